@@ -1,0 +1,152 @@
+"""Load and validate the library rules. docs/library-rules.md describes the format."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from studies.scripts.file_names import file_key
+
+BUNDLED_RULES = Path(__file__).with_name("rules.toml")
+
+CODE_CATEGORIES = (
+    "Framework",
+    "Utility",
+    "Interface",
+    "Animation",
+    "Media",
+    "Charts and maps",
+    "Compatibility",
+    "Site platform",
+)
+SERVICE_CATEGORIES = (
+    "Analytics",
+    "Tag manager",
+    "Advertising",
+    "Consent",
+    "Social",
+    "Marketing and support",
+    "Monitoring",
+    "Hosted service",
+)
+CATEGORIES = CODE_CATEGORIES + SERVICE_CATEGORIES
+
+PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*"
+
+# For each list in a rule: what an entry must look like, and an entry to show in the error.
+_ENTRY_FORMS = {
+    "files": (r"[a-z][a-z0-9._-]*(?<!\.js)", "jquery.cookie"),
+    "folders": (r"[a-z0-9_.-]+(/[a-z0-9_.-]+)*", "_next/static"),
+    "urls": (r"[a-z0-9-]+(\.[a-z0-9-]+)+(/[^\sA-Z?]*)?", "example.com/widget.js"),
+    "packages": (PACKAGE_NAME, "@scope/name"),
+    "last_releases": (r"\d+\.\d+", "3.7"),
+    "matches": (r"(https?:/)?/\S*( => \S+)?", "/js/jquery-1.7.js => 1.7"),
+    "misses": (r"(https?:/)?/\S*", "/js/jquery.cookie.js"),
+}
+
+
+class RulesError(ValueError):
+    """A rules file cannot be used. The message is one sentence for the operator."""
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    category: str
+    files: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    urls: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
+    last_releases: tuple[str, ...] = ()
+    matches: tuple[str, ...] = ()
+    misses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rules:
+    version: str
+    # The operator's rules come last, and a later rule wins what two rules claim.
+    libraries: tuple[Rule, ...]
+
+
+def load_rules(extra: Path | None = None) -> Rules:
+    """The bundled rules, with those in `extra` added or replacing their namesakes."""
+    digest = hashlib.sha256()
+    by_name: dict[str, Rule] = {}
+    for path in (BUNDLED_RULES,) if extra is None else (BUNDLED_RULES, extra):
+        text = _read(path)
+        digest.update(text.encode())
+        for rule in _parse(text, path.name):
+            by_name.pop(rule.name.casefold(), None)
+            by_name[rule.name.casefold()] = rule
+    return Rules(digest.hexdigest()[:12], tuple(by_name.values()))
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise RulesError(f"{path.name} cannot be read: {error.strerror}.") from error
+    except UnicodeDecodeError as error:
+        raise RulesError(f"{path.name} is not UTF-8 text.") from error
+
+
+def _parse(text: str, file_name: str) -> Iterator[Rule]:
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise RulesError(f"{file_name} is not valid TOML: {error}.") from error
+    owners: dict[tuple[str, str], str] = {}
+    for name, table in tables.items():
+        try:
+            rule = _rule(name, table)
+            _register_claims(rule, owners)
+        except ValueError as error:
+            raise RulesError(f"{file_name}, rule {name!r}: {error}.") from error
+        yield rule
+
+
+def _rule(name: str, table: object) -> Rule:
+    # Searches list names with commas, and negate one with a leading "-".
+    if not name or name != name.strip() or not name.isprintable() or "," in name or name[0] == "-":
+        raise ValueError("a name must be printable and trimmed, with no comma and no leading '-'")
+    if not isinstance(table, dict):
+        raise ValueError('it must be a table, headed ["Name"]')
+    if unknown := sorted(table.keys() - _ENTRY_FORMS.keys() - {"category"}):
+        raise ValueError(f"{unknown[0]!r} is not one of category, {', '.join(_ENTRY_FORMS)}")
+    if table.get("category") not in CATEGORIES:
+        raise ValueError(f"category must be one of {', '.join(CATEGORIES)}")
+    lists = {field: _entries(field, table.get(field, [])) for field in _ENTRY_FORMS}
+    rule = Rule(name, table["category"], **lists)
+    if not (rule.files or rule.folders or rule.urls or rule.packages):
+        raise ValueError("it needs files, folders, urls or packages to match")
+    return rule
+
+
+def _entries(field: str, value: object) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        raise ValueError(f"{field} must be a list")
+    form, example = _ENTRY_FORMS[field]
+    for entry in value:
+        if not isinstance(entry, str) or not re.fullmatch(form, entry, re.ASCII):
+            raise ValueError(f"{entry!r} in {field} must be written like {example!r}")
+        if field == "files" and not file_key(entry):
+            raise ValueError(f"{entry!r} in files names a kind of build, not a library")
+    return tuple(value)
+
+
+def _register_claims(rule: Rule, owners: dict[tuple[str, str], str]) -> None:
+    claims = {
+        "name": (rule.name.casefold(),),
+        "file": tuple(map(file_key, rule.files)),
+        "folder": rule.folders,
+        "URL": rule.urls,
+        "package": rule.packages,
+    }
+    for kind, values in claims.items():
+        for value in values:
+            owner = owners.setdefault((kind, value), rule.name)
+            if owner != rule.name:
+                raise ValueError(f"the {kind} {value!r} already belongs to rule {owner!r}")
