@@ -1,0 +1,185 @@
+from urllib.parse import urlsplit
+
+import pytest
+
+from studies.scripts.recognition import Match, Recogniser
+from studies.scripts.rules import load_rules
+
+RULES = load_rules()
+RECOGNISER = Recogniser(RULES)
+EXAMPLES = [
+    urlsplit(example.partition(" => ")[0])
+    for rule in RULES.libraries
+    for example in rule.matches + rule.misses
+]
+
+
+def recognise(url):
+    parts = urlsplit(url)
+    return RECOGNISER.script(parts.netloc, parts.path, parts.query)
+
+
+def libraries(url):
+    return [match.library for match in recognise(url)]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "jQuery.MIN.js",
+        "jquery_1.4.2.pack.js",
+        "jquery142.js",
+        "jquery.min-0a1b2c3d4e.js",
+        "jquery.js.gz",
+        "jquery.js;jsessionid=1",
+        "jquery.min.js.pagespeed.jm.Xy.js",
+    ],
+)
+def test_spellings_of_a_file_name_are_one_library(name):
+    assert libraries(f"/js/{name}") == ["jQuery"]
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/.js", "/jquery/", "/jquery.json", "/jquery.css", "/jquery/site.js", "/é.js", "/1.2.js"]
+)
+def test_other_paths_match_nothing(path):
+    assert recognise(path) == ()
+
+
+@pytest.mark.parametrize(
+    ("url", "version"),
+    [
+        ("/jquery1.4.2.js", "1.4.2"),
+        ("/jquery-1.7.2.1367992203.js", "1.7.2"),
+        ("/jquery-2012.01.05.js", None),
+        ("/jquery-1.7.2.js?ver=3.3.1", "1.7.2"),
+        ("/jquery/1.7.2/jquery.js?ver=3.3.1", "1.7.2"),
+        ("/jquery-1.7.2/dist/jquery.js", "1.7.2"),
+        ("/jquery-ui-1.8.16/js/jquery.js", None),
+        ("/theme/2.1.0/jquery.js", None),
+        ("/wp-includes/js/jquery/jquery.js?ver=3.7.1", "3.7.1"),
+        ("/wp-includes/js/jquery/jquery.js?ver=4.9.8", None),
+        ("/wp-includes/js/jquery/jquery.js?ver=3.9.1", None),
+        ("/wp-content/themes/a/jquery.js?ver=1.2.0", None),
+        ("/wp-content/plugins/a/jquery.js?ver=3.6.0", None),
+        ("/js/jquery.js?ver=1.11.3", "1.11.3"),
+        ("/js/jquery.js?ver=3.6.0", "3.6.0"),
+        ("/js/jquery.js?ver=3.5.1", None),
+        ("/js/jquery.js?ver=1.0.0", None),
+        ("/js/jquery.js?v=1.2.3", None),
+        ("/js/jquery.js?server=1.11.3", None),
+        ("/misc/jquery.js?v=1.4.4", "1.4.4"),
+    ],
+)
+def test_version_is_read_only_where_it_is_the_librarys_own(url, version):
+    assert recognise(url) == (Match("jQuery", "Utility", version),)
+
+
+@pytest.mark.parametrize(
+    ("url", "package", "version"),
+    [
+        ("https://unpkg.com/left-pad", "left-pad", None),
+        ("https://unpkg.com/left-pad@latest/index.js", "left-pad", None),
+        ("https://unpkg.com/left-pad@%5E1.2/index.js", "left-pad", None),
+        ("https://unpkg.com/%40acme/ui@1.0.0-rc.1/jquery.js", "@acme/ui", "1.0.0-rc.1"),
+        ("https://fastly.jsdelivr.net/npm/@acme/ui@2/a.js", "@acme/ui", "2"),
+        ("https://esm.sh/v135/left-pad@1.3.0/es2022/left-pad.mjs", "left-pad", "1.3.0"),
+        ("https://ga.jspm.io/npm:left-pad@1.3.0/index.js", "left-pad", "1.3.0"),
+        ("https://cdnjs.cloudflare.com/ajax/libs/ScrollMagic/2.0.8/ScrollMagic.js", "scrollmagic", "2.0.8"),
+    ],
+)
+def test_cdn_package_needs_no_rule(url, package, version):
+    assert recognise(url) == (Match(package, "Other package", version),)
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://unpkg.com/",
+        "https://unpkg.com/-a/b.js",
+        "https://esm.sh/gh/someone/repository",
+        "https://cdn.jsdelivr.net/gh/someone/repository@1/a.js",
+        "https://example.com/npm/left-pad@1.3.0/index.js",
+    ],
+)
+def test_path_without_a_cdn_package_names_none(url):
+    assert recognise(url) == ()
+
+
+def test_no_package_differs_from_a_rule_only_by_case():
+    names = {rule.name for rule in RULES.libraries}
+    folded = {name.casefold() for name in names}
+    found = {library for name in names for library in libraries(f"https://unpkg.com/{name}@1.0.0/a.js")}
+    assert {library for library in found if library.casefold() in folded} - names == set()
+    assert libraries("https://unpkg.com/j%51uery") == ["jQuery"]
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        "https://cdn.jsdelivr.net/combine/npm/jquery@3.7.1,npm/bootstrap@5/a.js,npm/bootstrap@5/b.js",
+        "/_static/??/js/jquery.js,/js/site.js,/js/bootstrap.js?m=1",
+        "/min/?b=js&f=jquery.js%2Cbootstrap.min.js",
+    ],
+)
+def test_combined_url_gives_each_library_once(url):
+    assert libraries(url) == ["jQuery", "Bootstrap"]
+
+
+def test_file_name_outranks_the_folder_and_the_innermost_folder_wins():
+    assert libraries("/wp-content/plugins/woocommerce/js/select2.js") == ["Select2"]
+    assert libraries("/wp-includes/js/jquery/ui/tabs.js") == ["jQuery UI"]
+
+
+def test_hosts_match_on_label_boundaries():
+    assert libraries("https://a.b.polyfill.io/a.js") == ["polyfill.io"]
+    assert libraries("https://notpolyfill.io/a.js") == []
+    assert libraries("https://polyfill.io.example.com/a.js") == []
+
+
+def test_only_deciding_hosts_change_the_answer():
+    hosts = {url.netloc for url in EXAMPLES} | {f"not{host}" for host in RECOGNISER.deciding_hosts}
+    others = [
+        host
+        for host in hosts
+        if not any(f".{host}".endswith(f".{suffix}") for suffix in RECOGNISER.deciding_hosts)
+    ]
+    assert len(others) > 100
+    for url in EXAMPLES:
+        answers = {RECOGNISER.script(host, url.path, url.query) for host in others}
+        assert answers == {RECOGNISER.script("", url.path, url.query)}, url
+
+
+@pytest.mark.parametrize(
+    ("text", "service"),
+    [
+        ("www.googletagmanager.com/gtm.js", "Google Tag Manager"),
+        ("google-analytics.com/ga.js", "Google Analytics"),
+        (".google-analytics.com/ga.js", "Google Analytics"),
+        ("connect.facebook.net/en_US/fbevents.js", "Meta Pixel"),
+        ("connect.facebook.net/de_DE/all.js", "Facebook SDK"),
+        ("platform.twitter.com/widgets.js", "Twitter widgets"),
+        ("static.hotjar.com/c/hotjar-", "Hotjar"),
+        ("www.clarity.ms/tag/", "Microsoft Clarity"),
+        ("disqus.com/embed.js", "Disqus"),
+        ("stats.example.org/matomo.js", "Matomo"),
+    ],
+)
+def test_inline_string_names_the_service_it_loads(text, service):
+    assert [match.library for match in RECOGNISER.inline(text)] == [service]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "twitter.com/someone",
+        "www.facebook.com/page",
+        "disqus.com/by/someone",
+        "www.outbrain.com/legal/privacy",
+        "maps.google.com/maps",
+        "code.jquery.com/jquery.js",
+    ],
+)
+def test_inline_string_that_loads_no_service_is_no_widget(text):
+    assert RECOGNISER.inline(text) == ()
