@@ -1,0 +1,106 @@
+"""Degrees, components, the bow-tie and PageRank, checked against NetworkX."""
+
+from collections import Counter
+from dataclasses import fields
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from studies.graph.digraph import Digraph
+from studies.graph.measures import measure, memory_needed
+from studies.graph.pagerank import pagerank
+
+
+def digraph(vertex_count, edges):
+    sources, targets = np.array(list(edges), dtype=np.int32).reshape(-1, 2).T
+    return Digraph(vertex_count, sources, targets)
+
+
+def as_dict(distribution):
+    return dict(zip(distribution.values.tolist(), distribution.counts.tolist(), strict=True))
+
+
+@pytest.fixture(params=range(40))
+def reference(request):
+    """Random graphs from empty, through mostly isolated vertices and tied components, to connected."""
+    count = request.param
+    return nx.gnm_random_graph(count, count * (count % 5) * 2 // 3, seed=count, directed=True)
+
+
+@pytest.fixture
+def measures(reference):
+    return measure(digraph(len(reference), reference.edges), seed=1)
+
+
+def test_degrees_equal_networkx(reference, measures):
+    in_degrees = [degree for _, degree in reference.in_degree]
+    out_degrees = [degree for _, degree in reference.out_degree]
+    assert measures.in_degree.tolist() == in_degrees
+    assert measures.out_degree.tolist() == out_degrees
+    assert as_dict(measures.in_degree_distribution) == Counter(in_degrees)
+    assert as_dict(measures.out_degree_distribution) == Counter(out_degrees)
+    assert (measures.vertices, measures.edges) == (len(reference), reference.size())
+    assert measures.density == (nx.density(reference) if len(reference) > 1 else None)
+
+
+def test_components_equal_networkx(reference, measures):
+    weak = [len(part) for part in nx.weakly_connected_components(reference)]
+    strong = [len(part) for part in nx.strongly_connected_components(reference)]
+    assert (measures.weak_components, measures.largest_weak) == (len(weak), max(weak, default=0))
+    assert (measures.strong_components, measures.largest_strong) == (len(strong), max(strong, default=0))
+
+
+def test_bow_tie_equals_networkx(reference, measures):
+    parts = nx.strongly_connected_components(reference)
+    core = min(parts, key=lambda part: (-len(part), min(part)), default=set())
+    inward = {other for vertex in core for other in nx.ancestors(reference, vertex)} - core
+    outward = {other for vertex in core for other in nx.descendants(reference, vertex)} - core
+    assert measures.bow_tie_core == len(core)
+    assert (measures.bow_tie_in, measures.bow_tie_out) == (len(inward), len(outward))
+    assert measures.bow_tie_rest == len(set(reference) - core - inward - outward)
+
+
+def test_pagerank_equals_networkx(reference, measures):
+    expected = nx.pagerank(reference, tol=1e-14, max_iter=1000)
+    assert measures.pagerank.tolist() == pytest.approx([expected[vertex] for vertex in reference], abs=1e-9)
+
+
+def test_community_figures_describe_the_labels(measures):
+    sizes = Counter(Counter(measures.community.tolist()).values())
+    assert as_dict(measures.community_size_distribution) == sizes
+    assert (measures.communities, measures.singletons) == (sizes.total(), sizes[1])
+
+
+def test_the_order_of_the_edges_changes_nothing(reference, measures):
+    shuffled = np.random.default_rng(0).permutation(list(reference.edges))
+    again = measure(digraph(len(reference), shuffled), seed=1)
+    for field in fields(measures):
+        assert np.array_equal(getattr(again, field.name), getattr(measures, field.name)), field.name
+
+
+@pytest.mark.parametrize(("bridge", "inward", "outward"), [((1, 2), 0, 2), ((2, 1), 2, 0)])
+def test_the_core_is_the_tied_component_with_the_lowest_vertex(bridge, inward, outward):
+    measures = measure(digraph(4, [(0, 1), (1, 0), (2, 3), (3, 2), bridge]), seed=1)
+    assert (measures.bow_tie_in, measures.bow_tie_out) == (inward, outward)
+
+
+def test_pagerank_is_as_accurate_on_a_large_graph():
+    edges, copies = np.array([(0, 1), (1, 0), (2, 0), (2, 3)]), 50_000
+    one = nx.pagerank(nx.DiGraph(edges.tolist()), tol=1e-14, max_iter=1000)
+    sources, targets = np.concatenate([edges + 4 * copy for copy in range(copies)]).astype(np.int32).T
+    ranks = pagerank(Digraph(4 * copies, sources, targets))
+    assert ranks[:4] * copies == pytest.approx([one[vertex] for vertex in range(4)], rel=1e-8)
+
+
+@pytest.mark.parametrize(
+    ("edges", "complaint"),
+    [([(0, 1), (0, 1)], "more than once"), ([(1, 1)], "itself"), ([(0, 2)], "exceeds")],
+)
+def test_edges_that_break_the_definition_are_refused(edges, complaint):
+    with pytest.raises(ValueError, match=complaint):
+        digraph(2, edges)
+
+
+def test_a_graph_as_large_as_the_original_studys_is_allowed_in_four_gigabytes():
+    assert memory_needed(0, 0) < memory_needed(10_000_000, 0) < memory_needed(10_000_000, 26_000_000) < 4e9
