@@ -1,0 +1,117 @@
+import csv
+from math import exp, isfinite, log
+from statistics import median
+
+import numpy as np
+import pytest
+
+from studies.graph.forecast import TOO_FEW_SIZES, ZERO_AT_LARGEST, rank_models
+from studies.graph.growth_models import MODELS
+
+pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
+
+SIZES = [1, 2, 4, 8, 16]
+MODEL = {model.key: model for model in MODELS}
+
+
+@pytest.mark.parametrize(
+    ("key", "curve", "formula"),
+    [
+        ("linear", lambda n: 1500 * n - 20, "−20 + 1,500 · n"),
+        ("log", lambda n: 90 - 3 * log(n), "90 − 3 · ln n"),
+        ("log_power", lambda n: 7 + 2 * log(n) ** 4.5, "7 + 2 · (ln n)^4.5"),
+        ("power_law", lambda n: 5 * n**0.8, "5 · n^0.8"),
+        (
+            "log_log_quadratic",
+            lambda n: exp(3 + 0.9 * log(n) - 0.02 * log(n) ** 2),
+            "exp(3 + 0.9 · ln n − 0.02 · (ln n)^2)",
+        ),
+    ],
+)
+def test_the_model_that_made_a_series_wins_and_recovers_it(key, curve, formula):
+    ranking = rank_models(SIZES, [curve(size) for size in SIZES])
+    winner = ranking.candidates[0]
+    assert (winner.model.key, winner.rank, winner.fit.formula) == (key, 1, formula)
+    assert winner.fit.r_squared == pytest.approx(1)
+    assert ranking.forecast(256).value == pytest.approx(curve(256))
+
+
+def test_the_last_slope_follows_the_two_largest_sizes_in_any_order():
+    assert MODEL["last_slope"].fit([4, 1, 2], [30, 0, 10]).predict(8) == pytest.approx(90)
+
+
+def test_r_squared_is_on_the_original_scale():
+    # The curve gives 1, 2 and 4, so it misses only the first value, by 2. The values' sum of squares is 2.
+    assert MODEL["last_slope"].fit([1, 2, 4], [3, 2, 4]).r_squared == pytest.approx(1 - 4 / 2)
+
+
+def test_the_back_test_sees_only_sizes_up_to_a_quarter_of_the_largest():
+    ranking = rank_models(SIZES, [10, 20, 40, 999, 200])
+    linear = next(candidate for candidate in ranking.candidates if candidate.model.key == "linear")
+    assert linear.back_test_error == pytest.approx(40 / 200)
+    assert linear.fit.formula == MODEL["linear"].fit(SIZES, [10, 20, 40, 999, 200]).formula
+
+
+def test_a_forecast_spans_the_best_three_models():
+    ranking = rank_models(SIZES, [100, 190, 350, 620, 1080])
+    errors = [candidate.back_test_error for candidate in ranking.candidates]
+    best = [candidate.fit.predict(256) for candidate in ranking.candidates[:3]]
+    forecast = ranking.forecast(256)
+    assert errors == sorted(errors)
+    assert (forecast.value, forecast.lowest, forecast.highest) == (best[0], min(best), max(best))
+    assert forecast.times_beyond_data == 16
+
+
+@pytest.mark.parametrize("count", range(5))
+def test_too_few_sizes_give_a_reason_and_no_forecast(count):
+    ranking = rank_models(SIZES[:count], SIZES[:count])
+    assert (ranking.forecast(256), ranking.reason) == (None, TOO_FEW_SIZES)
+    for candidate in ranking.candidates:
+        assert candidate.rank is None
+        assert candidate.reason
+        assert (candidate.fit is not None) == (count >= candidate.model.sizes_needed)
+
+
+def test_a_zero_leaves_the_log_space_models_unranked():
+    ranking = rank_models(SIZES, [0, 1, 3, 7, 15])
+    reasons = {
+        candidate.model.key: candidate.reason for candidate in ranking.candidates if not candidate.rank
+    }
+    assert set(reasons) == {"power_law", "log_log_quadratic"}
+    assert all("zero" in reason for reason in reasons.values())
+
+
+def test_a_series_of_zeros_has_no_forecast():
+    ranking = rank_models(SIZES, [0] * 5)
+    assert (ranking.forecast(256), ranking.reason) == (None, ZERO_AT_LARGEST)
+
+
+def test_a_constant_series_is_forecast_by_the_simplest_model_and_has_no_r_squared():
+    ranking = rank_models(SIZES, [7] * 5)
+    assert (ranking.forecast(256).model.key, ranking.forecast(256).value) == ("linear", 7)
+    assert all(candidate.fit.r_squared is None for candidate in ranking.candidates)
+
+
+def test_sizes_with_no_value_are_left_out():
+    assert rank_models([*SIZES, 32], [None, 2, 4, 8, 16, 32]).forecast(64).value == pytest.approx(64)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_wild_series_never_give_a_negative_or_infinite_figure(seed):
+    values = 10 ** np.random.default_rng(seed).uniform(-9, 9, 6)
+    for candidate in rank_models([1, 2, 3, 4, 999, 1000], values.tolist()).candidates:
+        assert 0 <= candidate.fit.predict(100_000) < float("inf")
+        assert isfinite(candidate.back_test_error)
+        assert isfinite(candidate.fit.r_squared)
+
+
+def test_sizes_up_to_32_predict_the_published_in_degrees_at_512(reference_data):
+    sizes = [*SIZES, 32]
+    with (reference_data / "published" / "indegree-by-sample-size.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    errors = []
+    for row in rows:
+        forecast = rank_models(sizes, [int(row[str(size)]) for size in sizes]).forecast(512)
+        errors.append(abs(forecast.value / int(row["512"]) - 1))
+    assert len(errors) == 20
+    assert median(errors) <= 0.10
