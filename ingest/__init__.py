@@ -1,0 +1,1 @@
+"""Archives in, one page table for each shard out."""

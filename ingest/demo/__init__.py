@@ -1,0 +1,1 @@
+"""A seeded, made-up crawl, so that there is something to explore at once and offline."""

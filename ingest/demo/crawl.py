@@ -1,0 +1,75 @@
+"""The demo's WARC files. Each is made from its name alone, so any worker makes the same one."""
+
+import io
+import tomllib
+from functools import cache
+from itertools import accumulate
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from warcio.statusandheaders import StatusAndHeaders
+from warcio.warcwriter import WARCWriter
+
+FILE_NAMES = [f"synthetic-{number:02}.warc.gz" for number in range(16)]
+
+_PAGES_PER_FILE = 250
+_SITES_PER_WEIGHT = 60
+_PLATFORMS = ["www.facebook.com", "www.youtube.com", "twitter.com", "github.com"]
+
+
+def generate_file(name: str) -> bytes:
+    random, archive = Random(name), io.BytesIO()
+    writer = WARCWriter(archive, gzip=True)
+    languages = _world()["languages"]
+    for number in range(_PAGES_PER_FILE):
+        (language,) = random.choices(list(languages), [entry["weight"] for entry in languages.values()])
+        host = _popular_host(random, language, skew=0.6)
+        status = "404 Not Found" if random.random() < 0.03 else "200 OK"
+        headers = StatusAndHeaders(status, [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
+        body = io.BytesIO(_page(random, host, language).encode())
+        url = f"https://{host}/{name.split('.')[0]}/{number}"
+        writer.write_record(writer.create_warc_record(url, "response", body, http_headers=headers))
+    return archive.getvalue()
+
+
+@cache
+def _world() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("world.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _popularity(sites: int, skew: float) -> list[float]:
+    return list(accumulate(rank**-skew for rank in range(1, sites + 1)))
+
+
+def _popular_host(random: Random, language: str, skew: float) -> str:
+    """Zipf's law: a few sites get most of the attention."""
+    entry = _world()["languages"][language]
+    sites = entry["weight"] * _SITES_PER_WEIGHT
+    (rank,) = random.choices(range(1, sites + 1), cum_weights=_popularity(sites, skew))
+    return f"synthetic-{language}-{rank}.{entry['tld']}"
+
+
+def _page(random: Random, host: str, language: str) -> str:
+    languages = _world()["languages"]
+    targets = [platform for platform in _PLATFORMS if random.random() < 0.06]
+    for _ in range(min(40, int(2 * random.paretovariate(1.6)) - 1)):
+        neighbour, stranger = random.choice(languages[language]["reads"]), random.choice(list(languages))
+        (linked,) = random.choices([language, "en", neighbour, stranger], [66, 17, 15, 2])
+        targets.append(_popular_host(random, linked, skew=1.0))
+    text = " ".join(random.sample(languages[language]["sentences"], 3))
+    links = "".join(f'<a href="https://{target}/">→</a>' for target in targets)
+    return f"<!doctype html><head>{_scripts(host)}</head><body><p>{text}</p>{links}</body>"
+
+
+def _scripts(host: str) -> str:
+    random, world = Random(host), _world()
+    (stack,) = random.choices(world["stacks"], [stack["weight"] for stack in world["stacks"]])
+    extras, inline = (
+        [url for url, chance in world[part].items() if random.random() < chance] for part in ("extras", "inline")
+    )
+    integrity = ' integrity="sha384-synthetic"' if random.random() < 0.15 else ""
+    tags = [f'<script src="{url}"{integrity}></script>' for url in stack["scripts"]]
+    tags += [f'<script src="{url}"></script>' for url in extras]
+    return "".join(tags + [f"<script>load('{url}')</script>" for url in inline])

@@ -1,0 +1,125 @@
+"""Creating and extending datasets. Workers find the new shards through the sweep."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import transaction
+
+from ingest.crawl_sample import CrawlSample
+from ingest.errors import InputError
+from ingest.jobs.model import State
+from ingest.language_model import find_model
+from ingest.models import Dataset, Shard
+from ingest.models.datasets import validate_name
+from ingest.reading.archive import Archive
+from ingest.reading.records import UnusableFileError
+from ingest.sources import Source
+
+_UNREAD = (State.FAILED, State.CANCELLED, State.DAMAGED)
+
+
+def open_dataset(name: str, kind: str | None, public: bool) -> Dataset:
+    """Find or create a dataset. Call it in a transaction, so that a refusal leaves none behind."""
+    try:
+        validate_name(name)
+    except ValidationError as error:
+        raise InputError(error.messages[0]) from None
+    dataset, _ = Dataset.objects.get_or_create(name=name)
+    if kind:
+        dataset.adopt_kind(kind)
+    if public:
+        dataset.update(public=True)
+    return dataset
+
+
+@dataclass(frozen=True)
+class Intake:
+    name: str
+    detector: str | None = None
+    public: bool = False
+    notify: Callable[[str], object] = print
+
+    def add_files(self, sources: Sequence[Source], synthetic: bool = False) -> Dataset:
+        return self._add(sources, _common_kind(sources), synthetic=synthetic)
+
+    def add_sample(self, sample: CrawlSample) -> Dataset:
+        sources = [Source.in_common_crawl(path) for path in sample.paths]
+        return self._add(sources, sample.kind, crawl=sample.crawl, seed=sample.seed, crawl_files=sample.crawl_files)
+
+    def _add(self, sources: Iterable[Source], kind: str | None, synthetic: bool = False, **origin: object) -> Dataset:
+        existing = Dataset.objects.filter(name=self.name).first()
+        if existing and existing.kind == Dataset.Kind.PAIRS:
+            existing.check_kind(kind or Dataset.Kind.FULL)
+        if existing and existing.synthetic != synthetic:
+            raise InputError(f"{self.name} is the synthetic demo. Give real files a dataset of their own.")
+        detector = self._choose_detector(existing, kind)
+        with transaction.atomic():
+            dataset = open_dataset(self.name, kind, self.public)
+            dataset.update(synthetic=synthetic, **detector, **origin)
+            _queue_shards(dataset, sources)
+            dataset.resume()
+        return dataset
+
+    def _choose_detector(self, existing: Dataset | None, kind: str | None) -> dict[str, str]:
+        if existing and existing.detector:
+            if self.detector not in (None, existing.detector):
+                raise InputError(f"{self.name} uses {existing.detector}, and keeps it for all its shards.")
+            return {}
+        if (kind or (existing and existing.kind)) == Dataset.Kind.WAT:
+            return {}
+        if self.detector != Dataset.Detector.CLD2:
+            try:
+                return {"detector": Dataset.Detector.FASTTEXT, "model_digest": find_model().digest}
+            except InputError as error:
+                if self.detector or settings.ATLAS_LANGUAGE_MODEL:
+                    raise InputError(f"The language model is not available: {error}") from None
+                self.notify(f"{error} {self.name} will use the CLD2 detector instead of fastText.")
+        return {"detector": Dataset.Detector.CLD2}
+
+
+def _common_kind(sources: Iterable[Source]) -> str | None:
+    """Look into local files now: left to the workers, a race would decide which of two kinds is kept."""
+    examples: dict[str, str] = {}
+    for source in sources:
+        if kind := _kind_of(source):
+            examples.setdefault(kind, source.name)
+    if len(examples) > 1:
+        raise InputError(
+            f"{examples[Dataset.Kind.WAT]} is a WAT file and {examples[Dataset.Kind.FULL]} holds full pages, "
+            "but a dataset takes only one of the two kinds."
+        )
+    return next(iter(examples), None)
+
+
+def _kind_of(source: Source) -> str | None:
+    if not source.is_local:
+        return Dataset.Kind.WAT if source.name.endswith((".wat", ".wat.gz")) else None
+    try:
+        with closing(source.chunks()) as chunks:
+            return Archive(chunks).kind
+    except (UnusableFileError, InputError):
+        return None  # its worker will record the reason
+
+
+def _queue_shards(dataset: Dataset, sources: Iterable[Source]) -> None:
+    """Add what is new. A source that is named again gets another chance unless it was read whole."""
+    known = dict(dataset.shards.values_list("location", "pk"))
+    unread = dict(dataset.shards.filter(state__in=_UNREAD).values_list("pk", "state"))
+    named = {source.location: source for source in sources}
+    again = [known[location] for location in named if known.get(location) in unread]
+    for start in range(0, len(again), 500):
+        Shard.objects.filter(pk__in=again[start : start + 500]).restart()
+    if any(unread[pk] == State.DAMAGED for pk in again):
+        dataset.revise()  # its pages no longer count, whatever the new attempt finds
+    new = (source for location, source in named.items() if location not in known)
+    Shard.objects.bulk_create(
+        (
+            Shard(dataset_id=dataset.pk, location=source.location, source=source.name, position=position)
+            for position, source in enumerate(new)
+        ),
+        batch_size=2000,
+        ignore_conflicts=True,
+    )

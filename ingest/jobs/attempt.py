@@ -1,0 +1,138 @@
+"""One worker's try at one job: the claim, its lease, its files and how it ends."""
+
+import errno
+import logging
+import os
+import shutil
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import timedelta
+from pathlib import Path
+from typing import Generic
+
+from django.conf import settings
+from django.db import DatabaseError, connection, transaction
+from django.utils import timezone
+
+from ingest import storage
+from ingest.errors import InputError
+from ingest.jobs.model import UNCLAIMED, AnyJob, State
+
+logger = logging.getLogger(__name__)
+
+_HEARTBEAT_SECONDS = 1.0
+
+
+class ClaimLostError(Exception):
+    """The job was cancelled, deleted or given to another worker."""
+
+
+class TemporaryError(Exception):
+    """Another attempt may succeed. The message is fit for the public."""
+
+
+def worker_name(pid: int) -> str:
+    return f"{socket.gethostname()}:{pid}"
+
+
+class Attempt(Generic[AnyJob]):
+    def __init__(self, job: AnyJob) -> None:
+        self.job = job
+        self.row = type(job).objects.filter(pk=job.pk, token=job.token, state=State.RUNNING)
+        self.scratch: Path = settings.ATLAS_SCRATCH / str(job.token)
+        self.on_lost: Callable[[], object] = lambda: None
+        self._progress: dict[str, object] = {}
+        self._uncommitted_files: list[str] = []
+        self._lost = threading.Event()
+        self._ended = threading.Event()
+
+    def report(self, **progress: object) -> None:
+        """Note progress for the next heartbeat to store, and stop here if the claim is gone."""
+        self._progress = self._progress | progress
+        self.pause(0)
+
+    def pause(self, seconds: float) -> None:
+        if self._lost.wait(seconds):
+            raise ClaimLostError
+
+    def store(self, local: Path, folder: str) -> str:
+        """Store a file or folder under a name of this attempt's own. It stays only if a commit follows."""
+        name = f"{folder}/{self.job.token}-{local.name}"
+        self._uncommitted_files.append(name)
+        storage.move_in(local, name)
+        return name
+
+    @contextmanager
+    def committing(self, **fields: object) -> Iterator[None]:
+        """A transaction that only the holder of the claim can commit."""
+        with transaction.atomic():
+            if not self.row.update(**{"token": self.job.token} | fields):
+                raise ClaimLostError
+            yield
+            # From here the row may name the files, even if the commit's answer never arrives.
+            self._uncommitted_files.clear()
+
+    @contextmanager
+    def finishing(self, state: State = State.DONE, reason: str = "", **fields: object) -> Iterator[None]:
+        outcome = {"state": state, "reason": reason, "finished_at": timezone.now(), **UNCLAIMED}
+        with self.committing(**self._progress | fields | outcome):
+            yield
+
+    def run(self, work: Callable[["Attempt[AnyJob]"], None]) -> None:
+        heartbeat = threading.Thread(target=self._keep_lease, daemon=True)
+        heartbeat.start()
+        try:
+            self.scratch.mkdir(parents=True)
+            work(self)
+            logger.info("%s: finished", self.job)
+        except Exception as error:
+            self._settle(error)
+        finally:
+            self._ended.set()
+            heartbeat.join()
+            shutil.rmtree(self.scratch, ignore_errors=True)
+            for name in self._uncommitted_files:
+                storage.remove(name)
+
+    def _settle(self, error: Exception) -> None:
+        delay = settings.ATLAS_COOL_DOWN_SECONDS * 2**self.job.attempts
+        if isinstance(error, ClaimLostError) or self._lost.is_set():
+            logger.info("%s: stopped, no longer ours", self.job)
+            return
+        expected = isinstance(error, InputError | TemporaryError)
+        logger.warning("%s: %s", self.job, error, exc_info=not expected)
+        if _is_full_disk(error):
+            self.row.postpone("waiting for free disk space", delay)
+        elif isinstance(error, InputError):
+            self.row.fail(str(error))
+        else:
+            # Reasons are public, and an unforeseen error's text may hold paths or credentials.
+            self.row.retry(str(error) if expected else f"{type(error).__name__}; see the log", delay)
+
+    def _keep_lease(self) -> None:
+        lease = timedelta(seconds=settings.ATLAS_LEASE_SECONDS)
+        while not self._ended.wait(_HEARTBEAT_SECONDS):
+            try:
+                if not self.row.update(lease_until=timezone.now() + lease, **self._progress):
+                    self._lost.set()
+                    with suppress(Exception):  # what it would interrupt may have just closed
+                        self.on_lost()
+            except DatabaseError as error:
+                logger.warning("%s: could not renew the lease: %s", self.job, error)
+                connection.close()
+        connection.close()
+
+
+def perform(model: type[AnyJob], pk: int, work: Callable[[Attempt[AnyJob]], None]) -> None:
+    """Do the job if it is still waiting. A message that comes twice, or too late, does nothing."""
+    if job := model.objects.all().claim(pk, worker_name(os.getpid())):
+        logger.info("%s: attempt %d", job, job.attempts)
+        Attempt(job).run(work)
+
+
+def _is_full_disk(error: Exception) -> bool:
+    # Arrow, DuckDB and the databases each wrap the system's error in a type of their own.
+    signs = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "disk is full")
+    return any(sign in str(error) for sign in signs)

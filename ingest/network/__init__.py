@@ -1,0 +1,1 @@
+"""Getting bytes from other machines, politely and through faults."""

@@ -1,0 +1,1 @@
+"""Archive bytes in, pages out. Plain functions: nothing here knows Django."""

@@ -1,0 +1,31 @@
+"""One BCP 47 code for each language, whatever named it."""
+
+from functools import lru_cache
+
+import langcodes
+
+UNKNOWN = "und"
+MIXED = "mul"
+
+# langcodes would turn Tagalog into Filipino and Serbo-Croatian into Serbian.
+_KEPT = {"tl": "tl", "tgl": "tl", "sh": "sh", "hbs": "sh"}
+
+
+@lru_cache(maxsize=4096)
+def standard_code(code: str) -> str | None:
+    """The standard spelling of a code, region included, or None if it names no language."""
+    primary, separator, rest = code.strip().lower().replace("_", "-").partition("-")
+    if not (2 <= len(primary) <= 3 and langcodes.tag_is_valid(primary + separator + rest)):
+        return None
+    language = _KEPT.get(primary) or langcodes.standardize_tag(primary).partition("-")[0]
+    return language + langcodes.standardize_tag(UNKNOWN + separator + rest).removeprefix(UNKNOWN)
+
+
+def detected_code(code: str) -> str:
+    """The code for a detector's label. Scripts and regions go, so that detectors agree."""
+    return standard_code(code.partition("-")[0]) or UNKNOWN
+
+
+@lru_cache(maxsize=4096)
+def language_name(code: str) -> str:
+    return langcodes.Language.get(code, normalize=False).display_name()

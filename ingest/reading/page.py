@@ -1,0 +1,52 @@
+"""What is kept of a page, and why a record may be no page."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+MAX_PAGE_BYTES = 10 * 2**20  # twice what Common Crawl keeps
+MAX_SCRIPTS = 1000  # the index pairs each of a page's libraries with every other
+
+
+class Site(NamedTuple):
+    host: str
+    domain: str
+
+
+class Script(NamedTuple):
+    src: str
+    url: str
+    host: str
+    domain: str | None  # None for an IP address or a name with no public suffix
+    integrity: str | None
+
+
+class Page(NamedTuple):
+    url: str
+    host: str
+    domain: str
+    language: str
+    confidence: float | None
+    links: list[Site]
+    invalid_links: int
+    scripts: list[Script]
+    inline: list[str]
+
+
+class Skip(StrEnum):
+    NOT_A_RESPONSE = "not a response"
+    STATUS = "status other than 200"
+    NOT_HTML = "not HTML"
+    INVALID_URL = "no valid host"
+    TOO_LARGE = "over the size limit"
+    TOO_SLOW = "over the time limit"
+    TOO_MUCH_MEMORY = "over the memory limit"
+    TOO_MANY_SCRIPTS = "over the script limit"
+    UNREADABLE = "unreadable"
+
+
+def reason_to_skip(status: str, identified_type: str | None, content_type: str | None) -> Skip | None:
+    if status != "200":
+        return Skip.STATUS
+    media_type = (identified_type or content_type or "").partition(";")[0].strip().lower()
+    return None if media_type in HTML_TYPES else Skip.NOT_HTML

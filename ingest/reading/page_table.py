@@ -1,0 +1,40 @@
+"""The page table: one Parquet file for each shard, one row for each page, in the archive's order."""
+
+from collections.abc import Iterable
+from itertools import islice
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ingest.reading.page import Page, Script, Site
+
+_CONVERTED_ROWS = 500  # Python objects are large, Arrow's arrays small
+_ROW_GROUP_BYTES = 2**25
+
+SCHEMA = pa.schema(
+    {
+        "url": pa.string(),
+        "host": pa.string(),
+        "domain": pa.string(),
+        "language": pa.string(),
+        "confidence": pa.float32(),
+        "links": pa.list_(pa.struct({name: pa.string() for name in Site._fields})),
+        "invalid_links": pa.int32(),
+        "scripts": pa.list_(pa.struct({name: pa.string() for name in Script._fields})),
+        "inline": pa.list_(pa.string()),
+    }
+)
+
+
+def write_page_table(pages: Iterable[Page], path: Path) -> None:
+    pages = iter(pages)
+    with pq.ParquetWriter(path, SCHEMA, compression="zstd") as writer:
+        row_group = []
+        while rows := list(islice(pages, _CONVERTED_ROWS)):
+            row_group.append(pa.record_batch(list(zip(*rows, strict=True)), schema=SCHEMA))
+            if sum(batch.nbytes for batch in row_group) >= _ROW_GROUP_BYTES:
+                writer.write_table(pa.Table.from_batches(row_group))
+                row_group.clear()
+        if row_group:
+            writer.write_table(pa.Table.from_batches(row_group))

@@ -1,0 +1,44 @@
+"""A response record, unpacked to the text of its page."""
+
+import io
+
+from w3lib.encoding import html_to_unicode
+from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
+from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
+
+from ingest.reading.detectors import Detector
+from ingest.reading.html import parse_page
+from ingest.reading.page import MAX_PAGE_BYTES, Page, Skip, reason_to_skip
+from ingest.reading.records import Record
+from ingest.reading.urls import site_of_url
+
+_http_parser = StatusAndHeadersParser([], verify=False)
+
+
+def read_response(record: Record, detect: Detector) -> Page | Skip:
+    if not record.block.startswith(b"HTTP/"):
+        return Skip.NOT_A_RESPONSE
+    payload = io.BytesIO(record.block)
+    headers = _http_parser.parse(payload)
+    content_type = headers.get_header("Content-Type")
+    if skip := reason_to_skip(headers.get_statuscode(), record.identified_type, content_type):
+        return skip
+    if (site := site_of_url(record.url)) is None:
+        return Skip.INVALID_URL
+    if record.too_large or len(body := _read_body(payload, headers)) > MAX_PAGE_BYTES:
+        return Skip.TOO_LARGE
+    _, html = html_to_unicode(content_type, body, url=record.url)
+    return parse_page(record.url, site, html, detect)
+
+
+def _read_body(payload: io.BytesIO, headers: StatusAndHeaders) -> bytes:
+    """warcio's readers pass the bytes through when a header claims an encoding that is already gone."""
+    encoding = headers.get_header("Content-Encoding", "").lower().removeprefix("x-")
+    if encoding not in BufferedReader.get_supported_decompressors():
+        encoding = None
+    reader = payload
+    if "chunked" in headers.get_header("Transfer-Encoding", "").lower():
+        reader = ChunkedDataReader(reader)
+    if encoding:
+        reader = BufferedReader(reader, decomp_type=encoding)
+    return reader.read(MAX_PAGE_BYTES + 1)

@@ -1,0 +1,103 @@
+"""Pages from WAT records, which hold Common Crawl's own extract of links and scripts."""
+
+import re
+from collections.abc import Iterable, Iterator
+from html import unescape
+from html.entities import html5
+
+import msgspec
+
+from ingest.reading import wat_schema
+from ingest.reading.language_codes import UNKNOWN, detected_code
+from ingest.reading.page import Page, Skip, reason_to_skip
+from ingest.reading.records import DamagedArchiveError, Record
+from ingest.reading.urls import base_url, resolve_links, resolve_scripts, site_of_url
+
+_LINK_PATHS = ("A@/href", "AREA@/href")
+_ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
+_decode_record = msgspec.json.Decoder(wat_schema.WatRecord).decode
+_decode_languages = msgspec.json.Decoder(wat_schema.Cld2Result).decode
+
+
+def is_wat(record: Record) -> bool:
+    return record.type == "metadata" and record.content_type.startswith("application/json")
+
+
+def read_wat(records: Iterable[Record]) -> Iterator[Page | Skip]:
+    """One outcome for each record. A page waits for the next record, which may give its language."""
+    waiting: Page | None = None
+    waiting_id = None
+    try:
+        for record in records:
+            envelope = _envelope(record)
+            if waiting:
+                if not isinstance(envelope, Skip) and envelope.header.concurrent_to == waiting_id:
+                    waiting = waiting._replace(language=_recorded_language(envelope))
+                yield waiting
+                waiting = None
+            if isinstance(envelope, Skip):
+                yield envelope
+            elif isinstance(outcome := _page(envelope), Skip):
+                yield outcome
+            else:
+                waiting, waiting_id = outcome, envelope.header.record_id
+    except DamagedArchiveError:
+        if waiting:
+            yield waiting
+        raise
+    if waiting:
+        yield waiting
+
+
+def _envelope(record: Record) -> wat_schema.Envelope | Skip:
+    if not is_wat(record):
+        return Skip.NOT_A_RESPONSE
+    if record.too_large:
+        return Skip.TOO_LARGE
+    try:
+        return _decode_record(record.block).envelope
+    except (ValueError, RecursionError):
+        return Skip.UNREADABLE
+
+
+def _page(envelope: wat_schema.Envelope) -> Page | Skip:
+    header, response = envelope.header, envelope.payload.response
+    if header.type != "response" or response is None:
+        return Skip.NOT_A_RESPONSE
+    if skip := reason_to_skip(response.message.status, header.identified_type, _content_type(response)):
+        return skip
+    url = header.url.removeprefix("<").removesuffix(">")
+    if (site := site_of_url(url)) is None:
+        return Skip.INVALID_URL
+    head = response.html.head
+    base = base_url(url, _unescape(head.base))
+    hrefs = (_unescape(link.url) for link in response.html.links if link.path in _LINK_PATHS)
+    links, invalid_links = resolve_links(hrefs, base, site.domain)
+    scripts = resolve_scripts(((_unescape(script.url), None) for script in head.scripts), base)
+    return Page(url, site.host, site.domain, UNKNOWN, None, links, invalid_links, scripts, [])
+
+
+def _content_type(response: wat_schema.Response) -> str | None:
+    for name, value in response.headers.items():
+        if name.lower() == "content-type" and value:
+            return value if isinstance(value, str) else value[0]
+    return None
+
+
+def _unescape(url: str) -> str:
+    """Older crawls leave entities in. Only whole ones are decoded, so that `&copy=3` stays a parameter."""
+    if "&" not in url:
+        return url
+    return _ENTITY.sub(lambda entity: html5.get(entity[1], entity[0]) if entity[1] else unescape(entity[0]), url)
+
+
+def _recorded_language(envelope: wat_schema.Envelope) -> str:
+    for field in envelope.payload.metadata.fields:
+        if field.name == "languages-cld2":
+            try:
+                languages = _decode_languages(field.value).languages
+            except ValueError:
+                break
+            if languages:
+                return detected_code(languages[0].code)
+    return UNKNOWN

@@ -1,0 +1,67 @@
+"""The few parts of a WAT record that are read. Any key may be missing."""
+
+from msgspec import Struct, field
+
+
+class Reference(Struct, gc=False):
+    path: str = ""
+    url: str = ""
+
+
+class Head(Struct, rename="pascal"):
+    base: str = ""
+    scripts: list[Reference] = []
+
+
+class Html(Struct, rename="pascal"):
+    head: Head = field(default_factory=Head)
+    links: list[Reference] = []
+
+
+class Message(Struct, rename="pascal"):
+    status: str = ""
+
+
+class Response(Struct):
+    message: Message = field(default_factory=Message, name="Response-Message")
+    headers: dict[str, str | list[str] | None] = field(default_factory=dict, name="Headers")
+    html: Html = field(default_factory=Html, name="HTML-Metadata")
+
+
+class MetadataField(Struct, rename="pascal"):
+    name: str = ""
+    value: str = ""
+
+
+class Metadata(Struct):
+    fields: list[MetadataField] = field(default_factory=list, name="Metadata-Records")
+
+
+class Payload(Struct):
+    response: Response | None = field(default=None, name="HTTP-Response-Metadata")
+    metadata: Metadata = field(default_factory=Metadata, name="WARC-Metadata-Metadata")
+
+
+class Header(Struct):
+    type: str = field(default="", name="WARC-Type")
+    url: str = field(default="", name="WARC-Target-URI")
+    record_id: str = field(default="", name="WARC-Record-ID")
+    concurrent_to: str | list[str] = field(default="", name="WARC-Concurrent-To")
+    identified_type: str | None = field(default=None, name="WARC-Identified-Payload-Type")
+
+
+class Envelope(Struct):
+    header: Header = field(default_factory=Header, name="WARC-Header-Metadata")
+    payload: Payload = field(default_factory=Payload, name="Payload-Metadata")
+
+
+class WatRecord(Struct, rename="pascal"):
+    envelope: Envelope = field(default_factory=Envelope)
+
+
+class Cld2Language(Struct):
+    code: str = ""
+
+
+class Cld2Result(Struct):
+    languages: list[Cld2Language] = []

@@ -1,0 +1,52 @@
+"""Stored files, on a local disk or S3. They are written once, under a new name, and never changed."""
+
+import os
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from django.conf import settings
+from fsspec import AbstractFileSystem, url_to_fs
+from fsspec.implementations.local import LocalFileSystem
+
+
+@cache
+def _open(url: str) -> tuple[AbstractFileSystem, str]:
+    # Other machines add files all the time, so a remembered listing would hide them.
+    filesystem, root = url_to_fs(url, use_listings_cache=False)
+    return filesystem, root
+
+
+def filesystem() -> AbstractFileSystem:
+    return _open(settings.ATLAS_STORAGE_URL)[0]
+
+
+def is_local() -> bool:
+    return isinstance(filesystem(), LocalFileSystem)
+
+
+def address(name: str) -> str:
+    """Where the filesystem, or a DuckDB that has registered it, finds a stored file."""
+    path = f"{_open(settings.ATLAS_STORAGE_URL)[1]}/{name}"
+    return path if is_local() else str(filesystem().unstrip_protocol(path))
+
+
+def move_in(local: Path, name: str) -> None:
+    """Move a local file, or a folder of files, into storage."""
+    if local.is_dir():
+        for file in local.iterdir():
+            move_in(file, f"{name}/{file.name}")
+    elif is_local():
+        target = Path(address(name))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        filesystem().mv(str(local), str(target))
+        with target.open("rb") as stored:  # a row is about to promise that it survives a power cut
+            os.fsync(stored.fileno())
+    else:
+        filesystem().put_file(str(local), address(name))
+        local.unlink()
+
+
+def remove(name: str) -> None:
+    with suppress(FileNotFoundError):
+        filesystem().rm(address(name), recursive=True)
