@@ -1,0 +1,1 @@
+"""Page tables in; index builds, tables and charts out."""

@@ -1,0 +1,1 @@
+"""How the link graph grows with the sample."""

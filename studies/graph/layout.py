@@ -28,9 +28,7 @@ def layout_2d(graph: Digraph, communities: Int32Array, room: FloatArray, seed: i
     return _force_layout(graph, communities, room, seed, dimensions=2)
 
 
-def _force_layout(
-    graph: Digraph, communities: Int32Array, room: FloatArray, seed: int, dimensions: int
-) -> FloatArray:
+def _force_layout(graph: Digraph, communities: Int32Array, room: FloatArray, seed: int, dimensions: int) -> FloatArray:
     count = graph.vertex_count
     if count < 2:
         return np.zeros((count, dimensions))

@@ -1,0 +1,1 @@
+"""Which languages link to which."""

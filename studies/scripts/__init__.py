@@ -1,0 +1,1 @@
+"""Which JavaScript runs, what runs together, and who serves it."""

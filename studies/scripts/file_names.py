@@ -5,9 +5,7 @@ from functools import lru_cache
 
 # After ".js" may come a server's or an optimiser's addition: a.js.gz, a.js.pagespeed.jm.X.js, a.js;id=1.
 _EXTENSION = re.compile(r"\.m?js(?:$|[;,&]|\.(?:gz|php|download|pagespeed)\b)")
-_DOTTED_NUMBER = re.compile(
-    r"(?:(?<![a-z])v)?(?<!\d)\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc|pre|b|a)\d*)?(?![a-z0-9])"
-)
+_DOTTED_NUMBER = re.compile(r"(?:(?<![a-z])v)?(?<!\d)\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc|pre|b|a)\d*)?(?![a-z0-9])")
 _SEPARATORS = re.compile(r"(?:[._@~+()-]|%20)+")
 _NUMBER_OR_HASH = re.compile(r"v?\d+|(?=[a-f]*\d)[a-f0-9]{6,}")
 # Not "custom", "core", "all" or "browser": jquery.custom.js is a theme's code, jquery.browser.js a plugin.

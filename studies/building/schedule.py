@@ -1,0 +1,70 @@
+"""When a dataset gets a new build, and when a provisional one goes."""
+
+from contextlib import suppress
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import IntegrityError, transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from ingest import storage
+from ingest.jobs.model import ACTIVE, FINISHED, State
+from ingest.models import Dataset
+from studies.models import Build
+
+
+def is_settled(dataset: Dataset) -> bool:
+    """No shard is about to finish."""
+    return not dataset.shards.filter(state__in=[State.RUNNING] if dataset.paused else ACTIVE).exists()
+
+
+def has_input(dataset: Dataset) -> bool:
+    return bool(dataset.pairs_file) or dataset.shards.filter(state__in=FINISHED).exists()
+
+
+def current_build(dataset: Dataset) -> Build | None:
+    """The numbered build of the dataset as it now is, in whatever state."""
+    return dataset.builds.filter(revision=dataset.revision, provisional=False).order_by("pk").last()
+
+
+def start_due_builds() -> None:
+    builds = Build.objects.filter(dataset=OuterRef("pk"))
+    up_to_date = Exists(builds.filter(revision=OuterRef("revision"), provisional=False))
+    busy = Exists(builds.filter(state__in=ACTIVE))
+    for dataset in Dataset.objects.filter(~up_to_date, ~busy, revision__gt=0):
+        settled = is_settled(dataset)
+        if has_input(dataset) if settled else _is_worth_a_preview(dataset):
+            # The constraint keeps out a second build, should two sweeps overlap.
+            with suppress(IntegrityError), transaction.atomic():
+                dataset.builds.create(revision=dataset.revision, provisional=not settled)
+
+
+def _is_worth_a_preview(dataset: Dataset) -> bool:
+    """The shards have doubled, and not so quickly that the real build is moments away."""
+    finished = dataset.shards.filter(state__in=FINISHED)
+    latest = dataset.builds.order_by("pk").last()
+    if latest and latest.revision == dataset.revision:
+        return False
+    indexed = latest.shard_count if latest else 0
+    return finished.count() >= max(1, 2 * indexed) and (
+        finished.filter(finished_at__lt=timezone.now() - _preview_delay()).count() > indexed
+    )
+
+
+def remove_superseded_builds() -> None:
+    # The delay lets requests that chose the old build finish with it.
+    successors = Build.objects.filter(
+        dataset=OuterRef("dataset"),
+        pk__gt=OuterRef("pk"),
+        state=State.DONE,
+        finished_at__lt=timezone.now() - _preview_delay(),
+    )
+    for build in Build.objects.filter(Exists(successors), provisional=True):
+        if build.folder:
+            storage.remove(build.folder)
+        build.delete()
+
+
+def _preview_delay() -> timedelta:
+    return timedelta(seconds=settings.ATLAS_LEASE_SECONDS / 4)

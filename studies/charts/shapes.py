@@ -1,0 +1,108 @@
+"""The shapes that several charts share: bars, heat maps and lines."""
+
+import math
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from studies.charts.colours import PALETTE
+from studies.charts.declaration import Drawing
+from studies.tables.declaration import Row, Subject
+
+
+class Bar(NamedTuple):
+    label: str
+    value: float
+    text: str  # the value in words
+    subject: Subject | None = None
+    series: str = ""
+    colour: str | None = None
+    thin: bool = False
+
+
+def bars(title: str, note: str, entries: Sequence[Bar]) -> Drawing:
+    """Bars with the same label stand together, one for each series."""
+    series = list(dict.fromkeys(bar.series for bar in entries))
+    rows = [
+        bar._asdict()
+        | {
+            "slot": series.index(bar.series),
+            "colour": bar.colour or PALETTE[series.index(bar.series)],
+            "tip": f"{bar.label}{', ' if bar.series else ''}{bar.series}: {bar.text}",
+        }
+        for bar in entries
+    ]
+    labels = list(dict.fromkeys(bar.label for bar in entries))
+    height = max(1, len(labels)) * (26 if len(series) < 2 else 10 + 14 * len(series))
+    data = {"bars": rows, "key": _key([name for name in series if name])}
+    return Drawing(title, note, "bars", data, {"slots": len(series), "labels": labels, "height": height}, height + 30)
+
+
+class Cell(NamedTuple):
+    row: str
+    column: str
+    value: float  # in percent
+    tip: str
+    subject: Subject | None = None
+    thin: bool = False
+
+
+def heat_map(title: str, note: str, cells: Sequence[Cell], order: Sequence[str]) -> Drawing:
+    rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
+    signals = {
+        "rows": [label for label in order if label in rows],
+        "columns": [label for label in order if label in columns],
+    }
+    return Drawing(
+        title, note, "heat-map", {"cells": [cell._asdict() for cell in cells]}, signals, 160 + min(28 * len(rows), 720)
+    )
+
+
+class Point(NamedTuple):
+    series: str
+    x: float
+    y: float
+    tip: str = ""  # a point with no tip is only part of its line
+    low: float | None = None
+    high: float | None = None
+    dashed: bool = False
+
+
+class Axis(NamedTuple):
+    title: str
+    logarithmic: bool = False
+
+
+def lines(
+    title: str,
+    note: str,
+    points: Sequence[Point],
+    x: Axis,
+    y: Axis,
+    ticks: Sequence[int] = (),
+    place: Callable[[float], float] | None = None,
+) -> Drawing:
+    """`place` maps x to a position, for an axis that is neither linear nor logarithmic."""
+    place = place or (math.log if x.logarithmic else float)
+    shown = [p for p in points if (p.x > 0 or not x.logarithmic) and (p.y > 0 or not y.logarithmic)]
+    rows = [
+        point._asdict()
+        | {"at": place(point.x), "low": _bound(point.low, point, y), "high": _bound(point.high, point, y)}
+        for point in shown
+    ]
+    if shown and not ticks:
+        ticks = [10**power for power in range(len(str(int(max(point.x for point in shown)))))]
+    data = {
+        "points": rows,
+        "ticks": [{"at": place(tick), "label": f"{tick:,}"} for tick in ticks if shown],
+        "key": _key(list(dict.fromkeys(point.series for point in shown))),
+    }
+    signals = {"xTitle": x.title, "yTitle": y.title, "yType": "log" if y.logarithmic else "linear"}
+    return Drawing(title, note, "lines", data, signals, height=480)
+
+
+def _bound(value: float | None, point: Point, axis: Axis) -> float:
+    return point.y if value is None or (axis.logarithmic and value <= 0) else value
+
+
+def _key(series: Sequence[str]) -> list[Row]:
+    return [{"series": name, "colour": colour} for name, colour in zip(series, PALETTE, strict=False)]

@@ -1,0 +1,62 @@
+"""A drawing as a Vega spec. Text from the data only ever goes in as values, never as expressions."""
+
+import json
+import textwrap
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from studies.charts.declaration import Drawing
+
+Spec = dict[str, Any]
+
+_SPECS = Path(__file__).with_name("specs")
+_IMAGE_WIDTH = 800
+_NOTE_CHARACTERS = 125
+
+
+def interactive_spec(drawing: Drawing) -> Spec:
+    spec, theme = _load(drawing.spec), _load("theme")
+    given = [{"name": name, "value": value} for name, value in drawing.signals.items()]
+    return spec | {
+        "description": drawing.title,
+        "config": theme["config"],
+        "signals": [*theme["signals"], *given, *spec.get("signals", [])],
+        "data": [{"name": name, "values": rows} for name, rows in drawing.data.items()] + spec.get("data", []),
+    }
+
+
+def image_spec(drawing: Drawing, footer: Sequence[str]) -> Spec:
+    """The chart with its title above and its source below, so that it stands alone."""
+    spec = interactive_spec(drawing)
+    note = f"{drawing.note} There is nothing to draw with these filters." if drawing.is_empty else drawing.note
+    content = {part: spec.pop(part, []) for part in ("axes", "legends", "marks")}
+    framed = {
+        "type": "group",
+        "encode": {"update": {"width": {"signal": "width"}, "height": {"signal": "height"}}},
+        "title": {
+            "text": _wrap(footer),
+            "orient": "bottom",
+            "fontSize": 11,
+            "fontWeight": "normal",
+            "color": {"signal": "muted"},
+        },
+        **({} if drawing.is_empty else content),
+    }
+    return spec | {
+        "width": _IMAGE_WIDTH,
+        "padding": 20,
+        "background": "white",
+        "autosize": {"type": "fit-x"},
+        "title": {"text": textwrap.wrap(drawing.title, 75), "subtitle": _wrap([note])},
+        "marks": [framed],
+    }
+
+
+def _wrap(paragraphs: Sequence[str]) -> list[str]:
+    return [line for paragraph in paragraphs for line in textwrap.wrap(paragraph, _NOTE_CHARACTERS)]
+
+
+def _load(name: str) -> Spec:
+    spec: Spec = json.loads((_SPECS / f"{name}.json").read_bytes())
+    return spec

@@ -1,0 +1,44 @@
+from collections.abc import Callable
+
+from ingest.reading.language_codes import language_name
+from studies.charts.declaration import Chart, Drawing
+from studies.charts.shapes import Bar, bars
+from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
+from studies.tables.declaration import Row
+from studies.tables.selection import Selection
+from studies.tables.wording import percent
+
+MAX_LABELS = 12
+
+
+def _side_by_side(selection: Selection, rows: list[Row], label: Callable[[Row], str]) -> list[Bar]:
+    ours, theirs = selection.index.dataset.name, selection.parameters.get("other")
+    series = {"share": ours, "other_share": theirs if theirs != ours else f"{theirs} (other)"}
+    return [
+        Bar(label(row), row[share], percent(row[share]), series=name, thin=row.get("thin", False))
+        for row in rows[:MAX_LABELS]
+        for share, name in series.items()
+        if row[share] is not None
+    ]
+
+
+def _pairs(selection: Selection) -> Drawing:
+    rows = [row for row in selection.rows(sort="") if row["source"] != row["target"]]
+    entries = _side_by_side(
+        selection, rows, lambda row: f"{language_name(row['source'])} → {language_name(row['target'])}"
+    )
+    note = "The share of the linking language's host pairs, where both have the most. Pale bars rest on thin evidence."
+    return bars("Language pairs in two datasets", note, entries)
+
+
+def _libraries(selection: Selection) -> Drawing:
+    entries = _side_by_side(selection, selection.rows(MAX_LABELS, sort=""), lambda row: row["library"])
+    return bars(
+        "Libraries in two datasets", "The share of pages that load each: lower bounds from static HTML.", entries
+    )
+
+
+PAIRS = Chart("language-change", "Language pairs in two datasets.", PAIR_COMPARISON, _pairs)
+LIBRARIES = Chart("library-change", "Library shares in two datasets.", LIBRARY_COMPARISON, _libraries)
+
+CHARTS = [PAIRS, LIBRARIES]

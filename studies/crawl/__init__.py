@@ -1,0 +1,1 @@
+"""What every study starts from: shards, pages, hosts and links."""

@@ -1,0 +1,88 @@
+from studies.crawl.shards import shard_frame, shard_rows
+from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.filters import Search, equal_to_given, searching
+from studies.tables.parameters import Parameters, domain_field
+
+
+def _shards(parameters: Parameters) -> Query:
+    index = parameters.index
+    if index.pinned and "shards" in index.manifest.files:
+        return Query("FROM shards")
+    return Query("FROM shard_rows", frames={"shard_rows": shard_frame(shard_rows(index.dataset))})
+
+
+SHARDS = Table(
+    "shards",
+    "Files",
+    "The archive files of the dataset: as they are now or, with v, as they were for that version.",
+    [
+        Column("source", Unit.TEXT, "The file's name or URL, without local folders or credentials."),
+        Column("state", Unit.TEXT, "queued, running, done, damaged, failed or cancelled."),
+        Column("pages", Unit.COUNT, "Pages that count. A damaged file gives those before the damage."),
+        Column("reason", Unit.TEXT, "What went wrong, if anything did."),
+    ],
+    order="position",
+    query=_shards,
+    need=None,
+)
+
+PAGES = Table(
+    "pages",
+    "Pages",
+    "Every page, by file and then in the order of its archive. Two captures of a URL are two pages.",
+    [
+        Column("url", Unit.URL, "The page's address."),
+        Column("host", Unit.TEXT, "Its host, in lower case and punycode, without a leading www."),
+        Column("language", Unit.LANGUAGE, "The language of its visible text, or und if that is unknown."),
+    ],
+    order="page",
+    query=searching("pages", "url"),
+    parameters=Search,
+)
+
+
+class HostFilters(Search):
+    domain = domain_field("Domain", "Only the hosts of this domain.")
+
+
+def _hosts(filters: HostFilters) -> Query:
+    return (filters.matching("host") & equal_to_given(filters, "domain")).applied_to("hosts")
+
+
+HOSTS = Table(
+    "hosts",
+    "Hosts",
+    "Every host that was crawled or linked to.",
+    [
+        Column("host", Unit.TEXT, "The host."),
+        Column("domain", Unit.TEXT, "Its registered domain.", subject="domain"),
+        Column("pages", Unit.COUNT, "Its pages in the sample: 0 if it is only linked to."),
+        Column("language", Unit.LANGUAGE, "The language of 60% or more of its pages; mul if mixed, und if unknown."),
+        Column("language_source", Unit.TEXT, "Where that came from: platform list, directory, sample or none."),
+    ],
+    order="host",
+    query=_hosts,
+    parameters=HostFilters,
+)
+
+
+class LinkFilters(Parameters):
+    source = domain_field("From", "Only links from this domain.")
+    target = domain_field("To", "Only links to this domain.")
+
+
+LINKS = Table(
+    "links",
+    "Links between domains",
+    "The edge list of the domain graph.",
+    [
+        Column("source", Unit.TEXT, "The linking domain.", subject="domain"),
+        Column("target", Unit.TEXT, "The linked domain.", subject="domain"),
+        Column("pages", Unit.COUNT, "Pages of the source that link to the target."),
+    ],
+    order="source, target",
+    query=lambda filters: equal_to_given(filters, "source", "target").applied_to("links"),
+    parameters=LinkFilters,
+)
+
+TABLES = [SHARDS, PAGES, HOSTS, LINKS]

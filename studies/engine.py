@@ -1,0 +1,35 @@
+"""DuckDB, with limits and with no downloads of its own."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import duckdb
+
+from ingest import storage
+
+Connection = duckdb.DuckDBPyConnection
+
+
+def connect(memory_mb: int, spill_folder: Path) -> Connection:
+    connection = duckdb.connect(
+        config={
+            "memory_limit": f"{memory_mb}MiB",
+            "temp_directory": str(spill_folder),
+            "preserve_insertion_order": False,
+            "autoinstall_known_extensions": False,
+            "autoload_known_extensions": False,
+        }
+    )
+    connection.execute("SET enable_progress_bar = false")
+    if not storage.is_local():
+        connection.register_filesystem(storage.filesystem())
+    return connection
+
+
+def literal(text: object) -> str:
+    """For our own file names, in statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+def parquet(paths: Sequence[object]) -> str:
+    return f"read_parquet([{', '.join(map(literal, paths))}], hive_partitioning = false)"

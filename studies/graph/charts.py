@@ -1,0 +1,203 @@
+import math
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+
+from studies.charts.declaration import Chart, Drawing
+from studies.charts.shapes import Axis, Bar, Point, bars, lines
+from studies.graph.fit_tables import forecast_sizes
+from studies.graph.forecast import Ranking
+from studies.graph.parameters import GROWTH_MEASURES, SITE_MEASURES, Forecasting, OneStudy
+from studies.graph.tables import COMMUNITY_SIZES, DEGREES, NETWORK, SCALING, TOP_SITES_TABLE
+from studies.tables.declaration import Row
+from studies.tables.parameters import choice_field
+from studies.tables.selection import Selection
+from studies.tables.wording import counted, number, percent
+
+_TRACED_SITES = 8
+_SIZES_COMPARED = 5
+_FILES = Axis("Files in the sample", logarithmic=True)
+_BOW_TIE = {"core": "Core", "in": "In: leads to the core", "out": "Out: reached from it", "rest": "Rest"}
+
+
+class GrowthOptions(Forecasting):
+    measure = choice_field("Measure", "What to plot.", list(GROWTH_MEASURES.items()))
+    axis = choice_field(
+        "Axes",
+        "The scales. On logk, the fitted log^k model is a straight line.",
+        [("loglog", "Log–log"), ("linear", "Linear"), ("log", "Log of files"), ("logk", "Log^k of files")],
+    )
+    curves = choice_field(
+        "Curves", "What to draw beside the data.", [("forecast", "Forecast"), ("models", "All six models")]
+    )
+
+
+class DegreeOptions(OneStudy):
+    direction = choice_field("Degree", "Which links to count.", [("in", "In"), ("out", "Out")])
+
+
+class TraceOptions(OneStudy):
+    measure = choice_field("Top sites by", "What ranks the sites.", list(SITE_MEASURES.items()))
+
+
+def _study(selection: Selection) -> OneStudy:
+    assert isinstance(selection.parameters, OneStudy)
+    return selection.parameters
+
+
+def _mean_points(series: str, values: dict[int, list[float]], wording: Callable[[float], str] = number) -> list[Point]:
+    points = []
+    for files, repeats in sorted(values.items()):
+        mean, low, high = sum(repeats) / len(repeats), min(repeats), max(repeats)
+        spread = f" ({wording(low)} to {wording(high)} over the repeats)" if low < high else ""
+        points.append(
+            Point(series, files, mean, f"{series} at {counted(files, 'file')}: {wording(mean)}{spread}", low, high)
+        )
+    return points
+
+
+def _growth(selection: Selection) -> Drawing:
+    study = _study(selection)
+    measure, axis = study.get("measure"), study.get("axis")
+    ranking = study.ranking(measure)
+    points = _mean_points("Measured", study.series(measure))
+    sizes = [int(point.x) for point in points]
+    note = "The mean over the repeats, with their range shaded."
+    if study.get("curves") == "models":
+        points += _fitted_curves(ranking, sizes)
+    elif forecast := _forecast_points(ranking, study.get("to")):
+        points += forecast
+        sizes += [int(point.x) for point in forecast[1:]]
+        note += (
+            f" The forecast reaches {number(sizes[-1] / ranking.largest_size)} times beyond the data. Its band is the"
+            " spread of the best three models, which says nothing about probability."
+        )
+    elif ranking.reason:
+        note += f" {ranking.reason}"
+
+    power = next((c.fit.parameters["k"] for c in ranking.candidates if c.fit and "k" in c.fit.parameters), 1.0)
+    x = Axis(f"{_FILES.title}, on a log^{power:g} scale" if axis == "logk" else _FILES.title, axis != "linear")
+    y = Axis(GROWTH_MEASURES[measure], axis == "loglog")
+    place = (lambda files: float(math.log(files) ** power)) if axis == "logk" else None
+    return lines(f"{GROWTH_MEASURES[measure]} as the sample grows", note, points, x, y, sizes, place)
+
+
+def _fitted_curves(ranking: Ranking, sizes: list[int]) -> list[Point]:
+    return [
+        Point(candidate.model.name, files, candidate.fit.predict(files), dashed=True)
+        for candidate in ranking.candidates
+        if candidate.fit
+        for files in (sizes[0] * (sizes[-1] / sizes[0]) ** (step / 24) for step in range(25))
+    ]
+
+
+def _forecast_points(ranking: Ranking, to: int) -> list[Point]:
+    sizes = [ranking.largest_size, *forecast_sizes(ranking.largest_size, to)] if ranking.reason is None else []
+    points: list[Point] = []
+    for forecast in filter(None, map(ranking.forecast, sizes if len(sizes) > 1 else [])):
+        tip = (
+            f"Forecast for {forecast.size:,} files: {number(forecast.value)}. "
+            f"The best three models give {number(forecast.lowest)} to {number(forecast.highest)}"
+        )
+        series = f"Forecast: {forecast.model.name}"
+        points.append(
+            Point(series, forecast.size, forecast.value, tip if points else "", forecast.lowest, forecast.highest, True)
+        )
+    return points
+
+
+def _overlap(selection: Selection) -> Drawing:
+    study = _study(selection)
+    points = _mean_points("New vertices", study.series("new_vertex_share"), percent)
+    points += _mean_points("New edges", study.series("new_edge_share"), percent)
+    note = "Of what the added files hold, the share that no earlier file had. The rest is the overlap between files."
+    return lines(
+        "How much each step adds that is new", note, points, _FILES, Axis("New, %"), study.chosen.size_list[1:]
+    )
+
+
+def _bow_tie(selection: Selection) -> Drawing:
+    points = []
+    for part, label in _BOW_TIE.items():
+        shares = defaultdict(list)
+        for row in selection.rows(sort=""):
+            if row["vertices"]:
+                shares[row["files"]].append(100 * row[f"bow_tie_{part}"] / row["vertices"])
+        points += _mean_points(label, shares, percent)
+    note = "The core is the largest group of sites that can all reach each other."
+    return lines("The bow-tie", note, points, _FILES, Axis("Vertices, %"), _study(selection).chosen.size_list)
+
+
+def _pooled(rows: Iterable[Row], value: str, count: str, most_sizes: int) -> dict[int, Counter[int]]:
+    """Distributions summed over the repeats, for a few sizes that span the study."""
+    pooled: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for row in rows:
+        pooled[row["files"]][row[value]] += row[count]
+    sizes = sorted(pooled)
+    chosen = {sizes[round(step * (len(sizes) - 1) / (most_sizes - 1))] for step in range(most_sizes) if sizes}
+    return {files: pooled[files] for files in sorted(chosen)}
+
+
+def _degrees(selection: Selection) -> Drawing:
+    direction = selection.parameters.get("direction")
+    rows = [row for row in selection.rows(sort="") if row["direction"] == direction]
+    points = []
+    for files, counts in _pooled(rows, "degree", "vertices", _SIZES_COMPARED).items():
+        for degree in (2**power for power in range(max(counts).bit_length())):
+            share = 100 * sum(count for value, count in counts.items() if value >= degree) / counts.total()
+            tip = f"{counted(files, 'file')}: {share:.3g}% of vertices have {direction}-degree {degree:,} or more"
+            points.append(Point(counted(files, "file"), degree, share, tip))
+    note = "The share of vertices with at least so many links, over all repeats. A straight line is a power law."
+    axes = Axis(f"{direction.capitalize()}-degree", logarithmic=True), Axis("Vertices, %", logarithmic=True)
+    return lines(f"The {direction}-degree distribution", note, points, *axes)
+
+
+def _community_histogram(selection: Selection) -> Drawing:
+    pooled = _pooled(selection.rows(sort=""), "size", "communities", 3)
+    largest = max((max(counts) for counts in pooled.values()), default=0)
+    entries = []
+    for power in range((largest - 1).bit_length() + 1 if largest else 0):
+        low, high = 2**power // 2 + 1, 2**power
+        for files, counts in pooled.items():
+            share = 100 * sum(count for size, count in counts.items() if low <= size <= high) / counts.total()
+            label = counted(high, "site") if low == high else f"{low:,}–{high:,} sites"
+            entries.append(Bar(label, share, percent(share), series=counted(files, "file")))
+    return bars("Community sizes", "The share of communities in each size class, over all repeats.", entries)
+
+
+def _traces(selection: Selection) -> Drawing:
+    study, rows = _study(selection), selection.rows(sort="")
+    name = SITE_MEASURES[study.get("measure")]
+    samples = [(m.files, m.repeat) for m in study.measurements]
+    values = {(row["site"], row["files"], row["repeat"]): row["value"] for row in rows}
+    points = []
+    # Only the leaders of the largest sample are followed through the smaller ones.
+    for site in [row["site"] for row in rows if row["files"] == study.chosen.size_list[-1]][:_TRACED_SITES]:
+        series = defaultdict(list)
+        for files, repeat in samples:
+            series[files].append(values.get((site, files, repeat), 0))
+        points += [point._replace(low=None, high=None) for point in _mean_points(site, series)]
+    note = "The leaders of the largest sample, as means over the repeats. A site that a sample lacks counts as zero."
+    return lines(f"Top sites by {name}", note, points, _FILES, Axis(name, logarithmic=True), study.chosen.size_list)
+
+
+def _globe(selection: Selection) -> Drawing:
+    network = _study(selection).chosen.network or {"sites": [], "links": []}
+    sites = [
+        site
+        | {"index": index, "tip": f"{site['site']}: community {site['community']:,}, PageRank {site['pagerank']:.3g}"}
+        for index, site in enumerate(network["sites"])
+    ]
+    links = [{"source": source, "target": target} for source, target in network["links"]]
+    note = "The top sites, sized by PageRank. The main communities have a colour each, and the rest are grey."
+    return Drawing("The main communities in three dimensions", note, "globe", {"sites": sites, "links": links})
+
+
+GROWTH = Chart("growth", "A measure against the sample size, with fits or a forecast.", SCALING, _growth, GrowthOptions)
+OVERLAP = Chart("overlap", "How much of what each size adds is new.", SCALING, _overlap)
+BOW_TIE = Chart("bow-tie", "The parts of the bow-tie at each size.", SCALING, _bow_tie)
+DEGREE = Chart("degree-distribution", "The in- or out-degree distribution.", DEGREES, _degrees, DegreeOptions)
+COMMUNITIES = Chart("community-histogram", "The histogram of community sizes.", COMMUNITY_SIZES, _community_histogram)
+TRACES = Chart("site-traces", "The top sites across the sizes.", TOP_SITES_TABLE, _traces, TraceOptions)
+GLOBE = Chart("communities-3d", "The main communities in a view that rotates and zooms.", NETWORK, _globe)
+
+CHARTS = [GROWTH, OVERLAP, BOW_TIE, DEGREE, COMMUNITIES, TRACES, GLOBE]

@@ -1,0 +1,33 @@
+from collections.abc import Iterator
+from xml.sax.saxutils import quoteattr
+
+from studies.crawl.tables import LINKS
+from studies.graph.tables import DOMAINS
+from studies.index import Index
+from studies.tables.selection import Selection
+
+_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
+<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="pages" for="node" attr.name="pages" attr.type="long"/>
+<key id="pagerank" for="node" attr.name="pagerank" attr.type="double"/>
+<key id="weight" for="edge" attr.name="weight" attr.type="double"/>
+<graph edgedefault="directed">
+"""
+
+
+def graphml(index: Index) -> Iterator[str]:
+    """The domain graph for Gephi. An edge's weight is its number of linking pages."""
+    yield _HEAD
+    for batch in Selection(DOMAINS, index, {}).batches():
+        yield "".join(
+            f'<node id={quoteattr(row["domain"])}><data key="pages">{row["pages"]}</data>'
+            f'<data key="pagerank">{row["pagerank"]!r}</data></node>\n'
+            for row in batch.to_pylist()
+        )
+    for batch in Selection(LINKS, index, {}).batches():
+        yield "".join(
+            f"<edge source={quoteattr(row['source'])} target={quoteattr(row['target'])}>"
+            f'<data key="weight">{row["pages"]}</data></edge>\n'
+            for row in batch.to_pylist()
+        )
+    yield "</graph>\n</graphml>\n"

@@ -1,0 +1,47 @@
+"""The top sites of a study's largest sample, laid out to be looked at."""
+
+import numpy as np
+
+from studies.charts.colours import OTHER, PALETTE
+from studies.graph.digraph import Digraph, Int32Array
+from studies.graph.layout import layout_3d
+from studies.graph.limits import NETWORK_LINKS, NETWORK_SITES
+from studies.graph.measures import Measures
+from studies.graph.network_page import network_page
+from studies.graph.ranking import top_vertices
+
+
+def network_vertices(measures: Measures) -> Int32Array:
+    return top_vertices(measures.pagerank, NETWORK_SITES)
+
+
+def draw_network(
+    graph: Digraph, measures: Measures, vertices: Int32Array, names: list[str], seed: int
+) -> tuple[dict[str, object], str]:
+    """The sites and links for the 3D view, and the d3graph page of the same."""
+    among = graph.adjacency[vertices][:, vertices].tocoo()
+    # If there are too many links to draw, those between the highest ranked sites stay.
+    kept = np.lexsort((among.col, among.row, among.row + among.col))[:NETWORK_LINKS]
+    sources, targets = among.row[kept].astype(np.int32), among.col[kept].astype(np.int32)
+    communities, scores = measures.community[vertices], measures.pagerank[vertices]
+
+    labels, sizes = np.unique(communities, return_counts=True)
+    main = [label for label in labels[np.argsort(-sizes, kind="stable")] if np.sum(communities == label) > 1]
+    colour_of = dict(zip(main, PALETTE, strict=False))
+    colours = [colour_of.get(community, OTHER) for community in communities]
+
+    points = layout_3d(Digraph(len(vertices), sources, targets), communities, seed).round(4).tolist()
+    sites = [
+        {
+            "site": name,
+            "community": int(community) + 1,
+            "pagerank": float(score),
+            "colour": colour,
+            "x": x,
+            "y": y,
+            "z": z,
+        }
+        for name, community, score, colour, (x, y, z) in zip(names, communities, scores, colours, points, strict=True)
+    ]
+    network: dict[str, object] = {"sites": sites, "links": np.column_stack([sources, targets]).tolist()}
+    return network, network_page(names, sources, targets, scores, colours)

@@ -1,0 +1,176 @@
+from collections import Counter
+
+from ingest.reading.language_codes import language_name
+from studies.charts.colours import language_colour
+from studies.charts.declaration import Chart, Drawing
+from studies.charts.shapes import Bar, Cell, bars, heat_map
+from studies.languages.chord import Flow, lay_out, ribbon_path
+from studies.languages.filters import COUNT_OF, PairFilters
+from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, OnePairFilters
+from studies.tables.declaration import Row
+from studies.tables.parameters import choice_field
+from studies.tables.selection import Selection
+from studies.tables.wording import counted, percent
+
+MAX_RIBBONS = 600
+MAX_LANGUAGES = 60
+MAX_BARS = 15
+
+_SHARE_OF = {
+    "pair_share": "the linking language's host pairs",
+    "domain_share": "the linking language's domains (a lower bound)",
+}
+
+
+class ChordOptions(OnePairFilters):
+    size = choice_field("Ribbon width", "What a ribbon's width shows.", [("count", "By count"), ("share", "By share")])
+    direction = choice_field(
+        "View",
+        "Whose colour a ribbon takes: the linking language's or the linked one's.",
+        [("outgoing", "Outgoing"), ("incoming", "Incoming")],
+    )
+
+
+def _share(row: Row, measure: str) -> str:
+    return f"{'at least ' if measure == 'domain_share' else ''}{percent(row[measure])}"
+
+
+def _tip(row: Row, measure: str) -> str:
+    count = counted(row[COUNT_OF[measure]], "domain" if measure == "domain_share" else "host pair")
+    thin = ". Thin evidence" if row["thin"] else ""
+    return f"{language_name(row['source'])} to {language_name(row['target'])}: {count}, {_share(row, measure)}{thin}"
+
+
+def _largest(pairs: Selection, weight: str, most: int) -> tuple[list[Row], list[str], str]:
+    """As many pairs as a picture can hold, their languages by size, and a note if any were left out."""
+    rows = pairs.rows(sort=f"-{weight}")
+    totals: Counter[str] = Counter()
+    for row in rows:
+        for end in ("source", "target"):
+            totals[row[end]] += row[weight]
+    languages = [code for code, _ in totals.most_common(MAX_LANGUAGES)]
+    kept = [row for row in rows if {row["source"], row["target"]} <= set(languages)][:most]
+    return kept, languages, f"Drawn: the largest {len(kept):,} of {len(rows):,} pairs." if kept != rows else ""
+
+
+def _note(pairs: Selection, rows: list[Row], *sentences: str, thin: str) -> str:
+    assert isinstance(pairs.parameters, PairFilters)
+    marked = f"{thin} rest on thin evidence." if any(row["thin"] for row in rows) else ""
+    return " ".join(filter(None, [*sentences, marked, pairs.parameters.in_words()]))
+
+
+def _chord(pairs: Selection) -> Drawing:
+    measure, by_share = pairs.parameters.get("measure"), pairs.parameters.get("size") == "share"
+    weight = measure if by_share else COUNT_OF[measure]
+    coloured, owner = ("source", "linking") if pairs.parameters.get("direction") == "outgoing" else ("target", "linked")
+    rows, _, left_out = _largest(pairs, weight, MAX_RIBBONS)
+    chord = lay_out([Flow(row["source"], row["target"], row[weight]) for row in rows])
+    ribbons = [
+        {
+            "source": row["source"],
+            "target": row["target"],
+            "path": ribbon_path(*ends),
+            "colour": language_colour(row[coloured]),
+            "thin": row["thin"],
+            "tip": _tip(row, measure),
+            "subject": ("pair", row["source"], row["target"]),
+        }
+        for row, ends in zip(rows, chord.ends, strict=True)
+    ]
+    arcs = [
+        {
+            "code": code,
+            "name": language_name(code),
+            **span._asdict(),
+            "middle": span.middle,
+            "colour": language_colour(code),
+            "tip": _arc_tip(rows, code),
+            "subject": ("language", code),
+        }
+        for code, span in chord.arcs.items()
+    ]
+    width = (
+        f"its share of {_SHARE_OF[measure]}"
+        if by_share
+        else f"its number of {'host pairs' if weight == 'pairs' else 'linking domains'}"
+    )
+    reading = f"A ribbon points at the linked language and has the {owner} language's colour. Its width is {width}."
+    note = _note(pairs, rows, reading, left_out, thin="Pale, dashed ribbons")
+    return Drawing(
+        "Which languages link to which", note, "chord", {"arcs": arcs, "ribbons": ribbons}, {"spacing": chord.spacing}
+    )
+
+
+def _arc_tip(rows: list[Row], code: str) -> str:
+    outgoing, incoming = (sum(row["pairs"] for row in rows if row[end] == code) for end in ("source", "target"))
+    return f"{language_name(code)}: {counted(outgoing, 'host pair')} out and {incoming:,} in, among those drawn"
+
+
+def _matrix(pairs: Selection) -> Drawing:
+    measure = pairs.parameters.get("measure")
+    rows, languages, left_out = _largest(pairs, COUNT_OF[measure], MAX_LANGUAGES**2)
+    cells = [
+        Cell(
+            language_name(row["source"]),
+            language_name(row["target"]),
+            row[measure],
+            _tip(row, measure),
+            ("pair", row["source"], row["target"]),
+            bool(row["thin"]),
+        )
+        for row in rows
+    ]
+    reading = f"Rows link to columns. A cell is the share of {_SHARE_OF[measure]}, in percent."
+    note = _note(pairs, rows, reading, left_out, thin="Dashed cells")
+    return heat_map("The matrix of language links", note, cells, [language_name(code) for code in languages])
+
+
+def _partners(pairs: Selection) -> Drawing:
+    measure, source, target = (pairs.parameters.get(name) for name in ("measure", "source", "target"))
+    rows = pairs.rows(MAX_BARS, sort=f"-{measure}")
+    if source or target:
+        title = f"Whom {language_name(source)} links to" if source else f"Who links to {language_name(target)}"
+    else:
+        title = "The strongest language pairs"
+    entries = [
+        Bar(
+            " → ".join(language_name(row[end]) for end in ("source", "target") if row[end] not in (source, target))
+            or language_name(row["source"]),
+            row[measure],
+            _share(row, measure),
+            ("pair", row["source"], row["target"]),
+            colour=language_colour(row["target" if source else "source"]),
+            thin=bool(row["thin"]),
+        )
+        for row in rows
+    ]
+    return bars(title, _note(pairs, rows, f"The share of {_SHARE_OF[measure]}.", thin="Pale bars"), entries)
+
+
+def _balance(languages: Selection) -> Drawing:
+    rows = [row for row in languages.rows(sort="-incoming") if row["incoming"] + row["outgoing"]]
+    busiest = sorted(rows, key=lambda row: -(row["incoming"] + row["outgoing"]))[:MAX_BARS]
+    entries = [
+        Bar(
+            language_name(row["language"]),
+            row[side],
+            f"{row[side]:,}",
+            ("language", row["language"]),
+            side.capitalize(),
+        )
+        for row in rows
+        if row in busiest
+        for side in ("incoming", "outgoing")
+    ]
+    reading = "Host pairs from and to other languages. A lingua franca is linked to far more than it links out."
+    return bars("Incoming against outgoing links", _note(languages, [], reading, thin=""), entries)
+
+
+CHORD = Chart("chord", "The chord diagram of links between languages.", LANGUAGE_PAIRS, _chord, ChordOptions)
+MATRIX = Chart("language-matrix", "Language pairs as a heat map.", LANGUAGE_PAIRS, _matrix)
+PARTNERS = Chart(
+    "language-partners", "The strongest pairs, or those of one source or target.", LANGUAGE_PAIRS, _partners
+)
+BALANCE = Chart("language-balance", "Incoming against outgoing links for each language.", LANGUAGES, _balance)
+
+CHARTS = [CHORD, MATRIX, PARTNERS, BALANCE]

@@ -1,0 +1,132 @@
+from studies.languages.filters import LanguageParameters, PairFilters
+from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
+from studies.manifest import Need
+from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.filters import equal_to_given
+from studies.tables.parameters import choice_field, language_field
+
+SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", subject="language")
+TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language")
+
+
+class OnePairFilters(PairFilters):
+    source = language_field("From", "Only pairs from this language.")
+    target = language_field("To", "Only pairs to this language.")
+
+
+def _pairs(filters: OnePairFilters) -> Query:
+    return (filters.condition() & equal_to_given(filters, "source", "target")).applied_to("language_pairs")
+
+
+LANGUAGE_PAIRS = Table(
+    "language-pairs",
+    "Language pairs",
+    "Links from the hosts of one language to the hosts of another. Filters never change a denominator.",
+    [
+        SOURCE,
+        TARGET,
+        Column("pairs", Unit.COUNT, "Distinct pairs of a linking and a linked host."),
+        Column("source_pairs", Unit.COUNT, "All pairs from the source language to a known language."),
+        Column("pair_share", Unit.PERCENT, "pairs over source_pairs."),
+        Column("domains", Unit.COUNT, "Distinct linking domains behind the pairs.", Need.PAGES),
+        Column("source_domains", Unit.COUNT, "Crawled domains with a host in the source language.", Need.PAGES),
+        Column(
+            "domain_share",
+            Unit.PERCENT,
+            "domains over source_domains. It grows with the sample, so it is a lower bound.",
+            Need.PAGES,
+            lower_bound=True,
+        ),
+        Column(
+            "lift",
+            Unit.NUMBER,
+            "pair_share over the target's share of the pairs from all other languages. Empty if that is zero.",
+            blank="–",
+        ),
+        Column("top_target_share", Unit.PERCENT, "The share of the pairs that go to one host.", Need.PAGES),
+        Column(
+            "thin",
+            Unit.FLAG,
+            f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half of it goes to one host.",
+            Need.PAGES,
+        ),
+    ],
+    order="pairs DESC, source, target",
+    query=_pairs,
+    parameters=OnePairFilters,
+    need=Need.LANGUAGES,
+    row_subject=lambda row: ("pair", row["source"], row["target"]),
+)
+
+
+def _languages(filters: PairFilters) -> Query:
+    pairs = filters.condition().applied_to("language_pairs")
+    sql = f"""
+        WITH crossing AS (FROM ({pairs.sql}) WHERE source <> target)
+        SELECT *,
+            (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE target = language) AS incoming,
+            (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language) AS outgoing
+        FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
+    """
+    return Query(sql, {**pairs.arguments, "left_out": filters.get("exclude")})
+
+
+LANGUAGES = Table(
+    "languages",
+    "Languages",
+    "Each language's size, and its links with other languages among the pairs that pass the filters.",
+    [
+        Column("language", Unit.LANGUAGE, "The language. und is unknown and mul is mixed.", subject="language"),
+        Column("pages", Unit.COUNT, "Pages in this language.", Need.TEXT),
+        Column("hosts", Unit.COUNT, "Hosts in this language, crawled or linked to.", Need.PAGES),
+        Column("incoming", Unit.COUNT, "Host pairs from other languages to this one."),
+        Column("outgoing", Unit.COUNT, "Host pairs from this language to other ones."),
+        Column(
+            "coverage",
+            Unit.PERCENT,
+            "The share of all host pairs from this language whose linked host has a known language.",
+            Need.PAGES,
+            blank="–",
+        ),
+    ],
+    order="pages DESC, incoming DESC, language",
+    query=_languages,
+    parameters=PairFilters,
+    need=Need.LANGUAGES,
+)
+
+
+class EvidenceFilters(LanguageParameters):
+    source = language_field("From", "Only pairs from this language.")
+    target = language_field("To", "Only pairs to this language.")
+    side = choice_field("Side", "One end only.", [("", "Both"), ("linking", "Linking"), ("linked", "Linked")])
+
+
+def _pair_hosts(filters: EvidenceFilters) -> Query:
+    filters.index.require(Need.LANGUAGES)
+    rows = """(
+        SELECT h.*, 100 * h.pairs / p.pairs AS share FROM pair_hosts h JOIN language_pairs p USING (source, target)
+    )"""
+    return equal_to_given(filters, "source", "target", "side").applied_to(rows)
+
+
+PAIR_HOSTS = Table(
+    "pair-hosts",
+    "Hosts behind each pair",
+    f"The evidence for each language pair: its top {EVIDENCE_HOSTS} linking and top {EVIDENCE_HOSTS} linked hosts.",
+    [
+        SOURCE,
+        TARGET,
+        Column("side", Unit.TEXT, "linking or linked."),
+        Column("host", Unit.TEXT, "The host.", subject="domain"),
+        Column("pairs", Unit.COUNT, "The host pairs that it is part of."),
+        Column("share", Unit.PERCENT, "Its share of the language pair's host pairs."),
+        Column("language_source", Unit.TEXT, "Where the host's language came from: directory or sample."),
+        Column("example", Unit.URL, "A page that holds one of these links."),
+    ],
+    order="source, target, side DESC, pairs DESC, host",
+    query=_pair_hosts,
+    parameters=EvidenceFilters,
+)
+
+TABLES = [LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS]

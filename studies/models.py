@@ -1,0 +1,86 @@
+from django.db import models
+from django.db.models import Q
+
+from ingest.jobs.model import ACTIVE, Job
+from ingest.models import Dataset
+
+
+class Build(Job):
+    """One index of a dataset. Once done, it never changes."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="builds")
+    revision = models.PositiveBigIntegerField()
+    shard_count = models.PositiveIntegerField(default=0)
+    provisional = models.BooleanField(default=False)
+    number = models.PositiveIntegerField(null=True)
+    folder = models.TextField(blank=True)
+    manifest = models.JSONField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "number"], name="build_number_unique"),
+            models.UniqueConstraint(fields=["dataset"], condition=Q(state__in=ACTIVE), name="one_build_at_a_time"),
+        ]
+
+    def __str__(self) -> str:
+        return f"dataset {self.dataset}, index build of revision {self.revision}"
+
+
+class BuildCounter(models.Model):
+    """Outlives the dataset, so that a pinned URL can never come to mean other figures."""
+
+    dataset_name = models.CharField(max_length=64, primary_key=True)
+    last_number = models.PositiveIntegerField(default=0)
+
+    def __str__(self) -> str:
+        return f"{self.dataset_name} v{self.last_number}"
+
+
+class Study(Job):
+    class Level(models.TextChoices):
+        DOMAIN = "domain"
+        HOST = "host"
+
+    build = models.ForeignKey(Build, models.CASCADE, related_name="studies")
+    sizes = models.CharField(max_length=300)  # ascending, with commas
+    repeats = models.PositiveSmallIntegerField()
+    seed = models.BigIntegerField()
+    level = models.CharField(max_length=6, choices=Level)
+    endorsed_at = models.DateTimeField(null=True)  # when staff or a command last asked for it
+    network = models.JSONField(null=True)
+    network_page = models.TextField(blank=True)
+
+    class Meta:
+        verbose_name_plural = "scaling studies"
+        constraints = [
+            models.UniqueConstraint(fields=["build", "sizes", "repeats", "seed", "level"], name="study_runs_once")
+        ]
+
+    def __str__(self) -> str:
+        return f"dataset {self.build.dataset}, study {self.pk}"
+
+    @property
+    def size_list(self) -> list[int]:
+        return [int(size) for size in self.sizes.split(",")]
+
+    @property
+    def sample_count(self) -> int:
+        return len(self.size_list) * self.repeats
+
+
+class Measurement(models.Model):
+    """A study's results for one sample. They are stored as they come, and a new attempt keeps them."""
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="measurements")
+    files = models.PositiveIntegerField()
+    repeat = models.PositiveSmallIntegerField()
+    figures = models.JSONField()
+    distributions = models.JSONField()
+    top_sites = models.JSONField()
+
+    class Meta:
+        ordering = ["files", "repeat"]
+        constraints = [models.UniqueConstraint(fields=["study", "files", "repeat"], name="sample_measured_once")]
+
+    def __str__(self) -> str:
+        return f"{self.study}, {self.files} files, repeat {self.repeat}"

@@ -1,0 +1,1 @@
+"""How a table is declared, once, for its page, its exports and its reference entry."""

@@ -1,0 +1,78 @@
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+import pyarrow as pa
+
+from studies.manifest import Need
+from studies.tables.parameters import Parameters
+
+Row = dict[str, Any]
+
+# Something that has a page of its own: its kind, then what identifies it, as in ("pair", "de", "fr").
+Subject = tuple[str, ...]
+
+
+class Unit(StrEnum):
+    TEXT = "text"
+    URL = "URL"
+    LANGUAGE = "language code"
+    COUNT = "count"
+    PERCENT = "percent"
+    NUMBER = "number"
+    FLAG = "true or false"
+
+    @property
+    def is_numeric(self) -> bool:
+        return self in (Unit.COUNT, Unit.PERCENT, Unit.NUMBER)
+
+
+_ARROW_TYPES = {Unit.COUNT: pa.int64(), Unit.PERCENT: pa.float64(), Unit.NUMBER: pa.float64(), Unit.FLAG: pa.bool_()}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    unit: Unit
+    description: str
+    need: Need | None = None  # without it, every cell is "not in this data"
+    subject: str | None = None  # the kind of page that a cell leads to
+    blank: str = ""  # what an empty cell means
+    lower_bound: bool = False
+
+    @property
+    def arrow_type(self) -> pa.DataType:
+        return _ARROW_TYPES.get(self.unit, pa.string())
+
+
+@dataclass(frozen=True)
+class Query:
+    """SQL over a build's files. What a reader supplies goes in `arguments`, never in the text."""
+
+    sql: str
+    arguments: Mapping[str, object] = field(default_factory=dict)
+    frames: Mapping[str, pa.Table] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    title: str
+    description: str
+    columns: Sequence[Column]
+    order: str  # total, so that the same data always gives the same bytes
+    query: Callable[[Any], Query]  # takes an instance of `parameters`
+    parameters: type[Parameters] = Parameters
+    need: Need | None = Need.PAGES
+    row_subject: Callable[[Row], Subject] | None = None
+
+    def column(self, name: str) -> Column:
+        return next(column for column in self.columns if column.name == name)
+
+
+def computed_rows(columns: Sequence[Column], rows: Sequence[Row]) -> Query:
+    """A query for rows that Python made. `position` keeps their order."""
+    schema = pa.schema({column.name: column.arrow_type for column in columns} | {"position": pa.int64()})
+    numbered = [row | {"position": position} for position, row in enumerate(rows)]
+    return Query("FROM computed", frames={"computed": pa.Table.from_pylist(numbered, schema)})
