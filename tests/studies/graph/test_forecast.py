@@ -74,9 +74,7 @@ def test_too_few_sizes_give_a_reason_and_no_forecast(count):
 
 def test_a_zero_leaves_the_log_space_models_unranked():
     ranking = rank_models(SIZES, [0, 1, 3, 7, 15])
-    reasons = {
-        candidate.model.key: candidate.reason for candidate in ranking.candidates if not candidate.rank
-    }
+    reasons = {candidate.model.key: candidate.reason for candidate in ranking.candidates if not candidate.rank}
     assert set(reasons) == {"power_law", "log_log_quadratic"}
     assert all("zero" in reason for reason in reasons.values())
 

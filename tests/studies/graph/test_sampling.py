@@ -23,8 +23,6 @@ def test_every_shard_is_about_as_likely_to_come_first():
     assert [firsts[position] for position in range(4)] == pytest.approx([500] * 4, rel=0.15)
 
 
-@pytest.mark.parametrize(
-    ("count", "sizes"), [(0, []), (1, [1]), (2, [1, 2]), (8, [1, 2, 4, 8]), (9, [1, 2, 4, 8, 9])]
-)
+@pytest.mark.parametrize(("count", "sizes"), [(0, []), (1, [1]), (2, [1, 2]), (8, [1, 2, 4, 8]), (9, [1, 2, 4, 8, 9])])
 def test_sizes_double_and_end_with_all_shards(count, sizes):
     assert doubling_sizes(count) == sizes

@@ -8,9 +8,7 @@ from studies.scripts.rules import load_rules
 RULES = load_rules()
 RECOGNISER = Recogniser(RULES)
 EXAMPLES = [
-    urlsplit(example.partition(" => ")[0])
-    for rule in RULES.libraries
-    for example in rule.matches + rule.misses
+    urlsplit(example.partition(" => ")[0]) for rule in RULES.libraries for example in rule.matches + rule.misses
 ]
 
 
@@ -140,9 +138,7 @@ def test_hosts_match_on_label_boundaries():
 def test_only_deciding_hosts_change_the_answer():
     hosts = {url.netloc for url in EXAMPLES} | {f"not{host}" for host in RECOGNISER.deciding_hosts}
     others = [
-        host
-        for host in hosts
-        if not any(f".{host}".endswith(f".{suffix}") for suffix in RECOGNISER.deciding_hosts)
+        host for host in hosts if not any(f".{host}".endswith(f".{suffix}") for suffix in RECOGNISER.deciding_hosts)
     ]
     assert len(others) > 100
     for url in EXAMPLES:

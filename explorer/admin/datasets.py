@@ -1,0 +1,140 @@
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import URLPattern, path, reverse
+from django.views.decorators.http import require_POST
+
+from explorer.admin.ingest_form import CATALOGUE, IngestForm
+from explorer.fleet.status import why_waiting
+from explorer.models import Worker
+from ingest.directories import attach_crawl_directory
+from ingest.errors import InputError
+from ingest.jobs.model import ACTIVE, FINISHED, State
+from ingest.models import Dataset
+from ingest.progress import measure_progress
+
+_CONTROLS: dict[str, Callable[[Dataset], None]] = {
+    "pause": Dataset.pause,
+    "resume": Dataset.resume,
+    "cancel": Dataset.cancel,
+    "retry_failed": Dataset.retry_failed,
+    "reindex": Dataset.revise,
+    "publish": lambda dataset: dataset.update(public=True),
+    "make_private": lambda dataset: dataset.update(public=False),
+}
+
+
+def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Dataset]], None]:
+    def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: QuerySet[Dataset]) -> None:
+        for dataset in datasets:
+            _CONTROLS[control](dataset)
+
+    apply.__name__ = control
+    return admin.action(description=control.replace("_", " ").capitalize(), permissions=["change"])(apply)
+
+
+@admin.register(Dataset)
+class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    list_display = ["name", "kind", "crawl", "files", "public", "paused"]
+    search_fields = ["name"]
+    actions = [_action(control) for control in _CONTROLS]
+
+    @admin.display(description="Files")
+    def files(self, dataset: Dataset) -> str:
+        counts = dataset.shards.values_list("state").annotate(Count("state")).order_by("state")
+        return ", ".join(f"{count:,} {state}" for state, count in counts) or "–"
+
+    def view_on_site(self, dataset: Dataset) -> str:
+        return reverse("dataset", args=[dataset.name])
+
+    def get_urls(self) -> list[URLPattern]:
+        control = self.admin_site.admin_view(require_POST(self.control_view))
+        return [path("<int:pk>/control/", control, name="ingest_dataset_control"), *super().get_urls()]
+
+    def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        """The form asks for its estimate with GET as it is filled in, and starts the ingestion with POST."""
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        data = request.POST or (request.GET if "kind" in request.GET else None)
+        extended = Dataset.objects.filter(name=request.GET.get("extend", "").replace("\0", ""))
+        form = IngestForm(data, extended.values("name", "crawl", "kind", "seed").first() or {})  # type: ignore[arg-type]
+        context: dict[str, Any] = {"form": form, "import_folder_is_empty": not form.fields["local_files"].choices}  # type: ignore[attr-defined]
+        try:
+            if form.is_valid() and request.POST:
+                dataset = form.start(notify=lambda note: messages.warning(request, note))
+                self.log_addition(request, dataset, "Started an ingestion.")
+                return redirect("admin:ingest_dataset_change", dataset.pk)
+            context["sample"] = form.sample()
+        except InputError as error:
+            context["problem"] = str(error)
+        return self._render(request, "admin/ingest.html", "Start an ingestion", context)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        dataset = get_object_or_404(Dataset, pk=object_id if object_id.isdecimal() else 0)
+        progress, build = measure_progress(dataset), dataset.builds.order_by("pk").last()
+        parts = dataset.directory and dataset.directory.parts.aggregate(
+            total=Count("pk"),
+            done=Count("pk", filter=Q(state=State.DONE)),
+            active=Count("pk", filter=Q(state__in=ACTIVE)),
+        )
+        behind = dataset.shards.filter(state__in=FINISHED).exists() and (
+            not build or build.revision != dataset.revision
+        )
+        is_busy = progress.active or behind or (build and build.is_active) or (parts and parts["active"])
+        context = {
+            "dataset": dataset,
+            "progress": progress,
+            "build": build,
+            "is_indexed": dataset.builds.filter(state=State.DONE).exists(),
+            "parts": parts,
+            "is_busy": is_busy,
+            "workers": Worker.alive().count(),
+            "obstacle": why_waiting(dataset) if is_busy else "",
+            "faults": dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED])[:10],
+            "can_change": self.has_change_permission(request),
+        }
+        return self._render(request, "admin/progress.html", dataset.name, context)
+
+    def control_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        dataset, control = get_object_or_404(Dataset, pk=pk), request.POST.get("control", "")
+        try:
+            if control == "directory":
+                attach_crawl_directory(dataset, CATALOGUE, request.POST.get("crawl", ""))
+            elif control in _CONTROLS:
+                _CONTROLS[control](dataset)
+            else:
+                raise InputError("That is not something a dataset can do.")
+            self.log_change(request, dataset, control)
+        except InputError as error:
+            messages.error(request, str(error))
+        return redirect("admin:ingest_dataset_change", pk)
+
+    def get_deleted_objects(self, objs: Sequence[Dataset] | QuerySet[Dataset], request: HttpRequest) -> Any:
+        """Django would list every shard by name."""
+        summaries = [
+            f"{dataset}, with its {dataset.shards.count():,} files' results, its versions and its studies"
+            for dataset in objs
+        ]
+        return summaries, {"datasets": len(summaries)}, set(), []
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Dataset]) -> None:
+        for dataset in queryset:
+            dataset.delete()  # one by one, since that is what frees the files
+
+    def _render(self, request: HttpRequest, template: str, title: str, context: dict[str, Any]) -> HttpResponse:
+        return render(
+            request, template, self.admin_site.each_context(request) | {"title": title, "opts": self.opts} | context
+        )

@@ -1,0 +1,96 @@
+"""Starting an ingestion from the admin: a sample of a crawl, or files from the import folder."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from django import forms
+from django.conf import settings
+
+from ingest.catalogue import Catalogue
+from ingest.crawl_sample import CrawlSample, plan_sample
+from ingest.errors import InputError
+from ingest.intake import Intake
+from ingest.models import Dataset
+from ingest.models.datasets import validate_name
+from ingest.sources import Source, archives_in
+from studies.tables.parameters import MAX_INTEGER
+
+CATALOGUE = Catalogue(patience=5)
+
+
+def crawl_choices() -> tuple[list[tuple[str, str]], str]:
+    """The crawls to offer, or why there are none."""
+    try:
+        return [(crawl.id, f"{crawl.id} ({crawl.name.removesuffix(' Index')})") for crawl in CATALOGUE.crawls()], ""
+    except InputError as error:
+        return [], str(error)
+
+
+def _import_folder() -> dict[str, Source]:
+    """By the name shown. A link that leads out of the folder is not offered."""
+    folder = settings.ATLAS_IMPORT_FOLDER.resolve()
+    inside = (file for file in archives_in(folder) if file.resolve().is_relative_to(folder))
+    return {str(file.relative_to(folder)): Source(str(file.resolve())) for file in inside}
+
+
+class IngestForm(forms.Form):
+    name = forms.CharField(
+        validators=[validate_name], help_text="Part of its URL. An existing name extends that dataset."
+    )
+    public = forms.BooleanField(required=False, help_text="Without this, only staff see the dataset.")
+    crawl = forms.ChoiceField(required=False)
+    kind = forms.ChoiceField(
+        choices=[
+            ("wat", "WAT: links and scripts, several times smaller"),
+            ("warc", "WARC: whole pages, for our own language detection and all script details"),
+        ],
+        required=False,
+    )
+    file_count = forms.IntegerField(
+        label="Files", min_value=1, required=False, help_text="Raising this later keeps the files already read."
+    )
+    all_files = forms.BooleanField(required=False, label="All files of the crawl")
+    seed = forms.IntegerField(
+        required=False, min_value=0, max_value=MAX_INTEGER, help_text="The same seed draws the same files."
+    )
+    detector = forms.ChoiceField(
+        choices=[("", "Default"), *Dataset.Detector.choices],
+        required=False,
+        help_text="For whole pages. The default is fastText.",
+    )
+    local_files = forms.MultipleChoiceField(
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        label="Or files from the import folder",
+        help_text="If any are ticked, they are read instead of a crawl.",
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any]) -> None:
+        crawls, self.offline = crawl_choices()
+        self._local = _import_folder()
+        super().__init__(
+            data, initial={"file_count": 4, "seed": 0, "kind": "wat", "crawl": crawls and crawls[0][0]} | initial
+        )
+        self.fields["crawl"].choices = crawls  # type: ignore[attr-defined]
+        self.fields["local_files"].choices = [(name, name) for name in self._local]  # type: ignore[attr-defined]
+
+    def sample(self) -> CrawlSample | None:
+        """What the fields as they stand would read, or None for local files."""
+        values = self.cleaned_data if self.is_bound else self.initial
+        if values.get("local_files"):
+            return None
+        if not values.get("crawl"):
+            raise InputError(self.offline or "Choose a crawl, or tick some files.")
+        if not (values.get("file_count") or values.get("all_files")):
+            raise InputError("Give a number of files, or take all of them.")
+        files = None if values.get("all_files") else values["file_count"]
+        return plan_sample(
+            CATALOGUE, values.get("name", ""), values["crawl"], files, values.get("kind"), values.get("seed")
+        )
+
+    def start(self, notify: Callable[[str], object]) -> Dataset:
+        values = self.cleaned_data
+        intake = Intake(values["name"], values["detector"] or None, values["public"], notify)
+        if sample := self.sample():
+            return intake.add_sample(sample)
+        return intake.add_files([self._local[name] for name in values["local_files"]])

@@ -1,0 +1,76 @@
+"""Job rows are for looking at. They change only through the state changes that workers also use."""
+
+from __future__ import annotations
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from ingest.jobs.model import JobQuerySet, State
+from ingest.models import Directory, Shard
+from studies.models import Build, Study
+
+
+class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+    show_full_result_count = False
+    list_display_links = None
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return False
+
+    def has_control_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("ingest.change_dataset")
+
+
+@admin.register(Shard)
+class ShardAdmin(ReadOnlyAdmin):
+    list_display = ["source", "dataset", "state", "pages", "attempts", "worker", "reason"]
+    list_filter = ["state", "dataset"]
+    list_select_related = ["dataset"]
+    exclude = ["location"]
+    search_fields = ["source"]
+    actions = ["forget"]
+
+    @admin.action(description="Remove the selected failed or cancelled files", permissions=["control"])
+    def forget(self, request: HttpRequest, shards: QuerySet[Shard]) -> None:
+        removed, _ = shards.filter(state__in=[State.FAILED, State.CANCELLED]).delete()
+        self.message_user(request, f"Removed {removed:,}.")
+
+
+@admin.register(Build)
+class BuildAdmin(ReadOnlyAdmin):
+    list_display = ["dataset", "number", "provisional", "state", "shard_count", "finished_at", "reason"]
+    list_filter = ["state", "dataset"]
+
+
+@admin.register(Study)
+class StudyAdmin(ReadOnlyAdmin):
+    list_display = ["__str__", "sizes", "repeats", "seed", "level", "state", "reason"]
+    list_filter = ["state"]
+    list_select_related = ["build__dataset"]
+    actions = ["cancel"]
+
+    @admin.action(description="Cancel the selected studies", permissions=["control"])
+    def cancel(self, request: HttpRequest, studies: JobQuerySet[Study]) -> None:
+        self.message_user(request, f"Cancelled {studies.cancel():,}.")
+
+
+@admin.register(Directory)
+class DirectoryAdmin(ReadOnlyAdmin):
+    list_display = ["source", "is_complete", "used_by"]
+    actions = ["delete_unused"]
+
+    @admin.display
+    def used_by(self, directory: Directory) -> str:
+        return ", ".join(dataset.name for dataset in directory.datasets.all())
+
+    @admin.action(description="Delete the selected directories that no dataset uses", permissions=["control"])
+    def delete_unused(self, request: HttpRequest, directories: QuerySet[Directory]) -> None:
+        for directory in directories.filter(datasets=None):
+            directory.delete()

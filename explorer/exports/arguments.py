@@ -1,0 +1,33 @@
+"""Parameters as they arrive, from a URL or the command line."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from studies.index import Index, open_index
+from studies.tables.parameters import ParameterError, Parameters
+
+
+def collect(pairs: Iterable[Sequence[str]]) -> dict[str, str]:
+    values: dict[str, str] = {}
+    for name, value in pairs:
+        if values.setdefault(name, value) != value:
+            raise ParameterError(f"The parameter {name} is given twice. A list is written with commas.")
+    return values
+
+
+def whole_number(values: Mapping[str, str], name: str, most: int = 10**9) -> int | None:
+    if not (text := values.get(name)):
+        return None
+    if not (text.isdecimal() and len(text) < 20 and 1 <= int(text) <= most):
+        raise ParameterError(f"The parameter {name} is not valid. It must be a whole number from 1 to {most:,}.")
+    return int(text)
+
+
+def open_version(name: str, values: Mapping[str, str], *, sees_private: bool) -> Index:
+    return open_index(name, whole_number(values, "v"), sees_private=sees_private)
+
+
+def refuse_unknown(values: Mapping[str, str], parameters: type[Parameters], *others: str) -> None:
+    """Ignoring a typing error would give wrong figures."""
+    allowed = [*parameters.base_fields, *others, "v"]
+    if unknown := [name for name in values if name not in allowed]:
+        raise ParameterError(f"There is no parameter {unknown[0]!r} here. The parameters are {', '.join(allowed)}.")

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandParser
+
+from ingest.catalogue import Catalogue
+from ingest.models import Dataset
+from studies.index import open_index
+
+PATIENCE_SECONDS = 600  # on a busy server, before a command gives up
+CATALOGUE = Catalogue(PATIENCE_SECONDS)
+
+
+class AtlasCommand(BaseCommand):
+    """Raise `InputError` to end with its message and a non-zero exit."""
+
+    requires_system_checks: list[str] = []
+    suppressed_base_arguments = {
+        "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
+    }  # fmt: skip
+
+    def say(self, message: str) -> None:
+        self.stdout.write(message)
+
+
+class DatasetCommand(AtlasCommand):
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name", metavar="NAME", help="The dataset.")
+
+    def existing_dataset(self, options: dict[str, Any]) -> Dataset:
+        return open_index(options["name"], sees_private=True).dataset

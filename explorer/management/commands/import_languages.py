@@ -1,0 +1,31 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from explorer.fleet.coordinator import coordinating
+from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand
+from explorer.management.watching import wait_for_directory, wait_for_index
+from ingest.directories import attach_crawl_directory, attach_file_directory
+from ingest.errors import InputError
+from ingest.sources import Source
+
+
+class Command(DatasetCommand):
+    help = "Give a dataset a directory of host languages, in place of any it has, and index it again."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("file", metavar="FILE", nargs="?", help="A CSV or Parquet file of host and language.")
+        parser.add_argument("--crawl", metavar="ID", help="Use this crawl's columnar index, or 'latest'.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        if bool(options["file"]) == bool(options["crawl"]):
+            raise InputError("Give either a file or --crawl.")
+        dataset = self.existing_dataset(options)
+        if options["crawl"]:
+            directory = attach_crawl_directory(dataset, CATALOGUE, options["crawl"])
+        else:
+            directory = attach_file_directory(dataset, Source.named(options["file"]), PATIENCE_SECONDS)
+        with coordinating():
+            wait_for_directory(directory, dataset)
+            self.say(wait_for_index(dataset))

@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from explorer.fleet.coordinator import coordinating
+from explorer.management.base import PATIENCE_SECONDS, DatasetCommand
+from explorer.management.watching import wait_for_index
+from ingest.imported_pairs import import_pairs
+from ingest.sources import Source
+
+
+class Command(DatasetCommand):
+    help = "Make a dataset from a table of source language, target language and count."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("file", metavar="FILE", help="A file or URL, separated by tabs, commas or semicolons.")
+        parser.add_argument("--public", action="store_true", help="Let everyone see the dataset, not only staff.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        dataset = import_pairs(options["name"], Source.named(options["file"]), options["public"], PATIENCE_SECONDS)
+        with coordinating():
+            self.say(wait_for_index(dataset))

@@ -1,0 +1,91 @@
+import argparse
+from typing import Any
+
+from django.core.management.base import CommandParser
+from django.template.defaultfilters import filesizeformat
+
+from explorer.fleet.coordinator import coordinating
+from explorer.management.base import CATALOGUE, DatasetCommand
+from explorer.management.watching import wait_for_index, wait_for_shards
+from ingest.crawl_sample import plan_sample
+from ingest.errors import InputError
+from ingest.intake import Intake
+from ingest.jobs.model import State
+from ingest.models import Dataset
+from ingest.sources import Source
+from studies.building.schedule import current_build
+
+_FAULTS_LISTED = 20
+
+
+def _file_count(text: str) -> int | str:
+    if text != "all" and not text.isdecimal():
+        raise argparse.ArgumentTypeError("give a number, or 'all'")
+    return text if text == "all" else int(text)
+
+
+class Command(DatasetCommand):
+    help = (
+        "Create or extend a dataset, wait for it to be read, and build its index. Run again, it resumes. "
+        "The exit code is 0 only if every file was read whole."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument(
+            "sources", metavar="SOURCE", nargs="*", help="Archive files, folders, or http(s) or s3 URLs."
+        )
+        parser.add_argument("--crawl", metavar="ID", help="Sample this Common Crawl crawl, or 'latest'.")
+        parser.add_argument("--files", metavar="N", type=_file_count, help="How many files of the crawl, or 'all'.")
+        parser.add_argument(
+            "--kind", choices=["wat", "warc"], help="wat (the default) is smaller; warc has whole pages."
+        )
+        parser.add_argument("--seed", metavar="S", type=int, help="Which sample to draw. By default 0.")
+        parser.add_argument("--detector", choices=Dataset.Detector.values, help="By default fasttext.")
+        parser.add_argument("--public", action="store_true", help="Let everyone see the dataset, not only staff.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        intake = Intake(options["name"], options["detector"], options["public"], self.stderr.write)
+        faults: list[str] = []
+        dataset = self._add_sample(intake, options) if options["crawl"] else self._add_files(intake, options, faults)
+        if (build := current_build(dataset)) and build.state == State.FAILED:
+            dataset.revise()
+        with coordinating():
+            wait_for_shards(dataset)
+            self.say(wait_for_index(dataset))
+        if faults := faults + _unread(dataset):
+            raise InputError("\n".join(faults))
+
+    def _add_sample(self, intake: Intake, options: dict[str, Any]) -> Dataset:
+        if options["sources"] or options["files"] is None:
+            raise InputError("--crawl needs --files N, and takes no other sources.")
+        files = None if options["files"] == "all" else options["files"]
+        sample = plan_sample(CATALOGUE, intake.name, options["crawl"], files, options["kind"], options["seed"])
+        self.say(
+            f"{len(sample.paths):,} of the {sample.crawl_files:,} {sample.kind} files of {sample.crawl}: "
+            f"about {filesizeformat(sample.expected_bytes)} and {sample.expected_pages:,} pages."
+        )
+        if sample.cannot_answer:
+            self.say(f"Not in this data: {'; '.join(sample.cannot_answer)}.")
+        return intake.add_sample(sample)
+
+    def _add_files(self, intake: Intake, options: dict[str, Any], faults: list[str]) -> Dataset:
+        if any(options[name] is not None for name in ("files", "kind", "seed")):
+            raise InputError("--files, --kind and --seed go with --crawl.")
+        sources = []
+        for text in options["sources"]:
+            try:
+                sources += Source.named(text).archives()
+            except InputError as error:
+                faults.append(str(error))
+        if not sources and (faults or not Dataset.objects.filter(name=intake.name).exists()):
+            raise InputError("\n".join(faults) or "Name some files, folders or URLs, or give --crawl and --files.")
+        return intake.add_files(sources)
+
+
+def _unread(dataset: Dataset) -> list[str]:
+    shards = dataset.shards.exclude(state=State.DONE).order_by("source")
+    lines = [shard.explanation for shard in shards[:_FAULTS_LISTED]]
+    if (more := shards.count() - len(lines)) > 0:
+        lines.append(f"And {more:,} more: see `crawl-atlas export {dataset} shards`.")
+    return lines

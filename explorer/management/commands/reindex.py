@@ -1,0 +1,19 @@
+from typing import Any
+
+from explorer.fleet.coordinator import coordinating
+from explorer.management.base import DatasetCommand
+from explorer.management.watching import wait_for_index
+from ingest.errors import InputError
+from studies.building.schedule import has_input
+
+
+class Command(DatasetCommand):
+    help = "Make a new build from the stored page tables, with today's rules and lists. Nothing is downloaded."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        dataset = self.existing_dataset(options)
+        if not has_input(dataset):
+            raise InputError(f"{dataset} has no finished files to index.")
+        dataset.revise()
+        with coordinating():
+            self.say(wait_for_index(dataset))

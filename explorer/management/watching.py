@@ -1,0 +1,99 @@
+"""Waiting for jobs at the command line, with a progress bar."""
+
+import time
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django.template.defaultfilters import filesizeformat
+from rich.console import Console
+from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+from explorer.fleet.status import why_waiting
+from ingest.errors import InputError
+from ingest.jobs.model import State
+from ingest.models import Dataset, Directory
+from ingest.progress import measure_progress
+from studies.building.schedule import current_build, has_input
+from studies.crawl.description import describe_size
+from studies.index import open_index
+from studies.models import Study
+
+_POLL_SECONDS = 0.2
+_QUIET_SECONDS = 5  # workers take a moment to appear
+
+
+class Reading(NamedTuple):
+    completed: float
+    total: int | None
+    detail: str
+    is_over: bool
+
+
+def _watch(label: str, read: Callable[[], Reading], dataset: Dataset) -> None:
+    console, started, told = Console(stderr=True), time.monotonic(), ""
+    columns = TextColumn(label), BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=console, refresh_per_second=4) as bar:
+        task = bar.add_task("", total=None)
+        while True:
+            began = time.monotonic()
+            try:
+                dataset.refresh_from_db()
+            except Dataset.DoesNotExist:
+                raise InputError(f"{dataset} was deleted.") from None
+            reading = read()
+            bar.update(task, completed=reading.completed, total=reading.total, description=reading.detail)
+            if reading.is_over:
+                return
+            obstacle = why_waiting(dataset) if began - started > _QUIET_SECONDS else ""
+            if obstacle and obstacle.partition(".")[0] != told:
+                console.print(obstacle, markup=False, soft_wrap=True)
+            told = obstacle.partition(".")[0]
+            time.sleep(max(_POLL_SECONDS, 10 * (time.monotonic() - began)))  # a large dataset is slow to count
+
+
+def wait_for_shards(dataset: Dataset) -> None:
+    def read() -> Reading:
+        progress = measure_progress(dataset)
+        detail = f"{progress.total - progress.active:,}/{progress.total:,} files, {progress.pages:,} pages, "
+        detail += filesizeformat(progress.bytes_read) + (f", {progress.time_left} left" if progress.time_left else "")
+        return Reading(progress.completed, progress.total, detail, not progress.active)
+
+    _watch("Reading", read, dataset)
+
+
+def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
+    def read() -> Reading:
+        total, left = directory.parts.count(), directory.parts.filter(state__in=[State.QUEUED, State.RUNNING]).count()
+        return Reading(total - left, total, f"{total - left}/{total} parts", not left)
+
+    _watch("Directory", read, dataset)
+    if unread := directory.parts.exclude(state=State.DONE).first():
+        raise InputError(f"The directory is incomplete: {unread.reason or unread.state}. Run this again to resume.")
+
+
+def wait_for_index(dataset: Dataset) -> str:
+    """Returns a sentence on what the dataset now holds."""
+
+    def read() -> Reading:
+        build = current_build(dataset)
+        is_over = not has_input(dataset) or (build is not None and not build.is_active)
+        return Reading(is_over, 1 if is_over else None, build.reason if build else "", is_over)
+
+    _watch("Indexing", read, dataset)
+    if (build := current_build(dataset)) is None:
+        return f"{dataset} has no pages to index."
+    if build.state != State.DONE:
+        raise InputError(f"The index of {dataset} could not be built: {build.reason or build.state}")
+    index = open_index(dataset.name, build.number, sees_private=True)
+    return f"{dataset}, version {index.version}: {describe_size(index)}. Browse it at /d/{dataset}/."
+
+
+def wait_for_study(study: Study) -> None:
+    def read() -> Reading:
+        study.refresh_from_db()
+        measured = study.measurements.count()
+        return Reading(measured, study.sample_count, f"{measured}/{study.sample_count} samples", not study.is_active)
+
+    _watch("Studying", read, study.build.dataset)
+    if study.state != State.DONE:
+        raise InputError(f"Study {study.pk} ended as {study.state}. {study.reason}".strip())

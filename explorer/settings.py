@@ -1,0 +1,144 @@
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import environ
+from csp.constants import NONE, SELF
+from platformdirs import user_data_path
+
+from explorer.home import prepare_home
+from explorer.options import read_option
+
+ATLAS_HOME: Path = read_option("ATLAS_HOME") or user_data_path("crawl-atlas")
+ATLAS_SCRATCH = ATLAS_HOME / "scratch"
+ATLAS_IMPORT_FOLDER: Path = read_option("ATLAS_IMPORT_FOLDER") or ATLAS_HOME / "import"
+ATLAS_STORAGE_URL: str = read_option("ATLAS_STORAGE_URL") or str(ATLAS_HOME / "store")
+ATLAS_BROKER_URL: str | None = read_option("ATLAS_BROKER_URL")
+ATLAS_PUBLIC_URL: str | None = read_option("ATLAS_PUBLIC_URL")
+ATLAS_LANGUAGE_MODEL: str | None = read_option("ATLAS_LANGUAGE_MODEL")
+ATLAS_LIBRARY_RULES: Path | None = read_option("ATLAS_LIBRARY_RULES")
+ATLAS_PLATFORM_LIST: Path | None = read_option("ATLAS_PLATFORM_LIST")
+ATLAS_READERS: int | None = read_option("ATLAS_READERS")
+ATLAS_MAX_CONNECTIONS: int = read_option("ATLAS_MAX_CONNECTIONS")
+ATLAS_MEMORY_MB: int = read_option("ATLAS_MEMORY_MB")
+ATLAS_QUERY_SECONDS: float = read_option("ATLAS_QUERY_SECONDS")
+ATLAS_LEASE_SECONDS: float = read_option("ATLAS_LEASE_SECONDS")
+ATLAS_COOL_DOWN_SECONDS: float = read_option("ATLAS_COOL_DOWN_SECONDS")
+ATLAS_VISITOR_MAX_FILES: int = read_option("ATLAS_VISITOR_MAX_FILES")
+ATLAS_VISITOR_MAX_REPEATS: int = read_option("ATLAS_VISITOR_MAX_REPEATS")
+ATLAS_VISITOR_MAX_WAITING: int = read_option("ATLAS_VISITOR_MAX_WAITING")
+ATLAS_IMAGES_PER_MINUTE: int = read_option("ATLAS_IMAGES_PER_MINUTE")
+
+_mirror: str = read_option("ATLAS_CC_URL") or ""
+ATLAS_CC_URL = _mirror or "https://data.commoncrawl.org"
+ATLAS_CRAWL_LIST_URL = f"{_mirror if _mirror.startswith('http') else 'https://index.commoncrawl.org'}/collinfo.json"
+ATLAS_BABEL_URL = "https://raw.githubusercontent.com/norvigaward/naward25/master/Babel2012/results/langDomains.tsv"
+
+_generated_key = prepare_home(ATLAS_HOME)
+SECRET_KEY: str = read_option("ATLAS_SECRET_KEY") or _generated_key
+
+if _database_url := read_option("ATLAS_DATABASE_URL"):
+    DATABASES = {"default": environ.Env.db_url_config(_database_url)}
+else:
+    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ATLAS_HOME / "atlas.sqlite3"}}
+DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # Without IMMEDIATE, a transaction that reads and then writes fails at once rather than waiting.
+    DATABASES["default"]["OPTIONS"] = {
+        "transaction_mode": "IMMEDIATE",
+        "timeout": 120,
+        "init_command": "PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL",
+    }
+
+INSTALLED_APPS = [
+    "frontend",
+    "explorer",
+    "ingest",
+    "studies",
+    # The URLs import our admin, so that workers and commands need not.
+    "django.contrib.admin.apps.SimpleAdminConfig",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+]
+
+MIDDLEWARE = [
+    "explorer.web.health.answer_health_checks",
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "django.middleware.http.ConditionalGetMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+            ]
+        },
+    }
+]
+
+ROOT_URLCONF = "explorer.urls"
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+TIME_ZONE = "UTC"
+USE_I18N = False
+STATIC_URL = "/static/"
+WHITENOISE_USE_FINDERS = True  # so that an installation needs no collectstatic
+
+AUTHENTICATION_BACKENDS = ["django.contrib.auth.backends.ModelBackend", "sesame.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 12}},
+    {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
+]
+LOGIN_URL = "admin:login"
+LOGIN_REDIRECT_URL = "admin:index"
+SESAME_ONE_TIME = True
+SESAME_MAX_AGE = 24 * 3600
+
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "object-src": [NONE],
+        "base-uri": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+if ATLAS_PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(ATLAS_PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [ATLAS_PUBLIC_URL]
+    if ATLAS_PUBLIC_URL.startswith("https://"):
+        SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+        SECURE_HSTS_SECONDS = 365 * 24 * 3600
+        SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s [%(process)d] %(message)s"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "ingest": {"level": "INFO"},
+        "django": {"handlers": [], "level": "ERROR"},
+        "warcio": {"level": "ERROR"},
+        "waitress.queue": {"level": "ERROR"},
+    },
+}

@@ -1,0 +1,46 @@
+"""The URLs of things within a dataset."""
+
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.http import HttpRequest
+from django.urls import reverse
+
+from studies.index import Index
+from studies.languages.filters import PairFilters
+from studies.tables.declaration import Subject
+from studies.tables.parameters import Parameters
+
+
+def address(index: Index, route: str, *arguments: object, values: Mapping[str, object] | None = None) -> str:
+    """A reader who pinned a build stays on it."""
+    pin = {"v": index.version} if index.pinned else {}
+    query = urlencode(
+        {name: value for name, value in {**(values or {}), **pin}.items() if value not in ("", None)}, safe=","
+    )
+    return reverse(route, args=[index.dataset.name, *arguments]) + (f"?{query}" if query else "")
+
+
+def absolute(request: HttpRequest, path: str) -> str:
+    return settings.ATLAS_PUBLIC_URL + path if settings.ATLAS_PUBLIC_URL else request.build_absolute_uri(path)
+
+
+def own_values(values: Mapping[str, str], parameters: type[Parameters]) -> dict[str, str]:
+    return {name: value for name, value in values.items() if name in parameters.base_fields}
+
+
+def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -> str:
+    kind, *identity = subject
+    match kind:
+        case "language" | "pair":
+            return address(index, kind, *identity, values=own_values(values, PairFilters) | {"focus": ""})
+        case "domain":
+            return address(index, "domain", *identity)
+        case "library":
+            return address(index, "library", values={"library": identity[0]})
+        case "file":
+            return address(index, "file-search", values={"having": identity[0]})
+        case "script-host":
+            return address(index, "trust", values={"host": identity[0]})
+    raise ValueError(kind)

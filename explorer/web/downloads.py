@@ -1,0 +1,142 @@
+"""The URLs that give files, and the embed."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from importlib.metadata import version
+from itertools import chain
+from typing import AnyStr
+
+from csp.decorators import csp_replace
+from django.conf import settings
+from django.core.cache import cache
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.template.loader import render_to_string
+from django.utils.cache import get_conditional_response, patch_cache_control
+from django.utils.http import content_disposition_header
+from django.views.decorators.clickjacking import xframe_options_exempt
+
+from explorer.exports.arguments import refuse_unknown, whole_number
+from explorer.exports.csv_format import csv_chunks
+from explorer.exports.images import IMAGE_FORMATS, footer, render_image
+from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
+from explorer.exports.package import package_chunks
+from explorer.web import rate_limits
+from explorer.web.addresses import absolute, address
+from explorer.web.door import View, Visit
+from explorer.web.figure import make_figure
+from studies.crawl.tables import LINKS, SHARDS
+from studies.graph.graphml import graphml
+from studies.languages.tables import LANGUAGE_PAIRS
+from studies.manifest import Need
+from studies.registry import CHARTS, TABLES
+from studies.tables.parameters import Parameters
+from studies.tables.selection import Selection
+
+_DAY = 24 * 3600
+_WHOLE_DOWNLOADS_PER_MINUTE = 10
+_RELEASE = version("crawl-atlas")
+
+
+def table_csv(visit: Visit, table: str) -> HttpResponseBase:
+    refuse_unknown(visit.values, TABLES[table].parameters, "sort")
+    selection = Selection(TABLES[table], visit.index, visit.values)
+    return _cacheable(
+        visit, selection, lambda _: _attachment(visit, csv_chunks(selection), f"{table}.csv", "text/csv; charset=utf-8")
+    )
+
+
+def table_json(visit: Visit, table: str) -> HttpResponseBase:
+    refuse_unknown(visit.values, TABLES[table].parameters, "sort", "page", "per_page")
+    selection = Selection(TABLES[table], visit.index, visit.values)
+    page = whole_number(visit.values, "page") or 1
+    per_page = whole_number(visit.values, "per_page", MAX_PAGE_ROWS) or DEFAULT_PAGE_ROWS
+
+    def page_url(number: int) -> str:
+        """Pinned, so that a new build cannot shift the rows between two pages. Unpinned shards are live."""
+        pins = {} if selection.table is SHARDS else selection.parameters.pins()
+        return absolute(
+            visit.request, address(visit.index, "json", table, values=visit.values | pins | {"page": number})
+        )
+
+    return _cacheable(
+        visit, selection, lambda _: HttpResponse(json_page(selection, page, per_page, page_url), "application/json")
+    )
+
+
+def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
+    refuse_unknown(visit.values, CHARTS[chart].parameters)
+    selection = CHARTS[chart].select(visit.index, visit.values)
+
+    def respond(etag: str) -> HttpResponse:
+        if (body := cache.get(etag)) is None:
+            rate_limits.limit(visit.request, "images", settings.ATLAS_IMAGES_PER_MINUTE)
+            cache.set(etag, body := render_image(CHARTS[chart], selection, extension), _DAY)
+        disposition = content_disposition_header(False, f"{visit.index.dataset}-{chart}.{extension}") or ""
+        return HttpResponse(body, IMAGE_FORMATS[extension][0], headers={"Content-Disposition": disposition})
+
+    return _cacheable(visit, selection, respond)
+
+
+def embed(visit: Visit, chart: str) -> HttpResponseBase:
+    selection = CHARTS[chart].select(visit.index, visit.values)
+
+    def respond(_: str) -> HttpResponse:
+        # Rendered without the request, so that nothing can touch the session or set a cookie.
+        context = {"figure": make_figure(visit, CHARTS[chart], selection), "dataset": visit.index.dataset}
+        return HttpResponse(render_to_string("embed.html", context))
+
+    return _cacheable(visit, selection, respond)
+
+
+def refuse_embed(request: object, message: str, status: int) -> HttpResponse:
+    return HttpResponse(render_to_string("embed.html", {"message": message}), status=status)
+
+
+def frameable(view: View) -> View:
+    framed: View = csp_replace({"frame-ancestors": None})(xframe_options_exempt(view))
+    return framed
+
+
+def graph_file(visit: Visit) -> HttpResponseBase:
+    return _whole(
+        visit, Selection(LINKS, visit.index, {}), graphml(visit.index), "graph.graphml", "application/graphml+xml"
+    )
+
+
+def package(visit: Visit) -> HttpResponseBase:
+    selection = Selection(LINKS if visit.index.has(Need.PAGES) else LANGUAGE_PAIRS, visit.index, {})
+    return _whole(visit, selection, package_chunks(visit.index), "dataset.zip", "application/zip")
+
+
+def _whole(visit: Visit, part: Selection, chunks: Iterator[AnyStr], name: str, media_type: str) -> HttpResponseBase:
+    """A download of a whole build, cached as any one `part` of it would be."""
+    refuse_unknown(visit.values, Parameters)
+
+    def respond(_: str) -> HttpResponseBase:
+        rate_limits.limit(visit.request, "whole downloads", _WHOLE_DOWNLOADS_PER_MINUTE)
+        return _attachment(visit, chunks, name, media_type)
+
+    return _cacheable(visit, part, respond)
+
+
+def _attachment(visit: Visit, chunks: Iterator[AnyStr], name: str, media_type: str) -> StreamingHttpResponse:
+    disposition = content_disposition_header(True, f"{visit.index.dataset}-{name}") or ""
+    first = next(chunks)  # while an error can still become a status
+    return StreamingHttpResponse(chain([first], chunks), media_type, headers={"Content-Disposition": disposition})
+
+
+def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], HttpResponseBase]) -> HttpResponseBase:
+    parameters = selection.parameters
+    wording = footer(selection) if selection.index.build else []
+    identity = (_RELEASE, visit.request.get_full_path(), selection.fingerprint(), wording)
+    etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
+    response = get_conditional_response(visit.request, etag) or respond(etag)
+    response["ETag"] = etag
+    if not parameters.is_public():
+        patch_cache_control(response, private=True, no_cache=True)
+        return response
+    response["Access-Control-Allow-Origin"] = "*"
+    patch_cache_control(
+        response, public=True, **({"max_age": _DAY} if parameters.is_permanent() else {"no_cache": True})
+    )
+    return response

@@ -1,0 +1,81 @@
+"""A chart on a page, with its menu."""
+
+from dataclasses import dataclass, replace
+
+from django.utils.html import format_html
+
+from explorer.exports.citation import Citation, cite
+from explorer.exports.images import IMAGE_FORMATS, footer
+from explorer.web.addresses import absolute, address, own_values, subject_address
+from explorer.web.door import Visit
+from explorer.web.listing import Link
+from studies.charts.declaration import Chart, Drawing
+from studies.charts.vega import Spec, interactive_spec
+from studies.tables.selection import Selection
+
+_EMBED_TEXT_HEIGHT = 230
+
+
+@dataclass(frozen=True)
+class Sharing:
+    embed_url: str
+    embed_code: str
+    citation: Citation
+
+
+@dataclass(frozen=True)
+class Figure:
+    name: str
+    drawing: Drawing
+    spec: Spec
+    footer: list[str]
+    page_url: str
+    svg_url: str
+    preview_url: str
+    downloads: list[Link]
+    sharing: Sharing | None  # none for a build that cannot be pinned
+
+
+def make_figure(visit: Visit, chart: Chart, selection: Selection) -> Figure:
+    index, parameters = visit.index, selection.parameters
+    drawing = chart.draw(selection)
+    values = parameters.given
+    table_values = own_values(values, chart.table.parameters)
+    images = {kind: address(index, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
+    tables = {kind: address(index, kind, chart.table.name, values=table_values) for kind in ("csv", "json")}
+    return Figure(
+        name=chart.name,
+        drawing=drawing,
+        spec=interactive_spec(_with_links(drawing, visit)),
+        footer=footer(selection),
+        page_url=absolute(visit.request, address(index, "chart", chart.name, values=values)),
+        svg_url=images["svg"],
+        preview_url=absolute(visit.request, images["png"]),
+        downloads=[Link(kind.upper(), url) for kind, url in (tables | images).items()],
+        sharing=_sharing(visit, chart, selection, drawing) if parameters.can_be_pinned() else None,
+    )
+
+
+def _sharing(visit: Visit, chart: Chart, selection: Selection, drawing: Drawing) -> Sharing:
+    index, pinned = selection.index, selection.parameters.given | selection.parameters.pins()
+    embed_url = address(index, "embed", chart.name, values=pinned)
+    code = format_html(
+        '<iframe src="{}" title="{}" width="100%" height="{}" style="border: 0" loading="lazy"></iframe>',
+        absolute(visit.request, embed_url),
+        drawing.title,
+        drawing.height + _EMBED_TEXT_HEIGHT,
+    )
+    page_url = absolute(visit.request, address(index, "chart", chart.name, values=pinned))
+    # The code is shown as text, so it must lose its mark as safe HTML.
+    return Sharing(embed_url, code.strip(), cite(index, chart.name, drawing.title, page_url))
+
+
+def _with_links(drawing: Drawing, visit: Visit) -> Drawing:
+    data = {
+        name: [
+            row | {"link": subject_address(visit.index, row["subject"], visit.values)} if row.get("subject") else row
+            for row in rows
+        ]
+        for name, rows in drawing.data.items()
+    }
+    return replace(drawing, data=data)

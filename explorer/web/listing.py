@@ -1,0 +1,129 @@
+"""A table on a page."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+from urllib.parse import urlencode
+
+from explorer.exports.arguments import whole_number
+from explorer.web.addresses import address, subject_address
+from explorer.web.door import Visit
+from ingest.reading.urls import site_of_name
+from studies.tables.declaration import Column, Row, Unit
+from studies.tables.selection import Selection
+from studies.tables.wording import readable
+
+NOT_IN_DATA = "not in this data"
+
+
+class Link(NamedTuple):
+    text: str
+    url: str
+    label: str = ""  # for a listener, where the text alone would not do
+
+
+class Heading(NamedTuple):
+    text: str
+    description: str
+    numeric: bool
+    sort_url: str | None
+    order: str | None
+
+
+class Cell(NamedTuple):
+    text: str
+    style: str = ""
+    url: str | None = None
+
+
+class Line(NamedTuple):
+    cells: list[Cell]
+    actions: list[Link]
+    thin: bool
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    description: str
+    headings: list[Heading]
+    lines: list[Line]
+    total: int
+    first: int
+    previous_url: str | None
+    next_url: str | None
+    table_url: str | None
+    downloads: list[Link]
+
+    @property
+    def last(self) -> int:
+        return self.first + len(self.lines) - 1
+
+
+def make_listing(
+    visit: Visit,
+    selection: Selection,
+    rows: int,
+    *,
+    paged: bool,
+    only: Sequence[str] = (),
+    title: str = "",
+    actions: Callable[[Row], list[Link]] | None = None,
+) -> Listing:
+    """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows."""
+    table, index = selection.table, visit.index
+    columns = [table.column(name) for name in only] or table.columns
+    page = (paged and whole_number(visit.values, "page")) or 1
+    total = selection.count()
+    page = min(page, max(1, -(-total // rows)))
+    values = selection.parameters.given | {"sort": selection.sort}
+
+    def here(**changes: object) -> str:
+        return "?" + urlencode({k: v for k, v in (visit.values | changes).items() if v != ""}, safe=",")
+
+    def heading(column: Column) -> Heading:
+        order = {column.name: "ascending", f"-{column.name}": "descending"}.get(selection.sort)
+        descend = order == "ascending" or (order is None and column.unit.is_numeric)
+        url = here(sort="-" * descend + column.name, page="") if paged and selection.has(column) else None
+        return Heading(column.name.replace("_", " "), column.description, column.unit.is_numeric, url, order)
+
+    def line(row: Row) -> Line:
+        links = actions(row) if actions else []
+        if table.row_subject:
+            subject = table.row_subject(row)
+            links.append(
+                Link(
+                    "evidence",
+                    subject_address(index, subject, visit.values),
+                    f"evidence for {' to '.join(subject[1:])}",
+                )
+            )
+        return Line([_cell(visit, selection, column, row) for column in columns], links, bool(row.get("thin")))
+
+    return Listing(
+        title=title or table.title,
+        description=table.description,
+        headings=[heading(column) for column in columns],
+        lines=[line(row) for row in selection.rows(rows, (page - 1) * rows)],
+        total=total,
+        first=(page - 1) * rows + 1,
+        previous_url=here(page=page - 1) if page > 1 else None,
+        next_url=here(page=page + 1) if paged and page * rows < total else None,
+        table_url=address(index, "table", table.name, values=values) if only or not paged else None,
+        downloads=[Link(kind.upper(), address(index, kind, table.name, values=values)) for kind in ("csv", "json")],
+    )
+
+
+def _cell(visit: Visit, selection: Selection, column: Column, row: Row) -> Cell:
+    value, style = row[column.name], "number" if column.unit.is_numeric else column.unit.name.lower()
+    if not selection.has(column):
+        return Cell(NOT_IN_DATA, f"{style} absent")
+    if value is None:
+        return Cell(column.blank, f"{style} absent")
+    text = ("at least " if column.lower_bound else "") + readable(value, column.unit)
+    if column.unit == Unit.URL:  # a crawled page's own address, which ingestion has checked to be http(s)
+        return Cell(text, style, None if visit.index.dataset.synthetic else value)
+    has_page = column.subject and (column.subject != "script-host" or site_of_name(value))
+    return Cell(
+        text, style, subject_address(visit.index, (str(column.subject), value), visit.values) if has_page else None
+    )

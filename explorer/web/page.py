@@ -1,0 +1,110 @@
+"""Putting a dataset's page together from figures, listings and filters."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Any, NamedTuple
+
+from django.forms import BoundField
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from explorer.web.addresses import address
+from explorer.web.door import View, Visit
+from explorer.web.figure import Figure, make_figure
+from explorer.web.listing import Link, Listing, make_listing
+from studies.charts.declaration import Chart
+from studies.crawl.description import describe_source
+from studies.index import NotInDataError
+from studies.tables.declaration import Row, Table
+from studies.tables.parameters import Parameters
+from studies.tables.selection import Selection
+
+_SECTIONS = {
+    "dataset": "Overview",
+    "languages": "Languages",
+    "graph": "Graph",
+    "scripts": "JavaScript",
+    "compare": "Compare",
+}
+
+
+class Absent(NamedTuple):
+    """Stands where the data has no answer."""
+
+    title: str
+    absent: str
+
+
+class Filters(NamedTuple):
+    fields: list[BoundField]
+    kept: dict[str, str]  # parameters that the form passes on unchanged
+
+
+@dataclass(frozen=True)
+class Page:
+    visit: Visit
+    section: str
+
+    def select(self, table: Table, **values: str) -> Selection:
+        """The table under the URL's filters. Only a paged listing follows the URL's order."""
+        return Selection(table, self.visit.index, self.visit.values | {"sort": ""} | values)
+
+    def figure(self, chart: Chart, **values: str) -> Figure | Absent:
+        try:
+            selection = chart.select(self.visit.index, self.visit.values | {"sort": ""} | values)
+            return make_figure(self.visit, chart, selection)
+        except NotInDataError as error:
+            return Absent(chart.table.title, str(error))
+
+    def listing(
+        self,
+        table: Table,
+        rows: int = 10,
+        *,
+        paged: bool = False,
+        only: Sequence[str] = (),
+        title: str = "",
+        actions: Callable[[Row], list[Link]] | None = None,
+        **values: str,
+    ) -> Listing | Absent:
+        order = {"sort": self.visit.values.get("sort", "")} if paged else {}
+        try:
+            selection = self.select(table, **order | values)
+            return make_listing(self.visit, selection, rows, paged=paged, only=only, title=title, actions=actions)
+        except NotInDataError as error:
+            return Absent(title or table.title, str(error))
+
+    def filters(self, form: type[Parameters], *names: str, prefix: str = "id") -> Filters:
+        bound = form(self.visit.values, self.visit.index)
+        bound.auto_id = f"{prefix}_%s"
+        shown = names or tuple(bound.fields)
+        kept = {name: value for name, value in self.visit.values.items() if name not in (*shown, "page")}
+        return Filters([bound[name] for name in shown], kept)
+
+    def render(self, template: str, title: str, /, **context: Any) -> HttpResponse:
+        index = self.visit.index
+        context |= {
+            "title": title,
+            "index": index,
+            "dataset": index.dataset,
+            "source": describe_source(index) if index.build else "",
+            "tabs": [(label, address(index, route), route == self.section) for route, label in _SECTIONS.items()],
+            "pin": f"?v={index.version}" if index.pinned else "",
+            "preview": next((value for value in context.values() if isinstance(value, Figure)), None),
+        }
+        return render(self.visit.request, template, context)
+
+
+def explaining_absence(view: View) -> View:
+    """A study that this data cannot answer keeps its place on the site, and says why it is empty."""
+
+    @wraps(view)
+    def explained(visit: Visit, **arguments: Any) -> HttpResponseBase:
+        try:
+            return view(visit, **arguments)
+        except NotInDataError as error:
+            title = "Not in this data" if visit.index.build else "Not indexed yet"
+            return Page(visit, "").render("dataset/absent.html", title, message=str(error))
+
+    return explained

@@ -1,0 +1,167 @@
+from contextlib import suppress
+from dataclasses import replace
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from explorer.fleet.status import why_waiting
+from explorer.web import rate_limits
+from explorer.web.addresses import address
+from explorer.web.door import Visit
+from explorer.web.page import Page
+from ingest import storage
+from ingest.errors import InputError
+from ingest.reading.urls import site_of_typed
+from studies.crawl.tables import HOSTS, LINKS
+from studies.graph import charts, fit_tables, tables
+from studies.graph.parameters import OneStudy
+from studies.graph.requests import StudyRequest, default_sizes, request_study
+from studies.index import NotFoundError, NotInDataError
+from studies.manifest import Need
+from studies.models import Study
+
+_REQUESTS_PER_MINUTE = 10
+_STUDIES_LISTED = 30
+# d3graph's page is one inline script. The sandbox gives it no origin, so it can reach nothing of ours.
+_NETWORK_POLICY = (
+    "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
+    "img-src data:; frame-ancestors 'self'"
+)
+
+
+def overview(visit: Visit) -> HttpResponse:
+    index, request = visit.index, visit.request
+    index.require(Need.PAGES)
+    asked = {"sizes": ",".join(map(str, default_sizes(index))), "repeats": "3"}
+    refusal = ""
+    if request.method == "POST":
+        asked = {name: request.POST.get(name, "") for name in StudyRequest.base_fields}
+        if not index.sees_private:
+            rate_limits.limit(request, "study requests", _REQUESTS_PER_MINUTE)
+        try:
+            return redirect("study", index.dataset.name, request_study(index, asked).pk)
+        except InputError as error:
+            refusal = str(error)
+
+    page = Page(replace(visit, values={}), "graph")
+    context: dict[str, object] = {}
+    with suppress(NotInDataError):
+        latest = _chosen(page)
+        context = {
+            "latest": latest.chosen,
+            "finding": fit_tables.headline(latest),
+            "growth": page.figure(charts.GROWTH),
+        }
+    response = page.render(
+        "graph/overview.html",
+        "How the link graph grows",
+        refusal=refusal,
+        form=StudyRequest(asked, index),
+        studies=Study.objects.filter(build__dataset=index.dataset)
+        .select_related("build")
+        .order_by("-pk")[:_STUDIES_LISTED],
+        domains=page.listing(
+            tables.DOMAINS, only=["domain", "pagerank", "in_degree", "out_degree"], title="Top domains"
+        ),
+        **context,
+    )
+    response.status_code = 400 if refusal else 200
+    return response
+
+
+def study(visit: Visit, number: int) -> HttpResponse:
+    page = _study_page(visit, number)
+    chosen = _chosen(page)
+    measure = visit.values.get("measure") or "edges"
+    return page.render(
+        "graph/study.html",
+        f"Scaling study {number}",
+        growth=page.figure(charts.GROWTH),
+        study=chosen.chosen,
+        measured=len(chosen.measurements),
+        obstacle=why_waiting() if chosen.chosen.is_active else "",
+        finding=fit_tables.headline(chosen),
+        filters=page.filters(charts.GrowthOptions, "measure", "axis", "curves", "to"),
+        models=page.listing(
+            fit_tables.GROWTH_MODELS, only=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
+        ),
+        forecasts=page.listing(
+            fit_tables.FORECASTS, 20, only=["files", "times_beyond_data", "value", "lowest", "highest"], measure=measure
+        ),
+        no_forecast=chosen.ranking(measure).reason,
+        hypotheses=page.listing(fit_tables.HYPOTHESES),
+        scaling=page.listing(tables.SCALING, 15, paged=True),
+        figures=[
+            page.figure(charts.OVERLAP),
+            page.figure(charts.BOW_TIE),
+            page.figure(charts.DEGREE, direction="in"),
+            page.figure(charts.DEGREE, direction="out"),
+            page.figure(charts.COMMUNITIES),
+            *(page.figure(charts.TRACES, measure=ranking) for ranking in ("in_degree", "out_degree", "pagerank")),
+        ],
+    )
+
+
+def networks(visit: Visit, number: int) -> HttpResponse:
+    page = _study_page(visit, number)
+    return page.render(
+        "graph/networks.html",
+        f"The graph of study {number}",
+        globe=page.figure(charts.GLOBE),
+        study=_chosen(page).chosen,
+        sites=page.listing(tables.NETWORK, 20, paged=True),
+    )
+
+
+def network_frame(visit: Visit, number: int) -> HttpResponse:
+    if not (name := _chosen(_study_page(visit, number)).chosen.network_page):
+        raise NotFoundError("The network is drawn when the study reaches its largest size.")
+    headers = {"Content-Security-Policy": _NETWORK_POLICY, "X-Frame-Options": "SAMEORIGIN"}
+    return HttpResponse(storage.filesystem().cat_file(storage.address(name)), headers=headers)
+
+
+def cancel(visit: Visit, number: int) -> HttpResponse:
+    if not visit.index.sees_private:
+        raise NotFoundError("Only staff can cancel a study.")
+    Study.objects.all().filter(pk=_chosen(_study_page(visit, number)).chosen.pk).cancel()
+    return redirect("study", visit.index.dataset.name, number)
+
+
+def find_domain(visit: Visit) -> HttpResponse:
+    text, page = visit.values.get("q", "").strip(), Page(replace(visit, values={}), "graph")
+    if (site := site_of_typed(text)) and page.select(tables.DOMAINS, domain=site.domain).count():
+        return redirect(address(visit.index, "domain", site.domain))
+    return redirect(address(visit.index, "table", tables.DOMAINS.name, values={"q": text}))
+
+
+def domain(visit: Visit, host: str) -> HttpResponse:
+    page, site = Page(replace(visit, values={}), "graph"), site_of_typed(host)
+    if site is None or not (rows := page.select(tables.DOMAINS, domain=site.domain).rows()):
+        raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.index.dataset}.")
+    name = site.domain
+    return page.render(
+        "graph/domain.html",
+        name,
+        row=rows[0],
+        incoming=page.listing(LINKS, 15, only=["source", "pages"], title="Linked from", target=name, sort="-pages"),
+        outgoing=page.listing(LINKS, 15, only=["target", "pages"], title="Links to", source=name, sort="-pages"),
+        hosts=page.listing(
+            HOSTS,
+            only=["host", "pages", "language", "language_source"],
+            title="Hosts and their languages",
+            domain=name,
+            sort="-pages",
+        ),
+    )
+
+
+def _study_page(visit: Visit, number: int) -> Page:
+    """A study's pages describe the build that it ran on, which may no longer be the latest."""
+    page = Page(replace(visit, values=visit.values | {"study": str(number)}), "graph")
+    return Page(replace(page.visit, index=_chosen(page).index), "graph")
+
+
+def _chosen(page: Page) -> OneStudy:
+    parameters = page.select(tables.SCALING).parameters
+    assert isinstance(parameters, OneStudy)
+    return parameters

@@ -1,0 +1,66 @@
+from contextlib import suppress
+
+from django.conf import settings
+from django.contrib.admin.views.decorators import staff_member_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from explorer.web.door import Visit, is_staff
+from explorer.web.page import Page
+from ingest.imported_pairs import import_pairs
+from ingest.sources import Source
+from studies.crawl.description import describe_size
+from studies.index import Index, NotInDataError, open_index, visible_datasets
+from studies.languages import findings
+from studies.languages.charts import CHORD
+from studies.languages.tables import LANGUAGE_PAIRS
+from studies.manifest import Need
+
+BABEL = "babel-2012"
+
+_PATIENCE_SECONDS = 10
+
+
+@require_safe
+def home(request: HttpRequest) -> HttpResponse:
+    staff = bool(is_staff(request))
+    indexes = [open_index(dataset.name, sees_private=staff) for dataset in visible_datasets(staff)]
+    readable = [index for index in indexes if _is_readable(index)]
+    context: dict[str, object] = {
+        "datasets": [(index, describe_size(index) if index in readable else "") for index in indexes],
+        "offers_babel": staff and all(index.dataset.name != BABEL for index in indexes),
+        "is_filling": any(index.dataset.synthetic and index.build is None for index in indexes),
+    }
+    if shown := _showcase(readable):
+        # An imported table has thousands of tiny pairs, and opens best as its paper showed it.
+        values = findings.opening_filters(shown) if shown.has(Need.PAGES) else findings.PAPER_MATRIX
+        page = Page(Visit(request, shown, values), "languages")
+        figure = page.figure(CHORD, size="count" if shown.has(Need.PAGES) else "share")
+        context |= {
+            "figure": figure,
+            "preview": figure,
+            "dataset": shown.dataset,
+            "finding": findings.headline(page.select(LANGUAGE_PAIRS)),
+        }
+    return render(request, "home.html", context)
+
+
+def _is_readable(index: Index) -> bool:
+    with suppress(NotInDataError):
+        return bool(index.manifest)
+    return False
+
+
+def _showcase(indexes: list[Index]) -> Index | None:
+    """Real data if there is enough of it, the newest first."""
+    candidates = [index for index in indexes if index.has(Need.LANGUAGES)]
+    candidates.sort(key=lambda index: (index.dataset.synthetic, -index.dataset.pk))
+    return next((index for index in candidates if not findings.is_too_small(index)), next(iter(candidates), None))
+
+
+@require_POST
+@staff_member_required
+def import_babel(request: HttpRequest) -> HttpResponse:
+    import_pairs(BABEL, Source(settings.ATLAS_BABEL_URL), public=True, patience=_PATIENCE_SECONDS)
+    return redirect("languages", BABEL)

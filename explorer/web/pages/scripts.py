@@ -1,0 +1,152 @@
+from dataclasses import replace
+
+from django.http import HttpResponse
+
+from explorer.web.addresses import address
+from explorer.web.door import Visit
+from explorer.web.listing import Link
+from explorer.web.page import Page
+from studies.charts.declaration import Chart
+from studies.index import NotFoundError
+from studies.manifest import Need
+from studies.scripts import charts, cooccurrence, findings, tables, trust
+from studies.scripts.parameters import LibraryCombination, ScriptHost, ScriptParameters
+from studies.tables.declaration import Row, Table
+from studies.tables.wording import counted, percent
+
+_PARTS = {
+    "scripts": "What runs",
+    "library-search": "Libraries together",
+    "file-search": "Files together",
+    "trust": "Whom pages trust",
+}
+
+
+def _render(page: Page, route: str, template: str, title: str, **context: object) -> HttpResponse:
+    index = page.visit.index
+    parts = [(label, address(index, name), name == route) for name, label in _PARTS.items()]
+    (caveat,) = ScriptParameters({}, index).caveats()
+    return page.render(template, title, parts=parts, caveat=caveat, **context)
+
+
+def _page(visit: Visit) -> Page:
+    visit.index.require(Need.PAGES)
+    return Page(visit, "scripts")
+
+
+def study(visit: Visit) -> HttpResponse:
+    page = _page(visit)
+    figures = [page.figure(chart) for chart in charts.RANKINGS]
+    return _render(
+        page,
+        "scripts",
+        "scripts/study.html",
+        "What the web runs",
+        first=figures[0],
+        figures=figures,
+        finding=findings.headline(visit.index),
+        filters=page.filters(charts.RankingOptions),
+    )
+
+
+def library_search(visit: Visit) -> HttpResponse:
+    return _search(
+        visit, charts.LIBRARY_COMPANIONS, cooccurrence.LIBRARY_EXAMPLES, charts.LIBRARY_MATRIX, tables.LIBRARIES
+    )
+
+
+def file_search(visit: Visit) -> HttpResponse:
+    return _search(visit, charts.FILE_COMPANIONS, cooccurrence.FILE_EXAMPLES, charts.FILE_MATRIX, tables.SCRIPT_FILES)
+
+
+def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, names: Table) -> HttpResponse:
+    page, index, route = _page(visit), visit.index, companions.table.name
+    search = page.select(companions.table).parameters
+    assert isinstance(search, LibraryCombination)
+    key = search.items.column
+
+    def narrow(row: Row) -> list[Link]:
+        terms = {side: ",".join(search.get(side)) for side in ("having", "lacking")}
+        return [
+            Link(
+                word,
+                address(index, route, values=terms | {side: ",".join([*search.get(side), row[key]])}),
+                f"{word} {row[key]}",
+            )
+            for side, word in (("having", "with"), ("lacking", "without"))
+        ]
+
+    context: dict[str, object] = {}
+    if search.get("having") or search.get("lacking"):
+        pages = cooccurrence.matching_pages(search)
+        share = percent(100 * pages / max(index.facts["pages"], 1))
+        context = {
+            "companion_chart": page.figure(companions),
+            "finding": f"{counted(pages, 'page')} ({share}) {'loads' if pages == 1 else 'load'} {search.in_words()}.",
+            "unseen": cooccurrence.unseen_terms(search),
+            "companions": page.listing(
+                companions.table,
+                15,
+                paged=True,
+                only=[key, "pages", "share", "lift"],
+                title="What else they load",
+                actions=narrow,
+            ),
+            "examples": page.listing(examples, title="Example pages"),
+        }
+    else:
+        context["starters"] = page.listing(
+            names, only=[key, "pages", "page_share"], title="Start from one of these", actions=narrow
+        )
+    filters = page.filters(type("Both", (matrix.parameters, type(search)), {}), "having", "lacking", "among")
+    completions = address(index, "json", names.name, values={"per_page": 12})
+    for field in filters.fields:
+        field.field.widget.attrs |= {"data-complete": completions, "data-column": key, "autocomplete": "off"}
+    title = f"Which {'libraries' if key == 'library' else 'files'} run together"
+    return _render(page, route, "scripts/search.html", title, **context, filters=filters, matrix=page.figure(matrix))
+
+
+def library(visit: Visit) -> HttpResponse:
+    page = _page(visit)
+    name = page.select(tables.LIBRARY_VERSIONS).parameters.get("library")
+    page = Page(replace(visit, values={"library": name, "having": name}), "scripts")
+    row = (
+        next((row for row in page.select(tables.LIBRARIES, q=name).rows() if row["library"] == name), None)
+        if name
+        else None
+    )
+    if row is None:
+        raise NotFoundError(f"No page of {visit.index.dataset} loads a library named “{name}”.")
+    return _render(
+        page,
+        "",
+        "scripts/library.html",
+        name,
+        companions=page.figure(charts.LIBRARY_COMPANIONS),
+        row=row,
+        figures=[page.figure(chart) for chart in charts.BREAKDOWNS],
+        examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
+        search_url=address(visit.index, "library-search", values={"having": name}),
+    )
+
+
+def trusted_hosts(visit: Visit) -> HttpResponse:
+    page = _page(visit)
+    exposed = page.select(trust.EXPOSED_DOMAINS)
+    host = exposed.parameters.get("host")
+    context: dict[str, object] = {}
+    if host:
+        context = {
+            "finding": trust.describe_exposure(exposed),
+            "exposed": page.listing(trust.EXPOSED_DOMAINS, 25, paged=True),
+        }
+    return _render(
+        page,
+        "trust",
+        "scripts/trust.html",
+        "Whom pages trust",
+        chart=page.figure(charts.TOP_HOSTS, by="domains", q=host),
+        filters=page.filters(ScriptHost),
+        hosts=page.listing(trust.SCRIPT_HOSTS, 15, q=host, sort="-domains"),
+        **context,
+    )
