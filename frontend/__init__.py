@@ -1,0 +1,1 @@
+"""Templates, styles and small ES modules. There is no build step."""

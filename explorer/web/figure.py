@@ -30,6 +30,7 @@ class Figure:
     spec: Spec
     footer: list[str]
     page_url: str
+    table_url: str
     svg_url: str
     preview_url: str
     downloads: list[Link]
@@ -49,6 +50,7 @@ def make_figure(visit: Visit, chart: Chart, selection: Selection) -> Figure:
         spec=interactive_spec(_with_links(drawing, visit)),
         footer=footer(selection),
         page_url=absolute(visit.request, address(index, "chart", chart.name, values=values)),
+        table_url=address(index, "table", chart.table.name, values=table_values),
         svg_url=images["svg"],
         preview_url=absolute(visit.request, images["png"]),
         downloads=[Link(kind.upper(), url) for kind, url in (tables | images).items()],

@@ -46,6 +46,7 @@ class Line(NamedTuple):
 class Listing:
     title: str
     description: str
+    caveats: list[str]
     headings: list[Heading]
     lines: list[Line]
     total: int
@@ -103,6 +104,7 @@ def make_listing(
     return Listing(
         title=title or table.title,
         description=table.description,
+        caveats=selection.parameters.caveats(),
         headings=[heading(column) for column in columns],
         lines=[line(row) for row in selection.rows(rows, (page - 1) * rows)],
         total=total,

@@ -75,9 +75,8 @@ class Page:
         except NotInDataError as error:
             return Absent(title or table.title, str(error))
 
-    def filters(self, form: type[Parameters], *names: str, prefix: str = "id") -> Filters:
+    def filters(self, form: type[Parameters], *names: str) -> Filters:
         bound = form(self.visit.values, self.visit.index)
-        bound.auto_id = f"{prefix}_%s"
         shown = names or tuple(bound.fields)
         kept = {name: value for name, value in self.visit.values.items() if name not in (*shown, "page")}
         return Filters([bound[name] for name in shown], kept)

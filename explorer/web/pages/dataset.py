@@ -8,7 +8,7 @@ from explorer.web.listing import Link
 from explorer.web.page import Page
 from ingest.progress import measure_progress
 from studies.comparison import charts as comparison
-from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON, Comparing
+from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON, Comparing, differences
 from studies.crawl.tables import SHARDS
 from studies.index import Index, visible_datasets
 from studies.languages import findings as language_findings
@@ -94,7 +94,7 @@ def compare(visit: Visit) -> HttpResponse:
         comparing = Comparing(visit.values, index)
         comparing.validate()
         context |= {
-            "differences": comparing.caveats() if comparing.second.build else [],
+            "differences": differences(index, comparing.second) if comparing.second.build else [],
             "pair_chart": page.figure(comparison.PAIRS),
             "pairs": page.listing(PAIR_COMPARISON, 15, only=["source", "target", "share", "other_share", "change"]),
             "library_chart": page.figure(comparison.LIBRARIES),

@@ -1,0 +1,4 @@
+import "./charts.js";
+import "./completion.js";
+import "./live.js";
+import "./menus.js";
