@@ -15,10 +15,10 @@ class Channel(base.Channel):
         event.listen(engine, "connect", lambda connection, _: connection.execute("PRAGMA synchronous = OFF"))
         return engine
 
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # kombu would keep delivered messages for ever.
         self._query_all(queue).filter_by(visible=False).delete()  # type: ignore[attr-defined]
-        super()._put(queue, message, **kwargs)
+        super()._put(queue, payload, **kwargs)
 
 
 class Transport(base.Transport):

@@ -17,6 +17,7 @@ class Drawing:
     data: Mapping[str, list[Row]]
     signals: Mapping[str, object] = field(default_factory=dict)
     height: int = 740  # about how many pixels it takes in an article's column
+    log_scales: tuple[str, ...] = ()  # Vega takes no signal for a scale's type
 
     @property
     def is_empty(self) -> bool:

@@ -96,8 +96,8 @@ def lines(
         "ticks": [{"at": place(tick), "label": f"{tick:,}"} for tick in ticks if shown],
         "key": _key(list(dict.fromkeys(point.series for point in shown))),
     }
-    signals = {"xTitle": x.title, "yTitle": y.title, "yType": "log" if y.logarithmic else "linear"}
-    return Drawing(title, note, "lines", data, signals, height=480)
+    signals = {"xTitle": x.title, "yTitle": y.title, "logarithmic": y.logarithmic}
+    return Drawing(title, note, "lines", data, signals, 480, ("y",) if y.logarithmic else ())
 
 
 def _bound(value: float | None, point: Point, axis: Axis) -> float:

@@ -17,6 +17,11 @@ _NOTE_CHARACTERS = 125
 
 def interactive_spec(drawing: Drawing) -> Spec:
     spec, theme = _load(drawing.spec), _load("theme")
+    for scale in spec.get("scales", []):
+        if scale["name"] in drawing.log_scales:
+            scale["type"] = "log"
+    if drawing.data.get("key") == []:  # Vega gives an empty legend an infinite size
+        del spec["legends"]
     given = [{"name": name, "value": value} for name, value in drawing.signals.items()]
     return spec | {
         "description": drawing.title,

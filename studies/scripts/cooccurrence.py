@@ -78,10 +78,11 @@ def _companions(search: LibraryCombination) -> Query:
             SELECT name, sum(pages)::BIGINT AS pages
             FROM (SELECT unnest({MEMBERS}) AS name, pages FROM sets) GROUP BY ALL
         )
-        SELECT name AS {items.column}, found.pages, (SELECT sum(pages)::BIGINT FROM sets) AS matching_pages,
+        SELECT name AS {items.column}, found.pages, matching_pages,
             100 * found.pages / matching_pages AS share,
             (found.pages::HUGEINT * $all_pages) / (matching_pages::HUGEINT * whole.pages) AS lift
         FROM found JOIN {items.counts} whole ON whole.{items.column} = name
+        CROSS JOIN (SELECT sum(pages)::BIGINT AS matching_pages FROM sets)
         WHERE NOT list_contains($searched::VARCHAR[], name)
     """
     return Query(sql, {**sets.arguments, "searched": search.get("having"), "all_pages": search.index.facts["pages"]})
