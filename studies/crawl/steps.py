@@ -1,39 +1,49 @@
-from studies.building.steps import Output, Step
+from studies.building.steps import Output, Step, for_each_group
 from studies.crawl.shards import shard_frame
 
 STEPS = [
-    Step("batch_pages", Output.PARTIAL, "SELECT page, shard, url, host, domain, language, invalid_links FROM captured"),
-    Step(
-        "page_links",
-        Output.BATCH,
-        """
-        SELECT shard, page, host, domain, link.host AS target_host, link.domain AS target_domain
-        FROM (SELECT shard, page, host, domain, unnest(links) AS link FROM captured)
-        """,
-    ),
-    Step(
-        "batch_hosts",
-        Output.PARTIAL,
-        """
-        SELECT host, domain, count(*) AS pages FROM captured GROUP BY ALL
-        UNION ALL
-        SELECT DISTINCT target_host, target_domain, 0 FROM page_links
-        """,
-    ),
-    Step(
-        "batch_host_links",
-        Output.PARTIAL,
-        "SELECT shard, host, target_host, min(page) AS example FROM page_links GROUP BY ALL",
-    ),
-    Step(
-        "batch_domain_links",
-        Output.PARTIAL,
-        "SELECT domain, target_domain, count(DISTINCT page) AS pages FROM page_links GROUP BY ALL",
+    Step("batch_pages", Output.BATCH, "SELECT page, shard, url, host, domain, language, invalid_links FROM captured"),
+    Step("dealt_links", Output.DEALT, "SELECT page, shard, host, domain, language, links FROM captured"),
+    for_each_group(
+        ["dealt_links"],
+        Step(
+            "group_crawled_hosts",
+            Output.PARTIAL,
+            """
+            SELECT host, domain, language, count(*) AS pages, list_distinct(list(shard)) AS shards
+            FROM dealt_links GROUP BY ALL
+            """,
+        ),
+        Step(
+            "group_host_links",
+            Output.PARTIAL,
+            """
+            SELECT host, link.host AS target_host, link.domain AS target_domain, min(page) AS example,
+                list_distinct(list(shard)) AS shards
+            FROM (SELECT shard, page, host, unnest(links) AS link FROM dealt_links) GROUP BY ALL
+            """,
+        ),
+        Step(
+            "group_links",
+            Output.PARTIAL,
+            """
+            SELECT domain AS source, target, count(*) AS pages
+            FROM (SELECT domain, unnest(list_distinct([link.domain FOR link IN links])) AS target FROM dealt_links)
+            GROUP BY ALL
+            """,
+        ),
     ),
     Step("shards", Output.INDEX, lambda _, inputs: shard_frame(inputs.shards)),
     Step("pages", Output.INDEX, "FROM batch_pages ORDER BY page"),
     Step(
-        "seen_hosts", Output.SCRATCH, "SELECT host, domain, sum(pages)::BIGINT AS pages FROM batch_hosts GROUP BY ALL"
+        "seen_hosts",
+        Output.SCRATCH,
+        """
+        SELECT host, domain, sum(pages)::BIGINT AS pages FROM (
+            SELECT host, domain, pages FROM group_crawled_hosts
+            UNION ALL SELECT target_host, target_domain, 0 FROM group_host_links
+        ) GROUP BY ALL
+        """,
     ),
     # Numbers follow the alphabet, so that they do not depend on the order in which anything was read.
     Step(
@@ -54,17 +64,16 @@ STEPS = [
         JOIN numbered_domains USING (domain)
         """,
     ),
+    # These two list the shards that hold a host or link. Either may take several rows.
     Step(
-        "shard_hosts",
-        Output.INDEX,
-        "SELECT shard, host_id FROM (SELECT DISTINCT shard, host FROM pages) JOIN numbered_hosts USING (host)",
+        "shard_hosts", Output.INDEX, "SELECT host_id, shards FROM group_crawled_hosts JOIN numbered_hosts USING (host)"
     ),
     Step(
         "shard_links",
         Output.INDEX,
         """
-        SELECT shard, s.host_id AS source_id, t.host_id AS target_id, example
-        FROM batch_host_links l
+        SELECT s.host_id AS source_id, t.host_id AS target_id, example, shards
+        FROM group_host_links l
         JOIN numbered_hosts s ON s.host = l.host
         JOIN numbered_hosts t ON t.host = l.target_host
         """,
@@ -74,14 +83,7 @@ STEPS = [
         Output.SCRATCH,
         "SELECT source_id, target_id, min(example) AS example FROM shard_links GROUP BY ALL",
     ),
-    Step(
-        "links",
-        Output.INDEX,
-        """
-        SELECT domain AS source, target_domain AS target, sum(pages)::BIGINT AS pages
-        FROM batch_domain_links GROUP BY ALL ORDER BY source, target
-        """,
-    ),
+    Step("links", Output.INDEX, "FROM group_links ORDER BY source, target"),
 ]
 
 FACTS = {

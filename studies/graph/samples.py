@@ -55,33 +55,18 @@ class NestedSamples:
 
 
 def load_samples(connection: Connection, study: Study, repeat: int) -> NestedSamples:
-    whole = [
-        shard for (shard,) in connection.execute("SELECT shard FROM shards WHERE state = 'done' ORDER BY 1").fetchall()
-    ]
-    order = [whole[position] for position in draw_order(len(whole), study.seed, repeat)]
-    bits = [2**band for band, (start, stop) in enumerate(pairwise([0, *study.size_list])) for _ in range(start, stop)]
-    connection.register("drawn", pa.table({"shard": order[: len(bits)], "bit": pa.array(bits, pa.uint32())}))
-
+    bit_of_shard = _bit_of_each_shard(connection, study, repeat)
     vertex = _VERTEX_OF_HOST[Study.Level(study.level)]
-    edges = connection.execute(
-        f"""
-        SELECT s.{vertex} AS source, t.{vertex} AS target, bit_or(bit) AS bands
-        FROM shard_links JOIN drawn USING (shard)
-        JOIN hosts s ON s.host_id = source_id JOIN hosts t ON t.host_id = target_id
-        WHERE s.{vertex} <> t.{vertex} GROUP BY ALL
-        """
-    ).fetchnumpy()
-    crawled = connection.execute(
-        f"""
-        SELECT {vertex} AS vertex, bit_or(bit) AS bands
-        FROM shard_hosts JOIN drawn USING (shard) JOIN hosts USING (host_id) GROUP BY ALL
-        """
-    ).fetchnumpy()
+    hosts = connection.execute(f"SELECT host_id, {vertex} AS vertex FROM hosts").fetchnumpy()
+    vertex_of_host = np.empty(len(hosts["vertex"]), dtype=np.int32)
+    vertex_of_host[np.asarray(hosts["host_id"])] = hosts["vertex"]
     site_count = connection.execute(f"SELECT coalesce(max({vertex}) + 1, 0) FROM hosts").fetchall()[0][0]
 
-    sources, targets, edge_bands = (np.asarray(edges[name]) for name in ("source", "target", "bands"))
     crawled_bands = np.zeros(site_count, dtype=np.uint32)
-    crawled_bands[np.asarray(crawled["vertex"])] = crawled["bands"]
+    for rows in connection.sql("SELECT host_id, shards FROM shard_hosts").to_arrow_reader():
+        np.bitwise_or.at(crawled_bands, vertex_of_host[rows["host_id"]], _bands(rows["shards"], bit_of_shard))
+
+    sources, targets, edge_bands = _edges(connection, vertex_of_host, bit_of_shard)
     vertex_bands = crawled_bands.copy()
     np.bitwise_or.at(vertex_bands, sources, edge_bands)
     np.bitwise_or.at(vertex_bands, targets, edge_bands)
@@ -93,6 +78,44 @@ def site_names(connection: Connection, level: str, site_ids: list[int]) -> dict[
     name = vertex.removesuffix("_id")
     query = f"SELECT DISTINCT {vertex}, {name} FROM hosts WHERE {vertex} IN (SELECT unnest($ids::INTEGER[]))"
     return dict(connection.execute(query, {"ids": site_ids}).fetchall())
+
+
+def _bit_of_each_shard(connection: Connection, study: Study, repeat: int) -> Bands:
+    """The bit of the size that adds each shard, or 0 for a shard that no sample holds."""
+    states = connection.execute("SELECT shard, state FROM shards WHERE shard NOT NULL ORDER BY shard").fetchall()
+    whole = [shard for shard, state in states if state == "done"]
+    order = [whole[position] for position in draw_order(len(whole), study.seed, repeat)]
+    bits = np.zeros(len(states), dtype=np.uint32)
+    for band, (start, stop) in enumerate(pairwise([0, *study.size_list])):
+        bits[order[start:stop]] = 2**band
+    return bits
+
+
+def _bands(shard_lists: pa.ListArray, bit_of_shard: Bands) -> Bands:
+    starts = shard_lists.offsets.to_numpy()[:-1]
+    return np.bitwise_or.reduceat(bit_of_shard[shard_lists.flatten()], starts - starts[0])
+
+
+def _edges(
+    connection: Connection, vertex_of_host: Int32Array, bit_of_shard: Bands
+) -> tuple[Int32Array, Int32Array, Bands]:
+    """The distinct edges of the largest sample. Links are read in batches, and only those drawn are kept."""
+    keys, bands = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.uint32)]
+    for rows in connection.sql("SELECT source_id, target_id, shards FROM shard_links").to_arrow_reader():
+        sources, targets = vertex_of_host[rows["source_id"]], vertex_of_host[rows["target_id"]]
+        link_bands = _bands(rows["shards"], bit_of_shard)
+        drawn = (link_bands != 0) & (sources != targets)
+        keys.append(sources[drawn].astype(np.int64) << 32 | targets[drawn])
+        bands.append(link_bands[drawn])
+    edges, edge_bands = _merge_equal(np.concatenate(keys), np.concatenate(bands))
+    return (edges >> 32).astype(np.int32), (edges & 0xFFFFFFFF).astype(np.int32), edge_bands
+
+
+def _merge_equal(keys: NDArray[np.int64], bands: Bands) -> tuple[NDArray[np.int64], Bands]:
+    order = np.argsort(keys)
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[firsts], np.bitwise_or.reduceat(bands[order], firsts)
 
 
 def _new_share(bands: Bands, band: int) -> float | None:

@@ -33,6 +33,10 @@ STEPS = [
 
 FACTS = {
     "whole_shards": "SELECT count(*) FROM shards WHERE state = 'done'",
-    "most_links_in_a_shard": "SELECT max(links) FROM (SELECT count(*) AS links FROM shard_links GROUP BY shard)",
+    "most_links_in_a_shard": """
+        SELECT max(links) FROM (
+            SELECT count(*) AS links FROM (SELECT unnest(shards) AS shard FROM shard_links) GROUP BY shard
+        )
+    """,
     "most_pages_in_a_shard": "SELECT max(pages) FROM shards",
 }

@@ -64,7 +64,9 @@ STEPS = [
     Step(
         "sample_languages",
         Output.SCRATCH,
-        _majority_language("SELECT host, language, count(*) AS pages FROM pages WHERE language <> 'und' GROUP BY ALL"),
+        _majority_language(
+            "SELECT host, language, sum(pages) AS pages FROM group_crawled_hosts WHERE language <> 'und' GROUP BY ALL"
+        ),
     ),
     Step(
         "hosts",

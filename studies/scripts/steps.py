@@ -1,26 +1,31 @@
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import pyarrow as pa
 
 from studies.building.inputs import Inputs
-from studies.building.steps import Output, Step
+from studies.building.steps import Output, Step, for_each_group
 from studies.engine import Connection
 from studies.scripts.recognition import Recogniser
 from studies.scripts.sets import MEMBERS, TOP_FILES
 
 _MATCH = dict.fromkeys(("library", "category", "version"), pa.string())
+_ADDRESSED_TAGS = """(
+    SELECT script_tags.*, coalesce(deciding_host, '') AS deciding_host
+    FROM script_tags LEFT JOIN deciding_hosts ON deciding_host = host
+)"""
 
 
 def _recognised_scripts(connection: Connection, inputs: Inputs) -> pa.Table:
     recognise = Recogniser(inputs.rules).script
-    addresses = connection.execute("SELECT DISTINCT deciding_host, path, query FROM loads").fetchall()
+    addresses = connection.execute(f"SELECT DISTINCT deciding_host, path, query FROM {_ADDRESSED_TAGS}").fetchall()
     rows = [(*address, *match) for address in addresses for match in recognise(*address)]
     return _frame(rows, dict.fromkeys(("deciding_host", "path", "query"), pa.string()) | _MATCH)
 
 
 def _recognised_inline(connection: Connection, inputs: Inputs) -> pa.Table:
     recognise = Recogniser(inputs.rules).inline
-    addresses = connection.execute("SELECT DISTINCT unnest(inline) FROM captured").fetchall()
+    addresses = connection.execute("SELECT DISTINCT unnest(inline) FROM inline_lists").fetchall()
     rows = [(address, *match) for (address,) in addresses for match in recognise(address)]
     return _frame(rows, {"address": pa.string()} | _MATCH)
 
@@ -42,173 +47,233 @@ def _frame(rows: Sequence[tuple[object, ...]], columns: dict[str, pa.DataType]) 
     return pa.Table.from_struct_array(pa.array(rows, pa.struct(columns)))
 
 
-def _tally(name: str, keys: str, rows: str, output: Output = Output.INDEX) -> list[Step]:
+class _Count(NamedTuple):
+    """The steps that count something in each group of domains, and those that add the groups up."""
+
+    in_group: list[Step]
+    merging: list[Step]
+
+
+def _tally(name: str, keys: str, rows: str, output: Output = Output.INDEX) -> _Count:
     """Distinct pages and domains for each value of the keys."""
-    partial = f"SELECT {keys}, domain, count(DISTINCT page) AS pages FROM {rows} GROUP BY ALL"
-    merged = f"""
-        SELECT {keys}, sum(pages)::BIGINT AS pages, count(DISTINCT domain) AS domains
-        FROM batch_{name} GROUP BY ALL ORDER BY pages DESC
+    partial = f"""
+        SELECT {keys}, sum(pages)::BIGINT AS pages, count(DISTINCT site) AS domains
+        FROM (SELECT DISTINCT {keys}, layout, site, pages FROM {rows}) GROUP BY ALL
     """
-    return [Step(f"batch_{name}", Output.PARTIAL, partial), Step(name, output, merged)]
+    merged = f"""
+        SELECT {keys}, sum(pages)::BIGINT AS pages, sum(domains)::BIGINT AS domains
+        FROM group_{name} GROUP BY ALL {"ORDER BY pages DESC" if output == Output.INDEX else ""}
+    """
+    return _Count([Step(f"group_{name}", Output.PARTIAL, partial)], [Step(name, output, merged)])
 
 
-def _files_with_host(name: str, rows: str) -> list[Step]:
-    hosts = f"SELECT file, host, count(DISTINCT page) AS pages FROM {rows} GROUP BY ALL"
+def _files_with_host(name: str, rows: str) -> _Count:
+    counts = _tally(f"{name}_counts", "file", rows, Output.SCRATCH)
+    hosts = f"""
+        SELECT file, host, sum(pages)::BIGINT AS pages FROM (SELECT DISTINCT file, host, layout, pages FROM {rows})
+        GROUP BY ALL
+    """
     merged = f"""
         FROM {name}_counts JOIN (
             SELECT file, min(struct_pack(rarity := -pages, host := host)).host AS commonest_host
-            FROM (SELECT file, host, sum(pages)::BIGINT AS pages FROM batch_{name}_hosts GROUP BY ALL) GROUP BY file
+            FROM (SELECT file, host, sum(pages)::BIGINT AS pages FROM group_{name}_hosts GROUP BY ALL) GROUP BY file
         ) USING (file) ORDER BY pages DESC
     """
-    return [
-        *_tally(f"{name}_counts", "file", rows, Output.SCRATCH),
-        Step(f"batch_{name}_hosts", Output.PARTIAL, hosts),
-        Step(name, Output.INDEX, merged),
-    ]
+    return _Count(
+        [*counts.in_group, Step(f"group_{name}_hosts", Output.PARTIAL, hosts)],
+        [*counts.merging, Step(name, Output.INDEX, merged)],
+    )
 
 
-def _sets_and_pairs(item: str, rows: str, paired: str) -> list[Step]:
+def _sets_and_pairs(item: str, rows: str, paired: str) -> _Count:
     """The distinct sets of items that pages load, and how often two of the `paired` items occur together."""
-    partial = f"""
-        WITH page_sets AS (
-            SELECT page,
+    site_sets = f"""
+        WITH layout_sets AS (
+            SELECT layout,
                 chr(10) || array_to_string(list_sort(list_distinct(list({item}))), chr(10)) || chr(10) AS members
-            FROM {rows} GROUP BY page
+            FROM {rows} GROUP BY layout
         )
-        SELECT members, domain, count(*) AS pages, min(url) AS example
-        FROM page_sets JOIN captured USING (page) GROUP BY ALL
+        SELECT members, site, sum(pages)::BIGINT AS pages, min(example) AS example
+        FROM layout_sets JOIN layouts USING (layout) GROUP BY ALL
     """
     sets = f"""
-        SELECT members, sum(pages)::BIGINT AS pages, min(example) AS example FROM batch_{item}_sets GROUP BY ALL
+        SELECT members, sum(pages)::BIGINT AS pages, min(example) AS example FROM site_{item}_sets GROUP BY ALL
     """
-    # Pairs are formed once for each domain and set, and mirrored at the end.
+    # Pairs are formed from numbers, once for each domain and set, and named and mirrored at the end.
+    numbered = f"SELECT row_number() OVER ()::INTEGER AS number, {item} AS name FROM ({paired})"
+    members = f"""
+        SELECT number, set_id, site, pages FROM (
+            SELECT unnest({MEMBERS}) AS name, * FROM (
+                SELECT row_number() OVER () AS set_id, members, site, pages FROM site_{item}_sets
+            )
+        ) JOIN paired_{item} USING (name)
+    """
+    partial = """
+        SELECT a.number AS one, b.number AS two, sum(a.pages)::BIGINT AS pages, count(DISTINCT a.site) AS domains
+        FROM set_members a JOIN set_members b USING (set_id) WHERE a.number < b.number GROUP BY ALL
+    """
     pairs = f"""
-        WITH items AS (
-            SELECT name, set_id, domain_id, pages FROM (
-                SELECT unnest({MEMBERS}) AS name, set_id, domain_id, pages FROM {item}_domain_sets
-            ) WHERE name IN ({paired})
-        ), half AS (
-            SELECT a.name, b.name AS other, sum(a.pages)::BIGINT AS pages, count(DISTINCT a.domain_id) AS domains
-            FROM items a JOIN items b USING (set_id) WHERE a.name < b.name GROUP BY ALL
+        WITH half AS (
+            SELECT a.name, b.name AS other, sum(pages)::BIGINT AS pages, sum(domains)::BIGINT AS domains
+            FROM group_{item}_pairs JOIN paired_{item} a ON a.number = one JOIN paired_{item} b ON b.number = two
+            GROUP BY ALL
         )
         SELECT name AS {item}, other, pages, domains FROM half
         UNION ALL SELECT other, name, pages, domains FROM half
         ORDER BY {item}
     """
-    domain_sets = f"""
-        SELECT row_number() OVER () AS set_id, members, domain_id, sets.pages
-        FROM (SELECT members, domain, sum(pages)::BIGINT AS pages FROM batch_{item}_sets GROUP BY ALL) sets
-        JOIN numbered_domains USING (domain)
-    """
-    return [
-        Step(f"batch_{item}_sets", Output.PARTIAL, partial),
-        Step(f"{item}_sets", Output.INDEX, sets),
-        Step(f"{item}_domain_sets", Output.SCRATCH, domain_sets),
-        Step(f"{item}_pairs", Output.INDEX, pairs),
-    ]
+    return _Count(
+        [Step(f"site_{item}_sets", Output.PARTIAL, site_sets)],
+        [
+            Step(f"{item}_sets", Output.INDEX, sets),
+            Step(f"paired_{item}", Output.SCRATCH, numbered),
+            for_each_group(
+                [f"site_{item}_sets"],
+                Step("set_members", Output.GROUP, members),
+                Step(f"group_{item}_pairs", Output.PARTIAL, partial),
+            ),
+            Step(f"{item}_pairs", Output.INDEX, pairs),
+        ],
+    )
 
 
-_NAMED_FILES = "loads WHERE file <> ''"
+# A page's script tags as one string, a line each, which is much cheaper to move and compare than a list of
+# structs. No part holds a space: resolving a URL encodes it.
+_DEALT_SCRIPTS = r"""
+    SELECT domain, language, url, array_to_string([
+        concat_ws(
+            ' ', script.url, script.host, coalesce(script.domain, ''), script.integrity NOT NULL,
+            CASE WHEN regexp_matches(script.src, '^[\x00- ]*[/\\]{2}') THEN 'protocol-relative'
+                 WHEN NOT regexp_matches(script.src, '(?i)^[\x00- ]*https?:') THEN 'relative'
+                 WHEN starts_with(script.url, 'http:') THEN 'http' ELSE 'https' END
+        ) FOR script IN scripts
+    ], chr(10)) AS tags
+    FROM captured WHERE len(scripts) > 0
+"""
 
-STEPS = [
+# A layout stands for all of a domain's pages that load the same scripts. `site` numbers the group's domains.
+_LAYOUT_NUMBERS = """
+    (row_number() OVER (ORDER BY domain))::INTEGER AS layout, (dense_rank() OVER (ORDER BY domain))::INTEGER AS site
+"""
+
+_RECOGNITION = [
+    Step(
+        "layouts",
+        Output.GROUP,
+        f"""
+        SELECT *, {_LAYOUT_NUMBERS}
+        FROM (SELECT domain, language, tags, count(*) AS pages, min(url) AS example FROM dealt_scripts GROUP BY ALL)
+        """,
+    ),
     Step(
         "script_tags",
-        Output.BATCH,
+        Output.GROUP,
         """
-        SELECT page, domain, language, script.host AS host, script.domain AS script_domain,
-            script.domain IS DISTINCT FROM domain AS external, script.integrity NOT NULL AS has_integrity,
-            starts_with(script.url, 'http:') AS plain_http,
-            CASE WHEN regexp_matches(script.src, '^[\\x00- ]*[/\\\\]{2}') THEN 'protocol-relative'
-                 WHEN NOT regexp_matches(script.src, '(?i)^[\\x00- ]*https?:') THEN 'relative'
-                 WHEN plain_http THEN 'http' ELSE 'https' END AS protocol,
+        WITH split AS (
+            SELECT layout, site, pages, domain, language, string_split(unnest(string_split(tags, chr(10))), ' ') AS tag
+            FROM layouts
+        ), whole AS (SELECT *, split_part(tag[1], '#', 1) AS url FROM split
+        ), bare AS (SELECT *, split_part(url, '?', 1) AS location FROM whole
+        ), segmented AS (SELECT *, string_split(location, '/') AS segments FROM bare)
+        SELECT layout, site, pages, domain, language, tag[2] AS host, nullif(tag[3], '') AS script_domain,
+            tag[3] <> domain AS external, tag[4] = 'true' AS has_integrity, tag[5] AS protocol,
+            segments[1] = 'http:' AS plain_http, lower(segments[-1]) AS file, url[strlen(location) + 2:] AS query,
             -- A resolved URL is in standard form: its path starts at the third slash.
-            split_part(script.url[9:], '#', 1) AS after_scheme
-        FROM (SELECT page, domain, language, unnest(scripts) AS script FROM captured)
+            location[strlen(segments[1]) + strlen(segments[3]) + 3:] AS path
+        FROM segmented
         """,
     ),
-    Step("deciding_hosts", Output.BATCH, _deciding_hosts),
-    Step(
-        "loads",
-        Output.BATCH,
-        """
-        SELECT * EXCLUDE (after_scheme, deciding_host), coalesce(deciding_host, '') AS deciding_host,
-            split_part(after_scheme[strpos(after_scheme, '/'):], '?', 1) AS path,
-            if(contains(after_scheme, '?'), after_scheme[strpos(after_scheme, '?') + 1:], '') AS query,
-            lower(split_part(path, '/', -1)) AS file
-        FROM script_tags LEFT JOIN deciding_hosts ON deciding_host = host
-        """,
-    ),
-    Step("recognised_scripts", Output.BATCH, _recognised_scripts),
-    Step("recognised_inline", Output.BATCH, _recognised_inline),
+    Step("deciding_hosts", Output.GROUP, _deciding_hosts),
+    Step("recognised_scripts", Output.GROUP, _recognised_scripts),
     Step(
         "uses",
-        Output.BATCH,
-        """
-        SELECT page, domain, language, library, category, version, if(external, host, NULL) AS host,
-            split_part(domain, '.', -1) AS tld
-        FROM loads JOIN recognised_scripts USING (deciding_host, path, query)
+        Output.GROUP,
+        f"""
+        SELECT layout, site, pages, language, file, host AS any_host, library, category, version,
+            if(external, host, NULL) AS host, split_part(domain, '.', -1) AS tld
+        FROM {_ADDRESSED_TAGS} LEFT JOIN recognised_scripts USING (deciding_host, path, query)
         """,
     ),
-    *_files_with_host("script_files", _NAMED_FILES),
-    *_files_with_host(
-        "unrecognised_scripts", "loads ANTI JOIN recognised_scripts USING (deciding_host, path, query) WHERE file <> ''"
+    Step(
+        "inline_lists",
+        Output.GROUP,
+        f"SELECT *, {_LAYOUT_NUMBERS} FROM (SELECT domain, inline, count(*) AS pages FROM dealt_inline GROUP BY ALL)",
     ),
-    *_tally(
+    Step("recognised_inline", Output.GROUP, _recognised_inline),
+]
+
+_EXPOSURE = _Count(
+    [
+        Step(
+            "group_exposure",
+            Output.PARTIAL,
+            """
+            SELECT min(script_domain) AS script_domain, host, domain, sum(pages)::BIGINT AS pages,
+                sum(if(unchecked, pages, 0))::BIGINT AS without_integrity, sum(if(plain, pages, 0))::BIGINT AS over_http
+            FROM (
+                SELECT script_domain, host, domain, layout, pages,
+                    bool_or(NOT has_integrity) AS unchecked, bool_or(plain_http) AS plain
+                FROM script_tags WHERE external AND script_domain NOT NULL GROUP BY ALL
+            ) GROUP BY host, domain
+            """,
+        )
+    ],
+    [
+        Step("exposure", Output.INDEX, "FROM group_exposure ORDER BY script_domain, host, domain"),
+        Step(
+            "script_hosts",
+            Output.INDEX,
+            """
+            SELECT host, sum(pages)::BIGINT AS pages, count(*) AS domains,
+                100 * count(*) FILTER (without_integrity > 0) / count(*) AS without_integrity_share,
+                100 * count(*) FILTER (over_http > 0) / count(*) AS over_http_share
+            FROM exposure GROUP BY host ORDER BY pages DESC
+            """,
+        ),
+    ],
+)
+
+_NAMED_FILES = "script_tags WHERE file <> ''"
+_LIBRARY_USES = "uses WHERE library NOT NULL"
+
+_COUNTS = [
+    _files_with_host("script_files", _NAMED_FILES),
+    _files_with_host(
+        "unrecognised_scripts",
+        "(SELECT layout, site, pages, file, any_host AS host FROM uses WHERE library IS NULL AND file <> '')",
+    ),
+    _tally(
         "script_urls",
         "url",
-        "(SELECT *, if(plain_http, 'http://', 'https://') || host || path AS url FROM loads WHERE external)",
+        "(SELECT *, if(plain_http, 'http://', 'https://') || host || path AS url FROM script_tags WHERE external)",
     ),
-    *_tally("script_protocols", "protocol", "loads"),
-    *_tally(
+    _tally("script_protocols", "protocol", "script_tags"),
+    _tally(
         "widgets",
         "library, category",
-        "(SELECT page, domain, unnest(inline) AS address FROM captured) JOIN recognised_inline USING (address)",
+        "(SELECT *, unnest(inline) AS address FROM inline_lists) JOIN recognised_inline USING (address)",
     ),
-    *_tally("libraries", "library, category", "uses"),
-    *_tally("library_versions", "library, version", "uses"),
-    *_tally("library_hosts", "library, host", "uses"),
-    *_tally("library_languages", "library, language", "uses"),
-    *_tally("library_tlds", "library, tld", "uses"),
+    _tally("libraries", "library, category", _LIBRARY_USES),
+    _tally("library_versions", "library, version", _LIBRARY_USES),
+    _tally("library_hosts", "library, host", _LIBRARY_USES),
+    _tally("library_languages", "library, language", _LIBRARY_USES),
+    _tally("library_tlds", "library, tld", _LIBRARY_USES),
+    _sets_and_pairs("library", _LIBRARY_USES, "SELECT DISTINCT library FROM libraries"),
+    _sets_and_pairs("file", _NAMED_FILES, f"FROM script_files ORDER BY pages DESC, file LIMIT {TOP_FILES}"),
+    _EXPOSURE,
+]
+
+STEPS = [
+    Step("dealt_scripts", Output.DEALT, _DEALT_SCRIPTS),
+    Step("dealt_inline", Output.DEALT, "SELECT domain, inline FROM captured WHERE len(inline) > 0"),
+    for_each_group(
+        ["dealt_scripts", "dealt_inline"], *_RECOGNITION, *(step for count in _COUNTS for step in count.in_group)
+    ),
+    *(step for count in _COUNTS for step in count.merging),
     Step(
         "tlds",
         Output.INDEX,
         "SELECT split_part(domain, '.', -1) AS tld, sum(pages)::BIGINT AS pages FROM numbered_domains GROUP BY ALL",
-    ),
-    *_sets_and_pairs("library", "uses", "SELECT library FROM libraries"),
-    *_sets_and_pairs(
-        "file", _NAMED_FILES, f"SELECT file FROM script_files ORDER BY pages DESC, file LIMIT {TOP_FILES}"
-    ),
-    Step(
-        "batch_exposure",
-        Output.PARTIAL,
-        """
-        SELECT script_domain, host, domain, count(*) AS pages,
-            count(*) FILTER (unchecked) AS without_integrity, count(*) FILTER (plain) AS over_http
-        FROM (
-            SELECT script_domain, host, domain, page,
-                bool_or(NOT has_integrity) AS unchecked, bool_or(plain_http) AS plain
-            FROM loads WHERE external AND script_domain NOT NULL GROUP BY ALL
-        ) GROUP BY ALL
-        """,
-    ),
-    Step(
-        "exposure",
-        Output.INDEX,
-        """
-        SELECT min(script_domain) AS script_domain, host, domain, sum(pages)::BIGINT AS pages,
-            sum(without_integrity)::BIGINT AS without_integrity, sum(over_http)::BIGINT AS over_http
-        FROM batch_exposure GROUP BY host, domain ORDER BY script_domain, host, domain
-        """,
-    ),
-    Step(
-        "script_hosts",
-        Output.INDEX,
-        """
-        SELECT host, sum(pages)::BIGINT AS pages, count(*) AS domains,
-            100 * count(*) FILTER (without_integrity > 0) / count(*) AS without_integrity_share,
-            100 * count(*) FILTER (over_http > 0) / count(*) AS over_http_share
-        FROM exposure GROUP BY host ORDER BY pages DESC
-        """,
     ),
 ]
 
