@@ -11,7 +11,7 @@ from django.db import DatabaseError
 
 from ingest.errors import InputError
 
-_NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "makemigrations"}
+_NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "makemigrations", "reference"}
 
 
 def main() -> None:

@@ -13,8 +13,6 @@ from studies.tables.declaration import Column, Row, Unit
 from studies.tables.selection import Selection
 from studies.tables.wording import readable
 
-NOT_IN_DATA = "not in this data"
-
 
 class Link(NamedTuple):
     text: str
@@ -48,6 +46,7 @@ class Listing:
     description: str
     caveats: list[str]
     headings: list[Heading]
+    not_in_data: list[str]
     lines: list[Line]
     total: int
     first: int
@@ -73,7 +72,8 @@ def make_listing(
 ) -> Listing:
     """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows."""
     table, index = selection.table, visit.index
-    columns = [table.column(name) for name in only] or table.columns
+    wanted = [table.column(name) for name in only] or table.columns
+    columns = [column for column in wanted if selection.has(column)]
     page = (paged and whole_number(visit.values, "page")) or 1
     total = selection.count()
     page = min(page, max(1, -(-total // rows)))
@@ -85,7 +85,7 @@ def make_listing(
     def heading(column: Column) -> Heading:
         order = {column.name: "ascending", f"-{column.name}": "descending"}.get(selection.sort)
         descend = order == "ascending" or (order is None and column.unit.is_numeric)
-        url = here(sort="-" * descend + column.name, page="") if paged and selection.has(column) else None
+        url = here(sort="-" * descend + column.name, page="") if paged else None
         return Heading(column.name.replace("_", " "), column.description, column.unit.is_numeric, url, order)
 
     def line(row: Row) -> Line:
@@ -99,13 +99,14 @@ def make_listing(
                     f"evidence for {' to '.join(subject[1:])}",
                 )
             )
-        return Line([_cell(visit, selection, column, row) for column in columns], links, bool(row.get("thin")))
+        return Line([_cell(visit, column, row) for column in columns], links, bool(row.get("thin")))
 
     return Listing(
         title=title or table.title,
         description=table.description,
         caveats=selection.parameters.caveats(),
         headings=[heading(column) for column in columns],
+        not_in_data=[heading(column).text for column in wanted if column not in columns],
         lines=[line(row) for row in selection.rows(rows, (page - 1) * rows)],
         total=total,
         first=(page - 1) * rows + 1,
@@ -116,10 +117,8 @@ def make_listing(
     )
 
 
-def _cell(visit: Visit, selection: Selection, column: Column, row: Row) -> Cell:
+def _cell(visit: Visit, column: Column, row: Row) -> Cell:
     value, style = row[column.name], "number" if column.unit.is_numeric else column.unit.name.lower()
-    if not selection.has(column):
-        return Cell(NOT_IN_DATA, f"{style} absent")
     if value is None:
         return Cell(column.blank, f"{style} absent")
     text = ("at least " if column.lower_bound else "") + readable(value, column.unit)

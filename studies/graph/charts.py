@@ -1,6 +1,7 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Axis, Bar, Point, bars, lines
@@ -15,6 +16,7 @@ from studies.tables.wording import counted, number, percent
 
 _TRACED_SITES = 8
 _SIZES_COMPARED = 5
+_SIZE_CLASS_STARTS = [1, 2, 3, 5, 9, 17, 33, 65]
 _FILES = Axis("Files in the sample", logarithmic=True)
 _BOW_TIE = {"core": "Core", "in": "In: leads to the core", "out": "Out: reached from it", "rest": "Rest"}
 
@@ -155,11 +157,11 @@ def _community_histogram(selection: Selection) -> Drawing:
     pooled = _pooled(selection.rows(sort=""), "size", "communities", 3)
     largest = max((max(counts) for counts in pooled.values()), default=0)
     entries = []
-    for power in range((largest - 1).bit_length() + 1 if largest else 0):
-        low, high = 2**power // 2 + 1, 2**power
+    starts = [start for start in _SIZE_CLASS_STARTS if start <= largest]
+    for low, beyond in pairwise([*starts, largest + 1]):
+        label = counted(low, "site") if beyond == low + 1 else f"{low:,}–{beyond - 1:,} sites"
         for files, counts in pooled.items():
-            share = 100 * sum(count for size, count in counts.items() if low <= size <= high) / counts.total()
-            label = counted(high, "site") if low == high else f"{low:,}–{high:,} sites"
+            share = 100 * sum(count for size, count in counts.items() if low <= size < beyond) / counts.total()
             entries.append(Bar(label, share, percent(share), series=counted(files, "file")))
     return bars("Community sizes", "The share of communities in each size class, over all repeats.", entries)
 
@@ -177,7 +179,7 @@ def _traces(selection: Selection) -> Drawing:
             series[files].append(values.get((site, files, repeat), 0))
         points += [point._replace(low=None, high=None) for point in _mean_points(site, series)]
     note = "The leaders of the largest sample, as means over the repeats. A site that a sample lacks counts as zero."
-    return lines(f"Top sites by {name}", note, points, _FILES, Axis(name, logarithmic=True), study.chosen.size_list)
+    return lines(f"{name} of the top sites", note, points, _FILES, Axis(name, logarithmic=True), study.chosen.size_list)
 
 
 def _globe(selection: Selection) -> Drawing:
@@ -187,6 +189,8 @@ def _globe(selection: Selection) -> Drawing:
         | {"index": index, "tip": f"{site['site']}: community {site['community']:,}, PageRank {site['pagerank']:.3g}"}
         for index, site in enumerate(network["sites"])
     ]
+    for leader in {site["colour"]: site for site in reversed(sites)}.values():
+        leader["leads"] = True
     links = [{"source": source, "target": target} for source, target in network["links"]]
     note = "The top sites, sized by PageRank. The main communities have a colour each, and the rest are grey."
     return Drawing("The main communities in three dimensions", note, "globe", {"sites": sites, "links": links})

@@ -117,6 +117,6 @@ def headline(chosen: OneStudy) -> str:
     if first == last or not edges[first]:
         return size
     return (
-        f"{size} {number(last / first)} times the files give {number(vertices[last] / vertices[first])} times the "
-        f"{sites} and {number(edges[last] / edges[first])} times the links."
+        f"{size} With {number(last / first)} times the files, it has {number(vertices[last] / vertices[first])} "
+        f"times the {sites} and {number(edges[last] / edges[first])} times the links."
     )

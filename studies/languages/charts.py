@@ -80,7 +80,7 @@ def _chord(pairs: Selection) -> Drawing:
     arcs = [
         {
             "code": code,
-            "name": language_name(code),
+            "name": _short_name(code),
             **span._asdict(),
             "middle": span.middle,
             "colour": language_colour(code),
@@ -99,6 +99,11 @@ def _chord(pairs: Selection) -> Drawing:
     return Drawing(
         "Which languages link to which", note, "chord", {"arcs": arcs, "ribbons": ribbons}, {"spacing": chord.spacing}
     )
+
+
+def _short_name(code: str) -> str:
+    language, _, region = code.partition("-")
+    return f"{language_name(language)} ({region})" if region else language_name(code)
 
 
 def _arc_tip(rows: list[Row], code: str) -> str:

@@ -26,7 +26,7 @@ COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}
 
 def coverage_caveat(index: Index) -> str:
     if not index.has(Need.PAGES):
-        return "Coverage: not in this data."
+        return "Coverage: not in this data. The counts were imported, so the pages behind them cannot be checked."
     if not (links := index.facts["host_links"]):
         return "Coverage: the sample has no links between domains."
     known, mixed = (percent(100 * index.facts[fact] / links) for fact in ("links_to_known", "links_to_mixed"))

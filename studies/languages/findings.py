@@ -38,7 +38,7 @@ def headline(pairs: Selection) -> str:
     sound = [row for row in pairs.rows(sort="") if row["source"] != row["target"] and not row["thin"]]
     if not sound:
         return "No pair of different languages here has enough evidence to quote."
-    return f"The largest flow between languages: {describe_pair(sound[0])}"
+    return f"{describe_pair(sound[0])} That is the largest flow between languages with these filters."
 
 
 def describe_pair(row: Row) -> str:
@@ -46,7 +46,8 @@ def describe_pair(row: Row) -> str:
     evidence = counted(row["pairs"], "host pair")
     if row["domains"] is not None:
         evidence += f" from {counted(row['domains'], 'domain')}"
-    return f"{percent(row['pair_share'])} of the links from {source} sites go to {target} sites ({evidence})."
+    share = percent(row["pair_share"])
+    return f"Of the links from {source} sites to sites of known language, {share} go to {target} ones ({evidence})."
 
 
 def why_empty(filters: PairFilters) -> str:

@@ -13,6 +13,8 @@ def percent(share: float) -> str:
 
 
 def number(value: float) -> str:
+    if 0.99 < value < 1:  # where R² tells good fits apart
+        return f"{value:.4f}"
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 

@@ -1,0 +1,78 @@
+# A public Crawl Atlas on one machine, for a reverse proxy to put on the internet. See docs/operations.md.
+
+x-atlas: &atlas
+  build:
+    context: ..
+    dockerfile: deploy/Dockerfile
+  init: true
+  restart: unless-stopped
+  environment:
+    ATLAS_PUBLIC_URL: ${ATLAS_PUBLIC_URL:?Set it to the site's https address}
+    ATLAS_BROKER_URL: redis://redis:6379/0
+    ATLAS_DATABASE_URL: postgres://atlas:${POSTGRES_PASSWORD:?Set it to a long random word}@postgres:5432/atlas
+    ATLAS_STORAGE_URL: ${ATLAS_STORAGE_URL:-}
+    AWS_ENDPOINT_URL:
+    AWS_ACCESS_KEY_ID:
+    AWS_SECRET_ACCESS_KEY:
+  volumes:
+    - data:/data
+  depends_on:
+    postgres:
+      condition: service_healthy
+    redis:
+      condition: service_healthy
+
+x-patience: &patience
+  interval: 30s
+  timeout: 20s
+  retries: 5
+
+services:
+  web:
+    <<: *atlas
+    command: [start, --host, 0.0.0.0, --port, "8000"]
+    ports:
+      - 127.0.0.1:8000:8000
+    healthcheck:
+      <<: *patience
+      test: [CMD, python, -c, "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/healthz')"]
+
+  worker:
+    <<: *atlas
+    command: [worker]
+    healthcheck:
+      <<: *patience
+      test: [CMD, crawl-atlas, health, --worker]
+
+  sweep:
+    <<: *atlas
+    command: [sweep]
+    healthcheck:
+      <<: *patience
+      test: [CMD, crawl-atlas, health]
+
+  # Redis needs no volume: the sweep sends again whatever it loses.
+  redis:
+    image: redis:7
+    restart: unless-stopped
+    command: [redis-server, --save, "", --maxmemory-policy, noeviction]
+    healthcheck:
+      test: [CMD, redis-cli, ping]
+      interval: 5s
+
+  postgres:
+    image: postgres:15
+    restart: unless-stopped
+    environment:
+      POSTGRES_USER: atlas
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+    volumes:
+      - database:/var/lib/postgresql/data
+    healthcheck:
+      test: [CMD, pg_isready, --host, 127.0.0.1, --username, atlas]
+      interval: 5s
+      retries: 20
+
+volumes:
+  data:
+  database:

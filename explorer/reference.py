@@ -1,0 +1,75 @@
+"""The manual's reference page, written from the declarations that the program itself runs on."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from django import forms
+from django.core.management import get_commands, load_command_class
+
+from explorer.options import OPTIONS
+from studies.registry import CHARTS, TABLE_GROUPS
+from studies.tables.declaration import Table
+
+
+def reference() -> str:
+    introduction = "`crawl-atlas reference > docs/reference.md` writes this page. [URLs](urls.md) has the addresses."
+    return "\n\n".join(["# Reference", introduction, *_commands(), *_settings(), *_tables(), *_charts()]) + "\n"
+
+
+def _commands() -> Iterator[str]:
+    yield "## Commands"
+    yield "`crawl-atlas` and `python manage.py` are the same program. Each command prepares the database itself."
+    for name in sorted(name for name, app in get_commands().items() if app == "explorer"):
+        command = load_command_class("explorer", name)
+        shared = {"--help", "--skip-checks", *command.suppressed_base_arguments}
+        actions = [a for a in command.create_parser("", name)._actions if shared.isdisjoint(a.option_strings)]
+        yield f"### `{name}`\n\n{command.help}"
+        rows = []
+        for action in actions:
+            value = ", ".join(action.choices) if action.choices else action.metavar or action.dest.upper()
+            words = [*action.option_strings, *([] if action.nargs == 0 else [str(value)])]
+            rows.append([f"`{' '.join(words)}`", action.help or ""])
+        if rows:
+            yield _markdown(["Argument", "Meaning"], rows)
+
+
+def _settings() -> Iterator[str]:
+    yield "## Settings\n\nAll are environment variables."
+    yield _markdown(
+        ["Variable", "Default", "Meaning"], ([f"`{n}`", o.default or "", o.help] for n, o in OPTIONS.items())
+    )
+
+
+def _tables() -> Iterator[str]:
+    yield "## Tables\n\nEvery table also takes `v` and `sort`."
+    for tables in TABLE_GROUPS.values():
+        for table in tables:
+            yield from _table(table)
+
+
+def _table(table: Table) -> Iterator[str]:
+    yield f"### `{table.name}`\n\n{table.description}"
+    yield _markdown(["Column", "Unit", "Meaning"], ([f"`{c.name}`", c.unit, c.description] for c in table.columns))
+    if fields := table.parameters.base_fields:
+        yield _markdown(["Parameter", "Meaning"], ([f"`{name}`", _describe(field)] for name, field in fields.items()))
+
+
+def _charts() -> Iterator[str]:
+    yield "## Charts\n\nA chart takes its table's parameters, and the options listed here."
+    rows = []
+    for chart in CHARTS.values():
+        inherited = chart.table.parameters.base_fields
+        options = [
+            f"`{n}`: {_describe(f)}" for n, f in chart.parameters.base_fields.items() if inherited.get(n) is not f
+        ]
+        rows.append([f"`{chart.name}`", f"`{chart.table.name}`", " ".join([chart.description, *options])])
+    yield _markdown(["Chart", "Table", "Shows"], rows)
+
+
+def _describe(field: forms.Field) -> str:
+    choices = [f"`{value}`" for value, _ in getattr(field, "choices", []) if value]
+    allowed = f" One of {', '.join(choices)}." if choices else ""
+    return f"{field.help_text}{allowed}" + (f" By default `{field.initial}`." if field.initial else "")
+
+
+def _markdown(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    return "\n".join(f"| {' | '.join(row)} |" for row in [headings, ["---"] * len(headings), *rows])

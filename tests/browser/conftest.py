@@ -1,0 +1,78 @@
+from urllib.parse import urlsplit
+
+import pytest
+import requests
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.in_process import write_files
+from tests.support.installation import Installation
+from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.services import program
+from tests.support.stand_in import StandIn
+from tests.support.waiting import wait_until
+
+PATIENCE = 60_000
+expect.set_options(timeout=PATIENCE)
+
+
+@pytest.fixture(scope="package")
+def common_crawl():
+    server = StandIn()
+    server.publish(shard_files(random_crawl(2), "wat"), "wat")
+    yield server
+    server.close()
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory, common_crawl):
+    """`crawl-atlas start` on a new home, once its demo has been read and studied."""
+    folder = tmp_path_factory.mktemp("browser")
+    with Installation(folder / "home", ATLAS_CC_URL=common_crawl.url) as installation:
+        installation.start()
+        installation.ok(
+            "import_pairs", "paper", *write_files(folder, {"p.csv": b"de,en,3\nde,nl,2\nnl,de,1\n"}), "--public"
+        )
+        wait_until(lambda: installation.sql("SELECT 1 FROM studies_study WHERE state = 'done'"), 180)
+        requests.get(f"{installation.site}/vega.js").raise_for_status()
+        yield installation
+
+
+# Playwright runs an event loop in this thread, which Django refuses to work beside, so it ends with the package.
+@pytest.fixture(scope="package")
+def chromium():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program("chromium"))
+
+
+@pytest.fixture
+def new_page(chromium, site):
+    """Opens pages, and fails the test if one logs an error or asks another host for anything."""
+    contexts, faults = [], []
+
+    def open_page(**options):
+        contexts.append(
+            chromium.new_context(base_url=site.site, **{"viewport": {"width": 1280, "height": 900}} | options)
+        )
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE)
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda r: urlsplit(r.url).hostname in ("127.0.0.1", "localhost") or faults.append(r.url))
+        page.faults = faults
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def staff_page(page, site):
+    page.goto(site.ok("sign_in", "--port", urlsplit(site.site).port).decode().strip())
+    return page

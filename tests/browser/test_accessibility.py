@@ -1,0 +1,71 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+PAGES = [
+    "/",
+    "/d/demo/",
+    "/d/demo/languages/",
+    "/d/demo/languages/?min_share=100",
+    "/d/demo/languages/de/",
+    "/d/demo/languages/de/en/",
+    "/d/demo/graph/",
+    "/d/demo/graph/1/",
+    "/d/demo/graph/1/networks/",
+    "/d/demo/domains/facebook.com/",
+    "/d/demo/scripts/",
+    "/d/demo/scripts/libraries/?having=jquery",
+    "/d/demo/scripts/library/?library=jQuery",
+    "/d/demo/scripts/trust/?host=polyfill.io",
+    "/d/demo/compare/?other=paper",
+    "/d/demo/tables/pages/",
+    "/d/demo/growth/?axis=logk&curves=models",
+    "/d/demo/chord/embed",
+    "/d/paper/scripts/",
+]
+
+
+def serious_violations(page):
+    expect(page.locator(".chart.loading")).to_have_count(0)
+    expect(page.locator(".chart:not(:has(svg))")).to_have_count(0)
+    return [
+        (violation["id"], violation["nodes"][0]["html"][:200])
+        for violation in Axe().run(page).response["violations"]
+        if violation["impact"] in ("serious", "critical")
+    ]
+
+
+@pytest.mark.parametrize(("width", "theme"), [(1280, "light"), (390, "dark")])
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_is_accessible_and_fits_its_screen(new_page, path, width, theme):
+    page = new_page(viewport={"width": width, "height": 850}, color_scheme=theme)
+    assert page.goto(path).status == 200
+    assert serious_violations(page) == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+
+def test_the_error_page_and_open_menus_are_accessible(page):
+    page.goto("/d/demo/chord/")
+    for menu in ("Download", "Embed", "Cite", "Columns"):
+        page.keyboard.press("Escape")
+        page.get_by_text(menu, exact=True).click()
+        assert serious_violations(page) == []
+    assert page.goto("/d/nothing/").status == 404
+    assert serious_violations(page) == []
+    assert page.faults.pop().endswith("404 (Not Found)")
+
+
+@pytest.mark.parametrize("path", ["", "ingest/dataset/", "ingest/dataset/add/", "ingest/dataset/1/change/"])
+def test_an_admin_page_is_accessible(staff_page, path):
+    staff_page.goto(f"/admin/{path}")
+    assert serious_violations(staff_page) == []
+
+
+def test_the_theme_can_be_switched_and_charts_follow(page):
+    page.goto("/d/demo/chord/")
+    label = page.locator(".chart text").first
+    light = label.get_attribute("fill")
+    page.get_by_role("button", name="Light / dark").click()
+    expect(label).not_to_have_attribute("fill", light)
+    page.reload()
+    expect(page.locator("html")).to_have_attribute("data-theme", "dark")

@@ -1,0 +1,55 @@
+from playwright.sync_api import expect
+
+from tests.support.in_process import parse_csv
+
+
+def test_staff_start_an_ingestion_watch_it_finish_and_open_the_result(staff_page):
+    page = staff_page
+    page.goto("/admin/ingest/dataset/add/")
+    page.get_by_label("Name").fill("from-admin")
+    page.get_by_label("Files:", exact=True).fill("3")
+    expect(page.locator("#estimate")).to_contain_text("3 of the 4 files")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#progress")).to_contain_text("Finished.")
+    expect(page.locator("#progress")).to_contain_text("3 done")
+    page.get_by_role("link", name="Open the result").click()
+    expect(page.locator(".totals")).to_contain_text("180 pages")
+
+
+def test_a_visitor_runs_a_study_and_opens_both_network_views(page):
+    page.goto("/d/demo/graph/")
+    page.get_by_label("Sample sizes").fill("1,2,4")
+    page.get_by_label("Seed").fill("42")
+    page.get_by_role("button", name="Run the study").click()
+    expect(page.locator("[data-chart=growth] .focusable path")).to_have_count(3)
+    expect(page.locator("#results")).to_contain_text("too few sizes")
+
+    page.get_by_role("link", name="See the graph in 2D and 3D").click()
+    expect(page.frame_locator("iframe.network").locator("circle")).to_have_count(300)
+    globe = page.locator("[data-chart=communities-3d]")
+    expect(globe.locator(".focusable path")).to_have_count(300)
+    site, link = globe.locator(".focusable path[aria-label^='facebook.com']"), globe.locator("line").first
+    for control, value in (("Turn", "120"), ("Zoom", "2")):
+        before = site.get_attribute("transform"), link.get_attribute("transform")
+        globe.get_by_label(control).fill(value)
+        expect(site).not_to_have_attribute("transform", before[0])
+        expect(link).not_to_have_attribute("transform", before[1])
+
+
+def test_a_search_for_three_libraries_is_completed_narrowed_and_exported(page):
+    page.goto("/d/demo/scripts/libraries/")
+    page.get_by_label("With all of").press_sequentially("JQUERY, boots")
+    expect(page.locator("datalist option")).to_have_attribute("value", "JQUERY, Bootstrap")
+    page.get_by_label("With all of").fill("JQUERY, bootstrap")
+    page.get_by_label("And none of").fill("swiper")
+    page.get_by_role("button", name="Search").click()
+    expect(page.locator("#finding")).to_contain_text("load jQuery and Bootstrap but not Swiper")
+
+    with page.expect_download() as download:
+        page.locator(".listing", has_text="What else they load").get_by_role("link", name="CSV").click()
+    saved = parse_csv(download.value.path().read_bytes())
+    expect(page.locator("#finding")).to_contain_text(f"{int(saved[0]['matching_pages']):,} pages")
+    assert not {"jQuery", "Bootstrap", "Swiper"} & {row["library"] for row in saved}
+
+    page.get_by_role("link", name=f"with {saved[0]['library']}", exact=True).click()
+    expect(page.locator("#finding")).to_contain_text(f"{int(saved[0]['pages']):,} pages")

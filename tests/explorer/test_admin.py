@@ -1,0 +1,100 @@
+from pathlib import Path
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from explorer.web.pages import home
+from ingest import storage
+from ingest.models import Dataset
+from tests.support.in_process import add_files, ingest, keyed, work_on
+from tests.support.stand_in import CRAWL
+
+ADD = "/admin/ingest/dataset/add/"
+
+
+def test_the_form_shows_the_cost_and_the_gaps_before_it_starts(staff, stand_in, name):
+    stand_in.publish(dict.fromkeys("abcde", b""), "wat")
+    form = {"name": name, "crawl": CRAWL, "kind": "wat", "file_count": 2, "seed": 3}
+    preview = staff.get(ADD, form).text
+    assert all(words in preview for words in ("2 of the 5 files", "66,000 pages", "cannot answer: inline scripts"))
+    assert not Dataset.objects.filter(name=name).exists()
+    assert "choose from 1 to 5" in staff.post(ADD, form | {"file_count": 6}).text
+    assert staff.post(ADD, form).status_code == 302
+    assert Dataset.objects.get(name=name, seed=3, public=False).shards.count() == 2
+
+
+def test_offline_the_form_says_so_and_offers_the_import_folder_only(staff, name, crawl_files, configure, tmp_path):
+    configure(ATLAS_IMPORT_FOLDER=crawl_files[0].parent)
+    (outside := tmp_path / "outside.warc").write_bytes(b"")
+    (crawl_files[0].parent / "link.warc").symlink_to(outside)
+    page = staff.get(ADD).text
+    assert ("Are you offline?" in page, "part-00.warc.gz" in page, "link.warc" in page) == (True, True, False)
+    for path in (outside, "../outside.warc", "link.warc", "http://127.0.0.1:9/a.warc"):
+        assert "Select a valid choice" in staff.post(ADD, {"name": name, "local_files": [path]}).text
+    staff.post(ADD, {"name": name, "kind": "wat", "local_files": ["part-00.warc.gz"]})
+    assert keyed(work_on(Dataset.objects.get(name=name)), "shards", "source", "pages") == {"part-00.warc.gz": 20}
+
+
+def test_the_buttons_pause_resume_cancel_and_retry(staff, name, crawl_files):
+    dataset = add_files(name, crawl_files)
+    base = f"/admin/ingest/dataset/{dataset.pk}"
+
+    def press(control):
+        assert f'value="{control}"' in staff.get(f"{base}/change/").text
+        staff.post(f"{base}/control/", {"control": control})
+
+    assert "No worker is running" in staff.get(f"{base}/change/").text
+    press("pause")
+    assert work_on(dataset).shards.filter(state="queued").count() == 4
+    press("resume")
+    press("cancel")
+    assert work_on(dataset).shards.filter(state="cancelled").count() == 4
+    press("retry_failed")
+    assert work_on(dataset).shards.filter(state="done").count() == 4
+    assert "Open the result" in staff.get(f"{base}/change/").text
+
+
+@pytest.mark.parametrize("in_bulk", [False, True])
+def test_deleting_frees_the_files(staff, name, crawl_files, in_bulk):
+    dataset = ingest(name, crawl_files[:1])
+    folder = Path(storage.address(dataset.folder))
+    assert folder.exists()
+    bulk = {"action": "delete_selected", "_selected_action": dataset.pk}
+    staff.post("/admin/ingest/dataset/" + ("" if in_bulk else f"{dataset.pk}/delete/"), {"post": "yes"} | bulk)
+    assert (Dataset.objects.filter(name=name).exists(), folder.exists()) == (False, False)
+
+
+def test_pages_about_a_whole_crawl_stay_small_and_make_few_queries(staff, stand_in, name):
+    stand_in.publish({f"{number}.warc.wat.gz": b"" for number in range(100_000)}, "wat")
+    staff.post(ADD, {"name": name, "crawl": CRAWL, "kind": "wat", "all_files": "on"})
+    dataset = Dataset.objects.get(name=name)
+    assert dataset.shards.count() == 100_000
+    for path in (
+        f"dataset/{dataset.pk}/change/",
+        f"dataset/{dataset.pk}/delete/",
+        f"dataset/?q={name}",
+        f"shard/?dataset__id__exact={dataset.pk}",
+    ):
+        with CaptureQueriesContext(connection) as queries:
+            page = staff.get(f"/admin/ingest/{path}")
+        assert (page.status_code, len(queries) < 25, len(page.content) < 200_000) == (200, True, True), path
+
+
+@pytest.mark.parametrize(
+    "path",
+    ["", "ingest/dataset/", "ingest/shard/", "ingest/directory/", "studies/build/", "studies/study/", "auth/user/"],
+)
+def test_each_list_opens(staff, demo, path):
+    assert staff.get(f"/admin/{path}").status_code == 200
+
+
+def test_staff_import_the_paper_in_one_click(staff, visitor, stand_in, configure, monkeypatch, name):
+    stand_in.files["counts.tsv"] = b"de\ten\t5\n"
+    configure(ATLAS_BABEL_URL=f"{stand_in.url}/counts.tsv")
+    monkeypatch.setattr(home, "BABEL", name)
+    assert ("Import Babel 2012" in staff.get("/").text, "Import Babel 2012" in visitor.get("/").text) == (True, False)
+    assert staff.post("/import-babel").url == f"/d/{name}/languages/"
+    assert keyed(work_on(Dataset.objects.get(name=name)), "language-pairs", "source target", "pairs") == {
+        ("de", "en"): 5
+    }

@@ -1,0 +1,92 @@
+"""Every declared table and chart, through every format, on an empty, a demo and an imported dataset."""
+
+import io
+import json
+import zipfile
+from xml.etree import ElementTree
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+from studies.manifest import Need
+from studies.registry import CHARTS, TABLES
+from tests.support.in_process import body_of, parse_csv, rows
+
+
+@pytest.fixture(params=["empty", "demo", "imported"])
+def dataset(request):
+    return request.getfixturevalue(request.param)
+
+
+def is_answerable(dataset, table):
+    return dataset != "imported" or table.need in (None, Need.LANGUAGES)
+
+
+def query(dataset, table):
+    return {"other": dataset} if "other" in table.parameters.base_fields else {}
+
+
+@pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
+def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
+    values = query(dataset, table)
+    as_csv, page = (
+        visitor.get(f"/d/{dataset}/{path}", values) for path in (f"{table.name}.csv", f"tables/{table.name}/")
+    )
+    as_json = visitor.get(f"/d/{dataset}/{table.name}.json", values | {"per_page": 200})
+    assert page.status_code == 200
+    if not is_answerable(dataset, table):
+        assert (as_csv.status_code, as_json.status_code) == (404, 404)
+        assert all(b"not in this data" in response.content for response in (as_csv, as_json, page))
+        return
+
+    data, names, document = body_of(as_csv), [column.name for column in table.columns], as_json.json()
+    frame = pd.read_csv(io.BytesIO(data))
+    assert list(frame.columns) == [column["name"] for column in document["columns"]] == names
+    assert len(frame) == document["total"]
+    assert document["total"] > 0 or dataset != "demo"
+    as_text = [
+        {
+            name: "" if cell is None else json.dumps(cell) if isinstance(cell, bool) else str(cell)
+            for name, cell in row.items()
+        }
+        for row in document["rows"]
+    ]
+    assert parse_csv(data)[:200] == as_text
+    assert (document["version"], document["provenance"]["synthetic"]) == (1, dataset == "demo")
+    assert (f"of {document['total']:,}<" if document["total"] else "No rows") in page.text
+
+
+@pytest.mark.parametrize("chart", CHARTS.values(), ids=CHARTS)
+def test_a_chart_stands_alone_in_every_format(visitor, dataset, chart, capfd):
+    endings = [".svg", ".png", ".pdf", "/embed", "/"]
+    svg, png, pdf, embed, page = (
+        visitor.get(f"/d/{dataset}/{chart.name}{end}", query(dataset, chart.table)) for end in endings
+    )
+    assert page.status_code == 200
+    if not is_answerable(dataset, chart.table):
+        assert all(r.status_code == 404 and b"not in this data" in r.content for r in (svg, png, pdf, embed))
+        return
+
+    assert (png.content[:4], pdf.content[:4]) == (b"\x89PNG", b"%PDF")
+    picture = ElementTree.fromstring(svg.content)
+    assert 700 < float(picture.get("width")) < 1100
+    for text in (" ".join(picture.itertext()), embed.text):
+        assert f"Crawl Atlas dataset {dataset} (version 1)" in text
+        assert ("synthetic crawl" in text) == (dataset == "demo")
+    if dataset == "demo":
+        assert any("focusable" in group.get("class", "") and len(group) for group in picture.iter())
+    assert f'property="og:image" content="http://localhost/d/{dataset}/{chart.name}.png' in page.text
+    assert "ERROR" not in "".join(capfd.readouterr())
+
+
+def test_a_dataset_downloads_whole(visitor, dataset):
+    package = zipfile.ZipFile(io.BytesIO(body_of(visitor.get(f"/d/{dataset}/dataset.zip"))))
+    resources = {resource["name"]: resource for resource in json.loads(package.read("datapackage.json"))["resources"]}
+    assert set(resources) == {
+        n for n, table in TABLES.items() if is_answerable(dataset, table) and not query(dataset, table)
+    }
+    for table, resource in resources.items():
+        stored = pq.read_table(io.BytesIO(package.read(resource["path"])))
+        assert stored.column_names == [field["name"] for field in resource["schema"]["fields"]]
+        assert stored.to_pylist() == rows(dataset, table)

@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from ingest.catalogue import Catalogue
+from ingest.crawl_sample import plan_sample
+from ingest.errors import InputError
+from ingest.intake import Intake
+from ingest.models import Listing
+from tests.support.in_process import rows, work_on
+from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.stand_in import CRAWL
+
+CATALOGUE = Catalogue(patience=5)
+
+
+@pytest.fixture
+def real_listings(stand_in, reference_data):
+    folder = reference_data / "listings"
+    stand_in.files["collinfo.json"] = (folder / "collinfo.json").read_bytes()
+    for file in folder.glob("*.paths.gz"):
+        stand_in.files["crawl-data/" + file.name.replace(".", "/", 1)] = file.read_bytes()
+    return stand_in
+
+
+def test_the_list_of_crawls_is_fetched_once_and_latest_is_its_first(real_listings):
+    assert len(CATALOGUE.crawls()) == 118
+    assert CATALOGUE.crawl_id("latest") == CATALOGUE.crawl_id("cc-main-2025-47") == CRAWL
+    assert len(real_listings.requests) == 1
+
+
+def test_an_old_list_serves_while_the_new_one_comes_back_empty(stand_in):
+    CATALOGUE.crawls()
+    Listing.objects.update(fetched_at=timezone.now() - timedelta(days=9))
+    stand_in.files["collinfo.json"] = b"[]"
+    assert CATALOGUE.crawl_id("latest") == CRAWL
+    assert len(stand_in.requests) == 2
+
+
+def test_being_offline_gets_a_clear_message():
+    with pytest.raises(InputError, match=r"list of crawls is not available.*offline"):
+        CATALOGUE.crawls()
+
+
+def test_a_missing_crawl_is_not_found_and_nothing_is_remembered(stand_in, name):
+    with pytest.raises(InputError, match="Crawl not found"):
+        plan_sample(CATALOGUE, name, CRAWL, 1, "warc", None)
+    assert not Listing.objects.filter(url__contains="paths").exists()
+
+
+def test_a_sample_is_drawn_from_the_whole_list_and_grows_without_changing(real_listings, name):
+    def draw(files, seed):
+        return plan_sample(CATALOGUE, name, "CC-MAIN-2026-30", files, None, seed).paths
+
+    assert draw(200, seed=1)[:20] == draw(20, seed=1) != draw(20, seed=2)
+    assert len({path.split("/")[3] for path in draw(200, seed=1)}) > 75  # of 100 segments
+    assert len(draw(None, seed=1)) == 100_000
+
+
+def test_a_plan_gives_its_cost_and_what_it_cannot_answer(real_listings, name):
+    real_listings.publish({"a": b"", "b": b""}, "wat", "CC-MAIN-2016-07")
+    wat, warc = (plan_sample(CATALOGUE, name, "CC-MAIN-2016-07", 2, kind, None) for kind in ("wat", "warc"))
+    assert (wat.expected_bytes, warc.expected_bytes, warc.expected_pages) == (750 * 10**6, 2100 * 10**6, 114_000)
+    assert (len(wat.cannot_answer), warc.cannot_answer) == (3, [])
+
+
+@pytest.mark.parametrize(
+    ("crawl", "files", "cause"),
+    [("CC-MAIN-2016-07", 34_901, "from 1 to 34,900"), ("CC-MAIN-2012", 1, "ARC files"), ("../x", 1, "Crawl not found")],
+)
+def test_an_impossible_sample_is_refused(real_listings, name, crawl, files, cause):
+    with pytest.raises(InputError, match=cause):
+        plan_sample(CATALOGUE, name, crawl, files, "warc", None)
+
+
+def test_raising_the_number_keeps_the_files_already_read(stand_in, name):
+    paths = stand_in.publish(shard_files(random_crawl(1, pages=5), "wat"), "wat")
+    for files, seed in ((2, 7), (4, None)):
+        work_on(Intake(name).add_sample(plan_sample(CATALOGUE, name, "latest", files, None, seed)))
+        assert len(rows(name, "pages")) == 5 * files
+    assert [len(stand_in.requests_for(path)) for path in paths] == [1, 1, 1, 1]
+    with pytest.raises(InputError, match="seed 7"):
+        plan_sample(CATALOGUE, name, "latest", 4, None, 8)

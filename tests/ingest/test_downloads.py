@@ -1,0 +1,127 @@
+import threading
+import time
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+from random import Random
+
+import pytest
+from django.db import connection
+from django.utils import timezone
+
+from ingest.errors import InputError
+from ingest.jobs.attempt import TemporaryError
+from ingest.models import Connection, Server
+from ingest.sources import Source
+from tests.support.stand_in import cut, hold, refuse
+from tests.support.waiting import free_port
+
+DATA = Random(1).randbytes(300_000)
+
+
+class MustWaitError(Exception):
+    pass
+
+
+def refuse_to_wait(_seconds):
+    raise MustWaitError
+
+
+@pytest.fixture
+def file(stand_in):
+    stand_in.files["f"] = DATA
+    return Source.in_common_crawl("f")
+
+
+def download(source, pause=time.sleep):
+    return b"".join(source.chunks(pause))
+
+
+def test_a_file_takes_one_request_that_names_the_project(stand_in, file):
+    assert download(file) == DATA
+    (request,) = stand_in.requests
+    assert (request.agent.startswith("crawl-atlas/"), request.range) == (True, None)
+
+
+def test_a_cut_connection_resumes_where_it_stopped(stand_in, file):
+    stand_in.faults["f"] = [cut()] * 12  # more than it would put up with if they brought no data
+    assert download(file) == DATA
+    assert stand_in.requests[1].range == "bytes=150000-"
+    assert stand_in.bytes_sent == len(DATA)
+
+
+@pytest.mark.parametrize(
+    "faults",
+    [
+        [cut(), cut(1, honour_range=False)],
+        [cut(state_size=False)],
+        [cut(1, state_size=False)],
+        [cut(state_size=False, honour_range=False)] + [cut(1, state_size=False, honour_range=False)] * 2,
+        [cut(0), refuse(503), cut(), refuse(500), refuse(429), refuse(403)],
+    ],
+    ids=["range ignored", "cut with no size", "whole with no size", "no size and no range", "a bit of everything"],
+)
+def test_the_bytes_arrive_exactly_once(stand_in, file, faults):
+    stand_in.faults["f"] = faults
+    assert download(file) == DATA
+
+
+def test_a_stalled_connection_is_given_up_and_resumed(stand_in, file, configure):
+    configure(ATLAS_LEASE_SECONDS=1)
+    stand_in.faults["f"] = [hold]
+    assert download(file) == DATA
+    assert stand_in.requests[1].range == "bytes=150000-"
+
+
+def test_halves_of_two_versions_are_never_joined(stand_in, file):
+    def cut_and_replace(handler):
+        stand_in.files["f"] = DATA[::-1]
+        handler.send_file(0.5)
+
+    stand_in.faults["f"] = [cut_and_replace]
+    with pytest.raises(TemporaryError, match="changed"):
+        download(file)
+
+
+def test_a_missing_file_fails_at_once(stand_in):
+    with pytest.raises(InputError, match=r"nothing was not found.*404"):
+        download(Source.in_common_crawl("nothing"))
+    assert len(stand_in.requests) == 1
+
+
+def test_a_server_that_keeps_refusing_ends_the_attempt(stand_in, file):
+    stand_in.faults["f"] = [refuse(503)] * 50
+    with pytest.raises(TemporaryError, match="503"):
+        download(file)
+
+
+def test_an_error_never_repeats_credentials():
+    with pytest.raises(InputError, match="cannot be reached") as error:
+        download(Source.named(f"http://user:secret@127.0.0.1:{free_port()}/a.warc?token=secret"))
+    assert "secret" not in str(error.value)
+
+
+@pytest.mark.parametrize("status", [403, 429, 503])
+@pytest.mark.parametrize("as_date", [False, True])
+def test_retry_after_holds_back_every_download_from_that_server(stand_in, file, status, as_date):
+    before = timezone.now()
+    wait = format_datetime(datetime.now(UTC) + timedelta(seconds=601), usegmt=True) if as_date else "600"
+    stand_in.faults["f"] = [refuse(status, wait)]
+    for source in (file, Source.in_common_crawl("collinfo.json")):
+        with pytest.raises(MustWaitError):
+            download(source, refuse_to_wait)
+    assert len(stand_in.requests) == 1
+    assert 600 <= (Server.objects.get(has_answered=True).cool_until - before).total_seconds() <= 800
+
+
+def test_connections_to_a_server_are_capped(stand_in, file, configure):
+    configure(ATLAS_MAX_CONNECTIONS=1)
+    stand_in.faults["f"] = [hold]
+    first = threading.Thread(target=lambda: (download(file), connection.close()))
+    first.start()
+    assert stand_in.holding.wait(30)
+    with pytest.raises(MustWaitError):
+        download(file, refuse_to_wait)
+    stand_in.release.set()
+    first.join()
+    assert download(file, refuse_to_wait) == DATA
+    assert not Connection.objects.exists()

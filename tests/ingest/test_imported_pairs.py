@@ -1,0 +1,69 @@
+import pytest
+
+from ingest.errors import InputError
+from ingest.imported_pairs import MAX_FILE_BYTES, import_pairs, parse_pairs
+from ingest.models import Dataset
+from ingest.sources import Source
+from tests.support.in_process import keyed, work_on, write_files
+
+COUNTS = {("de", "en"): 12345, ("zh-CN", "zh-TW"): 7, ("tl", "no"): 1000}
+SAVED_FORMS = {
+    "tabs": "de\ten\t12345\nzh-cn\tzh-tw\t7\ntl\tno\t1000\n",
+    "a header": "source,target,count\r\nde,en,12345\r\nzh-CN,zh-TW,7\r\ntl,no,1000",
+    "an unknown header": "Von;Nach;Anzahl\nde;en;12.345\nzh_CN;zh_TW;7\ntl;no;1.000\n",
+    "a header of codes": "src,to,n\nde,en,12345\nzh-cn,zh-tw,7\ntl,no,1000\n",
+    "quotes and groups": '"DE","EN","12,345"\n"ZH-CN","ZH-TW","7"\n"TL","NO","1,000"\n',
+    "a title and gaps": "Links, 2012;;\n;;\nSource;Target;Pairs\n\n de ; en ; 12 345 \n;;\nzh-cn;zh-tw;7,0\ntl;no;1000;\n\n",
+    "a title alone": "Language links\nde,en,12345.0\nzh-cn,zh-tw,7\ntl,no,1000\n",
+    "other order": "note,Count,Target language,Source language\nx,12345,en,de\n,7,zh-tw,zh-cn\n,1000,no,tl\n",
+    "a margin": ",de,en,12345\r,zh-cn,zh-tw,7\r,tl,no,1000\r",
+    "a separator hint": "sep=;\nde;en;12345\nzh-cn;zh-tw;7\ntl;no;1000\n",
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("form", SAVED_FORMS)
+def test_a_file_as_people_save_it_reads_like_a_clean_one(form, encoding):
+    assert parse_pairs("f.csv", SAVED_FORMS[form].encode(encoding)) == COUNTS
+
+
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("de,en,1\n\nde,fr,many\n", "line 3: the count 'many'"),
+        ("de,en,many\nde,fr,1\n", "line 1: the count 'many'"),
+        ("de,en\nde,fr,1\n", "line 1: expected source, target, pairs"),
+        ("German,English,5\nde,fr,1\n", "line 1: 'German' is not a language code"),
+        ("de,en,1\nde,fr,-1\n", "line 2: the count '-1'"),
+        ("de,en,1\nde,fr,1.5\n", "line 2: the count '1.5'"),
+        ("de,en,1\nde,fr,1.8E+05\n", "line 2: the count"),
+        ("de,en,1\nde,fr,1,234\n", "line 2: expected"),
+        ("de,en,1\nDE,en,2\n", "line 2: de to en is already on line 1"),
+        ("de;en;12.000\nde;fr;3.000\n", "line 1: '12.000' could be thousands or decimals"),
+        ("de,en,99999999999999999\n", "over the limit"),
+        ("target,origin,total\nde,en,1\n", "line 1: the columns are not clear"),
+        ("source,target,count\n", "has no rows"),
+        ("", "has no rows"),
+        ("PK\x03\x04\0\0", "not a text table"),
+    ],
+)
+def test_a_bad_row_is_reported_with_its_line(text, problem):
+    with pytest.raises(InputError, match=problem):
+        parse_pairs("f.csv", text.encode())
+
+
+def test_a_bad_file_leaves_everything_as_it_was(name, tmp_path):
+    good, bad = (Source(str(f)) for f in write_files(tmp_path, {"good": b"de,en,3\n", "bad": b"de,en,9\nde,fr,x\n"}))
+    with pytest.raises(InputError):
+        import_pairs(name, bad, public=False, patience=1)
+    assert not Dataset.objects.filter(name=name).exists()
+    dataset = import_pairs(name, good, public=False, patience=1)
+    with pytest.raises(InputError):
+        import_pairs(name, bad, public=False, patience=1)
+    assert keyed(work_on(dataset), "language-pairs", "source target", "pairs") == {("de", "en"): 3}
+
+
+def test_a_file_past_the_limit_is_refused(name, tmp_path):
+    (file,) = write_files(tmp_path, {"big.csv": bytes(MAX_FILE_BYTES + 1)})
+    with pytest.raises(InputError, match="over the limit of 10 MiB"):
+        import_pairs(name, Source(str(file)), public=False, patience=1)

@@ -1,0 +1,51 @@
+import os
+import re
+import stat
+import tomllib
+from pathlib import Path
+
+import pytest
+import requests
+from django.core.management import call_command
+from packaging.requirements import Requirement
+
+from explorer.home import prepare_home
+from tests.support.installation import Installation
+from tests.support.waiting import wait_until
+
+ROOT = Path(__file__).parents[2]
+
+
+def test_the_wheel_works_outside_the_checkout(tmp_path, crawl_files):
+    if not (program := os.environ.get("ATLAS_TEST_INSTALLED")):
+        pytest.skip("ATLAS_TEST_INSTALLED does not name a crawl-atlas installed from the wheel, as .ci/run does")
+    with Installation(tmp_path / "home", program, PYTHONPATH="") as installed:
+        assert str(ROOT).encode() not in installed.ok("shell", "--command", "import studies; print(studies.__file__)")
+        installed.start()
+        installed.ok("ingest", "mine", *crawl_files, "--public")
+        installed.ok("study", "mine")
+        assert b"jQuery" in installed.ok("export", "mine", "libraries")
+        wait_until(lambda: requests.get(f"{installed.site}/d/demo/chord.png").ok)
+        page = requests.get(f"{installed.site}/d/mine/languages/").text
+        assets = re.findall(r'"(/static/[^"]+|/vega\.js)"', page)
+        assert len(assets) > 5
+        assert {requests.get(installed.site + asset).status_code for asset in assets} == {200}
+
+
+def test_the_pins_satisfy_what_the_project_declares():
+    pins = dict(re.findall(r"^([\w.-]+)==(\S+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE))
+    for requirement in map(
+        Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]
+    ):
+        assert pins[requirement.name] in requirement.specifier
+
+
+def test_every_model_change_has_its_migration(capsys):
+    call_command("makemigrations", "--check", "--dry-run")
+    assert "No changes detected" in capsys.readouterr().out
+
+
+def test_each_installation_has_a_secret_key_of_its_own_that_others_cannot_read(tmp_path):
+    key = prepare_home(tmp_path / "one")
+    assert prepare_home(tmp_path / "one") == key != prepare_home(tmp_path / "two")
+    assert stat.S_IMODE((tmp_path / "one" / "secret-key").stat().st_mode) == 0o600

@@ -1,0 +1,174 @@
+import io
+from collections import Counter
+
+import networkx as nx
+import pytest
+
+from ingest.errors import InputError
+from ingest.jobs.attempt import TemporaryError
+from studies.graph import job
+from studies.graph.graphml import graphml
+from studies.graph.requests import request_study
+from studies.graph.sampling import draw_order
+from studies.index import NotFoundError, open_index
+from studies.models import Study
+from tests.support.in_process import export, index_of, ingest, keyed, rows, run_study, work_on
+from tests.support.random_crawls import domain_of
+
+
+def graph_of(crawl, shards, level="domain"):
+    site = domain_of if level == "domain" else str
+    graph = nx.DiGraph()
+    for page in crawl:
+        if page.shard in shards:
+            graph.add_node(site(page.host), crawled=True)
+            graph.add_edges_from((site(page.host), site(target)) for target in page.external_hosts)
+    return graph
+
+
+def new_share(added, before):
+    return 100 * len(set(added) - set(before)) / len(added)
+
+
+@pytest.mark.parametrize("level", ["domain", "host"])
+def test_each_sample_equals_networkx_on_the_shards_drawn(known, level):
+    crawl, name, _ = known
+    study = run_study(name, sizes="1,2,4", repeats=2, seed=5, level=level).pk
+    found, degrees = rows(name, "scaling", study=study), rows(name, "degrees", study=study)
+    assert [(row["files"], row["repeat"]) for row in found] == [(1, 1), (1, 2), (2, 1), (2, 2), (4, 1), (4, 2)]
+    for row in found:
+        order, files = draw_order(4, 5, row["repeat"]), row["files"]
+        graph, before, added = (
+            graph_of(crawl, part, level) for part in (order[:files], order[: files // 2], order[files // 2 : files])
+        )
+        expected = {
+            "vertices": len(graph),
+            "crawled": len(nx.get_node_attributes(graph, "crawled")),
+            "edges": graph.size(),
+            "density": nx.density(graph),
+            "weak_components": nx.number_weakly_connected_components(graph),
+            "strong_components": nx.number_strongly_connected_components(graph),
+            "largest_strong": max(map(len, nx.strongly_connected_components(graph))),
+            "new_vertex_share": new_share(added.nodes, before.nodes) if files > 1 else None,
+            "new_edge_share": new_share(added.edges, before.edges) if files > 1 else None,
+        }
+        assert {column: row[column] for column in expected} == pytest.approx(expected)
+        here = [d for d in degrees if (d["files"], d["repeat"], d["direction"]) == (files, row["repeat"], "in")]
+        assert {d["degree"]: d["vertices"] for d in here} == Counter(degree for _, degree in graph.in_degree)
+
+
+def test_the_leaders_are_traced_through_every_size(known):
+    crawl, name, _ = known
+    study = run_study(name, sizes="1,2,4", repeats=2, seed=5, level="host").pk
+    traced = keyed(name, "top-sites", "files repeat site", "value rank", study=study, measure="in_degree")
+    whole = graph_of(crawl, range(4), "host")
+    leaders = sorted(whole, key=lambda site: (-whole.in_degree(site), site))[:20]
+    for files, repeat in ((1, 1), (2, 2), (4, 1)):
+        degrees = dict(graph_of(crawl, draw_order(4, 5, repeat)[:files], "host").in_degree)
+        for site in set(leaders) & set(degrees):
+            assert traced[files, repeat, site] == (degrees[site], 1 + sum(d > degrees[site] for d in degrees.values()))
+
+
+def test_the_domain_table_and_graphml_hold_the_whole_graph(known):
+    crawl, name, _ = known
+    graph = graph_of(crawl, range(4))
+    assert keyed(name, "domains", "domain", "in_degree out_degree") == {
+        d: (graph.in_degree(d), graph.out_degree(d)) for d in graph
+    }
+    assert keyed(name, "domains", "domain", "pagerank") == pytest.approx(nx.pagerank(graph, tol=1e-12))
+    exported = nx.read_graphml(io.BytesIO("".join(graphml(index_of(name))).encode()))
+    assert (set(exported.nodes), set(exported.edges)) == (set(graph.nodes), set(graph.edges))
+
+
+def test_the_web_sample_gives_the_reference_graph(web_sample):
+    study = run_study(web_sample, sizes="1,2,4,8,16").pk
+    figures = keyed(web_sample, "scaling", "files", "vertices edges weak_components strong_components", study=study)
+    assert figures[16] == (13_075, 22_133, 189, 12_957)
+
+
+def test_forecasts_reach_sixteen_times_the_data_or_as_far_as_asked(demo):
+    def reach(**values):
+        return keyed(demo, "forecasts", "files", "times_beyond_data", measure="edges", **values)
+
+    assert reach() == {32: 2, 64: 4, 128: 8, 256: 16}
+    assert max(reach(to=100_000).items()) == (100_000, 6250)
+    assert all(row["lowest"] <= row["value"] <= row["highest"] for row in rows(demo, "forecasts"))
+    with pytest.raises(InputError, match="from 16 to 100,000"):
+        reach(to=100_001)
+
+
+@pytest.fixture
+def dataset(name, crawl_files):
+    return ingest(name, crawl_files)
+
+
+def test_too_few_sizes_forecast_nothing_and_say_so(dataset):
+    run_study(dataset, sizes="1,2,4")
+    assert rows(dataset, "forecasts") == []
+    assert all("too few sizes" in row["reason"] for row in rows(dataset, "growth-models", measure="edges"))
+
+
+def test_the_same_request_gives_the_same_study_without_running_again(dataset):
+    first = run_study(dataset, sizes="2,1")
+    again = run_study(dataset, sizes="1, 2, 2", repeats=1, seed=0, level="domain")
+    assert (again.pk, again.attempts, again.finished_at) == (first.pk, 1, first.finished_at)
+
+
+def test_the_default_study_is_the_latest_that_staff_asked_for(dataset):
+    run_study(dataset, sizes="1")
+    run_study(dataset, sizes="2")
+    run_study(dataset, sizes="1")
+    request_study(open_index(dataset.name, sees_private=False), {"sizes": "3"})
+    assert [row["files"] for row in rows(work_on(dataset), "scaling")] == [1]
+
+
+def test_a_study_belongs_to_one_dataset(dataset, demo):
+    with pytest.raises(NotFoundError):
+        rows(demo, "scaling", study=request_study(index_of(dataset), {}).pk)
+
+
+def test_a_study_that_was_interrupted_keeps_what_it_had_measured(dataset, name, crawl_files, monkeypatch):
+    measure, calls = job.measure, []
+
+    def failing_once(graph, seed):
+        calls.append(graph)
+        if len(calls) == 3:
+            raise TemporaryError("interrupted")
+        return measure(graph, seed)
+
+    monkeypatch.setattr(job, "measure", failing_once)
+    study = run_study(dataset, sizes="1,2,4", repeats=2)
+    assert (study.state, study.attempts, len(calls)) == ("done", 2, 7)
+    run_study(ingest(f"{name}2", crawl_files), sizes="1,2,4", repeats=2)
+    for table in ("scaling", "top-sites", "network-sites"):
+        assert export(dataset, table) == export(f"{name}2", table)
+
+
+def test_damaged_shards_are_left_out(name, crawl_files):
+    crawl_files[0].write_bytes(crawl_files[0].read_bytes()[:-50])
+    ingest(name, crawl_files)
+    with pytest.raises(InputError, match="4 files is more than the 3 that were read whole"):
+        run_study(name, sizes="4")
+    run_study(name, sizes="3")
+    run_study(ingest(f"{name}2", crawl_files[1:]), sizes="3")
+    assert export(name, "scaling") == export(f"{name}2", "scaling")
+
+
+@pytest.mark.parametrize(
+    ("limits", "values", "reason"),
+    [
+        ({}, {"sizes": "0"}, "1 or more"),
+        ({}, {"sizes": "1,two"}, "whole number"),
+        ({}, {"level": "page"}, "domain, host"),
+        ({"ATLAS_MEMORY_MB": 50}, {"sizes": "4"}, "MB of memory"),
+        ({"ATLAS_VISITOR_MAX_FILES": 2}, {"sizes": "1,4"}, "up to 2 files"),
+        ({"ATLAS_VISITOR_MAX_REPEATS": 2}, {"repeats": "3"}, "up to 2 repeats"),
+        ({"ATLAS_VISITOR_MAX_WAITING": 0}, {}, "waiting"),
+    ],
+)
+def test_a_visitors_study_is_refused_with_the_reason(known, configure, limits, values, reason):
+    configure(**limits)
+    before = Study.objects.count()
+    with pytest.raises(InputError, match=reason):
+        request_study(open_index(known[2], sees_private=False), values)
+    assert Study.objects.count() == before

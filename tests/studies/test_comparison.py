@@ -1,0 +1,32 @@
+import pytest
+
+from studies.comparison.tables import differences
+from studies.index import NotInDataError
+from tests.support.in_process import index_of, keyed, rows
+
+
+def test_language_pairs_stand_side_by_side_where_both_have_the_source(demo, imported):
+    ours = keyed(demo, "language-pairs", "source target", "pair_share")
+    found = keyed(demo, "compare-language-pairs", "source target", "share other_share change", other=imported)
+    assert {source for source, _ in found} == {"de", "nl", "en"}
+    assert found["de", "en"] == (ours["de", "en"], 30, 30 - ours["de", "en"])
+    assert found["de", "fr"] == (ours["de", "fr"], 0, -ours["de", "fr"])
+
+
+def test_library_shares_stand_side_by_side(demo, known):
+    ours, theirs = (keyed(dataset, "libraries", "library", "page_share") for dataset in (demo, known[1]))
+    assert keyed(demo, "compare-libraries", "library", "share other_share change", other=known[1]) == {
+        name: (ours.get(name, 0), theirs.get(name, 0), theirs.get(name, 0) - ours.get(name, 0))
+        for name in ours | theirs
+    }
+
+
+def test_a_measure_that_one_side_lacks_is_not_compared(demo, imported):
+    with pytest.raises(NotInDataError, match="imported has no pages"):
+        rows(demo, "compare-libraries", other=imported)
+
+
+def test_differences_in_format_detector_and_size_are_named(demo, known):
+    said = " ".join(differences(index_of(demo), index_of(known[2])))
+    assert all(words in said for words in ("formats differ", "detectors differ", "sample sizes differ"))
+    assert differences(index_of(demo), index_of(demo)) == []

@@ -1,0 +1,83 @@
+"""Small archives, written byte by byte so that they owe nothing to the code that reads them."""
+
+import gzip
+import json
+import os
+from functools import cache
+
+from ingest.reading.archive import Archive
+from ingest.reading.sandbox import Sandbox
+
+URL = "http://p.com/d/i.html"
+
+
+def record(kind, block, headers=None):
+    fields = {"WARC-Type": kind, **(headers or {}), "Content-Length": len(block)}
+    head = "WARC/1.0\r\n" + "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+    return head.encode() + b"\r\n" + block + b"\r\n\r\n"
+
+
+def http(body, status="200 OK", headers=None):
+    fields = {"Content-Type": "text/html", **(headers or {})}
+    head = f"HTTP/1.1 {status}\r\n" + "".join(f"{name}: {value}\r\n" for name, value in fields.items())
+    return head.encode() + b"\r\n" + (body.encode() if isinstance(body, str) else body)
+
+
+def response(body, url=URL, status="200 OK", headers=None, identified=None):
+    identification = {"WARC-Identified-Payload-Type": identified} if identified else {}
+    return record("response", http(body, status, headers), {"WARC-Target-URI": url, **identification})
+
+
+def arc_record(body, url=URL, length_error=0):
+    block = http(body)
+    return f"{url} 127.0.0.1 20120101000000 text/html {len(block) + length_error}\n".encode() + block + b"\n"
+
+
+def wat_records(url=URL, links=(), scripts=(), base=None, language=None):
+    """A response, and the metadata record after it if there is a language."""
+    head = {"Scripts": [{"path": "SCRIPT@/src", "url": src} for src in scripts]} | ({"Base": base} if base else {})
+    anchors = [{"path": "A@/href", "url": href} for href in links]
+    others = [{"path": "IMG@/src", "url": "//images.example.org/a.png"}, {"path": "STYLE/#text", "href": "//c.org/"}]
+    response_metadata = {
+        "Response-Message": {"Status": "200"},
+        "Headers": {"content-TYPE": "text/html", "Set-Cookie": ["a", "b"]},
+        "HTML-Metadata": {"Head": head, "Links": anchors + others},
+    }
+    envelopes = [
+        (
+            {"WARC-Type": "response", "WARC-Target-URI": url, "WARC-Record-ID": f"<{url}>"},
+            {"HTTP-Response-Metadata": response_metadata},
+        )
+    ]
+    if language:
+        field = {"Name": "languages-cld2", "Value": json.dumps({"languages": [{"code": language}]})}
+        header = {"WARC-Type": "metadata", "WARC-Concurrent-To": f"<{url}>"}
+        envelopes.append((header, {"WARC-Metadata-Metadata": {"Metadata-Records": [field]}}))
+    return [
+        record(
+            "metadata",
+            json.dumps({"Envelope": {"WARC-Header-Metadata": header, "Payload-Metadata": payload}}).encode(),
+            {"Content-Type": "application/json"},
+        )
+        for header, payload in envelopes
+    ]
+
+
+def gzipped(records):
+    return b"".join(gzip.compress(one, mtime=0) for one in records)
+
+
+@cache
+def sandbox(detector):
+    return Sandbox(detector, os.environ["ATLAS_LANGUAGE_MODEL"])
+
+
+def read(data, detector="fasttext", chunk=2**16):
+    """The archive, after it was read, and its pages."""
+    archive = Archive(data[start : start + chunk] for start in range(0, len(data), chunk))
+    return archive, list(archive.pages(sandbox(detector)))
+
+
+def read_page(body, detector="fasttext", **details):
+    _, (page,) = read(response(body, **details), detector)
+    return page

@@ -1,0 +1,60 @@
+"""Datasets that many tests read and none changes."""
+
+import pytest
+
+from ingest.imported_pairs import import_pairs
+from ingest.intake import Intake
+from ingest.sources import Source
+from tests.support.archives import record
+from tests.support.in_process import ingest, run_study, work_on, write_files
+from tests.support.random_crawls import random_crawl, shard_files
+
+
+@pytest.fixture(scope="session")
+def web_sample(reference_data):
+    return ingest("web-sample", sorted((reference_data / "web-sample").iterdir())).name
+
+
+@pytest.fixture(scope="session")
+def babel(reference_data):
+    source = Source.named(str(reference_data / "published" / "langDomains.tsv"))
+    return work_on(import_pairs("babel", source, public=True, patience=1)).name
+
+
+@pytest.fixture(scope="session")
+def demo():
+    dataset = work_on(Intake("demo", "cld2", public=True).add_files(Source.of_demo(), synthetic=True))
+    run_study(dataset, repeats=2)
+    return dataset.name
+
+
+@pytest.fixture(scope="session")
+def imported(tmp_path_factory):
+    (file,) = write_files(
+        tmp_path_factory.mktemp("pairs"), {"pairs.csv": b"de,en,30\nde,de,60\nde,nl,10\nnl,de,5\nen,en,9\n"}
+    )
+    return work_on(import_pairs("imported", Source.named(str(file)), public=True, patience=1)).name
+
+
+@pytest.fixture(scope="session")
+def empty(tmp_path_factory):
+    dataset = ingest("empty", write_files(tmp_path_factory.mktemp("empty"), {"empty.warc": record("warcinfo", b"x")}))
+    run_study(dataset)
+    return dataset.name
+
+
+@pytest.fixture(scope="session", params=[1, 2, 3])
+def known(request, tmp_path_factory):
+    """A random crawl as WARC and as WAT. It is indexed in several batches, as a large one would be."""
+    crawl, names = random_crawl(request.param), {}
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("studies.building.inputs.BATCH_PAGES", 60 * request.param)
+        for kind in ("warc", "wat"):
+            files = write_files(tmp_path_factory.mktemp(kind), shard_files(crawl, kind))
+            names[kind] = ingest(f"known-{kind}-{request.param}", files).name
+    return crawl, names["warc"], names["wat"]
+
+
+@pytest.fixture
+def crawl_files(tmp_path):
+    return write_files(tmp_path / "crawl", shard_files(random_crawl(seed=9, pages=20)))

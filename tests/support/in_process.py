@@ -1,0 +1,89 @@
+"""Runs a dataset's jobs in this process, through the same claims as a worker. `tests/fleet` uses real workers."""
+
+import csv
+import io
+
+from explorer.exports.csv_format import csv_chunks
+from explorer.fleet.celery_app import JOB_KINDS
+from ingest.intake import Intake
+from ingest.models import Dataset, DirectoryPart, Shard
+from ingest.sources import Source
+from studies.building.schedule import start_due_builds
+from studies.graph.requests import request_study
+from studies.index import open_index
+from studies.models import Build, Study
+from studies.registry import TABLES
+from studies.tables.selection import Selection
+
+_PATH_TO_DATASET = {Shard: "dataset", DirectoryPart: "directory__datasets", Build: "dataset", Study: "build__dataset"}
+
+
+def work_on(dataset, models=tuple(_PATH_TO_DATASET)):
+    for kind in JOB_KINDS:
+        if kind.model in models:
+            if kind.model is Build:
+                start_due_builds()
+            waiting = kind.model.objects.filter(**{_PATH_TO_DATASET[kind.model]: dataset}, state="queued")
+            while job := waiting.filter(kind.model.may_start).order_by("pk").first():
+                kind.task(job.pk)
+    return Dataset.objects.get(pk=dataset.pk)
+
+
+def write_files(folder, files):
+    folder.mkdir(parents=True, exist_ok=True)
+    for file_name, data in files.items():
+        (folder / file_name).write_bytes(data)
+    return [folder / file_name for file_name in files]
+
+
+def add_files(name, paths, detector="fasttext", public=True):
+    return Intake(name, detector, public).add_files([Source.named(str(path)) for path in paths])
+
+
+def ingest(name, paths, detector="fasttext", public=True):
+    return work_on(add_files(name, paths, detector, public))
+
+
+def index_of(name, version=None):
+    return open_index(str(name), version, sees_private=True)
+
+
+def run_study(name, **values):
+    index = index_of(name)
+    study = request_study(index, {key: str(value) for key, value in values.items()})
+    work_on(index.dataset)
+    return Study.objects.get(pk=study.pk)
+
+
+def select(name, table, /, **values):
+    index = index_of(name, values.pop("v", None))
+    return Selection(TABLES[table], index, {key: str(value) for key, value in values.items()})
+
+
+def rows(name, table, /, **values):
+    return select(name, table, **values).rows()
+
+
+def keyed(name, table, keys, cells, /, **values):
+    """The table as a dict from some of its columns to others. A key may not repeat."""
+    found = rows(name, table, **values)
+
+    def pick(row, columns):
+        picked = tuple(row[column] for column in columns.split())
+        return picked if len(picked) > 1 else picked[0]
+
+    table = {pick(row, keys): pick(row, cells) for row in found}
+    assert len(table) == len(found)
+    return table
+
+
+def export(name, table, /, **values):
+    return b"".join(csv_chunks(select(name, table, **values)))
+
+
+def parse_csv(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"), newline="")))
+
+
+def body_of(response):
+    return b"".join(response.streaming_content) if response.streaming else response.content

@@ -1,0 +1,107 @@
+"""Seeded crawls whose every fact is known, for checking counts against brute force."""
+
+from dataclasses import dataclass
+from html import escape
+from random import Random
+
+from tests.support.archives import gzipped, response, wat_records
+
+TEXTS = {
+    "en": "The children walked along the river and watched the boats that were coming into the harbour.",
+    "de": "Die Kinder gingen am Fluss entlang und sahen den Booten zu, die in den Hafen einliefen.",
+    "fr": "Les enfants marchaient le long de la rivière et regardaient les bateaux entrer dans le port.",
+    "ru": "Дети шли вдоль реки и смотрели на лодки, которые входили в гавань после долгого плавания.",
+    "und": "",
+}
+
+# src, library, version
+SCRIPTS = [
+    ("/js/jquery-1.7.2.min.js", "jQuery", "1.7.2"),
+    ("https://code.jquery.com/jquery-3.6.0.js", "jQuery", "3.6.0"),
+    ("http://cdn.scripts.net/lib/jquery.js?x=1", "jQuery", None),
+    ("//cdn.scripts.net/lib/JQUERY.js", "jQuery", None),
+    ("js/bootstrap.min.js", "Bootstrap", None),
+    ("https://unpkg.com/react@18.2.0/umd/react.production.min.js", "React", "18.2.0"),
+    ("https://unpkg.com/left-pad@1.3.0/index.js", "left-pad", "1.3.0"),
+    ("https://www.google-analytics.com/analytics.js", "Google Analytics", None),
+    ("/js/main.js#top", None, None),
+    ("//www.scripts.net/main.js", None, None),
+    ("https://scripts.net/feed/", None, None),
+]
+WIDGETS = {"www.googletagmanager.com/gtm.js": "Google Tag Manager", "google-analytics.com/ga.js": "Google Analytics"}
+
+
+@dataclass(frozen=True)
+class KnownPage:
+    shard: int
+    url: str
+    host: str
+    language: str
+    linked: tuple  # hosts, on any domain
+    scripts: tuple  # (src, library, version, has integrity)
+    widgets: tuple
+
+    @property
+    def domain(self):
+        return domain_of(self.host)
+
+    @property
+    def external_hosts(self):
+        return {host for host in self.linked if domain_of(host) != self.domain}
+
+
+def domain_of(host):
+    return ".".join(host.split(".")[-2:])
+
+
+def random_crawl(seed, shards=4, pages=60):
+    random = Random(seed)
+    domains = [f"site{number}.{random.choice(['com', 'de', 'org'])}" for number in range(30)]
+    hosts = [prefix + domain for domain in domains for prefix in ("", "blog.")] + ["facebook.com", "de.linkedin.com"]
+    usual_language = {host: random.choice(list(TEXTS)) for host in hosts}
+    linkable = hosts + [f"never-crawled{number}.com" for number in range(10)]
+    crawl = []
+    for number in range(shards * pages):
+        host = random.choice(hosts)
+        crawl.append(
+            KnownPage(
+                shard=number // pages,
+                url=f"{random.choice(['http', 'https'])}://{random.choice(['', 'www.'])}{host}/{number}",
+                host=host,
+                language=usual_language[host] if random.random() < 0.7 else random.choice(list(TEXTS)),
+                linked=tuple(random.choices(linkable, k=random.choice([0, 0, 1, 2, 5]))),
+                scripts=tuple((*script, random.random() < 0.4) for script in random.choices(SCRIPTS, k=number % 6)),
+                widgets=tuple(widget for widget in WIDGETS if random.random() < 0.3),
+            )
+        )
+    return crawl
+
+
+def as_warc(pages):
+    return gzipped(response(_html(page), page.url) for page in pages)
+
+
+def as_wat(pages):
+    return gzipped(
+        one
+        for page in pages
+        for one in wat_records(
+            page.url,
+            [f"https://{host}/" for host in page.linked],
+            [script[0] for script in page.scripts],
+            language=None if page.language == "und" else page.language,
+        )
+    )
+
+
+def shard_files(crawl, kind="warc"):
+    write, suffix = (as_wat, "warc.wat.gz") if kind == "wat" else (as_warc, "warc.gz")
+    numbers = sorted({page.shard for page in crawl})
+    return {f"part-{n:02}.{suffix}": write([page for page in crawl if page.shard == n]) for n in numbers}
+
+
+def _html(page):
+    scripts = [f'<script src="{escape(s[0])}" {"integrity=sha256-x" * s[3]}></script>' for s in page.scripts]
+    inline = [f"<script>load('https://{widget}')</script>" for widget in page.widgets]
+    links = [f'<a href="https://{host}/"></a>' for host in page.linked]
+    return "".join([*scripts, *inline, f"<p>{TEXTS[page.language]}</p>", *links])
