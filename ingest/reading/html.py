@@ -40,7 +40,7 @@ def parse_page(url: str, site: Site, html: str, detect: Detector) -> Page:
     inline = _distinct_addresses(inline_code, site.domain)
 
     tree.strip_tags(_INVISIBLE, recursive=True)
-    language, confidence = detect(tree.text(separator=" "))
+    language, confidence = detect(tree.text(separator=" ", skip_empty=True))
     return Page(url, site.host, site.domain, language, confidence, links, invalid_links, scripts, inline)
 
 
