@@ -1,0 +1,68 @@
+"""The product's own jobs, run in this process without a broker. Each function is meant for a fresh process."""
+
+import logging
+import os
+from functools import cache
+from pathlib import Path
+
+import django
+import pyarrow.parquet as pq
+
+from tests.benchmarks.measuring import measured, resident_megabytes
+
+
+@cache
+def start_django():
+    django.setup()
+    logging.disable(logging.INFO)
+    from explorer.database import migrate
+
+    migrate()
+
+
+def read_shards(name, files):
+    """For each archive, its cost and the megabytes that the worker and its parser hold afterwards."""
+    start_django()
+    import explorer.fleet.celery_app  # noqa: F401 - a real worker holds Celery too
+    from ingest.intake import Intake
+    from ingest.shard_reader import read_shard
+    from ingest.sources import Source
+
+    shards = Intake(name).add_files([Source.named(str(file)) for file in files]).shards.order_by("position")
+    return [(_perform(shard, read_shard), resident_megabytes()) for shard in shards]
+
+
+def build_index(name, page_tables):
+    """The cost of indexing these page tables as a new dataset, and the index's facts."""
+    start_django()
+    from ingest import storage
+    from ingest.models import Dataset
+    from studies.building import job
+
+    dataset = Dataset.objects.create(name=name, public=True, kind="warc", detector="fasttext", revision=1)
+    (store := Path(storage.address(""))).mkdir(exist_ok=True)
+    for table in page_tables:
+        stored, pages = os.path.relpath(table, store), pq.read_metadata(table).num_rows
+        dataset.shards.create(location=table, source=table.name, state="done", pages=pages, page_table=stored)
+    build = dataset.builds.create(revision=1)
+    return _perform(build, job.build_index), build.manifest["facts"]
+
+
+def run_study(name, level):
+    """The cost of a study that doubles from one file to all of them."""
+    start_django()
+    from studies.graph import job
+    from studies.graph.requests import request_study
+    from studies.index import open_index
+
+    return _perform(request_study(open_index(name, sees_private=True), {"level": level}), job.run_study)
+
+
+def _perform(job, work):
+    from ingest.jobs import attempt
+
+    with measured() as cost:
+        attempt.perform(type(job), job.pk, work)
+    job.refresh_from_db()
+    assert job.state == "done", f"{job}: {job.reason}"
+    return cost

@@ -1,0 +1,123 @@
+"""What a visitor waits for, in wall time: pages and charts, and the library search."""
+
+import time
+from functools import partial
+from statistics import median
+
+import numpy as np
+
+from tests.benchmarks import report
+from tests.benchmarks.jobs import start_django
+
+_ROUNDS = 3
+_PAGES = [
+    "",
+    "languages/",
+    "languages/en/",
+    "languages/en/en/",
+    "graph/",
+    "graph/{study}/",
+    "graph/{study}/networks/",
+    "scripts/",
+    "scripts/libraries/",
+    "scripts/files/",
+    "scripts/trust/",
+]
+# These count their answer when they are asked, so no target for precomputed pages covers them.
+_LOOK_UPS = [
+    "domains/{domain}/",
+    "scripts/library/?library=jQuery",
+    "scripts/libraries/?having=jQuery",
+    "scripts/files/?having=jquery.min.js",
+    "scripts/trust/?host=googleapis.com",
+]
+_SEARCHES = [["jQuery"], ["jQuery", "Bootstrap"], ["jQuery", "jQuery UI", "Google Analytics"]]
+
+_SCAN = """
+    WITH matching AS MATERIALIZED (SELECT libraries FROM read_parquet($pages) WHERE list_has_all(libraries, $searched))
+    SELECT library, count(*) FROM (SELECT unnest(libraries) AS library FROM matching) GROUP BY library
+"""
+
+
+def compare_latency(large, small):
+    start_django()
+    from studies.registry import CHARTS
+
+    report.heading(f"Site: milliseconds, uncached, {large} against {small}")
+    charts = [name for name, chart in CHARTS.items() if not chart.table.name.startswith("compare")]
+    searched = [name for name in charts if CHARTS[name].table.name.endswith("-search")]
+    routes = _PAGES + [f"{name}{ending}" for name in charts if name not in searched for ending in ("/", ".svg")]
+    ours, baseline = (_latencies(name, routes) for name in (large, small))
+    slow, usual = (np.percentile(list(times.values()), 95) for times in (ours, baseline))
+    label = f"95th percentile of {len(routes)} pages and charts"
+    report.at_most(label, _both(slow, usual), slow / usual, 3)
+
+    slowest = sorted(routes, key=lambda route: -median(ours[route]))[:5]
+    ours, baseline = ours | _latencies(large, _LOOK_UPS), baseline | _latencies(small, _LOOK_UPS)
+    for route in [*slowest, *_LOOK_UPS]:
+        report.note(f"/{route}", _both(median(ours[route]), median(baseline[route])))
+
+
+def compare_search(name, folder):
+    start_django()
+    from studies import engine
+    from studies.index import open_index
+    from studies.scripts.cooccurrence import LIBRARY_SEARCH
+    from studies.scripts.sets import MEMBERS
+    from studies.tables.selection import Selection
+
+    report.heading("Library search with companions: milliseconds, against a scan of each page's libraries")
+    index, pages = open_index(name, sees_private=True), str(folder / "page-libraries.parquet")
+    connection = engine.connect(4096, folder / "spill")
+    connection.execute(
+        f"""COPY (SELECT {MEMBERS} AS libraries FROM {engine.parquet([index.files()["library_sets"]])}, range(pages))
+            TO {engine.literal(pages)}"""
+    )
+
+    def search(libraries):
+        rows = Selection(LIBRARY_SEARCH, index, {"having": ",".join(libraries)}).rows()
+        return {row["library"]: row["pages"] for row in rows}
+
+    def scan(libraries):
+        counts = connection.execute(_SCAN, {"pages": pages, "searched": libraries}).fetchall()
+        return {library: count for library, count in counts if library not in libraries}
+
+    for libraries in _SEARCHES:
+        assert search(libraries) == scan(libraries)
+        ours, baseline = (median(_timings(partial(answer, libraries))) for answer in (search, scan))
+        report.at_least(", ".join(libraries), _both(ours, baseline), baseline / ours, 20)
+        report.at_most("", "", ours, 0.5, " s")
+
+
+def _latencies(name, routes):
+    from django.core.cache import cache
+    from django.test import Client
+
+    from studies.graph.tables import DOMAINS
+    from studies.index import open_index
+    from studies.tables.selection import Selection
+
+    index, client = open_index(name, sees_private=True), Client(headers={"host": "localhost"})
+    subjects = {"study": index.build.studies.last().pk, "domain": Selection(DOMAINS, index, {}).rows(1)[0]["domain"]}
+
+    def visit(route):
+        cache.clear()
+        response = client.get(f"/d/{name}/{route.format(**subjects)}", follow=True)
+        assert response.status_code == 200, f"{name}, {route}: {response.status_code}"
+
+    for route in ("", "chord.svg"):  # a server imports its views and starts its renderer once
+        visit(route)
+    return {route: _timings(partial(visit, route)) for route in routes}
+
+
+def _timings(action):
+    def seconds():
+        start = time.perf_counter()
+        action()
+        return time.perf_counter() - start
+
+    return [seconds() for _ in range(_ROUNDS)]
+
+
+def _both(ours, baseline):
+    return f"{1000 * ours:,.0f} against {1000 * baseline:,.0f}"
