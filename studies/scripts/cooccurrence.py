@@ -71,21 +71,35 @@ def unseen_terms(search: LibraryCombination) -> list[str]:
     return [term for term in terms if term not in seen]
 
 
-def _companions(search: LibraryCombination) -> Query:
-    sets, items = matching_sets(search), search.items
+def _loaded_by_matches(search: LibraryCombination) -> Query:
+    """Rows of name, pages and matching_pages. The broadest searches were already counted by the build."""
+    sets, items, having = matching_sets(search), search.items, search.get("having")
+    if not having and not search.get("lacking"):
+        total = f"SELECT sum(pages)::BIGINT AS matching_pages FROM {items.column}_sets"
+        return Query(f"SELECT {items.column} AS name, pages, matching_pages FROM {items.counts}, ({total})")
+    if items == LIBRARIES and len(having) == 1 and not search.get("lacking"):
+        sql = """
+            SELECT other AS name, pair.pages, libraries.pages AS matching_pages
+            FROM library_pairs pair JOIN libraries USING (library) WHERE library = $library
+        """
+        return Query(sql, {"library": having[0]})
     sql = f"""
-        WITH sets AS MATERIALIZED (SELECT members, pages {sets.sql}), found AS (
-            SELECT name, sum(pages)::BIGINT AS pages
-            FROM (SELECT unnest({MEMBERS}) AS name, pages FROM sets) GROUP BY ALL
-        )
-        SELECT name AS {items.column}, found.pages, matching_pages,
-            100 * found.pages / matching_pages AS share,
+        WITH sets AS MATERIALIZED (SELECT members, pages {sets.sql})
+        SELECT name, sum(pages)::BIGINT AS pages, (SELECT sum(pages)::BIGINT FROM sets) AS matching_pages
+        FROM (SELECT unnest({MEMBERS}) AS name, pages FROM sets) GROUP BY name
+    """
+    return replace(sets, sql=sql)
+
+
+def _companions(search: LibraryCombination) -> Query:
+    found, items = _loaded_by_matches(search), search.items
+    sql = f"""
+        SELECT name AS {items.column}, found.pages, matching_pages, 100 * found.pages / matching_pages AS share,
             (found.pages::HUGEINT * $all_pages) / (matching_pages::HUGEINT * whole.pages) AS lift
-        FROM found JOIN {items.counts} whole ON whole.{items.column} = name
-        CROSS JOIN (SELECT sum(pages)::BIGINT AS matching_pages FROM sets)
+        FROM ({found.sql}) found JOIN {items.counts} whole ON whole.{items.column} = name
         WHERE NOT list_contains($searched::VARCHAR[], name)
     """
-    return Query(sql, {**sets.arguments, "searched": search.get("having"), "all_pages": search.index.facts["pages"]})
+    return Query(sql, {**found.arguments, "searched": search.get("having"), "all_pages": search.index.facts["pages"]})
 
 
 def _examples(search: LibraryCombination) -> Query:
