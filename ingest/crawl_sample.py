@@ -6,6 +6,8 @@ from ingest.catalogue import Catalogue, draw_sample, is_arc_crawl
 from ingest.errors import InputError
 from ingest.models import Dataset
 
+MAX_SEED = 10**15
+
 _FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-34"
 
 # Means for one file, from Common Crawl's announcements: the first crawl each row is used for,
@@ -58,6 +60,8 @@ def plan_sample(
     dataset = Dataset.objects.filter(name=name).first() or Dataset()
     kind = kind or dataset.kind or (Dataset.Kind.FULL if is_arc_crawl(crawl) else Dataset.Kind.WAT)
     seed = (dataset.seed or 0) if seed is None else seed
+    if abs(seed) > MAX_SEED:
+        raise InputError(f"A seed can be at most {MAX_SEED:,}.")
     if dataset.crawl and (dataset.crawl, dataset.seed) != (crawl, seed):
         raise InputError(
             f"{name} samples {dataset.crawl} with seed {dataset.seed}. Another crawl or seed needs another name."

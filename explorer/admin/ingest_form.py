@@ -13,7 +13,6 @@ from ingest.intake import Intake
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 from ingest.sources import Source, archives_in
-from studies.tables.parameters import MAX_INTEGER
 
 CATALOGUE = Catalogue(patience=5)
 
@@ -50,9 +49,7 @@ class IngestForm(forms.Form):
         label="Files", min_value=1, required=False, help_text="Raising this later keeps the files already read."
     )
     all_files = forms.BooleanField(required=False, label="All files of the crawl")
-    seed = forms.IntegerField(
-        required=False, min_value=0, max_value=MAX_INTEGER, help_text="The same seed draws the same files."
-    )
+    seed = forms.IntegerField(required=False, help_text="The same seed draws the same files.")
     detector = forms.ChoiceField(
         choices=[("", "Default"), *Dataset.Detector.choices],
         required=False,

@@ -15,11 +15,15 @@ from explorer.exports.arguments import collect, open_version
 from explorer.web.rate_limits import WINDOW_SECONDS, TooManyRequestsError
 from ingest.errors import InputError
 from studies.index import Index, NotFoundError
+from studies.registry import CHARTS, TABLES
 from studies.tables.reading import OverLimitError
 
 View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
 
+_PAGE_PARAMETERS = {"v", "sort", "page"}.union(
+    *(declared.parameters.base_fields for declared in [*TABLES.values(), *CHARTS.values()])
+)
 _STATUS_BY_ERROR = {NotFoundError: 404, TooManyRequestsError: 429, OverLimitError: 503, InputError: 400}
 
 
@@ -59,9 +63,12 @@ def answering_errors(view: View, refuse: Refusal = as_page) -> View:
 
 
 def door(view: View, refuse: Refusal = as_page, methods: tuple[str, ...] = ("GET", "HEAD")) -> View:
+    """Pages drop unknown parameters, so that a link with tracking ones opens. Files see them, and refuse them."""
+
     @wraps(view)
     def enter(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
-        values = collect((key, value) for key, given in request.GET.lists() for value in given)
+        given = ((key, value) for key, repeated in request.GET.lists() for value in repeated)
+        values = collect(pair for pair in given if refuse is as_text or pair[0] in _PAGE_PARAMETERS)
         visit = Visit(request, open_version(name, values, sees_private=is_staff(request)), values)
         response = require_http_methods(methods)(lambda _: view(visit, **arguments))(request)
         if "Cache-Control" not in response:

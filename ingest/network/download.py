@@ -20,6 +20,7 @@ from ingest.network.politeness import Pause, connection_to, cool_down
 USER_AGENT = f"crawl-atlas/{version('crawl-atlas')}"
 
 _CHUNK_BYTES = 2**18
+_CONNECT_SECONDS = 10
 _TRIES = 7
 _TRIES_ON_A_NEW_SERVER = 2  # more likely a typo, or no network, than an outage
 _BLOCK_FACTOR = 30  # Common Crawl's 403 is a rate-limit block, which lasts minutes
@@ -69,7 +70,9 @@ class Download:
         headers = {"User-Agent": USER_AGENT, "Accept-Encoding": "identity"}
         if self._position or stop:
             headers["Range"] = f"bytes={self._position}-{stop - 1 if stop else ''}"
-        response = requests.get(self._url, headers=headers, stream=True, timeout=settings.ATLAS_LEASE_SECONDS / 2)
+        response = requests.get(
+            self._url, headers=headers, stream=True, timeout=(_CONNECT_SECONDS, settings.ATLAS_LEASE_SECONDS / 2)
+        )
         Server.objects.filter(name=self._server, has_answered=False).update(has_answered=True)
         return response
 

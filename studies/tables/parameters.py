@@ -55,7 +55,15 @@ class Parameters(forms.Form):
 
 
 def text_field(label: str, help_text: str, max_length: int = 500) -> forms.CharField:
-    return forms.CharField(label=label, help_text=help_text, required=False, max_length=max_length)
+    return forms.CharField(
+        label=label, help_text=help_text, required=False, max_length=max_length, validators=[_printable]
+    )
+
+
+def _printable(text: str) -> None:
+    """Titles repeat what was typed, and an SVG cannot hold control characters."""
+    if not text.isprintable():
+        raise forms.ValidationError("It cannot hold control characters.")
 
 
 def integer_field(

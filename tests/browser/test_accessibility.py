@@ -2,6 +2,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+# To preload imported style sheets, axe would inject styles, which the pages' policy refuses.
+AXE_OPTIONS = {"resultTypes": ["violations"], "preload": {"assets": ["media"]}}
 PAGES = [
     "/",
     "/d/demo/",
@@ -30,7 +32,7 @@ def serious_violations(page):
     expect(page.locator(".chart:not(:has(svg))")).to_have_count(0)
     return [
         (violation["id"], violation["nodes"][0]["html"][:200])
-        for violation in Axe().run(page).response["violations"]
+        for violation in Axe().run(page, options=AXE_OPTIONS).response["violations"]
         if violation["impact"] in ("serious", "critical")
     ]
 

@@ -25,7 +25,7 @@ def test_a_visitor_runs_a_study_and_opens_both_network_views(page):
     expect(page.locator("#results")).to_contain_text("too few sizes")
 
     page.get_by_role("link", name="See the graph in 2D and 3D").click()
-    expect(page.frame_locator("iframe.network").locator("circle")).to_have_count(300)
+    expect(page.frame_locator("iframe.network").locator(".node")).to_have_count(300)
     globe = page.locator("[data-chart=communities-3d]")
     expect(globe.locator(".focusable path")).to_have_count(300)
     site, link = globe.locator(".focusable path[aria-label^='facebook.com']"), globe.locator("line").first

@@ -103,7 +103,7 @@ def test_a_visitor_changes_nothing_but_by_starting_a_study(visitor, demo):
 def test_only_embeds_may_be_framed_and_they_set_no_cookies(visitor, demo):
     study = Study.objects.filter(build__dataset__name=demo).first().pk
     for route, url in [*urls_of(demo, study), ("home", "/"), ("admin", "/admin/login/")]:
-        visitor.cookies["sessionid"] = "stale"
+        visitor.cookies["sessionid"] = "expired" + "0" * 25
         answer = visitor.get(url)
         body_of(answer)
         policy, framing = answer["Content-Security-Policy"], answer.get("X-Frame-Options")

@@ -23,6 +23,7 @@ from tests.support.in_process import body_of, export, index_of, ingest, parse_cs
         ("links.json?per_page=10001", "from 1 to 10,000"),
         ("links.csv?v=latest", "parameter v"),
         ("script-files.csv?q=%00", "parameter q"),
+        ("top-libraries.png?q=%01a", "control characters"),
         ("chord.svg?colour=red", "'colour'"),
         ("chord/embed?size=big", "count, share"),
         ("languages/?min_count=-1", "min_count"),

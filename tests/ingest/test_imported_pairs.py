@@ -13,7 +13,7 @@ SAVED_FORMS = {
     "an unknown header": "Von;Nach;Anzahl\nde;en;12.345\nzh_CN;zh_TW;7\ntl;no;1.000\n",
     "a header of codes": "src,to,n\nde,en,12345\nzh-cn,zh-tw,7\ntl,no,1000\n",
     "quotes and groups": '"DE","EN","12,345"\n"ZH-CN","ZH-TW","7"\n"TL","NO","1,000"\n',
-    "a title and gaps": "Links, 2012;;\n;;\nSource;Target;Pairs\n\n de ; en ; 12 345 \n;;\nzh-cn;zh-tw;7,0\ntl;no;1000;\n\n",
+    "a title and gaps": "A, B;;\n;;\nSource;Target;Pairs\n\n de ; en ; 12 345 \n;;\nzh-cn;zh-tw;7,0\ntl;no;1000;\n\n",
     "a title alone": "Language links\nde,en,12345.0\nzh-cn,zh-tw,7\ntl,no,1000\n",
     "other order": "note,Count,Target language,Source language\nx,12345,en,de\n,7,zh-tw,zh-cn\n,1000,no,tl\n",
     "a margin": ",de,en,12345\r,zh-cn,zh-tw,7\r,tl,no,1000\r",
