@@ -89,7 +89,7 @@ def _find_table(file_name: str, top: list[Row], fields: Sequence[Field]) -> tupl
             return index + 1, row.cells, exact
         values = [cell for cell in row.cells if cell]
         # Even a bad row has some good cell, and must be reported rather than passed over as a title.
-        if len(values) > 1 and _is_data(values, fields):
+        if (len(values) > 1 and _is_data(values, fields)) or _is_unsplit_data(values[0], fields):
             return index, header.cells, _columns_by_position(file_name, header, row, fields)
         if len(values) >= len(fields):
             header = row
@@ -102,6 +102,12 @@ def _is_data(values: list[str], fields: Sequence[Field]) -> bool:
         field.is_value(value) and heading_key(value) not in headings
         for field, value in zip(fields, values, strict=False)
     )
+
+
+def _is_unsplit_data(cell: str, fields: Sequence[Field]) -> bool:
+    """A whole row with another separator than the rest."""
+    words = re.split(rf"[\s{_SEPARATORS}]+", cell)
+    return len(words) == len(fields) and all(field.is_value(word) for field, word in zip(fields, words, strict=True))
 
 
 def _columns_by_position(file_name: str, header: Row, first: Row, fields: Sequence[Field]) -> list[int]:

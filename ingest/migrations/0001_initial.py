@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
                         validators=[
                             django.core.validators.RegexValidator(
                                 "\\A[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\\Z",
-                                "A name starts with a letter or digit, and has up to 64 letters, digits, dots, - and _.",
+                                "A name starts with a letter or digit, and has up to 64 letters, digits, dots, - or _.",
                             )
                         ],
                     ),

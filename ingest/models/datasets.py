@@ -12,7 +12,7 @@ from ingest.jobs.model import Job, State
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 validate_name = RegexValidator(
     rf"\A{NAME_PATTERN}\Z",
-    "A name starts with a letter or digit, and has up to 64 letters, digits, dots, - and _.",
+    "A name starts with a letter or digit, and has up to 64 letters, digits, dots, - or _.",
 )
 
 

@@ -14,7 +14,7 @@ def _shards(parameters: Parameters) -> Query:
 SHARDS = Table(
     "shards",
     "Files",
-    "The archive files of the dataset: as they are now or, with v, as they were for that version.",
+    "The archive files of the dataset: as they are now, or as they were for a pinned version.",
     [
         Column("source", Unit.TEXT, "The file's name or URL, without local folders or credentials."),
         Column("state", Unit.TEXT, "queued, running, done, damaged, failed or cancelled."),

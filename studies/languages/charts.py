@@ -4,7 +4,7 @@ from ingest.reading.language_codes import language_name
 from studies.charts.colours import language_colour
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
-from studies.languages.chord import Flow, lay_out, ribbon_path
+from studies.languages.chord import Flow, lay_out, mound_path, ribbon_path
 from studies.languages.filters import COUNT_OF, PairFilters
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, OnePairFilters
 from studies.tables.declaration import Row
@@ -69,7 +69,7 @@ def _chord(pairs: Selection) -> Drawing:
         {
             "source": row["source"],
             "target": row["target"],
-            "path": ribbon_path(*ends),
+            "path": (mound_path if row["source"] == row["target"] else ribbon_path)(*ends),
             "colour": language_colour(row[coloured]),
             "thin": row["thin"],
             "tip": _tip(row, measure),

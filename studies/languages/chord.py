@@ -82,6 +82,13 @@ def ribbon_path(leaves: Span, arrives: Span) -> str:
     )
 
 
+def mound_path(leaves: Span, arrives: Span) -> str:
+    """A language's links to itself have no direction. Their two ends lie side by side, and become one shape."""
+    start, large = _point(leaves.start, _RADIUS), int(arrives.end - leaves.start > math.pi)
+    end = _point(arrives.end, _RADIUS)
+    return f"M{start}A{_RADIUS},{_RADIUS} 0 {large} 1 {end}Q{_bend(arrives.end, leaves.start)} {start}Z"
+
+
 def _bend(one: float, other: float) -> str:
     """Far ends are joined through the centre, and neighbours by a shallow curve near the ring."""
     apart = math.remainder(other - one, math.tau)

@@ -22,6 +22,8 @@ def test_ribbon_ends_are_in_proportion_and_tile_their_arcs(languages):
     for flow, ends in zip(flows, chord.ends, strict=True):
         for code, span in zip(flow[:2], ends, strict=True):
             assert chord.arcs[code].start - 1e-9 <= span.start < span.end <= chord.arcs[code].end + 1e-9
+        if flow.source == flow.target:
+            assert ends[0].end == ends[1].start
     spans = sorted(span for ends in chord.ends for span in ends)
     assert all(one.end <= following.start + 1e-9 for one, following in pairwise(spans))
     assert 0 <= spans[0].start < spans[-1].end <= math.tau
