@@ -9,7 +9,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
-from ingest.errors import InputError
+from ingest.errors import InputError, TemporaryError
 
 _NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "makemigrations", "reference"}
 
@@ -25,7 +25,7 @@ def main() -> None:
 
             migrate()
         execute_from_command_line(["crawl-atlas", *sys.argv[1:]])
-    except (InputError, ImproperlyConfigured) as error:
+    except (InputError, TemporaryError, ImproperlyConfigured) as error:
         sys.exit(str(error))
     except DatabaseError as error:
         sys.exit(f"The database cannot be used: {error}")

@@ -18,10 +18,13 @@ def _path(text: str) -> Path:
     return Path(text).expanduser().resolve()
 
 
-def _url(text: str) -> str:
-    if "://" not in text:
-        raise ValueError("a URL")
-    return text.rstrip("/")
+def _starting_with(*starts: str) -> Callable[[str], str]:
+    def parse(text: str) -> str:
+        if not text.startswith(starts):
+            raise ValueError(f"something that starts with {' or '.join(starts)}")
+        return text.rstrip("/")
+
+    return parse
 
 
 def _count(text: str) -> int:
@@ -45,7 +48,7 @@ def _seconds(text: str) -> float:
 OPTIONS = {
     "ATLAS_HOME": Option(_path, None, "Where everything is kept. By default, the user's data folder."),
     "ATLAS_CC_URL": Option(
-        _url,
+        _starting_with("http://", "https://", "s3://"),
         None,
         "Common Crawl's data host, by default `https://data.commoncrawl.org`. When set to an http(s) URL, "
         "`collinfo.json` is read from it too. Inside AWS, use `s3://commoncrawl`.",
@@ -53,11 +56,21 @@ OPTIONS = {
     "ATLAS_LANGUAGE_MODEL": Option(
         str, None, "Path or URL of a fastText model. By default `lid.176.ftz`, downloaded once."
     ),
-    "ATLAS_BROKER_URL": Option(str, None, "A Redis URL. With it, only `worker` starts workers."),
-    "ATLAS_DATABASE_URL": Option(str, None, "A PostgreSQL URL. By default, SQLite in `ATLAS_HOME`."),
-    "ATLAS_STORAGE_URL": Option(str, None, "A shared folder or an `s3://` URL. By default, `store` in `ATLAS_HOME`."),
+    "ATLAS_BROKER_URL": Option(
+        _starting_with("redis://", "rediss://"), None, "A Redis URL. With it, only `worker` starts workers."
+    ),
+    "ATLAS_DATABASE_URL": Option(
+        _starting_with("postgres://", "postgresql://"), None, "A PostgreSQL URL. By default, SQLite in `ATLAS_HOME`."
+    ),
+    "ATLAS_STORAGE_URL": Option(
+        _starting_with("/", "file://", "s3://"),
+        None,
+        "A shared folder or an `s3://` URL. By default, `store` in `ATLAS_HOME`.",
+    ),
     "ATLAS_PUBLIC_URL": Option(
-        _url, None, "The site's address behind a reverse proxy. An https one turns on all HTTPS settings."
+        _starting_with("http://", "https://"),
+        None,
+        "The site's address behind a reverse proxy. An https one turns on all HTTPS settings.",
     ),
     "ATLAS_SECRET_KEY": Option(str, None, "Django's secret key. By default, generated once in `ATLAS_HOME`."),
     "ATLAS_IMPORT_FOLDER": Option(
@@ -100,4 +113,4 @@ def read_option(name: str) -> Any:
     try:
         return option.parse(text) if text else None
     except ValueError as error:
-        raise ImproperlyConfigured(f"{name} must be {error}, not {text!r}.") from None
+        raise ImproperlyConfigured(f"{name} must be {error}.") from None

@@ -41,7 +41,7 @@ if _database_url := read_option("ATLAS_DATABASE_URL"):
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": ATLAS_HOME / "atlas.sqlite3"}}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-if "sqlite" in DATABASES["default"]["ENGINE"]:
+if not _database_url:
     # Without IMMEDIATE, a transaction that reads and then writes fails at once rather than waiting.
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",

@@ -56,8 +56,9 @@ def plan_sample(
     catalogue: Catalogue, name: str, crawl: str, files: int | None, kind: str | None, seed: int | None
 ) -> CrawlSample:
     """`files` of None takes them all. An open kind or seed is the dataset's own, if it exists."""
-    crawl = catalogue.crawl_id(crawl)
     dataset = Dataset.objects.filter(name=name).first() or Dataset()
+    # "latest" keeps the meaning it had, so that the same command still resumes after a new crawl appears.
+    crawl = catalogue.crawl_id((crawl.lower() == "latest" and dataset.crawl) or crawl)
     kind = kind or dataset.kind or (Dataset.Kind.FULL if is_arc_crawl(crawl) else Dataset.Kind.WAT)
     seed = (dataset.seed or 0) if seed is None else seed
     if abs(seed) > MAX_SEED:

@@ -62,11 +62,21 @@ def attach_crawl_directory(dataset: Dataset, catalogue: Catalogue, crawl: str) -
             locations = (Source.in_common_crawl(path).location for path in paths)
             DirectoryPart.objects.bulk_create(DirectoryPart(directory=directory, location=at) for at in locations)
         DirectoryPart.objects.filter(directory=directory, state__in=[State.FAILED, State.CANCELLED]).restart()
-        if dataset.directory != directory:
-            dataset.update(directory=directory)
-            if directory.is_complete():
-                dataset.revise()
+        if not directory.is_complete():
+            dataset.update(next_directory=directory)
+        elif dataset.directory != directory:
+            dataset.revise(directory=directory, next_directory=None)
     return directory
+
+
+def detach_directory(dataset: Dataset) -> None:
+    """Stop the reading of a directory that nobody else waits for or, if none is being read, drop the one in use."""
+    if unfinished := dataset.next_directory:
+        dataset.update(next_directory=None)
+        if not unfinished.waiting_datasets.exists():
+            DirectoryPart.objects.filter(directory=unfinished).cancel()
+    elif dataset.directory:
+        dataset.revise(directory=None)
 
 
 def attach_file_directory(dataset: Dataset, source: Source, patience: float) -> Directory:
@@ -85,7 +95,7 @@ def attach_file_directory(dataset: Dataset, source: Source, patience: float) -> 
     with transaction.atomic():
         directory.save()
         directory.parts.create(location=source.location, file=stored, state=State.DONE)
-        dataset.revise(directory=directory)
+        dataset.revise(directory=directory, next_directory=None)
     return directory
 
 
@@ -99,8 +109,8 @@ def read_part(attempt: Attempt[DirectoryPart]) -> None:
         # The lock makes the last two parts finish in turn, so that one of them sees the whole.
         directory = Directory.objects.select_for_update().get(pk=part.directory_id)
         if directory.is_complete():
-            for dataset in directory.datasets.all():
-                dataset.revise()
+            for dataset in directory.waiting_datasets.all():
+                dataset.revise(directory=directory, next_directory=None)
 
 
 def _check_has_hosts(dataset: Dataset) -> None:
@@ -121,7 +131,9 @@ def _count_parquet(file_name: str, file: IO[bytes]) -> Iterator[Pages]:
                 if (host := _host(str(name))) and (language := _primary_language(str(code))):
                     pages[host, language] += count
             yield pages
-    except pa.ArrowInvalid:
+    except (pa.ArrowException, OSError) as error:
+        if getattr(error, "errno", None):  # the disk's fault, not the file's
+            raise
         raise InputError(f"{file_name} is not a readable Parquet file.") from None
 
 

@@ -1,12 +1,14 @@
 """A worker's part in ingestion: one archive becomes one page table."""
 
-from collections.abc import Iterable, Iterator
+import hashlib
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
 
-from ingest.errors import InputError
-from ingest.jobs.attempt import Attempt, TemporaryError
-from ingest.jobs.model import State
+from ingest import storage
+from ingest.errors import InputError, TemporaryError
+from ingest.jobs.attempt import Attempt
+from ingest.jobs.model import FINISHED, State
 from ingest.language_model import find_model
 from ingest.models import Dataset, Shard
 from ingest.reading.archive import Archive, ArchiveKind
@@ -22,10 +24,11 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     shard = attempt.job
     source = Source(shard.location)
     table = attempt.scratch / "pages.parquet"
+    digest = hashlib.sha256()
     attempt.report(pages=0, bytes_read=0)
     try:
         with closing(source.chunks(attempt.pause)) as chunks:
-            archive = Archive(_counting_bytes(chunks, source, attempt))
+            archive = Archive(_counting_bytes(chunks, source, digest.update, attempt))
             pages = archive.pages(_sandbox_for(shard, archive.kind))
             write_page_table(_counting_pages(pages, attempt), table)
     except UnusableFileError as error:
@@ -37,8 +40,16 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     state = State.DAMAGED if archive.damage else State.DONE
     reason = archive.damage and f"{shard.source} is damaged: {archive.damage}."
     result = {"page_table": stored, "skipped": archive.skipped, "suffix_list": SUFFIX_LIST_VERSION}
-    with attempt.finishing(state, reason, **result):
-        shard.dataset.revise()
+    with attempt.finishing(state, reason, sha256=digest.hexdigest(), **result):
+        dataset = Dataset.objects.select_for_update().get(pk=shard.dataset_id)  # shards finish in turn
+        twins = dataset.shards.filter(source=shard.source, sha256=digest.hexdigest(), state__in=FINISHED)
+        # The same name and bytes are the same file, even from a copied folder or a newly signed URL.
+        if is_twin := twins.exclude(pk=shard.pk).exists():
+            twins.filter(pk=shard.pk).delete()
+        else:
+            dataset.revise()
+    if is_twin:
+        storage.remove(stored)
 
 
 def _sandbox_for(shard: Shard, kind: ArchiveKind | None) -> Sandbox:
@@ -64,10 +75,13 @@ def _sandbox(detector: str, model_path: str) -> Sandbox:
     return Sandbox(detector, model_path)
 
 
-def _counting_bytes(chunks: Iterable[bytes], source: Source, attempt: Attempt[Shard]) -> Iterator[bytes]:
+def _counting_bytes(
+    chunks: Iterable[bytes], source: Source, tally: Callable[[bytes], None], attempt: Attempt[Shard]
+) -> Iterator[bytes]:
     total = 0
     for chunk in chunks:
         total += len(chunk)
+        tally(chunk)
         attempt.report(bytes_read=total, bytes_total=source.size)
         yield chunk
 

@@ -13,8 +13,7 @@ import fsspec
 from django.conf import settings
 
 from ingest.demo import crawl as demo
-from ingest.errors import InputError
-from ingest.jobs.attempt import TemporaryError
+from ingest.errors import InputError, TemporaryError
 from ingest.network.download import Download, NotFoundError
 from ingest.network.politeness import Pause
 from ingest.network.ranged_file import RangedFile
@@ -57,10 +56,12 @@ class Source:
             return cls(text)
         if "://" in text:
             raise InputError(f"{text} is not a file, a folder or an http, https or s3 URL.")
-        path = Path(text).expanduser().resolve()
-        if not path.exists():
-            raise InputError(f"{text} does not exist.")
-        return cls(str(path))
+        try:
+            return cls(str(Path(text).expanduser().resolve(strict=True)))
+        except (FileNotFoundError, RuntimeError):
+            raise InputError(f"{text} does not exist.") from None
+        except OSError as error:
+            raise InputError(f"{text} cannot be opened: {error.strerror}.") from None
 
     @property
     def is_local(self) -> bool:

@@ -50,7 +50,7 @@ class Index:
 
     def require(self, need: Need | None) -> None:
         if need and need not in self.manifest.answers:
-            raise NotInDataError(f"This is not in this data: {self.dataset} has no {need}.")
+            raise NotInDataError(f"The answer is not in this data: {self.dataset} has no {need}.")
 
     def files(self) -> dict[str, str]:
         """The address of each of the build's files, by the name that SQL knows it by."""
@@ -66,7 +66,8 @@ def visible_datasets(sees_private: bool) -> QuerySet[Dataset]:
 def open_index(name: str, version: int | None = None, *, sees_private: bool) -> Index:
     """The one way to a dataset's figures. A private dataset gets the same answer as a missing one."""
     dataset = Dataset.objects.filter(name=name).first()
-    if dataset is None or not (dataset.public or sees_private):
+    may_see = (dataset and dataset.public) or bool(sees_private)  # asked either way, so that no header differs
+    if dataset is None or not may_see:
         raise NotFoundError(f"There is no dataset named {name}.")
     builds = dataset.builds.filter(state=State.DONE)
     if version is None:

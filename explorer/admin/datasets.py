@@ -14,11 +14,12 @@ from django.views.decorators.http import require_POST
 from explorer.admin.ingest_form import CATALOGUE, IngestForm
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
-from ingest.directories import attach_crawl_directory
+from ingest.directories import attach_crawl_directory, detach_directory
 from ingest.errors import InputError
-from ingest.jobs.model import ACTIVE, FINISHED, State
+from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset
 from ingest.progress import measure_progress
+from studies.building.schedule import is_awaiting_index
 
 _CONTROLS: dict[str, Callable[[Dataset], None]] = {
     "pause": Dataset.pause,
@@ -26,6 +27,7 @@ _CONTROLS: dict[str, Callable[[Dataset], None]] = {
     "cancel": Dataset.cancel,
     "retry_failed": Dataset.retry_failed,
     "reindex": Dataset.revise,
+    "remove_directory": detach_directory,
     "publish": lambda dataset: dataset.update(public=True),
     "make_private": lambda dataset: dataset.update(public=False),
 }
@@ -83,15 +85,12 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             raise PermissionDenied
         dataset = get_object_or_404(Dataset, pk=object_id if object_id.isdecimal() else 0)
         progress, build = measure_progress(dataset), dataset.builds.order_by("pk").last()
-        parts = dataset.directory and dataset.directory.parts.aggregate(
+        parts = dataset.next_directory and dataset.next_directory.parts.aggregate(
             total=Count("pk"),
             done=Count("pk", filter=Q(state=State.DONE)),
             active=Count("pk", filter=Q(state__in=ACTIVE)),
         )
-        behind = dataset.shards.filter(state__in=FINISHED).exists() and (
-            not build or build.revision != dataset.revision
-        )
-        is_busy = progress.active or behind or (build and build.is_active) or (parts and parts["active"])
+        is_busy = progress.active or is_awaiting_index(dataset) or (parts and parts["active"])
         context = {
             "dataset": dataset,
             "progress": progress,

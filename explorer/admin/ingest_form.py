@@ -68,7 +68,7 @@ class IngestForm(forms.Form):
         super().__init__(
             data, initial={"file_count": 4, "seed": 0, "kind": "wat", "crawl": crawls and crawls[0][0]} | initial
         )
-        self.fields["crawl"].choices = crawls  # type: ignore[attr-defined]
+        self.fields["crawl"].choices = [("", "None"), *crawls]  # type: ignore[attr-defined]
         self.fields["local_files"].choices = [(name, name) for name in self._local]  # type: ignore[attr-defined]
 
     def sample(self) -> CrawlSample | None:

@@ -72,5 +72,5 @@ class DirectoryAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Delete the selected directories that no dataset uses", permissions=["control"])
     def delete_unused(self, request: HttpRequest, directories: QuerySet[Directory]) -> None:
-        for directory in directories.filter(datasets=None):
+        for directory in directories.filter(datasets=None, waiting_datasets=None):
             directory.delete()

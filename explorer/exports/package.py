@@ -5,12 +5,15 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from explorer.exports.json_format import provenance
+from studies.comparison.tables import Comparing
 from studies.crawl.description import describe_source
+from studies.graph.parameters import OneStudy
 from studies.index import Index, NotInDataError
 from studies.registry import TABLES
 from studies.tables.declaration import Unit
@@ -35,12 +38,13 @@ class _Outbox(io.RawIOBase):
 
 
 def package_chunks(index: Index) -> Iterator[bytes]:
+    index = replace(index, pinned=index.version is not None)  # so that its files are listed as they were
+    # Studies and comparisons are left out: a package holds one build, and never changes.
+    tables = [table for table in TABLES.values() if not issubclass(table.parameters, OneStudy | Comparing)]
     selections = []
-    for table in TABLES.values():
+    for table in tables:
         with suppress(NotInDataError):
-            selection = Selection(table, index, {})
-            # The latest study may belong to an earlier build, and a package holds one build.
-            if selection.index.build == index.build and selection.query:
+            if (selection := Selection(table, index, {})).query:
                 selections.append(selection)
     descriptor = json.dumps(_descriptor(index, selections), indent=2)
 

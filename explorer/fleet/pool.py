@@ -84,7 +84,7 @@ def _release_jobs(process: subprocess.Popen[bytes], fault: str | None) -> None:
     """We know that this worker is gone, so its job need not wait for the lease to lapse."""
     name = worker_name(process.pid)
     for kind in JOB_KINDS:
-        jobs = kind.model.objects.all().filter(state=State.RUNNING, worker=name)
+        jobs = kind.model.objects.filter(state=State.RUNNING, worker=name)
         if fault:
             jobs.retry(fault)
         else:

@@ -33,12 +33,12 @@ def sweep_in_turn() -> None:
 
 def sweep() -> None:
     for kind in JOB_KINDS:
-        lapsed = kind.model.objects.all().filter(state=State.RUNNING, lease_until__lt=timezone.now())
+        lapsed = kind.model.objects.filter(state=State.RUNNING, lease_until__lt=timezone.now())
         if lapsed.exists():
             lapsed.retry("its worker stopped answering")
     start_due_builds()
     remove_superseded_builds()
-    if waiting := [kind for kind in JOB_KINDS if kind.model.objects.all().due().exists()]:
+    if waiting := [kind for kind in JOB_KINDS if kind.model.objects.due().exists()]:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
             for kind in waiting:

@@ -13,7 +13,7 @@ from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset, Directory
 from ingest.progress import measure_progress
-from studies.building.schedule import current_build, has_input
+from studies.building.schedule import current_build, is_awaiting_index
 from studies.crawl.description import describe_size
 from studies.index import open_index
 from studies.models import Study
@@ -75,8 +75,7 @@ def wait_for_index(dataset: Dataset) -> str:
     """Returns a sentence on what the dataset now holds."""
 
     def read() -> Reading:
-        build = current_build(dataset)
-        is_over = not has_input(dataset) or (build is not None and not build.is_active)
+        build, is_over = current_build(dataset), not is_awaiting_index(dataset)
         return Reading(is_over, 1 if is_over else None, build.reason if build else "", is_over)
 
     _watch("Indexing", read, dataset)

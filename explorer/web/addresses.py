@@ -10,7 +10,7 @@ from django.urls import reverse
 from studies.index import Index
 from studies.languages.filters import PairFilters
 from studies.tables.declaration import Subject
-from studies.tables.parameters import Parameters
+from studies.tables.parameters import Parameters, join_list
 
 
 def address(index: Index, route: str, *arguments: object, values: Mapping[str, object] | None = None) -> str:
@@ -40,7 +40,7 @@ def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -
         case "library":
             return address(index, "library", values={"library": identity[0]})
         case "file":
-            return address(index, "file-search", values={"having": identity[0]})
+            return address(index, "file-search", values={"having": join_list(identity)})
         case "script-host":
             return address(index, "trust", values={"host": identity[0]})
     raise ValueError(kind)

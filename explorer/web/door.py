@@ -14,6 +14,8 @@ from django.views.decorators.http import require_http_methods
 from explorer.exports.arguments import collect, open_version
 from explorer.web.rate_limits import WINDOW_SECONDS, TooManyRequestsError
 from ingest.errors import InputError
+from ingest.reading.language_codes import standard_code
+from ingest.reading.urls import site_of_typed
 from studies.index import Index, NotFoundError
 from studies.registry import CHARTS, TABLES
 from studies.tables.reading import OverLimitError
@@ -22,7 +24,8 @@ View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
 
 _PAGE_PARAMETERS = {"v", "sort", "page"}.union(
-    *(declared.parameters.base_fields for declared in [*TABLES.values(), *CHARTS.values()])
+    *(table.parameters.base_fields for table in TABLES.values()),
+    *(chart.parameters.base_fields for chart in CHARTS.values()),
 )
 _STATUS_BY_ERROR = {NotFoundError: 404, TooManyRequestsError: 429, OverLimitError: 503, InputError: 400}
 
@@ -62,13 +65,18 @@ def answering_errors(view: View, refuse: Refusal = as_page) -> View:
     return guarded
 
 
+def _is_ours(name: str, value: str) -> bool:
+    """Trackers like `source` too, but ours is always a language or a domain."""
+    return bool(standard_code(value) or site_of_typed(value)) if name == "source" else name in _PAGE_PARAMETERS
+
+
 def door(view: View, refuse: Refusal = as_page, methods: tuple[str, ...] = ("GET", "HEAD")) -> View:
     """Pages drop unknown parameters, so that a link with tracking ones opens. Files see them, and refuse them."""
 
     @wraps(view)
     def enter(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
         given = ((key, value) for key, repeated in request.GET.lists() for value in repeated)
-        values = collect(pair for pair in given if refuse is as_text or pair[0] in _PAGE_PARAMETERS)
+        values = collect(pair for pair in given if refuse is as_text or _is_ours(*pair))
         visit = Visit(request, open_version(name, values, sees_private=is_staff(request)), values)
         response = require_http_methods(methods)(lambda _: view(visit, **arguments))(request)
         if "Cache-Control" not in response:

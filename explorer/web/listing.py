@@ -56,6 +56,10 @@ class Listing:
     downloads: list[Link]
 
     @property
+    def has_remarks(self) -> bool:
+        return any(line.actions or line.thin for line in self.lines)
+
+    @property
     def last(self) -> int:
         return self.first + len(self.lines) - 1
 

@@ -17,7 +17,7 @@ from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from ingest import storage
-from ingest.errors import InputError
+from ingest.errors import InputError, TemporaryError
 from ingest.jobs.model import UNCLAIMED, AnyJob, State
 
 logger = logging.getLogger(__name__)
@@ -27,10 +27,6 @@ _HEARTBEAT_SECONDS = 1.0
 
 class ClaimLostError(Exception):
     """The job was cancelled, deleted or given to another worker."""
-
-
-class TemporaryError(Exception):
-    """Another attempt may succeed. The message is fit for the public."""
 
 
 def worker_name(pid: int) -> str:
@@ -63,6 +59,14 @@ class Attempt(Generic[AnyJob]):
         self._uncommitted_files.append(name)
         storage.move_in(local, name)
         return name
+
+    def commit(self, **fields: object) -> None:
+        with self.committing(**fields):
+            pass
+
+    def finish(self) -> None:
+        with self.finishing():
+            pass
 
     @contextmanager
     def committing(self, **fields: object) -> Iterator[None]:
@@ -127,7 +131,7 @@ class Attempt(Generic[AnyJob]):
 
 def perform(model: type[AnyJob], pk: int, work: Callable[[Attempt[AnyJob]], None]) -> None:
     """Do the job if it is still waiting. A message that comes twice, or too late, does nothing."""
-    if job := model.objects.all().claim(pk, worker_name(os.getpid())):
+    if job := model.objects.claim(pk, worker_name(os.getpid())):
         logger.info("%s: attempt %d", job, job.attempts)
         Attempt(job).run(work)
 

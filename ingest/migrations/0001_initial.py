@@ -57,7 +57,7 @@ class Migration(migrations.Migration):
                         validators=[
                             django.core.validators.RegexValidator(
                                 "\\A[A-Za-z0-9][A-Za-z0-9_.-]{0,63}\\Z",
-                                "A name starts with a letter or digit, and has up to 64 letters, digits, dots, - or _.",
+                                "A name starts with a letter or digit, and has up to 64 of those, dots, - or _.",
                             )
                         ],
                     ),
@@ -97,6 +97,16 @@ class Migration(migrations.Migration):
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="datasets",
+                        to="ingest.directory",
+                    ),
+                ),
+                (
+                    "next_directory",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="waiting_datasets",
                         to="ingest.directory",
                     ),
                 ),
@@ -192,6 +202,7 @@ class Migration(migrations.Migration):
                 ("source", models.TextField()),
                 ("position", models.PositiveIntegerField(default=0)),
                 ("page_table", models.TextField(blank=True)),
+                ("sha256", models.CharField(blank=True, max_length=64)),
                 ("suffix_list", models.CharField(blank=True, max_length=40)),
                 ("pages", models.PositiveBigIntegerField(default=0)),
                 ("skipped", models.JSONField(null=True)),
@@ -210,6 +221,7 @@ class Migration(migrations.Migration):
             options={
                 "indexes": [
                     models.Index(fields=["dataset", "state"], name="ingest_shar_dataset_fe3f2d_idx"),
+                    models.Index(fields=["sha256"], name="ingest_shar_sha256_192a91_idx"),
                     models.Index(fields=["state", "position", "id"], name="ingest_shar_state_c55e96_idx"),
                 ],
                 "constraints": [models.UniqueConstraint(fields=("dataset", "location"), name="shard_read_once")],

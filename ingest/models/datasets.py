@@ -12,7 +12,7 @@ from ingest.jobs.model import Job, State
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 validate_name = RegexValidator(
     rf"\A{NAME_PATTERN}\Z",
-    "A name starts with a letter or digit, and has up to 64 letters, digits, dots, - or _.",
+    "A name starts with a letter or digit, and has up to 64 of those, dots, - or _.",
 )
 
 
@@ -37,6 +37,10 @@ class Dataset(models.Model):
     seed = models.BigIntegerField(null=True)
     crawl_files = models.PositiveIntegerField(null=True)
     directory = models.ForeignKey("Directory", models.PROTECT, null=True, blank=True, related_name="datasets")
+    # A directory that is still being read. The one in use stays until this one is complete.
+    next_directory = models.ForeignKey(
+        "Directory", models.PROTECT, null=True, blank=True, related_name="waiting_datasets"
+    )
     pairs_file = models.TextField(blank=True)
     pairs_source = models.TextField(blank=True)
     # Counts changes to what an index is built from, so that the sweep need not compare 100,000 shards.
@@ -105,6 +109,7 @@ class Shard(Job):
     source = models.TextField()  # the public name
     position = models.PositiveIntegerField(default=0)
     page_table = models.TextField(blank=True)
+    sha256 = models.CharField(max_length=64, blank=True)  # of the bytes that were read
     suffix_list = models.CharField(max_length=40, blank=True)
     pages = models.PositiveBigIntegerField(default=0)
     skipped = models.JSONField(null=True)
@@ -113,7 +118,11 @@ class Shard(Job):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "location"], name="shard_read_once")]
-        indexes = [models.Index(fields=["dataset", "state"]), models.Index(fields=["state", "position", "id"])]
+        indexes = [
+            models.Index(fields=["dataset", "state"]),
+            models.Index(fields=["sha256"]),
+            models.Index(fields=["state", "position", "id"]),
+        ]
 
     def __str__(self) -> str:
         return f"dataset {self.dataset}, shard {self.source}"

@@ -12,8 +12,7 @@ import requests
 import urllib3
 from django.conf import settings
 
-from ingest.errors import InputError
-from ingest.jobs.attempt import TemporaryError
+from ingest.errors import InputError, TemporaryError
 from ingest.models import Server
 from ingest.network.politeness import Pause, connection_to, cool_down
 
@@ -25,7 +24,7 @@ _TRIES = 7
 _TRIES_ON_A_NEW_SERVER = 2  # more likely a typo, or no network, than an outage
 _BLOCK_FACTOR = 30  # Common Crawl's 403 is a rate-limit block, which lasts minutes
 _MAX_COOL_DOWN_FACTOR = 300
-_BUSY = {403, 408, 429, 500, 502, 503, 504}
+_BUSY = {408, 429, 500, 502, 503, 504}
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 
 
@@ -86,6 +85,8 @@ class Download:
             offset += len(chunk)
             self._position += len(wanted)
             yield wanted
+        if offset < self._position:
+            raise _SetbackError("the connection closed early")
 
     def _accept(self, response: requests.Response) -> int:
         """The offset in the file at which this response starts."""
@@ -106,9 +107,12 @@ class Download:
 
     def _check_status(self, response: requests.Response) -> None:
         status = response.status_code
-        if status in _BUSY:
-            factor = _BLOCK_FACTOR if status == HTTPStatus.FORBIDDEN else 1
-            raise _SetbackError(f"the server answered {status}", factor, _retry_after(response))
+        retry_after = _retry_after(response)
+        # From any other server, a plain 403 means what it says.
+        from_common_crawl = self._url.startswith((f"{settings.ATLAS_CC_URL}/", settings.ATLAS_CRAWL_LIST_URL))
+        is_blocked = status == HTTPStatus.FORBIDDEN and (from_common_crawl or retry_after is not None)
+        if is_blocked or status in _BUSY:
+            raise _SetbackError(f"the server answered {status}", _BLOCK_FACTOR if is_blocked else 1, retry_after)
         if status == HTTPStatus.NOT_FOUND:
             raise NotFoundError(f"{self._name} was not found on the server (404).")
         if status not in (HTTPStatus.OK, HTTPStatus.PARTIAL_CONTENT):

@@ -18,7 +18,7 @@ _SURE = 0.8
 _WINDOWS = 4
 
 # Labels that are Wikipedia's names, which mean something else or nothing in BCP 47.
-_FASTTEXT_LABELS = {"als": "gsw", "bh": "bho", "eml": "egl"}
+_FASTTEXT_LABELS = {"als": "gsw", "eml": "egl"}
 
 # Close relatives split fastText's probability between them, so they vouch for each other.
 _RELATIVES = [

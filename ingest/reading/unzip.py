@@ -45,7 +45,7 @@ def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
                     member, member_start = isal_zlib.decompressobj(_GZIP_WINDOW), position - len(data)
                 try:
                     held += member.decompress(data)
-                except IsalError:
+                except IsalError:  # type: ignore[misc]  # its stub declares an instance, not a class
                     raise BrokenGzipError(f"the gzip data at byte {member_start} is corrupt") from None
                 data = member.unused_data
                 if member.eof or len(held) > _HELD_BYTES:

@@ -7,13 +7,12 @@ from django.conf import settings
 from django.db import transaction
 
 from ingest import storage
-from ingest.errors import InputError
 from ingest.jobs.model import FINISHED
 from ingest.models import Dataset
 from studies.building.schedule import is_settled
 from studies.crawl.shards import ShardRow, shard_rows
 from studies.languages.platforms import Platforms, load_platforms
-from studies.scripts.rules import Rules, RulesError, load_rules
+from studies.scripts.rules import Rules, load_rules
 
 BATCH_PAGES = 200_000
 
@@ -45,16 +44,15 @@ class Inputs:
         yield first, tables
 
 
+def load_rules_and_platforms() -> tuple[Rules, Platforms]:
+    return load_rules(settings.ATLAS_LIBRARY_RULES), load_platforms(settings.ATLAS_PLATFORM_LIST)
+
+
 def gather_inputs(dataset_id: int) -> Inputs:
-    try:
-        rules = load_rules(settings.ATLAS_LIBRARY_RULES)
-    except RulesError as error:
-        raise InputError(str(error)) from None
-    platforms = load_platforms(settings.ATLAS_PLATFORM_LIST)
+    rules, platforms = load_rules_and_platforms()
     with transaction.atomic():
         # A shard that finishes must wait for this lock, so the revision matches the rows read.
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)
-        directory = dataset.directory
-        parts = directory.parts.order_by("pk") if directory and directory.is_complete() else []
+        parts = dataset.directory.parts.order_by("pk") if dataset.directory else []
         files = [storage.address(part.file) for part in parts]
         return Inputs(dataset, shard_rows(dataset), not is_settled(dataset), files, platforms, rules)

@@ -25,10 +25,8 @@ _ARCHIVE_FACTS = crawl.FACTS | languages.FACTS | graph.FACTS | scripts.FACTS
 def build_index(attempt: Attempt[Build]) -> None:
     inputs = gather_inputs(attempt.job.dataset_id)
     dataset = inputs.dataset
-    with attempt.committing(
-        revision=dataset.revision, shard_count=len(inputs.finished), provisional=inputs.provisional
-    ):
-        imported = dataset.kind == Dataset.Kind.PAIRS
+    attempt.commit(revision=dataset.revision, shard_count=len(inputs.finished), provisional=inputs.provisional)
+    imported = dataset.kind == Dataset.Kind.PAIRS
     if not (imported or inputs.finished):
         raise InputError(f"{dataset} has no finished files to index.")
     steps = languages.IMPORT_STEPS if imported else _ARCHIVE_STEPS

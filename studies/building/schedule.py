@@ -28,6 +28,11 @@ def current_build(dataset: Dataset) -> Build | None:
     return dataset.builds.filter(revision=dataset.revision, provisional=False).order_by("pk").last()
 
 
+def is_awaiting_index(dataset: Dataset) -> bool:
+    build = current_build(dataset)
+    return build.is_active if build else has_input(dataset)
+
+
 def start_due_builds() -> None:
     builds = Build.objects.filter(dataset=OuterRef("pk"))
     up_to_date = Exists(builds.filter(revision=OuterRef("revision"), provisional=False))

@@ -1,5 +1,6 @@
 """Measures that do not depend on the sample's size, in two datasets."""
 
+from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
@@ -72,26 +73,31 @@ def _other_rows(comparing: Comparing, need: Need, sql: str, columns: dict[str, p
     return {"theirs": pa.Table.from_pylist(fetch(comparing.second, Query(sql)), pa.schema(columns))}
 
 
+# Detectors know no regions, so an import's zh-CN and zh-TW are compared as one language.
+_PAIRS_WITHOUT_REGIONS = """
+    SELECT *, 100 * pairs / sum(pairs) OVER (PARTITION BY source) AS pair_share FROM (
+        SELECT split_part(source, '-', 1) AS source, split_part(target, '-', 1) AS target,
+            sum(pairs)::BIGINT AS pairs, bool_and(thin) AS thin
+        FROM language_pairs GROUP BY 1, 2
+    ) ORDER BY ALL
+"""
+
+
 def _pairs(comparing: Comparing) -> Query:
-    columns = {
-        "source": pa.string(),
-        "target": pa.string(),
-        "pairs": pa.int64(),
-        "pair_share": pa.float64(),
-        "thin": pa.bool_(),
-    }
-    frames = _other_rows(
-        comparing, Need.LANGUAGES, f"SELECT {', '.join(columns)} FROM language_pairs ORDER BY ALL", columns
-    )
-    # A language that links nowhere in one dataset has no share there, which is not a share of zero.
-    sql = """
+    types = {"source": pa.string(), "target": pa.string(), "pairs": pa.int64(), "pair_share": pa.float64()}
+    frames = _other_rows(comparing, Need.LANGUAGES, _PAIRS_WITHOUT_REGIONS, types | {"thin": pa.bool_()})
+    # A language that one dataset does not know has no share there, which is not a share of zero.
+    sql = f"""
+        WITH ours AS ({_PAIRS_WITHOUT_REGIONS})
         SELECT *, other_share - share AS change FROM (
             SELECT source, target, coalesce(ours.pairs, 0) AS pairs, coalesce(theirs.pairs, 0) AS other_pairs,
                 coalesce(ours.pair_share, 0) AS share, coalesce(theirs.pair_share, 0) AS other_share,
                 coalesce(ours.thin, false) OR coalesce(theirs.thin, false) AS thin
-            FROM language_pairs ours FULL JOIN theirs USING (source, target)
+            FROM ours FULL JOIN theirs USING (source, target)
         )
-        WHERE source IN (SELECT source FROM language_pairs INTERSECT SELECT source FROM theirs)
+        WHERE source IN (SELECT source FROM ours INTERSECT SELECT source FROM theirs)
+            AND target IN (SELECT unnest([source, target]) FROM ours)
+            AND target IN (SELECT unnest([source, target]) FROM theirs)
     """
     return Query(sql, frames=frames)
 
@@ -115,10 +121,10 @@ _CHANGE = Column("change", Unit.NUMBER, "other_share less share, in percentage p
 PAIR_COMPARISON = Table(
     "compare-language-pairs",
     "Language pairs compared",
-    "pair_share in two datasets, for the source languages that both have.",
+    "pair_share in two datasets, for the languages that both have. Regions count as one language.",
     [
-        SOURCE,
-        TARGET,
+        replace(SOURCE, subject=None),
+        replace(TARGET, subject=None),
         Column("pairs", Unit.COUNT, "Host pairs in this dataset."),
         Column("share", Unit.PERCENT, "pair_share in this dataset."),
         Column("other_pairs", Unit.COUNT, "Host pairs in the other dataset."),
@@ -130,7 +136,6 @@ PAIR_COMPARISON = Table(
     _pairs,
     ComparingLanguages,
     Need.LANGUAGES,
-    lambda row: ("pair", row["source"], row["target"]),
 )
 
 LIBRARY_COMPARISON = Table(
@@ -138,7 +143,7 @@ LIBRARY_COMPARISON = Table(
     "Libraries compared",
     "The share of pages that load each library, in two datasets. Both are lower bounds from static HTML.",
     [
-        LIBRARY,
+        replace(LIBRARY, subject=None),
         Column("pages", Unit.COUNT, "Pages that load it in this dataset."),
         Column("share", Unit.PERCENT, "Their share of this dataset's pages."),
         Column("other_pages", Unit.COUNT, "Pages that load it in the other dataset."),

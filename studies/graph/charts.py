@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Axis, Bar, Point, bars, lines
-from studies.graph.fit_tables import forecast_sizes
-from studies.graph.forecast import Ranking
-from studies.graph.parameters import GROWTH_MEASURES, SITE_MEASURES, Forecasting, OneStudy
+from studies.graph.forecast import Forecast, Ranking
+from studies.graph.outlook import outlook
+from studies.graph.parameters import GROWTH_MEASURES, SITE_MEASURES, Degrees, Forecasting, OneStudy, TopSites
 from studies.graph.tables import COMMUNITY_SIZES, DEGREES, NETWORK, SCALING, TOP_SITES_TABLE
 from studies.tables.declaration import Row
 from studies.tables.parameters import choice_field
@@ -33,11 +33,11 @@ class GrowthOptions(Forecasting):
     )
 
 
-class DegreeOptions(OneStudy):
+class DegreeOptions(Degrees):
     direction = choice_field("Degree", "Which links to count.", [("in", "In"), ("out", "Out")])
 
 
-class TraceOptions(OneStudy):
+class TraceOptions(TopSites):
     measure = choice_field("Top sites by", "What ranks the sites.", list(SITE_MEASURES.items()))
 
 
@@ -66,15 +66,16 @@ def _growth(selection: Selection) -> Drawing:
     note = "The mean over the repeats, with their range shaded."
     if study.get("curves") == "models":
         points += _fitted_curves(ranking, sizes)
-    elif forecast := _forecast_points(ranking, study.get("to")):
-        points += forecast
-        sizes += [int(point.x) for point in forecast[1:]]
-        note += (
-            f" The forecast reaches {number(sizes[-1] / ranking.largest_size)} times beyond the data. Its band is the"
-            " spread of the best three models, which says nothing about probability."
-        )
-    elif ranking.reason:
-        note += f" {ranking.reason}"
+    else:
+        forecasts, shortfall = outlook(study, measure, study.get("to"))
+        if forecasts:
+            points += _forecast_points(points[-1], forecasts)
+            sizes += [forecast.size for forecast in forecasts]
+            note += (
+                f" The forecast reaches {number(forecasts[-1].times_beyond_data)} times beyond the data. Its band is"
+                " the spread of the best three models, which says nothing about probability."
+            )
+        note = f"{note} {shortfall}".strip()
 
     power = next((c.fit.parameters["k"] for c in ranking.candidates if c.fit and "k" in c.fit.parameters), 1.0)
     x = Axis(f"{_FILES.title}, on a log^{power:g} scale" if axis == "logk" else _FILES.title, axis != "linear")
@@ -92,18 +93,15 @@ def _fitted_curves(ranking: Ranking, sizes: list[int]) -> list[Point]:
     ]
 
 
-def _forecast_points(ranking: Ranking, to: int) -> list[Point]:
-    sizes = [ranking.largest_size, *forecast_sizes(ranking.largest_size, to)] if ranking.reason is None else []
-    points: list[Point] = []
-    for forecast in filter(None, map(ranking.forecast, sizes if len(sizes) > 1 else [])):
+def _forecast_points(last_measured: Point, forecasts: list[Forecast]) -> list[Point]:
+    series = f"Forecast: {forecasts[0].model.name}"
+    points = [Point(series, last_measured.x, last_measured.y, dashed=True)]
+    for forecast in forecasts:
         tip = (
             f"Forecast for {forecast.size:,} files: {number(forecast.value)}. "
             f"The best three models give {number(forecast.lowest)} to {number(forecast.highest)}"
         )
-        series = f"Forecast: {forecast.model.name}"
-        points.append(
-            Point(series, forecast.size, forecast.value, tip if points else "", forecast.lowest, forecast.highest, True)
-        )
+        points.append(Point(series, forecast.size, forecast.value, tip, forecast.lowest, forecast.highest, dashed=True))
     return points
 
 
@@ -141,7 +139,7 @@ def _pooled(rows: Iterable[Row], value: str, count: str, most_sizes: int) -> dic
 
 def _degrees(selection: Selection) -> Drawing:
     direction = selection.parameters.get("direction")
-    rows = [row for row in selection.rows(sort="") if row["direction"] == direction]
+    rows = selection.rows(sort="")
     points = []
     for files, counts in _pooled(rows, "degree", "vertices", _SIZES_COMPARED).items():
         for degree in (2**power for power in range(max(counts).bit_length())):

@@ -7,6 +7,7 @@ import numpy as np
 
 from studies.graph.hypotheses import Observation, judge_hypotheses
 from studies.graph.measures import Distribution
+from studies.graph.outlook import outlook
 from studies.graph.parameters import Forecasting, Growth, OneStudy
 from studies.graph.tables import FILES, study_table
 from studies.tables.declaration import Column, Row, Unit
@@ -50,23 +51,16 @@ GROWTH_MODELS = study_table(
 )
 
 
-def forecast_sizes(largest: int, to: int) -> list[int]:
-    doublings = [largest * 2**step for step in range(1, to.bit_length())]
-    return [size for size in doublings if size < to] + ([to] if to > largest else [])
-
-
 def _forecasts(chosen: Forecasting) -> Iterator[Row]:
     for measure in chosen.measures():
-        ranking = chosen.ranking(measure)
-        for files in forecast_sizes(chosen.chosen.size_list[-1], chosen.get("to")):
-            if forecast := ranking.forecast(files):
-                yield vars(forecast) | {"measure": measure, "files": files, "model": forecast.model.name}
+        for forecast in outlook(chosen, measure, chosen.get("to")).forecasts:
+            yield vars(forecast) | {"measure": measure, "files": forecast.size, "model": forecast.model.name}
 
 
 FORECASTS = study_table(
     "forecasts",
     "Forecasts",
-    "What the best model predicts beyond the data. The spread is disagreement between models, not a probability.",
+    "What the best model predicts, while that is possible. The spread is disagreement, not a probability.",
     [
         _MEASURE,
         FILES,

@@ -35,8 +35,7 @@ def run_study(attempt: Attempt[Study]) -> None:
                 attempt.report()
                 _measure_and_store(attempt, samples.sample(band), files, repeat, traced)
         del samples  # before the next repeat's arrive
-    with attempt.finishing():
-        pass
+    attempt.finish()
 
 
 def _measure_and_store(attempt: Attempt[Study], sample: Sample, files: int, repeat: int, traced: list[int]) -> None:

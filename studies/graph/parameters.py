@@ -30,7 +30,9 @@ SITE_MEASURES = {"in_degree": "In-degree", "out_degree": "Out-degree", "pagerank
 
 
 class OneStudy(Parameters):
-    study = integer_field("Study", "The study's number. By default, the latest that staff or a command ran.", least=1)
+    study = integer_field(
+        "Study", "The study's number. By default, the latest finished one that staff or a command ran.", least=1
+    )
 
     def clean(self) -> dict[str, Any]:
         if "study" in self.cleaned_data:
@@ -48,7 +50,8 @@ class OneStudy(Parameters):
                 return study
             raise NotFoundError(f"{version}{self.index.dataset} has no study {number}.")
         endorsed = studies.exclude(endorsed_at=None).exclude(state__in=[State.FAILED, State.CANCELLED])
-        if study := endorsed.order_by("endorsed_at").last():
+        by_age = endorsed.order_by("endorsed_at")
+        if study := by_age.filter(state=State.DONE).last() or by_age.last():
             return study
         raise NotInDataError(f"{version}{self.index.dataset} has no scaling study yet. Run one first.")
 
@@ -115,3 +118,7 @@ class Forecasting(Growth):
 
 class TopSites(OneStudy):
     measure = choice_field("Measure", "One measure only.", [("", "All"), *SITE_MEASURES.items()])
+
+
+class Degrees(OneStudy):
+    direction = choice_field("Degree", "One direction only.", [("", "Both"), ("in", "In"), ("out", "Out")])

@@ -68,6 +68,7 @@ def request_study(index: Index, values: dict[str, str]) -> Study:
             study, created = Study.objects.get_or_create(**identity)
             if not created:
                 Study.objects.filter(pk=study.pk).restart()
+                Study.objects.filter(pk=study.pk).update(endorsed_at=None)  # it is now this asker's
         if index.sees_private:
             Study.objects.filter(pk=study.pk).update(endorsed_at=timezone.now())
     return study
@@ -90,5 +91,5 @@ def _check_visitor_limits(request: StudyRequest) -> None:
         raise InputError(f"Visitors may study samples of up to {counted(settings.ATLAS_VISITOR_MAX_FILES, 'file')}.")
     if request.get("repeats") > settings.ATLAS_VISITOR_MAX_REPEATS:
         raise InputError(f"Visitors may ask for up to {counted(settings.ATLAS_VISITOR_MAX_REPEATS, 'repeat')}.")
-    if Study.objects.all().active().filter(endorsed_at=None).count() >= settings.ATLAS_VISITOR_MAX_WAITING:
+    if Study.objects.active().filter(endorsed_at=None).count() >= settings.ATLAS_VISITOR_MAX_WAITING:
         raise InputError("As many visitors' studies are waiting as this site allows. Try again when one has finished.")

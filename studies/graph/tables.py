@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from studies.graph.limits import NETWORK_SITES, TOP_SITES
-from studies.graph.parameters import SITE_MEASURES, OneStudy, TopSites
+from studies.graph.parameters import SITE_MEASURES, Degrees, OneStudy, TopSites
 from studies.tables.declaration import Column, Query, Row, Table, Unit, computed_rows
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.parameters import domain_field
@@ -86,8 +86,10 @@ DEGREES = study_table(
         {"files": m.files, "repeat": m.repeat, "direction": direction, "degree": degree, "vertices": vertices}
         for m in chosen.measurements
         for direction in ("in", "out")
+        if chosen.get("direction") in ("", direction)
         for degree, vertices in m.distributions[f"{direction}_degree"]
     ),
+    Degrees,
 )
 
 COMMUNITY_SIZES = study_table(

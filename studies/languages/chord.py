@@ -8,8 +8,8 @@ from typing import NamedTuple
 _RADIUS = 100
 _ARROW_BASE = 91
 _ARROW_TIP = 97.5  # short of the ring, so that the gap too shows which end receives
-_LABEL_ANGLE = 0.062
-_MOST_OF_CIRCLE_IN_GAPS = 0.55
+_LABEL_ANGLE = 0.085
+_MOST_OF_CIRCLE_IN_GAPS = 0.48
 
 
 class Flow(NamedTuple):

@@ -8,13 +8,11 @@ from studies.scripts.parameters import (
     Items,
     LibraryCombination,
     OneLibrary,
-    ScriptParameters,
     ScriptSearch,
-    stored_names,
+    most_used,
 )
-from studies.tables.declaration import Column, Query, Row, Subject, Table
-from studies.tables.parameters import choice_field, split_list, text_field
-from studies.tables.reading import fetch
+from studies.tables.declaration import Column, Row, Subject, Table
+from studies.tables.parameters import choice_field, join_list
 from studies.tables.selection import Selection
 from studies.tables.wording import counted, number, percent, readable
 
@@ -40,11 +38,17 @@ def _ranking_chart(table: Table, title: str) -> Chart:
     def draw(selection: Selection) -> Drawing:
         by, search = selection.parameters.get("by"), selection.parameters.get("q")
         entries = [
-            Bar(_label(row, key), row[by], f"{row[by]:,} ({percent(row[f'{by[:-1]}_share'])})", _subject(row, key))
+            Bar(
+                _label(row, key) + (f" ({row['commonest_host']})" if "commonest_host" in row else ""),
+                row[by],
+                f"{row[by]:,} ({percent(row[f'{by[:-1]}_share'])})",
+                _subject(row, key),
+            )
             for row in selection.rows(MAX_BARS, sort=f"-{by}")
         ]
         only = f" Only names with “{search}”." if search else ""
-        return bars(title, f"The number of {by}, and their share of all {by}.{only}", entries)
+        hosts = " Each name has its commonest host beside it." if key.name == "file" else ""
+        return bars(title, f"The number of {by}, and their share of all {by}.{hosts}{only}", entries)
 
     return Chart(f"top-{table.name}", f"{title}, by pages or by domains.", table, draw, RankingOptions)
 
@@ -93,17 +97,10 @@ def _companions_chart(table: Table) -> Chart:
 
 
 def _heat_map_chart(table: Table, items: Items) -> Chart:
-    class Options(ScriptParameters):
-        among = text_field("Heat map of", f"Names, with commas. By default the top {HEAT_MAP_ITEMS}.", 2000)
-
-        def clean_among(self) -> list[str]:
-            return stored_names(self.index, items, split_list(self.get("among")))
-
     def draw(selection: Selection) -> Drawing:
-        top = f"SELECT {items.column} AS name FROM {items.counts} ORDER BY pages DESC, name LIMIT {HEAT_MAP_ITEMS}"
-        names = selection.parameters.get("among") or [row["name"] for row in fetch(selection.index, Query(top))]
-        pairs = selection.query
-        chosen = f"FROM ({pairs.sql}) WHERE list_has_all($names::VARCHAR[], [{items.column}, other]) ORDER BY ALL"
+        index, parameters = selection.index, selection.parameters
+        names = parameters.get("among") or most_used(index, items, HEAT_MAP_ITEMS)
+        pairs = Selection(table, index, parameters.given | {"among": join_list(names)})
         cells = [
             Cell(
                 row[items.column],
@@ -113,13 +110,13 @@ def _heat_map_chart(table: Table, items: Items) -> Chart:
                 f"{counted(row['pages'], 'page')}, lift {number(row['lift'])}",
                 (items.column, row[items.column]),
             )
-            for row in fetch(selection.index, Query(chosen, {**pairs.arguments, "names": names}))
+            for row in pairs.rows()
         ]
         note = f"Of the pages with a row's {items.column}, the percentage that also load the column's."
         return heat_map(f"Which {'libraries' if items == LIBRARIES else 'files'} run together", note, cells, names)
 
-    options = type("HeatMapOptions", (Options, table.parameters), {})
-    return Chart(f"{items.column}-matrix", f"A heat map of {table.title.lower()}.", table, draw, options)
+    description = f"A heat map of {table.title.lower()}, by default among the top {HEAT_MAP_ITEMS}."
+    return Chart(f"{items.column}-matrix", description, table, draw)
 
 
 TOP_LIBRARIES = _ranking_chart(tables.LIBRARIES, "The most used libraries")

@@ -8,10 +8,10 @@ from studies.scripts.parameters import (
     FILES,
     LIBRARIES,
     FileCombination,
+    FilePairs,
     Items,
     LibraryCombination,
-    OneFile,
-    OneLibrary,
+    LibraryPairs,
     ScriptParameters,
 )
 from studies.scripts.sets import MEMBERS, TOP_FILES, as_member
@@ -25,7 +25,10 @@ EXAMPLES = 100
 
 def _pairs_table(items: Items, key: Column, description: str, form: type[ScriptParameters]) -> Table:
     def query(parameters: ScriptParameters) -> Query:
-        chosen = equal_to_given(parameters, key.name).applied_to(f"{key.name}_pairs")
+        condition = equal_to_given(parameters, key.name)
+        if among := parameters.get("among"):
+            condition &= Condition(f"list_has_all($among, [{key.name}, other])", {"among": among})
+        chosen = condition.applied_to(f"{key.name}_pairs")
         sql = f"""
             WITH totals AS (
                 SELECT {key.name} AS name, pages AS total FROM {items.counts}
@@ -144,9 +147,9 @@ def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, 
 
 
 LIBRARY_PAIRS = _pairs_table(
-    LIBRARIES, LIBRARY, "Libraries on the same page. Each pair is listed both ways.", OneLibrary
+    LIBRARIES, LIBRARY, "Libraries on the same page. Each pair is listed both ways.", LibraryPairs
 )
-FILE_PAIRS = _pairs_table(FILES, FILE, f"Files on the same page, among the {TOP_FILES} most used.", OneFile)
+FILE_PAIRS = _pairs_table(FILES, FILE, f"Files on the same page, among the {TOP_FILES} most used.", FilePairs)
 LIBRARY_SEARCH, LIBRARY_EXAMPLES = _search_tables(LIBRARY, LibraryCombination)
 FILE_SEARCH, FILE_EXAMPLES = _search_tables(FILE, FileCombination)
 

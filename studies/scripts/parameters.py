@@ -1,10 +1,16 @@
 """Choosing libraries and files by name, in any letter case."""
 
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
 from typing import NamedTuple
 
 from django import forms
+from django.conf import settings
 
 from studies.index import Index
+from studies.scripts.rules import RulesError, load_rules
+from studies.scripts.sets import TOP_FILES
 from studies.tables.declaration import Query
 from studies.tables.filters import Search
 from studies.tables.parameters import HostField, Parameters, split_list, text_field
@@ -25,17 +31,27 @@ FILES = Items("file", "script_files")
 
 
 def stored_names(index: Index, items: Items, typed: list[str]) -> list[str]:
-    """Each name as the index spells it. One that no page loads stays as typed, and matches nothing."""
+    """Each name as the index spells it. A misspelled library is refused: leaving it out would exclude nothing."""
     if len(typed) > MAX_TERMS:
         raise forms.ValidationError(f"It takes at most {MAX_TERMS} names.")
-    if items == FILES or not typed:
-        return [name.lower() for name in typed]
-    query = Query(
-        "SELECT library FROM libraries WHERE list_contains($names, lower(library))",
-        {"names": [name.lower() for name in typed]},
-    )
-    spelling = {row["library"].lower(): row["library"] for row in fetch(index, query)}
-    return [spelling.get(name.lower(), name) for name in typed]
+    wanted = [name.lower() for name in typed]
+    if items == FILES or not wanted:
+        return wanted
+    query = Query("SELECT library FROM libraries WHERE list_contains($names, lower(library))", {"names": wanted})
+    known = [*_ruled_libraries(settings.ATLAS_LIBRARY_RULES), *(row["library"] for row in fetch(index, query))]
+    spelling = {name.lower(): name for name in known}
+    if unknown := [name for name in wanted if name not in spelling]:
+        guesses = [f" Did you mean {spelling[close]}?" for close in get_close_matches(unknown[0], spelling, n=1)]
+        raise forms.ValidationError(f"No rule and no page knows a library named “{unknown[0]}”.{''.join(guesses)}")
+    return [spelling[name] for name in wanted]
+
+
+@cache
+def _ruled_libraries(extra_rules: Path | None) -> list[str]:
+    try:
+        return [rule.name for rule in load_rules(extra_rules).libraries]
+    except RulesError:  # the next build reports it
+        return _ruled_libraries(None)
 
 
 class ScriptParameters(Parameters):
@@ -58,11 +74,36 @@ class OneLibrary(ScriptParameters):
         return self.get("library") and stored_names(self.index, LIBRARIES, [self.get("library")])[0]
 
 
-class OneFile(ScriptParameters):
+class LibraryPairs(OneLibrary):
+    among = text_field("Heat map of", "Only pairs among these names, with commas.", 2000)
+
+    def clean_among(self) -> list[str]:
+        return stored_names(self.index, LIBRARIES, split_list(self.get("among")))
+
+
+class FilePairs(ScriptParameters):
     file = text_field("File", "Only this file, in any letter case.")
+    among = text_field("Heat map of", "Only pairs among these names, with commas.", 2000)
 
     def clean_file(self) -> str:
-        return str(self.get("file")).lower()
+        return self.get("file") and self._paired([self.get("file")])[0]
+
+    def clean_among(self) -> list[str]:
+        return self._paired(split_list(self.get("among")))
+
+    def _paired(self, typed: list[str]) -> list[str]:
+        """No rows for a rarer file would read as "it runs with nothing"."""
+        names = stored_names(self.index, FILES, typed)
+        if rare := names and set(names) - set(most_used(self.index, FILES, TOP_FILES)):
+            raise forms.ValidationError(
+                f"Pairs are kept for the {TOP_FILES} most used files, and {min(rare)} is not one. A search covers all."
+            )
+        return names
+
+
+def most_used(index: Index, items: Items, count: int) -> list[str]:
+    query = Query(f"SELECT {items.column} AS name FROM {items.counts} ORDER BY pages DESC, name LIMIT {count:d}")
+    return [row["name"] for row in fetch(index, query)]
 
 
 class LibraryCombination(ScriptParameters):

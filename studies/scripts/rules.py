@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ingest.errors import InputError
 from studies.scripts.file_names import file_key
 
 BUNDLED_RULES = Path(__file__).with_name("rules.toml")
@@ -47,7 +48,7 @@ _ENTRY_FORMS = {
 }
 
 
-class RulesError(ValueError):
+class RulesError(InputError):
     """A rules file cannot be used. The message is one sentence for the operator."""
 
 

@@ -1,6 +1,7 @@
 """The parameters of tables and charts. One form serves the URL, the command line, the page and the docs."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from django import forms
@@ -88,7 +89,13 @@ def choice_field(label: str, help_text: str, choices: Sequence[tuple[str, str]])
 
 
 def split_list(text: str) -> list[str]:
-    return list(dict.fromkeys(filter(None, (item.strip() for item in text.split(",")))))
+    """Names with commas between them. A comma within a name has a backslash before it."""
+    items = (item.strip().replace("\\,", ",") for item in re.split(r"(?<!\\),", text))
+    return list(dict.fromkeys(filter(None, items)))
+
+
+def join_list(items: Iterable[str]) -> str:
+    return ",".join(item.replace(",", "\\,") for item in items)
 
 
 class HostField(forms.CharField):

@@ -53,6 +53,7 @@ def test_a_private_dataset_is_a_404_everywhere_just_like_a_missing_one(visitor, 
             hidden, missing = method(url), method(url.replace(secret[0], "absent-dataset"))
             assert hidden.status_code == 404, url
             assert hidden.text.replace(secret[0], "absent-dataset") == missing.text, url
+            assert hidden.get("Vary") == missing.get("Vary"), url
 
 
 def test_staff_get_all_of_it_and_no_cache_may_share_it(staff, secret):

@@ -84,7 +84,9 @@ def test_a_dataset_downloads_whole(visitor, dataset):
     package = zipfile.ZipFile(io.BytesIO(body_of(visitor.get(f"/d/{dataset}/dataset.zip"))))
     resources = {resource["name"]: resource for resource in json.loads(package.read("datapackage.json"))["resources"]}
     assert set(resources) == {
-        n for n, table in TABLES.items() if is_answerable(dataset, table) and not query(dataset, table)
+        n
+        for n, table in TABLES.items()
+        if is_answerable(dataset, table) and {"other", "study"}.isdisjoint(table.parameters.base_fields)
     }
     for table, resource in resources.items():
         stored = pq.read_table(io.BytesIO(package.read(resource["path"])))

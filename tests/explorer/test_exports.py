@@ -41,7 +41,7 @@ def test_a_filter_on_what_the_data_lacks_is_refused_rather_than_matching_nothing
 
 
 def test_a_page_drops_unknown_parameters(visitor, demo):
-    assert visitor.get(f"/d/{demo}/languages/?utm_source=mail", follow=True).status_code == 200
+    assert visitor.get(f"/d/{demo}/languages/?utm_source=mail&source=twitter", follow=True).status_code == 200
     assert "utm_source" not in visitor.get(f"/d/{demo}/chord/?utm_source=mail").text
 
 

@@ -66,6 +66,7 @@ def test_each_bad_file_gets_one_sentence_and_the_good_one_is_kept(embedded, craw
         ("export nothing pages", {}, "There is no dataset named nothing."),
         ("export nothing page", {}, "There is no table named page."),
         ("reindex a", {"ATLAS_READERS": "many"}, "ATLAS_READERS must be a whole number"),
+        ("reindex a", {"ATLAS_DATABASE_URL": "foo"}, "starts with postgres://"),
     ],
 )
 def test_a_mistake_gets_one_line_and_no_traceback(embedded, arguments, variables, message):
@@ -83,6 +84,9 @@ def test_imports_and_a_backup_that_is_restored_elsewhere(embedded, crawl_files, 
     assert b"version 2" in embedded.ok("import_languages", "mine", hosts)
     before = embedded.exports("mine", ["hosts", "links"]), embedded.ok("export", "paper", "language-pairs")
     assert b"never-crawled1.com,0,sv,directory" in before[0]
+
+    embedded.environment["ATLAS_PLATFORM_LIST"] = str(*write_files(tmp_path, {"more.txt": b"a.com"}))
+    assert b"workers did not use your ATLAS_PLATFORM_LIST" in embedded.run("reindex", "paper").stderr
 
     embedded.kill_everything()
     shutil.move(embedded.home, tmp_path / "it's a [restored] home")

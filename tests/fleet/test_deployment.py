@@ -47,7 +47,7 @@ def test_the_compose_files_commands_and_settings_serve_a_public_site(
         "postgres://atlas:pw@postgres:5432/atlas",
     )
     # Only addresses change: the fleet's own Redis and PostgreSQL stand in for the containers, on loopback.
-    fleet.environment = {name: value for name, value in stated.items() if value is not None} | fleet.environment
+    fleet.environment = {name: value for name, value in stated.items() if value} | fleet.environment
 
     def here(words):
         return [word.replace("8000", port).replace("0.0.0.0", "127.0.0.1") for word in words]

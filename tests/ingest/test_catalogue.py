@@ -79,6 +79,7 @@ def test_raising_the_number_keeps_the_files_already_read(stand_in, name):
     for files, seed in ((2, 7), (4, None)):
         work_on(Intake(name).add_sample(plan_sample(CATALOGUE, name, "latest", files, None, seed)))
         assert len(rows(name, "pages")) == 5 * files
+        Listing.objects.filter(url__endswith=".json").update(body=b'[{"id": "CC-MAIN-2030-01", "name": "Newer"}]')
     assert [len(stand_in.requests_for(path)) for path in paths] == [1, 1, 1, 1]
     with pytest.raises(InputError, match="seed 7"):
         plan_sample(CATALOGUE, name, "latest", 4, None, 8)

@@ -8,8 +8,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from ingest.errors import InputError
-from ingest.jobs.attempt import TemporaryError
+from ingest.errors import InputError, TemporaryError
 from ingest.models import Connection, Server
 from ingest.sources import Source
 from tests.support.stand_in import cut, hold, refuse
@@ -56,9 +55,17 @@ def test_a_cut_connection_resumes_where_it_stopped(stand_in, file):
         [cut(state_size=False)],
         [cut(1, state_size=False)],
         [cut(state_size=False, honour_range=False)] + [cut(1, state_size=False, honour_range=False)] * 2,
+        [cut(share, state_size=False, honour_range=False) for share in (0.5, 0.2, 1, 1)],
         [cut(0), refuse(503), cut(), refuse(500), refuse(429), refuse(403)],
     ],
-    ids=["range ignored", "cut with no size", "whole with no size", "no size and no range", "a bit of everything"],
+    ids=[
+        "range ignored",
+        "cut with no size",
+        "whole with no size",
+        "no size and no range",
+        "cut again, sooner",
+        "a bit of everything",
+    ],
 )
 def test_the_bytes_arrive_exactly_once(stand_in, file, faults):
     stand_in.faults["f"] = faults
@@ -86,6 +93,13 @@ def test_a_missing_file_fails_at_once(stand_in):
     with pytest.raises(InputError, match=r"nothing was not found.*404"):
         download(Source.in_common_crawl("nothing"))
     assert len(stand_in.requests) == 1
+
+
+def test_a_403_from_another_server_fails_at_once(stand_in, configure):
+    configure(ATLAS_CC_URL="http://127.0.0.1:9")
+    stand_in.faults["private"] = [refuse(403)]
+    with pytest.raises(InputError, match="answered 403"):
+        download(Source.named(f"{stand_in.url}/private"))
 
 
 def test_a_server_that_keeps_refusing_ends_the_attempt(stand_in, file):

@@ -1,4 +1,5 @@
 import os
+import re
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,18 @@ def test_a_source_named_twice_is_read_once(name, crawl_files, tmp_path):
     ingest(name, [crawl_files[0], alias, f"{crawl_files[0].parent}/../crawl/{crawl_files[0].name}"])
     assert ingest(name, crawl_files[:1]).shards.get().attempts == 1
     assert index_of(name).version == 1
+
+
+def test_the_same_file_from_a_second_place_counts_once_and_a_namesake_counts(name, tmp_path):
+    for folder, body in {"first": "one", "copy": "one", "other": "two"}.items():
+        ingest(name, write_files(tmp_path / folder, {"a.warc": response(body)}))
+    assert (len(rows(name, "pages")), len(rows(name, "shards")), index_of(name).version) == (2, 2, 2)
+
+
+@pytest.mark.parametrize("text", ["~nobody-at-all/a.warc", "x" * 300, "ftp://a.org/a.warc", "http://[x/a.warc"])
+def test_a_source_that_cannot_exist_is_named(text):
+    with pytest.raises(InputError, match=re.escape(text)):
+        Source.named(text)
 
 
 def test_a_folder_gives_its_archives_only(tmp_path):

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from ingest import storage
-from ingest.jobs.attempt import Attempt, TemporaryError, perform
+from ingest.errors import TemporaryError
+from ingest.jobs.attempt import Attempt, perform
 from ingest.jobs.model import MAX_ATTEMPTS
 from ingest.models import Shard
 from ingest.shard_reader import read_shard
@@ -19,7 +20,7 @@ def shard(name, crawl_files, configure):
 
 
 def claim(shard):
-    return Shard.objects.all().claim(shard.pk, "a worker")
+    return Shard.objects.claim(shard.pk, "a worker")
 
 
 def stored_files(dataset):
@@ -40,7 +41,7 @@ def test_a_job_is_claimed_once(shard):
 
 def test_only_the_holder_of_the_claim_can_finish_and_a_loser_leaves_no_file(shard):
     stale = claim(shard)
-    Shard.objects.all().filter(pk=shard.pk).retry("its lease lapsed")
+    Shard.objects.filter(pk=shard.pk).retry("its lease lapsed")
     current = claim(shard)
     Attempt(stale).run(read_shard)
     shard.refresh_from_db()

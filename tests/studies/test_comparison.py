@@ -1,8 +1,10 @@
 import pytest
 
+from ingest.imported_pairs import import_pairs
+from ingest.sources import Source
 from studies.comparison.tables import differences
 from studies.index import NotInDataError
-from tests.support.in_process import index_of, keyed, rows
+from tests.support.in_process import index_of, keyed, rows, work_on, write_files
 
 
 def test_language_pairs_stand_side_by_side_where_both_have_the_source(demo, imported):
@@ -10,7 +12,15 @@ def test_language_pairs_stand_side_by_side_where_both_have_the_source(demo, impo
     found = keyed(demo, "compare-language-pairs", "source target", "share other_share change", other=imported)
     assert {source for source, _ in found} == {"de", "nl", "en"}
     assert found["de", "en"] == (ours["de", "en"], 30, 30 - ours["de", "en"])
-    assert found["de", "fr"] == (ours["de", "fr"], 0, -ours["de", "fr"])
+    assert found["nl", "en"] == (ours["nl", "en"], 0, -ours["nl", "en"])
+    assert {target for _, target in found} == {"de", "nl", "en"}
+
+
+def test_an_imports_regions_are_compared_as_one_language(demo, name, tmp_path):
+    (file,) = write_files(tmp_path, {"p.csv": b"ja,zh-cn,3\nja,zh-tw,1\nja,ja,4\nzh-cn,ja,1\nzh-tw,zh-cn,3\n"})
+    work_on(import_pairs(name, Source(str(file)), public=True, patience=1))
+    found = keyed(demo, "compare-language-pairs", "source target", "other_share", other=name)
+    assert found == {("ja", "zh"): 50, ("ja", "ja"): 50, ("zh", "ja"): 25, ("zh", "zh"): 75}
 
 
 def test_library_shares_stand_side_by_side(demo, known):

@@ -15,7 +15,12 @@ from studies.models import Build, Study
 from studies.registry import TABLES
 from studies.tables.selection import Selection
 
-_PATH_TO_DATASET = {Shard: "dataset", DirectoryPart: "directory__datasets", Build: "dataset", Study: "build__dataset"}
+_PATH_TO_DATASET = {
+    Shard: "dataset",
+    DirectoryPart: "directory__waiting_datasets",
+    Build: "dataset",
+    Study: "build__dataset",
+}
 
 
 def work_on(dataset, models=tuple(_PATH_TO_DATASET)):

@@ -37,6 +37,8 @@ class Command(AtlasCommand):
                 site = f"http://127.0.0.1:{getattr(server, 'effective_port', options['port'])}"
                 link = sign_in_link(site)
                 self.say(f"Crawl Atlas is at {site}/\nSign in to the admin, once, with {link}\nCtrl-C stops it.")
+                if options["host"] not in settings.ALLOWED_HOSTS:
+                    self.say("It answers only to the name localhost. For other machines, set ATLAS_PUBLIC_URL.")
             self.stdout.flush()
             server.run()
 

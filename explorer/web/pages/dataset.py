@@ -7,6 +7,7 @@ from explorer.web.door import Visit
 from explorer.web.listing import Link
 from explorer.web.page import Page
 from ingest.progress import measure_progress
+from studies.building.schedule import is_awaiting_index
 from studies.comparison import charts as comparison
 from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON, Comparing, differences
 from studies.crawl.tables import SHARDS
@@ -27,6 +28,7 @@ def overview(visit: Visit) -> HttpResponse:
     context: dict[str, object] = {
         "progress": None if index.pinned else measure_progress(index.dataset),
         "latest_build": None if index.pinned else index.dataset.builds.order_by("pk").last(),
+        "is_awaiting_index": not index.pinned and is_awaiting_index(index.dataset),
         "shards": page.listing(SHARDS),
     }
     if index.build:

@@ -88,7 +88,7 @@ def study(visit: Visit, number: int) -> HttpResponse:
         forecasts=page.listing(
             fit_tables.FORECASTS, 20, only=["files", "times_beyond_data", "value", "lowest", "highest"], measure=measure
         ),
-        no_forecast=chosen.ranking(measure).reason,
+        no_forecast=chosen.ranking(measure).reason or "The note on the chart says why there is no forecast.",
         hypotheses=page.listing(fit_tables.HYPOTHESES),
         scaling=page.listing(tables.SCALING, 15, paged=True),
         figures=[
@@ -123,7 +123,7 @@ def network_frame(visit: Visit, number: int) -> HttpResponse:
 def cancel(visit: Visit, number: int) -> HttpResponse:
     if not visit.index.sees_private:
         raise NotFoundError("Only staff can cancel a study.")
-    Study.objects.all().filter(pk=_chosen(_study_page(visit, number)).chosen.pk).cancel()
+    Study.objects.filter(pk=_chosen(_study_page(visit, number)).chosen.pk).cancel()
     return redirect("study", visit.index.dataset.name, number)
 
 

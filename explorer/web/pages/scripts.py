@@ -12,6 +12,7 @@ from studies.manifest import Need
 from studies.scripts import charts, cooccurrence, findings, tables, trust
 from studies.scripts.parameters import LibraryCombination, ScriptHost, ScriptParameters
 from studies.tables.declaration import Row, Table
+from studies.tables.parameters import join_list
 from studies.tables.wording import counted, percent
 
 _PARTS = {
@@ -66,11 +67,11 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
     key = search.items.column
 
     def narrow(row: Row) -> list[Link]:
-        terms = {side: ",".join(search.get(side)) for side in ("having", "lacking")}
+        terms = {side: join_list(search.get(side)) for side in ("having", "lacking")}
         return [
             Link(
                 word,
-                address(index, route, values=terms | {side: ",".join([*search.get(side), row[key]])}),
+                address(index, route, values=terms | {side: join_list([*search.get(side), row[key]])}),
                 f"{word} {row[key]}",
             )
             for side, word in (("having", "with"), ("lacking", "without"))

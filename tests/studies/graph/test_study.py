@@ -4,9 +4,9 @@ from collections import Counter
 import networkx as nx
 import pytest
 
-from ingest.errors import InputError
-from ingest.jobs.attempt import TemporaryError
+from ingest.errors import InputError, TemporaryError
 from studies.graph import job
+from studies.graph.charts import GROWTH
 from studies.graph.graphml import graphml
 from studies.graph.requests import request_study
 from studies.graph.sampling import draw_order
@@ -97,6 +97,16 @@ def test_forecasts_reach_sixteen_times_the_data_or_as_far_as_asked(demo):
         reach(to=100_001)
 
 
+def test_a_forecast_ends_before_it_becomes_impossible(demo):
+    values = keyed(demo, "forecasts", "measure files", "value", to=100_000)
+    for (measure, files), value in values.items():
+        whole = values["vertices", files]
+        assert 0 <= value <= 1 if measure == "density" else 1 <= value <= whole ** (1 + (measure == "edges"))
+    assert ("largest_strong", 100_000) not in values
+    drawing = GROWTH.draw(GROWTH.select(index_of(demo), {"measure": "largest_strong", "to": "100000"}))
+    assert "predicts an impossible value" in drawing.note
+
+
 @pytest.fixture
 def dataset(name, crawl_files):
     return ingest(name, crawl_files)
@@ -119,6 +129,15 @@ def test_the_default_study_is_the_latest_that_staff_asked_for(dataset):
     run_study(dataset, sizes="2")
     run_study(dataset, sizes="1")
     request_study(open_index(dataset.name, sees_private=False), {"sizes": "3"})
+    assert [row["files"] for row in rows(work_on(dataset), "scaling")] == [1]
+
+
+def test_neither_an_unfinished_study_nor_one_that_a_visitor_revived_becomes_the_default(dataset):
+    run_study(dataset, sizes="1")
+    waiting = request_study(index_of(dataset), {"sizes": "2"})
+    assert [row["files"] for row in rows(dataset, "scaling")] == [1]
+    Study.objects.filter(pk=waiting.pk).cancel()
+    request_study(open_index(dataset.name, sees_private=False), {"sizes": "2"})
     assert [row["files"] for row in rows(work_on(dataset), "scaling")] == [1]
 
 

@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest.catalogue import Catalogue
-from ingest.directories import attach_crawl_directory, attach_file_directory
+from ingest.directories import attach_crawl_directory, attach_file_directory, detach_directory
 from ingest.errors import InputError
 from ingest.sources import Source
 from studies.index import NotInDataError
@@ -106,6 +106,17 @@ def test_a_crawls_directory_raises_coverage_reading_only_two_columns(dataset, st
     assert len(stand_in.requests) == requests
 
 
+def test_a_directory_that_fails_leaves_the_one_in_use(dataset, stand_in, tmp_path):
+    attach_file_directory(dataset, Source(str(*write_files(tmp_path, {"a.csv": b"french.fr,fr"}))), patience=1)
+    stand_in.publish({"a.parquet": b"broken"}, "cc-index-table", "CC-MAIN-2024-10", "cc-index/subset=warc")
+    assert attach_crawl_directory(dataset, Catalogue(5), "CC-MAIN-2024-10")
+    work_on(dataset).revise()
+    assert keyed(work_on(dataset), "hosts", "host", "language")["french.fr"] == "fr"
+    for expected in ("fr", "und"):  # first the unfinished one goes, then the one in use
+        detach_directory(dataset)
+        assert keyed(work_on(dataset), "hosts", "host", "language")["french.fr"] == expected
+
+
 @pytest.mark.parametrize(
     ("file_name", "data"),
     [
@@ -126,7 +137,9 @@ def test_a_file_serves_as_a_directory(dataset, tmp_path, file_name, data):
         ("a.csv", b"a.com,de\nb.com,German\n", "line 2: 'German' is not a language code"),
         ("a.csv", b"a.com,de\nnot a host,de\n", "line 2: 'not a host' is not a host name"),
         ("a.parquet", b"a.com,de\n", "not a readable Parquet file"),
+        ("a.parquet", index_part([("a.com", ["de", "en"])]), "not a readable Parquet file"),
     ],
+    ids=["language", "host", "not Parquet", "list of languages"],
 )
 def test_a_bad_directory_file_changes_nothing(dataset, tmp_path, file_name, data, problem):
     with pytest.raises(InputError, match=problem):

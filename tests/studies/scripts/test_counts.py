@@ -10,6 +10,7 @@ import pytest
 from studies.index import NotInDataError
 from studies.scripts.cooccurrence import matching_pages, unseen_terms
 from studies.scripts.trust import describe_exposure
+from studies.tables.parameters import ParameterError, join_list
 from tests.support.archives import response
 from tests.support.in_process import index_of, ingest, keyed, rows, select, work_on, write_files
 from tests.support.random_crawls import WIDGETS, domain_of
@@ -142,9 +143,20 @@ def test_a_search_is_exact_in_any_letter_case(known, item, items_of):
         assert bool(examples) == bool(matches)
 
 
-def test_a_name_that_no_page_loads_is_pointed_out(known):
-    search = select(known[1], "library-search", having="jquery,jqeury", lacking="x'); --").parameters
-    assert (matching_pages(search), unseen_terms(search)) == (0, ["jqeury", "x'); --"])
+def test_a_name_that_no_page_loads_is_pointed_out_and_a_misspelled_one_refused(known):
+    search = select(known[1], "library-search", having="jquery,mootools").parameters
+    assert (matching_pages(search), unseen_terms(search)) == (0, ["MooTools"])
+    with pytest.raises(ParameterError, match="Did you mean React"):
+        select(known[1], "library-search", having="jquery", lacking="reactjs")
+
+
+def test_any_file_can_be_searched_and_pairs_say_which_files_they_cover(name, tmp_path):
+    files = ["a.js,b.js", *(f"f{number:03}.js" for number in range(101))]
+    ingest(name, write_files(tmp_path, {"a.warc": response("".join(f'<script src="/{f}"></script>' for f in files))}))
+    assert len(rows(name, "file-search", having=join_list(["a.js,b.js", "f100.js"]))) == 100
+    assert len(rows(name, "file-pairs", among=join_list(files[:3]))) == 6
+    with pytest.raises(ParameterError, match=r"100 most used files, and f100\.js is not one"):
+        rows(name, "file-pairs", file="f100.js")
 
 
 def test_who_is_exposed_to_each_host(known):

@@ -1,0 +1,46 @@
+"""What a released version stored must open whole in every later one."""
+
+import sqlite3
+import tarfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from studies.manifest import FORMAT_VERSION
+from tests.support.installation import Installation
+
+EXPORT_ALL = """
+from django.core.management import call_command
+for name in {names!r}:
+    dataset, version, table = name.split(".")
+    call_command("export", dataset, table, "v=" + version)
+"""
+
+
+@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+def stored(request, tmp_path):
+    with tarfile.open(Path(__file__).with_name("stored") / f"format-{request.param}.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with Installation(tmp_path / "home") as installation:
+        yield installation
+
+
+def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_again(stored, tmp_path):
+    files = sorted((tmp_path / "exports").iterdir())
+    assert len(files) > 25
+    assert b"version 3" in stored.ok("reindex", "crawl")
+    script = EXPORT_ALL.format(names=[file.name for file in files])
+    assert stored.ok("shell", "--verbosity", "0", "--command", script) == b"".join(map(Path.read_bytes, files))
+    for table in ("pages", "links"):
+        assert stored.ok("export", "crawl", table) == (tmp_path / "exports" / f"crawl.2.{table}").read_bytes()
+
+
+def test_data_from_a_newer_version_is_refused(stored):
+    with closing(sqlite3.connect(stored.home / "atlas.sqlite3")) as database, database:
+        database.execute(
+            "INSERT INTO django_migrations (app, name, applied) VALUES ('ingest', '9999_later', '2100-01-01')"
+        )
+    result = stored.run("export", "crawl", "pages")
+    assert (result.returncode, result.stdout) == (1, b"")
+    assert result.stderr == b"This data was written by a newer version of Crawl Atlas. Upgrade to open it.\n"
