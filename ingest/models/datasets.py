@@ -1,13 +1,10 @@
-from typing import Any
-from uuid import uuid4
-
 from django.core.validators import RegexValidator
-from django.db import models, transaction
+from django.db import models
 from django.db.models import F, Q
 
-from ingest import storage
 from ingest.errors import InputError
 from ingest.jobs.model import Job, State
+from ingest.models.folders import FolderOwner
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 validate_name = RegexValidator(
@@ -16,7 +13,7 @@ validate_name = RegexValidator(
 )
 
 
-class Dataset(models.Model):
+class Dataset(FolderOwner):
     class Kind(models.TextChoices):
         FULL = "warc", "full pages (WARC, ARC)"
         WAT = "wat", "WAT extracts"
@@ -25,6 +22,8 @@ class Dataset(models.Model):
     class Detector(models.TextChoices):
         FASTTEXT = "fasttext", "fastText"
         CLD2 = "cld2", "CLD2"
+
+    parent_folder = "datasets"
 
     name = models.CharField(max_length=64, unique=True, validators=[validate_name])
     public = models.BooleanField(default=False, help_text="Without this, only staff see the dataset.")
@@ -45,7 +44,6 @@ class Dataset(models.Model):
     pairs_source = models.TextField(blank=True)
     # Counts changes to what an index is built from, so that the sweep need not compare 100,000 shards.
     revision = models.PositiveBigIntegerField(default=0)
-    key = models.UUIDField(default=uuid4, editable=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -53,15 +51,6 @@ class Dataset(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        deleted = super().delete(*args, **kwargs)
-        transaction.on_commit(lambda: storage.remove(self.folder))
-        return deleted
-
-    @property
-    def folder(self) -> str:
-        return f"datasets/{self.key}"
 
     def update(self, **fields: object) -> None:
         """Write these fields alone: `save` would undo what workers changed meanwhile."""

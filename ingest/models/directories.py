@@ -1,19 +1,17 @@
-from typing import Any
-from uuid import uuid4
-
-from django.db import models, transaction
+from django.db import models
 from django.db.models import Q
 
-from ingest import storage
 from ingest.jobs.model import Job, State
+from ingest.models.folders import FolderOwner
 
 
-class Directory(models.Model):
+class Directory(FolderOwner):
     """The languages of many hosts, from a crawl's columnar index or from a file."""
+
+    parent_folder = "directories"
 
     source = models.TextField()
     crawl = models.CharField(max_length=40, blank=True)
-    key = models.UUIDField(default=uuid4, editable=False)
 
     class Meta:
         verbose_name_plural = "language directories"
@@ -21,15 +19,6 @@ class Directory(models.Model):
 
     def __str__(self) -> str:
         return self.source
-
-    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        deleted = super().delete(*args, **kwargs)
-        transaction.on_commit(lambda: storage.remove(self.folder))
-        return deleted
-
-    @property
-    def folder(self) -> str:
-        return f"directories/{self.key}"
 
     def is_complete(self) -> bool:
         return not self.parts.exclude(state=State.DONE).exists()

@@ -20,16 +20,18 @@ from studies.registry import CHARTS, TABLE_GROUPS, TABLES
 from studies.scripts import findings as script_findings
 
 _TABLE_ROWS = 50
+_MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; their table still has them
 
 
 def overview(visit: Visit) -> HttpResponse:
     index = visit.index
     page = Page(Visit(visit.request, index, {}), "dataset")
+    progress = None if index.pinned else measure_progress(index.dataset)
     context: dict[str, object] = {
-        "progress": None if index.pinned else measure_progress(index.dataset),
+        "progress": progress,
         "latest_build": None if index.pinned else index.dataset.builds.order_by("pk").last(),
         "is_awaiting_index": not index.pinned and is_awaiting_index(index.dataset),
-        "shards": page.listing(SHARDS),
+        "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS),
     }
     if index.build:
         context |= {
