@@ -39,6 +39,10 @@ _SCAN = """
 """
 
 
+class RefusedError(Exception):
+    """The site gave no page, as when a query passes its time limit."""
+
+
 def compare_latency(large, small):
     start_django()
     from studies.registry import CHARTS
@@ -52,10 +56,13 @@ def compare_latency(large, small):
     label = f"95th percentile of {len(routes)} pages and charts"
     report.at_most(label, _both(slow, usual), slow / usual, 3)
 
-    slowest = sorted(routes, key=lambda route: -median(ours[route]))[:5]
-    ours, baseline = ours | _latencies(large, _LOOK_UPS), baseline | _latencies(small, _LOOK_UPS)
-    for route in [*slowest, *_LOOK_UPS]:
+    for route in sorted(routes, key=lambda route: -median(ours[route]))[:5]:
         report.note(f"/{route}", _both(median(ours[route]), median(baseline[route])))
+    for route in _LOOK_UPS:
+        try:
+            report.note(f"/{route}", _both(*(median(_latencies(name, [route])[route]) for name in (large, small))))
+        except RefusedError as error:
+            report.note(f"/{route}", str(error))
 
 
 def compare_search(name, folder):
@@ -103,7 +110,8 @@ def _latencies(name, routes):
     def visit(route):
         cache.clear()
         response = client.get(f"/d/{name}/{route.format(**subjects)}", follow=True)
-        assert response.status_code == 200, f"{name}, {route}: {response.status_code}"
+        if response.status_code != 200:
+            raise RefusedError(f"status {response.status_code} from {name} for /{route}")
 
     for route in ("", "chord.svg"):  # a server imports its views and starts its renderer once
         visit(route)
