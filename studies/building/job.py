@@ -33,8 +33,8 @@ def build_index(attempt: Attempt[Build]) -> None:
 
     with engine.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
-        workspace = Workspace(connection, inputs, attempt.scratch)
-        _run_steps(steps, workspace, inputs, attempt)
+        workspace = Workspace(connection, inputs, attempt.scratch, attempt.report)
+        _run_steps(steps, workspace, inputs)
         queries = languages.IMPORT_FACTS if imported else _ARCHIVE_FACTS
         facts = {name: int(connection.execute(query).fetchall()[0][0] or 0) for name, query in queries.items()}
 
@@ -52,17 +52,15 @@ def build_index(attempt: Attempt[Build]) -> None:
             Build.objects.filter(pk=attempt.job.pk).update(number=_next_number(dataset))
 
 
-def _run_steps(steps: list[Step], workspace: Workspace, inputs: Inputs, attempt: Attempt[Build]) -> None:
+def _run_steps(steps: list[Step], workspace: Workspace, inputs: Inputs) -> None:
     if per_batch := [step for step in steps if step.is_per_batch]:
         for first_shard, page_tables in inputs.batches():
-            attempt.report()
             workspace.open_batch(first_shard, page_tables)
             for step in per_batch:
                 workspace.run(step)
         workspace.close_batches(per_batch)
     for step in steps:
         if not step.is_per_batch:
-            attempt.report()
             workspace.run(step)
 
 

@@ -58,10 +58,11 @@ def for_each_group(consumes: Sequence[str], *steps: Step) -> Step:
 
 
 class Workspace:
-    def __init__(self, connection: Connection, inputs: Inputs, folder: Path) -> None:
+    def __init__(self, connection: Connection, inputs: Inputs, folder: Path, check_claim: Callable[[], None]) -> None:
         self.index_folder = folder / "index"
         self.index_folder.mkdir()
         self._connection, self._inputs, self._folder = connection, inputs, folder
+        self._check_claim = check_claim
         self._group_count = min(1 + sum(shard.pages for shard in inputs.finished) // GROUP_PAGES, _MAX_GROUPS)
         self._part = 0  # the batch or group in hand
         self._files: defaultdict[str, defaultdict[int, list[Path]]] = defaultdict(lambda: defaultdict(list))
@@ -82,6 +83,7 @@ class Workspace:
                 self._show_all(step.name)
 
     def run(self, step: Step) -> None:
+        self._check_claim()
         if isinstance(step.make, _GroupPass):
             self._run_for_each_group(step.make.steps, step.make.consumes)
         elif isinstance(step.make, str):

@@ -64,7 +64,7 @@ def test_corrupt_bytes_never_become_a_page():
     [
         (b"", "is empty"),
         (b"<html>no archive</html>", "not a WARC"),
-        (gzip.compress(b"one two three four 5\n"), "not a WARC"),
+        (gzip.compress(b"one two three four 5\n", mtime=0), "not a WARC"),
         (record("warcinfo", b"") + record("conversion", b"text"), "WET"),
     ],
 )
