@@ -19,7 +19,7 @@ from studies.models import Build, BuildCounter
 from studies.scripts import steps as scripts
 
 _ARCHIVE_STEPS = [*crawl.STEPS, *languages.STEPS, *graph.STEPS, *scripts.STEPS]
-_ARCHIVE_FACTS = crawl.FACTS | languages.FACTS | graph.FACTS | scripts.FACTS
+_ARCHIVE_FACTS = crawl.FACTS | languages.FACTS | graph.FACTS
 
 
 def build_index(attempt: Attempt[Build]) -> None:

@@ -168,5 +168,3 @@ STEPS = [
         "SELECT split_part(domain, '.', -1) AS tld, sum(pages)::BIGINT AS pages FROM numbered_domains GROUP BY ALL",
     ),
 ]
-
-FACTS = {"pages_with_library": "SELECT sum(pages) FROM library_sets"}
