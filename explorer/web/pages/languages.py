@@ -12,6 +12,7 @@ from studies.languages.filters import PairFilters, coverage_caveat
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.manifest import Need
+from studies.tables.declaration import Row
 from studies.tables.selection import Selection
 
 _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
@@ -55,8 +56,8 @@ def study(visit: Visit) -> HttpResponse:
 
 def language(visit: Visit, code: str) -> HttpResponse:
     visit.index.require(Need.LANGUAGES)
-    page, code = Page(visit, "languages"), _known_code(visit, code)
-    totals = next(row for row in Selection(LANGUAGES, visit.index, {}).rows() if row["language"] == code)
+    page, totals = Page(visit, "languages"), _language_row(visit, code)
+    code = totals["language"]
     shown = ["pairs", "pair_share", "domains", "lift"]
     return page.render(
         "languages/language.html",
@@ -75,7 +76,7 @@ def language(visit: Visit, code: str) -> HttpResponse:
 def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     index = visit.index
     index.require(Need.LANGUAGES)
-    ends = {"source": _known_code(visit, source), "target": _known_code(visit, target)}
+    ends = {"source": _language_row(visit, source)["language"], "target": _language_row(visit, target)["language"]}
     page = Page(Visit(visit.request, index, ends), "languages")
     names = [language_name(code) for code in ends.values()]
     if not (rows := page.select(LANGUAGE_PAIRS).rows()):
@@ -106,8 +107,9 @@ def _filters(page: Page, *more: str) -> Filters:
     return page.filters(charts.ChordOptions, *names)
 
 
-def _known_code(visit: Visit, text: str) -> str:
+def _language_row(visit: Visit, text: str) -> Row:
     code = standard_code(text)
-    if code is None or all(row["language"] != code for row in Selection(LANGUAGES, visit.index, {}).rows()):
-        raise NotFoundError(f"{visit.index.dataset} has no language with the code {text}.")
-    return code
+    for row in Selection(LANGUAGES, visit.index, {}).rows():
+        if row["language"] == code:
+            return row
+    raise NotFoundError(f"{visit.index.dataset} has no language with the code {text}.")

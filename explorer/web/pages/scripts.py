@@ -43,7 +43,7 @@ def study(visit: Visit) -> HttpResponse:
         "scripts",
         "scripts/study.html",
         "What the web runs",
-        first=figures[0],
+        first=figures[0],  # a page's first figure is its Open Graph image
         figures=figures,
         finding=findings.headline(visit.index),
         filters=page.filters(charts.RankingOptions),
