@@ -12,10 +12,11 @@ from ingest.jobs.model import FINISHED, State
 from ingest.language_model import find_model
 from ingest.models import Dataset, Shard
 from ingest.reading.archive import Archive, ArchiveKind
+from ingest.reading.full_pages import PageReader
 from ingest.reading.page import Page
 from ingest.reading.page_table import write_page_table
 from ingest.reading.records import UnusableFileError
-from ingest.reading.sandbox import ParserLostError, Sandbox
+from ingest.reading.sandbox import ParserLostError
 from ingest.reading.urls import SUFFIX_LIST_VERSION
 from ingest.sources import Source
 
@@ -29,7 +30,7 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     try:
         with closing(source.chunks(attempt.pause)) as chunks:
             archive = Archive(_counting_bytes(chunks, source, digest.update, attempt))
-            pages = archive.pages(_sandbox_for(shard, archive.kind))
+            pages = archive.pages(_reader_for(shard, archive.kind))
             write_page_table(_counting_pages(pages, attempt), table)
     except UnusableFileError as error:
         raise InputError(f"{shard.source} {error}.") from None
@@ -52,27 +53,27 @@ def read_shard(attempt: Attempt[Shard]) -> None:
         storage.remove(stored)
 
 
-def _sandbox_for(shard: Shard, kind: ArchiveKind | None) -> Sandbox:
+def _reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:
     if kind:
         try:
             shard.dataset.adopt_kind(kind)
         except InputError as error:
             raise InputError(f"{shard.source} does not fit: {error}") from None
     if kind != ArchiveKind.FULL or shard.dataset.detector != Dataset.Detector.FASTTEXT:
-        return _sandbox(Dataset.Detector.CLD2, "")
+        return _reader(Dataset.Detector.CLD2, "")
     try:
         model = find_model()
     except InputError:  # its message names a local path
         raise TemporaryError("the worker cannot get the language model") from None
     if model.digest != shard.dataset.model_digest:
         raise InputError(f"{shard.source} was not read: the worker's language model is not the dataset's.")
-    return _sandbox(Dataset.Detector.FASTTEXT, str(model.path))
+    return _reader(Dataset.Detector.FASTTEXT, str(model.path))
 
 
 @lru_cache(maxsize=1)
-def _sandbox(detector: str, model_path: str) -> Sandbox:
-    """Kept from shard to shard. It starts its process on first use, which ends when its pipe closes."""
-    return Sandbox(detector, model_path)
+def _reader(detector: str, model_path: str) -> PageReader:
+    """Kept from shard to shard. It starts its parser on first use, which ends when its pipe closes."""
+    return PageReader(detector, model_path)
 
 
 def _counting_bytes(

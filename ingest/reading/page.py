@@ -33,6 +33,11 @@ class Page(NamedTuple):
     inline: list[str]
 
 
+class Parsed(NamedTuple):
+    page: Page  # with no language yet
+    excerpts: list[str]
+
+
 class Skip(StrEnum):
     NOT_A_RESPONSE = "not a response"
     STATUS = "status other than 200"

@@ -1,15 +1,15 @@
 """The page table: one Parquet file for each shard, one row for each page, in the archive's order."""
 
 from collections.abc import Iterable
-from itertools import islice
 from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ingest.reading.batches import batches, packed_size
 from ingest.reading.page import Page, Script, Site
 
-_CONVERTED_ROWS = 500  # Python objects are large, Arrow's arrays small
+_CONVERTED_BYTES = 2**20  # Python objects are large, Arrow's arrays small
 _ROW_GROUP_BYTES = 2**25
 
 SCHEMA = pa.schema(
@@ -28,13 +28,10 @@ SCHEMA = pa.schema(
 
 
 def write_page_table(pages: Iterable[Page], path: Path) -> None:
-    pages = iter(pages)
+    converted = (
+        pa.record_batch(list(zip(*rows, strict=True)), schema=SCHEMA)
+        for rows in batches(pages, packed_size, _CONVERTED_BYTES)
+    )
     with pq.ParquetWriter(path, SCHEMA, compression="zstd") as writer:
-        row_group = []
-        while rows := list(islice(pages, _CONVERTED_ROWS)):
-            row_group.append(pa.record_batch(list(zip(*rows, strict=True)), schema=SCHEMA))
-            if sum(batch.nbytes for batch in row_group) >= _ROW_GROUP_BYTES:
-                writer.write_table(pa.Table.from_batches(row_group))
-                row_group.clear()
-        if row_group:
+        for row_group in batches(converted, lambda batch: batch.nbytes, _ROW_GROUP_BYTES):
             writer.write_table(pa.Table.from_batches(row_group))

@@ -6,7 +6,6 @@ from w3lib.encoding import html_to_unicode
 from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
-from ingest.reading.detectors import Detector
 from ingest.reading.html import parse_page
 from ingest.reading.page import MAX_PAGE_BYTES, Page, Skip, reason_to_skip
 from ingest.reading.records import Record
@@ -15,7 +14,8 @@ from ingest.reading.urls import site_of_url
 _http_parser = StatusAndHeadersParser([], verify=False)
 
 
-def read_response(record: Record, detect: Detector) -> Page | Skip:
+def read_response(record: Record) -> tuple[Page, str] | Skip:
+    """The page, with no language yet, and its visible text."""
     if not record.block.startswith(b"HTTP/"):
         return Skip.NOT_A_RESPONSE
     payload = io.BytesIO(record.block)
@@ -28,7 +28,7 @@ def read_response(record: Record, detect: Detector) -> Page | Skip:
     if record.too_large or len(body := _read_body(payload, headers)) > MAX_PAGE_BYTES:
         return Skip.TOO_LARGE
     _, html = html_to_unicode(content_type, body, url=record.url)
-    return parse_page(record.url, site, html, detect)
+    return parse_page(record.url, site, html)
 
 
 def _read_body(payload: io.BytesIO, headers: StatusAndHeaders) -> bytes:

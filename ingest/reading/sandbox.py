@@ -1,13 +1,22 @@
-"""Parses pages in a child process, where one that takes too much time or memory costs only itself."""
+"""Parses pages in a child process, where one that takes too much time or memory costs only itself.
 
+Records and answers pass through two temporary files. A pipe would wake the other process for every page, so the
+pipes only say that a batch is ready and that it is done.
+"""
+
+import os
 import pickle
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from tempfile import TemporaryFile
+from typing import BinaryIO, Literal
 
-from ingest.reading.page import Page, Skip
+import msgspec
+
+from ingest.reading.page import Parsed, Skip
 from ingest.reading.records import Record
 
 PAGE_CPU_SECONDS = 1.0
@@ -22,6 +31,7 @@ _SKIP_BY_EXIT_CODE = {
     -signal.SIGBUS: Skip.UNREADABLE,
     -signal.SIGABRT: Skip.UNREADABLE,
 }
+_decode_answer = msgspec.json.Decoder(Parsed | Skip).decode
 
 
 class ParserLostError(Exception):
@@ -29,42 +39,76 @@ class ParserLostError(Exception):
 
 
 class Sandbox:
-    def __init__(self, detector: str, model_path: str = "") -> None:
-        # -P keeps the working folder off the child's import path.
-        self._command = [sys.executable, "-P", "-m", "ingest.reading.sandbox_child", detector, model_path]
-        self._child: subprocess.Popen[bytes] | None = None
+    def __init__(self, excerpt_lengths: Sequence[int]) -> None:
+        self._excerpt_lengths = excerpt_lengths
+        self._child: _Child | None = None
 
-    def parse(self, responses: Sequence[Record]) -> list[Page | Skip]:
-        outcomes: list[Page | Skip] = []
-        while len(outcomes) < len(responses):
+    def parse(self, responses: Sequence[Record]) -> Iterator[Parsed | Skip]:
+        done = 0
+        while done < len(responses):
             child = self._running_child()
-            assert child.stdin
-            assert child.stdout
-            try:
-                pickle.dump(responses[len(outcomes) :], child.stdin)
-                child.stdin.flush()
-                while len(outcomes) < len(responses):
-                    outcomes.append(pickle.load(child.stdout))
-            except (EOFError, BrokenPipeError, pickle.UnpicklingError):
-                # The child answers page by page, so the first one unanswered is what ended it.
-                outcomes.append(self._cause_of_death(child))
-        return outcomes
+            cause_of_death = child.work_on(responses[done:])
+            for outcome in child.answers():
+                done += 1
+                yield outcome
+            if cause_of_death and done < len(responses):
+                done += 1  # it answers page by page, so the first one unanswered is what ended it
+                yield cause_of_death
 
     def close(self) -> None:
         if self._child:
-            with suppress(BrokenPipeError), self._child:
-                self._child.kill()
+            self._child.close()
             self._child = None
 
-    def _running_child(self) -> subprocess.Popen[bytes]:
-        if self._child is None or self._child.poll() is not None:
+    def _running_child(self) -> "_Child":
+        if self._child is None or not self._child.is_alive():
             self.close()
-            self._child = subprocess.Popen(self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            self._child = _Child(self._excerpt_lengths)
         return self._child
 
-    def _cause_of_death(self, child: subprocess.Popen[bytes]) -> Skip:
-        exit_code = child.wait()
-        self.close()
-        if exit_code not in _SKIP_BY_EXIT_CODE:
+
+def from_start(descriptor: int, mode: Literal["rb", "wb"]) -> BinaryIO:
+    """A new buffer for each use, since the two processes share the file's position."""
+    os.lseek(descriptor, 0, os.SEEK_SET)
+    return open(descriptor, mode, closefd=False)
+
+
+class _Child:
+    def __init__(self, excerpt_lengths: Sequence[int]) -> None:
+        self._records, self._answers = TemporaryFile(), TemporaryFile()  # noqa: SIM115 - close() closes them
+        files = (self._records.fileno(), self._answers.fileno())
+        self._process = subprocess.Popen(
+            # -P keeps the working folder off the child's import path.
+            [sys.executable, "-P", "-m", "ingest.reading.sandbox_child", *map(str, (*files, *excerpt_lengths))],
+            bufsize=0,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            pass_fds=files,
+        )
+
+    def is_alive(self) -> bool:
+        return self._process.poll() is None
+
+    def work_on(self, responses: Sequence[Record]) -> Skip | None:
+        """Wait until all are answered, or until one ends the process: then say why."""
+        assert self._process.stdin
+        assert self._process.stdout
+        self._answers.truncate(0)
+        with from_start(self._records.fileno(), "wb") as records:
+            for record in responses:
+                pickle.dump(tuple(record), records)
+        with suppress(BrokenPipeError):
+            self._process.stdin.write(b"%d\n" % len(responses))
+        if self._process.stdout.read(1):
+            return None
+        if (exit_code := self._process.wait()) not in _SKIP_BY_EXIT_CODE:
             raise ParserLostError(f"the page parser stopped with exit code {exit_code}")
         return _SKIP_BY_EXIT_CODE[exit_code]
+
+    def answers(self) -> Iterator[Parsed | Skip]:
+        with from_start(self._answers.fileno(), "rb") as lines:
+            yield from map(_decode_answer, lines)
+
+    def close(self) -> None:
+        with self._process, self._records, self._answers:
+            self._process.kill()

@@ -1,4 +1,4 @@
-"""The process behind `Sandbox`: batches of records on standard input, one outcome each on standard output."""
+"""The process behind `Sandbox`. A line on standard input says how many records wait, and a byte in reply ends them."""
 
 import logging
 import os
@@ -6,27 +6,28 @@ import pickle
 import resource
 import signal
 import sys
-from contextlib import suppress
+from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 from selectolax.lexbor import SelectolaxError
 
-from ingest.reading.detectors import Detector, load_detector
-from ingest.reading.page import Page, Skip
+from ingest.reading.excerpts import excerpts
+from ingest.reading.page import Parsed, Skip
 from ingest.reading.records import Record
 from ingest.reading.responses import read_response
-from ingest.reading.sandbox import OUT_OF_MEMORY_EXIT, PAGE_CPU_SECONDS, PAGE_MEMORY_BYTES
+from ingest.reading.sandbox import OUT_OF_MEMORY_EXIT, PAGE_CPU_SECONDS, PAGE_MEMORY_BYTES, from_start
 
 
-def serve(detector: str, model_path: str) -> None:
+def serve(records_file: int, answers_file: int, *excerpt_lengths: int) -> None:
     logging.disable()  # warcio warns about each badly encoded body
-    detect = load_detector(detector, model_path)
     _cap_memory()
-    with suppress(EOFError):
-        while True:
-            for record in pickle.load(sys.stdin.buffer):
-                sys.stdout.buffer.write(pickle.dumps(_read_within_limits(record, detect)))
-                sys.stdout.buffer.flush()
+    for count in map(int, sys.stdin):
+        with from_start(records_file, "rb") as records, from_start(answers_file, "wb") as answers:
+            for _ in range(count):
+                answers.write(_answer_within_limits(Record(*pickle.load(records)), excerpt_lengths))
+                answers.flush()
+        print(flush=True)
 
 
 def _cap_memory() -> None:
@@ -36,18 +37,25 @@ def _cap_memory() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (in_use + PAGE_MEMORY_BYTES, hard_limit))
 
 
-def _read_within_limits(record: Record, detect: Detector) -> Page | Skip:
+def _answer_within_limits(record: Record, excerpt_lengths: Sequence[int]) -> bytes:
     # SIGPROF has no handler on purpose: its default action ends the process even inside C code.
     signal.setitimer(signal.ITIMER_PROF, PAGE_CPU_SECONDS)
     try:
-        return read_response(record, detect)
+        if isinstance(outcome := read_response(record), Skip):
+            return _line(outcome)
+        page, text = outcome
+        return _line(Parsed(page, excerpts(text, excerpt_lengths)))
     except (MemoryError, SelectolaxError):  # lexbor accepts any HTML, and fails only to allocate
         os._exit(OUT_OF_MEMORY_EXIT)
     except Exception:
-        return Skip.UNREADABLE
+        return _line(Skip.UNREADABLE)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
 
 
+def _line(answer: Parsed | Skip) -> bytes:
+    return msgspec.json.encode(answer) + b"\n"
+
+
 if __name__ == "__main__":
-    serve(*sys.argv[1:])
+    serve(*map(int, sys.argv[1:]))

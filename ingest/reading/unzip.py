@@ -32,7 +32,7 @@ def _plain_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
 def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Hold each member back until its checksum passes, so that corrupt bytes never become a page."""
     member = None
-    held = bytearray()
+    held: list[bytes] = []
     position = member_start = 0
     for chunk in chunks:
         for start in range(0, len(chunk), _INPUT_STEP):
@@ -44,17 +44,17 @@ def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
                         break
                     member, member_start = isal_zlib.decompressobj(_GZIP_WINDOW), position - len(data)
                 try:
-                    held += member.decompress(data)
+                    held.append(member.decompress(data))
                 except IsalError:  # type: ignore[misc]  # its stub declares an instance, not a class
                     raise BrokenGzipError(f"the gzip data at byte {member_start} is corrupt") from None
                 data = member.unused_data
-                if member.eof or len(held) > _HELD_BYTES:
-                    yield bytes(held)
+                if member.eof or sum(map(len, held)) > _HELD_BYTES:
+                    yield b"".join(held)
                     held.clear()
                 if member.eof:
                     member = None
     if member is not None:
-        yield bytes(held)
+        yield b"".join(held)
         raise BrokenGzipError(f"the file is cut at byte {position}, inside gzip data")
 
 

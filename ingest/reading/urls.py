@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import can_ada
 import tldextract
@@ -18,7 +18,9 @@ _split_name = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
 
 # Nearly every href is one of two shapes whose host shows without parsing the whole URL:
 # a plain absolute one (group 1 is its host), or one that cannot leave the base's host.
-_match_plain_href = re.compile(r"(?:https?:)?//([\w.-]+)(?:[/?#]|\Z)|[#?]|/[\w.%~-]", re.ASCII).match
+_PLAIN_ABSOLUTE = r"(?:https?:)?//([\w.-]+)(?:[/?#]|\Z)"
+_PLAIN_RELATIVE = r"/[\w.%~-]|[\w.-]+/|[\w.-]*(?:[?#]|\Z)"
+_match_plain_href = re.compile(f"{_PLAIN_ABSOLUTE}|{_PLAIN_RELATIVE}", re.ASCII).match
 
 
 def parse_url(reference: str, base: can_ada.URL | None = None) -> can_ada.URL | None:
@@ -34,10 +36,24 @@ def _site_of_hostname(hostname: str) -> Site | None:
     if len(name) > MAX_HOST_LENGTH or not _DNS_NAME.fullmatch(name):
         return None
     host = name.removeprefix("www.")
-    if domain := _split_name(host).top_domain_under_public_suffix:
+    if domain := _domain_of(host):
         return Site(host, domain)
     # In www.gov.uk, "www" is the registered label: without it only a suffix is left.
-    return Site(name, name) if _split_name(name).top_domain_under_public_suffix else None
+    return Site(name, name) if _domain_of(name) else None
+
+
+def _domain_of(name: str) -> str:
+    labels = name.rsplit(".", 2)
+    if len(labels) > 1 and labels[-1] in _undivided_suffixes():
+        return f"{labels[-2]}.{labels[-1]}"
+    return _split_name(name).top_domain_under_public_suffix
+
+
+@cache
+def _undivided_suffixes() -> frozenset[str]:
+    """Such as "com", which ends no longer suffix. Most hosts have one, and need no search of the list."""
+    suffixes = _split_name.tlds
+    return frozenset(suffixes) - {suffix.rpartition(".")[2] for suffix in suffixes if "." in suffix}
 
 
 def _site_of(url: can_ada.URL | None) -> Site | None:
@@ -74,6 +90,9 @@ def base_url(page_url: str, base_href: str | None) -> can_ada.URL:
 def resolve_links(hrefs: Iterable[str], base: can_ada.URL, own_domain: str) -> tuple[list[Site], int]:
     """The sites on other domains that the hrefs lead to, and how many distinct hrefs are invalid."""
     base_site = _site_of(base)
+    if base_site and base_site.domain == own_domain:
+        internal = ("#", f"{base.origin}/")
+        hrefs = [href for href in hrefs if not href.startswith(internal)]
     sites = set()
     invalid = 0
     for href in set(hrefs):

@@ -10,7 +10,7 @@ import msgspec
 from ingest.reading import wat_schema
 from ingest.reading.language_codes import UNKNOWN, detected_code
 from ingest.reading.page import Page, Skip, reason_to_skip
-from ingest.reading.records import DamagedArchiveError, Record
+from ingest.reading.records import Record
 from ingest.reading.urls import base_url, resolve_links, resolve_scripts, site_of_url
 
 _LINK_PATHS = ("A@/href", "AREA@/href")
@@ -27,24 +27,19 @@ def read_wat(records: Iterable[Record]) -> Iterator[Page | Skip]:
     """One outcome for each record. A page waits for the next record, which may give its language."""
     waiting: Page | None = None
     waiting_id = None
-    try:
-        for record in records:
-            envelope = _envelope(record)
-            if waiting:
-                if not isinstance(envelope, Skip) and envelope.header.concurrent_to == waiting_id:
-                    waiting = waiting._replace(language=_recorded_language(envelope))
-                yield waiting
-                waiting = None
-            if isinstance(envelope, Skip):
-                yield envelope
-            elif isinstance(outcome := _page(envelope), Skip):
-                yield outcome
-            else:
-                waiting, waiting_id = outcome, envelope.header.record_id
-    except DamagedArchiveError:
+    for record in records:
+        envelope = _envelope(record)
         if waiting:
+            if not isinstance(envelope, Skip) and envelope.header.concurrent_to == waiting_id:
+                waiting = waiting._replace(language=_recorded_language(envelope))
             yield waiting
-        raise
+            waiting = None
+        if isinstance(envelope, Skip):
+            yield envelope
+        elif isinstance(outcome := _page(envelope), Skip):
+            yield outcome
+        else:
+            waiting, waiting_id = outcome, envelope.header.record_id
     if waiting:
         yield waiting
 

@@ -10,7 +10,7 @@ from warcio import WARCWriter
 from ingest.reading.archive import Archive
 from tests.benchmarks import report
 from tests.benchmarks.measuring import in_fresh_process, measured
-from tests.benchmarks.reading import SMALL_PAGE, started_sandbox
+from tests.benchmarks.reading import SMALL_PAGE, started_reader
 
 _BOMB_BYTES = 2**30
 
@@ -51,8 +51,8 @@ def _write_archive(path, response):
 
 
 def _read(path):
-    with closing(started_sandbox()) as sandbox, measured() as cost:
+    with closing(started_reader()) as reader, measured() as cost:
         archive = Archive([path.read_bytes()])
-        pages = list(archive.pages(sandbox))
+        pages = list(archive.pages(reader))
     assert pages, "the ordinary page was lost"
     return cost, next(iter(archive.skipped), "read")

@@ -32,7 +32,7 @@ def measured():
         watching_seconds = time.thread_time()
 
     watcher = threading.Thread(target=watch_memory)
-    cpu, wall = _cpu_seconds(), time.perf_counter()
+    cpu, wall = cpu_seconds(), time.perf_counter()
     watcher.start()
     try:
         yield cost
@@ -40,14 +40,18 @@ def measured():
         cost.wall = time.perf_counter() - wall
         ended.set()
         watcher.join()
-        cost.cpu = _cpu_seconds() - cpu - watching_seconds
+        cost.cpu = cpu_seconds() - cpu - watching_seconds
         cost.megabytes = max(cost.megabytes, resident_megabytes())
 
 
-def in_fresh_process(function, *arguments):
+def fresh_process():
     """So that no measurement inherits another's caches or memory."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(function, *arguments).result()
+    return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
+
+
+def in_fresh_process(function, *arguments):
+    with fresh_process() as process:
+        return process.submit(function, *arguments).result()
 
 
 def resident_megabytes():
@@ -58,7 +62,7 @@ def resident_megabytes():
     return total / 1e6
 
 
-def _cpu_seconds():
+def cpu_seconds():
     own = psutil.Process()
     ended = own.cpu_times().children_user + own.cpu_times().children_system
     running = sum(child.cpu_times().user + child.cpu_times().system for child in own.children())

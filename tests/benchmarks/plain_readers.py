@@ -41,7 +41,7 @@ def with_beautiful_soup(path, model):
         yield _page(url, base["href"] if base else None, hrefs, sources, *_language(model, soup.get_text(" ")))
 
 
-def with_json(path, _model):
+def with_json(path):
     with path.open("rb") as file:
         for record in ArchiveIterator(file):
             if record.rec_type != "metadata":

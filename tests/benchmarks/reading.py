@@ -1,23 +1,28 @@
 """Archive to page table, in CPU time on one core."""
 
 import os
-from contextlib import closing
-from functools import partial
+import sys
+from contextlib import ExitStack
+from functools import cache, partial
 
 import fasttext
 import pyarrow.parquet as pq
 from isal import igzip
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
+from w3lib.encoding import html_to_unicode
 from warcio import ArchiveIterator
 
 from ingest.reading.archive import Archive
+from ingest.reading.detectors import load_detector
+from ingest.reading.excerpts import excerpts
+from ingest.reading.full_pages import PageReader
+from ingest.reading.html import INVISIBLE
 from ingest.reading.page import Page
 from ingest.reading.page_table import write_page_table
 from ingest.reading.records import Record
-from ingest.reading.sandbox import Sandbox
 from ingest.reading.urls import site_of_url
 from tests.benchmarks import plain_readers, report
-from tests.benchmarks.measuring import in_fresh_process, measured
+from tests.benchmarks.measuring import cpu_seconds, fresh_process
 from tests.benchmarks.wat_files import write_wat
 
 _ROUNDS = 3
@@ -25,81 +30,138 @@ SMALL_PAGE = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Enough Engli
 
 
 def run(bench):
-    report.heading("Reading: CPU milliseconds a page, the best of three fresh processes")
-    ours, plain, floor = _best(bench, bench.warcs, _product, partial(_plain, plain_readers.with_selectolax), _floor)
+    report.heading("Reading: CPU milliseconds a page")
+    readers = (_product, _plain_selectolax, _floor, _language_only)
+    ours, plain, floor, language = compare(bench.warcs, bench.folder, *readers)
     report.at_least("WARC, against plain selectolax", _both(ours, plain), plain / ours, 4)
     report.at_most("WARC, against decompressing and parsing", _both(ours, floor), ours / floor, 2)
+    report.note("The language alone, against the same", f"{_both(language, floor):<36}{language / floor:.2f}×")
 
-    few = bench.warcs if bench.full else bench.warcs[:2]
-    ours, soup = _best(bench, few, _product, partial(_plain, plain_readers.with_beautiful_soup), rounds=1)
-    report.at_least(f"WARC, against BeautifulSoup ({len(few)} files, once)", _both(ours, soup), soup / ours, 20)
+    few = bench.warcs if bench.full else bench.warcs[:4]
+    ours, soup = compare(few, bench.folder, _product, _plain_soup, rounds=1)
+    report.at_least(f"WARC, against BeautifulSoup ({len(few)} files)", _both(ours, soup), soup / ours, 20)
 
     wats = [bench.folder / f"{warc.name}.wat.gz" for warc in bench.warcs]
     for warc, wat in zip(bench.warcs, wats, strict=True):
         write_wat(warc, wat)
-    ours, plain = _best(bench, wats, _product, partial(_plain, plain_readers.with_json))
+    ours, plain = compare(wats, bench.folder, _product, _plain_json)
     report.at_least("WAT, against plain json", _both(ours, plain), plain / ours, 3)
+
+
+def compare(files, folder, *readers, rounds=_ROUNDS):
+    """CPU seconds a page for each reader.
+
+    Each round starts a process for each reader, with empty caches. They take turns file by file, so that a slow
+    moment of the machine falls on all of them alike.
+    """
+    seconds, pages = [0] * len(readers), [0] * len(readers)
+    for _ in range(rounds):
+        with ExitStack() as stack:
+            processes = [stack.enter_context(fresh_process()) for _ in readers]
+            for path in files:
+                for number, (process, reader) in enumerate(zip(processes, readers, strict=True)):
+                    cost, count = process.submit(_timed, reader, path, _table_of(path, folder)).result()
+                    seconds[number] += cost
+                    pages[number] += count
+    return [cost / count for cost, count in zip(seconds, pages, strict=True)]
 
 
 def read_to_page_tables(bench, files):
     """The page tables of some archives, and the CPU seconds that a page took."""
-    seconds = in_fresh_process(_product, files, bench.folder)
+    (seconds,) = compare(files, bench.folder, _product)
     return [_table_of(file, bench.folder) for file in files], seconds
 
 
-def started_sandbox():
-    """A worker starts its parser once, so the start is no part of a page's cost."""
-    sandbox = Sandbox("fasttext", os.environ["ATLAS_LANGUAGE_MODEL"])
-    sandbox.parse([Record("response", "http://example.com/", "", None, SMALL_PAGE, too_large=False)])
-    return sandbox
+@cache
+def started_reader():
+    reader = PageReader("fasttext", os.environ["ATLAS_LANGUAGE_MODEL"])
+    list(reader.read([Record("response", "http://example.com/", "", None, SMALL_PAGE, too_large=False)]))
+    return reader
 
 
-def _best(bench, files, *readers, rounds=_ROUNDS):
-    """The readers take turns, so that a busy moment does not fall on one of them alone."""
-    times = [[in_fresh_process(reader, files, bench.folder) for reader in readers] for _ in range(rounds)]
-    return [min(column) for column in zip(*times, strict=True)]
+@cache
+def _model():
+    return fasttext.load_model(os.environ["ATLAS_LANGUAGE_MODEL"])
 
 
-def _both(ours, baseline):
-    return f"{1000 * ours:.2f} against {1000 * baseline:.2f}"
+@cache
+def _detector():
+    return load_detector("fasttext", os.environ["ATLAS_LANGUAGE_MODEL"])
 
 
-def _product(files, folder):
-    def pages_of(path):
-        with path.open("rb") as file:
-            yield from Archive(iter(partial(file.read, 2**20), b"")).pages(sandbox)
+def _timed(reader, path, table):
+    if sys.platform == "linux":
+        os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # the parser inherits it
 
-    site_of_url("http://example.com/")  # loads the suffix list
-    with closing(started_sandbox()) as sandbox:
-        return _seconds_per_page(pages_of, files, folder)
-
-
-def _plain(reader, files, folder):
-    model = fasttext.load_model(os.environ["ATLAS_LANGUAGE_MODEL"])
+    # A worker loads these once, so they are no part of a page's cost. Arrow imports lazily.
+    started_reader()
+    _model()
+    _detector()
+    site_of_url("http://example.com/")
     plain_readers.split_name("example.com")
-    return _seconds_per_page(lambda path: reader(path, model), files, folder)
+    write_page_table([Page("", "", "", "", None, [], 0, [], [])], table)
+
+    # Once glibc has freed so large a block, it stops returning memory after each page, which slows the floor most.
+    bytes(2**24)
+
+    start = cpu_seconds()
+    pages = reader(path, table)
+    return cpu_seconds() - start, pages
 
 
-def _seconds_per_page(pages_of, files, folder):
-    write_page_table([Page("", "", "", "", None, [], 0, [], [])], folder / "first.parquet")  # Arrow imports lazily
-    with measured() as cost:
-        for path in files:
-            write_page_table(pages_of(path), _table_of(path, folder))
-    return cost.cpu / sum(pq.read_metadata(_table_of(path, folder)).num_rows for path in files)
+def _product(path, table):
+    with path.open("rb") as file:
+        return _written(Archive(iter(partial(file.read, 2**20), b"")).pages(started_reader()), table)
+
+
+def _plain_selectolax(path, table):
+    return _written(plain_readers.with_selectolax(path, _model()), table)
+
+
+def _plain_soup(path, table):
+    return _written(plain_readers.with_beautiful_soup(path, _model()), table)
+
+
+def _plain_json(path, table):
+    return _written(plain_readers.with_json(path), table)
+
+
+def _floor(path, _table):
+    """The fastest gzip and the fastest parse, on bytes that are not even decoded."""
+    pages = 0
+    for _, body in _responses(path):
+        LexborHTMLParser(body, options=LexborDocumentOptions.WO_EVENTS)
+        pages += 1
+    return pages
+
+
+def _language_only(path, _table):
+    """The floor, and the calls that a page's language needs. No links, scripts, sandbox or page table."""
+    detector, texts = _detector(), []
+    for record, body in _responses(path):
+        _, html = html_to_unicode(record.http_headers["Content-Type"], body, url=record.rec_headers["WARC-Target-URI"])
+        tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
+        for element in tree.css(", ".join(INVISIBLE)):
+            element.decompose(recursive=False)
+        texts.append(excerpts(tree.text(separator=" ", skip_empty=True), detector.excerpt_lengths))
+    return len([detector.judge(text) for text in texts])
+
+
+def _responses(path):
+    with igzip.open(path) as file:
+        for record in ArchiveIterator(file):
+            if record.rec_type == "response":
+                yield record, record.content_stream().read()
+
+
+def _written(pages, table):
+    write_page_table(pages, table)
+    return pq.read_metadata(table).num_rows
 
 
 def _table_of(path, folder):
     return folder / f"{path.name}.parquet"
 
 
-def _floor(files, _folder):
-    """The fastest gzip and the fastest parse, on bytes that are not even decoded."""
-    pages = 0
-    with measured() as cost:
-        for path in files:
-            with igzip.open(path) as file:
-                for record in ArchiveIterator(file):
-                    if record.rec_type == "response":
-                        LexborHTMLParser(record.content_stream().read(), options=LexborDocumentOptions.WO_EVENTS)
-                        pages += 1
-    return cost.cpu / pages
+def _both(ours, baseline):
+    return f"{1000 * ours:.2f} against {1000 * baseline:.2f}"

@@ -6,7 +6,7 @@ import os
 from functools import cache
 
 from ingest.reading.archive import Archive
-from ingest.reading.sandbox import Sandbox
+from ingest.reading.full_pages import PageReader
 
 URL = "http://p.com/d/i.html"
 
@@ -68,14 +68,14 @@ def gzipped(records):
 
 
 @cache
-def sandbox(detector):
-    return Sandbox(detector, os.environ["ATLAS_LANGUAGE_MODEL"])
+def page_reader(detector):
+    return PageReader(detector, os.environ["ATLAS_LANGUAGE_MODEL"])
 
 
 def read(data, detector="fasttext", chunk=2**16):
     """The archive, after it was read, and its pages."""
     archive = Archive(data[start : start + chunk] for start in range(0, len(data), chunk))
-    return archive, list(archive.pages(sandbox(detector)))
+    return archive, list(archive.pages(page_reader(detector)))
 
 
 def read_page(body, detector="fasttext", **details):

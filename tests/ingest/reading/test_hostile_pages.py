@@ -1,9 +1,12 @@
 import gzip
+import tracemalloc
 
 import brotlicffi
 import pytest
 
-from tests.support.archives import read, response
+from ingest.reading.archive import Archive
+from ingest.reading.page_table import write_page_table
+from tests.support.archives import page_reader, read, response
 
 GOOD = response('<a href="//b.com">')
 OVER_A_LIMIT = {"over the time limit", "over the memory limit", "over the size limit", "over the script limit"}
@@ -25,6 +28,27 @@ def test_a_page_past_a_limit_is_counted_and_costs_no_other(shape):
     assert archive.skipped.total() == 1
     assert set(archive.skipped) <= OVER_A_LIMIT
     assert archive.damage == ""
+
+
+def test_pages_keep_their_order_around_several_that_end_the_parser():
+    good = [response("<p>", f"http://p.com/{number}") for number in range(3)]
+    hostile = HOSTILE["unclosed formatting"]()
+    archive, pages = read(hostile + good[0] + hostile + hostile + good[1] + good[2] + hostile)
+    assert [page.url for page in pages] == [f"http://p.com/{number}" for number in range(3)]
+    assert archive.skipped.total() == 4
+
+
+def test_heavy_pages_within_the_limits_do_not_pile_up_in_memory(tmp_path):
+    body = gzip.compress(f'<script src="/{"x" * 2**20}"></script>'.encode())
+    archive, reader = Archive([response(body, headers={"Content-Encoding": "gzip"}) * 60]), page_reader("cld2")
+    tracemalloc.start()
+    try:
+        write_page_table(archive.pages(reader), tmp_path / "pages.parquet")
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert not archive.skipped
+    assert peak < 40 * 2**20  # the 60 rows hold 120 MiB
 
 
 def test_the_largest_page_that_common_crawl_keeps_is_read():

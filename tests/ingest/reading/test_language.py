@@ -2,7 +2,7 @@ import codecs
 
 import pytest
 
-from ingest.reading.detectors import Detection, fasttext_code
+from ingest.reading.detectors import fasttext_code
 from ingest.reading.html import parse_page
 from ingest.reading.language_codes import detected_code, standard_code
 from ingest.reading.records import read_records
@@ -32,12 +32,6 @@ ENCODED = [
 both_detectors = pytest.mark.parametrize("detector", ["fasttext", "cld2"])
 
 
-def text_seen_in(read):
-    seen = []
-    read(lambda text: seen.append(" ".join(text.split())) or Detection("und", None))
-    return seen
-
-
 @both_detectors
 @pytest.mark.parametrize("declared", ["header", "meta", "nowhere"])
 @pytest.mark.parametrize(("language", "text", "charset"), ENCODED)
@@ -58,12 +52,12 @@ def test_a_byte_order_mark_outranks_the_header(language, text, mark, codec, dete
 def test_windows_1251_is_not_garbled():
     data = response(bytes.fromhex("CFF0E8E2E5F2"), headers={"Content-Type": "text/html; charset=windows-1251"})
     (record,) = read_records([data])
-    assert text_seen_in(lambda detect: read_response(record, detect)) == ["Привет"]
+    assert read_response(record)[1] == "Привет"
 
 
 def test_the_detector_sees_only_visible_text():
     html = "<style>p {color: red}</style><p>Guten Tag</p><script>var hello</script><template>hi</template><!-- hey -->"
-    assert text_seen_in(lambda detect: parse_page(URL, site_of_url(URL), html, detect)) == ["Guten Tag"]
+    assert parse_page(URL, site_of_url(URL), html)[1] == "Guten Tag"
 
 
 @both_detectors

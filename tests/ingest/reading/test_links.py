@@ -2,6 +2,7 @@ from random import Random
 
 import can_ada
 import pytest
+import tldextract
 
 from ingest.reading.urls import base_url, resolve_links, site_of_name, site_of_url
 from tests.support.archives import URL, read_page
@@ -31,6 +32,15 @@ def test_these_are_not_hosts(name):
     assert site_of_name(name) is None
 
 
+def test_the_shortcut_to_a_domain_agrees_with_the_suffix_list():
+    split = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
+    for suffix in split.tlds:
+        ending = can_ada.parse(f"http://{suffix.lstrip('!').replace('*', 'any')}").hostname
+        for name in (ending, f"a.{ending}", f"b.a.{ending}"):
+            site = site_of_name(name)
+            assert (site.domain if site else "") == split(name).top_domain_under_public_suffix, name
+
+
 @pytest.mark.parametrize(
     ("html", "hosts"),
     [
@@ -40,6 +50,9 @@ def test_these_are_not_hosts(name):
         ('<map><area href="https://B.com/x"></map><a href="//b.com/y">', ["b.com"]),
         ('<a href=" \thttp://b.\ncom "><a href="/\\c.com"><a href="https:d.com">', ["b.com", "c.com", "d.com"]),
         ('<a href="http://b.com@c.com/">', ["c.com"]),
+        ('<a href="http://p.com.b.com/"><a href="http://p.com@c.com/">', ["c.com", "p.com.b.com"]),
+        ('<base href="//b.com"><a href="#top">', ["b.com"]),
+        ('<noscript><a href="//b.com"></a></noscript><svg><a href="//c.com"></a></svg>', ["b.com", "c.com"]),
         ('<a href="//sub.p.com"><a href="x"><a href><a name="n"><a href="mailto:a@b.com"><a href="ftp://b.com">', []),
         ('<!-- <a href="//b.com"> --><script>"<a href=//c.com>"</script><template><a href="//d.com"></template>', []),
         ('<img src="//b.com/i.png"><link href="//c.com/s.css"><form action="//d.com">', []),
