@@ -22,7 +22,7 @@ from studies.engine import Connection, literal, parquet
 GROUP_PAGES = 500_000
 _MAX_GROUPS = 256  # each batch writes a file for each group; past this, groups grow and spill to disk
 
-_FAST = "FORMAT parquet, COMPRESSION snappy, WRITE_BLOOM_FILTER false"
+_FAST = "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 0"
 _SMALL = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1"
 
 

@@ -27,9 +27,8 @@ STEPS = [
             "group_links",
             Output.PARTIAL,
             """
-            SELECT domain AS source, target, count(*) AS pages
-            FROM (SELECT domain, unnest(list_distinct([link.domain FOR link IN links])) AS target FROM dealt_links)
-            GROUP BY ALL
+            SELECT domain AS source, link.domain AS target, count(DISTINCT page) AS pages
+            FROM (SELECT domain, page, unnest(links) AS link FROM dealt_links) GROUP BY ALL
             """,
         ),
     ),
@@ -84,6 +83,7 @@ STEPS = [
         "SELECT source_id, target_id, min(example) AS example FROM shard_links GROUP BY ALL",
     ),
     Step("links", Output.INDEX, "FROM group_links ORDER BY source, target"),
+    Step("links_by_target", Output.INDEX, "FROM group_links ORDER BY target"),
 ]
 
 FACTS = {

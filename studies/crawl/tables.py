@@ -71,6 +71,11 @@ class LinkFilters(Parameters):
     target = domain_field("To", "Only links to this domain.")
 
 
+def _links(filters: LinkFilters) -> Query:
+    stored = "links_by_target" if filters.get("target") else "links"
+    return equal_to_given(filters, "source", "target").applied_to(stored)
+
+
 LINKS = Table(
     "links",
     "Links between domains",
@@ -81,7 +86,7 @@ LINKS = Table(
         Column("pages", Unit.COUNT, "Pages of the source that link to the target."),
     ],
     order="source, target",
-    query=lambda filters: equal_to_given(filters, "source", "target").applied_to("links"),
+    query=_links,
     parameters=LinkFilters,
 )
 

@@ -1,8 +1,7 @@
 """What runs together: stored pairs, and exact searches over the distinct sets that pages load."""
 
 from dataclasses import replace
-from functools import reduce
-from operator import and_
+from itertools import product
 
 from studies.scripts.parameters import (
     FILES,
@@ -14,7 +13,7 @@ from studies.scripts.parameters import (
     LibraryPairs,
     ScriptParameters,
 )
-from studies.scripts.sets import MEMBERS, TOP_FILES, as_member
+from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare, named_sets
 from studies.scripts.tables import FILE, LIBRARY
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import Condition, equal_to_given
@@ -53,12 +52,17 @@ def _pairs_table(items: Items, key: Column, description: str, form: type[ScriptP
 
 
 def matching_sets(search: LibraryCombination) -> Query:
-    tests = [(name, "") for name in search.get("having")] + [(name, "NOT") for name in search.get("lacking")]
-    conditions = (
-        Condition(f"{negation} contains(members, $term{number})", {f"term{number}": as_member(name)})
-        for number, (name, negation) in enumerate(tests)
+    item, having, lacking = search.items.column, search.get("having"), search.get("lacking")
+    flags = {row["name"]: row["flag"] for row in fetch(search.index, Query(f"FROM common_{item}"))}
+    wanted, unwanted = (sum(flags.get(name, 0) for name in set(names)) for names in (having, lacking))
+    # The first test follows from the second, and lets DuckDB skip most of the file.
+    condition = Condition(
+        f"common >= {wanted} AND common & {wanted}::UBIGINT = {wanted} AND common & {unwanted}::UBIGINT = 0"
     )
-    return reduce(and_, conditions, Condition()).applied_to(f"{search.items.column}_sets")
+    for number, (name, negation) in enumerate([*product(having, [""]), *product(lacking, ["NOT"])]):
+        if name not in flags:
+            condition &= Condition(f"{negation} contains(rare, $term{number})", {f"term{number}": as_rare(name)})
+    return condition.applied_to(f"{item}_sets")
 
 
 def matching_pages(search: LibraryCombination) -> int:
@@ -86,10 +90,16 @@ def _loaded_by_matches(search: LibraryCombination) -> Query:
             FROM library_pairs pair JOIN libraries USING (library) WHERE library = $library
         """
         return Query(sql, {"library": having[0]})
+    # Counting each byte of the masks first leaves few values to test against each flag.
     sql = f"""
-        WITH sets AS MATERIALIZED (SELECT members, pages {sets.sql})
-        SELECT name, sum(pages)::BIGINT AS pages, (SELECT sum(pages)::BIGINT FROM sets) AS matching_pages
-        FROM (SELECT unnest({MEMBERS}) AS name, pages FROM sets) GROUP BY name
+        WITH sets AS MATERIALIZED (SELECT common, rare, pages {sets.sql}), bytes AS (
+            SELECT common & (255::UBIGINT << shift::UBIGINT) AS byte, sum(pages) AS pages
+            FROM sets, range(0, {COMMON_NAMES}, 8) shifts(shift) GROUP BY byte
+        )
+        SELECT name, sum(pages)::BIGINT AS pages, (SELECT sum(pages)::BIGINT FROM sets) AS matching_pages FROM (
+            SELECT name, pages FROM bytes JOIN common_{items.column} ON byte & flag <> 0
+            UNION ALL SELECT unnest(string_split(rare, chr(10))), pages FROM sets
+        ) WHERE name <> '' GROUP BY name
     """
     return replace(sets, sql=sql)
 
@@ -107,10 +117,10 @@ def _companions(search: LibraryCombination) -> Query:
 
 def _examples(search: LibraryCombination) -> Query:
     sets = matching_sets(search)
-    sql = f"""
-        SELECT example AS url, pages, array_to_string({MEMBERS}, ', ') AS loads
-        FROM ({sets.sql} ORDER BY pages DESC, example, members LIMIT {EXAMPLES})
-    """
+    commonest = named_sets(
+        search.items.column, f"{sets.sql} ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}"
+    )
+    sql = f"SELECT example AS url, pages, array_to_string(names, ', ') AS loads FROM ({commonest})"
     return replace(sets, sql=sql)
 
 
@@ -129,6 +139,7 @@ def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, 
         f"pages DESC, {key.name}",
         _companions,
         form,
+        costly=True,
     )
     examples = Table(
         f"{key.name}-examples",

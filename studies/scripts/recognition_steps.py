@@ -51,9 +51,10 @@ def _frame(rows: Sequence[tuple[object, ...]], columns: dict[str, pa.DataType]) 
 # structs. No part holds a space: resolving a URL encodes it.
 _DEALT_SCRIPTS = r"""
     SELECT domain, language, url, array_to_string([
-        concat_ws(
-            ' ', script.url, script.host, coalesce(script.domain, ''), script.integrity NOT NULL,
-            CASE WHEN regexp_matches(script.src, '^[\x00- ]*[/\\]{2}') THEN 'protocol-relative'
+        concat(
+            script.url, ' ', script.host, ' ', script.domain, if(script.integrity IS NULL, ' false ', ' true '),
+            CASE WHEN starts_with(script.src, 'https://') THEN 'https'
+                 WHEN regexp_matches(script.src, '^[\x00- ]*[/\\]{2}') THEN 'protocol-relative'
                  WHEN NOT regexp_matches(script.src, '(?i)^[\x00- ]*https?:') THEN 'relative'
                  WHEN starts_with(script.url, 'http:') THEN 'http' ELSE 'https' END
         ) FOR script IN scripts
@@ -61,10 +62,16 @@ _DEALT_SCRIPTS = r"""
     FROM captured WHERE len(scripts) > 0
 """
 
-# A layout stands for all of a domain's pages that load the same scripts. `site` numbers the group's domains.
-_LAYOUT_NUMBERS = """
-    (row_number() OVER (ORDER BY domain))::INTEGER AS layout, (dense_rank() OVER (ORDER BY domain))::INTEGER AS site
-"""
+
+def _layouts(name: str, rows: str) -> Step:
+    """A layout stands for all of a domain's pages that load the same scripts. `site` numbers the group's domains."""
+    query = f"""
+        WITH counted AS MATERIALIZED ({rows}),
+        sites AS (SELECT domain, row_number() OVER ()::INTEGER AS site FROM (SELECT DISTINCT domain FROM counted))
+        SELECT *, row_number() OVER ()::INTEGER AS layout FROM counted JOIN sites USING (domain)
+    """
+    return Step(name, Output.GROUP, query)
+
 
 DEALING = [
     Step("dealt_scripts", Output.DEALT, _DEALT_SCRIPTS),
@@ -72,13 +79,9 @@ DEALING = [
 ]
 
 RECOGNITION = [
-    Step(
+    _layouts(
         "layouts",
-        Output.GROUP,
-        f"""
-        SELECT *, {_LAYOUT_NUMBERS}
-        FROM (SELECT domain, language, tags, count(*) AS pages, min(url) AS example FROM dealt_scripts GROUP BY ALL)
-        """,
+        "SELECT domain, language, tags, count(*) AS pages, min(url) AS example FROM dealt_scripts GROUP BY ALL",
     ),
     Step(
         "script_tags",
@@ -109,10 +112,6 @@ RECOGNITION = [
         FROM {_ADDRESSED_TAGS} LEFT JOIN recognised_scripts USING (deciding_host, path, query)
         """,
     ),
-    Step(
-        "inline_lists",
-        Output.GROUP,
-        f"SELECT *, {_LAYOUT_NUMBERS} FROM (SELECT domain, inline, count(*) AS pages FROM dealt_inline GROUP BY ALL)",
-    ),
+    _layouts("inline_lists", "SELECT domain, inline, count(*) AS pages FROM dealt_inline GROUP BY ALL"),
     Step("recognised_inline", Output.GROUP, _recognised_inline),
 ]

@@ -2,7 +2,8 @@ from typing import NamedTuple
 
 from studies.building.steps import Output, Step, for_each_group
 from studies.scripts.recognition_steps import DEALING, RECOGNITION
-from studies.scripts.sets import MEMBERS, TOP_FILES
+from studies.scripts.set_steps import pairs, searchable_sets, site_sets
+from studies.scripts.sets import TOP_FILES
 
 
 class _Count(NamedTuple):
@@ -12,7 +13,7 @@ class _Count(NamedTuple):
     merging: list[Step]
 
 
-def _tally(name: str, keys: str, rows: str, output: Output = Output.INDEX) -> _Count:
+def _tally(name: str, keys: str, rows: str) -> _Count:
     """Distinct pages and domains for each value of the keys."""
     partial = f"""
         SELECT {keys}, sum(pages)::BIGINT AS pages, count(DISTINCT site) AS domains
@@ -20,80 +21,74 @@ def _tally(name: str, keys: str, rows: str, output: Output = Output.INDEX) -> _C
     """
     merged = f"""
         SELECT {keys}, sum(pages)::BIGINT AS pages, sum(domains)::BIGINT AS domains
-        FROM group_{name} GROUP BY ALL {"ORDER BY pages DESC" if output == Output.INDEX else ""}
+        FROM group_{name} GROUP BY ALL ORDER BY pages DESC
     """
-    return _Count([Step(f"group_{name}", Output.PARTIAL, partial)], [Step(name, output, merged)])
+    return _Count([Step(f"group_{name}", Output.PARTIAL, partial)], [Step(name, Output.INDEX, merged)])
 
 
-def _files_with_host(name: str, rows: str) -> _Count:
-    counts = _tally(f"{name}_counts", "file", rows, Output.SCRATCH)
-    hosts = f"""
-        SELECT file, host, sum(pages)::BIGINT AS pages FROM (SELECT DISTINCT file, host, layout, pages FROM {rows})
-        GROUP BY ALL
-    """
-    merged = f"""
-        FROM {name}_counts JOIN (
-            SELECT file, min(struct_pack(rarity := -pages, host := host)).host AS commonest_host
-            FROM (SELECT file, host, sum(pages)::BIGINT AS pages FROM group_{name}_hosts GROUP BY ALL) GROUP BY file
-        ) USING (file) ORDER BY pages DESC
-    """
-    return _Count(
-        [*counts.in_group, Step(f"group_{name}_hosts", Output.PARTIAL, hosts)],
-        [*counts.merging, Step(name, Output.INDEX, merged)],
-    )
+def _sets_and_pairs(item: str, rows: str, counts: str, paired: str) -> _Count:
+    return _Count([site_sets(item, rows)], [*searchable_sets(item, counts), *pairs(item, paired)])
 
 
-def _sets_and_pairs(item: str, rows: str, paired: str) -> _Count:
-    """The distinct sets of items that pages load, and how often two of the `paired` items occur together."""
-    site_sets = f"""
-        WITH layout_sets AS (
-            SELECT layout,
-                chr(10) || array_to_string(list_sort(list_distinct(list({item}))), chr(10)) || chr(10) AS members
-            FROM {rows} GROUP BY layout
-        )
-        SELECT members, site, sum(pages)::BIGINT AS pages, min(example) AS example
-        FROM layout_sets JOIN layouts USING (layout) GROUP BY ALL
-    """
-    sets = f"""
-        SELECT members, sum(pages)::BIGINT AS pages, min(example) AS example FROM site_{item}_sets GROUP BY ALL
-    """
-    # Pairs are formed from numbers, once for each domain and set, and named and mirrored at the end.
-    numbered = f"SELECT row_number() OVER ()::INTEGER AS number, {item} AS name FROM ({paired})"
-    members = f"""
-        SELECT number, set_id, site, pages FROM (
-            SELECT unnest({MEMBERS}) AS name, * FROM (
-                SELECT row_number() OVER () AS set_id, members, site, pages FROM site_{item}_sets
-            )
-        ) JOIN paired_{item} USING (name)
-    """
-    partial = """
-        SELECT a.number AS one, b.number AS two, sum(a.pages)::BIGINT AS pages, count(DISTINCT a.site) AS domains
-        FROM set_members a JOIN set_members b USING (set_id) WHERE a.number < b.number GROUP BY ALL
-    """
-    pairs = f"""
-        WITH half AS (
-            SELECT a.name, b.name AS other, sum(pages)::BIGINT AS pages, sum(domains)::BIGINT AS domains
-            FROM group_{item}_pairs JOIN paired_{item} a ON a.number = one JOIN paired_{item} b ON b.number = two
-            GROUP BY ALL
-        )
-        SELECT name AS {item}, other, pages, domains FROM half
-        UNION ALL SELECT other, name, pages, domains FROM half
-        ORDER BY {item}
-    """
-    return _Count(
-        [Step(f"site_{item}_sets", Output.PARTIAL, site_sets)],
-        [
-            Step(f"{item}_sets", Output.INDEX, sets),
-            Step(f"paired_{item}", Output.SCRATCH, numbered),
-            for_each_group(
-                [f"site_{item}_sets"],
-                Step("set_members", Output.GROUP, members),
-                Step(f"group_{item}_pairs", Output.PARTIAL, partial),
-            ),
-            Step(f"{item}_pairs", Output.INDEX, pairs),
-        ],
-    )
-
+# Nearly every file name is an unrecognised one too, so one pass counts both: `unknown_` covers the latter.
+_FILES = _Count(
+    [
+        Step(
+            "group_files",
+            Output.PARTIAL,
+            """
+            SELECT file, sum(pages)::BIGINT AS pages, count(*) AS domains,
+                sum(unknown_pages)::BIGINT AS unknown_pages, count(*) FILTER (unknown_pages > 0) AS unknown_domains
+            FROM (
+                SELECT file, sum(pages) AS pages, sum(if(unknown, pages, 0)) AS unknown_pages FROM (
+                    SELECT file, layout, site, pages, bool_or(library IS NULL) AS unknown
+                    FROM uses WHERE file <> '' GROUP BY ALL
+                ) GROUP BY file, site
+            ) GROUP BY file
+            """,
+        ),
+        Step(
+            "group_file_hosts",
+            Output.PARTIAL,
+            """
+            SELECT file, host, sum(pages)::BIGINT AS pages, sum(if(unknown, pages, 0))::BIGINT AS unknown_pages
+            FROM (
+                SELECT file, any_host AS host, layout, pages, bool_or(library IS NULL) AS unknown
+                FROM uses WHERE file <> '' GROUP BY ALL
+            ) GROUP BY ALL
+            """,
+        ),
+    ],
+    [
+        Step(
+            "file_counts",
+            Output.SCRATCH,
+            """
+            FROM (
+                SELECT file, sum(COLUMNS(* EXCLUDE file))::BIGINT FROM group_files GROUP BY file
+            ) JOIN (
+                SELECT file, min({rarity: -pages, host: host}).host AS commonest_host,
+                    min({rarity: -unknown_pages, host: host}).host AS unknown_host
+                FROM (SELECT file, host, sum(COLUMNS('pages'))::BIGINT FROM group_file_hosts GROUP BY file, host)
+                GROUP BY file
+            ) USING (file)
+            """,
+        ),
+        Step(
+            "script_files",
+            Output.INDEX,
+            "SELECT file, pages, domains, commonest_host FROM file_counts ORDER BY pages DESC",
+        ),
+        Step(
+            "unrecognised_scripts",
+            Output.INDEX,
+            """
+            SELECT file, unknown_pages AS pages, unknown_domains AS domains, unknown_host AS commonest_host
+            FROM file_counts WHERE unknown_pages > 0 ORDER BY unknown_pages DESC
+            """,
+        ),
+    ],
+)
 
 _EXPOSURE = _Count(
     [
@@ -130,11 +125,7 @@ _NAMED_FILES = "script_tags WHERE file <> ''"
 _LIBRARY_USES = "uses WHERE library NOT NULL"
 
 _COUNTS = [
-    _files_with_host("script_files", _NAMED_FILES),
-    _files_with_host(
-        "unrecognised_scripts",
-        "(SELECT layout, site, pages, file, any_host AS host FROM uses WHERE library IS NULL AND file <> '')",
-    ),
+    _FILES,
     _tally(
         "script_urls",
         "url",
@@ -151,8 +142,10 @@ _COUNTS = [
     _tally("library_hosts", "library, host", _LIBRARY_USES),
     _tally("library_languages", "library, language", _LIBRARY_USES),
     _tally("library_tlds", "library, tld", _LIBRARY_USES),
-    _sets_and_pairs("library", _LIBRARY_USES, "SELECT DISTINCT library FROM libraries"),
-    _sets_and_pairs("file", _NAMED_FILES, f"FROM script_files ORDER BY pages DESC, file LIMIT {TOP_FILES}"),
+    _sets_and_pairs("library", _LIBRARY_USES, "libraries", "SELECT DISTINCT library FROM libraries"),
+    _sets_and_pairs(
+        "file", _NAMED_FILES, "script_files", f"FROM script_files ORDER BY pages DESC, file LIMIT {TOP_FILES}"
+    ),
     _EXPOSURE,
 ]
 

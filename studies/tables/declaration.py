@@ -66,6 +66,7 @@ class Table:
     parameters: type[Parameters] = Parameters
     need: Need | None = Need.PAGES
     row_subject: Callable[[Row], Subject] | None = None
+    costly: bool = False  # its first rows and its count then come from one run of the query, which is cached
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

@@ -4,13 +4,22 @@ import hashlib
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple, cast
 
 import pyarrow as pa
+from django.core.cache import cache
 
 from studies.index import Index
 from studies.tables import reading
 from studies.tables.declaration import Column, Query, Row, Table
 from studies.tables.parameters import ParameterError, Parameters
+
+_HEAD_ROWS = 200
+
+
+class _Head(NamedTuple):
+    rows: list[Row]
+    total: int
 
 
 class Selection:
@@ -38,12 +47,15 @@ class Selection:
         return self.index.has(column.need)
 
     def rows(self, limit: int | None = None, offset: int = 0, sort: str | None = None) -> list[Row]:
-        query = self._ordered(self.sort if sort is None else sort)
+        sort = self.sort if sort is None else sort
+        if self.table.costly and limit is not None and offset + limit <= _HEAD_ROWS:
+            return self._head(sort).rows[offset : offset + limit]
+        query = self._ordered(sort)
         window = "" if limit is None else f"LIMIT {limit:d} OFFSET {offset:d}"
         return reading.fetch(self.index, replace(query, sql=f"{query.sql} {window}"))
 
     def count(self) -> int:
-        return int(self.summarise("count(*) AS total")["total"])
+        return self._head(self.sort).total if self.table.costly else int(self.summarise("count(*) AS total")["total"])
 
     def summarise(self, aggregates: str) -> Row:
         return reading.fetch(self.index, replace(self.query, sql=f"SELECT {aggregates} FROM ({self.query.sql})"))[0]
@@ -52,15 +64,35 @@ class Selection:
         return reading.stream(self.index, self._ordered(self.sort))
 
     def fingerprint(self) -> str:
-        """Changes whenever the rows might, and costs no query."""
-        frames = {name: frame.to_pydict() for name, frame in self.query.frames.items()}
-        parts = (self.index.files(), self._ordered(self.sort).sql, self.query.arguments, frames)
-        return hashlib.sha256(repr(parts).encode()).hexdigest()[:32]
+        """Changes whenever the rows might, without running their query."""
+        return self._digest(self._ordered(self.sort))
+
+    def _digest(self, query: Query) -> str:
+        frames = {name: frame.to_pydict() for name, frame in query.frames.items()}
+        return hashlib.sha256(repr((self.index.files(), query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
+
+    def _head(self, sort: str) -> _Head:
+        sql = f"""
+            WITH found AS MATERIALIZED ({self.query.sql})
+            SELECT {self._cells()}, (SELECT count(*) FROM found) AS "all rows"
+            FROM found ORDER BY {self._order(sort)} LIMIT {_HEAD_ROWS}
+        """
+        query = replace(self.query, sql=sql)
+
+        def run() -> _Head:
+            rows = reading.fetch(self.index, query)
+            totals = [row.pop("all rows") for row in rows]
+            return _Head(rows, max(totals, default=0))
+
+        return cast(_Head, cache.get_or_set(f"head-{self._digest(query)}", run))
 
     def _ordered(self, sort: str) -> Query:
-        columns = {column.name: column for column in self.table.columns}
-        cells = ", ".join(f'"{name}"' if self.has(columns[name]) else f'NULL AS "{name}"' for name in columns)
-        order = self.table.order
-        if (column := columns.get(sort.removeprefix("-"))) and self.has(column):
-            order = f'"{column.name}" {"DESC" if sort.startswith("-") else "ASC"} NULLS LAST, {order}'
-        return replace(self.query, sql=f"SELECT {cells} FROM ({self.query.sql}) ORDER BY {order}")
+        return replace(self.query, sql=f"SELECT {self._cells()} FROM ({self.query.sql}) ORDER BY {self._order(sort)}")
+
+    def _cells(self) -> str:
+        return ", ".join(f'{"" if self.has(column) else "NULL AS "}"{column.name}"' for column in self.table.columns)
+
+    def _order(self, sort: str) -> str:
+        if sort and self.has(column := self.table.column(sort.removeprefix("-"))):
+            return f'"{column.name}" {"DESC" if sort.startswith("-") else "ASC"} NULLS LAST, {self.table.order}'
+        return self.table.order

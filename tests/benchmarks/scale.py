@@ -1,5 +1,7 @@
 """The index build, a study and the site, on a synthetic crawl and on a tenth of it."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from tests.benchmarks import jobs, report, visits
 from tests.benchmarks.measuring import in_fresh_process
 from tests.benchmarks.reading import read_to_page_tables
@@ -10,11 +12,13 @@ _MEMORY_MB = 6000
 
 
 def run(bench):
+    if not bench.full:
+        report.heading("The targets of this part are for --full. At this scale, fixed costs miss some of them.")
     real_tables, reading_seconds = read_to_page_tables(bench, bench.warcs)
     crawl = SyntheticCrawl(real_tables)
     tables = [bench.folder / f"{number:03}.parquet" for number in range(FULL_SHARDS if bench.full else _REDUCED_SHARDS)]
-    for number, table in enumerate(tables):
-        crawl.write_shard(number, table)
+    with ThreadPoolExecutor(2) as writers:
+        list(writers.map(crawl.write_shard, range(len(tables)), tables))
 
     datasets = {"real": real_tables, "tenth": tables[: len(tables) // 10], "whole": tables}
     builds, studies = {}, {}

@@ -28,10 +28,17 @@ _LOOK_UPS = [
     "domains/{domain}/",
     "scripts/library/?library=jQuery",
     "scripts/libraries/?having=jQuery",
+    "scripts/libraries/?lacking=jQuery",
     "scripts/files/?having=jquery.min.js",
+    "scripts/files/?lacking=jquery.min.js",
     "scripts/trust/?host=googleapis.com",
 ]
-_SEARCHES = [["jQuery"], ["jQuery", "Bootstrap"], ["jQuery", "jQuery UI", "Google Analytics"]]
+_SEARCHES = [
+    ["jQuery"],
+    ["jQuery", "WordPress"],  # the two most used
+    ["jQuery", "jQuery UI", "Google Analytics"],
+    ["Lightbox", "Modernizr"],  # scattered over all the sets
+]
 
 _SCAN = """
     WITH matching AS MATERIALIZED (SELECT libraries FROM read_parquet($pages) WHERE list_has_all(libraries, $searched))
@@ -70,16 +77,16 @@ def compare_search(name, folder):
     from studies import engine
     from studies.index import open_index
     from studies.scripts.cooccurrence import LIBRARY_SEARCH
-    from studies.scripts.sets import MEMBERS
+    from studies.scripts.sets import named_sets
     from studies.tables.selection import Selection
 
     report.heading("Library search with companions: milliseconds, against a scan of each page's libraries")
     index, pages = open_index(name, sees_private=True), str(folder / "page-libraries.parquet")
     connection = engine.connect(4096, folder / "spill")
-    connection.execute(
-        f"""COPY (SELECT {MEMBERS} AS libraries FROM {engine.parquet([index.files()["library_sets"]])}, range(pages))
-            TO {engine.literal(pages)}"""
-    )
+    for table in ("library_sets", "common_library"):
+        connection.execute(f"CREATE VIEW {table} AS FROM {engine.parquet([index.files()[table]])}")
+    sets = named_sets("library", "FROM library_sets")
+    connection.execute(f"COPY (SELECT names AS libraries FROM ({sets}), range(pages)) TO {engine.literal(pages)}")
 
     def search(libraries):
         rows = Selection(LIBRARY_SEARCH, index, {"having": ",".join(libraries)}).rows()

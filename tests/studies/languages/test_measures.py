@@ -71,9 +71,11 @@ def test_pages_hosts_and_links(known):
     assert keyed(name, "hosts", "host", "domain pages language") == {
         host: (domain_of(host), pages[host], language) for host, language in host_languages(crawl).items()
     }
-    assert keyed(name, "links", "source target", "pages") == Counter(
-        (page.domain, target) for page in crawl for target in set(map(domain_of, page.external_hosts))
-    )
+    links = Counter((page.domain, target) for page in crawl for target in set(map(domain_of, page.external_hosts)))
+    assert keyed(name, "links", "source target", "pages") == links
+    assert keyed(name, "links", "source", "pages", target="facebook.com") == {
+        source: count for (source, target), count in links.items() if target == "facebook.com"
+    }
 
 
 def test_every_measure_of_every_pair(known):

@@ -198,3 +198,13 @@ def test_a_new_rule_needs_only_a_new_build_and_leaves_the_old_one_alone(name, tm
     assert keyed(work_on(dataset), "libraries", "library", "pages") == {"Ours": 1}
     assert rows(name, "libraries", v=1) == rows(name, "unrecognised-scripts") == []
     assert len({index_of(name, version).manifest.provenance.library_rules for version in (1, 2)}) == 2
+
+
+def test_a_file_name_is_unrecognised_only_where_no_rule_knows_it(name, tmp_path):
+    known, unknown = (f'<script src="//{path}/main.js"></script>' for path in ("unpkg.com/left-pad", "scripts.net"))
+    pages = [response(known, "http://a.com/1"), response(known, "http://a.com/2"), response(known + unknown)]
+    ingest(name, write_files(tmp_path, {"a.warc": b"".join(pages)}))
+    assert keyed(name, "script-files", "file", "pages domains commonest_host") == {"main.js": (3, 2, "unpkg.com")}
+    assert keyed(name, "unrecognised-scripts", "file", "pages domains commonest_host") == {
+        "main.js": (1, 1, "scripts.net")
+    }
