@@ -1,6 +1,7 @@
 """The fastText model file: downloaded once, and the same for all of a dataset's shards."""
 
 import hashlib
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
@@ -8,12 +9,12 @@ from uuid import uuid4
 from django.conf import settings
 
 from ingest.errors import InputError
+from ingest.fasttext_format import MAGIC, is_whole
 from ingest.sources import Source
 
 DEFAULT_URL = "https://dl.fbaipublicfiles.com/fasttext/supervised-models/lid.176.ftz"
 DEFAULT_DIGEST = "8f3472cfe8738a7b6099e8e999c3cbfae0dcd15696aac7d7738a8039db603e83"
 
-_MAGIC = (793712314).to_bytes(4, "little")
 _MAX_BYTES = 2**31
 _PATIENCE_SECONDS = 10
 
@@ -27,9 +28,10 @@ def find_model() -> LanguageModel:
     source = Source.named(settings.ATLAS_LANGUAGE_MODEL or DEFAULT_URL)
     path = Path(source.location) if source.is_local else _downloaded(source)
     with Source(str(path)).open() as file:
-        _check_magic(source, file.read(len(_MAGIC)))
-        file.seek(0)
-        return LanguageModel(path, hashlib.file_digest(file, "sha256").hexdigest())  # type: ignore[call-overload]
+        _check_magic(source, file.read(len(MAGIC)))
+        with mmap(file.fileno(), 0, access=ACCESS_READ) as body:
+            _check_whole(source, body)
+            return LanguageModel(path, hashlib.sha256(body).hexdigest())
 
 
 def _downloaded(source: Source) -> Path:
@@ -37,6 +39,7 @@ def _downloaded(source: Source) -> Path:
     if not path.exists():
         body = source.read(_MAX_BYTES, _PATIENCE_SECONDS)
         _check_magic(source, body)
+        _check_whole(source, body)
         if not settings.ATLAS_LANGUAGE_MODEL and hashlib.sha256(body).hexdigest() != DEFAULT_DIGEST:
             raise InputError(f"{source.name} does not have its published checksum.")
         path.parent.mkdir(exist_ok=True)
@@ -47,5 +50,10 @@ def _downloaded(source: Source) -> Path:
 
 
 def _check_magic(source: Source, start: bytes) -> None:
-    if not start.startswith(_MAGIC):
+    if not start.startswith(MAGIC):
         raise InputError(f"{source.name} is not a fastText model.")
+
+
+def _check_whole(source: Source, body: bytes | mmap) -> None:
+    if not is_whole(body):
+        raise InputError(f"{source.name} is cut or corrupt. Download it again.")

@@ -114,7 +114,9 @@ def test_the_default_model_is_downloaded_once(name, crawl_files, stand_in):
 
 
 @pytest.mark.usefixtures("default_model_url")
-@pytest.mark.parametrize("served", [None, MODEL.read_bytes()[:-1]], ids=["missing", "wrong checksum"])
+@pytest.mark.parametrize(
+    "served", [None, MODEL.read_bytes()[:-1], MODEL.read_bytes()[:-1] + b"?"], ids=["missing", "cut", "wrong checksum"]
+)
 def test_without_the_default_model_a_new_dataset_takes_cld2_and_says_so(name, crawl_files, stand_in, served):
     stand_in.files["lid.176.ftz"] = served
     notes = []
@@ -126,4 +128,10 @@ def test_without_the_default_model_a_new_dataset_takes_cld2_and_says_so(name, cr
 def test_a_named_model_that_is_none_is_an_error(name, crawl_files, configure):
     configure(ATLAS_LANGUAGE_MODEL=str(crawl_files[0]))
     with pytest.raises(InputError, match="is not a fastText model"):
+        add_files(name, crawl_files, detector=None)
+
+
+def test_a_named_model_that_is_cut_is_an_error(name, crawl_files, configure, tmp_path):
+    configure(ATLAS_LANGUAGE_MODEL=str(write_files(tmp_path, {"cut.ftz": MODEL.read_bytes()[:930_000]})[0]))
+    with pytest.raises(InputError, match=r"cut\.ftz is cut or corrupt"):
         add_files(name, crawl_files, detector=None)
