@@ -23,7 +23,7 @@ os.environ |= {
 }
 django.setup()
 
-pytest_plugins = ["tests.support.datasets", "tests.support.services", "tests.support.set_ups"]
+pytest_plugins = ["tests.support.datasets", "tests.support.disks", "tests.support.services", "tests.support.set_ups"]
 
 _names = (f"set-{number}" for number in itertools.count(1))
 

@@ -36,4 +36,4 @@ class PageReader:
 
 
 def _size(record: Record) -> int:
-    return len(record.block) + len(record.url) + _RECORD_OVERHEAD_BYTES
+    return _RECORD_OVERHEAD_BYTES + sum(len(field) for field in record if isinstance(field, str | bytes))

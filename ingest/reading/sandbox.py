@@ -4,6 +4,7 @@ Records and answers pass through two temporary files. A pipe would wake the othe
 pipes only say that a batch is ready and that it is done.
 """
 
+import errno
 import os
 import pickle
 import signal
@@ -22,6 +23,7 @@ from ingest.reading.records import Record
 PAGE_CPU_SECONDS = 1.0
 PAGE_MEMORY_BYTES = 256 * 2**20
 OUT_OF_MEMORY_EXIT = 3
+FULL_DISK_EXIT = 4
 
 # What a page can do to the parser. Any other death came from outside and says nothing about the page.
 _SKIP_BY_EXIT_CODE = {
@@ -101,7 +103,9 @@ class _Child:
             self._process.stdin.write(b"%d\n" % len(responses))
         if self._process.stdout.read(1):
             return None
-        if (exit_code := self._process.wait()) not in _SKIP_BY_EXIT_CODE:
+        if (exit_code := self._process.wait()) == FULL_DISK_EXIT:
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        if exit_code not in _SKIP_BY_EXIT_CODE:
             raise ParserLostError(f"the page parser stopped with exit code {exit_code}")
         return _SKIP_BY_EXIT_CODE[exit_code]
 

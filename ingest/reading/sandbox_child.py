@@ -1,5 +1,6 @@
 """The process behind `Sandbox`. A line on standard input says how many records wait, and a byte in reply ends them."""
 
+import errno
 import logging
 import os
 import pickle
@@ -16,7 +17,7 @@ from ingest.reading.excerpts import excerpts
 from ingest.reading.page import Parsed, Skip
 from ingest.reading.records import Record
 from ingest.reading.responses import read_response
-from ingest.reading.sandbox import OUT_OF_MEMORY_EXIT, PAGE_CPU_SECONDS, PAGE_MEMORY_BYTES, from_start
+from ingest.reading.sandbox import FULL_DISK_EXIT, OUT_OF_MEMORY_EXIT, PAGE_CPU_SECONDS, PAGE_MEMORY_BYTES, from_start
 
 
 def serve(records_file: int, answers_file: int, *excerpt_lengths: int) -> None:
@@ -58,4 +59,9 @@ def _line(answer: Parsed | Skip) -> bytes:
 
 
 if __name__ == "__main__":
-    serve(*map(int, sys.argv[1:]))
+    try:
+        serve(*map(int, sys.argv[1:]))
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        sys.exit(FULL_DISK_EXIT)

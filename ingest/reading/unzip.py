@@ -33,7 +33,7 @@ def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
     """Hold each member back until its checksum passes, so that corrupt bytes never become a page."""
     member = None
     held: list[bytes] = []
-    position = member_start = 0
+    position = member_start = held_bytes = 0
     for chunk in chunks:
         for start in range(0, len(chunk), _INPUT_STEP):
             data = chunk[start : start + _INPUT_STEP]
@@ -47,10 +47,11 @@ def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
                     held.append(member.decompress(data))
                 except IsalError:  # type: ignore[misc]  # its stub declares an instance, not a class
                     raise BrokenGzipError(f"the gzip data at byte {member_start} is corrupt") from None
+                held_bytes += len(held[-1])
                 data = member.unused_data
-                if member.eof or sum(map(len, held)) > _HELD_BYTES:
+                if member.eof or held_bytes > _HELD_BYTES:
                     yield b"".join(held)
-                    held.clear()
+                    held, held_bytes = [], 0
                 if member.eof:
                     member = None
     if member is not None:

@@ -1,10 +1,7 @@
 """Whatever breaks, the exports equal those of an undisturbed run."""
 
 import os
-import shutil
 import signal
-import subprocess
-from contextlib import suppress
 
 import pytest
 
@@ -12,6 +9,7 @@ from ingest.catalogue import Catalogue
 from ingest.crawl_sample import plan_sample
 from ingest.intake import Intake
 from ingest.jobs.model import MAX_ATTEMPTS
+from tests.support.disks import fill
 from tests.support.in_process import export, parse_csv, work_on
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.stand_in import CRAWL, cut, hold, refuse
@@ -119,29 +117,15 @@ def test_a_cut_connection_a_stalled_one_and_a_burst_of_503s(atlas, stand_in, pat
     assert all(stand_in.requests_for(path)[-1].range for path in paths[:2])
 
 
-@pytest.fixture
-def small_disk(tmp_path):
-    (home := tmp_path / "home").mkdir()
-    if (
-        not shutil.which("mount")
-        or subprocess.run(["mount", "-t", "tmpfs", "-o", "size=64m", "tmpfs", home]).returncode
-    ):
-        pytest.skip("a disk that can fill needs the right to mount one")
-    yield home
-    subprocess.run(["umount", "--lazy", home], check=True)
-
-
 def test_a_full_disk_that_is_then_freed(small_disk, atlas, stand_in, paths, undisturbed):
     command = begin_and_hold(atlas, stand_in, paths[0])
-    with suppress(OSError), (small_disk / "ballast").open("wb", buffering=0) as ballast:
-        while True:
-            ballast.write(bytes(4096))
+    ballast = fill(small_disk)
     stand_in.release.set()
     # Either the reader could record that it is waiting, or the database was too full even for that.
     stuck = "SELECT 1 FROM ingest_shard WHERE reason LIKE '%disk space%'"
     wait_until(lambda: atlas.sql(stuck) or "disk is full" in command.output)
     assert command.process.poll() is None
-    (small_disk / "ballast").unlink()
+    ballast.unlink()
     assert command.succeeds()
     assert atlas.exports("sample", TABLES) == undisturbed
 
