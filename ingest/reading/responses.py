@@ -2,6 +2,7 @@
 
 import io
 
+import brotlicffi
 from w3lib.encoding import html_to_unicode
 from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
@@ -12,6 +13,19 @@ from ingest.reading.records import Record
 from ingest.reading.urls import site_of_url
 
 _http_parser = StatusAndHeadersParser([], verify=False)
+
+
+class _BoundedBrotli(brotlicffi.Decompressor):  # type: ignore[misc]
+    """One block of Brotli can hold gigabytes, and warcio would take the MemoryError for an uncompressed body."""
+
+    unused_data = None
+
+    def decompress(self, data: bytes) -> bytes:
+        return bytes(super().decompress(data, output_buffer_limit=MAX_PAGE_BYTES + 1))
+
+
+class _BodyReader(BufferedReader):  # type: ignore[misc]
+    DECOMPRESSORS = BufferedReader.DECOMPRESSORS | {"br": _BoundedBrotli}
 
 
 def read_response(record: Record) -> tuple[Page, str] | Skip:
@@ -34,11 +48,11 @@ def read_response(record: Record) -> tuple[Page, str] | Skip:
 def _read_body(payload: io.BytesIO, headers: StatusAndHeaders) -> bytes:
     """warcio's readers pass the bytes through when a header claims an encoding that is already gone."""
     encoding = headers.get_header("Content-Encoding", "").lower().removeprefix("x-")
-    if encoding not in BufferedReader.get_supported_decompressors():
+    if encoding not in _BodyReader.DECOMPRESSORS:
         encoding = None
     reader = payload
     if "chunked" in headers.get_header("Transfer-Encoding", "").lower():
         reader = ChunkedDataReader(reader)
     if encoding:
-        reader = BufferedReader(reader, decomp_type=encoding)
+        reader = _BodyReader(reader, decomp_type=encoding)
     return reader.read(MAX_PAGE_BYTES + 1)

@@ -54,5 +54,5 @@ def _read(path):
     with closing(started_reader()) as reader, measured() as cost:
         archive = Archive([path.read_bytes()])
         pages = list(archive.pages(reader))
-    assert pages, "the ordinary page was lost"
-    return cost, next(iter(archive.skipped), "read")
+    assert len(pages) == archive.skipped.total() == 1, "only the ordinary page is a page"
+    return cost, next(iter(archive.skipped))

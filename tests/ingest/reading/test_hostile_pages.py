@@ -1,12 +1,15 @@
 import gzip
 import tracemalloc
+import zlib
+from functools import partial
+from random import Random
 
 import brotlicffi
 import pytest
 
 from ingest.reading.archive import Archive
 from ingest.reading.page_table import write_page_table
-from tests.support.archives import page_reader, read, response
+from tests.support.archives import page_reader, read, read_page, response
 
 GOOD = response('<a href="//b.com">')
 OVER_A_LIMIT = {"over the time limit", "over the memory limit", "over the size limit", "over the script limit"}
@@ -28,6 +31,22 @@ def test_a_page_past_a_limit_is_counted_and_costs_no_other(shape):
     assert archive.skipped.total() == 1
     assert set(archive.skipped) <= OVER_A_LIMIT
     assert archive.damage == ""
+
+
+@pytest.mark.parametrize(
+    ("encoding", "compress"),
+    [("gzip", gzip.compress), ("deflate", zlib.compress), ("br", partial(brotlicffi.compress, quality=4))],
+)
+def test_a_dense_bomb_is_over_the_size_limit(encoding, compress):
+    """warcio takes a failure in the first block for a body that was never compressed."""
+    archive, pages = read(response(compress(bytes(2**28)), headers={"Content-Encoding": encoding}))
+    assert (pages, archive.skipped) == ([], {"over the size limit": 1})
+
+
+def test_a_long_brotli_body_is_read_to_its_end():
+    body = Random(1).randbytes(2**19).hex() + '<a href="//b.com">'
+    page = read_page(brotlicffi.compress(body.encode(), quality=4), headers={"Content-Encoding": "br"})
+    assert [link.host for link in page.links] == ["b.com"]
 
 
 def test_pages_keep_their_order_around_several_that_end_the_parser():
