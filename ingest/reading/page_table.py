@@ -10,7 +10,7 @@ from ingest.reading.batches import batches, packed_size
 from ingest.reading.page import Page, Script, Site
 
 _CONVERTED_BYTES = 2**20  # Python objects are large, Arrow's arrays small
-_ROW_GROUP_BYTES = 2**25
+_ROW_GROUP_BYTES = 2**24
 
 SCHEMA = pa.schema(
     {
