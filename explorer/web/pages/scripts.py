@@ -11,6 +11,7 @@ from studies.index import NotFoundError
 from studies.manifest import Need
 from studies.scripts import charts, cooccurrence, findings, tables, trust
 from studies.scripts.parameters import LibraryCombination, ScriptHost, ScriptParameters
+from studies.scripts.search import matching_pages, unseen_terms
 from studies.tables.declaration import Row, Table
 from studies.tables.parameters import join_list
 from studies.tables.wording import counted, percent
@@ -79,12 +80,12 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
 
     context: dict[str, object] = {}
     if search.get("having") or search.get("lacking"):
-        pages = cooccurrence.matching_pages(search)
+        pages = matching_pages(search)
         share = percent(100 * pages / max(index.facts["pages"], 1))
         context = {
             "companion_chart": page.figure(companions),
             "finding": f"{counted(pages, 'page')} ({share}) {'loads' if pages == 1 else 'load'} {search.in_words()}.",
-            "unseen": cooccurrence.unseen_terms(search),
+            "unseen": unseen_terms(search),
             "companions": page.listing(
                 companions.table,
                 15,

@@ -8,7 +8,7 @@ from urllib.parse import urljoin, urlsplit
 import pytest
 
 from studies.index import NotInDataError
-from studies.scripts.cooccurrence import matching_pages, unseen_terms
+from studies.scripts.search import matching_pages, unseen_terms
 from studies.scripts.trust import describe_exposure
 from studies.tables.parameters import ParameterError, join_list
 from tests.support.archives import response

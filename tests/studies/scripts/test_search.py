@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from studies.scripts.cooccurrence import matching_pages
+from studies.scripts.search import matching_pages
 from studies.scripts.sets import COMMON_NAMES
 from studies.tables import reading
 from tests.support.archives import response
