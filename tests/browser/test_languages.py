@@ -69,4 +69,5 @@ def test_filters_tables_and_charts_work_without_javascript(new_page):
         expect(row).to_contain_text("Ukrainian")
     chart = page.locator("[data-chart=chord] img")
     expect(chart).to_have_attribute("src", re.compile("focus=uk"))
+    page.wait_for_load_state()  # the image has no height until the server has drawn it
     assert chart.bounding_box()["height"] > 300
