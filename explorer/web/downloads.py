@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterator
-from importlib.metadata import version
 from itertools import chain
 from typing import AnyStr
 
@@ -24,6 +23,7 @@ from explorer.web import rate_limits
 from explorer.web.addresses import absolute, address
 from explorer.web.door import View, Visit
 from explorer.web.figure import make_figure
+from ingest import __version__
 from studies.crawl.tables import LINKS, SHARDS
 from studies.graph.graphml import graphml
 from studies.languages.tables import LANGUAGE_PAIRS
@@ -34,7 +34,6 @@ from studies.tables.selection import Selection
 
 _DAY = 24 * 3600
 _WHOLE_DOWNLOADS_PER_MINUTE = 10
-_RELEASE = version("crawl-atlas")
 
 
 def table_csv(visit: Visit, table: str) -> HttpResponseBase:
@@ -128,7 +127,7 @@ def _attachment(visit: Visit, chunks: Iterator[AnyStr], name: str, media_type: s
 def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], HttpResponseBase]) -> HttpResponseBase:
     parameters = selection.parameters
     wording = footer(selection) if selection.index.build else []
-    identity = (_RELEASE, visit.request.get_full_path(), selection.fingerprint(), wording)
+    identity = (__version__, visit.request.get_full_path(), selection.fingerprint(), wording)
     etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
     response = get_conditional_response(visit.request, etag) or respond(etag)
     response["ETag"] = etag

@@ -5,18 +5,18 @@ import re
 from collections.abc import Generator
 from contextlib import suppress
 from http import HTTPStatus
-from importlib.metadata import version
 from urllib.parse import urlsplit
 
 import requests
 import urllib3
 from django.conf import settings
 
+from ingest import __version__
 from ingest.errors import InputError, TemporaryError
 from ingest.models import Server
 from ingest.network.politeness import Pause, connection_to, cool_down
 
-USER_AGENT = f"crawl-atlas/{version('crawl-atlas')}"
+USER_AGENT = f"crawl-atlas/{__version__}"
 
 _CHUNK_BYTES = 2**18
 _CONNECT_SECONDS = 10

@@ -1,9 +1,13 @@
 import os
 import re
 import stat
+import subprocess
+import sysconfig
 import tomllib
+import venv
 from pathlib import Path
 
+import django
 import pytest
 import requests
 from django.core.management import call_command
@@ -30,6 +34,20 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, crawl_files):
         assets = re.findall(r'"(/static/[^"]+|/vega\.js)"', page)
         assert len(assets) > 5
         assert {requests.get(installed.site + asset).status_code for asset in assets} == {200}
+
+
+def test_manage_py_works_with_only_the_requirements_installed(tmp_path, crawl_files):
+    venv.create(bare := tmp_path / "bare")
+    packages = Path(sysconfig.get_path("purelib", "venv", {"base": bare}))
+    for entry in Path(django.__file__).parents[1].iterdir():
+        if "crawl_atlas" not in entry.name:
+            (packages / entry.name).symlink_to(entry)
+    path = f"{bare / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    with Installation(tmp_path / "home", ROOT / "manage.py", PATH=path, PYTHONPATH="", ATLAS_READERS=1) as checkout:
+        alone = subprocess.run(["python", "-P", "-c", "import ingest"], env=checkout.environment, capture_output=True)
+        assert b"ModuleNotFoundError" in alone.stderr
+        checkout.ok("ingest", "mine", crawl_files[0])
+        assert b"http" in checkout.ok("export", "mine", "pages")
 
 
 def test_the_pins_satisfy_what_the_project_declares():
