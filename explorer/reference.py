@@ -34,9 +34,8 @@ def _commands() -> Iterator[str]:
 
 def _settings() -> Iterator[str]:
     yield "## Settings\n\nAll are environment variables."
-    yield _markdown(
-        ["Variable", "Default", "Meaning"], ([f"`{n}`", o.default or "", o.help] for n, o in OPTIONS.items())
-    )
+    rows = ([f"`{name}`", str(field.initial or ""), str(field.help_text)] for name, field in OPTIONS.items())
+    yield _markdown(["Variable", "Default", "Meaning"], rows)
 
 
 def _tables() -> Iterator[str]:
