@@ -6,7 +6,7 @@ from enum import StrEnum
 from itertools import chain
 
 from ingest.reading.full_pages import PageReader
-from ingest.reading.page import MAX_SCRIPTS, Page, Skip
+from ingest.reading.page import Page, Skip
 from ingest.reading.records import DamagedArchiveError, Record, UnusableFileError, read_records
 from ingest.reading.urls import ascii_url
 from ingest.reading.wat import is_wat, read_wat
@@ -35,8 +35,6 @@ class Archive:
         for outcome in read_wat(self._records) if self.kind == ArchiveKind.WAT else reader.read(self._responses()):
             if isinstance(outcome, Skip):
                 self.skipped[outcome] += 1
-            elif len(outcome.scripts) > MAX_SCRIPTS:
-                self.skipped[Skip.TOO_MANY_SCRIPTS] += 1
             else:
                 yield outcome if outcome.url.isascii() else outcome._replace(url=ascii_url(outcome.url))
 

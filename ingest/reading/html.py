@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser, LexborNod
 
 from ingest.reading.language_codes import UNKNOWN
 from ingest.reading.page import Page, Site
-from ingest.reading.urls import base_url, resolve_links, resolve_scripts
+from ingest.reading.references import ScriptTag, base_url, distinct_scripts, resolve_links, resolve_scripts
 
 MAX_INLINE_STRINGS = 64
 INVISIBLE = {"script", "style", "noscript", "iframe", "noembed", "noframes", "svg"}
@@ -39,14 +39,14 @@ def parse_page(url: str, site: Site, html: str) -> tuple[Page, str]:
     text = tree.text(separator=" ", skip_empty=True)
 
     base = base_url(url, base_hrefs[0] if base_hrefs else None)
-    links, invalid_links = resolve_links(hrefs, base, site.domain)
+    links, invalid_links = resolve_links(set(hrefs), base, site.domain)
     sources, inline_code = _sources_and_code(scripts)
-    files, inline = resolve_scripts(sources, base), _distinct_addresses(inline_code, site.domain)
+    files, inline = resolve_scripts(distinct_scripts(sources), base), _distinct_addresses(inline_code, site.domain)
     return Page(url, site.host, site.domain, UNKNOWN, None, links, invalid_links, files, inline), text
 
 
-def _sources_and_code(scripts: Iterable[LexborNode]) -> tuple[list[tuple[str, str | None]], str]:
-    """Each (src, integrity), and all inline JavaScript."""
+def _sources_and_code(scripts: Iterable[LexborNode]) -> tuple[list[ScriptTag], str]:
+    """The tags with a source, and all inline JavaScript."""
     sources, inline_code = [], []
     for script in scripts:
         attributes = script.attributes

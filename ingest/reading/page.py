@@ -6,6 +6,9 @@ from typing import NamedTuple
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 MAX_PAGE_BYTES = 10 * 2**20  # twice what Common Crawl keeps
 MAX_SCRIPTS = 1000  # the index pairs each of a page's libraries with every other
+MAX_URL_LENGTH = 8192  # characters, as written and as resolved; web servers commonly refuse more
+MAX_SCRIPT_CHARACTERS = 2**17  # of all of a page's scripts: a long base makes short tags dear to index
+PAGE_CPU_SECONDS = 1.0
 
 
 class Site(NamedTuple):
@@ -47,7 +50,14 @@ class Skip(StrEnum):
     TOO_SLOW = "over the time limit"
     TOO_MUCH_MEMORY = "over the memory limit"
     TOO_MANY_SCRIPTS = "over the script limit"
+    URL_TOO_LONG = "over the URL limit"
     UNREADABLE = "unreadable"
+
+
+class SkippedPageError(Exception):
+    def __init__(self, reason: Skip) -> None:
+        super().__init__(reason)
+        self.reason = reason
 
 
 def reason_to_skip(status: str, identified_type: str | None, content_type: str | None) -> Skip | None:

@@ -8,9 +8,9 @@ from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
 from ingest.reading.html import parse_page
-from ingest.reading.page import MAX_PAGE_BYTES, Page, Skip, reason_to_skip
+from ingest.reading.page import MAX_PAGE_BYTES, Page, Skip, SkippedPageError, reason_to_skip
 from ingest.reading.records import Record
-from ingest.reading.urls import site_of_url
+from ingest.reading.references import site_of_page
 
 _http_parser = StatusAndHeadersParser([], verify=False)
 
@@ -37,12 +37,14 @@ def read_response(record: Record) -> tuple[Page, str] | Skip:
     content_type = headers.get_header("Content-Type")
     if skip := reason_to_skip(headers.get_statuscode(), record.identified_type, content_type):
         return skip
-    if (site := site_of_url(record.url)) is None:
-        return Skip.INVALID_URL
-    if record.too_large or len(body := _read_body(payload, headers)) > MAX_PAGE_BYTES:
-        return Skip.TOO_LARGE
-    _, html = html_to_unicode(content_type, body, url=record.url)
-    return parse_page(record.url, site, html)
+    try:
+        site = site_of_page(record.url)
+        if record.too_large or len(body := _read_body(payload, headers)) > MAX_PAGE_BYTES:
+            return Skip.TOO_LARGE
+        _, html = html_to_unicode(content_type, body, url=record.url)
+        return parse_page(record.url, site, html)
+    except SkippedPageError as error:
+        return error.reason
 
 
 def _read_body(payload: io.BytesIO, headers: StatusAndHeaders) -> bytes:

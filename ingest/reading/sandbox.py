@@ -20,7 +20,6 @@ import msgspec
 from ingest.reading.page import Parsed, Skip
 from ingest.reading.records import Record
 
-PAGE_CPU_SECONDS = 1.0
 PAGE_MEMORY_BYTES = 256 * 2**20
 OUT_OF_MEMORY_EXIT = 3
 FULL_DISK_EXIT = 4

@@ -14,10 +14,10 @@ import msgspec
 from selectolax.lexbor import SelectolaxError
 
 from ingest.reading.excerpts import excerpts
-from ingest.reading.page import Parsed, Skip
+from ingest.reading.page import PAGE_CPU_SECONDS, Parsed, Skip
 from ingest.reading.records import Record
 from ingest.reading.responses import read_response
-from ingest.reading.sandbox import FULL_DISK_EXIT, OUT_OF_MEMORY_EXIT, PAGE_CPU_SECONDS, PAGE_MEMORY_BYTES, from_start
+from ingest.reading.sandbox import FULL_DISK_EXIT, OUT_OF_MEMORY_EXIT, PAGE_MEMORY_BYTES, from_start
 
 
 def serve(records_file: int, answers_file: int, *excerpt_lengths: int) -> None:

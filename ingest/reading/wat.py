@@ -1,18 +1,23 @@
 """Pages from WAT records, which hold Common Crawl's own extract of links and scripts."""
 
 import re
-from collections.abc import Iterable, Iterator
+import time
+from collections.abc import Callable, Iterable, Iterator
 from html import unescape
 from html.entities import html5
+from typing import Any
 
 import msgspec
 
 from ingest.reading import wat_schema
 from ingest.reading.language_codes import UNKNOWN, detected_code
-from ingest.reading.page import Page, Skip, reason_to_skip
+from ingest.reading.page import MAX_URL_LENGTH, PAGE_CPU_SECONDS, Page, Skip, SkippedPageError, reason_to_skip
 from ingest.reading.records import Record
-from ingest.reading.urls import base_url, resolve_links, resolve_scripts, site_of_url
+from ingest.reading.references import base_url, distinct_scripts, resolve_links, resolve_scripts, site_of_page
 
+_Timing = Callable[[Iterable[Any]], Iterable[Any]]
+
+_ALWAYS_IN_TIME_BYTES = 2**16  # even if all of it is hosts that are slow to turn into punycode
 _LINK_PATHS = ("A@/href", "AREA@/href")
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
 _decode_record = msgspec.json.Decoder(wat_schema.WatRecord).decode
@@ -36,7 +41,7 @@ def read_wat(records: Iterable[Record]) -> Iterator[Page | Skip]:
             waiting = None
         if isinstance(envelope, Skip):
             yield envelope
-        elif isinstance(outcome := _page(envelope), Skip):
+        elif isinstance(outcome := _page(envelope, _timing(record)), Skip):
             yield outcome
         else:
             waiting, waiting_id = outcome, envelope.header.record_id
@@ -55,21 +60,43 @@ def _envelope(record: Record) -> wat_schema.Envelope | Skip:
         return Skip.UNREADABLE
 
 
-def _page(envelope: wat_schema.Envelope) -> Page | Skip:
+def _page(envelope: wat_schema.Envelope, in_time: _Timing) -> Page | Skip:
     header, response = envelope.header, envelope.payload.response
     if header.type != "response" or response is None:
         return Skip.NOT_A_RESPONSE
     if skip := reason_to_skip(response.message.status, header.identified_type, _content_type(response)):
         return skip
-    url = header.url.removeprefix("<").removesuffix(">")
-    if (site := site_of_url(url)) is None:
-        return Skip.INVALID_URL
-    head = response.html.head
-    base = base_url(url, _unescape(head.base))
-    hrefs = (_unescape(link.url) for link in response.html.links if link.path in _LINK_PATHS)
-    links, invalid_links = resolve_links(hrefs, base, site.domain)
-    scripts = resolve_scripts(((_unescape(script.url), None) for script in head.scripts), base)
+    try:
+        return _resolved(header.url.removeprefix("<").removesuffix(">"), response.html, in_time)
+    except SkippedPageError as error:
+        return error.reason
+
+
+def _resolved(url: str, html: wat_schema.Html, in_time: _Timing) -> Page:
+    site = site_of_page(url)
+    base = base_url(url, _unescape(html.head.base))
+    tags = distinct_scripts((_unescape(script.url), None) for script in in_time(html.head.scripts))
+    scripts = resolve_scripts(in_time(tags), base)
+    written = [link.url for link in html.links if link.path in _LINK_PATHS]
+    hrefs = {_unescape(href) if ";" in href else href for href in in_time(written)}
+    links, invalid_links = resolve_links(in_time(hrefs), base, site.domain)
     return Page(url, site.host, site.domain, UNKNOWN, None, links, invalid_links, scripts, [])
+
+
+def _timing(record: Record) -> _Timing:
+    """WAT needs no sandbox: the limit on its length makes each URL quick, so the time is checked between them."""
+    if len(record.block) < _ALWAYS_IN_TIME_BYTES:
+        return iter
+    cpu_deadline, earliest = time.thread_time() + PAGE_CPU_SECONDS, time.monotonic() + PAGE_CPU_SECONDS
+
+    def in_time(items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            # The wall clock is much quicker to read, and never runs behind the CPU's.
+            if time.monotonic() > earliest and time.thread_time() > cpu_deadline:
+                raise SkippedPageError(Skip.TOO_SLOW)
+            yield item
+
+    return in_time
 
 
 def _content_type(response: wat_schema.Response) -> str | None:
@@ -81,7 +108,7 @@ def _content_type(response: wat_schema.Response) -> str | None:
 
 def _unescape(url: str) -> str:
     """Older crawls leave entities in. Only whole ones are decoded, so that `&copy=3` stays a parameter."""
-    if "&" not in url:
+    if ";" not in url or len(url) > MAX_URL_LENGTH:
         return url
     return _ENTITY.sub(lambda entity: html5.get(entity[1], entity[0]) if entity[1] else unescape(entity[0]), url)
 
@@ -91,7 +118,7 @@ def _recorded_language(envelope: wat_schema.Envelope) -> str:
         if field.name == "languages-cld2":
             try:
                 languages = _decode_languages(field.value).languages
-            except ValueError:
+            except (ValueError, RecursionError):
                 break
             if languages:
                 return detected_code(languages[0].code)

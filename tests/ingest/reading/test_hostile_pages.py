@@ -58,8 +58,8 @@ def test_pages_keep_their_order_around_several_that_end_the_parser():
 
 
 def test_heavy_pages_within_the_limits_do_not_pile_up_in_memory(tmp_path):
-    body = gzip.compress(f'<script src="/{"x" * 2**20}"></script>'.encode())
-    archive, reader = Archive([response(body, headers={"Content-Encoding": "gzip"}) * 60]), page_reader("cld2")
+    body = gzip.compress("".join(f'<script src="/{number}{"x" * 8000}"></script>' for number in range(16)).encode())
+    archive, reader = Archive([response(body, headers={"Content-Encoding": "gzip"}) * 480]), page_reader("cld2")
     tracemalloc.start()
     try:
         write_page_table(archive.pages(reader), tmp_path / "pages.parquet")
@@ -67,7 +67,7 @@ def test_heavy_pages_within_the_limits_do_not_pile_up_in_memory(tmp_path):
     finally:
         tracemalloc.stop()
     assert not archive.skipped
-    assert peak < 40 * 2**20  # the 60 rows hold 120 MiB
+    assert peak < 40 * 2**20  # the 480 rows hold 117 MiB
 
 
 def test_the_largest_page_that_common_crawl_keeps_is_read():

@@ -4,7 +4,8 @@ import can_ada
 import pytest
 import tldextract
 
-from ingest.reading.urls import base_url, resolve_links, site_of_name, site_of_url
+from ingest.reading.references import base_url, resolve_links
+from ingest.reading.urls import site_of_name, site_of_url
 from tests.support.archives import URL, read_page
 
 
