@@ -1,22 +1,42 @@
+import re
+
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods
 from sesame.views import LoginView
 
 from explorer.web import rate_limits
 from explorer.web.door import as_page
 
 _ATTEMPTS_PER_MINUTE = 10
+_ROBOT = re.compile(r"bot\b|preview|check|crawl|spider|externalhit|whatsapp|ms-office|https?://", re.IGNORECASE)
 
 
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
 def with_link(request: HttpRequest) -> HttpResponseBase:
+    if _is_only_looking(request):
+        return render(request, "sign_in.html")
     rate_limits.limit(request, "sign-in attempts", _ATTEMPTS_PER_MINUTE)
     try:
-        return LoginView.as_view()(request)  # type: ignore[no-any-return]
+        view = LoginView()
+        view.setup(request)
+        return view.get(request)  # type: ignore[no-any-return]
     except PermissionDenied:
         return as_page(
             request, "This link was used already, or is too old. `crawl-atlas sign_in` prints a new one.", 403
         )
+
+
+def _is_only_looking(request: HttpRequest) -> bool:
+    """Such a request must not use up the link. It gets a button, in case there is a person behind it after all."""
+    if request.method != "GET":
+        return request.method == "HEAD"
+    is_ahead_of_a_click = any(name in request.headers for name in ("Sec-Purpose", "Purpose", "X-Purpose"))
+    return is_ahead_of_a_click or bool(_ROBOT.search(request.headers.get("User-Agent", "")))
 
 
 def with_password(request: HttpRequest) -> HttpResponseBase:
