@@ -3,32 +3,34 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 
 from ingest.crawl_sample import CrawlSample
 from ingest.errors import InputError
-from ingest.jobs.model import State
 from ingest.language_model import find_model
-from ingest.models import Dataset, Shard
+from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 from ingest.reading.archive import Archive
 from ingest.reading.records import UnusableFileError
+from ingest.shards import queue_sources
 from ingest.sources import Source
 
-_UNREAD = (State.FAILED, State.CANCELLED, State.DAMAGED)
+# Raises to refuse. It is given the dataset as it is, locked until the change commits, or None if the name is new.
+Guard = Callable[[Dataset | None], None]
 
 
-def open_dataset(name: str, kind: str | None, public: bool) -> Dataset:
-    """Find or create a dataset. Call it in a transaction, so that a refusal leaves none behind."""
+def open_dataset(name: str, kind: str | None, public: bool, guard: Guard | None = None) -> Dataset:
+    """Find or create a dataset, and lock it. Call it in a transaction, so that a refusal leaves none behind."""
     try:
         validate_name(name)
     except ValidationError as error:
         raise InputError(error.messages[0]) from None
-    dataset, _ = Dataset.objects.get_or_create(name=name)
+    dataset, created = Dataset.objects.select_for_update().get_or_create(name=name)
+    if guard:
+        guard(None if created else dataset)
     if kind:
         dataset.adopt_kind(kind)
     if public:
@@ -42,6 +44,7 @@ class Intake:
     detector: str | None = None
     public: bool = False
     notify: Callable[[str], object] = print
+    guard: Guard | None = None
 
     def add_files(self, sources: Sequence[Source], synthetic: bool = False) -> Dataset:
         return self._add(sources, _common_kind(sources), synthetic=synthetic)
@@ -58,10 +61,9 @@ class Intake:
             raise InputError(f"{self.name} is the synthetic demo. Give real files a dataset of their own.")
         detector = self._choose_detector(existing, kind)
         with transaction.atomic():
-            dataset = open_dataset(self.name, kind, self.public)
-            # This also locks the row, so that two commands cannot add the same source at once.
+            dataset = open_dataset(self.name, kind, self.public, self.guard)
             dataset.update(synthetic=synthetic, **detector, **origin)
-            _queue_shards(dataset, sources)
+            queue_sources(dataset, sources, self.notify)
             dataset.resume()
         return dataset
 
@@ -104,30 +106,3 @@ def _kind_of(source: Source) -> str | None:
             return Archive(chunks).kind
     except (UnusableFileError, InputError):
         return None  # its worker will record the reason
-
-
-def _queue_shards(dataset: Dataset, sources: Iterable[Source]) -> None:
-    """Add what is new. A source that is named again gets another chance unless it was read whole."""
-    known = dict(dataset.shards.values_list("location", "pk"))
-    unread = dict(dataset.shards.filter(state__in=_UNREAD).values_list("pk", "state"))
-    named = {source.location: source for source in sources}
-    again = [known[location] for location in named if known.get(location) in unread]
-    for start in range(0, len(again), 500):
-        Shard.objects.filter(pk__in=again[start : start + 500]).restart()
-    if any(unread[pk] == State.DAMAGED for pk in again):
-        dataset.revise()  # its pages no longer count, whatever the new attempt finds
-    _insert_shards(dataset, [source for location, source in named.items() if location not in known])
-
-
-def _insert_shards(dataset: Dataset, sources: list[Source]) -> None:
-    """`bulk_create` would prepare each default again for each row, and lock the database for four times as long."""
-    blank = Shard(dataset=dataset)
-    fields = [field for field in Shard._meta.concrete_fields if not field.primary_key]
-    defaults = {field.column: field.get_db_prep_save(getattr(blank, field.attname), connection) for field in fields}
-    rows: list[list[Any]] = [
-        list((defaults | {"location": source.location, "source": source.name, "position": position}).values())
-        for position, source in enumerate(sources)
-    ]
-    columns, slots = ", ".join(f'"{column}"' for column in defaults), ", ".join(["%s"] * len(defaults))
-    with connection.cursor() as cursor:
-        cursor.executemany(f"INSERT INTO {Shard._meta.db_table} ({columns}) VALUES ({slots})", rows)

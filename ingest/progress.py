@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from ingest.jobs.model import ACTIVE, FINISHED, State
 from ingest.models import Dataset
+from ingest.models.shards import DUPLICATE
 
 _RATE_WINDOW = timedelta(minutes=10)
 
@@ -35,15 +36,17 @@ class Progress:
 
 
 def measure_progress(dataset: Dataset) -> Progress:
-    counts = dict(dataset.shards.values_list("state").annotate(Count("state")))
-    shards = {state: counts.get(state, 0) for state in State.values}
+    repeats = dataset.shards.filter(is_repeat=True, state__in=ACTIVE)
+    files = dataset.shards.exclude(is_repeat=False, location__in=repeats.values("location"))
+    counts = dict(files.values_list("state").annotate(Count("state")))
+    shards = {state: counts.get(state, 0) for state in [*State.values, DUPLICATE]}
     running = dataset.shards.filter(state=State.RUNNING, bytes_total__gt=0)
     partly_read = running.aggregate(shares=Sum(F("bytes_read") * 1.0 / F("bytes_total")))["shares"] or 0
     left = shards[State.QUEUED] + shards[State.RUNNING] - partly_read
 
     now = timezone.now()
     recent = Q(state=State.RUNNING) | Q(finished_at__gte=now - _RATE_WINDOW)
-    sums = dataset.shards.filter(state__in=[State.RUNNING, *FINISHED]).aggregate(
+    sums = files.filter(state__in=[State.RUNNING, *FINISHED]).aggregate(
         all_pages=Sum("pages", default=0),
         all_bytes=Sum("bytes_read", default=0),
         recent_pages=Sum("pages", filter=recent, default=0),

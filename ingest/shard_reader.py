@@ -5,52 +5,89 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
 
+import pyarrow.parquet as pq
+from django.db.models import Q
+
 from ingest import storage
+from ingest.copies import recounting
 from ingest.errors import InputError, TemporaryError
 from ingest.jobs.attempt import Attempt
-from ingest.jobs.model import FINISHED, State
 from ingest.language_model import find_model
 from ingest.models import Dataset, Shard
+from ingest.models.shards import READ
 from ingest.reading.archive import Archive, ArchiveKind
 from ingest.reading.full_pages import PageReader
+from ingest.reading.marks import MARK_LENGTH
 from ingest.reading.page import Page
 from ingest.reading.page_table import write_page_table
 from ingest.reading.records import UnusableFileError
 from ingest.reading.sandbox import ParserLostError
 from ingest.reading.urls import SUFFIX_LIST_VERSION
+from ingest.shards import file_stamp
 from ingest.sources import Source
+
+_READER = ("suffix_list",)  # the fields of a shard that say how it was read
+_RESULT = ("page_table", "pages", "skipped", "damage", *_READER)
 
 
 def read_shard(attempt: Attempt[Shard]) -> None:
     shard = attempt.job
     source = Source(shard.location)
+    stamp = file_stamp(source)
     table = attempt.scratch / "pages.parquet"
     digest = hashlib.sha256()
     attempt.report(pages=0, bytes_read=0)
     try:
         with closing(source.chunks(attempt.pause)) as chunks:
-            archive = Archive(_counting_bytes(chunks, source, digest.update, attempt))
+            counted_chunks = _counting_bytes(chunks, source, digest.update, attempt)
+            archive = Archive(counted_chunks)
             pages = archive.pages(_reader_for(shard, archive.kind))
             write_page_table(_counting_pages(pages, attempt), table)
+            for _ in counted_chunks:  # past any damage, so that the hash is the whole file's
+                pass
     except UnusableFileError as error:
         raise InputError(f"{shard.source} {error}.") from None
     except ParserLostError as error:
         raise TemporaryError(str(error)) from None
 
-    stored = attempt.store(table, f"{shard.dataset.folder}/pages")
-    state = State.DAMAGED if archive.damage else State.DONE
-    reason = archive.damage and f"{shard.source} is damaged: {archive.damage}."
-    result = {"page_table": stored, "skipped": archive.skipped, "suffix_list": SUFFIX_LIST_VERSION}
-    with attempt.finishing(state, reason, sha256=digest.hexdigest(), **result):
-        dataset = Dataset.objects.select_for_update().get(pk=shard.dataset_id)  # shards finish in turn
-        twins = dataset.shards.filter(source=shard.source, sha256=digest.hexdigest(), state__in=FINISHED)
-        # The same name and bytes are the same file, even from a copied folder or a newly signed URL.
-        if is_twin := twins.exclude(pk=shard.pk).exists():
-            twins.filter(pk=shard.pk).delete()
-        else:
-            dataset.revise()
-    if is_twin:
-        storage.remove(stored)
+    # Before storing, since a worker that is killed after that cannot say so.
+    Dataset.objects.filter(pk=shard.dataset_id, may_have_spare_tables=False).update(may_have_spare_tables=True)
+    shard.stamp, shard.sha256, shard.damage = stamp, digest.hexdigest(), archive.damage
+    shard.marks, shard.opening = archive.marks.text, archive.marks.text[:MARK_LENGTH]
+    shard.pages, shard.skipped, shard.suffix_list = (
+        pq.read_metadata(table).num_rows,
+        archive.skipped,
+        SUFFIX_LIST_VERSION,
+    )
+    shard.page_table = attempt.store(table, shard.dataset.pages_folder)
+    _commit(attempt, shard)
+
+
+def _commit(attempt: Attempt[Shard], shard: Shard) -> None:
+    read = Shard.objects.filter(dataset=shard.dataset_id, state__in=READ)
+    same_place = Shard.objects.filter(dataset=shard.dataset_id, location=shard.location).exclude(pk=shard.pk)
+    earlier = same_place.filter(state__in=READ).first()
+    if earlier and shard.is_damaged_start_of(earlier) and not earlier.is_damaged_start_of(shard):
+        raise InputError(f"{shard.source} is now a damaged copy of its own start: {shard.damage}.")
+    readings = [shard, earlier] if earlier else [shard]
+    copies = Q(sha256__in=[one.sha256 for one in readings]) | Q(opening__in=[o.opening for o in readings if o.opening])
+    with recounting(shard.dataset_id, copies):
+        twin = read.filter(sha256=shard.sha256).exclude(page_table="").first()
+        kept = twin if twin and _is_as_good(twin, shard) else shard
+        same_place.delete()
+        with attempt.finishing(sha256=shard.sha256, stamp=shard.stamp, is_repeat=False):
+            # Twins share one page table, so that either can count when the other goes.
+            read.filter(sha256=shard.sha256).update(
+                **{field: getattr(kept, field) for field in _RESULT},
+                marks=shard.marks,
+                opening=shard.opening,
+            )
+
+
+def _is_as_good(stored: Shard, fresh: Shard) -> bool:
+    """The same bytes were read in the same way before, so keeping that result spares the dataset a new version."""
+    same_way = all(getattr(stored, field) == getattr(fresh, field) for field in _READER)
+    return same_way and bool(storage.filesystem().exists(storage.address(stored.page_table)))
 
 
 def _reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:

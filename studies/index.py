@@ -71,7 +71,8 @@ def open_index(name: str, version: int | None = None, *, sees_private: bool) -> 
         raise NotFoundError(f"There is no dataset named {name}.")
     builds = dataset.builds.filter(state=State.DONE)
     if version is None:
-        return Index(dataset, builds.order_by("pk").last(), pinned=False, sees_private=sees_private)
+        latest = builds.filter(revision__gte=dataset.emptied_at_revision).order_by("pk").last()
+        return Index(dataset, latest, pinned=False, sees_private=sees_private)
     if (build := builds.filter(number=version).first()) is None:
         raise NotFoundError(f"{name} has no version {version}.")
     return Index(dataset, build, pinned=True, sees_private=sees_private)

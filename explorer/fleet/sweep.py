@@ -9,8 +9,10 @@ from kombu import Connection, Producer
 from kombu.exceptions import ChannelError
 
 from explorer.fleet.celery_app import JOB_KINDS, JobKind, app
+from explorer.fleet.spare_tables import remove_spare_tables
 from explorer.models import SweepTurn, Worker
 from ingest.jobs.model import State
+from ingest.models import Dataset
 from studies.building.schedule import remove_superseded_builds, start_due_builds
 
 INTERVAL = timedelta(seconds=0.2)
@@ -37,6 +39,7 @@ def sweep() -> None:
         if lapsed.exists():
             lapsed.retry("its worker stopped answering")
     start_due_builds()
+    remove_spare_tables(Dataset.objects.all())
     remove_superseded_builds()
     if waiting := [kind for kind in JOB_KINDS if kind.model.objects.due().exists()]:
         with app.connection_for_write() as broker:

@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.core.validators import RegexValidator
 from django.db import models
-from django.db.models import F, Q
+from django.db.models import F
 
 from ingest.errors import InputError
-from ingest.jobs.model import Job, State
+from ingest.jobs.model import State
+from ingest.models.directories import Directory
 from ingest.models.folders import FolderOwner
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
@@ -44,6 +47,9 @@ class Dataset(FolderOwner):
     pairs_source = models.TextField(blank=True)
     # Counts changes to what an index is built from, so that the sweep need not compare 100,000 shards.
     revision = models.PositiveBigIntegerField(default=0)
+    # When its last file went. No index from before that shows the dataset as it is.
+    emptied_at_revision = models.PositiveBigIntegerField(default=0)
+    may_have_spare_tables = models.BooleanField(default=False)  # page tables that no shard names
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -51,6 +57,10 @@ class Dataset(FolderOwner):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def pages_folder(self) -> str:
+        return f"{self.folder}/pages"
 
     def update(self, **fields: object) -> None:
         """Write these fields alone: `save` would undo what workers changed meanwhile."""
@@ -73,6 +83,17 @@ class Dataset(FolderOwner):
         self.refresh_from_db(fields=["kind"])
         self.check_kind(kind)
 
+    def wait_for(self, directory: Directory | None) -> None:
+        self.refresh_from_db(fields=["next_directory"])
+        given_up = self.next_directory
+        self.update(next_directory=directory)
+        if given_up:
+            given_up.stop_if_unwanted()
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        self.wait_for(None)
+        return super().delete(*args, **kwargs)
+
     def pause(self) -> None:
         self.update(paused=True)
 
@@ -81,44 +102,8 @@ class Dataset(FolderOwner):
         self.shards.filter(state=State.QUEUED, sent_at__isnull=False).update(sent_at=None)
 
     def cancel(self) -> None:
-        Shard.objects.filter(dataset=self).cancel()
+        self.shards.all().cancel()
         self.update(paused=False)
 
     def retry_failed(self) -> None:
-        Shard.objects.filter(dataset=self, state__in=[State.FAILED, State.CANCELLED]).restart()
-
-
-class Shard(Job):
-    may_start = Q(dataset__paused=False)
-    # Datasets take turns, so that a small one does not wait for a whole crawl.
-    dispatch_order = ("position", "pk")
-
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="shards", db_index=False)
-    location = models.TextField()  # may hold local folders and credentials
-    source = models.TextField()  # the public name
-    position = models.PositiveIntegerField(default=0)
-    page_table = models.TextField(blank=True)
-    sha256 = models.CharField(max_length=64, blank=True)  # of the bytes that were read
-    suffix_list = models.CharField(max_length=40, blank=True)
-    pages = models.PositiveBigIntegerField(default=0)
-    skipped = models.JSONField(null=True)
-    bytes_read = models.PositiveBigIntegerField(default=0)
-    bytes_total = models.PositiveBigIntegerField(null=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["dataset", "location"], name="shard_read_once")]
-        indexes = [
-            models.Index(fields=["dataset", "state"]),
-            models.Index(fields=["sha256"]),
-            models.Index(fields=["state", "position", "id"]),
-        ]
-
-    def __str__(self) -> str:
-        return f"dataset {self.dataset}, shard {self.source}"
-
-    @property
-    def explanation(self) -> str:
-        """One sentence that names the file and says how it ended."""
-        if self.reason.startswith(self.source):
-            return self.reason
-        return f"{self.source} ended as {self.state}{': ' if self.reason else ''}{self.reason}."
+        self.shards.filter(state__in=[State.FAILED, State.CANCELLED]).restart()

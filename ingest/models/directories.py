@@ -1,4 +1,4 @@
-from django.db import models
+from django.db import models, transaction
 from django.db.models import Q
 
 from ingest.jobs.model import Job, State
@@ -23,6 +23,13 @@ class Directory(FolderOwner):
     def is_complete(self) -> bool:
         return not self.parts.exclude(state=State.DONE).exists()
 
+    def stop_if_unwanted(self) -> None:
+        """What was read is kept, so it resumes when a dataset asks for it again."""
+        with transaction.atomic():
+            Directory.objects.select_for_update().filter(pk=self.pk).first()  # a dataset may be asking right now
+            if not self.waiting_datasets.exists():
+                DirectoryPart.objects.filter(directory=self).cancel()
+
 
 class DirectoryPart(Job):
     directory = models.ForeignKey(Directory, models.CASCADE, related_name="parts")
@@ -31,3 +38,10 @@ class DirectoryPart(Job):
 
     def __str__(self) -> str:
         return f"directory {self.directory}, part {self.pk}"
+
+    @property
+    def explanation(self) -> str:
+        """Names the file and says how it ended."""
+        name = self.location.partition(":")[2]
+        ending = f"{name} ended as {self.state}{': ' if self.reason else ''}{self.reason}."
+        return self.reason if name in self.reason else ending

@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import chain
 
 from ingest.reading.full_pages import PageReader
+from ingest.reading.marks import Marks
 from ingest.reading.page import Page, Skip
 from ingest.reading.records import DamagedArchiveError, Record, UnusableFileError, read_records
 from ingest.reading.urls import ascii_url
@@ -24,10 +25,11 @@ class Archive:
         self.kind: ArchiveKind | None = None
         self.skipped: Counter[str] = Counter()
         self.damage = ""
+        self.marks = Marks()
         self._records = self._until_damage(read_records(chunks))
         for record in self._records:
             if kind := _kind_shown_by(record):
-                self.kind, self._records = kind, chain([record], self._records)
+                self.kind, self._records = kind, self._marked(chain([record], self._records))
                 break
             self.skipped[Skip.NOT_A_RESPONSE] += 1
 
@@ -43,6 +45,12 @@ class Archive:
             yield from records
         except DamagedArchiveError as error:
             self.damage = str(error)
+
+    def _marked(self, records: Iterator[Record]) -> Iterator[Record]:
+        """From the first capture on, since what comes before it can be the same in every file of a crawl."""
+        for record in records:
+            self.marks.add(record)
+            yield record
 
     def _responses(self) -> Iterator[Record]:
         for record in self._records:

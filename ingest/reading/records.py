@@ -34,6 +34,7 @@ class Record(NamedTuple):
     identified_type: str | None
     block: bytes  # only its start, when the record is too large
     too_large: bool
+    date: str = ""  # as written
 
 
 def read_records(chunks: Iterable[bytes]) -> Iterator[Record]:
@@ -125,6 +126,7 @@ def _record(head: ArcWarcRecord, block: bytes) -> Record:
         identified_type=header("WARC-Identified-Payload-Type"),
         block=block,
         too_large=head.length > MAX_PAGE_BYTES,
+        date=header("WARC-Date") or header("archive-date") or "",
     )
 
 

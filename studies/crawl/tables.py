@@ -17,9 +17,9 @@ SHARDS = Table(
     "The archive files of the dataset: as they are now, or as they were for a pinned version.",
     [
         Column("source", Unit.TEXT, "The file's name or URL, without local folders or credentials."),
-        Column("state", Unit.TEXT, "queued, running, done, damaged, failed or cancelled."),
+        Column("state", Unit.TEXT, "queued, running, done, damaged, duplicate, failed or cancelled."),
         Column("pages", Unit.COUNT, "Pages that count. A damaged file gives those before the damage."),
-        Column("reason", Unit.TEXT, "What went wrong, if anything did."),
+        Column("reason", Unit.TEXT, "What went wrong, or which copy counts instead."),
     ],
     order="position",
     query=_shards,

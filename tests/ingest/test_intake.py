@@ -25,7 +25,7 @@ def test_a_source_named_twice_is_read_once(name, crawl_files, tmp_path):
 def test_the_same_file_from_a_second_place_counts_once_and_a_namesake_counts(name, tmp_path):
     for folder, body in {"first": "one", "copy": "one", "other": "two"}.items():
         ingest(name, write_files(tmp_path / folder, {"a.warc": response(body)}))
-    assert (len(rows(name, "pages")), len(rows(name, "shards")), index_of(name).version) == (2, 2, 2)
+    assert (len(rows(name, "pages")), len(rows(name, "shards")), index_of(name).version) == (2, 3, 2)
 
 
 @pytest.mark.parametrize("text", ["~nobody-at-all/a.warc", "x" * 300, "ftp://a.org/a.warc", "http://[x/a.warc"])
@@ -40,10 +40,10 @@ def test_a_folder_gives_its_archives_only(tmp_path):
 
 
 def test_bad_files_are_named_with_their_cause_and_the_rest_are_kept(name, tmp_path):
-    good = gzipped([response("one"), response("two")])
+    good, other = gzipped([response("one"), response("two")]), gzipped([response("three"), response("four")])
     files = {
         "good.warc.gz": good,
-        "cut.warc.gz": good[:-30],
+        "cut.warc.gz": other[:-30],
         "junk.warc": b"junk",
         "text.wet": record("conversion", b"x"),
     }
@@ -52,7 +52,7 @@ def test_bad_files_are_named_with_their_cause_and_the_rest_are_kept(name, tmp_pa
         "cut.warc.gz": (
             "damaged",
             1,
-            f"cut.warc.gz is damaged: the file is cut at byte {len(good) - 30}, inside gzip data.",
+            f"cut.warc.gz is damaged: the file is cut at byte {len(other) - 30}, inside gzip data.",
         ),
         "good.warc.gz": ("done", 2, ""),
         "junk.warc": ("failed", 0, "junk.warc is not a WARC, WAT or ARC archive."),

@@ -36,6 +36,24 @@ def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_agai
         assert stored.ok("export", "crawl", table) == (tmp_path / "exports" / f"crawl.2.{table}").read_bytes()
 
 
+def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(tmp_path):
+    with tarfile.open(Path(__file__).with_name("stored") / "format-1.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with closing(sqlite3.connect(tmp_path / "home" / "atlas.sqlite3")) as database, database:
+        database.executescript("""
+            CREATE TEMP TABLE twin AS SELECT * FROM ingest_shard WHERE state = 'done' LIMIT 1;
+            UPDATE twin SET id = 999, source = 'twin.warc.gz', location = '/gone/twin.warc.gz';
+            INSERT INTO ingest_shard SELECT * FROM twin;
+            UPDATE ingest_shard SET state = 'damaged', reason = source || ' is damaged: it is cut.'
+            WHERE sha256 = (SELECT sha256 FROM twin);
+        """)
+    with Installation(tmp_path / "home", ATLAS_READERS=1) as stored:
+        result = stored.run("ingest", "crawl")
+        assert (b"version 3" in result.stdout, b"twin.warc.gz is the same file as" in result.stderr) == (True, True)
+        assert stored.ok("export", "crawl", "pages") == (tmp_path / "exports" / "crawl.2.pages").read_bytes()
+        assert stored.sql("SELECT damage FROM ingest_shard WHERE state = 'damaged'") == [("it is cut",)]
+
+
 def test_data_from_a_newer_version_is_refused(stored):
     with closing(sqlite3.connect(stored.home / "atlas.sqlite3")) as database, database:
         database.execute(

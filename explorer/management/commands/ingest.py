@@ -5,17 +5,18 @@ from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
 
 from explorer.fleet.coordinator import coordinating
-from explorer.management.base import CATALOGUE, DatasetCommand
+from explorer.fleet.spare_tables import remove_spare_tables
+from explorer.management.base import CATALOGUE, DatasetCommand, retry_failed_build
 from explorer.management.watching import wait_for_index, wait_for_shards
 from ingest.crawl_sample import plan_sample
 from ingest.errors import InputError
 from ingest.intake import Intake
 from ingest.jobs.model import State
 from ingest.models import Dataset
+from ingest.models.shards import DUPLICATE, UNREAD
 from ingest.sources import Source
-from studies.building.schedule import current_build
 
-_FAULTS_LISTED = 20
+_FILES_LISTED = 20
 
 
 def _file_count(text: str) -> int | str:
@@ -26,8 +27,9 @@ def _file_count(text: str) -> int | str:
 
 class Command(DatasetCommand):
     help = (
-        "Create or extend a dataset, wait for it to be read, and build its index. Run again, it resumes. "
-        "The exit code is 0 only if every file was read whole."
+        "Create or extend a dataset, wait for it to be read, and build its index. Run again, it resumes, and "
+        "reads a local file again if it has changed. The exit code is 0 only if every file, or a copy of it, was "
+        "read whole."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
@@ -48,12 +50,14 @@ class Command(DatasetCommand):
         intake = Intake(options["name"], options["detector"], options["public"], self.stderr.write)
         faults: list[str] = []
         dataset = self._add_sample(intake, options) if options["crawl"] else self._add_files(intake, options, faults)
-        if (build := current_build(dataset)) and build.state == State.FAILED:
-            dataset.revise()
+        retry_failed_build(dataset)
         with coordinating():
             wait_for_shards(dataset)
             self.say(wait_for_index(dataset))
-        if faults := faults + _unread(dataset):
+        remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))
+        for line in _explanations(dataset, [DUPLICATE]):
+            self.stderr.write(line)
+        if faults := faults + _explanations(dataset, [State.DAMAGED, *UNREAD]):
             raise InputError("\n".join(faults))
 
     def _add_sample(self, intake: Intake, options: dict[str, Any]) -> Dataset:
@@ -83,9 +87,9 @@ class Command(DatasetCommand):
         return intake.add_files(sources)
 
 
-def _unread(dataset: Dataset) -> list[str]:
-    shards = dataset.shards.exclude(state=State.DONE).order_by("source")
-    lines = [shard.explanation for shard in shards[:_FAULTS_LISTED]]
+def _explanations(dataset: Dataset, states: list[str]) -> list[str]:
+    shards = dataset.shards.filter(state__in=states).order_by("source")
+    lines = [shard.explanation for shard in shards[:_FILES_LISTED]]
     if (more := shards.count() - len(lines)) > 0:
         lines.append(f"And {more:,} more: see `crawl-atlas export {dataset} shards`.")
     return lines

@@ -1,0 +1,77 @@
+"""Each file counts once, whatever names it has, and a whole file counts in place of a damaged copy of its start.
+
+Which copy counts follows from the rows alone, and never from the order in which they came.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.db.models import F, Q
+
+from ingest.jobs.model import FINISHED, State
+from ingest.models import Dataset, Shard
+from ingest.models.shards import DUPLICATE, READ
+
+
+@contextmanager
+def recounting(dataset_id: int, affected: Q) -> Iterator[None]:
+    """A transaction in which to change what was read. `affected` must take in every copy of the files that change.
+
+    Afterwards one copy of each file counts, and the dataset is revised if an index of it would now be different.
+    """
+    with transaction.atomic():
+        dataset = Dataset.objects.select_for_update().get(pk=dataset_id)  # so changes take turns
+        shards = Shard.objects.filter(affected, dataset=dataset)
+        before = {shard.page_table: shard for shard in shards.filter(state__in=FINISHED)}
+        yield
+        after = {shard.page_table: shard for shard in _count_once(list(shards.filter(state__in=READ)))}
+        if before.keys() != after.keys() or _renaming_shows(dataset, before, after):
+            dataset.revise()
+            if not dataset.shards.filter(state__in=FINISHED).exists():
+                dataset.update(emptied_at_revision=F("revision"))
+
+
+def _count_once(shards: list[Shard]) -> list[Shard]:
+    """Give each shard the state that it should have, and return those that count."""
+    counted: dict[str, Shard] = {}
+    by_opening: defaultdict[str, list[Shard]] = defaultdict(list)
+    for shard in sorted(shards, key=_precedence):
+        if twin := counted.get(shard.sha256):
+            _set(shard, DUPLICATE, f"is the same file as {twin.source}, and counts once")
+        elif longer := next(filter(shard.is_damaged_start_of, by_opening[shard.opening]), None):
+            _set(shard, DUPLICATE, f"is a damaged copy of the start of {longer.source}, which counts instead")
+            Shard.objects.filter(pk=shard.pk).update(page_table="")
+        elif not shard.page_table:  # what counted in its place is gone
+            Shard.objects.filter(pk=shard.pk).restart()
+        else:
+            _set(shard, State.DAMAGED if shard.damage else State.DONE, shard.damage and f"is damaged: {shard.damage}")
+            counted[shard.sha256] = shard
+            if shard.marks:
+                by_opening[shard.opening].append(shard)
+    return list(counted.values())
+
+
+def _precedence(shard: Shard) -> tuple[bool, int, int, bool, str, str]:
+    """The fullest first. Of equals, Common Crawl's name for a file says the most about where it is from."""
+    return bool(shard.damage), -shard.pages, -len(shard.marks), not shard.is_from_a_crawl, shard.source, shard.location
+
+
+def _set(shard: Shard, state: str, predicate: str) -> None:
+    reason = predicate and f"{shard.source} {predicate}."
+    if (shard.state, shard.reason) != (state, reason):
+        Shard.objects.filter(pk=shard.pk).update(state=state, reason=reason)
+
+
+def _renaming_shows(dataset: Dataset, before: dict[str, Shard], after: dict[str, Shard]) -> bool:
+    """An index takes its files in the order of their names, and names the crawls that they are from."""
+    renamed = {table: old for table, old in before.items() if old.location != after[table].location}
+    if not renamed:
+        return False
+    if any(old.is_from_a_crawl or after[table].is_from_a_crawl for table, old in renamed.items()):
+        return True
+    counted = dataset.shards.filter(state__in=FINISHED).values_list("page_table", "source", "location")
+    names = {table: (source, location) for table, source, location in counted}
+    old_names = names | {table: (old.source, old.location) for table, old in renamed.items()}
+    return sorted(names, key=names.__getitem__) != sorted(names, key=old_names.__getitem__)

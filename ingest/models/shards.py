@@ -1,0 +1,59 @@
+from django.db import models
+from django.db.models import Q
+
+from ingest.jobs.model import FINISHED, Job, State
+from ingest.models.datasets import Dataset
+
+DUPLICATE = "duplicate"  # a state of shards alone: it was read, and a copy counts in its place
+READ = (*FINISHED, DUPLICATE)
+UNREAD = (State.FAILED, State.CANCELLED)
+
+
+class Shard(Job):
+    may_start = Q(dataset__paused=False)
+    # Datasets take turns, so that a small one does not wait for a whole crawl.
+    dispatch_order = ("position", "pk")
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="shards", db_index=False)
+    location = models.TextField()  # may hold local folders and credentials
+    source = models.TextField()  # the public name
+    position = models.PositiveIntegerField(default=0)
+    state = models.CharField(max_length=9, choices=[*State.choices, (DUPLICATE, "Duplicate")], default=State.QUEUED)
+    is_repeat = models.BooleanField(default=False)  # another reading of a shard, which it replaces if it succeeds
+    stamp = models.CharField(max_length=64, blank=True)  # a local file's size and times when it was opened
+    page_table = models.TextField(blank=True)
+    sha256 = models.CharField(max_length=64, blank=True)  # of the whole file
+    marks = models.TextField(blank=True)  # see `Marks`
+    opening = models.CharField(max_length=8, blank=True)  # the first mark, by which copies are looked up
+    damage = models.TextField(blank=True)
+    suffix_list = models.CharField(max_length=40, blank=True)
+    pages = models.PositiveBigIntegerField(default=0)
+    skipped = models.JSONField(null=True)
+    bytes_read = models.PositiveBigIntegerField(default=0)
+    bytes_total = models.PositiveBigIntegerField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "location", "is_repeat"], name="shard_read_once")]
+        indexes = [
+            models.Index(fields=["dataset", "state"]),
+            models.Index(fields=["sha256"]),
+            models.Index(fields=["opening"]),
+            models.Index(fields=["state", "position", "id"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"dataset {self.dataset}, shard {self.source}"
+
+    @property
+    def is_from_a_crawl(self) -> bool:
+        return self.source.startswith("crawl-data/")
+
+    @property
+    def explanation(self) -> str:
+        """Names the file and says how it ended."""
+        ending = f"{self.source} ended as {self.state}{': ' if self.reason else ''}{self.reason}."
+        sentence = self.reason if self.reason.startswith(self.source) else ending
+        return f"{sentence} What was read from it earlier is kept." if self.is_repeat else sentence
+
+    def is_damaged_start_of(self, other: "Shard") -> bool:
+        return bool(self.damage and self.marks) and other.marks.startswith(self.marks) and other.pages >= self.pages
