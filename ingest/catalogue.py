@@ -39,7 +39,8 @@ class Catalogue:
         try:
             return self._listing(Source(settings.ATLAS_CRAWL_LIST_URL), _parse_crawls, _CRAWL_LIST_LIFE)
         except InputError as error:
-            raise InputError(f"The list of crawls is not available. Are you offline? {error}") from None
+            advice = "A crawl's id, such as CC-MAIN-2025-47, works without the list."
+            raise InputError(f"The list of crawls is not available. Are you offline? {error} {advice}") from None
 
     def crawl_id(self, text: str) -> str:
         if text.lower() == "latest":

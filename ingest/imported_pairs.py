@@ -2,6 +2,7 @@
 
 import re
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 from uuid import uuid4
 
@@ -11,11 +12,12 @@ from django.db import transaction
 
 from ingest import storage
 from ingest.errors import InputError
-from ingest.intake import open_dataset
+from ingest.intake import Guard, open_dataset
+from ingest.missing_values import Gaps, saved_language
 from ingest.models import Dataset
-from ingest.reading.language_codes import standard_code
-from ingest.saved_tables import Field, line_error, read_rows
+from ingest.saved_tables import read_rows
 from ingest.sources import Source
+from ingest.table_layout import Field, line_error
 
 MAX_FILE_BYTES = 10 * 2**20
 MAX_COUNT = 10**13
@@ -34,45 +36,67 @@ def _language_headings(*words: str) -> frozenset[str]:
 
 
 _FIELDS = [
-    Field("source", _language_headings("source", "src", "from", "outgoing", "lang1", "language1"), standard_code),
-    Field("target", _language_headings("target", "tgt", "dst", "to", "incoming", "lang2", "language2"), standard_code),
+    Field("source", _language_headings("source", "src", "from", "outgoing", "lang1", "language1"), saved_language),
+    Field("target", _language_headings("target", "tgt", "dst", "to", "incoming", "lang2", "language2"), saved_language),
     Field("pairs", frozenset({"pairs", "count", "n", "links", "domains", "numberofdomains"}), str.isdecimal),
 ]
 
 
-def import_pairs(name: str, source: Source, public: bool, patience: float) -> Dataset:
-    counts = parse_pairs(source.name, source.read(MAX_FILE_BYTES, patience))
+def import_pairs(
+    name: str,
+    source: Source,
+    public: bool,
+    patience: float,
+    notify: Callable[[str], object] = print,
+    guard: Guard | None = None,
+) -> Dataset:
+    counts = parse_pairs(source.name, source.read(MAX_FILE_BYTES, patience), notify)
     rows = [{"source": pair[0], "target": pair[1], "pairs": count} for pair, count in counts.items()]
     with tempfile.TemporaryDirectory() as folder, transaction.atomic():
-        dataset = open_dataset(name, Dataset.Kind.PAIRS, public)
+        dataset = open_dataset(name, Dataset.Kind.PAIRS, public, guard)
         if dataset.shards.exists():
             raise InputError(f"{name} holds archives. Give the imported pairs a dataset of their own.")
+        if dataset.pairs_source == source.name and _stored_counts(dataset) == counts:
+            notify(f"{name} holds these pairs already.")
+            return dataset
         pq.write_table(pa.Table.from_pylist(rows), local := Path(folder) / "pairs.parquet")
         storage.move_in(local, stored := f"{dataset.folder}/pairs/{uuid4()}.parquet")
         dataset.revise(pairs_file=stored, pairs_source=source.name)
     return dataset
 
 
-def parse_pairs(file_name: str, body: bytes) -> dict[tuple[str, str], int]:
-    rows = list(read_rows(file_name, body, _FIELDS))
-    if all(_THOUSANDS_OR_DECIMALS.fullmatch(row.cells[2]) for row in rows):
-        problem = f"'{rows[0].cells[2]}' could be thousands or decimals; save the counts as plain digits"
-        raise line_error(file_name, rows[0].line, problem)
+def _stored_counts(dataset: Dataset) -> dict[tuple[str, str], int]:
+    try:
+        rows = pq.read_table(pa.py_buffer(storage.filesystem().cat_file(storage.address(dataset.pairs_file))))
+    except FileNotFoundError:
+        return {}
+    return {(row["source"], row["target"]): row["pairs"] for row in rows.to_pylist()}
+
+
+def parse_pairs(file_name: str, body: bytes, notify: Callable[[str], object] = print) -> dict[tuple[str, str], int]:
+    rows = list(read_rows(file_name, body, _FIELDS, gaps := Gaps()))
+    written = [(line, count) for line, (_, _, count) in rows if count]
+    if all(_THOUSANDS_OR_DECIMALS.fullmatch(count) for _, count in written):
+        problem = f"'{written[0][1]}' could be thousands or decimals; save the counts as plain digits"
+        raise line_error(file_name, written[0][0], problem)
     counts: dict[tuple[str, str], int] = {}
     lines: dict[tuple[str, str], int] = {}
-    for line, (source, target, count) in rows:
+    for line, cells in rows:
         try:
-            pair = (_language(source), _language(target))
-            if lines.setdefault(pair, line) != line:
-                raise ValueError(f"{pair[0]} to {pair[1]} is already on line {lines[pair]}")
-            counts[pair] = _count(count)
+            source, target = (cell and _language(cell) for cell in cells[:2])
+            count = _count(cells[2]) if cells[2] else None
+            if source and target and count is not None:
+                if lines.setdefault((source, target), line) != line:
+                    raise ValueError(f"{source} to {target} is already on line {lines[source, target]}")
+                counts[source, target] = count
         except ValueError as error:
             raise line_error(file_name, line, str(error)) from None
+    gaps.tell(file_name, notify)
     return counts
 
 
 def _language(text: str) -> str:
-    if code := standard_code(text):
+    if code := saved_language(text):
         return code
     raise ValueError(f"{text[:40]!r} is not a language code, such as de or zh-TW")
 

@@ -1,122 +1,79 @@
-"""Small tables as people save them: any common separator, blank rows, a title, a header or none."""
+"""Small tables as people save them: any common separator, blank rows, comments and missing values."""
 
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
 from itertools import chain, islice
-from typing import NamedTuple
 
 from w3lib.encoding import html_to_unicode
 
 from ingest.errors import InputError
+from ingest.missing_values import Gaps, is_missing
+from ingest.table_layout import SEPARATORS, Field, Row, find_layout, heading_key, line_error, names_all, words_in
 
-_SEPARATORS = "\t;,|"
 _ROWS_INSPECTED = 50
+_COMMENT_START = re.compile(r"\A#+\s*(\w+:\s*)?")  # as in "# Columns: source target count"
 
 
-class Row(NamedTuple):
-    line: int
-    cells: list[str]
-
-
-@dataclass(frozen=True)
-class Field:
-    name: str
-    headings: frozenset[str]  # in lower case, without spaces or punctuation
-    is_value: Callable[[str], object]
-
-
-def line_error(file_name: str, line: int, problem: str) -> InputError:
-    return InputError(f"{file_name}, line {line}: {problem}. Nothing was imported.")
-
-
-def read_rows(file_name: str, body: bytes, fields: Sequence[Field]) -> Iterator[Row]:
-    """The data rows, each with one cell for each field, in the fields' order."""
+def read_rows(
+    file_name: str, body: bytes, fields: Sequence[Field], gaps: Gaps
+) -> Iterator[tuple[int, list[str | None]]]:
+    """Each data row's line, and its cell for each field. A missing value is None, and its row is counted in `gaps`."""
     _, text = html_to_unicode(None, body)
     expected = ", ".join(field.name for field in fields)
     if "\0" in text:
         raise InputError(f"{file_name} is not a text table. Save it as CSV, with the columns {expected}.")
-    separator = max(_SEPARATORS, key=lambda separator: _full_rows(text, separator, len(fields)))
-    rows = _split(file_name, text, separator)
+    separator = _separator(text, len(fields))
+    rows = _without_comments(_split(file_name, text, separator), fields, is_spaced=separator == " ")
     top = list(islice(rows, _ROWS_INSPECTED))
-    start, header, columns = _find_table(file_name, top, fields)
+    start, header, columns, others = find_layout(file_name, top, fields)
+    header_cells, allowed, last = header.filled, others.union(columns), max(columns)
     found = False
-    for line, cells in chain(top[start:], rows):
-        if cells == header:  # as in two files joined together
+    for row in chain(top[start:], rows):
+        filled = row.filled
+        if filled == header_cells:  # as in two files joined together
             continue
-        if len(cells) <= max(columns) or len(cells) > max(len(header), max(columns) + 1):
-            raise line_error(file_name, line, f"expected {expected}, but found {len(cells)} cells")
-        found = True
-        yield Row(line, [cells[column] for column in columns])
+        if len(row.cells) <= last or not allowed.issuperset(filled):
+            raise line_error(file_name, row.line, f"expected {expected}, but found {len(filled)} cells")
+        cells = [row.cells[column] for column in columns]
+        if marks := list(filter(is_missing, cells)):
+            gaps[marks[0]] += 1
+        found = found or not marks
+        yield row.line, [None if cell in marks else cell for cell in cells]
     if not found:
         raise InputError(f"{file_name} has no rows of {expected}, separated by tabs, commas or semicolons.")
 
 
-def heading_key(heading: str) -> str:
-    return re.sub(r"[\W_]", "", heading.lower())
-
-
-def _full_rows(text: str, separator: str, width: int) -> int:
-    return sum(line.count(separator) >= width - 1 for line in text[: 2**16].splitlines())
+def _separator(text: str, width: int) -> str:
+    """Spaces only if nothing else will do, since any title has them."""
+    lines = [line for line in text[: 2**16].splitlines() if not line.startswith("#")]
+    full_rows = {mark: sum(line.count(mark) >= width - 1 for line in lines) for mark in SEPARATORS}
+    best = max(full_rows, key=full_rows.__getitem__)
+    return best if full_rows[best] else " "
 
 
 def _split(file_name: str, text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for raw_cells in reader:
-            cells = [cell.strip() for cell in raw_cells]
-            while cells and not cells[-1]:
-                cells.pop()
-            if cells and not cells[0].startswith("#"):
+            if any(cells := [cell.strip() for cell in raw_cells]):
                 yield Row(reader.line_num, cells)
     except csv.Error as error:
         raise line_error(file_name, reader.line_num, str(error)) from None
 
 
-def _find_table(file_name: str, top: list[Row], fields: Sequence[Field]) -> tuple[int, list[str], list[int]]:
-    """Where the data starts among the first rows, the header, and each field's column."""
-    header = Row(0, [])
-    for index, row in enumerate(top):
-        keys = [heading_key(cell) for cell in row.cells]
-        named = [[column for column, key in enumerate(keys) if key in field.headings] for field in fields]
-        if all(named):
-            for field, columns in zip(fields, named, strict=True):
-                if len(columns) > 1 and keys.count(field.name) != 1:
-                    raise line_error(file_name, row.line, f"more than one column could be the {field.name}")
-            exact = [keys.index(f.name) if f.name in keys else c[0] for f, c in zip(fields, named, strict=True)]
-            return index + 1, row.cells, exact
-        values = [cell for cell in row.cells if cell]
-        # Even a bad row has some good cell, and must be reported rather than passed over as a title.
-        if (len(values) > 1 and _is_data(values, fields)) or _is_unsplit_data(values[0], fields):
-            return index, header.cells, _columns_by_position(file_name, header, row, fields)
-        if len(values) >= len(fields):
-            header = row
-    return len(top), [], [0]
-
-
-def _is_data(values: list[str], fields: Sequence[Field]) -> bool:
-    headings = frozenset().union(*(field.headings for field in fields))
-    return any(
-        field.is_value(value) and heading_key(value) not in headings
-        for field, value in zip(fields, values, strict=False)
-    )
-
-
-def _is_unsplit_data(cell: str, fields: Sequence[Field]) -> bool:
-    """A whole row with another separator than the rest."""
-    words = re.split(rf"[\s{_SEPARATORS}]+", cell)
-    return len(words) == len(fields) and all(field.is_value(word) for field, word in zip(fields, words, strict=True))
-
-
-def _columns_by_position(file_name: str, header: Row, first: Row, fields: Sequence[Field]) -> list[int]:
-    margin = next(column for column, cell in enumerate(header.cells or first.cells) if cell)
-    if len(first.cells) - margin < len(fields):
-        margin = 0
-    names = ", ".join(field.name for field in fields)
-    for column, heading in enumerate(header.cells[margin:]):
-        misplaced = [field for field in fields if heading_key(heading) in field.headings]
-        if column >= len(fields) or (misplaced and fields[column] not in misplaced):
-            raise line_error(file_name, header.line, f"the columns are not clear; name them {names}")
-    return list(range(margin, margin + len(fields)))
+def _without_comments(rows: Iterator[Row], fields: Sequence[Field], is_spaced: bool) -> Iterator[Row]:
+    """A comment that names the columns is a header, and to drop it could turn every row round."""
+    for row in rows:
+        first, *rest = row.cells
+        if not first.startswith("#") or is_missing(first):
+            yield row
+            continue
+        cells = [_COMMENT_START.sub("", first), *rest]
+        words = [word for word in words_in(_COMMENT_START.sub("", " ".join(row.cells))) if word]
+        is_split_like_the_rows = sum(map(bool, cells)) >= len(fields) and not is_spaced
+        if is_split_like_the_rows and any(heading_key(cell) in field.headings for cell in cells for field in fields):
+            yield Row(row.line, cells)
+        elif len(words) == len(fields) and names_all(words, fields):
+            yield Row(row.line, words)

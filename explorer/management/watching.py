@@ -17,7 +17,9 @@ from studies.building.schedule import current_build, is_awaiting_index
 from studies.crawl.description import describe_size
 from studies.index import open_index
 from studies.models import Study
+from studies.tables.wording import counted
 
+_FAILURES_LISTED = 20
 _POLL_SECONDS = 0.2
 _QUIET_SECONDS = 5  # workers take a moment to appear
 
@@ -67,8 +69,11 @@ def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
         return Reading(total - left, total, f"{total - left}/{total} parts", not left)
 
     _watch("Directory", read, dataset)
-    if unread := directory.parts.exclude(state=State.DONE).first():
-        raise InputError(f"The directory is incomplete: {unread.reason or unread.state}. Run this again to resume.")
+    unread = directory.parts.exclude(state=State.DONE)
+    if count := unread.count():
+        failures = [part.explanation for part in unread.filter(state=State.FAILED).order_by("pk")[:_FAILURES_LISTED]]
+        summary = f"The directory is incomplete, with {counted(count, 'part')} unread. Run this again to resume."
+        raise InputError("\n".join([summary, *failures]))
 
 
 def wait_for_index(dataset: Dataset) -> str:

@@ -39,8 +39,9 @@ def test_an_old_list_serves_while_the_new_one_comes_back_empty(stand_in):
 
 
 def test_being_offline_gets_a_clear_message():
-    with pytest.raises(InputError, match=r"list of crawls is not available.*offline"):
+    with pytest.raises(InputError, match=r"list of crawls is not available.*offline.*id, such as .* works"):
         CATALOGUE.crawls()
+    assert CATALOGUE.crawl_id(CRAWL) == CRAWL
 
 
 def test_a_missing_crawl_is_not_found_and_nothing_is_remembered(stand_in, name):

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from explorer.fleet.coordinator import coordinating
-from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand
+from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand, retry_failed_build
 from explorer.management.watching import wait_for_directory, wait_for_index
 from ingest.directories import attach_crawl_directory, attach_file_directory
 from ingest.errors import InputError
@@ -23,9 +23,11 @@ class Command(DatasetCommand):
             raise InputError("Give either a file or --crawl.")
         dataset = self.existing_dataset(options)
         if options["crawl"]:
-            directory = attach_crawl_directory(dataset, CATALOGUE, options["crawl"])
+            directory = attach_crawl_directory(dataset, CATALOGUE, options["crawl"], self.say)
         else:
-            directory = attach_file_directory(dataset, Source.named(options["file"]), PATIENCE_SECONDS)
+            source = Source.named(options["file"])
+            directory = attach_file_directory(dataset, source, PATIENCE_SECONDS, self.stderr.write)
+        retry_failed_build(dataset)
         with coordinating():
             wait_for_directory(directory, dataset)
             self.say(wait_for_index(dataset))

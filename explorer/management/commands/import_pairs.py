@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from explorer.fleet.coordinator import coordinating
-from explorer.management.base import PATIENCE_SECONDS, DatasetCommand
+from explorer.management.base import PATIENCE_SECONDS, DatasetCommand, retry_failed_build
 from explorer.management.watching import wait_for_index
 from ingest.imported_pairs import import_pairs
 from ingest.sources import Source
@@ -18,6 +18,8 @@ class Command(DatasetCommand):
         parser.add_argument("--public", action="store_true", help="Let everyone see the dataset, not only staff.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        dataset = import_pairs(options["name"], Source.named(options["file"]), options["public"], PATIENCE_SECONDS)
+        source = Source.named(options["file"])
+        dataset = import_pairs(options["name"], source, options["public"], PATIENCE_SECONDS, self.stderr.write)
+        retry_failed_build(dataset)
         with coordinating():
             self.say(wait_for_index(dataset))

@@ -1,0 +1,31 @@
+"""What R, pandas, spreadsheets and databases write where there is no value. Two of their marks look like languages."""
+
+from collections import Counter
+from collections.abc import Callable
+
+from django.template.defaultfilters import pluralize
+
+from ingest.reading.language_codes import standard_code
+
+_MARKS = {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "\\n", "-", "–", "—", ".", "?"}
+_MIN_NAN = {"zh-nan", "zh-min-nan"}  # BCP 47's other spellings of `nan`
+_LOOKALIKES = {"na": "Nauruan is written na, in lower case.", "nan": "Min Nan is written zh-nan."}
+
+
+def is_missing(cell: str) -> bool:
+    return cell != "na" and cell.lower() in _MARKS
+
+
+def saved_language(cell: str) -> str | None:
+    return "nan" if cell.lower().replace("_", "-") in _MIN_NAN else standard_code(cell)
+
+
+class Gaps(Counter[str]):
+    """The rows that were passed over, by their mark."""
+
+    def tell(self, file_name: str, notify: Callable[[str], object]) -> None:
+        if rows := self.total():
+            marks = ", ".join(sorted(mark or "an empty cell" for mark in self))
+            hints = [hint for code, hint in _LOOKALIKES.items() if code in map(str.lower, self)]
+            note = f"{file_name}: passed over {rows:,} row{pluralize(rows)} with a missing value ({marks})."
+            notify(" ".join([note, *hints]))
