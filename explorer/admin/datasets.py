@@ -1,6 +1,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
+from http import HTTPStatus
 from typing import Any
 
 from django.contrib import admin, messages
@@ -14,10 +16,12 @@ from django.views.decorators.http import require_POST
 from explorer.admin.ingest_form import CATALOGUE, IngestForm
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
-from ingest.directories import attach_crawl_directory, detach_directory
+from explorer.rights import NotAllowedError, check_may_write
+from ingest.directories import USUAL_PARTS, attach_crawl_directory, describe_cost, detach_directory
 from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, State
-from ingest.models import Dataset
+from ingest.models import Dataset, DirectoryPart
+from ingest.models.shards import DUPLICATE
 from ingest.progress import measure_progress
 from studies.building.schedule import is_awaiting_index
 
@@ -62,21 +66,29 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         """The form asks for its estimate with GET as it is filled in, and starts the ingestion with POST."""
-        if not self.has_add_permission(request):
+        if not (self.has_add_permission(request) or self.has_change_permission(request)):
             raise PermissionDenied
         data = request.POST or (request.GET if "kind" in request.GET else None)
         extended = Dataset.objects.filter(name=request.GET.get("extend", "").replace("\0", ""))
         form = IngestForm(data, extended.values("name", "crawl", "kind", "seed").first() or {})  # type: ignore[arg-type]
         context: dict[str, Any] = {"form": form, "import_folder_is_empty": not form.fields["local_files"].choices}  # type: ignore[attr-defined]
+        status = HTTPStatus.OK
         try:
+            check_may_write(request, form.existing)
             if form.is_valid() and request.POST:
-                dataset = form.start(notify=lambda note: messages.warning(request, note))
-                self.log_addition(request, dataset, "Started an ingestion.")
+                dataset = form.start(partial(messages.warning, request), partial(check_may_write, request))
+                log = self.log_change if form.existing else self.log_addition
+                log(request, dataset, "Started an ingestion.")
                 return redirect("admin:ingest_dataset_change", dataset.pk)
             context["sample"] = form.sample()
+        except NotAllowedError as error:
+            context |= {"problem": str(error), "is_refused": True}
+            status = HTTPStatus.FORBIDDEN if request.POST else status
         except InputError as error:
             context["problem"] = str(error)
-        return self._render(request, "admin/ingest.html", "Start an ingestion", context)
+        response = self._render(request, "admin/ingest.html", "Start an ingestion", context)
+        response.status_code = status
+        return response
 
     def change_view(
         self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
@@ -84,9 +96,12 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         if not self.has_view_permission(request):
             raise PermissionDenied
         dataset = get_object_or_404(Dataset, pk=object_id if object_id.isdecimal() else 0)
-        progress, build = measure_progress(dataset), dataset.builds.order_by("pk").last()
-        parts = dataset.next_directory and dataset.next_directory.parts.aggregate(
+        builds = dataset.builds.filter(revision__gte=dataset.emptied_at_revision)
+        progress, build = measure_progress(dataset), builds.order_by("pk").last()
+        all_parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
+        parts = dataset.next_directory and all_parts.aggregate(
             total=Count("pk"),
+            failed=Count("pk", filter=Q(state=State.FAILED)),
             done=Count("pk", filter=Q(state=State.DONE)),
             active=Count("pk", filter=Q(state__in=ACTIVE)),
         )
@@ -95,12 +110,17 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "dataset": dataset,
             "progress": progress,
             "build": build,
-            "is_indexed": dataset.builds.filter(state=State.DONE).exists(),
+            "is_indexed": builds.filter(state=State.DONE).exists(),
             "parts": parts,
             "is_busy": is_busy,
             "workers": Worker.alive().count(),
             "obstacle": why_waiting(dataset) if is_busy else "",
-            "faults": dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED])[:10],
+            "remarks": [
+                *all_parts.filter(state=State.FAILED).order_by("pk")[:10],
+                *dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED]).order_by("source")[:10],
+                *dataset.shards.filter(state=DUPLICATE).order_by("source")[:10],
+            ],
+            "directory_cost": describe_cost(USUAL_PARTS),
             "can_change": self.has_change_permission(request),
         }
         return self._render(request, "admin/progress.html", dataset.name, context)
@@ -111,7 +131,9 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         dataset, control = get_object_or_404(Dataset, pk=pk), request.POST.get("control", "")
         try:
             if control == "directory":
-                attach_crawl_directory(dataset, CATALOGUE, request.POST.get("crawl", ""))
+                attach_crawl_directory(
+                    dataset, CATALOGUE, request.POST.get("crawl", ""), partial(messages.info, request)
+                )
             elif control in _CONTROLS:
                 _CONTROLS[control](dataset)
             else:

@@ -1,15 +1,17 @@
 """Starting an ingestion from the admin: a sample of a crawl, or files from the import folder."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any
 
 from django import forms
 from django.conf import settings
 
+from explorer.admin.audience import Standing, describe_audience
 from ingest.catalogue import Catalogue
 from ingest.crawl_sample import CrawlSample, plan_sample
 from ingest.errors import InputError
-from ingest.intake import Intake
+from ingest.intake import Guard, Intake
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 from ingest.sources import Source, archives_in
@@ -34,10 +36,12 @@ def _import_folder() -> dict[str, Source]:
 
 class IngestForm(forms.Form):
     name = forms.CharField(
-        validators=[validate_name], help_text="Part of its URL. An existing name extends that dataset."
+        validators=[validate_name],
+        help_text="Part of its URL. An existing name extends that dataset.",
+        widget=forms.TextInput({"data-eager": True}),
     )
-    public = forms.BooleanField(required=False, help_text="Without this, only staff see the dataset.")
-    crawl = forms.ChoiceField(required=False)
+    public = forms.BooleanField(required=False)
+    crawl = forms.CharField(required=False, max_length=40)
     kind = forms.ChoiceField(
         choices=[
             ("wat", "WAT: links and scripts, several times smaller"),
@@ -65,19 +69,40 @@ class IngestForm(forms.Form):
     def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any]) -> None:
         crawls, self.offline = crawl_choices()
         self._local = _import_folder()
-        super().__init__(
-            data, initial={"file_count": 4, "seed": 0, "kind": "wat", "crawl": crawls and crawls[0][0]} | initial
-        )
-        self.fields["crawl"].choices = [("", "None"), *crawls]  # type: ignore[attr-defined]
+        newest = crawls[0][0] if crawls else ""
+        super().__init__(data, initial={"file_count": 4, "seed": 0, "kind": "wat", "crawl": newest} | initial)
+        if crawls:
+            chosen = self["crawl"].value()
+            unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
+            self.fields["crawl"].widget = forms.Select(choices=[("", "None"), *crawls, *unlisted])
+        else:
+            self.fields["crawl"].help_text = "Type a crawl's id."
         self.fields["local_files"].choices = [(name, name) for name in self._local]  # type: ignore[attr-defined]
+
+    @cached_property
+    def existing(self) -> Dataset | None:
+        return Dataset.objects.filter(name=self._values.get("name", "")).first()
+
+    @property
+    def standing(self) -> Standing:
+        return Standing.of(self.existing)
+
+    @property
+    def audience(self) -> str:
+        return describe_audience(self._values.get("name", ""), self.standing, self._values.get("public", False))
+
+    @property
+    def _values(self) -> Mapping[str, Any]:
+        self.is_valid()
+        return self.cleaned_data if self.is_bound else self.initial
 
     def sample(self) -> CrawlSample | None:
         """What the fields as they stand would read, or None for local files."""
-        values = self.cleaned_data if self.is_bound else self.initial
+        values = self._values
         if values.get("local_files"):
             return None
         if not values.get("crawl"):
-            raise InputError(self.offline or "Choose a crawl, or tick some files.")
+            raise InputError("Give a crawl, or tick some files.")
         if not (values.get("file_count") or values.get("all_files")):
             raise InputError("Give a number of files, or take all of them.")
         files = None if values.get("all_files") else values["file_count"]
@@ -85,9 +110,16 @@ class IngestForm(forms.Form):
             CATALOGUE, values.get("name", ""), values["crawl"], files, values.get("kind"), values.get("seed")
         )
 
-    def start(self, notify: Callable[[str], object]) -> Dataset:
+    def start(self, notify: Callable[[str], object], check_rights: Guard) -> Dataset:
+        def guard(existing: Dataset | None) -> None:
+            check_rights(existing)
+            self.existing = existing
+            # What the page said when Start was pressed. It may have been about another name, or long ago.
+            if self.data.get("standing", self.standing) != self.standing:
+                raise InputError("The form had not said this yet. If it is what you want, press Start again.")
+
         values = self.cleaned_data
-        intake = Intake(values["name"], values["detector"] or None, values["public"], notify)
+        intake = Intake(values["name"], values["detector"] or None, values["public"], notify, guard)
         if sample := self.sample():
             return intake.add_sample(sample)
         return intake.add_files([self._local[name] for name in values["local_files"]])

@@ -6,8 +6,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from ingest.jobs.model import JobQuerySet, State
-from ingest.models import Directory, Shard
+from ingest.jobs.model import JobQuerySet
+from ingest.models import Directory
 from studies.models import Build, Study
 
 
@@ -26,21 +26,6 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 
     def has_control_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("ingest.change_dataset")
-
-
-@admin.register(Shard)
-class ShardAdmin(ReadOnlyAdmin):
-    list_display = ["source", "dataset", "state", "pages", "attempts", "worker", "reason"]
-    list_filter = ["state", "dataset"]
-    list_select_related = ["dataset"]
-    exclude = ["location"]
-    search_fields = ["source"]
-    actions = ["forget"]
-
-    @admin.action(description="Remove the selected failed or cancelled files", permissions=["control"])
-    def forget(self, request: HttpRequest, shards: QuerySet[Shard]) -> None:
-        removed, _ = shards.filter(state__in=[State.FAILED, State.CANCELLED]).delete()
-        self.message_user(request, f"Removed {removed:,}.")
 
 
 @admin.register(Build)

@@ -1,13 +1,15 @@
 from pathlib import Path
 
 import pytest
+from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from explorer.web.pages import home
 from ingest import storage
 from ingest.models import Dataset
-from tests.support.in_process import add_files, ingest, keyed, work_on
+from tests.support.archives import response
+from tests.support.in_process import add_files, ingest, keyed, rows, work_on, write_files
 from tests.support.stand_in import CRAWL
 
 ADD = "/admin/ingest/dataset/add/"
@@ -34,6 +36,36 @@ def test_offline_the_form_says_so_and_offers_the_import_folder_only(staff, name,
         assert "Select a valid choice" in staff.post(ADD, {"name": name, "local_files": [path]}).text
     staff.post(ADD, {"name": name, "kind": "wat", "local_files": ["part-00.warc.gz"]})
     assert keyed(work_on(Dataset.objects.get(name=name)), "shards", "source", "pages") == {"part-00.warc.gz": 20}
+
+
+def test_without_the_list_of_crawls_an_id_can_be_typed(staff, stand_in, name):
+    del stand_in.files["collinfo.json"]
+    stand_in.publish(dict.fromkeys("ab", b""), "wat")
+    page = BeautifulSoup(staff.get(ADD).text, "html.parser")
+    assert (page.select_one("input[type=text][name=crawl]").get("value"), "works without" in page.text) == (None, True)
+    assert staff.post(ADD, {"name": name, "crawl": CRAWL.lower(), "kind": "wat", "file_count": 1}).status_code == 302
+    assert Dataset.objects.get(name=name).crawl == CRAWL
+
+
+def test_a_file_that_has_grown_is_read_again_and_staff_are_told(staff, name, tmp_path, configure):
+    configure(ATLAS_IMPORT_FOLDER=tmp_path)
+    for pages, note in ((5, ""), (14, "now read again: a.warc"), (None, "not read again: 1 file")):
+        if pages:
+            write_files(tmp_path, {"a.warc": response("") * pages})
+        assert note in staff.post(ADD, {"name": name, "local_files": ["a.warc"]}, follow=True).text
+        assert work_on(Dataset.objects.get(name=name)).shards.get().pages == (pages or 14)
+
+
+@pytest.mark.parametrize("across_pages", ["0", "1"])
+def test_staff_remove_a_file_that_was_read_after_confirming(staff, name, crawl_files, across_pages):
+    dataset = ingest(name, crawl_files[:2])
+    shards = f"/admin/ingest/shard/?dataset__id__exact={dataset.pk}&q=part-00"
+    chosen = {"_selected_action": dataset.shards.get(source="part-00.warc.gz").pk, "select_across": across_pages}
+    question = BeautifulSoup(staff.post(shards, {"action": "remove", "index": 0} | chosen).text, "html.parser")
+    assert ("part-00.warc.gz" in question.text, dataset.shards.count()) == (True, 2)
+    staff.post(shards, {field["name"]: field["value"] for field in question.select("#content form [name]")})
+    assert keyed(work_on(dataset), "shards", "source", "pages") == {"part-01.warc.gz": 20}
+    assert (len(rows(name, "pages")), len(rows(name, "pages", v=1))) == (20, 40)
 
 
 def test_the_buttons_pause_resume_cancel_and_retry(staff, name, crawl_files):

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import partial
 
 from django.conf import settings
 from django.contrib.admin.views.decorators import staff_member_required
@@ -6,9 +7,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
-from explorer.web.door import Visit, is_staff
+from explorer.rights import NotAllowedError, check_may_write, may_write
+from explorer.web.door import Visit, as_page, is_staff
 from explorer.web.page import Page
 from ingest.imported_pairs import import_pairs
+from ingest.models import Dataset
 from ingest.sources import Source
 from studies.crawl.description import describe_size
 from studies.index import Index, NotInDataError, open_index, visible_datasets
@@ -29,7 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
     readable = [index for index in indexes if _is_readable(index)]
     context: dict[str, object] = {
         "datasets": [(index, describe_size(index) if index in readable else "") for index in indexes],
-        "offers_babel": staff and all(index.dataset.name != BABEL for index in indexes),
+        "offers_babel": staff and may_write(request, None) and all(index.dataset.name != BABEL for index in indexes),
         "is_filling": any(index.dataset.synthetic and index.build is None for index in indexes),
     }
     if shown := _showcase(readable):
@@ -62,5 +65,10 @@ def _showcase(indexes: list[Index]) -> Index | None:
 @require_POST
 @staff_member_required
 def import_babel(request: HttpRequest) -> HttpResponse:
-    import_pairs(BABEL, Source(settings.ATLAS_BABEL_URL), public=True, patience=_PATIENCE_SECONDS)
+    guard = partial(check_may_write, request)
+    try:
+        guard(Dataset.objects.filter(name=BABEL).first())  # before the download, as well as under the lock
+        import_pairs(BABEL, Source(settings.ATLAS_BABEL_URL), public=True, patience=_PATIENCE_SECONDS, guard=guard)
+    except NotAllowedError as error:
+        return as_page(request, str(error), 403)
     return redirect("languages", BABEL)

@@ -1,0 +1,23 @@
+"""Who may write to a dataset. Naming one that exists is a change to it, whatever the form or button is called."""
+
+from django.http import HttpRequest
+
+from ingest.errors import InputError
+from ingest.models import Dataset
+
+
+class NotAllowedError(InputError):
+    pass
+
+
+def may_write(request: HttpRequest, existing: Dataset | None) -> bool:
+    return request.user.has_perm("ingest.change_dataset" if existing else "ingest.add_dataset")
+
+
+def check_may_write(request: HttpRequest, existing: Dataset | None) -> None:
+    if not may_write(request, existing):
+        raise NotAllowedError(
+            f"{existing} exists already, and you do not have the permission to change datasets."
+            if existing
+            else "You do not have the permission to add a dataset."
+        )
