@@ -6,7 +6,6 @@ from django.test import Client
 from django.urls import reverse
 
 from explorer.urls import dataset_patterns, urlpatterns
-from explorer.web import rate_limits
 from ingest.models import Dataset
 from studies.models import Study
 from studies.registry import CHARTS, TABLES
@@ -139,8 +138,7 @@ def test_no_parameter_reaches_sql_or_a_path_as_text(visitor, demo, text):
         ("get", "/d/empty/chord.svg?min_count=77{}", 3),
     ],
 )
-def test_costly_requests_are_rate_limited(visitor, empty, configure, monkeypatch, method, url, allowed):
+def test_costly_requests_are_rate_limited(visitor, empty, configure, method, url, allowed):
     configure(ATLAS_IMAGES_PER_MINUTE=3)
-    monkeypatch.setattr(rate_limits, "WINDOW_SECONDS", 10**9)  # so that no window ends during the test
     statuses = [getattr(visitor, method)(url.format(number)).status_code for number in range(allowed + 1)]
     assert (429 in statuses[:-1], statuses[-1]) == (False, 429)
