@@ -100,6 +100,9 @@ OPTIONS: dict[str, forms.Field] = {
     "ATLAS_VISITOR_MAX_WAITING": _count(
         initial=3, help_text="Visitors' studies that may wait or run at once. 0 allows none."
     ),
+    "ATLAS_VISITOR_MAX_STUDIES": _count(
+        initial=1000, help_text="Visitors' studies that the site stores in all. Past it, new ones are refused."
+    ),
     "ATLAS_IMAGES_PER_MINUTE": _positive_count(
         initial=240, help_text="Images that one visitor's address may have rendered in a minute."
     ),

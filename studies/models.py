@@ -1,6 +1,9 @@
-from django.db import models
+from typing import Any
+
+from django.db import models, transaction
 from django.db.models import Q
 
+from ingest import storage
 from ingest.jobs.model import ACTIVE, Job
 from ingest.models import Dataset
 
@@ -58,6 +61,15 @@ class Study(Job):
 
     def __str__(self) -> str:
         return f"dataset {self.build.dataset}, study {self.pk}"
+
+    def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
+        row = Study.objects.filter(pk=self.pk)
+        row.cancel()  # after which its worker can store nothing more
+        stored = row.values_list("network_page", flat=True).first()
+        deleted = super().delete(*args, **kwargs)
+        if stored:
+            transaction.on_commit(lambda: storage.remove(stored))
+        return deleted
 
     @property
     def size_list(self) -> list[int]:

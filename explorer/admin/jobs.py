@@ -6,9 +6,8 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from ingest.jobs.model import JobQuerySet
 from ingest.models import Directory
-from studies.models import Build, Study
+from studies.models import Build
 
 
 class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -32,18 +31,6 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
 class BuildAdmin(ReadOnlyAdmin):
     list_display = ["dataset", "number", "provisional", "state", "shard_count", "finished_at", "reason"]
     list_filter = ["state", "dataset"]
-
-
-@admin.register(Study)
-class StudyAdmin(ReadOnlyAdmin):
-    list_display = ["__str__", "sizes", "repeats", "seed", "level", "state", "reason"]
-    list_filter = ["state"]
-    list_select_related = ["build__dataset"]
-    actions = ["cancel"]
-
-    @admin.action(description="Cancel the selected studies", permissions=["control"])
-    def cancel(self, request: HttpRequest, studies: JobQuerySet[Study]) -> None:
-        self.message_user(request, f"Cancelled {studies.cancel():,}.")
 
 
 @admin.register(Directory)

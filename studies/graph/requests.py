@@ -58,13 +58,15 @@ def request_study(index: Index, values: dict[str, str]) -> Study:
         "build": index.build,
     }
     with transaction.atomic():
-        # Requests take turns, so that several at once cannot pass the limit on waiting studies together.
+        # Requests take turns, so that several at once cannot pass a limit together.
         BuildCounter.objects.select_for_update().order_by("pk").first()
         study = Study.objects.filter(**identity).first()
+        if study and study.state == State.CANCELLED and not index.sees_private:
+            raise InputError(f"Staff cancelled this study, number {study.pk}, so only they can start it again.")
         if study is None or study.state in (State.FAILED, State.CANCELLED):
             _check_memory(index, request)
             if not index.sees_private:
-                _check_visitor_limits(request)
+                _check_visitor_limits(request, study)
             study, created = Study.objects.get_or_create(**identity)
             if not created:
                 Study.objects.filter(pk=study.pk).restart()
@@ -86,10 +88,15 @@ def _check_memory(index: Index, request: StudyRequest) -> None:
         )
 
 
-def _check_visitor_limits(request: StudyRequest) -> None:
+def _check_visitor_limits(request: StudyRequest, failed: Study | None) -> None:
     if request.get("sizes")[-1] > settings.ATLAS_VISITOR_MAX_FILES:
         raise InputError(f"Visitors may study samples of up to {counted(settings.ATLAS_VISITOR_MAX_FILES, 'file')}.")
     if request.get("repeats") > settings.ATLAS_VISITOR_MAX_REPEATS:
         raise InputError(f"Visitors may ask for up to {counted(settings.ATLAS_VISITOR_MAX_REPEATS, 'repeat')}.")
-    if Study.objects.active().filter(endorsed_at=None).count() >= settings.ATLAS_VISITOR_MAX_WAITING:
+    of_visitors = Study.objects.filter(endorsed_at=None)
+    if of_visitors.exclude(pk__in=[failed.pk] if failed else []).count() >= settings.ATLAS_VISITOR_MAX_STUDIES:
+        raise InputError(
+            "This site stores as many visitors' studies as it allows. Ask its staff to run this one, or to make room."
+        )
+    if of_visitors.active().count() >= settings.ATLAS_VISITOR_MAX_WAITING:
         raise InputError("As many visitors' studies are waiting as this site allows. Try again when one has finished.")

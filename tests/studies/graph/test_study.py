@@ -136,7 +136,7 @@ def test_neither_an_unfinished_study_nor_one_that_a_visitor_revived_becomes_the_
     run_study(dataset, sizes="1")
     waiting = request_study(index_of(dataset), {"sizes": "2"})
     assert [row["files"] for row in rows(dataset, "scaling")] == [1]
-    Study.objects.filter(pk=waiting.pk).cancel()
+    Study.objects.filter(pk=waiting.pk).fail("its worker stopped answering")
     request_study(open_index(dataset.name, sees_private=False), {"sizes": "2"})
     assert [row["files"] for row in rows(work_on(dataset), "scaling")] == [1]
 
@@ -183,6 +183,7 @@ def test_damaged_shards_are_left_out(name, crawl_files):
         ({"ATLAS_VISITOR_MAX_FILES": 2}, {"sizes": "1,4"}, "up to 2 files"),
         ({"ATLAS_VISITOR_MAX_REPEATS": 2}, {"repeats": "3"}, "up to 2 repeats"),
         ({"ATLAS_VISITOR_MAX_WAITING": 0}, {}, "waiting"),
+        ({"ATLAS_VISITOR_MAX_STUDIES": 0}, {}, "stores as many"),
     ],
 )
 def test_a_visitors_study_is_refused_with_the_reason(known, configure, limits, values, reason):

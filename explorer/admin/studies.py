@@ -1,0 +1,54 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from explorer.admin.jobs import ReadOnlyAdmin
+from ingest.jobs.model import JobQuerySet
+from studies.models import Study
+
+
+class AskerFilter(admin.SimpleListFilter):
+    title = "who asked"
+    parameter_name = "asker"
+
+    def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
+        return [("visitors", "Only visitors"), ("staff", "Staff or a command")]
+
+    def queryset(self, request: HttpRequest, studies: QuerySet[Study]) -> QuerySet[Study]:
+        return studies.filter(endorsed_at__isnull=self.value() == "visitors") if self.value() else studies
+
+
+@admin.register(Study)
+class StudyAdmin(ReadOnlyAdmin):
+    list_display = ["__str__", "sizes", "repeats", "seed", "level", "asked_by", "finished_at", "state", "reason"]
+    list_filter = ["state", AskerFilter]
+    list_select_related = ["build__dataset"]
+    actions = ["cancel"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
+        studies: QuerySet[Study] = super().get_queryset(request)
+        return studies.defer("network")  # large, and a confirmation may list a thousand studies
+
+    @admin.display
+    def asked_by(self, study: Study) -> str:
+        return "staff" if study.endorsed_at else "a visitor"
+
+    @admin.action(description="Cancel the selected studies", permissions=["control"])
+    def cancel(self, request: HttpRequest, studies: JobQuerySet[Study]) -> None:
+        self.message_user(request, f"Cancelled {studies.cancel():,}.")
+
+    def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        return self.has_control_permission(request)
+
+    def get_deleted_objects(self, objs: Sequence[Study] | QuerySet[Study], request: HttpRequest) -> Any:
+        summaries = [f"{study}: its pinned URLs will end, and so will any citation or embed of it" for study in objs]
+        return summaries, {"scaling studies": len(summaries)}, set(), []
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Study]) -> None:
+        for study in queryset:
+            study.delete()  # one by one, since that is what frees the files
