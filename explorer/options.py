@@ -84,7 +84,12 @@ OPTIONS: dict[str, forms.Field] = {
         initial=0.55, help_text="Seconds between requests to Common Crawl over HTTP, for the whole fleet."
     ),
     "ATLAS_MEMORY_MB": _positive_count(
-        initial=4096, help_text="Memory for one index build or study. All requests together get half as much."
+        initial=4096,
+        help_text="Memory for one index build or study. Pages together get half as much, and so do large downloads.",
+    ),
+    "ATLAS_EXPORT_CACHE_MB": _positive_count(
+        initial=10240,
+        help_text="Disk for [large downloads](operations.md#downloads-and-images). A larger file is refused.",
     ),
     "ATLAS_QUERY_SECONDS": _seconds(
         initial=15, help_text="The time limit on a query for a page. An export gets 20 times as long for its first row."

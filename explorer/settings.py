@@ -21,6 +21,7 @@ ATLAS_READERS: int | None = read_option("ATLAS_READERS")
 ATLAS_MAX_CONNECTIONS: int = read_option("ATLAS_MAX_CONNECTIONS")
 ATLAS_REQUEST_INTERVAL: float = read_option("ATLAS_REQUEST_INTERVAL")
 ATLAS_MEMORY_MB: int = read_option("ATLAS_MEMORY_MB")
+ATLAS_EXPORT_CACHE_MB: int = read_option("ATLAS_EXPORT_CACHE_MB")
 ATLAS_QUERY_SECONDS: float = read_option("ATLAS_QUERY_SECONDS")
 ATLAS_LEASE_SECONDS: float = read_option("ATLAS_LEASE_SECONDS")
 ATLAS_COOL_DOWN_SECONDS: float = read_option("ATLAS_COOL_DOWN_SECONDS")
@@ -70,7 +71,7 @@ MIDDLEWARE = [
     "explorer.web.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.middleware.gzip.GZipMiddleware",
+    "explorer.web.compression.GZipExceptFilesMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,20 +1,40 @@
 import codecs
 import csv
 import io
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from studies.index import Index
+from studies.tables import reading
+from studies.tables.declaration import Query
 from studies.tables.selection import Selection
 
 _FORMULA_START = r"^([=+\-@\t\r])"
 
 
 def csv_chunks(selection: Selection) -> Iterator[bytes]:
-    """The first chunk comes only once the query has run, so that a failure can still be reported as one."""
-    chunks = map(_rows, selection.batches())
-    first = _lines([[column.name for column in selection.table.columns]]) + next(chunks, b"")
+    """The first chunk comes only once the query has run, so that nothing is written if it fails."""
+    return _chunks([column.name for column in selection.table.columns], selection.batches())
+
+
+def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
+    """Gives the same bytes in another process. Who may see them is settled by now."""
+    names = [column.name for column in selection.table.columns]
+    return partial(_write, names, replace(selection.index, sees_private=False), selection.ordered_query)
+
+
+def _write(names: list[str], index: Index, query: Query, file: IO[bytes]) -> None:
+    file.writelines(_chunks(names, reading.stream(index, query)))
+
+
+def _chunks(names: list[str], batches: Iterator[pa.RecordBatch]) -> Iterator[bytes]:
+    chunks = map(_rows, batches)
+    first = _lines([names]) + next(chunks, b"")
     # Excel takes a file for UTF-8 only if it has a byte order mark, which trips up plainer readers. Hosts and
     # URLs are kept in ASCII, so only short tables of names and sentences ever need one.
     yield first if first.isascii() else codecs.BOM_UTF8 + first

@@ -1,21 +1,15 @@
-from collections.abc import Callable
-from typing import Any
+from functools import partial
 
-import vl_convert
-
-from studies.charts.declaration import Chart
-from studies.charts.vega import Spec, image_spec
+from explorer.exports.helper_pool import HelperPool
+from explorer.exports.rendering import render
+from studies.charts.vega import Spec
 from studies.crawl.description import describe_source
 from studies.tables.selection import Selection
 
-_OFFLINE: dict[str, Any] = {"allowed_base_urls": []}
+IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
-# By extension: the media type, and what renders it.
-IMAGE_FORMATS: dict[str, tuple[str, Callable[[Spec], bytes]]] = {
-    "svg": ("image/svg+xml", lambda spec: vl_convert.vega_to_svg(spec, **_OFFLINE).encode()),
-    "png": ("image/png", lambda spec: vl_convert.vega_to_png(spec, scale=2, **_OFFLINE)),
-    "pdf": ("application/pdf", lambda spec: vl_convert.vega_to_pdf(spec, **_OFFLINE)),
-}
+_RENDER_SECONDS = 60
+_renderers = HelperPool("drawing images", size=2, most_orders=32)
 
 
 def footer(selection: Selection) -> list[str]:
@@ -23,6 +17,5 @@ def footer(selection: Selection) -> list[str]:
     return [*selection.parameters.caveats(), describe_source(selection.index)]
 
 
-def render_image(chart: Chart, selection: Selection, extension: str) -> bytes:
-    _, render = IMAGE_FORMATS[extension]
-    return render(image_spec(chart.draw(selection), footer(selection)))
+def render_image(spec: Spec, extension: str, key: str, asker: str) -> bytes:
+    return _renderers.run(key, asker, partial(render, spec, extension), _RENDER_SECONDS)

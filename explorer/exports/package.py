@@ -1,11 +1,10 @@
-"""A whole dataset as a zip of Parquet files with a Frictionless descriptor, made while it downloads."""
+"""A whole dataset as a zip of Parquet files with a Frictionless descriptor."""
 
-import io
 import json
 import zipfile
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from typing import IO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -16,28 +15,13 @@ from studies.crawl.description import describe_source
 from studies.graph.parameters import OneStudy
 from studies.index import Index, NotInDataError
 from studies.registry import TABLES
-from studies.tables.declaration import Unit
+from studies.tables.declaration import Column, Unit
 from studies.tables.selection import Selection
 
 _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "number", Unit.FLAG: "boolean"}
 
 
-class _Outbox(io.RawIOBase):
-    """Holds what the zip file has written until it is sent."""
-
-    def __init__(self) -> None:
-        self._parts: list[bytes] = []
-
-    def write(self, data: bytes) -> int:  # type: ignore[override]
-        self._parts.append(bytes(data))
-        return len(data)
-
-    def take(self) -> bytes:
-        parts, self._parts = self._parts, []
-        return b"".join(parts)
-
-
-def package_chunks(index: Index) -> Iterator[bytes]:
+def write_package(index: Index, target: IO[bytes]) -> None:
     index = replace(index, pinned=index.version is not None)  # so that its files are listed as they were
     # Studies and comparisons are left out: a package holds one build, and never changes.
     tables = [table for table in TABLES.values() if not issubclass(table.parameters, OneStudy | Comparing)]
@@ -48,10 +32,8 @@ def package_chunks(index: Index) -> Iterator[bytes]:
                 selections.append(selection)
     descriptor = json.dumps(_descriptor(index, selections), indent=2)
 
-    outbox = _Outbox()
-    with zipfile.ZipFile(outbox, "w") as archive:
+    with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(zipfile.ZipInfo("datapackage.json"), descriptor)
-        yield outbox.take()
         for selection in selections:
             schema = pa.schema({column.name: column.arrow_type for column in selection.table.columns})
             entry = zipfile.ZipInfo(f"{selection.table.name}.parquet")
@@ -61,8 +43,6 @@ def package_chunks(index: Index) -> Iterator[bytes]:
             ):
                 for batch in selection.batches():
                     writer.write_batch(batch.cast(schema))
-                    yield outbox.take()
-    yield outbox.take()
 
 
 def _descriptor(index: Index, selections: list[Selection]) -> dict[str, object]:
@@ -81,17 +61,14 @@ def _descriptor(index: Index, selections: list[Selection]) -> dict[str, object]:
                 "path": f"{table.name}.parquet",
                 "format": "parquet",
                 "mediatype": "application/vnd.apache.parquet",
-                "schema": {
-                    "fields": [
-                        {
-                            "name": column.name,
-                            "type": _FIELD_TYPES.get(column.unit, "string"),
-                            "description": column.description,
-                        }
-                        for column in table.columns
-                    ]
-                },
+                "schema": {"fields": [_field(index, column) for column in table.columns]},
             }
             for table in (selection.table for selection in selections)
         ],
     }
+
+
+def _field(index: Index, column: Column) -> dict[str, object]:
+    kind = _FIELD_TYPES.get(column.unit, "string")
+    field: dict[str, object] = {"name": column.name, "type": kind, "description": column.description}
+    return field

@@ -1,37 +1,46 @@
 """The URLs that give files, and the embed."""
 
 import hashlib
-from collections.abc import Callable, Iterator
-from itertools import chain
-from typing import AnyStr
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import IO
 
 from csp.decorators import csp_replace
 from django.conf import settings
 from django.core.cache import cache
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
-from django.utils.cache import get_conditional_response, patch_cache_control
+from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 from django.utils.http import content_disposition_header
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from explorer.exports.arguments import refuse_unknown, whole_number
-from explorer.exports.csv_format import csv_chunks
+from explorer.exports.csv_format import csv_chunks, csv_writer
+from explorer.exports.graphml_format import write_graphml
 from explorer.exports.images import IMAGE_FORMATS, footer, render_image
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
-from explorer.exports.package import package_chunks
+from explorer.exports.large_files import LargeFile
+from explorer.exports.package import write_package
 from explorer.web import rate_limits
 from explorer.web.addresses import absolute, address
+from explorer.web.compression import accepts_gzip
 from explorer.web.door import View, Visit
 from explorer.web.figure import make_figure
+from explorer.web.server import standing_aside
 from ingest import __version__
+from studies.charts.vega import image_spec
+from studies.comparison.tables import Comparing
 from studies.crawl.tables import LINKS, SHARDS
-from studies.graph.graphml import graphml
+from studies.index import Index
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.manifest import Need
 from studies.registry import CHARTS, TABLES
 from studies.tables.parameters import Parameters
+from studies.tables.reading import OverLimitError
 from studies.tables.selection import Selection
 
+_CSV = "text/csv; charset=utf-8"
 _DAY = 24 * 3600
 _WHOLE_DOWNLOADS_PER_MINUTE = 10
 
@@ -39,9 +48,27 @@ _WHOLE_DOWNLOADS_PER_MINUTE = 10
 def table_csv(visit: Visit, table: str) -> HttpResponseBase:
     refuse_unknown(visit.values, TABLES[table].parameters, "sort")
     selection = Selection(TABLES[table], visit.index, visit.values)
-    return _cacheable(
-        visit, selection, lambda _: _attachment(visit, csv_chunks(selection), f"{table}.csv", "text/csv; charset=utf-8")
-    )
+    parameters = selection.parameters
+    datasets = [visit.index.dataset, *([parameters.second.dataset] if isinstance(parameters, Comparing) else [])]
+
+    def respond(_: str) -> HttpResponseBase:
+        export = LargeFile(
+            datasets, ("csv", selection.fingerprint()), csv_writer(selection), accepts_gzip(visit.request)
+        )
+        if (file := export.open_if_made()) is None and _is_small(selection):
+            disposition = content_disposition_header(True, f"{visit.index.dataset}-{table}.csv") or ""
+            return HttpResponse(b"".join(csv_chunks(selection)), _CSV, headers={"Content-Disposition": disposition})
+        return _send(visit, export, file, f"{table}.csv", _CSV)
+
+    return _cacheable(visit, selection, respond)
+
+
+def _is_small(selection: Selection) -> bool:
+    """No larger than a page of JSON, so it need not queue behind the large ones."""
+    try:
+        return selection.count() <= MAX_PAGE_ROWS
+    except OverLimitError:  # an export gets more time than this count
+        return False
 
 
 def table_json(visit: Visit, table: str) -> HttpResponseBase:
@@ -69,9 +96,12 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
     def respond(etag: str) -> HttpResponse:
         if (body := cache.get(etag)) is None:
             rate_limits.limit(visit.request, "images", settings.ATLAS_IMAGES_PER_MINUTE)
-            cache.set(etag, body := render_image(CHARTS[chart], selection, extension), _DAY)
+            spec = image_spec(CHARTS[chart].draw(selection), footer(selection))
+            with standing_aside(visit.request):
+                body = render_image(spec, extension, etag, rate_limits.client_of(visit.request))
+            cache.set(etag, body, _DAY)
         disposition = content_disposition_header(False, f"{visit.index.dataset}-{chart}.{extension}") or ""
-        return HttpResponse(body, IMAGE_FORMATS[extension][0], headers={"Content-Disposition": disposition})
+        return HttpResponse(body, IMAGE_FORMATS[extension], headers={"Content-Disposition": disposition})
 
     return _cacheable(visit, selection, respond)
 
@@ -97,31 +127,44 @@ def frameable(view: View) -> View:
 
 
 def graph_file(visit: Visit) -> HttpResponseBase:
-    return _whole(
-        visit, Selection(LINKS, visit.index, {}), graphml(visit.index), "graph.graphml", "application/graphml+xml"
-    )
+    part = Selection(LINKS, visit.index, {})
+    return _whole(visit, part, write_graphml, "graph.graphml", "application/graphml+xml", accepts_gzip(visit.request))
 
 
 def package(visit: Visit) -> HttpResponseBase:
-    selection = Selection(LINKS if visit.index.has(Need.PAGES) else LANGUAGE_PAIRS, visit.index, {})
-    return _whole(visit, selection, package_chunks(visit.index), "dataset.zip", "application/zip")
+    part = Selection(LINKS if visit.index.has(Need.PAGES) else LANGUAGE_PAIRS, visit.index, {})
+    return _whole(visit, part, write_package, "dataset.zip", "application/zip", compressed=False)
 
 
-def _whole(visit: Visit, part: Selection, chunks: Iterator[AnyStr], name: str, media_type: str) -> HttpResponseBase:
+def _whole(
+    visit: Visit,
+    part: Selection,
+    write: Callable[[Index, IO[bytes]], None],
+    name: str,
+    media_type: str,
+    compressed: bool,
+) -> HttpResponseBase:
     """A download of a whole build, cached as any one `part` of it would be."""
     refuse_unknown(visit.values, Parameters)
 
     def respond(_: str) -> HttpResponseBase:
         rate_limits.limit(visit.request, "whole downloads", _WHOLE_DOWNLOADS_PER_MINUTE)
-        return _attachment(visit, chunks, name, media_type)
+        index = replace(visit.index, sees_private=False)  # pickling the lazy answer would look at the session
+        export = LargeFile([index.dataset], (name, part.fingerprint()), partial(write, index), compressed)
+        return _send(visit, export, export.open_if_made(), name, media_type)
 
     return _cacheable(visit, part, respond)
 
 
-def _attachment(visit: Visit, chunks: Iterator[AnyStr], name: str, media_type: str) -> StreamingHttpResponse:
-    disposition = content_disposition_header(True, f"{visit.index.dataset}-{name}") or ""
-    first = next(chunks)  # while an error can still become a status
-    return StreamingHttpResponse(chain([first], chunks), media_type, headers={"Content-Disposition": disposition})
+def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, media_type: str) -> FileResponse:
+    if file is None:
+        with standing_aside(visit.request):
+            file = export.make_and_open(rate_limits.client_of(visit.request))
+    response = FileResponse(file, content_type=media_type, as_attachment=True, filename=f"{visit.index.dataset}-{name}")
+    if export.compressed:
+        response["Content-Encoding"] = "gzip"
+    patch_vary_headers(response, ["Accept-Encoding"])
+    return response
 
 
 def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], HttpResponseBase]) -> HttpResponseBase:
@@ -130,7 +173,7 @@ def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], Http
     identity = (__version__, visit.request.get_full_path(), selection.fingerprint(), wording)
     etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
     response = get_conditional_response(visit.request, etag) or respond(etag)
-    response["ETag"] = etag
+    response["ETag"] = f"W/{etag}" if "Content-Encoding" in response else etag
     if not parameters.is_public():
         patch_cache_control(response, private=True, no_cache=True)
         return response

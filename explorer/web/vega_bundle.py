@@ -2,20 +2,20 @@
 
 import subprocess
 import sys
-import threading
+from importlib.metadata import version
 
-import vl_convert
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
+from filelock import FileLock
 
-_bundling = threading.Lock()
+_VERSION = version("vl-convert-python")
 
 
 def bundle() -> bytes:
-    file = settings.ATLAS_HOME / f"vega-{vl_convert.__version__}.js"  # type: ignore[attr-defined]
-    with _bundling:
+    file = settings.ATLAS_HOME / f"vega-{_VERSION}.js"
+    with FileLock(settings.ATLAS_HOME / "vega.lock"):
         if not file.exists():
             # Bundling takes seconds and holds the interpreter's lock, which would stall every request.
             script = "import sys, vl_convert; sys.stdout.buffer.write(vl_convert.javascript_bundle().encode())"

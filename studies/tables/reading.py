@@ -1,11 +1,12 @@
 """Running queries for readers: one DuckDB for the process, so that all requests share one memory limit."""
 
+import errno
 import hashlib
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
-from uuid import uuid4
 
 import duckdb
 import pyarrow as pa
@@ -15,6 +16,9 @@ from ingest.errors import InputError
 from studies import engine
 from studies.index import Index
 from studies.tables.declaration import Query, Row
+from studies.tables.spill import claim_spill_folder
+
+DISK_FULL = "The disk is full, so this cannot be made now."
 
 _BATCH_ROWS = 10_000
 _EXPORT_TIME_FACTOR = 20  # an export may have to sort a whole table before its first row
@@ -41,13 +45,30 @@ def stream(index: Index, query: Query) -> Iterator[pa.RecordBatch]:
             first = next(batches, None)
         if first is not None:
             yield first
-            yield from batches
+            with _explaining_lack_of_room():
+                yield from batches
+
+
+def set_limits(memory_mb: int, spill_mb: int) -> None:
+    """For all of this process's queries together."""
+    with _setting_up:
+        _database().execute(f"SET GLOBAL memory_limit = '{memory_mb:d}MiB'")
+        _database().execute(f"SET GLOBAL max_temp_directory_size = '{spill_mb:d}MiB'")
+
+
+@contextmanager
+def explaining_full_disk() -> Iterator[None]:
+    try:
+        yield
+    except (OSError, duckdb.IOException) as error:
+        if any(os.strerror(code) in str(error) for code in (errno.ENOSPC, errno.EDQUOT)):
+            raise OverLimitError(DISK_FULL) from None
+        raise
 
 
 @cache
 def _database() -> engine.Connection:
-    spill = settings.ATLAS_HOME / f"spill-{uuid4().hex}"  # DuckDB makes it on demand, and removes it
-    connection = engine.connect(settings.ATLAS_MEMORY_MB // 2, spill)
+    connection = engine.connect(settings.ATLAS_MEMORY_MB // 2, claim_spill_folder())
     connection.execute("SET GLOBAL parquet_metadata_cache = true")
     return connection
 
@@ -73,13 +94,31 @@ def _cursor(index: Index, query: Query) -> Iterator[engine.Connection]:
 
 @contextmanager
 def _limited(cursor: engine.Connection, seconds: float) -> Iterator[None]:
-    timer = threading.Timer(seconds, cursor.interrupt)
+    overran = threading.Event()
+
+    def interrupt() -> None:
+        overran.set()
+        cursor.interrupt()
+
+    timer = threading.Timer(seconds, interrupt)
     timer.start()
     try:
-        yield
-    except duckdb.InterruptException:
+        with _explaining_lack_of_room():
+            yield
+    except (duckdb.InterruptException, OSError):
+        if not overran.is_set():
+            raise
         raise OverLimitError(f"This took more than {seconds:g} seconds. Narrow the filters, or try later.") from None
-    except duckdb.OutOfMemoryException:
-        raise OverLimitError("This needs more memory than is free. Narrow the filters, or try later.") from None
     finally:
         timer.cancel()
+
+
+@contextmanager
+def _explaining_lack_of_room() -> Iterator[None]:
+    try:
+        with explaining_full_disk():
+            yield
+    except (duckdb.OutOfMemoryException, OSError) as error:  # Arrow's reader turns each of DuckDB's into an OSError
+        if "Out of Memory" not in str(error):
+            raise
+        raise OverLimitError("This needs more memory than is free. Narrow the filters, or try later.") from None

@@ -60,12 +60,16 @@ class Selection:
     def summarise(self, aggregates: str) -> Row:
         return reading.fetch(self.index, replace(self.query, sql=f"SELECT {aggregates} FROM ({self.query.sql})"))[0]
 
+    @property
+    def ordered_query(self) -> Query:
+        return self._ordered(self.sort)
+
     def batches(self) -> Iterator[pa.RecordBatch]:
-        return reading.stream(self.index, self._ordered(self.sort))
+        return reading.stream(self.index, self.ordered_query)
 
     def fingerprint(self) -> str:
         """Changes whenever the rows might, without running their query."""
-        return self._digest(self._ordered(self.sort))
+        return self._digest(self.ordered_query)
 
     def _digest(self, query: Query) -> str:
         frames = {name: frame.to_pydict() for name, frame in query.frames.items()}

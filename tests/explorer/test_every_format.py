@@ -9,6 +9,8 @@ import pandas as pd
 import pyarrow.parquet as pq
 import pytest
 
+from explorer.exports.rendering import render
+from explorer.web import downloads
 from studies.manifest import Need
 from studies.registry import CHARTS, TABLES
 from tests.support.in_process import body_of, parse_csv, rows
@@ -58,7 +60,9 @@ def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
 
 
 @pytest.mark.parametrize("chart", CHARTS.values(), ids=CHARTS)
-def test_a_chart_stands_alone_in_every_format(visitor, dataset, chart, capfd):
+def test_a_chart_stands_alone_in_every_format(visitor, dataset, chart, capfd, monkeypatch):
+    # Vega reports its errors only on standard error, which can be read only if it runs in this process.
+    monkeypatch.setattr(downloads, "render_image", lambda spec, extension, *_: render(spec, extension))
     endings = [".svg", ".png", ".pdf", "/embed", "/"]
     svg, png, pdf, embed, page = (
         visitor.get(f"/d/{dataset}/{chart.name}{end}", query(dataset, chart.table)) for end in endings

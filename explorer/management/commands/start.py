@@ -4,17 +4,16 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import CommandParser
-from django.core.wsgi import get_wsgi_application
-from waitress.server import create_server
 
 from explorer.demo import create_demo, study_demo_when_indexed
 from explorer.fleet.coordinator import coordinating
 from explorer.management.base import AtlasCommand
 from explorer.sign_in import sign_in_link
 from explorer.web import vega_bundle
+from explorer.web.server import listen
+from explorer.web.tidying import clear_leftovers, keep_tidy
 from ingest.errors import InputError
-
-_BEHIND_PROXY = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}}
+from studies.tables import reading
 
 
 class Command(AtlasCommand):
@@ -27,9 +26,11 @@ class Command(AtlasCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         server = _listen(options["host"], options["port"])
         settings.ATLAS_IMPORT_FOLDER.mkdir(parents=True, exist_ok=True)
+        clear_leftovers()
+        reading.set_limits(settings.ATLAS_MEMORY_MB // 2, spill_mb=settings.ATLAS_EXPORT_CACHE_MB)
         create_demo()
         with suppress(KeyboardInterrupt), coordinating():
-            for chore in (study_demo_when_indexed, vega_bundle.bundle):
+            for chore in (study_demo_when_indexed, vega_bundle.bundle, keep_tidy):
                 threading.Thread(target=chore, daemon=True).start()
             if settings.ATLAS_PUBLIC_URL:  # its output goes to logs, which are no place for a sign-in link
                 self.say(f"Crawl Atlas is at {settings.ATLAS_PUBLIC_URL}/. To sign in, run `crawl-atlas sign_in`.")
@@ -46,9 +47,7 @@ class Command(AtlasCommand):
 def _listen(host: str, port: int) -> Any:
     if not 0 <= port <= 65535:
         raise InputError(f"{port} is not a port. Choose one from 1 to 65535.")
-    proxy: dict[str, Any] = _BEHIND_PROXY if settings.ATLAS_PUBLIC_URL else {}
-    application = get_wsgi_application()
     try:
-        return create_server(application, host=host, port=port, threads=16, max_request_body_size=2**22, **proxy)
+        return listen(host, port)
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}, port {port}: {error}. Choose another with --port.") from None

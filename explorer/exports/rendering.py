@@ -1,0 +1,15 @@
+"""A Vega spec as an image. It holds the interpreter's lock for seconds, so helpers run it, and they need no Django."""
+
+from typing import Any
+
+_OFFLINE: dict[str, Any] = {"allowed_base_urls": []}
+
+
+def render(spec: dict[str, Any], extension: str) -> bytes:
+    import vl_convert  # here, so that the site's own process never loads it
+
+    if extension == "svg":
+        return vl_convert.vega_to_svg(spec, **_OFFLINE).encode()
+    if extension == "png":
+        return vl_convert.vega_to_png(spec, scale=2, **_OFFLINE)
+    return vl_convert.vega_to_pdf(spec, **_OFFLINE)

@@ -1,0 +1,136 @@
+"""Waitress, set up so that neither a slow reader nor a slow file keeps anybody else from a page."""
+
+import re
+import resource
+import socket
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from ipaddress import ip_address
+from typing import Any
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from django.conf import settings
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.http import HttpRequest
+from waitress.channel import HTTPChannel
+from waitress.server import BaseWSGIServer, create_server
+from waitress.task import ThreadedTaskDispatcher
+
+from studies.tables.reading import OverLimitError
+
+_WORKING_THREADS = 16
+_MOST_WAITING = 200
+_MOST_CONNECTIONS = 500
+_OPEN_FILES = 4096  # a download holds a socket and a file
+_SILENT_SECONDS = 120
+_BEHIND_PROXY = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}}
+_THREADS_KEY = "atlas.threads"
+
+
+def listen(host: str, port: int) -> Any:
+    _allow_open_files()
+    site, threads = get_wsgi_application(), _Threads()
+
+    def application(request: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        request[_THREADS_KEY] = threads
+        if forwarded := request.get("HTTP_X_FORWARDED_FOR"):  # there only from a trusted proxy, and only its own entry
+            request["REMOTE_ADDR"] = _without_port(forwarded)
+        body = site(request, start_response)
+        if request["REQUEST_METHOD"] == "HEAD":  # Django and waitress each leave this to the other
+            body.close()
+            return []
+        return body
+
+    listeners: dict[int, Any] = {}
+    options: dict[str, Any] = _BEHIND_PROXY if settings.ATLAS_PUBLIC_URL else {}
+    server = create_server(
+        application,
+        listeners,
+        _dispatcher=threads,
+        host=host,
+        port=port,
+        max_request_body_size=2**22,
+        connection_limit=2 * _MOST_CONNECTIONS,
+        channel_timeout=_SILENT_SECONDS,
+        cleanup_interval=_SILENT_SECONDS // 4,
+        asyncore_use_poll=True,  # select() cannot watch that many files
+        **options,
+    )
+    for listener in listeners.values():
+        if isinstance(listener, BaseWSGIServer):
+            listener.channel_class = _Channel
+    threads.set_thread_count(_WORKING_THREADS)
+    return server
+
+
+def standing_aside(request: HttpRequest) -> AbstractContextManager[None]:
+    """For a request that only waits: another thread does its share of the pages meanwhile."""
+    threads: _Threads | None = request.META.get(_THREADS_KEY)
+    return threads.replacing_this_one() if threads else nullcontext()
+
+
+class _Threads(ThreadedTaskDispatcher):
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting = 0
+        self._counting = threading.Lock()
+
+    @contextmanager
+    def replacing_this_one(self) -> Iterator[None]:
+        self._count_waiting(+1)
+        try:
+            connection.close()  # so that the database still sees one for each working thread
+            yield
+        finally:
+            self._count_waiting(-1)
+
+    def _count_waiting(self, change: int) -> None:
+        with self._counting:
+            if self._waiting + change > _MOST_WAITING:
+                raise OverLimitError("Too many downloads are waiting for their files. Try again in a minute.")
+            self._waiting += change
+            self.set_thread_count(_WORKING_THREADS + self._waiting)
+
+    def handler_thread(self, thread_no: int) -> None:
+        super().handler_thread(thread_no)
+        connection.close()
+
+
+class _Channel(HTTPChannel):
+    """One connection. Waitress sends a file, or a body that comes in one piece, without holding a thread."""
+
+    def __init__(self, server: Any, *arguments: Any, **options: Any) -> None:
+        others = [other for other in server.active_channels.values() if not other.will_close]
+        if len(others) >= _MOST_CONNECTIONS and (unserved := [other for other in others if not other.requests]):
+            min(unserved, key=lambda other: other.last_activity).will_close = True
+        super().__init__(server, *arguments, **options)
+
+    def writable(self) -> bool:
+        # Waitress closes a connection only when it can write to it, which with a stalled reader is never.
+        if self.will_close and self.socket:
+            with suppress(OSError):
+                self.socket.shutdown(socket.SHUT_RDWR)
+        return super().writable()
+
+    def service(self) -> None:
+        # Between pipelined requests, a thread would wait for the reader. HTTP lets a server answer one and close.
+        with self.requests_lock:  # type: ignore[attr-defined]
+            if len(self.requests) > 1:
+                self.requests[0].headers["CONNECTION"] = "close"  # type: ignore[index]
+        super().service()
+
+
+def _without_port(address: str) -> str:
+    """Waitress takes the end of `::ffff:a.b.c.d` for a port, and misses the port of `[a::b]:port`."""
+    with suppress(ValueError):
+        return str(ip_address(address))
+    return re.sub(r":\d+$", "", address).strip("[]")
+
+
+def _allow_open_files() -> None:
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        with suppress(ValueError):  # the system's own limit is lower
+            resource.setrlimit(resource.RLIMIT_NOFILE, (_OPEN_FILES, hard))

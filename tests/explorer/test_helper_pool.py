@@ -1,0 +1,75 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import psutil
+import pytest
+
+from explorer.exports.helper_pool import HelperPool
+from studies.tables.reading import OverLimitError
+from tests.support.waiting import wait_until
+
+
+def test_a_helper_is_replaced_when_it_dies_or_overruns_and_kept_when_a_task_fails():
+    pool = HelperPool("testing", size=1, most_orders=2)
+
+    def run(task, seconds=60):
+        return pool.run("key", "asker", task, seconds)
+
+    first = run(os.getpid)
+    with pytest.raises(RuntimeError, match="invalid literal"):
+        run(partial(int, "x"))
+    assert run(os.getpid) == first != os.getpid()
+
+    os.kill(first, signal.SIGKILL)
+    wait_until(
+        lambda: psutil.Process(first).status() == psutil.STATUS_ZOMBIE and psutil.Process(first).num_threads() == 1
+    )
+    second = run(os.getpid)
+    with pytest.raises(OverLimitError, match=r"more than 0\.1 seconds"):
+        run(partial(time.sleep, 600), seconds=0.1)
+    assert not psutil.pid_exists(second)
+    with pytest.raises(OverLimitError, match="ended"):
+        run(partial(os._exit, 1))
+    assert run(partial(abs, -1)) == 1
+
+
+def test_the_queue_is_bounded_and_fair_and_the_same_order_takes_no_place(tmp_path):
+    pool, gate = HelperPool("testing", size=1, most_orders=4), tmp_path / "gate"
+    os.mkfifo(gate)
+    with ThreadPoolExecutor(8) as threads:
+
+        def order(key, asker, task=os.getpid):
+            future = threads.submit(pool.run, key, asker, task, 60)
+            wait_until(lambda: key in pool._orders or future.done())
+            return future
+
+        held = order("held", "a", gate.read_text)
+        with gate.open("w") as opening:  # returns once the helper reads from it
+            sharing = order("held", "a")
+            admitted = [order("1", "a")]
+            refused = [order("2", "a")]
+            admitted += [order("3", "b"), order("4", "c")]
+            refused += [order("5", "d")]
+            opening.write("once")
+    assert (held.result(), sharing.result()) == ("once", "once")
+    assert len({future.result() for future in admitted}) == 1
+    assert {str(future.exception()) for future in refused} == {"The site is busy testing. Try again in a minute."}
+
+
+def test_a_helper_in_mid_task_ends_when_the_site_is_killed():
+    script = """
+import django, functools, os
+django.setup()
+from explorer.exports.helper_pool import HelperPool
+task = functools.partial(exec, "import os, time; print(os.getpid(), flush=True); time.sleep(600)")
+HelperPool("testing", 1, 2).run("key", "asker", task, 600)
+"""
+    with subprocess.Popen([sys.executable, "-c", script], stdout=subprocess.PIPE) as site:
+        assert int(site.stdout.readline()) != site.pid
+        site.kill()
+        site.communicate(timeout=60)  # the output ends only when the helper, which shares it, is gone
