@@ -71,4 +71,8 @@ def _descriptor(index: Index, selections: list[Selection]) -> dict[str, object]:
 def _field(index: Index, column: Column) -> dict[str, object]:
     kind = _FIELD_TYPES.get(column.unit, "string")
     field: dict[str, object] = {"name": column.name, "type": kind, "description": column.description}
+    if kind == "integer" and (column.blank or not index.has(column.need)):
+        # Frictionless reads Parquet through pandas, in which an empty whole number is NaN. It is said field by
+        # field, since in text `nan` is a language.
+        field["missingValues"] = ["", "nan"]
     return field
