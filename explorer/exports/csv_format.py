@@ -1,10 +1,12 @@
 import codecs
 import csv
 import io
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import IO
+from urllib.parse import quote
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -14,7 +16,8 @@ from studies.tables import reading
 from studies.tables.declaration import Query
 from studies.tables.selection import Selection
 
-_FORMULA_START = r"^([=+\-@\t\r])"
+_FORMULA_START = r"^([=+\-@])"
+_CONTROL = r"[\x00-\x1f\x7f-\x9f]"
 
 
 def csv_chunks(selection: Selection) -> Iterator[bytes]:
@@ -47,8 +50,15 @@ def _rows(batch: pa.RecordBatch) -> bytes:
 
 def _cells(column: pa.Array) -> pa.Array:
     if pa.types.is_string(column.type):  # a spreadsheet would run such text, quoted or not
-        return pc.replace_substring_regex(column, _FORMULA_START, r"'\1")
+        return pc.replace_substring_regex(_without_controls(column), _FORMULA_START, r"'\1")
     return column.cast(pa.string()) if pa.types.is_boolean(column.type) else column
+
+
+def _without_controls(texts: pa.Array) -> pa.Array:
+    """A terminal would obey them, and some readers of CSV stop at them. They are written as in a URL."""
+    if not pc.any(pc.match_substring_regex(texts, _CONTROL)).as_py():
+        return texts
+    return pa.array([text and re.sub(_CONTROL, lambda found: quote(found[0]), text) for text in texts.to_pylist()])
 
 
 def _lines(rows: Iterable[Sequence[object]]) -> bytes:
