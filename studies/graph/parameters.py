@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from ingest.jobs.model import State
+from ingest.jobs.model import ACTIVE, State
 from studies.graph.forecast import Ranking, rank_models
 from studies.index import NotFoundError, NotInDataError
 from studies.models import Measurement, Study
@@ -31,7 +31,9 @@ SITE_MEASURES = {"in_degree": "In-degree", "out_degree": "Out-degree", "pagerank
 
 class OneStudy(Parameters):
     study = integer_field(
-        "Study", "The study's number. By default, the latest finished one that staff or a command ran.", least=1
+        "Study",
+        "The study's number. By default, the latest that staff or a command ran or, if there is none, a visitor's.",
+        least=1,
     )
 
     def clean(self) -> dict[str, Any]:
@@ -49,10 +51,14 @@ class OneStudy(Parameters):
             if study := studies.filter(pk=number).first():
                 return study
             raise NotFoundError(f"{version}{self.index.dataset} has no study {number}.")
-        endorsed = studies.exclude(endorsed_at=None).exclude(state__in=[State.FAILED, State.CANCELLED])
-        by_age = endorsed.order_by("endorsed_at")
-        if study := by_age.filter(state=State.DONE).last() or by_age.last():
-            return study
+        endorsed, visitors = studies.exclude(endorsed_at=None), studies.filter(endorsed_at=None)
+        for candidates in (endorsed.order_by("endorsed_at"), visitors.order_by("pk")):
+            if study := candidates.filter(state=State.DONE).last() or candidates.filter(state__in=ACTIVE).last():
+                return study
+        if ended := studies.order_by("pk").last():
+            raise NotInDataError(
+                f"{version}{self.index.dataset} has no finished scaling study: study {ended.pk} ended as {ended.state}."
+            )
         raise NotInDataError(f"{version}{self.index.dataset} has no scaling study yet. Run one first.")
 
     def pins(self) -> dict[str, str]:
