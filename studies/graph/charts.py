@@ -6,6 +6,7 @@ from itertools import pairwise
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Axis, Bar, Point, bars, lines
 from studies.graph.forecast import Forecast, Ranking
+from studies.graph.network_views import coloured_sites, describe_network
 from studies.graph.outlook import outlook
 from studies.graph.parameters import GROWTH_MEASURES, SITE_MEASURES, Degrees, Forecasting, OneStudy, TopSites
 from studies.graph.tables import COMMUNITY_SIZES, DEGREES, NETWORK, SCALING, TOP_SITES_TABLE
@@ -63,7 +64,7 @@ def _growth(selection: Selection) -> Drawing:
     ranking = study.ranking(measure)
     points = _mean_points("Measured", study.series(measure))
     sizes = [int(point.x) for point in points]
-    note = "The mean over the repeats, with their range shaded."
+    note = "The mean over the repeats, with their range shaded." if study.chosen.repeats > 1 else "One sample a size."
     if study.get("curves") == "models":
         points += _fitted_curves(ranking, sizes)
     else:
@@ -146,7 +147,7 @@ def _degrees(selection: Selection) -> Drawing:
             share = 100 * sum(count for value, count in counts.items() if value >= degree) / counts.total()
             tip = f"{counted(files, 'file')}: {share:.3g}% of vertices have {direction}-degree {degree:,} or more"
             points.append(Point(counted(files, "file"), degree, share, tip))
-    note = "The share of vertices with at least so many links, over all repeats. A straight line is a power law."
+    note = "The share of vertices with at least so many links, over all repeats. A power law would be a straight line."
     axes = Axis(f"{direction.capitalize()}-degree", logarithmic=True), Axis("Vertices, %", logarithmic=True)
     return lines(f"The {direction}-degree distribution", note, points, *axes)
 
@@ -171,27 +172,31 @@ def _traces(selection: Selection) -> Drawing:
     values = {(row["site"], row["files"], row["repeat"]): row["value"] for row in rows}
     points = []
     # Only the leaders of the largest sample are followed through the smaller ones.
-    for site in [row["site"] for row in rows if row["files"] == study.chosen.size_list[-1]][:_TRACED_SITES]:
+    leaders = [row["site"] for row in rows if (row["files"], row["repeat"]) == (study.chosen.size_list[-1], 1)]
+    for site in leaders[:_TRACED_SITES]:
         series = defaultdict(list)
         for files, repeat in samples:
             series[files].append(values.get((site, files, repeat), 0))
         points += [point._replace(low=None, high=None) for point in _mean_points(site, series)]
-    note = "The leaders of the largest sample, as means over the repeats. A site that a sample lacks counts as zero."
+    note = (
+        "The leaders of the first repeat's largest sample, as means over the repeats. Ties go by name, and a site that "
+        "a sample lacks counts as zero."
+    )
     return lines(f"{name} of the top sites", note, points, _FILES, Axis(name, logarithmic=True), study.chosen.size_list)
 
 
 def _globe(selection: Selection) -> Drawing:
-    network = _study(selection).chosen.network or {"sites": [], "links": []}
+    study = _study(selection).chosen
     sites = [
         site
         | {"index": index, "tip": f"{site['site']}: community {site['community']:,}, PageRank {site['pagerank']:.3g}"}
-        for index, site in enumerate(network["sites"])
+        for index, site in enumerate(coloured_sites(study))
     ]
     for leader in {site["colour"]: site for site in reversed(sites)}.values():
         leader["leads"] = True
-    links = [{"source": source, "target": target} for source, target in network["links"]]
-    note = "The top sites, sized by PageRank. The main communities have a colour each, and the rest are grey."
-    return Drawing("The main communities in three dimensions", note, "globe", {"sites": sites, "links": links})
+    links = [{"source": source, "target": target} for source, target in (study.network or {}).get("links", [])]
+    data = {"sites": sites, "links": links}
+    return Drawing("The top sites in three dimensions", describe_network(study), "globe", data)
 
 
 GROWTH = Chart("growth", "A measure against the sample size, with fits or a forecast.", SCALING, _growth, GrowthOptions)
@@ -200,6 +205,6 @@ BOW_TIE = Chart("bow-tie", "The parts of the bow-tie at each size.", SCALING, _b
 DEGREE = Chart("degree-distribution", "The in- or out-degree distribution.", DEGREES, _degrees, DegreeOptions)
 COMMUNITIES = Chart("community-histogram", "The histogram of community sizes.", COMMUNITY_SIZES, _community_histogram)
 TRACES = Chart("site-traces", "The top sites across the sizes.", TOP_SITES_TABLE, _traces, TraceOptions)
-GLOBE = Chart("communities-3d", "The main communities in a view that rotates and zooms.", NETWORK, _globe)
+GLOBE = Chart("communities-3d", "The top sites by community, in a view that rotates and zooms.", NETWORK, _globe)
 
 CHARTS = [GROWTH, OVERLAP, BOW_TIE, DEGREE, COMMUNITIES, TRACES, GLOBE]

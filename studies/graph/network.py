@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from studies.charts.colours import OTHER, PALETTE
 from studies.graph.digraph import Digraph, Int32Array
 from studies.graph.layout import layout_3d
 from studies.graph.limits import NETWORK_LINKS, NETWORK_SITES
 from studies.graph.measures import Measures
 from studies.graph.network_page import network_page
+from studies.graph.network_views import community_colours
 from studies.graph.ranking import top_vertices
 
 
@@ -25,23 +25,11 @@ def draw_network(
     sources, targets = among.row[kept].astype(np.int32), among.col[kept].astype(np.int32)
     communities, scores = measures.community[vertices], measures.pagerank[vertices]
 
-    labels, sizes = np.unique(communities, return_counts=True)
-    main = [label for label in labels[np.argsort(-sizes, kind="stable")] if np.sum(communities == label) > 1]
-    colour_of = dict(zip(main, PALETTE, strict=False))
-    colours = [colour_of.get(community, OTHER) for community in communities]
-
     points = layout_3d(Digraph(len(vertices), sources, targets), communities, seed).round(4).tolist()
+    numbers = (communities + 1).tolist()
     sites = [
-        {
-            "site": name,
-            "community": int(community) + 1,
-            "pagerank": float(score),
-            "colour": colour,
-            "x": x,
-            "y": y,
-            "z": z,
-        }
-        for name, community, score, colour, (x, y, z) in zip(names, communities, scores, colours, points, strict=True)
+        {"site": name, "community": number, "pagerank": float(score), "x": x, "y": y, "z": z}
+        for name, number, score, (x, y, z) in zip(names, numbers, scores, points, strict=True)
     ]
     network: dict[str, object] = {"sites": sites, "links": np.column_stack([sources, targets]).tolist()}
-    return network, network_page(names, sources, targets, scores, colours)
+    return network, network_page(names, sources, targets, scores, community_colours(numbers))
