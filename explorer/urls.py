@@ -22,6 +22,10 @@ def _page(route: str, view: View, name: str, methods: tuple[str, ...] = ("GET", 
     return path(route, door(explaining_absence(view), methods=methods), name=name)
 
 
+def _file(view: View) -> View:
+    return door(view, as_text, takes_all=True)
+
+
 _TABLE, _CHART = _one_of("table", TABLES), _one_of("chart", CHARTS)
 
 dataset_patterns = [
@@ -43,13 +47,13 @@ dataset_patterns = [
     _page("scripts/library/", scripts.library, "library"),
     _page("scripts/trust/", scripts.trusted_hosts, "trust"),
     re_path(rf"^tables/{_TABLE}/$", door(dataset.table_page), name="table"),
-    re_path(rf"^{_TABLE}\.csv$", door(downloads.table_csv, as_text), name="csv"),
-    re_path(rf"^{_TABLE}\.json$", door(downloads.table_json, as_text), name="json"),
+    re_path(rf"^{_TABLE}\.csv$", _file(downloads.table_csv), name="csv"),
+    re_path(rf"^{_TABLE}\.json$", _file(downloads.table_json), name="json"),
     re_path(rf"^{_CHART}/$", door(dataset.chart_page), name="chart"),
-    re_path(rf"^{_CHART}\.{_one_of('extension', IMAGE_FORMATS)}$", door(downloads.image, as_text), name="image"),
+    re_path(rf"^{_CHART}\.{_one_of('extension', IMAGE_FORMATS)}$", _file(downloads.image), name="image"),
     re_path(rf"^{_CHART}/embed$", downloads.frameable(door(downloads.embed, downloads.refuse_embed)), name="embed"),
-    path("graph.graphml", door(downloads.graph_file, as_text), name="graphml"),
-    path("dataset.zip", door(downloads.package, as_text), name="package"),
+    path("graph.graphml", _file(downloads.graph_file), name="graphml"),
+    path("dataset.zip", _file(downloads.package), name="package"),
 ]
 
 urlpatterns = [

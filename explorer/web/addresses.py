@@ -34,7 +34,7 @@ def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -
     kind, *identity = subject
     match kind:
         case "language" | "pair":
-            return address(index, kind, *identity, values=own_values(values, PairFilters) | {"focus": ""})
+            return address(index, kind, *identity, values=own_values(values, PairFilters))
         case "domain":
             return address(index, "domain", *identity)
         case "library":

@@ -1,7 +1,7 @@
 """The one door: every /d/ URL gets its dataset, its build and its permission here."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, cast
 
@@ -13,20 +13,15 @@ from django.views.decorators.http import require_http_methods
 
 from explorer.exports.arguments import collect, open_version
 from explorer.web.rate_limits import WINDOW_SECONDS, TooManyRequestsError
+from explorer.web.tracking import is_tracking
 from ingest.errors import InputError
-from ingest.reading.language_codes import standard_code
-from ingest.reading.urls import site_of_typed
 from studies.index import Index, NotFoundError
-from studies.registry import CHARTS, TABLES
+from studies.tables.parameters import Parameters
 from studies.tables.reading import OverLimitError
 
 View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
 
-_PAGE_PARAMETERS = {"v", "sort", "page"}.union(
-    *(table.parameters.base_fields for table in TABLES.values()),
-    *(chart.parameters.base_fields for chart in CHARTS.values()),
-)
 _STATUS_BY_ERROR = {NotFoundError: 404, TooManyRequestsError: 429, OverLimitError: 503, InputError: 400}
 
 
@@ -34,7 +29,23 @@ _STATUS_BY_ERROR = {NotFoundError: 404, TooManyRequestsError: 429, OverLimitErro
 class Visit:
     request: HttpRequest
     index: Index
-    values: dict[str, str]  # the URL's parameters
+    values: dict[str, str]  # the URL's parameters that the view takes
+    ignored: Mapping[str, str] = field(default_factory=dict)  # the others, which its page must own up to
+
+    def taking(self, *takes: type[Parameters] | str) -> "Visit":
+        """How a page's view says what it takes: forms, and the names of single parameters."""
+        names = {name for taken in takes for name in ([taken] if isinstance(taken, str) else taken.base_fields)}
+        values = collect(pair for pair in _given(self.request) if pair[0] in names)
+        ignored = {name: value for name, value in self.ignored.items() if name not in names}
+        return replace(self, values=self.values | values, ignored=ignored)
+
+
+def _given(request: HttpRequest) -> list[tuple[str, str]]:
+    return [(name, value) for name, repeated in request.GET.lists() for value in repeated]
+
+
+def untracked(request: HttpRequest) -> dict[str, str]:
+    return {name: value for name, value in _given(request) if not is_tracking(name)}
 
 
 def is_staff(request: HttpRequest) -> bool:
@@ -65,19 +76,17 @@ def answering_errors(view: View, refuse: Refusal = as_page) -> View:
     return guarded
 
 
-def _is_ours(name: str, value: str) -> bool:
-    """Trackers like `source` too, but ours is always a language or a domain."""
-    return bool(standard_code(value) or site_of_typed(value)) if name == "source" else name in _PAGE_PARAMETERS
-
-
-def door(view: View, refuse: Refusal = as_page, methods: tuple[str, ...] = ("GET", "HEAD")) -> View:
-    """Pages drop unknown parameters, so that a link with tracking ones opens. Files see them, and refuse them."""
+def door(
+    view: View, refuse: Refusal = as_page, methods: tuple[str, ...] = ("GET", "HEAD"), *, takes_all: bool = False
+) -> View:
+    """A view takes `v`, and asks its visit for more. A file cannot show what it ignored, so its view `takes_all`
+    and refuses the parameters that it does not know."""
 
     @wraps(view)
     def enter(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
-        given = ((key, value) for key, repeated in request.GET.lists() for value in repeated)
-        values = collect(pair for pair in given if refuse is as_text or _is_ours(*pair))
-        visit = Visit(request, open_version(name, values, sees_private=is_staff(request)), values)
+        values = collect(pair for pair in _given(request) if takes_all or pair[0] == "v")
+        ignored = {key: value for key, value in untracked(request).items() if key not in values}
+        visit = Visit(request, open_version(name, values, sees_private=is_staff(request)), values, ignored)
         response = require_http_methods(methods)(lambda _: view(visit, **arguments))(request)
         if "Cache-Control" not in response:
             patch_cache_control(response, private=True, no_cache=True)

@@ -107,11 +107,13 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
 
 
 def embed(visit: Visit, chart: str) -> HttpResponseBase:
+    visit = visit.taking(CHARTS[chart].parameters)
     selection = CHARTS[chart].select(visit.index, visit.values)
 
     def respond(_: str) -> HttpResponse:
         # Rendered without the request, so that nothing can touch the session or set a cookie.
-        context = {"figure": make_figure(visit, CHARTS[chart], selection), "dataset": visit.index.dataset}
+        figure = make_figure(visit, CHARTS[chart], selection)
+        context = {"figure": figure, "dataset": visit.index.dataset, "ignored": visit.ignored}
         return HttpResponse(render_to_string("embed.html", context))
 
     return _cacheable(visit, selection, respond)

@@ -21,6 +21,7 @@ class Sharing:
     embed_url: str
     embed_code: str
     citation: Citation
+    is_public: bool
 
 
 @dataclass(frozen=True)
@@ -68,8 +69,9 @@ def _sharing(visit: Visit, chart: Chart, selection: Selection, drawing: Drawing)
         drawing.height + _EMBED_TEXT_HEIGHT,
     )
     page_url = absolute(visit.request, address(index, "chart", chart.name, values=pinned))
+    citation = cite(index, chart.name, drawing.title, page_url)
     # The code is shown as text, so it must lose its mark as safe HTML.
-    return Sharing(embed_url, code.strip(), cite(index, chart.name, drawing.title, page_url))
+    return Sharing(embed_url, code.strip(), citation, selection.parameters.is_public())
 
 
 def _with_links(drawing: Drawing, visit: Visit) -> Drawing:

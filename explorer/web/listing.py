@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
 from explorer.exports.arguments import whole_number
@@ -10,8 +10,9 @@ from explorer.web.addresses import address, subject_address
 from explorer.web.door import Visit
 from ingest.reading.urls import site_of_name
 from studies.tables.declaration import Column, Row, Unit
+from studies.tables.presentation import Doubt
 from studies.tables.selection import Selection
-from studies.tables.wording import readable
+from studies.tables.wording import sentences
 
 
 class Link(NamedTuple):
@@ -37,7 +38,7 @@ class Cell(NamedTuple):
 class Line(NamedTuple):
     cells: list[Cell]
     actions: list[Link]
-    thin: bool
+    doubts: list[Doubt]
 
 
 @dataclass(frozen=True)
@@ -57,7 +58,7 @@ class Listing:
 
     @property
     def has_remarks(self) -> bool:
-        return any(line.actions or line.thin for line in self.lines)
+        return any(line.actions or line.doubts for line in self.lines)
 
     @property
     def last(self) -> int:
@@ -72,6 +73,7 @@ def make_listing(
     paged: bool,
     only: Sequence[str] = (),
     title: str = "",
+    note: str = "",
     actions: Callable[[Row], list[Link]] | None = None,
 ) -> Listing:
     """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows."""
@@ -103,11 +105,12 @@ def make_listing(
                     f"evidence for {' to '.join(subject[1:])}",
                 )
             )
-        return Line([_cell(visit, column, row) for column in columns], links, bool(row.get("thin")))
+        cells = [_cell(visit, column, row[column.name], selection.readable(row, column.name)) for column in columns]
+        return Line(cells, links, selection.presentation.doubts(row))
 
     return Listing(
         title=title or table.title,
-        description=table.description,
+        description=sentences(table.description, selection.presentation.note, note),
         caveats=selection.parameters.caveats(),
         headings=[heading(column) for column in columns],
         not_in_data=[heading(column).text for column in wanted if column not in columns],
@@ -121,11 +124,10 @@ def make_listing(
     )
 
 
-def _cell(visit: Visit, column: Column, row: Row) -> Cell:
-    value, style = row[column.name], "number" if column.unit.is_numeric else column.unit.name.lower()
+def _cell(visit: Visit, column: Column, value: Any, text: str) -> Cell:
+    style = "number" if column.unit.is_numeric else column.unit.name.lower()
     if value is None:
-        return Cell(column.blank, f"{style} absent")
-    text = ("at least " if column.lower_bound else "") + readable(value, column.unit)
+        return Cell(text, f"{style} absent")
     if column.unit == Unit.URL:  # a crawled page's own address, which ingestion has checked to be http(s)
         return Cell(text, style, None if visit.index.dataset.synthetic else value)
     has_page = column.subject and (column.subject != "script-host" or site_of_name(value))

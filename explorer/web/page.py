@@ -1,7 +1,7 @@
 """Putting a dataset's page together from figures, listings and filters."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, NamedTuple
 
@@ -19,6 +19,8 @@ from studies.index import NotInDataError
 from studies.tables.declaration import Row, Table
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
+
+PAGING = ("sort", "page")  # what a page with a paged listing takes
 
 _SECTIONS = {
     "dataset": "Overview",
@@ -40,19 +42,28 @@ class Filters(NamedTuple):
     fields: list[BoundField]
     kept: dict[str, str]  # parameters that the form passes on unchanged
 
+    @property
+    def in_use(self) -> bool:
+        return any(str(shown.value()) != str(shown.field.initial) for shown in self.fields)
+
 
 @dataclass(frozen=True)
 class Page:
     visit: Visit
     section: str
+    fixed: Mapping[str, str] = field(default_factory=dict)  # what the page is about, which its own links need not say
+
+    @property
+    def values(self) -> dict[str, str]:
+        """Only a paged listing follows the URL's order."""
+        return {**self.visit.values, "sort": "", **self.fixed}
 
     def select(self, table: Table, **values: str) -> Selection:
-        """The table under the URL's filters. Only a paged listing follows the URL's order."""
-        return Selection(table, self.visit.index, self.visit.values | {"sort": ""} | values)
+        return Selection(table, self.visit.index, self.values | values)
 
     def figure(self, chart: Chart, **values: str) -> Figure | Absent:
         try:
-            selection = chart.select(self.visit.index, self.visit.values | {"sort": ""} | values)
+            selection = chart.select(self.visit.index, self.values | values)
             return make_figure(self.visit, chart, selection)
         except NotInDataError as error:
             return Absent(chart.table.title, str(error))
@@ -65,21 +76,24 @@ class Page:
         paged: bool = False,
         only: Sequence[str] = (),
         title: str = "",
+        note: str = "",
         actions: Callable[[Row], list[Link]] | None = None,
         **values: str,
     ) -> Listing | Absent:
         order = {"sort": self.visit.values.get("sort", "")} if paged else {}
         try:
             selection = self.select(table, **order | values)
-            return make_listing(self.visit, selection, rows, paged=paged, only=only, title=title, actions=actions)
+            return make_listing(
+                self.visit, selection, rows, paged=paged, only=only, title=title, note=note, actions=actions
+            )
         except NotInDataError as error:
             return Absent(title or table.title, str(error))
 
-    def filters(self, form: type[Parameters], *names: str) -> Filters:
-        bound = form(self.visit.values, self.visit.index)
-        shown = names or tuple(bound.fields)
+    def filters(self, *forms: type[Parameters], only: Sequence[str] = ()) -> Filters:
+        fields = {each.name: each for form in forms for each in form(self.values, self.visit.index)}
+        shown = only or tuple(fields)
         kept = {name: value for name, value in self.visit.values.items() if name not in (*shown, "page")}
-        return Filters([bound[name] for name in shown], kept)
+        return Filters([fields[name] for name in shown], kept)
 
     def render(self, template: str, title: str, /, **context: Any) -> HttpResponse:
         index = self.visit.index
@@ -87,6 +101,7 @@ class Page:
             "title": title,
             "index": index,
             "dataset": index.dataset,
+            "ignored": self.visit.ignored,
             "source": describe_source(index) if index.build else "",
             "tabs": [(label, address(index, route), route == self.section) for route, label in _SECTIONS.items()],
             "pin": f"?v={index.version}" if index.pinned else "",
@@ -104,6 +119,7 @@ def explaining_absence(view: View) -> View:
             return view(visit, **arguments)
         except NotInDataError as error:
             title = "Not in this data" if visit.index.build else "Not indexed yet"
-            return Page(visit, "").render("dataset/absent.html", title, message=str(error))
+            page = Page(replace(visit, ignored={}), "")  # the view's own parameters are among them
+            return page.render("dataset/absent.html", title, message=str(error))
 
     return explained

@@ -1,12 +1,24 @@
 """The shapes that several charts share: bars, heat maps and lines."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
 from studies.tables.declaration import Row, Subject
+from studies.tables.presentation import Doubt
+from studies.tables.wording import sentences
+
+
+def with_doubts(tip: str, doubts: Sequence[Doubt]) -> str:
+    return "".join([tip, *(f". {doubt.meaning.capitalize()}" for doubt in doubts)])
+
+
+def explain_doubts(mark: str, doubts: Iterable[Sequence[Doubt]]) -> str:
+    """What the marks that are drawn differently stand for, if there are any."""
+    meanings = dict.fromkeys(doubt.meaning for of_one_mark in doubts for doubt in of_one_mark)
+    return f"{mark} means {', or '.join(meanings)}." if meanings else ""
 
 
 class Bar(NamedTuple):
@@ -16,7 +28,7 @@ class Bar(NamedTuple):
     subject: Subject | None = None
     series: str = ""
     colour: str | None = None
-    thin: bool = False
+    doubts: Sequence[Doubt] = ()
 
 
 def bars(title: str, note: str, entries: Sequence[Bar]) -> Drawing:
@@ -27,13 +39,15 @@ def bars(title: str, note: str, entries: Sequence[Bar]) -> Drawing:
         | {
             "slot": series.index(bar.series),
             "colour": bar.colour or PALETTE[series.index(bar.series)],
-            "tip": f"{bar.label}{', ' if bar.series else ''}{bar.series}: {bar.text}",
+            "text": ", ".join([bar.text, *(doubt.mark for doubt in bar.doubts)]),
+            "tip": with_doubts(f"{bar.label}{', ' if bar.series else ''}{bar.series}: {bar.text}", bar.doubts),
         }
         for bar in entries
     ]
     labels = list(dict.fromkeys(bar.label for bar in entries))
     height = max(1, len(labels)) * (26 if len(series) < 2 else 10 + 14 * len(series))
     data = {"bars": rows, "key": _key([name for name in series if name])}
+    note = sentences(note, explain_doubts("A pale bar", (bar.doubts for bar in entries)))
     return Drawing(title, note, "bars", data, {"slots": len(series), "labels": labels, "height": height}, height + 30)
 
 
@@ -41,9 +55,10 @@ class Cell(NamedTuple):
     row: str
     column: str
     value: float  # in percent
+    text: str
     tip: str
     subject: Subject | None = None
-    thin: bool = False
+    doubts: Sequence[Doubt] = ()
 
 
 def heat_map(title: str, note: str, cells: Sequence[Cell], order: Sequence[str]) -> Drawing:
@@ -52,9 +67,9 @@ def heat_map(title: str, note: str, cells: Sequence[Cell], order: Sequence[str])
         "rows": [label for label in order if label in rows],
         "columns": [label for label in order if label in columns],
     }
-    return Drawing(
-        title, note, "heat-map", {"cells": [cell._asdict() for cell in cells]}, signals, 160 + min(28 * len(rows), 720)
-    )
+    data = {"cells": [cell._asdict() | {"tip": with_doubts(cell.tip, cell.doubts)} for cell in cells]}
+    note = sentences(note, explain_doubts("A dashed cell", (cell.doubts for cell in cells)))
+    return Drawing(title, note, "heat-map", data, signals, 160 + min(28 * len(rows), 720))
 
 
 class Point(NamedTuple):
@@ -89,6 +104,8 @@ def lines(
         | {"at": place(point.x), "low": _bound(point.low, point, y), "high": _bound(point.high, point, y)}
         for point in shown
     ]
+    if len(shown) < len(points):
+        note = sentences(note, "Values of zero or less have no place on a logarithmic scale, and are left out.")
     if shown and not ticks:
         ticks = [10**power for power in range(len(str(int(max(point.x for point in shown)))))]
     data = {

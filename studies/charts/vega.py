@@ -34,7 +34,7 @@ def interactive_spec(drawing: Drawing) -> Spec:
 def image_spec(drawing: Drawing, footer: Sequence[str]) -> Spec:
     """The chart with its title above and its source below, so that it stands alone."""
     spec = interactive_spec(drawing)
-    note = f"{drawing.note} There is nothing to draw with these filters." if drawing.is_empty else drawing.note
+    note = f"{drawing.note} There is nothing to draw." if drawing.is_empty else drawing.note
     content = {part: spec.pop(part, []) for part in ("axes", "legends", "marks")}
     framed = {
         "type": "group",

@@ -6,7 +6,7 @@ from studies.charts.shapes import Bar, bars
 from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
 from studies.tables.declaration import Row
 from studies.tables.selection import Selection
-from studies.tables.wording import percent
+from studies.tables.wording import first_of, percent, sentences
 
 MAX_LABELS = 12
 
@@ -15,7 +15,7 @@ def _side_by_side(selection: Selection, rows: list[Row], label: Callable[[Row], 
     ours, theirs = selection.index.dataset.name, selection.parameters.get("other")
     series = {"share": ours, "other_share": theirs if theirs != ours else f"{theirs} (other)"}
     return [
-        Bar(label(row), row[share], percent(row[share]), series=name, thin=row.get("thin", False))
+        Bar(label(row), row[share], percent(row[share]), series=name, doubts=selection.presentation.doubts(row))
         for row in rows[:MAX_LABELS]
         for share, name in series.items()
         if row[share] is not None
@@ -27,15 +27,17 @@ def _pairs(selection: Selection) -> Drawing:
     entries = _side_by_side(
         selection, rows, lambda row: f"{language_name(row['source'])} → {language_name(row['target'])}"
     )
-    note = "The share of the linking language's host pairs, where both have the most. Pale bars rest on thin evidence."
-    return bars("Language pairs in two datasets", note, entries)
+    reading = (
+        "The share of the linking language's host pairs. Pairs of different languages are in order of their count in "
+        "the dataset that has fewer."
+    )
+    return bars("Language pairs in two datasets", sentences(reading, first_of(MAX_LABELS, len(rows))), entries)
 
 
 def _libraries(selection: Selection) -> Drawing:
     entries = _side_by_side(selection, selection.rows(MAX_LABELS, sort=""), lambda row: row["library"])
-    return bars(
-        "Libraries in two datasets", "The share of pages that load each: lower bounds from static HTML.", entries
-    )
+    reading = "The share of pages that load each, in order of the two shares' sum: lower bounds from static HTML."
+    return bars("Libraries in two datasets", sentences(reading, first_of(MAX_LABELS, selection.count())), entries)
 
 
 PAIRS = Chart("language-change", "Language pairs in two datasets.", PAIR_COMPARISON, _pairs)

@@ -104,13 +104,21 @@ TABLES = [GROWTH_MODELS, FORECASTS, HYPOTHESES]
 def headline(chosen: OneStudy) -> str:
     vertices, edges = chosen.means("vertices"), chosen.means("edges")
     if not edges:
-        return "The first results will appear here."
+        return f"No sample has been measured{' yet' if chosen.chosen.is_active else ''}."
     first, last = min(edges), max(edges)
-    sites = f"{chosen.chosen.level}s"
-    size = f"At {counted(last, 'file')} the graph has {number(vertices[last])} {sites} and {number(edges[last])} links."
+    sites, mean = f"{chosen.chosen.level}s", ", on average over the repeats" if chosen.chosen.repeats > 1 else ""
+    size = (
+        f"At {counted(last, 'file')} the graph has {number(vertices[last])} {sites} and {number(edges[last])} "
+        f"links{mean}."
+    )
     if first == last or not edges[first]:
         return size
     return (
-        f"{size} With {number(last / first)} times the files, it has {number(vertices[last] / vertices[first])} "
-        f"times the {sites} and {number(edges[last] / edges[first])} times the links."
+        f"{size} That is {number(vertices[last] / vertices[first])} times the {sites} and "
+        f"{number(edges[last] / edges[first])} times the links that it has at {counted(first, 'file')}."
     )
+
+
+def why_no_forecast(chosen: Forecasting, measure: str) -> str:
+    reason = chosen.ranking(measure).reason or outlook(chosen, measure, chosen.get("to")).shortfall
+    return reason or "The forecast is asked to end at the largest size that the study measures."

@@ -3,14 +3,14 @@ from collections import Counter
 from ingest.reading.language_codes import language_name
 from studies.charts.colours import language_colour
 from studies.charts.declaration import Chart, Drawing
-from studies.charts.shapes import Bar, Cell, bars, heat_map
+from studies.charts.shapes import Bar, Cell, bars, explain_doubts, heat_map, with_doubts
 from studies.languages.chord import Flow, lay_out, mound_path, ribbon_path
-from studies.languages.filters import COUNT_OF, PairFilters
-from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, OnePairFilters
+from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
+from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.declaration import Row
 from studies.tables.parameters import choice_field
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, percent
+from studies.tables.wording import counted, first_of, sentences, whole_percent
 
 MAX_RIBBONS = 600
 MAX_LANGUAGES = 60
@@ -31,14 +31,10 @@ class ChordOptions(OnePairFilters):
     )
 
 
-def _share(row: Row, measure: str) -> str:
-    return f"{'at least ' if measure == 'domain_share' else ''}{percent(row[measure])}"
-
-
-def _tip(row: Row, measure: str) -> str:
-    count = counted(row[COUNT_OF[measure]], "domain" if measure == "domain_share" else "host pair")
-    thin = ". Thin evidence" if row["thin"] else ""
-    return f"{language_name(row['source'])} to {language_name(row['target'])}: {count}, {_share(row, measure)}{thin}"
+def _tip(pairs: Selection, row: Row) -> str:
+    measure = pairs.parameters.get("measure")
+    count, share = counted(row[COUNT_OF[measure]], COUNTED_AS[measure]), pairs.readable(row, measure)
+    return f"{language_name(row['source'])} to {language_name(row['target'])}: {count}, {share}"
 
 
 def _largest(pairs: Selection, weight: str, most: int) -> tuple[list[Row], list[str], str]:
@@ -50,13 +46,13 @@ def _largest(pairs: Selection, weight: str, most: int) -> tuple[list[Row], list[
             totals[row[end]] += row[weight]
     languages = [code for code, _ in totals.most_common(MAX_LANGUAGES)]
     kept = [row for row in rows if {row["source"], row["target"]} <= set(languages)][:most]
-    return kept, languages, f"Drawn: the largest {len(kept):,} of {len(rows):,} pairs." if kept != rows else ""
+    among = f" between the {len(languages)} most connected languages" if len(languages) < len(totals) else ""
+    return kept, languages, f"Drawn: {len(kept):,} of {len(rows):,} pairs, the largest{among}." if kept != rows else ""
 
 
-def _note(pairs: Selection, rows: list[Row], *sentences: str, thin: str) -> str:
+def _note(pairs: Selection, *reading: str) -> str:
     assert isinstance(pairs.parameters, PairFilters)
-    marked = f"{thin} rest on thin evidence." if any(row["thin"] for row in rows) else ""
-    return " ".join(filter(None, [*sentences, marked, pairs.parameters.in_words()]))
+    return sentences(*reading, pairs.presentation.note, pairs.parameters.in_words())
 
 
 def _chord(pairs: Selection) -> Drawing:
@@ -65,14 +61,15 @@ def _chord(pairs: Selection) -> Drawing:
     coloured, owner = ("source", "linking") if pairs.parameters.get("direction") == "outgoing" else ("target", "linked")
     rows, _, left_out = _largest(pairs, weight, MAX_RIBBONS)
     chord = lay_out([Flow(row["source"], row["target"], row[weight]) for row in rows])
+    doubts = pairs.presentation.doubts
     ribbons = [
         {
             "source": row["source"],
             "target": row["target"],
             "path": (mound_path if row["source"] == row["target"] else ribbon_path)(*ends),
             "colour": language_colour(row[coloured]),
-            "thin": row["thin"],
-            "tip": _tip(row, measure),
+            "doubts": doubts(row),
+            "tip": with_doubts(_tip(pairs, row), doubts(row)),
             "subject": ("pair", row["source"], row["target"]),
         }
         for row, ends in zip(rows, chord.ends, strict=True)
@@ -89,13 +86,9 @@ def _chord(pairs: Selection) -> Drawing:
         }
         for code, span in chord.arcs.items()
     ]
-    width = (
-        f"its share of {_SHARE_OF[measure]}"
-        if by_share
-        else f"its number of {'host pairs' if weight == 'pairs' else 'linking domains'}"
-    )
+    width = f"its share of {_SHARE_OF[measure]}" if by_share else f"its number of {COUNTED_AS[measure]}s"
     reading = f"A ribbon points at the linked language and has the {owner} language's colour. Its width is {width}."
-    note = _note(pairs, rows, reading, left_out, thin="Pale, dashed ribbons")
+    note = _note(pairs, reading, left_out, explain_doubts("A pale, dashed ribbon", map(doubts, rows)))
     return Drawing(
         "Which languages link to which", note, "chord", {"arcs": arcs, "ribbons": ribbons}, {"spacing": chord.spacing}
     )
@@ -114,42 +107,49 @@ def _arc_tip(rows: list[Row], code: str) -> str:
 def _matrix(pairs: Selection) -> Drawing:
     measure = pairs.parameters.get("measure")
     rows, languages, left_out = _largest(pairs, COUNT_OF[measure], MAX_LANGUAGES**2)
+    wording = pairs.presentation.wording.get(measure, whole_percent)
     cells = [
         Cell(
             language_name(row["source"]),
             language_name(row["target"]),
             row[measure],
-            _tip(row, measure),
+            wording(row[measure]).removesuffix("%"),
+            _tip(pairs, row),
             ("pair", row["source"], row["target"]),
-            bool(row["thin"]),
+            pairs.presentation.doubts(row),
         )
         for row in rows
     ]
-    reading = f"Rows link to columns. A cell is the share of {_SHARE_OF[measure]}, in percent."
-    note = _note(pairs, rows, reading, left_out, thin="Dashed cells")
+    note = _note(pairs, f"Rows link to columns. A cell is the share of {_SHARE_OF[measure]}, in percent.", left_out)
     return heat_map("The matrix of language links", note, cells, [language_name(code) for code in languages])
 
 
 def _partners(pairs: Selection) -> Drawing:
     measure, source, target = (pairs.parameters.get(name) for name in ("measure", "source", "target"))
     rows = pairs.rows(MAX_BARS, sort=f"-{measure}")
-    if source or target:
-        title = f"Whom {language_name(source)} links to" if source else f"Who links to {language_name(target)}"
-    else:
-        title = "The strongest language pairs"
+    # A label leaves out an end only where the title names exactly that language for every bar.
+    ends = [end for end in ("source", "target") if {row[end] for row in rows} != {pairs.parameters.get(end)}]
     entries = [
         Bar(
-            " → ".join(language_name(row[end]) for end in ("source", "target") if row[end] not in (source, target))
-            or language_name(row["source"]),
+            " → ".join(language_name(row[end]) for end in ends or ("source", "target")),
             row[measure],
-            _share(row, measure),
+            pairs.readable(row, measure),
             ("pair", row["source"], row["target"]),
             colour=language_colour(row["target" if source else "source"]),
-            thin=bool(row["thin"]),
+            doubts=pairs.presentation.doubts(row),
         )
         for row in rows
     ]
-    return bars(title, _note(pairs, rows, f"The share of {_SHARE_OF[measure]}.", thin="Pale bars"), entries)
+    note = _note(pairs, f"The share of {_SHARE_OF[measure]}.", first_of(len(rows), pairs.count()))
+    return bars(_partners_title(source, target), note, entries)
+
+
+def _partners_title(source: str, target: str) -> str:
+    if source and target:
+        return f"Links from {language_name(source)} to {language_name(target)}"
+    if source:
+        return f"Whom {language_name(source)} links to"
+    return f"Who links to {language_name(target)}" if target else "The language pairs with the highest shares"
 
 
 def _balance(languages: Selection) -> Drawing:
@@ -168,13 +168,17 @@ def _balance(languages: Selection) -> Drawing:
         for side in ("incoming", "outgoing")
     ]
     reading = "Host pairs from and to other languages. A lingua franca is linked to far more than it links out."
-    return bars("Incoming against outgoing links", _note(languages, [], reading, thin=""), entries)
+    left_out = f"Drawn: {len(busiest)} of {len(rows):,} languages, the most connected." if len(rows) > MAX_BARS else ""
+    return bars("Incoming against outgoing links", _note(languages, reading, left_out), entries)
 
 
 CHORD = Chart("chord", "The chord diagram of links between languages.", LANGUAGE_PAIRS, _chord, ChordOptions)
 MATRIX = Chart("language-matrix", "Language pairs as a heat map.", LANGUAGE_PAIRS, _matrix)
 PARTNERS = Chart(
-    "language-partners", "The strongest pairs, or those of one source or target.", LANGUAGE_PAIRS, _partners
+    "language-partners",
+    "The pairs with the highest shares, or those of one source or target.",
+    LANGUAGE_PAIRS,
+    _partners,
 )
 BALANCE = Chart("language-balance", "Incoming against outgoing links for each language.", LANGUAGES, _balance)
 

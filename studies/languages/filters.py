@@ -1,27 +1,26 @@
 """The filters that every view of language pairs shares."""
 
-from functools import reduce
+from collections.abc import Callable
+from functools import cached_property, reduce
 from operator import and_
 from typing import Any
 
 from django import forms
 
+from ingest.reading.language_codes import language_name
 from studies.index import Index
+from studies.language_names import covers
+from studies.languages import paper
 from studies.manifest import Need
+from studies.tables.declaration import Query
 from studies.tables.filters import Condition
-from studies.tables.parameters import (
-    Parameters,
-    choice_field,
-    integer_field,
-    language_code,
-    language_field,
-    split_list,
-    text_field,
-)
-from studies.tables.wording import percent
+from studies.tables.parameters import Parameters, choice_field, integer_field, language_field, language_list_field
+from studies.tables.reading import fetch
+from studies.tables.wording import counted, listed, percent
 
 # Each measure's share column, and the count behind it.
 COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}
+COUNTED_AS = {"pair_share": "host pair", "domain_share": "linking domain"}
 
 
 def coverage_caveat(index: Index) -> str:
@@ -30,12 +29,30 @@ def coverage_caveat(index: Index) -> str:
     if not (links := index.facts["host_links"]):
         return "Coverage: the sample has no links between domains."
     known, mixed = (percent(100 * index.facts[fact] / links) for fact in ("links_to_known", "links_to_mixed"))
-    return f"Coverage: {known} of host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
+    return f"Coverage: {known} of all host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
+
+
+def language_caveats(index: Index) -> list[str]:
+    return [coverage_caveat(index), *([paper.CAVEAT] if paper.is_the_papers(index) else [])]
 
 
 class LanguageParameters(Parameters):
     def caveats(self) -> list[str]:
-        return [coverage_caveat(self.index)]
+        return language_caveats(self.index)
+
+    def covered(self, name: str) -> list[str]:
+        """The dataset's codes that a parameter's language, or any in its list, stands for."""
+        asked = self.get(name) if isinstance(self.get(name), list) else [self.get(name)]
+        return [code for code in self._codes if any(covers(language, code) for language in asked)]
+
+    def ends(self) -> dict[str, Condition]:
+        """For the forms that have `source` and `target`: those in use."""
+        used = filter(self.cleaned_data.get, ("source", "target"))
+        return {end: Condition(f"list_contains(${end}::VARCHAR[], {end})", {end: self.covered(end)}) for end in used}
+
+    @cached_property
+    def _codes(self) -> list[str]:
+        return [row["language"] for row in fetch(self.index, Query("SELECT language FROM languages ORDER BY ALL"))]
 
 
 class PairFilters(LanguageParameters):
@@ -54,12 +71,9 @@ class PairFilters(LanguageParameters):
     )
     min_count = integer_field("Minimum count", "The least count behind the measure: pairs or domains.", 0)
     min_domains = integer_field("Minimum domains", "The least number of linking domains.", 0)
-    exclude = text_field("Leave out", "Language codes, with commas, to leave out at both ends.")
+    exclude = language_list_field("Leave out", "Languages, with commas, to leave out at both ends.")
     same = choice_field("Same language", "0 leaves out links within a language.", [("1", "Shown"), ("0", "Hidden")])
     focus = language_field("Focus", "Only pairs with this language at one end.")
-
-    def clean_exclude(self) -> list[str]:
-        return [language_code(code) for code in split_list(self.get("exclude").replace(" ", ","))]
 
     def clean(self) -> dict[str, Any]:
         if not self.index.has(Need.PAGES):
@@ -74,27 +88,35 @@ class PairFilters(LanguageParameters):
     def conditions(self) -> dict[str, Condition]:
         """The filters in use, by parameter."""
         share = next(measure for measure in COUNT_OF if measure == self.get("measure"))
-        tests = {
-            "min_share": f"{share} >= $min_share",
-            "min_count": f"{COUNT_OF[share]} >= $min_count",
-            "min_domains": "domains >= $min_domains",
-            "exclude": "NOT list_has_any([source, target], $exclude)",
-            "focus": "$focus IN (source, target)",
-        }
-        used = {name: Condition(sql, {name: self.get(name)}) for name, sql in tests.items() if self.get(name)}
+        least = {"min_share": share, "min_count": COUNT_OF[share], "min_domains": "domains"}
+        used = self.ends()
+        for name in filter(self.get, least):
+            used[name] = Condition(f"{least[name]} >= ${name}", {name: self.get(name)})
+        for name, negation in {"exclude": "NOT", "focus": ""}.items():
+            if self.get(name):
+                test = f"{negation} list_has_any([source, target], ${name}::VARCHAR[])"
+                used[name] = Condition(test, {name: self.covered(name)})
         return used | ({"same": Condition("source <> target")} if self.get("same") == "0" else {})
 
     def condition(self) -> Condition:
         return reduce(and_, self.conditions().values(), Condition())
 
     def in_words(self) -> str:
-        words = {
-            "min_share": f"at least {self.get('min_share'):g}%",
-            "min_count": f"at least {self.get('min_count'):,} {COUNT_OF[self.get('measure')]}",
-            "min_domains": f"from at least {self.get('min_domains'):,} domains",
-            "exclude": f"without {', '.join(self.get('exclude'))}",
-            "focus": f"to or from {self.get('focus')}",
-            "same": "between different languages",
+        measure = self.get("measure")
+        phrases: dict[str, Callable[[Any], str]] = {
+            "source": lambda code: f"from {language_name(code)}",
+            "target": lambda code: f"to {language_name(code)}",
+            "min_share": lambda share: f"a {measure.replace('_', ' ')} of at least {share:.15g}%",
+            "min_count": lambda count: f"at least {counted(count, COUNTED_AS[measure])}",
+            "min_domains": lambda count: f"at least {counted(count, 'linking domain')}",
+            "exclude": lambda codes: f"without {listed([language_name(code) for code in codes])}",
+            "focus": lambda code: f"to or from {language_name(code)}",
+            "same": lambda _: "between different languages",
         }
-        used = [words[name] for name in self.conditions()]
+        used = [phrases[name](self.get(name)) for name in self.conditions()]
         return f"Pairs shown: {'; '.join(used)}." if used else ""
+
+
+class OnePairFilters(PairFilters):
+    source = language_field("From", "Only pairs from this language.")
+    target = language_field("To", "Only pairs to this language.")

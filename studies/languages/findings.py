@@ -5,7 +5,8 @@ from operator import and_
 
 from ingest.reading.language_codes import language_name
 from studies.index import Index
-from studies.languages.filters import PairFilters
+from studies.languages import paper
+from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.manifest import Need
@@ -13,10 +14,8 @@ from studies.tables.declaration import Row
 from studies.tables.filters import Condition
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, percent
+from studies.tables.wording import counted, listed
 
-PAPER_MATRIX = {"measure": "pair_share", "min_share": "2", "exclude": "en", "same": "0"}
-PAPER_TABLE = PAPER_MATRIX | {"min_share": "6", "min_count": "1001"}
 ALL_PAIRS = {"same": "1"}
 
 _ENOUGH_PAIRS = 3
@@ -35,23 +34,48 @@ def _sound_filters(index: Index) -> dict[str, str]:
 
 
 def headline(pairs: Selection) -> str:
-    sound = [row for row in pairs.rows(sort="") if row["source"] != row["target"] and not row["thin"]]
-    if not sound:
-        return "No pair of different languages here has enough evidence to quote."
-    return f"{describe_pair(sound[0])} That is the largest flow between languages with these filters."
+    """Quotes the largest flow between languages that is not in doubt, and says where it stands among all."""
+    count, doubts = COUNT_OF[pairs.parameters.get("measure")], pairs.presentation.doubts
+    flows = [row for row in pairs.rows(sort=f"-{count}") if row["source"] != row["target"]]
+    if quoted := next((row for row in flows if not doubts(row)), None):
+        finding = f"{describe_pair(pairs, quoted)} {_standing(pairs, quoted, flows)}"
+    else:
+        finding = "No pair of different languages here has enough evidence to quote."
+    if suspects := [_name(row) for row in flows if paper.CHARSET_ERROR in doubts(row)]:
+        verdict = "is a probable charset error" if len(suspects) == 1 else "are probable charset errors"
+        finding += f" {listed(suspects)} {verdict}."
+    return finding
 
 
-def describe_pair(row: Row) -> str:
+def _standing(pairs: Selection, quoted: Row, flows: list[Row]) -> str:
+    assert isinstance(pairs.parameters, PairFilters)
+    measure = pairs.parameters.get("measure")
+    count = COUNT_OF[measure]
+    larger = [row for row in flows if row[count] > quoted[count]]
+    tied = any(row is not quoted and row[count] == quoted[count] for row in flows)
+    shown = " among the pairs shown" if pairs.parameters.conditions().keys() - {"same"} else ""
+    opening = f"By {COUNTED_AS[measure]}s, that {'ties for' if tied else 'is'} the"
+    if not larger:
+        return f"{opening} largest flow between languages{shown}."
+    doubtful = counted(len(larger), "thin flow" if larger[0]["thin"] else "suspect flow")
+    return f"{opening} next largest{shown} after {doubtful}."
+
+
+def _name(pair: Row) -> str:
+    return f"{language_name(pair['source'])} to {language_name(pair['target'])}"
+
+
+def describe_pair(pairs: Selection, row: Row) -> str:
     source, target = language_name(row["source"]), language_name(row["target"])
     evidence = counted(row["pairs"], "host pair")
     if row["domains"] is not None:
         evidence += f" from {counted(row['domains'], 'domain')}"
-    share = percent(row["pair_share"])
+    share = pairs.readable(row, "pair_share")
     return f"Of the links from {source} sites to sites of known language, {share} go to {target} ones ({evidence})."
 
 
 def why_empty(filters: PairFilters) -> str:
-    """Names the filters that, each on its own, stand between the reader and some rows."""
+    """Names each filter that no pair passes or, if there is none, some that no pair passes together."""
     conditions = filters.conditions()
 
     def passes(names: list[str]) -> bool:
@@ -60,7 +84,10 @@ def why_empty(filters: PairFilters) -> str:
 
     if not passes([]):
         return "This dataset has no link between two hosts of known language."
-    culprits = [name for name in conditions if not passes([name])]
-    culprits = culprits or [name for name in conditions if passes([other for other in conditions if other != name])]
-    named = " and ".join(f"“{filters.fields[name].label}”" for name in culprits or conditions)
-    return f"No pair passes {named}. Loosen {'it' if len(culprits) == 1 else 'them'} to see pairs."
+    if not (culprits := [name for name in conditions if not passes([name])]):
+        culprits = list(conditions)
+        for name in conditions:
+            if not passes(others := [other for other in culprits if other != name]):
+                culprits = others
+    named = listed([f"“{filters.fields[name].label}”" for name in culprits])
+    return f"No pair passes {named}. Loosen {'it' if len(culprits) == 1 else 'them'}."

@@ -1,5 +1,9 @@
-from studies.languages.filters import LanguageParameters, PairFilters
+from functools import reduce
+from operator import and_
+
+from studies.languages.filters import LanguageParameters, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
+from studies.languages.presentation import present_pairs
 from studies.manifest import Need
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import equal_to_given
@@ -9,13 +13,8 @@ SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", s
 TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language")
 
 
-class OnePairFilters(PairFilters):
-    source = language_field("From", "Only pairs from this language.")
-    target = language_field("To", "Only pairs to this language.")
-
-
 def _pairs(filters: OnePairFilters) -> Query:
-    return (filters.condition() & equal_to_given(filters, "source", "target")).applied_to("language_pairs")
+    return filters.condition().applied_to("language_pairs")
 
 
 LANGUAGE_PAIRS = Table(
@@ -47,7 +46,7 @@ LANGUAGE_PAIRS = Table(
         Column(
             "thin",
             Unit.FLAG,
-            f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half of it goes to one host.",
+            f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half or more of it goes to one host.",
             Need.PAGES,
         ),
     ],
@@ -56,6 +55,7 @@ LANGUAGE_PAIRS = Table(
     parameters=OnePairFilters,
     need=Need.LANGUAGES,
     row_subject=lambda row: ("pair", row["source"], row["target"]),
+    present=present_pairs,
 )
 
 
@@ -68,7 +68,7 @@ def _languages(filters: PairFilters) -> Query:
             (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language) AS outgoing
         FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
     """
-    return Query(sql, {**pairs.arguments, "left_out": filters.get("exclude")})
+    return Query(sql, {**pairs.arguments, "left_out": filters.covered("exclude")})
 
 
 LANGUAGES = Table(
@@ -107,7 +107,7 @@ def _pair_hosts(filters: EvidenceFilters) -> Query:
     rows = """(
         SELECT h.*, 100 * h.pairs / p.pairs AS share FROM pair_hosts h JOIN language_pairs p USING (source, target)
     )"""
-    return equal_to_given(filters, "source", "target", "side").applied_to(rows)
+    return reduce(and_, filters.ends().values(), equal_to_given(filters, "side")).applied_to(rows)
 
 
 PAIR_HOSTS = Table(

@@ -14,7 +14,7 @@ from studies.scripts.parameters import (
 from studies.tables.declaration import Column, Row, Subject, Table
 from studies.tables.parameters import choice_field, join_list
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, number, percent, readable
+from studies.tables.wording import counted, first_of, listed, number, percent, sentences, whole_percent
 
 MAX_BARS = 15
 HEAT_MAP_ITEMS = 15
@@ -22,10 +22,6 @@ HEAT_MAP_ITEMS = 15
 
 class RankingOptions(ScriptSearch):
     by = choice_field("Count by", "What the bars count.", [("pages", "Pages"), ("domains", "Domains")])
-
-
-def _label(row: Row, column: Column) -> str:
-    return column.blank if row[column.name] is None else readable(row[column.name], column.unit)
 
 
 def _subject(row: Row, column: Column) -> Subject | None:
@@ -39,16 +35,20 @@ def _ranking_chart(table: Table, title: str) -> Chart:
         by, search = selection.parameters.get("by"), selection.parameters.get("q")
         entries = [
             Bar(
-                _label(row, key) + (f" ({row['commonest_host']})" if "commonest_host" in row else ""),
+                selection.readable(row, key.name),
                 row[by],
                 f"{row[by]:,} ({percent(row[f'{by[:-1]}_share'])})",
                 _subject(row, key),
             )
             for row in selection.rows(MAX_BARS, sort=f"-{by}")
         ]
-        only = f" Only names with “{search}”." if search else ""
-        hosts = " Each name has its commonest host beside it." if key.name == "file" else ""
-        return bars(title, f"The number of {by}, and their share of all {by}.{hosts}{only}", entries)
+        note = sentences(
+            f"The number of {by}, and their share of all {by}.",
+            "A name counts wherever it is served from." if key.name == "file" else "",
+            f"Only names with “{search}”." if search else "",
+            first_of(len(entries), selection.count()),
+        )
+        return bars(title, note, entries)
 
     return Chart(f"top-{table.name}", f"{title}, by pages or by domains.", table, draw, RankingOptions)
 
@@ -66,14 +66,15 @@ def _breakdown_chart(table: Table, title: str) -> Chart:
         ]
         entries = [
             Bar(
-                _label(row, key) if library else f"{row['library']}: {_label(row, key)}",
+                ("" if library else f"{row['library']}: ") + selection.readable(row, key.name),
                 row["share"],
                 f"{percent(row['share'])} ({row['pages']:,})",
                 _subject(row, key),
             )
             for row in rows[:MAX_BARS]
         ]
-        note = f"The groups with the most pages. A bar is {table.column('share').description}"
+        known = ", apart from unknown and mixed languages" if key.name == "language" else ""
+        note = f"The groups with the most pages{known}. A bar is {table.column('share').description}"
         return bars(f"{library or 'Libraries'} {title}", note, entries)
 
     return Chart(f"top-{table.name}", f"A library's use {title}.", table, draw)
@@ -91,6 +92,7 @@ def _companions_chart(table: Table) -> Chart:
         ]
         pages = counted(rows[0]["matching_pages"], "matching page") if rows else "matching pages"
         note = f"The share of the {pages} that also load each. A lift of 2 is twice as often as on all pages."
+        note = sentences(note, first_of(len(rows), selection.count()))
         return bars(f"What runs with {selection.parameters.in_words()}", note, entries)
 
     return Chart(f"{key.name}-companions", f"What else the pages of a {key.name} search load.", table, draw)
@@ -99,20 +101,28 @@ def _companions_chart(table: Table) -> Chart:
 def _heat_map_chart(table: Table, items: Items) -> Chart:
     def draw(selection: Selection) -> Drawing:
         index, parameters = selection.index, selection.parameters
-        names = parameters.get("among") or most_used(index, items, HEAT_MAP_ITEMS)
+        among, one = parameters.get("among"), parameters.get(items.column)
+        top = [] if among else most_used(index, items, HEAT_MAP_ITEMS)
+        names = among or list(dict.fromkeys(filter(None, [one, *top])))
         pairs = Selection(table, index, parameters.given | {"among": join_list(names)})
         cells = [
             Cell(
                 row[items.column],
                 row["other"],
                 row["share"],
+                whole_percent(row["share"]),
                 f"{percent(row['share'])} of pages with {row[items.column]} also load {row['other']}: "
                 f"{counted(row['pages'], 'page')}, lift {number(row['lift'])}",
                 (items.column, row[items.column]),
             )
             for row in pairs.rows()
         ]
-        note = f"Of the pages with a row's {items.column}, the percentage that also load the column's."
+        note = sentences(
+            f"Of all pages with a row's {items.column}, the percentage that also load the column's.",
+            f"Only among {listed(among)}." if among else "",
+            f"Only among the {len(top)} on the most pages." if len(top) == HEAT_MAP_ITEMS else "",
+            f"Only the row of {one}." if one else "",
+        )
         return heat_map(f"Which {'libraries' if items == LIBRARIES else 'files'} run together", note, cells, names)
 
     description = f"A heat map of {table.title.lower()}, by default among the top {HEAT_MAP_ITEMS}."

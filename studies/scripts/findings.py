@@ -1,16 +1,31 @@
+"""What the JavaScript study says in words."""
+
 from studies.index import Index
 from studies.scripts.tables import LIBRARIES
 from studies.scripts.trust import SCRIPT_HOSTS
 from studies.tables.selection import Selection
-from studies.tables.wording import percent
+from studies.tables.wording import percent, sentences
 
 
 def headline(index: Index) -> str:
-    sentences = [
-        f"{row['library']} is the most used library, on at least {percent(row['page_share'])} of pages."
-        for row in Selection(LIBRARIES, index, {}).rows(1)
-    ] + [
-        f"The most trusted host is {row['host']}: {percent(row['domain_share'])} of domains run its code."
-        for row in Selection(SCRIPT_HOSTS, index, {}).rows(1, sort="-domains")
-    ]
-    return " ".join(sentences) or "No page in this sample loads a known library or an external script."
+    found = sentences(_top_library(index), _top_host(index))
+    return found or "No page in this sample loads a known library or an external script."
+
+
+def _top_library(index: Index) -> str:
+    if not (rows := Selection(LIBRARIES, index, {}).rows(2, sort="-pages")):
+        return ""
+    first, *others = rows
+    verb = "ties for" if any(row["pages"] == first["pages"] for row in others) else "is"
+    return (
+        f"By pages, {first['library']} {verb} the most used library: at least {percent(first['page_share'])} load it."
+    )
+
+
+def _top_host(index: Index) -> str:
+    if not (rows := Selection(SCRIPT_HOSTS, index, {}).rows(2, sort="-domains")):
+        return ""
+    first, *others = rows
+    verb = "ties for" if any(row["domains"] == first["domains"] for row in others) else "is"
+    share = percent(first["domain_share"])
+    return f"By domains, {first['host']} {verb} the most trusted host: at least {share} run its code."

@@ -60,12 +60,13 @@ def describe_exposure(exposed: Selection) -> str:
     host, index = exposed.parameters.get("host"), exposed.index
     totals = exposed.summarise(
         """count(DISTINCT domain) AS domains, count(DISTINCT domain) FILTER (without_integrity > 0) AS unchecked,
-           count(DISTINCT domain) FILTER (over_http > 0) AS plain"""
+           count(DISTINCT domain) FILTER (over_http > 0) AS plain, list(DISTINCT host) AS hosts"""
     )
     if not (domains := totals["domains"]):
         return f"No other domain in this sample names {host} in a script tag."
-    ways = f"{percent(100 * totals['plain'] / domains)} load it over plain http"
+    ways = f"{percent(100 * totals['plain'] / domains)} of them load a script over plain http"
     if index.has(Need.MARKUP):
         ways += f", and {percent(100 * totals['unchecked'] / domains)} with no integrity check"
     share = percent(100 * domains / index.facts["crawled_domains"])
-    return f"At least {counted(domains, 'domain')} ({share}) would run code from {host}: {ways}."
+    hosts = host if totals["hosts"] == [host] else f"{host} or a host under it"
+    return f"At least {counted(domains, 'domain')} ({share}) would run code from {hosts}: {ways}."

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from studies.manifest import Need
 from studies.tables.parameters import Parameters
+from studies.tables.presentation import Presentation
 
 Row = dict[str, Any]
 
@@ -67,6 +68,7 @@ class Table:
     need: Need | None = Need.PAGES
     row_subject: Callable[[Row], Subject] | None = None
     costly: bool = False  # its first rows and its count then come from one run of the query, which is cached
+    present: Callable[[Any], Presentation] = lambda parameters: Presentation()
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

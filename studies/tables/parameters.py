@@ -7,10 +7,10 @@ from typing import Any
 from django import forms
 
 from ingest.errors import InputError
-from ingest.reading.language_codes import standard_code
 from ingest.reading.page import Site
 from ingest.reading.urls import site_of_typed
 from studies.index import Index
+from studies.language_names import code_of
 
 MAX_INTEGER = 10**15
 
@@ -124,10 +124,23 @@ class LanguageField(forms.CharField):
         return language_code(text) if text else ""
 
 
+class LanguageListField(forms.CharField):
+    """Commas part the languages. So do spaces, unless they belong to a name."""
+
+    def clean(self, value: Any) -> list[str]:
+        codes: list[str] = []
+        for item in re.split(r",(?![^(]*\))", super().clean(value).replace("\\,", ",")):
+            words = item.split()
+            codes += map(language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
+        return list(dict.fromkeys(codes))
+
+
 def language_code(text: str) -> str:
-    if code := standard_code(text):
+    if code := code_of(text):
         return code
-    raise forms.ValidationError("Languages are given by their codes, such as en or zh-TW.")
+    raise forms.ValidationError(
+        f"{text.strip()[:40]!r} is not a language. Give a code or an English name, such as de, zh-TW or German."
+    )
 
 
 def domain_field(label: str, help_text: str) -> DomainField:
@@ -136,3 +149,7 @@ def domain_field(label: str, help_text: str) -> DomainField:
 
 def language_field(label: str, help_text: str) -> LanguageField:
     return LanguageField(label=label, help_text=help_text, required=False)
+
+
+def language_list_field(label: str, help_text: str) -> LanguageListField:
+    return LanguageListField(label=label, help_text=help_text, required=False, max_length=500)

@@ -13,6 +13,8 @@ from studies.index import Index
 from studies.tables import reading
 from studies.tables.declaration import Column, Query, Row, Table
 from studies.tables.parameters import ParameterError, Parameters
+from studies.tables.presentation import Presentation
+from studies.tables.wording import readable
 
 _HEAD_ROWS = 200
 
@@ -42,6 +44,18 @@ class Selection:
     @cached_property
     def query(self) -> Query:
         return self.table.query(self.parameters)
+
+    @cached_property
+    def presentation(self) -> Presentation:
+        return self.table.present(self.parameters)
+
+    def readable(self, row: Row, name: str) -> str:
+        """A cell as every page, chart and sentence prints it."""
+        column, wording = self.table.column(name), self.presentation.wording.get(name)
+        if row[name] is None:
+            return column.blank
+        text = wording(row[name]) if wording else readable(row[name], column.unit)
+        return f"at least {text}" if column.lower_bound else text
 
     def has(self, column: Column) -> bool:
         return self.index.has(column.need)

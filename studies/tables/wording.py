@@ -1,5 +1,6 @@
 """Figures as people read them. Exports never pass through here."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ingest.reading.language_codes import language_name
@@ -12,6 +13,11 @@ def percent(share: float) -> str:
     return ">99.9%" if 99.9 < share < 100 else f"{share:.1f}%"
 
 
+def whole_percent(share: float) -> str:
+    """For a cell with no room for decimals or a sign."""
+    return "<1" if share < 1 else ">99" if 99 < share < 100 else f"{share:.0f}"
+
+
 def number(value: float) -> str:
     if 0.99 < value < 1:  # where R² tells good fits apart
         return f"{value:.4f}"
@@ -20,6 +26,19 @@ def number(value: float) -> str:
 
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def first_of(shown: int, total: int) -> str:
+    """What a chart must say if it has no room for all of its rows."""
+    return f"Drawn: the first {shown:,} of {total:,}." if shown < total else ""
+
+
+def sentences(*parts: str) -> str:
+    return " ".join(filter(None, parts))
 
 
 def readable(value: Any, unit: Unit) -> str:

@@ -43,8 +43,9 @@ def test_the_keyboard_reaches_a_ribbon_and_the_evidence_behind_it(page):
     expect(page.get_by_role("heading", name="Top linked hosts")).to_be_visible()
 
 
-def test_one_click_sets_the_papers_filters(page):
-    page.goto("/d/demo/languages/")
+def test_one_click_sets_the_papers_filters(page, site, reference_data):
+    site.ok("import_pairs", "babel", reference_data / "published" / "langDomains.tsv", "--public")
+    page.goto("/d/babel/languages/")
     page.get_by_role("link", name="The paper's matrix").click()
     expect(page.get_by_label("Leave out")).to_have_value("en")
     expect(page.locator("[data-chart=chord] text", has_text="German")).to_be_visible()
@@ -53,9 +54,9 @@ def test_one_click_sets_the_papers_filters(page):
 
 def test_a_bad_filter_is_explained_beside_the_form(page):
     page.goto("/d/demo/languages/")
-    page.get_by_label("Leave out").fill("klingon")
+    page.get_by_label("Leave out").fill("elvish")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("given by their codes")
+    expect(page.get_by_role("alert")).to_contain_text("is not a language")
     assert all("400" in fault for fault in page.faults)
     page.faults.clear()
 

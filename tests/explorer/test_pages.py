@@ -1,5 +1,5 @@
 from html import unescape
-from urllib.parse import urljoin
+from urllib.parse import parse_qs, urljoin, urlsplit
 
 import pytest
 from django.urls import resolve
@@ -8,12 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from studies.graph.requests import request_study
 from tests.support.archives import response
 from tests.support.in_process import add_files, index_of, ingest, rows, write_files
-
-
-def text_of(answer, selector="main"):
-    page = LexborHTMLParser(answer.text)
-    page.strip_tags(["script"])
-    return " ".join(page.css_first(selector).text(separator=" ").split())
+from tests.support.pages import text_of
 
 
 @pytest.mark.parametrize("dataset", ["demo", "imported", "empty"])
@@ -24,10 +19,12 @@ def test_every_kind_of_link_leads_somewhere_and_every_demo_page_says_synthetic(v
         answer = visitor.get(url := waiting.pop(), follow=True)
         assert answer.status_code == 200, url
         assert ("This dataset is synthetic" in answer.text) == (dataset == "demo"), url
+        assert "Ignored, because" not in answer.text, url
         for anchor in LexborHTMLParser(answer.text).css("a[href]:not([download])"):
             target = urljoin(url, anchor.attributes["href"]).removeprefix("http://localhost")
             if target.startswith(start):
-                kind = (answer.resolver_match.url_name, resolve(target.partition("?")[0].partition("#")[0]).url_name)
+                parts = urlsplit(target)
+                kind = (answer.resolver_match.url_name, resolve(parts.path).url_name, *sorted(parse_qs(parts.query)))
                 if kind not in kinds:
                     kinds.add(kind)
                     waiting.append(target)
@@ -81,6 +78,12 @@ def test_an_empty_result_says_which_filter_emptied_it(visitor, demo, query, blam
 @pytest.mark.parametrize("path", ["languages/?same=0", "languages/de/", "languages/de/en/", "chord/embed"])
 def test_every_language_page_shows_coverage(visitor, demo, path):
     assert "lead to multilingual hosts" in text_of(visitor.get(f"/d/{demo}/{path}"))
+
+
+def test_an_empty_table_blames_filters_only_if_there_are_some(visitor, demo, empty):
+    for path in ("tables/language-pairs/", "chord/"):
+        assert "filters" not in text_of(visitor.get(f"/d/{empty}/{path}"), ".empty")
+        assert "these filters" in text_of(visitor.get(f"/d/{demo}/{path}?min_count=999999"), ".empty")
 
 
 def test_a_pair_leads_to_its_pages(visitor, known):

@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from explorer.web.addresses import address, own_values
 from explorer.web.door import Visit
 from explorer.web.listing import Link
-from explorer.web.page import Page
+from explorer.web.page import PAGING, Page
 from ingest.progress import measure_progress
 from studies.building.schedule import is_awaiting_index
 from studies.comparison import charts as comparison
@@ -25,7 +25,7 @@ _MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; th
 
 def overview(visit: Visit) -> HttpResponse:
     index = visit.index
-    page = Page(Visit(visit.request, index, {}), "dataset")
+    page = Page(visit, "dataset")
     progress = None if index.pinned else measure_progress(index.dataset)
     context: dict[str, object] = {
         "progress": progress,
@@ -63,7 +63,8 @@ def _tables(index: Index) -> dict[str, list[Link]]:
 
 
 def table_page(visit: Visit, table: str) -> HttpResponse:
-    page, declared = Page(visit, ""), TABLES[table]
+    declared = TABLES[table]
+    page = Page(visit := visit.taking(declared.parameters, *PAGING), "")
     charts = [
         Link(
             chart.description,
@@ -78,7 +79,8 @@ def table_page(visit: Visit, table: str) -> HttpResponse:
 
 
 def chart_page(visit: Visit, chart: str) -> HttpResponse:
-    page, declared = Page(visit, ""), CHARTS[chart]
+    declared = CHARTS[chart]
+    page = Page(visit.taking(declared.parameters, *PAGING), "")
     return page.render(
         "dataset/chart.html",
         declared.table.title,
@@ -89,6 +91,7 @@ def chart_page(visit: Visit, chart: str) -> HttpResponse:
 
 
 def compare(visit: Visit) -> HttpResponse:
+    visit = visit.taking(Comparing if visit.request.GET.get("other") else "other")
     page, index = Page(visit, "compare"), visit.index
     context: dict[str, object] = {
         "others": visible_datasets(index.sees_private).exclude(pk=index.dataset.pk),

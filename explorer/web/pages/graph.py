@@ -1,4 +1,3 @@
-from contextlib import suppress
 from dataclasses import replace
 
 from django.http import HttpResponse
@@ -8,13 +7,14 @@ from explorer.fleet.status import why_waiting
 from explorer.web import rate_limits
 from explorer.web.addresses import address
 from explorer.web.door import Visit
-from explorer.web.page import Page
+from explorer.web.page import PAGING, Page
 from ingest import storage
 from ingest.errors import InputError
 from ingest.reading.urls import site_of_typed
 from studies.crawl.tables import HOSTS, LINKS
 from studies.graph import charts, fit_tables, tables
-from studies.graph.parameters import OneStudy
+from studies.graph.network_views import describe_network, in_colour
+from studies.graph.parameters import Forecasting, OneStudy
 from studies.graph.requests import StudyRequest, default_sizes, request_study
 from studies.index import NotFoundError, NotInDataError
 from studies.manifest import Need
@@ -22,6 +22,7 @@ from studies.models import Study
 
 _REQUESTS_PER_MINUTE = 10
 _STUDIES_LISTED = 30
+_GROWTH_OPTIONS = ("measure", "axis", "curves", "to")
 # d3graph's page is one inline script. The sandbox gives it no origin, so it can reach nothing of ours.
 _NETWORK_POLICY = (
     "sandbox allow-scripts; default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; "
@@ -43,15 +44,17 @@ def overview(visit: Visit) -> HttpResponse:
         except InputError as error:
             refusal = str(error)
 
-    page = Page(replace(visit, values={}), "graph")
-    context: dict[str, object] = {}
-    with suppress(NotInDataError):
+    page = Page(visit, "graph")
+    context: dict[str, object]
+    try:
         latest = _chosen(page)
         context = {
             "latest": latest.chosen,
             "finding": fit_tables.headline(latest),
             "growth": page.figure(charts.GROWTH),
         }
+    except NotInDataError as error:
+        context = {"no_study": str(error)}
     response = page.render(
         "graph/overview.html",
         "How the link graph grows",
@@ -70,9 +73,10 @@ def overview(visit: Visit) -> HttpResponse:
 
 
 def study(visit: Visit, number: int) -> HttpResponse:
-    page = _study_page(visit, number)
-    chosen = _chosen(page)
-    measure = visit.values.get("measure") or "edges"
+    page = _study_page(visit.taking(*_GROWTH_OPTIONS, *PAGING), number)
+    chosen = page.select(fit_tables.FORECASTS).parameters
+    assert isinstance(chosen, Forecasting)
+    measure = chosen.get("measure") or "edges"
     return page.render(
         "graph/study.html",
         f"Scaling study {number}",
@@ -81,14 +85,14 @@ def study(visit: Visit, number: int) -> HttpResponse:
         measured=len(chosen.measurements),
         obstacle=why_waiting() if chosen.chosen.is_active else "",
         finding=fit_tables.headline(chosen),
-        filters=page.filters(charts.GrowthOptions, "measure", "axis", "curves", "to"),
+        filters=page.filters(charts.GrowthOptions, only=_GROWTH_OPTIONS),
         models=page.listing(
             fit_tables.GROWTH_MODELS, only=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
         ),
         forecasts=page.listing(
             fit_tables.FORECASTS, 20, only=["files", "times_beyond_data", "value", "lowest", "highest"], measure=measure
         ),
-        no_forecast=chosen.ranking(measure).reason or "The note on the chart says why there is no forecast.",
+        no_forecast=fit_tables.why_no_forecast(chosen, measure),
         hypotheses=page.listing(fit_tables.HYPOTHESES),
         scaling=page.listing(tables.SCALING, 15, paged=True),
         figures=[
@@ -103,21 +107,25 @@ def study(visit: Visit, number: int) -> HttpResponse:
 
 
 def networks(visit: Visit, number: int) -> HttpResponse:
-    page = _study_page(visit, number)
+    page = _study_page(visit.taking(*PAGING), number)
+    chosen = _chosen(page).chosen
     return page.render(
         "graph/networks.html",
         f"The graph of study {number}",
         globe=page.figure(charts.GLOBE),
-        study=_chosen(page).chosen,
+        study=chosen,
+        note=describe_network(chosen),
         sites=page.listing(tables.NETWORK, 20, paged=True),
     )
 
 
 def network_frame(visit: Visit, number: int) -> HttpResponse:
-    if not (name := _chosen(_study_page(visit, number)).chosen.network_page):
+    chosen = _chosen(_study_page(visit, number)).chosen
+    if not chosen.network_page:
         raise NotFoundError("The network is drawn when the study reaches its largest size.")
     headers = {"Content-Security-Policy": _NETWORK_POLICY, "X-Frame-Options": "SAMEORIGIN"}
-    return HttpResponse(storage.filesystem().cat_file(storage.address(name)), headers=headers)
+    stored = storage.filesystem().cat_file(storage.address(chosen.network_page))
+    return HttpResponse(in_colour(stored, chosen), headers=headers)
 
 
 def cancel(visit: Visit, number: int) -> HttpResponse:
@@ -128,21 +136,26 @@ def cancel(visit: Visit, number: int) -> HttpResponse:
 
 
 def find_domain(visit: Visit) -> HttpResponse:
-    text, page = visit.values.get("q", "").strip(), Page(replace(visit, values={}), "graph")
+    page, visit = Page(visit, "graph"), visit.taking("q")
+    text = visit.values.get("q", "").strip()
     if (site := site_of_typed(text)) and page.select(tables.DOMAINS, domain=site.domain).count():
-        return redirect(address(visit.index, "domain", site.domain))
-    return redirect(address(visit.index, "table", tables.DOMAINS.name, values={"q": text}))
+        return redirect(address(visit.index, "domain", site.domain, values=visit.ignored))
+    return redirect(address(visit.index, "table", tables.DOMAINS.name, values={**visit.ignored, "q": text}))
 
 
 def domain(visit: Visit, host: str) -> HttpResponse:
-    page, site = Page(replace(visit, values={}), "graph"), site_of_typed(host)
+    page, site = Page(visit, "graph"), site_of_typed(host)
     if site is None or not (rows := page.select(tables.DOMAINS, domain=site.domain).rows()):
         raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.index.dataset}.")
     name = site.domain
+    alike = page.select(tables.DOMAINS).summarise(
+        f"count(*) FILTER (pagerank_rank = {rows[0]['pagerank_rank']:d}) AS n"
+    )
     return page.render(
         "graph/domain.html",
         name,
         row=rows[0],
+        tied_with=alike["n"] - 1,
         incoming=page.listing(LINKS, 15, only=["source", "pages"], title="Linked from", target=name, sort="-pages"),
         outgoing=page.listing(LINKS, 15, only=["target", "pages"], title="Links to", source=name, sort="-pages"),
         hosts=page.listing(
@@ -157,8 +170,8 @@ def domain(visit: Visit, host: str) -> HttpResponse:
 
 def _study_page(visit: Visit, number: int) -> Page:
     """A study's pages describe the build that it ran on, which may no longer be the latest."""
-    page = Page(replace(visit, values=visit.values | {"study": str(number)}), "graph")
-    return Page(replace(page.visit, index=_chosen(page).index), "graph")
+    page = Page(visit, "graph", {"study": str(number)})
+    return replace(page, visit=replace(visit, index=_chosen(page).index))
 
 
 def _chosen(page: Page) -> OneStudy:

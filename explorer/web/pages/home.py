@@ -8,14 +8,14 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from explorer.rights import NotAllowedError, check_may_write, may_write
-from explorer.web.door import Visit, as_page, is_staff
+from explorer.web.door import Visit, as_page, is_staff, untracked
 from explorer.web.page import Page
 from ingest.imported_pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources import Source
 from studies.crawl.description import describe_size
 from studies.index import Index, NotInDataError, open_index, visible_datasets
-from studies.languages import findings
+from studies.languages import findings, paper
 from studies.languages.charts import CHORD
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.manifest import Need
@@ -30,16 +30,20 @@ def home(request: HttpRequest) -> HttpResponse:
     staff = bool(is_staff(request))
     indexes = [open_index(dataset.name, sees_private=staff) for dataset in visible_datasets(staff)]
     readable = [index for index in indexes if _is_readable(index)]
+    has_babel = any(map(paper.is_the_papers, readable)) or any(index.dataset.name == BABEL for index in indexes)
     context: dict[str, object] = {
         "datasets": [(index, describe_size(index) if index in readable else "") for index in indexes],
-        "offers_babel": staff and may_write(request, None) and all(index.dataset.name != BABEL for index in indexes),
+        "offers_babel": staff and may_write(request, None) and not has_babel,
+        "ignored": untracked(request),
         "is_filling": any(index.dataset.synthetic and index.build is None for index in indexes),
     }
     if shown := _showcase(readable):
-        # An imported table has thousands of tiny pairs, and opens best as its paper showed it.
-        values = findings.opening_filters(shown) if shown.has(Need.PAGES) else findings.PAPER_MATRIX
+        # The paper's table has thousands of tiny pairs, and opens best as the paper showed it.
+        values = (
+            paper.MATRIX_FILTERS | {"size": "share"} if paper.is_the_papers(shown) else findings.opening_filters(shown)
+        )
         page = Page(Visit(request, shown, values), "languages")
-        figure = page.figure(CHORD, size="count" if shown.has(Need.PAGES) else "share")
+        figure = page.figure(CHORD)
         context |= {
             "figure": figure,
             "preview": figure,

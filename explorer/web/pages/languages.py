@@ -1,14 +1,17 @@
+from dataclasses import replace
+
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from explorer.web.addresses import address, own_values
 from explorer.web.door import Visit
 from explorer.web.listing import Link
-from explorer.web.page import Filters, Page
-from ingest.reading.language_codes import language_name, standard_code
-from studies.index import NotFoundError
-from studies.languages import charts, findings
-from studies.languages.filters import PairFilters, coverage_caveat
+from explorer.web.page import PAGING, Filters, Page
+from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
+from studies.index import Index, NotFoundError
+from studies.language_names import code_of, covers
+from studies.languages import charts, findings, paper
+from studies.languages.filters import PairFilters, language_caveats
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.manifest import Need
@@ -19,29 +22,24 @@ _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
 
 
 def study(visit: Visit) -> HttpResponse:
-    index = visit.index
+    visit, index = visit.taking(charts.ChordOptions, *PAGING), visit.index
     index.require(Need.LANGUAGES)
     if not own_values(visit.values, PairFilters):
-        shown = own_values(visit.values, charts.ChordOptions) | findings.opening_filters(index)
-        return redirect(address(index, "languages", values=shown))
+        others = {name: value for name, value in {**visit.values, **visit.ignored}.items() if value}
+        return redirect(address(index, "languages", values=findings.opening_filters(index) | others))
     page = Page(visit, "languages")
     pairs = page.select(LANGUAGE_PAIRS)
     assert isinstance(pairs.parameters, PairFilters)
-    measure, is_empty = pairs.parameters.get("measure"), not pairs.count()
-    presets = {
-        "The paper's matrix": findings.PAPER_MATRIX | {"size": "share"},
-        "The paper's table": findings.PAPER_TABLE | {"size": "share"},
-        "All pairs": findings.ALL_PAIRS,
-        "Reset": findings.opening_filters(index),
-    }
+    measure, ends = pairs.parameters.get("measure"), list(pairs.parameters.ends())
     return page.render(
         "languages/study.html",
         "Links between languages",
         chord=page.figure(charts.CHORD),
-        finding=findings.why_empty(pairs.parameters) if is_empty else findings.headline(pairs),
+        finding=findings.headline(pairs) if pairs.count() else findings.why_empty(pairs.parameters),
         too_small=findings.is_too_small(index),
-        filters=_filters(page, "focus", "size", "direction"),
-        presets=[Link(name, address(index, "languages", values=values)) for name, values in presets.items()],
+        paper=paper if paper.is_the_papers(index) else None,
+        filters=_filters(page, *ends, "size", "direction"),
+        presets=[Link(name, address(index, "languages", values=values)) for name, values in _presets(index).items()],
         pairs=page.listing(
             LANGUAGE_PAIRS,
             20,
@@ -50,66 +48,85 @@ def study(visit: Visit) -> HttpResponse:
         ),
         matrix=page.figure(charts.MATRIX),
         balance=page.figure(charts.BALANCE),
-        languages=page.listing(LANGUAGES, 15),
+        languages=page.listing(LANGUAGES, 15, note="From and To do not apply here." if ends else ""),
     )
 
 
+def _presets(index: Index) -> dict[str, dict[str, str]]:
+    papers = {
+        "The paper's matrix": paper.MATRIX_FILTERS | {"size": "share"},
+        "The paper's table": paper.TABLE_FILTERS | {"size": "share"},
+    }
+    others = {"All pairs": findings.ALL_PAIRS, "Reset": findings.opening_filters(index)}
+    return papers | others if paper.is_the_papers(index) else others
+
+
 def language(visit: Visit, code: str) -> HttpResponse:
-    visit.index.require(Need.LANGUAGES)
-    page, totals = Page(visit, "languages"), _language_row(visit, code)
-    code = totals["language"]
+    visit, index = visit.taking(PairFilters), visit.index
+    page, (code, sizes) = Page(visit, "languages"), _find_language(index, code)
+    languages = page.select(LANGUAGES)
+    assert isinstance(languages.parameters, PairFilters)
+    passing = {row["language"]: row for row in languages.rows()}
+    left_out = {"incoming": 0, "outgoing": 0}
+    is_one_code = [row["language"] for row in sizes] == [code]  # with regions, a row must say which it is about
+    outgoing, incoming = ([end] if is_one_code else ["source", "target"] for end in ("target", "source"))
     shown = ["pairs", "pair_share", "domains", "lift"]
     return page.render(
         "languages/language.html",
         language_name(code),
-        totals=totals,
-        code=code,
+        totals=[
+            row | passing.get(row["language"], left_out) | {"name": language_name(row["language"])} for row in sizes
+        ],
+        takes_part=code not in (UNKNOWN, MIXED),
+        is_filtered=bool(languages.parameters.conditions().keys() - {"same"}),
         filters=_filters(page),
         outgoing_chart=page.figure(charts.PARTNERS, source=code),
-        outgoing=page.listing(LANGUAGE_PAIRS, 15, only=["target", *shown], title="Outgoing", source=code),
+        outgoing=page.listing(LANGUAGE_PAIRS, 15, only=[*outgoing, *shown], title="Outgoing", source=code),
         incoming_chart=page.figure(charts.PARTNERS, target=code),
-        incoming=page.listing(LANGUAGE_PAIRS, 15, only=["source", *shown], title="Incoming", target=code),
-        focus_url=address(visit.index, "languages", values=own_values(visit.values, PairFilters) | {"focus": code}),
+        incoming=page.listing(LANGUAGE_PAIRS, 15, only=[*incoming, *shown], title="Incoming", target=code),
+        focus_url=address(index, "languages", values=visit.values | {"focus": code}),
     )
 
 
 def pair(visit: Visit, source: str, target: str) -> HttpResponse:
-    index = visit.index
-    index.require(Need.LANGUAGES)
-    ends = {"source": _language_row(visit, source)["language"], "target": _language_row(visit, target)["language"]}
-    page = Page(Visit(visit.request, index, ends), "languages")
-    names = [language_name(code) for code in ends.values()]
-    if not (rows := page.select(LANGUAGE_PAIRS).rows()):
-        raise NotFoundError(f"No {names[0]} host links to a {names[1]} one in {index.dataset}.")
-    filters = own_values(visit.values, PairFilters)
+    """No filter changes a pair's figures. They are only handed on, to the pages of its languages."""
+    visit, index = visit.taking(PairFilters), visit.index
+    ends = {"source": _find_language(index, source)[0], "target": _find_language(index, target)[0]}
+    PairFilters(visit.values, index).validate()
+    page = Page(replace(visit, values={}), "languages", ends)
+    names, pairs = [language_name(code) for code in ends.values()], page.select(LANGUAGE_PAIRS)
+    if {UNKNOWN, MIXED} & {*ends.values()}:
+        raise NotFoundError("Hosts of unknown or mixed language take no part in language pairs.")
+    if not (rows := pairs.rows()):
+        raise NotFoundError(f"{index.dataset} has no link from a host in {names[0]} to one in {names[1]}.")
+    measures = [column.name for column in LANGUAGE_PAIRS.columns if len(rows) > 1 or column.name not in ends]
     return page.render(
         "languages/pair.html",
         " → ".join(names),
-        row=rows[0],
-        finding=findings.describe_pair(rows[0]),
-        coverage=coverage_caveat(index),
+        findings=[(findings.describe_pair(pairs, row), row) for row in rows],
+        is_thin=any(row["thin"] for row in rows),
+        is_suspect=any(paper.CHARSET_ERROR in pairs.presentation.doubts(row) for row in rows),
+        caveats=language_caveats(index),
         thin_domains=THIN_DOMAINS,
         ends=[
-            Link(language_name(code), address(index, "language", code, values=filters))
+            Link(language_name(code), address(index, "language", code, values=visit.values))
             for code in dict.fromkeys(ends.values())
         ],
-        measures=page.listing(
-            LANGUAGE_PAIRS, only=[column.name for column in LANGUAGE_PAIRS.columns[2:]], title="Measures"
-        ),
+        measures=page.listing(LANGUAGE_PAIRS, only=measures, title="Measures"),
         linking=page.listing(PAIR_HOSTS, 20, only=_EVIDENCE_COLUMNS, title="Top linking hosts", side="linking"),
         linked=page.listing(PAIR_HOSTS, 20, only=_EVIDENCE_COLUMNS, title="Top linked hosts", side="linked"),
     )
 
 
 def _filters(page: Page, *more: str) -> Filters:
-    with_domains = page.visit.index.has(Need.PAGES)
-    names = ["min_share", "min_count", *(["min_domains", "measure"] if with_domains else []), "same", "exclude", *more]
-    return page.filters(charts.ChordOptions, *names)
+    of_domains = ["min_domains", "measure"] if page.visit.index.has(Need.PAGES) else []
+    names = ["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more]
+    return page.filters(charts.ChordOptions, only=names)
 
 
-def _language_row(visit: Visit, text: str) -> Row:
-    code = standard_code(text)
-    for row in Selection(LANGUAGES, visit.index, {}).rows():
-        if row["language"] == code:
-            return row
-    raise NotFoundError(f"{visit.index.dataset} has no language with the code {text}.")
+def _find_language(index: Index, text: str) -> tuple[str, list[Row]]:
+    """The code that a URL means, and the dataset's rows for it: one for each of its regions."""
+    code, languages = code_of(text), Selection(LANGUAGES, index, {}).rows()
+    if code and (rows := [row for row in languages if covers(code, row["language"])]):
+        return code, rows
+    raise NotFoundError(f"{index.dataset} has no language with the code or name {text}.")

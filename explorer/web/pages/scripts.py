@@ -1,19 +1,17 @@
-from dataclasses import replace
-
 from django.http import HttpResponse
 
 from explorer.web.addresses import address
 from explorer.web.door import Visit
 from explorer.web.listing import Link
-from explorer.web.page import Page
+from explorer.web.page import PAGING, Page
 from studies.charts.declaration import Chart
 from studies.index import NotFoundError
 from studies.manifest import Need
 from studies.scripts import charts, cooccurrence, findings, tables, trust
-from studies.scripts.parameters import LibraryCombination, ScriptHost, ScriptParameters
+from studies.scripts.parameters import LibraryCombination, OneLibrary, ScriptHost, ScriptParameters
 from studies.scripts.search import matching_pages, unseen_terms
 from studies.tables.declaration import Row, Table
-from studies.tables.parameters import join_list
+from studies.tables.parameters import join_list, split_list
 from studies.tables.wording import counted, percent
 
 _PARTS = {
@@ -37,7 +35,7 @@ def _page(visit: Visit) -> Page:
 
 
 def study(visit: Visit) -> HttpResponse:
-    page = _page(visit)
+    page = _page(visit.taking(charts.RankingOptions))
     figures = [page.figure(chart) for chart in charts.RANKINGS]
     return _render(
         page,
@@ -62,7 +60,9 @@ def file_search(visit: Visit) -> HttpResponse:
 
 
 def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, names: Table) -> HttpResponse:
-    page, index, route = _page(visit), visit.index, companions.table.name
+    visit, index, route = visit.taking(companions.parameters, "among"), visit.index, companions.table.name
+    is_searching = any(split_list(visit.values.get(side, "")) for side in ("having", "lacking"))
+    page = _page(visit.taking(*PAGING) if is_searching else visit)
     search = page.select(companions.table).parameters
     assert isinstance(search, LibraryCombination)
     key = search.items.column
@@ -79,13 +79,14 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
         ]
 
     context: dict[str, object] = {}
-    if search.get("having") or search.get("lacking"):
+    if is_searching:
         pages = matching_pages(search)
         share = percent(100 * pages / max(index.facts["pages"], 1))
         context = {
             "companion_chart": page.figure(companions),
             "finding": f"{counted(pages, 'page')} ({share}) {'loads' if pages == 1 else 'load'} {search.in_words()}.",
             "unseen": unseen_terms(search),
+            "may_be_misspelled": key == "file",  # a library that no rule knows is refused
             "companions": page.listing(
                 companions.table,
                 15,
@@ -100,7 +101,8 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
         context["starters"] = page.listing(
             names, only=[key, "pages", "page_share"], title="Start from one of these", actions=narrow
         )
-    filters = page.filters(type("Both", (matrix.parameters, type(search)), {}), "having", "lacking", "among")
+    # The form leaves out the order, which an emptied search has no use for.
+    filters = _page(visit).filters(companions.parameters, matrix.parameters, only=("having", "lacking", "among"))
     completions = address(index, "json", names.name, values={"per_page": 12})
     for field in filters.fields:
         field.field.widget.attrs |= {"data-complete": completions, "data-column": key, "autocomplete": "off"}
@@ -109,9 +111,9 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
 
 
 def library(visit: Visit) -> HttpResponse:
-    page = _page(visit)
+    page = _page(visit.taking(OneLibrary))
     name = page.select(tables.LIBRARY_VERSIONS).parameters.get("library")
-    page = Page(replace(visit, values={"library": name, "having": name}), "scripts")
+    page = Page(page.visit, "scripts", {"having": join_list([name])})
     row = (
         next((row for row in page.select(tables.LIBRARIES, q=name).rows() if row["library"] == name), None)
         if name
@@ -128,12 +130,13 @@ def library(visit: Visit) -> HttpResponse:
         row=row,
         figures=[page.figure(chart) for chart in charts.BREAKDOWNS],
         examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
-        search_url=address(visit.index, "library-search", values={"having": name}),
+        search_url=address(visit.index, "library-search", values=page.fixed),
     )
 
 
 def trusted_hosts(visit: Visit) -> HttpResponse:
-    page = _page(visit)
+    visit = visit.taking(ScriptHost)
+    page = _page(visit.taking(*PAGING) if visit.values.get("host") else visit)
     exposed = page.select(trust.EXPOSED_DOMAINS)
     host = exposed.parameters.get("host")
     context: dict[str, object] = {}
@@ -148,7 +151,9 @@ def trusted_hosts(visit: Visit) -> HttpResponse:
         "scripts/trust.html",
         "Whom pages trust",
         chart=page.figure(charts.TOP_HOSTS, by="domains", q=host),
-        filters=page.filters(ScriptHost),
-        hosts=page.listing(trust.SCRIPT_HOSTS, 15, q=host, sort="-domains"),
+        filters=_page(visit).filters(ScriptHost),
+        hosts=page.listing(
+            trust.SCRIPT_HOSTS, 15, note=f"Only names with “{host}”." if host else "", q=host, sort="-domains"
+        ),
         **context,
     )

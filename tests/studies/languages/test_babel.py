@@ -1,4 +1,4 @@
-from studies.languages.findings import PAPER_MATRIX, PAPER_TABLE
+from studies.languages.paper import MATRIX_FILTERS, TABLE_FILTERS
 from tests.support.in_process import export, keyed, parse_csv
 
 
@@ -16,11 +16,11 @@ def test_the_papers_matrix_is_reproduced(babel, reference_data):
         if cell != "-"
     }
     assert len(cells) == 99
-    assert whole_percents(babel, PAPER_MATRIX) == cells
+    assert whole_percents(babel, MATRIX_FILTERS) == cells
 
 
 def test_the_papers_table_is_reproduced(babel):
-    assert whole_percents(babel, PAPER_TABLE) == {
+    assert whole_percents(babel, TABLE_FILTERS) == {
         ("bg", "ru"): 6, ("et", "ru"): 11, ("uk", "ru"): 17, ("de", "nl"): 6, ("nl", "de"): 7,
         ("fa", "da"): 53, ("ja", "pt"): 15, ("pt", "ja"): 9, ("sk", "cs"): 15, ("sq", "pt"): 6,
         ("vi", "pt"): 15, ("vi", "fr"): 9, ("vi", "ru"): 8, ("vi", "ja"): 7,

@@ -1,0 +1,47 @@
+"""Babel 2012: how to know its published counts, how it printed them, and which of them to doubt."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from studies.index import Index
+from studies.manifest import Need
+from studies.tables.declaration import Query
+from studies.tables.presentation import Doubt
+from studies.tables.reading import fetch
+
+TITLE = "Babel 2012 Web Language Connections"
+AUTHOR = "Hannes Mühleisen"
+URL = "https://github.com/norvigaward/naward25"
+
+MATRIX_FILTERS = {"measure": "pair_share", "min_share": "2", "exclude": "en", "same": "0"}
+TABLE_FILTERS = MATRIX_FILTERS | {"min_share": "6", "min_count": "1001"}
+CUT_NOTE = "Shares are cut to whole percents, as the paper prints them. CSV and JSON have them exactly."
+
+CHARSET_ERROR = Doubt("charset error?", "a probable charset error")
+_SUSPECT_PAIRS = {("fa", "da"), ("ja", "pt"), ("pt", "ja"), ("vi", "pt")}
+CAVEAT = (
+    f"The counts were published with {TITLE}, by {AUTHOR} ({URL}). Its Persian to Danish, Japanese to and from "
+    "Portuguese, and Vietnamese to Portuguese are probably pages that were decoded with the wrong charset."
+)
+
+_ALL_PAIRS = 323_712_395
+_DIGEST = "861463e3168519197087702562da24949d7d32a066dc7438961ebd1e8d55a65c"
+_DIGEST_QUERY = Query("""
+    SELECT sha256(string_agg(concat_ws(' ', source, target, pairs), chr(10) ORDER BY source, target)) AS digest
+    FROM language_pairs
+""")
+
+
+def is_the_papers(index: Index) -> bool:
+    """By the counts themselves, whatever the dataset or its file is called. The total spares the others a query."""
+    if index.has(Need.PAGES) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != _ALL_PAIRS:
+        return False
+    return bool(fetch(index, _DIGEST_QUERY)[0]["digest"] == _DIGEST)
+
+
+def is_suspect(pair: Mapping[str, Any]) -> bool:
+    return (pair["source"], pair["target"]) in _SUSPECT_PAIRS
+
+
+def cut_percent(share: float) -> str:
+    return f"{int(share)}%"

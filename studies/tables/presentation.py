@@ -1,0 +1,22 @@
+"""What pages and charts add to a table's rows. Exports hold the rows as they are."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+class Doubt(NamedTuple):
+    """A reason not to quote a row."""
+
+    mark: str  # short enough to stand beside a figure
+    meaning: str
+
+
+THIN = Doubt("thin", "thin evidence")
+
+
+@dataclass(frozen=True)
+class Presentation:
+    doubts: Callable[[Mapping[str, Any]], list[Doubt]] = lambda row: []
+    wording: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)  # by column, in place of its unit's
+    note: str = ""  # what a reader must know about that wording

@@ -1,0 +1,216 @@
+"""Each sentence is read back into claims, and each claim is checked against the rows of its own table."""
+
+import re
+from collections import Counter
+from functools import cache
+from random import Random
+
+import pytest
+
+from studies.languages import findings
+from studies.registry import CHARTS
+from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
+from tests.support.pages import link_named, text_of
+from tests.support.random_crawls import KnownPage, shard_files
+
+NAMES = {
+    "de": "German", "en": "English", "fr": "French", "nl": "Dutch", "pt": "Portuguese", "zh": "Chinese",
+    "pt-BR": "Portuguese (Brazil)", "zh-CN": "Chinese (China)", "zh-TW": "Chinese (Taiwan)",
+}  # fmt: skip
+CODES = {name: code for code, name in NAMES.items()}
+COUNTS = {"host pair": "pairs", "linking domain": "domains"}
+LABELS = {
+    "From": "source", "To": "target", "Minimum share, %": "min_share", "Minimum count": "min_count",
+    "Minimum domains": "min_domains", "Leave out": "exclude", "Focus": "focus", "Same language": "same",
+}  # fmt: skip
+
+
+def random_filters(random, with_domains):
+    def language():
+        code = random.choice(list(NAMES))
+        return random.choice([code, NAMES[code], NAMES[code].upper()])
+
+    choices = {
+        "source": language(),
+        "target": language(),
+        "focus": language(),
+        "exclude": f"{language()}, {language()}",
+        "same": "0",
+        "min_share": random.choice(["12.5", "50"]),
+        "min_count": random.choice(["1", "4", "7"]),
+    }
+    if with_domains:
+        choices |= {"min_domains": random.choice(["1", "3", "5"]), "measure": "domain_share"}
+    return {name: choices[name] for name in random.sample(sorted(choices), random.randint(0, 3))}
+
+
+@pytest.fixture(scope="module")
+def cases(crawls, imports):
+    random = Random(1)
+    return [(name, random_filters(random, name in crawls)) for name in [*crawls, *imports] for _ in range(25)]
+
+
+def number(text):
+    return int(text.replace(",", ""))
+
+
+def is_in(code, name):
+    return CODES[name] in (code, code.partition("-")[0])
+
+
+def ends(row):
+    return row["source"], row["target"]
+
+
+def passes(row, phrase):
+    if found := re.fullmatch(r"to or from (.+)", phrase):
+        return any(is_in(code, found[1]) for code in ends(row))
+    if found := re.fullmatch(r"(from|to) (.+)", phrase):
+        return is_in(row["source" if found[1] == "from" else "target"], found[2])
+    if found := re.fullmatch(r"without (.+)", phrase):
+        return not any(is_in(code, name) for code in ends(row) for name in re.split(", | and ", found[1]))
+    if found := re.fullmatch(r"a (pair|domain) share of at least ([\d.]+)%", phrase):
+        return row[f"{found[1]}_share"] >= float(found[2])
+    if found := re.fullmatch(r"at least ([\d,]+) (host pair|linking domain)s?", phrase):
+        return row[COUNTS[found[2]]] >= number(found[1])
+    assert phrase == "between different languages"
+    return row["source"] != row["target"]
+
+
+@cache
+def whole_table(name):
+    return rows(name, "language-pairs")
+
+
+def captioned_pairs(name, note):
+    """The rows of the whole table that a caption says are shown."""
+    phrases = re.split(r"\.(?: |$)", note.partition("Pairs shown: ")[2])[0].split("; ")
+    return {ends(r): r for r in whole_table(name) if all(passes(r, p) for p in filter(None, phrases))}
+
+
+def draw(name, chart, filters):
+    return CHARTS[chart].draw(CHARTS[chart].select(index_of(name), filters))
+
+
+def test_the_headline_is_true_of_its_table(cases):
+    seen = Counter()
+    for name, filters in cases:
+        headline = findings.headline(select(name, "language-pairs", **filters))
+        flows = {ends(row): row for row in rows(name, "language-pairs", **filters) if row["source"] != row["target"]}
+        if headline == "No pair of different languages here has enough evidence to quote.":
+            assert all(row["thin"] for row in flows.values())
+            seen["nothing"] += 1
+            continue
+        source, share, target, pairs, domains, unit, verb, standing = re.fullmatch(
+            r"Of the links from (.+) sites to sites of known language, (\S+)% go to (.+) ones \(([\d,]+) host pairs?"
+            r"(?: from (\d+) domains?)?\)\. By (host pair|linking domain)s, that (is|ties for) the (.+)\.",
+            headline,
+        ).groups()
+        row, count = flows.pop((CODES[source], CODES[target])), COUNTS[unit]
+        assert (number(pairs), domains and number(domains), row["thin"] or False) == (row["pairs"], row["domains"], 0)
+        assert float(share.lstrip("<>")) == pytest.approx(row["pair_share"], abs=0.1)
+        assert (count == "domains") == ("measure" in filters)
+        assert (verb == "ties for") == any(other[count] == row[count] for other in flows.values())
+        larger = [other for other in flows.values() if other[count] > row[count]]
+        assert all(other["thin"] for other in larger)
+        shown = " among the pairs shown" if filters.keys() - {"same", "measure"} else ""
+        after = f"next largest{shown} after {len(larger)} thin flow{'s' * (len(larger) > 1)}"
+        assert standing == (after if larger else f"largest flow between languages{shown}")
+        seen.update([verb, unit, "after thin" if larger else "largest"])
+    assert seen.keys() == {"nothing", "is", "ties for", "host pair", "linking domain", "after thin", "largest"}
+
+
+def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path):
+    def page(host, language, *linked):
+        return KnownPage(0, f"https://{host}/", host, language, linked, (), ())
+
+    english = [f"en{n}.org" for n in range(40)]
+    crawl = [page(host, "en") for host in english] + [page("one.de", "de", *english)]
+    crawl += [page(f"site{n}.fr", "fr", english[n]) for n in range(5)]
+    ingest(name, write_files(tmp_path, shard_files(crawl, "wat")))
+    assert findings.headline(select(name, "language-pairs")) == (
+        "Of the links from French sites to sites of known language, 100.0% go to English ones (5 host pairs from 5 "
+        "domains). By host pairs, that is the next largest after 1 thin flow."
+    )
+
+
+@pytest.mark.parametrize(("chart", "marks"), [("chord", "ribbons"), ("language-matrix", "cells")])
+def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, chart, marks):
+    for name, filters in cases:
+        drawing = draw(name, chart, filters)
+        said = captioned_pairs(name, drawing.note)
+        assert {mark["subject"][1:] for mark in drawing.data[marks]} == said.keys(), drawing.note
+        assert said.keys() == set(map(ends, rows(name, "language-pairs", **filters)))
+        assert ("means thin evidence" in drawing.note) == any(row["thin"] for row in said.values())
+        for mark in drawing.data[marks]:
+            row = said[mark["subject"][1:]]
+            source, target, count, unit, share, thin = re.fullmatch(
+                r"(.+) to (.+): ([\d,]+) (host pair|linking domain)s?, (?:at least )?[<>]?(\S+)%(\. Thin evidence)?",
+                mark["tip"],
+            ).groups()
+            assert (CODES[source], CODES[target], number(count)) == (*ends(row), row[COUNTS[unit]])
+            assert float(share) == pytest.approx(row[filters.get("measure", "pair_share")], abs=0.1)
+            assert bool(thin) == bool(mark["doubts"]) == bool(row["thin"])
+
+
+def test_a_title_and_a_label_together_name_the_pair_of_each_bar(cases):
+    for name, filters in cases:
+        drawing, measure = draw(name, "language-partners", filters), filters.get("measure", "pair_share")
+        said, bars = captioned_pairs(name, drawing.note), drawing.data["bars"]
+        assert [bar["value"] for bar in bars] == sorted((row[measure] for row in said.values()), reverse=True)[:15]
+        assert (f"the first 15 of {len(said)}." in drawing.note) == (len(said) > 15)
+        assert len({bar["label"] for bar in bars}) == len(bars)
+        for bar in bars:
+            source, target = (NAMES[code] for code in bar["subject"][1:])
+            titles = {source: f"(Who links|Links from .+) to {re.escape(target)}"}
+            titles[target] = f"Whom {re.escape(source)} links to|Links from {re.escape(source)} to .+"
+            if source == target == bar["label"]:
+                assert source in drawing.title
+            elif bar["label"] != f"{source} → {target}":
+                assert re.fullmatch(titles[bar["label"]], drawing.title)
+
+
+def test_the_balance_adds_up_the_pairs_that_its_caption_describes(cases):
+    for name, filters in cases:
+        drawing, expected = draw(name, "language-balance", filters), Counter()
+        for (source, target), row in captioned_pairs(name, drawing.note).items():
+            if source != target:
+                expected.update({(NAMES[source], "Outgoing"): row["pairs"], (NAMES[target], "Incoming"): row["pairs"]})
+        assert {(bar["label"], bar["series"]): bar["value"] for bar in drawing.data["bars"] if bar["value"]} == expected
+
+
+def test_the_filters_blamed_for_an_empty_table_do_empty_it(cases):
+    empty = [(name, filters) for name, filters in cases if not rows(name, "language-pairs", **filters)]
+    assert len(empty) > 20
+    for name, filters in empty:
+        sentence = findings.why_empty(select(name, "language-pairs", **filters).parameters)
+        blamed = [LABELS[label] for label in re.findall("“(.+?)”", sentence)]
+        only = {key: value for key, value in filters.items() if key in (*blamed, "measure")}
+        assert rows(name, "language-pairs", **only) == [], sentence
+
+
+def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visitor, cases):
+    random, visited = Random(2), 0
+    for name, filters in cases[::8]:
+        filters = {key: value for key, value in filters.items() if key not in ("source", "target")}
+        table = keyed(name, "languages", "language", "incoming outgoing", **filters)
+        code = random.choice(sorted(table.keys() & NAMES.keys()))
+        page = visitor.get(link_named(visitor.get(f"/d/{name}/tables/languages/", filters), NAMES[code]))
+        said = re.findall(
+            r"\((\S+)\) has (\S+) host pairs? coming in from other languages and (\S+) going", text_of(page)
+        )
+        assert code in [region for region, _, _ in said]
+        for region, incoming, outgoing in said:
+            assert (number(incoming), number(outgoing)) == table.get(region, (0, 0))
+        visited += table[code] != keyed(name, "languages", "language", "incoming outgoing")[code]
+    assert visited > 5
+
+
+def test_a_bare_code_leads_to_the_pages_of_all_its_regions(visitor, imports):
+    name, counts = next(iter(imports.items()))
+    finding = text_of(visitor.get(f"/d/{name}/languages/chinese/"), "#finding")
+    assert re.findall(r"\((\S+)\) has", finding) in (["zh-CN", "zh-TW"], ["zh-TW", "zh-CN"])
+    source, target = next(pair for pair in counts if pair[0] == "zh-TW")
+    finding = text_of(visitor.get(f"/d/{name}/languages/zh/{NAMES[target]}/"), ".finding")
+    assert re.search(rf"from Chinese \(Taiwan\) sites.*?\({counts[source, target]:,} host pair", finding)
+    assert not {"zh-CN", "zh-TW"} & keyed(name, "languages", "language", "incoming", exclude="zh").keys()

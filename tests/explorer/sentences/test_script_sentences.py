@@ -1,0 +1,105 @@
+import re
+from collections import Counter
+from random import Random
+
+import pytest
+
+from studies.registry import CHARTS
+from studies.scripts import charts, findings
+from studies.scripts.trust import describe_exposure
+from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
+from tests.support.pages import text_of
+from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
+
+
+def draw(name, chart, **values):
+    return chart.draw(chart.select(index_of(name), values))
+
+
+def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path):
+    scripts = tuple((*script, False) for script in (SCRIPTS[1], SCRIPTS[5]))
+    ingest(
+        name, write_files(tmp_path, shard_files([KnownPage(0, "http://a.org/", "a.org", "en", (), scripts, ())], "wat"))
+    )
+    verbs = Counter()
+    for dataset in [*crawls, name]:
+        claims = re.findall(
+            r"By (pages|domains), (.+?) (is|ties for) the most (used library|trusted host): at least (\S+)%",
+            findings.headline(index_of(dataset)),
+        )
+        assert len(claims) == 2
+        for by, leader, verb, kind, share in claims:
+            table, key = ("libraries", "library") if kind == "used library" else ("script-hosts", "host")
+            shares = keyed(dataset, table, key, f"{by[:-1]}_share")
+            assert float(share) == pytest.approx(shares[leader], abs=0.051)
+            assert shares[leader] == max(shares.values())
+            assert (verb == "ties for") == (list(shares.values()).count(shares[leader]) > 1)
+            verbs[kind, verb] += 1
+    assert len(verbs) == 4
+
+
+@pytest.mark.parametrize(
+    "chart", [chart for chart in charts.RANKINGS if chart is not charts.WIDGETS], ids=lambda c: c.name
+)
+def test_a_bar_says_no_more_than_its_row(crawls, chart):
+    random = Random(chart.name)
+    for name in crawls:
+        by, search = random.choice(["pages", "domains"]), random.choice(["", "s", "J"])
+        drawing = draw(name, chart, by=by, q=search)
+        table = keyed(name, chart.table.name, chart.table.columns[0].name, f"{by} {by[:-1]}_share", q=search)
+        assert {bar["label"]: bar["text"] for bar in drawing.data["bars"]} == {
+            label: f"{count} ({share:.1f}%)" for label, (count, share) in table.items()
+        }
+        assert f"The number of {by}," in drawing.note
+        assert (f"Only names with “{search}”." in drawing.note) == bool(search)
+
+
+def test_a_ranking_says_how_much_of_its_table_it_draws(demo):
+    assert f"Drawn: the first 15 of {len(rows(demo, 'script-files'))}." in draw(demo, charts.TOP_FILES).note
+
+
+def test_a_heat_map_names_its_filters_and_draws_the_rows_that_pass_them(crawls):
+    for name in crawls:
+        for values, words in [
+            ({}, "also load the column's."),
+            ({"library": "jquery"}, "Only the row of jQuery."),
+            ({"among": "react,jquery,bootstrap"}, "Only among React, jQuery and Bootstrap."),
+        ]:
+            drawing = draw(name, CHARTS["library-matrix"], **values)
+            assert drawing.note.endswith(words)
+            assert {(cell["row"], cell["column"]): cell["value"] for cell in drawing.data["cells"]} == keyed(
+                name, "library-pairs", "library other", "share", **values
+            )
+
+
+def test_a_heat_map_of_one_rare_library_has_its_row(demo):
+    rare = rows(demo, "libraries")[-1]["library"]
+    assert {cell["row"] for cell in draw(demo, CHARTS["library-matrix"], library=rare).data["cells"]} == {rare}
+
+
+def test_exposure_says_when_it_counts_the_hosts_under_a_host(crawls):
+    for name in crawls:
+        for host in ("scripts.net", "cdn.scripts.net"):
+            table = rows(name, "exposed-domains", host=host)
+            domains, under, plain = re.fullmatch(
+                rf"At least (\d+) domains? \S+ would run code from {host}( or a host under it)?: (\S+)% of them .*",
+                describe_exposure(select(name, "exposed-domains", host=host)),
+            ).groups()
+            assert int(domains) == len({row["domain"] for row in table})
+            assert bool(under) == any(row["host"] != host for row in table)
+            over_http = {row["domain"] for row in table if row["over_http"]}
+            assert float(plain) == pytest.approx(100 * len(over_http) / int(domains), abs=0.051)
+
+
+def test_a_search_counts_the_pages_that_its_sentence_describes(visitor, crawls):
+    random, libraries = Random(3), ["jQuery", "Bootstrap", "React", "Google Analytics"]
+    for name, pages in crawls.items():
+        for _ in range(2):
+            *having, lacking = random.sample(libraries, random.randint(1, 3))
+            page = visitor.get(f"/d/{name}/scripts/libraries/", {"having": ",".join(having), "lacking": lacking})
+            count, wanted, unwanted = re.match(
+                r"(\d+) pages? \S+ loads? (.+) but not (.+?)\.", text_of(page, "#finding")
+            ).groups()
+            loaded = [{script[1] for script in page.scripts} - {None} for page in pages]
+            required = set(wanted.split(" and ")) - {"any library"}
+            assert int(count) == sum(bool(names) and required <= names and unwanted not in names for names in loaded)

@@ -1,0 +1,83 @@
+"""A parameter is applied, refused or said to be ignored. None is dropped in silence."""
+
+import pytest
+
+from studies.language_names import code_of, covers
+from studies.registry import CHARTS, TABLES
+from tests.support.in_process import export, rows, select
+from tests.support.pages import table_lines, text_of
+
+OURS = sorted(
+    {"sort", "page"}.union(*(declared.parameters.base_fields for declared in [*TABLES.values(), *CHARTS.values()]))
+)
+PAGES = [
+    "", "compare/", "compare/?other=demo", "languages/", "languages/de/", "languages/de/en/", "graph/",
+    "graph/{study}/", "graph/{study}/networks/", "domains/facebook.com/", "domains/?q=facebook.com", "scripts/",
+    "scripts/libraries/", "scripts/files/?having=app.js", "scripts/library/?library=React",
+    "scripts/trust/", "scripts/trust/?host=polyfill.io", "tables/links/", "growth/", "chord/embed",
+]  # fmt: skip
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_a_page_refuses_a_bad_value_or_says_that_it_ignored_it(visitor, demo, path):
+    url = f"/d/{demo}/{path.format(study=select(demo, 'scaling').parameters.chosen.pk)}{'&' if '?' in path else '?'}"
+    bad = [name for name in OURS if f"?{name}=" not in path]
+    # Each refusal names one parameter, and that one is taken out, until only ignored ones are left.
+    while (answer := visitor.get(url + "&".join(f"{name}=x%01" for name in bad), follow=True)).status_code != 200:
+        assert answer.status_code == 400
+        bad.remove(answer.text.partition("The parameter ")[2].split()[0])
+    assert text_of(answer, "#ignored").count("=x") == len(bad) > 0
+
+
+def test_tracking_parameters_go_in_silence_and_others_do_not(visitor, demo):
+    for path in ("/", *(f"/d/{demo}/{page}" for page in ("languages/", "chord/", "chord/embed"))):
+        answer = visitor.get(f"{path}?utm_source=mail&fbclid=1&gclid=2", follow=True)
+        assert (text_of(answer, "#ignored"), "utm_source" in answer.text) == ("", False)
+        answer = visitor.get(f"{path}?utm_source=mail&<b>=1&<b>=2", follow=True)
+        assert text_of(answer, "#ignored") == "Ignored, because this page does not take it: <b>=2 ."
+    assert "language=de" in text_of(visitor.get(f"/d/{demo}/scripts/libraries/?language=de"), "#ignored")
+    assert visitor.get(f"/d/{demo}/language-pairs.csv?utm_source=mail").status_code == 400
+
+
+def test_a_language_may_be_named(visitor, demo):
+    lines = table_lines(visitor.get(f"/d/{demo}/tables/language-pairs/?source=German"), "Language pairs")
+    assert [line[0] for line in lines] == ["German"] * len(rows(demo, "language-pairs", source="de"))
+    assert export(demo, "pair-hosts", source="GERMAN", target="english") == export(
+        demo, "pair-hosts", source="de", target="en"
+    )
+    assert text_of(visitor.get(f"/d/{demo}/languages/german/English/"), "h1") == "German → English"
+
+
+@pytest.mark.parametrize(
+    ("text", "code"),
+    [
+        ("zh_tw", "zh-TW"), ("gErMaN", "de"), ("Farsi", "fa"), ("Tagalog", "tl"), ("scottish  gaelic", "gd"),
+        ("Norwegian Bokmål", "nb"), ("Chinese (Taiwan)", "zh-TW"), ("chinese (cn)", "zh-CN"),
+        ("Brazilian Portuguese", "pt-BR"), ("Serbian (Latin, Serbia)", "sr-Latn-RS"), ("Unknown language", "und"),
+        ("German French", None), ("Germany", None), ("German (Atlantis)", None), ("twitter", None), ("", None),
+        ("de\x00", None), ("\udc80", None),
+    ],
+)  # fmt: skip
+def test_names_are_matched_whole(text, code):
+    assert code_of(text) == code
+
+
+@pytest.mark.parametrize(
+    ("text", "codes"),
+    [
+        ("en fr", ["en", "fr"]),
+        ("Scottish Gaelic, english French,,en", ["gd", "en", "fr"]),
+        ("Serbian (Latin, Serbia),Chinese (China)", ["sr-Latn-RS", "zh-CN"]),
+    ],
+)
+def test_a_list_of_languages_keeps_names_together(demo, text, codes):
+    assert select(demo, "language-pairs", exclude=text).parameters.get("exclude") == codes
+
+
+def test_a_code_covers_its_regions_and_a_script_those_that_write_in_it():
+    codes = ["zh", "zh-CN", "zh-TW", "zh-Hant-TW", "zha"]
+    assert {asked: [code for code in codes if covers(asked, code)] for asked in ("zh", "zh-TW", "zh-Hans")} == {
+        "zh": codes[:4],
+        "zh-TW": ["zh-TW", "zh-Hant-TW"],
+        "zh-Hans": ["zh-CN"],
+    }
