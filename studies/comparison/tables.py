@@ -1,21 +1,28 @@
 """Measures that do not depend on the sample's size, in two datasets."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import pyarrow as pa
 
+from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
 from studies.index import Index, NotInDataError, open_index
-from studies.languages.filters import coverage_caveat
+from studies.languages import paper
+from studies.languages.filters import language_caveats
+from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import SOURCE, TARGET
 from studies.manifest import Need
 from studies.scripts.tables import LIBRARY
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.parameters import Parameters, integer_field, text_field
+from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch
+from studies.tables.wording import counted, sentences
 
 _SIZE_RATIO_WORTH_SAYING = 1.25
+_THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
 
 
 class Comparing(Parameters):
@@ -47,7 +54,22 @@ class Comparing(Parameters):
 
 class ComparingLanguages(Comparing):
     def caveats(self) -> list[str]:
-        return super().caveats() + [f"{index.dataset}: {coverage_caveat(index)}" for index in (self.index, self.second)]
+        return super().caveats() + [
+            f"{index.dataset}: {sentences(*language_caveats(index))}" for index in (self.index, self.second)
+        ]
+
+
+class ComparingLibraries(Comparing):
+    def caveats(self) -> list[str]:
+        return super().caveats() + [
+            f"{index.dataset} has only {counted(index.facts['crawled_domains'], 'domain')}, so each of its shares is "
+            "thin, a zero too."
+            for index in self.too_small()
+        ]
+
+    def too_small(self) -> list[Index]:
+        crawls = [index for index in (self.index, self.second) if index.has(Need.PAGES)]
+        return [index for index in crawls if index.facts["crawled_domains"] < THIN_DOMAINS]
 
 
 def differences(first: Index, second: Index) -> list[str]:
@@ -55,56 +77,41 @@ def differences(first: Index, second: Index) -> list[str]:
     found = []
     if one.kind != two.kind:
         found.append(f"The formats differ: {first.dataset.get_kind_display()} and {second.dataset.get_kind_display()}.")
-    if (one.detector, one.model_sha256) != (two.detector, two.model_sha256):
+    if one.detector != two.detector:
         found.append(
             f"The language detectors differ: {one.detector or 'not stated'} and {two.detector or 'not stated'}."
         )
+    elif one.model_sha256 != two.model_sha256:
+        found.append(f"They were read with different {one.detector} models.")
     if first.has(Need.PAGES) and second.has(Need.PAGES):
         sizes = first.facts["pages"], second.facts["pages"]
         if max(sizes) > _SIZE_RATIO_WORTH_SAYING * min(sizes):
             found.append(f"The sample sizes differ: {sizes[0]:,} and {sizes[1]:,} pages.")
         if one.library_rules != two.library_rules:
-            found.append("They were indexed with different library rules.")
+            found.append("They were indexed with different library rules, so one may not know a library that it lacks.")
+        if (one.platform_list, one.directory) != (two.platform_list, two.directory):
+            found.append("They have different platform lists or language directories.")
     return found
 
 
-def _other_rows(comparing: Comparing, need: Need, sql: str, columns: dict[str, pa.DataType]) -> dict[str, pa.Table]:
-    comparing.second.require(need)
-    return {"theirs": pa.Table.from_pylist(fetch(comparing.second, Query(sql)), pa.schema(columns))}
+def _present_pairs(comparing: Comparing) -> Presentation:
+    with_the_paper = paper.is_the_papers(comparing.index) or paper.is_the_papers(comparing.second)
+
+    def doubts(row: Mapping[str, Any]) -> list[Doubt]:
+        reasons = {_THIN_IN_EITHER: row["thin"], paper.CHARSET_ERROR: with_the_paper and paper.is_suspect(row)}
+        return [doubt for doubt, applies in reasons.items() if applies]
+
+    return Presentation(doubts)
 
 
-# Detectors know no regions, so an import's zh-CN and zh-TW are compared as one language.
-_PAIRS_WITHOUT_REGIONS = """
-    SELECT *, 100 * pairs / sum(pairs) OVER (PARTITION BY source) AS pair_share FROM (
-        SELECT split_part(source, '-', 1) AS source, split_part(target, '-', 1) AS target,
-            sum(pairs)::BIGINT AS pairs, bool_and(thin) AS thin
-        FROM language_pairs GROUP BY 1, 2
-    ) ORDER BY ALL
-"""
-
-
-def _pairs(comparing: Comparing) -> Query:
-    types = {"source": pa.string(), "target": pa.string(), "pairs": pa.int64(), "pair_share": pa.float64()}
-    frames = _other_rows(comparing, Need.LANGUAGES, _PAIRS_WITHOUT_REGIONS, types | {"thin": pa.bool_()})
-    # A language that one dataset does not know has no share there, which is not a share of zero.
-    sql = f"""
-        WITH ours AS ({_PAIRS_WITHOUT_REGIONS})
-        SELECT *, other_share - share AS change FROM (
-            SELECT source, target, coalesce(ours.pairs, 0) AS pairs, coalesce(theirs.pairs, 0) AS other_pairs,
-                coalesce(ours.pair_share, 0) AS share, coalesce(theirs.pair_share, 0) AS other_share,
-                coalesce(ours.thin, false) OR coalesce(theirs.thin, false) AS thin
-            FROM ours FULL JOIN theirs USING (source, target)
-        )
-        WHERE source IN (SELECT source FROM ours INTERSECT SELECT source FROM theirs)
-            AND target IN (SELECT unnest([source, target]) FROM ours)
-            AND target IN (SELECT unnest([source, target]) FROM theirs)
-    """
-    return Query(sql, frames=frames)
+def _present_libraries(comparing: ComparingLibraries) -> Presentation:
+    return Presentation(lambda row: [_THIN_IN_EITHER] if comparing.too_small() else [])
 
 
 def _libraries(comparing: Comparing) -> Query:
-    columns = {"library": pa.string(), "pages": pa.int64()}
-    frames = _other_rows(comparing, Need.PAGES, "SELECT library, pages FROM libraries ORDER BY ALL", columns)
+    comparing.second.require(Need.PAGES)
+    theirs = fetch(comparing.second, Query("SELECT library, pages FROM libraries ORDER BY ALL"))
+    frames = {"theirs": pa.Table.from_pylist(theirs, pa.schema({"library": pa.string(), "pages": pa.int64()}))}
     sql = """
         SELECT *, 100 * pages / nullif($pages, 0) AS share, 100 * other_pages / nullif($other_pages, 0) AS other_share,
             other_share - share AS change
@@ -130,12 +137,13 @@ PAIR_COMPARISON = Table(
         Column("other_pairs", Unit.COUNT, "Host pairs in the other dataset."),
         Column("other_share", Unit.PERCENT, "pair_share in the other dataset."),
         _CHANGE,
-        Column("thin", Unit.FLAG, "Whether either dataset marks the pair as thin."),
+        Column("thin", Unit.FLAG, "Whether it is thin in either dataset. A zero is as thin as its denominator."),
     ],
     "least(pairs, other_pairs) DESC, pairs + other_pairs DESC, source, target",
-    _pairs,
+    lambda comparing: compared_pairs(comparing.index, comparing.second),
     ComparingLanguages,
     Need.LANGUAGES,
+    present=_present_pairs,
 )
 
 LIBRARY_COMPARISON = Table(
@@ -152,7 +160,8 @@ LIBRARY_COMPARISON = Table(
     ],
     "share + other_share DESC, library",
     _libraries,
-    Comparing,
+    ComparingLibraries,
+    present=_present_libraries,
 )
 
 TABLES = [PAIR_COMPARISON, LIBRARY_COMPARISON]
