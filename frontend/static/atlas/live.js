@@ -7,9 +7,13 @@ const TYPING_PAUSE = 200;
 const POLL_PAUSE = 1500;
 
 const markupById = new Map();
+const queryByForm = new WeakMap(); // what each form last asked for, or null if that failed
 let request, typingTimer, pollTimer;
+let arriving = null; // the update that a reader asked for, until it shows
+let pressing = null; // a press of the pointer, until its click has been dispatched
 
-async function load(url, { whole = false, remember = false, quiet = false } = {}) {
+// Resolves to whether the page now shows the URL.
+async function load(url, { whole = false, record = null, quiet = false } = {}) {
   request?.abort();
   clearTimeout(pollTimer);
   const { signal } = (request = new AbortController());
@@ -17,12 +21,19 @@ async function load(url, { whole = false, remember = false, quiet = false } = {}
   try {
     const response = await fetch(url, { signal });
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
-    if (!response.ok) return complain(fresh.getElementById("problem")?.textContent ?? "The server could not answer.");
-    if (remember && response.url !== location.href) history.pushState(null, "", response.url);
+    await pressing; // a link that is replaced between press and release gets no click
+    signal.throwIfAborted();
+    if (!response.ok) {
+      complain(fresh.getElementById("problem")?.textContent ?? "The server could not answer.");
+      return false;
+    }
+    if (record && response.url !== location.href) history[record](null, "", response.url);
     swap(fresh, whole);
     complain("");
+    return true;
   } catch (error) {
     if (!signal.aborted) complain("The server cannot be reached. Check your connection, and try again.");
+    return false;
   } finally {
     if (!signal.aborted) {
       document.body.removeAttribute("aria-busy");
@@ -31,24 +42,30 @@ async function load(url, { whole = false, remember = false, quiet = false } = {}
   }
 }
 
+function show(url, options) {
+  clearTimeout(typingTimer);
+  const update = load(url, options).finally(() => arriving === update && (arriving = null));
+  return (arriving = update);
+}
+
 function swap(fresh, whole) {
-  const regions = [...document.querySelectorAll("[data-swap]")];
-  if (whole || regions.some(({ id }) => !fresh.getElementById(id))) {
-    const main = document.querySelector("main");
+  const main = document.querySelector("main");
+  const lacksRegion = [...main.querySelectorAll("[data-swap]")].some(({ id }) => !fresh.getElementById(id));
+  if (whole || lacksRegion) {
     main.replaceChildren(...activate(fresh.querySelector("main")).childNodes);
     main.focus({ preventScroll: true });
     document.title = fresh.title;
     markupById.clear();
-  } else {
-    for (const region of regions) {
-      const replacement = activate(fresh.getElementById(region.id));
-      // Leave alone what did not change, so that polling closes no menu and steals no click.
-      const markup = replacement.outerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
-      if (markupById.get(region.id) === markup) continue;
-      markupById.set(region.id, markup);
-      region.toggleAttribute("data-poll", replacement.hasAttribute("data-poll"));
-      region.replaceChildren(...replacement.childNodes);
-    }
+  }
+  for (const region of document.querySelectorAll("[data-swap]")) {
+    const replacement = fresh.getElementById(region.id);
+    if (!replacement) continue; // it came with the main content
+    // Leave alone what did not change, so that polling closes no menu and steals no click.
+    const markup = activate(replacement).outerHTML.replace(/name="csrfmiddlewaretoken" value="\w+"/g, "");
+    if (markupById.get(region.id) === markup) continue;
+    markupById.set(region.id, markup);
+    region.toggleAttribute("data-poll", replacement.hasAttribute("data-poll"));
+    region.replaceChildren(...replacement.childNodes);
   }
   dispatchEvent(new Event("atlas:swapped"));
 }
@@ -67,11 +84,40 @@ function poll() {
   if (document.querySelector("[data-poll]")) pollTimer = setTimeout(load, POLL_PAUSE, location.href, { quiet: true });
 }
 
-function apply(form) {
-  clearTimeout(typingTimer);
+function queryOf(form) {
   const fields = [...new FormData(form)].filter(([name, value]) => value && name !== "csrfmiddlewaretoken");
-  const query = new URLSearchParams(fields).toString().replaceAll("%2C", ",");
-  load(`${location.pathname}?${query}`, { remember: form.method === "get" });
+  return new URLSearchParams(fields).toString().replaceAll("%2C", ",");
+}
+
+function hasChanged(form) {
+  if (!queryByForm.has(form)) {
+    const asServed = form.cloneNode(true);
+    asServed.reset();
+    queryByForm.set(form, queryOf(asServed));
+  }
+  return queryByForm.get(form) !== queryOf(form);
+}
+
+async function apply(form, record = "pushState") {
+  const query = queryOf(form);
+  queryByForm.set(form, query);
+  const shown = await show(`${location.pathname}?${query}`, { record: form.method === "get" && record });
+  if (!shown && queryByForm.get(form) === query) queryByForm.set(form, null);
+  return shown;
+}
+
+function changedFilters() {
+  return [...document.querySelectorAll("form[data-live][method=get]")].find(hasChanged);
+}
+
+// Whether the page does not yet show what its fields say.
+export const isBehind = () => Boolean(arriving || changedFilters());
+
+// Resolves to whether it does now. It may not, since what was typed can be refused.
+export async function catchUp(record) {
+  const form = changedFilters();
+  await (form ? apply(form, record) : arriving);
+  return !isBehind();
 }
 
 function keepSliderAndNumberTogether(field) {
@@ -82,13 +128,14 @@ function keepSliderAndNumberTogether(field) {
 }
 
 function applySoon({ target: field, type }) {
-  if (!field.form?.matches("[data-live]")) return;
+  const { form } = field;
+  if (!form?.matches("[data-live]")) return;
   keepSliderAndNumberTogether(field);
   // Half a language code or a library's name means nothing, so such fields wait until they are left.
   const waitsUntilLeft = field.type === "text" && field.name !== "q";
   if (type !== (waitsUntilLeft ? "change" : "input")) return;
   clearTimeout(typingTimer);
-  typingTimer = setTimeout(apply, TYPING_PAUSE, field.form);
+  typingTimer = setTimeout(() => form.isConnected && hasChanged(form) && apply(form), TYPING_PAUSE);
 }
 
 addEventListener("input", applySoon);
@@ -102,7 +149,17 @@ addEventListener("click", (event) => {
   const link = event.target.closest("a[data-live]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  load(link.href, { whole: true, remember: true });
+  show(link.href, { whole: true, record: "pushState" });
 });
-addEventListener("popstate", () => load(location.href, { whole: true }));
+addEventListener("pointerdown", ({ target, button }) => {
+  if (button > 1 || !target.closest("[data-swap]")) return;
+  pressing = new Promise((released) => {
+    for (const type of ["pointerup", "pointercancel", "contextmenu"]) {
+      addEventListener(type, () => setTimeout(released), { once: true });
+    }
+  });
+});
+addEventListener("popstate", () => show(location.href, { whole: true }));
+// On the way back from another page, the browser refills the fields as they were left, whatever the URL says.
+addEventListener("pageshow", () => setTimeout(catchUp, 0, "replaceState"));
 poll();

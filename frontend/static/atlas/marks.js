@@ -16,11 +16,7 @@ function showTip(text, x, y) {
 const hideTip = () => (tip.hidden = true);
 const datumOf = (element) => element.__data__?.datum ?? {};
 
-function follow({ link }) {
-  if (link) open(link, window === window.top ? "_self" : "_blank");
-}
-
-export function makeExplorable(container, view) {
+export function makeExplorable(container, view, follow) {
   const svg = container.querySelector("svg");
   const marks = [...svg.querySelectorAll('g[class*="focusable"] > path')];
   marks.forEach((mark, position) => (mark.tabIndex = position ? -1 : 0));

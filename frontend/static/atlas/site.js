@@ -1,4 +1,5 @@
 import "./charts.js";
+import "./clicks.js";
 import "./completion.js";
 import "./live.js";
 import "./menus.js";
