@@ -48,6 +48,13 @@ OPTIONS: dict[str, forms.Field] = {
         help_text="Common Crawl's data host, by default `https://data.commoncrawl.org`. When set to an http(s) URL, "
         "`collinfo.json` is read from it too. Inside AWS, use `s3://commoncrawl`.",
     ),
+    "ATLAS_CC_ACCESS_KEY_ID": _text(
+        help_text="An AWS key for `s3://commoncrawl` alone. With it, `AWS_ENDPOINT_URL` does not apply to that bucket."
+    ),
+    "ATLAS_CC_SECRET_ACCESS_KEY": _text(help_text="That key's secret."),
+    "ATLAS_CC_S3_ENDPOINT": _Address(
+        "http://", "https://", help_text="The S3 endpoint for `s3://commoncrawl` alone, such as a VPC endpoint."
+    ),
     "ATLAS_LANGUAGE_MODEL": _text(
         help_text="Path or URL of a fastText model. By default `lid.176.ftz`, downloaded once."
     ),
@@ -79,7 +86,9 @@ OPTIONS: dict[str, forms.Field] = {
     "ATLAS_READERS": _positive_count(
         help_text="Workers that read archives, on each machine. By default, one for each core."
     ),
-    "ATLAS_MAX_CONNECTIONS": _positive_count(initial=10, help_text="Connections to one server, for the whole fleet."),
+    "ATLAS_MAX_CONNECTIONS": _positive_count(
+        initial=10, help_text="Requests open at once to one web server, for the whole fleet."
+    ),
     "ATLAS_REQUEST_INTERVAL": _pause(
         initial=0.55, help_text="Seconds between requests to Common Crawl over HTTP, for the whole fleet."
     ),

@@ -34,6 +34,9 @@ ATLAS_IMAGES_PER_MINUTE: int = read_option("ATLAS_IMAGES_PER_MINUTE")
 _mirror: str = read_option("ATLAS_CC_URL") or ""
 ATLAS_CC_URL = _mirror or "https://data.commoncrawl.org"
 ATLAS_CRAWL_LIST_URL = f"{_mirror if _mirror.startswith('http') else 'https://index.commoncrawl.org'}/collinfo.json"
+ATLAS_CC_ACCESS_KEY_ID: str | None = read_option("ATLAS_CC_ACCESS_KEY_ID")
+ATLAS_CC_SECRET_ACCESS_KEY: str | None = read_option("ATLAS_CC_SECRET_ACCESS_KEY")
+ATLAS_CC_S3_ENDPOINT: str | None = read_option("ATLAS_CC_S3_ENDPOINT")
 ATLAS_BABEL_URL = "https://raw.githubusercontent.com/norvigaward/naward25/master/Babel2012/results/langDomains.tsv"
 
 _generated_key = prepare_home(ATLAS_HOME)

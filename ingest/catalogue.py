@@ -13,15 +13,15 @@ import msgspec
 from django.conf import settings
 from django.utils import timezone
 
-from ingest.errors import InputError
-from ingest.models import Listing
-from ingest.network.download import NotFoundError
+from ingest.errors import InputError, MissingFileError
+from ingest.models import StoredList
 from ingest.sources import Source
 
 Entry = TypeVar("Entry")
 
 _CRAWL_ID = re.compile(r"CC-MAIN-\d{4}(-\d\d|-\d{4})?")
 _CRAWL_LIST_LIFE = timedelta(days=1)
+_CRAWL_LIST_PATIENCE = 30  # seconds; an older list or a crawl's id does as well
 _MAX_LISTING_BYTES = 2**25
 
 
@@ -53,7 +53,7 @@ class Catalogue:
     def paths(self, crawl: str, kind: str) -> list[str]:
         try:
             return self._listing(Source.in_common_crawl(f"crawl-data/{crawl}/{kind}.paths.gz"), _parse_paths)
-        except NotFoundError:
+        except MissingFileError:
             if is_arc_crawl(crawl):
                 message = f"{crawl} has ARC files only, and no {kind} list. Give their URLs to `crawl-atlas ingest`."
             else:
@@ -63,18 +63,18 @@ class Catalogue:
     def _listing(
         self, source: Source, parse: Callable[[bytes], list[Entry]], life: timedelta | None = None
     ) -> list[Entry]:
-        stored = Listing.objects.filter(url=source.url).first()
+        stored = StoredList.objects.filter(url=source.url).first()
         if stored and (life is None or timezone.now() - stored.fetched_at < life):
             return parse(bytes(stored.body))
         try:
-            body = source.read(_MAX_LISTING_BYTES, self.patience)
+            body = source.read(_MAX_LISTING_BYTES, min(self.patience, _CRAWL_LIST_PATIENCE) if life else self.patience)
             if not (entries := parse(body)):
                 raise InputError(f"{source.name} came back empty or unreadable.")
         except InputError:
             if stored is None:
                 raise
             return parse(bytes(stored.body))
-        Listing(source.url, body, timezone.now()).save()
+        StoredList(source.url, body, timezone.now()).save()
         return entries
 
 

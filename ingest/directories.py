@@ -18,6 +18,7 @@ from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import State
 from ingest.missing_values import Gaps
 from ingest.models import Dataset, Directory, DirectoryPart
+from ingest.network.patience import JobPatience
 from ingest.sources import Source
 
 MAX_TEXT_FILE_BYTES = 100 * 2**20
@@ -25,7 +26,7 @@ USUAL_PARTS = 300
 
 _FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-39"
 _BYTES_PER_PART = 2**30 / USUAL_PARTS  # of its two columns
-_REQUESTS_PER_PART = 12  # its size, its footer, and two columns of five row groups; older files have more groups
+_REQUESTS_PER_PART = 11  # its footer, and two columns of five row groups; older files have more groups
 
 
 def describe_cost(parts: int) -> str:
@@ -125,7 +126,7 @@ def read_part(attempt: Attempt[DirectoryPart]) -> None:
     part = attempt.job
     source = Source(part.location)
     local = attempt.scratch / "hosts.parquet"
-    with source.open(attempt.pause) as file:
+    with source.open(JobPatience(attempt.pause)) as file:
         write_part(count_parquet(source.name, file, Gaps()), local)
     stored = attempt.store(local, part.directory.folder)
     with transaction.atomic():

@@ -4,3 +4,19 @@ class InputError(Exception):
 
 class TemporaryError(Exception):
     """Another attempt may succeed. The message is fit for the public."""
+
+
+class MissingFileError(InputError):
+    """There is no file at that path or address."""
+
+
+class OutOfPatienceError(InputError):
+    """A server is busy or away for longer than the person would wait."""
+
+
+class MustWaitError(Exception):
+    """The job cannot go on now, through no fault of its own. The message is fit for the public."""
+
+    def __init__(self, reason: str, delay: float = 0) -> None:
+        super().__init__(reason)
+        self.delay = delay

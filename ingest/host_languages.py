@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from ingest.errors import InputError
 from ingest.missing_values import Gaps, is_missing, saved_language
+from ingest.network.ranged_parquet import expect_columns, open_parquet
 from ingest.reading.language_codes import UNKNOWN
 from ingest.reading.urls import site_of_typed
 from ingest.saved_tables import read_rows
@@ -40,8 +41,9 @@ _FIELDS = [
 def count_parquet(file_name: str, file: IO[bytes], gaps: Gaps) -> Iterator[Pages]:
     """Reads two columns only. An index holds IP addresses and pages with no language, which are passed over."""
     try:
-        parquet = pq.ParquetFile(file, pre_buffer=False)
+        parquet = open_parquet(file)
         columns = [_column(file_name, parquet.schema_arrow.names, field) for field in _FIELDS]
+        expect_columns(file, parquet.metadata, columns)
         for row_group in range(parquet.num_row_groups):
             rows = parquet.read_row_group(row_group, columns=columns, use_threads=False)
             groups = rows.group_by(columns, use_threads=False).aggregate([([], "count_all")])

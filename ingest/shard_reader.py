@@ -10,11 +10,12 @@ from django.db.models import Q
 
 from ingest import storage
 from ingest.copies import recounting
-from ingest.errors import InputError, TemporaryError
+from ingest.errors import InputError, MustWaitError, OutOfPatienceError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.language_model import find_model
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ
+from ingest.network.patience import JobPatience
 from ingest.reading.archive import Archive, ArchiveKind
 from ingest.reading.full_pages import PageReader
 from ingest.reading.marks import MARK_LENGTH
@@ -26,6 +27,7 @@ from ingest.reading.urls import SUFFIX_LIST_VERSION
 from ingest.shards import file_stamp
 from ingest.sources import Source
 
+_MODEL_WAIT_SECONDS = 10
 _READER = ("suffix_list",)  # the fields of a shard that say how it was read
 _RESULT = ("page_table", "pages", "skipped", "damage", *_READER)
 
@@ -38,7 +40,7 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     digest = hashlib.sha256()
     attempt.report(pages=0, bytes_read=0)
     try:
-        with closing(source.chunks(attempt.pause)) as chunks:
+        with closing(source.chunks(JobPatience(attempt.pause))) as chunks:
             counted_chunks = _counting_bytes(chunks, source, digest.update, attempt)
             archive = Archive(counted_chunks)
             pages = archive.pages(_reader_for(shard, archive.kind))
@@ -100,6 +102,8 @@ def _reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:
         return _reader(Dataset.Detector.CLD2, "")
     try:
         model = find_model()
+    except OutOfPatienceError:
+        raise MustWaitError("waiting for the server of the language model", _MODEL_WAIT_SECONDS) from None
     except InputError:  # its message names a local path
         raise TemporaryError("the worker cannot get the language model") from None
     if model.digest != shard.dataset.model_digest:

@@ -13,7 +13,7 @@ from explorer.fleet.celery_app import JOB_KINDS, LOCAL_BROKER_FILE, app
 from explorer.fleet.pool import WorkerPool
 from explorer.fleet.sweep import INTERVAL, sweep_in_turn
 from explorer.models import SweepTurn, Worker
-from ingest.models import Connection
+from ingest.models import ServerTurn
 
 logger = logging.getLogger(__name__)
 
@@ -75,7 +75,7 @@ def _take_over() -> WorkerPool:
         jobs = kind.model.objects.all()
         jobs.postpone()
         jobs.active().exclude(sent_at=None).update(sent_at=None)
-    for model in (Worker, Connection, SweepTurn):
+    for model in (Worker, ServerTurn, SweepTurn):
         model.objects.all().delete()
     for file in LOCAL_BROKER_FILE.parent.glob(f"{LOCAL_BROKER_FILE.name}*"):
         file.unlink()

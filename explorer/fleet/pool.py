@@ -16,7 +16,7 @@ from explorer.fleet.celery_app import JOB_KINDS, READER
 from explorer.models import Worker
 from ingest.jobs.attempt import worker_name
 from ingest.jobs.model import State
-from ingest.models import Connection
+from ingest.models import ServerTurn
 
 _HEARTBEAT_SECONDS = 1.0
 
@@ -89,7 +89,7 @@ def _release_jobs(process: subprocess.Popen[bytes], fault: str | None) -> None:
             jobs.retry(fault)
         else:
             jobs.postpone()
-    Connection.objects.filter(worker=name).delete()
+    ServerTurn.objects.filter(worker=name).delete()
     Worker.objects.filter(name=name).delete()
 
 

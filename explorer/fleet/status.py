@@ -1,17 +1,44 @@
-from django.db.models import Max
-from django.utils import timezone
+"""Why work is not moving, in words for staff."""
+
+from datetime import datetime
+
+from django.db.models import Q
 
 from explorer.models import Worker
-from ingest.models import Dataset, Server
+from ingest.models import Dataset, DirectoryPart, Server, Shard
+from ingest.models.network import Trouble
+from ingest.network.patience import has_answered_lately
+from ingest.network.servers import describe_wait, located_on
 
 
 def why_waiting(dataset: Dataset | None = None) -> str:
-    """What holds the work up, if anything does."""
+    """What holds the work up, if anything does. Only a dataset's answer names servers."""
     if dataset and dataset.paused:
         return "Paused."
     if not Worker.alive().exists():
         return "No worker is running, so nothing will happen until one is started."
-    until = Server.objects.filter(cool_until__gt=timezone.now()).aggregate(until=Max("cool_until"))["until"]
-    if dataset and until:
-        return f"A server asked us to slow down. Downloads go on in {(until - timezone.now()).total_seconds():.0f} s."
-    return ""
+    return " ".join(map(describe_wait, _awaited_servers(dataset))) if dataset else ""
+
+
+def servers_out_of_reach(dataset: Dataset, began: datetime) -> list[Server]:
+    """If only these hold the dataset up, whoever began then is likely offline."""
+    silent = [
+        server
+        for server in _awaited_servers(dataset)
+        if server.trouble == Trouble.UNREACHABLE
+        and (server.setback_at and server.setback_at > began)
+        and not has_answered_lately(server, began)
+    ]
+    return silent if silent and not _has_downloads(dataset, ~located_on(*silent)) else []
+
+
+def _awaited_servers(dataset: Dataset) -> list[Server]:
+    """One that never answered is not waited for: its jobs are about to fail."""
+    known = (server for server in Server.in_trouble() if server.answered_at)
+    return [server for server in known if _has_downloads(dataset, located_on(server))]
+
+
+def _has_downloads(dataset: Dataset, place: Q) -> bool:
+    shards = Shard.objects.filter(place, dataset=dataset)
+    parts = DirectoryPart.objects.filter(place, directory__waiting_datasets=dataset)
+    return shards.active().exists() or parts.active().exists()

@@ -11,8 +11,9 @@ from kombu.exceptions import ChannelError
 from explorer.fleet.celery_app import JOB_KINDS, JobKind, app
 from explorer.fleet.spare_tables import remove_spare_tables
 from explorer.models import SweepTurn, Worker
-from ingest.jobs.model import State
-from ingest.models import Dataset
+from ingest.jobs.model import Job, JobQuerySet, State
+from ingest.models import Dataset, Server
+from ingest.network.servers import DOWNLOADING_JOBS, located_on
 from studies.building.schedule import remove_superseded_builds, start_due_builds
 
 INTERVAL = timedelta(seconds=0.2)
@@ -41,11 +42,17 @@ def sweep() -> None:
     start_due_builds()
     remove_spare_tables(Dataset.objects.all())
     remove_superseded_builds()
-    if waiting := [kind for kind in JOB_KINDS if kind.model.objects.due().exists()]:
+    if waiting := [kind for kind in JOB_KINDS if _ready(kind).exists()]:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
             for kind in waiting:
                 _fill_window(kind, broker)
+
+
+def _ready(kind: JobKind) -> JobQuerySet[Job]:
+    """A download stays out of the broker while its server takes no request, so that other work gets the readers."""
+    jobs = kind.model.objects.due()
+    return jobs.exclude(located_on(*Server.taking_no_request())) if kind.model in DOWNLOADING_JOBS else jobs
 
 
 def _fill_window(kind: JobKind, broker: Connection) -> None:
@@ -58,7 +65,7 @@ def _fill_window(kind: JobKind, broker: Connection) -> None:
     if not held:  # so whatever was sent a while ago, and is still unclaimed, was lost
         unsent |= Q(sent_at__lt=timezone.now() - _LOST_AFTER)
     jobs = kind.model.objects.all()
-    chosen = list(jobs.due().filter(unsent).order_by(*kind.model.dispatch_order).values_list("pk", flat=True)[:room])
+    chosen = list(_ready(kind).filter(unsent).order_by(*kind.model.dispatch_order).values_list("pk", flat=True)[:room])
     jobs.filter(pk__in=chosen, state=State.QUEUED).update(sent_at=timezone.now())
     for pk in chosen:
         kind.task.apply_async((pk,), queue=kind.queue, producer=Producer(broker))

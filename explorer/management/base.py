@@ -1,3 +1,4 @@
+import math
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -8,7 +9,7 @@ from ingest.models import Dataset
 from studies.building.schedule import current_build
 from studies.index import open_index
 
-PATIENCE_SECONDS = 600  # on a busy server, before a command gives up
+PATIENCE_SECONDS = math.inf  # spells of 503 last hours, and a command says why it waits
 CATALOGUE = Catalogue(PATIENCE_SECONDS)
 
 

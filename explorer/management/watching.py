@@ -2,16 +2,19 @@
 
 import time
 from collections.abc import Callable
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
-from explorer.fleet.status import why_waiting
+from explorer.fleet.status import servers_out_of_reach, why_waiting
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset, Directory
+from ingest.network.servers import familiar_name
 from ingest.progress import measure_progress
 from studies.building.schedule import current_build, is_awaiting_index
 from studies.crawl.description import describe_size
@@ -21,7 +24,7 @@ from studies.tables.wording import counted
 
 _FAILURES_LISTED = 20
 _POLL_SECONDS = 0.2
-_QUIET_SECONDS = 5  # workers take a moment to appear
+_QUIET_TIME = timedelta(seconds=5)  # workers take a moment to appear
 
 
 class Reading(NamedTuple):
@@ -31,8 +34,8 @@ class Reading(NamedTuple):
     is_over: bool
 
 
-def _watch(label: str, read: Callable[[], Reading], dataset: Dataset) -> None:
-    console, started, told = Console(stderr=True), time.monotonic(), ""
+def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads: bool = False) -> None:
+    console, started, told = Console(stderr=True), timezone.now(), ""
     columns = TextColumn(label), BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
     with Progress(*columns, console=console, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)
@@ -46,11 +49,20 @@ def _watch(label: str, read: Callable[[], Reading], dataset: Dataset) -> None:
             bar.update(task, completed=reading.completed, total=reading.total, description=reading.detail)
             if reading.is_over:
                 return
-            obstacle = why_waiting(dataset) if began - started > _QUIET_SECONDS else ""
-            if obstacle and obstacle.partition(".")[0] != told:
+            obstacle = _obstacle(dataset, started, downloads)
+            if obstacle and obstacle != told:
                 console.print(obstacle, markup=False, soft_wrap=True)
-            told = obstacle.partition(".")[0]
+            told = obstacle
             time.sleep(max(_POLL_SECONDS, 10 * (time.monotonic() - began)))  # a large dataset is slow to count
+
+
+def _obstacle(dataset: Dataset, started: datetime, downloads: bool) -> str:
+    if timezone.now() - started < _QUIET_TIME:
+        return ""
+    if downloads and (servers := servers_out_of_reach(dataset, started)):
+        names = " and ".join(map(familiar_name, servers))
+        raise InputError(f"{names} cannot be reached. Are you offline? The work stays queued, so run this again.")
+    return why_waiting(dataset)
 
 
 def wait_for_shards(dataset: Dataset) -> None:
@@ -60,7 +72,7 @@ def wait_for_shards(dataset: Dataset) -> None:
         detail += filesizeformat(progress.bytes_read) + (f", {progress.time_left} left" if progress.time_left else "")
         return Reading(progress.completed, progress.total, detail, not progress.active)
 
-    _watch("Reading", read, dataset)
+    _watch("Reading", read, dataset, downloads=True)
 
 
 def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
@@ -68,7 +80,7 @@ def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
         total, left = directory.parts.count(), directory.parts.filter(state__in=[State.QUEUED, State.RUNNING]).count()
         return Reading(total - left, total, f"{total - left}/{total} parts", not left)
 
-    _watch("Directory", read, dataset)
+    _watch("Directory", read, dataset, downloads=True)
     unread = directory.parts.exclude(state=State.DONE)
     if count := unread.count():
         failures = [part.explanation for part in unread.filter(state=State.FAILED).order_by("pk")[:_FAILURES_LISTED]]

@@ -17,7 +17,7 @@ from django.db import DatabaseError, connection, transaction
 from django.utils import timezone
 
 from ingest import storage
-from ingest.errors import InputError, TemporaryError
+from ingest.errors import InputError, MustWaitError, TemporaryError
 from ingest.jobs.model import UNCLAIMED, AnyJob, State
 
 logger = logging.getLogger(__name__)
@@ -104,6 +104,10 @@ class Attempt(Generic[AnyJob]):
         delay = settings.ATLAS_COOL_DOWN_SECONDS * 2**self.job.attempts
         if isinstance(error, ClaimLostError) or self._lost.is_set():
             logger.info("%s: stopped, no longer ours", self.job)
+            return
+        if isinstance(error, MustWaitError):
+            logger.info("%s: %s", self.job, error)
+            self.row.postpone(str(error), error.delay)
             return
         expected = isinstance(error, InputError | TemporaryError)
         logger.warning("%s: %s", self.job, error, exc_info=not expected)

@@ -7,7 +7,7 @@ from ingest.catalogue import Catalogue
 from ingest.crawl_sample import plan_sample
 from ingest.errors import InputError
 from ingest.intake import Intake
-from ingest.models import Listing
+from ingest.models import StoredList
 from tests.support.in_process import rows, work_on
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.stand_in import CRAWL
@@ -32,7 +32,7 @@ def test_the_list_of_crawls_is_fetched_once_and_latest_is_its_first(real_listing
 
 def test_an_old_list_serves_while_the_new_one_comes_back_empty(stand_in):
     CATALOGUE.crawls()
-    Listing.objects.update(fetched_at=timezone.now() - timedelta(days=9))
+    StoredList.objects.update(fetched_at=timezone.now() - timedelta(days=9))
     stand_in.files["collinfo.json"] = b"[]"
     assert CATALOGUE.crawl_id("latest") == CRAWL
     assert len(stand_in.requests) == 2
@@ -47,7 +47,7 @@ def test_being_offline_gets_a_clear_message():
 def test_a_missing_crawl_is_not_found_and_nothing_is_remembered(stand_in, name):
     with pytest.raises(InputError, match="Crawl not found"):
         plan_sample(CATALOGUE, name, CRAWL, 1, "warc", None)
-    assert not Listing.objects.filter(url__contains="paths").exists()
+    assert not StoredList.objects.filter(url__contains="paths").exists()
 
 
 def test_a_sample_is_drawn_from_the_whole_list_and_grows_without_changing(real_listings, name):
@@ -80,7 +80,7 @@ def test_raising_the_number_keeps_the_files_already_read(stand_in, name):
     for files, seed in ((2, 7), (4, None)):
         work_on(Intake(name).add_sample(plan_sample(CATALOGUE, name, "latest", files, None, seed)))
         assert len(rows(name, "pages")) == 5 * files
-        Listing.objects.filter(url__endswith=".json").update(body=b'[{"id": "CC-MAIN-2030-01", "name": "Newer"}]')
+        StoredList.objects.filter(url__endswith=".json").update(body=b'[{"id": "CC-MAIN-2030-01", "name": "Newer"}]')
     assert [len(stand_in.requests_for(path)) for path in paths] == [1, 1, 1, 1]
     with pytest.raises(InputError, match="seed 7"):
         plan_sample(CATALOGUE, name, "latest", 4, None, 8)

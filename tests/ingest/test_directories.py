@@ -56,7 +56,7 @@ def test_a_real_list_gives_its_files_and_their_cost_but_no_folders(dataset, stan
     real = gzip.decompress((reference_data / "indexes" / f"{CRAWL}.cc-index-table.paths.gz").read_bytes())
     folder = f"\ncc-index/table/cc-main/warc/crawl={CRAWL}/subset=warc/\n".encode()
     stand_in.files[f"crawl-data/{CRAWL}/cc-index-table.paths.gz"] = gzip.compress(real + folder)
-    cost = "300 index files, about 1.0\xa0GB in 3,600 requests or more. At one request every 0.55 s, allow at least 33"
+    cost = "300 index files, about 1.0\xa0GB in 3,300 requests or more. At one request every 0.55 s, allow at least 30"
     page = f"/admin/ingest/dataset/{dataset.pk}"
     assert cost in staff.get(f"{page}/change/").text
     started = staff.post(f"{page}/control/", {"control": "directory", "crawl": CRAWL}, follow=True)

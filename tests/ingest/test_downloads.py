@@ -2,14 +2,16 @@ import threading
 import time
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
+from itertools import pairwise
 from random import Random
 
 import pytest
 from django.db import connection
 from django.utils import timezone
 
-from ingest.errors import InputError, TemporaryError
-from ingest.models import Connection, Server
+from ingest.errors import InputError, MustWaitError, TemporaryError
+from ingest.models import Server, ServerTurn
+from ingest.network.patience import JobPatience
 from ingest.sources import Source
 from tests.support.stand_in import cut, hold, refuse
 from tests.support.waiting import free_port
@@ -17,12 +19,8 @@ from tests.support.waiting import free_port
 DATA = Random(1).randbytes(300_000)
 
 
-class MustWaitError(Exception):
-    pass
-
-
-def refuse_to_wait(_seconds):
-    raise MustWaitError
+def as_a_job():
+    return JobPatience(time.sleep)
 
 
 @pytest.fixture
@@ -31,8 +29,8 @@ def file(stand_in):
     return Source.in_common_crawl("f")
 
 
-def download(source, pause=time.sleep):
-    return b"".join(source.chunks(pause))
+def download(source, patience=None):
+    return b"".join(source.chunks(patience))
 
 
 def test_a_file_takes_one_request_that_names_the_project(stand_in, file):
@@ -42,7 +40,7 @@ def test_a_file_takes_one_request_that_names_the_project(stand_in, file):
 
 
 def test_a_cut_connection_resumes_where_it_stopped(stand_in, file):
-    stand_in.faults["f"] = [cut()] * 12  # more than it would put up with if they brought no data
+    stand_in.faults["f"] = [cut()] * 12
     assert download(file) == DATA
     assert stand_in.requests[1].range == "bytes=150000-"
     assert stand_in.bytes_sent == len(DATA)
@@ -102,10 +100,29 @@ def test_a_403_from_another_server_fails_at_once(stand_in, configure):
         download(Source.named(f"{stand_in.url}/private"))
 
 
-def test_a_server_that_keeps_refusing_ends_the_attempt(stand_in, file):
-    stand_in.faults["f"] = [refuse(503)] * 50
-    with pytest.raises(TemporaryError, match="503"):
-        download(file)
+def test_one_connection_serves_files_ranges_and_refusals(stand_in, file):
+    stand_in.faults["f"] = [refuse(503)]
+    assert download(file) == download(Source.in_common_crawl("f")) == DATA
+    with pytest.raises(InputError, match="404"):
+        download(Source.in_common_crawl("nothing"))
+    with file.open() as ranged:
+        assert ranged.read(1000) == DATA[:1000]
+    assert (len(stand_in.requests), len({request.port for request in stand_in.requests})) == (6, 1)
+
+
+def test_retries_and_redirects_keep_the_interval_too(stand_in, file, configure):
+    configure(ATLAS_REQUEST_INTERVAL=0.2)
+    stand_in.faults["old"] = [lambda handler: handler.send_head(302, {"Location": "/f", "Content-Length": 0})] * 2
+    stand_in.faults["f"] = [cut()]
+    assert download(Source.in_common_crawl("old")) == DATA
+    gaps = [later.time - earlier.time for earlier, later in pairwise(stand_in.requests)]
+    assert (len(gaps), min(gaps) > 0.1) == (3, True)
+
+
+def test_other_servers_get_no_interval(stand_in, file, configure):
+    configure(ATLAS_REQUEST_INTERVAL=3600, ATLAS_CC_URL="http://127.0.0.1:9")
+    never_pausing = JobPatience(lambda seconds: pytest.fail(f"waited {seconds} s"))
+    assert [download(Source(f"{stand_in.url}/f"), never_pausing) for _ in range(2)] == [DATA, DATA]
 
 
 def test_an_error_never_repeats_credentials():
@@ -122,20 +139,20 @@ def test_retry_after_holds_back_every_download_from_that_server(stand_in, file, 
     stand_in.faults["f"] = [refuse(status, wait)]
     for source in (file, Source.in_common_crawl("collinfo.json")):
         with pytest.raises(MustWaitError):
-            download(source, refuse_to_wait)
+            download(source, as_a_job())
     assert len(stand_in.requests) == 1
-    assert 600 <= (Server.objects.get(has_answered=True).cool_until - before).total_seconds() <= 800
+    assert 600 <= (Server.objects.get(status=status).cool_until - before).total_seconds() <= 800
 
 
-def test_connections_to_a_server_are_capped(stand_in, file, configure):
+def test_open_requests_to_a_server_are_capped(stand_in, file, configure):
     configure(ATLAS_MAX_CONNECTIONS=1)
     stand_in.faults["f"] = [hold]
     first = threading.Thread(target=lambda: (download(file), connection.close()))
     first.start()
     assert stand_in.holding.wait(30)
     with pytest.raises(MustWaitError):
-        download(file, refuse_to_wait)
+        download(file, as_a_job())
     stand_in.release.set()
     first.join()
-    assert download(file, refuse_to_wait) == DATA
-    assert not Connection.objects.exists()
+    assert download(file, as_a_job()) == DATA
+    assert not ServerTurn.objects.exists()

@@ -30,10 +30,24 @@ def stand_in(configure):
     yield server
     server.close()
     # The next stand-in may get the same port.
-    from ingest.models import Listing, Server
+    from ingest.models import RefusedFile, Server, StoredList
 
-    Listing.objects.all().delete()
-    Server.objects.all().delete()
+    for model in (RefusedFile, Server, StoredList):
+        model.objects.all().delete()
+
+
+@pytest.fixture
+def s3_stand_in(stand_in, monkeypatch):
+    """The stand-in as this process's S3."""
+    from ingest.network import s3_client
+
+    assert os.environ["AWS_EC2_METADATA_DISABLED"] == "true"
+    monkeypatch.setenv("AWS_ENDPOINT_URL", stand_in.url)
+    monkeypatch.setenv("AWS_ACCESS_KEY_ID", "for-the-store")
+    monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "secret")
+    s3_client.client.cache_clear()
+    yield stand_in
+    s3_client.client.cache_clear()
 
 
 class Redis:
@@ -63,30 +77,43 @@ def postgres_program(name):
     return program(name, *sorted(Path("/usr/lib/postgresql").glob("*/bin"), reverse=True))
 
 
+class Postgres:
+    def __init__(self, folder):
+        self._folder, self._port, self._numbers = folder, free_port(), itertools.count()
+        self._user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+        if self._user:
+            shutil.chown(folder, self._user)
+        self._run("initdb", "--no-sync", "-U", "atlas", "-A", "trust", "-E", "UTF8")
+        self.start()
+
+    def start(self):
+        self._run("pg_ctl", "-w", "-o", f"-p {self._port} -h 127.0.0.1 -k {self._folder} -c fsync=off", "start")
+
+    def stop(self):
+        self._run("pg_ctl", "-m", "fast", "stop")
+
+    def new_database(self):
+        server, name = f"postgres://atlas@127.0.0.1:{self._port}", f"atlas{next(self._numbers)}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name}")
+        return f"{server}/{name}"
+
+    def _run(self, name, *arguments):
+        command = [postgres_program(name), "-D", "data", *arguments]
+        subprocess.run(command, user=self._user, cwd=self._folder, check=True, **QUIET)
+
+
 @pytest.fixture(scope="session")
-def new_postgres_database():
-    """Makes an empty database and returns its URL."""
-    initdb, pg_ctl, port = postgres_program("initdb"), postgres_program("pg_ctl"), free_port()
-    user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
+def postgres_server():
     with tempfile.TemporaryDirectory() as folder:
-        if user:
-            shutil.chown(folder, user)
+        yield (server := Postgres(folder))
+        server.stop()
 
-        def run(*command):
-            subprocess.run(command, user=user, cwd=folder, check=True, **QUIET)
 
-        run(initdb, "--no-sync", "-U", "atlas", "-A", "trust", "-E", "UTF8", "data")
-        run(pg_ctl, "-D", "data", "-w", "-o", f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off", "start")
-        numbers = itertools.count()
-
-        def create():
-            name = f"atlas{next(numbers)}"
-            with psycopg.connect(f"postgres://atlas@127.0.0.1:{port}/postgres", autocommit=True) as connection:
-                connection.execute(f"CREATE DATABASE {name}")
-            return f"postgres://atlas@127.0.0.1:{port}/{name}"
-
-        yield create
-        run(pg_ctl, "-D", "data", "-m", "immediate", "stop")
+@pytest.fixture(scope="session")
+def new_postgres_database(postgres_server):
+    """Makes an empty database and returns its URL."""
+    return postgres_server.new_database
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 import re
+import socket
 import threading
 import time
 from collections import defaultdict
@@ -19,15 +20,21 @@ class Request(NamedTuple):
     range: str | None
     agent: str
     time: float
+    port: int  # the client's, which tells connections apart
+    signature: str | None
 
 
 class StandIn(ThreadingHTTPServer):
-    def __init__(self):
-        super().__init__(("127.0.0.1", 0), _Handler)
+    """It is also an S3 endpoint, on which a path's first folder is the bucket."""
+
+    def __init__(self, port=0):
+        super().__init__(("127.0.0.1", port), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {"collinfo.json": json.dumps([{"id": CRAWL, "name": "November 2025 Index"}]).encode()}
         self.faults = defaultdict(list)  # by path: what to do to its next requests, one each
+        self.outage = None  # what to do to every request that has no fault of its own
         self.requests = []
+        self._sockets = []
         self.bytes_sent = 0
         self.holding, self.release = threading.Event(), threading.Event()
         threading.Thread(target=self.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
@@ -36,6 +43,13 @@ class StandIn(ThreadingHTTPServer):
         self.release.set()
         self.shutdown()
         self.server_close()
+        for open_socket in self._sockets:
+            with suppress(OSError):
+                open_socket.shutdown(socket.SHUT_RDWR)
+
+    def process_request(self, request, client_address):
+        self._sockets.append(request)
+        super().process_request(request, client_address)
 
     def publish(self, files, kind="warc", crawl=CRAWL, folder=None):
         """Serve the files as a crawl, and return their paths."""
@@ -50,17 +64,21 @@ class StandIn(ThreadingHTTPServer):
 
 class _Handler(BaseHTTPRequestHandler):
     protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def handle(self):
+        with suppress(ConnectionError):
+            super().handle()
 
     def do_GET(self):
         path = self.path.lstrip("/").partition("?")[0]
-        self.server.requests.append(Request(path, self.headers["Range"], self.headers["User-Agent"], time.monotonic()))
-        self.close_connection = True
+        byte_range, agent, signature = (self.headers[name] for name in ("Range", "User-Agent", "Authorization"))
+        self.server.requests.append(
+            Request(path, byte_range, agent, time.monotonic(), self.client_address[1], signature)
+        )
         self.data = self.server.files.get(path)
-        with suppress(ConnectionError):
-            if self.server.faults[path]:
-                self.server.faults[path].pop(0)(self)
-            else:
-                self.send_file()
+        faults = self.server.faults[path]
+        (faults.pop(0) if faults else self.server.outage or _Handler.send_file)(self)
 
     def send_error_page(self, status, code, headers=None):
         self.send_head(
@@ -78,9 +96,10 @@ class _Handler(BaseHTTPRequestHandler):
         """Returns what was left unsent."""
         if self.data is None:
             return self.send_error_page(404, "NoSuchKey")
+        self.close_connection = share < 1 or not state_size
         body, status, headers = self.data, 200, {"ETag": f'"{hashlib.md5(self.data).hexdigest()}"'}
-        if honour_range and (wanted := re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers["Range"] or "")):
-            start = int(wanted[1])
+        if honour_range and (wanted := re.fullmatch(r"bytes=(\d+)-(\d*)|bytes=-(\d+)", self.headers["Range"] or "")):
+            start = max(0, len(body) - int(wanted[3])) if wanted[3] else int(wanted[1])
             if not (body := self.data[start : int(wanted[2] or len(self.data)) + 1]):
                 return self.send_error_page(416, "InvalidRange")
             status, headers["Content-Range"] = 206, f"bytes {start}-{start + len(body) - 1}/{len(self.data)}"
@@ -94,8 +113,8 @@ class _Handler(BaseHTTPRequestHandler):
         pass
 
 
-def refuse(status, retry_after=None):
-    return lambda handler: handler.send_error_page(status, "SlowDown", retry_after and {"Retry-After": retry_after})
+def refuse(status, retry_after=None, code="SlowDown"):
+    return lambda handler: handler.send_error_page(status, code, retry_after and {"Retry-After": retry_after})
 
 
 def cut(share=0.5, **details):
