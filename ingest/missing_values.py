@@ -1,4 +1,4 @@
-"""What R, pandas, spreadsheets and databases write where there is no value. Two of their marks look like languages."""
+"""What R, pandas, spreadsheets and databases write where there is no value. Some of their marks are language codes."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,7 +7,10 @@ from django.template.defaultfilters import pluralize
 
 from ingest.reading.language_codes import standard_code
 
-_MARKS = {"", "na", "n/a", "n.a.", "#n/a", "#na", "<na>", "nan", "-nan", "null", "none", "\\n", "-", "–", "—", ".", "?"}
+_MARKS = {
+    *("", "-", "–", "—", ".", "?", "\\n", "n/a", "n.a.", "#n/a", "#na", "<na>", "-nan", "null", "none", "unknown"),
+    *("na", "na-na", "na_na", "nan", "nat", "nil", "nul", "unk"),  # these would pass for languages
+}
 _MIN_NAN = {"zh-nan", "zh-min-nan"}  # BCP 47's other spellings of `nan`
 _LOOKALIKES = {"na": "Nauruan is written na, in lower case.", "nan": "Min Nan is written zh-nan."}
 
@@ -23,9 +26,12 @@ def saved_language(cell: str) -> str | None:
 class Gaps(Counter[str]):
     """The rows that were passed over, by their mark."""
 
+    @property
+    def marks(self) -> str:
+        return ", ".join(sorted(mark or "an empty cell" for mark in self))
+
     def tell(self, file_name: str, notify: Callable[[str], object]) -> None:
         if rows := self.total():
-            marks = ", ".join(sorted(mark or "an empty cell" for mark in self))
             hints = [hint for code, hint in _LOOKALIKES.items() if code in map(str.lower, self)]
-            note = f"{file_name}: passed over {rows:,} row{pluralize(rows)} with a missing value ({marks})."
+            note = f"{file_name}: passed over {rows:,} row{pluralize(rows)} with a missing value ({self.marks})."
             notify(" ".join([note, *hints]))

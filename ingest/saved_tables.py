@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
+from django.template.defaultfilters import pluralize
 from w3lib.encoding import html_to_unicode
 
 from ingest.errors import InputError
@@ -35,14 +36,20 @@ def read_rows(
         if filled == header_cells:  # as in two files joined together
             continue
         if len(row.cells) <= last or not allowed.issuperset(filled):
-            raise line_error(file_name, row.line, f"expected {expected}, but found {len(filled)} cells")
+            problem = f"expected {expected}, but found {len(filled)} cell{pluralize(len(filled))}"
+            raise line_error(file_name, row.line, problem)
         cells = [row.cells[column] for column in columns]
         if marks := list(filter(is_missing, cells)):
             gaps[marks[0]] += 1
         found = found or not marks
         yield row.line, [None if cell in marks else cell for cell in cells]
+    if gaps and not found:
+        raise InputError(f"Every row of {file_name} has a missing value ({gaps.marks}). Nothing was imported.")
     if not found:
-        raise InputError(f"{file_name} has no rows of {expected}, separated by tabs, commas or semicolons.")
+        raise InputError(
+            f"{file_name} has no rows of {expected}. They must be in that order or under a header that names each, "
+            "and separated by tabs, commas or semicolons."
+        )
 
 
 def _separator(text: str, width: int) -> str:

@@ -60,7 +60,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(form, encoding):
         ("#target,origin,total\nde,en,1\n", "line 1: the columns are not clear"),
         ("de,en,1\n#target,source,count\nde,fr,2\n", "line 2: 'target' is not a language code"),
         ("de;en;1\nde,fr,2;;\n", "line 2: 'de,fr,2' is not a language code"),
-        ("NA,en,1\n", "has no rows"),
+        ("NA,en,1\n", "Every row of f.csv has a missing value"),
+        ("source,count\nde,1\n", "under a header that names each"),
         ("source,target,count\n", "has no rows"),
         ("", "has no rows"),
         ("PK\x03\x04\0\0", "not a text table"),
@@ -71,11 +72,13 @@ def test_a_bad_row_is_reported_with_its_line(text, problem):
         parse_pairs("f.csv", text.encode())
 
 
-@pytest.mark.parametrize("mark", ["NA", "N/A", "n/a", "nan", "NaN", "NAN", "<NA>", "NULL", "None", "#N/A", "-", ""])
+@pytest.mark.parametrize(
+    "mark", ["NA", "N/A", "nan", "NaN", "<NA>", "NULL", "None", "#N/A", "-", "", "NA_NA", "NaT", "nil", "NUL", "unk"]
+)
 def test_a_missing_value_is_no_language_and_its_row_is_reported(mark):
     notes = []
-    text = f"{mark},fr,3\nde,{mark},4\nde,fr,{mark}\nna,zh-nan,5\n"
-    assert parse_pairs("f.csv", text.encode(), notes.append) == {("na", "nan"): 5}
+    text = f"{mark},fr,3\nde,{mark},4\nde,fr,{mark}\nna,zh-nan,5\nnil-ID,en,6\n"
+    assert parse_pairs("f.csv", text.encode(), notes.append) == {("na", "nan"): 5, ("nil-ID", "en"): 6}
     assert notes[0].startswith(f"f.csv: passed over 3 rows with a missing value ({mark or 'an empty cell'}).")
     assert ("Nauruan is written na" in notes[0], "zh-nan" in notes[0]) == (mark == "NA", mark.lower() == "nan")
 
