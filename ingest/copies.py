@@ -24,7 +24,7 @@ def recounting(dataset_id: int, affected: Q) -> Iterator[None]:
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)  # so changes take turns
         shards = Shard.objects.filter(affected, dataset=dataset)
-        before = {shard.page_table: shard for shard in shards.filter(state__in=FINISHED)}
+        before = {shard.page_table: shard for shard in shards.filter(state__in=FINISHED).defer("marks")}
         yield
         after = {shard.page_table: shard for shard in _count_once(list(shards.filter(state__in=READ)))}
         if before.keys() != after.keys() or _renaming_shows(dataset, before, after):

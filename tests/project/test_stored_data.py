@@ -51,6 +51,7 @@ def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(t
         result = stored.run("ingest", "crawl")
         assert (b"version 3" in result.stdout, b"twin.warc.gz is the same file as" in result.stderr) == (True, True)
         assert stored.ok("export", "crawl", "pages") == (tmp_path / "exports" / "crawl.2.pages").read_bytes()
+        assert stored.ok("export", "crawl", "shards", "v=2") == (tmp_path / "exports" / "crawl.2.shards").read_bytes()
         assert stored.sql("SELECT damage FROM ingest_shard WHERE state = 'damaged'") == [("it is cut",)]
 
 
