@@ -1,5 +1,7 @@
 from __future__ import annotations
 
+from typing import Any
+
 from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
@@ -15,12 +17,19 @@ _FILES_LISTED = 20
 
 @admin.register(Shard)
 class ShardAdmin(ReadOnlyAdmin):
-    list_display = ["source", "dataset", "state", "pages", "attempts", "worker", "reason"]
+    list_display = ["source", "dataset", "state", "pages", "reason", "attempts", "worker"]
     list_filter = ["state", "dataset"]
     list_select_related = ["dataset"]
     exclude = ["location", "marks"]
     search_fields = ["source"]
     actions = ["remove"]
+
+    def has_view_permission(self, request: HttpRequest, obj: Shard | None = None) -> bool:
+        """Whoever may remove a dataset's files must be able to choose them."""
+        return self.has_control_permission(request) or super().has_view_permission(request, obj)
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Archive files"})
 
     @admin.action(description="Remove the selected files from their datasets", permissions=["control"])
     def remove(self, request: HttpRequest, shards: QuerySet[Shard]) -> HttpResponse | None:

@@ -16,9 +16,9 @@ ADD = "/admin/ingest/dataset/add/"
 
 @pytest.fixture
 def staff_who_may(visitor, name):
-    def sign_in(*verbs):
+    def sign_in(*verbs, models=("dataset", "shard", "study", "directory")):
         user = User.objects.create(username=name, is_staff=True)
-        codenames = [f"{verb}_{model}" for verb in verbs for model in ("dataset", "shard", "study", "directory")]
+        codenames = [f"{verb}_{model}" for verb in verbs for model in models]
         user.user_permissions.set(Permission.objects.filter(codename__in=codenames))
         visitor.force_login(user)
         return visitor
@@ -54,6 +54,13 @@ def test_the_change_permission_extends_a_dataset_and_makes_none(staff_who_may, f
     assert (client.post(ADD, form).status_code, standing(name)) == (403, [])
     add_files(name, crawl_files[:1], public=False)
     assert (client.post(ADD, form).status_code, standing(name)) == (302, [(False, 2)])
+
+
+def test_the_change_permission_alone_removes_a_file(staff_who_may, name, crawl_files):
+    client, dataset = staff_who_may("change", models=["dataset"]), add_files(name, crawl_files[:2])
+    removal = {"action": "remove", "_selected_action": dataset.shards.first().pk, "confirmed": "yes"}
+    assert "Removed 1 file." in client.post("/admin/ingest/shard/", removal, follow=True).text
+    assert standing(name) == [(True, 1)]
 
 
 def test_a_dataset_that_appears_after_the_check_is_not_changed(staff_who_may, form, name, crawl_files, monkeypatch):
