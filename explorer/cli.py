@@ -1,10 +1,14 @@
 """The program behind both `crawl-atlas` and `manage.py`."""
 
+import errno
 import os
+import shutil
 import signal
 import sys
+from contextlib import suppress
 
 import django
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
@@ -25,11 +29,20 @@ def main() -> None:
 
             migrate()
         execute_from_command_line(["crawl-atlas", *sys.argv[1:]])
+        sys.stdout.flush()  # while a failure can still be explained
     except (InputError, TemporaryError, ImproperlyConfigured) as error:
         sys.exit(str(error))
     except DatabaseError as error:
-        sys.exit(f"The database cannot be used: {error}")
+        is_full = shutil.disk_usage(settings.ATLAS_HOME).free < 2**20  # which SQLite calls an I/O error
+        hint = f". The disk that holds {settings.ATLAS_HOME} is full." if is_full else ""
+        sys.exit(f"The database cannot be used: {error}{hint}")
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # as in `export … | head`
         os._exit(141)
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would try the rest again as it exits, and complain
+        sys.exit(f"The command could not write all of its result: {error.strerror}.")

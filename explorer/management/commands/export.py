@@ -1,5 +1,4 @@
 import sys
-from contextlib import suppress
 from typing import Any
 
 from django.core.management.base import CommandParser
@@ -28,17 +27,5 @@ class Command(DatasetCommand):
         values = collect(text.split("=", 1) for text in options["parameters"])
         index = open_version(options["name"], values, sees_private=True)
         refuse_unknown(values, table.parameters, "sort")
-        for chunk in csv_chunks(Selection(table, index, values)):
-            _write(chunk)
-
-
-def _write(chunk: bytes) -> None:
-    try:
-        sys.stdout.buffer.write(chunk)
+        sys.stdout.buffer.writelines(csv_chunks(Selection(table, index, values)))
         sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        with suppress(OSError):
-            sys.stdout.close()  # or Python would try the rest again as it exits, and complain
-        raise InputError(f"The table could not be written whole: {error.strerror}.") from None
