@@ -53,6 +53,15 @@ def test_a_download_travels_compressed_to_those_who_accept_that(visitor, large, 
     assert visitor.get(url, headers=accepting | {"If-None-Match": answer["ETag"]}).status_code == 304
 
 
+@pytest.mark.parametrize(
+    "path", ["pages.csv", "languages.csv", "pages.json?per_page=10000", "graph.graphml", "dataset.zip", "chord.svg"]
+)
+def test_every_kind_of_file_is_whole_before_it_is_sent(visitor, large, path):
+    """One that was made while it is read would have no length, and would hold a thread until its reader is done."""
+    answer, body = download(visitor, f"/d/large/{path}", headers={"Accept-Encoding": "gzip"})
+    assert answer["Content-Length"] == str(len(body))
+
+
 def test_a_file_larger_than_the_cache_is_refused_and_tried_only_once(visitor, large, configure):
     configure(ATLAS_EXPORT_CACHE_MB=1)
     for _ in range(2):

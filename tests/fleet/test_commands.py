@@ -12,7 +12,12 @@ from tests.support.waiting import wait_until
 
 
 def test_start_fills_the_demo_serves_what_export_writes_and_leaves_nothing_behind(embedded, crawl_files):
+    leftovers = [embedded.home / "exports" / "made-earlier", embedded.home / "spill-dead" / "sorted"]
+    for file in leftovers:
+        file.parent.mkdir(parents=True)
+        file.touch()
     server = embedded.start()
+    assert [file for file in leftovers if file.exists()] == []
     assert b"version 1: 80 pages in 4 files" in embedded.ok("ingest", "mine", crawl_files[0].parent, "--public")
     served = requests.get(f"{embedded.site}/d/mine/language-pairs.csv?same=0&min_share=10").content
     assert served == embedded.ok("export", "mine", "language-pairs", "same=0", "min_share=10")
