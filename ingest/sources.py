@@ -1,9 +1,12 @@
 """Where a file lives: on this machine, at a URL, in S3, in Common Crawl or in the demo."""
 
+import math
 import os
+import sys
 from collections.abc import Generator
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, cast
 from urllib.parse import urlsplit
@@ -12,6 +15,7 @@ from django.conf import settings
 
 from ingest.demo import crawl as demo
 from ingest.errors import InputError, MissingFileError, TemporaryError
+from ingest.jobs.interruptions import describe_interruption, despite_interruptions
 from ingest.network.download import Download
 from ingest.network.patience import Patience, PersonPatience
 from ingest.network.ranged_file import RangedFile
@@ -115,9 +119,15 @@ class Source:
 
     def read(self, max_bytes: int, patience: float) -> bytes:
         """All of a small file, for someone who will wait `patience` seconds on a busy server."""
+        read = partial(self._read, max_bytes, PersonPatience(self.name, patience))
+        if math.isinf(patience):
+            return despite_interruptions(read, lambda reason: print(describe_interruption(reason), file=sys.stderr))
+        return read()
+
+    def _read(self, max_bytes: int, patience: Patience) -> bytes:
         body = bytearray()
         try:
-            with closing(self.chunks(PersonPatience(self.name, patience))) as chunks:
+            with closing(self.chunks(patience)) as chunks:
                 for chunk in chunks:
                     body += chunk
                     if max(len(body), self.size or 0) > max_bytes:

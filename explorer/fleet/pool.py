@@ -15,6 +15,7 @@ from django.utils import timezone
 from explorer.fleet.celery_app import JOB_KINDS, READER
 from explorer.models import Worker
 from ingest.jobs.attempt import worker_name
+from ingest.jobs.interruptions import is_disk_full
 from ingest.jobs.model import State
 from ingest.models import ServerTurn
 
@@ -37,7 +38,8 @@ class WorkerPool:
             if (process := self._processes.get(slot)) and (code := process.poll()) is not None:
                 cause = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
                 _end(process)
-                _release_jobs(process, fault=f"its worker {cause}")
+                # A full disk can kill a process that writes to SQLite's shared memory.
+                _release_jobs(process, fault=None if is_disk_full() else f"its worker {cause}")
                 del self._processes[slot]
             if slot not in self._processes:
                 self._processes[slot] = self._start(role)

@@ -2,9 +2,12 @@
 
 from datetime import datetime
 
+from django.db import connection
 from django.db.models import Q
 
 from explorer.models import Worker
+from ingest.jobs.interruptions import FULL_DISK, describe_interruption, is_disk_full
+from ingest.jobs.model import State
 from ingest.models import Dataset, DirectoryPart, Server, Shard
 from ingest.models.network import Trouble
 from ingest.network.patience import has_answered_lately
@@ -15,6 +18,8 @@ def why_waiting(dataset: Dataset | None = None) -> str:
     """What holds the work up, if anything does. Only a dataset's answer names servers."""
     if dataset and dataset.paused:
         return "Paused."
+    if _lacks_disk_space(dataset):
+        return describe_interruption(FULL_DISK)
     if not Worker.alive().exists():
         return "No worker is running, so nothing will happen until one is started."
     return " ".join(map(describe_wait, _awaited_servers(dataset))) if dataset else ""
@@ -30,6 +35,12 @@ def servers_out_of_reach(dataset: Dataset, began: datetime) -> list[Server]:
         and not has_answered_lately(server, began)
     ]
     return silent if silent and not _has_downloads(dataset, ~located_on(*silent)) else []
+
+
+def _lacks_disk_space(dataset: Dataset | None) -> bool:
+    if connection.vendor == "sqlite" and is_disk_full():  # then no worker can say so, or that it is alive
+        return True
+    return dataset is not None and dataset.shards.filter(state=State.QUEUED, reason=FULL_DISK).exists()
 
 
 def _awaited_servers(dataset: Dataset) -> list[Server]:

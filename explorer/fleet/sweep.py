@@ -1,6 +1,6 @@
 """Compare the rows with what should exist, and mend the difference. Running it twice does no harm."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db.models import Q
@@ -20,18 +20,28 @@ INTERVAL = timedelta(seconds=0.2)
 SPARE_MESSAGES = 8
 
 _LOST_AFTER = timedelta(seconds=2)
+_GRACE = timedelta(seconds=10)
 
 
 def sweep_in_turn() -> None:
     """Sweep, unless another process is at it or has just been."""
     now = timezone.now()
-    turn = SweepTurn.objects.filter(pk=SweepTurn.objects.get_or_create(pk=1, defaults={"taken_until": now})[0].pk)
+    last, _ = SweepTurn.objects.get_or_create(pk=1, defaults={"taken_until": now})
+    if last.taken_until < now - timedelta(seconds=settings.ATLAS_LEASE_SECONDS / 4):
+        _extend_leases(now + _GRACE)
+    turn = SweepTurn.objects.filter(pk=last.pk)
     mine_until = now + timedelta(seconds=settings.ATLAS_LEASE_SECONDS / 2)
     if turn.filter(taken_until__lte=now).update(taken_until=mine_until):
         try:
             sweep()
         finally:
             turn.filter(taken_until=mine_until).update(taken_until=timezone.now() + INTERVAL / 2)
+
+
+def _extend_leases(until: datetime) -> None:
+    """Whatever kept every sweep from the database may have kept living workers from renewing their leases."""
+    for kind in JOB_KINDS:
+        kind.model.objects.filter(state=State.RUNNING, lease_until__lt=until).update(lease_until=until)
 
 
 def sweep() -> None:

@@ -12,6 +12,7 @@ from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from explorer.fleet.status import servers_out_of_reach, why_waiting
 from ingest.errors import InputError
+from ingest.jobs.interruptions import describe_interruption, despite_interruptions
 from ingest.jobs.model import State
 from ingest.models import Dataset, Directory
 from ingest.network.servers import familiar_name
@@ -34,35 +35,57 @@ class Reading(NamedTuple):
     is_over: bool
 
 
+class _Commentary:
+    """Says why the work waits, each time that changes."""
+
+    def __init__(self, dataset: Dataset, downloads: bool) -> None:
+        self.console = Console(stderr=True)
+        self._dataset, self._downloads = dataset, downloads
+        self._started = timezone.now()
+        self._in_touch_since: datetime | None = None  # with the database
+        self._told = ""
+
+    def update(self) -> None:
+        self._in_touch_since = self._in_touch_since or timezone.now()
+        if timezone.now() - self._in_touch_since < _QUIET_TIME:
+            return
+        if self._downloads and (servers := servers_out_of_reach(self._dataset, self._started)):
+            names = " and ".join(map(familiar_name, servers))
+            raise InputError(f"{names} cannot be reached. Are you offline? The work stays queued, so run this again.")
+        self._tell(why_waiting(self._dataset))
+
+    def note_interruption(self, reason: str) -> None:
+        self._in_touch_since = None
+        self._tell(describe_interruption(reason))
+
+    def _tell(self, obstacle: str) -> None:
+        if obstacle and obstacle != self._told:
+            self.console.print(obstacle, markup=False, soft_wrap=True)
+        self._told = obstacle
+
+
 def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads: bool = False) -> None:
-    console, started, told = Console(stderr=True), timezone.now(), ""
+    commentary = _Commentary(dataset, downloads)
+
+    def look() -> tuple[Reading, float]:
+        began = time.monotonic()
+        try:
+            dataset.refresh_from_db()
+        except Dataset.DoesNotExist:
+            raise InputError(f"{dataset} was deleted.") from None
+        if not (reading := read()).is_over:
+            commentary.update()
+        return reading, time.monotonic() - began
+
     columns = TextColumn(label), BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=console, refresh_per_second=4) as bar:
+    with Progress(*columns, console=commentary.console, refresh_per_second=4) as bar:
         task = bar.add_task("", total=None)
         while True:
-            began = time.monotonic()
-            try:
-                dataset.refresh_from_db()
-            except Dataset.DoesNotExist:
-                raise InputError(f"{dataset} was deleted.") from None
-            reading = read()
+            reading, seconds = despite_interruptions(look, commentary.note_interruption)
             bar.update(task, completed=reading.completed, total=reading.total, description=reading.detail)
             if reading.is_over:
                 return
-            obstacle = _obstacle(dataset, started, downloads)
-            if obstacle and obstacle != told:
-                console.print(obstacle, markup=False, soft_wrap=True)
-            told = obstacle
-            time.sleep(max(_POLL_SECONDS, 10 * (time.monotonic() - began)))  # a large dataset is slow to count
-
-
-def _obstacle(dataset: Dataset, started: datetime, downloads: bool) -> str:
-    if timezone.now() - started < _QUIET_TIME:
-        return ""
-    if downloads and (servers := servers_out_of_reach(dataset, started)):
-        names = " and ".join(map(familiar_name, servers))
-        raise InputError(f"{names} cannot be reached. Are you offline? The work stays queued, so run this again.")
-    return why_waiting(dataset)
+            time.sleep(max(_POLL_SECONDS, 10 * seconds))  # a large dataset is slow to count
 
 
 def wait_for_shards(dataset: Dataset) -> None:

@@ -1,6 +1,5 @@
 """One worker's try at one job: the claim, its lease, its files and how it ends."""
 
-import errno
 import logging
 import os
 import shutil
@@ -9,15 +8,17 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from typing import Generic
 
 from django.conf import settings
-from django.db import DatabaseError, connection, transaction
+from django.db import DatabaseError, InterfaceError, connection, transaction
 from django.utils import timezone
 
 from ingest import storage
 from ingest.errors import InputError, MustWaitError, TemporaryError
+from ingest.jobs.interruptions import despite_interruptions, interruption_behind
 from ingest.jobs.model import UNCLAIMED, AnyJob, State
 
 logger = logging.getLogger(__name__)
@@ -101,23 +102,27 @@ class Attempt(Generic[AnyJob]):
                 storage.remove(name)
 
     def _settle(self, error: Exception) -> None:
-        delay = settings.ATLAS_COOL_DOWN_SECONDS * 2**self.job.attempts
         if isinstance(error, ClaimLostError) or self._lost.is_set():
             logger.info("%s: stopped, no longer ours", self.job)
             return
+        record = self._outcome_of(error)
+        shutil.rmtree(self.scratch, ignore_errors=True)  # the database may need the room
+        # Unrecorded, the attempt would lapse, and count as the job's fault.
+        despite_interruptions(record, lambda reason: logger.warning("%s: %s", self.job, reason))
+
+    def _outcome_of(self, error: Exception) -> Callable[[], None]:
         if isinstance(error, MustWaitError):
             logger.info("%s: %s", self.job, error)
-            self.row.postpone(str(error), error.delay)
-            return
-        expected = isinstance(error, InputError | TemporaryError)
-        logger.warning("%s: %s", self.job, error, exc_info=not expected)
-        if _is_full_disk(error):
-            self.row.postpone("waiting for free disk space", delay)
-        elif isinstance(error, InputError):
-            self.row.fail(str(error))
-        else:
-            # Reasons are public, and an unforeseen error's text may hold paths or credentials.
-            self.row.retry(str(error) if expected else f"{type(error).__name__}; see the log", delay)
+            return partial(self.row.postpone, str(error), error.delay)
+        delay = settings.ATLAS_COOL_DOWN_SECONDS * 2**self.job.attempts
+        expected, interruption = isinstance(error, InputError | TemporaryError), interruption_behind(error)
+        logger.warning("%s: %s", self.job, error, exc_info=not (expected or interruption))
+        if interruption:
+            return partial(self.row.postpone, interruption, delay)
+        if isinstance(error, InputError):
+            return partial(self.row.fail, str(error))
+        # Reasons are public, and an unforeseen error's text may hold paths or credentials.
+        return partial(self.row.retry, str(error) if expected else f"{type(error).__name__}; see the log", delay)
 
     def _keep_lease(self) -> None:
         lease = timedelta(seconds=settings.ATLAS_LEASE_SECONDS)
@@ -127,7 +132,7 @@ class Attempt(Generic[AnyJob]):
                     self._lost.set()
                     with suppress(Exception):  # what it would interrupt may have just closed
                         self.on_lost()
-            except DatabaseError as error:
+            except (DatabaseError, InterfaceError) as error:
                 logger.warning("%s: could not renew the lease: %s", self.job, error)
                 connection.close()
         connection.close()
@@ -138,9 +143,3 @@ def perform(model: type[AnyJob], pk: int, work: Callable[[Attempt[AnyJob]], None
     if job := model.objects.claim(pk, worker_name(os.getpid())):
         logger.info("%s: attempt %d", job, job.attempts)
         Attempt(job).run(work)
-
-
-def _is_full_disk(error: Exception) -> bool:
-    # Arrow, DuckDB and the databases each wrap the system's error in a type of their own.
-    signs = (os.strerror(errno.ENOSPC), os.strerror(errno.EDQUOT), "disk is full")
-    return any(sign in str(error) for sign in signs)

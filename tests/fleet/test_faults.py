@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 
 import pytest
 
@@ -18,6 +19,7 @@ from tests.support.waiting import wait_until
 FILES = shard_files(random_crawl(seed=11, shards=6, pages=30))
 INGEST = ["ingest", "sample", "--crawl", CRAWL, "--files", len(FILES), "--kind", "warc"]
 TABLES = ["shards", "pages", "hosts", "links", "language-pairs", "script-files", "library-pairs"]
+SHORT_LEASE = 4
 
 SEND_TWICE = """
 import kombu.messaging
@@ -117,17 +119,41 @@ def test_a_cut_connection_a_stalled_one_and_a_burst_of_503s(atlas, stand_in, pat
     assert all(stand_in.requests_for(path)[-1].range for path in paths[:2])
 
 
-def test_a_full_disk_that_is_then_freed(small_disk, atlas, stand_in, paths, undisturbed):
+def attempts(atlas):
+    return {count for (count,) in atlas.sql("SELECT attempts FROM ingest_shard")}
+
+
+def test_a_disk_that_is_full_for_longer_than_a_lease(small_disk, atlas, stand_in, paths, undisturbed):
+    atlas.environment["ATLAS_LEASE_SECONDS"] = str(SHORT_LEASE)
     command = begin_and_hold(atlas, stand_in, paths[0])
     ballast = fill(small_disk)
     stand_in.release.set()
-    # Either the reader could record that it is waiting, or the database was too full even for that.
-    stuck = "SELECT 1 FROM ingest_shard WHERE reason LIKE '%disk space%'"
-    wait_until(lambda: atlas.sql(stuck) or "disk is full" in command.output)
-    assert command.process.poll() is None
+    wait_until(lambda: "Waiting for free disk space" in command.output)
+    time.sleep(1.5 * SHORT_LEASE)
+    assert command.process.poll() is None, command.output
     ballast.unlink()
     assert command.succeeds()
     assert atlas.exports("sample", TABLES) == undisturbed
+    assert attempts(atlas) == {1}
+
+
+def test_postgres_away_for_longer_than_a_lease(fleet, postgres_server, stand_in, paths, undisturbed):
+    fleet.environment["ATLAS_LEASE_SECONDS"] = str(SHORT_LEASE)
+    stand_in.faults[listing := f"crawl-data/{CRAWL}/warc.paths.gz"] = [refuse(503, retry_after=2)]
+    stand_in.faults[paths[0]] = [hold]
+    command = begin(fleet)
+    wait_until(lambda: stand_in.requests_for(listing))
+    postgres_server.stop()
+    postgres_server.start()
+    assert stand_in.holding.wait(90), command.output
+    postgres_server.stop()
+    stand_in.release.set()
+    time.sleep(1.5 * SHORT_LEASE)
+    postgres_server.start()
+    assert command.succeeds()
+    assert command.output.count("Waiting for the database") == 2
+    assert fleet.exports("sample", TABLES) == undisturbed
+    assert attempts(fleet) == {1}
 
 
 def test_a_shard_that_always_kills_its_worker_fails_and_the_rest_finish(atlas, stand_in, paths):
