@@ -13,7 +13,8 @@ from fsspec.implementations.local import LocalFileSystem
 @cache
 def _open(url: str) -> tuple[AbstractFileSystem, str]:
     # Other machines add files all the time, so a remembered listing would hide them.
-    filesystem, root = url_to_fs(url, use_listings_cache=False)
+    # Parquet readers ask for just what they need, and s3fs would add 50 MiB to each read.
+    filesystem, root = url_to_fs(url, use_listings_cache=False, default_cache_type="none")
     return filesystem, root
 
 

@@ -23,6 +23,8 @@ def connect(memory_mb: int, spill_folder: Path) -> Connection:
     connection.execute("SET enable_progress_bar = false")
     if not storage.is_local():
         connection.register_filesystem(storage.filesystem())
+        # Left to itself, it also fetches the columns between the wanted ones, the more the slower the store is.
+        connection.execute("SET GLOBAL parquet_prefetch_column_gap = 0")
     return connection
 
 

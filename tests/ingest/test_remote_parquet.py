@@ -6,9 +6,12 @@ from random import Random
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from s3fs import S3FileSystem
 
+from ingest import storage
 from ingest.network.ranged_parquet import expect_columns, open_parquet
 from ingest.sources import Source
+from studies import engine
 from tests.support.stand_in import cut, refuse
 
 COLUMNS = ["host", "language"]
@@ -40,6 +43,18 @@ def test_s3_gives_at_most_twice_what_is_needed(s3_stand_in, gap):
     s3_stand_in.files["bucket/index.parquet"] = data
     assert read_columns(Source("s3://bucket/index.parquet")).equals(table)
     assert s3_stand_in.bytes_sent <= 2 * bytes_needed(data) < len(data) / 5
+
+
+@pytest.mark.parametrize(("rows", "gap"), [(1000, 2000), (1000, 20), (100_000, 30)])
+def test_a_query_on_stored_files_fetches_at_most_twice_what_is_needed(s3_stand_in, configure, tmp_path, rows, gap):
+    table, data = parquet_file({"host": 4, "url": gap, "language": 2, "digest": 100}, rows)
+    S3FileSystem.clear_instance_cache()
+    configure(ATLAS_STORAGE_URL=f"s3://store/{tmp_path.name}")
+    s3_stand_in.files[f"store/{tmp_path.name}/table.parquet"] = data
+    with engine.connect(256, tmp_path) as database:
+        stored = database.execute(f"SELECT host, language FROM {engine.parquet([storage.address('table.parquet')])}")
+        assert sorted(stored.fetchall()) == sorted(zip(*table.to_pydict().values(), strict=True))
+    assert s3_stand_in.bytes_sent <= 2 * bytes_needed(data)
 
 
 @pytest.mark.parametrize(("gap", "requests"), [(2000, 11), (1, 6)])

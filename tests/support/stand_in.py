@@ -80,6 +80,11 @@ class _Handler(BaseHTTPRequestHandler):
         faults = self.server.faults[path]
         (faults.pop(0) if faults else self.server.outage or _Handler.send_file)(self)
 
+    def do_HEAD(self):
+        if (data := self.server.files.get(self.path.lstrip("/"))) is None:
+            return self.send_head(404, {"Content-Length": 0})
+        return self.send_head(200, {"Content-Length": len(data), "Last-Modified": self.date_time_string(0)})
+
     def send_error_page(self, status, code, headers=None):
         self.send_head(
             status, {"Content-Length": len(body := f"<Error><Code>{code}</Code></Error>".encode()), **(headers or {})}
