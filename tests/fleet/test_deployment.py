@@ -1,9 +1,11 @@
 """What `deploy/` contains, run as far as it can be without a container engine."""
 
 import os
+import re
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import boto3
@@ -11,20 +13,75 @@ import pytest
 import requests
 import yaml
 
+from explorer.options import OPTIONS
 from tests.support.in_process import export, ingest
 from tests.support.installation import Installation
-from tests.support.services import postgres_program, program
+from tests.support.services import Postgres, postgres_program, program
 from tests.support.waiting import free_port, wait_until
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 TABLES = ["pages", "links", "language-pairs", "libraries"]
 
 
+# Threads stand in for 200 processes. Each runs a real attempt, which ends when all have renewed their leases.
+BUSY_READERS = """
+import threading, time
+from django.db import connection
+from ingest.jobs.attempt import perform
+
+dataset, enough = Dataset.objects.create(name="wide"), threading.Event()
+shards = Shard.objects.bulk_create(Shard(dataset=dataset, location=str(number)) for number in range(200))
+
+def work(attempt):
+    attempt.report(pages=1)
+    enough.wait()
+
+for shard in shards:
+    threading.Thread(target=perform, args=(Shard, shard.pk, work), daemon=True).start()
+while dataset.shards.filter(pages=1).count() < len(shards):
+    time.sleep(0.2)
+with connection.cursor() as cursor:
+    cursor.execute("SELECT count(*), current_setting('max_connections') FROM pg_stat_activity WHERE client_port > 0")
+    print(*cursor.fetchone())
+"""
+
+
+def composed(folder, **settings):
+    """The services, as Compose reads them beside this `.env`."""
+    required = {"ATLAS_PUBLIC_URL": "https://atlas.example.org", "POSTGRES_PASSWORD": "pw"}
+    (folder / ".env").write_text("".join(f"{name}={value}\n" for name, value in (required | settings).items()))
+    (folder / "compose.yaml").write_text((DEPLOY / "compose.yaml").read_text())
+    command = [program("docker-compose"), "--file", "compose.yaml", "config"]
+    result = subprocess.run(command, env={"PATH": os.environ["PATH"]}, cwd=folder, capture_output=True, check=True)
+    return yaml.safe_load(result.stdout)["services"]
+
+
 @pytest.fixture(scope="module")
-def services():
-    variables = {"PATH": os.environ["PATH"], "ATLAS_PUBLIC_URL": "https://atlas.example.org", "POSTGRES_PASSWORD": "pw"}
-    command = [program("docker-compose"), "--file", DEPLOY / "compose.yaml", "config"]
-    return yaml.safe_load(subprocess.run(command, env=variables, capture_output=True, check=True).stdout)["services"]
+def services(tmp_path_factory):
+    return composed(tmp_path_factory.mktemp("deploy"))
+
+
+def test_every_setting_that_the_manual_puts_in_the_env_file_is_passed_on(tmp_path):
+    manual = (DEPLOY.parent / "docs" / "operations.md").read_text(encoding="utf-8")
+    fixed = re.findall(r"ATLAS_\w+", re.search(r"go in `\.env`, except (.*?), which are fixed", manual, re.DOTALL)[1])
+    settings = {name: f"my-{name}" for name in {*OPTIONS, *re.findall(r"AWS_[A-Z_]+", manual)} - {*fixed}}
+    assert (len(fixed), "AWS_SESSION_TOKEN" in settings) == (3, True)
+    services = composed(tmp_path, **settings, POSTGRES_MAX_CONNECTIONS=999)
+    for service in ("web", "worker", "sweep"):
+        assert {name: services[service]["environment"].get(name) for name in settings} == settings
+    assert "max_connections=999" in services["postgres"]["command"]
+
+
+def test_its_postgres_holds_200_busy_readers_each_in_a_container_of_its_own(services, tmp_path):
+    with tempfile.TemporaryDirectory() as folder:
+        postgres = Postgres(folder, services["postgres"]["command"][1:])
+        try:
+            with Installation(tmp_path / "home", ATLAS_DATABASE_URL=postgres.new_database()) as atlas:
+                used, allowed = map(int, atlas.ok("shell", "--verbosity", "0", "--command", BUSY_READERS).split())
+        finally:
+            postgres.stop()
+    assert used == 2 * 200 + 1
+    assert allowed - used > 200 + 30 + 2 * 20  # a supervisor for each reader, the site, and builds and studies
 
 
 def test_the_image_does_not_run_as_root_and_every_service_has_a_health_check(services):

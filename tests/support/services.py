@@ -78,7 +78,8 @@ def postgres_program(name):
 
 
 class Postgres:
-    def __init__(self, folder):
+    def __init__(self, folder, options=()):
+        self._options = " ".join(["-c fsync=off", *options])
         self._folder, self._port, self._numbers = folder, free_port(), itertools.count()
         self._user = "postgres" if os.geteuid() == 0 else None  # PostgreSQL refuses to run as root
         if self._user:
@@ -87,7 +88,7 @@ class Postgres:
         self.start()
 
     def start(self):
-        self._run("pg_ctl", "-w", "-o", f"-p {self._port} -h 127.0.0.1 -k {self._folder} -c fsync=off", "start")
+        self._run("pg_ctl", "-w", "-o", f"-p {self._port} -h 127.0.0.1 -k {self._folder} {self._options}", "start")
 
     def stop(self):
         self._run("pg_ctl", "-m", "fast", "stop")
