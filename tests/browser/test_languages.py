@@ -52,6 +52,13 @@ def test_one_click_sets_the_papers_filters(page, site, reference_data):
     expect(page.locator("[data-chart=chord] text", has_text="English")).to_have_count(0)
 
 
+def test_a_phone_shows_that_a_row_is_thin_without_scrolling(new_page):
+    page = new_page(viewport={"width": 390, "height": 800})
+    page.goto("/d/demo/tables/language-pairs/?sort=domains")
+    first = page.locator("tbody td").first
+    assert first.evaluate("cell => getComputedStyle(cell, '::after').content") == '"thin"'
+
+
 def test_a_bad_filter_is_explained_beside_the_form(page):
     page.goto("/d/demo/languages/")
     page.get_by_label("Leave out").fill("elvish")
