@@ -64,7 +64,8 @@ def _growth(selection: Selection) -> Drawing:
     ranking = study.ranking(measure)
     points = _mean_points("Measured", study.series(measure))
     sizes = [int(point.x) for point in points]
-    note = "The mean over the repeats, with their range shaded." if study.chosen.repeats > 1 else "One sample a size."
+    is_repeated = study.chosen.repeats > 1
+    note = "The mean over the repeats, with their range shaded." if is_repeated else "One sample at each size."
     if study.get("curves") == "models":
         points += _fitted_curves(ranking, sizes)
     else:

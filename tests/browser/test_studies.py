@@ -1,3 +1,5 @@
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.in_process import parse_csv
@@ -34,6 +36,17 @@ def test_a_visitor_runs_a_study_and_opens_both_network_views(page):
         globe.get_by_label(control).fill(value)
         expect(site).not_to_have_attribute("transform", before[0])
         expect(link).not_to_have_attribute("transform", before[1])
+
+
+def test_a_network_that_was_stored_in_other_colours_has_those_of_the_3d_view(page, site):
+    for stored in site.home.rglob("*.html"):
+        black, count = re.subn(rb'"node_color": "#\w+"', b'"node_color": "#000000"', stored.read_bytes())
+        assert count
+        stored.write_bytes(black)
+    page.goto("/d/demo/graph/1/networks/")
+    in_3d = page.locator("[data-chart=communities-3d] .focusable path[aria-label^='facebook.com']")
+    in_2d = page.frame_locator("iframe.network").locator(".node", has_text="facebook.com").locator(".node-shape")
+    expect(in_2d).to_have_css("fill", in_3d.evaluate("mark => getComputedStyle(mark).fill"))
 
 
 def test_a_search_for_three_libraries_is_completed_narrowed_and_exported(page):

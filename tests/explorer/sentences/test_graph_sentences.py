@@ -35,7 +35,9 @@ def test_a_domain_owns_up_to_sharing_its_rank(visitor, crawls):
     for domain in (min(ties, key=ties.get), max(ties, key=ties.get)):
         tie = f", tied with {ties[domain]} others" if ties[domain] else ""
         said = f"is number {ranks[domain]} of {len(ranks)} domains by PageRank{tie}."
-        assert said in text_of(visitor.get(f"/d/{name}/domains/{domain}/"))
+        page = visitor.get(f"/d/{name}/domains/{domain}/")
+        assert said in text_of(page)
+        assert f"Only links to {domain}." in text_of(page, "[data-part='table Linked from'] .note")
     assert min(ties.values()) == 0 < max(ties.values())
 
 
