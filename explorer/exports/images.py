@@ -14,7 +14,7 @@ _renderers = HelperPool("drawing images", size=2, most_orders=32)
 
 def footer(selection: Selection) -> list[str]:
     """What must go wherever a chart goes."""
-    return [*selection.parameters.caveats(), describe_source(selection.index)]
+    return [*selection.caveats(), describe_source(selection.index)]
 
 
 def render_image(spec: Spec, extension: str, key: str, asker: str) -> bytes:

@@ -115,7 +115,7 @@ def make_listing(
     return Listing(
         title=title or table.title,
         description=sentences(table.description, selection.presentation.note, note),
-        caveats=selection.parameters.caveats(),
+        caveats=selection.caveats(),
         headings=[heading(column) for column in columns],
         not_in_data=[heading(column).text for column in wanted if column not in columns],
         lines=[line(row) for row in selection.rows(rows, (page - 1) * rows)],

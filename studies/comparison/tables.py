@@ -10,7 +10,7 @@ from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
 from studies.index import Index, NotInDataError, open_index
 from studies.languages import paper
-from studies.languages.filters import language_caveats
+from studies.languages.filters import coverage_caveat
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import SOURCE, TARGET
 from studies.manifest import Need
@@ -19,7 +19,7 @@ from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.parameters import Parameters, integer_field, text_field
 from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch
-from studies.tables.wording import counted, sentences
+from studies.tables.wording import counted
 
 _SIZE_RATIO_WORTH_SAYING = 1.25
 _THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
@@ -54,9 +54,7 @@ class Comparing(Parameters):
 
 class ComparingLanguages(Comparing):
     def caveats(self) -> list[str]:
-        return super().caveats() + [
-            f"{index.dataset}: {sentences(*language_caveats(index))}" for index in (self.index, self.second)
-        ]
+        return super().caveats() + [f"{index.dataset}: {coverage_caveat(index)}" for index in (self.index, self.second)]
 
 
 class ComparingLibraries(Comparing):
@@ -101,7 +99,7 @@ def _present_pairs(comparing: Comparing) -> Presentation:
         reasons = {_THIN_IN_EITHER: row["thin"], paper.CHARSET_ERROR: with_the_paper and paper.is_suspect(row)}
         return [doubt for doubt, applies in reasons.items() if applies]
 
-    return Presentation(doubts)
+    return Presentation(doubts, caveats=[paper.CAVEAT] if with_the_paper else [])
 
 
 def _present_libraries(comparing: ComparingLibraries) -> Presentation:

@@ -134,7 +134,7 @@ TOP_SITES_TABLE = study_table(
 NETWORK = study_table(
     "network-sites",
     "Sites in the network views",
-    f"The top sites by PageRank, up to {NETWORK_SITES}, in the first repeat's largest sample.",
+    f"The top {NETWORK_SITES} sites by PageRank in the first repeat's largest sample.",
     [
         _SITE,
         Column("pagerank", Unit.NUMBER, "Its PageRank, with damping 0.85."),

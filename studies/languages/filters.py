@@ -10,7 +10,6 @@ from django import forms
 from ingest.reading.language_codes import language_name
 from studies.index import Index
 from studies.language_names import covers
-from studies.languages import paper
 from studies.manifest import Need
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
@@ -29,16 +28,12 @@ def coverage_caveat(index: Index) -> str:
     if not (links := index.facts["host_links"]):
         return "Coverage: the sample has no links between domains."
     known, mixed = (percent(100 * index.facts[fact] / links) for fact in ("links_to_known", "links_to_mixed"))
-    return f"Coverage: {known} of all host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
-
-
-def language_caveats(index: Index) -> list[str]:
-    return [coverage_caveat(index), *([paper.CAVEAT] if paper.is_the_papers(index) else [])]
+    return f"Coverage: {known} of host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
 
 
 class LanguageParameters(Parameters):
     def caveats(self) -> list[str]:
-        return language_caveats(self.index)
+        return [coverage_caveat(self.index)]
 
     def covered(self, name: str) -> list[str]:
         """The dataset's codes that a parameter's language, or any in its list, stands for."""

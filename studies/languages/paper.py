@@ -20,7 +20,7 @@ CUT_NOTE = "Shares are cut to whole percents, as the paper prints them. CSV and 
 CHARSET_ERROR = Doubt("charset error?", "a probable charset error")
 _SUSPECT_PAIRS = {("fa", "da"), ("ja", "pt"), ("pt", "ja"), ("vi", "pt")}
 CAVEAT = (
-    f"The counts were published with {TITLE}, by {AUTHOR} ({URL}). Its Persian to Danish, Japanese to and from "
+    f"The counts of {TITLE} are by {AUTHOR} ({URL}). Its Persian to Danish, Japanese to and from "
     "Portuguese, and Vietnamese to Portuguese are probably pages that were decoded with the wrong charset."
 )
 

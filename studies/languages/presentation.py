@@ -15,8 +15,12 @@ def present_pairs(filters: PairFilters) -> Presentation:
     if not paper.is_the_papers(filters.index):
         return Presentation(lambda row: [THIN] if row["thin"] else [])
     if _has_the_papers_filters(filters):
-        return Presentation(_suspicion, {"pair_share": paper.cut_percent}, paper.CUT_NOTE)
-    return Presentation(_suspicion)
+        return Presentation(_suspicion, {"pair_share": paper.cut_percent}, paper.CUT_NOTE, [paper.CAVEAT])
+    return Presentation(_suspicion, caveats=[paper.CAVEAT])
+
+
+def present_languages(filters: PairFilters) -> Presentation:
+    return Presentation(caveats=[paper.CAVEAT] if paper.is_the_papers(filters.index) else [])
 
 
 def _suspicion(pair: Mapping[str, Any]) -> list[Doubt]:

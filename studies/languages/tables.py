@@ -3,7 +3,7 @@ from operator import and_
 
 from studies.languages.filters import LanguageParameters, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
-from studies.languages.presentation import present_pairs
+from studies.languages.presentation import present_languages, present_pairs
 from studies.manifest import Need
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import equal_to_given
@@ -46,7 +46,7 @@ LANGUAGE_PAIRS = Table(
         Column(
             "thin",
             Unit.FLAG,
-            f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half or more of it goes to one host.",
+            f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half of it goes to one host.",
             Need.PAGES,
         ),
     ],
@@ -93,6 +93,7 @@ LANGUAGES = Table(
     query=_languages,
     parameters=PairFilters,
     need=Need.LANGUAGES,
+    present=present_languages,
 )
 
 

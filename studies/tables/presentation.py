@@ -1,6 +1,6 @@
 """What pages and charts add to a table's rows. Exports hold the rows as they are."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -20,3 +20,4 @@ class Presentation:
     doubts: Callable[[Mapping[str, Any]], list[Doubt]] = lambda row: []
     wording: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)  # by column, in place of its unit's
     note: str = ""  # what a reader must know about that wording
+    caveats: Sequence[str] = ()

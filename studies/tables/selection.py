@@ -49,6 +49,10 @@ class Selection:
     def presentation(self) -> Presentation:
         return self.table.present(self.parameters)
 
+    def caveats(self) -> list[str]:
+        """What stands under a table on a page, and under every chart."""
+        return [*self.parameters.caveats(), *self.presentation.caveats]
+
     def readable(self, row: Row, name: str) -> str:
         """A cell as every page, chart and sentence prints it."""
         column, wording = self.table.column(name), self.presentation.wording.get(name)

@@ -11,7 +11,7 @@ from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
 from studies.index import Index, NotFoundError
 from studies.language_names import code_of, covers
 from studies.languages import charts, findings, paper
-from studies.languages.filters import PairFilters, language_caveats
+from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.manifest import Need
@@ -106,7 +106,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
         findings=[(findings.describe_pair(pairs, row), row) for row in rows],
         is_thin=any(row["thin"] for row in rows),
         is_suspect=any(paper.CHARSET_ERROR in pairs.presentation.doubts(row) for row in rows),
-        caveats=language_caveats(index),
+        caveats=pairs.caveats(),
         thin_domains=THIN_DOMAINS,
         ends=[
             Link(language_name(code), address(index, "language", code, values=visit.values))

@@ -48,6 +48,12 @@ def test_the_matrix_preset_prints_the_papers_numbers_everywhere_but_in_exports(v
     assert all(float(row["pair_share"]) == 100 * int(row["pairs"]) / int(row["source_pairs"]) for row in exported)
 
 
+def test_totals_credit_the_paper_and_pinned_json_gains_nothing(visitor, babel):
+    for path in ("tables/languages/", "language-balance/embed"):
+        assert paper.CAVEAT in text_of(visitor.get(f"/d/{babel}/{path}"))
+    assert paper.TITLE not in visitor.get(f"/d/{babel}/language-pairs.json?v=1").text
+
+
 def test_the_table_preset_prints_the_papers_numbers_and_other_filters_round(visitor, babel):
     lines = table_lines(preset(visitor, babel, "The paper's table"), "Language pairs")
     assert len(lines) == 14
