@@ -73,7 +73,7 @@ class Download:
                     if number == 0:
                         outages.note_service(self._server, turn.row.taken_at)
                     self._suspicion.note_arrival(transfer.position - len(chunk), transfer.position)
-                    self._patience.note_data(time.monotonic() - self._idle_since if number == 0 else 0)
+                    self._patience.note_data(len(chunk), time.monotonic() - self._idle_since if number == 0 else 0)
                     turn.renew()
                     yield chunk
                     self._idle_since = time.monotonic()

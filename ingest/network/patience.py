@@ -27,6 +27,7 @@ _SHUFFLE_SECONDS = 0.5
 _THROUGH_A_BLIP = 3 / 4  # while other work waits
 _THROUGH_AN_OUTAGE = 15  # while nothing else does
 _BETWEEN_LOOKS = 1 / 12
+_LITTLE_TO_LOSE_BYTES = 2**25  # with less, it gives way to other work at the first setback
 
 
 def has_answered_lately(server: Server, began: datetime) -> bool:
@@ -56,7 +57,7 @@ class Patience(ABC):
         """The server cannot be reached."""
 
     @abstractmethod
-    def note_data(self, seconds_waited: float) -> None:
+    def note_data(self, size: int, seconds_waited: float) -> None:
         """Bytes came, after this long a wait for the answer that holds them."""
 
 
@@ -88,7 +89,7 @@ class PersonPatience(Patience):
     def gives_up_on(self, server: Server) -> bool:
         return not has_answered_lately(server, self._began)
 
-    def note_data(self, seconds_waited: float) -> None:
+    def note_data(self, size: int, seconds_waited: float) -> None:
         self._deadline = time.monotonic() + self._seconds
 
     def _sleep(self, seconds: float, reason: str, notice: str = "") -> None:
@@ -104,13 +105,13 @@ class PersonPatience(Patience):
 class JobPatience(Patience):
     def __init__(self, pause: Pause) -> None:
         self._pause = pause
-        self._has_data = False
+        self._received = 0
         self._data_at = time.monotonic()
         self._lost = 0.0  # seconds spent waiting for data, less those in which it has flowed since
 
     def wait(self, seconds: float, server: Server) -> None:
-        if not self._has_data or (server.is_in_trouble and self._has_waited_enough(server)):
-            if self._has_data and server.trouble == Trouble.STALLED:
+        if not self._received or (server.is_in_trouble and self._has_waited_enough(server)):
+            if self._received and server.trouble == Trouble.STALLED:
                 cool_down(server, settings.ATLAS_LEASE_SECONDS)  # or the next download would take this reader at once
             reason = f"its server: {server.cause}" if server.is_in_trouble else "a free connection to its server"
             # Jobs come back in no fixed order, so that a file which always fails cannot take every try.
@@ -119,9 +120,8 @@ class JobPatience(Patience):
 
     def _has_waited_enough(self, server: Server) -> bool:
         lease, silence = settings.ATLAS_LEASE_SECONDS, time.monotonic() - self._data_at
-        return silence > _THROUGH_AN_OUTAGE * lease or (
-            self._lost + silence > _THROUGH_A_BLIP * lease and _other_work_waits(server)
-        )
+        may_give_way = self._received < _LITTLE_TO_LOSE_BYTES or self._lost + silence > _THROUGH_A_BLIP * lease
+        return silence > _THROUGH_AN_OUTAGE * lease or (may_give_way and _other_work_waits(server))
 
     def queue(self, seconds: float) -> None:
         self._pause(seconds + random.uniform(0.005, 0.02))  # a person goes first, and jobs in no fixed order
@@ -137,10 +137,11 @@ class JobPatience(Patience):
         forget_trouble(server.name)
         return True
 
-    def note_data(self, seconds_waited: float) -> None:
+    def note_data(self, size: int, seconds_waited: float) -> None:
         now = time.monotonic()
         flowing = now - self._data_at - seconds_waited
-        self._has_data, self._data_at, self._lost = True, now, max(0, self._lost + seconds_waited - flowing)
+        self._received += size
+        self._data_at, self._lost = now, max(0, self._lost + seconds_waited - flowing)
 
 
 def _other_work_waits(server: Server) -> bool:

@@ -2,6 +2,7 @@
 
 import math
 import re
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
@@ -10,10 +11,11 @@ from django.utils import timezone
 from explorer.fleet.status import servers_out_of_reach, why_waiting
 from explorer.models import Worker
 from ingest.catalogue import Catalogue
-from ingest.errors import InputError
+from ingest.errors import InputError, MustWaitError
 from ingest.intake import Intake
 from ingest.jobs.model import MAX_ATTEMPTS
 from ingest.models import Server, Shard
+from ingest.network.patience import JobPatience
 from ingest.sources import Source
 from ingest.tasks import read_shard
 from tests.support.in_process import add_files
@@ -121,6 +123,19 @@ def test_a_download_that_gives_its_reader_back_in_mid_file_is_not_damaged(
         "waiting for its server: it has stopped sending",
     )
     assert (try_now(shard).state, shard.pages) == ("done", 5)
+
+
+@pytest.mark.parametrize(("megabytes", "gives_way"), [(1, True), (100, False)])
+def test_only_a_download_with_much_to_lose_waits_out_a_blip_while_local_files_wait(
+    name, crawl_files, megabytes, gives_way
+):
+    add_files(name, crawl_files)
+    server = Server(name="busy.example", trouble="busy", cool_until=timezone.now() + timedelta(seconds=1))
+    patience = JobPatience((pauses := []).append)
+    patience.note_data(megabytes * 2**20, seconds_waited=0)
+    with pytest.raises(MustWaitError) if gives_way else nullcontext():
+        patience.wait(1, server)
+    assert pauses == ([] if gives_way else [1])
 
 
 def test_a_command_waits_for_a_list_and_says_why(stand_in, paths, capsys):
