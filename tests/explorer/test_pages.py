@@ -24,11 +24,12 @@ def test_every_kind_of_link_leads_somewhere_and_every_demo_page_says_synthetic(v
             target = urljoin(url, anchor.attributes["href"]).removeprefix("http://localhost")
             if target.startswith(start):
                 parts = urlsplit(target)
-                kind = (answer.resolver_match.url_name, resolve(parts.path).url_name, *sorted(parse_qs(parts.query)))
-                if kind not in kinds:
-                    kinds.add(kind)
+                route = resolve(parts.path).url_name
+                found = {(answer.resolver_match.url_name, route), *(f"{route}?{p}" for p in parse_qs(parts.query))}
+                if not found <= kinds:
+                    kinds |= found
                     waiting.append(target)
-    assert len(kinds) > 20
+    assert sum(isinstance(kind, tuple) for kind in kinds) > 20
 
 
 def test_a_dataset_with_no_index_explains_itself(visitor, name, crawl_files):
