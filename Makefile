@@ -2,7 +2,7 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,$(
 	$(name) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null && echo $(name))))
 BIN := .venv/bin
 
-.PHONY: run test lint bench requirements
+.PHONY: run test lint docs bench requirements
 
 run: .venv/installed
 	exec $(BIN)/crawl-atlas start $(ARGS)
@@ -15,6 +15,12 @@ lint: .venv/installed-dev
 	$(BIN)/ruff format --check
 	ATLAS_HOME=.venv/lint-home $(BIN)/mypy
 	$(BIN)/lint-imports
+
+docs: export ATLAS_HOME = .venv/lint-home
+docs: .venv/installed
+	$(BIN)/crawl-atlas reference > docs/reference.md
+	{ sed '/^## The graph of products/,$$d' docs/architecture.md && $(BIN)/crawl-atlas reference --products; } > .venv/page.md
+	mv .venv/page.md docs/architecture.md
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)

@@ -8,7 +8,7 @@ from ingest.intake import Intake
 from ingest.models import Dataset
 from ingest.sources import Source
 from studies.graph.requests import request_study
-from studies.index import open_index
+from studies.index.versions import open_index
 from studies.models import BuildCounter, Study
 
 NAME = "demo"

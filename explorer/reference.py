@@ -6,12 +6,12 @@ from django import forms
 from django.core.management import get_commands, load_command_class
 
 from explorer.options import OPTIONS
-from studies.registry import CHARTS, TABLE_GROUPS
+from studies.registry import CHARTS, TABLES
 from studies.tables.declaration import Table
 
 
 def reference() -> str:
-    introduction = "`crawl-atlas reference > docs/reference.md` writes this page. [URLs](urls.md) has the addresses."
+    introduction = "`make docs` writes this page. [URLs](urls.md) has the addresses."
     return "\n\n".join(["# Reference", introduction, *_commands(), *_settings(), *_tables(), *_charts()]) + "\n"
 
 
@@ -40,9 +40,8 @@ def _settings() -> Iterator[str]:
 
 def _tables() -> Iterator[str]:
     yield "## Tables\n\nEvery table also takes `v` and `sort`."
-    for tables in TABLE_GROUPS.values():
-        for table in tables:
-            yield from _table(table)
+    for table in TABLES.values():
+        yield from _table(table)
 
 
 def _table(table: Table) -> Iterator[str]:

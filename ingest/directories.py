@@ -60,6 +60,7 @@ def attach_crawl_directory(
         parts = DirectoryPart.objects.filter(directory=directory)
         if created:
             parts.bulk_create(DirectoryPart(directory=directory, location=location) for location in locations)
+        dataset.request_index()
         parts.exclude(location__in=locations).delete()
         parts.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
         if left := parts.exclude(state=State.DONE).count():
@@ -101,11 +102,13 @@ def attach_file_directory(
             raise InputError(f"{source.name} gives the language of no host.")
         if (in_use := dataset.directory) and in_use.source == source.name and _holds_the_same(in_use, local):
             notify(f"{dataset} has this directory already.")
+            dataset.request_index()
             _use(dataset, in_use)
             return in_use
         directory = Directory(source=source.name)
         storage.move_in(local, stored := f"{directory.folder}/{local.name}")
     with transaction.atomic():
+        dataset.request_index()
         directory.save()
         directory.parts.create(location=source.location, file=stored, state=State.DONE)
         _use(dataset, directory)

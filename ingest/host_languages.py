@@ -16,7 +16,7 @@ from ingest.reading.urls import site_of_typed
 from ingest.saved_tables import read_rows
 from ingest.table_layout import Field, heading_key, line_error
 
-_SCHEMA = pa.schema({"host": pa.string(), "language": pa.string(), "pages": pa.int64()})
+DIRECTORY_SCHEMA = pa.schema({"host": pa.string(), "language": pa.string(), "pages": pa.int64()})
 
 Pages = Counter[tuple[str, str]]  # by host and language
 
@@ -81,9 +81,9 @@ def count_text(file_name: str, body: bytes, gaps: Gaps) -> Pages:
 
 def write_part(batches: Iterable[Pages], path: Path) -> int:
     entries = 0
-    with pq.ParquetWriter(path, _SCHEMA, compression="zstd") as writer:
+    with pq.ParquetWriter(path, DIRECTORY_SCHEMA, compression="zstd") as writer:
         for pages in batches:
             if rows := [(*key, count) for key, count in pages.items() if key[1] != UNKNOWN]:
-                writer.write_batch(pa.record_batch(list(zip(*rows, strict=True)), schema=_SCHEMA))
+                writer.write_batch(pa.record_batch(list(zip(*rows, strict=True)), schema=DIRECTORY_SCHEMA))
                 entries += len(rows)
     return entries

@@ -10,7 +10,7 @@ from django.db import transaction
 
 from ingest.crawl_sample import CrawlSample
 from ingest.errors import InputError
-from ingest.language_model import find_model
+from ingest.language_model import find_model, store_model
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 from ingest.reading.archive import Archive
@@ -35,6 +35,7 @@ def open_dataset(name: str, kind: str | None, public: bool, guard: Guard | None 
         dataset.adopt_kind(kind)
     if public:
         dataset.update(public=True)
+    dataset.request_index()
     return dataset
 
 
@@ -76,7 +77,8 @@ class Intake:
             return {}
         if self.detector != Dataset.Detector.CLD2:
             try:
-                return {"detector": Dataset.Detector.FASTTEXT, "model_digest": find_model().digest}
+                store_model(model := find_model())
+                return {"detector": Dataset.Detector.FASTTEXT, "model_digest": model.digest}
             except InputError as error:
                 if self.detector or settings.ATLAS_LANGUAGE_MODEL:
                     raise InputError(f"The language model is not available: {error}") from None

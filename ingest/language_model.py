@@ -1,6 +1,8 @@
-"""The fastText model file: downloaded once, and the same for all of a dataset's shards."""
+"""The fastText model file. Whoever starts a dataset finds and stores it, and workers take it from storage."""
 
 import hashlib
+import shutil
+import tempfile
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +10,7 @@ from uuid import uuid4
 
 from django.conf import settings
 
+from ingest import storage
 from ingest.errors import InputError
 from ingest.fasttext_format import MAGIC, is_whole
 from ingest.sources import Source
@@ -34,6 +37,29 @@ def find_model() -> LanguageModel:
             return LanguageModel(path, hashlib.sha256(body).hexdigest())
 
 
+def store_model(model: LanguageModel) -> None:
+    if storage.missing([name := _stored_name(model.digest)]):
+        with tempfile.TemporaryDirectory() as folder:
+            # Two processes may be at this, and a third must never see half a file.
+            storage.move_in(Path(shutil.copy(model.path, folder)), partial := f"{name}.{uuid4().hex}")
+            storage.filesystem().mv(storage.address(partial), storage.address(name))
+
+
+def stored_model(digest: str) -> Path | None:
+    """A local file that holds the model, if storage does."""
+    if storage.missing([name := _stored_name(digest)]):
+        return None
+    if storage.is_local():
+        return Path(storage.address(name))
+    if not (path := settings.ATLAS_HOME / "models" / digest).exists():
+        _keep(storage.filesystem().cat_file(storage.address(name)), path)
+    return Path(path)
+
+
+def _stored_name(digest: str) -> str:
+    return f"models/{digest}"
+
+
 def _downloaded(source: Source) -> Path:
     path: Path = settings.ATLAS_HOME / "models" / hashlib.sha256(source.url.encode()).hexdigest()[:16]
     if not path.exists():
@@ -42,11 +68,15 @@ def _downloaded(source: Source) -> Path:
         _check_whole(source, body)
         if not settings.ATLAS_LANGUAGE_MODEL and hashlib.sha256(body).hexdigest() != DEFAULT_DIGEST:
             raise InputError(f"{source.name} does not have its published checksum.")
-        path.parent.mkdir(exist_ok=True)
-        partial = path.with_suffix(f".{uuid4().hex}")
-        partial.write_bytes(body)
-        partial.replace(path)
+        _keep(body, path)
     return path
+
+
+def _keep(body: bytes, path: Path) -> None:
+    path.parent.mkdir(exist_ok=True)
+    partial = path.with_suffix(f".{uuid4().hex}")
+    partial.write_bytes(body)
+    partial.replace(path)
 
 
 def _check_magic(source: Source, start: bytes) -> None:

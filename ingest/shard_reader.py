@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
+from pathlib import Path
 
 import pyarrow.parquet as pq
 from django.db.models import Q
@@ -12,14 +13,14 @@ from ingest import storage
 from ingest.copies import recounting
 from ingest.errors import InputError, MustWaitError, OutOfPatienceError, TemporaryError
 from ingest.jobs.attempt import Attempt
-from ingest.language_model import find_model
+from ingest.language_model import find_model, store_model, stored_model
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ
 from ingest.network.patience import JobPatience
 from ingest.reading.archive import Archive, ArchiveKind
 from ingest.reading.full_pages import PageReader
 from ingest.reading.marks import MARK_LENGTH
-from ingest.reading.page import Page
+from ingest.reading.page import PAGE_TABLE_VERSION, Page
 from ingest.reading.page_table import write_page_table
 from ingest.reading.records import UnusableFileError
 from ingest.reading.sandbox import ParserLostError
@@ -28,7 +29,7 @@ from ingest.shards import file_stamp
 from ingest.sources import Source
 
 _MODEL_WAIT_SECONDS = 10
-_READER = ("suffix_list",)  # the fields of a shard that say how it was read
+_READER = ("page_table_version", "suffix_list")  # the fields of a shard that say how it was read
 _RESULT = ("page_table", "pages", "skipped", "damage", *_READER)
 
 
@@ -56,11 +57,8 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     Dataset.objects.filter(pk=shard.dataset_id, may_have_spare_tables=False).update(may_have_spare_tables=True)
     shard.stamp, shard.sha256, shard.damage = stamp, digest.hexdigest(), archive.damage
     shard.marks, shard.opening = archive.marks.text, archive.marks.text[:MARK_LENGTH]
-    shard.pages, shard.skipped, shard.suffix_list = (
-        pq.read_metadata(table).num_rows,
-        archive.skipped,
-        SUFFIX_LIST_VERSION,
-    )
+    shard.pages, shard.skipped = pq.read_metadata(table).num_rows, archive.skipped
+    shard.page_table_version, shard.suffix_list = PAGE_TABLE_VERSION, SUFFIX_LIST_VERSION
     shard.page_table = attempt.store(table, shard.dataset.pages_folder)
     _commit(attempt, shard)
 
@@ -100,6 +98,11 @@ def _reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:
             raise InputError(f"{shard.source} does not fit: {error}") from None
     if kind != ArchiveKind.FULL or shard.dataset.detector != Dataset.Detector.FASTTEXT:
         return _reader(Dataset.Detector.CLD2, "")
+    return _reader(Dataset.Detector.FASTTEXT, str(stored_model(shard.dataset.model_digest) or _own_model(shard)))
+
+
+def _own_model(shard: Shard) -> Path:
+    """Format 1 stored only the digest of a dataset's model. The first worker that has the model stores it."""
     try:
         model = find_model()
     except OutOfPatienceError:
@@ -108,7 +111,8 @@ def _reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:
         raise TemporaryError("the worker cannot get the language model") from None
     if model.digest != shard.dataset.model_digest:
         raise InputError(f"{shard.source} was not read: the worker's language model is not the dataset's.")
-    return _reader(Dataset.Detector.FASTTEXT, str(model.path))
+    store_model(model)
+    return model.path
 
 
 @lru_cache(maxsize=1)

@@ -5,14 +5,15 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 
 from ingest.copies import recounting
-from ingest.jobs.model import ACTIVE, UNCLAIMED, State
+from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ, UNREAD
+from ingest.reading.page import PAGE_TABLE_VERSION
 from ingest.sources import Source
 
 _NAMES_LISTED = 5
@@ -57,6 +58,20 @@ def read_again(shards: Iterable[Shard]) -> None:
         unique_fields=["dataset", "location", "is_repeat"],
         update_fields=["state", "reason", "attempts", "not_before", *UNCLAIMED],
     )
+
+
+def outdated_shards(dataset: Dataset) -> QuerySet[Shard]:
+    return dataset.shards.filter(state__in=FINISHED, page_table_version__lt=PAGE_TABLE_VERSION)
+
+
+def reread(dataset: Dataset) -> int:
+    """Queue the files whose page tables are of an older version, and say how many they are."""
+    with transaction.atomic():
+        if shards := list(outdated_shards(dataset).only("dataset", "location", "source").order_by("source")):
+            dataset.request_index()
+            read_again(shards)
+            dataset.resume()
+    return len(shards)
 
 
 def remove_shards(shards: QuerySet[Shard]) -> int:

@@ -1,9 +1,10 @@
 """Stored files, on a local disk or S3. They are written once, under a new name, and never changed."""
 
 import os
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from django.conf import settings
 from fsspec import AbstractFileSystem, url_to_fs
@@ -46,6 +47,17 @@ def move_in(local: Path, name: str) -> None:
     else:
         filesystem().put_file(str(local), address(name))
         local.unlink()
+
+
+def missing(names: Sequence[str]) -> list[str]:
+    """Those that are not stored. It lists their folders, which on S3 takes far fewer requests than asking for each."""
+    folders = {name.rpartition("/")[0] for name in names}
+    stored = {f"{folder}/{PurePosixPath(path).name}" for folder in folders for path in _listing(folder)}
+    return [name for name in names if name not in stored]
+
+
+def _listing(folder: str) -> list[str]:
+    return list(filesystem().find(address(folder), maxdepth=1))
 
 
 def remove(name: str) -> None:

@@ -33,5 +33,5 @@ def literal(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
-def parquet(paths: Sequence[object]) -> str:
-    return f"read_parquet([{', '.join(map(literal, paths))}], hive_partitioning = false)"
+def parquet(paths: Sequence[object], *, by_name: bool = False) -> str:
+    return f"read_parquet([{', '.join(map(literal, paths))}], hive_partitioning = false, union_by_name = {by_name})"

@@ -29,6 +29,16 @@ class Build(Job):
         return f"dataset {self.dataset}, index build of revision {self.revision}"
 
 
+class ChosenLists(models.Model):
+    """The contents of the rules and lists that the last request for a dataset's index came with."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True)
+    contents = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"the lists of {self.dataset}"
+
+
 class BuildCounter(models.Model):
     """Outlives the dataset, so that a pinned URL can never come to mean other figures."""
 

@@ -1,27 +1,30 @@
-"""Every table and chart, by its public name."""
+"""The studies, and what they declare between them."""
 
-from studies.comparison import charts as comparison_charts
-from studies.comparison import tables as comparison_tables
-from studies.crawl import tables as crawl_tables
-from studies.graph import charts as graph_charts
-from studies.graph import fit_tables
-from studies.graph import tables as graph_tables
-from studies.languages import charts as language_charts
-from studies.languages import tables as language_tables
-from studies.scripts import charts as script_charts
-from studies.scripts import cooccurrence, trust
-from studies.scripts import tables as script_tables
+from functools import cache
 
-TABLE_GROUPS = {
-    "The crawl": crawl_tables.TABLES,
-    "Languages": language_tables.TABLES,
-    "The graph": graph_tables.TABLES + fit_tables.TABLES,
-    "JavaScript": script_tables.TABLES + cooccurrence.TABLES + trust.TABLES,
-    "Comparison": comparison_tables.TABLES,
-}
-TABLES = {table.name: table for group in TABLE_GROUPS.values() for table in group}
+from studies.comparison import study as comparison
+from studies.crawl import study as crawl
+from studies.graph import study as graph
+from studies.index.definitions import Definitions
+from studies.languages import study as languages
+from studies.scripts import study as scripts
 
-CHARTS = {
-    chart.name: chart
-    for chart in language_charts.CHARTS + graph_charts.CHARTS + script_charts.CHARTS + comparison_charts.CHARTS
-}
+STUDIES = [crawl.STUDY, languages.STUDY, graph.STUDY, scripts.STUDY, comparison.STUDY]
+
+TABLES = {table.name: table for study in STUDIES for table in study.tables}
+CHARTS = {chart.name: chart for study in STUDIES for chart in study.charts}
+LISTS = [one for study in STUDIES for one in study.lists]
+
+
+@cache
+def definitions() -> Definitions:
+    from studies.index.sql_products import sql_products  # only a build needs the SQL parser
+
+    return Definitions(
+        products=[*sql_products(), *(product for study in STUDIES for product in study.products)],
+        stored={name for table in TABLES.values() for name in table.reads}.union(*(study.keeps for study in STUDIES)),
+        constants={name: value for study in STUDIES for name, value in study.constants.items()},
+        lists=LISTS,
+        answers=[study.answers for study in STUDIES],
+        columns={name: {one.name: one.description for one in table.columns} for name, table in TABLES.items()},
+    )

@@ -1,5 +1,7 @@
 """Each task imports its work when it runs, so that a process which only sends messages starts quickly."""
 
+from functools import partial
+
 from celery import shared_task
 
 from ingest.jobs.attempt import perform
@@ -8,9 +10,10 @@ from studies.models import Build, Study
 
 @shared_task
 def build_index(pk: int) -> None:
-    from studies.building import job
+    from studies import registry
+    from studies.index import job
 
-    perform(Build, pk, job.build_index)
+    perform(Build, pk, partial(job.build_index, registry.definitions()))
 
 
 @shared_task

@@ -23,14 +23,14 @@ from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, DirectoryPart
 from ingest.models.shards import DUPLICATE
 from ingest.progress import measure_progress
-from studies.building.schedule import is_awaiting_index
+from studies.index.schedule import is_awaiting_index
 
 _CONTROLS: dict[str, Callable[[Dataset], None]] = {
     "pause": Dataset.pause,
     "resume": Dataset.resume,
     "cancel": Dataset.cancel,
     "retry_failed": Dataset.retry_failed,
-    "reindex": Dataset.revise,
+    "reindex": Dataset.reindex,
     "remove_directory": detach_directory,
     "publish": lambda dataset: dataset.update(public=True),
     "make_private": lambda dataset: dataset.update(public=False),

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from studies.index import Index, open_index
+from studies.index.versions import Index, open_index
 from studies.tables.parameters import ParameterError, Parameters
 
 

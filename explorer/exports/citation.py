@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from studies.crawl.description import describe_source
-from studies.index import Index
+from studies.index.versions import Index
 
 _TEX_ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 

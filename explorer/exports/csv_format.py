@@ -11,7 +11,7 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from studies.index import Index
+from studies.index.versions import Index
 from studies.tables import reading
 from studies.tables.declaration import Query
 from studies.tables.selection import Selection
@@ -22,12 +22,12 @@ _CONTROL = r"[\x00-\x1f\x7f-\x9f]"
 
 def csv_chunks(selection: Selection) -> Iterator[bytes]:
     """The first chunk comes only once the query has run, so that nothing is written if it fails."""
-    return _chunks([column.name for column in selection.table.columns], selection.batches())
+    return _chunks([column.name for column in selection.columns], selection.batches())
 
 
 def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     """Gives the same bytes in another process. Who may see them is settled by now."""
-    names = [column.name for column in selection.table.columns]
+    names = [column.name for column in selection.columns]
     return partial(_write, names, replace(selection.index, sees_private=False), selection.ordered_query)
 
 

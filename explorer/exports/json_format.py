@@ -2,7 +2,7 @@ from collections.abc import Callable
 
 import msgspec
 
-from studies.index import Index
+from studies.index.versions import Index
 from studies.tables.selection import Selection
 
 DEFAULT_PAGE_ROWS = 1000
@@ -18,7 +18,7 @@ def json_page(selection: Selection, page: int, per_page: int, page_url: Callable
             "description": column.description,
             "in_this_data": selection.has(column),
         }
-        for column in table.columns
+        for column in selection.columns
     ]
     return msgspec.json.encode(
         {

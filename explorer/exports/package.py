@@ -13,7 +13,8 @@ from explorer.exports.json_format import provenance
 from studies.comparison.tables import Comparing
 from studies.crawl.description import describe_source
 from studies.graph.parameters import OneStudy
-from studies.index import Index, NotInDataError
+from studies.index.errors import NotInDataError
+from studies.index.versions import Index
 from studies.registry import TABLES
 from studies.tables.declaration import Column, Unit
 from studies.tables.selection import Selection
@@ -26,7 +27,7 @@ def write_package(index: Index, target: IO[bytes]) -> None:
     # Studies and comparisons are left out: a package holds one build, and never changes.
     tables = [table for table in TABLES.values() if not issubclass(table.parameters, OneStudy | Comparing)]
     selections = []
-    for table in tables:
+    for table in (table for table in tables if table.name in index.manifest.columns):
         with suppress(NotInDataError):
             if (selection := Selection(table, index, {})).query:
                 selections.append(selection)
@@ -35,7 +36,7 @@ def write_package(index: Index, target: IO[bytes]) -> None:
     with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(zipfile.ZipInfo("datapackage.json"), descriptor)
         for selection in selections:
-            schema = pa.schema({column.name: column.arrow_type for column in selection.table.columns})
+            schema = pa.schema({column.name: column.arrow_type for column in selection.columns})
             entry = zipfile.ZipInfo(f"{selection.table.name}.parquet")
             with (
                 archive.open(entry, "w", force_zip64=True) as file,
@@ -53,18 +54,20 @@ def _descriptor(index: Index, selections: list[Selection]) -> dict[str, object]:
         **({"version": f"{index.version}.0.0"} if index.version else {}),
         "sources": [{"title": index.manifest.provenance.source}],
         "provenance": provenance(index),
-        "resources": [
-            {
-                "name": table.name,
-                "title": table.title,
-                "description": table.description,
-                "path": f"{table.name}.parquet",
-                "format": "parquet",
-                "mediatype": "application/vnd.apache.parquet",
-                "schema": {"fields": [_field(index, column) for column in table.columns]},
-            }
-            for table in (selection.table for selection in selections)
-        ],
+        "resources": [_resource(selection) for selection in selections],
+    }
+
+
+def _resource(selection: Selection) -> dict[str, object]:
+    table = selection.table
+    return {
+        "name": table.name,
+        "title": table.title,
+        "description": table.description,
+        "path": f"{table.name}.parquet",
+        "format": "parquet",
+        "mediatype": "application/vnd.apache.parquet",
+        "schema": {"fields": [_field(selection.index, column) for column in selection.columns]},
     }
 
 

@@ -8,7 +8,7 @@ from ingest import storage
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset
 from ingest.models.shards import READ
-from studies.building.schedule import is_settled
+from studies.index.schedule import is_settled
 from studies.models import Build
 
 

@@ -14,7 +14,7 @@ from explorer.models import SweepTurn, Worker
 from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models import Dataset, Server
 from ingest.network.servers import DOWNLOADING_JOBS, located_on
-from studies.building.schedule import remove_superseded_builds, start_due_builds
+from studies.index.schedule import remove_superseded_builds, start_due_builds
 
 INTERVAL = timedelta(seconds=0.2)
 SPARE_MESSAGES = 8

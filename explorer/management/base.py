@@ -4,10 +4,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandParser
 
 from ingest.catalogue import Catalogue
-from ingest.jobs.model import State
 from ingest.models import Dataset
-from studies.building.schedule import current_build
-from studies.index import open_index
+from studies.index.versions import open_index
 
 PATIENCE_SECONDS = math.inf  # spells of 503 last hours, and a command says why it waits
 CATALOGUE = Catalogue(PATIENCE_SECONDS)
@@ -31,9 +29,3 @@ class DatasetCommand(AtlasCommand):
 
     def existing_dataset(self, options: dict[str, Any]) -> Dataset:
         return open_index(options["name"], sees_private=True).dataset
-
-
-def retry_failed_build(dataset: Dataset) -> None:
-    """A command that is run again may change nothing, and should still end with an index."""
-    if (build := current_build(dataset)) and build.state == State.FAILED:
-        dataset.revise()

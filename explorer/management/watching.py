@@ -17,9 +17,9 @@ from ingest.jobs.model import State
 from ingest.models import Dataset, Directory
 from ingest.network.servers import familiar_name
 from ingest.progress import measure_progress
-from studies.building.schedule import current_build, is_awaiting_index
 from studies.crawl.description import describe_size
-from studies.index import open_index
+from studies.index.schedule import current_build, is_awaiting_index
+from studies.index.versions import open_index
 from studies.models import Study
 from studies.tables.wording import counted
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from studies.index import Index
+from studies.index.versions import Index
 from studies.languages.filters import PairFilters
 from studies.tables.declaration import Subject
 from studies.tables.parameters import Parameters, join_list

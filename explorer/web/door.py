@@ -15,14 +15,21 @@ from explorer.exports.arguments import collect, open_version
 from explorer.web.rate_limits import WINDOW_SECONDS, TooManyRequestsError
 from explorer.web.tracking import is_tracking
 from ingest.errors import InputError
-from studies.index import Index, NotFoundError
+from studies.index.errors import LostFileError, NotFoundError
+from studies.index.versions import Index
 from studies.tables.parameters import Parameters
 from studies.tables.reading import OverLimitError
 
 View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
 
-_STATUS_BY_ERROR = {NotFoundError: 404, TooManyRequestsError: 429, OverLimitError: 503, InputError: 400}
+_STATUS_BY_ERROR = {
+    NotFoundError: 404,
+    TooManyRequestsError: 429,
+    OverLimitError: 503,
+    LostFileError: 503,
+    InputError: 400,
+}
 
 
 @dataclass(frozen=True)

@@ -31,10 +31,10 @@ from explorer.web.server import standing_aside
 from ingest import __version__
 from studies.charts.vega import image_spec
 from studies.comparison.tables import Comparing
-from studies.crawl.tables import LINKS, SHARDS
-from studies.index import Index
-from studies.languages.tables import LANGUAGE_PAIRS
-from studies.manifest import Need
+from studies.crawl.description import describe_source
+from studies.crawl.tables import SHARDS
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.registry import CHARTS, TABLES
 from studies.tables.parameters import Parameters
 from studies.tables.reading import OverLimitError
@@ -129,33 +129,28 @@ def frameable(view: View) -> View:
 
 
 def graph_file(visit: Visit) -> HttpResponseBase:
-    part = Selection(LINKS, visit.index, {})
-    return _whole(visit, part, write_graphml, "graph.graphml", "application/graphml+xml", accepts_gzip(visit.request))
+    visit.index.require(Need.PAGES)
+    return _whole(visit, write_graphml, "graph.graphml", "application/graphml+xml", accepts_gzip(visit.request))
 
 
 def package(visit: Visit) -> HttpResponseBase:
-    part = Selection(LINKS if visit.index.has(Need.PAGES) else LANGUAGE_PAIRS, visit.index, {})
-    return _whole(visit, part, write_package, "dataset.zip", "application/zip", compressed=False)
+    return _whole(visit, write_package, "dataset.zip", "application/zip", compressed=False)
 
 
 def _whole(
-    visit: Visit,
-    part: Selection,
-    write: Callable[[Index, IO[bytes]], None],
-    name: str,
-    media_type: str,
-    compressed: bool,
+    visit: Visit, write: Callable[[Index, IO[bytes]], None], name: str, media_type: str, compressed: bool
 ) -> HttpResponseBase:
-    """A download of a whole build, cached as any one `part` of it would be."""
+    """A download of a whole build."""
     refuse_unknown(visit.values, Parameters)
+    index = replace(visit.index, sees_private=False)  # pickling the lazy answer would look at the session
+    identity = (name, describe_source(index), index.products)
 
     def respond(_: str) -> HttpResponseBase:
         rate_limits.limit(visit.request, "whole downloads", _WHOLE_DOWNLOADS_PER_MINUTE)
-        index = replace(visit.index, sees_private=False)  # pickling the lazy answer would look at the session
-        export = LargeFile([index.dataset], (name, part.fingerprint()), partial(write, index), compressed)
+        export = LargeFile([index.dataset], identity, partial(write, index), compressed)
         return _send(visit, export, export.open_if_made(), name, media_type)
 
-    return _cacheable(visit, part, respond)
+    return _with_cache_headers(visit, Parameters({}, index), identity, respond)
 
 
 def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, media_type: str) -> FileResponse:
@@ -170,9 +165,14 @@ def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, me
 
 
 def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], HttpResponseBase]) -> HttpResponseBase:
-    parameters = selection.parameters
     wording = footer(selection) if selection.index.build else []
-    identity = (__version__, visit.request.get_full_path(), selection.fingerprint(), wording)
+    return _with_cache_headers(visit, selection.parameters, (selection.fingerprint(), wording), respond)
+
+
+def _with_cache_headers(
+    visit: Visit, parameters: Parameters, content: object, respond: Callable[[str], HttpResponseBase]
+) -> HttpResponseBase:
+    identity = (__version__, visit.request.get_full_path(), content)
     etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
     response = get_conditional_response(visit.request, etag) or respond(etag)
     response["ETag"] = f"W/{etag}" if "Content-Encoding" in response else etag

@@ -52,6 +52,7 @@ class Listing:
     caveats: list[str]
     headings: list[Heading]
     not_in_data: list[str]
+    not_in_version: list[str]
     lines: list[Line]
     total: int
     first: int
@@ -83,7 +84,8 @@ def make_listing(
     """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows."""
     table, index = selection.table, visit.index
     wanted = [table.column(name) for name in only] or table.columns
-    columns = [column for column in wanted if selection.has(column)]
+    columns = [selection.column(column.name) or column for column in wanted if selection.has(column)]
+    left_out = [column for column in wanted if not selection.has(column)]
     page = (paged and whole_number(visit.values, "page")) or 1
     total = selection.count()
     page = min(page, max(1, -(-total // rows)))
@@ -117,7 +119,8 @@ def make_listing(
         description=sentences(table.description, selection.presentation.note, note),
         caveats=selection.caveats(),
         headings=[heading(column) for column in columns],
-        not_in_data=[heading(column).text for column in wanted if column not in columns],
+        not_in_data=[heading(column).text for column in left_out if selection.column(column.name)],
+        not_in_version=[heading(column).text for column in left_out if not selection.column(column.name)],
         lines=[line(row) for row in selection.rows(rows, (page - 1) * rows)],
         total=total,
         first=(page - 1) * rows + 1,

@@ -15,7 +15,7 @@ from explorer.web.figure import Figure, make_figure
 from explorer.web.listing import Link, Listing, make_listing
 from studies.charts.declaration import Chart
 from studies.crawl.description import describe_source
-from studies.index import NotInDataError
+from studies.index.errors import NotInDataError, NotInVersionError
 from studies.tables.declaration import Row, Table
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
@@ -118,7 +118,8 @@ def explaining_absence(view: View) -> View:
         try:
             return view(visit, **arguments)
         except NotInDataError as error:
-            title = "Not in this data" if visit.index.build else "Not indexed yet"
+            title = "Not in this version" if isinstance(error, NotInVersionError) else "Not in this data"
+            title = title if visit.index.build else "Not indexed yet"
             page = Page(replace(visit, ignored={}), "")  # the view's own parameters are among them
             return page.render("dataset/absent.html", title, message=str(error))
 

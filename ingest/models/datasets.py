@@ -1,13 +1,14 @@
 from typing import Any
 
 from django.core.validators import RegexValidator
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F
 
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models.directories import Directory
 from ingest.models.folders import FolderOwner
+from ingest.signals import index_requested
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 validate_name = RegexValidator(
@@ -70,6 +71,17 @@ class Dataset(FolderOwner):
     def revise(self, **fields: object) -> None:
         """Record that the index is out of date."""
         self.update(revision=F("revision") + 1, **fields)
+
+    def request_index(self) -> None:
+        """Say that the next index is this process's to set up. That revises the dataset only if it changes a thing."""
+        with transaction.atomic():
+            Dataset.objects.select_for_update().get(pk=self.pk)
+            index_requested.send(Dataset, dataset=self)
+
+    def reindex(self) -> None:
+        with transaction.atomic():
+            self.request_index()
+            self.revise()
 
     def check_kind(self, kind: str) -> None:
         if self.kind and kind != self.kind:

@@ -22,6 +22,7 @@ class Shard(Job):
     is_repeat = models.BooleanField(default=False)  # another reading of a shard, which it replaces if it succeeds
     stamp = models.CharField(max_length=64, blank=True)  # a local file's size and times when it was opened
     page_table = models.TextField(blank=True)
+    page_table_version = models.PositiveSmallIntegerField(default=1)
     sha256 = models.CharField(max_length=64, blank=True)  # of the whole file
     marks = models.TextField(blank=True)  # see `Marks`
     opening = models.CharField(max_length=8, blank=True)  # the first mark, by which copies are looked up

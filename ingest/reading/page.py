@@ -1,7 +1,10 @@
 """What is kept of a page, and why a record may be no page."""
 
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, get_type_hints
+
+# Raised when the reader keeps a new fact, or would find other values in the same bytes.
+PAGE_TABLE_VERSION = 1
 
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 MAX_PAGE_BYTES = 10 * 2**20  # twice what Common Crawl keeps
@@ -24,7 +27,15 @@ class Script(NamedTuple):
     integrity: str | None
 
 
+class Since(NamedTuple):
+    """Marks a fact that page tables of earlier versions lack: `title: Annotated[str | None, Since(2)] = None`."""
+
+    version: int
+
+
 class Page(NamedTuple):
+    """A row of a page table."""
+
     url: str
     host: str
     domain: str
@@ -34,6 +45,12 @@ class Page(NamedTuple):
     invalid_links: int
     scripts: list[Script]
     inline: list[str]
+
+
+def facts_kept(version: int) -> list[str]:
+    """The columns of a page table of this version."""
+    hints = get_type_hints(Page, include_extras=True)
+    return [name for name, hint in hints.items() if getattr(hint, "__metadata__", [Since(1)])[0].version <= version]
 
 
 class Parsed(NamedTuple):

@@ -2,29 +2,29 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any, get_args, get_origin, get_type_hints
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest.reading.batches import batches, packed_size
-from ingest.reading.page import Page, Script, Site
+from ingest.reading.page import Page
 
 _CONVERTED_BYTES = 2**20  # Python objects are large, Arrow's arrays small
 _ROW_GROUP_BYTES = 2**24
 
-SCHEMA = pa.schema(
-    {
-        "url": pa.string(),
-        "host": pa.string(),
-        "domain": pa.string(),
-        "language": pa.string(),
-        "confidence": pa.float32(),
-        "links": pa.list_(pa.struct({name: pa.string() for name in Site._fields})),
-        "invalid_links": pa.int32(),
-        "scripts": pa.list_(pa.struct({name: pa.string() for name in Script._fields})),
-        "inline": pa.list_(pa.string()),
-    }
-)
+_SCALARS = {str: pa.string(), int: pa.int32(), float: pa.float32(), bool: pa.bool_()}
+
+
+def _arrow_type(hint: Any) -> pa.DataType:
+    if get_origin(hint) is list:
+        return pa.list_(_arrow_type(get_args(hint)[0]))
+    if get_args(hint):  # X | None, and any cell may be null
+        return _arrow_type(get_args(hint)[0])
+    return _SCALARS.get(hint) or pa.struct({name: _arrow_type(part) for name, part in get_type_hints(hint).items()})
+
+
+SCHEMA = pa.schema(_arrow_type(Page))
 
 
 def write_page_table(pages: Iterable[Page], path: Path) -> None:

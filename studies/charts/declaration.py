@@ -1,7 +1,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
-from studies.index import Index
+from studies.index.versions import Index
 from studies.tables.declaration import Row, Table
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection

@@ -5,9 +5,9 @@ from typing import cast
 import pyarrow as pa
 from django.core.cache import cache
 
-from studies.index import Index
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE
-from studies.manifest import Need
 from studies.tables.declaration import Query
 from studies.tables.reading import fetch
 
@@ -39,6 +39,8 @@ _THIN_CRAWLED_SOURCES = f"""
 
 def compared_pairs(ours: Index, theirs: Index) -> Query:
     theirs.require(Need.LANGUAGES)
+    for index in (ours, theirs):
+        index.require_products(["language_pairs", *(["pair_hosts", "hosts"] if index.has(Need.PAGES) else [])])
     # A language that one dataset does not know has no share there, which is not a share of zero.
     sql = f"""
         WITH ours AS ({_WITHOUT_REGIONS})

@@ -6,14 +6,16 @@ from typing import Any
 
 import pyarrow as pa
 
+from studies.comparison.differences import differences
 from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
-from studies.index import Index, NotInDataError, open_index
+from studies.index.errors import NotInDataError
+from studies.index.manifest import Need
+from studies.index.versions import Index, open_index
 from studies.languages import paper
 from studies.languages.filters import coverage_caveat
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import SOURCE, TARGET
-from studies.manifest import Need
 from studies.scripts.tables import LIBRARY
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.parameters import Parameters, integer_field, text_field
@@ -21,7 +23,6 @@ from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch
 from studies.tables.wording import counted
 
-_SIZE_RATIO_WORTH_SAYING = 1.25
 _THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
 
 
@@ -70,28 +71,6 @@ class ComparingLibraries(Comparing):
         return [index for index in crawls if index.facts["crawled_domains"] < THIN_DOMAINS]
 
 
-def differences(first: Index, second: Index) -> list[str]:
-    one, two = first.manifest.provenance, second.manifest.provenance
-    found = []
-    if one.kind != two.kind:
-        found.append(f"The formats differ: {first.dataset.get_kind_display()} and {second.dataset.get_kind_display()}.")
-    if one.detector != two.detector:
-        found.append(
-            f"The language detectors differ: {one.detector or 'not stated'} and {two.detector or 'not stated'}."
-        )
-    elif one.model_sha256 != two.model_sha256:
-        found.append(f"They were read with different {one.detector} models.")
-    if first.has(Need.PAGES) and second.has(Need.PAGES):
-        sizes = first.facts["pages"], second.facts["pages"]
-        if max(sizes) > _SIZE_RATIO_WORTH_SAYING * min(sizes):
-            found.append(f"The sample sizes differ: {sizes[0]:,} and {sizes[1]:,} pages.")
-        if one.library_rules != two.library_rules:
-            found.append("They were indexed with different library rules, so one may not know a library that it lacks.")
-        if (one.platform_list, one.directory) != (two.platform_list, two.directory):
-            found.append("They have different platform lists or language directories.")
-    return found
-
-
 def _present_pairs(comparing: Comparing) -> Presentation:
     with_the_paper = paper.is_the_papers(comparing.index) or paper.is_the_papers(comparing.second)
 
@@ -108,6 +87,7 @@ def _present_libraries(comparing: ComparingLibraries) -> Presentation:
 
 def _libraries(comparing: Comparing) -> Query:
     comparing.second.require(Need.PAGES)
+    comparing.second.require_products(LIBRARY_COMPARISON.reads)
     theirs = fetch(comparing.second, Query("SELECT library, pages FROM libraries ORDER BY ALL"))
     frames = {"theirs": pa.Table.from_pylist(theirs, pa.schema({"library": pa.string(), "pages": pa.int64()}))}
     sql = """
@@ -141,6 +121,7 @@ PAIR_COMPARISON = Table(
     lambda comparing: compared_pairs(comparing.index, comparing.second),
     ComparingLanguages,
     Need.LANGUAGES,
+    reads=["language_pairs"],
     present=_present_pairs,
 )
 
@@ -159,6 +140,7 @@ LIBRARY_COMPARISON = Table(
     "share + other_share DESC, library",
     _libraries,
     ComparingLibraries,
+    reads=["libraries"],
     present=_present_libraries,
 )
 

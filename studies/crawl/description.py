@@ -1,7 +1,7 @@
 """What a figure was counted from, in words."""
 
-from studies.index import Index
-from studies.manifest import Need
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.tables.wording import counted
 
 

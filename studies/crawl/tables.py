@@ -1,4 +1,6 @@
-from studies.crawl.shards import shard_frame, shard_rows
+from studies.index.gathering import shard_entries
+from studies.index.manifest import Need
+from studies.index.recipe import shard_frame
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import Search, equal_to_given, searching
 from studies.tables.parameters import Parameters, domain_field
@@ -6,9 +8,10 @@ from studies.tables.parameters import Parameters, domain_field
 
 def _shards(parameters: Parameters) -> Query:
     index = parameters.index
-    if index.pinned and "shards" in index.manifest.files:
+    if index.pinned and index.has(Need.PAGES):
+        index.require_products(["shards"])
         return Query("FROM shards")
-    return Query("FROM shard_rows", frames={"shard_rows": shard_frame(shard_rows(index.dataset))})
+    return Query("FROM shard_rows", frames={"shard_rows": shard_frame(shard_entries(index.dataset))})
 
 
 SHARDS = Table(
@@ -38,6 +41,7 @@ PAGES = Table(
     order="page",
     query=searching("pages", "url"),
     parameters=Search,
+    reads=["pages"],
 )
 
 
@@ -63,6 +67,7 @@ HOSTS = Table(
     order="host",
     query=_hosts,
     parameters=HostFilters,
+    reads=["hosts"],
 )
 
 
@@ -88,6 +93,7 @@ LINKS = Table(
     order="source, target",
     query=_links,
     parameters=LinkFilters,
+    reads=["links", "links_by_target"],
 )
 
 TABLES = [SHARDS, PAGES, HOSTS, LINKS]

@@ -3,7 +3,7 @@ from xml.sax.saxutils import quoteattr
 
 from studies.crawl.tables import LINKS
 from studies.graph.tables import DOMAINS
-from studies.index import Index
+from studies.index.versions import Index
 from studies.tables.selection import Selection
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>

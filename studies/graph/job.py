@@ -16,7 +16,7 @@ from studies.graph.measures import Measures, measure
 from studies.graph.network import draw_network, network_vertices
 from studies.graph.ranking import Scores, site_scores, top_vertices
 from studies.graph.samples import Sample, load_samples, site_names
-from studies.index import Index
+from studies.index.versions import Index
 from studies.models import Study
 
 
@@ -74,11 +74,11 @@ def _measure_and_store(attempt: Attempt[Study], sample: Sample, files: int, repe
 def _reading_index(attempt: Attempt[Study]) -> Iterator[engine.Connection]:
     """Closed between reads, so that DuckDB and the graph never hold their memory at once."""
     build = attempt.job.build
-    files = Index(build.dataset, build, pinned=True, sees_private=True).files()
+    index = Index(build.dataset, build, pinned=True, sees_private=True)
     with engine.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
-        for name in ("shards", "hosts", "shard_hosts", "shard_links"):
-            connection.execute(f"CREATE VIEW {name} AS FROM {engine.parquet([files[name]])}")
+        if not index.products.define(connection):
+            index.check_files()
         yield connection
 
 

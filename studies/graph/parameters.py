@@ -7,7 +7,7 @@ from typing import Any
 
 from ingest.jobs.model import ACTIVE, State
 from studies.graph.forecast import Ranking, rank_models
-from studies.index import NotFoundError, NotInDataError
+from studies.index.errors import NotFoundError, NotInDataError
 from studies.models import Measurement, Study
 from studies.tables.parameters import Parameters, choice_field, integer_field
 from studies.tables.wording import counted

@@ -11,10 +11,10 @@ from ingest.errors import InputError
 from ingest.jobs.model import State
 from studies.graph.limits import MAX_REPEATS
 from studies.graph.measures import memory_needed
-from studies.graph.samples import MAX_SIZES
+from studies.graph.samples import MAX_SIZES, SAMPLED_PRODUCTS
 from studies.graph.sampling import doubling_sizes
-from studies.index import Index
-from studies.manifest import Need
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.models import BuildCounter, Study
 from studies.tables.parameters import Parameters, choice_field, integer_field, split_list, text_field
 from studies.tables.wording import counted
@@ -49,6 +49,7 @@ def default_sizes(index: Index) -> list[int]:
 def request_study(index: Index, values: dict[str, str]) -> Study:
     """The study with these parameters on this build: the one that exists, or a new one."""
     index.require(Need.PAGES)
+    index.require_products(SAMPLED_PRODUCTS)
     if index.version is None:
         raise InputError(f"{index.dataset} is still being read. Wait for it, or pause it, and ask again.")
     request = StudyRequest(values, index)

@@ -13,6 +13,7 @@ from studies.graph.sampling import draw_order
 from studies.models import Study
 
 MAX_SIZES = 32  # one bit each
+SAMPLED_PRODUCTS = ("shards", "hosts", "shard_hosts", "shard_links")
 
 Bands = NDArray[np.uint32]
 

@@ -169,6 +169,7 @@ DOMAINS = Table(
     "pagerank_rank, domain",
     _domains,
     DomainFilters,
+    reads=["domains"],
 )
 
 TABLES = [SCALING, DEGREES, COMMUNITY_SIZES, TOP_SITES_TABLE, NETWORK, DOMAINS]

@@ -8,9 +8,9 @@ from typing import Any
 from django import forms
 
 from ingest.reading.language_codes import language_name
-from studies.index import Index
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.language_names import covers
-from studies.manifest import Need
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
 from studies.tables.parameters import Parameters, choice_field, integer_field, language_field, language_list_field

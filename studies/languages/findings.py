@@ -4,12 +4,12 @@ from functools import reduce
 from operator import and_
 
 from ingest.reading.language_codes import language_name
-from studies.index import Index
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.languages import paper
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS
-from studies.manifest import Need
 from studies.tables.declaration import Row
 from studies.tables.filters import Condition
 from studies.tables.reading import fetch

@@ -1,10 +1,10 @@
 from functools import reduce
 from operator import and_
 
+from studies.index.manifest import Need
 from studies.languages.filters import LanguageParameters, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
 from studies.languages.presentation import present_languages, present_pairs
-from studies.manifest import Need
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import equal_to_given
 from studies.tables.parameters import choice_field, language_field
@@ -54,6 +54,7 @@ LANGUAGE_PAIRS = Table(
     query=_pairs,
     parameters=OnePairFilters,
     need=Need.LANGUAGES,
+    reads=["language_pairs", "languages"],
     row_subject=lambda row: ("pair", row["source"], row["target"]),
     present=present_pairs,
 )
@@ -93,6 +94,7 @@ LANGUAGES = Table(
     query=_languages,
     parameters=PairFilters,
     need=Need.LANGUAGES,
+    reads=["language_pairs", "languages"],
     present=present_languages,
 )
 
@@ -128,6 +130,7 @@ PAIR_HOSTS = Table(
     order="source, target, side DESC, pairs DESC, host",
     query=_pair_hosts,
     parameters=EvidenceFilters,
+    reads=["pair_hosts", "language_pairs", "languages"],
 )
 
 TABLES = [LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS]

@@ -24,11 +24,14 @@ def _pairs_table(items: Items, key: Column, description: str, form: type[ScriptP
         condition = equal_to_given(parameters, key.name)
         if among := parameters.get("among"):
             condition &= Condition(f"list_has_all($among, [{key.name}, other])", {"among": among})
-        chosen = condition.applied_to(f"{key.name}_pairs")
+        chosen = condition.applied_to("pairs")
         sql = f"""
-            WITH totals AS (
+            WITH pairs AS NOT MATERIALIZED (
+                SELECT name AS {key.name}, other, pages, domains FROM name_pairs WHERE kind = '{items.column}'
+            ),
+            totals AS (
                 SELECT {key.name} AS name, pages AS total FROM {items.counts}
-                WHERE pages >= (SELECT min(pages) FROM {key.name}_pairs)
+                WHERE pages >= (SELECT min(pages) FROM pairs)
             )
             SELECT pair.*, 100 * pages / one.total AS share,
                 (pages::HUGEINT * $all_pages) / (one.total::HUGEINT * two.total) AS lift
@@ -44,11 +47,13 @@ def _pairs_table(items: Items, key: Column, description: str, form: type[ScriptP
         Column("share", Unit.PERCENT, f"pages over all pages with the first {key.name}."),
         Column("lift", Unit.NUMBER, "How many times more often the two occur together than by chance."),
     ]
-    title = f"{key.name.capitalize()} pairs"
-    return Table(f"{key.name}-pairs", title, description, columns, f"pages DESC, {key.name}, other", query, form)
+    title, order = f"{key.name.capitalize()} pairs", f"pages DESC, {key.name}, other"
+    reads = ["name_pairs", *items.naming]
+    return Table(f"{key.name}-pairs", title, description, columns, order, query, form, reads=reads)
 
 
 def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, Table]:
+    reads = ["name_sets", "common_names", *form.items.naming]
     companions = Table(
         f"{key.name}-search",
         f"{key.name.capitalize()} search",
@@ -63,6 +68,7 @@ def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, 
         f"pages DESC, {key.name}",
         companions_query,
         form,
+        reads=[*reads, "name_pairs"],
         costly=True,
     )
     examples = Table(
@@ -77,6 +83,7 @@ def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, 
         "pages DESC, url, loads",
         examples_query,
         form,
+        reads=reads,
         costly=True,
     )
     return companions, examples

@@ -1,6 +1,6 @@
 """What the JavaScript study says in words."""
 
-from studies.index import Index
+from studies.index.versions import Index
 from studies.scripts.tables import LIBRARIES
 from studies.scripts.trust import SCRIPT_HOSTS
 from studies.tables.selection import Selection
@@ -8,6 +8,8 @@ from studies.tables.wording import percent, sentences
 
 
 def headline(index: Index) -> str:
+    if not (LIBRARIES.is_in(index) and SCRIPT_HOSTS.is_in(index)):
+        return "Some of the counts of scripts are not in this version."
     found = sentences(_top_library(index), _top_host(index))
     return found or "No page in this sample loads a known library or an external script."
 

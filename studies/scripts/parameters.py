@@ -1,15 +1,11 @@
 """Choosing libraries and files by name, in any letter case."""
 
 from difflib import get_close_matches
-from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from django import forms
-from django.conf import settings
 
-from studies.index import Index
-from studies.scripts.rules import RulesError, load_rules
+from studies.index.versions import Index
 from studies.scripts.sets import TOP_FILES
 from studies.tables.declaration import Query
 from studies.tables.filters import Search
@@ -20,14 +16,15 @@ MAX_TERMS = 30
 
 
 class Items(NamedTuple):
-    """One of the two things that pages load, and the index file that counts it."""
+    """One of the two things that pages load, and the product that counts it."""
 
-    column: str
+    column: str  # and its `kind` in the products that hold both
     counts: str
+    naming: tuple[str, ...]  # the products against which typed names are checked
 
 
-LIBRARIES = Items("library", "libraries")
-FILES = Items("file", "script_files")
+LIBRARIES = Items("library", "libraries", ("libraries", "known_libraries"))
+FILES = Items("file", "script_files", ("script_files",))
 
 
 def stored_names(index: Index, items: Items, typed: list[str]) -> list[str]:
@@ -37,21 +34,12 @@ def stored_names(index: Index, items: Items, typed: list[str]) -> list[str]:
     wanted = [name.lower() for name in typed]
     if items == FILES or not wanted:
         return wanted
-    query = Query("SELECT library FROM libraries WHERE list_contains($names, lower(library))", {"names": wanted})
-    known = [*_ruled_libraries(settings.ATLAS_LIBRARY_RULES), *(row["library"] for row in fetch(index, query))]
-    spelling = {name.lower(): name for name in known}
+    known = fetch(index, Query("SELECT library FROM known_libraries ORDER BY library"))
+    spelling = {row["library"].lower(): row["library"] for row in known}
     if unknown := [name for name in wanted if name not in spelling]:
         guesses = [f" Did you mean {spelling[close]}?" for close in get_close_matches(unknown[0], spelling, n=1)]
         raise forms.ValidationError(f"No rule and no page knows a library named “{unknown[0]}”.{''.join(guesses)}")
     return [spelling[name] for name in wanted]
-
-
-@cache
-def _ruled_libraries(extra_rules: Path | None) -> list[str]:
-    try:
-        return [rule.name for rule in load_rules(extra_rules).libraries]
-    except RulesError:  # the next build reports it
-        return _ruled_libraries(None)
 
 
 class ScriptParameters(Parameters):

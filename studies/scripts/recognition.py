@@ -54,7 +54,7 @@ class Recogniser:
     def script(self, host: str, path: str, query: str) -> tuple[Match, ...]:
         """What a script URL loads. The host outranks the file name, which outranks the folders."""
         path = path.lower()
-        for suffix in self._deciding_suffixes(host) if host else ():
+        for suffix in self.deciding_suffixes(host) if host else ():
             if matches := self._match_host(suffix, path):
                 return matches
         if match := self._match_path(path, query):
@@ -70,7 +70,7 @@ class Recogniser:
             return ()
         return tuple(match for match in self.script(host, path, "") if match.category in SERVICE_CATEGORIES)
 
-    def _deciding_suffixes(self, host: str) -> list[str]:
+    def deciding_suffixes(self, host: str) -> list[str]:
         suffixes = []
         while "." in host:
             if host in self.deciding_hosts:
@@ -81,7 +81,7 @@ class Recogniser:
     def _is_listed_path(self, host: str, path: str) -> bool:
         return any(
             pattern.path.pattern and pattern.path.match(path)
-            for suffix in self._deciding_suffixes(host)
+            for suffix in self.deciding_suffixes(host)
             for pattern in self._by_host.get(suffix, ())
         )
 

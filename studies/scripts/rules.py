@@ -5,12 +5,12 @@ import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from ingest.errors import InputError
+from studies.index.lists import ExtensibleList, Lists, TextFile
 from studies.scripts.file_names import file_key
-
-BUNDLED_RULES = Path(__file__).with_name("rules.toml")
 
 CODE_CATEGORIES = (
     "Framework",
@@ -48,10 +48,6 @@ _ENTRY_FORMS = {
 }
 
 
-class RulesError(InputError):
-    """A rules file cannot be used. The message is one sentence for the operator."""
-
-
 @dataclass(frozen=True)
 class Rule:
     name: str
@@ -73,39 +69,46 @@ class Rules:
 
 
 def load_rules(extra: Path | None = None) -> Rules:
-    """The bundled rules, with those in `extra` added or replacing their namesakes."""
+    return _rules_in(LIBRARY_RULES.read(extra).files)
+
+
+def rules_of(lists: Lists) -> Rules:
+    return _rules_in(lists[LIBRARY_RULES.name].files)
+
+
+@lru_cache(maxsize=4)
+def _rules_in(files: tuple[TextFile, ...]) -> Rules:
+    """A later file's rules are added, or replace their namesakes."""
     digest = hashlib.sha256()
     by_name: dict[str, Rule] = {}
-    for path in (BUNDLED_RULES,) if extra is None else (BUNDLED_RULES, extra):
-        text = _read(path)
-        digest.update(text.encode())
-        for rule in _parse(text, path.name):
+    for file in files:
+        digest.update(file.text.encode())
+        for rule in _parse(file.text, file.name):
             by_name.pop(rule.name.casefold(), None)
             by_name[rule.name.casefold()] = rule
     return Rules(digest.hexdigest()[:12], tuple(by_name.values()))
 
 
-def _read(path: Path) -> str:
-    try:
-        return path.read_text(encoding="utf-8-sig")
-    except OSError as error:
-        raise RulesError(f"{path.name} cannot be read: {error.strerror}.") from error
-    except UnicodeDecodeError as error:
-        raise RulesError(f"{path.name} is not UTF-8 text.") from error
+LIBRARY_RULES = ExtensibleList(
+    "library_rules",
+    Path(__file__).with_name("rules.toml"),
+    "ATLAS_LIBRARY_RULES",
+    lambda files: _rules_in(files).version,
+)
 
 
 def _parse(text: str, file_name: str) -> Iterator[Rule]:
     try:
         tables = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise RulesError(f"{file_name} is not valid TOML: {error}.") from error
+        raise InputError(f"{file_name} is not valid TOML: {error}.") from error
     owners: dict[tuple[str, str], str] = {}
     for name, table in tables.items():
         try:
             rule = _rule(name, table)
             _register_claims(rule, owners)
         except ValueError as error:
-            raise RulesError(f"{file_name}, rule {name!r}: {error}.") from error
+            raise InputError(f"{file_name}, rule {name!r}: {error}.") from error
         yield rule
 
 

@@ -1,9 +1,7 @@
 """Exact searches over the distinct sets of libraries or files that pages load."""
 
-from dataclasses import replace
-
 from studies.scripts.parameters import LIBRARIES, LibraryCombination
-from studies.scripts.sets import COMMON_NAMES, as_rare, named_sets
+from studies.scripts.sets import COMMON_NAMES, as_rare
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
 from studies.tables.reading import fetch
@@ -12,8 +10,9 @@ EXAMPLES = 100
 
 
 def matching_pages(search: LibraryCombination) -> int:
-    sets = _matching(search).applied_to(f"{search.items.column}_sets")
-    return int(fetch(search.index, replace(sets, sql=f"SELECT sum(pages) AS total {sets.sql}"))[0]["total"] or 0)
+    sets = _sets(search, _matching(search))
+    (row,) = fetch(search.index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
+    return int(row["total"] or 0)
 
 
 def unseen_terms(search: LibraryCombination) -> list[str]:
@@ -24,30 +23,61 @@ def unseen_terms(search: LibraryCombination) -> list[str]:
     return [term for term in terms if term not in seen]
 
 
-def companions_query(search: LibraryCombination) -> Query:
-    found = _loaded_by_matches(search)
-    sql = f"""
-        SELECT name AS {search.items.column}, pages, matching_pages, 100 * pages / matching_pages AS share,
-            (pages::HUGEINT * $all_pages) / (matching_pages::HUGEINT * pages_anywhere) AS lift
-        FROM ({found.sql}) WHERE pages > 0 AND NOT list_contains($searched::VARCHAR[], name)
-    """
-    return Query(sql, {**found.arguments, "searched": search.get("having"), "all_pages": search.index.facts["pages"]})
-
-
 def examples_query(search: LibraryCombination) -> Query:
-    item = search.items.column
-    sets = _matching(search).applied_to(f"{item}_sets")
-    commonest = named_sets(item, f"{sets.sql} ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}")
-    return replace(sets, sql=f"SELECT example AS url, pages, array_to_string(names, ', ') AS loads FROM ({commonest})")
+    sets = _sets(search, _matching(search))
+    sql = f"""
+        WITH commonest AS (
+            FROM ({sets.sql}) ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}
+        ),
+        flags AS (
+            SELECT coalesce(list({{name: name, flag: flag}}), []) AS flags FROM common_names WHERE kind = $kind
+        ),
+        named AS (
+            SELECT
+                example,
+                pages,
+                [one.name FOR one IN flags IF common & one.flag <> 0] AS common_ones,
+                [name FOR name IN string_split(rare, chr(10)) IF name <> ''] AS rare_ones
+            FROM commonest, flags
+        )
+        SELECT example AS url, pages, array_to_string(list_sort(common_ones || rare_ones), ', ') AS loads
+        FROM named
+    """
+    return Query(sql, sets.arguments)
+
+
+def companions_query(search: LibraryCombination) -> Query:
+    items, having = search.items, search.get("having")
+    if not having:
+        found = _companions_by_subtraction(search)
+    elif items == LIBRARIES and len(having) == 1 and not search.get("lacking"):
+        found = _companions_of_one_library(having[0])
+    else:
+        found = _pages_by_name(_sets(search, _matching(search)))
+    sql = f"""
+        WITH found AS ({found.sql}),
+        totals AS (SELECT {items.column} AS name, pages AS pages_anywhere FROM {items.counts})
+        SELECT
+            name AS {items.column},
+            pages,
+            all_pages AS matching_pages,
+            100 * pages / matching_pages AS share,
+            (pages::HUGEINT * $dataset_pages) / (matching_pages::HUGEINT * pages_anywhere) AS lift
+        FROM found JOIN totals USING (name)
+        WHERE pages > 0 AND NOT list_contains($searched::VARCHAR[], name)
+    """
+    return Query(sql, {**found.arguments, "searched": having, "dataset_pages": search.index.facts["pages"]})
 
 
 def _matching(search: LibraryCombination) -> Condition:
     having, lacking = search.get("having"), search.get("lacking")
-    flags = {row["name"]: row["flag"] for row in fetch(search.index, Query(f"FROM common_{search.items.column}"))}
+    common = Query("SELECT name, flag FROM common_names WHERE kind = $kind", {"kind": search.items.column})
+    flags = {row["name"]: row["flag"] for row in fetch(search.index, common)}
     wanted, unwanted = (sum(flags.get(name, 0) for name in set(names)) for names in (having, lacking))
     # The first test follows from the second, and lets DuckDB skip most of the file.
     condition = Condition(
-        f"common >= {wanted} AND common & {wanted}::UBIGINT = {wanted} AND common & {unwanted}::UBIGINT = 0"
+        "common >= $wanted AND common & $wanted = $wanted AND common & $unwanted = 0",
+        {"wanted": wanted, "unwanted": unwanted},
     )
     tests = [(name, "") for name in having] + [(name, "NOT") for name in lacking]
     for number, (name, negation) in enumerate(tests):
@@ -56,43 +86,50 @@ def _matching(search: LibraryCombination) -> Condition:
     return condition
 
 
-def _loaded_by_matches(search: LibraryCombination) -> Query:
-    """Rows of name, pages, matching_pages and pages_anywhere."""
-    item, having, matching = search.items.column, search.get("having"), _matching(search)
-    totals = f"(SELECT {item} AS name, pages AS pages_anywhere FROM {search.items.counts})"
-    if not having:  # most sets match, so count the others and subtract
-        sql = f"""
-            {_counting(item, f"NOT ({matching.sql})")}
-            SELECT name, pages_anywhere - coalesce(pages, 0) AS pages, pages_anywhere,
-                (SELECT sum(pages)::BIGINT FROM {item}_sets WHERE {matching.sql}) AS matching_pages
-            FROM {totals} LEFT JOIN counted USING (name)
-        """
-    elif search.items == LIBRARIES and len(having) == 1 and not search.get("lacking"):
-        sql = f"""
-            SELECT name, pair.pages, libraries.pages AS matching_pages, pages_anywhere
-            FROM library_pairs pair JOIN libraries USING (library) JOIN {totals} ON name = other
-            WHERE library = $library
-        """
-        return Query(sql, {"library": having[0]})
-    else:
-        sql = f"""
-            {_counting(item, matching.sql)}
-            SELECT *, (SELECT sum(pages)::BIGINT FROM sets) AS matching_pages FROM counted JOIN {totals} USING (name)
-        """
-    return Query(sql, matching.arguments)
+def _sets(search: LibraryCombination, condition: Condition) -> Query:
+    return (Condition("kind = $kind", {"kind": search.items.column}) & condition).applied_to("name_sets")
 
 
-def _counting(item: str, condition: str) -> str:
-    """A WITH clause: the `sets` that meet the condition, and their pages `counted` by name."""
-    # Counting each byte of the masks first leaves few values to test against each flag.
-    return f"""
-        WITH sets AS MATERIALIZED (SELECT common, rare, pages FROM {item}_sets WHERE {condition}), bytes AS (
+def _pages_by_name(sets: Query) -> Query:
+    """For each name in the sets: the `pages` that load it, out of `all_pages` in them."""
+    sql = f"""
+        WITH sets AS MATERIALIZED (SELECT common, rare, pages FROM ({sets.sql})),
+        -- Adding up each byte of the masks first leaves few values to test against each flag.
+        bytes AS (
             SELECT common & (255::UBIGINT << shift::UBIGINT) AS byte, sum(pages) AS pages
-            FROM sets, range(0, {COMMON_NAMES}, 8) shifts(shift) GROUP BY byte
-        ), counted AS (
-            SELECT name, sum(pages)::BIGINT AS pages FROM (
-                SELECT name, pages FROM bytes JOIN common_{item} ON byte & flag <> 0
-                UNION ALL SELECT unnest(string_split(rare, chr(10))), pages FROM sets
-            ) WHERE name <> '' GROUP BY name
+            FROM (SELECT common::UBIGINT AS common, pages FROM sets), range(0, {COMMON_NAMES}, 8) shifts(shift)
+            GROUP BY byte
+        ),
+        loads AS (
+            SELECT name, pages FROM bytes JOIN common_names ON kind = $kind AND byte & flag::UBIGINT <> 0
+            UNION ALL
+            SELECT unnest(string_split(rare, chr(10))), pages FROM sets
         )
+        SELECT name, sum(pages)::BIGINT AS pages, (SELECT sum(pages)::BIGINT FROM sets) AS all_pages
+        FROM loads WHERE name <> '' GROUP BY name
     """
+    return Query(sql, sets.arguments)
+
+
+def _companions_of_one_library(library: str) -> Query:
+    sql = """
+        SELECT other AS name, pages, (SELECT pages FROM libraries WHERE library = $library) AS all_pages
+        FROM name_pairs WHERE kind = 'library' AND name_pairs.name = $library
+    """
+    return Query(sql, {"library": library})
+
+
+def _companions_by_subtraction(search: LibraryCombination) -> Query:
+    """Most sets match a search that only excludes, so this counts the others."""
+    items, matching = search.items, _matching(search)
+    others = _pages_by_name(_sets(search, Condition(f"NOT ({matching.sql})", matching.arguments)))
+    sql = f"""
+        WITH others AS ({others.sql}),
+        everywhere AS (SELECT {items.column} AS name, pages FROM {items.counts})
+        SELECT
+            name,
+            everywhere.pages - coalesce(others.pages, 0) AS pages,
+            (SELECT sum(pages)::BIGINT FROM ({_sets(search, matching).sql})) AS all_pages
+        FROM everywhere LEFT JOIN others USING (name)
+    """
+    return Query(sql, others.arguments)

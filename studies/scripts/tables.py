@@ -1,9 +1,10 @@
 """What pages load, counted by pages and by domains."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from studies.manifest import Need
-from studies.scripts.parameters import OneLibrary, ScriptParameters, ScriptSearch
+from studies.index.manifest import Need
+from studies.scripts.parameters import OneLibrary, ScriptSearch
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import equal_to_given
 
@@ -23,14 +24,14 @@ def ranking(
     title: str,
     description: str,
     key: Column,
-    rows: str,
+    product: str,
     more: Sequence[Column] = (),
     need: Need = Need.PAGES,
 ) -> Table:
     """A searchable table with one row for each value of `key`, the most used first."""
 
     def query(search: ScriptSearch) -> Query:
-        found, facts = search.matching(key.name).applied_to(rows), search.index.facts
+        found, facts = search.matching(key.name).applied_to(product), search.index.facts
         shares = "100 * pages / $all_pages AS page_share, 100 * domains / $all_domains AS domain_share"
         return Query(
             f"SELECT *, {shares} {found.sql}",
@@ -38,7 +39,9 @@ def ranking(
         )
 
     columns = [key, PAGES, DOMAINS, _PAGE_SHARE, _DOMAIN_SHARE, *more]
-    return Table(name, title, description, columns, f"pages DESC, {key.name}", query, ScriptSearch, need)
+    return Table(
+        name, title, description, columns, f"pages DESC, {key.name}", query, ScriptSearch, need, reads=[product]
+    )
 
 
 SCRIPT_FILES = ranking(
@@ -76,7 +79,7 @@ WIDGETS = ranking(
     "Inline widgets",
     "Services that code written into the page goes on to load: analytics, tag managers, pixels and buttons.",
     Column("widget", Unit.TEXT, "The service."),
-    "(SELECT *, library AS widget FROM widgets)",
+    "widgets",
     [CATEGORY],
     Need.MARKUP,
 )
@@ -90,20 +93,35 @@ UNRECOGNISED_SCRIPTS = ranking(
 )
 
 
+class _Whole(NamedTuple):
+    """What a breakdown's shares are of."""
+
+    product: str
+    key: str
+    description: str
+
+
+_ALL_WITH_THE_LIBRARY = _Whole("libraries", "library", "with the library")
+
+
 def _breakdown(
-    name: str, title: str, description: str, key: Column, rows: str, share: str, need: Need = Need.PAGES
+    name: str, title: str, description: str, key: Column, product: str, whole: _Whole, need: Need = Need.PAGES
 ) -> Table:
-    columns = [LIBRARY, key, PAGES, DOMAINS, Column("share", Unit.PERCENT, share)]
-    order = f"pages DESC, library, {key.name} NULLS LAST"
-    return Table(name, title, description, columns, order, of_library(rows), OneLibrary, need)
-
-
-def of_library(rows: str) -> Callable[[ScriptParameters], Query]:
-    return lambda parameters: equal_to_given(parameters, "library").applied_to(rows)
-
-
-def _with_share(rows: str, whole: str, key: str) -> str:
-    return f"(SELECT part.*, 100 * part.pages / whole.pages AS share FROM {rows} part JOIN {whole} whole USING ({key}))"
+    rows = f"""(
+        SELECT part.*, 100 * part.pages / whole.pages AS share
+        FROM {product} part JOIN {whole.product} whole USING ({whole.key})
+    )"""
+    return Table(
+        name,
+        title,
+        description,
+        [LIBRARY, key, PAGES, DOMAINS, Column("share", Unit.PERCENT, f"pages over all pages {whole.description}.")],
+        f"pages DESC, library, {key.name} NULLS LAST",
+        lambda parameters: equal_to_given(parameters, "library").applied_to(rows),
+        OneLibrary,
+        need,
+        reads=[product, whole.product, "known_libraries"],
+    )
 
 
 LIBRARY_VERSIONS = _breakdown(
@@ -111,8 +129,8 @@ LIBRARY_VERSIONS = _breakdown(
     "Versions",
     "The versions that script URLs state.",
     Column("version", Unit.TEXT, "The version. Empty if the URL states none that can be trusted.", blank="not stated"),
-    _with_share("library_versions", "libraries", "library"),
-    "pages over all pages with the library.",
+    "library_versions",
+    _ALL_WITH_THE_LIBRARY,
 )
 LIBRARY_HOSTS = _breakdown(
     "library-hosts",
@@ -125,16 +143,16 @@ LIBRARY_HOSTS = _breakdown(
         subject="script-host",
         blank="own domain",
     ),
-    _with_share("library_hosts", "libraries", "library"),
-    "pages over all pages with the library.",
+    "library_hosts",
+    _ALL_WITH_THE_LIBRARY,
 )
 LIBRARY_LANGUAGES = _breakdown(
     "library-languages",
     "Libraries by language",
     "Library use by the language of the page.",
     Column("language", Unit.LANGUAGE, "The language of the pages.", subject="language"),
-    _with_share("library_languages", "languages", "language"),
-    "pages over all pages in the language.",
+    "library_languages",
+    _Whole("languages", "language", "in the language"),
     Need.TEXT,
 )
 LIBRARY_TLDS = _breakdown(
@@ -142,8 +160,8 @@ LIBRARY_TLDS = _breakdown(
     "Libraries by top-level domain",
     "Library use by the last label of the page's domain.",
     Column("tld", Unit.TEXT, "The top-level domain of the pages."),
-    _with_share("library_tlds", "tlds", "tld"),
-    "pages over all pages in the top-level domain.",
+    "library_tlds",
+    _Whole("tlds", "tld", "in the top-level domain"),
 )
 
 TABLES = [

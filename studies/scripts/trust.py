@@ -1,7 +1,7 @@
 """Whom pages trust: the external hosts whose code they run."""
 
 from ingest.reading.urls import site_of_name
-from studies.manifest import Need
+from studies.index.manifest import Need
 from studies.scripts.parameters import ScriptHost
 from studies.scripts.tables import ranking
 from studies.tables.declaration import Column, Query, Table, Unit
@@ -51,6 +51,7 @@ EXPOSED_DOMAINS = Table(
     "pages DESC, host, domain",
     _exposure,
     ScriptHost,
+    reads=["exposure"],
 )
 
 TABLES = [SCRIPT_HOSTS, EXPOSED_DOMAINS]

@@ -5,7 +5,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from studies.manifest import Need
+from studies.index.manifest import Need, PageFact
+from studies.index.versions import Index
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import Presentation
 
@@ -37,7 +38,7 @@ class Column:
     name: str
     unit: Unit
     description: str
-    need: Need | None = None  # without it, every cell is "not in this data"
+    need: Need | PageFact | None = None  # without it, every cell is "not in this data"
     subject: str | None = None  # the kind of page that a cell leads to
     blank: str = ""  # what an empty cell means
     lower_bound: bool = False
@@ -65,10 +66,14 @@ class Table:
     order: str  # total, so that the same data always gives the same bytes
     query: Callable[[Any], Query]  # takes an instance of `parameters`
     parameters: type[Parameters] = Parameters
-    need: Need | None = Need.PAGES
+    need: Need | PageFact | None = Need.PAGES
+    reads: Sequence[str] = ()  # the products that its query, parameters and charts read; builds store these
     row_subject: Callable[[Row], Subject] | None = None
     costly: bool = False  # its first rows and its count then come from one run of the query, which is cached
     present: Callable[[Any], Presentation] = lambda parameters: Presentation()
+
+    def is_in(self, index: Index) -> bool:
+        return index.has(self.need) and index.holds(self.reads)
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

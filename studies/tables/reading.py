@@ -14,7 +14,7 @@ from django.conf import settings
 
 from ingest.errors import InputError
 from studies import engine
-from studies.index import Index
+from studies.index.versions import Index
 from studies.tables.declaration import Query, Row
 from studies.tables.spill import claim_spill_folder
 
@@ -24,7 +24,7 @@ _BATCH_ROWS = 10_000
 _EXPORT_TIME_FACTOR = 20  # an export may have to sort a whole table before its first row
 
 _setting_up = threading.Lock()
-_schemas: set[str] = set()
+_defined: set[str] = set()
 
 
 class OverLimitError(InputError):
@@ -75,21 +75,23 @@ def _database() -> engine.Connection:
 
 @contextmanager
 def _cursor(index: Index, query: Query) -> Iterator[engine.Connection]:
-    """A connection in which the build's files, and nothing else of ours, are tables."""
-    files = index.files()
-    schema = "build_" + hashlib.sha256(repr(files).encode()).hexdigest()[:24]
+    """A connection in which the build's products, and nothing else of ours, are tables."""
+    database = "build_" + hashlib.sha256(repr(index.products).encode()).hexdigest()[:24]
     with _setting_up:
         cursor = _database().cursor()
-        if schema not in _schemas:
-            cursor.execute(f"CREATE SCHEMA IF NOT EXISTS {schema}")
-            for name, address in files.items():
-                cursor.execute(f"CREATE OR REPLACE VIEW {schema}.{name} AS FROM {engine.parquet([address])}")
-            _schemas.add(schema)
+        if database not in _defined:
+            cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}")
+        cursor.execute(f"USE {database}")
+        if database not in _defined and index.products.define(cursor):
+            _defined.add(database)
     with cursor:
-        cursor.execute(f"USE {schema}")
         for name, frame in query.frames.items():
             cursor.register(name, frame)
-        yield cursor
+        try:
+            yield cursor
+        except (duckdb.CatalogException, duckdb.IOException, OSError):
+            index.check_files()
+            raise
 
 
 @contextmanager

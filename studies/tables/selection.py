@@ -1,7 +1,7 @@
 """A table with its parameters chosen. Pages, charts and exports all read their rows here."""
 
 import hashlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple, cast
@@ -9,7 +9,7 @@ from typing import NamedTuple, cast
 import pyarrow as pa
 from django.core.cache import cache
 
-from studies.index import Index
+from studies.index.versions import Index
 from studies.tables import reading
 from studies.tables.declaration import Column, Query, Row, Table
 from studies.tables.parameters import ParameterError, Parameters
@@ -30,16 +30,27 @@ class Selection:
     ) -> None:
         """`values` may hold other parameters too. A chart passes a `form` that extends its table's."""
         index.require(table.need)
+        index.require_products(table.reads)
         self.table = table
         self.parameters = (form or table.parameters)(values, index)
         self.parameters.validate()
         self.index = self.parameters.index
         self.sort = values.get("sort", "")
-        names = [column.name for column in table.columns]
+        names = [column.name for column in self.columns]
         if self.sort and self.sort.removeprefix("-") not in names:
             raise ParameterError(
                 f"The parameter sort is not valid. It must be one of {', '.join(names)}, with a - to descend."
             )
+
+    @cached_property
+    def columns(self) -> Sequence[Column]:
+        """As the table had them when the build was made, so that a version's exports never change."""
+        if not (stored := self.index.build and self.index.manifest.columns.get(self.table.name)):
+            return self.table.columns
+        return [replace(one, description=stored[one.name]) for one in self.table.columns if one.name in stored]
+
+    def column(self, name: str) -> Column | None:
+        return next((column for column in self.columns if column.name == name), None)
 
     @cached_property
     def query(self) -> Query:
@@ -62,7 +73,7 @@ class Selection:
         return f"at least {text}" if column.lower_bound else text
 
     def has(self, column: Column) -> bool:
-        return self.index.has(column.need)
+        return self.column(column.name) is not None and self.index.has(column.need)
 
     def rows(self, limit: int | None = None, offset: int = 0, sort: str | None = None) -> list[Row]:
         sort = self.sort if sort is None else sort
@@ -91,7 +102,7 @@ class Selection:
 
     def _digest(self, query: Query) -> str:
         frames = {name: frame.to_pydict() for name, frame in query.frames.items()}
-        return hashlib.sha256(repr((self.index.files(), query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
+        return hashlib.sha256(repr((self.index.products, query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
 
     def _head(self, sort: str) -> _Head:
         sql = f"""
@@ -112,7 +123,7 @@ class Selection:
         return replace(self.query, sql=f"SELECT {self._cells()} FROM ({self.query.sql}) ORDER BY {self._order(sort)}")
 
     def _cells(self) -> str:
-        return ", ".join(f'{"" if self.has(column) else "NULL AS "}"{column.name}"' for column in self.table.columns)
+        return ", ".join(f'{"" if self.has(column) else "NULL AS "}"{column.name}"' for column in self.columns)
 
     def _order(self, sort: str) -> str:
         if sort and self.has(column := self.table.column(sort.removeprefix("-"))):

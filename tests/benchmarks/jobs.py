@@ -2,7 +2,7 @@
 
 import logging
 import os
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import django
@@ -37,7 +37,8 @@ def build_index(name, page_tables):
     start_django()
     from ingest import storage
     from ingest.models import Dataset
-    from studies.building import job
+    from studies.index import job
+    from studies.registry import definitions
 
     dataset = Dataset.objects.create(name=name, public=True, kind="warc", detector="fasttext", revision=1)
     (store := Path(storage.address(""))).mkdir(exist_ok=True)
@@ -45,7 +46,7 @@ def build_index(name, page_tables):
         stored, pages = os.path.relpath(table, store), pq.read_metadata(table).num_rows
         dataset.shards.create(location=table, source=table.name, state="done", pages=pages, page_table=stored)
     build = dataset.builds.create(revision=1)
-    return _perform(build, job.build_index), build.manifest["facts"]
+    return _perform(build, partial(job.build_index, definitions())), build.manifest["facts"]
 
 
 def run_study(name, level):
@@ -53,7 +54,7 @@ def run_study(name, level):
     start_django()
     from studies.graph import job
     from studies.graph.requests import request_study
-    from studies.index import open_index
+    from studies.index.versions import open_index
 
     return _perform(request_study(open_index(name, sees_private=True), {"level": level}), job.run_study)
 

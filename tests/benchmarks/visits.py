@@ -40,6 +40,15 @@ _SEARCHES = [
     ["Lightbox", "Modernizr"],  # scattered over all the sets
 ]
 
+_LIBRARIES_OF_EACH_PAGE = """
+    WITH flags AS (SELECT list({name: name, flag: flag}) AS flags FROM common_names WHERE kind = 'library'),
+    sets AS (
+        SELECT pages, [one.name FOR one IN flags IF common & one.flag <> 0]
+            || [name FOR name IN string_split(rare, chr(10)) IF name <> ''] AS libraries
+        FROM name_sets, flags WHERE kind = 'library'
+    )
+    SELECT libraries FROM sets, range(pages)
+"""
 _SCAN = """
     WITH matching AS MATERIALIZED (SELECT libraries FROM read_parquet($pages) WHERE list_has_all(libraries, $searched))
     SELECT library, count(*) FROM (SELECT unnest(libraries) AS library FROM matching) GROUP BY library
@@ -75,18 +84,15 @@ def compare_latency(large, small):
 def compare_search(name, folder):
     start_django()
     from studies import engine
-    from studies.index import open_index
+    from studies.index.versions import open_index
     from studies.scripts.cooccurrence import LIBRARY_SEARCH
-    from studies.scripts.sets import named_sets
     from studies.tables.selection import Selection
 
     report.heading("Library search with companions: milliseconds, against a scan of each page's libraries")
     index, pages = open_index(name, sees_private=True), str(folder / "page-libraries.parquet")
     connection = engine.connect(4096, folder / "spill")
-    for table in ("library_sets", "common_library"):
-        connection.execute(f"CREATE VIEW {table} AS FROM {engine.parquet([index.files()[table]])}")
-    sets = named_sets("library", "FROM library_sets")
-    connection.execute(f"COPY (SELECT names AS libraries FROM ({sets}), range(pages)) TO {engine.literal(pages)}")
+    index.products.define(connection)
+    connection.execute(f"COPY ({_LIBRARIES_OF_EACH_PAGE}) TO {engine.literal(pages)}")
 
     def search(libraries):
         rows = Selection(LIBRARY_SEARCH, index, {"having": ",".join(libraries)}).rows()
@@ -108,7 +114,7 @@ def _latencies(name, routes):
     from django.test import Client
 
     from studies.graph.tables import DOMAINS
-    from studies.index import open_index
+    from studies.index.versions import open_index
     from studies.tables.selection import Selection
 
     index, client = open_index(name, sees_private=True), Client(headers={"host": "localhost"})

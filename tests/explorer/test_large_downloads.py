@@ -1,5 +1,4 @@
 import gzip
-import shutil
 
 import pytest
 from django.conf import settings
@@ -90,9 +89,8 @@ def test_a_made_file_follows_its_dataset_into_privacy_and_deletion(visitor, staf
 
 def test_a_package_that_fails_half_way_is_an_error_and_not_a_cut_file(visitor, name, tmp_path):
     dataset = large_dataset(name, tmp_path, 10)
-    shutil.move(index_of(name).files()["links"], storage.address(f"{dataset.folder}/lost"))
-    visitor.raise_request_exception = False
-    assert visitor.get(f"/d/{name}/dataset.zip").status_code == 500
+    storage.remove(f"{index_of(name).build.folder}/links.parquet")
+    assert visitor.get(f"/d/{name}/dataset.zip").status_code == 503
     assert (cached(dataset.pk), list(CACHE.glob("*.partial"))) == (set(), [])
 
 

@@ -4,7 +4,7 @@ import signal
 import pytest
 import requests
 
-from tests.support.archives import record
+from tests.support.archives import record, response
 from tests.support.in_process import parse_csv, write_files
 from tests.support.installation import Installation
 from tests.support.stand_in import hold
@@ -90,8 +90,12 @@ def test_imports_and_a_backup_that_is_restored_elsewhere(embedded, crawl_files, 
     before = embedded.exports("mine", ["hosts", "links"]), embedded.ok("export", "paper", "language-pairs")
     assert b"never-crawled1.com,0,sv,directory" in before[0]
 
-    embedded.environment["ATLAS_PLATFORM_LIST"] = str(*write_files(tmp_path, {"more.txt": b"a.com"}))
-    assert b"workers did not use your ATLAS_PLATFORM_LIST" in embedded.run("reindex", "paper").stderr
+    rules = b'["Mine"]\ncategory = "Utility"\nfiles = ["mine"]'
+    page, rules = write_files(tmp_path, {"one.warc": response('<script src="/mine.js"></script>'), "r.toml": rules})
+    embedded.environment["ATLAS_LIBRARY_RULES"] = str(rules)  # which the running worker does not have
+    embedded.ok("ingest", "ruled", page)
+    assert b"Mine,1,1" in embedded.ok("export", "ruled", "libraries")
+    assert embedded.ok("reread", "ruled") == b"ruled has no page table of an older version.\n"
 
     embedded.kill_everything()
     shutil.move(embedded.home, tmp_path / "it's a [restored] home")

@@ -12,7 +12,7 @@ from ingest import shard_reader, storage
 from ingest.models import Dataset, Shard
 from ingest.progress import measure_progress
 from ingest.shards import read_again, remove_shards
-from studies.index import NotInDataError
+from studies.index.errors import NotInDataError
 from tests.support.archives import gzipped, read, response
 from tests.support.in_process import add_files, export, index_of, ingest, keyed, rows, work_on, write_files
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from ingest import language_model
+from ingest import language_model, storage
 from ingest.errors import InputError
 from ingest.intake import Intake
 from ingest.models import Dataset
@@ -123,6 +123,20 @@ def test_without_the_default_model_a_new_dataset_takes_cld2_and_says_so(name, cr
     dataset = work_on(Intake(name, notify=notes.append).add_files([Source.named(str(crawl_files[0]))]))
     assert (dataset.detector, index_of(name).manifest.provenance.detector) == ("cld2", "CLD2")
     assert "will use the CLD2 detector" in notes[0]
+
+
+def test_workers_read_with_the_model_of_whoever_started_the_dataset(name, crawl_files, configure):
+    dataset = add_files(name, crawl_files[:1])
+    configure(ATLAS_LANGUAGE_MODEL="/no/such/model.ftz")
+    assert index_of(work_on(dataset)).facts["pages"] == 20
+
+
+def test_a_model_that_is_not_in_storage_is_taken_from_a_worker_that_has_it(name, crawl_files, configure):
+    dataset = add_files(name, crawl_files[:1])
+    storage.remove("models")
+    work_on(dataset)
+    configure(ATLAS_LANGUAGE_MODEL="/no/such/model.ftz")
+    assert index_of(ingest(name, crawl_files[:2])).facts["pages"] == 40
 
 
 def test_a_named_model_that_is_none_is_an_error(name, crawl_files, configure):

@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from explorer.fleet.status import servers_out_of_reach, why_waiting
 from explorer.models import Worker
+from ingest import storage
 from ingest.catalogue import Catalogue
 from ingest.errors import InputError, MustWaitError
 from ingest.intake import Intake
@@ -160,6 +161,7 @@ def test_a_command_that_starts_offline_does_not_wait_for_a_list(stand_in, paths)
 
 def test_a_busy_server_of_the_language_model_uses_up_no_attempts(stand_in, name, crawl_files, configure):
     shard = add_files(name, crawl_files[:1]).shards.get()
+    storage.remove("models")  # as for a dataset of format 1
     configure(ATLAS_LANGUAGE_MODEL=f"{stand_in.url}/model.ftz")
     stand_in.outage = refuse(503, retry_after=600)
     assert (try_now(shard).state, shard.attempts, "language model" in shard.reason) == ("queued", 0, True)

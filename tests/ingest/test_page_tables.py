@@ -12,7 +12,7 @@ from ingest import shard_reader, storage
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
 from ingest.shards import remove_shards
-from studies.building.schedule import start_due_builds
+from studies.index.schedule import start_due_builds
 from tests.support.archives import gzipped, response
 from tests.support.in_process import add_files, ingest, work_on, write_files
 

@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from explorer.options import OPTIONS
+from explorer.product_graph import product_graph
 from explorer.reference import reference
 from explorer.urls import dataset_patterns
 
@@ -12,8 +13,13 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def test_the_reference_holds_every_command_setting_table_and_chart():
-    """On a failure, run `crawl-atlas reference > docs/reference.md`."""
+    """On a failure, run `make docs`."""
     assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == reference()
+
+
+def test_the_graph_of_products_is_that_of_the_code():
+    """On a failure, run `make docs`."""
+    assert (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").endswith(product_graph())
 
 
 def test_settings_come_from_the_declared_options_and_from_nowhere_else():

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-from studies.manifest import FORMAT_VERSION
 from tests.support.installation import Installation
 
 EXPORT_ALL = """
@@ -18,9 +17,9 @@ for name in {names!r}:
 """
 
 
-@pytest.fixture(params=range(1, FORMAT_VERSION + 1))
+@pytest.fixture(params=sorted(Path(__file__).with_name("stored").glob("*.tar.xz")), ids=lambda path: path.name)
 def stored(request, tmp_path):
-    with tarfile.open(Path(__file__).with_name("stored") / f"format-{request.param}.tar.xz") as archive:
+    with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, filter="data")
     with Installation(tmp_path / "home") as installation:
         yield installation

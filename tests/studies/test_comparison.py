@@ -1,10 +1,12 @@
 import pytest
 
+from ingest.directories import attach_file_directory
 from ingest.imported_pairs import import_pairs
 from ingest.sources import Source
-from studies.comparison.tables import differences
-from studies.index import NotInDataError
-from tests.support.in_process import index_of, keyed, rows, work_on, write_files
+from studies.comparison.differences import differences
+from studies.index.errors import NotInDataError
+from studies.index.manifest import Provenance
+from tests.support.in_process import index_of, ingest, keyed, rows, work_on, write_files
 
 
 def test_language_pairs_stand_side_by_side_where_both_have_the_source(demo, imported):
@@ -40,3 +42,32 @@ def test_differences_in_format_detector_and_size_are_named(demo, known):
     said = " ".join(differences(index_of(demo), index_of(known[2])))
     assert all(words in said for words in ("formats differ", "detectors differ", "sample sizes differ"))
     assert differences(index_of(demo), index_of(demo)) == []
+
+
+def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path):
+    (hosts,) = write_files(tmp_path, {"hosts.csv": b"never-crawled1.com,sv\n"})
+    attach_file_directory(dataset := ingest(name, crawl_files[:1]), Source.named(str(hosts)), patience=1)
+    latest = index_of(work_on(dataset))
+    assert differences(latest, index_of(name, 1)) == ["The language directories differ: hosts.csv and none."]
+    assert "The language directories differ: none and hosts.csv." in differences(index_of(imported), latest)
+
+
+# `files` and `crawl` are part of the size and the source, which are always stated. So is `synthetic`.
+@pytest.mark.parametrize(
+    "change",
+    [
+        *(
+            {"provenance": {field: {"kind": "wat", "seed": 7}.get(field, "another")}}
+            for field in Provenance.__struct_fields__
+            if field not in ("files", "crawl", "synthetic")
+        ),
+        {"directory_key": "another"},
+        {"page_table_versions": [1, 99]},
+    ],
+    ids=str,
+)
+def test_each_difference_between_two_recipes_is_named(demo, change):
+    other = index_of(demo)
+    stored = other.build.manifest
+    other.build.manifest = stored | change | {"provenance": stored["provenance"] | change.get("provenance", {})}
+    assert len(differences(index_of(demo), other)) == 1

@@ -8,11 +8,13 @@ from explorer.fleet.celery_app import JOB_KINDS
 from ingest.intake import Intake
 from ingest.models import Dataset, DirectoryPart, Shard
 from ingest.sources import Source
-from studies.building.schedule import start_due_builds
 from studies.graph.requests import request_study
-from studies.index import open_index
+from studies.index.schedule import start_due_builds
+from studies.index.versions import open_index
 from studies.models import Build, Study
 from studies.registry import TABLES
+from studies.tables.declaration import Query
+from studies.tables.reading import fetch
 from studies.tables.selection import Selection
 
 _PATH_TO_DATASET = {
@@ -80,6 +82,15 @@ def keyed(name, table, keys, cells, /, **values):
     table = {pick(row, keys): pick(row, cells) for row in found}
     assert len(table) == len(found)
     return table
+
+
+def stored_rows(index):
+    """Each stored product's rows, in an order of their own. The order within a list means nothing either."""
+
+    def cells(row):
+        return tuple(sorted(cell) if isinstance(cell, list) else cell for cell in row.values())
+
+    return {name: sorted(map(cells, fetch(index, Query(f"FROM {name}"))), key=repr) for name in index.manifest.products}
 
 
 def export(name, table, /, **values):

@@ -1,10 +1,11 @@
+from functools import partial
 from typing import Any
 
 from django.core.management.base import CommandParser
 
-from explorer.fleet.coordinator import coordinating
-from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand, retry_failed_build
-from explorer.management.watching import wait_for_directory, wait_for_index
+from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand
+from explorer.management.indexing import finish_indexing
+from explorer.management.watching import wait_for_directory
 from ingest.directories import attach_crawl_directory, attach_file_directory
 from ingest.errors import InputError
 from ingest.sources import Source
@@ -27,7 +28,4 @@ class Command(DatasetCommand):
         else:
             source = Source.named(options["file"])
             directory = attach_file_directory(dataset, source, PATIENCE_SECONDS, self.stderr.write)
-        retry_failed_build(dataset)
-        with coordinating():
-            wait_for_directory(directory, dataset)
-            self.say(wait_for_index(dataset))
+        self.say(finish_indexing(dataset, partial(wait_for_directory, directory)))

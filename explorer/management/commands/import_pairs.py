@@ -2,9 +2,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from explorer.fleet.coordinator import coordinating
-from explorer.management.base import PATIENCE_SECONDS, DatasetCommand, retry_failed_build
-from explorer.management.watching import wait_for_index
+from explorer.management.base import PATIENCE_SECONDS, DatasetCommand
+from explorer.management.indexing import finish_indexing
 from ingest.imported_pairs import import_pairs
 from ingest.sources import Source
 
@@ -20,6 +19,4 @@ class Command(DatasetCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         source = Source.named(options["file"])
         dataset = import_pairs(options["name"], source, options["public"], PATIENCE_SECONDS, self.stderr.write)
-        retry_failed_build(dataset)
-        with coordinating():
-            self.say(wait_for_index(dataset))
+        self.say(finish_indexing(dataset))

@@ -4,10 +4,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from explorer.fleet.coordinator import coordinating
-from explorer.fleet.spare_tables import remove_spare_tables
-from explorer.management.base import CATALOGUE, DatasetCommand, retry_failed_build
-from explorer.management.watching import wait_for_index, wait_for_shards
+from explorer.management.base import CATALOGUE, DatasetCommand
+from explorer.management.indexing import explain_files, finish_indexing
+from explorer.management.watching import wait_for_shards
 from ingest.crawl_sample import plan_sample
 from ingest.errors import InputError
 from ingest.intake import Intake
@@ -15,8 +14,6 @@ from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import DUPLICATE, UNREAD
 from ingest.sources import Source
-
-_FILES_LISTED = 20
 
 
 def _file_count(text: str) -> int | str:
@@ -50,14 +47,10 @@ class Command(DatasetCommand):
         intake = Intake(options["name"], options["detector"], options["public"], self.stderr.write)
         faults: list[str] = []
         dataset = self._add_sample(intake, options) if options["crawl"] else self._add_files(intake, options, faults)
-        retry_failed_build(dataset)
-        with coordinating():
-            wait_for_shards(dataset)
-            self.say(wait_for_index(dataset))
-        remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))
-        for line in _explanations(dataset, [DUPLICATE]):
+        self.say(finish_indexing(dataset, wait_for_shards))
+        for line in explain_files(dataset, [DUPLICATE]):
             self.stderr.write(line)
-        if faults := faults + _explanations(dataset, [State.DAMAGED, *UNREAD]):
+        if faults := faults + explain_files(dataset, [State.DAMAGED, *UNREAD]):
             raise InputError("\n".join(faults))
 
     def _add_sample(self, intake: Intake, options: dict[str, Any]) -> Dataset:
@@ -85,11 +78,3 @@ class Command(DatasetCommand):
         if not sources and (faults or not Dataset.objects.filter(name=intake.name).exists()):
             raise InputError("\n".join(faults) or "Name some files, folders or URLs, or give --crawl and --files.")
         return intake.add_files(sources)
-
-
-def _explanations(dataset: Dataset, states: list[str]) -> list[str]:
-    shards = dataset.shards.filter(state__in=states).order_by("source")
-    lines = [shard.explanation for shard in shards[:_FILES_LISTED]]
-    if (more := shards.count() - len(lines)) > 0:
-        lines.append(f"And {more:,} more: see `crawl-atlas export {dataset} shards`.")
-    return lines

@@ -7,16 +7,17 @@ from explorer.web.door import Visit
 from explorer.web.listing import Link
 from explorer.web.page import PAGING, Page
 from ingest.progress import measure_progress
-from studies.building.schedule import is_awaiting_index
 from studies.comparison import charts as comparison
-from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON, Comparing, differences
+from studies.comparison.differences import differences
+from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON, Comparing
 from studies.crawl.tables import SHARDS
-from studies.index import Index, visible_datasets
+from studies.index.manifest import Need
+from studies.index.schedule import is_awaiting_index
+from studies.index.versions import Index, visible_datasets
 from studies.languages import findings as language_findings
 from studies.languages.charts import CHORD
 from studies.languages.tables import LANGUAGE_PAIRS
-from studies.manifest import Need
-from studies.registry import CHARTS, TABLE_GROUPS, TABLES
+from studies.registry import CHARTS, STUDIES, TABLES
 from studies.scripts import findings as script_findings
 
 _TABLE_ROWS = 50
@@ -41,10 +42,12 @@ def overview(visit: Visit) -> HttpResponse:
             "versions": index.dataset.builds.exclude(number=None).order_by("-number")[:20],
             "tables": _tables(index),
         }
-    if index.has(Need.LANGUAGES):
+    if LANGUAGE_PAIRS.is_in(index):
         filters = language_findings.opening_filters(index)
         context["language_finding"] = language_findings.headline(page.select(LANGUAGE_PAIRS, **filters))
         context["chord"] = page.figure(CHORD, **filters)
+    elif index.has(Need.LANGUAGES):
+        context["language_finding"] = "Languages are not in this version."
     if index.has(Need.PAGES):
         context["script_finding"] = script_findings.headline(index)
     return page.render("dataset/overview.html", index.dataset.name, **context)
@@ -52,12 +55,12 @@ def overview(visit: Visit) -> HttpResponse:
 
 def _tables(index: Index) -> dict[str, list[Link]]:
     groups = {
-        group: [
+        study.title: [
             Link(table.title, address(index, "table", table.name))
-            for table in tables
-            if index.has(table.need) and not issubclass(table.parameters, Comparing)
+            for table in study.tables
+            if table.is_in(index) and not issubclass(table.parameters, Comparing)
         ]
-        for group, tables in TABLE_GROUPS.items()
+        for study in STUDIES
     }
     return {group: links for group, links in groups.items() if links}
 
@@ -74,7 +77,7 @@ def table_page(visit: Visit, table: str) -> HttpResponse:
         if chart.table is declared
     ]
     listing = page.listing(declared, _TABLE_ROWS, paged=True)
-    filters = page.filters(declared.parameters) if visit.index.has(declared.need) else None
+    filters = page.filters(declared.parameters) if declared.is_in(visit.index) else None
     return page.render("dataset/table.html", declared.title, listing=listing, filters=filters, charts=charts)
 
 
@@ -86,7 +89,7 @@ def chart_page(visit: Visit, chart: str) -> HttpResponse:
         declared.table.title,
         figure=page.figure(declared),
         listing=page.listing(declared.table, 25, paged=True),
-        filters=page.filters(declared.parameters) if visit.index.has(declared.table.need) else None,
+        filters=page.filters(declared.parameters) if declared.table.is_in(visit.index) else None,
     )
 
 

@@ -16,8 +16,8 @@ from studies.graph import charts, fit_tables, tables
 from studies.graph.network_views import describe_network, in_colour
 from studies.graph.parameters import Forecasting, OneStudy
 from studies.graph.requests import StudyRequest, default_sizes, request_study
-from studies.index import NotFoundError, NotInDataError
-from studies.manifest import Need
+from studies.index.errors import NotFoundError, NotInDataError
+from studies.index.manifest import Need
 from studies.models import Study
 
 _REQUESTS_PER_MINUTE = 10

@@ -14,11 +14,11 @@ from ingest.imported_pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources import Source
 from studies.crawl.description import describe_size
-from studies.index import Index, NotInDataError, open_index, visible_datasets
+from studies.index.errors import NotInDataError
+from studies.index.versions import Index, open_index, visible_datasets
 from studies.languages import findings, paper
 from studies.languages.charts import CHORD
 from studies.languages.tables import LANGUAGE_PAIRS
-from studies.manifest import Need
 
 BABEL = "babel-2012"
 
@@ -61,7 +61,7 @@ def _is_readable(index: Index) -> bool:
 
 def _showcase(indexes: list[Index]) -> Index | None:
     """Real data if there is enough of it, the newest first."""
-    candidates = [index for index in indexes if index.has(Need.LANGUAGES)]
+    candidates = [index for index in indexes if LANGUAGE_PAIRS.is_in(index) and not index.products.lost_files()]
     candidates.sort(key=lambda index: (index.dataset.synthetic, -index.dataset.pk))
     return next((index for index in candidates if not findings.is_too_small(index)), next(iter(candidates), None))
 

@@ -8,13 +8,14 @@ from explorer.web.door import Visit
 from explorer.web.listing import Link
 from explorer.web.page import PAGING, Filters, Page
 from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
-from studies.index import Index, NotFoundError
+from studies.index.errors import NotFoundError
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.language_names import code_of, covers
 from studies.languages import charts, findings, paper
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
-from studies.manifest import Need
 from studies.tables.declaration import Row
 from studies.tables.selection import Selection
 

@@ -5,8 +5,8 @@ from explorer.web.door import Visit
 from explorer.web.listing import Link
 from explorer.web.page import PAGING, Page
 from studies.charts.declaration import Chart
-from studies.index import NotFoundError
-from studies.manifest import Need
+from studies.index.errors import NotFoundError
+from studies.index.manifest import Need
 from studies.scripts import charts, cooccurrence, findings, tables, trust
 from studies.scripts.parameters import LibraryCombination, OneLibrary, ScriptHost, ScriptParameters
 from studies.scripts.search import matching_pages, unseen_terms

@@ -7,7 +7,7 @@ import pytest
 from studies.charts.colours import OTHER
 from studies.graph import fit_tables
 from studies.graph.requests import request_study
-from studies.index import open_index
+from studies.index.versions import open_index
 from studies.models import Study
 from tests.support.in_process import index_of, ingest, keyed, rows, run_study, select, work_on
 from tests.support.pages import chart_data, text_of

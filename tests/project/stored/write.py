@@ -11,7 +11,7 @@ import django
 
 
 def write():
-    from studies.manifest import FORMAT_VERSION
+    from studies.index.manifest import FORMAT_VERSION
     from studies.registry import TABLES
     from tests.support.installation import Installation
     from tests.support.random_crawls import random_crawl, shard_files

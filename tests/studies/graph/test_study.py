@@ -10,7 +10,8 @@ from studies.graph.charts import GROWTH
 from studies.graph.graphml import graphml
 from studies.graph.requests import request_study
 from studies.graph.sampling import draw_order
-from studies.index import NotFoundError, open_index
+from studies.index.errors import NotFoundError
+from studies.index.versions import open_index
 from studies.models import Study
 from tests.support.in_process import export, index_of, ingest, keyed, rows, run_study, work_on
 from tests.support.random_crawls import domain_of

@@ -11,7 +11,7 @@ from ingest.catalogue import Catalogue
 from ingest.directories import attach_crawl_directory, attach_file_directory, detach_directory
 from ingest.errors import InputError
 from ingest.sources import Source
-from studies.index import NotInDataError
+from studies.index.errors import NotInDataError
 from studies.languages.filters import coverage_caveat
 from tests.support.archives import gzipped, wat_records
 from tests.support.in_process import index_of, ingest, keyed, rows, work_on, write_files

@@ -7,7 +7,7 @@ from urllib.parse import urljoin, urlsplit
 
 import pytest
 
-from studies.index import NotInDataError
+from studies.index.errors import NotInDataError
 from studies.scripts.search import matching_pages, unseen_terms
 from studies.scripts.trust import describe_exposure
 from studies.tables.parameters import ParameterError, join_list
@@ -194,7 +194,7 @@ def test_a_new_rule_needs_only_a_new_build_and_leaves_the_old_one_alone(name, tm
     archive.unlink()
     (rules,) = write_files(tmp_path, {"rules.toml": b'["Ours"]\ncategory = "Utility"\nfiles = ["our-own-thing"]\n'})
     configure(ATLAS_LIBRARY_RULES=rules)
-    dataset.revise()
+    dataset.reindex()
     assert keyed(work_on(dataset), "libraries", "library", "pages") == {"Ours": 1}
     assert rows(name, "libraries", v=1) == rows(name, "unrecognised-scripts") == []
     assert len({index_of(name, version).manifest.provenance.library_rules for version in (1, 2)}) == 2

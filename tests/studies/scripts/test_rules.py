@@ -2,8 +2,9 @@ from urllib.parse import urlsplit
 
 import pytest
 
+from ingest.errors import InputError
 from studies.scripts.recognition import Match, Recogniser
-from studies.scripts.rules import RulesError, load_rules
+from studies.scripts.rules import load_rules
 
 RULES = load_rules()
 RECOGNISER = Recogniser(RULES)
@@ -92,7 +93,7 @@ def test_version_follows_the_content(load_with):
     ],
 )
 def test_bad_rule_is_refused_with_file_rule_and_cause(load_with, text, rule, cause):
-    with pytest.raises(RulesError) as refusal:
+    with pytest.raises(InputError) as refusal:
         load_with(text)
     assert str(refusal.value).startswith(f"site.toml, rule '{rule}': ")
     assert cause in str(refusal.value)
@@ -105,6 +106,6 @@ def test_unreadable_file_is_refused_without_showing_its_folder(tmp_path, content
     path = tmp_path / "site.toml"
     if content:
         path.write_bytes(content)
-    with pytest.raises(RulesError, match=rf"^site\.toml {cause}") as refusal:
+    with pytest.raises(InputError, match=rf"^site\.toml {cause}") as refusal:
         load_rules(path)
     assert str(tmp_path) not in str(refusal.value)

@@ -1,0 +1,22 @@
+from typing import TYPE_CHECKING
+
+from django.apps import AppConfig
+
+from ingest.signals import index_requested
+
+if TYPE_CHECKING:
+    from ingest.models import Dataset
+
+
+class StudiesConfig(AppConfig):
+    name = "studies"
+
+    def ready(self) -> None:
+        index_requested.connect(_choose_lists)
+
+
+def _choose_lists(dataset: "Dataset", **_: object) -> None:
+    from studies.index.chosen_lists import choose_lists
+    from studies.registry import LISTS
+
+    choose_lists(dataset, LISTS)

@@ -1,1 +1,0 @@
-"""Making a build: an ordered list of steps, each of which writes one Parquet file."""

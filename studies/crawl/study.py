@@ -1,0 +1,16 @@
+from collections.abc import Iterator, Mapping
+
+from ingest.models import Dataset
+from studies.crawl import tables
+from studies.declaration import StudyDeclaration
+from studies.index.manifest import Need, Provenance
+
+
+def _answers(provenance: Provenance, _: Mapping[str, int]) -> Iterator[Need]:
+    if provenance.kind != Dataset.Kind.PAIRS:
+        yield Need.PAGES
+    if provenance.kind == Dataset.Kind.FULL:
+        yield Need.MARKUP
+
+
+STUDY = StudyDeclaration("The crawl", tables.TABLES, keeps=["shards"], answers=_answers)

@@ -1,0 +1,36 @@
+"""Whoever asks for a build chooses its lists. They are stored with the dataset until the next one asks."""
+
+from collections.abc import Sequence
+
+import msgspec
+from django.conf import settings
+
+from ingest.jobs.model import State
+from ingest.models import Dataset
+from studies.index.lists import ExtensibleList, ListContents
+from studies.models import ChosenLists
+
+
+def choose_lists(dataset: Dataset, lists: Sequence[ExtensibleList]) -> dict[str, ListContents]:
+    """Store this process's lists. Call it with the dataset locked, so that no build sees half of a request."""
+    chosen = {one.name: one.read(getattr(settings, one.setting)) for one in lists}
+    before = list_versions(dataset) or _last_built_with(dataset)
+    ChosenLists.objects.update_or_create(dataset=dataset, defaults={"contents": msgspec.to_builtins(chosen)})
+    if before and any(before.get(name) != contents.version for name, contents in chosen.items()):
+        dataset.revise()
+    return chosen
+
+
+def chosen_lists(dataset: Dataset) -> dict[str, ListContents]:
+    stored = ChosenLists.objects.filter(dataset=dataset).first()
+    return msgspec.convert(stored.contents, dict[str, ListContents]) if stored else {}
+
+
+def list_versions(dataset: Dataset) -> dict[str, str]:
+    return {name: contents.version for name, contents in chosen_lists(dataset).items()}
+
+
+def _last_built_with(dataset: Dataset) -> dict[str, str]:
+    """Format 1 stored no lists, but each build's provenance has their versions."""
+    build = dataset.builds.filter(state=State.DONE).order_by("pk").last()
+    return build.manifest["provenance"] if build and build.manifest else {}

@@ -1,0 +1,1 @@
+"""What runs a plan: each engine turns a recipe into the same products."""

@@ -1,0 +1,76 @@
+"""The relations of a recipe, as DuckDB reads them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ingest import storage
+from ingest.host_languages import DIRECTORY_SCHEMA
+from ingest.reading.page_table import SCHEMA as PAGE_SCHEMA
+from studies.engine import Connection, literal, parquet
+from studies.index.recipe import DIRECTORY, IMPORTED_PAIRS, PAGE_TABLES, SHARDS, PageTable, Recipe, shard_frame
+
+BATCH_PAGES = 200_000  # sorted into the groups at a time, since DuckDB holds a partitioned write in memory
+SCRATCH_FORMAT = "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 0"
+
+
+class Rows(NamedTuple):
+    """Queries for a relation's rows."""
+
+    whole: str
+    by_group: Sequence[str] = ()  # if it is split
+    scratch: Sequence[Path] = ()  # the files to delete after its last reader
+
+
+def recipe_rows(
+    connection: Connection, recipe: Recipe, folder: Path, groups: int, check_claim: Callable[[], None]
+) -> dict[str, Rows]:
+    if recipe.imported_pairs:
+        return {IMPORTED_PAIRS: Rows(f"FROM {parquet([storage.address(recipe.imported_pairs)])}")}
+    directory = [storage.address(file) for file in recipe.directory_files]
+    directory.append(_written(DIRECTORY_SCHEMA.empty_table(), folder / "no-directory.parquet"))
+    # Read last and by name, a table of today's version with no rows adds the facts that older ones lack, as nulls.
+    template = _written(PAGE_SCHEMA.empty_table(), folder / "no-pages.parquet")
+    pages = Rows(_numbered_pages(0, recipe.page_tables, template))
+    if groups > 1:
+        for first, tables in _batches(recipe.page_tables):
+            check_claim()
+            _split_by_domain(connection, _numbered_pages(first, tables, template), groups, folder / f"pages-{first}")
+        files = [sorted(folder.glob(f"pages-*/part={group}/*")) for group in range(groups)]
+        by_group = [f"FROM {parquet(part)}" if part else f"{pages.whole} LIMIT 0" for part in files]
+        pages = Rows(pages.whole, by_group, [file for part in files for file in part])
+    return {
+        PAGE_TABLES: pages,
+        SHARDS: Rows(f"FROM {parquet([_written(shard_frame(recipe.shards), folder / 'shards.parquet')])}"),
+        DIRECTORY: Rows(f"FROM {parquet(directory)}"),
+    }
+
+
+def _numbered_pages(first_shard: int, tables: Sequence[PageTable], template: str) -> str:
+    files = parquet([*(storage.address(table.file) for table in tables), template], by_name=True)
+    shard = f"({first_shard} + file_index)"
+    return f"SELECT {shard}::INTEGER AS shard, ({shard}::BIGINT << 32) + file_row_number AS page, * FROM {files}"
+
+
+def _batches(tables: Sequence[PageTable]) -> Iterator[tuple[int, Sequence[PageTable]]]:
+    """The number of each batch's first shard, and its page tables."""
+    first = pages = 0
+    for number, table in enumerate(tables):
+        if number > first and pages + table.pages > BATCH_PAGES:
+            yield first, tables[first:number]
+            first, pages = number, 0
+        pages += table.pages
+    yield first, tables[first:]
+
+
+def _split_by_domain(connection: Connection, pages: str, groups: int, folder: Path) -> None:
+    grouped = f"SELECT *, hash(domain) % {groups} AS part FROM ({pages})"
+    connection.execute(f"COPY ({grouped}) TO {literal(folder)} ({SCRATCH_FORMAT}, PARTITION_BY part)")
+
+
+def _written(table: pa.Table, file: Path) -> str:
+    pq.write_table(table, file)
+    return str(file)

@@ -1,0 +1,43 @@
+"""The lists that an operator can extend. Whoever asks for a build reads them, and workers get their contents."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from ingest.errors import InputError
+
+
+@dataclass(frozen=True)
+class TextFile:
+    name: str
+    text: str
+
+
+@dataclass(frozen=True)
+class ListContents:
+    version: str
+    files: tuple[TextFile, ...]  # the bundled one, and then the operator's
+
+
+Lists = Mapping[str, ListContents]
+
+
+@dataclass(frozen=True)
+class ExtensibleList:
+    name: str  # in the recipe and the provenance
+    bundled: Path
+    setting: str  # names the operator's file
+    version: Callable[[tuple[TextFile, ...]], str]  # also refuses a bad file
+
+    def read(self, extra: Path | None = None) -> ListContents:
+        files = tuple(_read_text(path) for path in (self.bundled, extra) if path)
+        return ListContents(self.version(files), files)
+
+
+def _read_text(path: Path) -> TextFile:
+    try:
+        return TextFile(path.name, path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise InputError(f"{path.name} is not UTF-8 text.") from None

@@ -1,0 +1,61 @@
+"""What a build was made from, what it holds, and what it can answer."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+import msgspec
+
+FORMAT_VERSION = 2
+
+
+class Need(StrEnum):
+    """Something that a table or column needs from the data. The value names it for the reader."""
+
+    PAGES = "pages"
+    LANGUAGES = "languages"
+    TEXT = "page languages"
+    MARKUP = "inline scripts and integrity attributes"
+
+
+class PageFact(NamedTuple):
+    """A column of the page tables that a table or column needs. A build has it only if all of its files do."""
+
+    name: str
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Provenance(msgspec.Struct):
+    """The recipe in brief, as exports state it."""
+
+    kind: str
+    source: str
+    crawl: str | None
+    seed: int | None
+    files: int
+    detector: str | None
+    model_sha256: str | None
+    directory: str | None
+    suffix_list: str | None
+    platform_list: str
+    library_rules: str
+    synthetic: bool
+
+
+class StoredProduct(msgspec.Struct):
+    version: int
+    files: list[str]  # in the build's folder
+
+
+class Manifest(msgspec.Struct):
+    format: int
+    provenance: Provenance
+    directory_key: str | None  # two directories may have one name
+    page_table_versions: list[int]
+    page_facts: list[str]
+    answers: list[Need]
+    products: dict[str, StoredProduct]
+    columns: dict[str, dict[str, str]]  # each table's, with their definitions, which hold for this build for good
+    facts: dict[str, int]
+    skipped: dict[str, int]

@@ -1,0 +1,40 @@
+"""A product is one relation of a build. It is named `study.product`, and reads only the products that it names."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+
+@dataclass(frozen=True, kw_only=True)
+class Product:
+    name: str
+    version: int  # raised when its columns or their meaning change
+    row: str  # what a row is
+    reads: tuple[str, ...] = ()
+    # An engine may make a split product for one group of domains at a time, from that group's rows of the split
+    # products that it reads. Every other reader gets the rows of all groups.
+    split: bool = False
+    # The columns to add up where the groups' rows agree in all the others. Every reader then gets the totals.
+    sums: tuple[str, ...] = ()
+    order: str = ""  # of its stored rows, so that a query can skip most of them
+
+    @property
+    def short_name(self) -> str:
+        return self.name.partition(".")[2]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SqlProduct(Product):
+    sql: str
+    constants: tuple[str, ...] = ()  # the $names in it
+
+
+@dataclass(frozen=True, kw_only=True)
+class PythonProduct(Product):
+    schema: pa.Schema
+    make: Callable[..., Iterable[pa.RecordBatch]]  # takes the recipe's lists, then each input's batches
+
+
+def batch_of(rows: Iterable[tuple[object, ...]], schema: pa.Schema) -> pa.RecordBatch:
+    return pa.RecordBatch.from_struct_array(pa.array(rows, pa.struct(schema)))

@@ -1,0 +1,63 @@
+"""Everything that a build depends on. Two builds of one recipe have the same figures, on any machine."""
+
+import msgspec
+import pyarrow as pa
+
+from studies.index.lists import ListContents
+from studies.index.manifest import Provenance
+
+RECIPE_FILE = "recipe.json"  # in the build's folder
+
+# What a product may read of the recipe.
+PAGE_TABLES = "recipe.page_tables"  # with `shard`, and `page`, which numbers pages by shard and place in the archive
+SHARDS = "recipe.shards"
+DIRECTORY = "recipe.directory"
+IMPORTED_PAIRS = "recipe.imported_pairs"
+RELATIONS = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, IMPORTED_PAIRS})
+
+
+class PageTable(msgspec.Struct):
+    file: str
+    version: int
+    suffix_list: str
+    pages: int
+    skipped: dict[str, int]
+
+
+class ShardEntry(msgspec.Struct):
+    source: str
+    state: str
+    reason: str
+    page_table: PageTable | None  # if its pages count
+
+
+class Recipe(msgspec.Struct):
+    provenance: Provenance
+    shards: list[ShardEntry]  # in the order of their names
+    imported_pairs: str
+    directory_key: str | None
+    directory_files: list[str]
+    lists: dict[str, ListContents]
+
+    @property
+    def page_tables(self) -> list[PageTable]:
+        """A shard's number in the build is its place in this list."""
+        return [shard.page_table for shard in self.shards if shard.page_table]
+
+    @property
+    def relations(self) -> frozenset[str]:
+        return frozenset({IMPORTED_PAIRS}) if self.imported_pairs else RELATIONS - {IMPORTED_PAIRS}
+
+
+def shard_frame(shards: list[ShardEntry]) -> pa.Table:
+    numbers = iter(range(len(shards)))
+    return pa.table(
+        {
+            "position": pa.array(range(len(shards)), pa.int32()),
+            "shard": pa.array([next(numbers) if shard.page_table else None for shard in shards], pa.int32()),
+            "source": pa.array([shard.source for shard in shards], pa.string()),
+            "state": pa.array([shard.state for shard in shards], pa.string()),
+            "pages": pa.array([shard.page_table.pages if shard.page_table else 0 for shard in shards], pa.int64()),
+            "reason": pa.array([shard.reason for shard in shards], pa.string()),
+        }
+    )

@@ -1,0 +1,48 @@
+"""A build's stored products, as queries see them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+
+import duckdb
+
+from ingest import storage
+from studies.engine import Connection, parquet
+from studies.index.adapters import adapters_for
+from studies.index.manifest import StoredProduct
+from studies.index.sql_files import product_files
+
+
+@dataclass(frozen=True)
+class StoredProducts:
+    folder: str
+    products: Mapping[str, StoredProduct]
+
+    @cached_property
+    def queries(self) -> dict[str, str]:
+        """For each product that the build has in today's version, or that an adapter can give it."""
+        versions = {name: product.version for name, product in self.products.items()}
+        current = {(file.path.stem, file.version) for file in product_files()}
+        adapted = {one.product: one.sql for one in adapters_for(versions) if (one.product, one.version) in current}
+        return adapted | {name: f"FROM stored.{name}" for name in versions if (name, versions[name]) in current}
+
+    def define(self, connection: Connection) -> bool:
+        """Make them the tables of the connection's database. False if some cannot be, for lack of a file."""
+        views = {
+            f"stored.{name}": f"FROM {parquet([storage.address(file) for file in self._files(name)])}"
+            for name in self.products
+        }
+        connection.execute("CREATE SCHEMA IF NOT EXISTS stored")
+        defined = 0
+        for name, query in (views | self.queries).items():
+            with suppress(duckdb.IOException, duckdb.CatalogException):
+                connection.execute(f"CREATE VIEW IF NOT EXISTS {name} AS {query}")
+                defined += 1
+        return defined == len(views) + len(self.queries)
+
+    def lost_files(self) -> list[str]:
+        return storage.missing([file for name in self.products for file in self._files(name)])
+
+    def _files(self, name: str) -> list[str]:
+        return [f"{self.folder}/{file}" for file in self.products[name].files]

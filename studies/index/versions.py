@@ -1,0 +1,106 @@
+"""A dataset as one reader sees it: one build, or none yet."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePosixPath
+
+import msgspec
+from django.db.models import QuerySet
+
+from ingest.jobs.model import State
+from ingest.models import Dataset
+from studies.index.errors import LostFileError, NotFoundError, NotInDataError, NotInVersionError
+from studies.index.manifest import FORMAT_VERSION, Manifest, Need, PageFact
+from studies.index.stored import StoredProducts
+from studies.models import Build
+
+
+@dataclass(frozen=True)
+class Index:
+    dataset: Dataset
+    build: Build | None
+    pinned: bool
+    sees_private: bool
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        if self.build is None:
+            raise NotInDataError(f"{self.dataset} has no index yet. It gets one when its first files have been read.")
+        if self.build.manifest["format"] > FORMAT_VERSION:  # type: ignore[index]
+            raise NotInDataError(f"A newer version of Crawl Atlas indexed {self.dataset}. Upgrade to read it.")
+        return msgspec.convert(self.build.manifest, Manifest)
+
+    @property
+    def version(self) -> int | None:
+        return self.build.number if self.build else None
+
+    @property
+    def facts(self) -> dict[str, int]:
+        return self.manifest.facts
+
+    @cached_property
+    def products(self) -> StoredProducts:
+        return StoredProducts(self.build.folder, self.manifest.products) if self.build else StoredProducts("", {})
+
+    def has(self, need: Need | PageFact | None) -> bool:
+        if need is None or self.build is None:
+            return need is None
+        return need.name in self.manifest.page_facts if isinstance(need, PageFact) else need in self.manifest.answers
+
+    def require(self, need: Need | PageFact | None) -> None:
+        if need and self.manifest and not self.has(need):
+            if isinstance(need, PageFact) and self.has(Need.PAGES):
+                raise NotInDataError(
+                    f"The answer is not in this data: files of {self.dataset} were read before {need} was kept. "
+                    f"`crawl-atlas reread {self.dataset}` reads them again."
+                )
+            raise NotInDataError(f"The answer is not in this data: {self.dataset} has no {need}.")
+
+    def holds(self, products: Iterable[str]) -> bool:
+        return all(name in self.products.queries for name in products)
+
+    def require_products(self, products: Iterable[str]) -> None:
+        if not self.holds(products):
+            raise NotInVersionError(
+                f"The answer is not in this version: {self._name} was indexed before it was counted. "
+                f"`crawl-atlas reindex {self.dataset}` makes a version that has it."
+            )
+
+    def check_files(self) -> None:
+        if lost := self.products.lost_files():
+            raise LostFileError(
+                f"Storage lacks {PurePosixPath(lost[0]).name}, a file of {self._name}. Restore it from a backup, or "
+                f"make a new version with `crawl-atlas reindex {self.dataset}`."
+            )
+
+    @property
+    def _name(self) -> str:
+        return f"version {self.version} of {self.dataset}" if self.version else f"the preview of {self.dataset}"
+
+
+def visible_datasets(sees_private: bool) -> QuerySet[Dataset]:
+    return Dataset.objects.all() if sees_private else Dataset.objects.filter(public=True)
+
+
+def open_index(name: str, version: int | None = None, *, sees_private: bool) -> Index:
+    """The one way to a dataset's figures. A private dataset gets the same answer as a missing one."""
+    dataset = Dataset.objects.filter(name=name).first()
+    may_see = (dataset and dataset.public) or bool(sees_private)  # asked either way, so that no header differs
+    if dataset is None or not may_see:
+        raise NotFoundError(f"There is no dataset named {name}.")
+    builds = dataset.builds.filter(state=State.DONE)
+    if version is None:
+        return _latest(dataset, builds.filter(revision__gte=dataset.emptied_at_revision), sees_private)
+    if (build := builds.filter(number=version).first()) is None:
+        raise NotFoundError(f"{name} has no version {version}.")
+    return Index(dataset, build, pinned=True, sees_private=sees_private)
+
+
+def _latest(dataset: Dataset, builds: QuerySet[Build], sees_private: bool) -> Index:
+    """A preview's files are deleted once it is superseded, so a restored backup can have its row without them."""
+    while True:
+        index = Index(dataset, builds.order_by("pk").last(), pinned=False, sees_private=sees_private)
+        if not (index.build and index.build.provisional and index.products.lost_files()):
+            return index
+        builds = builds.filter(pk__lt=index.build.pk)

@@ -1,0 +1,9 @@
+-- The one row holds the totals of the language study.
+-- version: 1
+
+SELECT
+    (SELECT sum(pairs) FROM languages.language_pairs) AS pairs,
+    (SELECT sum(pages) FROM languages.languages WHERE language <> 'und') AS pages_with_language,
+    (SELECT sum(hosts) FROM languages.languages WHERE language NOT IN ('und', 'mul')) AS hosts_with_language,
+    (SELECT count(*) FROM languages.labelled_links WHERE target NOT IN ('und', 'mul')) AS links_to_known,
+    (SELECT count(*) FROM languages.labelled_links WHERE target = 'mul') AS links_to_mixed

@@ -1,0 +1,5 @@
+-- The one row holds the total of the imported pairs.
+-- version: 1
+
+SELECT sum(pairs) AS pairs
+FROM languages.language_pairs

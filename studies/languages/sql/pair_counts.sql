@@ -1,0 +1,28 @@
+-- A row is one pair of languages, with the counts that its measures are made from.
+-- version: 1
+
+WITH linked AS (
+    SELECT source, target, count(*) AS pairs, count(DISTINCT domain_id) AS domains
+    FROM languages.labelled_links
+    WHERE takes_part
+    GROUP BY source, target
+),
+
+crawled AS (
+    SELECT language AS source, count(DISTINCT domain_id) AS source_domains
+    FROM languages.hosts
+    WHERE pages > 0
+    GROUP BY language
+),
+
+top_targets AS (
+    SELECT source, target, max(pairs) AS top_target_pairs
+    FROM languages.pair_hosts
+    WHERE side = 'linked'
+    GROUP BY source, target
+)
+
+SELECT source, target, pairs, domains, source_domains, top_target_pairs
+FROM linked
+JOIN crawled USING (source)
+JOIN top_targets USING (source, target)

@@ -1,0 +1,32 @@
+from collections.abc import Iterator, Mapping
+
+from ingest.models import Dataset
+from studies.declaration import StudyDeclaration
+from studies.index.manifest import Need, Provenance
+from studies.languages import charts, limits, tables
+from studies.languages.platforms import PLATFORM_LIST
+from studies.languages.products import PLATFORMS
+
+
+def _answers(provenance: Provenance, facts: Mapping[str, int]) -> Iterator[Need]:
+    """A WAT file has no text, and only some carry the languages that Common Crawl detected."""
+    is_wat = provenance.kind == Dataset.Kind.WAT
+    if not is_wat or facts["hosts_with_language"]:
+        yield Need.LANGUAGES
+    if provenance.kind == Dataset.Kind.FULL or (is_wat and facts["pages_with_language"]):
+        yield Need.TEXT
+
+
+STUDY = StudyDeclaration(
+    "Languages",
+    tables.TABLES,
+    charts.CHARTS,
+    products=[PLATFORMS],
+    constants={
+        "thin_domains": limits.THIN_DOMAINS,
+        "thin_top_target_share": limits.THIN_TOP_TARGET_SHARE,
+        "evidence_hosts": limits.EVIDENCE_HOSTS,
+    },
+    lists=[PLATFORM_LIST],
+    answers=_answers,
+)

@@ -1,0 +1,27 @@
+-- A row is one file name. The unknown_ columns count the tags that no rule recognises.
+-- Nearly every name is an unrecognised one too, so one pass counts both.
+-- version: 1
+-- split: domain
+-- sums: pages, domains, unknown_pages, unknown_domains
+
+WITH by_layout AS (
+    SELECT file, site, pages, bool_or(library IS NULL) AS unknown
+    FROM scripts.recognised_tags
+    WHERE file <> ''
+    GROUP BY file, layout, site, pages
+),
+
+by_site AS (
+    SELECT file, sum(pages) AS pages, sum(if(unknown, pages, 0)) AS unknown_pages
+    FROM by_layout
+    GROUP BY file, site
+)
+
+SELECT
+    file,
+    sum(pages) AS pages,
+    count(*) AS domains,
+    sum(unknown_pages) AS unknown_pages,
+    count(*) FILTER (WHERE unknown_pages > 0) AS unknown_domains
+FROM by_site
+GROUP BY file

@@ -1,0 +1,14 @@
+-- A row is one library from one external host, or from the page's own domain.
+-- version: 1
+-- split: domain
+-- sums: pages, domains
+-- order: pages DESC
+
+WITH once_for_each_layout AS (
+    SELECT DISTINCT library, host, layout, site, pages
+    FROM scripts.library_uses
+)
+
+SELECT library, host, sum(pages) AS pages, count(DISTINCT site) AS domains
+FROM once_for_each_layout
+GROUP BY library, host

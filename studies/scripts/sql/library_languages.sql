@@ -1,0 +1,14 @@
+-- A row is one library on the pages of one language.
+-- version: 1
+-- split: domain
+-- sums: pages, domains
+-- order: pages DESC
+
+WITH once_for_each_layout AS (
+    SELECT DISTINCT library, language, layout, site, pages
+    FROM scripts.library_uses
+)
+
+SELECT library, language, sum(pages) AS pages, count(DISTINCT site) AS domains
+FROM once_for_each_layout
+GROUP BY library, language

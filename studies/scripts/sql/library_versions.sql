@@ -1,0 +1,14 @@
+-- A row is one library in one version, or in none that is stated.
+-- version: 1
+-- split: domain
+-- sums: pages, domains
+-- order: pages DESC
+
+WITH once_for_each_layout AS (
+    SELECT DISTINCT library, version, layout, site, pages
+    FROM scripts.library_uses
+)
+
+SELECT library, version, sum(pages) AS pages, count(DISTINCT site) AS domains
+FROM once_for_each_layout
+GROUP BY library, version

@@ -1,0 +1,12 @@
+-- A row is one external host that pages load scripts from.
+-- version: 1
+-- order: pages DESC
+
+SELECT
+    host,
+    sum(pages) AS pages,
+    count(*) AS domains,
+    100 * count(*) FILTER (WHERE without_integrity > 0) / count(*) AS without_integrity_share,
+    100 * count(*) FILTER (WHERE over_http > 0) / count(*) AS over_http_share
+FROM scripts.exposure
+GROUP BY host

@@ -1,0 +1,44 @@
+-- A row is one script tag of a layout, with its URL taken apart.
+-- version: 1
+-- split: domain
+
+WITH tags AS (
+    SELECT layout, site, pages, layouts.domain, unnest(scripts) AS script
+    FROM scripts.layouts
+    JOIN recipe.page_tables ON page = layout
+),
+
+without_fragments AS (
+    SELECT *, split_part(script.url, '#', 1) AS url FROM tags
+),
+
+without_queries AS (
+    SELECT *, split_part(url, '?', 1) AS location FROM without_fragments
+),
+
+-- A resolved URL is in standard form: scheme://authority/path.
+with_origins AS (
+    SELECT *, split_part(location, '/', 1) AS scheme, split_part(location, '/', 3) AS authority
+    FROM without_queries
+)
+
+SELECT
+    layout,
+    site,
+    pages,
+    script.host AS host,
+    script.domain AS script_domain,
+    script.domain IS DISTINCT FROM domain AS external,
+    script.integrity IS NOT NULL AS has_integrity,
+    scheme = 'http:' AS plain_http,
+    CASE
+        WHEN starts_with(script.src, 'https://') THEN 'https'
+        WHEN regexp_matches(script.src, '^[\x00- ]*[/\\]{2}') THEN 'protocol-relative'
+        WHEN NOT regexp_matches(script.src, '(?i)^[\x00- ]*https?:') THEN 'relative'
+        WHEN scheme = 'http:' THEN 'http'
+        ELSE 'https'
+    END AS protocol,
+    substring(location, length(scheme) + length(authority) + 3) AS path,
+    lower(split_part(location, '/', -1)) AS file,
+    substring(url, length(location) + 2) AS query
+FROM with_origins

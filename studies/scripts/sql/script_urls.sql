@@ -1,0 +1,15 @@
+-- A row is one external script, by its URL without port or query.
+-- version: 1
+-- split: domain
+-- sums: pages, domains
+-- order: pages DESC
+
+WITH once_for_each_layout AS (
+    SELECT DISTINCT if(plain_http, 'http://', 'https://') || host || path AS url, layout, site, pages
+    FROM scripts.script_tags
+    WHERE external
+)
+
+SELECT url, sum(pages) AS pages, count(DISTINCT site) AS domains
+FROM once_for_each_layout
+GROUP BY url

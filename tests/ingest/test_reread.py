@@ -1,0 +1,51 @@
+"""Page tables of an older version: read with the new ones, and replaced by `reread`."""
+
+import pyarrow.parquet as pq
+import pytest
+
+from ingest import shard_reader, shards, storage
+from ingest.shards import outdated_shards, reread
+from tests.support.in_process import export, index_of, ingest, work_on
+
+
+@pytest.fixture
+def upgrade(monkeypatch):
+    def raise_the_version():
+        for module in (shard_reader, shards):
+            monkeypatch.setattr(module, "PAGE_TABLE_VERSION", module.PAGE_TABLE_VERSION + 1)
+
+    return raise_the_version
+
+
+def test_only_older_page_tables_are_read_again_and_they_count_meanwhile(name, crawl_files, upgrade):
+    ingest(name, crawl_files[:3])
+    upgrade()
+    dataset = ingest(name, crawl_files)
+    old, new = index_of(name).manifest.page_table_versions
+    newest = dataset.shards.get(page_table_version=new).page_table
+
+    assert (reread(dataset), old + 1) == (3, new)
+    assert dataset.shards.filter(state="done").count() == 4
+    index = index_of(work_on(dataset))
+    assert (index.version, index.manifest.page_table_versions, dataset.shards.count()) == (3, [new], 4)
+    assert dataset.shards.filter(page_table=newest).exists()
+    assert export(name, "pages") == export(name, "pages", v=2)
+    assert (reread(dataset), index_of(work_on(dataset)).version) == (0, 3)
+
+
+def test_a_file_that_is_gone_keeps_its_old_page_table(name, crawl_files, upgrade):
+    dataset = ingest(name, crawl_files)
+    upgrade()
+    crawl_files[0].unlink()
+    reread(dataset)
+    assert index_of(work_on(dataset)).facts["pages"] == 80
+    assert [shard.source for shard in outdated_shards(dataset)] == [crawl_files[0].name]
+
+
+def test_a_column_that_a_page_table_lacks_is_read_as_empty(name, crawl_files):
+    dataset = ingest(name, crawl_files[:2])
+    path = storage.address(dataset.shards.order_by("source")[0].page_table)
+    pq.write_table(pq.read_table(path).drop_columns("inline"), path)
+    dataset.reindex()
+    assert export(work_on(dataset), "widgets") != export(name, "widgets", v=1)
+    assert export(name, "libraries") == export(name, "libraries", v=1)
