@@ -15,7 +15,7 @@ from tests.support.in_process import body_of, export, index_of, ingest, parse_cs
         ("language-pairs.csv?min_share=101", "from 0 to 100"),
         ("language-pairs.csv?min_share=nan", "min_share"),
         ("language-pairs.json?measure=lift", "pair_share, domain_share"),
-        ("language-pairs.csv?exclude=english", "exclude"),
+        ("language-pairs.csv?exclude=elvish", "exclude"),
         ("language-pairs.csv?exclude=en&exclude=fr", "given twice"),
         ("language-pairs.csv?minshare=2", "min_share"),
         ("language-pairs.csv?sort=pairs;--", "sort"),
@@ -40,8 +40,9 @@ def test_a_filter_on_what_the_data_lacks_is_refused_rather_than_matching_nothing
         assert (answer.status_code, "not in this data" in answer.text) == (400, True)
 
 
-def test_a_page_drops_unknown_parameters(visitor, demo):
-    assert visitor.get(f"/d/{demo}/languages/?utm_source=mail&source=twitter", follow=True).status_code == 200
+def test_a_page_drops_tracking_parameters_and_refuses_a_bad_value_of_its_own(visitor, demo):
+    assert visitor.get(f"/d/{demo}/languages/?utm_source=mail", follow=True).status_code == 200
+    assert visitor.get(f"/d/{demo}/languages/?source=twitter", follow=True).status_code == 400
     assert "utm_source" not in visitor.get(f"/d/{demo}/chord/?utm_source=mail").text
 
 
