@@ -7,8 +7,9 @@ from django.db.models import Count, F, Min, Q, Sum
 from django.utils import timezone
 
 from ingest.jobs.model import ACTIVE, FINISHED, State
-from ingest.models import Dataset
+from ingest.models import Dataset, Server
 from ingest.models.shards import DUPLICATE
+from ingest.network.servers import located_on
 
 _RATE_WINDOW = timedelta(minutes=10)
 
@@ -54,8 +55,13 @@ def measure_progress(dataset: Dataset) -> Progress:
         since=Min("started_at", filter=recent),
     )
     rate = time_left = None
-    if left and sums["since"] and not dataset.paused and (seconds := (now - sums["since"]).total_seconds()) > 0:
+    is_held_up = dataset.paused or _waits_for_a_server(dataset)
+    if left and sums["since"] and not is_held_up and (seconds := (now - sums["since"]).total_seconds()) > 0:
         rate = sums["recent_pages"] / seconds
         if read := sums["recent_shards"] + partly_read:
             time_left = timedelta(seconds=round(min(left * seconds / read, 10**9)))
     return Progress(shards, int(sums["all_pages"]), int(sums["all_bytes"]), left, rate, time_left)
+
+
+def _waits_for_a_server(dataset: Dataset) -> bool:
+    return dataset.shards.filter(located_on(*Server.in_trouble()), state__in=ACTIVE).exists()

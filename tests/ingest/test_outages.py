@@ -17,6 +17,7 @@ from ingest.intake import Intake
 from ingest.jobs.model import MAX_ATTEMPTS
 from ingest.models import Server, Shard
 from ingest.network.patience import JobPatience
+from ingest.progress import measure_progress
 from ingest.sources import Source
 from ingest.tasks import read_shard
 from tests.support.in_process import add_files
@@ -78,10 +79,12 @@ def test_a_long_spell_uses_up_no_attempts_and_says_why_and_since_when(stand_in, 
 def test_a_server_that_went_away_is_waited_for_and_is_not_called_busy(stand_in, paths, name, crawl_files):
     first, second = queue(name, paths).shards.all()
     assert try_now(first).state == "done"
+    assert measure_progress(first.dataset).time_left is not None
     stand_in.close()
     began = timezone.now()
     assert (try_now(second, times=4 * MAX_ATTEMPTS).state, second.attempts) == ("queued", 0)
     assert re.fullmatch(r"Waiting for Common Crawl since .* UTC: it cannot be reached\. .*", why_waiting(first.dataset))
+    assert measure_progress(first.dataset).time_left is None
     assert why_waiting(add_files(f"{name}2", crawl_files)) == why_waiting() == ""
 
     assert not servers_out_of_reach(first.dataset, began)
