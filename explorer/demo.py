@@ -4,10 +4,10 @@ import time
 
 from django.db import connection
 
-from ingest.intake import Intake
+from ingest.datasets.ingestion import Ingestion
 from ingest.models import Dataset
-from ingest.sources import Source
-from studies.graph.requests import request_study
+from ingest.sources.source import Source
+from studies.graph.scaling.requests import request_study
 from studies.index.versions import open_index
 from studies.models import BuildCounter, Study
 
@@ -17,7 +17,7 @@ NAME = "demo"
 def create_demo() -> None:
     """Once only: a demo that was deleted stays deleted."""
     if not (Dataset.objects.filter(name=NAME).exists() or BuildCounter.objects.filter(pk=NAME).exists()):
-        Intake(NAME, Dataset.Detector.CLD2, public=True).add_files(Source.of_demo(), synthetic=True)
+        Ingestion(NAME, Dataset.Detector.CLD2, public=True).add_files(Source.of_demo(), synthetic=True)
 
 
 def study_demo_when_indexed() -> None:

@@ -8,13 +8,13 @@ from ingest.models import DirectoryPart, Shard
 
 @shared_task
 def read_shard(pk: int) -> None:
-    from ingest import shard_reader
+    from ingest.datasets import shard_reader
 
     perform(Shard, pk, shard_reader.read_shard)
 
 
 @shared_task
 def read_directory_part(pk: int) -> None:
-    from ingest import directories
+    from ingest.commoncrawl import columnar_index
 
-    perform(DirectoryPart, pk, directories.read_part)
+    perform(DirectoryPart, pk, columnar_index.read_part)

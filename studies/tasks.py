@@ -18,6 +18,6 @@ def build_index(pk: int) -> None:
 
 @shared_task
 def run_study(pk: int) -> None:
-    from studies.graph import job
+    from studies.graph.scaling import job
 
     perform(Study, pk, job.run_study)

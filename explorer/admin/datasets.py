@@ -17,12 +17,12 @@ from explorer.admin.ingest_form import CATALOGUE, IngestForm
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
 from explorer.rights import NotAllowedError, check_may_write
-from ingest.directories import USUAL_PARTS, attach_crawl_directory, describe_cost, detach_directory
+from ingest.commoncrawl.columnar_index import USUAL_PARTS, attach_crawl_directory, describe_cost
+from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, DirectoryPart
 from ingest.models.shards import DUPLICATE
-from ingest.progress import measure_progress
 from studies.index.schedule import is_awaiting_index
 
 _CONTROLS: dict[str, Callable[[Dataset], None]] = {
@@ -31,7 +31,7 @@ _CONTROLS: dict[str, Callable[[Dataset], None]] = {
     "cancel": Dataset.cancel,
     "retry_failed": Dataset.retry_failed,
     "reindex": Dataset.reindex,
-    "remove_directory": detach_directory,
+    "remove_directory": Dataset.drop_directory,
     "publish": lambda dataset: dataset.update(public=True),
     "make_private": lambda dataset: dataset.update(public=False),
 }

@@ -8,13 +8,14 @@ from django import forms
 from django.conf import settings
 
 from explorer.admin.audience import Standing, describe_audience
-from ingest.catalogue import Catalogue
-from ingest.crawl_sample import CrawlSample, plan_sample
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.file_samples import CrawlSample, plan_sample
+from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
-from ingest.intake import Guard, Intake
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
-from ingest.sources import Source, archives_in
+from ingest.models.opening import Guard
+from ingest.sources.source import Source, archives_in
 
 CATALOGUE = Catalogue(patience=5)
 
@@ -119,7 +120,7 @@ class IngestForm(forms.Form):
                 raise InputError("The form had not said this yet. If it is what you want, press Start again.")
 
         values = self.cleaned_data
-        intake = Intake(values["name"], values["detector"] or None, values["public"], notify, guard)
+        ingestion = Ingestion(values["name"], values["detector"] or None, values["public"], notify, guard)
         if sample := self.sample():
-            return intake.add_sample(sample)
-        return intake.add_files([self._local[name] for name in values["local_files"]])
+            return ingestion.add_sample(sample)
+        return ingestion.add_files([self._local[name] for name in values["local_files"]])

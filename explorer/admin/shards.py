@@ -8,9 +8,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from explorer.admin.jobs import ReadOnlyAdmin
+from ingest.datasets.shards import remove_shards
 from ingest.models import Dataset, Shard
-from ingest.shards import remove_shards
-from studies.tables.wording import counted
+from studies.tables.formatting import counted
 
 _FILES_LISTED = 20
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from ingest.catalogue import Catalogue
+from ingest.commoncrawl.catalogue import Catalogue
 from ingest.models import Dataset
 from studies.index.versions import open_index
 

@@ -11,17 +11,17 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from explorer.fleet.status import servers_out_of_reach, why_waiting
+from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError
 from ingest.jobs.interruptions import describe_interruption, despite_interruptions
 from ingest.jobs.model import State
 from ingest.models import Dataset, Directory
-from ingest.network.servers import familiar_name
-from ingest.progress import measure_progress
+from ingest.sources.network.servers import familiar_name
 from studies.crawl.description import describe_size
 from studies.index.schedule import current_build, is_awaiting_index
 from studies.index.versions import open_index
 from studies.models import Study
-from studies.tables.wording import counted
+from studies.tables.formatting import counted
 
 _FAILURES_LISTED = 20
 _POLL_SECONDS = 0.2

@@ -11,6 +11,7 @@ from django.conf import settings
 from django.core.cache import cache
 from django.http import FileResponse, HttpResponse, HttpResponseBase
 from django.template.loader import render_to_string
+from django.urls import path, re_path
 from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
 from django.utils.http import content_disposition_header
 from django.views.decorators.clickjacking import xframe_options_exempt
@@ -25,9 +26,10 @@ from explorer.exports.package import write_package
 from explorer.web import rate_limits
 from explorer.web.addresses import absolute, address
 from explorer.web.compression import accepts_gzip
-from explorer.web.door import View, Visit
 from explorer.web.figure import make_figure
+from explorer.web.routes import CHART, TABLE, file_view, one_of
 from explorer.web.server import standing_aside
+from explorer.web.visits import View, Visit, dataset_view
 from ingest import __version__
 from studies.charts.vega import image_spec
 from studies.comparison.tables import Comparing
@@ -165,8 +167,8 @@ def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, me
 
 
 def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], HttpResponseBase]) -> HttpResponseBase:
-    wording = footer(selection) if selection.index.build else []
-    return _with_cache_headers(visit, selection.parameters, (selection.fingerprint(), wording), respond)
+    caption = footer(selection) if selection.index.build else []
+    return _with_cache_headers(visit, selection.parameters, (selection.fingerprint(), caption), respond)
 
 
 def _with_cache_headers(
@@ -184,3 +186,13 @@ def _with_cache_headers(
         response, public=True, **({"max_age": _DAY} if parameters.is_permanent() else {"no_cache": True})
     )
     return response
+
+
+urlpatterns = [
+    re_path(rf"^{TABLE}\.csv$", file_view(table_csv), name="csv"),
+    re_path(rf"^{TABLE}\.json$", file_view(table_json), name="json"),
+    re_path(rf"^{CHART}\.{one_of('extension', IMAGE_FORMATS)}$", file_view(image), name="image"),
+    re_path(rf"^{CHART}/embed$", frameable(dataset_view(embed, refuse_embed)), name="embed"),
+    path("graph.graphml", file_view(graph_file), name="graphml"),
+    path("dataset.zip", file_view(package), name="package"),
+]

@@ -7,8 +7,8 @@ from django.utils.html import format_html
 from explorer.exports.citation import Citation, cite
 from explorer.exports.images import IMAGE_FORMATS, footer
 from explorer.web.addresses import absolute, address, own_values, subject_address
-from explorer.web.door import Visit
 from explorer.web.listing import Link
+from explorer.web.visits import Visit
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.vega import Spec, interactive_spec
 from studies.tables.selection import Selection

@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 
 from explorer.exports.arguments import whole_number
 from explorer.web.addresses import address, subject_address
-from explorer.web.door import Visit
+from explorer.web.visits import Visit
 from ingest.reading.urls import site_of_name
 from studies.tables.declaration import Column, Row, Unit
+from studies.tables.formatting import sentences
 from studies.tables.presentation import Doubt
 from studies.tables.selection import Selection
-from studies.tables.wording import sentences
 
 
 class Link(NamedTuple):

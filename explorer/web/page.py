@@ -10,9 +10,9 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from explorer.web.addresses import address
-from explorer.web.door import View, Visit
 from explorer.web.figure import Figure, make_figure
 from explorer.web.listing import Link, Listing, make_listing
+from explorer.web.visits import View, Visit
 from studies.charts.declaration import Chart
 from studies.crawl.description import describe_source
 from studies.index.errors import NotInDataError, NotInVersionError
@@ -48,7 +48,7 @@ class Filters(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Page:
+class PageBuilder:
     visit: Visit
     section: str
     fixed: Mapping[str, str] = field(default_factory=dict)  # what the page is about, which its own links need not say
@@ -120,7 +120,7 @@ def explaining_absence(view: View) -> View:
         except NotInDataError as error:
             title = "Not in this version" if isinstance(error, NotInVersionError) else "Not in this data"
             title = title if visit.index.build else "Not indexed yet"
-            page = Page(replace(visit, ignored={}), "")  # the view's own parameters are among them
+            page = PageBuilder(replace(visit, ignored={}), "")  # the view's own parameters are among them
             return page.render("dataset/absent.html", title, message=str(error))
 
     return explained

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods
 from sesame.views import LoginView
 
 from explorer.web import rate_limits
-from explorer.web.door import as_page
+from explorer.web.visits import as_page
 
 _ATTEMPTS_PER_MINUTE = 10
 _ROBOT = re.compile(r"bot\b|preview|check|crawl|spider|externalhit|whatsapp|ms-office|https?://", re.IGNORECASE)

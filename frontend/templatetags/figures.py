@@ -2,9 +2,9 @@
 
 from django import template
 
-from studies.tables import wording
+from studies.tables import formatting
 
 register = template.Library()
-register.filter("percent", wording.percent)
-register.filter("number", wording.number)
-register.filter("counted", wording.counted)
+register.filter("percent", formatting.percent)
+register.filter("number", formatting.number)
+register.filter("counted", formatting.counted)

@@ -89,6 +89,10 @@ class Dataset(FolderOwner):
                 f"{self} holds {self.Kind(self.kind).label}, and cannot also hold {self.Kind(kind).label}."
             )
 
+    def check_has_hosts(self) -> None:
+        if self.kind == self.Kind.PAIRS:
+            raise InputError(f"{self} holds imported pairs, so it has no hosts to give languages to.")
+
     def adopt_kind(self, kind: str) -> None:
         """The first data to arrive decides the kind, and all later data must match it."""
         Dataset.objects.filter(pk=self.pk, kind="").update(kind=kind)
@@ -101,6 +105,18 @@ class Dataset(FolderOwner):
         self.update(next_directory=directory)
         if given_up:
             given_up.stop_if_unwanted()
+
+    def use_directory(self, directory: Directory) -> None:
+        self.wait_for(None)
+        if self.directory != directory:
+            self.revise(directory=directory)
+
+    def drop_directory(self) -> None:
+        """Stop waiting for the directory that is being read or, if there is none, drop the one in use."""
+        if self.next_directory:
+            self.wait_for(None)
+        elif self.directory:
+            self.revise(directory=None)
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         self.wait_for(None)

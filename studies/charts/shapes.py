@@ -7,8 +7,8 @@ from typing import NamedTuple
 from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
 from studies.tables.declaration import Row, Subject
+from studies.tables.formatting import sentences
 from studies.tables.presentation import Doubt
-from studies.tables.wording import sentences
 
 
 def with_doubts(tip: str, doubts: Sequence[Doubt]) -> str:

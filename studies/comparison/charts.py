@@ -5,8 +5,8 @@ from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
 from studies.tables.declaration import Row
+from studies.tables.formatting import first_of, percent, sentences
 from studies.tables.selection import Selection
-from studies.tables.wording import first_of, percent, sentences
 
 MAX_LABELS = 12
 

@@ -18,10 +18,10 @@ from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import SOURCE, TARGET
 from studies.scripts.tables import LIBRARY
 from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.formatting import counted
 from studies.tables.parameters import Parameters, integer_field, text_field
 from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch
-from studies.tables.wording import counted
 
 _THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
 

@@ -2,7 +2,7 @@
 
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.tables.wording import counted
+from studies.tables.formatting import counted
 
 
 def describe_size(index: Index) -> str:

@@ -5,15 +5,15 @@ from itertools import pairwise
 
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Axis, Bar, Point, bars, lines
-from studies.graph.forecast import Forecast, Ranking
-from studies.graph.network_views import coloured_sites, describe_network
-from studies.graph.outlook import outlook
+from studies.graph.forecasts.model_ranking import Forecast, Ranking
+from studies.graph.forecasts.possible import possible_forecasts
+from studies.graph.networks.appearance import coloured_sites, describe_network
 from studies.graph.parameters import GROWTH_MEASURES, SITE_MEASURES, Degrees, Forecasting, OneStudy, TopSites
 from studies.graph.tables import COMMUNITY_SIZES, DEGREES, NETWORK, SCALING, TOP_SITES_TABLE
 from studies.tables.declaration import Row
+from studies.tables.formatting import counted, number, percent
 from studies.tables.parameters import choice_field
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, number, percent
 
 _TRACED_SITES = 8
 _SIZES_COMPARED = 5
@@ -47,13 +47,13 @@ def _study(selection: Selection) -> OneStudy:
     return selection.parameters
 
 
-def _mean_points(series: str, values: dict[int, list[float]], wording: Callable[[float], str] = number) -> list[Point]:
+def _mean_points(series: str, values: dict[int, list[float]], as_text: Callable[[float], str] = number) -> list[Point]:
     points = []
     for files, repeats in sorted(values.items()):
         mean, low, high = sum(repeats) / len(repeats), min(repeats), max(repeats)
-        spread = f" ({wording(low)} to {wording(high)} over the repeats)" if low < high else ""
+        spread = f" ({as_text(low)} to {as_text(high)} over the repeats)" if low < high else ""
         points.append(
-            Point(series, files, mean, f"{series} at {counted(files, 'file')}: {wording(mean)}{spread}", low, high)
+            Point(series, files, mean, f"{series} at {counted(files, 'file')}: {as_text(mean)}{spread}", low, high)
         )
     return points
 
@@ -69,7 +69,7 @@ def _growth(selection: Selection) -> Drawing:
     if study.get("curves") == "models":
         points += _fitted_curves(ranking, sizes)
     else:
-        forecasts, shortfall = outlook(study, measure, study.get("to"))
+        forecasts, shortfall = possible_forecasts(study, measure, study.get("to"))
         if forecasts:
             points += _forecast_points(points[-1], forecasts)
             sizes += [forecast.size for forecast in forecasts]

@@ -6,11 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from ingest.jobs.model import ACTIVE, State
-from studies.graph.forecast import Ranking, rank_models
+from studies.graph.forecasts.model_ranking import Ranking, rank_models
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.models import Measurement, Study
+from studies.tables.formatting import counted
 from studies.tables.parameters import Parameters, choice_field, integer_field
-from studies.tables.wording import counted
 
 DEFAULT_REACH = 16  # times the largest size
 WHOLE_CRAWL_FILES = 100_000  # for a dataset that does not know its crawl's size

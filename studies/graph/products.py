@@ -3,8 +3,8 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 import pyarrow as pa
 
-from studies.graph.digraph import Digraph
-from studies.graph.ranking import ranks, site_scores
+from studies.graph.algorithms.digraph import Digraph
+from studies.graph.algorithms.ranking import ranks, site_scores
 from studies.index.lists import Lists
 from studies.index.products import PythonProduct
 

@@ -9,7 +9,7 @@ from ingest.errors import InputError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
 from ingest.reading.page import facts_kept
-from studies import engine
+from studies.index import connections
 from studies.index.definitions import Definitions
 from studies.index.engines.duckdb_engine import DuckDbEngine
 from studies.index.gathering import gather_recipe
@@ -32,7 +32,7 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
 
     (local := attempt.scratch / "index").mkdir()
     (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
-    with engine.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
+    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
         products, facts = DuckDbEngine(connection, recipe, plan, attempt.scratch, attempt.report).run(local)
 

@@ -1,10 +1,10 @@
 """A restored backup can name stored files that were deleted while it was being taken."""
 
 from ingest import storage
+from ingest.datasets.shards import read_again
 from ingest.errors import InputError
 from ingest.jobs.model import FINISHED
 from ingest.models import Dataset
-from ingest.shards import read_again
 from studies.index.recipe import Recipe
 
 WAITING = "waiting for files to be read again, since their page tables are missing from storage"

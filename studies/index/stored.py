@@ -8,8 +8,8 @@ from functools import cached_property
 import duckdb
 
 from ingest import storage
-from studies.engine import Connection, parquet
 from studies.index.adapters import adapters_for
+from studies.index.connections import Connection, parquet
 from studies.index.manifest import StoredProduct
 from studies.index.sql_files import product_files
 

@@ -8,9 +8,9 @@ from studies.languages.chord import Flow, lay_out, mound_path, ribbon_path
 from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.declaration import Row
+from studies.tables.formatting import counted, first_of, sentences, whole_percent
 from studies.tables.parameters import choice_field
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, first_of, sentences, whole_percent
 
 MAX_RIBBONS = 600
 MAX_LANGUAGES = 60
@@ -107,13 +107,13 @@ def _arc_tip(rows: list[Row], code: str) -> str:
 def _matrix(pairs: Selection) -> Drawing:
     measure = pairs.parameters.get("measure")
     rows, languages, left_out = _largest(pairs, COUNT_OF[measure], MAX_LANGUAGES**2)
-    wording = pairs.presentation.wording.get(measure, whole_percent)
+    as_text = pairs.presentation.formats.get(measure, whole_percent)
     cells = [
         Cell(
             language_name(row["source"]),
             language_name(row["target"]),
             row[measure],
-            wording(row[measure]).removesuffix("%"),
+            as_text(row[measure]).removesuffix("%"),
             _tip(pairs, row),
             ("pair", row["source"], row["target"]),
             pairs.presentation.doubts(row),

@@ -10,12 +10,12 @@ from django import forms
 from ingest.reading.language_codes import language_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.language_names import covers
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
+from studies.tables.formatting import counted, listed, percent
+from studies.tables.language_names import covers
 from studies.tables.parameters import Parameters, choice_field, integer_field, language_field, language_list_field
 from studies.tables.reading import fetch
-from studies.tables.wording import counted, listed, percent
 
 # Each measure's share column, and the count behind it.
 COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}

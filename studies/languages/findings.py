@@ -12,9 +12,9 @@ from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.declaration import Row
 from studies.tables.filters import Condition
+from studies.tables.formatting import counted, listed
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, listed
 
 ALL_PAIRS = {"same": "1"}
 

@@ -12,9 +12,9 @@ from studies.scripts.parameters import (
     most_used,
 )
 from studies.tables.declaration import Column, Row, Subject, Table
+from studies.tables.formatting import counted, first_of, listed, number, percent, sentences, whole_percent
 from studies.tables.parameters import choice_field, join_list
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, first_of, listed, number, percent, sentences, whole_percent
 
 MAX_BARS = 15
 HEAT_MAP_ITEMS = 15

@@ -3,8 +3,8 @@
 from studies.index.versions import Index
 from studies.scripts.tables import LIBRARIES
 from studies.scripts.trust import SCRIPT_HOSTS
+from studies.tables.formatting import percent, sentences
 from studies.tables.selection import Selection
-from studies.tables.wording import percent, sentences
 
 
 def headline(index: Index) -> str:

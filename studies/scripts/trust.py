@@ -6,8 +6,8 @@ from studies.scripts.parameters import ScriptHost
 from studies.scripts.tables import ranking
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import Condition
+from studies.tables.formatting import counted, percent
 from studies.tables.selection import Selection
-from studies.tables.wording import counted, percent
 
 _HOST = Column("host", Unit.TEXT, "The script's host, with its www.", subject="script-host")
 

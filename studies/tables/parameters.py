@@ -10,7 +10,7 @@ from ingest.errors import InputError
 from ingest.reading.page import Site
 from ingest.reading.urls import site_of_typed
 from studies.index.versions import Index
-from studies.language_names import code_of
+from studies.tables.language_names import code_of
 
 MAX_INTEGER = 10**15
 

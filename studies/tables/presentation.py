@@ -18,6 +18,6 @@ THIN = Doubt("thin", "thin evidence")
 @dataclass(frozen=True)
 class Presentation:
     doubts: Callable[[Mapping[str, Any]], list[Doubt]] = lambda row: []
-    wording: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)  # by column, in place of its unit's
-    note: str = ""  # what a reader must know about that wording
+    formats: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)  # by column, in place of its unit's
+    note: str = ""  # what a reader must know about those formats
     caveats: Sequence[str] = ()

@@ -13,7 +13,7 @@ import pyarrow as pa
 from django.conf import settings
 
 from ingest.errors import InputError
-from studies import engine
+from studies.index import connections
 from studies.index.versions import Index
 from studies.tables.declaration import Query, Row
 from studies.tables.spill import claim_spill_folder
@@ -67,14 +67,14 @@ def explaining_full_disk() -> Iterator[None]:
 
 
 @cache
-def _database() -> engine.Connection:
-    connection = engine.connect(settings.ATLAS_MEMORY_MB // 2, claim_spill_folder())
+def _database() -> connections.Connection:
+    connection = connections.connect(settings.ATLAS_MEMORY_MB // 2, claim_spill_folder())
     connection.execute("SET GLOBAL parquet_metadata_cache = true")
     return connection
 
 
 @contextmanager
-def _cursor(index: Index, query: Query) -> Iterator[engine.Connection]:
+def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
     """A connection in which the build's products, and nothing else of ours, are tables."""
     database = "build_" + hashlib.sha256(repr(index.products).encode()).hexdigest()[:24]
     with _setting_up:
@@ -95,7 +95,7 @@ def _cursor(index: Index, query: Query) -> Iterator[engine.Connection]:
 
 
 @contextmanager
-def _limited(cursor: engine.Connection, seconds: float) -> Iterator[None]:
+def _limited(cursor: connections.Connection, seconds: float) -> Iterator[None]:
     overran = threading.Event()
 
     def interrupt() -> None:

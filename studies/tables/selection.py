@@ -12,9 +12,9 @@ from django.core.cache import cache
 from studies.index.versions import Index
 from studies.tables import reading
 from studies.tables.declaration import Column, Query, Row, Table
+from studies.tables.formatting import readable
 from studies.tables.parameters import ParameterError, Parameters
 from studies.tables.presentation import Presentation
-from studies.tables.wording import readable
 
 _HEAD_ROWS = 200
 
@@ -66,10 +66,10 @@ class Selection:
 
     def readable(self, row: Row, name: str) -> str:
         """A cell as every page, chart and sentence prints it."""
-        column, wording = self.table.column(name), self.presentation.wording.get(name)
+        column, as_text = self.table.column(name), self.presentation.formats.get(name)
         if row[name] is None:
             return column.blank
-        text = wording(row[name]) if wording else readable(row[name], column.unit)
+        text = as_text(row[name]) if as_text else readable(row[name], column.unit)
         return f"at least {text}" if column.lower_bound else text
 
     def has(self, column: Column) -> bool:

@@ -3,9 +3,9 @@
 import networkx as nx
 import numpy as np
 
-from studies.graph.components import strong_components, weak_components
-from studies.graph.digraph import Digraph
-from studies.graph.pagerank import DAMPING, MAX_STEPS, TOLERANCE, pagerank
+from studies.graph.algorithms.components import strong_components, weak_components
+from studies.graph.algorithms.digraph import Digraph
+from studies.graph.algorithms.pagerank import DAMPING, MAX_STEPS, TOLERANCE, pagerank
 from tests.benchmarks import report
 from tests.benchmarks.measuring import measured
 

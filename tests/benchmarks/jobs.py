@@ -24,11 +24,11 @@ def read_shards(name, files):
     """For each archive, its cost and the megabytes that the worker and its parser hold afterwards."""
     start_django()
     import explorer.fleet.celery_app  # noqa: F401 - a real worker holds Celery too
-    from ingest.intake import Intake
-    from ingest.shard_reader import read_shard
-    from ingest.sources import Source
+    from ingest.datasets.ingestion import Ingestion
+    from ingest.datasets.shard_reader import read_shard
+    from ingest.sources.source import Source
 
-    shards = Intake(name).add_files([Source.named(str(file)) for file in files]).shards.order_by("position")
+    shards = Ingestion(name).add_files([Source.named(str(file)) for file in files]).shards.order_by("position")
     return [(_perform(shard, read_shard), resident_megabytes()) for shard in shards]
 
 
@@ -52,8 +52,8 @@ def build_index(name, page_tables):
 def run_study(name, level):
     """The cost of a study that doubles from one file to all of them."""
     start_django()
-    from studies.graph import job
-    from studies.graph.requests import request_study
+    from studies.graph.scaling import job
+    from studies.graph.scaling.requests import request_study
     from studies.index.versions import open_index
 
     return _perform(request_study(open_index(name, sees_private=True), {"level": level}), job.run_study)

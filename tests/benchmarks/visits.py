@@ -83,16 +83,16 @@ def compare_latency(large, small):
 
 def compare_search(name, folder):
     start_django()
-    from studies import engine
+    from studies.index import connections
     from studies.index.versions import open_index
     from studies.scripts.cooccurrence import LIBRARY_SEARCH
     from studies.tables.selection import Selection
 
     report.heading("Library search with companions: milliseconds, against a scan of each page's libraries")
     index, pages = open_index(name, sees_private=True), str(folder / "page-libraries.parquet")
-    connection = engine.connect(4096, folder / "spill")
+    connection = connections.connect(4096, folder / "spill")
     index.products.define(connection)
-    connection.execute(f"COPY ({_LIBRARIES_OF_EACH_PAGE}) TO {engine.literal(pages)}")
+    connection.execute(f"COPY ({_LIBRARIES_OF_EACH_PAGE}) TO {connections.literal(pages)}")
 
     def search(libraries):
         rows = Selection(LIBRARY_SEARCH, index, {"having": ",".join(libraries)}).rows()

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 from django.conf import settings
 
-from studies import engine
+from studies.index import connections
 from studies.tables import reading
 from studies.tables.declaration import Query
 from tests.support.disks import fill
@@ -35,7 +35,7 @@ def test_export_says_when_the_disk_of_its_home_is_full(imported, small_disk):
 
 @pytest.mark.parametrize(("spill_mb", "message"), [(1000, "disk is full"), (10, "more memory than is free")])
 def test_a_sort_with_nowhere_to_spill_says_so(imported, small_disk, monkeypatch, spill_mb, message):
-    database = engine.connect(4096, small_disk / "spill")
+    database = connections.connect(4096, small_disk / "spill")
     database.execute("SET threads = 1")
     monkeypatch.setattr(reading, "_database", lambda: database)
     monkeypatch.setattr(reading, "_schemas", set())

@@ -5,7 +5,7 @@ import pytest
 from django.urls import resolve
 from selectolax.lexbor import LexborHTMLParser
 
-from studies.graph.requests import request_study
+from studies.graph.scaling.requests import request_study
 from tests.support.archives import response
 from tests.support.in_process import add_files, index_of, ingest, rows, write_files
 from tests.support.pages import text_of

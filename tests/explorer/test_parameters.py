@@ -2,8 +2,8 @@
 
 import pytest
 
-from studies.language_names import code_of, covers
 from studies.registry import CHARTS, TABLES
+from studies.tables.language_names import code_of, covers
 from tests.support.in_process import export, rows, select
 from tests.support.pages import table_lines, text_of
 

@@ -6,9 +6,9 @@ from django.contrib.auth.models import Permission, User
 
 from explorer.admin.ingest_form import IngestForm
 from explorer.web.pages import home
-from ingest.imported_pairs import import_pairs
+from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
-from ingest.sources import Source
+from ingest.sources.source import Source
 from tests.support.in_process import add_files, write_files
 
 ADD = "/admin/ingest/dataset/add/"

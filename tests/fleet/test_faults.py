@@ -6,9 +6,9 @@ import time
 
 import pytest
 
-from ingest.catalogue import Catalogue
-from ingest.crawl_sample import plan_sample
-from ingest.intake import Intake
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.file_samples import plan_sample
+from ingest.datasets.ingestion import Ingestion
 from ingest.jobs.model import MAX_ATTEMPTS
 from tests.support.disks import fill
 from tests.support.in_process import export, parse_csv, work_on
@@ -42,7 +42,7 @@ def paths(stand_in):
 
 @pytest.fixture
 def undisturbed(stand_in, paths, name):
-    work_on(Intake(name).add_sample(plan_sample(Catalogue(5), name, CRAWL, None, "warc", None)))
+    work_on(Ingestion(name).add_sample(plan_sample(Catalogue(5), name, CRAWL, None, "warc", None)))
     stand_in.requests.clear()
     return b"".join(export(name, table) for table in TABLES)
 

@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from ingest.catalogue import Catalogue
-from ingest.crawl_sample import plan_sample
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.file_samples import plan_sample
+from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
-from ingest.intake import Intake
 from ingest.models import StoredList
 from tests.support.in_process import rows, work_on
 from tests.support.random_crawls import random_crawl, shard_files
@@ -78,7 +78,7 @@ def test_an_impossible_sample_is_refused(real_listings, name, crawl, files, caus
 def test_raising_the_number_keeps_the_files_already_read(stand_in, name):
     paths = stand_in.publish(shard_files(random_crawl(1, pages=5), "wat"), "wat")
     for files, seed in ((2, 7), (4, None)):
-        work_on(Intake(name).add_sample(plan_sample(CATALOGUE, name, "latest", files, None, seed)))
+        work_on(Ingestion(name).add_sample(plan_sample(CATALOGUE, name, "latest", files, None, seed)))
         assert len(rows(name, "pages")) == 5 * files
         StoredList.objects.filter(url__endswith=".json").update(body=b'[{"id": "CC-MAIN-2030-01", "name": "Newer"}]')
     assert [len(stand_in.requests_for(path)) for path in paths] == [1, 1, 1, 1]

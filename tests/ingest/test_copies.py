@@ -8,10 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from ingest import shard_reader, storage
+from ingest import storage
+from ingest.datasets import shard_reader
+from ingest.datasets.progress import measure_progress
+from ingest.datasets.shards import read_again, remove_shards
 from ingest.models import Dataset, Shard
-from ingest.progress import measure_progress
-from ingest.shards import read_again, remove_shards
 from studies.index.errors import NotInDataError
 from tests.support.archives import gzipped, read, response
 from tests.support.in_process import add_files, export, index_of, ingest, keyed, rows, work_on, write_files

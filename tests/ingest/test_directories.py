@@ -5,10 +5,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ingest.catalogue import Catalogue
-from ingest.directories import attach_crawl_directory, attach_file_directory, detach_directory
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.columnar_index import attach_crawl_directory
+from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, Directory, DirectoryPart
-from ingest.sources import Source
+from ingest.sources.source import Source
 from tests.support.archives import response
 from tests.support.in_process import add_files, index_of, keyed, work_on, write_files
 
@@ -80,7 +81,7 @@ def test_a_directory_stops_when_the_last_dataset_stops_waiting(dataset, stand_in
     datasets = [dataset, add_files(f"{name}2", [tmp_path / "a.warc"])]
     (directory,) = {attach_crawl_directory(one, Catalogue(5), CRAWL) for one in datasets}
     give_up = {
-        "stopped": detach_directory,
+        "stopped": Dataset.drop_directory,
         "deleted": Dataset.delete,
         "given a file": lambda one: attach(one, tmp_path, "hosts.csv", b"a.com,de"),
     }[how]

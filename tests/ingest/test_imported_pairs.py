@@ -3,9 +3,9 @@ import random
 import pytest
 
 from ingest.errors import InputError
-from ingest.imported_pairs import MAX_FILE_BYTES, import_pairs, parse_pairs
+from ingest.imports.pairs import MAX_FILE_BYTES, import_pairs, parse_pairs
 from ingest.models import Dataset
-from ingest.sources import Source
+from ingest.sources.source import Source
 from tests.support.in_process import index_of, keyed, work_on, write_files
 
 COUNTS = {("de", "en"): 12345, ("zh-CN", "zh-TW"): 7, ("tl", "no"): 1000}

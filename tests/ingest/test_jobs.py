@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from ingest import storage
+from ingest.datasets.shard_reader import read_shard
 from ingest.errors import TemporaryError
 from ingest.jobs.attempt import Attempt, perform
 from ingest.jobs.model import MAX_ATTEMPTS
 from ingest.models import Shard
-from ingest.shard_reader import read_shard
 from tests.support.in_process import add_files, work_on
 
 

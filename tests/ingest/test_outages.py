@@ -11,14 +11,14 @@ from django.utils import timezone
 from explorer.fleet.status import servers_out_of_reach, why_waiting
 from explorer.models import Worker
 from ingest import storage
-from ingest.catalogue import Catalogue
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.datasets.ingestion import Ingestion
+from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError, MustWaitError
-from ingest.intake import Intake
 from ingest.jobs.model import MAX_ATTEMPTS
 from ingest.models import Server, Shard
-from ingest.network.patience import JobPatience
-from ingest.progress import measure_progress
-from ingest.sources import Source
+from ingest.sources.network.patience import JobPatience
+from ingest.sources.source import Source
 from ingest.tasks import read_shard
 from tests.support.in_process import add_files
 from tests.support.random_crawls import random_crawl, shard_files
@@ -37,7 +37,7 @@ def paths(stand_in, configure):
 
 
 def queue(name, paths):
-    return Intake(name).add_files([Source.in_common_crawl(path) for path in paths])
+    return Ingestion(name).add_files([Source.in_common_crawl(path) for path in paths])
 
 
 def try_now(shard, times=1):
@@ -99,7 +99,7 @@ def test_a_server_that_went_away_is_waited_for_and_is_not_called_busy(stand_in, 
 
 def test_a_mistyped_address_fails_all_its_files_after_two_tries(name):
     address = f"http://127.0.0.1:{free_port()}"
-    dataset = Intake(name).add_files([Source(f"{address}/{number}.wat") for number in range(50)])
+    dataset = Ingestion(name).add_files([Source(f"{address}/{number}.wat") for number in range(50)])
     try_now(dataset.shards.first(), times=2)
     assert {(shard.state, "cannot be reached" in shard.reason) for shard in dataset.shards.all()} == {("failed", True)}
 

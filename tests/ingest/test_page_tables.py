@@ -8,10 +8,11 @@ import pytest
 from django.core.management import call_command
 
 from explorer.fleet.spare_tables import remove_spare_tables
-from ingest import shard_reader, storage
+from ingest import storage
+from ingest.datasets import shard_reader
+from ingest.datasets.shards import remove_shards
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
-from ingest.shards import remove_shards
 from studies.index.schedule import start_due_builds
 from tests.support.archives import gzipped, response
 from tests.support.in_process import add_files, ingest, work_on, write_files

@@ -9,9 +9,9 @@ import pytest
 from s3fs import S3FileSystem
 
 from ingest import storage
-from ingest.network.ranged_parquet import expect_columns, open_parquet
-from ingest.sources import Source
-from studies import engine
+from ingest.sources.network.ranged_parquet import expect_columns, open_parquet
+from ingest.sources.source import Source
+from studies.index import connections
 from tests.support.stand_in import cut, refuse
 
 COLUMNS = ["host", "language"]
@@ -51,8 +51,10 @@ def test_a_query_on_stored_files_fetches_at_most_twice_what_is_needed(s3_stand_i
     S3FileSystem.clear_instance_cache()
     configure(ATLAS_STORAGE_URL=f"s3://store/{tmp_path.name}")
     s3_stand_in.files[f"store/{tmp_path.name}/table.parquet"] = data
-    with engine.connect(256, tmp_path) as database:
-        stored = database.execute(f"SELECT host, language FROM {engine.parquet([storage.address('table.parquet')])}")
+    with connections.connect(256, tmp_path) as database:
+        stored = database.execute(
+            f"SELECT host, language FROM {connections.parquet([storage.address('table.parquet')])}"
+        )
         assert sorted(stored.fetchall()) == sorted(zip(*table.to_pydict().values(), strict=True))
     assert s3_stand_in.bytes_sent <= 2 * bytes_needed(data)
 

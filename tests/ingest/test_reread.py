@@ -3,8 +3,9 @@
 import pyarrow.parquet as pq
 import pytest
 
-from ingest import shard_reader, shards, storage
-from ingest.shards import outdated_shards, reread
+from ingest import storage
+from ingest.datasets import shard_reader, shards
+from ingest.datasets.shards import outdated_shards, reread
 from tests.support.in_process import export, index_of, ingest, work_on
 
 

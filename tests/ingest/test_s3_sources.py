@@ -2,10 +2,10 @@ import math
 
 import pytest
 
-from ingest.catalogue import Catalogue
+from ingest.commoncrawl.catalogue import Catalogue
 from ingest.errors import InputError, MissingFileError
-from ingest.network import s3_client
-from ingest.sources import Source
+from ingest.sources.network import s3_client
+from ingest.sources.source import Source
 from tests.support.stand_in import CRAWL, StandIn, cut, hold, refuse
 
 DATA = bytes(range(256)) * 4000

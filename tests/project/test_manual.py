@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from explorer.manual.product_graph import product_graph
+from explorer.manual.reference import reference
 from explorer.options import OPTIONS
-from explorer.product_graph import product_graph
-from explorer.reference import reference
 from explorer.urls import dataset_patterns
 
 ROOT = Path(__file__).parents[2]

@@ -1,8 +1,8 @@
 import pytest
 
-from ingest.directories import attach_file_directory
-from ingest.imported_pairs import import_pairs
-from ingest.sources import Source
+from ingest.imports.directories import attach_file_directory
+from ingest.imports.pairs import import_pairs
+from ingest.sources.source import Source
 from studies.comparison.differences import differences
 from studies.index.errors import NotInDataError
 from studies.index.manifest import Provenance

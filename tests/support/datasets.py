@@ -2,9 +2,9 @@
 
 import pytest
 
-from ingest.imported_pairs import import_pairs
-from ingest.intake import Intake
-from ingest.sources import Source
+from ingest.datasets.ingestion import Ingestion
+from ingest.imports.pairs import import_pairs
+from ingest.sources.source import Source
 from tests.support.archives import record
 from tests.support.in_process import ingest, run_study, work_on, write_files
 from tests.support.random_crawls import random_crawl, shard_files
@@ -23,7 +23,7 @@ def babel(reference_data):
 
 @pytest.fixture(scope="session")
 def demo():
-    dataset = work_on(Intake("demo", "cld2", public=True).add_files(Source.of_demo(), synthetic=True))
+    dataset = work_on(Ingestion("demo", "cld2", public=True).add_files(Source.of_demo(), synthetic=True))
     run_study(dataset, repeats=2)
     return dataset.name
 

@@ -5,10 +5,10 @@ import io
 
 from explorer.exports.csv_format import csv_chunks
 from explorer.fleet.celery_app import JOB_KINDS
-from ingest.intake import Intake
+from ingest.datasets.ingestion import Ingestion
 from ingest.models import Dataset, DirectoryPart, Shard
-from ingest.sources import Source
-from studies.graph.requests import request_study
+from ingest.sources.source import Source
+from studies.graph.scaling.requests import request_study
 from studies.index.schedule import start_due_builds
 from studies.index.versions import open_index
 from studies.models import Build, Study
@@ -44,7 +44,7 @@ def write_files(folder, files):
 
 
 def add_files(name, paths, detector="fasttext", public=True):
-    return Intake(name, detector, public).add_files([Source.named(str(path)) for path in paths])
+    return Ingestion(name, detector, public).add_files([Source.named(str(path)) for path in paths])
 
 
 def ingest(name, paths, detector="fasttext", public=True):

@@ -6,9 +6,10 @@ from django.core.management.base import CommandParser
 from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_directory
-from ingest.directories import attach_crawl_directory, attach_file_directory
+from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.errors import InputError
-from ingest.sources import Source
+from ingest.imports.directories import attach_file_directory
+from ingest.sources.source import Source
 
 
 class Command(DatasetCommand):

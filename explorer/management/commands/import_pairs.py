@@ -4,8 +4,8 @@ from django.core.management.base import CommandParser
 
 from explorer.management.base import PATIENCE_SECONDS, DatasetCommand
 from explorer.management.indexing import finish_indexing
-from ingest.imported_pairs import import_pairs
-from ingest.sources import Source
+from ingest.imports.pairs import import_pairs
+from ingest.sources.source import Source
 
 
 class Command(DatasetCommand):

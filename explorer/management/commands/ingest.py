@@ -7,13 +7,13 @@ from django.template.defaultfilters import filesizeformat
 from explorer.management.base import CATALOGUE, DatasetCommand
 from explorer.management.indexing import explain_files, finish_indexing
 from explorer.management.watching import wait_for_shards
-from ingest.crawl_sample import plan_sample
+from ingest.commoncrawl.file_samples import plan_sample
+from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
-from ingest.intake import Intake
 from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import DUPLICATE, UNREAD
-from ingest.sources import Source
+from ingest.sources.source import Source
 
 
 def _file_count(text: str) -> int | str:
@@ -44,29 +44,31 @@ class Command(DatasetCommand):
         parser.add_argument("--public", action="store_true", help="Let everyone see the dataset, not only staff.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        intake = Intake(options["name"], options["detector"], options["public"], self.stderr.write)
+        ingestion = Ingestion(options["name"], options["detector"], options["public"], self.stderr.write)
         faults: list[str] = []
-        dataset = self._add_sample(intake, options) if options["crawl"] else self._add_files(intake, options, faults)
+        dataset = (
+            self._add_sample(ingestion, options) if options["crawl"] else self._add_files(ingestion, options, faults)
+        )
         self.say(finish_indexing(dataset, wait_for_shards))
         for line in explain_files(dataset, [DUPLICATE]):
             self.stderr.write(line)
         if faults := faults + explain_files(dataset, [State.DAMAGED, *UNREAD]):
             raise InputError("\n".join(faults))
 
-    def _add_sample(self, intake: Intake, options: dict[str, Any]) -> Dataset:
+    def _add_sample(self, ingestion: Ingestion, options: dict[str, Any]) -> Dataset:
         if options["sources"] or options["files"] is None:
             raise InputError("--crawl needs --files N, and takes no other sources.")
         files = None if options["files"] == "all" else options["files"]
-        sample = plan_sample(CATALOGUE, intake.name, options["crawl"], files, options["kind"], options["seed"])
+        sample = plan_sample(CATALOGUE, ingestion.name, options["crawl"], files, options["kind"], options["seed"])
         self.say(
             f"{len(sample.paths):,} of the {sample.crawl_files:,} {sample.kind} files of {sample.crawl}: "
             f"about {filesizeformat(sample.expected_bytes)} and {sample.expected_pages:,} pages."
         )
         if sample.cannot_answer:
             self.say(f"Not in this data: {'; '.join(sample.cannot_answer)}.")
-        return intake.add_sample(sample)
+        return ingestion.add_sample(sample)
 
-    def _add_files(self, intake: Intake, options: dict[str, Any], faults: list[str]) -> Dataset:
+    def _add_files(self, ingestion: Ingestion, options: dict[str, Any], faults: list[str]) -> Dataset:
         if any(options[name] is not None for name in ("files", "kind", "seed")):
             raise InputError("--files, --kind and --seed go with --crawl.")
         sources = []
@@ -75,6 +77,6 @@ class Command(DatasetCommand):
                 sources += Source.named(text).archives()
             except InputError as error:
                 faults.append(str(error))
-        if not sources and (faults or not Dataset.objects.filter(name=intake.name).exists()):
+        if not sources and (faults or not Dataset.objects.filter(name=ingestion.name).exists()):
             raise InputError("\n".join(faults) or "Name some files, folders or URLs, or give --crawl and --files.")
-        return intake.add_files(sources)
+        return ingestion.add_files(sources)

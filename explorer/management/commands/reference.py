@@ -3,8 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from explorer.management.base import AtlasCommand
-from explorer.product_graph import product_graph
-from explorer.reference import reference
+from explorer.manual.product_graph import product_graph
+from explorer.manual.reference import reference
 
 
 class Command(AtlasCommand):

@@ -3,10 +3,10 @@ from typing import Any
 from explorer.management.base import DatasetCommand
 from explorer.management.indexing import explain_files, finish_indexing
 from explorer.management.watching import wait_for_shards
+from ingest.datasets.shards import outdated_shards, reread
 from ingest.errors import InputError
 from ingest.models.shards import UNREAD
-from ingest.shards import outdated_shards, reread
-from studies.tables.wording import counted
+from studies.tables.formatting import counted
 
 
 class Command(DatasetCommand):

@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 from explorer.fleet.coordinator import coordinating
 from explorer.management.base import DatasetCommand
 from explorer.management.watching import wait_for_study
-from studies.graph.requests import StudyRequest, request_study
+from studies.graph.scaling.requests import StudyRequest, request_study
 from studies.index.versions import open_index
 
 

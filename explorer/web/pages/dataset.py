@@ -1,19 +1,19 @@
 """A dataset's overview, and the pages that any table or chart gets."""
 
 from django.http import HttpResponse
+from django.urls import re_path
 
 from explorer.web.addresses import address, own_values
-from explorer.web.door import Visit
 from explorer.web.listing import Link
-from explorer.web.page import PAGING, Page
-from ingest.progress import measure_progress
-from studies.comparison import charts as comparison
-from studies.comparison.differences import differences
-from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON, Comparing
+from explorer.web.page import PAGING, PageBuilder
+from explorer.web.routes import CHART, TABLE, page_route
+from explorer.web.visits import Visit, dataset_view
+from ingest.datasets.progress import measure_progress
+from studies.comparison.tables import Comparing
 from studies.crawl.tables import SHARDS
 from studies.index.manifest import Need
 from studies.index.schedule import is_awaiting_index
-from studies.index.versions import Index, visible_datasets
+from studies.index.versions import Index
 from studies.languages import findings as language_findings
 from studies.languages.charts import CHORD
 from studies.languages.tables import LANGUAGE_PAIRS
@@ -26,7 +26,7 @@ _MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; th
 
 def overview(visit: Visit) -> HttpResponse:
     index = visit.index
-    page = Page(visit, "dataset")
+    page = PageBuilder(visit, "dataset")
     progress = None if index.pinned else measure_progress(index.dataset)
     context: dict[str, object] = {
         "progress": progress,
@@ -67,7 +67,7 @@ def _tables(index: Index) -> dict[str, list[Link]]:
 
 def table_page(visit: Visit, table: str) -> HttpResponse:
     declared = TABLES[table]
-    page = Page(visit := visit.taking(declared.parameters, *PAGING), "")
+    page = PageBuilder(visit := visit.taking(declared.parameters, *PAGING), "")
     charts = [
         Link(
             chart.description,
@@ -83,7 +83,7 @@ def table_page(visit: Visit, table: str) -> HttpResponse:
 
 def chart_page(visit: Visit, chart: str) -> HttpResponse:
     declared = CHARTS[chart]
-    page = Page(visit.taking(declared.parameters, *PAGING), "")
+    page = PageBuilder(visit.taking(declared.parameters, *PAGING), "")
     return page.render(
         "dataset/chart.html",
         declared.table.title,
@@ -93,21 +93,8 @@ def chart_page(visit: Visit, chart: str) -> HttpResponse:
     )
 
 
-def compare(visit: Visit) -> HttpResponse:
-    visit = visit.taking(Comparing if visit.request.GET.get("other") else "other")
-    page, index = Page(visit, "compare"), visit.index
-    context: dict[str, object] = {
-        "others": visible_datasets(index.sees_private).exclude(pk=index.dataset.pk),
-        "other": visit.values.get("other"),
-    }
-    if visit.values.get("other") and index.build:
-        comparing = Comparing(visit.values, index)
-        comparing.validate()
-        context |= {
-            "differences": differences(index, comparing.second) if comparing.second.build else [],
-            "pair_chart": page.figure(comparison.PAIRS),
-            "pairs": page.listing(PAIR_COMPARISON, 15, only=["source", "target", "share", "other_share", "change"]),
-            "library_chart": page.figure(comparison.LIBRARIES),
-            "libraries": page.listing(LIBRARY_COMPARISON, 15, only=["library", "share", "other_share", "change"]),
-        }
-    return page.render("dataset/compare.html", "Compare", **context)
+urlpatterns = [
+    page_route("", overview, "dataset"),
+    re_path(rf"^tables/{TABLE}/$", dataset_view(table_page), name="table"),
+    re_path(rf"^{CHART}/$", dataset_view(chart_page), name="chart"),
+]

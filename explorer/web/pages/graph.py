@@ -6,16 +6,18 @@ from django.shortcuts import redirect
 from explorer.fleet.status import why_waiting
 from explorer.web import rate_limits
 from explorer.web.addresses import address
-from explorer.web.door import Visit
-from explorer.web.page import PAGING, Page
+from explorer.web.page import PAGING, PageBuilder
+from explorer.web.routes import page_route
+from explorer.web.visits import Visit
 from ingest import storage
 from ingest.errors import InputError
 from ingest.reading.urls import site_of_typed
 from studies.crawl.tables import HOSTS, LINKS
-from studies.graph import charts, fit_tables, tables
-from studies.graph.network_views import describe_network, in_colour
+from studies.graph import charts, tables
+from studies.graph.forecasts import fit_tables
+from studies.graph.networks.appearance import describe_network, in_colour
 from studies.graph.parameters import Forecasting, OneStudy
-from studies.graph.requests import StudyRequest, default_sizes, request_study
+from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
 from studies.models import Study
@@ -44,7 +46,7 @@ def overview(visit: Visit) -> HttpResponse:
         except InputError as error:
             refusal = str(error)
 
-    page = Page(visit, "graph")
+    page = PageBuilder(visit, "graph")
     context: dict[str, object]
     try:
         latest = _chosen(page)
@@ -136,7 +138,7 @@ def cancel(visit: Visit, number: int) -> HttpResponse:
 
 
 def find_domain(visit: Visit) -> HttpResponse:
-    page, visit = Page(visit, "graph"), visit.taking("q")
+    page, visit = PageBuilder(visit, "graph"), visit.taking("q")
     text = visit.values.get("q", "").strip()
     if (site := site_of_typed(text)) and page.select(tables.DOMAINS, domain=site.domain).count():
         return redirect(address(visit.index, "domain", site.domain, values=visit.ignored))
@@ -144,7 +146,7 @@ def find_domain(visit: Visit) -> HttpResponse:
 
 
 def domain(visit: Visit, host: str) -> HttpResponse:
-    page, site = Page(visit, "graph"), site_of_typed(host)
+    page, site = PageBuilder(visit, "graph"), site_of_typed(host)
     if site is None or not (rows := page.select(tables.DOMAINS, domain=site.domain).rows()):
         raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.index.dataset}.")
     name = site.domain
@@ -185,13 +187,24 @@ def domain(visit: Visit, host: str) -> HttpResponse:
     )
 
 
-def _study_page(visit: Visit, number: int) -> Page:
+def _study_page(visit: Visit, number: int) -> PageBuilder:
     """A study's pages describe the build that it ran on, which may no longer be the latest."""
-    page = Page(visit, "graph", {"study": str(number)})
+    page = PageBuilder(visit, "graph", {"study": str(number)})
     return replace(page, visit=replace(visit, index=_chosen(page).index))
 
 
-def _chosen(page: Page) -> OneStudy:
+def _chosen(page: PageBuilder) -> OneStudy:
     parameters = page.select(tables.SCALING).parameters
     assert isinstance(parameters, OneStudy)
     return parameters
+
+
+urlpatterns = [
+    page_route("graph/", overview, "graph", methods=("GET", "HEAD", "POST")),
+    page_route("graph/<int:number>/", study, "study"),
+    page_route("graph/<int:number>/cancel", cancel, "cancel-study", methods=("POST",)),
+    page_route("graph/<int:number>/networks/", networks, "networks"),
+    page_route("graph/<int:number>/d3graph", network_frame, "d3graph"),
+    page_route("domains/", find_domain, "find-domain"),
+    page_route("domains/<str:host>/", domain, "domain"),
+]

@@ -8,11 +8,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from explorer.rights import NotAllowedError, check_may_write, may_write
-from explorer.web.door import Visit, as_page, is_staff, untracked
-from explorer.web.page import Page
-from ingest.imported_pairs import import_pairs
+from explorer.web.page import PageBuilder
+from explorer.web.visits import Visit, as_page, is_staff, untracked
+from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
-from ingest.sources import Source
+from ingest.sources.source import Source
 from studies.crawl.description import describe_size
 from studies.index.errors import NotInDataError
 from studies.index.versions import Index, open_index, visible_datasets
@@ -42,7 +42,7 @@ def home(request: HttpRequest) -> HttpResponse:
         values = (
             paper.MATRIX_FILTERS | {"size": "share"} if paper.is_the_papers(shown) else findings.opening_filters(shown)
         )
-        page = Page(Visit(request, shown, values), "languages")
+        page = PageBuilder(Visit(request, shown, values), "languages")
         figure = page.figure(CHORD)
         context |= {
             "figure": figure,

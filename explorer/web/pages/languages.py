@@ -4,19 +4,20 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from explorer.web.addresses import address, own_values
-from explorer.web.door import Visit
 from explorer.web.listing import Link
-from explorer.web.page import PAGING, Filters, Page
+from explorer.web.page import PAGING, Filters, PageBuilder
+from explorer.web.routes import page_route
+from explorer.web.visits import Visit
 from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
 from studies.index.errors import NotFoundError
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.language_names import code_of, covers
 from studies.languages import charts, findings, paper
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.tables.declaration import Row
+from studies.tables.language_names import code_of, covers
 from studies.tables.selection import Selection
 
 _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
@@ -28,7 +29,7 @@ def study(visit: Visit) -> HttpResponse:
     if not own_values(visit.values, PairFilters):
         others = {name: value for name, value in {**visit.values, **visit.ignored}.items() if value}
         return redirect(address(index, "languages", values=findings.opening_filters(index) | others))
-    page = Page(visit, "languages")
+    page = PageBuilder(visit, "languages")
     pairs = page.select(LANGUAGE_PAIRS)
     assert isinstance(pairs.parameters, PairFilters)
     measure, ends = pairs.parameters.get("measure"), list(pairs.parameters.ends())
@@ -64,7 +65,7 @@ def _presets(index: Index) -> dict[str, dict[str, str]]:
 
 def language(visit: Visit, code: str) -> HttpResponse:
     visit, index = visit.taking(PairFilters), visit.index
-    page, (code, sizes) = Page(visit, "languages"), _find_language(index, code)
+    page, (code, sizes) = PageBuilder(visit, "languages"), _find_language(index, code)
     languages = page.select(LANGUAGES)
     assert isinstance(languages.parameters, PairFilters)
     passing = {row["language"]: row for row in languages.rows()}
@@ -94,7 +95,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     visit, index = visit.taking(PairFilters), visit.index
     ends = {"source": _find_language(index, source)[0], "target": _find_language(index, target)[0]}
     PairFilters(visit.values, index).validate()
-    page = Page(replace(visit, values={}), "languages", ends)
+    page = PageBuilder(replace(visit, values={}), "languages", ends)
     names, pairs = [language_name(code) for code in ends.values()], page.select(LANGUAGE_PAIRS)
     if {UNKNOWN, MIXED} & {*ends.values()}:
         raise NotFoundError("Hosts of unknown or mixed language take no part in language pairs.")
@@ -119,7 +120,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     )
 
 
-def _filters(page: Page, *more: str) -> Filters:
+def _filters(page: PageBuilder, *more: str) -> Filters:
     of_domains = ["min_domains", "measure"] if page.visit.index.has(Need.PAGES) else []
     names = ["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more]
     return page.filters(charts.ChordOptions, only=names)
@@ -131,3 +132,10 @@ def _find_language(index: Index, text: str) -> tuple[str, list[Row]]:
     if code and (rows := [row for row in languages if covers(code, row["language"])]):
         return code, rows
     raise NotFoundError(f"{index.dataset} has no language with the code or name {text}.")
+
+
+urlpatterns = [
+    page_route("languages/", study, "languages"),
+    page_route("languages/<str:code>/", language, "language"),
+    page_route("languages/<str:source>/<str:target>/", pair, "pair"),
+]

@@ -1,9 +1,10 @@
 from django.http import HttpResponse
 
 from explorer.web.addresses import address
-from explorer.web.door import Visit
 from explorer.web.listing import Link
-from explorer.web.page import PAGING, Page
+from explorer.web.page import PAGING, PageBuilder
+from explorer.web.routes import page_route
+from explorer.web.visits import Visit
 from studies.charts.declaration import Chart
 from studies.index.errors import NotFoundError
 from studies.index.manifest import Need
@@ -11,8 +12,8 @@ from studies.scripts import charts, cooccurrence, findings, tables, trust
 from studies.scripts.parameters import LibraryCombination, OneLibrary, ScriptHost, ScriptParameters
 from studies.scripts.search import matching_pages, unseen_terms
 from studies.tables.declaration import Row, Table
+from studies.tables.formatting import counted, percent
 from studies.tables.parameters import join_list, split_list
-from studies.tables.wording import counted, percent
 
 _PARTS = {
     "scripts": "What runs",
@@ -22,16 +23,16 @@ _PARTS = {
 }
 
 
-def _render(page: Page, route: str, template: str, title: str, **context: object) -> HttpResponse:
+def _render(page: PageBuilder, route: str, template: str, title: str, **context: object) -> HttpResponse:
     index = page.visit.index
     parts = [(label, address(index, name), name == route) for name, label in _PARTS.items()]
     (caveat,) = ScriptParameters({}, index).caveats()
     return page.render(template, title, parts=parts, caveat=caveat, **context)
 
 
-def _page(visit: Visit) -> Page:
+def _page(visit: Visit) -> PageBuilder:
     visit.index.require(Need.PAGES)
-    return Page(visit, "scripts")
+    return PageBuilder(visit, "scripts")
 
 
 def study(visit: Visit) -> HttpResponse:
@@ -113,7 +114,7 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
 def library(visit: Visit) -> HttpResponse:
     page = _page(visit.taking(OneLibrary))
     name = page.select(tables.LIBRARY_VERSIONS).parameters.get("library")
-    page = Page(page.visit, "scripts", {"having": join_list([name])})
+    page = PageBuilder(page.visit, "scripts", {"having": join_list([name])})
     row = (
         next((row for row in page.select(tables.LIBRARIES, q=name).rows() if row["library"] == name), None)
         if name
@@ -157,3 +158,12 @@ def trusted_hosts(visit: Visit) -> HttpResponse:
         ),
         **context,
     )
+
+
+urlpatterns = [
+    page_route("scripts/", study, "scripts"),
+    page_route("scripts/libraries/", library_search, "library-search"),
+    page_route("scripts/files/", file_search, "file-search"),
+    page_route("scripts/library/", library, "library"),
+    page_route("scripts/trust/", trusted_hosts, "trust"),
+]

@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from studies.engine import Connection, literal, parquet
+from studies.index.connections import Connection, literal, parquet
 from studies.index.engines.duckdb_inputs import SCRATCH_FORMAT, Rows, recipe_rows
 from studies.index.manifest import StoredProduct
 from studies.index.plan import Plan

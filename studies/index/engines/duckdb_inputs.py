@@ -8,9 +8,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest import storage
-from ingest.host_languages import DIRECTORY_SCHEMA
+from ingest.imports.host_languages import DIRECTORY_SCHEMA
 from ingest.reading.page_table import SCHEMA as PAGE_SCHEMA
-from studies.engine import Connection, literal, parquet
+from studies.index.connections import Connection, literal, parquet
 from studies.index.recipe import DIRECTORY, IMPORTED_PAIRS, PAGE_TABLES, SHARDS, PageTable, Recipe, shard_frame
 
 BATCH_PAGES = 200_000  # sorted into the groups at a time, since DuckDB holds a partitioned write in memory

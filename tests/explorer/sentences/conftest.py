@@ -4,8 +4,8 @@ from random import Random
 
 import pytest
 
-from ingest.imported_pairs import import_pairs
-from ingest.sources import Source
+from ingest.imports.pairs import import_pairs
+from ingest.sources.source import Source
 from tests.support.in_process import ingest, work_on, write_files
 from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
 

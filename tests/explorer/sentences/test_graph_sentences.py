@@ -5,8 +5,8 @@ from statistics import mean
 import pytest
 
 from studies.charts.colours import OTHER
-from studies.graph import fit_tables
-from studies.graph.requests import request_study
+from studies.graph.forecasts import fit_tables
+from studies.graph.scaling.requests import request_study
 from studies.index.versions import open_index
 from studies.models import Study
 from tests.support.in_process import index_of, ingest, keyed, rows, run_study, select, work_on
@@ -66,7 +66,7 @@ def test_both_network_views_colour_the_communities_that_they_say(visitor, web_sa
 
 def test_a_network_with_too_many_links_says_which_are_drawn(visitor, demo, monkeypatch):
     study = select(demo, "scaling").parameters.chosen
-    monkeypatch.setattr("studies.graph.network_views.NETWORK_LINKS", links := len(study.network["links"]))
+    monkeypatch.setattr("studies.graph.networks.appearance.NETWORK_LINKS", links := len(study.network["links"]))
     note = text_of(visitor.get(f"/d/{demo}/communities-3d/"), ".note")
     assert f"and only {links:,}: those between the highest ranked" in note
 

@@ -4,9 +4,9 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ingest.imported_pairs import import_pairs
+from ingest.imports.pairs import import_pairs
 from ingest.reading.language_codes import language_name, standard_code
-from ingest.sources import Source
+from ingest.sources.source import Source
 from studies.languages import paper
 from tests.support.in_process import body_of, index_of, parse_csv, select, work_on, write_files
 from tests.support.pages import chart_data, link_named, table_lines, text_of

@@ -4,8 +4,8 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from studies.graph.communities import find_communities
-from studies.graph.digraph import Digraph
+from studies.graph.algorithms.communities import find_communities
+from studies.graph.algorithms.digraph import Digraph
 
 
 def digraph(graph):

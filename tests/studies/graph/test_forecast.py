@@ -5,8 +5,8 @@ from statistics import median
 import numpy as np
 import pytest
 
-from studies.graph.forecast import TOO_FEW_SIZES, ZERO_AT_LARGEST, rank_models
-from studies.graph.growth_models import MODELS
+from studies.graph.forecasts.growth_models import MODELS
+from studies.graph.forecasts.model_ranking import TOO_FEW_SIZES, ZERO_AT_LARGEST, rank_models
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

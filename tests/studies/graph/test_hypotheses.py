@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from studies.graph.hypotheses import Observation, Verdict, judge_hypotheses
-from studies.graph.measures import Distribution
+from studies.graph.algorithms.measures import Distribution
+from studies.graph.forecasts.hypotheses import Observation, Verdict, judge_hypotheses
 
 
 def observe(files, vertices=100, edges=200, weak=10, strong=50, communities=((1, 5), (3, 5))):

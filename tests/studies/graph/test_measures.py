@@ -7,9 +7,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from studies.graph.digraph import Digraph
-from studies.graph.measures import measure, memory_needed
-from studies.graph.pagerank import pagerank
+from studies.graph.algorithms.digraph import Digraph
+from studies.graph.algorithms.measures import measure, memory_needed
+from studies.graph.algorithms.pagerank import pagerank
 
 
 def digraph(vertex_count, edges):

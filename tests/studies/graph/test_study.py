@@ -5,11 +5,11 @@ import networkx as nx
 import pytest
 
 from ingest.errors import InputError, TemporaryError
-from studies.graph import job
 from studies.graph.charts import GROWTH
 from studies.graph.graphml import graphml
-from studies.graph.requests import request_study
-from studies.graph.sampling import draw_order
+from studies.graph.scaling import job
+from studies.graph.scaling.draws import draw_order
+from studies.graph.scaling.requests import request_study
 from studies.index.errors import NotFoundError
 from studies.index.versions import open_index
 from studies.models import Study

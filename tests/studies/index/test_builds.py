@@ -4,7 +4,7 @@ import pytest
 
 from ingest import storage, tasks
 from ingest.errors import InputError
-from studies.graph.requests import request_study
+from studies.graph.scaling.requests import request_study
 from studies.index.errors import NotFoundError
 from studies.index.manifest import FORMAT_VERSION
 from studies.index.schedule import remove_superseded_builds, start_due_builds

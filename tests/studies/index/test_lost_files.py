@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from ingest import storage, tasks
-from ingest.imported_pairs import import_pairs
+from ingest.imports.pairs import import_pairs
 from ingest.models import Shard
-from ingest.sources import Source
+from ingest.sources.source import Source
 from studies import tasks as study_tasks
 from studies.index.errors import LostFileError, NotInDataError
 from studies.index.schedule import start_due_builds

@@ -7,10 +7,10 @@ import msgspec
 import pytest
 
 from ingest import storage
-from ingest.directories import attach_file_directory
 from ingest.errors import InputError
+from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, Shard
-from ingest.sources import Source
+from ingest.sources.source import Source
 from studies.index.recipe import RECIPE_FILE, Recipe
 from studies.models import ChosenLists
 from studies.tables.parameters import ParameterError

@@ -7,10 +7,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from ingest.catalogue import Catalogue
-from ingest.directories import attach_crawl_directory, attach_file_directory, detach_directory
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.errors import InputError
-from ingest.sources import Source
+from ingest.imports.directories import attach_file_directory
+from ingest.sources.source import Source
 from studies.index.errors import NotInDataError
 from studies.languages.filters import coverage_caveat
 from tests.support.archives import gzipped, wat_records
@@ -113,7 +114,7 @@ def test_a_directory_that_fails_leaves_the_one_in_use(dataset, stand_in, tmp_pat
     work_on(dataset).revise()
     assert keyed(work_on(dataset), "hosts", "host", "language")["french.fr"] == "fr"
     for expected in ("fr", "und"):  # first the unfinished one goes, then the one in use
-        detach_directory(dataset)
+        dataset.drop_directory()
         assert keyed(work_on(dataset), "hosts", "host", "language")["french.fr"] == expected
 
 

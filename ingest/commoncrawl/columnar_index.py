@@ -1,0 +1,87 @@
+"""Giving a dataset the language directory of a crawl, from two columns of its columnar index."""
+
+from collections.abc import Callable
+
+from django.conf import settings
+from django.db import transaction
+from django.template.defaultfilters import filesizeformat, pluralize
+
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.errors import InputError
+from ingest.imports.host_languages import count_parquet, write_part
+from ingest.imports.missing_values import Gaps
+from ingest.jobs.attempt import Attempt
+from ingest.jobs.model import State
+from ingest.models import Dataset, Directory, DirectoryPart
+from ingest.sources.network.patience import JobPatience
+from ingest.sources.source import Source
+
+USUAL_PARTS = 300
+
+_FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-39"
+_BYTES_PER_PART = 2**30 / USUAL_PARTS  # of its two columns
+_REQUESTS_PER_PART = 11  # its footer, and two columns of five row groups; older files have more groups
+
+
+def describe_cost(parts: int) -> str:
+    requests = parts * _REQUESTS_PER_PART
+    cost = (
+        f"two columns of {parts:,} index file{pluralize(parts)}, "
+        f"about {filesizeformat(parts * _BYTES_PER_PART)} in {requests:,} requests or more"
+    )
+    if not (settings.ATLAS_CC_URL.startswith("http") and settings.ATLAS_REQUEST_INTERVAL):
+        return cost
+    minutes = max(1, round(requests * settings.ATLAS_REQUEST_INTERVAL / 60))
+    pace = f"one request every {settings.ATLAS_REQUEST_INTERVAL:g} s"
+    return f"{cost}. At {pace}, allow at least {minutes:,} minute{pluralize(minutes)}"
+
+
+def attach_crawl_directory(
+    dataset: Dataset, catalogue: Catalogue, crawl: str, notify: Callable[[str], object] = print
+) -> Directory:
+    """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet."""
+    dataset.check_has_hosts()
+    crawl = catalogue.crawl_id(crawl)
+    if crawl < _FIRST_CRAWL_WITH_LANGUAGES:
+        raise InputError(f"The index of {crawl} has no languages. They start with {_FIRST_CRAWL_WITH_LANGUAGES}.")
+    listed = catalogue.paths(crawl, "cc-index-table")
+    locations = [Source.in_common_crawl(path).location for path in listed if _is_file_of_pages(path)]
+    if not locations:
+        raise InputError(f"The index of {crawl} lists no files of pages.")
+    with transaction.atomic():
+        directories = Directory.objects.select_for_update()
+        directory, created = directories.get_or_create(crawl=crawl, defaults={"source": crawl})
+        parts = DirectoryPart.objects.filter(directory=directory)
+        if created:
+            parts.bulk_create(DirectoryPart(directory=directory, location=location) for location in locations)
+        dataset.request_index()
+        parts.exclude(location__in=locations).delete()
+        parts.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
+        if left := parts.exclude(state=State.DONE).count():
+            notify(f"The directory of {crawl} will download {describe_cost(left)}.")
+            dataset.wait_for(directory)
+        else:
+            notify(f"The directory of {crawl} was read before, so nothing is downloaded.")
+            dataset.use_directory(directory)
+    return directory
+
+
+def _is_file_of_pages(path: str) -> bool:
+    """The list also has robots.txt files, errors, and lines for folders."""
+    return "/subset=warc/" in path and path.endswith(".parquet")
+
+
+def read_part(attempt: Attempt[DirectoryPart]) -> None:
+    part = attempt.job
+    source = Source(part.location)
+    local = attempt.scratch / "hosts.parquet"
+    with source.open(JobPatience(attempt.pause)) as file:
+        write_part(count_parquet(source.name, file, Gaps()), local)
+    stored = attempt.store(local, part.directory.folder)
+    with transaction.atomic():
+        # The lock makes the last two parts finish in turn, so that one of them sees the whole.
+        directory = Directory.objects.select_for_update().get(pk=part.directory_id)
+        with attempt.finishing(file=stored):
+            if directory.is_complete():
+                for dataset in directory.waiting_datasets.all():
+                    dataset.revise(directory=directory, next_directory=None)

@@ -1,0 +1,1 @@
+"""A dataset's files: adding them, reading them into page tables, and counting each once."""

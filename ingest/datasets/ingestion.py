@@ -1,0 +1,89 @@
+"""Creating and extending datasets. Workers find the new shards through the sweep."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.db import transaction
+
+from ingest.commoncrawl.file_samples import CrawlSample
+from ingest.datasets.language_model import find_model, store_model
+from ingest.datasets.shards import queue_sources
+from ingest.errors import InputError
+from ingest.models import Dataset
+from ingest.models.opening import Guard, open_dataset
+from ingest.reading.archive import Archive
+from ingest.reading.records import UnusableFileError
+from ingest.sources.source import Source
+
+
+@dataclass(frozen=True)
+class Ingestion:
+    name: str
+    detector: str | None = None
+    public: bool = False
+    notify: Callable[[str], object] = print
+    guard: Guard | None = None
+
+    def add_files(self, sources: Sequence[Source], synthetic: bool = False) -> Dataset:
+        return self._add(sources, _common_kind(sources), synthetic=synthetic)
+
+    def add_sample(self, sample: CrawlSample) -> Dataset:
+        sources = [Source.in_common_crawl(path) for path in sample.paths]
+        return self._add(sources, sample.kind, crawl=sample.crawl, seed=sample.seed, crawl_files=sample.crawl_files)
+
+    def _add(self, sources: Iterable[Source], kind: str | None, synthetic: bool = False, **origin: object) -> Dataset:
+        existing = Dataset.objects.filter(name=self.name).first()
+        if existing and existing.kind == Dataset.Kind.PAIRS:
+            existing.check_kind(kind or Dataset.Kind.FULL)
+        if existing and existing.synthetic != synthetic:
+            raise InputError(f"{self.name} is the synthetic demo. Give real files a dataset of their own.")
+        detector = self._choose_detector(existing, kind)
+        with transaction.atomic():
+            dataset = open_dataset(self.name, kind, self.public, self.guard)
+            dataset.update(synthetic=synthetic, **detector, **origin)
+            queue_sources(dataset, sources, self.notify)
+            dataset.resume()
+        return dataset
+
+    def _choose_detector(self, existing: Dataset | None, kind: str | None) -> dict[str, str]:
+        if existing and existing.detector:
+            if self.detector not in (None, existing.detector):
+                raise InputError(f"{self.name} uses {existing.detector}, and keeps it for all its shards.")
+            return {}
+        if (kind or (existing and existing.kind)) == Dataset.Kind.WAT:
+            return {}
+        if self.detector != Dataset.Detector.CLD2:
+            try:
+                store_model(model := find_model())
+                return {"detector": Dataset.Detector.FASTTEXT, "model_digest": model.digest}
+            except InputError as error:
+                if self.detector or settings.ATLAS_LANGUAGE_MODEL:
+                    raise InputError(f"The language model is not available: {error}") from None
+                self.notify(f"{error} {self.name} will use the CLD2 detector instead of fastText.")
+        return {"detector": Dataset.Detector.CLD2}
+
+
+def _common_kind(sources: Iterable[Source]) -> str | None:
+    """Look into local files now: left to the workers, a race would decide which of two kinds is kept."""
+    examples: dict[str, str] = {}
+    for source in sources:
+        if kind := _kind_of(source):
+            examples.setdefault(kind, source.name)
+    if len(examples) > 1:
+        raise InputError(
+            f"{examples[Dataset.Kind.WAT]} is a WAT file and {examples[Dataset.Kind.FULL]} holds full pages, "
+            "but a dataset takes only one of the two kinds."
+        )
+    return next(iter(examples), None)
+
+
+def _kind_of(source: Source) -> str | None:
+    if not source.is_local:
+        return Dataset.Kind.WAT if source.name.endswith((".wat", ".wat.gz")) else None
+    try:
+        with closing(source.chunks()) as chunks:
+            return Archive(chunks).kind
+    except (UnusableFileError, InputError):
+        return None  # its worker will record the reason

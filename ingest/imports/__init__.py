@@ -1,0 +1,1 @@
+"""Tables that people save: language pairs and directories."""

@@ -1,0 +1,1 @@
+"""Where archives come from: paths, URLs, S3 and the demo."""

@@ -1,0 +1,1 @@
+"""What follows from a study's measurements: fits, forecasts and verdicts."""

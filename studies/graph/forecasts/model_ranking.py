@@ -1,0 +1,99 @@
+"""Rank the growth models by how well they predict, and forecast with the best.
+
+A close fit says little about prediction. So each model is fitted to the small sizes alone and scored at the
+largest, and only then fitted to all sizes.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from studies.graph.forecasts.growth_models import MODELS, CannotFitError, Fit, GrowthModel
+
+# The back-test predicts at least this many times beyond the sizes it may see.
+BACK_TEST_REACH = 4
+# With fewer sizes to learn from, some models could not compete.
+BACK_TEST_SIZES = max(model.sizes_needed for model in MODELS)
+MODELS_IN_SPREAD = 3
+# Errors that agree to this many decimals tie, so that rounding noise never picks the winner.
+ERROR_DECIMALS = 9
+
+TOO_FEW_SIZES = (
+    f"There are too few sizes to test a forecast: it takes {BACK_TEST_SIZES} sizes no larger than a quarter "
+    "of the largest, for example 1, 2, 4, 8 and 16 files."
+)
+ZERO_AT_LARGEST = "The value at the largest size is zero, so no prediction of it has a relative error."
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One model's result. It has either a rank and an error, or the reason why it has none."""
+
+    model: GrowthModel
+    # To all sizes. An unranked model has one too, if it can be fitted.
+    fit: Fit | None
+    rank: int | None = None
+    # Relative: 0.05 is 5%.
+    back_test_error: float | None = None
+    reason: str | None = None
+
+
+@dataclass(frozen=True)
+class Forecast:
+    size: int
+    model: GrowthModel
+    value: float
+    # The spread of the best models. It shows how far they disagree, and states no probability.
+    lowest: float
+    highest: float
+    times_beyond_data: float
+
+
+@dataclass(frozen=True)
+class Ranking:
+    # Every model: the best first, the unranked last.
+    candidates: tuple[Candidate, ...]
+    largest_size: int
+    # Why there is no forecast, or None if there is one.
+    reason: str | None
+
+    def forecast(self, size: int) -> Forecast | None:
+        best = self.candidates[:MODELS_IN_SPREAD]
+        values = [candidate.fit.predict(size) for candidate in best if candidate.fit and candidate.rank]
+        if not values:
+            return None
+        return Forecast(size, best[0].model, values[0], min(values), max(values), size / self.largest_size)
+
+
+def rank_models(sizes: Sequence[int], values: Sequence[float | None]) -> Ranking:
+    """Rank the models on the mean value at each of the distinct sizes. Sizes with no value are left out."""
+    series = {size: value for size, value in zip(sizes, values, strict=True) if value is not None}
+    largest = max(series, default=0)
+    training = {size: value for size, value in series.items() if size * BACK_TEST_REACH <= largest}
+    reason = None
+    if len(training) < BACK_TEST_SIZES:
+        reason = TOO_FEW_SIZES
+    elif series[largest] == 0:
+        reason = ZERO_AT_LARGEST
+
+    candidates = [_assess(model, series, training, reason) for model in MODELS]
+    scored = [candidate for candidate in candidates if candidate.back_test_error is not None]
+    scored.sort(key=lambda candidate: round(candidate.back_test_error or 0, ERROR_DECIMALS))
+    ranked = [replace(candidate, rank=rank) for rank, candidate in enumerate(scored, start=1)]
+    unranked = [candidate for candidate in candidates if candidate.back_test_error is None]
+    return Ranking((*ranked, *unranked), largest, reason)
+
+
+def _assess(
+    model: GrowthModel, series: Mapping[int, float], training: Mapping[int, float], obstacle: str | None
+) -> Candidate:
+    """Fit a model to the series and, unless there is an obstacle, back-test it."""
+    fit = None
+    try:
+        fit = model.fit(list(series), list(series.values()))
+        if obstacle:
+            return Candidate(model, fit, reason=obstacle)
+        trained = model.fit(list(training), list(training.values()))
+    except CannotFitError as error:
+        return Candidate(model, fit, reason=str(error))
+    largest = max(series)
+    return Candidate(model, fit, back_test_error=abs(trained.predict(largest) / series[largest] - 1))

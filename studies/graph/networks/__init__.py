@@ -1,0 +1,1 @@
+"""A study's top sites, drawn in two and in three dimensions."""

@@ -1,0 +1,1 @@
+"""Asking for a scaling study, drawing its samples and measuring them."""

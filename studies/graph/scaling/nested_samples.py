@@ -1,0 +1,126 @@
+"""The nested samples of one repeat of a study, loaded once."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from studies.graph.algorithms.digraph import Digraph, Int32Array
+from studies.graph.scaling.draws import draw_order
+from studies.index.connections import Connection
+from studies.models import Study
+
+MAX_SIZES = 32  # one bit each
+SAMPLED_PRODUCTS = ("shards", "hosts", "shard_hosts", "shard_links")
+
+Bands = NDArray[np.uint32]
+
+_VERTEX_OF_HOST = {Study.Level.HOST: "host_id", Study.Level.DOMAIN: "domain_id"}
+
+
+@dataclass(frozen=True)
+class Sample:
+    graph: Digraph
+    site_ids: Int32Array  # the index's number for each vertex, ascending
+    crawled: int
+    # Of what the files added since the previous size hold, the percentage that no earlier file had.
+    new_vertex_share: float | None
+    new_edge_share: float | None
+
+
+@dataclass(frozen=True)
+class NestedSamples:
+    """Bit i of a `bands` value says that the files which size i adds hold that edge or vertex."""
+
+    sources: Int32Array
+    targets: Int32Array
+    edge_bands: Bands
+    vertex_bands: Bands
+    crawled_bands: Bands
+
+    def sample(self, band: int) -> Sample:
+        so_far = np.uint32(2 ** (band + 1) - 1)
+        present = (self.vertex_bands & so_far) != 0
+        vertex_of = np.cumsum(present, dtype=np.int32) - 1
+        edges = (self.edge_bands & so_far) != 0
+        site_ids = np.flatnonzero(present).astype(np.int32)
+        return Sample(
+            Digraph(len(site_ids), vertex_of[self.sources[edges]], vertex_of[self.targets[edges]]),
+            site_ids,
+            crawled=int(np.count_nonzero(self.crawled_bands & so_far)),
+            new_vertex_share=_new_share(self.vertex_bands, band),
+            new_edge_share=_new_share(self.edge_bands, band),
+        )
+
+
+def load_samples(connection: Connection, study: Study, repeat: int) -> NestedSamples:
+    bit_of_shard = _bit_of_each_shard(connection, study, repeat)
+    vertex = _VERTEX_OF_HOST[Study.Level(study.level)]
+    hosts = connection.execute(f"SELECT host_id, {vertex} AS vertex FROM hosts").fetchnumpy()
+    vertex_of_host = np.empty(len(hosts["vertex"]), dtype=np.int32)
+    vertex_of_host[np.asarray(hosts["host_id"])] = hosts["vertex"]
+    site_count = connection.execute(f"SELECT coalesce(max({vertex}) + 1, 0) FROM hosts").fetchall()[0][0]
+
+    crawled_bands = np.zeros(site_count, dtype=np.uint32)
+    for rows in connection.sql("SELECT host_id, shards FROM shard_hosts").to_arrow_reader():
+        np.bitwise_or.at(crawled_bands, vertex_of_host[rows["host_id"]], _bands(rows["shards"], bit_of_shard))
+
+    sources, targets, edge_bands = _edges(connection, vertex_of_host, bit_of_shard)
+    vertex_bands = crawled_bands.copy()
+    np.bitwise_or.at(vertex_bands, sources, edge_bands)
+    np.bitwise_or.at(vertex_bands, targets, edge_bands)
+    return NestedSamples(sources, targets, edge_bands, vertex_bands, crawled_bands)
+
+
+def site_names(connection: Connection, level: str, site_ids: list[int]) -> dict[int, str]:
+    vertex = _VERTEX_OF_HOST[Study.Level(level)]
+    name = vertex.removesuffix("_id")
+    query = f"SELECT DISTINCT {vertex}, {name} FROM hosts WHERE {vertex} IN (SELECT unnest($ids::INTEGER[]))"
+    return dict(connection.execute(query, {"ids": site_ids}).fetchall())
+
+
+def _bit_of_each_shard(connection: Connection, study: Study, repeat: int) -> Bands:
+    """The bit of the size that adds each shard, or 0 for a shard that no sample holds."""
+    states = connection.execute("SELECT shard, state FROM shards WHERE shard NOT NULL ORDER BY shard").fetchall()
+    whole = [shard for shard, state in states if state == "done"]
+    order = [whole[position] for position in draw_order(len(whole), study.seed, repeat)]
+    bits = np.zeros(len(states), dtype=np.uint32)
+    for band, (start, stop) in enumerate(pairwise([0, *study.size_list])):
+        bits[order[start:stop]] = 2**band
+    return bits
+
+
+def _bands(shard_lists: pa.ListArray, bit_of_shard: Bands) -> Bands:
+    starts = shard_lists.offsets.to_numpy()[:-1]
+    return np.bitwise_or.reduceat(bit_of_shard[shard_lists.flatten()], starts - starts[0])
+
+
+def _edges(
+    connection: Connection, vertex_of_host: Int32Array, bit_of_shard: Bands
+) -> tuple[Int32Array, Int32Array, Bands]:
+    """The distinct edges of the largest sample. Links are read in batches, and only those drawn are kept."""
+    keys, bands = [np.empty(0, dtype=np.int64)], [np.empty(0, dtype=np.uint32)]
+    for rows in connection.sql("SELECT source_id, target_id, shards FROM shard_links").to_arrow_reader():
+        sources, targets = vertex_of_host[rows["source_id"]], vertex_of_host[rows["target_id"]]
+        link_bands = _bands(rows["shards"], bit_of_shard)
+        drawn = (link_bands != 0) & (sources != targets)
+        keys.append(sources[drawn].astype(np.int64) << 32 | targets[drawn])
+        bands.append(link_bands[drawn])
+    edges, edge_bands = _merge_equal(np.concatenate(keys), np.concatenate(bands))
+    return (edges >> 32).astype(np.int32), (edges & 0xFFFFFFFF).astype(np.int32), edge_bands
+
+
+def _merge_equal(keys: NDArray[np.int64], bands: Bands) -> tuple[NDArray[np.int64], Bands]:
+    order = np.argsort(keys)
+    keys = keys[order]
+    firsts = np.flatnonzero(np.diff(keys, prepend=-1))
+    return keys[firsts], np.bitwise_or.reduceat(bands[order], firsts)
+
+
+def _new_share(bands: Bands, band: int) -> float | None:
+    added = bands[(bands & np.uint32(2**band)) != 0]
+    if band == 0 or not len(added):
+        return None
+    return 100 * int(np.count_nonzero((added & np.uint32(2**band - 1)) == 0)) / len(added)

@@ -1,0 +1,103 @@
+"""Asking for a scaling study, and the reasons to refuse one."""
+
+from typing import Any
+
+from django import forms
+from django.conf import settings
+from django.db import transaction
+from django.utils import timezone
+
+from ingest.errors import InputError
+from ingest.jobs.model import State
+from studies.graph.algorithms.measures import memory_needed
+from studies.graph.limits import MAX_REPEATS
+from studies.graph.scaling.draws import doubling_sizes
+from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS
+from studies.index.manifest import Need
+from studies.index.versions import Index
+from studies.models import BuildCounter, Study
+from studies.tables.formatting import counted
+from studies.tables.parameters import Parameters, choice_field, integer_field, split_list, text_field
+
+
+class StudyRequest(Parameters):
+    sizes = text_field("Sample sizes", "Numbers of files, with commas. By default they double.", 300)
+    repeats = integer_field("Repeats", "How many samples to draw at each size.", 1, least=1, most=MAX_REPEATS)
+    seed = integer_field("Seed", "The same seed draws the same samples.", 0)
+    level = choice_field("Level", "What a vertex is.", [("domain", "Domains"), ("host", "Hosts")])
+
+    def clean_sizes(self) -> list[int]:
+        available = self.index.facts["whole_shards"]
+        words = split_list(self.get("sizes").replace(" ", ","))
+        if not all(word.isdecimal() and int(word) > 0 for word in words):
+            raise forms.ValidationError("Each size must be a whole number of 1 or more.")
+        sizes = sorted({int(word) for word in words}) or default_sizes(self.index) or [1]
+        if sizes[-1] > available:
+            raise forms.ValidationError(
+                f"A sample of {counted(sizes[-1], 'file')} is more than the {available:,} that were read whole."
+            )
+        if len(sizes) > MAX_SIZES:
+            raise forms.ValidationError(f"A study takes at most {MAX_SIZES} sizes.")
+        return sizes
+
+
+def default_sizes(index: Index) -> list[int]:
+    available = index.facts["whole_shards"]
+    return doubling_sizes(available if index.sees_private else min(available, settings.ATLAS_VISITOR_MAX_FILES))
+
+
+def request_study(index: Index, values: dict[str, str]) -> Study:
+    """The study with these parameters on this build: the one that exists, or a new one."""
+    index.require(Need.PAGES)
+    index.require_products(SAMPLED_PRODUCTS)
+    if index.version is None:
+        raise InputError(f"{index.dataset} is still being read. Wait for it, or pause it, and ask again.")
+    request = StudyRequest(values, index)
+    request.validate()
+    identity: dict[str, Any] = request.cleaned_data | {
+        "sizes": ",".join(map(str, request.get("sizes"))),
+        "build": index.build,
+    }
+    with transaction.atomic():
+        # Requests take turns, so that several at once cannot pass a limit together.
+        BuildCounter.objects.select_for_update().order_by("pk").first()
+        study = Study.objects.filter(**identity).first()
+        if study and study.state == State.CANCELLED and not index.sees_private:
+            raise InputError(f"Staff cancelled this study, number {study.pk}, so only they can start it again.")
+        if study is None or study.state in (State.FAILED, State.CANCELLED):
+            _check_memory(index, request)
+            if not index.sees_private:
+                _check_visitor_limits(request, study)
+            study, created = Study.objects.get_or_create(**identity)
+            if not created:
+                Study.objects.filter(pk=study.pk).restart()
+                Study.objects.filter(pk=study.pk).update(endorsed_at=None)  # it is now this asker's
+        if index.sees_private:
+            Study.objects.filter(pk=study.pk).update(endorsed_at=timezone.now())
+    return study
+
+
+def _check_memory(index: Index, request: StudyRequest) -> None:
+    facts, largest = index.facts, request.get("sizes")[-1]
+    by_host = request.get("level") == Study.Level.HOST
+    edges = min(facts["host_links" if by_host else "links"], largest * facts["most_links_in_a_shard"])
+    vertices = min(facts["hosts" if by_host else "domains"], edges + largest * facts["most_pages_in_a_shard"])
+    if (megabytes := memory_needed(vertices, edges) // 2**20) > settings.ATLAS_MEMORY_MB:
+        raise InputError(
+            f"A sample of {counted(largest, 'file')} could need {megabytes:,} MB of memory, and a study may use "
+            f"{settings.ATLAS_MEMORY_MB:,} MB. Choose smaller sizes."
+        )
+
+
+def _check_visitor_limits(request: StudyRequest, failed: Study | None) -> None:
+    if request.get("sizes")[-1] > settings.ATLAS_VISITOR_MAX_FILES:
+        raise InputError(f"Visitors may study samples of up to {counted(settings.ATLAS_VISITOR_MAX_FILES, 'file')}.")
+    if request.get("repeats") > settings.ATLAS_VISITOR_MAX_REPEATS:
+        raise InputError(f"Visitors may ask for up to {counted(settings.ATLAS_VISITOR_MAX_REPEATS, 'repeat')}.")
+    of_visitors = Study.objects.filter(endorsed_at=None)
+    if of_visitors.exclude(pk__in=[failed.pk] if failed else []).count() >= settings.ATLAS_VISITOR_MAX_STUDIES:
+        raise InputError(
+            "This site stores as many visitors' studies as it allows. Ask its staff to run this one, or to make room."
+        )
+    if of_visitors.active().count() >= settings.ATLAS_VISITOR_MAX_WAITING:
+        raise InputError("As many visitors' studies are waiting as this site allows. Try again when one has finished.")
