@@ -174,6 +174,8 @@ def test_machines_with_no_common_disk_read_from_s3_and_share_results_through_it(
     ingest(name, crawl_files)
     assert fleet.exports("remote", TABLES) == b"".join(export(name, table) for table in TABLES)
     assert not list(tmp_path.rglob("*.parquet"))
-    assert s3.list_objects_v2(Bucket="results")["KeyCount"] > 0
+    assert s3.list_objects_v2(Bucket="results")["KeyCount"] > 1
+    ((model,),) = fleet.sql("SELECT model_digest FROM ingest_dataset WHERE name = 'remote'")
     fleet.ok("shell", "--command", "Dataset.objects.get(name='remote').delete()")
-    assert s3.list_objects_v2(Bucket="results")["KeyCount"] == 0
+    # The language model belongs to no one dataset.
+    assert [file["Key"] for file in s3.list_objects_v2(Bucket="results")["Contents"]] == [f"atlas/models/{model}"]
