@@ -1,4 +1,4 @@
-"""Who may write to a dataset. Naming one that exists is a change to it, whatever the form or button is called."""
+"""Who may change what. Naming a dataset that exists is a change to it, whatever the form or button is called."""
 
 from django.http import HttpRequest
 
@@ -21,3 +21,7 @@ def check_may_write(request: HttpRequest, existing: Dataset | None) -> None:
             if existing
             else "You do not have the permission to add a dataset."
         )
+
+
+def may_change_studies(request: HttpRequest) -> bool:
+    return request.user.has_perm("studies.change_study")

@@ -1,11 +1,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from studies.charts.declaration import Chart
+from studies.charts.counted import CountedTable
+from studies.charts.declaration import AnyChart
 from studies.index.definitions import Answers
 from studies.index.lists import ExtensibleList
 from studies.index.products import PythonProduct
-from studies.tables.declaration import Table
+from studies.tables.declaration import AnyTable
 
 
 @dataclass(frozen=True)
@@ -13,10 +14,18 @@ class StudyDeclaration:
     """All that a study gives the site and the build, apart from its .sql files, which are found in its folder."""
 
     title: str
-    tables: Sequence[Table]
-    charts: Sequence[Chart] = ()
+    tables: Sequence[AnyTable | CountedTable]
+    charts: Sequence[AnyChart] = ()  # besides those that its counted tables bring
     products: Sequence[PythonProduct] = ()
     keeps: Sequence[str] = ()  # products to store, besides those that its tables read
     constants: Mapping[str, int] = field(default_factory=dict)  # the $names in its SQL
     lists: Sequence[ExtensibleList] = ()
     answers: Answers = lambda provenance, facts: ()
+
+    @property
+    def all_tables(self) -> list[AnyTable]:
+        return [one.table if isinstance(one, CountedTable) else one for one in self.tables]
+
+    @property
+    def all_charts(self) -> list[AnyChart]:
+        return [*(one.chart for one in self.tables if isinstance(one, CountedTable)), *self.charts]

@@ -11,8 +11,8 @@ from studies.scripts import study as scripts
 
 STUDIES = [crawl.STUDY, languages.STUDY, graph.STUDY, scripts.STUDY, comparison.STUDY]
 
-TABLES = {table.name: table for study in STUDIES for table in study.tables}
-CHARTS = {chart.name: chart for study in STUDIES for chart in study.charts}
+TABLES = {table.name: table for study in STUDIES for table in study.all_tables}
+CHARTS = {chart.name: chart for study in STUDIES for chart in study.all_charts}
 LISTS = [one for study in STUDIES for one in study.lists]
 
 

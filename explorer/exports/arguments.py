@@ -28,6 +28,6 @@ def open_version(name: str, values: Mapping[str, str], *, sees_private: bool) ->
 
 def refuse_unknown(values: Mapping[str, str], parameters: type[Parameters], *others: str) -> None:
     """Ignoring a typing error would give wrong figures."""
-    allowed = [*parameters.base_fields, *others, "v"]
+    allowed = [*parameters.form_fields(), *others, "v"]
     if unknown := [name for name in values if name not in allowed]:
         raise ParameterError(f"There is no parameter {unknown[0]!r} here. The parameters are {', '.join(allowed)}.")

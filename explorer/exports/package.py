@@ -10,12 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from explorer.exports.json_format import provenance
-from studies.comparison.tables import Comparing
 from studies.crawl.description import describe_source
-from studies.graph.parameters import OneStudy
 from studies.index.errors import NotInDataError
 from studies.index.versions import Index
 from studies.registry import TABLES
+from studies.tables.basis import one_build
 from studies.tables.declaration import Column, Unit
 from studies.tables.selection import Selection
 
@@ -25,7 +24,7 @@ _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "num
 def write_package(index: Index, target: IO[bytes]) -> None:
     index = replace(index, pinned=index.version is not None)  # so that its files are listed as they were
     # Studies and comparisons are left out: a package holds one build, and never changes.
-    tables = [table for table in TABLES.values() if not issubclass(table.parameters, OneStudy | Comparing)]
+    tables = [table for table in TABLES.values() if table.rests_on is one_build]
     selections = []
     for table in (table for table in tables if table.name in index.manifest.columns):
         with suppress(NotInDataError):

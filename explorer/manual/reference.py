@@ -7,7 +7,7 @@ from django.core.management import get_commands, load_command_class
 
 from explorer.options import OPTIONS
 from studies.registry import CHARTS, TABLES
-from studies.tables.declaration import Table
+from studies.tables.declaration import AnyTable
 
 
 def reference() -> str:
@@ -44,10 +44,10 @@ def _tables() -> Iterator[str]:
         yield from _table(table)
 
 
-def _table(table: Table) -> Iterator[str]:
+def _table(table: AnyTable) -> Iterator[str]:
     yield f"### `{table.name}`\n\n{table.description}"
     yield _markdown(["Column", "Unit", "Meaning"], ([f"`{c.name}`", c.unit, c.description] for c in table.columns))
-    if fields := table.parameters.base_fields:
+    if fields := table.parameters.form_fields():
         yield _markdown(["Parameter", "Meaning"], ([f"`{name}`", _describe(field)] for name, field in fields.items()))
 
 
@@ -55,9 +55,9 @@ def _charts() -> Iterator[str]:
     yield "## Charts\n\nA chart takes its table's parameters, and the options listed here."
     rows = []
     for chart in CHARTS.values():
-        inherited = chart.table.parameters.base_fields
+        inherited = chart.table.parameters.form_fields()
         options = [
-            f"`{n}`: {_describe(f)}" for n, f in chart.parameters.base_fields.items() if inherited.get(n) is not f
+            f"`{n}`: {_describe(f)}" for n, f in chart.parameters.form_fields().items() if inherited.get(n) is not f
         ]
         rows.append([f"`{chart.name}`", f"`{chart.table.name}`", " ".join([chart.description, *options])])
     yield _markdown(["Chart", "Table", "Shows"], rows)

@@ -32,12 +32,12 @@ from explorer.web.server import standing_aside
 from explorer.web.visits import View, Visit, dataset_view
 from ingest import __version__
 from studies.charts.vega import image_spec
-from studies.comparison.tables import Comparing
 from studies.crawl.description import describe_source
 from studies.crawl.tables import SHARDS
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.registry import CHARTS, TABLES
+from studies.tables.basis import Basis
 from studies.tables.parameters import Parameters
 from studies.tables.reading import OverLimitError
 from studies.tables.selection import Selection
@@ -50,12 +50,13 @@ _WHOLE_DOWNLOADS_PER_MINUTE = 10
 def table_csv(visit: Visit, table: str) -> HttpResponseBase:
     refuse_unknown(visit.values, TABLES[table].parameters, "sort")
     selection = Selection(TABLES[table], visit.index, visit.values)
-    parameters = selection.parameters
-    datasets = [visit.index.dataset, *([parameters.second.dataset] if isinstance(parameters, Comparing) else [])]
 
     def respond(_: str) -> HttpResponseBase:
         export = LargeFile(
-            datasets, ("csv", selection.fingerprint()), csv_writer(selection), accepts_gzip(visit.request)
+            selection.basis.datasets(),
+            ("csv", selection.fingerprint()),
+            csv_writer(selection),
+            accepts_gzip(visit.request),
         )
         if (file := export.open_if_made()) is None and _is_small(selection):
             disposition = content_disposition_header(True, f"{visit.index.dataset}-{table}.csv") or ""
@@ -81,7 +82,7 @@ def table_json(visit: Visit, table: str) -> HttpResponseBase:
 
     def page_url(number: int) -> str:
         """Pinned, so that a new build cannot shift the rows between two pages. Unpinned shards are live."""
-        pins = {} if selection.table is SHARDS else selection.parameters.pins()
+        pins = {} if selection.table is SHARDS else selection.basis.pins()
         return absolute(
             visit.request, address(visit.index, "json", table, values=visit.values | pins | {"page": number})
         )
@@ -152,7 +153,7 @@ def _whole(
         export = LargeFile([index.dataset], identity, partial(write, index), compressed)
         return _send(visit, export, export.open_if_made(), name, media_type)
 
-    return _with_cache_headers(visit, Parameters({}, index), identity, respond)
+    return _with_cache_headers(visit, Basis(index), identity, respond)
 
 
 def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, media_type: str) -> FileResponse:
@@ -168,23 +169,21 @@ def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, me
 
 def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], HttpResponseBase]) -> HttpResponseBase:
     caption = footer(selection) if selection.index.build else []
-    return _with_cache_headers(visit, selection.parameters, (selection.fingerprint(), caption), respond)
+    return _with_cache_headers(visit, selection.basis, (selection.fingerprint(), caption), respond)
 
 
 def _with_cache_headers(
-    visit: Visit, parameters: Parameters, content: object, respond: Callable[[str], HttpResponseBase]
+    visit: Visit, basis: Basis, content: object, respond: Callable[[str], HttpResponseBase]
 ) -> HttpResponseBase:
     identity = (__version__, visit.request.get_full_path(), content)
     etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
     response = get_conditional_response(visit.request, etag) or respond(etag)
     response["ETag"] = f"W/{etag}" if "Content-Encoding" in response else etag
-    if not parameters.is_public():
+    if not basis.is_public():
         patch_cache_control(response, private=True, no_cache=True)
         return response
     response["Access-Control-Allow-Origin"] = "*"
-    patch_cache_control(
-        response, public=True, **({"max_age": _DAY} if parameters.is_permanent() else {"no_cache": True})
-    )
+    patch_cache_control(response, public=True, **({"max_age": _DAY} if basis.is_permanent() else {"no_cache": True}))
     return response
 
 

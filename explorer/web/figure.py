@@ -9,7 +9,7 @@ from explorer.exports.images import IMAGE_FORMATS, footer
 from explorer.web.addresses import absolute, address, own_values, subject_address
 from explorer.web.listing import Link
 from explorer.web.visits import Visit
-from studies.charts.declaration import Chart, Drawing
+from studies.charts.declaration import AnyChart, Drawing
 from studies.charts.vega import Spec, interactive_spec
 from studies.tables.selection import Selection
 
@@ -38,10 +38,9 @@ class Figure:
     sharing: Sharing | None  # none for a build that cannot be pinned
 
 
-def make_figure(visit: Visit, chart: Chart, selection: Selection) -> Figure:
-    index, parameters = visit.index, selection.parameters
+def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
+    index, values = visit.index, selection.given
     drawing = chart.draw(selection)
-    values = parameters.given
     table_values = own_values(values, chart.table.parameters)
     images = {kind: address(index, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
     tables = {kind: address(index, kind, chart.table.name, values=table_values) for kind in ("csv", "json")}
@@ -55,12 +54,12 @@ def make_figure(visit: Visit, chart: Chart, selection: Selection) -> Figure:
         svg_url=images["svg"],
         preview_url=absolute(visit.request, images["png"]),
         downloads=[Link(kind.upper(), url) for kind, url in (tables | images).items()],
-        sharing=_sharing(visit, chart, selection, drawing) if parameters.can_be_pinned() else None,
+        sharing=_sharing(visit, chart, selection, drawing) if selection.basis.can_be_pinned() else None,
     )
 
 
-def _sharing(visit: Visit, chart: Chart, selection: Selection, drawing: Drawing) -> Sharing:
-    index, pinned = selection.index, selection.parameters.given | selection.parameters.pins()
+def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawing) -> Sharing:
+    index, pinned = selection.index, selection.given | selection.basis.pins()
     embed_url = address(index, "embed", chart.name, values=pinned)
     code = format_html(
         '<iframe src="{}" title="{}" width="100%" height="{}" style="border: 0" loading="lazy"></iframe>',
@@ -71,7 +70,7 @@ def _sharing(visit: Visit, chart: Chart, selection: Selection, drawing: Drawing)
     page_url = absolute(visit.request, address(index, "chart", chart.name, values=pinned))
     citation = cite(index, chart.name, drawing.title, page_url)
     # The code is shown as text, so it must lose its mark as safe HTML.
-    return Sharing(embed_url, code.strip(), citation, selection.parameters.is_public())
+    return Sharing(embed_url, code.strip(), citation, selection.basis.is_public())
 
 
 def _with_links(drawing: Drawing, visit: Visit) -> Drawing:

@@ -89,7 +89,7 @@ def make_listing(
     page = (paged and whole_number(visit.values, "page")) or 1
     total = selection.count()
     page = min(page, max(1, -(-total // rows)))
-    values = selection.parameters.given | {"sort": selection.sort}
+    values = selection.given | {"sort": selection.sort}
 
     def here(**changes: object) -> str:
         return "?" + urlencode({k: v for k, v in (visit.values | changes).items() if v != ""}, safe=",")

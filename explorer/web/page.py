@@ -13,11 +13,11 @@ from explorer.web.addresses import address
 from explorer.web.figure import Figure, make_figure
 from explorer.web.listing import Link, Listing, make_listing
 from explorer.web.visits import View, Visit
-from studies.charts.declaration import Chart
+from studies.charts.declaration import AnyChart
 from studies.crawl.description import describe_source
 from studies.index.errors import NotInDataError, NotInVersionError
-from studies.tables.declaration import Row, Table
-from studies.tables.parameters import Parameters
+from studies.tables.declaration import AnyTable, B, P, Row, Table
+from studies.tables.parameters import ParameterForm, Parameters
 from studies.tables.selection import Selection
 
 PAGING = ("sort", "page")  # what a page with a paged listing takes
@@ -58,10 +58,10 @@ class PageBuilder:
         """Only a paged listing follows the URL's order."""
         return {**self.visit.values, "sort": "", **self.fixed}
 
-    def select(self, table: Table, **values: str) -> Selection:
+    def select(self, table: Table[P, B], **values: str) -> Selection[P, B]:
         return Selection(table, self.visit.index, self.values | values)
 
-    def figure(self, chart: Chart, **values: str) -> Figure | Absent:
+    def figure(self, chart: AnyChart, **values: str) -> Figure | Absent:
         try:
             selection = chart.select(self.visit.index, self.values | values)
             return make_figure(self.visit, chart, selection)
@@ -70,7 +70,7 @@ class PageBuilder:
 
     def listing(
         self,
-        table: Table,
+        table: AnyTable,
         rows: int = 10,
         *,
         paged: bool = False,
@@ -89,8 +89,9 @@ class PageBuilder:
         except NotInDataError as error:
             return Absent(title or table.title, str(error))
 
-    def filters(self, *forms: type[Parameters], only: Sequence[str] = ()) -> Filters:
-        fields = {each.name: each for form in forms for each in form(self.values, self.visit.index)}
+    def filters(self, *kinds: type[Parameters], only: Sequence[str] = ()) -> Filters:
+        forms = [ParameterForm(kind, self.values, self.visit.index) for kind in kinds]
+        fields = {each.name: each for form in forms for each in form}
         shown = only or tuple(fields)
         kept = {name: value for name, value in self.visit.values.items() if name not in (*shown, "page")}
         return Filters([fields[name] for name in shown], kept)

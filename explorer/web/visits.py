@@ -41,7 +41,7 @@ class Visit:
 
     def taking(self, *takes: type[Parameters] | str) -> "Visit":
         """How a page's view says what it takes: forms, and the names of single parameters."""
-        names = {name for taken in takes for name in ([taken] if isinstance(taken, str) else taken.base_fields)}
+        names = {name for taken in takes for name in ([taken] if isinstance(taken, str) else taken.form_fields())}
         values = collect(pair for pair in _given(self.request) if pair[0] in names)
         ignored = {name: value for name, value in self.ignored.items() if name not in names}
         return replace(self, values=self.values | values, ignored=ignored)

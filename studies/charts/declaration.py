@@ -1,9 +1,9 @@
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic
 
 from studies.index.versions import Index
-from studies.tables.declaration import Row, Table
-from studies.tables.parameters import Parameters
+from studies.tables.declaration import B, P, Row, Table
 from studies.tables.selection import Selection
 
 
@@ -25,16 +25,19 @@ class Drawing:
 
 
 @dataclass(frozen=True)
-class Chart:
+class Chart(Generic[P, B]):
     name: str
     description: str
-    table: Table
-    draw: Callable[[Selection], Drawing]
-    options: type[Parameters] | None = None  # extends the table's parameters
+    table: Table[Any, B]
+    draw: Callable[[Selection[P, B]], Drawing]
+    parameters: type[P]  # its table's, or a subclass that adds the chart's own options
 
-    @property
-    def parameters(self) -> type[Parameters]:
-        return self.options or self.table.parameters
+    def __post_init__(self) -> None:
+        if not issubclass(self.parameters, self.table.parameters):
+            raise TypeError(f"The chart {self.name} must take the parameters of its table.")
 
-    def select(self, index: Index, values: Mapping[str, str]) -> Selection:
-        return Selection(self.table, index, values, self.parameters)
+    def select(self, index: Index, values: Mapping[str, str]) -> Selection[P, B]:
+        return Selection(replace(self.table, parameters=self.parameters), index, values)
+
+
+AnyChart = Chart[Any, Any]

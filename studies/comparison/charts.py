@@ -3,6 +3,7 @@ from collections.abc import Callable
 from ingest.reading.language_codes import language_name
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
+from studies.comparison.basis import Comparing, TwoBuilds
 from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
 from studies.tables.declaration import Row
 from studies.tables.formatting import first_of, percent, sentences
@@ -11,8 +12,10 @@ from studies.tables.selection import Selection
 MAX_LABELS = 12
 
 
-def _side_by_side(selection: Selection, rows: list[Row], label: Callable[[Row], str]) -> list[Bar]:
-    ours, theirs = selection.index.dataset.name, selection.parameters.get("other")
+def _side_by_side(
+    selection: Selection[Comparing, TwoBuilds], rows: list[Row], label: Callable[[Row], str]
+) -> list[Bar]:
+    ours, theirs = selection.index.dataset.name, selection.parameters.other
     series = {"share": ours, "other_share": theirs if theirs != ours else f"{theirs} (other)"}
     return [
         Bar(label(row), row[share], percent(row[share]), series=name, doubts=selection.presentation.doubts(row))
@@ -22,7 +25,7 @@ def _side_by_side(selection: Selection, rows: list[Row], label: Callable[[Row], 
     ]
 
 
-def _pairs(selection: Selection) -> Drawing:
+def _pairs(selection: Selection[Comparing, TwoBuilds]) -> Drawing:
     rows = [row for row in selection.rows(sort="") if row["source"] != row["target"]]
     entries = _side_by_side(
         selection, rows, lambda row: f"{language_name(row['source'])} → {language_name(row['target'])}"
@@ -34,13 +37,13 @@ def _pairs(selection: Selection) -> Drawing:
     return bars("Language pairs in two datasets", sentences(reading, first_of(MAX_LABELS, len(rows))), entries)
 
 
-def _libraries(selection: Selection) -> Drawing:
+def _libraries(selection: Selection[Comparing, TwoBuilds]) -> Drawing:
     entries = _side_by_side(selection, selection.rows(MAX_LABELS, sort=""), lambda row: row["library"])
     reading = "The share of pages that load each, in order of the two shares' sum: lower bounds from static HTML."
     return bars("Libraries in two datasets", sentences(reading, first_of(MAX_LABELS, selection.count())), entries)
 
 
-PAIRS = Chart("language-change", "Language pairs in two datasets.", PAIR_COMPARISON, _pairs)
-LIBRARIES = Chart("library-change", "Library shares in two datasets.", LIBRARY_COMPARISON, _libraries)
+PAIRS = Chart("language-change", "Language pairs in two datasets.", PAIR_COMPARISON, _pairs, Comparing)
+LIBRARIES = Chart("library-change", "Library shares in two datasets.", LIBRARY_COMPARISON, _libraries, Comparing)
 
 CHARTS = [PAIRS, LIBRARIES]

@@ -1,15 +1,12 @@
 """The language pairs of two datasets, side by side."""
 
-from typing import cast
-
 import pyarrow as pa
-from django.core.cache import cache
 
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE
 from studies.tables.declaration import Query
-from studies.tables.reading import fetch
+from studies.tables.reading import fetch, fetch_once
 
 # Detectors know no regions, so an import's zh-CN and zh-TW are compared as one language. An import names no
 # domains either, but its pairs cannot come from more domains than there are pairs.
@@ -62,9 +59,4 @@ def compared_pairs(ours: Index, theirs: Index) -> Query:
 def _thin_sources(index: Index) -> list[str]:
     """The languages whose pairs are thin even when taken together. They are the denominator of a zero."""
     query = Query(_THIN_CRAWLED_SOURCES if index.has(Need.PAGES) else _THIN_IMPORTED_SOURCES)
-
-    def find() -> list[str]:
-        return sorted(row["source"] for row in fetch(index, query))
-
-    assert index.build
-    return cast("list[str]", cache.get_or_set(f"thin-sources-{index.build.folder}", find))  # it reads every host
+    return sorted(row["source"] for row in fetch_once(index, query))  # it reads every host

@@ -1,13 +1,18 @@
+from dataclasses import dataclass
+
+from studies.charts.counted import CountedTable
 from studies.index.gathering import shard_entries
 from studies.index.manifest import Need
 from studies.index.recipe import shard_frame
-from studies.tables.declaration import Column, Query, Table, Unit
-from studies.tables.filters import Search, equal_to_given, searching
-from studies.tables.parameters import Parameters, domain_field
+from studies.tables.basis import Basis
+from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.fields import domain_field
+from studies.tables.filters import Search, equal_to_given
+from studies.tables.parameters import Parameters
 
 
-def _shards(parameters: Parameters) -> Query:
-    index = parameters.index
+def _shards(basis: Basis, _: Parameters) -> Query:
+    index = basis.index
     if index.pinned and index.has(Need.PAGES):
         index.require_products(["shards"])
         return Query("FROM shards")
@@ -26,6 +31,7 @@ SHARDS = Table(
     ],
     order="position",
     query=_shards,
+    parameters=Parameters,
     need=None,
 )
 
@@ -39,18 +45,19 @@ PAGES = Table(
         Column("language", Unit.LANGUAGE, "The language of its visible text, or und if that is unknown."),
     ],
     order="page",
-    query=searching("pages", "url"),
+    query=lambda _, search: search.matching("url").applied_to("pages"),
     parameters=Search,
     reads=["pages"],
 )
 
 
+@dataclass(frozen=True)
 class HostFilters(Search):
-    domain = domain_field("Domain", "Only the hosts of this domain.")
+    domain: str = domain_field("Domain", "Only the hosts of this domain.")
 
 
-def _hosts(filters: HostFilters) -> Query:
-    return (filters.matching("host") & equal_to_given(filters, "domain")).applied_to("hosts")
+def _hosts(_: Basis, filters: HostFilters) -> Query:
+    return (filters.matching("host") & equal_to_given(domain=filters.domain)).applied_to("hosts")
 
 
 HOSTS = Table(
@@ -71,14 +78,15 @@ HOSTS = Table(
 )
 
 
+@dataclass(frozen=True)
 class LinkFilters(Parameters):
-    source = domain_field("From", "Only links from this domain.")
-    target = domain_field("To", "Only links to this domain.")
+    source: str = domain_field("From", "Only links from this domain.")
+    target: str = domain_field("To", "Only links to this domain.")
 
 
-def _links(filters: LinkFilters) -> Query:
-    stored = "links_by_target" if filters.get("target") else "links"
-    return equal_to_given(filters, "source", "target").applied_to(stored)
+def _links(_: Basis, filters: LinkFilters) -> Query:
+    stored = "links_by_target" if filters.target else "links"
+    return equal_to_given(source=filters.source, target=filters.target).applied_to(stored)
 
 
 LINKS = Table(
@@ -96,4 +104,9 @@ LINKS = Table(
     reads=["links", "links_by_target"],
 )
 
-TABLES = [SHARDS, PAGES, HOSTS, LINKS]
+TABLES: list[AnyTable | CountedTable] = [
+    SHARDS,
+    PAGES,
+    HOSTS,
+    LINKS,
+]

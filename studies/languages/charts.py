@@ -1,15 +1,16 @@
 from collections import Counter
+from dataclasses import dataclass
 
 from ingest.reading.language_codes import language_name
 from studies.charts.colours import language_colour
-from studies.charts.declaration import Chart, Drawing
+from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, explain_doubts, heat_map, with_doubts
 from studies.languages.chord import Flow, lay_out, mound_path, ribbon_path
 from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.declaration import Row
+from studies.tables.fields import choice_field
 from studies.tables.formatting import counted, first_of, sentences, whole_percent
-from studies.tables.parameters import choice_field
 from studies.tables.selection import Selection
 
 MAX_RIBBONS = 600
@@ -22,17 +23,20 @@ _SHARE_OF = {
 }
 
 
+@dataclass(frozen=True)
 class ChordOptions(OnePairFilters):
-    size = choice_field("Ribbon width", "What a ribbon's width shows.", [("count", "By count"), ("share", "By share")])
-    direction = choice_field(
+    size: str = choice_field(
+        "Ribbon width", "What a ribbon's width shows.", [("count", "By count"), ("share", "By share")]
+    )
+    direction: str = choice_field(
         "View",
         "Whose colour a ribbon takes: the linking language's or the linked one's.",
         [("outgoing", "Outgoing"), ("incoming", "Incoming")],
     )
 
 
-def _tip(pairs: Selection, row: Row) -> str:
-    measure = pairs.parameters.get("measure")
+def _tip(pairs: Selection[PairFilters], row: Row) -> str:
+    measure = pairs.parameters.measure
     count, share = counted(row[COUNT_OF[measure]], COUNTED_AS[measure]), pairs.readable(row, measure)
     return f"{language_name(row['source'])} to {language_name(row['target'])}: {count}, {share}"
 
@@ -50,15 +54,14 @@ def _largest(pairs: Selection, weight: str, most: int) -> tuple[list[Row], list[
     return kept, languages, f"Drawn: {len(kept):,} of {len(rows):,} pairs, the largest{among}." if kept != rows else ""
 
 
-def _note(pairs: Selection, *reading: str) -> str:
-    assert isinstance(pairs.parameters, PairFilters)
+def _note(pairs: Selection[PairFilters], *reading: str) -> str:
     return sentences(*reading, pairs.presentation.note, pairs.parameters.in_words())
 
 
-def _chord(pairs: Selection) -> Drawing:
-    measure, by_share = pairs.parameters.get("measure"), pairs.parameters.get("size") == "share"
+def _chord(pairs: Selection[ChordOptions]) -> Drawing:
+    measure, by_share = pairs.parameters.measure, pairs.parameters.size == "share"
     weight = measure if by_share else COUNT_OF[measure]
-    coloured, owner = ("source", "linking") if pairs.parameters.get("direction") == "outgoing" else ("target", "linked")
+    coloured, owner = ("source", "linking") if pairs.parameters.direction == "outgoing" else ("target", "linked")
     rows, _, left_out = _largest(pairs, weight, MAX_RIBBONS)
     chord = lay_out([Flow(row["source"], row["target"], row[weight]) for row in rows])
     doubts = pairs.presentation.doubts
@@ -104,8 +107,8 @@ def _arc_tip(rows: list[Row], code: str) -> str:
     return f"{language_name(code)}: {counted(outgoing, 'host pair')} out and {incoming:,} in, among those drawn"
 
 
-def _matrix(pairs: Selection) -> Drawing:
-    measure = pairs.parameters.get("measure")
+def _matrix(pairs: Selection[OnePairFilters]) -> Drawing:
+    measure = pairs.parameters.measure
     rows, languages, left_out = _largest(pairs, COUNT_OF[measure], MAX_LANGUAGES**2)
     as_text = pairs.presentation.formats.get(measure, whole_percent)
     cells = [
@@ -124,11 +127,11 @@ def _matrix(pairs: Selection) -> Drawing:
     return heat_map("The matrix of language links", note, cells, [language_name(code) for code in languages])
 
 
-def _partners(pairs: Selection) -> Drawing:
-    measure, source, target = (pairs.parameters.get(name) for name in ("measure", "source", "target"))
+def _partners(pairs: Selection[OnePairFilters]) -> Drawing:
+    measure, source, target = pairs.parameters.measure, pairs.parameters.source, pairs.parameters.target
     rows = pairs.rows(MAX_BARS, sort=f"-{measure}")
     # A label leaves out an end only where the title names exactly that language for every bar.
-    ends = [end for end in ("source", "target") if {row[end] for row in rows} != {pairs.parameters.get(end)}]
+    ends = [end for end, code in (("source", source), ("target", target)) if {row[end] for row in rows} != {code}]
     entries = [
         Bar(
             " → ".join(language_name(row[end]) for end in ends or ("source", "target")),
@@ -152,7 +155,7 @@ def _partners_title(source: str, target: str) -> str:
     return f"Who links to {language_name(target)}" if target else "The language pairs with the highest shares"
 
 
-def _balance(languages: Selection) -> Drawing:
+def _balance(languages: Selection[PairFilters]) -> Drawing:
     rows = [row for row in languages.rows(sort="-incoming") if row["incoming"] + row["outgoing"]]
     busiest = sorted(rows, key=lambda row: -(row["incoming"] + row["outgoing"]))[:MAX_BARS]
     entries = [
@@ -173,13 +176,16 @@ def _balance(languages: Selection) -> Drawing:
 
 
 CHORD = Chart("chord", "The chord diagram of links between languages.", LANGUAGE_PAIRS, _chord, ChordOptions)
-MATRIX = Chart("language-matrix", "Language pairs as a heat map.", LANGUAGE_PAIRS, _matrix)
+MATRIX = Chart("language-matrix", "Language pairs as a heat map.", LANGUAGE_PAIRS, _matrix, OnePairFilters)
 PARTNERS = Chart(
     "language-partners",
     "The pairs with the highest shares, or those of one source or target.",
     LANGUAGE_PAIRS,
     _partners,
+    OnePairFilters,
 )
-BALANCE = Chart("language-balance", "Incoming against outgoing links for each language.", LANGUAGES, _balance)
+BALANCE = Chart(
+    "language-balance", "Incoming against outgoing links for each language.", LANGUAGES, _balance, PairFilters
+)
 
-CHARTS = [CHORD, MATRIX, PARTNERS, BALANCE]
+CHARTS: list[AnyChart] = [CHORD, MATRIX, PARTNERS, BALANCE]

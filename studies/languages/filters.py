@@ -1,21 +1,23 @@
 """The filters that every view of language pairs shares."""
 
-from collections.abc import Callable
-from functools import cached_property, reduce
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import reduce
 from operator import and_
-from typing import Any
 
 from django import forms
 
 from ingest.reading.language_codes import language_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
+from studies.tables.basis import Basis
 from studies.tables.declaration import Query
+from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition
 from studies.tables.formatting import counted, listed, percent
 from studies.tables.language_names import covers
-from studies.tables.parameters import Parameters, choice_field, integer_field, language_field, language_list_field
-from studies.tables.reading import fetch
+from studies.tables.parameters import Parameters
+from studies.tables.reading import fetch_once
 
 # Each measure's share column, and the count behind it.
 COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}
@@ -31,87 +33,121 @@ def coverage_caveat(index: Index) -> str:
     return f"Coverage: {known} of host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
 
 
-class LanguageParameters(Parameters):
-    def caveats(self) -> list[str]:
-        return [coverage_caveat(self.index)]
-
-    def covered(self, name: str) -> list[str]:
-        """The dataset's codes that a parameter's language, or any in its list, stands for."""
-        asked = self.get(name) if isinstance(self.get(name), list) else [self.get(name)]
-        return [code for code in self._codes if any(covers(language, code) for language in asked)]
-
-    def ends(self) -> dict[str, Condition]:
-        """For the forms that have `source` and `target`: those in use."""
-        used = filter(self.cleaned_data.get, ("source", "target"))
-        return {end: Condition(f"list_contains(${end}::VARCHAR[], {end})", {end: self.covered(end)}) for end in used}
-
-    @cached_property
-    def _codes(self) -> list[str]:
-        return [row["language"] for row in fetch(self.index, Query("SELECT language FROM languages ORDER BY ALL"))]
+def coverage_caveats(basis: Basis) -> list[str]:
+    return [coverage_caveat(basis.index)]
 
 
-class PairFilters(LanguageParameters):
-    measure = choice_field(
+def covered(index: Index, asked: Sequence[str]) -> list[str]:
+    """The dataset's codes that any of these languages stands for."""
+    codes = [row["language"] for row in fetch_once(index, Query("SELECT language FROM languages ORDER BY ALL"))]
+    return [code for code in codes if any(covers(language, code) for language in asked)]
+
+
+def _refuse_without_domains(index: Index) -> None:
+    if not index.has(Need.PAGES):
+        raise forms.ValidationError("Domains are not in this data, which has counts of pairs only.")
+
+
+def _check_measure(index: Index, measure: str) -> str:
+    if measure == "domain_share":
+        _refuse_without_domains(index)
+    return measure
+
+
+def _check_min_domains(index: Index, least: int) -> int:
+    if least:
+        _refuse_without_domains(index)
+    return least
+
+
+@dataclass(frozen=True)
+class Ends(Parameters):
+    source: str = language_field("From", "Only pairs from this language.")
+    target: str = language_field("To", "Only pairs to this language.")
+
+    def ends(self) -> dict[str, str]:
+        """Those in use."""
+        return {end: code for end, code in {"source": self.source, "target": self.target}.items() if code}
+
+    def end_conditions(self, index: Index) -> dict[str, Condition]:
+        return {
+            end: Condition(f"list_contains(${end}::VARCHAR[], {end})", {end: covered(index, [code])})
+            for end, code in self.ends().items()
+        }
+
+
+@dataclass(frozen=True)
+class PairFilters(Parameters):
+    measure: str = choice_field(
         "Measure",
         "The share that min_share applies to.",
         [("pair_share", "Share of host pairs"), ("domain_share", "Share of domains")],
+        check=_check_measure,
     )
-    min_share = forms.FloatField(
-        label="Minimum share, %",
-        help_text="The least share, in percent from 0 to 100.",
-        required=False,
-        initial=0,
-        min_value=0,
-        max_value=100,
+    min_share: float = percent_field("Minimum share, %", "The least share, in percent from 0 to 100.")
+    min_count: int = integer_field("Minimum count", "The least count behind the measure: pairs or domains.", 0)
+    min_domains: int = integer_field(
+        "Minimum domains", "The least number of linking domains.", 0, check=_check_min_domains
     )
-    min_count = integer_field("Minimum count", "The least count behind the measure: pairs or domains.", 0)
-    min_domains = integer_field("Minimum domains", "The least number of linking domains.", 0)
-    exclude = language_list_field("Leave out", "Languages, with commas, to leave out at both ends.")
-    same = choice_field("Same language", "0 leaves out links within a language.", [("1", "Shown"), ("0", "Hidden")])
-    focus = language_field("Focus", "Only pairs with this language at one end.")
+    exclude: tuple[str, ...] = language_list_field("Leave out", "Languages, with commas, to leave out at both ends.")
+    same: str = choice_field(
+        "Same language", "0 leaves out links within a language.", [("1", "Shown"), ("0", "Hidden")]
+    )
+    focus: str = language_field("Focus", "Only pairs with this language at one end.")
 
-    def clean(self) -> dict[str, Any]:
-        if not self.index.has(Need.PAGES):
-            needs_domains = {
-                "measure": self.cleaned_data.get("measure") == "domain_share",
-                "min_domains": self.cleaned_data.get("min_domains"),
-            }
-            for name in filter(needs_domains.get, needs_domains):
-                self.add_error(name, "Domains are not in this data, which has counts of pairs only.")
-        return self.cleaned_data
-
-    def conditions(self) -> dict[str, Condition]:
+    def conditions(self, index: Index) -> dict[str, Condition]:
         """The filters in use, by parameter."""
-        share = next(measure for measure in COUNT_OF if measure == self.get("measure"))
-        least = {"min_share": share, "min_count": COUNT_OF[share], "min_domains": "domains"}
-        used = self.ends()
-        for name in filter(self.get, least):
-            used[name] = Condition(f"{least[name]} >= ${name}", {name: self.get(name)})
-        for name, negation in {"exclude": "NOT", "focus": ""}.items():
-            if self.get(name):
-                test = f"{negation} list_has_any([source, target], ${name}::VARCHAR[])"
-                used[name] = Condition(test, {name: self.covered(name)})
-        return used | ({"same": Condition("source <> target")} if self.get("same") == "0" else {})
+        share = next(measure for measure in COUNT_OF if measure == self.measure)
+        floors = [
+            ("min_share", share, self.min_share),
+            ("min_count", COUNT_OF[share], self.min_count),
+            ("min_domains", "domains", self.min_domains),
+        ]
+        used = {name: Condition(f"{column} >= ${name}", {name: least}) for name, column, least in floors if least}
+        if self.exclude:
+            test = "NOT list_has_any([source, target], $exclude::VARCHAR[])"
+            used["exclude"] = Condition(test, {"exclude": covered(index, self.exclude)})
+        if self.focus:
+            test = "list_has_any([source, target], $focus::VARCHAR[])"
+            used["focus"] = Condition(test, {"focus": covered(index, [self.focus])})
+        if self.same == "0":
+            used["same"] = Condition("source <> target")
+        return used
 
-    def condition(self) -> Condition:
-        return reduce(and_, self.conditions().values(), Condition())
+    def condition(self, index: Index) -> Condition:
+        return reduce(and_, self.conditions(index).values(), Condition())
+
+    def hides_flows(self, index: Index) -> bool:
+        """Whether a pair of different languages may be left out."""
+        return bool(self.conditions(index).keys() - {"same"})
 
     def in_words(self) -> str:
-        measure = self.get("measure")
-        phrases: dict[str, Callable[[Any], str]] = {
-            "source": lambda code: f"from {language_name(code)}",
-            "target": lambda code: f"to {language_name(code)}",
-            "min_share": lambda share: f"a {measure.replace('_', ' ')} of at least {share:.15g}%",
-            "min_count": lambda count: f"at least {counted(count, COUNTED_AS[measure])}",
-            "min_domains": lambda count: f"at least {counted(count, 'linking domain')}",
-            "exclude": lambda codes: f"without {listed([language_name(code) for code in codes])}",
-            "focus": lambda code: f"to or from {language_name(code)}",
-            "same": lambda _: "between different languages",
-        }
-        used = [phrases[name](self.get(name)) for name in self.conditions()]
-        return f"Pairs shown: {'; '.join(used)}." if used else ""
+        phrases = list(self._phrases())
+        return f"Pairs shown: {'; '.join(phrases)}." if phrases else ""
+
+    def _phrases(self) -> Iterator[str]:
+        if self.min_share:
+            yield f"a {self.measure.replace('_', ' ')} of at least {self.min_share:.15g}%"
+        if self.min_count:
+            yield f"at least {counted(self.min_count, COUNTED_AS[self.measure])}"
+        if self.min_domains:
+            yield f"at least {counted(self.min_domains, 'linking domain')}"
+        if self.exclude:
+            yield f"without {listed([language_name(code) for code in self.exclude])}"
+        if self.focus:
+            yield f"to or from {language_name(self.focus)}"
+        if self.same == "0":
+            yield "between different languages"
 
 
-class OnePairFilters(PairFilters):
-    source = language_field("From", "Only pairs from this language.")
-    target = language_field("To", "Only pairs to this language.")
+@dataclass(frozen=True)
+class OnePairFilters(Ends, PairFilters):
+    def conditions(self, index: Index) -> dict[str, Condition]:
+        return self.end_conditions(index) | super().conditions(index)
+
+    def _phrases(self) -> Iterator[str]:
+        if self.source:
+            yield f"from {language_name(self.source)}"
+        if self.target:
+            yield f"to {language_name(self.target)}"
+        yield from super()._phrases()

@@ -33,9 +33,9 @@ def _sound_filters(index: Index) -> dict[str, str]:
     return {"same": "0"} | ({"min_domains": str(THIN_DOMAINS)} if index.has(Need.PAGES) else {})
 
 
-def headline(pairs: Selection) -> str:
+def headline(pairs: Selection[PairFilters]) -> str:
     """Quotes the largest flow between languages that is not in doubt, and says where it stands among all."""
-    count, doubts = COUNT_OF[pairs.parameters.get("measure")], pairs.presentation.doubts
+    count, doubts = COUNT_OF[pairs.parameters.measure], pairs.presentation.doubts
     flows = [row for row in pairs.rows(sort=f"-{count}") if row["source"] != row["target"]]
     if quoted := next((row for row in flows if not doubts(row)), None):
         finding = f"{describe_pair(pairs, quoted)} {_standing(pairs, quoted, flows)}"
@@ -47,13 +47,12 @@ def headline(pairs: Selection) -> str:
     return finding
 
 
-def _standing(pairs: Selection, quoted: Row, flows: list[Row]) -> str:
-    assert isinstance(pairs.parameters, PairFilters)
-    measure = pairs.parameters.get("measure")
+def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> str:
+    measure = pairs.parameters.measure
     count = COUNT_OF[measure]
     larger = [row for row in flows if row[count] > quoted[count]]
     tied = any(row is not quoted and row[count] == quoted[count] for row in flows)
-    shown = " among the pairs shown" if pairs.parameters.conditions().keys() - {"same"} else ""
+    shown = " among the pairs shown" if pairs.parameters.hides_flows(pairs.index) else ""
     opening = f"By {COUNTED_AS[measure]}s, that {'ties for' if tied else 'is'} the"
     if not larger:
         return f"{opening} largest flow between languages{shown}."
@@ -74,13 +73,13 @@ def describe_pair(pairs: Selection, row: Row) -> str:
     return f"Of the links from {source} sites to sites of known language, {share} go to {target} ones ({evidence})."
 
 
-def why_empty(filters: PairFilters) -> str:
+def why_empty(pairs: Selection[PairFilters]) -> str:
     """Names each filter that no pair passes or, if there is none, some that no pair passes together."""
-    conditions = filters.conditions()
+    conditions = pairs.parameters.conditions(pairs.index)
 
     def passes(names: list[str]) -> bool:
         combined = reduce(and_, (conditions[name] for name in names), Condition())
-        return bool(fetch(filters.index, combined.applied_to("language_pairs")))
+        return bool(fetch(pairs.index, combined.applied_to("language_pairs")))
 
     if not passes([]):
         return "This dataset has no link between two hosts of known language."
@@ -89,5 +88,5 @@ def why_empty(filters: PairFilters) -> str:
         for name in conditions:
             if not passes(others := [other for other in culprits if other != name]):
                 culprits = others
-    named = listed([f"“{filters.fields[name].label}”" for name in culprits])
+    named = listed([f"“{pairs.parameters.form_fields()[name].label}”" for name in culprits])
     return f"No pair passes {named}. Loosen {'it' if len(culprits) == 1 else 'them'}."

@@ -7,7 +7,7 @@ from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Query
 from studies.tables.presentation import Doubt
-from studies.tables.reading import fetch
+from studies.tables.reading import fetch_once
 
 TITLE = "Babel 2012 Web Language Connections"
 AUTHOR = "Hannes Mühleisen"
@@ -36,7 +36,7 @@ def is_the_papers(index: Index) -> bool:
     """By the counts themselves, whatever the dataset or its file is called. The total spares the others a query."""
     if index.has(Need.PAGES) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != _ALL_PAIRS:
         return False
-    return index.holds(["language_pairs"]) and bool(fetch(index, _DIGEST_QUERY)[0]["digest"] == _DIGEST)
+    return index.holds(["language_pairs"]) and bool(fetch_once(index, _DIGEST_QUERY)[0]["digest"] == _DIGEST)
 
 
 def is_suspect(pair: Mapping[str, Any]) -> bool:

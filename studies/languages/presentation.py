@@ -3,33 +3,33 @@
 from collections.abc import Mapping
 from typing import Any
 
+from studies.index.versions import Index
 from studies.languages import paper
 from studies.languages.filters import PairFilters
+from studies.tables.basis import Basis
 from studies.tables.presentation import THIN, Doubt, Presentation
 
-# The others only choose among the paper's cells.
-_FILTERS_OF_THE_PAPER = ("measure", "min_share", "min_count", "exclude", "same")
 
-
-def present_pairs(filters: PairFilters) -> Presentation:
-    if not paper.is_the_papers(filters.index):
+def present_pairs(basis: Basis, filters: PairFilters) -> Presentation:
+    if not paper.is_the_papers(basis.index):
         return Presentation(lambda row: [THIN] if row["thin"] else [])
-    if _has_the_papers_filters(filters):
+    if _has_the_papers_filters(basis.index, filters):
         return Presentation(_suspicion, {"pair_share": paper.cut_percent}, paper.CUT_NOTE, [paper.CAVEAT])
     return Presentation(_suspicion, caveats=[paper.CAVEAT])
 
 
-def present_languages(filters: PairFilters) -> Presentation:
-    return Presentation(caveats=[paper.CAVEAT] if paper.is_the_papers(filters.index) else [])
+def present_languages(basis: Basis, _: PairFilters) -> Presentation:
+    return Presentation(caveats=[paper.CAVEAT] if paper.is_the_papers(basis.index) else [])
 
 
 def _suspicion(pair: Mapping[str, Any]) -> list[Doubt]:
     return [paper.CHARSET_ERROR] if paper.is_suspect(pair) else []
 
 
-def _has_the_papers_filters(filters: PairFilters) -> bool:
-    presets = [PairFilters(values, filters.index) for values in (paper.MATRIX_FILTERS, paper.TABLE_FILTERS)]
-    return any(
-        preset.is_valid() and all(preset.get(name) == filters.get(name) for name in _FILTERS_OF_THE_PAPER)
-        for preset in presets
-    )
+def _has_the_papers_filters(index: Index, filters: PairFilters) -> bool:
+    def deciding(one: PairFilters) -> tuple[object, ...]:
+        """The others only choose among the paper's cells."""
+        return one.measure, one.min_share, one.min_count, one.exclude, one.same
+
+    presets = [PairFilters.read(values, index) for values in (paper.MATRIX_FILTERS, paper.TABLE_FILTERS)]
+    return deciding(filters) in map(deciding, presets)

@@ -1,20 +1,22 @@
+from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
 from studies.index.manifest import Need
-from studies.languages.filters import LanguageParameters, OnePairFilters, PairFilters
+from studies.languages.filters import Ends, OnePairFilters, PairFilters, coverage_caveats, covered
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
 from studies.languages.presentation import present_languages, present_pairs
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.basis import Basis
+from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.fields import choice_field
 from studies.tables.filters import equal_to_given
-from studies.tables.parameters import choice_field, language_field
 
 SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", subject="language")
 TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language")
 
 
-def _pairs(filters: OnePairFilters) -> Query:
-    return filters.condition().applied_to("language_pairs")
+def _pairs(basis: Basis, filters: OnePairFilters) -> Query:
+    return filters.condition(basis.index).applied_to("language_pairs")
 
 
 LANGUAGE_PAIRS = Table(
@@ -56,12 +58,13 @@ LANGUAGE_PAIRS = Table(
     need=Need.LANGUAGES,
     reads=["language_pairs", "languages"],
     row_subject=lambda row: ("pair", row["source"], row["target"]),
+    caveats=coverage_caveats,
     present=present_pairs,
 )
 
 
-def _languages(filters: PairFilters) -> Query:
-    pairs = filters.condition().applied_to("language_pairs")
+def _languages(basis: Basis, filters: PairFilters) -> Query:
+    pairs = filters.condition(basis.index).applied_to("language_pairs")
     sql = f"""
         WITH crossing AS (FROM ({pairs.sql}) WHERE source <> target)
         SELECT *,
@@ -69,7 +72,7 @@ def _languages(filters: PairFilters) -> Query:
             (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language) AS outgoing
         FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
     """
-    return Query(sql, {**pairs.arguments, "left_out": filters.covered("exclude")})
+    return Query(sql, {**pairs.arguments, "left_out": covered(basis.index, filters.exclude)})
 
 
 LANGUAGES = Table(
@@ -95,22 +98,23 @@ LANGUAGES = Table(
     parameters=PairFilters,
     need=Need.LANGUAGES,
     reads=["language_pairs", "languages"],
+    caveats=coverage_caveats,
     present=present_languages,
 )
 
 
-class EvidenceFilters(LanguageParameters):
-    source = language_field("From", "Only pairs from this language.")
-    target = language_field("To", "Only pairs to this language.")
-    side = choice_field("Side", "One end only.", [("", "Both"), ("linking", "Linking"), ("linked", "Linked")])
+@dataclass(frozen=True)
+class EvidenceFilters(Ends):
+    side: str = choice_field("Side", "One end only.", [("", "Both"), ("linking", "Linking"), ("linked", "Linked")])
 
 
-def _pair_hosts(filters: EvidenceFilters) -> Query:
-    filters.index.require(Need.LANGUAGES)
+def _pair_hosts(basis: Basis, filters: EvidenceFilters) -> Query:
+    basis.index.require(Need.LANGUAGES)
     rows = """(
         SELECT h.*, 100 * h.pairs / p.pairs AS share FROM pair_hosts h JOIN language_pairs p USING (source, target)
     )"""
-    return reduce(and_, filters.ends().values(), equal_to_given(filters, "side")).applied_to(rows)
+    ends = filters.end_conditions(basis.index).values()
+    return reduce(and_, ends, equal_to_given(side=filters.side)).applied_to(rows)
 
 
 PAIR_HOSTS = Table(
@@ -131,6 +135,7 @@ PAIR_HOSTS = Table(
     query=_pair_hosts,
     parameters=EvidenceFilters,
     reads=["pair_hosts", "language_pairs", "languages"],
+    caveats=coverage_caveats,
 )
 
-TABLES = [LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS]
+TABLES: list[AnyTable] = [LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS]

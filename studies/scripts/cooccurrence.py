@@ -3,27 +3,28 @@
 from dataclasses import replace
 
 from studies.scripts.parameters import (
-    FILES,
-    LIBRARIES,
+    Combination,
     FileCombination,
     FilePairs,
-    Items,
     LibraryCombination,
     LibraryPairs,
-    ScriptParameters,
+    Pairs,
 )
 from studies.scripts.search import EXAMPLES, companions_query, examples_query
 from studies.scripts.sets import TOP_FILES
-from studies.scripts.tables import FILE, LIBRARY
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.scripts.tables import FILE, LIBRARY, script_caveats
+from studies.tables.basis import Basis
+from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import Condition, equal_to_given
 
 
-def _pairs_table(items: Items, key: Column, description: str, form: type[ScriptParameters]) -> Table:
-    def query(parameters: ScriptParameters) -> Query:
-        condition = equal_to_given(parameters, key.name)
-        if among := parameters.get("among"):
-            condition &= Condition(f"list_has_all($among, [{key.name}, other])", {"among": among})
+def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pairs]:
+    items = kind.items
+
+    def query(basis: Basis, parameters: Pairs) -> Query:
+        condition = equal_to_given(**{key.name: parameters.first})
+        if among := parameters.among:
+            condition &= Condition(f"list_has_all($among, [{key.name}, other])", {"among": list(among)})
         chosen = condition.applied_to("pairs")
         sql = f"""
             WITH pairs AS NOT MATERIALIZED (
@@ -37,7 +38,7 @@ def _pairs_table(items: Items, key: Column, description: str, form: type[ScriptP
                 (pages::HUGEINT * $all_pages) / (one.total::HUGEINT * two.total) AS lift
             FROM ({chosen.sql}) pair JOIN totals one ON one.name = {key.name} JOIN totals two ON two.name = other
         """
-        return Query(sql, {**chosen.arguments, "all_pages": parameters.index.facts["pages"]})
+        return Query(sql, {**chosen.arguments, "all_pages": basis.index.facts["pages"]})
 
     columns = [
         key,
@@ -49,11 +50,13 @@ def _pairs_table(items: Items, key: Column, description: str, form: type[ScriptP
     ]
     title, order = f"{key.name.capitalize()} pairs", f"pages DESC, {key.name}, other"
     reads = ["name_pairs", *items.naming]
-    return Table(f"{key.name}-pairs", title, description, columns, order, query, form, reads=reads)
+    return Table(
+        f"{key.name}-pairs", title, description, columns, order, query, kind, reads=reads, caveats=script_caveats
+    )
 
 
-def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, Table]:
-    reads = ["name_sets", "common_names", *form.items.naming]
+def _search_tables(key: Column, kind: type[Combination]) -> tuple[Table[Combination], Table[Combination]]:
+    reads = ["name_sets", "common_names", *kind.items.naming]
     companions = Table(
         f"{key.name}-search",
         f"{key.name.capitalize()} search",
@@ -67,9 +70,10 @@ def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, 
         ],
         f"pages DESC, {key.name}",
         companions_query,
-        form,
+        kind,
         reads=[*reads, "name_pairs"],
         costly=True,
+        caveats=script_caveats,
     )
     examples = Table(
         f"{key.name}-examples",
@@ -82,18 +86,17 @@ def _search_tables(key: Column, form: type[LibraryCombination]) -> tuple[Table, 
         ],
         "pages DESC, url, loads",
         examples_query,
-        form,
+        kind,
         reads=reads,
         costly=True,
+        caveats=script_caveats,
     )
     return companions, examples
 
 
-LIBRARY_PAIRS = _pairs_table(
-    LIBRARIES, LIBRARY, "Libraries on the same page. Each pair is listed both ways.", LibraryPairs
-)
-FILE_PAIRS = _pairs_table(FILES, FILE, f"Files on the same page, among the {TOP_FILES} most used.", FilePairs)
+LIBRARY_PAIRS = _pairs_table(LIBRARY, "Libraries on the same page. Each pair is listed both ways.", LibraryPairs)
+FILE_PAIRS = _pairs_table(FILE, f"Files on the same page, among the {TOP_FILES} most used.", FilePairs)
 LIBRARY_SEARCH, LIBRARY_EXAMPLES = _search_tables(LIBRARY, LibraryCombination)
 FILE_SEARCH, FILE_EXAMPLES = _search_tables(FILE, FileCombination)
 
-TABLES = [LIBRARY_PAIRS, FILE_PAIRS, LIBRARY_SEARCH, LIBRARY_EXAMPLES, FILE_SEARCH, FILE_EXAMPLES]
+TABLES: list[AnyTable] = [LIBRARY_PAIRS, FILE_PAIRS, LIBRARY_SEARCH, LIBRARY_EXAMPLES, FILE_SEARCH, FILE_EXAMPLES]

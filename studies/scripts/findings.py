@@ -8,14 +8,14 @@ from studies.tables.selection import Selection
 
 
 def headline(index: Index) -> str:
-    if not (LIBRARIES.is_in(index) and SCRIPT_HOSTS.is_in(index)):
+    if not (LIBRARIES.table.is_in(index) and SCRIPT_HOSTS.table.is_in(index)):
         return "Some of the counts of scripts are not in this version."
     found = sentences(_top_library(index), _top_host(index))
     return found or "No page in this sample loads a known library or an external script."
 
 
 def _top_library(index: Index) -> str:
-    if not (rows := Selection(LIBRARIES, index, {}).rows(2, sort="-pages")):
+    if not (rows := Selection(LIBRARIES.table, index, {}).rows(2, sort="-pages")):
         return ""
     first, *others = rows
     verb = "ties for" if any(row["pages"] == first["pages"] for row in others) else "is"
@@ -25,7 +25,7 @@ def _top_library(index: Index) -> str:
 
 
 def _top_host(index: Index) -> str:
-    if not (rows := Selection(SCRIPT_HOSTS, index, {}).rows(2, sort="-domains")):
+    if not (rows := Selection(SCRIPT_HOSTS.table, index, {}).rows(2, sort="-domains")):
         return ""
     first, *others = rows
     verb = "ties for" if any(row["domains"] == first["domains"] for row in others) else "is"

@@ -1,7 +1,9 @@
 """Exact searches over the distinct sets of libraries or files that pages load."""
 
-from studies.scripts.parameters import LIBRARIES, LibraryCombination
+from studies.index.versions import Index
+from studies.scripts.parameters import LIBRARIES, Combination
 from studies.scripts.sets import COMMON_NAMES, as_rare
+from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
 from studies.tables.reading import fetch
@@ -9,22 +11,22 @@ from studies.tables.reading import fetch
 EXAMPLES = 100
 
 
-def matching_pages(search: LibraryCombination) -> int:
-    sets = _sets(search, _matching(search))
-    (row,) = fetch(search.index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
+def matching_pages(index: Index, search: Combination) -> int:
+    sets = _sets(search, _matching(index, search))
+    (row,) = fetch(index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
     return int(row["total"] or 0)
 
 
-def unseen_terms(search: LibraryCombination) -> list[str]:
+def unseen_terms(index: Index, search: Combination) -> list[str]:
     """The names in a search that no page loads: most likely typing errors."""
-    terms, items = [*search.get("having"), *search.get("lacking")], search.items
+    terms, items = [*search.having, *search.lacking], search.items
     query = Query(f"SELECT {items.column} AS name FROM {items.counts} WHERE name IN $terms", {"terms": terms})
-    seen = {row["name"] for row in fetch(search.index, query)} if terms else set()
+    seen = {row["name"] for row in fetch(index, query)} if terms else set()
     return [term for term in terms if term not in seen]
 
 
-def examples_query(search: LibraryCombination) -> Query:
-    sets = _sets(search, _matching(search))
+def examples_query(basis: Basis, search: Combination) -> Query:
+    sets = _sets(search, _matching(basis.index, search))
     sql = f"""
         WITH commonest AS (
             FROM ({sets.sql}) ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}
@@ -46,14 +48,14 @@ def examples_query(search: LibraryCombination) -> Query:
     return Query(sql, sets.arguments)
 
 
-def companions_query(search: LibraryCombination) -> Query:
-    items, having = search.items, search.get("having")
+def companions_query(basis: Basis, search: Combination) -> Query:
+    items, having = search.items, search.having
     if not having:
-        found = _companions_by_subtraction(search)
-    elif items == LIBRARIES and len(having) == 1 and not search.get("lacking"):
+        found = _companions_by_subtraction(basis.index, search)
+    elif items == LIBRARIES and len(having) == 1 and not search.lacking:
         found = _companions_of_one_library(having[0])
     else:
-        found = _pages_by_name(_sets(search, _matching(search)))
+        found = _pages_by_name(_sets(search, _matching(basis.index, search)))
     sql = f"""
         WITH found AS ({found.sql}),
         totals AS (SELECT {items.column} AS name, pages AS pages_anywhere FROM {items.counts})
@@ -66,13 +68,13 @@ def companions_query(search: LibraryCombination) -> Query:
         FROM found JOIN totals USING (name)
         WHERE pages > 0 AND NOT list_contains($searched::VARCHAR[], name)
     """
-    return Query(sql, {**found.arguments, "searched": having, "dataset_pages": search.index.facts["pages"]})
+    return Query(sql, {**found.arguments, "searched": list(having), "dataset_pages": basis.index.facts["pages"]})
 
 
-def _matching(search: LibraryCombination) -> Condition:
-    having, lacking = search.get("having"), search.get("lacking")
+def _matching(index: Index, search: Combination) -> Condition:
+    having, lacking = search.having, search.lacking
     common = Query("SELECT name, flag FROM common_names WHERE kind = $kind", {"kind": search.items.column})
-    flags = {row["name"]: row["flag"] for row in fetch(search.index, common)}
+    flags = {row["name"]: row["flag"] for row in fetch(index, common)}
     wanted, unwanted = (sum(flags.get(name, 0) for name in set(names)) for names in (having, lacking))
     # The first test follows from the second, and lets DuckDB skip most of the file.
     condition = Condition(
@@ -86,7 +88,7 @@ def _matching(search: LibraryCombination) -> Condition:
     return condition
 
 
-def _sets(search: LibraryCombination, condition: Condition) -> Query:
+def _sets(search: Combination, condition: Condition) -> Query:
     return (Condition("kind = $kind", {"kind": search.items.column}) & condition).applied_to("name_sets")
 
 
@@ -119,9 +121,9 @@ def _companions_of_one_library(library: str) -> Query:
     return Query(sql, {"library": library})
 
 
-def _companions_by_subtraction(search: LibraryCombination) -> Query:
+def _companions_by_subtraction(index: Index, search: Combination) -> Query:
     """Most sets match a search that only excludes, so this counts the others."""
-    items, matching = search.items, _matching(search)
+    items, matching = search.items, _matching(index, search)
     others = _pages_by_name(_sets(search, Condition(f"NOT ({matching.sql})", matching.arguments)))
     sql = f"""
         WITH others AS ({others.sql}),

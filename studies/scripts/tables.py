@@ -1,95 +1,84 @@
 """What pages load, counted by pages and by domains."""
 
-from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
+from studies.charts.counted import DOMAINS, CountedTable
 from studies.index.manifest import Need
-from studies.scripts.parameters import OneLibrary, ScriptSearch
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.scripts.parameters import OneLibrary
+from studies.tables.basis import Basis
+from studies.tables.declaration import AnyTable, Column, Table, Unit
 from studies.tables.filters import equal_to_given
 
 LIBRARY = Column("library", Unit.TEXT, "The library or service.", subject="library")
 CATEGORY = Column("category", Unit.TEXT, "What kind of thing it is.")
 FILE = Column("file", Unit.TEXT, "The last segment of the script's path, in lower case.", subject="file")
 PAGES = Column("pages", Unit.COUNT, "Pages that load it, each counted once.")
-DOMAINS = Column("domains", Unit.COUNT, "Domains with such a page.")
 
-_PAGE_SHARE = Column("page_share", Unit.PERCENT, "pages over all pages of the dataset.")
-_DOMAIN_SHARE = Column("domain_share", Unit.PERCENT, "domains over all crawled domains.")
 _COMMONEST_HOST = Column("commonest_host", Unit.TEXT, "The host that serves a file of this name to the most pages.")
+_WHEREVER_SERVED = "A name counts wherever it is served from."
 
 
-def ranking(
-    name: str,
-    title: str,
-    description: str,
-    key: Column,
-    product: str,
-    more: Sequence[Column] = (),
-    need: Need = Need.PAGES,
-) -> Table:
-    """A searchable table with one row for each value of `key`, the most used first."""
-
-    def query(search: ScriptSearch) -> Query:
-        found, facts = search.matching(key.name).applied_to(product), search.index.facts
-        shares = "100 * pages / $all_pages AS page_share, 100 * domains / $all_domains AS domain_share"
-        return Query(
-            f"SELECT *, {shares} {found.sql}",
-            {**found.arguments, "all_pages": facts["pages"], "all_domains": facts["crawled_domains"]},
-        )
-
-    columns = [key, PAGES, DOMAINS, _PAGE_SHARE, _DOMAIN_SHARE, *more]
-    return Table(
-        name, title, description, columns, f"pages DESC, {key.name}", query, ScriptSearch, need, reads=[product]
-    )
+def script_caveats(basis: Basis) -> list[str]:
+    pages, domains = basis.index.facts["pages"], basis.index.facts["crawled_domains"]
+    return [
+        f"Lower bounds from static HTML, out of {pages:,} pages on {domains:,} domains: "
+        "bundled and injected scripts are not seen."
+    ]
 
 
-SCRIPT_FILES = ranking(
-    "script-files",
-    "Script files",
-    "Scripts by file name, wherever they are served from.",
-    FILE,
-    "script_files",
-    [_COMMONEST_HOST],
+counted_scripts = partial(CountedTable, pages=PAGES, caveats=script_caveats)
+
+SCRIPT_FILES = counted_scripts(
+    name="script-files",
+    title="Script files",
+    description="Scripts by file name, wherever they are served from.",
+    key=FILE,
+    more=[_COMMONEST_HOST],
+    chart_title="The most used script files",
+    chart_note=_WHEREVER_SERVED,
 )
-LIBRARIES = ranking(
-    "libraries",
-    "Libraries",
-    "Libraries and services recognised in script URLs. A plugin is not its library.",
-    LIBRARY,
-    "libraries",
-    [CATEGORY],
+LIBRARIES = counted_scripts(
+    name="libraries",
+    title="Libraries",
+    description="Libraries and services recognised in script URLs. A plugin is not its library.",
+    key=LIBRARY,
+    more=[CATEGORY],
+    chart_title="The most used libraries",
 )
-SCRIPT_URLS = ranking(
-    "script-urls",
-    "External script URLs",
-    "Scripts that pages load from another domain.",
-    Column("url", Unit.TEXT, "The script's URL, without its port or query string."),
-    "script_urls",
+SCRIPT_URLS = counted_scripts(
+    name="script-urls",
+    title="External script URLs",
+    description="Scripts that pages load from another domain.",
+    key=Column("url", Unit.TEXT, "The script's URL, without its port or query string."),
+    chart_title="The most used external scripts",
 )
-SCRIPT_PROTOCOLS = ranking(
-    "script-protocols",
-    "Protocols",
-    "How script tags name their source. A page counts under each way that it uses.",
-    Column("protocol", Unit.TEXT, "https, http, protocol-relative (//host/…) or relative."),
-    "script_protocols",
+SCRIPT_PROTOCOLS = counted_scripts(
+    name="script-protocols",
+    title="Protocols",
+    description="How script tags name their source. A page counts under each way that it uses.",
+    key=Column("protocol", Unit.TEXT, "https, http, protocol-relative (//host/…) or relative."),
+    chart_title="http against https",
 )
-WIDGETS = ranking(
-    "widgets",
-    "Inline widgets",
-    "Services that code written into the page goes on to load: analytics, tag managers, pixels and buttons.",
-    Column("widget", Unit.TEXT, "The service."),
-    "widgets",
-    [CATEGORY],
-    Need.MARKUP,
+WIDGETS = counted_scripts(
+    name="widgets",
+    title="Inline widgets",
+    description=(
+        "Services that code written into the page goes on to load: analytics, tag managers, pixels and buttons."
+    ),
+    key=Column("widget", Unit.TEXT, "The service."),
+    more=[CATEGORY],
+    need=Need.MARKUP,
+    chart_title="The most used inline widgets",
 )
-UNRECOGNISED_SCRIPTS = ranking(
-    "unrecognised-scripts",
-    "Unrecognised scripts",
-    "The files that no rule recognises. The first rows show which rule to write next.",
-    FILE,
-    "unrecognised_scripts",
-    [_COMMONEST_HOST],
+UNRECOGNISED_SCRIPTS = counted_scripts(
+    name="unrecognised-scripts",
+    title="Unrecognised scripts",
+    description="The files that no rule recognises. The first rows show which rule to write next.",
+    key=FILE,
+    more=[_COMMONEST_HOST],
+    chart_title="The most used unrecognised scripts",
+    chart_note=_WHEREVER_SERVED,
 )
 
 
@@ -106,7 +95,7 @@ _ALL_WITH_THE_LIBRARY = _Whole("libraries", "library", "with the library")
 
 def _breakdown(
     name: str, title: str, description: str, key: Column, product: str, whole: _Whole, need: Need = Need.PAGES
-) -> Table:
+) -> Table[OneLibrary]:
     rows = f"""(
         SELECT part.*, 100 * part.pages / whole.pages AS share
         FROM {product} part JOIN {whole.product} whole USING ({whole.key})
@@ -117,10 +106,11 @@ def _breakdown(
         description,
         [LIBRARY, key, PAGES, DOMAINS, Column("share", Unit.PERCENT, f"pages over all pages {whole.description}.")],
         f"pages DESC, library, {key.name} NULLS LAST",
-        lambda parameters: equal_to_given(parameters, "library").applied_to(rows),
+        lambda _, chosen: equal_to_given(library=chosen.library).applied_to(rows),
         OneLibrary,
         need,
         reads=[product, whole.product, "known_libraries"],
+        caveats=script_caveats,
     )
 
 
@@ -164,7 +154,7 @@ LIBRARY_TLDS = _breakdown(
     _Whole("tlds", "tld", "in the top-level domain"),
 )
 
-TABLES = [
+TABLES: list[AnyTable | CountedTable] = [
     LIBRARIES,
     SCRIPT_FILES,
     SCRIPT_URLS,

@@ -1,23 +1,26 @@
 """Whom pages trust: the external hosts whose code they run."""
 
 from ingest.reading.urls import site_of_name
+from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
 from studies.scripts.parameters import ScriptHost
-from studies.scripts.tables import ranking
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.scripts.tables import counted_scripts, script_caveats
+from studies.tables.basis import Basis
+from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import Condition
 from studies.tables.formatting import counted, percent
 from studies.tables.selection import Selection
 
 _HOST = Column("host", Unit.TEXT, "The script's host, with its www.", subject="script-host")
 
-SCRIPT_HOSTS = ranking(
-    "script-hosts",
-    "External script hosts",
-    "Hosts that serve scripts to pages on other domains. Whoever controls one runs code on all of those pages.",
-    _HOST,
-    "script_hosts",
-    [
+SCRIPT_HOSTS = counted_scripts(
+    name="script-hosts",
+    title="External script hosts",
+    description=(
+        "Hosts that serve scripts to pages on other domains. Whoever controls one runs code on all of those pages."
+    ),
+    key=_HOST,
+    more=[
         Column(
             "without_integrity_share",
             Unit.PERCENT,
@@ -26,11 +29,12 @@ SCRIPT_HOSTS = ranking(
         ),
         Column("over_http_share", Unit.PERCENT, "The share of those domains that load one over plain http."),
     ],
+    chart_title="The most trusted script hosts",
 )
 
 
-def _exposure(parameters: ScriptHost) -> Query:
-    host = parameters.get("host")
+def _exposure(_: Basis, parameters: ScriptHost) -> Query:
+    host = parameters.host
     if not (site := site_of_name(host)):
         return Query("FROM exposure")
     test = "script_domain = $domain AND (host = $host OR ends_with(host, '.' || $host))"
@@ -52,13 +56,14 @@ EXPOSED_DOMAINS = Table(
     _exposure,
     ScriptHost,
     reads=["exposure"],
+    caveats=script_caveats,
 )
 
-TABLES = [SCRIPT_HOSTS, EXPOSED_DOMAINS]
+TABLES: list[AnyTable | CountedTable] = [SCRIPT_HOSTS, EXPOSED_DOMAINS]
 
 
-def describe_exposure(exposed: Selection) -> str:
-    host, index = exposed.parameters.get("host"), exposed.index
+def describe_exposure(exposed: Selection[ScriptHost]) -> str:
+    host, index = exposed.parameters.host, exposed.index
     totals = exposed.summarise(
         """count(DISTINCT domain) AS domains, count(DISTINCT domain) FILTER (without_integrity > 0) AS unchecked,
            count(DISTINCT domain) FILTER (over_http > 0) AS plain, list(DISTINCT host) AS hosts"""

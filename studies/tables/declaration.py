@@ -1,14 +1,19 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Generic
 
 import pyarrow as pa
+from typing_extensions import TypeVar
 
 from studies.index.manifest import Need, PageFact
 from studies.index.versions import Index
+from studies.tables.basis import Basis, one_build
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import Presentation
+
+P = TypeVar("P", bound=Parameters)
+B = TypeVar("B", bound=Basis, default=Basis)
 
 Row = dict[str, Any]
 
@@ -47,6 +52,9 @@ class Column:
     def arrow_type(self) -> pa.DataType:
         return _ARROW_TYPES.get(self.unit, pa.string())
 
+    def subject_of(self, row: Row) -> Subject | None:
+        return (self.subject, row[self.name]) if self.subject and row[self.name] else None
+
 
 @dataclass(frozen=True)
 class Query:
@@ -58,25 +66,30 @@ class Query:
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(Generic[P, B]):
     name: str
     title: str
     description: str
     columns: Sequence[Column]
     order: str  # total, so that the same data always gives the same bytes
-    query: Callable[[Any], Query]  # takes an instance of `parameters`
-    parameters: type[Parameters] = Parameters
+    query: Callable[[B, P], Query]
+    parameters: type[P]
     need: Need | PageFact | None = Need.PAGES
     reads: Sequence[str] = ()  # the products that its query, parameters and charts read; builds store these
     row_subject: Callable[[Row], Subject] | None = None
     costly: bool = False  # its first rows and its count then come from one run of the query, which is cached
-    present: Callable[[Any], Presentation] = lambda parameters: Presentation()
+    rests_on: Callable[[Index, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
+    caveats: Callable[[B], Sequence[str]] = lambda basis: ()  # what a reader must know to quote its figures
+    present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()
 
     def is_in(self, index: Index) -> bool:
         return index.has(self.need) and index.holds(self.reads)
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)
+
+
+AnyTable = Table[Any, Any]
 
 
 def computed_rows(columns: Sequence[Column], rows: Sequence[Row]) -> Query:

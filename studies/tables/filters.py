@@ -1,10 +1,11 @@
 """Conditions that choose rows, and the commonest ones."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from studies.tables.declaration import Query
-from studies.tables.parameters import Parameters, text_field
+from studies.tables.fields import text_field
+from studies.tables.parameters import Parameters
 
 
 @dataclass(frozen=True)
@@ -19,19 +20,15 @@ class Condition:
         return Query(f"FROM {rows} WHERE {self.sql}", self.arguments)
 
 
-def equal_to_given(parameters: Parameters, *names: str) -> Condition:
-    """Each column equals the parameter of the same name, if that was given."""
-    given = {name: parameters.get(name) for name in names if parameters.get(name) not in (None, "")}
+def equal_to_given(**values: str) -> Condition:
+    """Each column equals the value of its name, unless that is empty."""
+    given = {name: value for name, value in values.items() if value}
     return Condition(" AND ".join(f"{name} = ${name}" for name in given) or "true", given)
 
 
+@dataclass(frozen=True)
 class Search(Parameters):
-    q = text_field("Search", "Text that the name contains, in any letter case.")
+    q: str = text_field("Search", "Text that the name contains, in any letter case.")
 
     def matching(self, column: str) -> Condition:
-        text = self.get("q").lower()
-        return Condition(f"contains(lower({column}), $q)", {"q": text}) if text else Condition()
-
-
-def searching(rows: str, column: str) -> Callable[[Search], Query]:
-    return lambda search: search.matching(column).applied_to(rows)
+        return Condition(f"contains(lower({column}), $q)", {"q": self.q.lower()}) if self.q else Condition()

@@ -7,10 +7,12 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
+from typing import cast
 
 import duckdb
 import pyarrow as pa
 from django.conf import settings
+from django.core.cache import cache as memory
 
 from ingest.errors import InputError
 from studies.index import connections
@@ -36,6 +38,18 @@ def fetch(index: Index, query: Query) -> list[Row]:
         result = cursor.execute(query.sql, query.arguments)
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
+
+
+def fetch_once(index: Index, query: Query) -> list[Row]:
+    """For a few rows that many requests need. A build never changes, so they are remembered."""
+    key = f"rows-{fingerprint(index, query)}"
+    return cast("list[Row]", memory.get_or_set(key, lambda: fetch(index, query), timeout=None))
+
+
+def fingerprint(index: Index, query: Query) -> str:
+    """Changes whenever the rows might, without running their query."""
+    frames = {name: frame.to_pydict() for name, frame in query.frames.items()}
+    return hashlib.sha256(repr((index.products, query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
 
 
 def stream(index: Index, query: Query) -> Iterator[pa.RecordBatch]:

@@ -1,20 +1,25 @@
 """A table with its parameters chosen. Pages, charts and exports all read their rows here."""
 
-import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import Generic, NamedTuple, cast
 
 import pyarrow as pa
 from django.core.cache import cache
+from typing_extensions import TypeVar
 
 from studies.index.versions import Index
 from studies.tables import reading
-from studies.tables.declaration import Column, Query, Row, Table
+from studies.tables.basis import Basis
+from studies.tables.declaration import AnyTable, Column, Query, Row, Table
 from studies.tables.formatting import readable
 from studies.tables.parameters import ParameterError, Parameters
 from studies.tables.presentation import Presentation
+
+# With these defaults, a bare `Selection` is a selection of any table.
+P_co = TypeVar("P_co", bound=Parameters, default=Parameters, covariant=True)
+B_co = TypeVar("B_co", bound=Basis, default=Basis, covariant=True)
 
 _HEAD_ROWS = 200
 
@@ -24,17 +29,16 @@ class _Head(NamedTuple):
     total: int
 
 
-class Selection:
-    def __init__(
-        self, table: Table, index: Index, values: Mapping[str, str], form: type[Parameters] | None = None
-    ) -> None:
-        """`values` may hold other parameters too. A chart passes a `form` that extends its table's."""
+class Selection(Generic[P_co, B_co]):
+    def __init__(self, table: Table[P_co, B_co], index: Index, values: Mapping[str, str]) -> None:
+        """`values` may hold other parameters too."""
         index.require(table.need)
         index.require_products(table.reads)
-        self.table = table
-        self.parameters = (form or table.parameters)(values, index)
-        self.parameters.validate()
-        self.index = self.parameters.index
+        self.table: AnyTable = table
+        self.given = table.parameters.given_in(values)  # as they were typed, for links
+        self.parameters = table.parameters.read(values, index)
+        self.basis = table.rests_on(index, self.parameters)
+        self.index = self.basis.index
         self.sort = values.get("sort", "")
         names = [column.name for column in self.columns]
         if self.sort and self.sort.removeprefix("-") not in names:
@@ -54,15 +58,15 @@ class Selection:
 
     @cached_property
     def query(self) -> Query:
-        return self.table.query(self.parameters)
+        return self.table.query(self.basis, self.parameters)
 
     @cached_property
     def presentation(self) -> Presentation:
-        return self.table.present(self.parameters)
+        return self.table.present(self.basis, self.parameters)
 
     def caveats(self) -> list[str]:
         """What stands under a table on a page, and under every chart."""
-        return [*self.parameters.caveats(), *self.presentation.caveats]
+        return [*self.table.caveats(self.basis), *self.presentation.caveats]
 
     def readable(self, row: Row, name: str) -> str:
         """A cell as every page, chart and sentence prints it."""
@@ -97,12 +101,7 @@ class Selection:
         return reading.stream(self.index, self.ordered_query)
 
     def fingerprint(self) -> str:
-        """Changes whenever the rows might, without running their query."""
-        return self._digest(self.ordered_query)
-
-    def _digest(self, query: Query) -> str:
-        frames = {name: frame.to_pydict() for name, frame in query.frames.items()}
-        return hashlib.sha256(repr((self.index.products, query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
+        return reading.fingerprint(self.index, self.ordered_query)
 
     def _head(self, sort: str) -> _Head:
         sql = f"""
@@ -117,7 +116,7 @@ class Selection:
             totals = [row.pop("all rows") for row in rows]
             return _Head(rows, max(totals, default=0))
 
-        return cast(_Head, cache.get_or_set(f"head-{self._digest(query)}", run))
+        return cast(_Head, cache.get_or_set(f"head-{reading.fingerprint(self.index, query)}", run))
 
     def _ordered(self, sort: str) -> Query:
         return replace(self.query, sql=f"SELECT {self._cells()} FROM ({self.query.sql}) ORDER BY {self._order(sort)}")

@@ -123,7 +123,7 @@ def test_only_embeds_may_be_framed_and_they_set_no_cookies(visitor, demo):
 @pytest.mark.parametrize("text", ["'); DROP TABLE pages; --", "../../etc/passwd", "$q {0} %s \\ \" '"])
 def test_no_parameter_reaches_sql_or_a_path_as_text(visitor, demo, text):
     for table in TABLES.values():
-        for parameter in [*table.parameters.base_fields, "sort", "v"]:
+        for parameter in [*table.parameters.form_fields(), "sort", "v"]:
             answer = visitor.get(f"/d/{demo}/{table.name}.json", {parameter: text})
             found_nothing = answer.status_code == 200 and (answer.json()["total"] == 0 or parameter == "lacking")
             assert found_nothing or answer.status_code in (400, 404), (table.name, parameter)

@@ -26,7 +26,7 @@ def is_answerable(dataset, table):
 
 
 def query(dataset, table):
-    return {"other": dataset} if "other" in table.parameters.base_fields else {}
+    return {"other": dataset} if "other" in table.parameters.form_fields() else {}
 
 
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
@@ -90,7 +90,7 @@ def test_a_dataset_downloads_whole(visitor, dataset):
     assert set(resources) == {
         n
         for n, table in TABLES.items()
-        if is_answerable(dataset, table) and {"other", "study"}.isdisjoint(table.parameters.base_fields)
+        if is_answerable(dataset, table) and {"other", "study"}.isdisjoint(table.parameters.form_fields())
     }
     for table, resource in resources.items():
         stored = pq.read_table(io.BytesIO(package.read(resource["path"])))

@@ -8,7 +8,7 @@ from tests.support.in_process import export, rows, select
 from tests.support.pages import table_lines, text_of
 
 OURS = sorted(
-    {"sort", "page"}.union(*(declared.parameters.base_fields for declared in [*TABLES.values(), *CHARTS.values()]))
+    {"sort", "page"}.union(*(declared.parameters.form_fields() for declared in [*TABLES.values(), *CHARTS.values()]))
 )
 PAGES = [
     "", "compare/", "compare/?other=demo", "languages/", "languages/de/", "languages/de/en/", "graph/",
@@ -20,7 +20,7 @@ PAGES = [
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page_refuses_a_bad_value_or_says_that_it_ignored_it(visitor, demo, path):
-    url = f"/d/{demo}/{path.format(study=select(demo, 'scaling').parameters.chosen.pk)}{'&' if '?' in path else '?'}"
+    url = f"/d/{demo}/{path.format(study=select(demo, 'scaling').basis.study.pk)}{'&' if '?' in path else '?'}"
     bad = [name for name in OURS if f"?{name}=" not in path]
     # Each refusal names one parameter, and that one is taken out, until only ignored ones are left.
     while (answer := visitor.get(url + "&".join(f"{name}=x%01" for name in bad), follow=True)).status_code != 200:
@@ -71,7 +71,7 @@ def test_names_are_matched_whole(text, code):
     ],
 )
 def test_a_list_of_languages_keeps_names_together(demo, text, codes):
-    assert select(demo, "language-pairs", exclude=text).parameters.get("exclude") == codes
+    assert select(demo, "language-pairs", exclude=text).parameters.exclude == tuple(codes)
 
 
 def test_a_code_covers_its_regions_and_a_script_those_that_write_in_it():

@@ -9,7 +9,8 @@ from explorer.web.pages import home
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
-from tests.support.in_process import add_files, write_files
+from studies.graph.scaling.requests import request_study
+from tests.support.in_process import add_files, index_of, ingest, write_files
 
 ADD = "/admin/ingest/dataset/add/"
 
@@ -113,3 +114,15 @@ def test_the_babel_button_needs_the_same_permissions(
     refusal = client.post("/import-babel")
     assert (refusal.status_code, "do not have the permission" in refusal.text) == (403, True)
     assert (standing(name), stand_in.requests) == ([(False, 0)] * exists, [])
+
+
+@pytest.mark.parametrize(("verb", "status", "state"), [("view", 403, "queued"), ("change", 302, "cancelled")])
+def test_cancelling_a_study_takes_the_permission_to_change_studies(
+    staff_who_may, name, crawl_files, verb, status, state
+):
+    study = request_study(index_of(ingest(name, crawl_files[:1])), {})
+    client, url = staff_who_may(verb, models=["study"]), f"/d/{name}/graph/{study.pk}/"
+    assert ("Cancel the study" in client.get(url).text) == (verb == "change")
+    assert client.post(f"{url}cancel").status_code == status
+    study.refresh_from_db()
+    assert study.state == state

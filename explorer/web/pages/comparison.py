@@ -4,8 +4,9 @@ from explorer.web.page import PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit
 from studies.comparison import charts as comparison
+from studies.comparison.basis import Comparing, two_builds
 from studies.comparison.differences import differences
-from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON, Comparing
+from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
 from studies.index.versions import visible_datasets
 
 
@@ -17,10 +18,9 @@ def compare(visit: Visit) -> HttpResponse:
         "other": visit.values.get("other"),
     }
     if visit.values.get("other") and index.build:
-        comparing = Comparing(visit.values, index)
-        comparing.validate()
+        second = two_builds(index, Comparing.read(visit.values, index)).second
         context |= {
-            "differences": differences(index, comparing.second) if comparing.second.build else [],
+            "differences": differences(index, second) if second.build else [],
             "pair_chart": page.figure(comparison.PAIRS),
             "pairs": page.listing(PAIR_COMPARISON, 15, only=["source", "target", "share", "other_share", "change"]),
             "library_chart": page.figure(comparison.LIBRARIES),

@@ -9,7 +9,7 @@ from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import CHART, TABLE, page_route
 from explorer.web.visits import Visit, dataset_view
 from ingest.datasets.progress import measure_progress
-from studies.comparison.tables import Comparing
+from studies.comparison.basis import Comparing
 from studies.crawl.tables import SHARDS
 from studies.index.manifest import Need
 from studies.index.schedule import is_awaiting_index
@@ -57,7 +57,7 @@ def _tables(index: Index) -> dict[str, list[Link]]:
     groups = {
         study.title: [
             Link(table.title, address(index, "table", table.name))
-            for table in study.tables
+            for table in study.all_tables
             if table.is_in(index) and not issubclass(table.parameters, Comparing)
         ]
         for study in STUDIES

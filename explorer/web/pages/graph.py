@@ -4,23 +4,28 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from explorer.fleet.status import why_waiting
+from explorer.rights import may_change_studies
 from explorer.web import rate_limits
 from explorer.web.addresses import address
 from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import page_route
-from explorer.web.visits import Visit
+from explorer.web.visits import Visit, as_page
 from ingest import storage
 from ingest.errors import InputError
 from ingest.reading.urls import site_of_typed
 from studies.crawl.tables import HOSTS, LINKS
-from studies.graph import charts, tables
-from studies.graph.forecasts import fit_tables
+from studies.graph.forecasts import findings
+from studies.graph.forecasts.charts import GROWTH, GrowthOptions
+from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
 from studies.graph.networks.appearance import describe_network, in_colour
-from studies.graph.parameters import Forecasting, OneStudy
+from studies.graph.scaling import charts, tables
+from studies.graph.scaling.basis import MeasuredStudy
 from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study
+from studies.graph.tables import DOMAINS
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
 from studies.models import Study
+from studies.tables.parameters import ParameterForm
 
 _REQUESTS_PER_MINUTE = 10
 _STUDIES_LISTED = 30
@@ -38,7 +43,7 @@ def overview(visit: Visit) -> HttpResponse:
     asked = {"sizes": ",".join(map(str, default_sizes(index))), "repeats": "3"}
     refusal = ""
     if request.method == "POST":
-        asked = {name: request.POST.get(name, "") for name in StudyRequest.base_fields}
+        asked = {name: request.POST.get(name, "") for name in StudyRequest.form_fields()}
         if not index.sees_private:
             rate_limits.limit(request, "study requests", _REQUESTS_PER_MINUTE)
         try:
@@ -49,11 +54,11 @@ def overview(visit: Visit) -> HttpResponse:
     page = PageBuilder(visit, "graph")
     context: dict[str, object]
     try:
-        latest = _chosen(page)
+        latest = _measured(page)
         context = {
-            "latest": latest.chosen,
-            "finding": fit_tables.headline(latest),
-            "growth": page.figure(charts.GROWTH),
+            "latest": latest.study,
+            "finding": findings.headline(latest),
+            "growth": page.figure(GROWTH),
         }
     except NotInDataError as error:
         context = {"no_study": str(error)}
@@ -61,13 +66,11 @@ def overview(visit: Visit) -> HttpResponse:
         "graph/overview.html",
         "How the link graph grows",
         refusal=refusal,
-        form=StudyRequest(asked, index),
+        form=ParameterForm(StudyRequest, asked, index),
         studies=Study.objects.filter(build__dataset=index.dataset)
         .select_related("build")
         .order_by("-pk")[:_STUDIES_LISTED],
-        domains=page.listing(
-            tables.DOMAINS, only=["domain", "pagerank", "in_degree", "out_degree"], title="Top domains"
-        ),
+        domains=page.listing(DOMAINS, only=["domain", "pagerank", "in_degree", "out_degree"], title="Top domains"),
         **context,
     )
     response.status_code = 400 if refusal else 200
@@ -76,26 +79,26 @@ def overview(visit: Visit) -> HttpResponse:
 
 def study(visit: Visit, number: int) -> HttpResponse:
     page = _study_page(visit.taking(*_GROWTH_OPTIONS, *PAGING), number)
-    chosen = page.select(fit_tables.FORECASTS).parameters
-    assert isinstance(chosen, Forecasting)
-    measure = chosen.get("measure") or "edges"
+    forecasts = page.select(FORECASTS)
+    measured, measure = forecasts.basis, forecasts.parameters.measure or "edges"
     return page.render(
         "graph/study.html",
         f"Scaling study {number}",
-        growth=page.figure(charts.GROWTH),
-        study=chosen.chosen,
-        measured=len(chosen.measurements),
-        obstacle=why_waiting() if chosen.chosen.is_active else "",
-        finding=fit_tables.headline(chosen),
-        filters=page.filters(charts.GrowthOptions, only=_GROWTH_OPTIONS),
+        growth=page.figure(GROWTH),
+        study=measured.study,
+        measured=len(measured.measurements),
+        obstacle=why_waiting() if measured.study.is_active else "",
+        may_cancel=visit.index.sees_private and may_change_studies(visit.request),
+        finding=findings.headline(measured),
+        filters=page.filters(GrowthOptions, only=_GROWTH_OPTIONS),
         models=page.listing(
-            fit_tables.GROWTH_MODELS, only=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
+            GROWTH_MODELS, only=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
         ),
         forecasts=page.listing(
-            fit_tables.FORECASTS, 20, only=["files", "times_beyond_data", "value", "lowest", "highest"], measure=measure
+            FORECASTS, 20, only=["files", "times_beyond_data", "value", "lowest", "highest"], measure=measure
         ),
-        no_forecast=fit_tables.why_no_forecast(chosen, measure),
-        hypotheses=page.listing(fit_tables.HYPOTHESES),
+        no_forecast=findings.why_no_forecast(measured, measure, forecasts.parameters.reach(measured)),
+        hypotheses=page.listing(HYPOTHESES),
         scaling=page.listing(tables.SCALING, 15, paged=True),
         figures=[
             page.figure(charts.OVERLAP),
@@ -110,7 +113,7 @@ def study(visit: Visit, number: int) -> HttpResponse:
 
 def networks(visit: Visit, number: int) -> HttpResponse:
     page = _study_page(visit.taking(*PAGING), number)
-    chosen = _chosen(page).chosen
+    chosen = _measured(page).study
     return page.render(
         "graph/networks.html",
         f"The graph of study {number}",
@@ -122,7 +125,7 @@ def networks(visit: Visit, number: int) -> HttpResponse:
 
 
 def network_frame(visit: Visit, number: int) -> HttpResponse:
-    chosen = _chosen(_study_page(visit, number)).chosen
+    chosen = _measured(_study_page(visit, number)).study
     if not chosen.network_page:
         raise NotFoundError("The network is drawn when the study reaches its largest size.")
     headers = {"Content-Security-Policy": _NETWORK_POLICY, "X-Frame-Options": "SAMEORIGIN"}
@@ -133,26 +136,26 @@ def network_frame(visit: Visit, number: int) -> HttpResponse:
 def cancel(visit: Visit, number: int) -> HttpResponse:
     if not visit.index.sees_private:
         raise NotFoundError("Only staff can cancel a study.")
-    Study.objects.filter(pk=_chosen(_study_page(visit, number)).chosen.pk).cancel()
+    if not may_change_studies(visit.request):
+        return as_page(visit.request, "You do not have the permission to change studies.", 403)
+    Study.objects.filter(pk=_measured(_study_page(visit, number)).study.pk).cancel()
     return redirect("study", visit.index.dataset.name, number)
 
 
 def find_domain(visit: Visit) -> HttpResponse:
     page, visit = PageBuilder(visit, "graph"), visit.taking("q")
     text = visit.values.get("q", "").strip()
-    if (site := site_of_typed(text)) and page.select(tables.DOMAINS, domain=site.domain).count():
+    if (site := site_of_typed(text)) and page.select(DOMAINS, domain=site.domain).count():
         return redirect(address(visit.index, "domain", site.domain, values=visit.ignored))
-    return redirect(address(visit.index, "table", tables.DOMAINS.name, values={**visit.ignored, "q": text}))
+    return redirect(address(visit.index, "table", DOMAINS.name, values={**visit.ignored, "q": text}))
 
 
 def domain(visit: Visit, host: str) -> HttpResponse:
     page, site = PageBuilder(visit, "graph"), site_of_typed(host)
-    if site is None or not (rows := page.select(tables.DOMAINS, domain=site.domain).rows()):
+    if site is None or not (rows := page.select(DOMAINS, domain=site.domain).rows()):
         raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.index.dataset}.")
     name = site.domain
-    alike = page.select(tables.DOMAINS).summarise(
-        f"count(*) FILTER (pagerank_rank = {rows[0]['pagerank_rank']:d}) AS n"
-    )
+    alike = page.select(DOMAINS).summarise(f"count(*) FILTER (pagerank_rank = {rows[0]['pagerank_rank']:d}) AS n")
     return page.render(
         "graph/domain.html",
         name,
@@ -190,13 +193,11 @@ def domain(visit: Visit, host: str) -> HttpResponse:
 def _study_page(visit: Visit, number: int) -> PageBuilder:
     """A study's pages describe the build that it ran on, which may no longer be the latest."""
     page = PageBuilder(visit, "graph", {"study": str(number)})
-    return replace(page, visit=replace(visit, index=_chosen(page).index))
+    return replace(page, visit=replace(visit, index=_measured(page).index))
 
 
-def _chosen(page: PageBuilder) -> OneStudy:
-    parameters = page.select(tables.SCALING).parameters
-    assert isinstance(parameters, OneStudy)
-    return parameters
+def _measured(page: PageBuilder) -> MeasuredStudy:
+    return page.select(tables.SCALING).basis
 
 
 urlpatterns = [

@@ -31,13 +31,12 @@ def study(visit: Visit) -> HttpResponse:
         return redirect(address(index, "languages", values=findings.opening_filters(index) | others))
     page = PageBuilder(visit, "languages")
     pairs = page.select(LANGUAGE_PAIRS)
-    assert isinstance(pairs.parameters, PairFilters)
-    measure, ends = pairs.parameters.get("measure"), list(pairs.parameters.ends())
+    measure, ends = pairs.parameters.measure, list(pairs.parameters.ends())
     return page.render(
         "languages/study.html",
         "Links between languages",
         chord=page.figure(charts.CHORD),
-        finding=findings.headline(pairs) if pairs.count() else findings.why_empty(pairs.parameters),
+        finding=findings.headline(pairs) if pairs.count() else findings.why_empty(pairs),
         too_small=findings.is_too_small(index),
         paper=paper if paper.is_the_papers(index) else None,
         filters=_filters(page, *ends, "size", "direction"),
@@ -67,7 +66,6 @@ def language(visit: Visit, code: str) -> HttpResponse:
     visit, index = visit.taking(PairFilters), visit.index
     page, (code, sizes) = PageBuilder(visit, "languages"), _find_language(index, code)
     languages = page.select(LANGUAGES)
-    assert isinstance(languages.parameters, PairFilters)
     passing = {row["language"]: row for row in languages.rows()}
     left_out = {"incoming": 0, "outgoing": 0}
     is_one_code = [row["language"] for row in sizes] == [code]  # with regions, a row must say which it is about
@@ -80,7 +78,7 @@ def language(visit: Visit, code: str) -> HttpResponse:
             row | passing.get(row["language"], left_out) | {"name": language_name(row["language"])} for row in sizes
         ],
         takes_part=code not in (UNKNOWN, MIXED),
-        is_filtered=bool(languages.parameters.conditions().keys() - {"same"}),
+        is_filtered=languages.parameters.hides_flows(index),
         filters=_filters(page),
         outgoing_chart=page.figure(charts.PARTNERS, source=code),
         outgoing=page.listing(LANGUAGE_PAIRS, 15, only=[*outgoing, *shown], title="Outgoing", source=code),
@@ -94,7 +92,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     """No filter changes a pair's figures. They are only handed on, to the pages of its languages."""
     visit, index = visit.taking(PairFilters), visit.index
     ends = {"source": _find_language(index, source)[0], "target": _find_language(index, target)[0]}
-    PairFilters(visit.values, index).validate()
+    PairFilters.read(visit.values, index)  # refuses a bad one
     page = PageBuilder(replace(visit, values={}), "languages", ends)
     names, pairs = [language_name(code) for code in ends.values()], page.select(LANGUAGE_PAIRS)
     if {UNKNOWN, MIXED} & {*ends.values()}:

@@ -5,13 +5,16 @@ from explorer.web.listing import Link
 from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit
+from studies.charts.counted import CountOptions
 from studies.charts.declaration import Chart
 from studies.index.errors import NotFoundError
 from studies.index.manifest import Need
 from studies.scripts import charts, cooccurrence, findings, tables, trust
-from studies.scripts.parameters import LibraryCombination, OneLibrary, ScriptHost, ScriptParameters
+from studies.scripts.parameters import Combination, OneLibrary, Pairs, ScriptHost
 from studies.scripts.search import matching_pages, unseen_terms
+from studies.tables.basis import Basis
 from studies.tables.declaration import Row, Table
+from studies.tables.filters import Search
 from studies.tables.formatting import counted, percent
 from studies.tables.parameters import join_list, split_list
 
@@ -21,12 +24,21 @@ _PARTS = {
     "file-search": "Files together",
     "trust": "Whom pages trust",
 }
+_WHAT_RUNS = [
+    tables.LIBRARIES,
+    tables.SCRIPT_FILES,
+    tables.SCRIPT_URLS,
+    trust.SCRIPT_HOSTS,
+    tables.SCRIPT_PROTOCOLS,
+    tables.WIDGETS,
+    tables.UNRECOGNISED_SCRIPTS,
+]
 
 
 def _render(page: PageBuilder, route: str, template: str, title: str, **context: object) -> HttpResponse:
     index = page.visit.index
     parts = [(label, address(index, name), name == route) for name, label in _PARTS.items()]
-    (caveat,) = ScriptParameters({}, index).caveats()
+    (caveat,) = tables.script_caveats(Basis(index))
     return page.render(template, title, parts=parts, caveat=caveat, **context)
 
 
@@ -36,8 +48,8 @@ def _page(visit: Visit) -> PageBuilder:
 
 
 def study(visit: Visit) -> HttpResponse:
-    page = _page(visit.taking(charts.RankingOptions))
-    figures = [page.figure(chart) for chart in charts.RANKINGS]
+    page = _page(visit.taking(CountOptions))
+    figures = [page.figure(one.chart) for one in _WHAT_RUNS]
     return _render(
         page,
         "scripts",
@@ -46,34 +58,42 @@ def study(visit: Visit) -> HttpResponse:
         first=figures[0],  # a page's first figure is its Open Graph image
         figures=figures,
         finding=findings.headline(visit.index),
-        filters=page.filters(charts.RankingOptions),
+        filters=page.filters(CountOptions),
     )
 
 
 def library_search(visit: Visit) -> HttpResponse:
     return _search(
-        visit, charts.LIBRARY_COMPANIONS, cooccurrence.LIBRARY_EXAMPLES, charts.LIBRARY_MATRIX, tables.LIBRARIES
+        visit, charts.LIBRARY_COMPANIONS, cooccurrence.LIBRARY_EXAMPLES, charts.LIBRARY_MATRIX, tables.LIBRARIES.table
     )
 
 
 def file_search(visit: Visit) -> HttpResponse:
-    return _search(visit, charts.FILE_COMPANIONS, cooccurrence.FILE_EXAMPLES, charts.FILE_MATRIX, tables.SCRIPT_FILES)
+    return _search(
+        visit, charts.FILE_COMPANIONS, cooccurrence.FILE_EXAMPLES, charts.FILE_MATRIX, tables.SCRIPT_FILES.table
+    )
 
 
-def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, names: Table) -> HttpResponse:
+def _search(
+    visit: Visit,
+    companions: Chart[Combination],
+    examples: Table[Combination],
+    matrix: Chart[Pairs],
+    names: Table[Search],
+) -> HttpResponse:
     visit, index, route = visit.taking(companions.parameters, "among"), visit.index, companions.table.name
     is_searching = any(split_list(visit.values.get(side, "")) for side in ("having", "lacking"))
     page = _page(visit.taking(*PAGING) if is_searching else visit)
-    search = page.select(companions.table).parameters
-    assert isinstance(search, LibraryCombination)
+    search = companions.select(index, page.values).parameters
     key = search.items.column
 
     def narrow(row: Row) -> list[Link]:
-        terms = {side: join_list(search.get(side)) for side in ("having", "lacking")}
+        sides = {"having": search.having, "lacking": search.lacking}
+        terms = {side: join_list(chosen) for side, chosen in sides.items()}
         return [
             Link(
                 word,
-                address(index, route, values=terms | {side: join_list([*search.get(side), row[key]])}),
+                address(index, route, values=terms | {side: join_list([*sides[side], row[key]])}),
                 f"{word} {row[key]}",
             )
             for side, word in (("having", "with"), ("lacking", "without"))
@@ -81,12 +101,12 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
 
     context: dict[str, object] = {}
     if is_searching:
-        pages = matching_pages(search)
+        pages = matching_pages(index, search)
         share = percent(100 * pages / max(index.facts["pages"], 1))
         context = {
             "companion_chart": page.figure(companions),
             "finding": f"{counted(pages, 'page')} ({share}) {'loads' if pages == 1 else 'load'} {search.in_words()}.",
-            "unseen": unseen_terms(search),
+            "unseen": unseen_terms(index, search),
             "may_be_misspelled": key == "file",  # a library that no rule knows is refused
             "companions": page.listing(
                 companions.table,
@@ -113,10 +133,10 @@ def _search(visit: Visit, companions: Chart, examples: Table, matrix: Chart, nam
 
 def library(visit: Visit) -> HttpResponse:
     page = _page(visit.taking(OneLibrary))
-    name = page.select(tables.LIBRARY_VERSIONS).parameters.get("library")
+    name = page.select(tables.LIBRARY_VERSIONS).parameters.library
     page = PageBuilder(page.visit, "scripts", {"having": join_list([name])})
     row = (
-        next((row for row in page.select(tables.LIBRARIES, q=name).rows() if row["library"] == name), None)
+        next((row for row in page.select(tables.LIBRARIES.table, q=name).rows() if row["library"] == name), None)
         if name
         else None
     )
@@ -139,7 +159,7 @@ def trusted_hosts(visit: Visit) -> HttpResponse:
     visit = visit.taking(ScriptHost)
     page = _page(visit.taking(*PAGING) if visit.values.get("host") else visit)
     exposed = page.select(trust.EXPOSED_DOMAINS)
-    host = exposed.parameters.get("host")
+    host = exposed.parameters.host
     context: dict[str, object] = {}
     if host:
         context = {
@@ -151,10 +171,10 @@ def trusted_hosts(visit: Visit) -> HttpResponse:
         "trust",
         "scripts/trust.html",
         "Whom pages trust",
-        chart=page.figure(charts.TOP_HOSTS, by="domains", q=host),
+        chart=page.figure(trust.SCRIPT_HOSTS.chart, by="domains", q=host),
         filters=_page(visit).filters(ScriptHost),
         hosts=page.listing(
-            trust.SCRIPT_HOSTS, 15, note=f"Only names with “{host}”." if host else "", q=host, sort="-domains"
+            trust.SCRIPT_HOSTS.table, 15, note=f"Only names with “{host}”." if host else "", q=host, sort="-domains"
         ),
         **context,
     )

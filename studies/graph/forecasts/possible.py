@@ -8,8 +8,8 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from studies.graph.forecasts.model_ranking import Forecast, Ranking
-from studies.graph.parameters import OneStudy
+from studies.graph.forecasts.model_ranking import Forecast, Ranking, rank_models
+from studies.graph.scaling.basis import MeasuredStudy
 
 
 class PossibleForecasts(NamedTuple):
@@ -17,9 +17,14 @@ class PossibleForecasts(NamedTuple):
     shortfall: str  # why they do not reach as far as was asked, if they do not
 
 
-def possible_forecasts(study: OneStudy, measure: str, to: int) -> PossibleForecasts:
-    ranking, vertices = study.ranking(measure), study.ranking("vertices")
-    doublings = [study.chosen.size_list[-1] * 2**step for step in range(to.bit_length())]
+def ranked_models(measured: MeasuredStudy, measure: str) -> Ranking:
+    means = measured.means(measure)
+    return rank_models(list(means), list(means.values()))
+
+
+def possible_forecasts(measured: MeasuredStudy, measure: str, to: int) -> PossibleForecasts:
+    ranking, vertices = ranked_models(measured, measure), ranked_models(measured, "vertices")
+    doublings = [measured.study.size_list[-1] * 2**step for step in range(to.bit_length())]
     forecasts: list[Forecast] = []
     for size in [*(size for size in doublings if size < to), to][1:]:
         if (forecast := ranking.forecast(size)) is None:

@@ -1,5 +1,6 @@
 """Asking for a scaling study, and the reasons to refuse one."""
 
+from dataclasses import asdict, dataclass
 from typing import Any
 
 from django import forms
@@ -16,29 +17,39 @@ from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.models import BuildCounter, Study
+from studies.tables.fields import choice_field, integer_field, text_field
 from studies.tables.formatting import counted
-from studies.tables.parameters import Parameters, choice_field, integer_field, split_list, text_field
+from studies.tables.parameters import Parameters, split_list
 
 
+def _check_sizes(index: Index, typed: str) -> str:
+    """The sizes as a study stores them."""
+    available = index.facts["whole_shards"]
+    words = split_list(typed.replace(" ", ","))
+    if not all(word.isdecimal() and int(word) > 0 for word in words):
+        raise forms.ValidationError("Each size must be a whole number of 1 or more.")
+    sizes = sorted({int(word) for word in words}) or default_sizes(index) or [1]
+    if sizes[-1] > available:
+        raise forms.ValidationError(
+            f"A sample of {counted(sizes[-1], 'file')} is more than the {available:,} that were read whole."
+        )
+    if len(sizes) > MAX_SIZES:
+        raise forms.ValidationError(f"A study takes at most {MAX_SIZES} sizes.")
+    return ",".join(map(str, sizes))
+
+
+@dataclass(frozen=True)
 class StudyRequest(Parameters):
-    sizes = text_field("Sample sizes", "Numbers of files, with commas. By default they double.", 300)
-    repeats = integer_field("Repeats", "How many samples to draw at each size.", 1, least=1, most=MAX_REPEATS)
-    seed = integer_field("Seed", "The same seed draws the same samples.", 0)
-    level = choice_field("Level", "What a vertex is.", [("domain", "Domains"), ("host", "Hosts")])
+    sizes: str = text_field(
+        "Sample sizes", "Numbers of files, with commas. By default they double.", 300, check=_check_sizes
+    )
+    repeats: int = integer_field("Repeats", "How many samples to draw at each size.", 1, least=1, most=MAX_REPEATS)
+    seed: int = integer_field("Seed", "The same seed draws the same samples.", 0)
+    level: str = choice_field("Level", "What a vertex is.", [("domain", "Domains"), ("host", "Hosts")])
 
-    def clean_sizes(self) -> list[int]:
-        available = self.index.facts["whole_shards"]
-        words = split_list(self.get("sizes").replace(" ", ","))
-        if not all(word.isdecimal() and int(word) > 0 for word in words):
-            raise forms.ValidationError("Each size must be a whole number of 1 or more.")
-        sizes = sorted({int(word) for word in words}) or default_sizes(self.index) or [1]
-        if sizes[-1] > available:
-            raise forms.ValidationError(
-                f"A sample of {counted(sizes[-1], 'file')} is more than the {available:,} that were read whole."
-            )
-        if len(sizes) > MAX_SIZES:
-            raise forms.ValidationError(f"A study takes at most {MAX_SIZES} sizes.")
-        return sizes
+    @property
+    def largest(self) -> int:
+        return max(map(int, self.sizes.split(",")))
 
 
 def default_sizes(index: Index) -> list[int]:
@@ -52,12 +63,8 @@ def request_study(index: Index, values: dict[str, str]) -> Study:
     index.require_products(SAMPLED_PRODUCTS)
     if index.version is None:
         raise InputError(f"{index.dataset} is still being read. Wait for it, or pause it, and ask again.")
-    request = StudyRequest(values, index)
-    request.validate()
-    identity: dict[str, Any] = request.cleaned_data | {
-        "sizes": ",".join(map(str, request.get("sizes"))),
-        "build": index.build,
-    }
+    request = StudyRequest.read(values, index)
+    identity: dict[str, Any] = asdict(request) | {"build": index.build}
     with transaction.atomic():
         # Requests take turns, so that several at once cannot pass a limit together.
         BuildCounter.objects.select_for_update().order_by("pk").first()
@@ -78,8 +85,8 @@ def request_study(index: Index, values: dict[str, str]) -> Study:
 
 
 def _check_memory(index: Index, request: StudyRequest) -> None:
-    facts, largest = index.facts, request.get("sizes")[-1]
-    by_host = request.get("level") == Study.Level.HOST
+    facts, largest = index.facts, request.largest
+    by_host = request.level == Study.Level.HOST
     edges = min(facts["host_links" if by_host else "links"], largest * facts["most_links_in_a_shard"])
     vertices = min(facts["hosts" if by_host else "domains"], edges + largest * facts["most_pages_in_a_shard"])
     if (megabytes := memory_needed(vertices, edges) // 2**20) > settings.ATLAS_MEMORY_MB:
@@ -90,9 +97,9 @@ def _check_memory(index: Index, request: StudyRequest) -> None:
 
 
 def _check_visitor_limits(request: StudyRequest, failed: Study | None) -> None:
-    if request.get("sizes")[-1] > settings.ATLAS_VISITOR_MAX_FILES:
+    if request.largest > settings.ATLAS_VISITOR_MAX_FILES:
         raise InputError(f"Visitors may study samples of up to {counted(settings.ATLAS_VISITOR_MAX_FILES, 'file')}.")
-    if request.get("repeats") > settings.ATLAS_VISITOR_MAX_REPEATS:
+    if request.repeats > settings.ATLAS_VISITOR_MAX_REPEATS:
         raise InputError(f"Visitors may ask for up to {counted(settings.ATLAS_VISITOR_MAX_REPEATS, 'repeat')}.")
     of_visitors = Study.objects.filter(endorsed_at=None)
     if of_visitors.exclude(pk__in=[failed.pk] if failed else []).count() >= settings.ATLAS_VISITOR_MAX_STUDIES:

@@ -5,7 +5,7 @@ from statistics import mean
 import pytest
 
 from studies.charts.colours import OTHER
-from studies.graph.forecasts import fit_tables
+from studies.graph.forecasts import findings
 from studies.graph.scaling.requests import request_study
 from studies.index.versions import open_index
 from studies.models import Study
@@ -19,7 +19,7 @@ def test_the_headline_gives_the_means_of_its_table(crawls):
         last, vertices, edges, average, more_vertices, more_edges, first = re.fullmatch(
             r"At (\d) files the graph has (\S+) domains and (\S+) links(, on average over the repeats)?\. "
             r"That is (\S+) times the domains and (\S+) times the links that it has at (\d) files?\.",
-            fit_tables.headline(select(name, "scaling", study=study).parameters),
+            findings.headline(select(name, "scaling", study=study).basis),
         ).groups()
         assert (f"{first},{last}", bool(average)) == (sizes, repeats > 1)
         table = rows(name, "scaling", study=study)
@@ -65,7 +65,7 @@ def test_both_network_views_colour_the_communities_that_they_say(visitor, web_sa
 
 
 def test_a_network_with_too_many_links_says_which_are_drawn(visitor, demo, monkeypatch):
-    study = select(demo, "scaling").parameters.chosen
+    study = select(demo, "scaling").basis.study
     monkeypatch.setattr("studies.graph.networks.appearance.NETWORK_LINKS", links := len(study.network["links"]))
     note = text_of(visitor.get(f"/d/{demo}/communities-3d/"), ".note")
     assert f"and only {links:,}: those between the highest ranked" in note
@@ -97,6 +97,6 @@ def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, cr
 
 
 def test_an_empty_forecast_gives_its_own_reason(visitor, demo):
-    study = select(demo, "scaling").parameters.chosen.pk
+    study = select(demo, "scaling").basis.study.pk
     page = visitor.get(f"/d/{demo}/graph/{study}/?to=16&curves=models")
     assert "asked to end at the largest size" in text_of(page, "[data-part='table Forecasts'] .empty")

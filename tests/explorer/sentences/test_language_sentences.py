@@ -183,7 +183,7 @@ def test_the_filters_blamed_for_an_empty_table_do_empty_it(cases):
     empty = [(name, filters) for name, filters in cases if not rows(name, "language-pairs", **filters)]
     assert len(empty) > 20
     for name, filters in empty:
-        sentence = findings.why_empty(select(name, "language-pairs", **filters).parameters)
+        sentence = findings.why_empty(select(name, "language-pairs", **filters))
         blamed = [LABELS[label] for label in re.findall("“(.+?)”", sentence)]
         only = {key: value for key, value in filters.items() if key in (*blamed, "measure")}
         assert rows(name, "language-pairs", **only) == [], sentence

@@ -4,8 +4,11 @@ from random import Random
 
 import pytest
 
+from studies.charts.counted import CountedTable
 from studies.registry import CHARTS
-from studies.scripts import charts, findings
+from studies.scripts import findings
+from studies.scripts.study import STUDY
+from studies.scripts.tables import SCRIPT_FILES, WIDGETS
 from studies.scripts.trust import describe_exposure
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
 from tests.support.pages import text_of
@@ -39,7 +42,9 @@ def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path
 
 
 @pytest.mark.parametrize(
-    "chart", [chart for chart in charts.RANKINGS if chart is not charts.WIDGETS], ids=lambda c: c.name
+    "chart",
+    [one.chart for one in STUDY.tables if isinstance(one, CountedTable) and one is not WIDGETS],
+    ids=lambda c: c.name,
 )
 def test_a_bar_says_no_more_than_its_row(crawls, chart):
     random = Random(chart.name)
@@ -55,7 +60,7 @@ def test_a_bar_says_no_more_than_its_row(crawls, chart):
 
 
 def test_a_ranking_says_how_much_of_its_table_it_draws(demo):
-    assert f"Drawn: the first 15 of {len(rows(demo, 'script-files'))}." in draw(demo, charts.TOP_FILES).note
+    assert f"Drawn: the first 15 of {len(rows(demo, 'script-files'))}." in draw(demo, SCRIPT_FILES.chart).note
 
 
 def test_a_heat_map_names_its_filters_and_draws_the_rows_that_pass_them(crawls):

@@ -5,7 +5,7 @@ import networkx as nx
 import pytest
 
 from ingest.errors import InputError, TemporaryError
-from studies.graph.charts import GROWTH
+from studies.graph.forecasts.charts import GROWTH
 from studies.graph.graphml import graphml
 from studies.graph.scaling import job
 from studies.graph.scaling.draws import draw_order

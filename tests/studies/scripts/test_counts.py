@@ -133,7 +133,7 @@ def test_a_search_is_exact_in_any_letter_case(known, item, items_of):
         matches = [page for page in crawl if having <= items_of(page) and not lacking & items_of(page)]
         search = {"having": ", ".join(having).upper(), "lacking": ",".join(lacking).lower()}
         companions = Counter(other for page in matches for other in items_of(page) - having)
-        assert matching_pages(select(name, f"{item}-search", **search).parameters) == len(matches)
+        assert matching_pages(index_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
         assert keyed(name, f"{item}-search", item, "pages share lift", **search) == {
             other: (count, 100 * count / len(matches), count * len(crawl) / (len(matches) * alone[other]))
             for other, count in companions.items()
@@ -145,7 +145,8 @@ def test_a_search_is_exact_in_any_letter_case(known, item, items_of):
 
 def test_a_name_that_no_page_loads_is_pointed_out_and_a_misspelled_one_refused(known):
     search = select(known[1], "library-search", having="jquery,mootools").parameters
-    assert (matching_pages(search), unseen_terms(search)) == (0, ["MooTools"])
+    index = index_of(known[1])
+    assert (matching_pages(index, search), unseen_terms(index, search)) == (0, ["MooTools"])
     with pytest.raises(ParameterError, match="Did you mean React"):
         select(known[1], "library-search", having="jquery", lacking="reactjs")
 

@@ -9,7 +9,7 @@ from studies.scripts.search import matching_pages
 from studies.scripts.sets import COMMON_NAMES
 from studies.tables import reading
 from tests.support.archives import response
-from tests.support.in_process import ingest, keyed, rows, select, write_files
+from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
 
 NAMES = [f"package-{number}" for number in range(300)]
 ENDINGS = {"library": "", "file": ".js"}
@@ -44,7 +44,7 @@ def test_common_and_rare_names_mix_in_any_search(name, pages):
             search = {"having": spelled(having, ending), "lacking": spelled(lacking, ending)}
             matches = {url: names for url, names in pages.items() if names and having <= names and not lacking & names}
 
-            assert matching_pages(select(name, f"{item}-search", **search).parameters) == len(matches)
+            assert matching_pages(index_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
             companions = Counter(one + ending for names in matches.values() for one in names - having)
             assert keyed(name, f"{item}-search", item, "pages", **search) == companions
             examples = rows(name, f"{item}-examples", **search)

@@ -7,18 +7,18 @@ import numpy as np
 
 from studies.graph.algorithms.measures import Distribution
 from studies.graph.forecasts.hypotheses import Observation, judge_hypotheses
-from studies.graph.forecasts.possible import possible_forecasts
-from studies.graph.parameters import Forecasting, Growth, OneStudy
-from studies.graph.tables import FILES, study_table
-from studies.tables.declaration import Column, Row, Unit
-from studies.tables.formatting import counted, number
+from studies.graph.forecasts.parameters import Forecasting, Growth
+from studies.graph.forecasts.possible import possible_forecasts, ranked_models
+from studies.graph.scaling.basis import MeasuredStudy, OneStudy
+from studies.graph.scaling.tables import FILES, study_table
+from studies.tables.declaration import AnyTable, Column, Row, Unit
 
 _MEASURE = Column("measure", Unit.TEXT, "A column of the table scaling, as its mean over the repeats.")
 
 
-def _models(chosen: Growth) -> Iterator[Row]:
+def _models(measured: MeasuredStudy, chosen: Growth) -> Iterator[Row]:
     for measure in chosen.measures():
-        for candidate in chosen.ranking(measure).candidates:
+        for candidate in ranked_models(measured, measure).candidates:
             fit, error = candidate.fit, candidate.back_test_error
             yield {
                 "measure": measure,
@@ -51,9 +51,9 @@ GROWTH_MODELS = study_table(
 )
 
 
-def _forecasts(chosen: Forecasting) -> Iterator[Row]:
+def _forecasts(measured: MeasuredStudy, chosen: Forecasting) -> Iterator[Row]:
     for measure in chosen.measures():
-        for forecast in possible_forecasts(chosen, measure, chosen.get("to")).forecasts:
+        for forecast in possible_forecasts(measured, measure, chosen.reach(measured)).forecasts:
             yield vars(forecast) | {"measure": measure, "files": forecast.size, "model": forecast.model.name}
 
 
@@ -75,11 +75,11 @@ FORECASTS = study_table(
 )
 
 
-def _hypotheses(chosen: OneStudy) -> Iterator[Row]:
-    means = [chosen.means(figure) for figure in ("vertices", "edges", "weak_components", "strong_components")]
+def _hypotheses(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
+    means = [measured.means(figure) for figure in ("vertices", "edges", "weak_components", "strong_components")]
     observations = []
     for files in means[0]:
-        pooled = [row for m in chosen.measurements if m.files == files for row in m.distributions["community_size"]]
+        pooled = [row for m in measured.measurements if m.files == files for row in m.distributions["community_size"]]
         sizes = Distribution(*np.array(pooled, dtype=np.int64).reshape(-1, 2).T)
         vertices, edges, weak, strong = (mean[files] for mean in means)
         observations.append(Observation(files, vertices, edges, weak, strong, sizes))
@@ -96,29 +96,7 @@ HYPOTHESES = study_table(
         Column("sentence", Unit.TEXT, "The evidence."),
     ],
     _hypotheses,
+    OneStudy,
 )
 
-TABLES = [GROWTH_MODELS, FORECASTS, HYPOTHESES]
-
-
-def headline(chosen: OneStudy) -> str:
-    vertices, edges = chosen.means("vertices"), chosen.means("edges")
-    if not edges:
-        return f"No sample has been measured{' yet' if chosen.chosen.is_active else ''}."
-    first, last = min(edges), max(edges)
-    sites, mean = f"{chosen.chosen.level}s", ", on average over the repeats" if chosen.chosen.repeats > 1 else ""
-    size = (
-        f"At {counted(last, 'file')} the graph has {number(vertices[last])} {sites} and {number(edges[last])} "
-        f"links{mean}."
-    )
-    if first == last or not edges[first]:
-        return size
-    return (
-        f"{size} That is {number(vertices[last] / vertices[first])} times the {sites} and "
-        f"{number(edges[last] / edges[first])} times the links that it has at {counted(first, 'file')}."
-    )
-
-
-def why_no_forecast(chosen: Forecasting, measure: str) -> str:
-    reason = chosen.ranking(measure).reason or possible_forecasts(chosen, measure, chosen.get("to")).shortfall
-    return reason or "The forecast is asked to end at the largest size that the study measures."
+TABLES: list[AnyTable] = [GROWTH_MODELS, FORECASTS, HYPOTHESES]

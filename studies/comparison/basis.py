@@ -1,0 +1,39 @@
+"""Choosing the second build of a comparison."""
+
+from dataclasses import dataclass
+
+from ingest.models import Dataset
+from studies.index.errors import NotInDataError
+from studies.index.versions import Index, open_index
+from studies.tables.basis import Basis
+from studies.tables.fields import optional_integer_field, text_field
+from studies.tables.parameters import Parameters
+
+
+@dataclass(frozen=True)
+class Comparing(Parameters):
+    other: str = text_field("Compared with", "The name of the other dataset.", 64)
+    other_v: int | None = optional_integer_field("Its version", "Pins the other dataset's build, as v does this one's.")
+
+
+@dataclass(frozen=True)
+class TwoBuilds(Basis):
+    second: Index
+
+    def datasets(self) -> list[Dataset]:
+        return [self.index.dataset, self.second.dataset]
+
+    def pins(self) -> dict[str, str]:
+        return super().pins() | ({"other_v": str(self.second.version)} if self.second.version else {})
+
+    def can_be_pinned(self) -> bool:
+        return super().can_be_pinned() and self.second.version is not None
+
+    def is_permanent(self) -> bool:
+        return self.index.pinned and self.second.pinned
+
+
+def two_builds(index: Index, comparing: Comparing) -> TwoBuilds:
+    if not comparing.other:
+        raise NotInDataError("A comparison needs a second dataset: name it with the parameter other.")
+    return TwoBuilds(index, open_index(comparing.other, comparing.other_v, sees_private=index.sees_private))

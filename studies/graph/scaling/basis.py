@@ -1,0 +1,78 @@
+"""Choosing a scaling study, and reading what it has measured so far."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from ingest.jobs.model import ACTIVE, State
+from studies.index.errors import NotFoundError, NotInDataError
+from studies.index.versions import Index
+from studies.models import Measurement, Study
+from studies.tables.basis import Basis
+from studies.tables.fields import optional_integer_field
+from studies.tables.parameters import Parameters
+
+
+@dataclass(frozen=True)
+class OneStudy(Parameters):
+    study: int | None = optional_integer_field(
+        "Study",
+        "The study's number. By default, the latest that staff or a command ran or, if there is none, a visitor's.",
+    )
+
+
+@dataclass(frozen=True)
+class MeasuredStudy(Basis):
+    """A study and the build that it ran on, which may no longer be the latest."""
+
+    study: Study
+    is_named: bool  # the reader gave its number
+
+    def pins(self) -> dict[str, str]:
+        return super().pins() | {"study": str(self.study.pk)}
+
+    def can_be_pinned(self) -> bool:
+        return self.study.state == State.DONE
+
+    def is_permanent(self) -> bool:
+        return self.is_named and self.can_be_pinned()
+
+    @cached_property
+    def measurements(self) -> list[Measurement]:
+        return list(self.study.measurements.all())
+
+    def series(self, figure: str) -> dict[int, list[float]]:
+        """A figure's values over the repeats, by size."""
+        values = defaultdict(list)
+        for measurement in self.measurements:
+            if measurement.figures[figure] is not None:
+                values[measurement.files].append(measurement.figures[figure])
+        return values
+
+    def means(self, figure: str) -> dict[int, float]:
+        return {files: sum(values) / len(values) for files, values in self.series(figure).items()}
+
+
+def measured_study(index: Index, chosen: OneStudy) -> MeasuredStudy:
+    study = _find_study(index, chosen.study)
+    return MeasuredStudy(replace(index, build=study.build), study, is_named=chosen.study is not None)
+
+
+def _find_study(index: Index, number: int | None) -> Study:
+    studies = Study.objects.filter(build__dataset=index.dataset).select_related("build")
+    if index.pinned:
+        studies = studies.filter(build=index.build)
+    version = f"Version {index.version} of " if index.pinned else ""
+    if number:
+        if study := studies.filter(pk=number).first():
+            return study
+        raise NotFoundError(f"{version}{index.dataset} has no study {number}.")
+    endorsed, visitors = studies.exclude(endorsed_at=None), studies.filter(endorsed_at=None)
+    for candidates in (endorsed.order_by("endorsed_at"), visitors.order_by("pk")):
+        if study := candidates.filter(state=State.DONE).last() or candidates.filter(state__in=ACTIVE).last():
+            return study
+    if ended := studies.order_by("pk").last():
+        raise NotInDataError(
+            f"{version}{index.dataset} has no finished scaling study: study {ended.pk} ended as {ended.state}."
+        )
+    raise NotInDataError(f"{version}{index.dataset} has no scaling study yet. Run one first.")

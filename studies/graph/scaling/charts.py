@@ -1,0 +1,151 @@
+"""Charts of what a scaling study measured."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+from studies.charts.declaration import AnyChart, Chart, Drawing
+from studies.charts.shapes import Axis, Bar, Point, bars, lines
+from studies.graph.networks.globe import globe
+from studies.graph.scaling.basis import MeasuredStudy, OneStudy
+from studies.graph.scaling.tables import (
+    COMMUNITY_SIZES,
+    DEGREES,
+    NETWORK,
+    SCALING,
+    SITE_MEASURES,
+    TOP_SITES_TABLE,
+    Degrees,
+    TopSites,
+)
+from studies.tables.declaration import Row
+from studies.tables.fields import choice_field
+from studies.tables.formatting import counted, number, percent
+from studies.tables.selection import Selection
+
+_TRACED_SITES = 8
+_SIZES_COMPARED = 5
+_SIZE_CLASS_STARTS = [1, 2, 3, 5, 9, 17, 33, 65]
+FILES_AXIS = Axis("Files in the sample", logarithmic=True)
+_BOW_TIE = {"core": "Core", "in": "In: leads to the core", "out": "Out: reached from it", "rest": "Rest"}
+
+
+@dataclass(frozen=True)
+class DegreeOptions(Degrees):
+    direction: str = choice_field("Degree", "Which links to count.", [("in", "In"), ("out", "Out")])
+
+
+@dataclass(frozen=True)
+class TraceOptions(TopSites):
+    measure: str = choice_field("Top sites by", "What ranks the sites.", list(SITE_MEASURES.items()))
+
+
+def mean_points(series: str, values: dict[int, list[float]], as_text: Callable[[float], str] = number) -> list[Point]:
+    points = []
+    for files, repeats in sorted(values.items()):
+        mean, low, high = sum(repeats) / len(repeats), min(repeats), max(repeats)
+        spread = f" ({as_text(low)} to {as_text(high)} over the repeats)" if low < high else ""
+        points.append(
+            Point(series, files, mean, f"{series} at {counted(files, 'file')}: {as_text(mean)}{spread}", low, high)
+        )
+    return points
+
+
+def _overlap(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+    measured = selection.basis
+    points = mean_points("New vertices", measured.series("new_vertex_share"), percent)
+    points += mean_points("New edges", measured.series("new_edge_share"), percent)
+    note = "Of what the added files hold, the share that no earlier file had. The rest is the overlap between files."
+    return lines(
+        "How much each step adds that is new", note, points, FILES_AXIS, Axis("New, %"), measured.study.size_list[1:]
+    )
+
+
+def _bow_tie(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+    points = []
+    for part, label in _BOW_TIE.items():
+        shares = defaultdict(list)
+        for row in selection.rows(sort=""):
+            if row["vertices"]:
+                shares[row["files"]].append(100 * row[f"bow_tie_{part}"] / row["vertices"])
+        points += mean_points(label, shares, percent)
+    note = "The core is the largest group of sites that can all reach each other."
+    return lines("The bow-tie", note, points, FILES_AXIS, Axis("Vertices, %"), selection.basis.study.size_list)
+
+
+def _pooled(rows: Iterable[Row], value: str, count: str, most_sizes: int) -> dict[int, Counter[int]]:
+    """Distributions summed over the repeats, for a few sizes that span the study."""
+    pooled: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for row in rows:
+        pooled[row["files"]][row[value]] += row[count]
+    sizes = sorted(pooled)
+    chosen = {sizes[round(step * (len(sizes) - 1) / (most_sizes - 1))] for step in range(most_sizes) if sizes}
+    return {files: pooled[files] for files in sorted(chosen)}
+
+
+def _degrees(selection: Selection[DegreeOptions, MeasuredStudy]) -> Drawing:
+    direction = selection.parameters.direction
+    rows = selection.rows(sort="")
+    points = []
+    for files, counts in _pooled(rows, "degree", "vertices", _SIZES_COMPARED).items():
+        for degree in (2**power for power in range(max(counts).bit_length())):
+            share = 100 * sum(count for value, count in counts.items() if value >= degree) / counts.total()
+            tip = f"{counted(files, 'file')}: {share:.3g}% of vertices have {direction}-degree {degree:,} or more"
+            points.append(Point(counted(files, "file"), degree, share, tip))
+    note = "The share of vertices with at least so many links, over all repeats. A power law would be a straight line."
+    axes = Axis(f"{direction.capitalize()}-degree", logarithmic=True), Axis("Vertices, %", logarithmic=True)
+    return lines(f"The {direction}-degree distribution", note, points, *axes)
+
+
+def _community_histogram(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+    pooled = _pooled(selection.rows(sort=""), "size", "communities", 3)
+    largest = max((max(counts) for counts in pooled.values()), default=0)
+    entries = []
+    starts = [start for start in _SIZE_CLASS_STARTS if start <= largest]
+    for low, beyond in pairwise([*starts, largest + 1]):
+        label = counted(low, "site") if beyond == low + 1 else f"{low:,}–{beyond - 1:,} sites"
+        for files, counts in pooled.items():
+            share = 100 * sum(count for size, count in counts.items() if low <= size < beyond) / counts.total()
+            entries.append(Bar(label, share, percent(share), series=counted(files, "file")))
+    return bars("Community sizes", "The share of communities in each size class, over all repeats.", entries)
+
+
+def _traces(selection: Selection[TraceOptions, MeasuredStudy]) -> Drawing:
+    measured, rows = selection.basis, selection.rows(sort="")
+    name = SITE_MEASURES[selection.parameters.measure]
+    samples = [(m.files, m.repeat) for m in measured.measurements]
+    values = {(row["site"], row["files"], row["repeat"]): row["value"] for row in rows}
+    points = []
+    # Only the leaders of the largest sample are followed through the smaller ones.
+    leaders = [row["site"] for row in rows if (row["files"], row["repeat"]) == (measured.study.size_list[-1], 1)]
+    for site in leaders[:_TRACED_SITES]:
+        series = defaultdict(list)
+        for files, repeat in samples:
+            series[files].append(values.get((site, files, repeat), 0))
+        points += [point._replace(low=None, high=None) for point in mean_points(site, series)]
+    note = (
+        "The leaders of the first repeat's largest sample, as means over the repeats. Ties go by name, and a site that "
+        "a sample lacks counts as zero."
+    )
+    return lines(
+        f"{name} of the top sites", note, points, FILES_AXIS, Axis(name, logarithmic=True), measured.study.size_list
+    )
+
+
+def _globe(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+    return globe(selection.basis.study)
+
+
+OVERLAP = Chart("overlap", "How much of what each size adds is new.", SCALING, _overlap, OneStudy)
+BOW_TIE = Chart("bow-tie", "The parts of the bow-tie at each size.", SCALING, _bow_tie, OneStudy)
+DEGREE = Chart("degree-distribution", "The in- or out-degree distribution.", DEGREES, _degrees, DegreeOptions)
+COMMUNITIES = Chart(
+    "community-histogram", "The histogram of community sizes.", COMMUNITY_SIZES, _community_histogram, OneStudy
+)
+TRACES = Chart("site-traces", "The top sites across the sizes.", TOP_SITES_TABLE, _traces, TraceOptions)
+GLOBE = Chart(
+    "communities-3d", "The top sites by community, in a view that rotates and zooms.", NETWORK, _globe, OneStudy
+)
+
+CHARTS: list[AnyChart] = [OVERLAP, BOW_TIE, DEGREE, COMMUNITIES, TRACES, GLOBE]

@@ -1,0 +1,34 @@
+"""What figures rest on. That decides how a URL pins them, how long they may be cached, and who may see them."""
+
+from dataclasses import dataclass
+
+from ingest.models import Dataset
+from studies.index.versions import Index
+from studies.tables.parameters import Parameters
+
+
+@dataclass(frozen=True)
+class Basis:
+    """One build. A subclass adds what else its figures rest on: a scaling study, or a second build."""
+
+    index: Index
+
+    def datasets(self) -> list[Dataset]:
+        return [self.index.dataset]
+
+    def pins(self) -> dict[str, str]:
+        """The parameters that make a URL give today's figures for good."""
+        return {"v": str(self.index.version)} if self.index.version else {}
+
+    def can_be_pinned(self) -> bool:
+        return self.index.version is not None
+
+    def is_permanent(self) -> bool:
+        return self.index.pinned
+
+    def is_public(self) -> bool:
+        return all(dataset.public for dataset in self.datasets())
+
+
+def one_build(index: Index, _: Parameters) -> Basis:
+    return Basis(index)

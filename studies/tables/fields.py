@@ -1,0 +1,130 @@
+"""The kinds of parameter. Each function declares one field of a `Parameters` class."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from django import forms
+
+from ingest.reading.page import Site
+from ingest.reading.urls import site_of_typed
+from studies.tables.language_names import code_of
+from studies.tables.parameters import Check, parameter, split_list
+
+MAX_INTEGER = 10**15
+
+
+def text_field(label: str, help_text: str, max_length: int = 500, check: Check[str] | None = None) -> str:
+    return parameter(_TextField(label=label, help_text=help_text, max_length=max_length), "", check)
+
+
+def list_field(
+    label: str, help_text: str, max_length: int = 2000, check: Check[tuple[str, ...]] | None = None
+) -> tuple[str, ...]:
+    return parameter(_ListField(label=label, help_text=help_text, max_length=max_length), (), check)
+
+
+def integer_field(
+    label: str, help_text: str, default: int, least: int = 0, most: int = MAX_INTEGER, check: Check[int] | None = None
+) -> int:
+    field = forms.IntegerField(label=label, help_text=help_text, initial=default, min_value=least, max_value=most)
+    return parameter(field, default, check)
+
+
+def optional_integer_field(label: str, help_text: str) -> int | None:
+    return parameter(forms.IntegerField(label=label, help_text=help_text, min_value=1, max_value=MAX_INTEGER), None)
+
+
+def percent_field(label: str, help_text: str) -> float:
+    return parameter(forms.FloatField(label=label, help_text=help_text, initial=0, min_value=0, max_value=100), 0.0)
+
+
+def choice_field(
+    label: str, help_text: str, choices: Sequence[tuple[str, str]], check: Check[str] | None = None
+) -> str:
+    """The first choice is the default."""
+    default, allowed = choices[0][0], ", ".join(value for value, _ in choices if value)
+    field = forms.ChoiceField(
+        label=label,
+        help_text=help_text,
+        choices=choices,
+        initial=default,
+        error_messages={"invalid_choice": f"It must be one of {allowed}."},
+    )
+    return parameter(field, default, check)
+
+
+def host_field(label: str, help_text: str) -> str:
+    return parameter(_HostField(label=label, help_text=help_text), "")
+
+
+def domain_field(label: str, help_text: str) -> str:
+    return parameter(_DomainField(label=label, help_text=help_text), "")
+
+
+def language_field(label: str, help_text: str) -> str:
+    return parameter(_LanguageField(label=label, help_text=help_text), "")
+
+
+def language_list_field(label: str, help_text: str) -> tuple[str, ...]:
+    return parameter(_LanguageListField(label=label, help_text=help_text, max_length=500), ())
+
+
+def _printable(text: str) -> None:
+    """Titles repeat what was typed, and an SVG cannot hold control characters."""
+    if not text.isprintable():
+        raise forms.ValidationError("It cannot hold control characters.")
+
+
+class _TextField(forms.CharField):
+    default_validators = [_printable]
+
+
+class _ListField(_TextField):
+    def clean(self, value: Any) -> tuple[str, ...]:
+        return tuple(split_list(super().clean(value)))
+
+
+class _HostField(forms.CharField):
+    """Takes a host as people type it, or a whole URL. It keeps a www., as script hosts do."""
+
+    def to_python(self, value: Any) -> str:
+        if not (text := super().to_python(value)):
+            return ""
+        if (site := site_of_typed(text)) is None:
+            raise forms.ValidationError("It must be a name such as example.com.")
+        return self.chosen(text, site)
+
+    def chosen(self, text: str, site: Site) -> str:
+        typed_www = text.lower().rpartition("://")[2].startswith("www.")
+        return f"www.{site.host}" if typed_www and not site.domain.startswith("www.") else site.host
+
+
+class _DomainField(_HostField):
+    def chosen(self, text: str, site: Site) -> str:
+        return site.domain
+
+
+class _LanguageField(forms.CharField):
+    def to_python(self, value: Any) -> str:
+        text = super().to_python(value)
+        return _language_code(text) if text else ""
+
+
+class _LanguageListField(forms.CharField):
+    """Commas part the languages. So do spaces, unless they belong to a name."""
+
+    def clean(self, value: Any) -> tuple[str, ...]:
+        codes: list[str] = []
+        for item in re.split(r",(?![^(]*\))", super().clean(value).replace("\\,", ",")):
+            words = item.split()
+            codes += map(_language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
+        return tuple(dict.fromkeys(codes))
+
+
+def _language_code(text: str) -> str:
+    if code := code_of(text):
+        return code
+    raise forms.ValidationError(
+        f"{text.strip()[:40]!r} is not a language. Give a code or an English name, such as de, zh-TW or German."
+    )
