@@ -27,7 +27,8 @@ def absolute(request: HttpRequest, path: str) -> str:
 
 
 def own_values(values: Mapping[str, str], parameters: type[Parameters]) -> dict[str, str]:
-    return {name: value for name, value in values.items() if name in parameters.form_fields()}
+    names = parameters.form_fields()
+    return {name: value for name, value in values.items() if name in names}
 
 
 def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -> str:

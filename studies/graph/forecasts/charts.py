@@ -10,9 +10,7 @@ from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting
 from studies.graph.forecasts.possible import possible_forecasts, ranked_models
 from studies.graph.scaling.basis import MeasuredStudy
 from studies.graph.scaling.charts import FILES_AXIS, mean_points
-from studies.graph.scaling.tables import (
-    SCALING,
-)
+from studies.graph.scaling.tables import SCALING
 from studies.tables.fields import choice_field
 from studies.tables.formatting import number
 from studies.tables.selection import Selection
