@@ -31,6 +31,7 @@ class Since(NamedTuple):
     """Marks a fact that page tables of earlier versions lack: `title: Annotated[str | None, Since(2)] = None`."""
 
     version: int
+    in_wat: bool = False  # whether the WAT reader fills it too
 
 
 class Page(NamedTuple):
@@ -47,10 +48,11 @@ class Page(NamedTuple):
     inline: list[str]
 
 
-def facts_kept(version: int) -> list[str]:
-    """The columns of a page table of this version."""
+def facts_kept(version: int, *, from_wat: bool) -> list[str]:
+    """The columns that a page table of this version fills."""
     hints = get_type_hints(Page, include_extras=True)
-    return [name for name, hint in hints.items() if getattr(hint, "__metadata__", [Since(1)])[0].version <= version]
+    marks = {name: getattr(hint, "__metadata__", [Since(1, in_wat=True)])[0] for name, hint in hints.items()}
+    return [name for name, since in marks.items() if since.version <= version and (since.in_wat or not from_wat)]
 
 
 class Parsed(NamedTuple):

@@ -47,12 +47,13 @@ def _manifest(
     definitions: Definitions, recipe: Recipe, products: dict[str, StoredProduct], facts: dict[str, int]
 ) -> Manifest:
     versions = sorted({table.version for table in recipe.page_tables})
+    is_wat = recipe.provenance.kind == Dataset.Kind.WAT
     return Manifest(
         format=FORMAT_VERSION,
         provenance=recipe.provenance,
         directory_key=recipe.directory_key,
         page_table_versions=versions,
-        page_facts=facts_kept(versions[0]) if versions else [],
+        page_facts=facts_kept(versions[0], from_wat=is_wat) if versions else [],
         answers=sorted({need for answers in definitions.answers for need in answers(recipe.provenance, facts)}),
         products=products,
         columns=dict(definitions.columns),

@@ -10,6 +10,7 @@ from django.db.models import QuerySet
 
 from ingest.jobs.model import State
 from ingest.models import Dataset
+from ingest.reading.page import PAGE_TABLE_VERSION, facts_kept
 from studies.index.errors import LostFileError, NotFoundError, NotInDataError, NotInVersionError
 from studies.index.manifest import FORMAT_VERSION, Manifest, Need, PageFact
 from studies.index.stored import StoredProducts
@@ -50,12 +51,16 @@ class Index:
 
     def require(self, need: Need | PageFact | None) -> None:
         if need and self.manifest and not self.has(need):
-            if isinstance(need, PageFact) and self.has(Need.PAGES):
+            if isinstance(need, PageFact) and self._rereading_gives(need):
                 raise NotInDataError(
                     f"The answer is not in this data: files of {self.dataset} were read before {need} was kept. "
                     f"`crawl-atlas reread {self.dataset}` reads them again."
                 )
             raise NotInDataError(f"The answer is not in this data: {self.dataset} has no {need}.")
+
+    def _rereading_gives(self, fact: PageFact) -> bool:
+        is_wat = self.manifest.provenance.kind == Dataset.Kind.WAT
+        return self.has(Need.PAGES) and fact.name in facts_kept(PAGE_TABLE_VERSION, from_wat=is_wat)
 
     def holds(self, products: Iterable[str]) -> bool:
         return all(name in self.products.queries for name in products)
