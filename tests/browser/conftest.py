@@ -41,30 +41,49 @@ def site(tmp_path_factory, common_crawl):
 @pytest.fixture(scope="package")
 def chromium():
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program("chromium"))
+        # With no graphics card, Chromium would emulate one, which costs more than drawing without.
+        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
+
+
+def _open_page(chromium, site, **options):
+    """Its `faults` are the errors that it logs, and what it asks of another host."""
+    context = chromium.new_context(base_url=site.site, **{"viewport": {"width": 1280, "height": 900}} | options)
+    page = context.new_page()
+    page.set_default_timeout(PATIENCE)
+    page.faults = faults = []
+    page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(str(error)))
+    page.on("request", lambda r: urlsplit(r.url).hostname in ("127.0.0.1", "localhost") or faults.append(r.url))
+    return page
 
 
 @pytest.fixture
 def new_page(chromium, site):
-    """Opens pages, and fails the test if one logs an error or asks another host for anything."""
-    contexts, faults = [], []
+    """Opens pages, each with an empty cache and no cookies, and fails the test if one has faults."""
+    pages = []
 
     def open_page(**options):
-        contexts.append(
-            chromium.new_context(base_url=site.site, **{"viewport": {"width": 1280, "height": 900}} | options)
-        )
-        page = contexts[-1].new_page()
-        page.set_default_timeout(PATIENCE)
-        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", lambda r: urlsplit(r.url).hostname in ("127.0.0.1", "localhost") or faults.append(r.url))
-        page.faults = faults
-        return page
+        pages.append(_open_page(chromium, site, **options))
+        return pages[-1]
 
     yield open_page
-    for context in contexts:
-        context.close()
-    assert faults == []
+    for page in pages:
+        page.context.close()
+    assert [fault for page in pages for fault in page.faults] == []
+
+
+@pytest.fixture(scope="package")
+def _lasting_page(chromium, site):
+    return _open_page(chromium, site)
+
+
+@pytest.fixture
+def used_page(_lasting_page):
+    """For tests that only look. It has Vega compiled already, which is half the cost of a visit."""
+    _lasting_page.faults.clear()
+    yield _lasting_page
+    _lasting_page.goto("/healthz")  # a page with no charts to draw again, in the same process
+    assert _lasting_page.faults == []
 
 
 @pytest.fixture
@@ -72,7 +91,14 @@ def page(new_page):
     return new_page()
 
 
+@pytest.fixture(scope="package")
+def signed_in(chromium, site):
+    """The cookies of a browser that followed the link which `sign_in` prints."""
+    with chromium.new_context() as context:
+        context.new_page().goto(site.ok("sign_in", "--port", urlsplit(site.site).port).decode().strip())
+        return context.storage_state()
+
+
 @pytest.fixture
-def staff_page(page, site):
-    page.goto(site.ok("sign_in", "--port", urlsplit(site.site).port).decode().strip())
-    return page
+def staff_page(new_page, signed_in):
+    return new_page(storage_state=signed_in)

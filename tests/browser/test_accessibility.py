@@ -39,8 +39,10 @@ def serious_violations(page):
 
 @pytest.mark.parametrize(("width", "theme"), [(1280, "light"), (390, "dark")])
 @pytest.mark.parametrize("path", PAGES)
-def test_a_page_is_accessible_and_fits_its_screen(new_page, path, width, theme):
-    page = new_page(viewport={"width": width, "height": 850}, color_scheme=theme)
+def test_a_page_is_accessible_and_fits_its_screen(used_page, path, width, theme):
+    page = used_page
+    page.set_viewport_size({"width": width, "height": 850})
+    page.emulate_media(color_scheme=theme)
     assert page.goto(path).status == 200
     assert serious_violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from explorer.web.pages import home
 from ingest import storage
-from ingest.models import Dataset
+from ingest.models import Dataset, Shard
 from tests.support.archives import response
 from tests.support.in_process import add_files, ingest, keyed, rows, work_on, write_files
 from tests.support.stand_in import CRAWL
@@ -53,7 +53,7 @@ def test_a_file_that_has_grown_is_read_again_and_staff_are_told(staff, name, tmp
         if pages:
             write_files(tmp_path, {"a.warc": response("") * pages})
         assert note in staff.post(ADD, {"name": name, "local_files": ["a.warc"]}, follow=True).text
-        assert work_on(Dataset.objects.get(name=name)).shards.get().pages == (pages or 14)
+        assert work_on(Dataset.objects.get(name=name), [Shard]).shards.get().pages == (pages or 14)
 
 
 @pytest.mark.parametrize("across_pages", ["0", "1"])

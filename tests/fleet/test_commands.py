@@ -11,7 +11,7 @@ from tests.support.stand_in import hold
 from tests.support.waiting import wait_until
 
 
-def test_start_fills_the_demo_serves_what_export_writes_and_leaves_nothing_behind(embedded, crawl_files):
+def test_start_serves_what_export_writes_and_leaves_nothing_behind(embedded, crawl_files):
     leftovers = [embedded.home / "exports" / "made-earlier", embedded.home / "spill-dead" / "sorted"]
     for file in leftovers:
         file.parent.mkdir(parents=True)
@@ -22,12 +22,6 @@ def test_start_fills_the_demo_serves_what_export_writes_and_leaves_nothing_behin
     served = requests.get(f"{embedded.site}/d/mine/language-pairs.csv?same=0&min_share=10").content
     assert served == embedded.ok("export", "mine", "language-pairs", "same=0", "min_share=10")
     assert len(parse_csv(served)) > 0
-
-    demo = wait_until(
-        lambda: (r := requests.get(f"{embedded.site}/d/demo/languages.json")).ok and r.json()["version"] and r.json()
-    )
-    assert (demo["provenance"]["files"], demo["provenance"]["synthetic"]) == (16, True)
-    assert len([row for row in demo["rows"] if row["pages"] > 50]) == 12
 
     assert requests.get(embedded.sign_in_link, allow_redirects=False).status_code == 302
     assert requests.get(embedded.sign_in_link, allow_redirects=False).status_code == 403
@@ -83,6 +77,7 @@ def test_a_mistake_gets_one_line_and_no_traceback(embedded, arguments, variables
 
 def test_imports_and_a_backup_that_is_restored_elsewhere(embedded, crawl_files, tmp_path):
     pairs, hosts = write_files(tmp_path, {"pairs.csv": b"de;en;3\n", "hosts.csv": b"never-crawled1.com,sv\n"})
+    shutil.rmtree(embedded.home)  # so that the first two commands both find it new
     embedded.spawn("worker")
     embedded.ok("import_pairs", "paper", pairs)
     embedded.ok("ingest", "mine", *crawl_files)

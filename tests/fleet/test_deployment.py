@@ -157,7 +157,7 @@ def test_machines_with_no_common_disk_read_from_s3_and_share_results_through_it(
         s3.create_bucket(Bucket=bucket)
     for file in crawl_files:
         s3.upload_file(str(file), "crawl", file.name)
-    fleet.environment |= s3_environment | {"ATLAS_STORAGE_URL": "s3://results/atlas", "ATLAS_READERS": "1"}
+    fleet.environment |= s3_environment | {"ATLAS_STORAGE_URL": "s3://results/atlas"}
     shared = {
         key: value
         for key, value in fleet.environment.items()

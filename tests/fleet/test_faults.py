@@ -5,6 +5,7 @@ import signal
 import time
 
 import pytest
+from django.test import override_settings
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.file_samples import plan_sample
@@ -13,6 +14,7 @@ from ingest.jobs.model import MAX_ATTEMPTS
 from tests.support.disks import fill
 from tests.support.in_process import export, parse_csv, work_on
 from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.services import serving_common_crawl
 from tests.support.stand_in import CRAWL, cut, hold, refuse
 from tests.support.waiting import wait_until
 
@@ -40,14 +42,17 @@ def paths(stand_in):
     return stand_in.publish(FILES)
 
 
-@pytest.fixture
-def undisturbed(stand_in, paths, name):
-    work_on(Ingestion(name).add_sample(plan_sample(Catalogue(5), name, CRAWL, None, "warc", None)))
-    stand_in.requests.clear()
+@pytest.fixture(scope="session")
+def undisturbed():
+    name = "undisturbed"
+    with serving_common_crawl() as (stand_in, settings), override_settings(**settings):
+        stand_in.publish(FILES)
+        work_on(Ingestion(name).add_sample(plan_sample(Catalogue(5), name, CRAWL, None, "warc", None)))
     return b"".join(export(name, table) for table in TABLES)
 
 
 def begin(atlas):
+    atlas.environment["ATLAS_READERS"] = "2"
     atlas.add_workers()
     return atlas.spawn(*INGEST)
 
@@ -74,6 +79,7 @@ def test_a_worker_killed_in_mid_shard(atlas, stand_in, paths, undisturbed):
 
 
 def test_everything_killed_and_the_same_command_run_again(atlas, stand_in, paths, undisturbed):
+    atlas.environment["ATLAS_LEASE_SECONDS"] = str(SHORT_LEASE)
     begin_and_hold(atlas, stand_in, paths[0])
     finished = wait_until(lambda: atlas.sql("SELECT source FROM ingest_shard WHERE state = 'done'"))
     atlas.kill_everything()
@@ -107,6 +113,7 @@ def test_every_message_delivered_twice(atlas, stand_in, paths, undisturbed, tmp_
 
 
 def test_a_cut_connection_a_stalled_one_and_a_burst_of_503s(atlas, stand_in, paths, undisturbed):
+    atlas.environment["ATLAS_LEASE_SECONDS"] = str(SHORT_LEASE)
     stand_in.faults |= {
         paths[0]: [cut(), cut()],
         paths[1]: [hold],

@@ -12,8 +12,9 @@ FILES = shard_files(random_crawl(seed=5, shards=14, pages=3), "wat")
 INGEST = ["ingest", "sample", "--crawl", CRAWL, "--files", "all"]
 
 
-def test_the_interval_holds_across_machines_and_each_reader_keeps_its_connection(fleet, stand_in):
-    fleet.environment["ATLAS_REQUEST_INTERVAL"] = "0.3"
+def test_the_interval_holds_across_machines_and_each_reader_keeps_its_connection(fleet, stand_in, postgres_server):
+    fleet.environment |= {"ATLAS_REQUEST_INTERVAL": "0.3", "ATLAS_READERS": "2"}
+    fleet.environment["ATLAS_DATABASE_URL"] = postgres_server.new_database()  # which three commands migrate at once
     paths = stand_in.publish(FILES, "wat")
     fleet.add_workers()
     fleet.add_workers()
@@ -26,7 +27,7 @@ def test_the_interval_holds_across_machines_and_each_reader_keeps_its_connection
 
 
 def test_local_files_pass_waiting_downloads_which_then_go_on_by_themselves(embedded, stand_in, tmp_path):
-    embedded.environment |= {"ATLAS_READERS": "1", "ATLAS_COOL_DOWN_SECONDS": "0.02"}
+    embedded.environment |= {"ATLAS_LEASE_SECONDS": "10", "ATLAS_COOL_DOWN_SECONDS": "0.02"}
     paths = stand_in.publish(FILES, "wat")
     stand_in.faults[f"crawl-data/{CRAWL}/wat.paths.gz"] = [lambda handler: handler.send_file()]
     stand_in.outage = refuse(503)

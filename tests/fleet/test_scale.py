@@ -21,6 +21,7 @@ def messages_in_broker(atlas):
 def test_a_whole_crawl_never_floods_the_broker(atlas, stand_in, reference_data):
     listing = reference_data / "listings" / "CC-MAIN-2026-30.wat.paths.gz"
     stand_in.files["crawl-data/CC-MAIN-2026-30/wat.paths.gz"] = listing.read_bytes()
+    atlas.environment["ATLAS_READERS"] = "2"
     atlas.add_workers()
     atlas.spawn("ingest", "whole", "--crawl", "CC-MAIN-2026-30", "--files", "all")
     wait_until(lambda: len(stand_in.requests) > 1)
@@ -33,13 +34,12 @@ def test_a_whole_crawl_never_floods_the_broker(atlas, stand_in, reference_data):
 
 
 def test_reading_does_not_hold_up_builds_and_studies(atlas, stand_in, crawl_files):
-    atlas.add_workers()
+    # The lease is so long that the held downloads do not count as stalled.
+    atlas.environment |= {"ATLAS_LEASE_SECONDS": "600", "ATLAS_READERS": "2"}
+    atlas.spawn("worker")
     atlas.ok("ingest", "small", *crawl_files)
-    atlas.environment["ATLAS_LEASE_SECONDS"] = "600"  # so that the held downloads do not count as stalled
-    atlas.kill_everything()
     for path in stand_in.publish(shard_files(random_crawl(1, pages=2))):
         stand_in.faults[path] = [hold]
-    atlas.add_workers()
     atlas.spawn("ingest", "stuck", "--crawl", CRAWL, "--files", 4, "--kind", "warc")
     busy = "SELECT count(*) FROM ingest_shard WHERE state = 'running'"
     wait_until(lambda: atlas.sql(busy) == [(2,)])

@@ -12,10 +12,10 @@ from ingest import storage
 from ingest.datasets import shard_reader
 from ingest.datasets.progress import measure_progress
 from ingest.datasets.shards import read_again, remove_shards
-from ingest.models import Dataset, Shard
+from ingest.models import Dataset
 from studies.index.errors import NotInDataError
 from tests.support.archives import gzipped, read, response
-from tests.support.in_process import add_files, export, index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import add_files, export, index_of, ingest, keyed, read_files, rows, work_on, write_files
 
 
 def archive(pages, site="a.com"):
@@ -48,7 +48,7 @@ def test_no_order_of_copies_changes_a_byte(name, tmp_path):
     files = {"a.gz": cut(6), "b.gz": archive(10), "c.gz": archive(3, "c.com"), "d.gz": archive(10)}
     seen = set()
     for number, order in enumerate(itertools.permutations(write_files(tmp_path, files))):
-        dataset = work_on(add_files(f"{name}{number}", order), [Shard])
+        dataset = read_files(f"{name}{number}", order)
         seen.add(tuple(dataset.shards.order_by("source").values_list("source", "state", "reason")))
     assert [[state for _, state, _ in outcome] for outcome in seen] == [["duplicate", "done", "done", "duplicate"]]
     Dataset.objects.filter(name__startswith=name).update(revision=0)  # none of these needs an index
@@ -63,7 +63,7 @@ def test_no_order_of_copies_changes_a_byte(name, tmp_path):
 
 def test_of_twins_common_crawls_name_is_the_one_cited(name, tmp_path, stand_in):
     (path,) = stand_in.publish({"A.warc.gz": archive(2)})
-    ingest(name, write_files(tmp_path, {"A.warc.gz": archive(2)}))
+    read_files(name, write_files(tmp_path, {"A.warc.gz": archive(2)}))
     ingest(name, [f"{stand_in.url}/{path}"])
     assert index_of(name).manifest.provenance.source == "Common Crawl, CC-MAIN-2025-47"
 

@@ -8,10 +8,10 @@ from ingest import storage
 from ingest.datasets import language_model
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
-from ingest.models import Dataset
+from ingest.models import Dataset, Shard
 from ingest.sources.source import Source
 from tests.support.archives import gzipped, record, response, wat_records
-from tests.support.in_process import add_files, export, index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import add_files, export, index_of, ingest, keyed, read_files, rows, work_on, write_files
 
 MODEL = Path(os.environ["ATLAS_LANGUAGE_MODEL"])
 
@@ -74,11 +74,11 @@ def test_wat_and_full_pages_do_not_mix(name, tmp_path, stand_in):
     with pytest.raises(InputError, match=r"b\.warc is a WAT file and a\.warc holds full pages"):
         add_files(name, [full, wat])
     assert not Dataset.objects.filter(name=name).exists()
-    ingest(name, [full])
+    read_files(name, [full])
     with pytest.raises(InputError, match="cannot also hold WAT"):
         add_files(name, [wat])
     stand_in.files["disguised.warc"] = wat.read_bytes()
-    assert "does not fit" in ingest(name, [f"{stand_in.url}/disguised.warc"]).shards.get(state="failed").reason
+    assert "does not fit" in read_files(name, [f"{stand_in.url}/disguised.warc"]).shards.get(state="failed").reason
 
 
 def test_the_shard_table_shows_no_folder_or_credentials(name, crawl_files, stand_in):
@@ -135,7 +135,7 @@ def test_workers_read_with_the_model_of_whoever_started_the_dataset(name, crawl_
 def test_a_model_that_is_not_in_storage_is_taken_from_a_worker_that_has_it(name, crawl_files, configure):
     dataset = add_files(name, crawl_files[:1])
     storage.remove("models")
-    work_on(dataset)
+    work_on(dataset, [Shard])
     configure(ATLAS_LANGUAGE_MODEL="/no/such/model.ftz")
     assert index_of(ingest(name, crawl_files[:2])).facts["pages"] == 40
 

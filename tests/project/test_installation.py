@@ -43,7 +43,7 @@ def test_manage_py_works_with_only_the_requirements_installed(tmp_path, crawl_fi
         if "crawl_atlas" not in entry.name:
             (packages / entry.name).symlink_to(entry)
     path = f"{bare / 'bin'}{os.pathsep}{os.environ['PATH']}"
-    with Installation(tmp_path / "home", ROOT / "manage.py", PATH=path, PYTHONPATH="", ATLAS_READERS=1) as checkout:
+    with Installation(tmp_path / "home", ROOT / "manage.py", PATH=path, PYTHONPATH="") as checkout:
         alone = subprocess.run(["python", "-P", "-c", "import ingest"], env=checkout.environment, capture_output=True)
         assert b"ModuleNotFoundError" in alone.stderr
         checkout.ok("ingest", "mine", crawl_files[0])

@@ -46,7 +46,7 @@ def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(t
             UPDATE ingest_shard SET state = 'damaged', reason = source || ' is damaged: it is cut.'
             WHERE sha256 = (SELECT sha256 FROM twin);
         """)
-    with Installation(tmp_path / "home", ATLAS_READERS=1) as stored:
+    with Installation(tmp_path / "home") as stored:
         result = stored.run("ingest", "crawl")
         assert (b"version 3" in result.stdout, b"twin.warc.gz is the same file as" in result.stderr) == (True, True)
         assert stored.ok("export", "crawl", "pages") == (tmp_path / "exports" / "crawl.2.pages").read_bytes()

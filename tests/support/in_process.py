@@ -51,6 +51,11 @@ def ingest(name, paths, detector="fasttext", public=True):
     return work_on(add_files(name, paths, detector, public))
 
 
+def read_files(name, paths):
+    """Like `ingest`, but it leaves the build to whoever wants one."""
+    return work_on(add_files(name, paths), [Shard])
+
+
 def index_of(name, version=None):
     return open_index(str(name), version, sees_private=True)
 

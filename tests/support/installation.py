@@ -37,7 +37,7 @@ class Installation:
         self.home, self.program = home, program
         self._mark = uuid4().hex
         self._running = []
-        self.environment = os.environ | {"ATLAS_HOME": str(home), "ATLAS_READERS": "2", "INSTALLATION": self._mark}
+        self.environment = os.environ | {"ATLAS_HOME": str(home), "ATLAS_READERS": "1", "INSTALLATION": self._mark}
         self.environment |= {name: str(value) for name, value in variables.items()}
 
     def __enter__(self):

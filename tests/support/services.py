@@ -6,11 +6,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from ingest.models import RefusedFile, Server, StoredList
 from tests.support.stand_in import StandIn
 from tests.support.waiting import free_port, is_listening, wait_until
 
@@ -23,17 +25,21 @@ def program(name, *folders):
     return path
 
 
+@contextmanager
+def serving_common_crawl():
+    """A stand-in, and the settings that lead to it."""
+    server = StandIn()
+    yield server, {"ATLAS_CC_URL": server.url, "ATLAS_CRAWL_LIST_URL": f"{server.url}/collinfo.json"}
+    server.close()
+    for model in (RefusedFile, Server, StoredList):  # the next stand-in may get the same port
+        model.objects.all().delete()
+
+
 @pytest.fixture
 def stand_in(configure):
-    server = StandIn()
-    configure(ATLAS_CC_URL=server.url, ATLAS_CRAWL_LIST_URL=f"{server.url}/collinfo.json")
-    yield server
-    server.close()
-    # The next stand-in may get the same port.
-    from ingest.models import RefusedFile, Server, StoredList
-
-    for model in (RefusedFile, Server, StoredList):
-        model.objects.all().delete()
+    with serving_common_crawl() as (server, settings):
+        configure(**settings)
+        yield server
 
 
 @pytest.fixture
@@ -93,10 +99,10 @@ class Postgres:
     def stop(self):
         self._run("pg_ctl", "-m", "fast", "stop")
 
-    def new_database(self):
+    def new_database(self, template="template1"):
         server, name = f"postgres://atlas@127.0.0.1:{self._port}", f"atlas{next(self._numbers)}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+            connection.execute(f"CREATE DATABASE {name} TEMPLATE {template}")
         return f"{server}/{name}"
 
     def _run(self, name, *arguments):

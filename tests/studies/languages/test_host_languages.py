@@ -11,26 +11,27 @@ from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
+from ingest.models import DirectoryPart
 from ingest.sources.source import Source
 from studies.index.errors import NotInDataError
 from studies.languages.filters import coverage_caveat
 from tests.support.archives import gzipped, wat_records
-from tests.support.in_process import index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import index_of, ingest, keyed, read_files, rows, work_on, write_files
 from tests.support.stand_in import CRAWL, cut, refuse
 
 LINKED = ["known.de", "french.fr", "mixed.com", "sub.french.fr", "facebook.com"]
 
 
-def dataset_of(name, folder, pages):
+def dataset_of(name, folder, pages, add=ingest):
     records = []
     for number, (host, language, links) in enumerate(pages):
         records += wat_records(f"http://{host}/{number}", [f"//{linked}" for linked in links], language=language)
-    return ingest(name, write_files(folder, {"a.wat.gz": gzipped(records)}))
+    return add(name, write_files(folder, {"a.wat.gz": gzipped(records)}))
 
 
 @pytest.fixture
 def dataset(name, tmp_path):
-    return dataset_of(name, tmp_path, [("source.com", "en", LINKED), ("known.de", "de", [])])
+    return dataset_of(name, tmp_path, [("source.com", "en", LINKED), ("known.de", "de", [])], read_files)
 
 
 def index_part(entries):
@@ -79,7 +80,7 @@ def test_a_crawls_directory_raises_coverage_reading_only_two_columns(dataset, st
         {f"subset={k}": v for k, v in files.items()}, "cc-index-table", folder=f"cc-index/crawl={CRAWL}"
     )
     stand_in.faults[paths[0]] = [refuse(503), cut(1), cut()]
-    assert coverage_caveat(index_of(dataset)).startswith("Coverage: 20.0% ")  # known.de, of five
+    assert coverage_caveat(index_of(work_on(dataset))).startswith("Coverage: 20.0% ")  # known.de, of five
 
     attach_crawl_directory(dataset, Catalogue(5), CRAWL)
     work_on(dataset)
@@ -145,4 +146,4 @@ def test_a_file_serves_as_a_directory(dataset, tmp_path, file_name, data):
 def test_a_bad_directory_file_changes_nothing(dataset, tmp_path, file_name, data, problem):
     with pytest.raises(InputError, match=problem):
         attach_file_directory(dataset, Source(str(*write_files(tmp_path, {file_name: data}))), patience=1)
-    assert work_on(dataset).directory is None
+    assert work_on(dataset, [DirectoryPart]).directory is None
