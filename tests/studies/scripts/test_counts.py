@@ -1,6 +1,7 @@
 """Every table of the JavaScript study, against brute force."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from functools import cache
 from itertools import permutations, product
 from typing import NamedTuple
 from urllib.parse import urljoin, urlsplit
@@ -28,18 +29,23 @@ class Load(NamedTuple):
     checked: bool
 
 
+@cache
 def loads(page):
+    found = []
     for src, library, version, checked in page.scripts:
         url = urlsplit(urljoin(page.url, src))
         protocol = "protocol-relative" if src.startswith("//") else urlsplit(src).scheme or "relative"
         file, external = url.path.rpartition("/")[2].lower(), domain_of(url.hostname) != page.domain
-        yield Load(protocol, url.scheme, url.hostname, url.path, file, external, library, version, checked)
+        found.append(Load(protocol, url.scheme, url.hostname, url.path, file, external, library, version, checked))
+    return found
 
 
 def tally(crawl, keys_of):
     """Pages and domains for each key."""
-    keys = {key for page in crawl for key in keys_of(page)}
-    pages = {key: [page for page in crawl if key in set(keys_of(page))] for key in keys}
+    pages = defaultdict(list)
+    for page in crawl:
+        for key in set(keys_of(page)):
+            pages[key].append(page)
     return {key: (len(found), len({page.domain for page in found})) for key, found in pages.items()}
 
 
