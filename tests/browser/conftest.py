@@ -82,7 +82,6 @@ def used_page(_lasting_page):
     """For tests that only look. It has Vega compiled already, which is half the cost of a visit."""
     _lasting_page.faults.clear()
     yield _lasting_page
-    _lasting_page.goto("/healthz")  # a page with no charts to draw again, in the same process
     assert _lasting_page.faults == []
 
 

@@ -37,8 +37,8 @@ def serious_violations(page):
     ]
 
 
-@pytest.mark.parametrize(("width", "theme"), [(1280, "light"), (390, "dark")])
 @pytest.mark.parametrize("path", PAGES)
+@pytest.mark.parametrize(("width", "theme"), [(1280, "light"), (390, "dark")])
 def test_a_page_is_accessible_and_fits_its_screen(used_page, path, width, theme):
     page = used_page
     page.set_viewport_size({"width": width, "height": 850})
