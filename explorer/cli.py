@@ -7,12 +7,12 @@ import signal
 import sys
 from contextlib import suppress
 
-import django
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
+from explorer.start_up import start_up
 from ingest.errors import InputError, TemporaryError
 
 _NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "makemigrations", "reference"}
@@ -23,7 +23,7 @@ def main() -> None:
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
-        django.setup()
+        start_up()
         if sys.argv[1:] and sys.argv[1] not in _NEED_NO_DATABASE and "--help" not in sys.argv:
             from explorer.database import migrate
 

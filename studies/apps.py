@@ -16,7 +16,7 @@ class StudiesConfig(AppConfig):
 
 
 def _choose_lists(dataset: "Dataset", **_: object) -> None:
+    from studies.extensible_lists import LISTS
     from studies.index.chosen_lists import choose_lists
-    from studies.registry import LISTS
 
     choose_lists(dataset, LISTS)

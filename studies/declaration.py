@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from studies.charts.counted import CountedTable
 from studies.charts.declaration import AnyChart
 from studies.index.definitions import Answers
-from studies.index.lists import ExtensibleList
 from studies.index.products import PythonProduct
 from studies.tables.declaration import AnyTable
 
@@ -19,7 +18,6 @@ class StudyDeclaration:
     products: Sequence[PythonProduct] = ()
     keeps: Sequence[str] = ()  # products to store, besides those that its tables read
     constants: Mapping[str, int] = field(default_factory=dict)  # the $names in its SQL
-    lists: Sequence[ExtensibleList] = ()
     answers: Answers = lambda provenance, facts: ()
 
     @property

@@ -4,6 +4,7 @@ from functools import cache
 
 from studies.comparison import study as comparison
 from studies.crawl import study as crawl
+from studies.extensible_lists import LISTS
 from studies.graph import study as graph
 from studies.index.definitions import Definitions
 from studies.languages import study as languages
@@ -13,7 +14,6 @@ STUDIES = [crawl.STUDY, languages.STUDY, graph.STUDY, scripts.STUDY, comparison.
 
 TABLES = {table.name: table for study in STUDIES for table in study.all_tables}
 CHARTS = {chart.name: chart for study in STUDIES for chart in study.all_charts}
-LISTS = [one for study in STUDIES for one in study.lists]
 
 
 @cache

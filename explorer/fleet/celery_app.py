@@ -9,8 +9,8 @@ from ingest.models import DirectoryPart, Shard
 from studies import tasks as study_tasks
 from studies.models import Build, Study
 
-LOCAL_BROKER_FILE = settings.ATLAS_HOME / "broker.sqlite3"
-READER = "reader"
+LOCAL_BROKER_FOLDER = settings.ATLAS_HOME / "broker"
+READER, INDEXER, ANALYST = "reader", "indexer", "analyst"
 
 
 class JobKind(NamedTuple):
@@ -23,8 +23,8 @@ class JobKind(NamedTuple):
 JOB_KINDS = [
     JobKind(Shard, ingest_tasks.read_shard, "atlas.shards", READER),
     JobKind(DirectoryPart, ingest_tasks.read_directory_part, "atlas.directories", READER),
-    JobKind(Build, study_tasks.build_index, "atlas.builds", "indexer"),
-    JobKind(Study, study_tasks.run_study, "atlas.studies", "analyst"),
+    JobKind(Build, study_tasks.build_index, "atlas.builds", INDEXER),
+    JobKind(Study, study_tasks.run_study, "atlas.studies", ANALYST),
 ]
 
 app = Celery("crawl-atlas")

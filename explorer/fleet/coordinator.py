@@ -1,15 +1,17 @@
 """The background thread of every command that needs jobs to get done."""
 
 import logging
+import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
 
 from django.conf import settings
 from django.db import connection
 from filelock import FileLock, Timeout
 
-from explorer.fleet.celery_app import JOB_KINDS, LOCAL_BROKER_FILE, app
+from explorer.fleet.celery_app import JOB_KINDS, LOCAL_BROKER_FOLDER
 from explorer.fleet.pool import WorkerPool
 from explorer.fleet.sweep import INTERVAL, sweep_in_turn
 from explorer.models import SweepTurn, Worker
@@ -21,9 +23,12 @@ _MAX_LOG_BYTES = 10 * 2**20
 
 
 @contextmanager
-def coordinating(join_fleet: bool = False) -> Iterator[None]:
-    """With a broker, this sweeps. Without one, whichever command holds the lock also runs the workers."""
-    coordinator = _Coordinator(WorkerPool() if join_fleet else None)
+def coordinating(join_fleet: bool = False, on_demand: bool = False) -> Iterator[None]:
+    """With a broker, this sweeps. Without one, whichever command holds the lock also runs the workers.
+
+    A command that ends with its work has them start `on_demand`, since each takes a while to.
+    """
+    coordinator = _Coordinator(WorkerPool() if join_fleet else None, on_demand)
     coordinator.start()
     try:
         yield
@@ -33,10 +38,11 @@ def coordinating(join_fleet: bool = False) -> Iterator[None]:
 
 
 class _Coordinator(threading.Thread):
-    def __init__(self, pool: WorkerPool | None) -> None:
+    def __init__(self, pool: WorkerPool | None, on_demand: bool) -> None:
         super().__init__(daemon=True)
         self.stopping = threading.Event()
         self._pool = pool
+        self._on_demand = on_demand
         self._lock = FileLock(settings.ATLAS_HOME / "workers.lock")
 
     def run(self) -> None:
@@ -63,13 +69,14 @@ class _Coordinator(threading.Thread):
                 self._lock.acquire(blocking=False)
             if not self._lock.is_locked:
                 return
-            self._pool = _take_over()
+            _take_over()
+            self._pool = WorkerPool(_workers_log(), self._on_demand)
         if self._pool:
             self._pool.tend()
         sweep_in_turn()
 
 
-def _take_over() -> WorkerPool:
+def _take_over() -> None:
     """The last holder's workers ended with it, so nothing that the rows say is running still is."""
     for kind in JOB_KINDS:
         jobs = kind.model.objects.all()
@@ -77,12 +84,11 @@ def _take_over() -> WorkerPool:
         jobs.active().exclude(sent_at=None).update(sent_at=None)
     for model in (Worker, ServerTurn, SweepTurn):
         model.objects.all().delete()
-    for file in LOCAL_BROKER_FILE.parent.glob(f"{LOCAL_BROKER_FILE.name}*"):
-        file.unlink()
-    with app.connection_for_write() as broker:  # make its tables now, or the workers race to
-        for kind in JOB_KINDS:
-            broker.default_channel.queue_declare(kind.queue)  # type: ignore[attr-defined]
+    shutil.rmtree(LOCAL_BROKER_FOLDER, ignore_errors=True)
+
+
+def _workers_log() -> Path:
     log = settings.ATLAS_HOME / "workers.log"
     if log.exists() and log.stat().st_size > _MAX_LOG_BYTES:
         log.replace(log.with_suffix(".log.1"))
-    return WorkerPool(log)
+    return log

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from operator import countOf
 from pathlib import Path
 
 from django.conf import settings
@@ -23,41 +24,48 @@ _HEARTBEAT_SECONDS = 1.0
 
 
 class WorkerPool:
-    def __init__(self, log: Path | None = None) -> None:
-        others = sorted({kind.role for kind in JOB_KINDS} - {READER})
-        self._roles = [READER] * (settings.ATLAS_READERS or _cores()) + others
+    def __init__(self, log: Path | None = None, on_demand: bool = False) -> None:
+        self._sizes = {kind.role: 1 for kind in JOB_KINDS} | {READER: settings.ATLAS_READERS or _cores()}
         self._log = log
-        self._processes: dict[int, subprocess.Popen[bytes]] = {}
+        self._on_demand = on_demand
+        self._roles: dict[subprocess.Popen[bytes], str] = {}
         self._tended = 0.0
 
     def tend(self) -> None:
-        if time.monotonic() - self._tended < _HEARTBEAT_SECONDS:
-            return
-        self._tended = time.monotonic()
-        for slot, role in enumerate(self._roles):
-            if (process := self._processes.get(slot)) and (code := process.poll()) is not None:
+        for role, size in self._sizes.items():
+            if (running := countOf(self._roles.values(), role)) < size:
+                for _ in range(running, _jobs_for(role, size) if self._on_demand else size):
+                    self._roles[self._start(role)] = role
+                    self._tended = 0.0  # so that it has its row at once
+        if time.monotonic() - self._tended >= _HEARTBEAT_SECONDS:
+            self._tended = time.monotonic()
+            self._bury_the_dead()
+            self._report_the_living()
+            _clear_scratch()
+
+    def stop(self) -> None:
+        """At once: an unfinished job has published nothing, and goes back to the queue."""
+        for process in self._roles:
+            _end(process)
+        for process in self._roles:
+            _release_jobs(process, fault=None)
+        self._roles.clear()
+        _clear_scratch()
+
+    def _bury_the_dead(self) -> None:
+        for process in list(self._roles):
+            if (code := process.poll()) is not None:
                 cause = f"was killed by {signal.Signals(-code).name}" if code < 0 else f"exited with code {code}"
                 _end(process)
                 # A full disk can kill a process that writes to SQLite's shared memory.
                 _release_jobs(process, fault=None if is_disk_full() else f"its worker {cause}")
-                del self._processes[slot]
-            if slot not in self._processes:
-                self._processes[slot] = self._start(role)
-        now = timezone.now()
-        rows = [Worker(worker_name(process.pid), self._roles[slot], now) for slot, process in self._processes.items()]
+                del self._roles[process]
+
+    def _report_the_living(self) -> None:
+        rows = [Worker(worker_name(process.pid), role, timezone.now()) for process, role in self._roles.items()]
         Worker.objects.bulk_create(
             rows, update_conflicts=True, update_fields=["role", "seen_at"], unique_fields=["name"]
         )
-        _clear_scratch()
-
-    def stop(self) -> None:
-        """At once: an unfinished job has published nothing, and goes back to the queue."""
-        for process in self._processes.values():
-            _end(process)
-        for process in self._processes.values():
-            _release_jobs(process, fault=None)
-        self._processes.clear()
-        _clear_scratch()
 
     def _start(self, role: str) -> subprocess.Popen[bytes]:
         log = os.open(self._log, os.O_WRONLY | os.O_APPEND | os.O_CREAT, 0o600) if self._log else os.dup(2)
@@ -71,6 +79,11 @@ class WorkerPool:
             )
         finally:
             os.close(log)
+
+
+def _jobs_for(role: str, at_most: int) -> int:
+    counts = (kind.model.objects.active()[:at_most].count() for kind in JOB_KINDS if kind.role == role)
+    return min(sum(counts), at_most)
 
 
 def _cores() -> int:

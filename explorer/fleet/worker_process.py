@@ -5,15 +5,25 @@ import signal
 import sys
 import threading
 
-import django
+from explorer.start_up import start_up
+
+
+class _NoPandas:
+    """Only the analyst's d3graph needs pandas. Arrow and DuckDB import it if they can, which takes long."""
+
+    def find_spec(self, name: str, *_: object) -> None:
+        if name == "pandas":
+            raise ModuleNotFoundError("This worker does without pandas.", name=name)
 
 
 def work(role: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # the checks would import the whole web site
-    django.setup()
-    from explorer.fleet.celery_app import JOB_KINDS, app
+    start_up()
+    from explorer.fleet.celery_app import ANALYST, JOB_KINDS, app
 
+    if role != ANALYST:
+        sys.meta_path.insert(0, _NoPandas())
     queues = [kind.queue for kind in JOB_KINDS if kind.role == role]
     # The solo pool never forks, which DuckDB does not survive, and leaves a task free to start its parser.
     app.Worker(

@@ -20,7 +20,7 @@ def finish_indexing(dataset: Dataset, wait_first: Callable[[Dataset], None] = la
     # A command that is run again may change nothing, and should still end with an index.
     if (build := current_build(dataset)) and build.state in (State.FAILED, State.CANCELLED):
         dataset.revise()
-    with coordinating():
+    with coordinating(on_demand=True):
         wait_first(dataset)
         summary = wait_for_index(dataset)
     remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))

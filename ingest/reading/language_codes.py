@@ -2,8 +2,6 @@
 
 from functools import lru_cache
 
-import langcodes
-
 UNKNOWN = "und"
 MIXED = "mul"
 
@@ -14,6 +12,8 @@ _KEPT = {"tl": "tl", "tgl": "tl", "sh": "sh", "hbs": "sh"}
 @lru_cache(maxsize=4096)
 def standard_code(code: str) -> str | None:
     """The standard spelling of a code, region included, or None if it names no language."""
+    import langcodes  # slow to import, and most processes only need the constants above
+
     primary, separator, rest = code.strip().lower().replace("_", "-").partition("-")
     if not (2 <= len(primary) <= 3 and langcodes.tag_is_valid(primary + separator + rest)):
         return None
@@ -28,4 +28,6 @@ def detected_code(code: str) -> str:
 
 @lru_cache(maxsize=4096)
 def language_name(code: str) -> str:
+    import langcodes
+
     return langcodes.Language.get(code, normalize=False).display_name()

@@ -4,7 +4,6 @@ from ingest.models import Dataset
 from studies.declaration import StudyDeclaration
 from studies.index.manifest import Need, Provenance
 from studies.languages import charts, limits, tables
-from studies.languages.platforms import PLATFORM_LIST
 from studies.languages.products import PLATFORMS
 
 
@@ -27,6 +26,5 @@ STUDY = StudyDeclaration(
         "thin_top_target_share": limits.THIN_TOP_TARGET_SHARE,
         "evidence_hosts": limits.EVIDENCE_HOSTS,
     },
-    lists=[PLATFORM_LIST],
     answers=_answers,
 )

@@ -1,6 +1,5 @@
 from studies.declaration import StudyDeclaration
 from studies.scripts import charts, cooccurrence, products, tables, trust
-from studies.scripts.rules import LIBRARY_RULES
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES
 
 STUDY = StudyDeclaration(
@@ -9,5 +8,4 @@ STUDY = StudyDeclaration(
     charts.CHARTS,
     products=products.PRODUCTS,
     constants={"common_names": COMMON_NAMES, "top_files": TOP_FILES},
-    lists=[LIBRARY_RULES],
 )

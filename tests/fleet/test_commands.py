@@ -30,7 +30,9 @@ def test_start_serves_what_export_writes_and_leaves_nothing_behind(embedded, cra
     server.process.send_signal(signal.SIGINT)
     assert server.succeeds()
     assert embedded.processes() == []
-    assert "dataset mine, shard part-00.warc.gz: finished" in (embedded.home / "workers.log").read_text()
+    log = (embedded.home / "workers.log").read_text()
+    assert "dataset mine, shard part-00.warc.gz: finished" in log
+    assert "Traceback" not in log
 
 
 def test_a_waiting_command_takes_over_when_the_holder_of_the_workers_is_killed(embedded, stand_in, crawl_files):
@@ -43,6 +45,14 @@ def test_a_waiting_command_takes_over_when_the_holder_of_the_workers_is_killed(e
     holder.process.kill()
     assert command.succeeds()
     assert embedded.processes() == []
+
+
+def test_a_command_starts_only_the_workers_that_its_jobs_need(embedded, stand_in, crawl_files):
+    stand_in.files["a.warc.gz"], stand_in.faults["a.warc.gz"] = crawl_files[0].read_bytes(), [hold]
+    embedded.environment["ATLAS_LEASE_SECONDS"] = "600"
+    embedded.spawn("ingest", "a", f"{stand_in.url}/a.warc.gz")
+    assert stand_in.holding.wait(90)
+    assert embedded.sql("SELECT role FROM explorer_worker") == [("reader",)]
 
 
 def test_each_bad_file_gets_one_sentence_and_the_good_one_is_kept(embedded, crawl_files, tmp_path):

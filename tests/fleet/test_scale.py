@@ -1,6 +1,3 @@
-import sqlite3
-from contextlib import closing
-
 import redis
 import requests
 
@@ -14,8 +11,7 @@ def messages_in_broker(atlas):
     if url := atlas.environment.get("ATLAS_BROKER_URL"):
         with redis.from_url(url) as broker:
             return broker.llen("atlas.shards")
-    with closing(sqlite3.connect(atlas.home / "broker.sqlite3", timeout=30)) as broker:
-        return broker.execute("SELECT count(*) FROM kombu_message").fetchone()[0]
+    return len(list(atlas.home.glob("broker/atlas.shards-*")))
 
 
 def test_a_whole_crawl_never_floods_the_broker(atlas, stand_in, reference_data):
@@ -30,7 +26,7 @@ def test_a_whole_crawl_never_floods_the_broker(atlas, stand_in, reference_data):
     held = []  # the files are all missing, so shards fail quickly and the window keeps moving
     wait_until(lambda: held.append(messages_in_broker(atlas)) or len(stand_in.requests) > 100)
     window = SPARE_MESSAGES + 2 * 2
-    assert 0 < max(held) <= 2 * window  # SQLite also keeps the last window's delivered messages
+    assert 0 < max(held) <= window
 
 
 def test_reading_does_not_hold_up_builds_and_studies(atlas, stand_in, crawl_files):

@@ -22,6 +22,6 @@ class Command(DatasetCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         index = open_index(options["name"], sees_private=True)
         study = request_study(index, {name: options[name] or "" for name in StudyRequest.form_fields()})
-        with coordinating():
+        with coordinating(on_demand=True):
             wait_for_study(study)
         self.say(f"Study {study.pk} is done. See it at /d/{index.dataset}/graph/{study.pk}/.")

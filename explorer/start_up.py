@@ -1,0 +1,13 @@
+"""What the program and its workers do first."""
+
+import atexit
+import gc
+
+import django
+
+
+def start_up() -> None:
+    """Imports make very many objects that are never freed. Searching them for garbage took a fifth of a short run."""
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+    django.setup()
