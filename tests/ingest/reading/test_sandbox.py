@@ -48,10 +48,10 @@ def test_a_parser_that_is_killed_at_work_is_an_error(sandbox):
 
 def test_a_disk_too_full_for_an_answer_is_reported_as_full(sandbox, small_disk, monkeypatch):
     monkeypatch.setattr(tempfile, "tempdir", str(small_disk))
-    long_name = "x" * 100_000
-    assert parsed_urls(sandbox, f"<!-- {long_name * 2} -->") == [URL]  # the records' file now has room
+    scripts = "".join(f'<script src="/{number}{"x" * 1000}"></script>' for number in range(100))
+    assert parsed_urls(sandbox, f"<!-- {scripts * 2} -->") == [URL]  # the records' file now has room
     ballast = fill(small_disk)
     with pytest.raises(OSError, match="No space left"):
-        parsed_urls(sandbox, f'<script src="/{long_name}"></script>')
+        parsed_urls(sandbox, scripts)
     ballast.unlink()
     assert parsed_urls(sandbox) == [URL]
