@@ -5,9 +5,11 @@ import gc
 
 import django
 
+GC_THRESHOLD = 20_000
+
 
 def start_up() -> None:
     """Imports make very many objects that are never freed. Searching them for garbage took a fifth of a short run."""
-    gc.set_threshold(20_000)
+    gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)
     django.setup()

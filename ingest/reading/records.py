@@ -1,4 +1,4 @@
-"""The records of a WARC, WAT or ARC file. warcio parses each one; its own iterator hides cut files."""
+"""The records of a WARC, WAT or ARC file. warcio's own iterator hides cut files."""
 
 import io
 import re
@@ -7,16 +7,20 @@ from typing import NamedTuple
 
 from warcio.exceptions import ArchiveLoadFailed
 from warcio.limitreader import LimitReader
-from warcio.recordloader import ArcWarcRecord, ArcWarcRecordLoader
+from warcio.recordloader import ArcWarcRecordLoader
 
+from ingest.reading.headers import read_fields
 from ingest.reading.page import MAX_PAGE_BYTES
 from ingest.reading.unzip import BrokenGzipError, unzipped
 
 _MAX_HEADER_BYTES = 2**18
+_MAX_LENGTH_DIGITS = 100  # int() refuses thousands
 _ARC_LENGTH_SLACK = 64
 _ARC_HEADER = re.compile(rb"[a-z]{2,12}:\S.{0,8000} \S{1,45} \d{8,16} \S{1,200} -?\d+\s*\Z", re.IGNORECASE)
 _HTTP_LENGTH = re.compile(rb"^content-length: *(\d{1,10})\b.*?\n\r?\n", re.IGNORECASE | re.MULTILINE | re.DOTALL)
-_loader = ArcWarcRecordLoader(arc2warc=False)
+_WARC_VERSIONS = (b"WARC/1.0", b"WARC/1.1", b"WARC/0.17", b"WARC/0.18")
+_NO_RECORD = "(the file is cut, or a length is wrong)"
+_arc_loader = ArcWarcRecordLoader(arc2warc=False)
 
 
 class UnusableFileError(Exception):
@@ -54,19 +58,35 @@ def read_records(chunks: Iterable[bytes]) -> Iterator[Record]:
 def _warc_records(stream: io.BufferedReader, line: bytes) -> Iterator[Record]:
     while line:
         offset = stream.tell() - len(line)
-        head = _read_head(stream, line, "warc", offset)
-        yield _record(head, _read_block(stream, head.length, offset))
+        if not line.upper().startswith(_WARC_VERSIONS):
+            raise _damage("no record starts", offset, _NO_RECORD)
+        field = read_fields(stream, _MAX_HEADER_BYTES).get
+        length = _valid_length(field("content-length", ""), offset)
+        yield Record(
+            field("warc-type", ""),
+            _target_url(field("warc-target-uri", "")),
+            field("content-type", ""),
+            field("warc-identified-payload-type"),
+            _read_block(stream, length, offset),
+            length > MAX_PAGE_BYTES,
+            field("warc-date", ""),
+        )
         line = _next_line(stream)
+
+
+def _target_url(written: str) -> str:
+    """Wget 1.19 wrote it in angle brackets, and some crawlers leave spaces in."""
+    return (written[1:-1] if written.startswith("<") and written.endswith(">") else written).replace(" ", "%20")
 
 
 def _arc_records(stream: io.BufferedReader, line: bytes) -> Iterator[Record]:
     """Real ARC files state lengths that are off by a few bytes, so the next header ends a record."""
     while line:
         offset = stream.tell() - len(line)
-        head = _read_head(stream, line, "arc", offset)
-        certain = max(0, head.length - _ARC_LENGTH_SLACK)
+        head, length = _read_arc_head(stream, line, offset)
+        certain = max(0, length - _ARC_LENGTH_SLACK)
         block = _read_block(stream, certain, offset)
-        tail, expected_tail = b"", head.length - certain
+        tail, expected_tail = b"", length - certain
         try:
             while (line := stream.readline(_MAX_HEADER_BYTES)) and not _ARC_HEADER.match(line):
                 tail += line
@@ -74,12 +94,12 @@ def _arc_records(stream: io.BufferedReader, line: bytes) -> Iterator[Record]:
                     raise _damage("the length of the record", offset, "is wrong")
         except BrokenGzipError:
             if len(tail) >= expected_tail:
-                yield _record(head, block + tail)
+                yield head._replace(block=block + tail)
             raise
         block += tail
         if not line and len(tail) < expected_tail and not _holds_whole_body(block):
             raise _damage("the record", offset, "is cut")
-        yield _record(head, block)
+        yield head._replace(block=block)
         if not line and len(tail) > expected_tail and not tail.endswith(b"\n"):
             raise _damage("the header after the record", offset, "is cut")
 
@@ -95,16 +115,25 @@ def _next_line(stream: io.BufferedReader) -> bytes:
     return line
 
 
-def _read_head(stream: io.BufferedReader, first_line: bytes, file_format: str, offset: int) -> ArcWarcRecord:
+def _read_arc_head(stream: io.BufferedReader, first_line: bytes, offset: int) -> tuple[Record, int]:
+    """The record with no block yet, and the length that it states."""
     bounded = LimitReader(stream, _MAX_HEADER_BYTES)
     try:
-        head = _loader.parse_record_stream(bounded, first_line, file_format, no_record_parse=True)
+        head = _arc_loader.parse_record_stream(bounded, first_line, "arc", no_record_parse=True)
     except ArchiveLoadFailed:
-        raise _damage("no record starts", offset, "(the file is cut, or a length is wrong)") from None
-    length = head.rec_headers.get_header("Content-Length" if file_format == "warc" else "length", "")
-    if not length.isdecimal():
+        raise _damage("no record starts", offset, _NO_RECORD) from None
+    field = head.rec_headers.get_header
+    _valid_length(field("length"), offset)
+    too_large = head.length > MAX_PAGE_BYTES
+    return Record(
+        head.rec_type, field("uri"), head.content_type, None, b"", too_large, field("archive-date")
+    ), head.length
+
+
+def _valid_length(written: str, offset: int) -> int:
+    if not written.isdecimal() or len(written) > _MAX_LENGTH_DIGITS:
         raise _damage("the record", offset, "has no valid length")
-    return head
+    return int(written)
 
 
 def _read_block(stream: io.BufferedReader, length: int, offset: int) -> bytes:
@@ -115,19 +144,6 @@ def _read_block(stream: io.BufferedReader, length: int, offset: int) -> bytes:
     if missing:
         raise _damage("the record", offset, "is cut")
     return block
-
-
-def _record(head: ArcWarcRecord, block: bytes) -> Record:
-    header = head.rec_headers.get_header
-    return Record(
-        type=head.rec_type or "",
-        url=header("WARC-Target-URI") or header("uri") or "",
-        content_type=head.content_type or "",
-        identified_type=header("WARC-Identified-Payload-Type"),
-        block=block,
-        too_large=head.length > MAX_PAGE_BYTES,
-        date=header("WARC-Date") or header("archive-date") or "",
-    )
 
 
 def _damage(subject: str, offset: int, fault: str) -> DamagedArchiveError:

@@ -1,7 +1,9 @@
 """A page's own address, its links and its scripts. Each limit is checked before the work that it bounds."""
 
 import re
-from collections.abc import Iterable
+import string
+from collections.abc import Callable, Iterable
+from typing import Any
 
 import can_ada
 
@@ -9,6 +11,7 @@ from ingest.reading.page import MAX_SCRIPT_CHARACTERS, MAX_SCRIPTS, MAX_URL_LENG
 from ingest.reading.urls import MAX_HOST_LENGTH, WEB_SCHEMES, parse_url, site_of, site_of_host, site_of_name
 
 ScriptTag = tuple[str, str | None]  # src and integrity
+Timing = Callable[[Iterable[Any]], Iterable[Any]]  # passes items on while the page has time left
 
 _LONGEST_ESCAPE = len("%F0%9F%98%80")  # what resolving can make of one character
 
@@ -17,6 +20,7 @@ _LONGEST_ESCAPE = len("%F0%9F%98%80")  # what resolving can make of one characte
 _PLAIN_ABSOLUTE = rf"(?:https?:)?//([\w.-]{{1,{MAX_HOST_LENGTH}}}+)(?:[/?#]|\Z)"
 _PLAIN_RELATIVE = r"/[\w.%~-]|[\w.-]++/|[\w.-]*+(?:[?#]|\Z)"
 _match_plain_href = re.compile(f"{_PLAIN_ABSOLUTE}|{_PLAIN_RELATIVE}", re.ASCII).match
+_STARTS_OF_PATHS = frozenset(["/", *(f"/{second}" for second in string.ascii_letters + string.digits + "?#_")])
 
 # Real pages hold whole files in `data:` URLs. Those lead nowhere, so no limit counts them.
 _has_other_scheme = re.compile(r"[\0- ]*+(?!https?:)[a-z][a-z0-9+.-]*+:", re.ASCII | re.IGNORECASE).match
@@ -36,18 +40,24 @@ def base_url(page_url: str, base_href: str | None) -> can_ada.URL:
     return base if base and base.protocol not in ("data:", "javascript:") else page
 
 
-def resolve_links(distinct_hrefs: Iterable[str], base: can_ada.URL, own_domain: str) -> tuple[list[Site], int]:
+def resolve_links(
+    distinct_hrefs: Iterable[str], base: can_ada.URL, own_domain: str, in_time: Timing = iter
+) -> tuple[list[Site], int]:
     """The sites on other domains that the hrefs lead to, and how many of the hrefs are invalid or too long."""
     base_site = site_of(base)
-    internal = ("#", f"{base.origin}/") if base_site and base_site.domain == own_domain else ()
     surely_short = (MAX_URL_LENGTH - len(base.href)) // _LONGEST_ESCAPE if base_site else -1
+    if base_site and base_site.domain == own_domain:  # then most hrefs show by their start that they stay on it
+        internal = (f"{base.origin}/", "#")
+        distinct_hrefs = [
+            href
+            for href in distinct_hrefs
+            if not (href.startswith(internal) or href[:2] in _STARTS_OF_PATHS) or len(href) > surely_short
+        ]
     sites = set()
     invalid = 0
-    for href in distinct_hrefs:
-        if (is_short := len(href) <= surely_short) and href.startswith(internal):
-            continue
-        if is_short and (plain := _match_plain_href(href)):
-            site = site_of_name(plain[1]) if plain[1] else base_site
+    for href in in_time(distinct_hrefs):
+        if len(href) <= surely_short and (plain := _match_plain_href(href)):
+            site = site_of_name(name) if (name := plain[1]) else base_site
         elif len(href) > MAX_URL_LENGTH:
             invalid += not _has_other_scheme(href)
             continue

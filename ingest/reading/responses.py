@@ -3,16 +3,15 @@
 import io
 
 import brotlicffi
-from w3lib.encoding import html_to_unicode
+from frostwork.encoding import bom_encoding, decode, detect_encoding
+from w3lib.encoding import http_content_type_encoding
 from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
-from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser
 
+from ingest.reading.headers import read_fields
 from ingest.reading.html import parse_page
 from ingest.reading.page import MAX_PAGE_BYTES, Page, Skip, SkippedPageError, reason_to_skip
 from ingest.reading.records import Record
 from ingest.reading.references import site_of_page
-
-_http_parser = StatusAndHeadersParser([], verify=False)
 
 
 class _BoundedBrotli(brotlicffi.Decompressor):  # type: ignore[misc]
@@ -33,28 +32,34 @@ def read_response(record: Record) -> tuple[Page, str] | Skip:
     if not record.block.startswith(b"HTTP/"):
         return Skip.NOT_A_RESPONSE
     payload = io.BytesIO(record.block)
-    headers = _http_parser.parse(payload)
-    content_type = headers.get_header("Content-Type")
-    if skip := reason_to_skip(headers.get_statuscode(), record.identified_type, content_type):
+    status = payload.readline().decode("latin-1").partition(" ")[2].strip().partition(" ")[0]
+    headers = read_fields(payload, len(record.block))
+    content_type = headers.get("content-type")
+    if skip := reason_to_skip(status, record.identified_type, content_type):
         return skip
     try:
         site = site_of_page(record.url)
         if record.too_large or len(body := _read_body(payload, headers)) > MAX_PAGE_BYTES:
             return Skip.TOO_LARGE
-        _, html = html_to_unicode(content_type, body, url=record.url)
-        return parse_page(record.url, site, html)
+        return parse_page(record.url, site, _as_utf8(body, content_type, record.url))
     except SkippedPageError as error:
         return error.reason
 
 
-def _read_body(payload: io.BytesIO, headers: StatusAndHeaders) -> bytes:
+def _as_utf8(body: bytes, content_type: str | None, url: str) -> bytes:
+    """Most pages are UTF-8 already, and the parser replaces a bad byte just as decoding would."""
+    encoding = detect_encoding(body, http_content_type_encoding(content_type), url=url)
+    if byte_order_mark := bom_encoding(body):
+        body = body[byte_order_mark[1] :]
+    return body if encoding == "UTF-8" else decode(body, encoding).encode()
+
+
+def _read_body(payload: io.BytesIO, headers: dict[str, str]) -> bytes:
     """warcio's readers pass the bytes through when a header claims an encoding that is already gone."""
-    encoding = headers.get_header("Content-Encoding", "").lower().removeprefix("x-")
-    if encoding not in _BodyReader.DECOMPRESSORS:
-        encoding = None
+    encoding = headers.get("content-encoding", "").lower().removeprefix("x-")
     reader = payload
-    if "chunked" in headers.get_header("Transfer-Encoding", "").lower():
+    if "chunked" in headers.get("transfer-encoding", "").lower():
         reader = ChunkedDataReader(reader)
-    if encoding:
+    if encoding in _BodyReader.DECOMPRESSORS:
         reader = _BodyReader(reader, decomp_type=encoding)
     return reader.read(MAX_PAGE_BYTES + 1)

@@ -35,17 +35,21 @@ def _site_of_hostname(name: str) -> Site | None:
 
 
 def _domain_of(name: str) -> str:
-    labels = name.rsplit(".", 2)
-    if len(labels) > 1 and labels[-1] in _undivided_suffixes():
-        return f"{labels[-2]}.{labels[-1]}"
+    """Most hosts end in a suffix of one label, such as "com", and need no search of the list."""
+    rest, _, last = name.rpartition(".")
+    ending = f"{rest.rpartition('.')[2]}.{last}"
+    top_level, longer = _suffix_endings()
+    if rest and last in top_level and ending not in longer and "xn--" not in ending:
+        return ending
     return _split_name(name).top_domain_under_public_suffix
 
 
 @cache
-def _undivided_suffixes() -> frozenset[str]:
-    """Such as "com", which ends no longer suffix. Most hosts have one, and need no search of the list."""
+def _suffix_endings() -> tuple[frozenset[str], frozenset[str]]:
+    """The suffixes of one label that have no wildcard under them, and the last two labels of all longer ones."""
     suffixes = _split_name.tlds
-    return frozenset(suffixes) - {suffix.rpartition(".")[2] for suffix in suffixes if "." in suffix}
+    longer = frozenset(".".join(suffix.split(".")[-2:]) for suffix in suffixes if "." in suffix)
+    return frozenset(suffix for suffix in suffixes if "." not in suffix and f"*.{suffix}" not in longer), longer
 
 
 def site_of(url: can_ada.URL | None) -> Site | None:
@@ -64,6 +68,8 @@ def site_of_url(url: str) -> Site | None:
 @lru_cache(maxsize=2**16)
 def site_of_name(name: str) -> Site | None:
     """The site of a host name as people write it: any letter case, Unicode or punycode."""
+    if "xn--" not in name and (site := site_of_host(name)):  # the URL parser would leave such a name as it is
+        return site
     return site_of_url(f"http://{name}/")
 
 

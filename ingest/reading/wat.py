@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from html import unescape
 from html.entities import html5
 from typing import Any
@@ -13,9 +13,7 @@ from ingest.reading import wat_schema
 from ingest.reading.language_codes import UNKNOWN, detected_code
 from ingest.reading.page import MAX_URL_LENGTH, PAGE_CPU_SECONDS, Page, Skip, SkippedPageError, reason_to_skip
 from ingest.reading.records import Record
-from ingest.reading.references import base_url, distinct_scripts, resolve_links, resolve_scripts, site_of_page
-
-_Timing = Callable[[Iterable[Any]], Iterable[Any]]
+from ingest.reading.references import Timing, base_url, distinct_scripts, resolve_links, resolve_scripts, site_of_page
 
 _ALWAYS_IN_TIME_BYTES = 2**16  # even if all of it is hosts that are slow to turn into punycode
 _LINK_PATHS = ("A@/href", "AREA@/href")
@@ -60,7 +58,7 @@ def _envelope(record: Record) -> wat_schema.Envelope | Skip:
         return Skip.UNREADABLE
 
 
-def _page(envelope: wat_schema.Envelope, in_time: _Timing) -> Page | Skip:
+def _page(envelope: wat_schema.Envelope, in_time: Timing) -> Page | Skip:
     header, response = envelope.header, envelope.payload.response
     if header.type != "response" or response is None:
         return Skip.NOT_A_RESPONSE
@@ -72,18 +70,20 @@ def _page(envelope: wat_schema.Envelope, in_time: _Timing) -> Page | Skip:
         return error.reason
 
 
-def _resolved(url: str, html: wat_schema.Html, in_time: _Timing) -> Page:
+def _resolved(url: str, html: wat_schema.Html, in_time: Timing) -> Page:
     site = site_of_page(url)
     base = base_url(url, _unescape(html.head.base))
     tags = distinct_scripts((_unescape(script.url), None) for script in in_time(html.head.scripts))
     scripts = resolve_scripts(in_time(tags), base)
-    written = [link.url for link in html.links if link.path in _LINK_PATHS]
-    hrefs = {_unescape(href) if ";" in href else href for href in in_time(written)}
-    links, invalid_links = resolve_links(in_time(hrefs), base, site.domain)
+    hrefs = {link.url for link in html.links if link.path in _LINK_PATHS}
+    escaped = [href for href in hrefs if ";" in href and "&" in href]
+    hrefs.difference_update(escaped)
+    hrefs.update(map(_unescape, in_time(escaped)))
+    links, invalid_links = resolve_links(hrefs, base, site.domain, in_time)
     return Page(url, site.host, site.domain, UNKNOWN, None, links, invalid_links, scripts, [])
 
 
-def _timing(record: Record) -> _Timing:
+def _timing(record: Record) -> Timing:
     """WAT needs no sandbox: the limit on its length makes each URL quick, so the time is checked between them."""
     if len(record.block) < _ALWAYS_IN_TIME_BYTES:
         return iter

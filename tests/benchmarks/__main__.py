@@ -13,6 +13,7 @@ PARTS = ("reading", "cores", "memory", "hostile", "graphs", "scale", "load")
 class Bench(NamedTuple):
     folder: Path
     warcs: list[Path]
+    wats: list[Path]
     full: bool
 
 
@@ -23,14 +24,15 @@ def main():
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part named {min(unknown)}")
-    warcs = sorted(Path(os.environ.get("ATLAS_TEST_DATA", ""), "web-sample").resolve().glob("*.warc.gz"))
-    if not warcs:
-        sys.exit("The benchmarks need real pages. Set ATLAS_TEST_DATA to a folder that holds web-sample/*.warc.gz.")
+    data = Path(os.environ.get("ATLAS_TEST_DATA", "")).resolve()
+    warcs, wats = sorted(data.glob("web-sample/*.warc.gz")), sorted(data.glob("web-sample-wat/*.wat.gz"))
+    if not (warcs and wats):
+        sys.exit("The benchmarks need real pages. Set ATLAS_TEST_DATA to the folder of web-sample and web-sample-wat.")
 
     with TemporaryDirectory(prefix="atlas-bench-") as folder:
         _isolate(Path(folder))
         for part in options.parts or PARTS:
-            import_module(f"tests.benchmarks.{part}").run(Bench(Path(folder), warcs, options.full))
+            import_module(f"tests.benchmarks.{part}").run(Bench(Path(folder), warcs, wats, options.full))
 
 
 def _isolate(folder):

@@ -49,9 +49,10 @@ def with_json(path):
             envelope = json.loads(record.content_stream().read())["Envelope"]
             response = envelope["Payload-Metadata"].get("HTTP-Response-Metadata")
             if response and response["Response-Message"]["Status"] == "200":
-                head, links = response["HTML-Metadata"]["Head"], response["HTML-Metadata"]["Links"]
-                hrefs = [link["url"] for link in links if link["path"] in ("A@/href", "AREA@/href")]
-                sources = [script["url"] for script in head["Scripts"]]
+                html = response.get("HTML-Metadata", {})
+                head, links = html.get("Head", {}), html.get("Links", [])
+                hrefs = [link.get("url") for link in links if link.get("path") in ("A@/href", "AREA@/href")]
+                sources = [script.get("url") for script in head.get("Scripts", [])]
                 url = envelope["WARC-Header-Metadata"]["WARC-Target-URI"]
                 yield _page(url, head.get("Base"), hrefs, sources, "und", None)
 

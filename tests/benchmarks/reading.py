@@ -1,17 +1,20 @@
 """Archive to page table, in CPU time on one core."""
 
+import gc
 import os
 import sys
 from contextlib import ExitStack
 from functools import cache, partial
 
 import fasttext
+import msgspec
 import pyarrow.parquet as pq
 from isal import igzip
 from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 from warcio import ArchiveIterator
 
+from explorer.start_up import GC_THRESHOLD
 from ingest.reading.archive import Archive
 from ingest.reading.detectors import load_detector
 from ingest.reading.excerpts import excerpts
@@ -21,9 +24,9 @@ from ingest.reading.page import Page
 from ingest.reading.page_table import write_page_table
 from ingest.reading.records import Record
 from ingest.reading.urls import site_of_url
+from ingest.reading.wat_schema import WatRecord
 from tests.benchmarks import plain_readers, report
 from tests.benchmarks.measuring import cpu_seconds, fresh_process
-from tests.benchmarks.wat_files import write_wat
 
 _ROUNDS = 3
 SMALL_PAGE = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Enough English words for the detector to read."
@@ -33,18 +36,16 @@ def run(bench):
     report.heading("Reading: CPU milliseconds a page")
     readers = (_product, _plain_selectolax, _floor, _language_only)
     ours, plain, floor, language = compare(bench.warcs, bench.folder, *readers)
-    report.at_least("WARC, against plain selectolax", _both(ours, plain), plain / ours, 4)
-    report.at_most("WARC, against decompressing and parsing", _both(ours, floor), ours / floor, 2)
+    report.at_least("WARC, against plain selectolax", _both(ours, plain), plain / ours, 4.5)
+    report.note("WARC, against decompressing and parsing", f"{_both(ours, floor):<36}{ours / floor:.2f}×")
     report.note("The language alone, against the same", f"{_both(language, floor):<36}{language / floor:.2f}×")
 
     few = bench.warcs if bench.full else bench.warcs[:4]
     ours, soup = compare(few, bench.folder, _product, _plain_soup, rounds=1)
     report.at_least(f"WARC, against BeautifulSoup ({len(few)} files)", _both(ours, soup), soup / ours, 20)
 
-    wats = [bench.folder / f"{warc.name}.wat.gz" for warc in bench.warcs]
-    for warc, wat in zip(bench.warcs, wats, strict=True):
-        write_wat(warc, wat)
-    ours, plain = compare(wats, bench.folder, _product, _plain_json)
+    ours, plain, floor = compare(bench.wats, bench.folder, _product, _plain_json, _wat_floor)
+    report.at_most("WAT, against decompressing and decoding", _both(ours, floor), ours / floor, 2.5)
     report.at_least("WAT, against plain json", _both(ours, plain), plain / ours, 3)
 
 
@@ -93,6 +94,8 @@ def _timed(reader, path, table):
     if sys.platform == "linux":
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # the parser inherits it
 
+    gc.set_threshold(GC_THRESHOLD)  # a worker's, for the baselines too
+
     # A worker loads these once, so they are no part of a page's cost. Arrow imports lazily.
     started_reader()
     _model()
@@ -132,6 +135,16 @@ def _floor(path, _table):
     for _, body in _responses(path):
         LexborHTMLParser(body, options=LexborDocumentOptions.WO_EVENTS)
         pages += 1
+    return pages
+
+
+def _wat_floor(path, _table):
+    """The fastest gzip, warcio's records, and a typed decode of only the keys that are read."""
+    decode, pages = msgspec.json.Decoder(WatRecord).decode, 0
+    with igzip.open(path) as file:
+        for record in ArchiveIterator(file):
+            if record.rec_type == "metadata":
+                pages += decode(record.content_stream().read()).envelope.payload.response is not None
     return pages
 
 

@@ -2,7 +2,7 @@ import csv
 import gzip
 import json
 import os
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import pytest
@@ -77,6 +77,16 @@ def test_every_link_agrees_with_the_reference(web_sample, reference_data):
     assert keyed(web_sample, "links", "source target", "pages") == {
         (r["source"], r["target"]): int(r["pages"]) for r in expected
     }
+
+
+def test_the_wat_files_of_the_web_sample_give_nearly_the_same_links(reference_data):
+    """The rest differ because Common Crawl's extractor does not parse as a browser does."""
+    pages = [page for file in reference_data.glob("web-sample-wat/*") for page in read(file.read_bytes())[1]]
+    found = Counter((page.domain, target) for page in pages for target in {link.domain for link in page.links})
+    of_warcs = reference_rows(reference_data / "expected" / "links.csv.gz")
+    equal = sum(found[row["source"], row["target"]] == int(row["pages"]) for row in of_warcs)
+    assert (len(pages), len(of_warcs)) == (2789, 22_133)
+    assert equal >= 22_042
 
 
 def test_every_script_file_agrees_with_the_reference(web_sample, reference_data):

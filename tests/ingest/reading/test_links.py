@@ -71,7 +71,7 @@ def test_an_invalid_link_is_counted_and_costs_no_other():
 @pytest.mark.parametrize("base_href", [None, "https://other.org/a/", "ftp://files.org/", "http://127.0.0.1/"])
 def test_shortcuts_agree_with_parsing_every_url_in_full(base_href):
     random, base = Random(4), base_url(URL, base_href)
-    pieces = ["http:", "https:", "HTTP:", "//", "b.com", "www.", "p.com", ":80", ":x", "%41", *"/\\@?# \t.é1"]
+    pieces = ["http:", "https:", "HTTP:", "//", "b.com", "www.", "p.com", ":80", ":x", "%41", "xn--", *"/\\@?# \t.é1"]
     for _ in range(5000):
         href = "".join(random.choices(pieces, k=random.randint(0, 6)))
         try:
