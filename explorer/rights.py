@@ -24,4 +24,5 @@ def check_may_write(request: HttpRequest, existing: Dataset | None) -> None:
 
 
 def may_change_studies(request: HttpRequest) -> bool:
-    return request.user.has_perm("studies.change_study")
+    """A study is part of its dataset."""
+    return request.user.has_perm("ingest.change_dataset")

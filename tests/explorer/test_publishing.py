@@ -117,11 +117,11 @@ def test_the_babel_button_needs_the_same_permissions(
 
 
 @pytest.mark.parametrize(("verb", "status", "state"), [("view", 403, "queued"), ("change", 302, "cancelled")])
-def test_cancelling_a_study_takes_the_permission_to_change_studies(
+def test_cancelling_a_study_takes_the_permission_to_change_datasets(
     staff_who_may, name, crawl_files, verb, status, state
 ):
     study = request_study(index_of(ingest(name, crawl_files[:1])), {})
-    client, url = staff_who_may(verb, models=["study"]), f"/d/{name}/graph/{study.pk}/"
+    client, url = staff_who_may(verb), f"/d/{name}/graph/{study.pk}/"
     assert ("Cancel the study" in client.get(url).text) == (verb == "change")
     assert client.post(f"{url}cancel").status_code == status
     study.refresh_from_db()

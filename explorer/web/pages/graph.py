@@ -137,7 +137,7 @@ def cancel(visit: Visit, number: int) -> HttpResponse:
     if not visit.index.sees_private:
         raise NotFoundError("Only staff can cancel a study.")
     if not may_change_studies(visit.request):
-        return as_page(visit.request, "You do not have the permission to change studies.", 403)
+        return as_page(visit.request, "You do not have the permission to change datasets.", 403)
     Study.objects.filter(pk=_measured(_study_page(visit, number)).study.pk).cancel()
     return redirect("study", visit.index.dataset.name, number)
 
