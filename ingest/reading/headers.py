@@ -2,6 +2,8 @@
 
 from typing import IO
 
+from warcio.statusandheaders import StatusAndHeadersParser
+
 
 def read_fields(stream: IO[bytes], max_bytes: int) -> dict[str, str]:
     """Up to the next blank line. Names are in lower case, and of two fields with one name the first counts."""
@@ -9,11 +11,7 @@ def read_fields(stream: IO[bytes], max_bytes: int) -> dict[str, str]:
     value: list[str] = []
     while line := stream.readline(max_bytes):
         max_bytes -= len(line)
-        try:
-            text = line.decode().rstrip()
-        except UnicodeDecodeError:
-            text = line.decode("latin-1").rstrip()
-        if not text:
+        if not (text := StatusAndHeadersParser.decode_header(line).rstrip()):
             break
         if value and text[0] in " \t":  # a folded line goes on with the one before it
             value.append(text)

@@ -22,8 +22,8 @@ _REVERSED_LABELS = re.compile(r"[a-z0-9][a-z0-9.-]*")
 _MAX_LABELS_LENGTH = 80
 
 
-def parse_page(url: str, site: Site, html: bytes) -> tuple[Page, str]:
-    """The page, with no language yet, and its visible text. The HTML is in UTF-8."""
+def parse_page(url: str, site: Site, html: str) -> tuple[Page, str]:
+    """The page, with no language yet, and its visible text."""
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
     hrefs, base_hrefs, scripts = [], [], []
     for element in tree.css(_WANTED):

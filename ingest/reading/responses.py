@@ -3,8 +3,7 @@
 import io
 
 import brotlicffi
-from frostwork.encoding import bom_encoding, decode, detect_encoding
-from w3lib.encoding import http_content_type_encoding
+from w3lib.encoding import html_to_unicode
 from warcio.bufferedreaders import BufferedReader, ChunkedDataReader
 
 from ingest.reading.headers import read_fields
@@ -41,17 +40,10 @@ def read_response(record: Record) -> tuple[Page, str] | Skip:
         site = site_of_page(record.url)
         if record.too_large or len(body := _read_body(payload, headers)) > MAX_PAGE_BYTES:
             return Skip.TOO_LARGE
-        return parse_page(record.url, site, _as_utf8(body, content_type, record.url))
+        _, html = html_to_unicode(content_type, body, url=record.url)
+        return parse_page(record.url, site, html)
     except SkippedPageError as error:
         return error.reason
-
-
-def _as_utf8(body: bytes, content_type: str | None, url: str) -> bytes:
-    """Most pages are UTF-8 already, and the parser replaces a bad byte just as decoding would."""
-    encoding = detect_encoding(body, http_content_type_encoding(content_type), url=url)
-    if byte_order_mark := bom_encoding(body):
-        body = body[byte_order_mark[1] :]
-    return body if encoding == "UTF-8" else decode(body, encoding).encode()
 
 
 def _read_body(payload: io.BytesIO, headers: dict[str, str]) -> bytes:
