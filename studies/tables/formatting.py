@@ -1,10 +1,6 @@
 """Figures as people read them. Exports never pass through here."""
 
 from collections.abc import Sequence
-from typing import Any
-
-from ingest.reading.language_codes import language_name
-from studies.tables.declaration import Unit
 
 
 def percent(share: float) -> str:
@@ -39,18 +35,3 @@ def first_of(shown: int, total: int) -> str:
 
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))
-
-
-def readable(value: Any, unit: Unit) -> str:
-    match unit:
-        case Unit.COUNT:
-            return f"{value:,}"
-        case Unit.PERCENT:
-            return percent(value)
-        case Unit.NUMBER:
-            return number(value)
-        case Unit.LANGUAGE:
-            return language_name(value)
-        case Unit.FLAG:
-            return "yes" if value else "no"
-    return str(value)

@@ -1,12 +1,11 @@
-"""Languages as people ask for them: by code or by English name, with or without a region."""
+"""Languages as people ask for them: by code or by English name, with or without a region.
+
+langcodes is imported where it is used, since that is slow and an indexer never needs it.
+"""
 
 import re
 from functools import cache
 from typing import Any
-
-import langcodes
-from language_data.names import get_trie_value, load_trie, normalize_name
-from language_data.util import data_filename
 
 from ingest.reading.language_codes import standard_code
 
@@ -27,6 +26,8 @@ def code_of(text: str) -> str | None:
 
 def covers(asked: str, code: str) -> bool:
     """A bare code covers its regions, and a script the regions that write in it: zh-Hant covers zh-TW."""
+    import langcodes
+
     if code == asked or code.startswith(f"{asked}-"):
         return True
     wanted, found = (langcodes.Language.get(tag, normalize=False) for tag in (asked, code))
@@ -37,10 +38,15 @@ def covers(asked: str, code: str) -> bool:
 
 def _subtag(name: str, kind: str) -> str | None:
     """Only a whole name counts. `langcodes.find` goes by its start, and takes "German French" for German."""
+    from language_data.names import get_trie_value, normalize_name
+
     names, key = _english_names(kind), normalize_name(name)
     return get_trie_value(names, key) if key.isprintable() and key in names else None
 
 
 @cache
 def _english_names(kind: str) -> Any:
+    from language_data.names import load_trie
+    from language_data.util import data_filename
+
     return load_trie(data_filename(f"trie/en/name_to_{kind}.marisa"))

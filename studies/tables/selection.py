@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Generic, NamedTuple, cast
+from typing import Any, Generic, NamedTuple, cast
 
 import pyarrow as pa
 from django.core.cache import cache
 from typing_extensions import TypeVar
 
+from ingest.reading.language_codes import language_name
 from studies.index.versions import Index
 from studies.tables import reading
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Query, Row, Table
-from studies.tables.formatting import readable
+from studies.tables.declaration import AnyTable, Column, Query, Row, Table, Unit
+from studies.tables.formatting import number, percent
 from studies.tables.parameters import ParameterError, Parameters
 from studies.tables.presentation import Presentation
 
@@ -73,7 +74,7 @@ class Selection(Generic[P_co, B_co]):
         column, as_text = self.table.column(name), self.presentation.formats.get(name)
         if row[name] is None:
             return column.blank
-        text = as_text(row[name]) if as_text else readable(row[name], column.unit)
+        text = as_text(row[name]) if as_text else _readable(row[name], column.unit)
         return f"at least {text}" if column.lower_bound else text
 
     def has(self, column: Column) -> bool:
@@ -128,3 +129,18 @@ class Selection(Generic[P_co, B_co]):
         if sort and self.has(column := self.table.column(sort.removeprefix("-"))):
             return f'"{column.name}" {"DESC" if sort.startswith("-") else "ASC"} NULLS LAST, {self.table.order}'
         return self.table.order
+
+
+def _readable(value: Any, unit: Unit) -> str:
+    match unit:
+        case Unit.COUNT:
+            return f"{value:,}"
+        case Unit.PERCENT:
+            return percent(value)
+        case Unit.NUMBER:
+            return number(value)
+        case Unit.LANGUAGE:
+            return language_name(value)
+        case Unit.FLAG:
+            return "yes" if value else "no"
+    return str(value)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy.sparse.csgraph import breadth_first_order, connected_components
+from scipy import sparse  # which loads csgraph on first use: it is slow to import, and a build does not need it
 
 from studies.graph.algorithms.digraph import Digraph
 
@@ -41,15 +41,15 @@ def bow_tie(graph: Digraph, strong: Components) -> BowTie:
     if root is None:
         return BowTie(core=0, inward=0, outward=0, rest=0)
     # Every vertex of the core reaches all the others, so a search from one stands for them all.
-    outward = len(breadth_first_order(graph.adjacency, root, return_predecessors=False)) - core
-    inward = len(breadth_first_order(graph.adjacency.T, root, return_predecessors=False)) - core
+    outward = len(sparse.csgraph.breadth_first_order(graph.adjacency, root, return_predecessors=False)) - core
+    inward = len(sparse.csgraph.breadth_first_order(graph.adjacency.T, root, return_predecessors=False)) - core
     return BowTie(core, inward, outward, rest=graph.vertex_count - core - inward - outward)
 
 
 def _components(graph: Digraph, connection: Literal["weak", "strong"]) -> Components:
     if graph.vertex_count == 0:
         return Components(count=0, largest_size=0, largest_root=None)
-    count, labels = connected_components(graph.adjacency, connection=connection)
+    count, labels = sparse.csgraph.connected_components(graph.adjacency, connection=connection)
     size_by_vertex = np.bincount(labels)[labels]
     root = int(size_by_vertex.argmax())
     return Components(int(count), int(size_by_vertex[root]), root)
