@@ -31,6 +31,7 @@ COMPILE := $(BIN)/uv pip compile pyproject.toml --quiet --universal --python-ver
 requirements: .venv/installed-dev
 	$(COMPILE) $(ARGS) --extra dev --output-file requirements-dev.txt
 	$(COMPILE) --upgrade --constraint requirements-dev.txt --output-file requirements.txt
+	$(COMPILE) --upgrade --constraint requirements-dev.txt --extra spark --output-file requirements-spark.txt
 
 $(BIN)/python:
 	$(if $(PYTHON),,$(error Crawl Atlas needs Python 3.11, 3.12 or 3.13))

@@ -4,8 +4,8 @@
 FROM python:3.12-bookworm AS build
 WORKDIR /source
 RUN python -m venv /opt/atlas
-COPY requirements.txt .
-RUN /opt/atlas/bin/pip install --no-cache-dir --requirement requirements.txt
+COPY requirements-spark.txt .
+RUN /opt/atlas/bin/pip install --no-cache-dir --requirement requirements-spark.txt
 COPY . .
 RUN /opt/atlas/bin/pip install --no-cache-dir --no-deps .
 

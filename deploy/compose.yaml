@@ -29,6 +29,7 @@ x-atlas: &atlas
     ATLAS_READERS:
     ATLAS_REQUEST_INTERVAL:
     ATLAS_SECRET_KEY:
+    ATLAS_SPARK_URL:
     ATLAS_STORAGE_URL:
     ATLAS_VISITOR_MAX_FILES:
     ATLAS_VISITOR_MAX_REPEATS:
@@ -75,6 +76,27 @@ services:
     healthcheck:
       <<: *patience
       test: [CMD, crawl-atlas, health]
+
+  # With `--profile spark`, and ATLAS_SPARK_URL=sc://spark:15002 in .env. See docs/whole-crawl.md.
+  spark:
+    profiles: [spark]
+    build:
+      context: ..
+      dockerfile: deploy/spark.Dockerfile
+    init: true
+    restart: unless-stopped
+    # It runs whatever it is sent, so its port is not published.
+    command:
+      - --master=${SPARK_MASTER:-local[*]}
+      - --driver-memory=${SPARK_MEMORY:-8g}
+      - --conf=spark.connect.grpc.binding.address=0.0.0.0
+      - --class=org.apache.spark.sql.connect.service.SparkConnectServer
+      - spark-internal
+    volumes:
+      - data:/data
+    healthcheck:
+      <<: *patience
+      test: [CMD, python, -c, "import socket; socket.create_connection(('127.0.0.1', 15002))"]
 
   # Redis needs no volume: the sweep sends again whatever it loses.
   redis:

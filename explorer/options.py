@@ -70,6 +70,9 @@ OPTIONS: dict[str, forms.Field] = {
         "s3://",
         help_text="A shared folder or an `s3://` URL. By default, `store` in `ATLAS_HOME`.",
     ),
+    "ATLAS_SPARK_URL": _Address(
+        "sc://", help_text="A Spark Connect address, `sc://HOST:PORT`. With it, [builds run there](whole-crawl.md)."
+    ),
     "ATLAS_PUBLIC_URL": _Address(
         "http://",
         "https://",

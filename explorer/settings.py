@@ -13,6 +13,7 @@ ATLAS_SCRATCH = ATLAS_HOME / "scratch"
 ATLAS_IMPORT_FOLDER: Path = read_option("ATLAS_IMPORT_FOLDER") or ATLAS_HOME / "import"
 ATLAS_STORAGE_URL: str = read_option("ATLAS_STORAGE_URL") or str(ATLAS_HOME / "store")
 ATLAS_BROKER_URL: str | None = read_option("ATLAS_BROKER_URL")
+ATLAS_SPARK_URL: str | None = read_option("ATLAS_SPARK_URL")
 ATLAS_PUBLIC_URL: str | None = read_option("ATLAS_PUBLIC_URL")
 ATLAS_LANGUAGE_MODEL: str | None = read_option("ATLAS_LANGUAGE_MODEL")
 ATLAS_LIBRARY_RULES: Path | None = read_option("ATLAS_LIBRARY_RULES")

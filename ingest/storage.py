@@ -52,12 +52,15 @@ def move_in(local: Path, name: str) -> None:
 def missing(names: Sequence[str]) -> list[str]:
     """Those that are not stored. It lists their folders, which on S3 takes far fewer requests than asking for each."""
     folders = {name.rpartition("/")[0] for name in names}
-    stored = {f"{folder}/{PurePosixPath(path).name}" for folder in folders for path in _listing(folder)}
+    stored = {f"{folder}/{name}" for folder in folders for name in names_in(folder)}
     return [name for name in names if name not in stored]
 
 
-def _listing(folder: str) -> list[str]:
-    return list(filesystem().find(address(folder), maxdepth=1))
+def names_in(folder: str) -> list[str]:
+    try:
+        return [PurePosixPath(path).name for path in filesystem().ls(address(folder), detail=False)]
+    except FileNotFoundError:
+        return []
 
 
 def remove(name: str) -> None:

@@ -15,6 +15,7 @@ class Build(Job):
     revision = models.PositiveBigIntegerField()
     shard_count = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=False)
+    made = models.FloatField(default=0)  # the share of its products, while it runs
     number = models.PositiveIntegerField(null=True)
     folder = models.TextField(blank=True)
     manifest = models.JSONField(null=True)

@@ -116,7 +116,7 @@ def wait_for_index(dataset: Dataset) -> str:
 
     def read() -> Reading:
         build, is_over = current_build(dataset), not is_awaiting_index(dataset)
-        return Reading(is_over, 1 if is_over else None, build.reason if build else "", is_over)
+        return Reading(build.made if build else is_over, 1, build.reason if build else "", is_over)
 
     _watch("Indexing", read, dataset)
     if (build := current_build(dataset)) is None:

@@ -56,10 +56,13 @@ class Attempt(Generic[AnyJob]):
 
     def store(self, local: Path, folder: str) -> str:
         """Store a file or folder under a name of this attempt's own. It stays only if a commit follows."""
-        name = f"{folder}/{self.job.token}-{local.name}"
-        self._uncommitted_files.append(name)
-        storage.move_in(local, name)
+        storage.move_in(local, name := self.reserve(folder, local.name))
         return name
+
+    def reserve(self, folder: str, name: str) -> str:
+        """A name in storage of this attempt's own. What is written there stays only if a commit follows."""
+        self._uncommitted_files.append(reserved := f"{folder}/{self.job.token}-{name}")
+        return reserved
 
     def commit(self, **fields: object) -> None:
         with self.committing(**fields):

@@ -1,27 +1,51 @@
-from collections.abc import Iterable, Iterator
+"""The ranks of all domains, in memory that grows with the domains and not with their links."""
+
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 
-from studies.graph.algorithms.digraph import Digraph
-from studies.graph.algorithms.ranking import ranks, site_scores
+from studies.graph.algorithms.digraph import EdgeBlocks, Int32Array
+from studies.graph.algorithms.pagerank import streamed_pagerank
+from studies.graph.algorithms.ranking import ranks
 from studies.index.lists import Lists
-from studies.index.products import PythonProduct
+from studies.index.products import Batches, WorkerProduct
 
-_LINK = pa.schema({"source_id": pa.int32(), "target_id": pa.int32()})
+_ROWS_AT_A_TIME = 2**20
 
 
-def _domain_ranks(
-    _: Lists, totals: Iterable[pa.RecordBatch], links: Iterable[pa.RecordBatch]
-) -> Iterator[pa.RecordBatch]:
+class _EdgesOnDisk:
+    """Eight bytes a link, in a file that is gone once nothing refers to it."""
+
+    def __init__(self, folder: Path, blocks: EdgeBlocks) -> None:
+        self._file = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+        self._sizes = [self._file.write(np.stack(block).tobytes()) for block in blocks]
+
+    def __iter__(self) -> Iterator[tuple[Int32Array, Int32Array]]:
+        self._file.seek(0)
+        for size in self._sizes:
+            sources, targets = np.frombuffer(self._file.read(size), np.int32).reshape(2, -1)
+            yield sources, targets
+
+
+def _domain_ranks(_: Lists, scratch: Path, totals: Batches, links: Batches) -> Batches:
     (count,) = pa.Table.from_batches(totals)["domains"].to_pylist()
-    sources, targets = (column.to_numpy() for column in pa.Table.from_batches(links, _LINK).columns)
-    scores = site_scores(Digraph(count, sources, targets))
+    edges = _EdgesOnDisk(scratch, ((batch["source_id"].to_numpy(), batch["target_id"].to_numpy()) for batch in links))
+    out_degree, in_degree = np.zeros((2, count), np.int32)
+    for sources, targets in edges:
+        np.add.at(out_degree, sources, np.int32(1))
+        np.add.at(in_degree, targets, np.int32(1))
+    pagerank = streamed_pagerank(out_degree, edges, hold=partial(_EdgesOnDisk, scratch))
+    scores = {"in_degree": in_degree, "out_degree": out_degree, "pagerank": pagerank}
     places = {f"{name}_rank": ranks(values) for name, values in scores.items()}
-    yield pa.record_batch({"domain_id": np.arange(count, dtype=np.int32), **scores, **places}, DOMAIN_RANKS.schema)
+    table = pa.table({"domain_id": np.arange(count, dtype=np.int32), **scores, **places}, DOMAIN_RANKS.schema)
+    yield from table.to_batches(_ROWS_AT_A_TIME)
 
 
-DOMAIN_RANKS = PythonProduct(
+DOMAIN_RANKS = WorkerProduct(
     name="graph.domain_ranks",
     version=1,
     row="A row is one domain's degrees and PageRank, and its place by each.",

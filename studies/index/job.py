@@ -1,28 +1,34 @@
 """A worker's part in indexing: make a recipe's products, describe them, and publish them."""
 
 from collections import Counter
+from importlib.util import find_spec
+from pathlib import Path
 
 import msgspec
 from django.conf import settings
 
-from ingest.errors import InputError
+from ingest import storage
+from ingest.errors import InputError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
 from ingest.reading.page import facts_kept
 from studies.index import connections
 from studies.index.definitions import Definitions
 from studies.index.engines.duckdb_engine import DuckDbEngine
+from studies.index.engines.results import Built
 from studies.index.gathering import gather_recipe
 from studies.index.lost_inputs import WAITING, are_inputs_stored
-from studies.index.manifest import FORMAT_VERSION, Manifest, StoredProduct
-from studies.index.plan import make_plan
+from studies.index.manifest import FORMAT_VERSION, Manifest
+from studies.index.plan import Plan, make_plan
 from studies.index.recipe import RECIPE_FILE, Recipe
+from studies.index.shared_scratch import shared_scratch
+from studies.index.stored import StoredProducts
 from studies.models import Build, BuildCounter
 
 
 def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id, definitions.lists)
-    attempt.commit(revision=dataset.revision, shard_count=len(recipe.page_tables), provisional=provisional)
+    attempt.commit(revision=dataset.revision, shard_count=len(recipe.page_tables), provisional=provisional, made=0)
     if not (recipe.imported_pairs or recipe.page_tables):
         raise InputError(f"{dataset} has no finished files to index.")
     if not are_inputs_stored(dataset, recipe, has_waited=attempt.job.reason == WAITING):
@@ -30,22 +36,45 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
         return
     plan = make_plan(definitions.products, recipe.relations, definitions.stored, definitions.constants)
 
+    folder = attempt.reserve(f"{dataset.folder}/builds", "index")
     (local := attempt.scratch / "index").mkdir()
     (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
-    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
-        attempt.on_lost = connection.interrupt
-        products, facts = DuckDbEngine(connection, recipe, plan, attempt.scratch, attempt.report).run(local)
+    if url := settings.ATLAS_SPARK_URL:
+        built = _on_spark(url, attempt, recipe, plan, folder)
+    else:
+        built = _on_duckdb(attempt, recipe, plan, local)
+    storage.move_in(local, folder)
+    if StoredProducts(folder, built.products).lost_files():
+        raise TemporaryError("some of the build's files were deleted while it was being made")
 
-    manifest = _manifest(definitions, recipe, products, facts)
-    folder = attempt.store(local, f"{dataset.folder}/builds")
+    manifest = _manifest(definitions, recipe, built)
     with attempt.finishing(folder=folder, manifest=msgspec.to_builtins(manifest)):
         if not provisional:
             Build.objects.filter(pk=attempt.job.pk).update(number=_next_number(dataset))
 
 
-def _manifest(
-    definitions: Definitions, recipe: Recipe, products: dict[str, StoredProduct], facts: dict[str, int]
-) -> Manifest:
+def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
+    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
+        attempt.on_lost = connection.interrupt
+        engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, lambda made: attempt.report(made=made))
+        return engine.run(local)
+
+
+def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, folder: str) -> Built:
+    if not find_spec("pyspark"):
+        raise InputError("ATLAS_SPARK_URL is set, and the worker lacks Spark's client. Install crawl-atlas[spark].")
+    from studies.index.engines.spark_engine import SparkEngine
+    from studies.index.engines.spark_server import SparkServer
+
+    with (
+        shared_scratch(attempt.job.dataset, folder) as scratch,
+        SparkServer(url, attempt.report) as server,
+    ):
+        engine = SparkEngine(server, recipe, plan, attempt.scratch, scratch, lambda made: attempt.report(made=made))
+        return engine.run(folder)
+
+
+def _manifest(definitions: Definitions, recipe: Recipe, built: Built) -> Manifest:
     versions = sorted({table.version for table in recipe.page_tables})
     is_wat = recipe.provenance.kind == Dataset.Kind.WAT
     return Manifest(
@@ -54,10 +83,10 @@ def _manifest(
         directory_key=recipe.directory_key,
         page_table_versions=versions,
         page_facts=facts_kept(versions[0], from_wat=is_wat) if versions else [],
-        answers=sorted({need for answers in definitions.answers for need in answers(recipe.provenance, facts)}),
-        products=products,
+        answers=sorted({need for answers in definitions.answers for need in answers(recipe.provenance, built.facts)}),
+        products=built.products,
         columns=dict(definitions.columns),
-        facts=facts,
+        facts=built.facts,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )
 

@@ -19,6 +19,9 @@ class Plan:
     facts: Sequence[Product]
     constants: Mapping[str, int]
 
+    def readers(self, name: str) -> list[Product]:
+        return [product for product in self.products if name in product.reads]
+
 
 def make_plan(products: Sequence[Product], given: Set[str], stored: Set[str], constants: Mapping[str, int]) -> Plan:
     """Of the products with one name, the first that can be made from the `given` relations is used."""

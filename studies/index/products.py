@@ -1,9 +1,13 @@
 """A product is one relation of a build. It is named `study.product`, and reads only the products that it names."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 import pyarrow as pa
+
+from studies.index.lists import Lists
+
+Batches = Iterable[pa.RecordBatch]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,7 +21,7 @@ class Product:
     split: bool = False
     # The columns to add up where the groups' rows agree in all the others. Every reader then gets the totals.
     sums: tuple[str, ...] = ()
-    order: str = ""  # of its stored rows, so that a query can skip most of them
+    order: str = ""  # of its rows in storage, so that a query can skip most of them, or for a `WorkerProduct`
 
     @property
     def short_name(self) -> str:
@@ -33,7 +37,20 @@ class SqlProduct(Product):
 @dataclass(frozen=True, kw_only=True)
 class PythonProduct(Product):
     schema: pa.Schema
-    make: Callable[..., Iterable[pa.RecordBatch]]  # takes the recipe's lists, then each input's batches
+
+
+@dataclass(frozen=True, kw_only=True)
+class MappedProduct(PythonProduct):
+    """Made from any part of its one input alone, so Spark's executors can make it. Its module must not need Django."""
+
+    make: Callable[[Lists, Batches], Iterator[pa.RecordBatch]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkerProduct(PythonProduct):
+    """Made by the build's worker on either engine, which hands it all of each input once, in that input's order."""
+
+    make: Callable[..., Batches]  # takes the recipe's lists, a scratch folder, and then the inputs
 
 
 def batch_of(rows: Iterable[tuple[object, ...]], schema: pa.Schema) -> pa.RecordBatch:

@@ -1,17 +1,17 @@
-from collections.abc import Iterator
+from pathlib import Path
 
 import pyarrow as pa
 
 from studies.index.lists import Lists
-from studies.index.products import PythonProduct, batch_of
+from studies.index.products import Batches, WorkerProduct, batch_of
 from studies.languages.platforms import platforms_of
 
 
-def _platforms(lists: Lists) -> Iterator[pa.RecordBatch]:
+def _platforms(lists: Lists, _: Path) -> Batches:
     yield batch_of(platforms_of(lists), PLATFORMS.schema)
 
 
-PLATFORMS = PythonProduct(
+PLATFORMS = WorkerProduct(
     name="languages.platforms",
     version=1,
     row="A row is one entry of the platform list.",

@@ -39,7 +39,9 @@ class Recogniser:
         self._by_file = {file_key(stem): rule for rule in libraries for stem in rule.files}
         self._file_key_starts = {key[:end] for key in self._by_file for end in range(1, len(key) + 1)}
         self._by_folder = {f"/{folder}/": rule for rule in libraries for folder in rule.folders}
-        self._innermost_folders = {folder.split("/")[-2] for folder in self._by_folder}
+        self._folders_by_last_name: dict[str, list[str]] = {}
+        for folder in self._by_folder:
+            self._folders_by_last_name.setdefault(folder.split("/")[-2], []).append(folder)
         # A rule also claims the package of its own name, so that no two libraries differ only by case.
         self._by_package = {rule.name.casefold(): rule for rule in libraries}
         self._by_package |= {package: rule for rule in libraries for package in rule.packages}
@@ -106,9 +108,9 @@ class Recogniser:
             stem = stem_of(file_name)
             if stem and (rule := self._rule_for_stem(stem)):
                 return self._versioned(rule, version_in_stem(stem), path, query)
-        if self._innermost_folders.isdisjoint(folders):
-            return None
-        enclosing = [folder for folder in self._by_folder if folder in path]
+        enclosing = [
+            folder for name in folders for folder in self._folders_by_last_name.get(name, ()) if folder in path
+        ]
         if not enclosing:
             return None
         innermost = max(enclosing, key=lambda folder: (path.rfind(folder) + len(folder), len(folder)))

@@ -1,11 +1,16 @@
 """The directed graph that every measure reads."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 Int32Array = NDArray[np.int32]
 FloatArray = NDArray[np.float64]
+EdgeBlocks = Iterable[tuple[Int32Array, Int32Array]]  # sources and targets, some at a time
+
+_BLOCK_EDGES = 2**20
 
 
 class Digraph:
@@ -39,6 +44,14 @@ class Digraph:
 
     def out_degrees(self) -> Int32Array:
         return np.diff(self.adjacency.indptr).astype(np.int32)
+
+    def edge_blocks(self) -> EdgeBlocks:
+        sources = np.repeat(np.arange(self.vertex_count, dtype=np.int32), self.out_degrees())
+        targets, cuts = (
+            self.adjacency.indices.astype(np.int32, copy=False),
+            range(_BLOCK_EDGES, len(sources), _BLOCK_EDGES),
+        )
+        return list(zip(np.split(sources, cuts), np.split(targets, cuts), strict=True))
 
     def undirected(self) -> "csr_array[np.bool_, tuple[int, int]]":
         """The symmetric adjacency matrix, in which a mutual link is one edge."""

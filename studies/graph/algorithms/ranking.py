@@ -15,9 +15,13 @@ def site_scores(graph: Digraph) -> Scores:
 
 def ranks(scores: NDArray[Any]) -> Int32Array:
     """1 for the highest score. Equal scores share the better rank."""
-    _, position, counts = np.unique(scores, return_inverse=True, return_counts=True)
-    higher = len(scores) - np.cumsum(counts)
-    return np.asarray(higher[position] + 1, dtype=np.int32)
+    order = np.argsort(scores)[::-1]
+    descending = scores[order]
+    places = np.arange(1, len(scores) + 1, dtype=np.int32)
+    places[1:][descending[1:] == descending[:-1]] = 0
+    found = np.empty_like(places)
+    found[order] = np.maximum.accumulate(places)
+    return found
 
 
 def top_vertices(scores: NDArray[Any], count: int) -> Int32Array:

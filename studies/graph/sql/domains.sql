@@ -1,6 +1,6 @@
 -- A row is one domain that was crawled or linked to, with its scores and ranks.
 -- version: 1
--- order: pagerank_rank, domain
+-- order: pagerank_rank, domain_id
 
 SELECT
     domain_id,

@@ -1,5 +1,6 @@
 -- A row is one link from a domain to another, by their numbers.
 -- version: 1
+-- order: source_id
 
 SELECT linking.domain_id AS source_id, linked.domain_id AS target_id
 FROM crawl.links

@@ -1,7 +1,11 @@
-"""Runs a plan on this machine. Each product is a Parquet file, so only the query in hand needs memory."""
+"""Runs a plan on this machine.
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+Products are tables in memory as far as they fit, since writing one to a file and reading it back costs about half as
+much as making it. A large dataset is counted one group of domains at a time, and only what outlives a group is a file.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 
 import pyarrow as pa
@@ -9,114 +13,138 @@ import pyarrow.parquet as pq
 
 from studies.index.connections import Connection, literal, parquet
 from studies.index.engines.duckdb_inputs import SCRATCH_FORMAT, Rows, recipe_rows
+from studies.index.engines.passes import passes
+from studies.index.engines.results import BATCH_ROWS, Built
 from studies.index.manifest import StoredProduct
 from studies.index.plan import Plan
-from studies.index.products import Product, PythonProduct, SqlProduct
+from studies.index.products import Batches, MappedProduct, Product, PythonProduct, SqlProduct, WorkerProduct
 from studies.index.recipe import Recipe
 
-GROUP_PAGES = 500_000  # about what a split product can count without spilling to disk
-_MAX_GROUPS = 256  # past this, groups grow
+GROUP_PAGES = 500_000  # about what the default memory holds
+_MAX_GROUPS = 256  # past this, groups grow and spill to disk
 
 _STORED_FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1"
-_BATCH_ROWS = 100_000
 
 
 class DuckDbEngine:
     def __init__(
-        self, connection: Connection, recipe: Recipe, plan: Plan, scratch: Path, check_claim: Callable[[], None]
+        self, connection: Connection, recipe: Recipe, plan: Plan, scratch: Path, report: Callable[[float], None]
     ) -> None:
+        """`report` takes the share of the products that are made, and raises if the build is to stop."""
         self._connection, self._recipe, self._plan, self._scratch = connection, recipe, plan, scratch
-        self._check_claim = check_claim
+        self._report, self._made = report, 0.0
         self._groups = min(1 + sum(table.pages for table in recipe.page_tables) // GROUP_PAGES, _MAX_GROUPS)
         self._rows: dict[str, Rows] = {}
 
-    def run(self, folder: Path) -> tuple[dict[str, StoredProduct], dict[str, int]]:
-        """Write the plan's stored products into the folder. Returns their files, and the facts."""
-        plan = self._plan
-        self._rows = recipe_rows(self._connection, self._recipe, self._scratch, self._groups, self._check_claim)
-        last_readers = {name: product for product in plan.products for name in product.reads}
-        stored: dict[str, StoredProduct] = {}
-        facts: dict[str, int] = {}
-        for product in plan.products:
-            target = folder / f"{product.short_name}.parquet" if product in plan.stored else None
-            self._rows[product.name] = rows = self.make(product, target)
-            if target:
-                stored[product.short_name] = StoredProduct(product.version, [target.name])
-            if product in plan.facts:
-                (row,) = self._connection.sql(rows.whole).to_arrow_table().to_pylist()
-                facts |= {name: value or 0 for name, value in row.items()}
-            for name in product.reads:
-                if last_readers[name] is product:
-                    for file in self._rows.pop(name).scratch:
-                        file.unlink()
-        return stored, facts
+    def run(self, folder: Path) -> Built:
+        plan, built = self._plan, Built()
+        for schema in {name.partition(".")[0] for product in plan.products for name in product.reads}:
+            self._connection.execute(f"CREATE SCHEMA {schema}")
+        self._rows = recipe_rows(self._connection, self._recipe, self._scratch, self._groups, self._advance)
+        left = list(plan.products)
+        for products in passes(plan.products) if self._groups > 1 else ([product] for product in plan.products):
+            left = [product for product in left if product not in products]
+            if self._groups > 1 and products[0].split:
+                self._make_by_group(products, left)
+            else:
+                self._make_whole(products[0])
+            for product in products:
+                if product in plan.stored:
+                    self._store(product, file := folder / f"{product.short_name}.parquet")
+                    built.products[product.short_name] = StoredProduct(product.version, [file.name])
+                if product in plan.facts:
+                    built.add_facts(self._batches(self._connection, self._rows[product.name].whole))
+            self._discard(self._rows, still_to_make=left)
+        return built
 
-    def make(self, product: Product, target: Path | None) -> Rows:
-        file = target or self._scratch / f"{product.name}.parquet"
-        if not (product.split and self._groups > 1):
-            self._write(product, None, file, is_stored=bool(target))
-            return Rows(_read(file), scratch=[] if target else [file])
+    def _make_whole(self, product: Product) -> None:
+        inputs = {name: self._rows[name].whole for name in product.reads}
+        self._rows[product.name] = self._make(product, inputs, in_memory=self._groups == 1)
+        self._advance(1)
 
-        parts = [self._scratch / f"{product.name}-{group}.parquet" for group in range(self._groups)]
-        for group, part in enumerate(parts):
-            self._write(product, group, part, is_stored=False)
-        rows = Rows(_read(*parts), [_read(part) for part in parts], parts)
-        if product.sums:
-            totals = ", ".join(f"sum({column}) AS {column}" for column in product.sums)
-            self._copy(f"SELECT * REPLACE ({totals}) {rows.whole} GROUP BY ALL", product, file, bool(target))
-            for part in parts:
-                part.unlink()
-            return Rows(_read(file), scratch=[] if target else [file])
-        if target:
-            self._copy(rows.whole, product, target, is_stored=True)
-        return rows
+    def _make_by_group(self, products: Sequence[Product], later: Sequence[Product]) -> None:
+        wanted = {name for one in later for name in one.reads} | {one.name for one in self._plan.stored}
+        parts: dict[str, list[Path]] = {product.name: [] for product in products if product.name in wanted}
+        for group in range(self._groups):
+            own: dict[str, Rows] = {}
+            for number, product in enumerate(products, start=1):
+                inputs = {name: (own.get(name) or self._rows[name]).of_group(group) for name in product.reads}
+                own[product.name] = self._make(product, inputs, in_memory=True)
+                if product.name in parts:
+                    parts[product.name].append(file := self._scratch / f"{product.name}-{group}.parquet")
+                    self._copy(own[product.name].whole, file, SCRATCH_FORMAT)
+                self._discard(own, still_to_make=products[number:])
+                self._advance(1 / self._groups)
+        for product in products:
+            if files := parts.get(product.name):
+                self._rows[product.name] = self._joined(product, files)
 
-    def _write(self, product: Product, group: int | None, file: Path, is_stored: bool) -> None:
-        self._check_claim()
-        inputs = {name: self._input(name, group) for name in product.reads}
-        if isinstance(product, SqlProduct):
-            with self._seeing(inputs):
-                constants = {name: self._plan.constants[name] for name in product.constants}
-                self._copy(product.sql, product, file, is_stored, constants)
-        elif isinstance(product, PythonProduct):
-            with ExitStack() as cursors, pq.ParquetWriter(file, product.schema) as writer:
-                readers = [self._batches(cursors.enter_context(self._connection.cursor()), q) for q in inputs.values()]
-                for batch in product.make(self._recipe.lists, *readers):
+    def _joined(self, product: Product, parts: list[Path]) -> Rows:
+        if not product.sums:
+            return Rows(f"FROM {parquet(parts)}", [f"FROM {parquet([part])}" for part in parts], parts)
+        totals = ", ".join(f"sum({column})::BIGINT AS {column}" for column in product.sums)
+        file = self._scratch / f"{product.name}.parquet"
+        self._copy(f"SELECT * REPLACE ({totals}) FROM {parquet(parts)} GROUP BY ALL", file, SCRATCH_FORMAT)
+        for part in parts:
+            part.unlink()
+        return Rows(f"FROM {parquet([file])}", scratch=[file])
+
+    def _make(self, product: Product, inputs: dict[str, str], *, in_memory: bool) -> Rows:
+        file = self._scratch / f"{product.name}.parquet"
+        in_file = Rows(f"FROM {parquet([file])}", scratch=[file])
+        if isinstance(product, PythonProduct):
+            with ExitStack() as cursors, pq.ParquetWriter(file, product.schema, use_dictionary=False) as writer:
+                for batch in self._computed(product, inputs, cursors):
                     writer.write_batch(batch)
+            return in_file
+        assert isinstance(product, SqlProduct)
+        for name, rows in inputs.items():
+            self._connection.execute(f"CREATE OR REPLACE VIEW {name} AS {rows}")
+        constants = {name: self._plan.constants[name] for name in product.constants}
+        query = self._with_plain_types(product.sql, constants)
+        if not in_memory:
+            self._connection.execute(f"COPY ({query}) TO {literal(file)} ({SCRATCH_FORMAT})", constants)
+            return in_file
+        self._connection.execute(f'CREATE TABLE "{product.name}" AS {query}', constants)
+        return Rows(f'FROM "{product.name}"')
 
-    def _input(self, name: str, group: int | None) -> str:
-        rows = self._rows[name]
-        return rows.by_group[group] if group is not None and rows.by_group else rows.whole
+    def _computed(self, product: PythonProduct, inputs: dict[str, str], cursors: ExitStack) -> Batches:
+        def batches(query: str) -> Batches:
+            return self._batches(cursors.enter_context(self._connection.cursor()), query)
 
-    def _batches(self, cursor: Connection, query: str) -> Iterator[pa.RecordBatch]:
-        for batch in cursor.sql(query).to_arrow_reader(_BATCH_ROWS):
-            self._check_claim()
+        if isinstance(product, MappedProduct):
+            return product.make(self._recipe.lists, *map(batches, inputs.values()))
+        assert isinstance(product, WorkerProduct)
+        orders = {one.name: one.order for one in self._plan.products}
+        ordered = (f"{rows} ORDER BY {orders[name]}" if orders.get(name) else rows for name, rows in inputs.items())
+        return product.make(self._recipe.lists, self._scratch, *map(batches, ordered))
+
+    def _batches(self, connection: Connection, query: str) -> Iterator[pa.RecordBatch]:
+        for batch in connection.sql(query).to_arrow_reader(BATCH_ROWS):
+            self._advance()
             yield batch
 
-    @contextmanager
-    def _seeing(self, inputs: dict[str, str]) -> Iterator[None]:
-        """While a product's SQL runs, its inputs are the only tables."""
-        for name, query in inputs.items():
-            self._connection.execute(f"CREATE SCHEMA IF NOT EXISTS {name.partition('.')[0]}")
-            self._connection.execute(f"CREATE VIEW {name} AS {query}")
-        yield
-        for name in inputs:
-            self._connection.execute(f"DROP VIEW {name}")
-
-    def _copy(
-        self, query: str, product: Product, file: Path, is_stored: bool, constants: dict[str, int] | None = None
-    ) -> None:
-        # DuckDB's sum of integers has 128 bits, which it would write as a float.
+    def _with_plain_types(self, query: str, constants: dict[str, int]) -> str:
+        """DuckDB's sum of integers has 128 bits, which it would write as a float."""
         described = self._connection.execute(f"DESCRIBE {query}", constants).fetchall()
-        columns = ", ".join(
+        columns = (
             f'"{name}"::BIGINT AS "{name}"' if kind == "HUGEINT" else f'"{name}"' for name, kind, *_ in described
         )
-        order = f"ORDER BY {product.order}" if is_stored and product.order else ""
-        options = _STORED_FORMAT if is_stored else SCRATCH_FORMAT
-        self._connection.execute(
-            f"COPY (SELECT {columns} FROM ({query}\n) {order}) TO {literal(file)} ({options})", constants
-        )
+        return f"SELECT {', '.join(columns)} FROM ({query}\n)"
 
+    def _store(self, product: Product, file: Path) -> None:
+        order = f"ORDER BY {product.order}" if product.order else ""
+        self._copy(f"{self._rows[product.name].whole} {order}", file, _STORED_FORMAT)
 
-def _read(*files: Path) -> str:
-    return f"FROM {parquet(files)}"
+    def _copy(self, query: str, file: Path, options: str) -> None:
+        self._connection.execute(f"COPY ({query}) TO {literal(file)} ({options})")
+
+    def _discard(self, held: dict[str, Rows], still_to_make: Sequence[Product]) -> None:
+        for name in held.keys() - {name for product in still_to_make for name in product.reads}:
+            self._connection.execute(f'DROP TABLE IF EXISTS "{name}"')
+            for file in held.pop(name).scratch:
+                file.unlink()
+
+    def _advance(self, products: float = 0) -> None:
+        self._made += products
+        self._report(self._made / len(self._plan.products))

@@ -24,6 +24,9 @@ class Rows(NamedTuple):
     by_group: Sequence[str] = ()  # if it is split
     scratch: Sequence[Path] = ()  # the files to delete after its last reader
 
+    def of_group(self, group: int) -> str:
+        return self.by_group[group] if self.by_group else self.whole
+
 
 def recipe_rows(
     connection: Connection, recipe: Recipe, folder: Path, groups: int, check_claim: Callable[[], None]

@@ -6,7 +6,6 @@ import sqlglot
 from sqlglot import ErrorLevel, exp
 
 from studies.index.products import SqlProduct
-from studies.index.sql_products import DIALECT
 
 
 def view_name(product: str) -> str:
@@ -15,8 +14,10 @@ def view_name(product: str) -> str:
 
 
 def spark_sql(product: SqlProduct, constants: Mapping[str, int]) -> str:
-    query = sqlglot.parse_one(product.sql, DIALECT)
+    query = sqlglot.parse_one(product.sql, "duckdb")
     for table in [table for table in query.find_all(exp.Table) if table.db]:
         table.replace(exp.table_(view_name(f"{table.db}.{table.name}"), alias=table.alias_or_name))
+    for call in [call for call in query.find_all(exp.Anonymous) if call.name.lower() == "hash"]:
+        call.set("this", "xxhash64")  # Spark's `hash` has only 32 bits
     filled = exp.replace_placeholders(query, **constants)
     return filled.sql("spark", unsupported_level=ErrorLevel.RAISE, comments=False)

@@ -1,7 +1,7 @@
 -- A row is one domain with one external host that its pages load scripts from.
 -- version: 1
 -- split: domain
--- order: script_domain, host, domain
+-- order: script_domain
 
 WITH by_layout AS (
     SELECT

@@ -12,14 +12,16 @@ WITH grouped AS (
         min(url) AS example
     FROM recipe.page_tables
     WHERE array_length(scripts) > 0
-    GROUP BY domain, language, scripts
+    -- Comparing lists costs twice as much. The chance that two of a million layouts share 64 bits is 1 in 30 million.
+    GROUP BY domain, language, hash(scripts)
+),
+
+sites AS (
+    SELECT domain, min(layout) AS site -- stands for the domain, and is quicker to count
+    FROM grouped
+    GROUP BY domain
 )
 
-SELECT
-    layout,
-    min(layout) OVER (PARTITION BY domain) AS site, -- stands for the domain, and is quicker to count
-    domain,
-    language,
-    pages,
-    example
+SELECT layout, site, domain, language, pages, example
 FROM grouped
+JOIN sites USING (domain)

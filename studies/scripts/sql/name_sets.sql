@@ -1,6 +1,6 @@
 -- A row is one distinct set of libraries, or of files, that pages load. Searches read these, not the pages.
 -- `common` has a bit for each of the common_names. `rare` holds the others, each between two line feeds, which no
--- name contains. Finding a name in such a string takes half as long as in a list: see the benchmark `products`.
+-- name contains. A name is found sooner in such a string than in a list: see the benchmark `tricks`.
 -- version: 1
 -- order: kind, common
 

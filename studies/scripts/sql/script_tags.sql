@@ -9,17 +9,16 @@ WITH tags AS (
 ),
 
 without_fragments AS (
-    SELECT *, split_part(script.url, '#', 1) AS url FROM tags
+    SELECT *, split_part(script.url, '#', 1) AS url, starts_with(script.url, 'http:') AS plain_http FROM tags
 ),
 
 without_queries AS (
     SELECT *, split_part(url, '?', 1) AS location FROM without_fragments
 ),
 
--- A resolved URL is in standard form: scheme://authority/path.
-with_origins AS (
-    SELECT *, split_part(location, '/', 1) AS scheme, split_part(location, '/', 3) AS authority
-    FROM without_queries
+-- A resolved URL is in standard form: http(s)://authority/path.
+without_schemes AS (
+    SELECT *, substring(location, if(plain_http, 8, 9)) AS rest FROM without_queries
 )
 
 SELECT
@@ -30,15 +29,15 @@ SELECT
     script.domain AS script_domain,
     script.domain IS DISTINCT FROM domain AS external,
     script.integrity IS NOT NULL AS has_integrity,
-    scheme = 'http:' AS plain_http,
+    plain_http,
     CASE
         WHEN starts_with(script.src, 'https://') THEN 'https'
         WHEN regexp_matches(script.src, '^[\x00- ]*[/\\]{2}') THEN 'protocol-relative'
         WHEN NOT regexp_matches(script.src, '(?i)^[\x00- ]*https?:') THEN 'relative'
-        WHEN scheme = 'http:' THEN 'http'
+        WHEN plain_http THEN 'http'
         ELSE 'https'
     END AS protocol,
-    substring(location, length(scheme) + length(authority) + 3) AS path,
-    lower(split_part(location, '/', -1)) AS file,
+    substring(rest, strpos(rest, '/')) AS path,
+    lower(split_part(rest, '/', -1)) AS file,
     substring(url, length(location) + 2) AS query
-FROM with_origins
+FROM without_schemes

@@ -5,11 +5,14 @@ from dataclasses import fields
 
 import networkx as nx
 import numpy as np
+import pyarrow as pa
 import pytest
 
 from studies.graph.algorithms.digraph import Digraph
 from studies.graph.algorithms.measures import measure, memory_needed
 from studies.graph.algorithms.pagerank import pagerank
+from studies.graph.algorithms.ranking import site_scores
+from studies.graph.products import DOMAIN_RANKS
 
 
 def digraph(vertex_count, edges):
@@ -104,3 +107,16 @@ def test_edges_that_break_the_definition_are_refused(edges, complaint):
 
 def test_a_graph_as_large_as_the_original_studys_is_allowed_in_four_gigabytes():
     assert memory_needed(0, 0) < memory_needed(10_000_000, 0) < memory_needed(10_000_000, 26_000_000) < 4e9
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_builds_ranks_are_a_studys_however_the_links_are_cut(seed, tmp_path):
+    random = np.random.default_rng(seed)
+    edges = np.unique(random.zipf(1.5, (400, 2)) % 60, axis=0).astype(np.int32)
+    sources, targets = edges[edges[:, 0] != edges[:, 1]].T
+    links = pa.table({"source_id": sources, "target_id": targets}).to_batches(random.integers(1, 50))
+    batches = DOMAIN_RANKS.make({}, tmp_path, [pa.record_batch({"domains": [70]})], iter(links))
+    found = pa.Table.from_batches(batches).to_pydict()
+    for name, scores in site_scores(Digraph(70, sources, targets)).items():
+        assert found[name] == scores.tolist()
+        assert found[f"{name}_rank"] == [1 + np.count_nonzero(scores > score) for score in scores]

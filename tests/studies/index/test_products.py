@@ -1,7 +1,10 @@
+import re
 from dataclasses import replace
 from graphlib import CycleError
 
 import pytest
+import sqlglot
+from sqlglot import exp
 
 from studies.index import sql_files
 from studies.index.engines import duckdb_engine, duckdb_inputs
@@ -70,7 +73,22 @@ def test_every_sql_file_can_be_said_in_sparks_dialect():
     for one in sql_products():
         translated = spark_sql(one, definitions().constants)
         assert "$" not in translated, one.name
-        assert all(name.replace(".", "__") in translated for name in one.reads), one.name
+        assert set(re.findall(r"\w+__\w+", translated)) == {name.replace(".", "__") for name in one.reads}
+
+
+def test_no_window_puts_pages_hosts_or_links_in_one_partition():
+    """Those with no PARTITION BY run over the prefixes of names, or over the pairs of languages."""
+    over_everything = {
+        (one.name, window.find_ancestor(exp.CTE).alias)
+        for one in sql_products()
+        for window in sqlglot.parse_one(one.sql, "duckdb").find_all(exp.Window)
+        if not window.args.get("partition_by")
+    }
+    assert over_everything == {
+        ("crawl.numbered_domains", "prefixes"),
+        ("crawl.numbered_hosts", "prefixes"),
+        ("languages.language_pairs", "totals"),
+    }
 
 
 def test_making_products_a_group_of_domains_at_a_time_changes_no_row(name, tmp_path, monkeypatch):

@@ -1,0 +1,118 @@
+"""Each trick in the products' SQL, against the plain way to say the same. Both must give the same stored rows."""
+
+import shutil
+import time
+from dataclasses import replace
+
+import duckdb
+import pyarrow.parquet as pq
+
+from tests.benchmarks import jobs, report
+from tests.benchmarks.measuring import in_fresh_process
+from tests.benchmarks.reading import read_to_page_tables
+from tests.benchmarks.synthetic_crawl import SyntheticCrawl
+
+_SITE_PAGES, _RECURRENCES = 8000, 8  # in 512 files, a crawled host has eight pages
+
+# The product, the trick's text in it, the plain text, and the products whose time it changes.
+_TRICKS = {
+    "Counting layouts, not pages": ("scripts.layouts", "language, hash(scripts)", "language, page", "scripts."),
+    "Grouping by a list's hash": ("scripts.layouts", "hash(scripts)", "scripts", "scripts.layouts"),
+    "A number for each domain": ("scripts.layouts", "min(layout) AS site", "domain AS site", "scripts."),
+    "Blanking hosts that no rule names": (
+        "scripts.script_addresses scripts.recognised_tags",
+        "coalesce(deciding_host, '')",
+        "host",
+        "scripts.script_addresses scripts.recognised_",
+    ),
+}
+
+_SETS = "SELECT rare || range || chr(10) AS rare FROM name_sets, range(200) WHERE kind = 'file'"
+_LINKS = "SELECT source || range AS source, target || range AS target FROM links, range(100)"
+_IN_LINKS = "SELECT count(source) FROM {} WHERE target = 'site0.com7'"
+# The rows to store and a query on them, with the trick and without.
+_STORED = {
+    "Rare names in one string": [
+        (_SETS, "SELECT count(*) FROM {} WHERE contains(rare, chr(10) || 'wow.js' || chr(10))"),
+        (
+            f"SELECT string_split(trim(rare, chr(10)), chr(10)) AS rare FROM ({_SETS})",
+            "SELECT count(*) FROM {} WHERE list_contains(rare, 'wow.js')",
+        ),
+    ],
+    "A second copy of the links, by target": [
+        (f"{_LINKS} ORDER BY target", _IN_LINKS),
+        (f"{_LINKS} ORDER BY source", _IN_LINKS),
+    ],
+}
+
+
+def run(bench):
+    crawl = SyntheticCrawl(read_to_page_tables(bench, bench.warcs)[0])
+    crawl.write_shard(0, first := bench.folder / "recurring-0.parquet")
+    pq.write_table(pq.read_table(first).slice(0, _SITE_PAGES), first)
+    tables = [first, *(shutil.copy(first, first.with_stem(f"recurring-{n}")) for n in range(1, _RECURRENCES))]
+    in_fresh_process(_compare, tables)
+
+
+def _compare(tables):
+    jobs.start_django()
+    from studies.index import sql_products
+    from studies.index.engines.duckdb_engine import DuckDbEngine
+    from studies.registry import definitions
+    from tests.support.in_process import index_of, stored_rows
+
+    make, seconds = DuckDbEngine._make, {}
+
+    def timed(engine, product, *arguments, **options):
+        start = time.process_time()
+        rows = make(engine, product, *arguments, **options)
+        seconds[product.name] = time.process_time() - start
+        return rows
+
+    def build(name, products):
+        sql_products.sql_products = lambda: products
+        definitions.cache_clear()
+        jobs.build_index(name, tables)
+        return dict(seconds), stored_rows(index_of(name))
+
+    DuckDbEngine._make, as_written = timed, sql_products.sql_products()
+    build("warm-up", as_written)
+    ours, rows = build("tricks", as_written)
+    report.heading(f"Tricks in a build of {_SITE_PAGES * _RECURRENCES:,} pages: CPU seconds, against the plain way")
+    for number, (label, (names, trick, plain, affected)) in enumerate(_TRICKS.items()):
+        changed = [
+            replace(one, sql=one.sql.replace(trick, plain)) if one.name in names.split() else one for one in as_written
+        ]
+        theirs, plain_rows = build(f"plain-{number}", changed)
+        assert (changed != as_written, plain_rows == rows) == (True, True), label
+        _report(
+            label,
+            *(
+                sum(time for name, time in one.items() if name.startswith(tuple(affected.split())))
+                for one in (ours, theirs)
+            ),
+        )
+
+    with duckdb.connect() as connection:
+        index_of("tricks").products.define(connection)
+        _compare_queries(connection, tables[0].parent)
+
+
+def _compare_queries(connection, folder):
+    """On enough copies of the stored rows to time them."""
+
+    def seconds(rows, query):
+        connection.execute(f"COPY ({rows}) TO '{folder}/rows.parquet' (COMPRESSION zstd)")
+        start = time.process_time()
+        answer = connection.sql(query.format(f"'{folder}/rows.parquet'")).fetchall()
+        return time.process_time() - start, answer
+
+    report.heading("Tricks in what is stored: CPU seconds, against the plain way")
+    for label, ways in _STORED.items():
+        (ours, answer), (plain, plain_answer) = (seconds(*way) for way in ways)
+        assert answer == plain_answer, label
+        _report(label, ours, plain)
+
+
+def _report(label, ours, plain):
+    report.at_least(label, f"{ours:.2f} against {plain:.2f}", plain / ours, 1.2)

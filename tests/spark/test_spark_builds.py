@@ -1,0 +1,174 @@
+"""Builds on a real Spark Connect server with two executor processes, against the same builds on DuckDB."""
+
+import time
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+from django.db import connection
+
+from ingest import storage
+from ingest.imports.directories import attach_file_directory
+from ingest.models import Dataset, Shard
+from ingest.sources.source import Source
+from studies.index.engines import spark_server
+from studies.index.plan import make_plan
+from studies.index.recipe import IMPORTED_PAIRS, RELATIONS
+from studies.registry import TABLES, definitions
+from tests.support.in_process import add_files, export, index_of, ingest, run_study, stored_rows, work_on, write_files
+from tests.support.installation import Installation
+from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.spark import Spark
+from tests.support.waiting import free_port, wait_until
+
+pytestmark = pytest.mark.filterwarnings("ignore:PySpark does not yet fully support pandas")
+
+
+@pytest.fixture(scope="module")
+def spark(tmp_path_factory):
+    server = Spark(tmp_path_factory.mktemp("spark"))
+    yield server
+    server.kill()
+
+
+def twin_of(source, name):
+    """Another dataset of the same page tables, indexed on DuckDB."""
+    dataset = Dataset.objects.get(name=source)
+    shards = list(dataset.shards.all())
+    kept = {field: getattr(dataset, field) for field in ("kind", "detector", "pairs_file", "pairs_source")}
+    twin = Dataset.objects.create(name=name, revision=1, **kept)
+    for shard in shards:
+        shard.pk, shard.dataset = None, twin
+    Shard.objects.bulk_create(shards)
+    return work_on(twin)
+
+
+def reindex_on(spark, dataset, configure, meanwhile=lambda: None):
+    """The build, once it has ended."""
+
+    def work():
+        try:
+            work_on(dataset)
+        finally:
+            connection.close()
+
+    configure(ATLAS_SPARK_URL=spark.url)
+    dataset.reindex()
+    with ThreadPoolExecutor(1) as worker:
+        working = worker.submit(work)
+        meanwhile()
+        working.result()
+    configure(ATLAS_SPARK_URL=None)
+    return dataset.builds.order_by("pk").last()
+
+
+def assert_the_same_as_the_version_before(build):
+    assert (build.state, build.attempts) == ("done", 1), build.reason
+    name, versions = build.dataset.name, (build.number - 1, build.number)
+    before, after = (index_of(name, version) for version in versions)
+    assert all("/part-" in file for product in after.manifest.products.values() for file in product.files)
+    assert (after.facts, stored_rows(after)) == (before.facts, stored_rows(before))
+    for table in TABLES.values():
+        if table.is_in(before) and not table.name.startswith("compare-"):
+            assert export(name, table.name, v=versions[1]) == export(name, table.name, v=versions[0]), table.name
+    assert storage.names_in(f"{build.dataset.folder}/scratch") == []
+
+
+def has_made(dataset, share):
+    return dataset.builds.filter(state="running", made__gte=share).exists()
+
+
+def test_the_builds_below_make_every_product():
+    declared = definitions()
+    kinds = RELATIONS - {IMPORTED_PAIRS}, {IMPORTED_PAIRS}
+    made = [one for given in kinds for one in make_plan(declared.products, given, declared.stored, {}).products]
+    assert [one.name for one in declared.products if one not in made] == []
+
+
+def test_real_pages(spark, web_sample, name, configure):
+    run_study(dataset := twin_of(web_sample, name), sizes="1,4")
+    build = reindex_on(spark, dataset, configure)
+    run_study(dataset, sizes="1,4")
+    assert_the_same_as_the_version_before(build)
+
+
+def test_imported_pairs(spark, imported, name, configure):
+    assert_the_same_as_the_version_before(reindex_on(spark, twin_of(imported, name), configure))
+
+
+def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_path, configure):
+    dataset = work_on(add_files(name, write_files(tmp_path, shard_files(random_crawl(seed=5)))), [Shard])
+    (hosts,) = write_files(tmp_path, {"hosts.csv": b"never-crawled1.com,sv\n"})
+    attach_file_directory(dataset, Source.named(str(hosts)), patience=1)
+    run_study(work_on(dataset), sizes="1,4")
+
+    def kill_an_executor():
+        wait_until(lambda: has_made(dataset, 0.05))
+        victim = spark.executors()[0]
+        victim.suspend()  # so that it dies with a task in hand
+        # Spark's count of tasks is up to a second old.
+        wait_until(lambda: spark.active_tasks(victim) and not time.sleep(2) and spark.active_tasks(victim))
+        victim.kill()
+
+    build = reindex_on(spark, dataset, configure, kill_an_executor)
+    assert "ExecutorLostFailure" in spark.log.read_text()
+    run_study(dataset, sizes="1,4")
+    assert_the_same_as_the_version_before(build)
+
+
+def test_a_cancelled_build_stops_its_jobs_and_leaves_no_file(spark, name, crawl_files, configure):
+    dataset = ingest(name, crawl_files[:1])
+
+    def cancel():
+        wait_until(lambda: has_made(dataset, 0.01))
+        dataset.builds.all().cancel()
+
+    assert reindex_on(spark, dataset, configure, cancel).state == "cancelled"
+    wait_until(lambda: not spark.status("jobs?status=running"))
+    assert (index_of(name).version, len(storage.names_in(f"{dataset.folder}/builds"))) == (1, 1)
+
+
+def test_a_server_that_cannot_see_the_storage_fails_the_build(spark, imported, name, configure, monkeypatch):
+    dataset = twin_of(imported, name)
+    monkeypatch.chdir(storage.address(""))
+    configure(ATLAS_STORAGE_URL="/proc/self/cwd")  # which is another folder in each process
+    build = reindex_on(spark, dataset, configure)
+    assert (build.state, build.attempts, index_of(name).version) == ("failed", 1, 1)
+    assert build.reason.startswith("The Spark server cannot see the storage.")
+
+
+def test_a_server_that_falls_silent_fails_the_build(spark, name, crawl_files, configure, monkeypatch):
+    dataset = ingest(name, crawl_files[:1])
+
+    def freeze():
+        wait_until(lambda: has_made(dataset, 0.01))
+        spark.process.suspend()
+        monkeypatch.setattr(spark_server, "SILENCE_SECONDS", 2)
+        monkeypatch.setattr(spark_server, "PARTING_SECONDS", 0)
+
+    try:
+        build = reindex_on(spark, dataset, configure, freeze)
+    finally:
+        spark.process.resume()
+    assert (build.state, build.attempts, index_of(name).version) == ("failed", 1, 1)
+    assert build.reason.startswith("The Spark server does not answer.")
+
+
+def test_a_command_says_that_the_server_is_away_and_keeps_the_last_build(tmp_path):
+    (pairs,) = write_files(tmp_path, {"pairs.csv": b"de,en,3\n"})
+    with Installation(tmp_path / "home") as atlas:
+        atlas.ok("import_pairs", "paper", pairs)
+        atlas.environment["ATLAS_SPARK_URL"] = f"sc://127.0.0.1:{free_port()}/;user_id=secret"
+        result = atlas.run("reindex", "paper")
+        assert (result.returncode, b"secret" in result.stderr) == (1, False)
+        assert b"could not be built: The Spark server does not answer." in result.stderr
+        assert b"de,en,3" in atlas.ok("export", "paper", "language-pairs")
+
+
+def test_what_a_killed_worker_left_in_storage_goes_with_the_next_build(spark, imported, name, configure):
+    dataset = twin_of(imported, name)
+    root, kept = Path(storage.address(dataset.folder)), Path(index_of(name).build.folder).name
+    for folder in ("scratch/dead-index", "builds/dead-index", f"scratch/{kept}"):
+        write_files(root / folder, {"part-0.parquet": b""})
+    latest = Path(reindex_on(spark, dataset, configure).folder).name
+    assert {path.name for path in root.glob("*/*")} == {kept, latest}

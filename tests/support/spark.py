@@ -1,0 +1,80 @@
+"""A real Spark Connect server on loopback, with executors in processes of their own."""
+
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+
+import psutil
+import requests
+
+from tests.support.services import program
+from tests.support.waiting import free_port, is_listening, wait_until
+
+# A test's jobs are so small that compiling them well costs more than it saves.
+QUICK_START = {
+    "spark.sql.codegen.wholeStage": "false",
+    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+}
+
+
+class Spark:
+    def __init__(self, folder, options=QUICK_START, executor_mb=1024):
+        program("java")
+        home, self._port, self._ui_port = Path(find_spec("pyspark").origin).parent, free_port(), free_port()
+        self.url, self.log = f"sc://127.0.0.1:{self._port}", folder / "spark.log"
+        options = options | {
+            "spark.connect.grpc.binding.address": "127.0.0.1",
+            "spark.connect.grpc.binding.port": self._port,
+            "spark.driver.host": "127.0.0.1",
+            "spark.executor.memory": f"{executor_mb}m",
+            "spark.local.dir": folder,
+            "spark.locality.wait": "0",
+            "spark.ui.port": self._ui_port,
+        }
+        environment = {
+            "PATH": os.environ["PATH"],
+            "HOME": str(folder),
+            "SPARK_HOME": str(home),
+            "SPARK_LOCAL_IP": "127.0.0.1",
+            "SPARK_LOCAL_HOSTNAME": "127.0.0.1",
+            "SPARK_SCALA_VERSION": "2.13",
+            "PYSPARK_PYTHON": sys.executable,
+        }
+        command = [
+            home / "bin" / "spark-submit",
+            *("--master", f"local-cluster[2,1,{executor_mb}]"),
+            *(word for name, value in options.items() for word in ("--conf", f"{name}={value}")),
+            *("--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "spark-internal"),
+        ]
+        with self.log.open("w") as log:
+            self.process = psutil.Popen(command, env=environment, cwd=folder, stdout=log, stderr=subprocess.STDOUT)
+        wait_until(lambda: self.process.poll() is not None or (is_listening(self._port) and len(self.executors()) == 2))
+        assert self.process.poll() is None, self.log.read_text()
+
+    def executors(self):
+        found = []
+        for child in self.process.children():
+            with suppress(psutil.Error):
+                if "org.apache.spark.executor.CoarseGrainedExecutorBackend" in child.cmdline():
+                    found.append(child)
+        return found
+
+    def active_tasks(self, executor):
+        number = (words := executor.cmdline())[words.index("--executor-id") + 1]
+        return sum(one["activeTasks"] for one in self.status("executors") if one["id"] == number)
+
+    def status(self, route):
+        """From Spark's monitoring API."""
+        api = f"http://127.0.0.1:{self._ui_port}/api/v1/applications"
+        return requests.get(f"{api}/{requests.get(api).json()[0]['id']}/{route}").json()
+
+    def kill(self):
+        with suppress(psutil.NoSuchProcess):
+            for process in [self.process, *self.process.children(recursive=True)]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+        self.process.wait()
