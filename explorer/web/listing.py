@@ -54,7 +54,7 @@ class Listing:
     not_in_data: list[str]
     not_in_version: list[str]
     lines: list[Line]
-    total: int
+    total: int | None  # none if it would be slow to count, and then there is a next page
     first: int
     previous_url: str | None
     next_url: str | None
@@ -87,8 +87,8 @@ def make_listing(
     columns = [selection.column(column.name) or column for column in wanted if selection.has(column)]
     left_out = [column for column in wanted if not selection.has(column)]
     page = (paged and whole_number(visit.values, "page")) or 1
-    total = selection.count()
-    page = min(page, max(1, -(-total // rows)))
+    if (total := selection.count_if_needed(page * rows)) is not None:
+        page = min(page, max(1, -(-total // rows)))
     values = selection.given | {"sort": selection.sort}
 
     def here(**changes: object) -> str:
@@ -125,7 +125,7 @@ def make_listing(
         total=total,
         first=(page - 1) * rows + 1,
         previous_url=here(page=page - 1) if page > 1 else None,
-        next_url=here(page=page + 1) if paged and page * rows < total else None,
+        next_url=here(page=page + 1) if paged and (total is None or page * rows < total) else None,
         table_url=address(index, "table", table.name, values=values) if only or not paged else None,
         downloads=[Link(kind.upper(), address(index, kind, table.name, values=values)) for kind in ("csv", "json")],
     )

@@ -51,7 +51,7 @@ def _companions_chart(table: Table[Combination]) -> Chart[Combination]:
         ]
         pages = counted(rows[0]["matching_pages"], "matching page") if rows else "matching pages"
         note = f"The share of the {pages} that also load each. A lift of 2 is twice as often as on all pages."
-        note = sentences(note, first_of(len(rows), selection.count()))
+        note = sentences(note, first_of(len(rows), selection.count_if_needed(len(rows), sort="")))
         return bars(f"What runs with {selection.parameters.in_words()}", note, entries)
 
     return Chart(

@@ -10,7 +10,7 @@ from studies.scripts.parameters import (
     LibraryPairs,
     Pairs,
 )
-from studies.scripts.search import EXAMPLES, companions_query, examples_query
+from studies.scripts.search import EXAMPLES, companions_query, examples_query, leading_companions_query
 from studies.scripts.sets import TOP_FILES
 from studies.scripts.tables import FILE, LIBRARY, script_caveats
 from studies.tables.basis import Basis
@@ -73,6 +73,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> tuple[Table[Combinat
         kind,
         reads=[*reads, "name_pairs"],
         costly=True,
+        shortcut=leading_companions_query if kind is FileCombination else None,  # libraries are few
         caveats=script_caveats,
     )
     examples = Table(

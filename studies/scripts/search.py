@@ -1,25 +1,26 @@
 """Exact searches over the distinct sets of libraries or files that pages load."""
 
 from studies.index.versions import Index
-from studies.scripts.parameters import LIBRARIES, Combination
+from studies.scripts.parameters import LIBRARIES, Combination, Items
 from studies.scripts.sets import COMMON_NAMES, as_rare
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
-from studies.tables.reading import fetch
+from studies.tables.reading import fetch, fetch_once
 
 EXAMPLES = 100
 
 
 def matching_pages(index: Index, search: Combination) -> int:
     sets = _sets(search, _matching(index, search))
-    (row,) = fetch(index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
+    (row,) = fetch_once(index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
     return int(row["total"] or 0)
 
 
 def unseen_terms(index: Index, search: Combination) -> list[str]:
     """The names in a search that no page loads: most likely typing errors."""
-    terms, items = [*search.having, *search.lacking], search.items
+    items, flags = search.items, _flags(index, search.items)
+    terms = [term for term in (*search.having, *search.lacking) if term not in flags]
     query = Query(f"SELECT {items.column} AS name FROM {items.counts} WHERE name IN $terms", {"terms": terms})
     seen = {row["name"] for row in fetch(index, query)} if terms else set()
     return [term for term in terms if term not in seen]
@@ -49,32 +50,86 @@ def examples_query(basis: Basis, search: Combination) -> Query:
 
 
 def companions_query(basis: Basis, search: Combination) -> Query:
-    items, having = search.items, search.having
-    if not having:
-        found = _companions_by_subtraction(basis.index, search)
-    elif items == LIBRARIES and len(having) == 1 and not search.lacking:
-        found = _companions_of_one_library(having[0])
-    else:
-        found = _pages_by_name(_sets(search, _matching(basis.index, search)))
+    if search.items == LIBRARIES and len(search.having) == 1 and not search.lacking:
+        return _measured(basis, search, _companions_of_one_library(search.having[0]), above=0)
+    return _measured(basis, search, _companions(basis.index, search, with_rare=True), above=0)
+
+
+def leading_companions_query(basis: Basis, search: Combination) -> Query:
+    """A companion with more pages than any rare name has in all is a common name, and the masks alone count those."""
+    first_rare = Query(f"SELECT pages FROM {search.items.counts} ORDER BY pages DESC LIMIT 1 OFFSET {COMMON_NAMES}")
+    above = max((row["pages"] for row in fetch_once(basis.index, first_rare)), default=0)
+    return _measured(basis, search, _companions(basis.index, search, with_rare=False), above)
+
+
+def _measured(basis: Basis, search: Combination, companions: Query, above: int) -> Query:
+    """The companions that are on more matching pages than `above`."""
+    items = search.items
     sql = f"""
-        WITH found AS ({found.sql}),
-        totals AS (SELECT {items.column} AS name, pages AS pages_anywhere FROM {items.counts})
+        WITH totals AS (SELECT {items.column} AS name, pages FROM {items.counts} WHERE pages > {above:d}),
+        found AS ({companions.sql})
         SELECT
             name AS {items.column},
-            pages,
-            all_pages AS matching_pages,
-            100 * pages / matching_pages AS share,
-            (pages::HUGEINT * $dataset_pages) / (matching_pages::HUGEINT * pages_anywhere) AS lift
-        FROM found JOIN totals USING (name)
-        WHERE pages > 0 AND NOT list_contains($searched::VARCHAR[], name)
+            found.pages,
+            matching_pages,
+            100 * found.pages / matching_pages AS share,
+            (found.pages::HUGEINT * $dataset_pages) / (matching_pages::HUGEINT * totals.pages) AS lift
+        FROM found JOIN totals USING (name), (SELECT $matching_pages::BIGINT AS matching_pages)
+        WHERE found.pages > {above:d} AND NOT list_contains($searched::VARCHAR[], name)
     """
-    return Query(sql, {**found.arguments, "searched": list(having), "dataset_pages": basis.index.facts["pages"]})
+    pages = {"dataset_pages": basis.index.facts["pages"], "matching_pages": matching_pages(basis.index, search)}
+    return Query(sql, {**companions.arguments, **pages, "searched": list(search.having)})
+
+
+def _companions(index: Index, search: Combination, *, with_rare: bool) -> Query:
+    """Each name with the matching pages that load it. It may read the `totals` of `_measured`."""
+    matching = _matching(index, search)
+    if search.having:
+        return _pages_by_name(_sets(search, matching), with_rare)
+    # Most sets match a search that only excludes, so this counts the others.
+    others = _pages_by_name(_sets(search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare)
+    sql = f"""
+        SELECT name, totals.pages - coalesce(others.pages, 0) AS pages
+        FROM totals LEFT JOIN ({others.sql}) AS others USING (name)
+    """
+    return Query(sql, others.arguments)
+
+
+def _companions_of_one_library(library: str) -> Query:
+    sql = "SELECT other AS name, pages FROM name_pairs WHERE kind = 'library' AND name_pairs.name = $library"
+    return Query(sql, {"library": library})
+
+
+def _pages_by_name(sets: Query, with_rare: bool) -> Query:
+    # Adding up each byte of the masks first leaves few values to test against each flag.
+    sql = f"""
+        WITH masks AS (SELECT common::UBIGINT AS common, sum(pages) AS pages FROM ({sets.sql}) GROUP BY ALL),
+        bytes AS (
+            SELECT common & (255::UBIGINT << shift::UBIGINT) AS byte, sum(pages) AS pages
+            FROM masks, range(0, {COMMON_NAMES}, 8) shifts(shift)
+            GROUP BY byte
+        )
+        SELECT name, sum(pages)::BIGINT AS pages
+        FROM bytes JOIN common_names ON kind = $kind AND byte & flag::UBIGINT <> 0
+        GROUP BY name
+    """
+    rare = f"""
+        UNION ALL
+        SELECT name, sum(pages)::BIGINT
+        FROM (SELECT unnest(string_split(rare, chr(10))) AS name, pages FROM ({sets.sql}))
+        WHERE name <> ''
+        GROUP BY name
+    """
+    return Query(sql + rare if with_rare else sql, sets.arguments)
+
+
+def _flags(index: Index, items: Items) -> dict[str, int]:
+    query = Query("SELECT name, flag FROM common_names WHERE kind = $kind", {"kind": items.column})
+    return {row["name"]: row["flag"] for row in fetch_once(index, query)}
 
 
 def _matching(index: Index, search: Combination) -> Condition:
-    having, lacking = search.having, search.lacking
-    common = Query("SELECT name, flag FROM common_names WHERE kind = $kind", {"kind": search.items.column})
-    flags = {row["name"]: row["flag"] for row in fetch(index, common)}
+    having, lacking, flags = search.having, search.lacking, _flags(index, search.items)
     wanted, unwanted = (sum(flags.get(name, 0) for name in set(names)) for names in (having, lacking))
     # The first test follows from the second, and lets DuckDB skip most of the file.
     condition = Condition(
@@ -90,48 +145,3 @@ def _matching(index: Index, search: Combination) -> Condition:
 
 def _sets(search: Combination, condition: Condition) -> Query:
     return (Condition("kind = $kind", {"kind": search.items.column}) & condition).applied_to("name_sets")
-
-
-def _pages_by_name(sets: Query) -> Query:
-    """For each name in the sets: the `pages` that load it, out of `all_pages` in them."""
-    sql = f"""
-        WITH sets AS MATERIALIZED (SELECT common, rare, pages FROM ({sets.sql})),
-        -- Adding up each byte of the masks first leaves few values to test against each flag.
-        bytes AS (
-            SELECT common & (255::UBIGINT << shift::UBIGINT) AS byte, sum(pages) AS pages
-            FROM (SELECT common::UBIGINT AS common, pages FROM sets), range(0, {COMMON_NAMES}, 8) shifts(shift)
-            GROUP BY byte
-        ),
-        loads AS (
-            SELECT name, pages FROM bytes JOIN common_names ON kind = $kind AND byte & flag::UBIGINT <> 0
-            UNION ALL
-            SELECT unnest(string_split(rare, chr(10))), pages FROM sets
-        )
-        SELECT name, sum(pages)::BIGINT AS pages, (SELECT sum(pages)::BIGINT FROM sets) AS all_pages
-        FROM loads WHERE name <> '' GROUP BY name
-    """
-    return Query(sql, sets.arguments)
-
-
-def _companions_of_one_library(library: str) -> Query:
-    sql = """
-        SELECT other AS name, pages, (SELECT pages FROM libraries WHERE library = $library) AS all_pages
-        FROM name_pairs WHERE kind = 'library' AND name_pairs.name = $library
-    """
-    return Query(sql, {"library": library})
-
-
-def _companions_by_subtraction(index: Index, search: Combination) -> Query:
-    """Most sets match a search that only excludes, so this counts the others."""
-    items, matching = search.items, _matching(index, search)
-    others = _pages_by_name(_sets(search, Condition(f"NOT ({matching.sql})", matching.arguments)))
-    sql = f"""
-        WITH others AS ({others.sql}),
-        everywhere AS (SELECT {items.column} AS name, pages FROM {items.counts})
-        SELECT
-            name,
-            everywhere.pages - coalesce(others.pages, 0) AS pages,
-            (SELECT sum(pages)::BIGINT FROM ({_sets(search, matching).sql})) AS all_pages
-        FROM everywhere LEFT JOIN others USING (name)
-    """
-    return Query(sql, others.arguments)

@@ -28,8 +28,10 @@ def listed(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def first_of(shown: int, total: int) -> str:
-    """What a chart must say if it has no room for all of its rows."""
+def first_of(shown: int, total: int | None) -> str:
+    """What a chart must say if it has no room for all of its rows. No total means that there are more."""
+    if total is None:
+        return f"Drawn: the first {shown:,}."
     return f"Drawn: the first {shown:,} of {total:,}." if shown < total else ""
 
 

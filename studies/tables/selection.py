@@ -82,27 +82,39 @@ class Selection(Generic[P_co, B_co]):
 
     def rows(self, limit: int | None = None, offset: int = 0, sort: str | None = None) -> list[Row]:
         sort = self.sort if sort is None else sort
+        if limit is not None and offset + limit <= len(first := self._rows_by_shortcut(sort)):
+            return first[offset : offset + limit]
         if self.table.costly and limit is not None and offset + limit <= _HEAD_ROWS:
             return self._head(sort).rows[offset : offset + limit]
-        query = self._ordered(sort)
+        query = self._ordered(self.query, sort)
         window = "" if limit is None else f"LIMIT {limit:d} OFFSET {offset:d}"
         return reading.fetch(self.index, replace(query, sql=f"{query.sql} {window}"))
 
     def count(self) -> int:
         return self._head(self.sort).total if self.table.costly else int(self.summarise("count(*) AS total")["total"])
 
+    def count_if_needed(self, shown: int, sort: str | None = None) -> int | None:
+        """None if the shortcut shows that there are more rows than those shown, since counting would undo its gain."""
+        return None if shown < len(self._rows_by_shortcut(self.sort if sort is None else sort)) else self.count()
+
     def summarise(self, aggregates: str) -> Row:
         return reading.fetch(self.index, replace(self.query, sql=f"SELECT {aggregates} FROM ({self.query.sql})"))[0]
 
     @property
     def ordered_query(self) -> Query:
-        return self._ordered(self.sort)
+        return self._ordered(self.query, self.sort)
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         return reading.stream(self.index, self.ordered_query)
 
     def fingerprint(self) -> str:
         return reading.fingerprint(self.index, self.ordered_query)
+
+    def _rows_by_shortcut(self, sort: str) -> list[Row]:
+        if sort or not self.table.shortcut:
+            return []
+        query = self.table.shortcut(self.basis, self.parameters)
+        return reading.fetch_once(self.index, self._ordered(query, sort))
 
     def _head(self, sort: str) -> _Head:
         sql = f"""
@@ -119,8 +131,8 @@ class Selection(Generic[P_co, B_co]):
 
         return cast(_Head, cache.get_or_set(f"head-{reading.fingerprint(self.index, query)}", run))
 
-    def _ordered(self, sort: str) -> Query:
-        return replace(self.query, sql=f"SELECT {self._cells()} FROM ({self.query.sql}) ORDER BY {self._order(sort)}")
+    def _ordered(self, query: Query, sort: str) -> Query:
+        return replace(query, sql=f"SELECT {self._cells()} FROM ({query.sql}) ORDER BY {self._order(sort)}")
 
     def _cells(self) -> str:
         return ", ".join(f'{"" if self.has(column) else "NULL AS "}"{column.name}"' for column in self.columns)

@@ -83,6 +83,8 @@ def compare_latency(large, small):
 
 def compare_search(name, folder):
     start_django()
+    from django.core.cache import cache
+
     from studies.index import connections
     from studies.index.versions import open_index
     from studies.scripts.cooccurrence import LIBRARY_SEARCH
@@ -95,6 +97,7 @@ def compare_search(name, folder):
     connection.execute(f"COPY ({_LIBRARIES_OF_EACH_PAGE}) TO {connections.literal(pages)}")
 
     def search(libraries):
+        cache.clear()
         rows = Selection(LIBRARY_SEARCH, index, {"having": ",".join(libraries)}).rows()
         return {row["library"]: row["pages"] for row in rows}
 

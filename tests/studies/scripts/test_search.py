@@ -47,6 +47,8 @@ def test_common_and_rare_names_mix_in_any_search(name, pages):
             assert matching_pages(index_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
             companions = Counter(one + ending for names in matches.values() for one in names - having)
             assert keyed(name, f"{item}-search", item, "pages", **search) == companions
+            selection = select(name, f"{item}-search", **search)
+            assert all(selection.rows(count) == selection.rows()[:count] for count in (1, 5, 15, 40))
             examples = rows(name, f"{item}-examples", **search)
             assert len(examples) == min(100, len({frozenset(names) for names in matches.values()}))
             assert all(row["loads"] == spelled(matches[row["url"]], ending) for row in examples)
@@ -63,13 +65,31 @@ def test_every_window_of_a_search_is_part_of_its_whole_table(name, pages):
     assert (nothing.count(), nothing.rows(15)) == (0, [])
 
 
-def test_a_chart_and_a_listing_of_one_search_share_one_query(name, pages, monkeypatch):
-    queries, fetch = [], reading.fetch
-    monkeypatch.setattr(reading, "fetch", lambda index, query: queries.append(query) or fetch(index, query))
-    chart, listing = (select(name, "file-search", having="package-1.js") for _ in range(2))
+@pytest.fixture
+def queries(pages, monkeypatch):
+    asked, fetch = [], reading.fetch
+    monkeypatch.setattr(reading, "fetch", lambda index, query: asked.append(query.sql) or fetch(index, query))
+    return asked
+
+
+def test_a_chart_and_a_listing_of_one_search_share_one_query(name, queries):
+    chart, listing = (select(name, "file-search", having="package-90.js") for _ in range(2))
     assert chart.rows(15, sort="") == listing.rows(15)
-    assert listing.count() > 15
-    assert len(queries) == 1
+    assert listing.count_if_needed(15) == listing.count() > 15
+    assert sum("string_split(rare" in sql for sql in queries) == 1
+
+
+@pytest.mark.parametrize("side", ["having", "lacking"])
+def test_the_page_of_a_broad_search_counts_no_rare_name_until_its_reader_gets_to_them(name, queries, visitor, side):
+    def page(number):
+        search = {side: "package-0.js", "page": number}
+        return visitor.get(f"/d/{name}/scripts/files/", search).text
+
+    first = page(1)
+    assert not any("unnest(string_split(rare" in sql for sql in queries)
+    assert all(text in first for text in ('"count">1–15</span>', "page=2", "Drawn: the first 15."))
+    total = len(rows(name, "file-search", **{side: "package-0.js"}))
+    assert f"–{total} of {total}</span>" in page(99)
 
 
 def spelled(names, ending):
