@@ -1,13 +1,29 @@
 """What a released version stored must open whole in every later one."""
 
+import io
+import re
 import sqlite3
 import tarfile
+import zipfile
 from contextlib import closing
 from pathlib import Path
+from uuid import uuid4
 
 import pytest
+from django.contrib.auth.models import User
+from django.test import Client
 
+from studies.registry import TABLES
+from tests.support.every_page import admin_addresses, dataset_addresses
+from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, write_files
 from tests.support.installation import Installation
+from tests.support.random_crawls import random_crawl, shard_files
+
+ROOT = Path(__file__).parents[2]
+PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
+PARAMETERS = {"other": "crawl", "library": "jQuery", "host": "scripts.net"}
+NOT_STORED = {"growth-models", "forecasts", "hypotheses", "compare-language-pairs", "compare-libraries"}
+LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
 
 EXPORT_ALL = """
 from django.core.management import call_command
@@ -21,7 +37,7 @@ for name in {names!r}:
 def stored(request, tmp_path):
     with tarfile.open(request.param) as archive:
         archive.extractall(tmp_path, filter="data")
-    with Installation(tmp_path / "home") as installation:
+    with Installation(tmp_path / "home", PYTHONPATH=ROOT) as installation:
         yield installation
 
 
@@ -33,6 +49,62 @@ def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_agai
     assert stored.ok("shell", "--verbosity", "0", "--command", script) == b"".join(map(Path.read_bytes, files))
     for table in ("pages", "links"):
         assert stored.ok("export", "crawl", table) == (tmp_path / "exports" / f"crawl.2.{table}").read_bytes()
+
+
+def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored):
+    check = "from tests.project.test_stored_data import check_pages_and_extending as check; check()"
+    stored.ok("shell", "--verbosity", "0", "--command", check)
+
+
+def check_pages_and_extending():
+    """Runs on the stored home, in one process."""
+    exports = {tuple(file.name.split(".")): file.read_bytes() for file in Path("exports").iterdir()}
+    # Fits and comparisons are worked out when they are asked for, so they have no stored export.
+    had = {table for dataset, _, table in exports if dataset == "crawl"} | NOT_STORED
+    check_home_and_admin()
+    check_dataset("crawl", None, must_have=had)
+    check_dataset("paper", None, must_have={"language-pairs"})
+
+    added = random_crawl(seed=2, shards=1, pages=10)
+    ingest("crawl", write_files(Path.cwd(), shard_files(added)), "cld2", public=False)
+    old_urls = [row["url"] for row in parse_csv(exports["crawl", "2", "pages"])]
+    assert index_of("crawl").version == 3
+    assert sorted(row["url"] for row in rows("crawl", "pages")) == sorted(old_urls + [page.url for page in added])
+
+    check_home_and_admin()
+    check_dataset("crawl", None, must_have=TABLES)
+    check_dataset("crawl", 2, must_have=had)
+    check_dataset("paper", 1, must_have={"language-pairs"})
+    client = staff_client()
+    for (dataset, version, table), stored_bytes in exports.items():
+        assert body_of(client.get(f"/d/{dataset}/{table}.csv?v={version}")) == stored_bytes, (dataset, version, table)
+
+
+def staff_client():
+    """Each has an address of its own, and so its own rate limits."""
+    client = Client(SERVER_NAME="localhost", REMOTE_ADDR=f"127.1.0.{User.objects.count() + 1}")
+    client.force_login(User.objects.create(username=uuid4().hex, is_staff=True, is_superuser=True))
+    return client
+
+
+def check_home_and_admin():
+    client = staff_client()
+    for url in ("/", *admin_addresses()):
+        assert client.get(url).status_code == 200, url
+
+
+def check_dataset(name, version, must_have):
+    """Every address opens, or says what the data lacks. None of the tables in `must_have` is lacking."""
+    client, has_all = staff_client(), set(TABLES) <= set(must_have)
+    for route, table, url in dataset_addresses(name, version, PATH_PARTS, PARAMETERS):
+        answer = client.get(url, follow=True)
+        body = body_of(answer)
+        is_lacking = bool(LACKING.search(body))
+        assert answer.status_code == 200 or (answer.status_code == 404 and is_lacking), (url, answer.status_code)
+        if table in must_have or (table is None and has_all):
+            assert not is_lacking, url
+        if route == "package":
+            assert zipfile.ZipFile(io.BytesIO(body)).testzip() is None, url
 
 
 def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(tmp_path):
