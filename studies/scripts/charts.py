@@ -17,11 +17,9 @@ def _breakdown_chart(table: Table[OneLibrary], title: str) -> Chart[OneLibrary]:
 
     def draw(selection: Selection[OneLibrary]) -> Drawing:
         library = selection.parameters.library
-        rows = [
-            row
-            for row in selection.rows(MAX_BARS + 2, sort="")
-            if key.name != "language" or row["language"] not in (UNKNOWN, MIXED)
-        ]
+        no_group = (UNKNOWN, MIXED) if key.name == "language" else ()
+        skipped = selection.summarise(f"count(*) FILTER (language IN {no_group}) AS n")["n"] if no_group else 0
+        rows = [row for row in selection.rows(MAX_BARS + skipped, sort="") if row[key.name] not in no_group]
         entries = [
             Bar(
                 ("" if library else f"{row['library']}: ") + selection.readable(row, key.name),
@@ -31,8 +29,9 @@ def _breakdown_chart(table: Table[OneLibrary], title: str) -> Chart[OneLibrary]:
             )
             for row in rows[:MAX_BARS]
         ]
-        known = ", apart from unknown and mixed languages" if key.name == "language" else ""
+        known = ", apart from unknown and mixed languages" if no_group else ""
         note = f"The groups with the most pages{known}. A bar is {table.column('share').description}"
+        note = sentences(note, first_of(len(entries), selection.count() - skipped))
         return bars(f"{library or 'Libraries'} {title}", note, entries)
 
     return Chart(f"top-{table.name}", f"A library's use {title}.", table, draw, table.parameters)

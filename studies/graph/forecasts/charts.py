@@ -9,7 +9,7 @@ from studies.graph.forecasts.model_ranking import Forecast, Ranking
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting
 from studies.graph.forecasts.possible import possible_forecasts, ranked_models
 from studies.graph.scaling.basis import MeasuredStudy
-from studies.graph.scaling.charts import FILES_AXIS, mean_points
+from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
 from studies.graph.scaling.tables import SCALING
 from studies.tables.fields import choice_field
 from studies.tables.formatting import number
@@ -35,8 +35,7 @@ def _growth(selection: Selection[GrowthOptions, MeasuredStudy]) -> Drawing:
     ranking = ranked_models(measured, measure)
     points = mean_points("Measured", measured.series(measure))
     sizes = [int(point.x) for point in points]
-    is_repeated = measured.study.repeats > 1
-    note = "The mean over the repeats, with their range shaded." if is_repeated else "One sample at each size."
+    note = explain_repeats(measured)
     if options.curves == "models":
         points += _fitted_curves(ranking, sizes)
     else:

@@ -72,7 +72,8 @@ def _grows_linearly(noun: str, count_by_files: dict[int, float]) -> tuple[Verdic
     return _verdict(abs(gaps[worst]), LINEAR_TOLERANCE), (
         f"The number of {noun} goes from {_count(count_by_files[first])} at {_files(first)} to "
         f"{_count(count_by_files[worst])} at {_files(worst)}, where linear growth would give "
-        f"{_count(expected[worst])}: a gap of {abs(gaps[worst]):.1%}, with {LINEAR_TOLERANCE:.0%} allowed."
+        f"{_count(expected[worst])}: a gap of {_against(abs(gaps[worst]), LINEAR_TOLERANCE)}, "
+        f"with {LINEAR_TOLERANCE:.0%} allowed."
     )
 
 
@@ -91,7 +92,7 @@ def _components_stay(series: Sequence[Observation]) -> tuple[Verdict, str]:
         f"From {_files(first.files)} to {_files(worst.files)}, weak components go from "
         f"{_count(first.weak_components)} to {_count(worst.weak_components)} and strong components from "
         f"{_count(first.strong_components)} to {_count(worst.strong_components)}: a change of up to "
-        f"{change(worst):,.1%}, with {CONSTANT_TOLERANCE:.0%} allowed."
+        f"{_against(change(worst), CONSTANT_TOLERANCE)}, with {CONSTANT_TOLERANCE:.0%} allowed."
     )
 
 
@@ -106,8 +107,9 @@ def _community_sizes_stay(series: Sequence[Observation]) -> tuple[Verdict, str]:
     worst = max(reversed(later), key=lambda files: moved[files])
     return _verdict(moved[worst], DISTRIBUTION_TOLERANCE), (
         f"From {_files(first)} to {_files(worst)}, singletons go from {shares[first][0]:.1%} to "
-        f"{shares[worst][0]:.1%} of the communities, and {moved[worst]:.1%} of the distribution moves to "
-        f"another size class (1, 2, 3–4, 5–8 and so on), with {DISTRIBUTION_TOLERANCE:.0%} allowed."
+        f"{shares[worst][0]:.1%} of the communities, and {_against(moved[worst], DISTRIBUTION_TOLERANCE)} of the "
+        f"distribution moves to another size class (1, 2, 3–4, 5–8 and so on), "
+        f"with {DISTRIBUTION_TOLERANCE:.0%} allowed."
     )
 
 
@@ -120,6 +122,13 @@ def _size_class_shares(sizes: Distribution) -> FloatArray:
 def _verdict(deviation: float, tolerance: float) -> Verdict:
     # Rounded, so that a deviation of exactly the tolerance is allowed whatever its last bit.
     return Verdict.HOLDS if round(deviation, 12) <= tolerance else Verdict.FAILS
+
+
+def _against(deviation: float, tolerance: float) -> str:
+    """A deviation that fails must not be rounded to the one that is allowed."""
+    text = f"{deviation:,.1%}"
+    is_hidden = text == f"{tolerance:,.1%}" and _verdict(deviation, tolerance) == Verdict.FAILS
+    return f"just over {tolerance:.0%}" if is_hidden else text
 
 
 def _nothing_to_compare(noun: str, files: int) -> tuple[Verdict, str]:

@@ -21,7 +21,7 @@ from studies.graph.scaling.tables import (
 )
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field
-from studies.tables.formatting import counted, number, percent
+from studies.tables.formatting import counted, number, percent, sentences
 from studies.tables.selection import Selection
 
 _TRACED_SITES = 8
@@ -52,11 +52,17 @@ def mean_points(series: str, values: dict[int, list[float]], as_text: Callable[[
     return points
 
 
+def explain_repeats(measured: MeasuredStudy) -> str:
+    is_repeated = measured.study.repeats > 1
+    return "The mean over the repeats, with their range shaded." if is_repeated else "One sample at each size."
+
+
 def _overlap(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
     measured = selection.basis
     points = mean_points("New vertices", measured.series("new_vertex_share"), percent)
     points += mean_points("New edges", measured.series("new_edge_share"), percent)
     note = "Of what the added files hold, the share that no earlier file had. The rest is the overlap between files."
+    note = sentences(note, explain_repeats(measured))
     return lines(
         "How much each step adds that is new", note, points, FILES_AXIS, Axis("New, %"), measured.study.size_list[1:]
     )
@@ -71,6 +77,7 @@ def _bow_tie(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
                 shares[row["files"]].append(100 * row[f"bow_tie_{part}"] / row["vertices"])
         points += mean_points(label, shares, percent)
     note = "The core is the largest group of sites that can all reach each other."
+    note = sentences(note, explain_repeats(selection.basis))
     return lines("The bow-tie", note, points, FILES_AXIS, Axis("Vertices, %"), selection.basis.study.size_list)
 
 
@@ -84,16 +91,23 @@ def _pooled(rows: Iterable[Row], value: str, count: str, most_sizes: int) -> dic
     return {files: pooled[files] for files in sorted(chosen)}
 
 
+def _sizes_left_out(measured: MeasuredStudy, drawn: int) -> str:
+    sizes = len({measurement.files for measurement in measured.measurements})
+    return f"Drawn: {drawn} of {sizes} sizes." if 0 < drawn < sizes else ""
+
+
 def _degrees(selection: Selection[DegreeOptions, MeasuredStudy]) -> Drawing:
     direction = selection.parameters.direction
-    rows = selection.rows(sort="")
+    pooled = _pooled(selection.rows(sort=""), "degree", "vertices", _SIZES_COMPARED)
     points = []
-    for files, counts in _pooled(rows, "degree", "vertices", _SIZES_COMPARED).items():
+    for files, counts in pooled.items():
         for degree in (2**power for power in range(max(counts).bit_length())):
             share = 100 * sum(count for value, count in counts.items() if value >= degree) / counts.total()
-            tip = f"{counted(files, 'file')}: {share:.3g}% of vertices have {direction}-degree {degree:,} or more"
+            as_text = percent(share) if share >= 10 else f"{share:.3g}%"  # the tail needs its digits
+            tip = f"{counted(files, 'file')}: {as_text} of vertices have {direction}-degree {degree:,} or more"
             points.append(Point(counted(files, "file"), degree, share, tip))
     note = "The share of vertices with at least so many links, over all repeats. A power law would be a straight line."
+    note = sentences(note, _sizes_left_out(selection.basis, len(pooled)))
     axes = Axis(f"{direction.capitalize()}-degree", logarithmic=True), Axis("Vertices, %", logarithmic=True)
     return lines(f"The {direction}-degree distribution", note, points, *axes)
 
@@ -108,7 +122,8 @@ def _community_histogram(selection: Selection[OneStudy, MeasuredStudy]) -> Drawi
         for files, counts in pooled.items():
             share = 100 * sum(count for size, count in counts.items() if low <= size < beyond) / counts.total()
             entries.append(Bar(label, share, percent(share), series=counted(files, "file")))
-    return bars("Community sizes", "The share of communities in each size class, over all repeats.", entries)
+    note = "The share of communities in each size class, over all repeats."
+    return bars("Community sizes", sentences(note, _sizes_left_out(selection.basis, len(pooled))), entries)
 
 
 def _traces(selection: Selection[TraceOptions, MeasuredStudy]) -> Drawing:

@@ -4,9 +4,10 @@ from random import Random
 
 import pytest
 
+from ingest.reading.language_codes import language_name
 from studies.charts.counted import CountedTable
 from studies.registry import CHARTS
-from studies.scripts import findings
+from studies.scripts import charts, findings
 from studies.scripts.study import STUDY
 from studies.scripts.tables import SCRIPT_FILES, WIDGETS
 from studies.scripts.trust import describe_exposure
@@ -61,6 +62,28 @@ def test_a_bar_says_no_more_than_its_row(crawls, chart):
 
 def test_a_ranking_says_how_much_of_its_table_it_draws(demo):
     assert f"Drawn: the first 15 of {len(rows(demo, 'script-files'))}." in draw(demo, SCRIPT_FILES.chart).note
+
+
+@pytest.mark.parametrize("chart", charts.BREAKDOWNS, ids=lambda chart: chart.name)
+def test_a_breakdown_draws_its_largest_groups_and_says_how_many_it_leaves_out(known, chart, monkeypatch):
+    (crawl, name, _), random, key = known, Random(chart.name + known[1]), chart.table.columns[1]
+    for library in ("", random.choice(["jQuery", "Bootstrap", "React"])):
+        monkeypatch.setattr(charts, "MAX_BARS", most := random.choice([2, 15, 22]))
+        drawing = draw(name, chart, library=library)
+        table = [row for row in rows(name, chart.table.name, library=library) if row[key.name] not in ("und", "mul")]
+        assert drawing.title.startswith(f"{library or 'Libraries'} by ")
+        assert re.findall(r"Drawn: the first (\d+) of (\d+)", drawing.note) == (
+            [(str(most), str(len(table)))] if len(table) > most else []
+        )
+        for bar, row in zip(drawing.data["bars"], table[:most], strict=True):
+            group = language_name(row["language"]) if key.name == "language" else row[key.name] or key.blank
+            assert bar["label"] == (group if library else f"{row['library']}: {group}")
+            whole = {
+                "with the library": [page for page in crawl if row["library"] in {s[1] for s in page.scripts}],
+                "in the language": [page for page in crawl if page.language == row[key.name]],
+                "in the top-level domain": [page for page in crawl if page.domain.endswith(f".{row[key.name]}")],
+            }[re.search(r"A bar is pages over all pages (.+?)\.", drawing.note)[1]]
+            assert bar["text"] == f"{100 * row['pages'] / len(whole):.1f}% ({row['pages']})"
 
 
 def test_a_heat_map_names_its_filters_and_draws_the_rows_that_pass_them(crawls):

@@ -36,6 +36,12 @@ def test_the_tolerance_is_inclusive(vertices, verdict):
     assert verdicts(observe(1), observe(2, vertices=vertices))[0] == verdict
 
 
+@pytest.mark.parametrize(("vertices", "gap"), [(22_000, "10.0%"), (22_001, "just over 10%"), (22_020, "10.1%")])
+def test_a_gap_that_fails_never_reads_as_the_one_allowed(vertices, gap):
+    finding, *_ = judge_hypotheses([observe(1, vertices=10_000), observe(2, vertices=vertices)])
+    assert finding.sentence.endswith(f"a gap of {gap}, with 10% allowed.")
+
+
 def test_a_change_between_the_ends_counts():
     assert verdicts(observe(1), observe(2, weak=30), observe(4))[2] == Verdict.FAILS
 
