@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from typing import IO
 from urllib.parse import quote
 
@@ -18,11 +19,12 @@ from studies.tables.selection import Selection
 
 _FORMULA_START = r"^([=+\-@])"
 _CONTROL = r"[\x00-\x1f\x7f-\x9f]"
+_BEYOND_ASCII = r"[^\x00-\x9f]"  # once control characters are encoded
 
 
 def csv_chunks(selection: Selection) -> Iterator[bytes]:
     """The first chunk comes only once the query has run, so that nothing is written if it fails."""
-    return _chunks([column.name for column in selection.columns], selection.batches())
+    return _chunks([column.name for column in selection.columns], selection.index, selection.ordered_query)
 
 
 def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
@@ -32,16 +34,23 @@ def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
 
 
 def _write(names: list[str], index: Index, query: Query, file: IO[bytes]) -> None:
-    file.writelines(_chunks(names, reading.stream(index, query)))
+    file.writelines(_chunks(names, index, query))
 
 
-def _chunks(names: list[str], batches: Iterator[pa.RecordBatch]) -> Iterator[bytes]:
-    chunks = map(_rows, batches)
-    first = _lines([names]) + next(chunks, b"")
-    # Excel takes a file for UTF-8 only if it has a byte order mark, which trips up plainer readers. Hosts and
-    # URLs are kept in ASCII, so only short tables of names and sentences ever need one.
-    yield first if first.isascii() else codecs.BOM_UTF8 + first
-    yield from chunks
+def _chunks(names: list[str], index: Index, query: Query) -> Iterator[bytes]:
+    batches = reading.stream(index, query)
+    opening = list(islice(batches, 2))
+    first = b"".join([_lines([names]), *map(_rows, opening)])
+    # Excel takes a file for UTF-8 only if it has a byte order mark, which trips up plainer readers.
+    needs_mark = not first.isascii() or (len(opening) == 2 and _goes_beyond_ascii(index, query, opening[0].schema))
+    yield codecs.BOM_UTF8 + first if needs_mark else first
+    yield from map(_rows, batches)
+
+
+def _goes_beyond_ascii(index: Index, query: Query, schema: pa.Schema) -> bool:
+    tests = [f"regexp_matches(\"{one.name}\", '{_BEYOND_ASCII}')" for one in schema if pa.types.is_string(one.type)]
+    sql = f"SELECT 1 FROM ({query.sql}) WHERE {' OR '.join(tests) or 'false'} LIMIT 1"
+    return any(batch.num_rows for batch in reading.stream(index, replace(query, sql=sql)))
 
 
 def _rows(batch: pa.RecordBatch) -> bytes:
