@@ -31,4 +31,4 @@ class Search(Parameters):
     q: str = text_field("Search", "Text that the name contains, in any letter case.")
 
     def matching(self, column: str) -> Condition:
-        return Condition(f"contains(lower({column}), $q)", {"q": self.q.lower()}) if self.q else Condition()
+        return Condition(f"contains(lower({column}::VARCHAR), $q)", {"q": self.q.lower()}) if self.q else Condition()

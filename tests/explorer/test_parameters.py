@@ -3,8 +3,10 @@
 import pytest
 
 from studies.registry import CHARTS, TABLES
+from studies.tables.filters import Search
 from studies.tables.language_names import code_of, covers
-from tests.support.in_process import export, rows, select
+from studies.tables.reading import fetch
+from tests.support.in_process import export, index_of, rows, select
 from tests.support.pages import table_lines, text_of
 
 OURS = sorted(
@@ -81,3 +83,8 @@ def test_a_code_covers_its_regions_and_a_script_those_that_write_in_it():
         "zh-TW": ["zh-TW", "zh-Hant-TW"],
         "zh-Hans": ["zh-CN"],
     }
+
+
+def test_a_search_takes_a_column_of_numbers(imported):
+    found = Search(q="0").matching("pairs").applied_to("language_pairs")
+    assert sorted(row["pairs"] for row in fetch(index_of(imported), found)) == [10, 30, 60]
