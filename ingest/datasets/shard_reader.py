@@ -13,6 +13,7 @@ from ingest import storage
 from ingest.datasets.copies import recounting
 from ingest.datasets.language_model import find_model, store_model, stored_model
 from ingest.datasets.shards import file_stamp
+from ingest.datasets.unmarked_copies import lend_marks
 from ingest.errors import InputError, MustWaitError, OutOfPatienceError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
@@ -59,6 +60,7 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     shard.marks, shard.opening = archive.marks.text, archive.marks.text[:MARK_LENGTH]
     shard.pages, shard.skipped = pq.read_metadata(table).num_rows, archive.skipped
     shard.page_table_version, shard.suffix_list = PAGE_TABLE_VERSION, SUFFIX_LIST_VERSION
+    lend_marks(shard, table)
     shard.page_table = attempt.store(table, shard.dataset.pages_folder)
     _commit(attempt, shard)
 

@@ -180,3 +180,43 @@ def test_without_its_last_file_a_dataset_shows_no_figures_but_keeps_its_versions
     assert len(rows(name, "pages", v=1)) == 3
     assert [visitor.get(path).status_code for path in ("/", f"/d/{name}/")] == [200, 200]
     assert figures(ingest(name, write_files(tmp_path, {"b.gz": archive(1)}))) == (1, 2)
+
+
+def forget_marks(dataset):
+    """As format 1 stored its shards."""
+    dataset.shards.update(marks="", opening="", stamp="")
+
+
+@pytest.mark.parametrize(
+    ("old", "later", "pages"),
+    [
+        pytest.param(cut(60), [archive(100)], 100, id="cut, then whole"),
+        pytest.param(archive(100), [cut(4), cut(60)], 100, id="whole, then cuts"),
+        pytest.param(cut(4), [cut(7)], 7, id="two cuts"),
+        pytest.param(cut(7), [cut(4), archive(9)], 9, id="two cuts, then whole"),
+        pytest.param(cut(5), [archive(5)], 5, id="cut after the last page"),
+        pytest.param(archive(3) + cut(2, "c.com"), [archive(9)], 14, id="only the same start"),
+        pytest.param(archive(3), [cut(5)], 8, id="longer than the whole one"),
+        pytest.param(gzipped([response("", "http://a.com/0")]) + b"x" * 99, [archive(2)], 3, id="other links"),
+    ],
+)
+def test_a_copy_with_no_marks_is_matched_without_its_file(name, tmp_path, old, later, pages):
+    first, *others = write_files(tmp_path, {f"{number}.gz": data for number, data in enumerate([old, *later])})
+    forget_marks(dataset := read_files(name, [first]))
+    first.unlink()
+    for other in others:
+        read_files(name, [other])
+    assert measure_progress(dataset).pages == pages
+
+
+def test_a_file_with_no_marks_is_not_lost_when_it_is_cut(name, tmp_path):
+    forget_marks(read_files(name, write_files(tmp_path, {"a.gz": archive(5)})))
+    assert measure_progress(read_files(name, write_files(tmp_path, {"a.gz": cut(2)}))).pages == 5
+
+
+def test_of_two_copies_with_no_marks_the_cut_one_gives_way_when_it_is_named_again(name, tmp_path):
+    whole, part = write_files(tmp_path, {"a.gz": archive(9), "b.gz": cut(4)})
+    read_files(f"{name}cut", [part]).shards.update(dataset=(dataset := read_files(name, [whole])))
+    forget_marks(dataset)
+    assert measure_progress(dataset).pages == 13
+    assert measure_progress(read_files(name, [part])).pages == 9
