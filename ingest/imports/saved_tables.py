@@ -19,6 +19,7 @@ from ingest.imports.table_layout import (
     heading_key,
     line_error,
     names_all,
+    swaps_first_two,
     words_in,
 )
 
@@ -87,9 +88,9 @@ def _without_comments(rows: Iterator[Row], fields: Sequence[Field], is_spaced: b
             yield row
             continue
         cells = [_COMMENT_START.sub("", first), *rest]
-        words = [word for word in words_in(_COMMENT_START.sub("", " ".join(row.cells))) if word]
+        words = [word for word in words_in(_COMMENT_START.sub("", " ".join(row.cells))) if heading_key(word)]
         is_split_like_the_rows = sum(map(bool, cells)) >= len(fields) and not is_spaced
         if is_split_like_the_rows and any(heading_key(cell) in field.headings for cell in cells for field in fields):
             yield Row(row.line, cells)
-        elif len(words) == len(fields) and names_all(words, fields):
+        elif (len(words) == len(fields) and names_all(words, fields)) or swaps_first_two(words, fields):
             yield Row(row.line, words)

@@ -50,6 +50,12 @@ def names_all(cells: list[str], fields: Sequence[Field]) -> bool:
     return all(keys & field.headings for field in fields)
 
 
+def swaps_first_two(cells: list[str], fields: Sequence[Field]) -> bool:
+    """Whatever else such a line says, to pass over it would turn every row round."""
+    keys = [key for key in map(heading_key, cells) if key]
+    return len(keys) > 1 and keys[0] in fields[1].headings and keys[1] in fields[0].headings
+
+
 def find_layout(file_name: str, top: list[Row], fields: Sequence[Field]) -> Layout:
     header, start = Row(0, []), len(top)
     for index, row in enumerate(top):
@@ -59,7 +65,7 @@ def find_layout(file_name: str, top: list[Row], fields: Sequence[Field]) -> Layo
         elif is_named or _is_data(list(row.filled.values()), fields):
             start = index
             break
-        elif len(row.filled) >= len(fields):
+        elif len(row.filled) >= len(fields) or swaps_first_two(row.cells, fields):
             header = row
     data = [row for row in top[start:] if not names_all(row.cells, fields)]
     used = sorted({column for row in data for column in row.filled})
