@@ -13,6 +13,7 @@ from django.core.management import execute_from_command_line
 from django.db import DatabaseError
 
 from explorer.start_up import start_up
+from ingest import storage
 from ingest.errors import InputError, TemporaryError
 
 _NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "makemigrations", "reference"}
@@ -40,9 +41,11 @@ def main() -> None:
         sys.exit(130)
     except BrokenPipeError:  # as in `export … | head`
         os._exit(141)
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
-            raise
-        with suppress(OSError):
-            sys.stdout.close()  # or Python would try the rest again as it exits, and complain
-        sys.exit(f"The command could not write all of its result: {error.strerror}.")
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            with suppress(OSError):
+                sys.stdout.close()  # or Python would try the rest again as it exits, and complain
+            sys.exit(f"The command could not write all of its result: {error.strerror}.")
+        if storage.is_away():
+            sys.exit("The storage at ATLAS_STORAGE_URL is busy or cannot be reached. Try again later.")
+        raise

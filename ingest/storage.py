@@ -10,6 +10,8 @@ from django.conf import settings
 from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
+_BUSY = {429, 500, 502, 503, 504}
+
 
 @cache
 def _open(url: str) -> tuple[AbstractFileSystem, str]:
@@ -61,6 +63,21 @@ def names_in(folder: str) -> list[str]:
         return [PurePosixPath(path).name for path in filesystem().ls(address(folder), detail=False)]
     except FileNotFoundError:
         return []
+
+
+def is_away() -> bool:
+    """Whether S3 fails to serve anybody now. A refusal of our credentials is not that."""
+    if is_local():
+        return False
+    from botocore import exceptions  # slow to import, and most installations never need it
+
+    try:
+        names_in("models")
+    except (OSError, exceptions.BotoCoreError) as error:
+        if isinstance(answer := error.__cause__, exceptions.ClientError):
+            return answer.response["ResponseMetadata"]["HTTPStatusCode"] in _BUSY
+        return isinstance(error, exceptions.ConnectionError | exceptions.HTTPClientError)
+    return False
 
 
 def remove(name: str) -> None:

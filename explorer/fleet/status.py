@@ -6,7 +6,7 @@ from django.db import connection
 from django.db.models import Q
 
 from explorer.models import Worker
-from ingest.jobs.interruptions import FULL_DISK, describe_interruption, is_disk_full
+from ingest.jobs.interruptions import FULL_DISK, NO_STORAGE, describe_interruption, is_disk_full
 from ingest.jobs.model import State
 from ingest.models import Dataset, DirectoryPart, Server, Shard
 from ingest.models.network import Trouble
@@ -18,8 +18,8 @@ def why_waiting(dataset: Dataset | None = None) -> str:
     """What holds the work up, if anything does. Only a dataset's answer names servers."""
     if dataset and dataset.paused:
         return "Paused."
-    if _lacks_disk_space(dataset):
-        return describe_interruption(FULL_DISK)
+    if interruption := _interruption(dataset):
+        return describe_interruption(interruption)
     if not Worker.alive().exists():
         return "No worker is running, so nothing will happen until one is started."
     return " ".join(map(describe_wait, _awaited_servers(dataset))) if dataset else ""
@@ -37,10 +37,14 @@ def servers_out_of_reach(dataset: Dataset, began: datetime) -> list[Server]:
     return silent if silent and not _has_downloads(dataset, ~located_on(*silent)) else []
 
 
-def _lacks_disk_space(dataset: Dataset | None) -> bool:
+def _interruption(dataset: Dataset | None) -> str:
     if connection.vendor == "sqlite" and is_disk_full():  # then no worker can say so, or that it is alive
-        return True
-    return dataset is not None and dataset.shards.filter(state=State.QUEUED, reason=FULL_DISK).exists()
+        return FULL_DISK
+    if dataset:
+        for jobs in (dataset.shards, DirectoryPart.objects.filter(directory__waiting_datasets=dataset), dataset.builds):
+            if job := jobs.filter(state=State.QUEUED, reason__in=[FULL_DISK, NO_STORAGE]).first():
+                return job.reason
+    return ""
 
 
 def _awaited_servers(dataset: Dataset) -> list[Server]:

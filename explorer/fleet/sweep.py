@@ -50,13 +50,14 @@ def sweep() -> None:
         if lapsed.exists():
             lapsed.retry("its worker stopped answering")
     start_due_builds()
-    remove_spare_tables(Dataset.objects.all())
-    remove_superseded_builds()
     if waiting := [kind for kind in JOB_KINDS if _ready(kind).exists()]:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
             for kind in waiting:
                 _fill_window(kind, broker)
+    # Last, so that a storage which fails them keeps no job from a worker.
+    remove_spare_tables(Dataset.objects.all())
+    remove_superseded_builds()
 
 
 def _ready(kind: JobKind) -> JobQuerySet[Job]:

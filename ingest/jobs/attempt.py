@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from ingest import storage
 from ingest.errors import InputError, MustWaitError, TemporaryError
-from ingest.jobs.interruptions import despite_interruptions, interruption_behind
+from ingest.jobs.interruptions import NO_STORAGE, despite_interruptions, interruption_behind
 from ingest.jobs.model import UNCLAIMED, AnyJob, State
 
 logger = logging.getLogger(__name__)
@@ -92,6 +92,8 @@ class Attempt(Generic[AnyJob]):
         heartbeat = threading.Thread(target=self._keep_lease, daemon=True)
         heartbeat.start()
         try:
+            if storage.is_away():  # or each try would download a whole archive, only to lose its result
+                raise MustWaitError(NO_STORAGE, settings.ATLAS_COOL_DOWN_SECONDS)
             self.scratch.mkdir(parents=True)
             work(self)
             logger.info("%s: finished", self.job)
@@ -101,8 +103,9 @@ class Attempt(Generic[AnyJob]):
             self._ended.set()
             heartbeat.join()
             shutil.rmtree(self.scratch, ignore_errors=True)
-            for name in self._uncommitted_files:
-                storage.remove(name)
+            if self._uncommitted_files and not storage.is_away():
+                for name in self._uncommitted_files:
+                    storage.remove(name)
 
     def _settle(self, error: Exception) -> None:
         if isinstance(error, ClaimLostError) or self._lost.is_set():

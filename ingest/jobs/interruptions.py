@@ -1,4 +1,4 @@
-"""Faults of the installation and not of a job: a full disk, and a database that is away."""
+"""Faults of the installation and not of a job: a full disk, and a database or storage that is away."""
 
 import errno
 import os
@@ -11,12 +11,14 @@ from typing import TypeVar
 from django.conf import settings
 from django.db import InterfaceError, OperationalError, connection
 
+from ingest import storage
 from ingest.errors import InputError
 
 Result = TypeVar("Result")
 
 FULL_DISK = "waiting for free disk space"
 NO_DATABASE = "waiting for the database"
+NO_STORAGE = "waiting for the storage"
 
 _LEAST_FREE_BYTES = 2**20
 _RETRY_SECONDS = 0.5
@@ -39,8 +41,9 @@ def interruption_behind(error: Exception) -> str | None:
     # SQLite may also say "disk I/O error" or "unable to open database file".
     if any(sign in str(error) for sign in _SIGNS_OF_A_FULL_DISK) or is_disk_full():
         return FULL_DISK
-    is_away = connection.vendor == "postgresql" and isinstance(error, OperationalError | InterfaceError)
-    return NO_DATABASE if is_away else None
+    if connection.vendor == "postgresql" and isinstance(error, OperationalError | InterfaceError):
+        return NO_DATABASE
+    return NO_STORAGE if storage.is_away() else None  # asked, since DuckDB and Spark wrap its errors too
 
 
 def describe_interruption(reason: str) -> str:
