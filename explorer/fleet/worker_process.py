@@ -9,7 +9,7 @@ from explorer.start_up import start_up
 
 
 class _NoPandas:
-    """Only the analyst's d3graph needs pandas. Arrow and DuckDB import it if they can, which takes long."""
+    """Only d3graph and Spark's client need pandas. Arrow and DuckDB import it if they can, which takes long."""
 
     def find_spec(self, name: str, *_: object) -> None:
         if name == "pandas":
@@ -20,9 +20,11 @@ def work(role: str) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
     os.environ["CELERY_SKIP_CHECKS"] = "1"  # the checks would import the whole web site
     start_up()
-    from explorer.fleet.celery_app import ANALYST, JOB_KINDS, app
+    from django.conf import settings
 
-    if role != ANALYST:
+    from explorer.fleet.celery_app import INDEXER, JOB_KINDS, READER, app
+
+    if role == READER or (role == INDEXER and not settings.ATLAS_SPARK_URL):
         sys.meta_path.insert(0, _NoPandas())
     queues = [kind.queue for kind in JOB_KINDS if kind.role == role]
     # The solo pool never forks, which DuckDB does not survive, and leaves a task free to start its parser.

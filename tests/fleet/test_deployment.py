@@ -92,6 +92,7 @@ def test_the_image_does_not_run_as_root_and_every_service_has_a_health_check(ser
         "sweep",
         "redis",
         "postgres",
+        "spark",
     }
 
 

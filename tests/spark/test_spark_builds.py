@@ -106,8 +106,12 @@ def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_pat
         wait_until(lambda: has_made(dataset, 0.05))
         victim = spark.executors()[0]
         victim.suspend()  # so that it dies with a task in hand
-        # Spark's count of tasks is up to a second old.
-        wait_until(lambda: spark.active_tasks(victim) and not time.sleep(2) and spark.active_tasks(victim))
+        # A task that it had just finished is logged a moment later.
+        wait_until(
+            lambda: (
+                (held := spark.unfinished_tasks(victim)) and not time.sleep(2) and held & spark.unfinished_tasks(victim)
+            )
+        )
         victim.kill()
 
     build = reindex_on(spark, dataset, configure, kill_an_executor)

@@ -1,6 +1,7 @@
 """A real Spark Connect server on loopback, with executors in processes of their own."""
 
 import os
+import re
 import subprocess
 import sys
 from contextlib import suppress
@@ -63,9 +64,11 @@ class Spark:
                     found.append(child)
         return found
 
-    def active_tasks(self, executor):
-        number = (words := executor.cmdline())[words.index("--executor-id") + 1]
-        return sum(one["activeTasks"] for one in self.status("executors") if one["id"] == number)
+    def unfinished_tasks(self, executor):
+        """From the log, since the monitoring API's count can be stale."""
+        number, log = (words := executor.cmdline())[words.index("--executor-id") + 1], self.log.read_text()
+        started = re.findall(rf"Starting task .*\(TID (\d+)\) \([\d.]+, ?executor {number},", log)
+        return set(started) - set(re.findall(r"(?:Finished|Lost) task .*?\(TID (\d+)\)", log))
 
     def status(self, route):
         """From Spark's monitoring API."""
