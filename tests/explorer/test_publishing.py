@@ -10,6 +10,7 @@ from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
+from studies.models import Study
 from tests.support.in_process import add_files, index_of, ingest, write_files
 
 ADD = "/admin/ingest/dataset/add/"
@@ -124,5 +125,16 @@ def test_cancelling_a_study_takes_the_permission_to_change_datasets(
     client, url = staff_who_may(verb), f"/d/{name}/graph/{study.pk}/"
     assert ("Cancel the study" in client.get(url).text) == (verb == "change")
     assert client.post(f"{url}cancel").status_code == status
+    study.refresh_from_db()
+    assert study.state == state
+
+
+@pytest.mark.parametrize(("verb", "status", "state"), [("view", 400, "cancelled"), ("change", 302, "queued")])
+def test_so_does_starting_it_again(staff_who_may, name, crawl_files, verb, status, state):
+    study = request_study(index_of(ingest(name, crawl_files[:1])), {})
+    Study.objects.filter(pk=study.pk).cancel()
+    client = staff_who_may(verb)
+    assert ("Ask for it again" in client.get(f"/d/{name}/graph/{study.pk}/").text) == (verb == "change")
+    assert client.post(f"/d/{name}/graph/").status_code == status
     study.refresh_from_db()
     assert study.state == state

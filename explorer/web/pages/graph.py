@@ -44,10 +44,12 @@ def overview(visit: Visit) -> HttpResponse:
     refusal = ""
     if request.method == "POST":
         asked = {name: request.POST.get(name, "") for name in StudyRequest.form_fields()}
-        if not index.sees_private:
+        # Staff who may only view ask as visitors do.
+        asker = replace(index, sees_private=index.sees_private and may_change_studies(request))
+        if not asker.sees_private:
             rate_limits.limit(request, "study requests", _REQUESTS_PER_MINUTE)
         try:
-            return redirect("study", index.dataset.name, request_study(index, asked).pk)
+            return redirect("study", index.dataset.name, request_study(asker, asked).pk)
         except InputError as error:
             refusal = str(error)
 
