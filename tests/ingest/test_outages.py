@@ -60,7 +60,7 @@ def slow_cool_down(paths, configure):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        *((refuse(status), f"it is busy ({status})") for status in (403, 429, 503)),
+        *((refuse(status), f"it is busy ({status})") for status in (403, 429, 503, 522)),
         (refuse(500), "it reports an error (500)"),
     ],
 )

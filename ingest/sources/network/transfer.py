@@ -13,7 +13,7 @@ from ingest.sources.network import http_client
 from ingest.sources.network.answers import Answer, Question, SetbackError
 from ingest.sources.network.servers import S3, is_common_crawl
 
-_BUSY = {408, 429, 502, 503, 504}
+_BUSY = {408, 429, 502, 503, 504, *range(520, 525)}  # the last are Cloudflare's, for a server that is away
 _REFUSED_RANGE = {400, 416, 501}
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 
