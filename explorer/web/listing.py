@@ -29,14 +29,14 @@ class Heading(NamedTuple):
     order: str | None
 
 
-class Cell(NamedTuple):
+class ListingCell(NamedTuple):
     text: str
     style: str = ""
     url: str | None = None
 
 
 class Line(NamedTuple):
-    cells: list[Cell]
+    cells: list[ListingCell]
     actions: list[Link]
     doubts: list[Doubt]
 
@@ -131,13 +131,13 @@ def make_listing(
     )
 
 
-def _cell(visit: Visit, column: Column, value: Any, text: str) -> Cell:
+def _cell(visit: Visit, column: Column, value: Any, text: str) -> ListingCell:
     style = "number" if column.unit.is_numeric else column.unit.name.lower()
     if value is None:
-        return Cell(text, f"{style} absent")
+        return ListingCell(text, f"{style} absent")
     if column.unit == Unit.URL:  # a crawled page's own address, which ingestion has checked to be http(s)
-        return Cell(text, style, None if visit.index.dataset.synthetic else value)
+        return ListingCell(text, style, None if visit.index.dataset.synthetic else value)
     has_page = column.subject and (column.subject != "script-host" or site_of_name(value))
-    return Cell(
+    return ListingCell(
         text, style, subject_address(visit.index, (str(column.subject), value), visit.values) if has_page else None
     )

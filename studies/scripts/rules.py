@@ -68,10 +68,6 @@ class Rules:
     libraries: tuple[Rule, ...]
 
 
-def load_rules(extra: Path | None = None) -> Rules:
-    return _rules_in(LIBRARY_RULES.read(extra).files)
-
-
 def rules_of(lists: Lists) -> Rules:
     return _rules_in(lists[LIBRARY_RULES.name].files)
 

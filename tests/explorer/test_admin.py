@@ -125,6 +125,8 @@ def test_staff_import_the_paper_in_one_click(staff, visitor, stand_in, configure
     stand_in.files["counts.tsv"] = b"de\ten\t5\n"
     configure(ATLAS_BABEL_URL=f"{stand_in.url}/counts.tsv")
     monkeypatch.setattr(home, "BABEL", name)
+    own_datasets = Dataset.objects.filter(name=name)  # another test may have imported the paper's counts
+    monkeypatch.setattr(home, "visible_datasets", lambda _: own_datasets.all())
     assert ("Import Babel 2012" in staff.get("/").text, "Import Babel 2012" in visitor.get("/").text) == (True, False)
     assert staff.post("/import-babel").url == f"/d/{name}/languages/"
     assert keyed(work_on(Dataset.objects.get(name=name)), "language-pairs", "source target", "pairs") == {

@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 
 import pytest
@@ -25,8 +24,8 @@ def test_a_command_whose_output_fills_the_disk_ends_with_one_sentence(imported, 
 
 
 def test_export_says_when_the_disk_of_its_home_is_full(imported, small_disk):
-    for file in ("atlas.sqlite3", "secret-key"):
-        shutil.copy(settings.ATLAS_HOME / file, small_disk)
+    # In another process, since closing the database's file here would drop the locks of this one's connections.
+    subprocess.run(["cp", "atlas.sqlite3", "secret-key", small_disk], cwd=settings.ATLAS_HOME, check=True)
     fill(small_disk)
     result = Installation(small_disk).run("export", imported, "language-pairs")
     assert (result.returncode, result.stderr.count(b"\n")) == (1, 1)

@@ -14,7 +14,7 @@ from selectolax.lexbor import LexborHTMLParser
 from warcio.archiveiterator import ArchiveIterator
 
 from studies.scripts.recognition import Recogniser
-from studies.scripts.rules import load_rules
+from tests.support.rules import load_rules
 
 LABELS = Path(__file__).with_name("script_labels.csv")
 SEED = 2012

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from studies.scripts.recognition import Match, Recogniser
-from studies.scripts.rules import load_rules
+from tests.support.rules import load_rules
 
 RULES = load_rules()
 RECOGNISER = Recogniser(RULES)

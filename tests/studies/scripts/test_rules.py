@@ -4,7 +4,7 @@ import pytest
 
 from ingest.errors import InputError
 from studies.scripts.recognition import Match, Recogniser
-from studies.scripts.rules import load_rules
+from tests.support.rules import load_rules
 
 RULES = load_rules()
 RECOGNISER = Recogniser(RULES)
