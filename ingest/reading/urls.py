@@ -47,9 +47,14 @@ def _domain_of(name: str) -> str:
 @cache
 def _suffix_endings() -> tuple[frozenset[str], frozenset[str]]:
     """The suffixes of one label that have no wildcard under them, and the last two labels of all longer ones."""
-    suffixes = _split_name.tlds
+    suffixes = public_suffixes()
     longer = frozenset(".".join(suffix.split(".")[-2:]) for suffix in suffixes if "." in suffix)
     return frozenset(suffix for suffix in suffixes if "." not in suffix and f"*.{suffix}" not in longer), longer
+
+
+def public_suffixes() -> list[str]:
+    """The list's rules, with their wildcards and exceptions."""
+    return _split_name.tlds
 
 
 def site_of(url: can_ada.URL | None) -> Site | None:
