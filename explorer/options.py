@@ -46,7 +46,7 @@ OPTIONS: dict[str, forms.Field] = {
         "https://",
         "s3://",
         help_text="Common Crawl's data host, by default `https://data.commoncrawl.org`. When set to an http(s) URL, "
-        "`collinfo.json` is read from it too. Inside AWS, use `s3://commoncrawl`.",
+        "`collinfo.json` and `graphinfo.json` are read from it too. Inside AWS, use `s3://commoncrawl`.",
     ),
     "ATLAS_CC_ACCESS_KEY_ID": _text(
         help_text="An AWS key for `s3://commoncrawl` alone. With it, `AWS_ENDPOINT_URL` does not apply to that bucket."
@@ -86,6 +86,7 @@ OPTIONS: dict[str, forms.Field] = {
     "ATLAS_PLATFORM_LIST": _Path(
         help_text="A file of hosts to add to the platform list: one host or `*.domain` on each line."
     ),
+    "ATLAS_ASSET_LIST": _Path(help_text="A file of hosts to add to the asset list of web graphs, in the same form."),
     "ATLAS_READERS": _positive_count(
         help_text="Workers that read archives, on each machine. By default, one for each core."
     ),

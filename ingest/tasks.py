@@ -2,15 +2,24 @@
 
 from celery import shared_task
 
-from ingest.jobs.attempt import perform
+from ingest.jobs.attempt import Attempt, perform
 from ingest.models import DirectoryPart, Shard
 
 
 @shared_task
 def read_shard(pk: int) -> None:
-    from ingest.datasets import shard_reader
+    perform(Shard, pk, _read_by_kind)
 
-    perform(Shard, pk, shard_reader.read_shard)
+
+def _read_by_kind(attempt: Attempt[Shard]) -> None:
+    if attempt.job.dataset.is_web_graph:
+        from ingest.datasets import graph_reader
+
+        graph_reader.read_graph_part(attempt)
+    else:
+        from ingest.datasets import shard_reader
+
+        shard_reader.read_shard(attempt)
 
 
 @shared_task

@@ -31,7 +31,7 @@ os.environ |= {
 }
 django.setup()
 
-pytest_plugins = [f"tests.support.{module}" for module in ("datasets", "disks", "grouping", "services", "set_ups")]
+pytest_plugins = [f"tests.support.{module}" for module in ("services", "datasets", "disks", "grouping", "set_ups")]
 
 _names = (f"set-{number}" for number in itertools.count(1))
 

@@ -13,11 +13,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
-from explorer.admin.ingest_form import CATALOGUE, IngestForm
+from explorer.admin.graph_form import GraphForm
+from explorer.admin.ingest_form import IngestForm
+from explorer.admin.start_form import CATALOGUE
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
 from explorer.rights import NotAllowedError, check_may_write
 from ingest.commoncrawl.columnar_index import USUAL_PARTS, attach_crawl_directory, describe_cost
+from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, State
@@ -40,6 +43,8 @@ _CONTROLS: dict[str, Callable[[Dataset], None]] = {
 def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Dataset]], None]:
     def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: QuerySet[Dataset]) -> None:
         for dataset in datasets:
+            if control == "reindex" and dataset.has_shed_its_links:
+                messages.warning(request, describe_second_download(dataset))
             _CONTROLS[control](dataset)
 
     apply.__name__ = control
@@ -61,17 +66,29 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return reverse("dataset", args=[dataset.name])
 
     def get_urls(self) -> list[URLPattern]:
-        control = self.admin_site.admin_view(require_POST(self.control_view))
-        return [path("<int:pk>/control/", control, name="ingest_dataset_control"), *super().get_urls()]
+        guarded = self.admin_site.admin_view
+        return [
+            path("<int:pk>/control/", guarded(require_POST(self.control_view)), name="ingest_dataset_control"),
+            path("add-web-graph/", guarded(self.add_graph_view), name="ingest_dataset_add_graph"),
+            *super().get_urls(),
+        ]
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
+        return self._start(request, IngestForm, "Start an ingestion", "kind", ["name", "crawl", "kind", "seed"])
+
+    def add_graph_view(self, request: HttpRequest) -> HttpResponse:
+        return self._start(request, GraphForm, "Count a web graph", "release", ["name"])
+
+    def _start(
+        self, request: HttpRequest, kind: type[IngestForm | GraphForm], title: str, always_sent: str, kept: list[str]
+    ) -> HttpResponse:
         """The form asks for its estimate with GET as it is filled in, and starts the ingestion with POST."""
         if not (self.has_add_permission(request) or self.has_change_permission(request)):
             raise PermissionDenied
-        data = request.POST or (request.GET if "kind" in request.GET else None)
+        data = request.POST or (request.GET if always_sent in request.GET else None)
         extended = Dataset.objects.filter(name=request.GET.get("extend", "").replace("\0", ""))
-        form = IngestForm(data, extended.values("name", "crawl", "kind", "seed").first() or {})  # type: ignore[arg-type]
-        context: dict[str, Any] = {"form": form, "import_folder_is_empty": not form.fields["local_files"].choices}  # type: ignore[attr-defined]
+        form = kind(data, extended.values(*kept).first() or {})
+        context: dict[str, Any] = {"form": form}
         status = HTTPStatus.OK
         try:
             check_may_write(request, form.existing)
@@ -80,13 +97,13 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 log = self.log_change if form.existing else self.log_addition
                 log(request, dataset, "Started an ingestion.")
                 return redirect("admin:ingest_dataset_change", dataset.pk)
-            context["sample"] = form.sample()
+            context |= form.estimate()
         except NotAllowedError as error:
             context |= {"problem": str(error), "is_refused": True}
             status = HTTPStatus.FORBIDDEN if request.POST else status
         except InputError as error:
             context["problem"] = str(error)
-        response = self._render(request, "admin/ingest.html", "Start an ingestion", context)
+        response = self._render(request, "admin/ingest.html", title, context)
         response.status_code = status
         return response
 
@@ -111,6 +128,7 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "progress": progress,
             "build": build,
             "is_indexed": builds.filter(state=State.DONE).exists(),
+            "is_counted": build and build.number and build.revision == dataset.revision,
             "parts": parts,
             "is_busy": is_busy,
             "workers": Worker.alive().count(),
@@ -121,6 +139,7 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 *dataset.shards.filter(state=DUPLICATE).order_by("source")[:10],
             ],
             "directory_cost": describe_cost(USUAL_PARTS),
+            "second_download": describe_second_download(dataset) if dataset.has_shed_its_links else "",
             "can_change": self.has_change_permission(request),
         }
         return self._render(request, "admin/progress.html", dataset.name, context)

@@ -1,23 +1,17 @@
 """Starting an ingestion from the admin: a sample of a crawl, or files from the import folder."""
 
-from collections.abc import Callable, Mapping
-from functools import cached_property
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
 from django.conf import settings
 
-from explorer.admin.audience import Standing, describe_audience
-from ingest.commoncrawl.catalogue import Catalogue
+from explorer.admin.start_form import CATALOGUE, StartForm
 from ingest.commoncrawl.file_samples import CrawlSample, plan_sample
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
-from ingest.models.datasets import validate_name
-from ingest.models.opening import Guard
 from ingest.sources.source import Source, archives_in
-
-CATALOGUE = Catalogue(patience=5)
 
 
 def crawl_choices() -> tuple[list[tuple[str, str]], str]:
@@ -35,13 +29,7 @@ def _import_folder() -> dict[str, Source]:
     return {str(file.relative_to(folder)): Source(str(file.resolve())) for file in inside}
 
 
-class IngestForm(forms.Form):
-    name = forms.CharField(
-        validators=[validate_name],
-        help_text="Part of its URL. An existing name extends that dataset.",
-        widget=forms.TextInput({"data-eager": True}),
-    )
-    public = forms.BooleanField(required=False)
+class IngestForm(StartForm):
     crawl = forms.CharField(required=False, max_length=40)
     kind = forms.ChoiceField(
         choices=[
@@ -80,22 +68,9 @@ class IngestForm(forms.Form):
             self.fields["crawl"].help_text = "Type a crawl's id."
         self.fields["local_files"].choices = [(name, name) for name in self._local]  # type: ignore[attr-defined]
 
-    @cached_property
-    def existing(self) -> Dataset | None:
-        return Dataset.objects.filter(name=self._values.get("name", "")).first()
-
     @property
-    def standing(self) -> Standing:
-        return Standing.of(self.existing)
-
-    @property
-    def audience(self) -> str:
-        return describe_audience(self._values.get("name", ""), self.standing, self._values.get("public", False))
-
-    @property
-    def _values(self) -> Mapping[str, Any]:
-        self.is_valid()
-        return self.cleaned_data if self.is_bound else self.initial
+    def import_folder_is_empty(self) -> bool:
+        return not self._local
 
     def sample(self) -> CrawlSample | None:
         """What the fields as they stand would read, or None for local files."""
@@ -111,16 +86,10 @@ class IngestForm(forms.Form):
             CATALOGUE, values.get("name", ""), values["crawl"], files, values.get("kind"), values.get("seed")
         )
 
-    def start(self, notify: Callable[[str], object], check_rights: Guard) -> Dataset:
-        def guard(existing: Dataset | None) -> None:
-            check_rights(existing)
-            self.existing = existing
-            # What the page said when Start was pressed. It may have been about another name, or long ago.
-            if self.data.get("standing", self.standing) != self.standing:
-                raise InputError("The form had not said this yet. If it is what you want, press Start again.")
+    def estimate(self) -> dict[str, object]:
+        return {"sample": self.sample()}
 
-        values = self.cleaned_data
-        ingestion = Ingestion(values["name"], values["detector"] or None, values["public"], notify, guard)
+    def _add(self, ingestion: Ingestion) -> Dataset:
         if sample := self.sample():
             return ingestion.add_sample(sample)
-        return ingestion.add_files([self._local[name] for name in values["local_files"]])
+        return ingestion.add_files([self._local[name] for name in self.cleaned_data["local_files"]])

@@ -2,13 +2,14 @@ from __future__ import annotations
 
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from explorer.admin.jobs import ReadOnlyAdmin
 from ingest.datasets.shards import remove_shards
+from ingest.errors import InputError
 from ingest.models import Dataset, Shard
 from studies.tables.formatting import counted
 
@@ -39,7 +40,11 @@ class ShardAdmin(ReadOnlyAdmin):
             context = {"title": title, "shards": shards[:_FILES_LISTED], "more": max(0, count - _FILES_LISTED)}
             return render(request, "admin/remove_files.html", self.admin_site.each_context(request) | context)
         datasets = list(Dataset.objects.filter(pk__in=shards.values("dataset")))
-        self.message_user(request, f"Removed {counted(remove_shards(shards), 'file')}.")
+        try:
+            self.message_user(request, f"Removed {counted(remove_shards(shards), 'file')}.")
+        except InputError as error:
+            self.message_user(request, str(error), messages.ERROR)
+            return None
         for dataset in datasets:
             self.log_change(request, dataset, "Removed files.")
         return None

@@ -41,7 +41,8 @@ def json_page(selection: Selection, page: int, per_page: int, page_url: Callable
 def provenance(index: Index) -> dict[str, object] | None:
     if index.build is None:
         return None
-    return msgspec.structs.asdict(index.manifest.provenance) | {
+    stated: dict[str, object] = msgspec.to_builtins(index.manifest.provenance)
+    return stated | {
         "pages": index.facts.get("pages"),
         "provisional": index.build.provisional,
     }

@@ -4,10 +4,11 @@ from collections.abc import Callable
 
 from explorer.fleet.coordinator import coordinating
 from explorer.fleet.spare_tables import remove_spare_tables
-from explorer.management.watching import wait_for_index
+from explorer.management.watching import wait_for_directory, wait_for_index, wait_for_shards
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
+from ingest.models.shards import UNREAD
 from studies.index.chosen_lists import list_versions
 from studies.index.schedule import current_build
 
@@ -22,6 +23,8 @@ def finish_indexing(dataset: Dataset, wait_first: Callable[[Dataset], None] = la
         dataset.revise()
     with coordinating(on_demand=True):
         wait_first(dataset)
+        if dataset.is_web_graph:
+            _wait_for_graph(dataset)
         summary = wait_for_index(dataset)
     remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))
     if list_versions(dataset) != asked:
@@ -29,6 +32,17 @@ def finish_indexing(dataset: Dataset, wait_first: Callable[[Dataset], None] = la
             f"{summary} But someone has since asked for {dataset} with other rules or lists. To have yours, reindex it."
         )
     return summary
+
+
+def _wait_for_graph(dataset: Dataset) -> None:
+    """The directory is first, since its arrival can have the links downloaded again."""
+    dataset.refresh_from_db()
+    if dataset.next_directory:
+        wait_for_directory(dataset.next_directory, dataset)
+    wait_for_shards(dataset)
+    if faults := explain_files(dataset, list(UNREAD)):
+        advice = f"`crawl-atlas ingest {dataset} --webgraph latest` tries those files again."
+        raise InputError("\n".join([*faults, f"{dataset} is not counted while a part is missing. {advice}"]))
 
 
 def explain_files(dataset: Dataset, states: list[str]) -> list[str]:

@@ -91,7 +91,8 @@ def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads:
 def wait_for_shards(dataset: Dataset) -> None:
     def read() -> Reading:
         progress = measure_progress(dataset)
-        detail = f"{progress.total - progress.active:,}/{progress.total:,} files, {progress.pages:,} pages, "
+        detail = f"{progress.total - progress.active:,}/{progress.total:,} files, "
+        detail += "" if dataset.is_web_graph else f"{progress.pages:,} pages, "
         detail += filesizeformat(progress.bytes_read) + (f", {progress.time_left} left" if progress.time_left else "")
         return Reading(progress.completed, progress.total, detail, not progress.active)
 

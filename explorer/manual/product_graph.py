@@ -11,7 +11,8 @@ HEADING = "## The graph of products"
 def product_graph() -> str:
     introduction = (
         "`make docs` writes this section from the code. Builds store the products that are drawn as cylinders, and "
-        "those with double sides are Python functions. A dotted arrow leads to a stand-in, for imported pairs."
+        "those with double sides are Python functions. A dotted arrow leads to a stand-in, for imported pairs or a "
+        "web graph."
     )
     studies = dict.fromkeys(product.name.partition(".")[0] for product in definitions().products)
     return "\n\n".join([HEADING, introduction, *(f"### `{name}`\n\n{_diagram(name)}" for name in studies)]) + "\n"

@@ -36,6 +36,9 @@ def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -
     match kind:
         case "language" | "pair":
             return address(index, kind, *identity, values=own_values(values, PairFilters))
+        case "suffixes":
+            ends = {"focus": identity[0]} if len(identity) == 1 else {"source": identity[0], "target": identity[1]}
+            return address(index, kind, values=own_values(values, PairFilters) | ends)
         case "domain":
             return address(index, "domain", *identity)
         case "library":

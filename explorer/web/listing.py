@@ -9,6 +9,8 @@ from explorer.exports.arguments import whole_number
 from explorer.web.addresses import address, subject_address
 from explorer.web.visits import Visit
 from ingest.reading.urls import site_of_name
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.tables.declaration import Column, Row, Unit
 from studies.tables.formatting import sentences
 from studies.tables.presentation import Doubt
@@ -137,7 +139,10 @@ def _cell(visit: Visit, column: Column, value: Any, text: str) -> ListingCell:
         return ListingCell(text, f"{style} absent")
     if column.unit == Unit.URL:  # a crawled page's own address, which ingestion has checked to be http(s)
         return ListingCell(text, style, None if visit.index.dataset.synthetic else value)
-    has_page = column.subject and (column.subject != "script-host" or site_of_name(value))
-    return ListingCell(
-        text, style, subject_address(visit.index, (str(column.subject), value), visit.values) if has_page else None
-    )
+    if not column.subject or not _has_page(visit.index, column.subject, value):
+        return ListingCell(text, style)
+    return ListingCell(text, style, subject_address(visit.index, (column.subject, value), visit.values))
+
+
+def _has_page(index: Index, subject: str, value: str) -> bool:
+    return bool(site_of_name(value)) if subject == "script-host" else subject != "domain" or index.has(Need.PAGES)

@@ -14,20 +14,23 @@ from explorer.web.figure import Figure, make_figure
 from explorer.web.listing import Link, Listing, make_listing
 from explorer.web.visits import View, Visit
 from studies.charts.declaration import AnyChart
-from studies.crawl.description import describe_source
+from studies.crawl.description import describe_source, graph_shortfall
 from studies.index.errors import NotInDataError, NotInVersionError
+from studies.index.manifest import Need
 from studies.tables.declaration import AnyTable, B, P, Row, Table
 from studies.tables.parameters import ParameterForm, Parameters
 from studies.tables.selection import Selection
 
 PAGING = ("sort", "page")  # what a page with a paged listing takes
 
+# Each route, with its tab's label and what the data needs to have that tab.
 _SECTIONS = {
-    "dataset": "Overview",
-    "languages": "Languages",
-    "graph": "Graph",
-    "scripts": "JavaScript",
-    "compare": "Compare",
+    "dataset": ("Overview", None),
+    "languages": ("Languages", None),
+    "suffixes": ("Suffixes", Need.LINKS),
+    "graph": ("Graph", Need.PAGES),
+    "scripts": ("JavaScript", Need.PAGES),
+    "compare": ("Compare", None),
 }
 
 
@@ -104,7 +107,12 @@ class PageBuilder:
             "dataset": index.dataset,
             "ignored": self.visit.ignored,
             "source": describe_source(index) if index.build else "",
-            "tabs": [(label, address(index, route), route == self.section) for route, label in _SECTIONS.items()],
+            "shortfall": graph_shortfall(index) if index.build else "",
+            "tabs": [
+                (label, address(index, route), route == self.section)
+                for route, (label, need) in _SECTIONS.items()
+                if index.has(need)
+            ],
             "pin": f"?v={index.version}" if index.pinned else "",
             "preview": next((value for value in context.values() if isinstance(value, Figure)), None),
         }
@@ -112,7 +120,7 @@ class PageBuilder:
 
 
 def explaining_absence(view: View) -> View:
-    """A study that this data cannot answer keeps its place on the site, and says why it is empty."""
+    """A study that this data cannot answer has no tab, but its address still says why."""
 
     @wraps(view)
     def explained(visit: Visit, **arguments: Any) -> HttpResponseBase:

@@ -1,4 +1,4 @@
-"""Common Crawl's lists: which crawls there are, and which files each one has."""
+"""Common Crawl's lists: which crawls and web graphs there are, and which files each one has."""
 
 import gzip
 import hashlib
@@ -20,6 +20,7 @@ from ingest.sources.source import Source
 Entry = TypeVar("Entry")
 
 _CRAWL_ID = re.compile(r"CC-MAIN-\d{4}(-\d\d|-\d{4})?")
+_RELEASE_ID = re.compile(r"[a-z0-9-]{1,60}")
 _CRAWL_LIST_LIFE = timedelta(days=1)
 _CRAWL_LIST_PATIENCE = 30  # seconds; an older list or a crawl's id does as well
 _MAX_LISTING_BYTES = 2**25
@@ -28,6 +29,23 @@ _MAX_LISTING_BYTES = 2**25
 class Crawl(msgspec.Struct):
     id: str
     name: str
+
+
+class _Size(msgspec.Struct):
+    nodes: int | None = None
+    arcs: int | None = None
+
+
+class _Sizes(msgspec.Struct):
+    host: _Size = msgspec.field(default_factory=_Size)
+
+
+class Release(msgspec.Struct):
+    """A web graph, which joins the links of several crawls."""
+
+    id: str
+    crawls: list[str]
+    stats: _Sizes = msgspec.field(default_factory=_Sizes)
 
 
 @dataclass(frozen=True)
@@ -59,6 +77,28 @@ class Catalogue:
             else:
                 message = f"Crawl not found: the server has no list of {kind} files for {crawl}."
             raise InputError(message) from None
+
+    def releases(self) -> list[Release]:
+        """Newest first."""
+        url = settings.ATLAS_CRAWL_LIST_URL.replace("collinfo.json", "graphinfo.json")
+        try:
+            return self._listing(Source(url), _parse_releases, _CRAWL_LIST_LIFE)
+        except InputError as error:
+            raise InputError(f"The list of web graphs is not available. Are you offline? {error}") from None
+
+    def release(self, text: str) -> Release:
+        releases, wanted = self.releases(), text.strip().lower()
+        if found := next((one for one in releases if wanted in ("latest", one.id)), None):
+            return found
+        newest = ", ".join(one.id for one in releases[:5])
+        raise InputError(f"Web graph not found: {text[:80]}. Give 'latest' or a release. The newest are {newest}.")
+
+    def graph_paths(self, release: str, kind: str) -> list[str]:
+        listing = f"projects/hyperlinkgraph/{release}/host/{release}-host-{kind}.paths.gz"
+        try:
+            return self._listing(Source.in_common_crawl(listing), _parse_paths)
+        except MissingFileError:
+            raise InputError(f"The server has no list of the {kind} of {release}: {listing} is missing.") from None
 
     def _listing(
         self, source: Source, parse: Callable[[bytes], list[Entry]], life: timedelta | None = None
@@ -92,6 +132,14 @@ def _parse_crawls(body: bytes) -> list[Crawl]:
         return [crawl for crawl in msgspec.json.decode(body, type=list[Crawl]) if _CRAWL_ID.fullmatch(crawl.id)]
     except ValueError:
         return []
+
+
+def _parse_releases(body: bytes) -> list[Release]:
+    try:
+        releases = msgspec.json.decode(body, type=list[Release], strict=False)
+    except ValueError:
+        return []
+    return [one for one in releases if _RELEASE_ID.fullmatch(one.id) and one.crawls]
 
 
 def _parse_paths(body: bytes) -> list[str]:

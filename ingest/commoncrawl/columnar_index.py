@@ -17,8 +17,8 @@ from ingest.sources.network.patience import JobPatience
 from ingest.sources.source import Source
 
 USUAL_PARTS = 300
+FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-39"
 
-_FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-39"
 _BYTES_PER_PART = 2**30 / USUAL_PARTS  # of its two columns
 _REQUESTS_PER_PART = 11  # its footer, and two columns of five row groups; older files have more groups
 
@@ -29,11 +29,17 @@ def describe_cost(parts: int) -> str:
         f"two columns of {parts:,} index file{pluralize(parts)}, "
         f"about {filesizeformat(parts * _BYTES_PER_PART)} in {requests:,} requests or more"
     )
-    if not (settings.ATLAS_CC_URL.startswith("http") and settings.ATLAS_REQUEST_INTERVAL):
+    if not (seconds := least_seconds(parts)):
         return cost
-    minutes = max(1, round(requests * settings.ATLAS_REQUEST_INTERVAL / 60))
+    minutes = max(1, round(seconds / 60))
     pace = f"one request every {settings.ATLAS_REQUEST_INTERVAL:g} s"
     return f"{cost}. At {pace}, allow at least {minutes:,} minute{pluralize(minutes)}"
+
+
+def least_seconds(parts: int) -> float:
+    """What the pause between requests alone makes them take."""
+    is_paced = settings.ATLAS_CC_URL.startswith("http")
+    return parts * _REQUESTS_PER_PART * settings.ATLAS_REQUEST_INTERVAL if is_paced else 0
 
 
 def attach_crawl_directory(
@@ -41,13 +47,7 @@ def attach_crawl_directory(
 ) -> Directory:
     """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet."""
     dataset.check_has_hosts()
-    crawl = catalogue.crawl_id(crawl)
-    if crawl < _FIRST_CRAWL_WITH_LANGUAGES:
-        raise InputError(f"The index of {crawl} has no languages. They start with {_FIRST_CRAWL_WITH_LANGUAGES}.")
-    listed = catalogue.paths(crawl, "cc-index-table")
-    locations = [Source.in_common_crawl(path).location for path in listed if _is_file_of_pages(path)]
-    if not locations:
-        raise InputError(f"The index of {crawl} lists no files of pages.")
+    locations = part_locations(catalogue, crawl := catalogue.crawl_id(crawl))
     with transaction.atomic():
         directories = Directory.objects.select_for_update()
         directory, created = directories.get_or_create(crawl=crawl, defaults={"source": crawl})
@@ -64,6 +64,15 @@ def attach_crawl_directory(
             notify(f"The directory of {crawl} was read before, so nothing is downloaded.")
             dataset.use_directory(directory)
     return directory
+
+
+def part_locations(catalogue: Catalogue, crawl: str) -> list[str]:
+    if crawl < FIRST_CRAWL_WITH_LANGUAGES:
+        raise InputError(f"The index of {crawl} has no languages. They start with {FIRST_CRAWL_WITH_LANGUAGES}.")
+    listed = catalogue.paths(crawl, "cc-index-table")
+    if not (locations := [Source.in_common_crawl(path).location for path in listed if _is_file_of_pages(path)]):
+        raise InputError(f"The index of {crawl} lists no files of pages.")
+    return locations
 
 
 def _is_file_of_pages(path: str) -> bool:

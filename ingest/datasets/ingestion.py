@@ -4,10 +4,14 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
+import msgspec
 from django.conf import settings
 from django.db import transaction
 
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.file_samples import CrawlSample
+from ingest.commoncrawl.web_graphs import GraphPlan
 from ingest.datasets.language_model import find_model, store_model
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError
@@ -33,8 +37,24 @@ class Ingestion:
         sources = [Source.in_common_crawl(path) for path in sample.paths]
         return self._add(sources, sample.kind, crawl=sample.crawl, seed=sample.seed, crawl_files=sample.crawl_files)
 
+    def add_graph(self, plan: GraphPlan, catalogue: Catalogue) -> Dataset:
+        with transaction.atomic():
+            dataset = open_dataset(self.name, Dataset.Kind.GRAPH, self.public, self.guard)
+            if (dataset.release or {}).get("id") not in (None, plan.release.id):  # someone was quicker
+                raise InputError(f"{self.name} holds another web graph.")
+            dataset.update(release=msgspec.to_builtins(plan.release))
+            queue_sources(dataset, map(Source.in_common_crawl, plan.paths), _unsaid)
+            if plan.directory_crawl:
+                attach_crawl_directory(dataset, catalogue, plan.directory_crawl, _unsaid)
+            dataset.resume()
+        return dataset
+
     def _add(self, sources: Iterable[Source], kind: str | None, synthetic: bool = False, **origin: object) -> Dataset:
         existing = Dataset.objects.filter(name=self.name).first()
+        if existing and existing.is_web_graph:
+            raise InputError(
+                f"{self.name} holds a web graph, and takes no other files. `--webgraph latest` resumes it."
+            )
         if existing and existing.kind == Dataset.Kind.PAIRS:
             existing.check_kind(kind or Dataset.Kind.FULL)
         if existing and existing.synthetic != synthetic:
@@ -63,6 +83,10 @@ class Ingestion:
                     raise InputError(f"The language model is not available: {error}") from None
                 self.notify(f"{error} {self.name} will use the CLD2 detector instead of fastText.")
         return {"detector": Dataset.Detector.CLD2}
+
+
+def _unsaid(_: str) -> None:
+    """A graph's plan has said it already."""
 
 
 def _common_kind(sources: Iterable[Source]) -> str | None:

@@ -43,7 +43,7 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     attempt.report(pages=0, bytes_read=0)
     try:
         with closing(source.chunks(JobPatience(attempt.pause))) as chunks:
-            counted_chunks = _counting_bytes(chunks, source, digest.update, attempt)
+            counted_chunks = counting_bytes(chunks, source, attempt, digest.update)
             archive = Archive(counted_chunks)
             pages = archive.pages(_reader_for(shard, archive.kind))
             write_page_table(_counting_pages(pages, attempt), table)
@@ -123,8 +123,8 @@ def _reader(detector: str, model_path: str) -> PageReader:
     return PageReader(detector, model_path)
 
 
-def _counting_bytes(
-    chunks: Iterable[bytes], source: Source, tally: Callable[[bytes], None], attempt: Attempt[Shard]
+def counting_bytes(
+    chunks: Iterable[bytes], source: Source, attempt: Attempt[Shard], tally: Callable[[bytes], object] = len
 ) -> Iterator[bytes]:
     total = 0
     for chunk in chunks:

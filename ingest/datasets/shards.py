@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 
 from ingest.datasets.copies import recounting
+from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ, UNREAD
@@ -61,7 +62,8 @@ def read_again(shards: Iterable[Shard]) -> None:
 
 
 def outdated_shards(dataset: Dataset) -> QuerySet[Shard]:
-    return dataset.shards.filter(state__in=FINISHED, page_table_version__lt=PAGE_TABLE_VERSION)
+    of_pages = dataset.shards.none() if dataset.is_web_graph else dataset.shards
+    return of_pages.filter(state__in=FINISHED, page_table_version__lt=PAGE_TABLE_VERSION)
 
 
 def reread(dataset: Dataset) -> int:
@@ -76,6 +78,8 @@ def reread(dataset: Dataset) -> int:
 
 def remove_shards(shards: QuerySet[Shard]) -> int:
     """The next index leaves them out, unless a copy remains. Numbered versions keep their figures."""
+    if part := shards.filter(dataset__kind=Dataset.Kind.GRAPH).first():
+        raise InputError(f"Nothing was removed. {part.dataset} is a web graph, which counts whole or not at all.")
     removed = 0
     for dataset_id in set(shards.values_list("dataset", flat=True)):
         with recounting(dataset_id, Q()):

@@ -22,6 +22,7 @@ class Dataset(FolderOwner):
         FULL = "warc", "full pages (WARC, ARC)"
         WAT = "wat", "WAT extracts"
         PAIRS = "pairs", "imported language pairs"
+        GRAPH = "graph", "a web graph"
 
     class Detector(models.TextChoices):
         FASTTEXT = "fasttext", "fastText"
@@ -39,6 +40,7 @@ class Dataset(FolderOwner):
     crawl = models.CharField(max_length=40, blank=True)
     seed = models.BigIntegerField(null=True)
     crawl_files = models.PositiveIntegerField(null=True)
+    release = models.JSONField(null=True)  # a web graph's entry in Common Crawl's list
     directory = models.ForeignKey("Directory", models.PROTECT, null=True, blank=True, related_name="datasets")
     # A directory that is still being read. The one in use stays until this one is complete.
     next_directory = models.ForeignKey(
@@ -63,6 +65,15 @@ class Dataset(FolderOwner):
     def pages_folder(self) -> str:
         return f"{self.folder}/pages"
 
+    @property
+    def is_web_graph(self) -> bool:
+        return self.kind == self.Kind.GRAPH
+
+    @property
+    def has_shed_its_links(self) -> bool:
+        """A web graph takes tens of gigabytes, so it is deleted once it is counted."""
+        return self.is_web_graph and self.shards.filter(state=State.DONE, page_table="").exists()
+
     def update(self, **fields: object) -> None:
         """Write these fields alone: `save` would undo what workers changed meanwhile."""
         Dataset.objects.filter(pk=self.pk).update(**fields)
@@ -71,6 +82,13 @@ class Dataset(FolderOwner):
     def revise(self, **fields: object) -> None:
         """Record that the index is out of date."""
         self.update(revision=F("revision") + 1, **fields)
+        if self.is_web_graph:
+            self.shards.filter(state=State.DONE, page_table="").restart()
+
+    def shed_links(self) -> None:
+        """Unless it was revised since this instance was read: then the next count needs them."""
+        if Dataset.objects.filter(pk=self.pk, revision=self.revision).update(may_have_spare_tables=True):
+            self.shards.update(page_table="")
 
     def request_index(self) -> None:
         """Say that the next index is this process's to set up. That revises the dataset only if it changes a thing."""
@@ -115,7 +133,7 @@ class Dataset(FolderOwner):
         """Stop waiting for the directory that is being read or, if there is none, drop the one in use."""
         if self.next_directory:
             self.wait_for(None)
-        elif self.directory:
+        elif self.directory and not self.is_web_graph:  # which has no other source of languages
             self.revise(directory=None)
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:

@@ -18,7 +18,7 @@ class BrokenGzipError(Exception):
 
 
 def unzipped(chunks: Iterable[bytes]) -> io.BufferedReader:
-    return io.BufferedReader(_ChunkStream(_plain_chunks(iter(chunks))), buffer_size=2**16)
+    return io.BufferedReader(ChunkStream(_plain_chunks(iter(chunks))), buffer_size=2**16)
 
 
 def _plain_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
@@ -59,7 +59,7 @@ def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
         raise BrokenGzipError(f"the file is cut at byte {position}, inside gzip data")
 
 
-class _ChunkStream(io.RawIOBase):
+class ChunkStream(io.RawIOBase):
     """Gives at most one chunk a read, so an error surfaces only after all that came before it."""
 
     def __init__(self, chunks: Iterator[bytes]) -> None:

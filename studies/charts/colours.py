@@ -1,6 +1,7 @@
 """Colours from Paul Tol's schemes for colour-blind readers. Labels, never colour alone, identify things."""
 
 import zlib
+from collections.abc import Sequence
 
 # The darkest and palest of the schemes are left out, so that all of these show on both themes.
 PALETTE = [
@@ -17,3 +18,14 @@ def language_colour(code: str) -> str:
     """The same in every chart and dataset."""
     position = _LARGEST.index(code) if code in _LARGEST else zlib.crc32(code.encode())
     return PALETTE[position % len(PALETTE)]
+
+
+def ring_colours(codes: Sequence[str]) -> dict[str, str]:
+    """For codes around a circle. Each has its usual colour, unless its neighbour has taken that."""
+    colours: list[str] = []
+    for position, code in enumerate(codes):
+        taken = colours[-1:] + (colours[:1] if position == len(codes) - 1 else [])
+        usual = language_colour(code)
+        spare = min((one for one in PALETTE if one not in taken), key=colours.count)
+        colours.append(spare if usual in taken else usual)
+    return dict(zip(codes, colours, strict=True))

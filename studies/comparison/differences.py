@@ -11,14 +11,18 @@ _SIZE_RATIO_WORTH_SAYING = 1.25  # both sizes are always stated, in the descript
 
 def differences(first: Index, second: Index) -> list[str]:
     found = [*_of_sources(first.manifest.provenance, second.manifest.provenance), *_of_directories(first, second)]
-    if first.has(Need.PAGES) and second.has(Need.PAGES):  # no rule or list touches imported pairs
+    if first.has(Need.PAGES) and second.has(Need.PAGES):
         found += _of_pages(first, second)
+    if first.has(Need.LINKS) and second.has(Need.LINKS):  # no list touches imported pairs
+        found += _of_hosts(first.manifest.provenance, second.manifest.provenance)
     return found
 
 
 def _of_sources(one: Provenance, two: Provenance) -> Iterator[str]:
     if one.kind != two.kind:
         yield f"The formats differ: {Dataset.Kind(one.kind).label} and {Dataset.Kind(two.kind).label}."
+    if (one.kind == Dataset.Kind.GRAPH) != (two.kind == Dataset.Kind.GRAPH):
+        yield "A web graph has links of every kind, such as images and scripts, where pages give hyperlinks only."
     if one.source != two.source:
         yield f"The sources differ: {one.source} and {two.source}."
     elif one.seed != two.seed:
@@ -45,10 +49,15 @@ def _of_pages(first: Index, second: Index) -> Iterator[str]:
         yield f"The sample sizes differ: {sizes[0]:,} and {sizes[1]:,} pages."
     if one.library_rules != two.library_rules:
         yield "They were indexed with different library rules, so one may not know a library that it lacks."
+    versions = [" and ".join(map(str, index.manifest.page_table_versions)) for index in (first, second)]
+    if versions[0] != versions[1]:
+        yield f"Their page tables are of different versions: {versions[0]}, against {versions[1]}."
+
+
+def _of_hosts(one: Provenance, two: Provenance) -> Iterator[str]:
     if one.platform_list != two.platform_list:
         yield "They were indexed with different platform lists, so a host may count as multilingual in only one."
     if one.suffix_list != two.suffix_list:
         yield "They were read with different public suffix lists, so a host may belong to another domain in each."
-    versions = [" and ".join(map(str, index.manifest.page_table_versions)) for index in (first, second)]
-    if versions[0] != versions[1]:
-        yield f"Their page tables are of different versions: {versions[0]}, against {versions[1]}."
+    if one.asset_list and two.asset_list and one.asset_list != two.asset_list:
+        yield "They were indexed with different asset lists, so a host may be set aside in only one."

@@ -23,10 +23,10 @@ _SCHEMA = pa.schema(
 
 _THIN_IMPORTED_SOURCES = f"SELECT source FROM ({_WITHOUT_REGIONS}) GROUP BY source HAVING sum(pairs) < {THIN_DOMAINS}"
 # A language's linking domains are counted in the evidence, which holds the top hosts of each of its pairs.
-_THIN_CRAWLED_SOURCES = f"""
+_THIN_COUNTED_SOURCES = f"""
     WITH evidence AS (
         SELECT source, count(DISTINCT domain) AS domains
-        FROM pair_hosts JOIN hosts USING (host) WHERE side = 'linking' GROUP BY source
+        FROM {{hosts_with_domains}} WHERE side = 'linking' GROUP BY source
     )
     SELECT source FROM language_pairs pair JOIN evidence USING (source) GROUP BY source
     HAVING greatest(max(pair.domains), max(evidence.domains)) < {THIN_DOMAINS}
@@ -58,5 +58,7 @@ def compared_pairs(ours: Index, theirs: Index) -> Query:
 
 def _thin_sources(index: Index) -> list[str]:
     """The languages whose pairs are thin even when taken together. They are the denominator of a zero."""
-    query = Query(_THIN_CRAWLED_SOURCES if index.has(Need.PAGES) else _THIN_IMPORTED_SOURCES)
+    hosts = "pair_hosts JOIN hosts USING (host)" if index.has(Need.PAGES) else "pair_hosts"  # a web graph's has them
+    counted = _THIN_COUNTED_SOURCES.format(hosts_with_domains=hosts)
+    query = Query(counted if index.has(Need.LINKS) else _THIN_IMPORTED_SOURCES)
     return sorted(row["source"] for row in fetch_once(index, query))  # it reads every host

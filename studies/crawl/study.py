@@ -8,6 +8,8 @@ from studies.index.manifest import Need, Provenance
 
 def _answers(provenance: Provenance, _: Mapping[str, int]) -> Iterator[Need]:
     if provenance.kind != Dataset.Kind.PAIRS:
+        yield Need.LINKS
+    if provenance.kind in (Dataset.Kind.FULL, Dataset.Kind.WAT):
         yield Need.PAGES
     if provenance.kind == Dataset.Kind.FULL:
         yield Need.MARKUP

@@ -13,7 +13,7 @@ from studies.tables.parameters import Parameters
 
 def _shards(basis: Basis, _: Parameters) -> Query:
     index = basis.index
-    if index.pinned and index.has(Need.PAGES):
+    if index.pinned and index.has(Need.LINKS):
         index.require_products(["shards"])
         return Query("FROM shards")
     return Query("FROM shard_rows", frames={"shard_rows": shard_frame(shard_entries(index.dataset))})

@@ -13,12 +13,16 @@ from studies.models import ChosenLists
 
 def choose_lists(dataset: Dataset, lists: Sequence[ExtensibleList]) -> dict[str, ListContents]:
     """Store this process's lists. Call it with the dataset locked, so that no build sees half of a request."""
-    chosen = {one.name: one.read(getattr(settings, one.setting)) for one in lists}
+    chosen = {one.name: one.read(getattr(settings, one.setting)) for one in lists_for(dataset, lists)}
     before = list_versions(dataset) or _last_built_with(dataset)
     ChosenLists.objects.update_or_create(dataset=dataset, defaults={"contents": msgspec.to_builtins(chosen)})
     if before and any(before.get(name) != contents.version for name, contents in chosen.items()):
         dataset.revise()
     return chosen
+
+
+def lists_for(dataset: Dataset, lists: Sequence[ExtensibleList]) -> list[ExtensibleList]:
+    return [one for one in lists if (one.for_web_graphs if dataset.is_web_graph else one.for_pages)]
 
 
 def chosen_lists(dataset: Dataset) -> dict[str, ListContents]:

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import msgspec
 from django.db import transaction
 
+from ingest.commoncrawl.catalogue import Release
+from ingest.commoncrawl.web_graphs import holds_edges
 from ingest.jobs.model import FINISHED
 from ingest.models import Dataset
-from studies.index.chosen_lists import choose_lists, chosen_lists
+from studies.index.chosen_lists import choose_lists, chosen_lists, lists_for
 from studies.index.lists import ExtensibleList, Lists
 from studies.index.manifest import Provenance
-from studies.index.recipe import PageTable, Recipe, ShardEntry
+from studies.index.recipe import PageTable, Recipe, ShardEntry, WebGraph
 from studies.index.schedule import is_settled
+
+_RECORDED = "Common Crawl's CLD2"
 
 
 class Gathered(NamedTuple):
@@ -25,16 +30,21 @@ def gather_recipe(dataset_id: int, lists: Sequence[ExtensibleList]) -> Gathered:
         # A shard that finishes must wait for this lock, so the revision matches the rows read.
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)
         contents = chosen_lists(dataset)
-        if any(one.name not in contents for one in lists):  # the build was asked for before an upgrade
+        if any(
+            one.name not in contents for one in lists_for(dataset, lists)
+        ):  # the build was asked for before an upgrade
             contents = choose_lists(dataset, lists)
         shards, directory = shard_entries(dataset), dataset.directory
         recipe = Recipe(
-            provenance=_provenance(dataset, shards, contents),
+            provenance=_graph_provenance(dataset, contents)
+            if dataset.is_web_graph
+            else _provenance(dataset, shards, contents),
             shards=shards,
             imported_pairs=dataset.pairs_file,
             directory_key=directory.crawl or str(directory.key) if directory else None,
             directory_files=[part.file for part in directory.parts.order_by("pk")] if directory else [],
             lists=contents,
+            web_graph=_web_graph(dataset) if dataset.is_web_graph else None,
         )
         return Gathered(dataset, recipe, not is_settled(dataset))
 
@@ -49,16 +59,43 @@ def shard_entries(dataset: Dataset) -> list[ShardEntry]:
             row.state,
             row.reason,
             PageTable(row.page_table, row.page_table_version, row.suffix_list, row.pages, row.skipped or {})
-            if row.state in FINISHED
+            if row.state in FINISHED and not dataset.is_web_graph
             else None,
         )
         for row in rows
     ]
 
 
+def _web_graph(dataset: Dataset) -> WebGraph:
+    graph = WebGraph([], [])
+    for source, table in sorted(dataset.shards.values_list("source", "page_table")):
+        (graph.edge_tables if holds_edges(source) else graph.vertex_tables).append(table)
+    return graph
+
+
+def _graph_provenance(dataset: Dataset, lists: Lists) -> Provenance:
+    release, directory = msgspec.convert(dataset.release, Release), dataset.directory
+    return Provenance(
+        kind=dataset.kind,
+        source=f"Common Crawl's web graph {release.id} (links of every kind, from {', '.join(release.crawls)})",
+        crawl=None,
+        seed=None,
+        files=dataset.shards.count(),
+        detector=_RECORDED if directory and directory.crawl else None,
+        model_sha256=None,
+        directory=str(directory) if directory else None,
+        suffix_list=", ".join(sorted(set(dataset.shards.values_list("suffix_list", flat=True)))),
+        platform_list=lists["platform_list"].version,
+        library_rules="",
+        synthetic=False,
+        asset_list=lists["asset_list"].version,
+        stated_edges=release.stats.host.arcs,
+    )
+
+
 def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Provenance:
     reads_text = dataset.kind not in (Dataset.Kind.WAT, Dataset.Kind.PAIRS)
-    recorded = "Common Crawl's CLD2" if dataset.kind == Dataset.Kind.WAT else None
+    recorded = _RECORDED if dataset.kind == Dataset.Kind.WAT else None
     tables = [shard.page_table for shard in shards if shard.page_table]
     return Provenance(
         kind=dataset.kind or Dataset.Kind.FULL,
@@ -71,7 +108,8 @@ def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Pro
         directory=str(dataset.directory) if dataset.directory else None,
         suffix_list=", ".join(sorted({table.suffix_list for table in tables})) or None,
         synthetic=dataset.synthetic,
-        **{name: contents.version for name, contents in lists.items()},
+        platform_list=lists["platform_list"].version,
+        library_rules=lists["library_rules"].version,
     )
 
 

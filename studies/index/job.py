@@ -21,6 +21,7 @@ from studies.index.lost_inputs import WAITING, are_inputs_stored
 from studies.index.manifest import FORMAT_VERSION, Manifest
 from studies.index.plan import Plan, make_plan
 from studies.index.recipe import RECIPE_FILE, Recipe
+from studies.index.schedule import has_input
 from studies.index.shared_scratch import shared_scratch
 from studies.index.stored import StoredProducts
 from studies.models import Build, BuildCounter
@@ -29,7 +30,10 @@ from studies.models import Build, BuildCounter
 def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id, definitions.lists)
     attempt.commit(revision=dataset.revision, shard_count=len(recipe.page_tables), provisional=provisional, made=0)
-    if not (recipe.imported_pairs or recipe.page_tables):
+    if recipe.web_graph and not has_input(dataset):  # it changed after this build was queued
+        attempt.row.cancel()
+        return
+    if not (recipe.imported_pairs or recipe.page_tables or recipe.web_graph):
         raise InputError(f"{dataset} has no finished files to index.")
     if not are_inputs_stored(dataset, recipe, has_waited=attempt.job.reason == WAITING):
         attempt.row.postpone(WAITING, settings.ATLAS_COOL_DOWN_SECONDS)
@@ -39,7 +43,7 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     folder = attempt.reserve(f"{dataset.folder}/builds", "index")
     (local := attempt.scratch / "index").mkdir()
     (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
-    if url := settings.ATLAS_SPARK_URL:
+    if (url := settings.ATLAS_SPARK_URL) and not recipe.web_graph:
         built = _on_spark(url, attempt, recipe, plan, folder)
     else:
         built = _on_duckdb(attempt, recipe, plan, local)
@@ -51,10 +55,13 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     with attempt.finishing(folder=folder, manifest=msgspec.to_builtins(manifest)):
         if not provisional:
             Build.objects.filter(pk=attempt.job.pk).update(number=_next_number(dataset))
+        if recipe.web_graph:
+            dataset.shed_links()
 
 
 def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
-    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
+    memory_mb = settings.ATLAS_MEMORY_MB // (4 if recipe.web_graph else 1)  # its arrays come on top
+    with connections.connect(memory_mb, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
         engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, lambda made: attempt.report(made=made))
         return engine.run(local)

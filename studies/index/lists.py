@@ -28,6 +28,8 @@ class ExtensibleList:
     bundled: Path
     setting: str  # names the operator's file
     version: Callable[[tuple[TextFile, ...]], str]  # also refuses a bad file
+    for_pages: bool = True
+    for_web_graphs: bool = False
 
     def read(self, extra: Path | None = None) -> ListContents:
         files = tuple(_read_text(path) for path in (self.bundled, extra) if path)

@@ -16,6 +16,8 @@ def are_inputs_stored(dataset: Dataset, recipe: Recipe, has_waited: bool) -> boo
         raise InputError(f"The pairs of {dataset} are missing from storage. Import them again.")
     if storage.missing(recipe.directory_files):
         raise InputError(f"The directory of {dataset} is missing from storage. Restore it, or remove the directory.")
+    if graph := recipe.web_graph:
+        _check_graph(dataset, storage.missing([*graph.vertex_tables, *graph.edge_tables]))
     if not (lost := set(storage.missing([table.file for table in recipe.page_tables]))):
         return True
     shards = [shard for shard in dataset.shards.filter(state__in=FINISHED).defer("marks") if shard.page_table in lost]
@@ -30,3 +32,10 @@ def are_inputs_stored(dataset: Dataset, recipe: Recipe, has_waited: bool) -> boo
             + ". Restore it, or remove the file from the dataset."
         )
     return False
+
+
+def _check_graph(dataset: Dataset, lost: list[str]) -> None:
+    if lost:
+        dataset.shards.filter(page_table__in=lost).update(page_table="")
+        dataset.revise()  # which queues them, and then another build
+        raise InputError(f"Parts of {dataset} are missing from storage, and are being downloaded again.")

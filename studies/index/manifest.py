@@ -12,6 +12,7 @@ class Need(StrEnum):
     """Something that a table or column needs from the data. The value names it for the reader."""
 
     PAGES = "pages"
+    LINKS = "links between hosts"
     LANGUAGES = "languages"
     TEXT = "page languages"
     MARKUP = "inline scripts and integrity attributes"
@@ -26,7 +27,7 @@ class PageFact(NamedTuple):
         return self.name
 
 
-class Provenance(msgspec.Struct):
+class Provenance(msgspec.Struct, omit_defaults=True):
     """The recipe in brief, as exports state it."""
 
     kind: str
@@ -41,6 +42,9 @@ class Provenance(msgspec.Struct):
     platform_list: str
     library_rules: str
     synthetic: bool
+    # Only a web graph has these, so the exports of other builds keep their bytes.
+    asset_list: str | None = None
+    stated_edges: int | None = None  # by its publisher
 
 
 class StoredProduct(msgspec.Struct):

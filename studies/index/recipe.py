@@ -13,7 +13,14 @@ PAGE_TABLES = "recipe.page_tables"  # with `shard`, and `page`, which numbers pa
 SHARDS = "recipe.shards"
 DIRECTORY = "recipe.directory"
 IMPORTED_PAIRS = "recipe.imported_pairs"
-RELATIONS = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, IMPORTED_PAIRS})
+# A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
+GRAPH_VERTICES = "recipe.graph_vertices"
+GRAPH_EDGES = "recipe.graph_edges"
+
+OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY})
+OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
+OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
+RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_A_WEB_GRAPH
 
 
 class PageTable(msgspec.Struct):
@@ -31,6 +38,11 @@ class ShardEntry(msgspec.Struct):
     page_table: PageTable | None  # if its pages count
 
 
+class WebGraph(msgspec.Struct):
+    vertex_tables: list[str]
+    edge_tables: list[str]
+
+
 class Recipe(msgspec.Struct):
     provenance: Provenance
     shards: list[ShardEntry]  # in the order of their names
@@ -38,6 +50,7 @@ class Recipe(msgspec.Struct):
     directory_key: str | None
     directory_files: list[str]
     lists: dict[str, ListContents]
+    web_graph: WebGraph | None = None
 
     @property
     def page_tables(self) -> list[PageTable]:
@@ -46,7 +59,7 @@ class Recipe(msgspec.Struct):
 
     @property
     def relations(self) -> frozenset[str]:
-        return frozenset({IMPORTED_PAIRS}) if self.imported_pairs else RELATIONS - {IMPORTED_PAIRS}
+        return OF_A_WEB_GRAPH if self.web_graph else OF_AN_IMPORT if self.imported_pairs else OF_PAGES
 
 
 def shard_frame(shards: list[ShardEntry]) -> pa.Table:

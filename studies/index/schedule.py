@@ -20,6 +20,9 @@ def is_settled(dataset: Dataset) -> bool:
 
 
 def has_input(dataset: Dataset) -> bool:
+    if dataset.is_web_graph:  # with a part missing, it would pass for the whole web
+        has_languages = dataset.directory_id is not None and dataset.next_directory_id is None
+        return has_languages and not dataset.shards.exclude(state=State.DONE).exists()
     return bool(dataset.pairs_file) or dataset.shards.filter(state__in=FINISHED).exists()
 
 
@@ -49,7 +52,7 @@ def _is_worth_a_preview(dataset: Dataset) -> bool:
     """The shards have doubled, and not so quickly that the real build is moments away."""
     finished = dataset.shards.filter(state__in=FINISHED)
     latest = dataset.builds.order_by("pk").last()
-    if latest and latest.revision == dataset.revision:
+    if dataset.is_web_graph or (latest and latest.revision == dataset.revision):
         return False
     indexed = latest.shard_count if latest else 0
     return finished.count() >= max(1, 2 * indexed) and (

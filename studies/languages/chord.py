@@ -5,6 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+REST = "*"  # the code of the arc for all that has no ribbon of its own, which comes last
+
 _RADIUS = 100
 _ARROW_BASE = 91
 _ARROW_TIP = 97.5  # short of the ring, so that the gap too shows which end receives
@@ -39,7 +41,7 @@ def lay_out(flows: Sequence[Flow]) -> Chord:
     for flow in flows:
         totals.update({flow.source: flow.weight})
         totals.update({flow.target: flow.weight})
-    order = sorted(totals, key=lambda code: (-totals[code], code))
+    order = sorted(totals, key=lambda code: (code == REST, -totals[code], code))
     if not order:
         return Chord({}, [], _LABEL_ANGLE)
     # The gap keeps the labels of the smallest languages apart.

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_
+from typing import ClassVar
 
 from django import forms
 
@@ -11,7 +12,7 @@ from ingest.reading.language_codes import language_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.basis import Basis
-from studies.tables.declaration import Query
+from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition
 from studies.tables.formatting import counted, listed, percent
@@ -25,10 +26,10 @@ COUNTED_AS = {"pair_share": "host pair", "domain_share": "linking domain"}
 
 
 def coverage_caveat(index: Index) -> str:
-    if not index.has(Need.PAGES):
+    if not index.has(Need.LINKS):
         return "Coverage: not in this data. The counts were imported, so the pages behind them cannot be checked."
     if not (links := index.facts["host_links"]):
-        return "Coverage: the sample has no links between domains."
+        return f"Coverage: the {'sample' if index.has(Need.PAGES) else 'graph'} has no links between domains."
     known, mixed = (percent(100 * index.facts[fact] / links) for fact in ("links_to_known", "links_to_mixed"))
     return f"Coverage: {known} of host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
 
@@ -37,14 +38,8 @@ def coverage_caveats(basis: Basis) -> list[str]:
     return [coverage_caveat(basis.index)]
 
 
-def covered(index: Index, asked: Sequence[str]) -> list[str]:
-    """The dataset's codes that any of these languages stands for."""
-    codes = [row["language"] for row in fetch_once(index, Query("SELECT language FROM languages ORDER BY ALL"))]
-    return [code for code in codes if any(covers(language, code) for language in asked)]
-
-
 def _refuse_without_domains(index: Index) -> None:
-    if not index.has(Need.PAGES):
+    if not index.has(Need.LINKS):
         raise forms.ValidationError("Domains are not in this data, which has counts of pairs only.")
 
 
@@ -61,7 +56,33 @@ def _check_min_domains(index: Index, least: int) -> int:
 
 
 @dataclass(frozen=True)
-class Ends(Parameters):
+class OfPairs(Parameters):
+    """What the pairs are pairs of: languages, unless a subclass says otherwise."""
+
+    noun: ClassVar[str] = "language"
+    nouns: ClassVar[str] = "languages"
+    product: ClassVar[str] = "language_pairs"
+    linked_sites: ClassVar[str] = "sites of known language"  # whose links are a share's denominator
+    linked_hosts: ClassVar[str] = "two hosts of known language"
+
+    def name_of(self, code: str) -> str:
+        return language_name(code)
+
+    def short_name_of(self, code: str) -> str:
+        language, _, region = code.partition("-")
+        return f"{language_name(language)} ({region})" if region else language_name(code)
+
+    def subject_of(self, *codes: str) -> Subject:
+        return ("language" if len(codes) == 1 else "pair", *codes)
+
+    def covered(self, index: Index, asked: Sequence[str]) -> list[str]:
+        """The dataset's codes that any of these stands for."""
+        codes = [row["language"] for row in fetch_once(index, Query("SELECT language FROM languages ORDER BY ALL"))]
+        return [code for code in codes if any(covers(language, code) for language in asked)]
+
+
+@dataclass(frozen=True)
+class Ends(OfPairs):
     source: str = language_field("From", "Only pairs from this language.")
     target: str = language_field("To", "Only pairs to this language.")
 
@@ -71,13 +92,13 @@ class Ends(Parameters):
 
     def end_conditions(self, index: Index) -> dict[str, Condition]:
         return {
-            end: Condition(f"list_contains(${end}::VARCHAR[], {end})", {end: covered(index, [code])})
+            end: Condition(f"list_contains(${end}::VARCHAR[], {end})", {end: self.covered(index, [code])})
             for end, code in self.ends().items()
         }
 
 
 @dataclass(frozen=True)
-class PairFilters(Parameters):
+class PairFilters(OfPairs):
     measure: str = choice_field(
         "Measure",
         "The share that min_share applies to.",
@@ -106,10 +127,10 @@ class PairFilters(Parameters):
         used = {name: Condition(f"{column} >= ${name}", {name: least}) for name, column, least in floors if least}
         if self.exclude:
             test = "NOT list_has_any([source, target], $exclude::VARCHAR[])"
-            used["exclude"] = Condition(test, {"exclude": covered(index, self.exclude)})
+            used["exclude"] = Condition(test, {"exclude": self.covered(index, self.exclude)})
         if self.focus:
             test = "list_has_any([source, target], $focus::VARCHAR[])"
-            used["focus"] = Condition(test, {"focus": covered(index, [self.focus])})
+            used["focus"] = Condition(test, {"focus": self.covered(index, [self.focus])})
         if self.same == "0":
             used["same"] = Condition("source <> target")
         return used
@@ -133,11 +154,11 @@ class PairFilters(Parameters):
         if self.min_domains:
             yield f"at least {counted(self.min_domains, 'linking domain')}"
         if self.exclude:
-            yield f"without {listed([language_name(code) for code in self.exclude])}"
+            yield f"without {listed([self.name_of(code) for code in self.exclude])}"
         if self.focus:
-            yield f"to or from {language_name(self.focus)}"
+            yield f"to or from {self.name_of(self.focus)}"
         if self.same == "0":
-            yield "between different languages"
+            yield f"between different {self.nouns}"
 
 
 @dataclass(frozen=True)
@@ -147,7 +168,7 @@ class OnePairFilters(Ends, PairFilters):
 
     def _phrases(self) -> Iterator[str]:
         if self.source:
-            yield f"from {language_name(self.source)}"
+            yield f"from {self.name_of(self.source)}"
         if self.target:
-            yield f"to {language_name(self.target)}"
+            yield f"to {self.name_of(self.target)}"
         yield from super()._phrases()

@@ -10,7 +10,7 @@ from studies.languages import paper
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS
-from studies.tables.declaration import Row
+from studies.tables.declaration import AnyTable, Row
 from studies.tables.filters import Condition
 from studies.tables.formatting import counted, listed
 from studies.tables.reading import fetch
@@ -21,26 +21,26 @@ ALL_PAIRS = {"same": "1"}
 _ENOUGH_PAIRS = 3
 
 
-def is_too_small(index: Index) -> bool:
-    return Selection(LANGUAGE_PAIRS, index, _sound_filters(index)).count() < _ENOUGH_PAIRS
+def is_too_small(index: Index, table: AnyTable = LANGUAGE_PAIRS) -> bool:
+    return Selection(table, index, _sound_filters(index)).count() < _ENOUGH_PAIRS
 
 
-def opening_filters(index: Index) -> dict[str, str]:
-    return ALL_PAIRS if is_too_small(index) else _sound_filters(index)
+def opening_filters(index: Index, table: AnyTable = LANGUAGE_PAIRS) -> dict[str, str]:
+    return ALL_PAIRS if is_too_small(index, table) else _sound_filters(index)
 
 
 def _sound_filters(index: Index) -> dict[str, str]:
-    return {"same": "0"} | ({"min_domains": str(THIN_DOMAINS)} if index.has(Need.PAGES) else {})
+    return {"same": "0"} | ({"min_domains": str(THIN_DOMAINS)} if index.has(Need.LINKS) else {})
 
 
 def headline(pairs: Selection[PairFilters]) -> str:
-    """Quotes the largest flow between languages that is not in doubt, and says where it stands among all."""
+    """Quotes the largest flow between two names that is not in doubt, and says where it stands among all."""
     count, doubts = COUNT_OF[pairs.parameters.measure], pairs.presentation.doubts
     flows = [row for row in pairs.rows(sort=f"-{count}") if row["source"] != row["target"]]
     if quoted := next((row for row in flows if not doubts(row)), None):
         finding = f"{describe_pair(pairs, quoted)} {_standing(pairs, quoted, flows)}"
     else:
-        finding = "No pair of different languages here has enough evidence to quote."
+        finding = f"No pair of different {pairs.parameters.nouns} here has enough evidence to quote."
     if suspects := [_name(row) for row in flows if paper.CHARSET_ERROR in doubts(row)]:
         verdict = "is a probable charset error" if len(suspects) == 1 else "are probable charset errors"
         finding += f" {listed(suspects)} {verdict}."
@@ -55,8 +55,8 @@ def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> s
     shown = " among the pairs shown" if pairs.parameters.hides_flows(pairs.index) else ""
     opening = f"By {COUNTED_AS[measure]}s, that {'ties for' if tied else 'is'} the"
     if not larger:
-        return f"{opening} largest flow between languages{shown}."
-    doubtful = counted(len(larger), "thin flow" if larger[0]["thin"] else "suspect flow")
+        return f"{opening} largest flow between {pairs.parameters.nouns}{shown}."
+    doubtful = counted(len(larger), "thin flow" if all(row["thin"] for row in larger) else "suspect flow")
     return f"{opening} next largest{shown} after {doubtful}."
 
 
@@ -64,13 +64,14 @@ def _name(pair: Row) -> str:
     return f"{language_name(pair['source'])} to {language_name(pair['target'])}"
 
 
-def describe_pair(pairs: Selection, row: Row) -> str:
-    source, target = language_name(row["source"]), language_name(row["target"])
+def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
+    source, target = (pairs.parameters.name_of(row[end]) for end in ("source", "target"))
     evidence = counted(row["pairs"], "host pair")
     if row["domains"] is not None:
         evidence += f" from {counted(row['domains'], 'domain')}"
     share = pairs.readable(row, "pair_share")
-    return f"Of the links from {source} sites to sites of known language, {share} go to {target} ones ({evidence})."
+    whole = f"the links from {source} sites to {pairs.parameters.linked_sites}"
+    return f"Of {whole}, {share} go to {target} ones ({evidence})."
 
 
 def why_empty(pairs: Selection[PairFilters]) -> str:
@@ -79,10 +80,10 @@ def why_empty(pairs: Selection[PairFilters]) -> str:
 
     def passes(names: list[str]) -> bool:
         combined = reduce(and_, (conditions[name] for name in names), Condition())
-        return bool(fetch(pairs.index, combined.applied_to("language_pairs")))
+        return bool(fetch(pairs.index, combined.applied_to(pairs.parameters.product)))
 
     if not passes([]):
-        return "This dataset has no link between two hosts of known language."
+        return f"This dataset has no link between {pairs.parameters.linked_hosts}."
     if not (culprits := [name for name in conditions if not passes([name])]):
         culprits = list(conditions)
         for name in conditions:

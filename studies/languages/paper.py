@@ -15,6 +15,7 @@ URL = "https://github.com/norvigaward/naward25"
 
 MATRIX_FILTERS = {"measure": "pair_share", "min_share": "2", "exclude": "en", "same": "0"}
 TABLE_FILTERS = MATRIX_FILTERS | {"min_share": "6", "min_count": "1001"}
+CHORD_OPTIONS = {"size": "share", "ribbons": "100"}  # it drew all 99 cells of its matrix
 CUT_NOTE = "Shares are cut to whole percents, as the paper prints them. CSV and JSON have them exactly."
 
 CHARSET_ERROR = Doubt("charset error?", "a probable charset error")
@@ -34,7 +35,7 @@ _DIGEST_QUERY = Query("""
 
 def is_the_papers(index: Index) -> bool:
     """By the counts themselves, whatever the dataset or its file is called. The total spares the others a query."""
-    if index.has(Need.PAGES) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != _ALL_PAIRS:
+    if index.has(Need.LINKS) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != _ALL_PAIRS:
         return False
     return index.holds(["language_pairs"]) and bool(fetch_once(index, _DIGEST_QUERY)[0]["digest"] == _DIGEST)
 

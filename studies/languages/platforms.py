@@ -1,4 +1,4 @@
-"""The platform list: hosts whose language is `mul`, whatever their sampled pages say."""
+"""The platform list and the asset list: hosts whose language is `mul`, whatever their pages say."""
 
 import hashlib
 from collections.abc import Iterable, Iterator
@@ -10,32 +10,36 @@ from ingest.reading.urls import site_of_name
 from studies.index.lists import ExtensibleList, Lists, TextFile
 
 
-class Platform(NamedTuple):
+class ListedHost(NamedTuple):
     host: str
     domain: str
     with_subdomains: bool
 
 
-def platforms_of(lists: Lists) -> list[Platform]:
-    return _platforms_in(lists[PLATFORM_LIST.name].files)
+def hosts_on(which: ExtensibleList, lists: Lists) -> list[ListedHost]:
+    return _hosts_in(lists[which.name].files)
 
 
 def _version(files: Iterable[TextFile]) -> str:
-    return hashlib.sha256(repr([tuple(entry) for entry in _platforms_in(files)]).encode()).hexdigest()[:12]
+    return hashlib.sha256(repr([tuple(entry) for entry in _hosts_in(files)]).encode()).hexdigest()[:12]
 
 
+_FOLDER = Path(__file__).parent
 PLATFORM_LIST = ExtensibleList(
-    "platform_list", Path(__file__).with_name("platforms.txt"), "ATLAS_PLATFORM_LIST", _version
+    "platform_list", _FOLDER / "platforms.txt", "ATLAS_PLATFORM_LIST", _version, for_web_graphs=True
+)
+ASSET_LIST = ExtensibleList(
+    "asset_list", _FOLDER / "assets.txt", "ATLAS_ASSET_LIST", _version, for_pages=False, for_web_graphs=True
 )
 
 
-def _platforms_in(files: Iterable[TextFile]) -> list[Platform]:
+def _hosts_in(files: Iterable[TextFile]) -> list[ListedHost]:
     return sorted({entry for file in files for entry in _parse(file)})
 
 
-def _parse(file: TextFile) -> Iterator[Platform]:
+def _parse(file: TextFile) -> Iterator[ListedHost]:
     for number, line in enumerate(file.text.splitlines(), start=1):
         if entry := line.partition("#")[0].strip():
             if "/" in entry or (site := site_of_name(entry.removeprefix("*."))) is None:
                 raise InputError(f"{file.name}, line {number}: {entry[:80]!r} is not a host or a *.domain.")
-            yield Platform(site.host, site.domain, entry.startswith("*."))
+            yield ListedHost(site.host, site.domain, entry.startswith("*."))

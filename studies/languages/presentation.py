@@ -1,6 +1,7 @@
 """How language pairs are shown: which are in doubt, and when their shares are printed as Babel 2012 printed them."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from studies.index.versions import Index
@@ -16,6 +17,15 @@ def present_pairs(basis: Basis, filters: PairFilters) -> Presentation:
     if _has_the_papers_filters(basis.index, filters):
         return Presentation(_suspicion, {"pair_share": paper.cut_percent}, paper.CUT_NOTE, [paper.CAVEAT])
     return Presentation(_suspicion, caveats=[paper.CAVEAT])
+
+
+def present_returned(basis: Basis, filters: PairFilters) -> Presentation:
+    shown = present_pairs(basis, filters)
+    return (
+        replace(shown, formats=dict.fromkeys(["pair_share", "back_share"], paper.cut_percent))
+        if shown.formats
+        else shown
+    )
 
 
 def present_languages(basis: Basis, _: PairFilters) -> Presentation:

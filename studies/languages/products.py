@@ -4,11 +4,11 @@ import pyarrow as pa
 
 from studies.index.lists import Lists
 from studies.index.products import Batches, WorkerProduct, batch_of
-from studies.languages.platforms import platforms_of
+from studies.languages.platforms import PLATFORM_LIST, hosts_on
 
 
 def _platforms(lists: Lists, _: Path) -> Batches:
-    yield batch_of(platforms_of(lists), PLATFORMS.schema)
+    yield batch_of(hosts_on(PLATFORM_LIST, lists), PLATFORMS.schema)
 
 
 PLATFORMS = WorkerProduct(

@@ -3,8 +3,9 @@ from collections.abc import Iterator, Mapping
 from ingest.models import Dataset
 from studies.declaration import StudyDeclaration
 from studies.index.manifest import Need, Provenance
-from studies.languages import charts, limits, tables
+from studies.languages import charts, limits, returned, suffixes, tables
 from studies.languages.products import PLATFORMS
+from studies.languages.web_graph.product import GRAPH_TALLIES
 
 
 def _answers(provenance: Provenance, facts: Mapping[str, int]) -> Iterator[Need]:
@@ -18,12 +19,13 @@ def _answers(provenance: Provenance, facts: Mapping[str, int]) -> Iterator[Need]
 
 STUDY = StudyDeclaration(
     "Languages",
-    tables.TABLES,
-    charts.CHARTS,
-    products=[PLATFORMS],
+    [*tables.TABLES, returned.RETURNED_PAIRS, suffixes.SUFFIX_PAIRS],
+    [*charts.CHARTS, *suffixes.CHARTS],
+    products=[PLATFORMS, GRAPH_TALLIES],
     constants={
         "thin_domains": limits.THIN_DOMAINS,
         "thin_top_target_share": limits.THIN_TOP_TARGET_SHARE,
+        "host_language_share": limits.HOST_LANGUAGE_SHARE,
         "evidence_hosts": limits.EVIDENCE_HOSTS,
     },
     answers=_answers,

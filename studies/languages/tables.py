@@ -3,7 +3,7 @@ from functools import reduce
 from operator import and_
 
 from studies.index.manifest import Need
-from studies.languages.filters import Ends, OnePairFilters, PairFilters, coverage_caveats, covered
+from studies.languages.filters import Ends, OnePairFilters, PairFilters, coverage_caveats
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
 from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
@@ -15,8 +15,8 @@ SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", s
 TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language")
 
 
-def _pairs(basis: Basis, filters: OnePairFilters) -> Query:
-    return filters.condition(basis.index).applied_to("language_pairs")
+def pairs_query(basis: Basis, filters: OnePairFilters) -> Query:
+    return filters.condition(basis.index).applied_to(filters.product)
 
 
 LANGUAGE_PAIRS = Table(
@@ -29,13 +29,18 @@ LANGUAGE_PAIRS = Table(
         Column("pairs", Unit.COUNT, "Distinct pairs of a linking and a linked host."),
         Column("source_pairs", Unit.COUNT, "All pairs from the source language to a known language."),
         Column("pair_share", Unit.PERCENT, "pairs over source_pairs."),
-        Column("domains", Unit.COUNT, "Distinct linking domains behind the pairs.", Need.PAGES),
-        Column("source_domains", Unit.COUNT, "Crawled domains with a host in the source language.", Need.PAGES),
+        Column("domains", Unit.COUNT, "Distinct linking domains behind the pairs.", Need.LINKS),
+        Column(
+            "source_domains",
+            Unit.COUNT,
+            "Domains with a host in the source language: those crawled or, in a web graph, those that link out.",
+            Need.LINKS,
+        ),
         Column(
             "domain_share",
             Unit.PERCENT,
             "domains over source_domains. It grows with the sample, so it is a lower bound.",
-            Need.PAGES,
+            Need.LINKS,
             lower_bound=True,
         ),
         Column(
@@ -44,16 +49,16 @@ LANGUAGE_PAIRS = Table(
             "pair_share over the target's share of the pairs from all other languages. Empty if that is zero.",
             blank="–",
         ),
-        Column("top_target_share", Unit.PERCENT, "The share of the pairs that go to one host.", Need.PAGES),
+        Column("top_target_share", Unit.PERCENT, "The share of the pairs that go to one host.", Need.LINKS),
         Column(
             "thin",
             Unit.FLAG,
             f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half of it goes to one host.",
-            Need.PAGES,
+            Need.LINKS,
         ),
     ],
     order="pairs DESC, source, target",
-    query=_pairs,
+    query=pairs_query,
     parameters=OnePairFilters,
     need=Need.LANGUAGES,
     reads=["language_pairs", "languages"],
@@ -72,7 +77,7 @@ def _languages(basis: Basis, filters: PairFilters) -> Query:
             (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language) AS outgoing
         FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
     """
-    return Query(sql, {**pairs.arguments, "left_out": covered(basis.index, filters.exclude)})
+    return Query(sql, {**pairs.arguments, "left_out": filters.covered(basis.index, filters.exclude)})
 
 
 LANGUAGES = Table(
@@ -82,16 +87,18 @@ LANGUAGES = Table(
     [
         Column("language", Unit.LANGUAGE, "The language. und is unknown and mul is mixed.", subject="language"),
         Column("pages", Unit.COUNT, "Pages in this language.", Need.TEXT),
-        Column("hosts", Unit.COUNT, "Hosts in this language, crawled or linked to.", Need.PAGES),
+        Column("hosts", Unit.COUNT, "Hosts in this language, crawled or linked to.", Need.LINKS),
         Column("incoming", Unit.COUNT, "Host pairs from other languages to this one."),
         Column("outgoing", Unit.COUNT, "Host pairs from this language to other ones."),
         Column(
             "coverage",
             Unit.PERCENT,
             "The share of all host pairs from this language whose linked host has a known language.",
-            Need.PAGES,
+            Need.LINKS,
             blank="–",
         ),
+        Column("mixed_share", Unit.PERCENT, "The share of those whose linked host is mul.", Need.LINKS, blank="–"),
+        Column("unknown_share", Unit.PERCENT, "The share of those whose linked host is und.", Need.LINKS, blank="–"),
     ],
     order="pages DESC, incoming DESC, language",
     query=_languages,
@@ -129,11 +136,12 @@ PAIR_HOSTS = Table(
         Column("pairs", Unit.COUNT, "The host pairs that it is part of."),
         Column("share", Unit.PERCENT, "Its share of the language pair's host pairs."),
         Column("language_source", Unit.TEXT, "Where the host's language came from: directory or sample."),
-        Column("example", Unit.URL, "A page that holds one of these links."),
+        Column("example", Unit.URL, "A page that holds one of these links.", Need.PAGES),
     ],
     order="source, target, side DESC, pairs DESC, host",
     query=_pair_hosts,
     parameters=EvidenceFilters,
+    need=Need.LINKS,
     reads=["pair_hosts", "language_pairs", "languages"],
     caveats=coverage_caveats,
 )

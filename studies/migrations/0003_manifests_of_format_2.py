@@ -19,6 +19,7 @@ def describe_builds(apps: Apps, _: object) -> None:
         is_of_a_crawl = directory is None or directory.startswith("CC-MAIN-")
         added = {
             "format": 2,
+            "answers": sorted([*manifest["answers"], "links between hosts"]) if has_pages else manifest["answers"],
             "directory_key": directory if is_of_a_crawl else f"unrecorded for build {pk}",
             "page_table_versions": [1] if has_pages else [],
             "page_facts": PAGE_FACTS if has_pages else [],

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from django import forms
 
 from ingest.reading.page import Site
-from ingest.reading.urls import site_of_typed
+from ingest.reading.urls import parse_url, public_suffixes, site_of_typed
 from studies.tables.language_names import code_of
 from studies.tables.parameters import Check, parameter, split_list
 
@@ -70,6 +71,14 @@ def language_list_field(label: str, help_text: str) -> tuple[str, ...]:
     return parameter(_LanguageListField(label=label, help_text=help_text, max_length=500), ())
 
 
+def suffix_field(label: str, help_text: str) -> str:
+    return parameter(_SuffixField(label=label, help_text=help_text, max_length=100), "")
+
+
+def suffix_list_field(label: str, help_text: str) -> tuple[str, ...]:
+    return parameter(_SuffixListField(label=label, help_text=help_text, max_length=500), ())
+
+
 def _printable(text: str) -> None:
     """Titles repeat what was typed, and an SVG cannot hold control characters."""
     if not text.isprintable():
@@ -120,6 +129,37 @@ class _LanguageListField(forms.CharField):
             words = item.split()
             codes += map(_language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
         return tuple(dict.fromkeys(codes))
+
+
+class _SuffixField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        text = super().clean(value)
+        return _top_level_domain(text) if text else ""
+
+
+class _SuffixListField(forms.CharField):
+    def clean(self, value: Any) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(map(_top_level_domain, super().clean(value).replace(",", " ").split())))
+
+
+def _top_level_domain(text: str) -> str:
+    """In any letter case, Unicode or punycode, with or without its dot."""
+    label = text.removeprefix(".")
+    if (
+        not any(mark in label for mark in "./\\?#@:")
+        and (url := parse_url(f"http://{label}/"))
+        and url.hostname in _top_level_domains()
+    ):
+        return url.hostname
+    raise forms.ValidationError(
+        f"{text[:40]!r} is not a top-level domain. Give the last part of a name, such as de or uk."
+    )
+
+
+@cache
+def _top_level_domains() -> set[str]:
+    labels = {suffix.rpartition(".")[2] for suffix in public_suffixes()}
+    return {url.hostname for label in labels if (url := parse_url(f"http://{label}/"))}
 
 
 def _language_code(text: str) -> str:

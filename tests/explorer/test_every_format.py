@@ -1,4 +1,4 @@
-"""Every declared table and chart, through every format, on an empty, a demo and an imported dataset."""
+"""Every declared table and chart, through every format, on an empty dataset, the demo, an import and a web graph."""
 
 import io
 import json
@@ -16,13 +16,14 @@ from studies.registry import CHARTS, TABLES
 from tests.support.in_process import body_of, parse_csv, rows
 
 
-@pytest.fixture(params=["empty", "demo", "imported"])
+@pytest.fixture(params=["empty", "demo", "imported", "web_graph"])
 def dataset(request):
     return request.getfixturevalue(request.param)
 
 
 def is_answerable(dataset, table):
-    return dataset != "imported" or table.need in (None, Need.LANGUAGES)
+    answered = {"imported": [Need.LANGUAGES], "web-graph": [Need.LANGUAGES, Need.LINKS]}
+    return table.need in (None, *answered.get(dataset, [table.need]))
 
 
 def query(dataset, table):

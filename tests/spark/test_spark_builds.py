@@ -9,13 +9,23 @@ from django.db import connection
 
 from ingest import storage
 from ingest.imports.directories import attach_file_directory
-from ingest.models import Dataset, Shard
+from ingest.models import Shard
 from ingest.sources.source import Source
 from studies.index.engines import spark_server
 from studies.index.plan import make_plan
-from studies.index.recipe import IMPORTED_PAIRS, RELATIONS
+from studies.index.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from studies.registry import TABLES, definitions
-from tests.support.in_process import add_files, export, index_of, ingest, run_study, stored_rows, work_on, write_files
+from tests.support.in_process import (
+    add_files,
+    export,
+    index_of,
+    ingest,
+    run_study,
+    stored_rows,
+    twin_of,
+    work_on,
+    write_files,
+)
 from tests.support.installation import Installation
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.spark import Spark
@@ -29,18 +39,6 @@ def spark(tmp_path_factory):
     server = Spark(tmp_path_factory.mktemp("spark"))
     yield server
     server.kill()
-
-
-def twin_of(source, name):
-    """Another dataset of the same page tables, indexed on DuckDB."""
-    dataset = Dataset.objects.get(name=source)
-    shards = list(dataset.shards.all())
-    kept = {field: getattr(dataset, field) for field in ("kind", "detector", "pairs_file", "pairs_source")}
-    twin = Dataset.objects.create(name=name, revision=1, **kept)
-    for shard in shards:
-        shard.pk, shard.dataset = None, twin
-    Shard.objects.bulk_create(shards)
-    return work_on(twin)
 
 
 def reindex_on(spark, dataset, configure, meanwhile=lambda: None):
@@ -78,9 +76,9 @@ def has_made(dataset, share):
     return dataset.builds.filter(state="running", made__gte=share).exists()
 
 
-def test_the_builds_below_make_every_product():
+def test_the_builds_below_make_every_product_but_those_of_a_web_graph_which_never_runs_on_spark():
     declared = definitions()
-    kinds = RELATIONS - {IMPORTED_PAIRS}, {IMPORTED_PAIRS}
+    kinds = OF_PAGES, OF_AN_IMPORT, OF_A_WEB_GRAPH
     made = [one for given in kinds for one in make_plan(declared.products, given, declared.stored, {}).products]
     assert [one.name for one in declared.products if one not in made] == []
 

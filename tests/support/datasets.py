@@ -1,13 +1,18 @@
 """Datasets that many tests read and none changes."""
 
 import pytest
+from django.test import override_settings
 
 from ingest.datasets.ingestion import Ingestion
 from ingest.imports.pairs import import_pairs
+from ingest.models import Dataset, Directory
 from ingest.sources.source import Source
 from tests.support.archives import record
 from tests.support.in_process import ingest, run_study, work_on, write_files
 from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.services import serving_common_crawl
+from tests.support.stand_in import CRAWL
+from tests.support.web_graphs import CRAWLS, ingest_graph, publish_graph, random_graph
 
 
 @pytest.fixture(scope="session")
@@ -54,6 +59,25 @@ def known(request, tmp_path_factory):
             files = write_files(tmp_path_factory.mktemp(kind), shard_files(crawl, kind))
             names[kind] = ingest(f"known-{kind}-{request.param}", files).name
     return crawl, names["warc"], names["wat"]
+
+
+@pytest.fixture(scope="session")
+def web_graph():
+    with serving_common_crawl() as (server, settings), override_settings(**settings):
+        publish_graph(server, random_graph(seed=1))
+        dataset = ingest_graph("web-graph")
+    Directory.objects.filter(crawl=CRAWL).update(crawl="CC-MAIN-2025-99")  # other tests publish their own
+    return dataset.name
+
+
+@pytest.fixture
+def own_directory(name):
+    """A crawl's directory is read once and for all, and each test publishes another."""
+    yield
+    for dataset in Dataset.objects.filter(name__startswith=name):
+        dataset.delete()
+    for directory in Directory.objects.filter(crawl__in=CRAWLS):
+        directory.delete()
 
 
 @pytest.fixture

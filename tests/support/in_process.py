@@ -56,6 +56,18 @@ def read_files(name, paths):
     return work_on(add_files(name, paths), [Shard])
 
 
+def twin_of(source, name):
+    """Another dataset of the same page tables."""
+    dataset = Dataset.objects.get(name=source)
+    shards = list(dataset.shards.all())
+    kept = {field: getattr(dataset, field) for field in ("kind", "detector", "pairs_file", "pairs_source")}
+    twin = Dataset.objects.create(name=name, revision=1, **kept)
+    for shard in shards:
+        shard.pk, shard.dataset = None, twin
+    Shard.objects.bulk_create(shards)
+    return work_on(twin)
+
+
 def index_of(name, version=None):
     return open_index(str(name), version, sees_private=True)
 

@@ -7,6 +7,7 @@ from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_directory
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
+from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
 from ingest.sources.source import Source
@@ -24,6 +25,8 @@ class Command(DatasetCommand):
         if bool(options["file"]) == bool(options["crawl"]):
             raise InputError("Give either a file or --crawl.")
         dataset = self.existing_dataset(options)
+        if dataset.has_shed_its_links:
+            self.say(describe_second_download(dataset))
         if options["crawl"]:
             directory = attach_crawl_directory(dataset, CATALOGUE, options["crawl"], self.say)
         else:

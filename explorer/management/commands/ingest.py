@@ -8,6 +8,7 @@ from explorer.management.base import CATALOGUE, DatasetCommand
 from explorer.management.indexing import explain_files, finish_indexing
 from explorer.management.watching import wait_for_shards
 from ingest.commoncrawl.file_samples import plan_sample
+from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.jobs.model import State
@@ -34,7 +35,12 @@ class Command(DatasetCommand):
         parser.add_argument(
             "sources", metavar="SOURCE", nargs="*", help="Archive files, folders, or http(s) or s3 URLs."
         )
-        parser.add_argument("--crawl", metavar="ID", help="Sample this Common Crawl crawl, or 'latest'.")
+        parser.add_argument("--webgraph", metavar="RELEASE", help="Count this web graph of Common Crawl, or 'latest'.")
+        parser.add_argument(
+            "--crawl",
+            metavar="ID",
+            help="Sample this Common Crawl crawl, or 'latest'. With --webgraph, the crawl that gives the languages.",
+        )
         parser.add_argument("--files", metavar="N", type=_file_count, help="How many files of the crawl, or 'all'.")
         parser.add_argument(
             "--kind", choices=["wat", "warc"], help="wat (the default) is smaller; warc has whole pages."
@@ -46,6 +52,9 @@ class Command(DatasetCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         ingestion = Ingestion(options["name"], options["detector"], options["public"], self.stderr.write)
         faults: list[str] = []
+        if options["webgraph"] is not None:
+            self.say(finish_indexing(self._add_graph(ingestion, options)))
+            return
         dataset = (
             self._add_sample(ingestion, options) if options["crawl"] else self._add_files(ingestion, options, faults)
         )
@@ -54,6 +63,13 @@ class Command(DatasetCommand):
             self.stderr.write(line)
         if faults := faults + explain_files(dataset, [State.DAMAGED, *UNREAD]):
             raise InputError("\n".join(faults))
+
+    def _add_graph(self, ingestion: Ingestion, options: dict[str, Any]) -> Dataset:
+        if options["sources"] or any(options[name] is not None for name in ("files", "kind", "seed", "detector")):
+            raise InputError("A web graph is read whole, so --webgraph takes only --crawl and --public.")
+        plan = plan_graph(CATALOGUE, ingestion.name, options["webgraph"], options["crawl"])
+        self.say("\n".join(plan.in_words()))
+        return ingestion.add_graph(plan, CATALOGUE)
 
     def _add_sample(self, ingestion: Ingestion, options: dict[str, Any]) -> Dataset:
         if options["sources"] or options["files"] is None:
@@ -78,5 +94,7 @@ class Command(DatasetCommand):
             except InputError as error:
                 faults.append(str(error))
         if not sources and (faults or not Dataset.objects.filter(name=ingestion.name).exists()):
-            raise InputError("\n".join(faults) or "Name some files, folders or URLs, or give --crawl and --files.")
+            raise InputError(
+                "\n".join(faults) or "Name some files, folders or URLs, or give --crawl and --files, or --webgraph."
+            )
         return ingestion.add_files(sources)

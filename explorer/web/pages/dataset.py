@@ -16,6 +16,7 @@ from studies.index.schedule import is_awaiting_index
 from studies.index.versions import Index
 from studies.languages import findings as language_findings
 from studies.languages.charts import CHORD
+from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.registry import CHARTS, STUDIES, TABLES
 from studies.scripts import findings as script_findings
@@ -28,11 +29,12 @@ def overview(visit: Visit) -> HttpResponse:
     index = visit.index
     page = PageBuilder(visit, "dataset")
     progress = None if index.pinned else measure_progress(index.dataset)
+    columns = ["source", "state", "reason"] if index.dataset.is_web_graph else []
     context: dict[str, object] = {
         "progress": progress,
         "latest_build": None if index.pinned else index.dataset.builds.order_by("pk").last(),
         "is_awaiting_index": not index.pinned and is_awaiting_index(index.dataset),
-        "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS),
+        "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, only=columns),
     }
     if index.build:
         context |= {
@@ -48,6 +50,9 @@ def overview(visit: Visit) -> HttpResponse:
         context["chord"] = page.figure(CHORD, **filters)
     elif index.has(Need.LANGUAGES):
         context["language_finding"] = "Languages are not in this version."
+    if SUFFIX_PAIRS.is_in(index):
+        filters = language_findings.opening_filters(index, SUFFIX_PAIRS)
+        context["suffix_finding"] = language_findings.headline(page.select(SUFFIX_PAIRS, **filters))
     if index.has(Need.PAGES):
         context["script_finding"] = script_findings.headline(index)
     return page.render("dataset/overview.html", index.dataset.name, **context)

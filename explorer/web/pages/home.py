@@ -40,7 +40,9 @@ def home(request: HttpRequest) -> HttpResponse:
     if shown := _showcase(readable):
         # The paper's table has thousands of tiny pairs, and opens best as the paper showed it.
         values = (
-            paper.MATRIX_FILTERS | {"size": "share"} if paper.is_the_papers(shown) else findings.opening_filters(shown)
+            paper.MATRIX_FILTERS | paper.CHORD_OPTIONS
+            if paper.is_the_papers(shown)
+            else findings.opening_filters(shown)
         )
         page = PageBuilder(Visit(request, shown, values), "languages")
         figure = page.figure(CHORD)

@@ -15,16 +15,19 @@ from studies.index.versions import Index
 from studies.languages import charts, findings, paper
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
+from studies.languages.pair_charts import ChordOptions
+from studies.languages.returned import RETURNED_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.tables.declaration import Row
 from studies.tables.language_names import code_of, covers
 from studies.tables.selection import Selection
 
+_SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]
 _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
 
 
 def study(visit: Visit) -> HttpResponse:
-    visit, index = visit.taking(charts.ChordOptions, *PAGING), visit.index
+    visit, index = visit.taking(ChordOptions, *PAGING), visit.index
     index.require(Need.LANGUAGES)
     if not own_values(visit.values, PairFilters):
         others = {name: value for name, value in {**visit.values, **visit.ignored}.items() if value}
@@ -39,24 +42,26 @@ def study(visit: Visit) -> HttpResponse:
         finding=findings.headline(pairs) if pairs.count() else findings.why_empty(pairs),
         too_small=findings.is_too_small(index),
         paper=paper if paper.is_the_papers(index) else None,
-        filters=_filters(page, *ends, "size", "direction"),
+        filters=_filters(page, *ends, "size", "direction", "ribbons"),
         presets=[Link(name, address(index, "languages", values=values)) for name, values in _presets(index).items()],
         pairs=page.listing(
             LANGUAGE_PAIRS,
             20,
             paged=True,
-            only=["source", "target", "pairs", measure, *(["domains"] if index.has(Need.PAGES) else ["lift"])],
+            only=["source", "target", "pairs", measure, *(["domains"] if index.has(Need.LINKS) else ["lift"])],
         ),
         matrix=page.figure(charts.MATRIX),
         balance=page.figure(charts.BALANCE),
-        languages=page.listing(LANGUAGES, 15, note="From and To do not apply here." if ends else ""),
+        languages=page.listing(
+            LANGUAGES, 15, only=_SIZE_COLUMNS, note="From and To do not apply here." if ends else ""
+        ),
     )
 
 
 def _presets(index: Index) -> dict[str, dict[str, str]]:
     papers = {
-        "The paper's matrix": paper.MATRIX_FILTERS | {"size": "share"},
-        "The paper's table": paper.TABLE_FILTERS | {"size": "share"},
+        "The paper's matrix": paper.MATRIX_FILTERS | paper.CHORD_OPTIONS,
+        "The paper's table": paper.TABLE_FILTERS | paper.CHORD_OPTIONS,
     }
     others = {"All pairs": findings.ALL_PAIRS, "Reset": findings.opening_filters(index)}
     return papers | others if paper.is_the_papers(index) else others
@@ -70,7 +75,7 @@ def language(visit: Visit, code: str) -> HttpResponse:
     left_out = {"incoming": 0, "outgoing": 0}
     is_one_code = [row["language"] for row in sizes] == [code]  # with regions, a row must say which it is about
     outgoing, incoming = ([end] if is_one_code else ["source", "target"] for end in ("target", "source"))
-    shown = ["pairs", "pair_share", "domains", "lift"]
+    shown, both_ways = ["pairs", "pair_share", "domains", "lift"], ["pairs", "pair_share", "back_share"]
     return page.render(
         "languages/language.html",
         language_name(code),
@@ -84,6 +89,12 @@ def language(visit: Visit, code: str) -> HttpResponse:
         outgoing=page.listing(LANGUAGE_PAIRS, 15, only=[*outgoing, *shown], title="Outgoing", source=code),
         incoming_chart=page.figure(charts.PARTNERS, target=code),
         incoming=page.listing(LANGUAGE_PAIRS, 15, only=[*incoming, *shown], title="Incoming", target=code),
+        returned=page.listing(
+            RETURNED_PAIRS, only=[*outgoing, *both_ways], title="Returned", source=code, returned="1"
+        ),
+        one_way=page.listing(
+            RETURNED_PAIRS, only=["source", "target", *both_ways], title="One way", involving=code, returned="0"
+        ),
         focus_url=address(index, "languages", values=visit.values | {"focus": code}),
     )
 
@@ -119,9 +130,9 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
 
 
 def _filters(page: PageBuilder, *more: str) -> Filters:
-    of_domains = ["min_domains", "measure"] if page.visit.index.has(Need.PAGES) else []
+    of_domains = ["min_domains", "measure"] if page.visit.index.has(Need.LINKS) else []
     names = ["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more]
-    return page.filters(charts.ChordOptions, only=names)
+    return page.filters(ChordOptions, only=names)
 
 
 def _find_language(index: Index, text: str) -> tuple[str, list[Row]]:

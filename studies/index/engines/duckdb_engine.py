@@ -23,6 +23,7 @@ from studies.index.recipe import Recipe
 GROUP_PAGES = 500_000  # about what the default memory holds
 _MAX_GROUPS = 256  # past this, groups grow and spill to disk
 
+_STREAMING_SHARE = 0.85  # of the time, where one product streams a web graph
 _STORED_FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1"
 
 
@@ -30,17 +31,20 @@ class DuckDbEngine:
     def __init__(
         self, connection: Connection, recipe: Recipe, plan: Plan, scratch: Path, report: Callable[[float], None]
     ) -> None:
-        """`report` takes the share of the products that are made, and raises if the build is to stop."""
+        """`report` takes the share of the work that is done, and raises if the build is to stop."""
         self._connection, self._recipe, self._plan, self._scratch = connection, recipe, plan, scratch
         self._report, self._made = report, 0.0
         self._groups = min(1 + sum(table.pages for table in recipe.page_tables) // GROUP_PAGES, _MAX_GROUPS)
         self._rows: dict[str, Rows] = {}
+        self._streamed = self._to_stream = 0
 
     def run(self, folder: Path) -> Built:
         plan, built = self._plan, Built()
         for schema in {name.partition(".")[0] for product in plan.products for name in product.reads}:
             self._connection.execute(f"CREATE SCHEMA {schema}")
         self._rows = recipe_rows(self._connection, self._recipe, self._scratch, self._groups, self._advance)
+        for rows in (rows for rows in self._rows.values() if rows.blocks):
+            self._to_stream += self._connection.sql(f"SELECT count(*) FROM ({rows.whole})").fetchall()[0][0]
         left = list(plan.products)
         for products in passes(plan.products) if self._groups > 1 else ([product] for product in plan.products):
             left = [product for product in left if product not in products]
@@ -116,13 +120,24 @@ class DuckDbEngine:
             return product.make(self._recipe.lists, *map(batches, inputs.values()))
         assert isinstance(product, WorkerProduct)
         orders = {one.name: one.order for one in self._plan.products}
-        ordered = (f"{rows} ORDER BY {orders[name]}" if orders.get(name) else rows for name, rows in inputs.items())
-        return product.make(self._recipe.lists, self._scratch, *map(batches, ordered))
+
+        def in_order(name: str) -> Batches:
+            if blocks := self._rows[name].blocks:
+                return self._streaming(blocks())
+            return batches(f"{inputs[name]} ORDER BY {orders[name]}" if orders.get(name) else inputs[name])
+
+        return product.make(self._recipe.lists, self._scratch, *map(in_order, inputs))
 
     def _batches(self, connection: Connection, query: str) -> Iterator[pa.RecordBatch]:
         for batch in connection.sql(query).to_arrow_reader(BATCH_ROWS):
             self._advance()
             yield batch
+
+    def _streaming(self, blocks: Batches) -> Iterator[pa.RecordBatch]:
+        for block in blocks:
+            self._streamed += len(block)
+            self._advance()
+            yield block
 
     def _with_plain_types(self, query: str, constants: dict[str, int]) -> str:
         """DuckDB's sum of integers has 128 bits, which it would write as a float."""
@@ -147,4 +162,7 @@ class DuckDbEngine:
 
     def _advance(self, products: float = 0) -> None:
         self._made += products
-        self._report(self._made / len(self._plan.products))
+        share = self._made / len(self._plan.products)
+        if self._to_stream:
+            share += _STREAMING_SHARE * (self._streamed / self._to_stream - share)
+        self._report(share)

@@ -1,6 +1,7 @@
 """The relations of a recipe, as DuckDB reads them."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,8 +11,20 @@ import pyarrow.parquet as pq
 from ingest import storage
 from ingest.imports.host_languages import DIRECTORY_SCHEMA
 from ingest.reading.page_table import SCHEMA as PAGE_SCHEMA
+from ingest.reading.sorted_runs import KEY, blocks_by_least
 from studies.index.connections import Connection, literal, parquet
-from studies.index.recipe import DIRECTORY, IMPORTED_PAIRS, PAGE_TABLES, SHARDS, PageTable, Recipe, shard_frame
+from studies.index.products import Batches
+from studies.index.recipe import (
+    DIRECTORY,
+    GRAPH_EDGES,
+    GRAPH_VERTICES,
+    IMPORTED_PAIRS,
+    PAGE_TABLES,
+    SHARDS,
+    PageTable,
+    Recipe,
+    shard_frame,
+)
 
 BATCH_PAGES = 200_000  # sorted into the groups at a time, since DuckDB holds a partitioned write in memory
 SCRATCH_FORMAT = "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 0"
@@ -23,6 +36,7 @@ class Rows(NamedTuple):
     whole: str
     by_group: Sequence[str] = ()  # if it is split
     scratch: Sequence[Path] = ()  # the files to delete after its last reader
+    blocks: Callable[[], Batches] | None = None  # what a Python product gets, if not the rows of `whole`
 
     def of_group(self, group: int) -> str:
         return self.by_group[group] if self.by_group else self.whole
@@ -35,6 +49,15 @@ def recipe_rows(
         return {IMPORTED_PAIRS: Rows(f"FROM {parquet([storage.address(recipe.imported_pairs)])}")}
     directory = [storage.address(file) for file in recipe.directory_files]
     directory.append(_written(DIRECTORY_SCHEMA.empty_table(), folder / "no-directory.parquet"))
+    shared = {
+        SHARDS: Rows(f"FROM {parquet([_written(shard_frame(recipe.shards), folder / 'shards.parquet')])}"),
+        DIRECTORY: Rows(f"FROM {parquet(directory)}"),
+    }
+    if graph := recipe.web_graph:
+        return shared | {
+            GRAPH_VERTICES: _in_blocks(graph.vertex_tables, "host"),
+            GRAPH_EDGES: _in_blocks(graph.edge_tables, KEY),
+        }
     # Read last and by name, a table of today's version with no rows adds the facts that older ones lack, as nulls.
     template = _written(PAGE_SCHEMA.empty_table(), folder / "no-pages.parquet")
     pages = Rows(_numbered_pages(0, recipe.page_tables, template))
@@ -45,11 +68,12 @@ def recipe_rows(
         files = [sorted(folder.glob(f"pages-*/part={group}/*")) for group in range(groups)]
         by_group = [f"FROM {parquet(part)}" if part else f"{pages.whole} LIMIT 0" for part in files]
         pages = Rows(pages.whole, by_group, [file for part in files for file in part])
-    return {
-        PAGE_TABLES: pages,
-        SHARDS: Rows(f"FROM {parquet([_written(shard_frame(recipe.shards), folder / 'shards.parquet')])}"),
-        DIRECTORY: Rows(f"FROM {parquet(directory)}"),
-    }
+    return shared | {PAGE_TABLES: pages}
+
+
+def _in_blocks(tables: Sequence[str], column: str) -> Rows:
+    files = [storage.address(table) for table in tables]
+    return Rows(f"FROM {parquet(files)}", blocks=partial(blocks_by_least, files, column, storage.filesystem()))
 
 
 def _numbered_pages(first_shard: int, tables: Sequence[PageTable], template: str) -> str:

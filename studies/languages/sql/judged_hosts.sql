@@ -20,7 +20,6 @@ tallies AS (
 SELECT
     judge,
     host,
-    -- At least 60% of the pages, in whole numbers so that exactly 60% counts.
-    CASE WHEN 5 * max(pages) >= 3 * sum(pages) THEN max_by(language, pages) ELSE 'mul' END AS language
+    if(100 * max(pages) >= $host_language_share * sum(pages), max_by(language, pages), 'mul') AS language
 FROM tallies
 GROUP BY judge, host

@@ -1,12 +1,15 @@
 import math
-from itertools import pairwise
+import re
+from collections import Counter
+from itertools import pairwise, product
 from random import Random
 
 import pytest
 
+from studies.charts.colours import language_colour, ring_colours
 from studies.languages.charts import CHORD
-from studies.languages.chord import Flow, lay_out
-from tests.support.in_process import index_of
+from studies.languages.chord import REST, Flow, lay_out
+from tests.support.in_process import index_of, rows
 
 
 @pytest.mark.parametrize("languages", [1, 2, 12, 60])
@@ -52,3 +55,29 @@ def test_a_ribbon_takes_the_colour_of_the_end_in_view_and_says_what_it_is(import
             colours[ribbon[end]] for ribbon in chord["ribbons"]
         ]
     assert "German to English: 30 host pairs, 30.0%" in [ribbon["tip"] for ribbon in chord["ribbons"]]
+
+
+@pytest.mark.parametrize(("direction", "end"), [("outgoing", "source"), ("incoming", "target")])
+def test_a_crowded_chord_draws_the_strongest_pairs_and_adds_up_the_rest(babel, direction, end):
+    chord, pairs = drawing(babel, same="0", direction=direction), rows(babel, "language-pairs", same="0")
+    own, grouped = ([one for one in chord.data["ribbons"] if one["grouped"] == flag] for flag in (False, True))
+    assert [(one["source"], one["target"]) for one in own] == [(row["source"], row["target"]) for row in pairs[:40]]
+    assert f"Drawn: 40 of {len(pairs):,} pairs, the largest. The rest are added up" in chord.note
+    drawn, expected = {arc["code"] for arc in chord.data["arcs"]}, Counter()
+    for row in pairs[40:]:
+        expected[row[end] if row[end] in drawn else REST] += row["pairs"]
+    assert {one[end]: int(re.sub(r"\D", "", one["tip"].partition(":")[2])) for one in grouped} == expected
+    assert (len(drawn) < 25, chord.data["arcs"][-1]["name"]) == (True, "The rest")
+
+
+def test_shares_are_never_added_up(babel):
+    chord = drawing(babel, same="0", size="share")
+    assert ([one["grouped"] for one in chord.data["ribbons"]], "added up" in chord.note) == ([False] * 40, False)
+
+
+def test_neighbours_never_share_a_colour():
+    random, codes = Random(1), ["".join(letters) for letters in product("abcdefghijklm", repeat=2)]
+    for size in [2, 3, 13, 60, 160] * 20:
+        colours = list(ring_colours(random.sample(codes, size)).values())
+        assert all(one != following for one, following in pairwise([*colours, colours[0]]))
+    assert ring_colours(["en", "de", "fr"]) == {code: language_colour(code) for code in ("en", "de", "fr")}

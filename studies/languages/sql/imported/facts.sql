@@ -2,4 +2,4 @@
 -- version: 1
 
 SELECT sum(pairs) AS pairs
-FROM languages.language_pairs
+FROM languages.imported_counts

@@ -8,5 +8,4 @@ SELECT
     CAST(NULL AS BIGINT) AS domains,
     CAST(NULL AS BIGINT) AS source_domains,
     CAST(NULL AS BIGINT) AS top_target_pairs
-FROM recipe.imported_pairs
-WHERE pairs > 0 AND source NOT IN ('und', 'mul') AND target NOT IN ('und', 'mul')
+FROM languages.imported_counts

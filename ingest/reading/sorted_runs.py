@@ -1,0 +1,65 @@
+"""More rows than fit in memory, in order, with no second copy on disk.
+
+They are stored in runs, each sorted by itself and cut into blocks. The blocks of all runs are read back by their least
+key. So all rows below the next block's least key have been seen, and only about one block of each run is ever held.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+BLOCK_ROWS = 2**17
+RUN_KEYS = 2**23
+
+KEY = "key"
+Keys = NDArray[np.int64]  # two numbers in each: the first in the high 32 bits, and the second in the low ones
+
+
+def keys_of(first: NDArray[np.integer], second: NDArray[np.integer]) -> Keys:
+    return first.astype(np.int64) << 32 | second
+
+
+def halves(keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+def write_keys(pieces: Iterable[Keys], path: Path) -> None:
+    encoding = {"use_dictionary": False, "column_encoding": "DELTA_BINARY_PACKED", "compression": "none"}
+    schema = pa.schema([pa.field(KEY, pa.int64(), nullable=False)])
+    with pq.ParquetWriter(path, schema, write_batch_size=BLOCK_ROWS, **encoding) as writer:
+        for run in _runs(pieces):
+            if (run[1:] < run[:-1]).any():  # Common Crawl's parts are sorted already
+                run.sort()
+            if len(run):
+                writer.write_table(pa.table([run], schema=schema), BLOCK_ROWS)
+
+
+def blocks_by_least(files: Sequence[str], column: str, filesystem: Any = None) -> Iterator[pa.RecordBatch]:
+    """The row groups of these Parquet files. Those with nothing but nulls in the column come first."""
+    footers = {file: pq.read_metadata(file, filesystem=filesystem) for file in files}
+    blocks = []
+    for file, footer in footers.items():
+        for number in range(footer.num_row_groups):
+            known = footer.row_group(number).column(footer.schema.names.index(column)).statistics
+            blocks.append(([known.min] if known.has_min_max else [], file, number))
+    for _, file, number in sorted(blocks):
+        # Opened for each block, since there are more files than some systems let a process hold open.
+        with pq.ParquetFile(file, metadata=footers[file], filesystem=filesystem, pre_buffer=False) as parquet:
+            yield from parquet.read_row_group(number, use_threads=False).combine_chunks().to_batches()
+
+
+def _runs(pieces: Iterable[Keys]) -> Iterator[Keys]:
+    held: list[Keys] = []
+    size = 0
+    for piece in pieces:
+        held.append(piece)
+        if (size := size + len(piece)) >= RUN_KEYS:
+            yield np.concatenate(held)
+            held, size = [], 0
+    if held:
+        yield np.concatenate(held)

@@ -1,0 +1,162 @@
+"""The chord diagram and the matrix, of pairs of languages or of suffixes."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from studies.charts.colours import OTHER, ring_colours
+from studies.charts.declaration import Drawing
+from studies.charts.shapes import Cell, explain_doubts, heat_map, with_doubts
+from studies.languages.chord import REST, Flow, lay_out, mound_path, ribbon_path
+from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
+from studies.tables.declaration import Row
+from studies.tables.fields import choice_field, integer_field
+from studies.tables.formatting import counted, sentences, whole_percent
+from studies.tables.selection import Selection
+
+MAX_RIBBONS = 600
+MAX_NAMES = 60
+
+
+@dataclass(frozen=True)
+class ChordOptions(OnePairFilters):
+    size: str = choice_field(
+        "Ribbon width", "What a ribbon's width shows.", [("count", "By count"), ("share", "By share")]
+    )
+    direction: str = choice_field(
+        "View",
+        "Whose colour a ribbon takes: the linking end's or the linked one's.",
+        [("outgoing", "Outgoing"), ("incoming", "Incoming")],
+    )
+    ribbons: int = integer_field("Ribbons", "How many of the strongest pairs get a ribbon each.", 40, 1, MAX_RIBBONS)
+
+
+class _Ribbon(NamedTuple):
+    flow: Flow
+    pairs: int
+    details: Row
+
+
+def share_of(filters: PairFilters) -> str:
+    whole = "host pairs" if filters.measure == "pair_share" else "domains (a lower bound)"
+    return f"the linking {filters.noun}'s {whole}"
+
+
+def caption(pairs: Selection[PairFilters], *reading: str) -> str:
+    return sentences(*reading, pairs.presentation.note, pairs.parameters.in_words())
+
+
+def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
+    options = pairs.parameters
+    weight = options.measure if options.size == "share" else COUNT_OF[options.measure]
+    coloured, owner = ("source", "linking") if options.direction == "outgoing" else ("target", "linked")
+    rows, rest, _, left_out = _largest(pairs, weight, options.ribbons)
+    ribbons = [_own_ribbon(pairs, row, weight) for row in rows]
+    if rest and weight == "pairs":  # shares, and domains that link to several targets, cannot be added up
+        ribbons += _grouped_ribbons(options, rest, coloured, {row[end] for row in rows for end in ("source", "target")})
+        left_out += f" The rest are added up by their {owner} {options.noun}, in the grey ribbons."
+
+    chord = lay_out([ribbon.flow for ribbon in ribbons])
+    colours = ring_colours([code for code in chord.arcs if code != REST]) | {REST: OTHER}
+    marks = [
+        {
+            "source": flow.source,
+            "target": flow.target,
+            "path": (mound_path if flow.source == flow.target else ribbon_path)(*ends),
+            "colour": OTHER if REST in flow else colours[getattr(flow, coloured)],
+            "grouped": REST in flow,
+            **details,
+        }
+        for (flow, _, details), ends in zip(ribbons, chord.ends, strict=True)
+    ]
+    arcs = [
+        {"code": code, **span._asdict(), "middle": span.middle, "colour": colours[code], **_arc(options, ribbons, code)}
+        for code, span in chord.arcs.items()
+    ]
+    by_count = f"its number of {COUNTED_AS[options.measure]}s"
+    note = caption(
+        pairs,
+        f"A ribbon points at the linked {options.noun} and has the {owner} {options.noun}'s colour.",
+        f"Its width is {f'its share of {share_of(options)}' if options.size == 'share' else by_count}.",
+        left_out,
+        explain_doubts("A pale, dashed ribbon", map(pairs.presentation.doubts, rows)),
+    )
+    data = {"arcs": arcs, "ribbons": marks}
+    return Drawing(f"Which {options.nouns} link to which", note, "chord", data, {"spacing": chord.spacing})
+
+
+def draw_matrix(pairs: Selection[OnePairFilters]) -> Drawing:
+    filters, measure = pairs.parameters, pairs.parameters.measure
+    rows, _, codes, left_out = _largest(pairs, COUNT_OF[measure], MAX_NAMES**2)
+    as_text = pairs.presentation.formats.get(measure, whole_percent)
+    cells = [
+        Cell(
+            filters.name_of(row["source"]),
+            filters.name_of(row["target"]),
+            row[measure],
+            as_text(row[measure]).removesuffix("%"),
+            _tip(pairs, row),
+            filters.subject_of(row["source"], row["target"]),
+            pairs.presentation.doubts(row),
+        )
+        for row in rows
+    ]
+    note = caption(pairs, f"Rows link to columns. A cell is the share of {share_of(filters)}, in percent.", left_out)
+    return heat_map(f"The matrix of {filters.noun} links", note, cells, [filters.name_of(code) for code in codes])
+
+
+def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[list[Row], list[Row], list[str], str]:
+    """As many pairs as a picture can hold, the rest, the codes that it has room for, and a note if there is a rest."""
+    rows = pairs.rows(sort=f"-{weight}")
+    totals: Counter[str] = Counter()
+    for row in rows:
+        for end in ("source", "target"):
+            totals[row[end]] += row[weight]
+    codes = dict(totals.most_common(MAX_NAMES))
+    kept: list[Row] = []
+    rest: list[Row] = []
+    for row in rows:
+        (kept if len(kept) < most and row["source"] in codes and row["target"] in codes else rest).append(row)
+    are_the_largest = not rest or not kept or rest[0][weight] <= kept[-1][weight]
+    among = "" if kept and are_the_largest else f" between the {len(codes)} most connected {pairs.parameters.nouns}"
+    return kept, rest, list(codes), f"Drawn: {len(kept):,} of {len(rows):,} pairs, the largest{among}." if rest else ""
+
+
+def _tip(pairs: Selection[PairFilters], row: Row) -> str:
+    filters, measure = pairs.parameters, pairs.parameters.measure
+    count, share = counted(row[COUNT_OF[measure]], COUNTED_AS[measure]), pairs.readable(row, measure)
+    return f"{filters.name_of(row['source'])} to {filters.name_of(row['target'])}: {count}, {share}"
+
+
+def _own_ribbon(pairs: Selection[PairFilters], row: Row, weight: str) -> _Ribbon:
+    ends, doubts = (row["source"], row["target"]), pairs.presentation.doubts(row)
+    details = {
+        "doubts": doubts,
+        "tip": with_doubts(_tip(pairs, row), doubts),
+        "subject": pairs.parameters.subject_of(*ends),
+    }
+    return _Ribbon(Flow(*ends, row[weight]), row["pairs"], details)
+
+
+def _grouped_ribbons(filters: PairFilters, rest: list[Row], end: str, drawn: set[str]) -> list[_Ribbon]:
+    """One for each drawn code at that end, and one for all the codes that are not drawn."""
+    groups: dict[str, list[Row]] = {}
+    for row in rest:
+        groups.setdefault(row[end] if row[end] in drawn else REST, []).append(row)
+    ribbons = []
+    for code, rows in groups.items():
+        total, way = sum(row["pairs"] for row in rows), "from" if end == "source" else "to"
+        name = f"{filters.nouns} that are not drawn" if code == REST else filters.name_of(code)
+        tip = f"{counted(len(rows), 'more pair')} {way} {name}: {counted(total, 'host pair')}"
+        flow = Flow(code, REST, total) if end == "source" else Flow(REST, code, total)
+        ribbons.append(_Ribbon(flow, total, {"doubts": [], "tip": tip}))
+    return ribbons
+
+
+def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
+    if code == REST:
+        total = sum(ribbon.pairs for ribbon in ribbons if REST in ribbon.flow)
+        return {"name": "The rest", "tip": f"The rest: {counted(total, 'host pair')}"}
+    outgoing, incoming = (sum(one.pairs for one in ribbons if one.flow[end] == code) for end in (0, 1))
+    tip = f"{filters.name_of(code)}: {counted(outgoing, 'host pair')} out and {incoming:,} in, among those drawn"
+    return {"name": filters.short_name_of(code), "tip": tip, "subject": filters.subject_of(code)}

@@ -1,0 +1,80 @@
+"""Which links between languages are returned, and which go one way."""
+
+from dataclasses import dataclass, replace
+
+from studies.index.manifest import Need
+from studies.languages.filters import OnePairFilters, coverage_caveats
+from studies.languages.limits import RETURNED_WITHIN
+from studies.languages.presentation import present_returned
+from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
+from studies.tables.basis import Basis
+from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.fields import choice_field, language_field
+from studies.tables.filters import Condition
+
+
+@dataclass(frozen=True)
+class ReturnFilters(OnePairFilters):
+    involving: str = language_field("Involving", "Only rows with this language at one end, whatever the focus.")
+    returned: str = choice_field(
+        "Returned",
+        "1 for the returned pairs, and 0 for the others.",
+        [("", "Both"), ("1", "Returned"), ("0", "One way")],
+    )
+
+
+def _returned(basis: Basis, filters: ReturnFilters) -> Query:
+    """A pair that fails the filters is no return, as in the paper. From and To only choose among the rows."""
+    passing = replace(filters, source="", target="").condition(basis.index).applied_to("language_pairs")
+    condition = filters.condition(basis.index)
+    if filters.involving:
+        codes = {"involving": filters.covered(basis.index, [filters.involving])}
+        condition &= Condition("list_has_any([source, target], $involving::VARCHAR[])", codes)
+    if filters.returned:
+        condition &= Condition("returned = $returned", {"returned": filters.returned == "1"})
+    chosen = condition.applied_to("judged")
+    sql = f"""
+        WITH passing AS ({passing.sql}),
+        both_ways AS (
+            SELECT
+                there.*,
+                coalesce(back.pairs, 0) AS back_pairs,
+                coalesce(back.pair_share, 0) AS back_share,
+                (there.target, there.source) IN (SELECT (source, target) FROM passing) AS back_passes
+            FROM passing AS there
+            LEFT JOIN language_pairs AS back ON back.source = there.target AND back.target = there.source
+            WHERE there.source <> there.target
+        ),
+        judged AS (
+            SELECT *, back_passes AND {RETURNED_WITHIN} * back_share >= pair_share AS returned
+            FROM both_ways
+            WHERE NOT back_passes OR {RETURNED_WITHIN} * pair_share >= back_share
+        )
+        {chosen.sql}
+    """
+    return Query(sql, chosen.arguments)
+
+
+RETURNED_PAIRS = Table(
+    "returned-pairs",
+    "Returned and one-way pairs",
+    f"A pair is returned if both directions pass the filters, and neither share is over {RETURNED_WITHIN} times the "
+    "other. Otherwise it goes one way, and is listed in that direction only.",
+    [
+        SOURCE,
+        TARGET,
+        *map(LANGUAGE_PAIRS.column, ["pairs", "pair_share"]),
+        Column("back_pairs", Unit.COUNT, "The pairs in the other direction."),
+        Column("back_share", Unit.PERCENT, "Their pair_share."),
+        Column("returned", Unit.FLAG, "Whether it is returned."),
+        LANGUAGE_PAIRS.column("thin"),
+    ],
+    order="pairs DESC, source, target",
+    query=_returned,
+    parameters=ReturnFilters,
+    need=Need.LANGUAGES,
+    reads=LANGUAGE_PAIRS.reads,
+    row_subject=LANGUAGE_PAIRS.row_subject,
+    caveats=coverage_caveats,
+    present=present_returned,
+)

@@ -1,0 +1,103 @@
+"""Links between top-level domains. They need no language, so every link between hosts takes part."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from studies.charts.declaration import AnyChart, Chart
+from studies.index.manifest import Need
+from studies.index.versions import Index
+from studies.languages.filters import OnePairFilters
+from studies.languages.limits import THIN_DOMAINS
+from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
+from studies.languages.tables import LANGUAGE_PAIRS, pairs_query
+from studies.tables.basis import Basis
+from studies.tables.declaration import Column, Subject, Table, Unit
+from studies.tables.fields import choice_field, suffix_field, suffix_list_field
+from studies.tables.presentation import THIN, Doubt, Presentation
+
+PLATFORMS = Doubt("platforms", "links that mostly go to platforms and not to the country, as with youtu.be")
+
+
+@dataclass(frozen=True)
+class SuffixFilters(OnePairFilters):
+    noun, nouns, product = "suffix", "suffixes", "suffix_pairs"
+    linked_sites, linked_hosts = "other domains", "two domains"
+
+    source: str = suffix_field("From", "Only pairs from this top-level domain.")
+    target: str = suffix_field("To", "Only pairs to this top-level domain.")
+    exclude: tuple[str, ...] = suffix_list_field("Leave out", "Suffixes, with commas, to leave out at both ends.")
+    same: str = choice_field("Same suffix", "0 leaves out links within a suffix.", [("1", "Shown"), ("0", "Hidden")])
+    focus: str = suffix_field("Focus", "Only pairs with this top-level domain at one end.")
+
+    def name_of(self, code: str) -> str:
+        return f".{code}"
+
+    def short_name_of(self, code: str) -> str:
+        return self.name_of(code)
+
+    def subject_of(self, *codes: str) -> Subject:
+        return ("suffixes", *codes)
+
+    def covered(self, index: Index, asked: Sequence[str]) -> list[str]:
+        return list(asked)
+
+
+@dataclass(frozen=True)
+class SuffixChordOptions(SuffixFilters, ChordOptions):
+    pass
+
+
+def _doubts(pair: Mapping[str, Any]) -> list[Doubt]:
+    is_country = len(pair["target"]) == 2
+    reasons = {THIN: pair["thin"], PLATFORMS: is_country and pair["platform_share"] > 50}
+    return [doubt for doubt, applies in reasons.items() if applies]
+
+
+def _caveats(basis: Basis) -> list[str]:
+    assets = "" if basis.index.has(Need.PAGES) else " Hosts that serve scripts, fonts and images are left out."
+    return [f"Links to platforms count, so each one to facebook.com is one to .com.{assets}"]
+
+
+def _as_for_languages(name: str, description: str = "") -> Column:
+    column = LANGUAGE_PAIRS.column(name)
+    return replace(column, description=description or column.description)
+
+
+SUFFIX_PAIRS = Table(
+    "suffix-pairs",
+    "Suffix pairs",
+    "Links from the hosts of one top-level domain to the hosts of another. Filters never change a denominator.",
+    [
+        Column("source", Unit.TEXT, "The top-level domain of the linking hosts.", subject="suffixes"),
+        Column("target", Unit.TEXT, "The top-level domain of the linked hosts.", subject="suffixes"),
+        _as_for_languages("pairs"),
+        _as_for_languages("source_pairs", "All pairs from the source."),
+        _as_for_languages("pair_share"),
+        _as_for_languages("domains"),
+        _as_for_languages(
+            "source_domains", "The source's domains: those crawled or, in a web graph, those that link out."
+        ),
+        _as_for_languages("domain_share"),
+        Column("platform_share", Unit.PERCENT, "The share of the pairs that go to hosts on the platform list."),
+        Column("thin", Unit.FLAG, f"Whether it rests on fewer than {THIN_DOMAINS} domains."),
+    ],
+    order="pairs DESC, source, target",
+    query=pairs_query,
+    parameters=SuffixFilters,
+    need=Need.LINKS,
+    reads=["suffix_pairs"],
+    caveats=_caveats,
+    present=lambda _, filters: Presentation(_doubts, dict.fromkeys(["source", "target"], filters.name_of)),
+)
+
+CHORD = Chart(
+    "suffix-chord",
+    "The chord diagram of links between top-level domains.",
+    SUFFIX_PAIRS,
+    draw_chord,
+    SuffixChordOptions,
+)
+MATRIX = Chart("suffix-matrix", "Suffix pairs as a heat map.", SUFFIX_PAIRS, draw_matrix, SuffixFilters)
+
+CHARTS: list[AnyChart] = [CHORD, MATRIX]

@@ -1,0 +1,62 @@
+from collections import defaultdict
+
+import pytest
+
+from studies.languages import findings
+from studies.tables.parameters import ParameterError
+from tests.support.in_process import ingest, keyed, select, write_files
+from tests.support.pages import chart_data, table_lines
+from tests.support.random_crawls import KnownPage, domain_of, shard_files
+
+
+def suffix(host):
+    return host.rpartition(".")[2]
+
+
+def test_the_counts_follow_their_definitions(known):
+    crawl, *names = known
+    groups = defaultdict(set)
+    for page in crawl:
+        for target in page.external_hosts:
+            groups[suffix(page.host), suffix(target)].add((page.host, target))
+    expected = {
+        pair: (
+            len(links),
+            sum(len(others) for (source, _), others in groups.items() if source == pair[0]),
+            len({domain_of(source) for source, _ in links}),
+            len({page.domain for page in crawl if suffix(page.host) == pair[0]}),
+            100 * sum(target in ("facebook.com", "de.linkedin.com") for _, target in links) / len(links),
+        )
+        for pair, links in groups.items()
+    }
+    for name in names:
+        counts = "pairs source_pairs domains source_domains platform_share"
+        assert keyed(name, "suffix-pairs", "source target", counts) == expected
+
+
+@pytest.fixture
+def videos(name, tmp_path):
+    """Six German sites link to YouTube, and five of them to a Russian site."""
+    linked = [("youtu.be", "a.xn--p1ai")] * 5 + [("youtu.be",)]
+    crawl = [KnownPage(0, f"https://s{n}.de/", f"s{n}.de", "und", hosts, (), ()) for n, hosts in enumerate(linked)]
+    return ingest(name, write_files(tmp_path, shard_files(crawl, "wat"))).name
+
+
+def test_a_platform_is_not_quoted_as_a_country(videos, visitor):
+    assert findings.headline(select(videos, "suffix-pairs")) == (
+        "Of the links from .de sites to other domains, 45.5% go to .xn--p1ai ones (5 host pairs from 5 domains). "
+        "By host pairs, that is the next largest after 1 suspect flow."
+    )
+    page = visitor.get(f"/d/{videos}/suffixes/", follow=True)
+    assert table_lines(page, "Suffix pairs")[0] == [".de", ".be", "6", "54.5%", "6", "platforms"]
+    to_belgium = chart_data(page, "suffix-chord")["ribbons"][0]
+    assert table_lines(visitor.get(to_belgium["link"]), "Suffix pairs") == table_lines(page, "Suffix pairs")[:1]
+
+
+def test_a_suffix_is_taken_as_people_write_it(videos):
+    for typed in ("xn--p1ai", ".РФ", "рф"):
+        assert keyed(videos, "suffix-pairs", "target", "pairs", target=typed) == {"xn--p1ai": 5}
+    assert keyed(videos, "suffix-pairs", "target", "pairs", exclude=".BE, za") == {"xn--p1ai": 5}
+    for typed in ("gov.uk", "German", "de/"):
+        with pytest.raises(ParameterError, match="is not a top-level domain"):
+            select(videos, "suffix-pairs", source=typed)
