@@ -59,5 +59,5 @@ def _of_hosts(one: Provenance, two: Provenance) -> Iterator[str]:
         yield "They were indexed with different platform lists, so a host may count as multilingual in only one."
     if one.suffix_list != two.suffix_list:
         yield "They were read with different public suffix lists, so a host may belong to another domain in each."
-    if one.asset_list and two.asset_list and one.asset_list != two.asset_list:
+    if one.kind == two.kind and one.asset_list != two.asset_list:
         yield "They were indexed with different asset lists, so a host may be set aside in only one."

@@ -11,8 +11,7 @@ from tests.support.archives import record
 from tests.support.in_process import ingest, run_study, work_on, write_files
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.services import serving_common_crawl
-from tests.support.stand_in import CRAWL
-from tests.support.web_graphs import CRAWLS, ingest_graph, publish_graph, random_graph
+from tests.support.web_graphs import CRAWL, CRAWLS, ingest_graph, publish_graph, random_graph
 
 
 @pytest.fixture(scope="session")

@@ -15,10 +15,10 @@ from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.datasets.ingestion import Ingestion
 from ingest.reading.urls import site_of_name
 from tests.support.in_process import work_on
-from tests.support.stand_in import CRAWL
 
-RELEASE = "cc-main-2025-sep-oct-nov"
-CRAWLS = ["CC-MAIN-2025-38", "CC-MAIN-2025-43", CRAWL]
+RELEASE = "cc-main-2025-aug-sep-oct"
+CRAWLS = ["CC-MAIN-2025-33", "CC-MAIN-2025-38", "CC-MAIN-2025-43"]  # no other test reads their directories
+CRAWL = CRAWLS[-1]
 FOLDER = f"projects/hyperlinkgraph/{RELEASE}/host"
 CATALOGUE = Catalogue(patience=1)
 

@@ -10,9 +10,9 @@ from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.models import Dataset, Directory
 from studies.languages.platforms import ASSET_LIST
 from tests.support.in_process import index_of, keyed, rows, twin_of, work_on
-from tests.support.stand_in import CRAWL
 from tests.support.web_graphs import (
     CATALOGUE,
+    CRAWL,
     PLATFORMS,
     BruteForce,
     Graph,
