@@ -20,3 +20,7 @@ class MustWaitError(Exception):
     def __init__(self, reason: str, delay: float = 0) -> None:
         super().__init__(reason)
         self.delay = delay
+
+
+class MisfitPartsError(InputError):
+    """Each part of a web graph was readable, but together they are no graph."""

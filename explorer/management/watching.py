@@ -121,6 +121,9 @@ def wait_for_index(dataset: Dataset) -> str:
 
     _watch("Indexing", read, dataset)
     if (build := current_build(dataset)) is None:
+        if dataset.is_web_graph:
+            advice = f"`crawl-atlas ingest {dataset} --webgraph latest` resumes it."
+            raise InputError(f"{dataset} is not counted while a part or its directory is unread. {advice}")
         return f"{dataset} has no pages to index."
     if build.state != State.DONE:
         raise InputError(f"The index of {dataset} could not be built: {build.reason or build.state}")

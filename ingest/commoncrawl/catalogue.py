@@ -22,6 +22,7 @@ Entry = TypeVar("Entry")
 _CRAWL_ID = re.compile(r"CC-MAIN-\d{4}(-\d\d|-\d{4})?")
 _RELEASE_ID = re.compile(r"[a-z0-9-]{1,60}")
 _CRAWL_LIST_LIFE = timedelta(days=1)
+_PART_LIST_LIFE = timedelta(minutes=1)  # a graph counts only whole, so a mended list must be seen
 _CRAWL_LIST_PATIENCE = 30  # seconds; an older list or a crawl's id does as well
 _MAX_LISTING_BYTES = 2**25
 
@@ -96,7 +97,7 @@ class Catalogue:
     def graph_paths(self, release: str, kind: str) -> list[str]:
         listing = f"projects/hyperlinkgraph/{release}/host/{release}-host-{kind}.paths.gz"
         try:
-            return self._listing(Source.in_common_crawl(listing), _parse_paths)
+            return self._listing(Source.in_common_crawl(listing), _parse_paths, _PART_LIST_LIFE)
         except MissingFileError:
             raise InputError(f"The server has no list of the {kind} of {release}: {listing} is missing.") from None
 

@@ -81,11 +81,21 @@ def plan_graph(catalogue: Catalogue, name: str, release_id: str, crawl: str | No
     directory = dataset.next_directory or dataset.directory
     crawl = catalogue.crawl_id(crawl) if crawl else directory.crawl if directory else _newest_crawl(release)
     paths = [path for kind in ("vertices", "edges") for path in _whole_list(catalogue, release.id, kind)]
-    read = dataset.shards.filter(state=State.DONE).count() if dataset.pk else 0
+    read = _parts_read(dataset, paths) if dataset.pk else 0
     again = describe_second_download(dataset) if dataset.has_shed_its_links else ""
     parts_read = DirectoryPart.objects.filter(directory__crawl=crawl, state=State.DONE).count()
     parts_left = len(columnar_index.part_locations(catalogue, crawl)) - parts_read if crawl else 0
     return GraphPlan(release, paths, len(paths) - read, crawl, parts_left, again)
+
+
+def has_other_parts(dataset: Dataset, paths: list[str]) -> bool:
+    return set(dataset.shards.values_list("source", flat=True)) != set(paths)
+
+
+def _parts_read(dataset: Dataset, paths: list[str]) -> int:
+    if dataset.has_shed_its_links and has_other_parts(dataset, paths):
+        return 0
+    return dataset.shards.filter(state=State.DONE, source__in=paths).count()
 
 
 def _newest_crawl(release: Release) -> str:

@@ -11,7 +11,7 @@ from django.db import transaction
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.file_samples import CrawlSample
-from ingest.commoncrawl.web_graphs import GraphPlan
+from ingest.commoncrawl.web_graphs import GraphPlan, has_other_parts
 from ingest.datasets.language_model import find_model, store_model
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError
@@ -43,6 +43,9 @@ class Ingestion:
             if (dataset.release or {}).get("id") not in (None, plan.release.id):  # someone was quicker
                 raise InputError(f"{self.name} holds another web graph.")
             dataset.update(release=msgspec.to_builtins(plan.release))
+            if has_other_parts(dataset, plan.paths):
+                dataset.shards.exclude(source__in=plan.paths).delete()
+                dataset.revise(may_have_spare_tables=True)
             queue_sources(dataset, map(Source.in_common_crawl, plan.paths), _unsaid)
             if plan.directory_crawl:
                 attach_crawl_directory(dataset, catalogue, plan.directory_crawl, _unsaid)

@@ -86,9 +86,15 @@ class Dataset(FolderOwner):
             self.shards.filter(state=State.DONE, page_table="").restart()
 
     def shed_links(self) -> None:
-        """Unless it was revised since this instance was read: then the next count needs them."""
-        if Dataset.objects.filter(pk=self.pk, revision=self.revision).update(may_have_spare_tables=True):
+        """Unless it was revised since this instance was read, or awaits a directory: the next count needs them."""
+        unchanged = Dataset.objects.filter(pk=self.pk, revision=self.revision, next_directory=None)
+        if unchanged.update(may_have_spare_tables=True):
             self.shards.update(page_table="")
+
+    def reject_parts(self) -> None:
+        """Counting them again would fail again, and any of them may be the one at fault."""
+        self.update(may_have_spare_tables=True)
+        self.shards.filter(state=State.DONE).fail("the parts of the graph do not fit together")
 
     def request_index(self) -> None:
         """Say that the next index is this process's to set up. That revises the dataset only if it changes a thing."""
@@ -123,6 +129,8 @@ class Dataset(FolderOwner):
         self.update(next_directory=directory)
         if given_up:
             given_up.stop_if_unwanted()
+            if self.is_web_graph and not (directory or self.has_shed_its_links):
+                self.revise()  # a count may have given way to it, or kept the links for it
 
     def use_directory(self, directory: Directory) -> None:
         self.wait_for(None)

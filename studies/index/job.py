@@ -8,7 +8,7 @@ import msgspec
 from django.conf import settings
 
 from ingest import storage
-from ingest.errors import InputError, TemporaryError
+from ingest.errors import InputError, MisfitPartsError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
 from ingest.reading.page import facts_kept
@@ -64,7 +64,12 @@ def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path)
     with connections.connect(memory_mb, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
         engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, lambda made: attempt.report(made=made))
-        return engine.run(local)
+        try:
+            return engine.run(local)
+        except MisfitPartsError:
+            with attempt.committing():
+                attempt.job.dataset.reject_parts()
+            raise
 
 
 def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, folder: str) -> Built:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from ingest.errors import InputError
+from ingest.errors import MisfitPartsError
 from ingest.reading.sorted_runs import KEY, Keys, blocks_by_least, halves, keys_of, write_keys
 from studies.index.products import Batches
 from studies.languages.web_graph.ordered_keys import BEYOND_ALL, Backlog, distinct, key_blocks, totals
@@ -59,7 +59,7 @@ class EdgeCount:
             self.edges += len(block)
             ids = halves(block)
             if (highest := max(one.max() for one in ids)) >= len(places):
-                raise InputError(f"An edge of the graph names the id {highest}, which no vertex has.")
+                raise MisfitPartsError(f"An edge of the graph names the id {highest}, which no vertex has.")
             source, target = (places.take(one) for one in ids)
             # A key with no host at either end is negative. A host's number is no lower than its id, so order holds.
             keys = keys_of(source["host"], target["host"])

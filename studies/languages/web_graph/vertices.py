@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ingest.errors import InputError
+from ingest.errors import MisfitPartsError
 from ingest.reading.host_columns import as_mask, starts_of
 from ingest.reading.language_codes import MIXED, UNKNOWN
 from ingest.reading.sorted_runs import halves, keys_of
@@ -40,14 +40,14 @@ class Vertices:
         self.places = np.zeros(size, _PLACE)
         self.labels = np.zeros(size, np.int32)  # by host: its language in the high 16 bits, and its suffix in the low
         self._is_listed = np.zeros(size, np.bool_)
-        self._languages: dict[str, int] = defaultdict(count(FIRST_KNOWN).__next__)
+        self._languages: dict[str, int] = defaultdict(count(FIRST_KNOWN).__next__, {MIXED: OF_MIXED})
         self._suffixes: dict[str, int] = defaultdict(count().__next__)
         self._lists = {OF_PLATFORM: _reversed(platforms), OF_ASSETS: _reversed(assets)}
         self._domains = _DomainNumbers(size)
 
     @property
     def languages(self) -> list[str]:
-        return [UNKNOWN, MIXED, MIXED, MIXED, *self._languages]
+        return [UNKNOWN, MIXED, MIXED, MIXED, *(code for code in self._languages if code != MIXED)]
 
     @property
     def suffixes(self) -> list[str]:
@@ -60,7 +60,9 @@ class Vertices:
             low = bound
         if not self._is_listed.all():
             size, absent = len(self.places), self._is_listed.argmin()
-            raise InputError(f"The graph lists {size:,} vertices, but none with the id {absent}, so it is not whole.")
+            raise MisfitPartsError(
+                f"The graph lists {size:,} vertices, but none with the id {absent}, so it is not whole."
+            )
         for start in range(0, len(self.places), ROUND_HOSTS):
             places = self.places[start : start + ROUND_HOSTS]
             places["domain"] = self._domains.highest_ids[places["domain"]]
