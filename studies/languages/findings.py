@@ -19,6 +19,7 @@ from studies.tables.selection import Selection
 ALL_PAIRS = {"same": "1"}
 
 _ENOUGH_PAIRS = 3
+_LEADING_PAIRS = 200
 
 
 def is_too_small(index: Index, table: AnyTable = LANGUAGE_PAIRS) -> bool:
@@ -36,7 +37,7 @@ def _sound_filters(index: Index) -> dict[str, str]:
 def headline(pairs: Selection[PairFilters]) -> str:
     """Quotes the largest flow between two names that is not in doubt, and says where it stands among all."""
     count, doubts = COUNT_OF[pairs.parameters.measure], pairs.presentation.doubts
-    flows = [row for row in pairs.rows(sort=f"-{count}") if row["source"] != row["target"]]
+    flows = _leading_flows(pairs, count)
     if quoted := next((row for row in flows if not doubts(row)), None):
         finding = f"{describe_pair(pairs, quoted)} {_standing(pairs, quoted, flows)}"
     else:
@@ -45,6 +46,17 @@ def headline(pairs: Selection[PairFilters]) -> str:
         verdict = "is a probable charset error" if len(suspects) == 1 else "are probable charset errors"
         finding += f" {listed(suspects)} {verdict}."
     return finding
+
+
+def _leading_flows(pairs: Selection[PairFilters], count: str) -> list[Row]:
+    """Largest first, and at least down to one that is smaller than a sound one. Of the paper's, all are judged."""
+
+    def flows(limit: int | None) -> list[Row]:
+        return [row for row in pairs.rows(limit, sort=f"-{count}") if row["source"] != row["target"]]
+
+    leading = [] if paper.is_the_papers(pairs.index) else flows(_LEADING_PAIRS)
+    is_enough = any(row[count] > leading[-1][count] and not pairs.presentation.doubts(row) for row in leading)
+    return leading if is_enough else flows(None)
 
 
 def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> str:

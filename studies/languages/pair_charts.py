@@ -1,8 +1,10 @@
 """The chord diagram and the matrix, of pairs of languages or of suffixes."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
 
 from studies.charts.colours import OTHER, ring_colours
 from studies.charts.declaration import Drawing
@@ -105,21 +107,21 @@ def draw_matrix(pairs: Selection[OnePairFilters]) -> Drawing:
     return heat_map(f"The matrix of {filters.noun} links", note, cells, [filters.name_of(code) for code in codes])
 
 
-def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[list[Row], list[Row], list[str], str]:
+def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[list[Row], pa.Table, list[str], str]:
     """As many pairs as a picture can hold, the rest, the codes that it has room for, and a note if there is a rest."""
-    rows = pairs.rows(sort=f"-{weight}")
-    totals: Counter[str] = Counter()
-    for row in rows:
-        for end in ("source", "target"):
-            totals[row[end]] += row[weight]
-    codes = dict(totals.most_common(MAX_NAMES))
-    kept: list[Row] = []
-    rest: list[Row] = []
-    for row in rows:
-        (kept if len(kept) < most and row["source"] in codes and row["target"] in codes else rest).append(row)
-    are_the_largest = not rest or not kept or rest[0][weight] <= kept[-1][weight]
+    rows = pairs.in_columns(sort=f"-{weight}")
+    names = pa.concat_arrays([rows[end].combine_chunks() for end in ("source", "target")])
+    # Row by row, so that a tie goes to the code with the larger pair.
+    ends = names.take(np.arange(len(names)).reshape(2, -1).T.ravel()).dictionary_encode()
+    totals = np.bincount(ends.indices, np.repeat(rows[weight].to_numpy(), 2))
+    most_connected = np.argsort(-totals, kind="stable")[:MAX_NAMES]
+    fits = np.isin(ends.indices, most_connected).reshape(-1, 2).all(axis=1)
+    is_kept = fits & (fits.cumsum() <= most)
+    kept, rest = rows.filter(is_kept).to_pylist(), rows.filter(~is_kept)
+    codes = ends.dictionary.take(most_connected).to_pylist()
+    are_the_largest = not rest or not kept or rest[weight][0].as_py() <= kept[-1][weight]
     among = "" if kept and are_the_largest else f" between the {len(codes)} most connected {pairs.parameters.nouns}"
-    return kept, rest, list(codes), f"Drawn: {len(kept):,} of {len(rows):,} pairs, the largest{among}." if rest else ""
+    return kept, rest, codes, f"Drawn: {len(kept):,} of {len(rows):,} pairs, the largest{among}." if rest else ""
 
 
 def _tip(pairs: Selection[PairFilters], row: Row) -> str:
@@ -138,16 +140,18 @@ def _own_ribbon(pairs: Selection[PairFilters], row: Row, weight: str) -> _Ribbon
     return _Ribbon(Flow(*ends, row[weight]), row["pairs"], details)
 
 
-def _grouped_ribbons(filters: PairFilters, rest: list[Row], end: str, drawn: set[str]) -> list[_Ribbon]:
+def _grouped_ribbons(filters: PairFilters, rest: pa.Table, end: str, drawn: set[str]) -> list[_Ribbon]:
     """One for each drawn code at that end, and one for all the codes that are not drawn."""
     groups: dict[str, list[Row]] = {}
-    for row in rest:
+    by_code = rest.group_by(end, use_threads=False).aggregate([("pairs", "sum"), ("pairs", "count")])
+    for row in by_code.sort_by([("pairs_sum", "descending"), (end, "ascending")]).to_pylist():
         groups.setdefault(row[end] if row[end] in drawn else REST, []).append(row)
     ribbons = []
     for code, rows in groups.items():
-        total, way = sum(row["pairs"] for row in rows), "from" if end == "source" else "to"
+        total, count = (sum(row[column] for row in rows) for column in ("pairs_sum", "pairs_count"))
+        way = "from" if end == "source" else "to"
         name = f"{filters.nouns} that are not drawn" if code == REST else filters.name_of(code)
-        tip = f"{counted(len(rows), 'more pair')} {way} {name}: {counted(total, 'host pair')}"
+        tip = f"{counted(count, 'more pair')} {way} {name}: {counted(total, 'host pair')}"
         flow = Flow(code, REST, total) if end == "source" else Flow(REST, code, total)
         ribbons.append(_Ribbon(flow, total, {"doubts": [], "tip": tip}))
     return ribbons

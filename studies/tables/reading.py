@@ -40,6 +40,11 @@ def fetch(index: Index, query: Query) -> list[Row]:
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
+def fetch_columns(index: Index, query: Query) -> pa.Table:
+    with _cursor(index, query) as cursor, _limited(cursor, settings.ATLAS_QUERY_SECONDS):
+        return cursor.sql(query.sql, params=query.arguments).to_arrow_table()
+
+
 def fetch_once(index: Index, query: Query) -> list[Row]:
     """For a few rows that many requests need. A build never changes, so they are remembered."""
     key = f"rows-{fingerprint(index, query)}"

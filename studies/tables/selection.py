@@ -90,6 +90,10 @@ class Selection(Generic[P_co, B_co]):
         window = "" if limit is None else f"LIMIT {limit:d} OFFSET {offset:d}"
         return reading.fetch(self.index, replace(query, sql=f"{query.sql} {window}"))
 
+    def in_columns(self, sort: str) -> pa.Table:
+        """All the rows, where they may be too many to make an object of each."""
+        return reading.fetch_columns(self.index, self._ordered(self.query, sort))
+
     def count(self) -> int:
         return self._head(self.sort).total if self.table.costly else int(self.summarise("count(*) AS total")["total"])
 
