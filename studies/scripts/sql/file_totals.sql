@@ -5,16 +5,16 @@
 -- sums: pages, domains, unknown_pages, unknown_domains
 
 WITH by_layout AS (
-    SELECT file, site, pages, bool_or(library IS NULL) AS unknown
+    SELECT file, domain, pages, bool_or(library IS NULL) AS unknown
     FROM scripts.recognised_tags
     WHERE file <> ''
-    GROUP BY file, layout, site, pages
+    GROUP BY file, layout, domain, pages
 ),
 
-by_site AS (
+by_domain AS (
     SELECT file, sum(pages) AS pages, sum(if(unknown, pages, 0)) AS unknown_pages
     FROM by_layout
-    GROUP BY file, site
+    GROUP BY file, domain
 )
 
 SELECT
@@ -23,5 +23,5 @@ SELECT
     count(*) AS domains,
     sum(unknown_pages) AS unknown_pages,
     count(*) FILTER (WHERE unknown_pages > 0) AS unknown_domains
-FROM by_site
+FROM by_domain
 GROUP BY file

@@ -3,25 +3,13 @@
 -- version: 1
 -- split: domain
 
-WITH grouped AS (
-    SELECT
-        min(page) AS layout,
-        domain,
-        language,
-        count(*) AS pages,
-        min(url) AS example
-    FROM recipe.page_tables
-    WHERE array_length(scripts) > 0
-    -- Comparing lists costs twice as much. The chance that two of a million layouts share 64 bits is 1 in 30 million.
-    GROUP BY domain, language, hash(scripts)
-),
-
-sites AS (
-    SELECT domain, min(layout) AS site -- stands for the domain, and is quicker to count
-    FROM grouped
-    GROUP BY domain
-)
-
-SELECT layout, site, domain, language, pages, example
-FROM grouped
-JOIN sites USING (domain)
+SELECT
+    min(page) AS layout,
+    domain,
+    language,
+    count(*) AS pages,
+    min(url) AS example
+FROM recipe.page_tables
+WHERE array_length(scripts) > 0
+-- Comparing lists costs half as much again. The chance that two of a million layouts share 64 bits is 1 in 30 million.
+GROUP BY domain, language, hash(scripts)

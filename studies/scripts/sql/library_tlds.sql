@@ -5,10 +5,10 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT library, tld, layout, site, pages
+    SELECT DISTINCT library, tld, layout, domain, pages
     FROM scripts.library_uses
 )
 
-SELECT library, tld, sum(pages) AS pages, count(DISTINCT site) AS domains
+SELECT library, tld, sum(pages) AS pages, count(DISTINCT domain) AS domains
 FROM once_for_each_layout
 GROUP BY library, tld

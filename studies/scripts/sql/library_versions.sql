@@ -5,10 +5,10 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT library, version, layout, site, pages
+    SELECT DISTINCT library, version, layout, domain, pages
     FROM scripts.library_uses
 )
 
-SELECT library, version, sum(pages) AS pages, count(DISTINCT site) AS domains
+SELECT library, version, sum(pages) AS pages, count(DISTINCT domain) AS domains
 FROM once_for_each_layout
 GROUP BY library, version

@@ -4,7 +4,7 @@
 -- sums: pages, domains
 
 WITH members AS (
-    SELECT kind, number, layout, site, pages
+    SELECT kind, number, layout, domain, pages
     FROM scripts.loaded_names
     JOIN scripts.numbered_names USING (kind, name)
     JOIN scripts.layouts USING (layout)
@@ -15,7 +15,7 @@ SELECT
     one.number AS number,
     other.number AS other_number,
     sum(one.pages) AS pages,
-    count(DISTINCT one.site) AS domains
+    count(DISTINCT one.domain) AS domains
 FROM members AS one
 JOIN members AS other USING (kind, layout)
 WHERE one.number < other.number

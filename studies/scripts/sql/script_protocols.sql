@@ -5,10 +5,10 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT protocol, layout, site, pages
+    SELECT DISTINCT protocol, layout, domain, pages
     FROM scripts.script_tags
 )
 
-SELECT protocol, sum(pages) AS pages, count(DISTINCT site) AS domains
+SELECT protocol, sum(pages) AS pages, count(DISTINCT domain) AS domains
 FROM once_for_each_layout
 GROUP BY protocol

@@ -3,7 +3,7 @@
 -- split: domain
 
 WITH tags AS (
-    SELECT layout, site, pages, layouts.domain, unnest(scripts) AS script
+    SELECT layout, pages, layouts.domain, unnest(scripts) AS script
     FROM scripts.layouts
     JOIN recipe.page_tables ON page = layout
 ),
@@ -23,7 +23,7 @@ without_schemes AS (
 
 SELECT
     layout,
-    site,
+    domain,
     pages,
     script.host AS host,
     script.domain AS script_domain,

@@ -5,11 +5,11 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT if(plain_http, 'http://', 'https://') || host || path AS url, layout, site, pages
+    SELECT DISTINCT if(plain_http, 'http://', 'https://') || host || path AS url, layout, domain, pages
     FROM scripts.script_tags
     WHERE external
 )
 
-SELECT url, sum(pages) AS pages, count(DISTINCT site) AS domains
+SELECT url, sum(pages) AS pages, count(DISTINCT domain) AS domains
 FROM once_for_each_layout
 GROUP BY url
