@@ -138,6 +138,7 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 *dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED]).order_by("source")[:10],
                 *dataset.shards.filter(state=DUPLICATE).order_by("source")[:10],
             ],
+            "directory_crawl": max(dataset.release["crawls"]) if dataset.release else dataset.crawl or "latest",
             "directory_cost": describe_cost(USUAL_PARTS),
             "second_download": describe_second_download(dataset) if dataset.has_shed_its_links else "",
             "can_change": self.has_change_permission(request),

@@ -18,9 +18,9 @@ _USUAL_HOSTS, _USUAL_EDGES = 300_000_000, 6_000_000_000  # for a release whose s
 
 # For a host and for an edge. The download is from Common Crawl's announcements, and the rest from the benchmark.
 _DOWNLOAD_BYTES = 8, 4.5
-_DISK_BYTES = 25, 5
+_DISK_BYTES = 12, 8
 _MEMORY_BYTES = 25, 0
-_COUNTING_SECONDS = 1e-6, 1.5e-7
+_COUNTING_SECONDS = 1e-6, 2.4e-7
 _BYTES_A_SECOND = 100e6 / 8
 
 

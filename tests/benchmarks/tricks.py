@@ -18,7 +18,12 @@ _SITE_PAGES, _RECURRENCES = 8000, 8  # in 512 files, a crawled host has eight pa
 _TRICKS = {
     "Counting layouts, not pages": ("scripts.layouts", "language, hash(scripts)", "language, page", "scripts."),
     "Grouping by a list's hash": ("scripts.layouts", "hash(scripts)", "scripts", "scripts.layouts"),
-    "A number for each domain": ("scripts.layouts", "min(layout) AS site", "domain AS site", "scripts."),
+    "No list_distinct for one page": (
+        "crawl.named_host_links",
+        "if(count(*) = 1, array_agg(shard), list_distinct(array_agg(shard)))",
+        "list_distinct(array_agg(shard))",
+        "crawl.named_host_links",
+    ),
     "Blanking hosts that no rule names": (
         "scripts.script_addresses scripts.recognised_tags",
         "coalesce(deciding_host, '')",
@@ -28,8 +33,8 @@ _TRICKS = {
 }
 
 _SETS = "SELECT rare || range || chr(10) AS rare FROM name_sets, range(200) WHERE kind = 'file'"
-_LINKS = "SELECT source || range AS source, target || range AS target FROM links, range(100)"
-_IN_LINKS = "SELECT count(source) FROM {} WHERE target = 'site0.com7'"
+_LINKS = "SELECT source || range AS source, target || range AS target FROM links, range(30)"
+_IN_LINKS = "SELECT count(source) FROM {} WHERE target = '0-site.com7'"  # the most linked, in one copy
 # The rows to store and a query on them, with the trick and without.
 _STORED = {
     "Rare names in one string": [
@@ -94,6 +99,7 @@ def _compare(tables):
         )
 
     with duckdb.connect() as connection:
+        connection.execute("SET enable_progress_bar = false")
         index_of("tricks").products.define(connection)
         _compare_queries(connection, tables[0].parent)
 

@@ -57,8 +57,11 @@ def measure(graph, home):
     report.at_most("The graph, against only parsing it", f"{ours:,.0f} against {floor:,.0f}", ours / floor, 3)
     report.at_most("Peak memory of a worker", "", max(cost.megabytes for cost, _ in costs.values()), _MEMORY_MB, " MB")
     for name, (hosts, edges) in _LARGEST.items():
-        share = (floors["vertices"] * hosts / graph.hosts + floors["edges"] * edges / graph.edges) / floor
-        report.note(f"Projected to {name}", f"{ours * share / 60:,.0f} CPU minutes")
+        growth = {"vertices": hosts / graph.hosts, "edges": edges / graph.edges}
+        growth["count"] = max(growth.values())
+        minutes = sum(costs[stage][0].cpu * factor for stage, factor in growth.items()) / 60
+        megabytes = costs["count"][0].megabytes * growth["vertices"]
+        report.note(f"Projected to {name}", f"at most {minutes:,.0f} CPU minutes and {megabytes:,.0f} MB")
 
 
 def _parsing_seconds(kind, files):
