@@ -73,7 +73,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> tuple[Table[Combinat
         kind,
         reads=[*reads, "name_pairs"],
         costly=True,
-        shortcut=leading_companions_query if kind is FileCombination else None,  # libraries are few
+        shortcut=leading_companions_query,
         caveats=script_caveats,
     )
     examples = Table(

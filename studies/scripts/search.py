@@ -1,8 +1,8 @@
 """Exact searches over the distinct sets of libraries or files that pages load."""
 
 from studies.index.versions import Index
-from studies.scripts.parameters import LIBRARIES, Combination, Items
-from studies.scripts.sets import COMMON_NAMES, as_rare
+from studies.scripts.parameters import LIBRARIES, Combination, Items, most_used
+from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
@@ -51,15 +51,23 @@ def examples_query(basis: Basis, search: Combination) -> Query:
 
 def companions_query(basis: Basis, search: Combination) -> Query:
     if search.items == LIBRARIES and len(search.having) == 1 and not search.lacking:
-        return _measured(basis, search, _companions_of_one_library(search.having[0]), above=0)
+        return _measured(basis, search, _stored_pairs(LIBRARIES, search.having[0]), above=0)
     return _measured(basis, search, _companions(basis.index, search, with_rare=True), above=0)
 
 
-def leading_companions_query(basis: Basis, search: Combination) -> Query:
-    """A companion with more pages than any rare name has in all is a common name, and the masks alone count those."""
-    first_rare = Query(f"SELECT pages FROM {search.items.counts} ORDER BY pages DESC LIMIT 1 OFFSET {COMMON_NAMES}")
-    above = max((row["pages"] for row in fetch_once(basis.index, first_rare)), default=0)
-    return _measured(basis, search, _companions(basis.index, search, with_rare=False), above)
+def leading_companions_query(basis: Basis, search: Combination) -> Query | None:
+    """The stored pairs, or the masks, count the most used names. No other can have more pages than the next one has."""
+    index, items, having = basis.index, search.items, search.having
+    if items == LIBRARIES:  # they are few
+        return None
+    if len(having) == 1 and not search.lacking and having[0] in most_used(index, items, TOP_FILES):
+        counted, companions = TOP_FILES, _stored_pairs(items, having[0])
+    elif {*having, *search.lacking} <= _flags(index, items).keys():
+        counted, companions = COMMON_NAMES, _companions(index, search, with_rare=False)
+    else:
+        return None
+    next_one = Query(f"SELECT pages FROM {items.counts} ORDER BY pages DESC LIMIT 1 OFFSET {counted}")
+    return _measured(basis, search, companions, max((row["pages"] for row in fetch_once(index, next_one)), default=0))
 
 
 def _measured(basis: Basis, search: Combination, companions: Query, above: int) -> Query:
@@ -95,9 +103,9 @@ def _companions(index: Index, search: Combination, *, with_rare: bool) -> Query:
     return Query(sql, others.arguments)
 
 
-def _companions_of_one_library(library: str) -> Query:
-    sql = "SELECT other AS name, pages FROM name_pairs WHERE kind = 'library' AND name_pairs.name = $library"
-    return Query(sql, {"library": library})
+def _stored_pairs(items: Items, name: str) -> Query:
+    sql = "SELECT other AS name, pages FROM name_pairs WHERE kind = $kind AND name_pairs.name = $name"
+    return Query(sql, {"kind": items.column, "name": name})
 
 
 def _pages_by_name(sets: Query, with_rare: bool) -> Query:

@@ -79,7 +79,7 @@ class Table(Generic[P, B]):
     row_subject: Callable[[Row], Subject] | None = None
     costly: bool = False  # its first rows and its count then come from one run of the query, which is cached
     # A much quicker query for the rows that come first in `order`: as many of them as it can be sure of.
-    shortcut: Callable[[B, P], Query] | None = None
+    shortcut: Callable[[B, P], Query | None] = lambda basis, parameters: None
     rests_on: Callable[[Index, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
     caveats: Callable[[B], Sequence[str]] = lambda basis: ()  # what a reader must know to quote its figures
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()

@@ -115,10 +115,8 @@ class Selection(Generic[P_co, B_co]):
         return reading.fingerprint(self.index, self.ordered_query)
 
     def _rows_by_shortcut(self, sort: str) -> list[Row]:
-        if sort or not self.table.shortcut:
-            return []
-        query = self.table.shortcut(self.basis, self.parameters)
-        return reading.fetch_once(self.index, self._ordered(query, sort))
+        query = None if sort else self.table.shortcut(self.basis, self.parameters)
+        return reading.fetch_once(self.index, self._ordered(query, sort)) if query else []
 
     def _head(self, sort: str) -> _Head:
         sql = f"""

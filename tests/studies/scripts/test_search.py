@@ -72,8 +72,9 @@ def queries(pages, monkeypatch):
     return asked
 
 
-def test_a_chart_and_a_listing_of_one_search_share_one_query(name, queries):
-    chart, listing = (select(name, "file-search", having="package-90.js") for _ in range(2))
+def test_a_chart_and_a_listing_of_one_search_share_one_query(name, pages, queries):
+    rare = Counter(one for names in pages.values() for one in names).most_common()[150][0]
+    chart, listing = (select(name, "file-search", having=f"{rare}.js") for _ in range(2))
     assert chart.rows(15, sort="") == listing.rows(15)
     assert listing.count_if_needed(15) == listing.count() > 15
     assert sum("string_split(rare" in sql for sql in queries) == 1
