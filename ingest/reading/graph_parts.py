@@ -69,7 +69,7 @@ def _whole_lines(chunks: Iterable[bytes]) -> Iterator[memoryview]:
     """Each piece takes the place of the one before, since copying billions of lines costs a third of parsing them."""
     buffer, compressed = memoryview(bytearray(_TEXT_BYTES + _MAX_LINE_BYTES)), ChunkStream(iter(chunks))
     try:
-        with igzip.IGzipFile(fileobj=io.BufferedReader(compressed)) as text:
+        with igzip.open(io.BufferedReader(compressed)) as text:  # type: ignore[no-untyped-call]
             while size := text.readinto(buffer[:_TEXT_BYTES]):
                 if len(rest := text.readline(_MAX_LINE_BYTES)) == _MAX_LINE_BYTES:
                     raise UnusableFileError(f"has a line of over {_MAX_LINE_BYTES:,} bytes")
