@@ -153,7 +153,8 @@ def _grouped_ribbons(filters: PairFilters, rest: pa.Table, end: str, drawn: set[
         name = f"{filters.nouns} that are not drawn" if code == REST else filters.name_of(code)
         tip = f"{counted(count, 'more pair')} {way} {name}: {counted(total, 'host pair')}"
         flow = Flow(code, REST, total) if end == "source" else Flow(REST, code, total)
-        ribbons.append(_Ribbon(flow, total, {"doubts": [], "tip": tip}))
+        subject = None if code == REST else filters.subject_of(code)
+        ribbons.append(_Ribbon(flow, total, {"doubts": [], "tip": tip, "subject": subject}))
     return ribbons
 
 

@@ -19,6 +19,7 @@ PAGES = [
     "/d/demo/scripts/libraries/?having=jquery",
     "/d/demo/scripts/library/?library=jQuery",
     "/d/demo/scripts/trust/?host=polyfill.io",
+    "/d/demo/suffixes/",
     "/d/demo/compare/?other=paper",
     "/d/demo/tables/pages/",
     "/d/demo/growth/?axis=logk&curves=models",
@@ -59,7 +60,9 @@ def test_the_error_page_and_open_menus_are_accessible(page):
     assert page.faults.pop().endswith("404 (Not Found)")
 
 
-@pytest.mark.parametrize("path", ["", "ingest/dataset/", "ingest/dataset/add/", "ingest/dataset/1/change/"])
+@pytest.mark.parametrize(
+    "path", ["", "ingest/dataset/", "ingest/dataset/add/", "ingest/dataset/add-web-graph/", "ingest/dataset/1/change/"]
+)
 def test_an_admin_page_is_accessible(staff_page, path):
     staff_page.goto(f"/admin/{path}")
     assert serious_violations(staff_page) == []

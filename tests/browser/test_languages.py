@@ -32,7 +32,7 @@ def test_a_threshold_moves_ribbons_rows_and_the_csv_together_and_back_undoes_it(
 
 
 def test_the_keyboard_reaches_a_ribbon_and_the_evidence_behind_it(page):
-    page.goto("/d/demo/languages/?same=0")
+    page.goto("/d/demo/languages/?same=0&ribbons=100")  # so that the last is a pair's own, and not a group
     page.locator("[data-chart=chord] [tabindex='0']").focus()
     page.keyboard.press("ArrowLeft")
     last = page.locator(RIBBONS).last

@@ -100,20 +100,23 @@ def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_pat
     attach_file_directory(dataset, Source.named(str(hosts)), patience=1)
     run_study(work_on(dataset), sizes="1,4")
 
+    interrupted = set()
+
+    def still_held(executor):
+        """A task that it had just finished is logged a moment later."""
+        held = spark.unfinished_tasks(executor)
+        time.sleep(2 if held else 0)
+        return held & spark.unfinished_tasks(executor)
+
     def kill_an_executor():
         wait_until(lambda: has_made(dataset, 0.05))
         victim = spark.executors()[0]
         victim.suspend()  # so that it dies with a task in hand
-        # A task that it had just finished is logged a moment later.
-        wait_until(
-            lambda: (
-                (held := spark.unfinished_tasks(victim)) and not time.sleep(2) and held & spark.unfinished_tasks(victim)
-            )
-        )
+        interrupted.update(wait_until(lambda: still_held(victim)))
         victim.kill()
 
     build = reindex_on(spark, dataset, configure, kill_an_executor)
-    assert "ExecutorLostFailure" in spark.log.read_text()
+    assert any(f"Finished task {task}.1 in stage {stage} " in spark.log.read_text() for task, stage in interrupted)
     run_study(dataset, sizes="1,4")
     assert_the_same_as_the_version_before(build)
 

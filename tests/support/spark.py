@@ -65,10 +65,11 @@ class Spark:
         return found
 
     def unfinished_tasks(self, executor):
-        """From the log, since the monitoring API's count can be stale."""
+        """Each as its number and its stage. From the log, since the monitoring API's count can be stale."""
         number, log = (words := executor.cmdline())[words.index("--executor-id") + 1], self.log.read_text()
-        started = re.findall(rf"Starting task .*\(TID (\d+)\) \([\d.]+, ?executor {number},", log)
-        return set(started) - set(re.findall(r"(?:Finished|Lost) task .*?\(TID (\d+)\)", log))
+        task = r"task (\d+)\.0 in stage ([\d.]+) "
+        started = re.findall(rf"Starting {task}\(TID \d+\) \([\d.]+, ?executor {number},", log)
+        return set(started) - set(re.findall(f"(?:Finished|Lost) {task}", log))
 
     def status(self, route):
         """From Spark's monitoring API."""
