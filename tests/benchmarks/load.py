@@ -55,7 +55,7 @@ def run(bench):
 
 def measure(home, seconds):
     # Behind a proxy, so that each visitor has an address and limits of their own.
-    with Installation(home, ATLAS_PUBLIC_URL="http://localhost") as atlas:
+    with Installation(home, ATLAS_PUBLIC_URL="http://localhost", ATLAS_READERS=2) as atlas:
         port = free_port()
         server = atlas.spawn("start", "--port", port)
         wait_until(lambda: "Crawl Atlas is at" in server.output)
