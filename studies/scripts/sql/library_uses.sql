@@ -4,14 +4,14 @@
 
 SELECT
     layout,
-    layouts.domain,
-    layouts.pages,
+    domain,
+    pages,
     library,
     category,
     version,
     if(external, host, NULL) AS host,
     language,
-    split_part(layouts.domain, '.', -1) AS tld
+    split_part(domain, '.', -1) AS tld
 FROM scripts.recognised_tags
 JOIN scripts.layouts USING (layout)
 WHERE library IS NOT NULL

@@ -8,6 +8,6 @@ WITH addressed AS (
     LEFT JOIN scripts.deciding_hosts ON deciding_host = host
 )
 
-SELECT layout, domain, pages, host, external, file, library, category, version
+SELECT layout, host, external, file, library, category, version
 FROM addressed
 LEFT JOIN scripts.recognised_addresses USING (deciding_host, path, query)

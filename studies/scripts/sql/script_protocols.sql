@@ -5,10 +5,11 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT protocol, layout, domain, pages
+    SELECT DISTINCT protocol, layout
     FROM scripts.script_tags
 )
 
 SELECT protocol, sum(pages) AS pages, count(DISTINCT domain) AS domains
 FROM once_for_each_layout
+JOIN scripts.layouts USING (layout)
 GROUP BY protocol

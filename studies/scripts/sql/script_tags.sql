@@ -3,7 +3,7 @@
 -- split: domain
 
 WITH tags AS (
-    SELECT layout, pages, layouts.domain, unnest(scripts) AS script
+    SELECT layout, layouts.domain, unnest(scripts) AS script
     FROM scripts.layouts
     JOIN recipe.page_tables ON page = layout
 ),
@@ -23,8 +23,6 @@ without_schemes AS (
 
 SELECT
     layout,
-    domain,
-    pages,
     script.host AS host,
     script.domain AS script_domain,
     script.domain IS DISTINCT FROM domain AS external,
