@@ -18,7 +18,7 @@ _MANAGE = Path(__file__).parents[2] / "manage.py"
 _READING_SECONDS = "SELECT 86400 * (julianday(max(finished_at)) - julianday(min(started_at))) FROM ingest_shard"
 _PAGE = '<p>Enough English words for the detector to read.<a href="//b.com"></a><script src="/jquery.js"></script>'
 _IMPORTS = "import celery.app, django.db.models, duckdb, fsspec, pyarrow.parquet, scipy.sparse, sqlglot, tldextract"
-_FIRST_RELEASE = {"new": 9.0, "migrated": 9.0}  # its time for one page, as a multiple of those imports'
+_FIRST_RELEASE = {"new": 8.1, "migrated": 7.9}  # its time for one page, as a multiple of those imports'
 _PR_SET_CHILD_SUBREAPER = 36
 
 
