@@ -12,7 +12,6 @@ from tests.benchmarks import jobs, report
 from tests.benchmarks.measuring import in_fresh_process, measured
 from tests.benchmarks.reading import read_to_page_tables
 from tests.benchmarks.synthetic_crawl import PAGES_PER_SHARD, SyntheticCrawl
-from tests.support.spark import Spark
 
 _CRAWL_PAGES = 2_500_000_000  # in 100,000 files
 _CRAWL_DOMAINS, _CRAWL_LINKS, _PAGERANK_MB = 120_000_000, 4_000_000_000, 16_000
@@ -20,6 +19,9 @@ _BLOCK_LINKS = 100_000
 
 
 def run(bench):
+    jobs.start_django()
+    from tests.support.spark import Spark
+
     _pagerank(bench)
     crawl = SyntheticCrawl(read_to_page_tables(bench, bench.warcs)[0])
     tables = [bench.folder / f"spark-{number}.parquet" for number in range(10)]
