@@ -13,17 +13,12 @@ from tests.benchmarks.reading import read_to_page_tables
 from tests.benchmarks.synthetic_crawl import SyntheticCrawl
 
 _SITE_PAGES, _RECURRENCES = 8000, 8  # in 512 files, a crawled host has eight pages
+_TURNS = 10
 
 # The product, the trick's text in it, the plain text, and the products whose time it changes.
 _TRICKS = {
     "Counting layouts, not pages": ("scripts.layouts", "language, hash(scripts)", "language, page", "scripts."),
     "Grouping by a list's hash": ("scripts.layouts", "hash(scripts)", "scripts", "scripts.layouts"),
-    "No list_distinct for one page": (
-        "crawl.named_host_links",
-        "if(count(*) = 1, array_agg(shard), list_distinct(array_agg(shard)))",
-        "list_distinct(array_agg(shard))",
-        "crawl.named_host_links",
-    ),
     "Blanking hosts that no rule names": (
         "scripts.script_addresses scripts.recognised_tags",
         "coalesce(deciding_host, '')",
@@ -110,8 +105,9 @@ def _compare_queries(connection, folder):
     def seconds(rows, query):
         connection.execute(f"COPY ({rows}) TO '{folder}/rows.parquet' (COMPRESSION zstd)")
         start = time.process_time()
-        answer = connection.sql(query.format(f"'{folder}/rows.parquet'")).fetchall()
-        return time.process_time() - start, answer
+        for _ in range(_TURNS):
+            answer = connection.sql(query.format(f"'{folder}/rows.parquet'")).fetchall()
+        return (time.process_time() - start) / _TURNS, answer
 
     report.heading("Tricks in what is stored: CPU seconds, against the plain way")
     for label, ways in _STORED.items():

@@ -12,7 +12,6 @@ SELECT
     link.host AS target_host,
     link.domain AS target_domain,
     min(page) AS example,
-    -- Most links are on one page, and list_distinct on them all would double this product's time.
-    if(count(*) = 1, array_agg(shard), list_distinct(array_agg(shard))) AS shards
+    list_distinct(array_agg(shard)) AS shards
 FROM page_links
 GROUP BY host, link.host, link.domain
