@@ -23,6 +23,14 @@ def check_may_write(request: HttpRequest, existing: Dataset | None) -> None:
         )
 
 
+def check_may_publish(request: HttpRequest, source: Dataset) -> None:
+    """A public slice publishes a part of its parent."""
+    if not (source.public or may_write(request, source)):
+        raise NotAllowedError(
+            f"{source} is private, and to publish a part of it needs the permission to change datasets."
+        )
+
+
 def may_change_studies(request: HttpRequest) -> bool:
     """A study is part of its dataset."""
     return request.user.has_perm("ingest.change_dataset")

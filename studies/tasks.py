@@ -5,6 +5,7 @@ from functools import partial
 from celery import shared_task
 
 from ingest.jobs.attempt import perform
+from ingest.models import Slice
 from studies.models import Build, Study
 
 
@@ -14,6 +15,13 @@ def build_index(pk: int) -> None:
     from studies.index import job
 
     perform(Build, pk, partial(job.build_index, registry.definitions()))
+
+
+@shared_task
+def cut_slice(pk: int) -> None:
+    from studies.index import cutting
+
+    perform(Slice, pk, cutting.cut_slice)
 
 
 @shared_task

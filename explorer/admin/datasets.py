@@ -13,12 +13,15 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
+from explorer.admin.criteria_form import CriteriaForm
 from explorer.admin.graph_form import GraphForm
 from explorer.admin.ingest_form import IngestForm
+from explorer.admin.sites_form import SitesForm
+from explorer.admin.slice_form import SliceForm
 from explorer.admin.start_form import CATALOGUE
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
-from explorer.rights import NotAllowedError, check_may_write
+from explorer.rights import NotAllowedError
 from ingest.commoncrawl.columnar_index import USUAL_PARTS, attach_crawl_directory, describe_cost
 from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.datasets.progress import measure_progress
@@ -27,6 +30,13 @@ from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, DirectoryPart
 from ingest.models.shards import DUPLICATE
 from studies.index.schedule import is_awaiting_index
+from studies.index.slices import cut_again, is_behind
+
+_WAYS = [
+    (IngestForm, "ingest_dataset_add", "read whole files"),
+    (SitesForm, "ingest_dataset_add_sites", "choose sites by language, suffix or list"),
+    (GraphForm, "ingest_dataset_add_graph", "count a web graph"),
+]
 
 _CONTROLS: dict[str, Callable[[Dataset], None]] = {
     "pause": Dataset.pause,
@@ -69,41 +79,43 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         guarded = self.admin_site.admin_view
         return [
             path("<int:pk>/control/", guarded(require_POST(self.control_view)), name="ingest_dataset_control"),
-            path("add-web-graph/", guarded(self.add_graph_view), name="ingest_dataset_add_graph"),
+            path("add-sites/", guarded(partial(self._start, kind=SitesForm)), name="ingest_dataset_add_sites"),
+            path("add-web-graph/", guarded(partial(self._start, kind=GraphForm)), name="ingest_dataset_add_graph"),
+            path("add-slice/", guarded(partial(self._start, kind=SliceForm)), name="ingest_dataset_add_slice"),
             *super().get_urls(),
         ]
 
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        return self._start(request, IngestForm, "Start an ingestion", "kind", ["name", "crawl", "kind", "seed"])
+        return self._start(request, IngestForm)
 
-    def add_graph_view(self, request: HttpRequest) -> HttpResponse:
-        return self._start(request, GraphForm, "Count a web graph", "release", ["name"])
-
-    def _start(
-        self, request: HttpRequest, kind: type[IngestForm | GraphForm], title: str, always_sent: str, kept: list[str]
-    ) -> HttpResponse:
-        """The form asks for its estimate with GET as it is filled in, and starts the ingestion with POST."""
+    def _start(self, request: HttpRequest, kind: type[IngestForm | GraphForm | CriteriaForm]) -> HttpResponse:
+        """As it is filled in, the form asks for its estimate, with `preview` or with GET."""
         if not (self.has_add_permission(request) or self.has_change_permission(request)):
             raise PermissionDenied
-        data = request.POST or (request.GET if always_sent in request.GET else None)
-        extended = Dataset.objects.filter(name=request.GET.get("extend", "").replace("\0", ""))
-        form = kind(data, extended.values(*kept).first() or {})
-        context: dict[str, Any] = {"form": form}
+        is_starting = bool(request.POST) and "preview" not in request.POST
+        data = request.POST or (request.GET if request.GET.keys() & kind.base_fields.keys() else None)
+        extended = Dataset.objects.filter(name=request.GET.get("extend", "").replace("\0", "")).first()
+        form = kind(data, kind.initial_for(extended) if extended else {}, request.FILES if request.POST else None)
+        context: dict[str, Any] = {
+            "form": form,
+            "is_starting": is_starting,
+            "other_ways": [(text, reverse(f"admin:{route}")) for other, route, text in _WAYS if other is not kind],
+        }
         status = HTTPStatus.OK
         try:
-            check_may_write(request, form.existing)
-            if form.is_valid() and request.POST:
-                dataset = form.start(partial(messages.warning, request), partial(check_may_write, request))
+            form.check_rights(request, form.existing)
+            if form.is_valid() and is_starting:
+                dataset = form.start(request, partial(messages.warning, request))
                 log = self.log_change if form.existing else self.log_addition
                 log(request, dataset, "Started an ingestion.")
                 return redirect("admin:ingest_dataset_change", dataset.pk)
             context |= form.estimate()
         except NotAllowedError as error:
             context |= {"problem": str(error), "is_refused": True}
-            status = HTTPStatus.FORBIDDEN if request.POST else status
+            status = HTTPStatus.FORBIDDEN if is_starting else status
         except InputError as error:
             context["problem"] = str(error)
-        response = self._render(request, "admin/ingest.html", title, context)
+        response = self._render(request, "admin/ingest.html", kind.title, context)
         response.status_code = status
         return response
 
@@ -130,6 +142,9 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "is_indexed": builds.filter(state=State.DONE).exists(),
             "is_counted": build and build.number and build.revision == dataset.revision,
             "parts": parts,
+            "preparation": dataset.preparation.first(),
+            "outcomes": dataset.sites.values_list("outcome").annotate(Count("pk")).order_by("-outcome"),
+            "is_behind": dataset.is_slice and is_behind(dataset.slice),
             "is_busy": is_busy,
             "workers": Worker.alive().count(),
             "obstacle": why_waiting(dataset) if is_busy else "",
@@ -154,6 +169,8 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 attach_crawl_directory(
                     dataset, CATALOGUE, request.POST.get("crawl", ""), partial(messages.info, request)
                 )
+            elif control == "cut_again":
+                cut_again(dataset)
             elif control in _CONTROLS:
                 _CONTROLS[control](dataset)
             else:

@@ -14,6 +14,11 @@ from ingest.models import Dataset
 
 
 class GraphForm(StartForm):
+    title = "Count a web graph"
+    introduction = (
+        "This gives the links between languages, and between top-level domains, over every host that Common Crawl saw."
+    )
+
     release = forms.CharField(max_length=60, help_text="Each joins the links of three crawls.")
     crawl = forms.CharField(
         required=False,
@@ -22,7 +27,7 @@ class GraphForm(StartForm):
         help_text="A crawl's id. By default, the newest crawl of the release.",
     )
 
-    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any]) -> None:
+    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
         super().__init__(data, initial={"release": "latest"} | initial)
         with suppress(InputError):  # the estimate says why there is no list
             choices = [("latest", "The latest"), *((one.id, one.id) for one in CATALOGUE.releases())]

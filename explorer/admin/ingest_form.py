@@ -14,14 +14,6 @@ from ingest.models import Dataset
 from ingest.sources.source import Source, archives_in
 
 
-def crawl_choices() -> tuple[list[tuple[str, str]], str]:
-    """The crawls to offer, or why there are none."""
-    try:
-        return [(crawl.id, f"{crawl.id} ({crawl.name.removesuffix(' Index')})") for crawl in CATALOGUE.crawls()], ""
-    except InputError as error:
-        return [], str(error)
-
-
 def _import_folder() -> dict[str, Source]:
     """By the name shown. A link that leads out of the folder is not offered."""
     folder = settings.ATLAS_IMPORT_FOLDER.resolve()
@@ -30,6 +22,9 @@ def _import_folder() -> dict[str, Source]:
 
 
 class IngestForm(StartForm):
+    title = "Start an ingestion"
+    introduction = "This reads whole files: random ones of a crawl, or your own."
+
     crawl = forms.CharField(required=False, max_length=40)
     kind = forms.ChoiceField(
         choices=[
@@ -55,18 +50,15 @@ class IngestForm(StartForm):
         help_text="If any are ticked, they are read instead of a crawl.",
     )
 
-    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any]) -> None:
-        crawls, self.offline = crawl_choices()
+    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
         self._local = _import_folder()
-        newest = crawls[0][0] if crawls else ""
-        super().__init__(data, initial={"file_count": 4, "seed": 0, "kind": "wat", "crawl": newest} | initial)
-        if crawls:
-            chosen = self["crawl"].value()
-            unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
-            self.fields["crawl"].widget = forms.Select(choices=[("", "None"), *crawls, *unlisted])
-        else:
-            self.fields["crawl"].help_text = "Type a crawl's id."
+        super().__init__(data, initial={"file_count": 4, "seed": 0, "kind": "wat"} | initial)
+        self.offer_crawls(optional=True)
         self.fields["local_files"].choices = [(name, name) for name in self._local]  # type: ignore[attr-defined]
+
+    @classmethod
+    def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
+        return {field: getattr(dataset, field) for field in ("name", "crawl", "kind", "seed")}
 
     @property
     def import_folder_is_empty(self) -> bool:

@@ -2,28 +2,53 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
+from django.http import HttpRequest
 
 from explorer.admin.audience import Standing, describe_audience
+from explorer.rights import check_may_write
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
-from ingest.models.opening import Guard
 
 CATALOGUE = Catalogue(patience=5)
 
 
 class StartForm(forms.Form):
+    title: ClassVar[str]
+    introduction: ClassVar[str]
+    offline = ""  # why there is no list of crawls
+
     name = forms.CharField(
         validators=[validate_name],
         help_text="Part of its URL. An existing name extends that dataset.",
         widget=forms.TextInput({"data-eager": True}),
     )
     public = forms.BooleanField(required=False)
+
+    @classmethod
+    def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
+        """The fields of a form that was opened from this dataset's page."""
+        return {"name": dataset.name}
+
+    def offer_crawls(self, optional: bool) -> None:
+        """Makes the field `crawl` a list to choose from, if there is one."""
+        try:
+            crawls = [(crawl.id, f"{crawl.id} ({crawl.name.removesuffix(' Index')})") for crawl in CATALOGUE.crawls()]
+        except InputError as error:
+            self.offline, self.fields["crawl"].help_text = str(error), "Type a crawl's id."
+            return
+        self.initial.setdefault("crawl", crawls[0][0])
+        chosen = self.data.get("crawl") or self.initial["crawl"]
+        unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
+        self.fields["crawl"].widget = forms.Select(choices=[*[("", "None")] * optional, *crawls, *unlisted])
+
+    def check_rights(self, request: HttpRequest, existing: Dataset | None) -> None:
+        check_may_write(request, existing)
 
     @cached_property
     def existing(self) -> Dataset | None:
@@ -46,9 +71,9 @@ class StartForm(forms.Form):
         """For the template: what the fields as they stand would read."""
         raise NotImplementedError
 
-    def start(self, notify: Callable[[str], object], check_rights: Guard) -> Dataset:
+    def start(self, request: HttpRequest, notify: Callable[[str], object]) -> Dataset:
         def guard(existing: Dataset | None) -> None:
-            check_rights(existing)
+            self.check_rights(request, existing)
             self.existing = existing
             # What the page said when Start was pressed. It may have been about another name, or long ago.
             if self.data.get("standing", self.standing) != self.standing:

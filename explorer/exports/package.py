@@ -6,10 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import IO
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from explorer.exports.json_format import provenance
+from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from studies.crawl.description import describe_source
 from studies.index.errors import NotInDataError
 from studies.index.versions import Index
@@ -35,14 +33,8 @@ def write_package(index: Index, target: IO[bytes]) -> None:
     with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(zipfile.ZipInfo("datapackage.json"), descriptor)
         for selection in selections:
-            schema = pa.schema({column.name: column.arrow_type for column in selection.columns})
-            entry = zipfile.ZipInfo(f"{selection.table.name}.parquet")
-            with (
-                archive.open(entry, "w", force_zip64=True) as file,
-                pq.ParquetWriter(file, schema, compression="zstd") as writer,
-            ):
-                for batch in selection.batches():
-                    writer.write_batch(batch.cast(schema))
+            with archive.open(zipfile.ZipInfo(f"{selection.table.name}.parquet"), "w", force_zip64=True) as file:
+                parquet_writer(selection)(file)
 
 
 def _descriptor(index: Index, selections: list[Selection]) -> dict[str, object]:
@@ -65,7 +57,7 @@ def _resource(selection: Selection) -> dict[str, object]:
         "description": table.description,
         "path": f"{table.name}.parquet",
         "format": "parquet",
-        "mediatype": "application/vnd.apache.parquet",
+        "mediatype": MEDIA_TYPE,
         "schema": {"fields": [_field(selection.index, column) for column in selection.columns]},
     }
 

@@ -5,7 +5,7 @@ from django.conf import settings
 
 from ingest import tasks as ingest_tasks
 from ingest.jobs.model import Job
-from ingest.models import DirectoryPart, Shard
+from ingest.models import DirectoryPart, Shard, SiteChoice, Slice
 from studies import tasks as study_tasks
 from studies.models import Build, Study
 
@@ -21,8 +21,10 @@ class JobKind(NamedTuple):
 
 
 JOB_KINDS = [
-    JobKind(Shard, ingest_tasks.read_shard, "atlas.shards", READER),
     JobKind(DirectoryPart, ingest_tasks.read_directory_part, "atlas.directories", READER),
+    JobKind(SiteChoice, ingest_tasks.choose_sites, "atlas.sites", READER),
+    JobKind(Shard, ingest_tasks.read_shard, "atlas.shards", READER),
+    JobKind(Slice, study_tasks.cut_slice, "atlas.slices", INDEXER),
     JobKind(Build, study_tasks.build_index, "atlas.builds", INDEXER),
     JobKind(Study, study_tasks.run_study, "atlas.studies", ANALYST),
 ]

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from ingest import storage
 from ingest.jobs.model import ACTIVE, State
-from ingest.models import Dataset
+from ingest.models import Dataset, Slice
 from ingest.models.shards import READ
 from studies.index.schedule import is_settled
 from studies.models import Build
@@ -31,4 +31,5 @@ def _unnamed_tables(dataset: Dataset) -> set[str]:
     rows = list(dataset.shards.filter(state__in=[*READ, State.RUNNING]).values_list("page_table", "token"))
     tokens = tuple(str(token) for _, token in rows if token)
     named = {PurePosixPath(table).name for table, _ in rows}
+    named |= {PurePosixPath(one.hosts_file).name for one in Slice.objects.filter(dataset=dataset)}
     return {name for name in stored - named if not name.startswith(tokens)}

@@ -8,7 +8,7 @@ from django.db.models import Q
 from explorer.models import Worker
 from ingest.jobs.interruptions import FULL_DISK, NO_STORAGE, describe_interruption, is_disk_full
 from ingest.jobs.model import State
-from ingest.models import Dataset, DirectoryPart, Server, Shard
+from ingest.models import Dataset, DirectoryPart, Server, Shard, SiteChoice
 from ingest.models.network import Trouble
 from ingest.sources.network.patience import has_answered_lately
 from ingest.sources.network.servers import describe_wait, located_on
@@ -41,7 +41,8 @@ def _interruption(dataset: Dataset | None) -> str:
     if connection.vendor == "sqlite" and is_disk_full():  # then no worker can say so, or that it is alive
         return FULL_DISK
     if dataset:
-        for jobs in (dataset.shards, DirectoryPart.objects.filter(directory__waiting_datasets=dataset), dataset.builds):
+        parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
+        for jobs in (dataset.shards, parts, dataset.preparation, dataset.builds):
             if job := jobs.filter(state=State.QUEUED, reason__in=[FULL_DISK, NO_STORAGE]).first():
                 return job.reason
     return ""
@@ -56,4 +57,5 @@ def _awaited_servers(dataset: Dataset) -> list[Server]:
 def _has_downloads(dataset: Dataset, place: Q) -> bool:
     shards = Shard.objects.filter(place, dataset=dataset)
     parts = DirectoryPart.objects.filter(place, directory__waiting_datasets=dataset)
-    return shards.active().exists() or parts.active().exists()
+    choices = SiteChoice.objects.filter(place, dataset=dataset)
+    return any(jobs.active().exists() for jobs in (shards, parts, choices))

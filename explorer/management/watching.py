@@ -14,7 +14,7 @@ from explorer.fleet.status import servers_out_of_reach, why_waiting
 from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError
 from ingest.jobs.interruptions import describe_interruption, despite_interruptions
-from ingest.jobs.model import State
+from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, Directory
 from ingest.sources.network.servers import familiar_name
 from studies.crawl.description import describe_size
@@ -91,12 +91,35 @@ def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads:
 def wait_for_shards(dataset: Dataset) -> None:
     def read() -> Reading:
         progress = measure_progress(dataset)
-        detail = f"{progress.total - progress.active:,}/{progress.total:,} files, "
+        unit = "batches" if dataset.is_of_chosen_sites else "files"
+        detail = f"{progress.total - progress.active:,}/{progress.total:,} {unit}, "
         detail += "" if dataset.is_web_graph else f"{progress.pages:,} pages, "
         detail += filesizeformat(progress.bytes_read) + (f", {progress.time_left} left" if progress.time_left else "")
         return Reading(progress.completed, progress.total, detail, not progress.active)
 
     _watch("Reading", read, dataset, downloads=True)
+
+
+def wait_for_preparation(dataset: Dataset) -> None:
+    """For the choice of its sites, with any directory that this needs, or for the cut of a slice."""
+
+    def awaited_directory() -> Directory | None:
+        directory = dataset.next_directory
+        return directory if directory and directory.parts.filter(state__in=ACTIVE).exists() else None
+
+    def read() -> Reading:
+        job = dataset.preparation.get()
+        return Reading(not job.is_active, 1, job.reason, not job.is_active or bool(awaited_directory()))
+
+    while True:
+        _watch("Cutting" if dataset.is_slice else "Choosing", read, dataset, downloads=True)
+        if directory := awaited_directory():
+            wait_for_directory(directory, dataset)
+        elif not (job := dataset.preparation.get()).is_active:
+            break
+    if job.state != State.DONE:
+        failure = f"{dataset} could not be cut" if dataset.is_slice else f"The sites of {dataset} could not be chosen"
+        raise InputError(f"{failure}: {job.reason or job.state}")
 
 
 def wait_for_directory(directory: Directory, dataset: Dataset) -> None:

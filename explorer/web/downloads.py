@@ -1,6 +1,7 @@
 """The URLs that give files, and the embed."""
 
 import hashlib
+import io
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -17,12 +18,13 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.clickjacking import xframe_options_exempt
 
 from explorer.exports.arguments import refuse_unknown, whole_number
-from explorer.exports.csv_format import csv_chunks, csv_writer
+from explorer.exports.csv_format import csv_writer
 from explorer.exports.graphml_format import write_graphml
 from explorer.exports.images import IMAGE_FORMATS, footer, render_image
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
-from explorer.exports.large_files import LargeFile
+from explorer.exports.large_files import LargeFile, Writer
 from explorer.exports.package import write_package
+from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from explorer.web import rate_limits
 from explorer.web.addresses import absolute, address
 from explorer.web.compression import accepts_gzip
@@ -48,20 +50,27 @@ _WHOLE_DOWNLOADS_PER_MINUTE = 10
 
 
 def table_csv(visit: Visit, table: str) -> HttpResponseBase:
+    return _table_file(visit, table, "csv", _CSV, csv_writer, accepts_gzip(visit.request))
+
+
+def table_parquet(visit: Visit, table: str) -> HttpResponseBase:
+    return _table_file(visit, table, "parquet", MEDIA_TYPE, parquet_writer, compressed=False)
+
+
+def _table_file(
+    visit: Visit, table: str, extension: str, media_type: str, writer: Callable[[Selection], Writer], compressed: bool
+) -> HttpResponseBase:
     refuse_unknown(visit.values, TABLES[table].parameters, "sort")
-    selection = Selection(TABLES[table], visit.index, visit.values)
+    selection, name = Selection(TABLES[table], visit.index, visit.values), f"{table}.{extension}"
 
     def respond(_: str) -> HttpResponseBase:
-        export = LargeFile(
-            selection.basis.datasets(),
-            ("csv", selection.fingerprint()),
-            csv_writer(selection),
-            accepts_gzip(visit.request),
-        )
+        identity = (extension, selection.fingerprint())
+        export = LargeFile(selection.basis.datasets(), identity, writer(selection), compressed)
         if (file := export.open_if_made()) is None and _is_small(selection):
-            disposition = content_disposition_header(True, f"{visit.index.dataset}-{table}.csv") or ""
-            return HttpResponse(b"".join(csv_chunks(selection)), _CSV, headers={"Content-Disposition": disposition})
-        return _send(visit, export, file, f"{table}.csv", _CSV)
+            export.write(body := io.BytesIO())
+            disposition = content_disposition_header(True, f"{visit.index.dataset}-{name}") or ""
+            return HttpResponse(body.getvalue(), media_type, headers={"Content-Disposition": disposition})
+        return _send(visit, export, file, name, media_type)
 
     return _cacheable(visit, selection, respond)
 
@@ -189,6 +198,7 @@ def _with_cache_headers(
 
 urlpatterns = [
     re_path(rf"^{TABLE}\.csv$", file_view(table_csv), name="csv"),
+    re_path(rf"^{TABLE}\.parquet$", file_view(table_parquet), name="parquet"),
     re_path(rf"^{TABLE}\.json$", file_view(table_json), name="json"),
     re_path(rf"^{CHART}\.{one_of('extension', IMAGE_FORMATS)}$", file_view(image), name="image"),
     re_path(rf"^{CHART}/embed$", frameable(dataset_view(embed, refuse_embed)), name="embed"),

@@ -8,6 +8,7 @@ from explorer.exports.citation import Citation, cite
 from explorer.exports.images import IMAGE_FORMATS, footer
 from explorer.web.addresses import absolute, address, own_values, subject_address
 from explorer.web.listing import Link
+from explorer.web.table_files import TableFiles, table_files
 from explorer.web.visits import Visit
 from studies.charts.declaration import AnyChart, Drawing
 from studies.charts.vega import Spec, interactive_spec
@@ -34,7 +35,8 @@ class Figure:
     table_url: str
     svg_url: str
     preview_url: str
-    downloads: list[Link]
+    files: TableFiles
+    images: list[Link]
     sharing: Sharing | None  # none for a build that cannot be pinned
 
 
@@ -43,7 +45,6 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
     drawing = chart.draw(selection)
     table_values = own_values(values, chart.table.parameters)
     images = {kind: address(index, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
-    tables = {kind: address(index, kind, chart.table.name, values=table_values) for kind in ("csv", "json")}
     return Figure(
         name=chart.name,
         drawing=drawing,
@@ -53,7 +54,8 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
         table_url=address(index, "table", chart.table.name, values=table_values),
         svg_url=images["svg"],
         preview_url=absolute(visit.request, images["png"]),
-        downloads=[Link(kind.upper(), url) for kind, url in (tables | images).items()],
+        files=table_files(visit, selection, table_values),
+        images=[Link(kind.upper(), url) for kind, url in images.items()],
         sharing=_sharing(visit, chart, selection, drawing) if selection.basis.can_be_pinned() else None,
     )
 

@@ -7,12 +7,14 @@ from urllib.parse import urlencode
 
 from explorer.exports.arguments import whole_number
 from explorer.web.addresses import address, subject_address
+from explorer.web.table_files import TableFiles, table_files
 from explorer.web.visits import Visit
 from ingest.reading.urls import site_of_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Column, Row, Unit
-from studies.tables.formatting import sentences
+from studies.tables.formatting import number, sentences
+from studies.tables.intervals import interval_of
 from studies.tables.presentation import Doubt
 from studies.tables.selection import Selection
 
@@ -61,7 +63,7 @@ class Listing:
     previous_url: str | None
     next_url: str | None
     table_url: str | None
-    downloads: list[Link]
+    files: TableFiles
 
     @property
     def has_remarks(self) -> bool:
@@ -88,6 +90,8 @@ def make_listing(
     wanted = [table.column(name) for name in only] or table.columns
     columns = [selection.column(column.name) or column for column in wanted if selection.has(column)]
     left_out = [column for column in wanted if not selection.has(column)]
+    # Where columns are chosen, room is short: the last of them that has an interval shows it, in one cell.
+    bounded = [one for one in columns if only and _has_interval(selection, one)][-1:]
     page = (paged and whole_number(visit.values, "page")) or 1
     if (total := selection.count_if_needed(page * rows)) is not None:
         page = min(page, max(1, -(-total // rows)))
@@ -102,6 +106,14 @@ def make_listing(
         url = here(sort="-" * descend + column.name, page="") if paged else None
         return Heading(column.name.replace("_", " "), column.description, column.unit.is_numeric, url, order)
 
+    def headings(column: Column) -> list[Heading]:
+        interval = Heading("95% interval", f"The range of {column.name} that sampling error allows.", True, None, None)
+        return [heading(column), *([interval] if column in bounded else [])]
+
+    def cells(row: Row, column: Column) -> list[ListingCell]:
+        cell = _cell(visit, column, row[column.name], selection.readable(row, column.name))
+        return [cell, *([_interval_cell(row, column)] if column in bounded else [])]
+
     def line(row: Row) -> Line:
         links = actions(row) if actions else []
         if table.row_subject:
@@ -113,14 +125,15 @@ def make_listing(
                     f"evidence for {' to '.join(subject[1:])}",
                 )
             )
-        cells = [_cell(visit, column, row[column.name], selection.readable(row, column.name)) for column in columns]
-        return Line(cells, links, selection.presentation.doubts(row))
+        return Line(
+            [cell for column in columns for cell in cells(row, column)], links, selection.presentation.doubts(row)
+        )
 
     return Listing(
         title=title or table.title,
         description=sentences(table.description, selection.presentation.note, note),
         caveats=selection.caveats(),
-        headings=[heading(column) for column in columns],
+        headings=[one for column in columns for one in headings(column)],
         not_in_data=[heading(column).text for column in left_out if selection.column(column.name)],
         not_in_version=[heading(column).text for column in left_out if not selection.column(column.name)],
         lines=[line(row) for row in selection.rows(rows, (page - 1) * rows)],
@@ -129,7 +142,7 @@ def make_listing(
         previous_url=here(page=page - 1) if page > 1 else None,
         next_url=here(page=page + 1) if paged and (total is None or page * rows < total) else None,
         table_url=address(index, "table", table.name, values=values) if only or not paged else None,
-        downloads=[Link(kind.upper(), address(index, kind, table.name, values=values)) for kind in ("csv", "json")],
+        files=table_files(visit, selection, values),
     )
 
 
@@ -142,6 +155,18 @@ def _cell(visit: Visit, column: Column, value: Any, text: str) -> ListingCell:
     if not column.subject or not _has_page(visit.index, column.subject, value):
         return ListingCell(text, style)
     return ListingCell(text, style, subject_address(visit.index, (column.subject, value), visit.values))
+
+
+def _has_interval(selection: Selection, column: Column) -> bool:
+    low = selection.column(f"{column.name}_low")
+    return low is not None and selection.has(low)
+
+
+def _interval_cell(row: Row, column: Column) -> ListingCell:
+    if not (interval := interval_of(row, column.name)):
+        return ListingCell("–", "number absent")
+    text = str(interval) if column.unit == Unit.PERCENT else " to ".join(map(number, interval))
+    return ListingCell(text, "number interval")
 
 
 def _has_page(index: Index, subject: str, value: str) -> bool:

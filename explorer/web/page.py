@@ -10,6 +10,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from explorer.web.addresses import address
+from explorer.web.directory_offer import directory_offer
 from explorer.web.figure import Figure, make_figure
 from explorer.web.listing import Link, Listing, make_listing
 from explorer.web.visits import View, Visit
@@ -108,6 +109,7 @@ class PageBuilder:
             "ignored": self.visit.ignored,
             "source": describe_source(index) if index.build else "",
             "shortfall": graph_shortfall(index) if index.build else "",
+            "directory_offer": directory_offer(self.visit),
             "tabs": [
                 (label, address(index, route), route == self.section)
                 for route, (label, need) in _SECTIONS.items()

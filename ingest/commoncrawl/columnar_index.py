@@ -43,9 +43,16 @@ def least_seconds(parts: int) -> float:
 
 
 def attach_crawl_directory(
-    dataset: Dataset, catalogue: Catalogue, crawl: str, notify: Callable[[str], object] = print
+    dataset: Dataset,
+    catalogue: Catalogue,
+    crawl: str,
+    notify: Callable[[str], object] = print,
+    keep_lists: bool = False,
 ) -> Directory:
-    """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet."""
+    """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet.
+
+    A worker must `keep_lists`: the rules and lists of a build are those of the person who asked.
+    """
     dataset.check_has_hosts()
     locations = part_locations(catalogue, crawl := catalogue.crawl_id(crawl))
     with transaction.atomic():
@@ -54,7 +61,8 @@ def attach_crawl_directory(
         parts = DirectoryPart.objects.filter(directory=directory)
         if created:
             parts.bulk_create(DirectoryPart(directory=directory, location=location) for location in locations)
-        dataset.request_index()
+        if not keep_lists:
+            dataset.request_index()
         parts.exclude(location__in=locations).delete()
         parts.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
         if left := parts.exclude(state=State.DONE).count():
@@ -64,6 +72,29 @@ def attach_crawl_directory(
             notify(f"The directory of {crawl} was read before, so nothing is downloaded.")
             dataset.use_directory(directory)
     return directory
+
+
+def complete_directory(crawl: str) -> Directory | None:
+    directory = Directory.objects.filter(crawl=crawl).first()
+    return directory if directory and directory.is_complete() else None
+
+
+def parts_left(catalogue: Catalogue, crawl: str) -> int:
+    read = DirectoryPart.objects.filter(directory__crawl=crawl, state=State.DONE).count()
+    return len(part_locations(catalogue, crawl)) - read
+
+
+def crawl_to_offer(dataset: Dataset) -> str:
+    """Whose directory would serve a dataset of pages that has none and awaits none. Otherwise nothing."""
+    has_pages = dataset.kind in (Dataset.Kind.FULL, Dataset.Kind.WAT) and not (dataset.synthetic or dataset.is_slice)
+    if not has_pages or dataset.directory_id or dataset.next_directory_id:
+        return ""
+    return dataset.crawl if dataset.crawl >= FIRST_CRAWL_WITH_LANGUAGES else "latest"
+
+
+def describe_offer(crawl: str) -> str:
+    cost = "It has been read already." if complete_directory(crawl) else f"It downloads {describe_cost(USUAL_PARTS)}."
+    return f"A language directory gives the languages of linked hosts that were not crawled. {cost}"
 
 
 def part_locations(catalogue: Catalogue, crawl: str) -> list[str]:

@@ -60,15 +60,21 @@ def plan_sample(
     # "latest" keeps the meaning it had, so that the same command still resumes after a new crawl appears.
     crawl = catalogue.crawl_id((crawl.lower() == "latest" and dataset.crawl) or crawl)
     kind = kind or dataset.kind or (Dataset.Kind.FULL if is_arc_crawl(crawl) else Dataset.Kind.WAT)
-    seed = (dataset.seed or 0) if seed is None else seed
-    if abs(seed) > MAX_SEED:
-        raise InputError(f"A seed can be at most {MAX_SEED:,}.")
-    if dataset.crawl and (dataset.crawl, dataset.seed) != (crawl, seed):
-        raise InputError(
-            f"{name} samples {dataset.crawl} with seed {dataset.seed}. Another crawl or seed needs another name."
-        )
+    dataset.check_made_of(Dataset.MadeOf.FILES)
+    seed = choose_seed(dataset, crawl, seed)
     dataset.check_kind(kind)
     paths = catalogue.paths(crawl, kind)
     if files is not None and not 1 <= files <= len(paths):
         raise InputError(f"{crawl} has {len(paths):,} {kind} files, so choose from 1 to {len(paths):,}.")
     return CrawlSample(crawl, kind, seed, draw_sample(paths, files or len(paths), seed), len(paths))
+
+
+def choose_seed(dataset: Dataset, crawl: str, seed: int | None) -> int:
+    seed = (dataset.seed or 0) if seed is None else seed
+    if abs(seed) > MAX_SEED:
+        raise InputError(f"A seed can be at most {MAX_SEED:,}.")
+    if dataset.crawl and (dataset.crawl, dataset.seed) != (crawl, seed):
+        raise InputError(
+            f"{dataset} samples {dataset.crawl} with seed {dataset.seed}. Another crawl or seed needs another name."
+        )
+    return seed

@@ -11,7 +11,7 @@ from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, Release
 from ingest.errors import InputError
 from ingest.jobs.model import State
-from ingest.models import Dataset, DirectoryPart
+from ingest.models import Dataset
 
 _PART_NUMBER = re.compile(r"/part-(\d{1,9})\D[^/]*$")
 _USUAL_HOSTS, _USUAL_EDGES = 300_000_000, 6_000_000_000  # for a release whose size is not stated
@@ -51,7 +51,7 @@ class GraphPlan:
             f"{'' if size.arcs else ' if it is of the usual size'}.",
             f"Until it is counted, it needs about {filesizeformat(self._cost(_DISK_BYTES))} of disk and "
             f"{filesizeformat(self._cost(_MEMORY_BYTES))} of memory. Then only the tables of pairs are kept.",
-            f"At 100 Mbit/s it takes about {_duration(waiting + self._cost(_COUNTING_SECONDS))}.",
+            f"At 100 Mbit/s it takes about {describe_duration(waiting + self._cost(_COUNTING_SECONDS))}.",
         ]
 
     def _cost(self, each: tuple[float, float]) -> float:
@@ -83,8 +83,7 @@ def plan_graph(catalogue: Catalogue, name: str, release_id: str, crawl: str | No
     paths = [path for kind in ("vertices", "edges") for path in _whole_list(catalogue, release.id, kind)]
     read = _parts_read(dataset, paths) if dataset.pk else 0
     again = describe_second_download(dataset) if dataset.has_shed_its_links else ""
-    parts_read = DirectoryPart.objects.filter(directory__crawl=crawl, state=State.DONE).count()
-    parts_left = len(columnar_index.part_locations(catalogue, crawl)) - parts_read if crawl else 0
+    parts_left = columnar_index.parts_left(catalogue, crawl) if crawl else 0
     return GraphPlan(release, paths, len(paths) - read, crawl, parts_left, again)
 
 
@@ -115,7 +114,7 @@ def _whole_list(catalogue: Catalogue, release: str, kind: str) -> list[str]:
     return paths
 
 
-def _duration(seconds: float) -> str:
+def describe_duration(seconds: float) -> str:
     if seconds < 90 * 60:
         return "a minute" if seconds < 90 else f"{seconds / 60:.0f} minutes"
     return f"{seconds / 3600:.1f} hours"

@@ -11,11 +11,13 @@ from django.db import transaction
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.file_samples import CrawlSample
+from ingest.commoncrawl.site_samples import SitePlan, check_extends
 from ingest.commoncrawl.web_graphs import GraphPlan, has_other_parts
 from ingest.datasets.language_model import find_model, store_model
-from ingest.datasets.shards import queue_sources
+from ingest.datasets.shards import queue_sources, retry_sites
 from ingest.errors import InputError
-from ingest.models import Dataset
+from ingest.jobs.model import State
+from ingest.models import Dataset, SiteChoice
 from ingest.models.opening import Guard, open_dataset
 from ingest.reading.archive import Archive
 from ingest.reading.records import UnusableFileError
@@ -52,6 +54,29 @@ class Ingestion:
             dataset.resume()
         return dataset
 
+    def add_sites(self, plan: SitePlan, catalogue: Catalogue) -> Dataset:
+        detector = self._choose_detector(Dataset.objects.filter(name=self.name).first(), Dataset.Kind.FULL)
+        wanted = {
+            "location": plan.index_location,
+            "criteria": msgspec.to_builtins(plan.criteria),
+            "sites": plan.sites,
+            "pages_per_site": plan.pages_per_site,
+        }
+        with transaction.atomic():
+            dataset = open_dataset(self.name, Dataset.Kind.FULL, self.public, self.guard, Dataset.MadeOf.SITES)
+            choice, _ = SiteChoice.objects.get_or_create(dataset=dataset, defaults=wanted)
+            if dataset.sites.exists():  # someone may have been quicker
+                check_extends(plan, choice)
+            dataset.update(crawl=plan.crawl, seed=plan.seed, **detector)
+            if choice.state != State.DONE or any(getattr(choice, name) != value for name, value in wanted.items()):
+                if plan.needs_directory:
+                    attach_crawl_directory(dataset, catalogue, plan.crawl, _unsaid)
+                SiteChoice.objects.filter(pk=choice.pk).update(**wanted, has_asked_for_directory=plan.needs_directory)
+                dataset.preparation.restart()
+            retry_sites(dataset)
+            dataset.resume()
+        return dataset
+
     def _add(self, sources: Iterable[Source], kind: str | None, synthetic: bool = False, **origin: object) -> Dataset:
         existing = Dataset.objects.filter(name=self.name).first()
         if existing and existing.is_web_graph:
@@ -64,7 +89,7 @@ class Ingestion:
             raise InputError(f"{self.name} is the synthetic demo. Give real files a dataset of their own.")
         detector = self._choose_detector(existing, kind)
         with transaction.atomic():
-            dataset = open_dataset(self.name, kind, self.public, self.guard)
+            dataset = open_dataset(self.name, kind, self.public, self.guard, Dataset.MadeOf.FILES)
             dataset.update(synthetic=synthetic, **detector, **origin)
             queue_sources(dataset, sources, self.notify)
             dataset.resume()
@@ -89,7 +114,7 @@ class Ingestion:
 
 
 def _unsaid(_: str) -> None:
-    """A graph's plan has said it already."""
+    """The plan has said it already."""
 
 
 def _common_kind(sources: Iterable[Source]) -> str | None:

@@ -45,8 +45,8 @@ def read_shard(attempt: Attempt[Shard]) -> None:
         with closing(source.chunks(JobPatience(attempt.pause))) as chunks:
             counted_chunks = counting_bytes(chunks, source, attempt, digest.update)
             archive = Archive(counted_chunks)
-            pages = archive.pages(_reader_for(shard, archive.kind))
-            write_page_table(_counting_pages(pages, attempt), table)
+            pages = archive.pages(reader_for(shard, archive.kind))
+            write_page_table(counting_pages(pages, attempt), table)
             for _ in counted_chunks:  # past any damage, so that the hash is the whole file's
                 pass
     except UnusableFileError as error:
@@ -54,18 +54,21 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     except ParserLostError as error:
         raise TemporaryError(str(error)) from None
 
+    shard.stamp, shard.sha256, shard.damage = stamp, digest.hexdigest(), archive.damage
+    shard.marks, shard.opening, shard.skipped = archive.marks.text, archive.marks.text[:MARK_LENGTH], archive.skipped
+    commit_reading(attempt, table)
+
+
+def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], object] = lambda: None) -> None:
+    """Stores the page table, with what the attempt's shard now says. `also` runs in the same transaction."""
+    shard = attempt.job
     # Before storing, since a worker that is killed after that cannot say so.
     Dataset.objects.filter(pk=shard.dataset_id, may_have_spare_tables=False).update(may_have_spare_tables=True)
-    shard.stamp, shard.sha256, shard.damage = stamp, digest.hexdigest(), archive.damage
-    shard.marks, shard.opening = archive.marks.text, archive.marks.text[:MARK_LENGTH]
-    shard.pages, shard.skipped = pq.read_metadata(table).num_rows, archive.skipped
+    shard.pages = pq.read_metadata(table).num_rows
     shard.page_table_version, shard.suffix_list = PAGE_TABLE_VERSION, SUFFIX_LIST_VERSION
     lend_marks(shard, table)
     shard.page_table = attempt.store(table, shard.dataset.pages_folder)
-    _commit(attempt, shard)
 
-
-def _commit(attempt: Attempt[Shard], shard: Shard) -> None:
     read = Shard.objects.filter(dataset=shard.dataset_id, state__in=READ)
     same_place = Shard.objects.filter(dataset=shard.dataset_id, location=shard.location).exclude(pk=shard.pk)
     earlier = same_place.filter(state__in=READ).first()
@@ -84,6 +87,7 @@ def _commit(attempt: Attempt[Shard], shard: Shard) -> None:
                 marks=shard.marks,
                 opening=shard.opening,
             )
+            also()
 
 
 def _is_as_good(stored: Shard, fresh: Shard) -> bool:
@@ -92,7 +96,7 @@ def _is_as_good(stored: Shard, fresh: Shard) -> bool:
     return same_way and bool(storage.filesystem().exists(storage.address(stored.page_table)))
 
 
-def _reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:
+def reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:
     if kind:
         try:
             shard.dataset.adopt_kind(kind)
@@ -134,7 +138,7 @@ def counting_bytes(
         yield chunk
 
 
-def _counting_pages(pages: Iterable[Page], attempt: Attempt[Shard]) -> Iterator[Page]:
+def counting_pages(pages: Iterable[Page], attempt: Attempt[Shard]) -> Iterator[Page]:
     for count, page in enumerate(pages, start=1):
         attempt.report(pages=count)
         yield page

@@ -12,9 +12,9 @@ from django.template.defaultfilters import pluralize
 from ingest.datasets.copies import recounting
 from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
-from ingest.models import Dataset, Shard
+from ingest.models import ChosenSite, Dataset, Shard
 from ingest.models.shards import READ, UNREAD
-from ingest.reading.page import PAGE_TABLE_VERSION
+from ingest.reading.page import PAGE_TABLE_VERSION, Skip
 from ingest.sources.source import Source
 
 _NAMES_LISTED = 5
@@ -61,8 +61,16 @@ def read_again(shards: Iterable[Shard]) -> None:
     )
 
 
+def retry_sites(dataset: Dataset) -> None:
+    """Queue the batches of chosen sites that failed, or that lack a site or a record."""
+    dataset.retry_failed()
+    failed = dataset.sites.filter(outcome=ChosenSite.Outcome.FAILED).values("batch")
+    lacking = Q(source__in=failed) | Q(skipped__has_key=Skip.NOT_FETCHED.value)
+    read_again(dataset.shards.filter(lacking, state=State.DONE).order_by("source"))
+
+
 def outdated_shards(dataset: Dataset) -> QuerySet[Shard]:
-    of_pages = dataset.shards.none() if dataset.is_web_graph else dataset.shards
+    of_pages = dataset.shards.none() if dataset.is_web_graph or dataset.is_slice else dataset.shards
     return of_pages.filter(state__in=FINISHED, page_table_version__lt=PAGE_TABLE_VERSION)
 
 
@@ -80,6 +88,8 @@ def remove_shards(shards: QuerySet[Shard]) -> int:
     """The next index leaves them out, unless a copy remains. Numbered versions keep their figures."""
     if part := shards.filter(dataset__kind=Dataset.Kind.GRAPH).first():
         raise InputError(f"Nothing was removed. {part.dataset} is a web graph, which counts whole or not at all.")
+    if part := shards.exclude(dataset__made_of=Dataset.MadeOf.FILES).first():
+        raise InputError(f"Nothing was removed. {part.dataset} holds {part.dataset.get_made_of_display()}, not files.")
     removed = 0
     for dataset_id in set(shards.values_list("dataset", flat=True)):
         with recounting(dataset_id, Q()):

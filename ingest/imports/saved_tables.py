@@ -31,12 +31,9 @@ def read_rows(
     file_name: str, body: bytes, fields: Sequence[Field], gaps: Gaps
 ) -> Iterator[tuple[int, list[str | None]]]:
     """Each data row's line, and its cell for each field. A missing value is None, and its row is counted in `gaps`."""
-    _, text = html_to_unicode(None, body)
     expected = ", ".join(field.name for field in fields)
-    if "\0" in text:
-        raise InputError(f"{file_name} is not a text table. Save it as CSV, with the columns {expected}.")
-    separator = _separator(text, len(fields))
-    rows = _without_comments(_split(file_name, text, separator), fields, is_spaced=separator == " ")
+    separator, all_rows = split_table(file_name, body, len(fields), f"the columns {expected}")
+    rows = _without_comments(all_rows, fields, is_spaced=separator == " ")
     top = list(islice(rows, _ROWS_INSPECTED))
     start, header, columns, others = find_layout(file_name, top, fields)
     header_cells, allowed, last = header.filled, others.union(columns), max(columns)
@@ -60,6 +57,15 @@ def read_rows(
             f"{file_name} has no rows of {expected}. They must be in that order or under a header that names each, "
             "and separated by tabs, commas or semicolons."
         )
+
+
+def split_table(file_name: str, body: bytes, width: int, expected: str) -> tuple[str, Iterator[Row]]:
+    """The separator that gives most rows at least `width` cells, and the rows that are not blank."""
+    _, text = html_to_unicode(None, body)
+    if "\0" in text:
+        raise InputError(f"{file_name} is not a text table. Save it as CSV, with {expected}.")
+    separator = _separator(text, width)
+    return separator, _split(file_name, text, separator)
 
 
 def _separator(text: str, width: int) -> str:

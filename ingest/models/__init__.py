@@ -2,8 +2,10 @@ from ingest.models.datasets import Dataset
 from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.network import CrawlPace, RefusedFile, Server, ServerTurn, StoredList
 from ingest.models.shards import Shard
+from ingest.models.subsets import ChosenSite, SiteChoice, Slice, StoredBlockList
 
 __all__ = [
+    "ChosenSite",
     "CrawlPace",
     "Dataset",
     "Directory",
@@ -12,5 +14,8 @@ __all__ = [
     "Server",
     "ServerTurn",
     "Shard",
+    "SiteChoice",
+    "Slice",
+    "StoredBlockList",
     "StoredList",
 ]

@@ -1,11 +1,12 @@
 from typing import Any
 
+from django.apps import apps
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models import F
 
 from ingest.errors import InputError
-from ingest.jobs.model import State
+from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models.directories import Directory
 from ingest.models.folders import FolderOwner
 from ingest.signals import index_requested
@@ -28,6 +29,11 @@ class Dataset(FolderOwner):
         FASTTEXT = "fasttext", "fastText"
         CLD2 = "cld2", "CLD2"
 
+    class MadeOf(models.TextChoices):
+        FILES = "files", "whole files"
+        SITES = "sites", "chosen sites"
+        SLICE = "slice", "a slice of another dataset"
+
     parent_folder = "datasets"
 
     name = models.CharField(max_length=64, unique=True, validators=[validate_name])
@@ -35,6 +41,7 @@ class Dataset(FolderOwner):
     synthetic = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     kind = models.CharField(max_length=5, choices=Kind, blank=True)
+    made_of = models.CharField(max_length=5, choices=MadeOf, default=MadeOf.FILES)
     detector = models.CharField(max_length=8, choices=Detector, blank=True)
     model_digest = models.CharField(max_length=64, blank=True)
     crawl = models.CharField(max_length=40, blank=True)
@@ -68,6 +75,21 @@ class Dataset(FolderOwner):
     @property
     def is_web_graph(self) -> bool:
         return self.kind == self.Kind.GRAPH
+
+    @property
+    def is_of_chosen_sites(self) -> bool:
+        return self.made_of == self.MadeOf.SITES
+
+    @property
+    def is_slice(self) -> bool:
+        return self.made_of == self.MadeOf.SLICE
+
+    @property
+    def preparation(self) -> JobQuerySet[Job]:
+        """The job that makes its shards, unless they are whole files."""
+        model = apps.get_model("ingest", "Slice" if self.is_slice else "SiteChoice")
+        jobs: JobQuerySet[Job] = model.objects.filter(dataset=self)
+        return jobs.none() if self.made_of == self.MadeOf.FILES else jobs
 
     @property
     def has_shed_its_links(self) -> bool:
@@ -113,7 +135,13 @@ class Dataset(FolderOwner):
                 f"{self} holds {self.Kind(self.kind).label}, and cannot also hold {self.Kind(kind).label}."
             )
 
+    def check_made_of(self, made_of: MadeOf) -> None:
+        if made_of != self.made_of:
+            raise InputError(f"{self} holds {self.get_made_of_display()}. Choose another name for {made_of.label}.")
+
     def check_has_hosts(self) -> None:
+        if self.is_slice:
+            raise InputError(f"{self} is a slice. Give its parent the directory, and then cut it again.")
         if self.kind == self.Kind.PAIRS:
             raise InputError(f"{self} holds imported pairs, so it has no hosts to give languages to.")
 
@@ -153,11 +181,14 @@ class Dataset(FolderOwner):
 
     def resume(self) -> None:
         self.update(paused=False)
-        self.shards.filter(state=State.QUEUED, sent_at__isnull=False).update(sent_at=None)
+        for jobs in (self.shards, self.preparation):
+            jobs.filter(state=State.QUEUED, sent_at__isnull=False).update(sent_at=None)
 
     def cancel(self) -> None:
+        self.preparation.cancel()
         self.shards.all().cancel()
         self.update(paused=False)
 
     def retry_failed(self) -> None:
+        self.preparation.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
         self.shards.filter(state__in=[State.FAILED, State.CANCELLED]).restart()

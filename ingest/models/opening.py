@@ -11,15 +11,21 @@ from ingest.models.datasets import Dataset, validate_name
 Guard = Callable[[Dataset | None], None]
 
 
-def open_dataset(name: str, kind: str | None, public: bool, guard: Guard | None = None) -> Dataset:
+def open_dataset(
+    name: str, kind: str | None, public: bool, guard: Guard | None = None, made_of: Dataset.MadeOf | None = None
+) -> Dataset:
     """Find or create a dataset, and lock it. Call it in a transaction, so that a refusal leaves none behind."""
     try:
         validate_name(name)
     except ValidationError as error:
         raise InputError(error.messages[0]) from None
-    dataset, created = Dataset.objects.select_for_update().get_or_create(name=name)
+    dataset, created = Dataset.objects.select_for_update().get_or_create(
+        name=name, defaults={"made_of": made_of or Dataset.MadeOf.FILES}
+    )
     if guard:
         guard(None if created else dataset)
+    if made_of:
+        dataset.check_made_of(made_of)
     if kind:
         dataset.adopt_kind(kind)
     if public:

@@ -34,11 +34,8 @@ class Archive:
             self.skipped[Skip.NOT_A_RESPONSE] += 1
 
     def pages(self, reader: PageReader) -> Iterator[Page]:
-        for outcome in read_wat(self._records) if self.kind == ArchiveKind.WAT else reader.read(self._responses()):
-            if isinstance(outcome, Skip):
-                self.skipped[outcome] += 1
-            else:
-                yield outcome if outcome.url.isascii() else outcome._replace(url=ascii_url(outcome.url))
+        outcomes = read_wat(self._records) if self.kind == ArchiveKind.WAT else reader.read(self._responses())
+        return pages_among(outcomes, self.skipped)
 
     def _until_damage(self, records: Iterator[Record]) -> Iterator[Record]:
         try:
@@ -58,6 +55,14 @@ class Archive:
                 yield record
             else:
                 self.skipped[Skip.NOT_A_RESPONSE] += 1
+
+
+def pages_among(outcomes: Iterable[Page | Skip], skipped: Counter[str]) -> Iterator[Page]:
+    for outcome in outcomes:
+        if isinstance(outcome, Skip):
+            skipped[outcome] += 1
+        else:
+            yield outcome if outcome.url.isascii() else outcome._replace(url=ascii_url(outcome.url))
 
 
 def _kind_shown_by(record: Record) -> ArchiveKind | None:

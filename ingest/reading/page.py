@@ -71,6 +71,7 @@ class Skip(StrEnum):
     TOO_MANY_SCRIPTS = "over the script limit"
     URL_TOO_LONG = "over the URL limit"
     UNREADABLE = "unreadable"
+    NOT_FETCHED = "could not be fetched"
 
 
 class SkippedPageError(Exception):

@@ -117,6 +117,12 @@ class Source:
         except (PermissionError, IsADirectoryError):
             raise InputError(f"{self.name} is not a file that may be read.") from None
 
+    def read_range(self, start: int, length: int, patience: Patience) -> bytes:
+        """Of a remote file, in one request."""
+        if len(data := b"".join(self._download(patience).chunks(start, start + length))) < length:
+            raise InputError(f"{self.name} ends before byte {start + length:,}.")
+        return data
+
     def read(self, max_bytes: int, patience: float) -> bytes:
         """All of a small file, for someone who will wait `patience` seconds on a busy server."""
         read = partial(self._read, max_bytes, PersonPatience(self.name, patience))

@@ -8,6 +8,7 @@ from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
 from studies.tables.declaration import Row, Subject
 from studies.tables.formatting import sentences
+from studies.tables.intervals import Interval
 from studies.tables.presentation import Doubt
 
 
@@ -29,10 +30,18 @@ class Bar(NamedTuple):
     series: str = ""
     colour: str | None = None
     doubts: Sequence[Doubt] = ()
+    interval: Interval | None = None  # in percent
+
+    @property
+    def tip(self) -> str:
+        interval = f"; 95% interval {self.interval}" if self.interval else ""
+        return with_doubts(
+            f"{self.label}{', ' if self.series else ''}{self.series}: {self.text}{interval}", self.doubts
+        )
 
 
-def bars(title: str, note: str, entries: Sequence[Bar]) -> Drawing:
-    """Bars with the same label stand together, one for each series."""
+def bars(title: str, note: str, entries: Sequence[Bar], whole: float = 100) -> Drawing:
+    """Bars with the same label stand together, one for each series. `whole` is the value that 100% would have."""
     series = list(dict.fromkeys(bar.series for bar in entries))
     rows = [
         bar._asdict()
@@ -40,14 +49,18 @@ def bars(title: str, note: str, entries: Sequence[Bar]) -> Drawing:
             "slot": series.index(bar.series),
             "colour": bar.colour or PALETTE[series.index(bar.series)],
             "text": ", ".join([bar.text, *(doubt.mark for doubt in bar.doubts)]),
-            "tip": with_doubts(f"{bar.label}{', ' if bar.series else ''}{bar.series}: {bar.text}", bar.doubts),
+            "tip": bar.tip,
+            "interval": bar.interval is not None,
+            "low": bar.interval.low * whole / 100 if bar.interval else bar.value,
+            "high": bar.interval.high * whole / 100 if bar.interval else bar.value,
         }
         for bar in entries
     ]
     labels = list(dict.fromkeys(bar.label for bar in entries))
     height = max(1, len(labels)) * (26 if len(series) < 2 else 10 + 14 * len(series))
     data = {"bars": rows, "key": _key([name for name in series if name])}
-    note = sentences(note, explain_doubts("A pale bar", (bar.doubts for bar in entries)))
+    whiskers = "A whisker is the 95% interval." if any(bar.interval for bar in entries) else ""
+    note = sentences(note, whiskers, explain_doubts("A pale bar", (bar.doubts for bar in entries)))
     return Drawing(title, note, "bars", data, {"slots": len(series), "labels": labels, "height": height}, height + 30)
 
 

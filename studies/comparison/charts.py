@@ -7,6 +7,7 @@ from studies.comparison.basis import Comparing, TwoBuilds
 from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
 from studies.tables.declaration import Row
 from studies.tables.formatting import first_of, percent, sentences
+from studies.tables.intervals import interval_of
 from studies.tables.selection import Selection
 
 MAX_LABELS = 12
@@ -18,7 +19,14 @@ def _side_by_side(
     ours, theirs = selection.index.dataset.name, selection.parameters.other
     series = {"share": ours, "other_share": theirs if theirs != ours else f"{theirs} (other)"}
     return [
-        Bar(label(row), row[share], percent(row[share]), series=name, doubts=selection.presentation.doubts(row))
+        Bar(
+            label(row),
+            row[share],
+            percent(row[share]),
+            series=name,
+            doubts=selection.presentation.doubts(row),
+            interval=interval_of(row, share),
+        )
         for row in rows[:MAX_LABELS]
         for share, name in series.items()
         if row[share] is not None

@@ -25,6 +25,8 @@ def _of_sources(one: Provenance, two: Provenance) -> Iterator[str]:
         yield "A web graph has links of every kind, such as images and scripts, where pages give hyperlinks only."
     if one.source != two.source:
         yield f"The sources differ: {one.source} and {two.source}."
+    elif one.domain_list != two.domain_list:
+        yield "Their lists of domains differ."
     elif one.seed != two.seed:
         seeds = ["no seed" if seed is None else f"seed {seed}" for seed in (one.seed, two.seed)]
         yield f"Their files were drawn with {seeds[0]} and with {seeds[1]}."

@@ -1,25 +1,28 @@
 """The language pairs of two datasets, side by side."""
 
-import pyarrow as pa
-
+from studies.comparison.basis import TwoBuilds
+from studies.comparison.changes import with_intervals
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE
 from studies.tables.declaration import Query
-from studies.tables.reading import fetch, fetch_once
+from studies.tables.intervals import has_intervals
+from studies.tables.reading import fetch_columns, fetch_once
 
 # Detectors know no regions, so an import's zh-CN and zh-TW are compared as one language. An import names no
 # domains either, but its pairs cannot come from more domains than there are pairs.
 _WITHOUT_REGIONS = f"""
-    SELECT *, 100 * pairs / sum(pairs) OVER (PARTITION BY source) AS pair_share FROM (
+    SELECT *, sum(pairs) OVER (PARTITION BY source)::BIGINT AS source_pairs, 100 * pairs / source_pairs AS pair_share
+    FROM (
         SELECT split_part(source, '-', 1) AS source, split_part(target, '-', 1) AS target,
-            sum(pairs)::BIGINT AS pairs, coalesce(bool_and(thin), sum(pairs) < {THIN_DOMAINS}) AS thin
-        FROM language_pairs GROUP BY 1, 2
+            sum(pairs)::BIGINT AS pairs, coalesce(bool_and(thin), sum(pairs) < {THIN_DOMAINS}) AS thin,
+            max(part_squares) AS part_squares, max(products) AS products, max(whole_squares) AS whole_squares
+        FROM language_pairs JOIN pair_spreads USING (source, target) GROUP BY 1, 2
     ) ORDER BY ALL
 """
-_SCHEMA = pa.schema(
-    {"source": pa.string(), "target": pa.string(), "pairs": pa.int64(), "pair_share": pa.float64(), "thin": pa.bool_()}
-)
+_SOURCES = "SELECT DISTINCT source, source_pairs AS {0}_whole, whole_squares AS {0}_squares FROM {0}"
+_PARTS = "SELECT source, target, domain_group, pairs AS part FROM grouped_pairs"
+_WHOLES = "SELECT source AS of_whole, domain_group, sum(pairs)::BIGINT AS whole FROM grouped_pairs GROUP BY ALL"
 
 _THIN_IMPORTED_SOURCES = f"SELECT source FROM ({_WITHOUT_REGIONS}) GROUP BY source HAVING sum(pairs) < {THIN_DOMAINS}"
 # A language's linking domains are counted in the evidence, which holds the top hosts of each of its pairs.
@@ -34,26 +37,34 @@ _THIN_COUNTED_SOURCES = f"""
 """
 
 
-def compared_pairs(ours: Index, theirs: Index) -> Query:
+def compared_pairs(both: TwoBuilds) -> Query:
+    ours, theirs = both.index, both.second
     theirs.require(Need.LANGUAGES)
     for index in (ours, theirs):
-        index.require_products(["language_pairs", *(["pair_hosts", "hosts"] if index.has(Need.PAGES) else [])])
+        evidence = ["pair_hosts", "hosts"] if index.has(Need.PAGES) else []
+        index.require_products(["language_pairs", *evidence, *(["grouped_pairs"] if has_intervals(index) else [])])
     # A language that one dataset does not know has no share there, which is not a share of zero.
     sql = f"""
         WITH ours AS ({_WITHOUT_REGIONS})
-        SELECT *, other_share - share AS change FROM (
-            SELECT source, target, coalesce(ours.pairs, 0) AS pairs, coalesce(theirs.pairs, 0) AS other_pairs,
-                coalesce(ours.pair_share, 0) AS share, coalesce(theirs.pair_share, 0) AS other_share,
-                coalesce(ours.thin, list_contains($our_thin::VARCHAR[], source))
-                    OR coalesce(theirs.thin, list_contains($their_thin::VARCHAR[], source)) AS thin
-            FROM ours FULL JOIN theirs USING (source, target)
-        )
-        WHERE source IN (SELECT source FROM ours INTERSECT SELECT source FROM theirs)
-            AND target IN (SELECT unnest([source, target]) FROM ours)
+        SELECT source, target, coalesce(ours.pairs, 0) AS pairs, coalesce(theirs.pairs, 0) AS other_pairs,
+            coalesce(ours.pair_share, 0) AS share, coalesce(theirs.pair_share, 0) AS other_share,
+            other_share - share AS change,
+            coalesce(ours.thin, list_contains($our_thin::VARCHAR[], source))
+                OR coalesce(theirs.thin, list_contains($their_thin::VARCHAR[], source)) AS thin,
+            {_size("ours")} AS size, {_size("theirs")} AS other_size
+        FROM ours FULL JOIN theirs USING (source, target)
+        JOIN ({_SOURCES.format("ours")}) USING (source) JOIN ({_SOURCES.format("theirs")}) USING (source)
+        WHERE target IN (SELECT unnest([source, target]) FROM ours)
             AND target IN (SELECT unnest([source, target]) FROM theirs)
     """
-    frames = {"theirs": pa.Table.from_pylist(fetch(theirs, Query(_WITHOUT_REGIONS)), _SCHEMA)}
-    return Query(sql, {"our_thin": _thin_sources(ours), "their_thin": _thin_sources(theirs)}, frames)
+    thin = {"our_thin": _thin_sources(ours), "their_thin": _thin_sources(theirs)}
+    rows = Query(sql, thin, {"theirs": fetch_columns(theirs, Query(_WITHOUT_REGIONS))})
+    return with_intervals(rows, both, "source, target", "source", _PARTS, _WHOLES)
+
+
+def _size(side: str) -> str:
+    sums = f"{side}.part_squares, {side}.products, {side}_squares"
+    return f"effective_size(coalesce({side}.pairs, 0), {side}_whole, {sums})"
 
 
 def _thin_sources(index: Index) -> list[str]:

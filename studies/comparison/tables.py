@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-import pyarrow as pa
-
 from studies.comparison.basis import Comparing, TwoBuilds, two_builds
+from studies.comparison.changes import change_caveats
 from studies.comparison.differences import differences
+from studies.comparison.libraries import compared_libraries
 from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
 from studies.index.manifest import Need
@@ -17,10 +17,10 @@ from studies.languages.filters import coverage_caveat
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import SOURCE, TARGET
 from studies.scripts.tables import LIBRARY
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.declaration import Column, Table, Unit
 from studies.tables.formatting import counted
+from studies.tables.intervals import interval_columns
 from studies.tables.presentation import Doubt, Presentation
-from studies.tables.reading import fetch
 
 _THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
 
@@ -30,11 +30,12 @@ def _caveats(both: TwoBuilds) -> list[str]:
 
 
 def _language_caveats(both: TwoBuilds) -> list[str]:
-    return _caveats(both) + [f"{index.dataset}: {coverage_caveat(index)}" for index in (both.index, both.second)]
+    coverages = [f"{index.dataset}: {coverage_caveat(index)}" for index in (both.index, both.second)]
+    return [*_caveats(both), *coverages, *change_caveats(both, of_links=True)]
 
 
 def _library_caveats(both: TwoBuilds) -> list[str]:
-    return _caveats(both) + [
+    return [*_caveats(both), *change_caveats(both)] + [
         f"{index.dataset} has only {counted(index.facts['crawled_domains'], 'domain')}, so each of its shares is "
         "thin, a zero too."
         for index in _too_small(both)
@@ -60,23 +61,12 @@ def _present_libraries(both: TwoBuilds, _: Comparing) -> Presentation:
     return Presentation(lambda row: [_THIN_IN_EITHER] if _too_small(both) else [])
 
 
-def _libraries(both: TwoBuilds, _: Comparing) -> Query:
-    both.second.require(Need.PAGES)
-    both.second.require_products(LIBRARY_COMPARISON.reads)
-    theirs = fetch(both.second, Query("SELECT library, pages FROM libraries ORDER BY ALL"))
-    frames = {"theirs": pa.Table.from_pylist(theirs, pa.schema({"library": pa.string(), "pages": pa.int64()}))}
-    sql = """
-        SELECT *, 100 * pages / nullif($pages, 0) AS share, 100 * other_pages / nullif($other_pages, 0) AS other_share,
-            other_share - share AS change
-        FROM (
-            SELECT library, coalesce(ours.pages, 0) AS pages, coalesce(theirs.pages, 0) AS other_pages
-            FROM libraries ours FULL JOIN theirs USING (library)
-        )
-    """
-    return Query(sql, {"pages": both.index.facts["pages"], "other_pages": both.second.facts["pages"]}, frames)
+def _interval_columns(*columns: Column) -> list[Column]:
+    return [replace(bound, blank="–") for column in columns for bound in interval_columns(column, need=None)]
 
 
 _CHANGE = Column("change", Unit.NUMBER, "other_share less share, in percentage points.")
+_INTERVALS = _interval_columns(Column("share", Unit.PERCENT, ""), Column("other_share", Unit.PERCENT, ""), _CHANGE)
 
 PAIR_COMPARISON = Table(
     "compare-language-pairs",
@@ -91,12 +81,14 @@ PAIR_COMPARISON = Table(
         Column("other_share", Unit.PERCENT, "pair_share in the other dataset."),
         _CHANGE,
         Column("thin", Unit.FLAG, "Whether it is thin in either dataset. A zero is as thin as its denominator."),
+        *_INTERVALS,
     ],
     "least(pairs, other_pairs) DESC, pairs + other_pairs DESC, source, target",
-    lambda both, _: compared_pairs(both.index, both.second),
+    lambda both, _: compared_pairs(both),
     Comparing,
     Need.LANGUAGES,
-    reads=["language_pairs"],
+    reads=["language_pairs", "pair_spreads"],
+    costly=True,
     rests_on=two_builds,
     caveats=_language_caveats,
     present=_present_pairs,
@@ -113,11 +105,13 @@ LIBRARY_COMPARISON = Table(
         Column("other_pages", Unit.COUNT, "Pages that load it in the other dataset."),
         Column("other_share", Unit.PERCENT, "Their share of the other dataset's pages."),
         _CHANGE,
+        *_INTERVALS,
     ],
     "share + other_share DESC, library",
-    _libraries,
+    lambda both, _: compared_libraries(both),
     Comparing,
-    reads=["libraries"],
+    reads=["libraries", "library_spreads", "grouped_pages"],
+    costly=True,
     rests_on=two_builds,
     caveats=_library_caveats,
     present=_present_libraries,

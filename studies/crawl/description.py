@@ -1,8 +1,11 @@
 """What a figure was counted from, in words."""
 
+from studies.index.gathering import SITE_STATES
 from studies.index.manifest import Need
 from studies.index.versions import Index
+from studies.tables.declaration import Query
 from studies.tables.formatting import counted
+from studies.tables.reading import fetch
 
 
 def describe_size(index: Index) -> str:
@@ -13,7 +16,17 @@ def describe_size(index: Index) -> str:
             f"{counted(index.facts['hosts'], 'host')} and {counted(index.facts['host_links'], 'link')} across domains"
         )
         return f"{size}, but not the whole graph: {lack}" if (lack := graph_shortfall(index)) else size
-    return f"{counted(index.facts['pages'], 'page')} in {counted(index.manifest.provenance.files, 'file')}"
+    pages, provenance = counted(index.facts["pages"], "page"), index.manifest.provenance
+    if provenance.sites or provenance.slice:
+        return f"{pages} on {counted(index.facts['crawled_domains'], 'domain')}"
+    return f"{pages} in {counted(provenance.files, 'file')}"
+
+
+def describe_selection(index: Index) -> str:
+    rows = fetch(index, Query("SELECT state, count(*) AS domains FROM selection GROUP BY state"))
+    domains = {row["state"]: row["domains"] for row in rows}
+    states = ", ".join(f"{domains[state]:,} {state}" for state in SITE_STATES if state in domains)
+    return f"{counted(sum(domains.values()), 'domain')}: {states.replace('no matching', 'with no matching')}."
 
 
 def graph_shortfall(index: Index) -> str:

@@ -13,6 +13,8 @@ def _answers(provenance: Provenance, _: Mapping[str, int]) -> Iterator[Need]:
         yield Need.PAGES
     if provenance.kind == Dataset.Kind.FULL:
         yield Need.MARKUP
+    if provenance.sites and not provenance.slice:
+        yield Need.SITES
 
 
 STUDY = StudyDeclaration("The crawl", tables.TABLES, keeps=["shards"], answers=_answers)

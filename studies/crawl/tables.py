@@ -1,12 +1,12 @@
 from dataclasses import dataclass
 
 from studies.charts.counted import CountedTable
-from studies.index.gathering import shard_entries
+from studies.index.gathering import SITE_STATES, shard_entries
 from studies.index.manifest import Need
 from studies.index.recipe import shard_frame
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
-from studies.tables.fields import domain_field
+from studies.tables.fields import choice_field, domain_field
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.parameters import Parameters
 
@@ -104,8 +104,31 @@ LINKS = Table(
     reads=["links", "links_by_target"],
 )
 
+
+@dataclass(frozen=True)
+class SelectionFilters(Search):
+    state: str = choice_field("State", "Only the domains in this state.", [("", "Any"), *((s, s) for s in SITE_STATES)])
+
+
+SELECTION = Table(
+    "selection",
+    "Chosen sites",
+    "What became of every domain that was chosen or listed.",
+    [
+        Column("domain", Unit.TEXT, "The domain."),
+        Column("pages", Unit.COUNT, "Its pages in the dataset."),
+        Column("state", Unit.TEXT, f"One of: {', '.join(SITE_STATES)}."),
+    ],
+    order="domain",
+    query=lambda _, filters: (filters.matching("domain") & equal_to_given(state=filters.state)).applied_to("selection"),
+    parameters=SelectionFilters,
+    need=Need.SITES,
+    reads=["selection"],
+)
+
 TABLES: list[AnyTable | CountedTable] = [
     SHARDS,
+    SELECTION,
     PAGES,
     HOSTS,
     LINKS,

@@ -6,17 +6,18 @@ from typing import NamedTuple
 import msgspec
 from django.db import transaction
 
-from ingest.commoncrawl.catalogue import Release
 from ingest.commoncrawl.web_graphs import holds_edges
-from ingest.jobs.model import FINISHED
-from ingest.models import Dataset
+from ingest.jobs.model import FINISHED, State
+from ingest.models import ChosenSite, Dataset
+from ingest.reading.criteria import Criteria
 from studies.index.chosen_lists import choose_lists, chosen_lists, lists_for
-from studies.index.lists import ExtensibleList, Lists
-from studies.index.manifest import Provenance
-from studies.index.recipe import PageTable, Recipe, ShardEntry, WebGraph
+from studies.index.lists import ExtensibleList
+from studies.index.origins import origin_of
+from studies.index.recipe import PageTable, Recipe, ShardEntry, SiteEntry, WebGraph
 from studies.index.schedule import is_settled
 
-_RECORDED = "Common Crawl's CLD2"
+_NOT_DRAWN, _UNREAD = "not drawn", "not read yet"
+SITE_STATES = [*ChosenSite.Outcome.values, _NOT_DRAWN, _UNREAD]
 
 
 class Gathered(NamedTuple):
@@ -30,21 +31,21 @@ def gather_recipe(dataset_id: int, lists: Sequence[ExtensibleList]) -> Gathered:
         # A shard that finishes must wait for this lock, so the revision matches the rows read.
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)
         contents = chosen_lists(dataset)
-        if any(
-            one.name not in contents for one in lists_for(dataset, lists)
-        ):  # the build was asked for before an upgrade
-            contents = choose_lists(dataset, lists)
+        if any(one.name not in contents for one in lists_for(dataset, lists)):
+            contents = choose_lists(dataset, lists)  # the build was asked for before an upgrade
         shards, directory = shard_entries(dataset), dataset.directory
+        origin = origin_of(dataset, shards, contents)
         recipe = Recipe(
-            provenance=_graph_provenance(dataset, contents)
-            if dataset.is_web_graph
-            else _provenance(dataset, shards, contents),
+            provenance=origin.provenance,
             shards=shards,
             imported_pairs=dataset.pairs_file,
-            directory_key=directory.crawl or str(directory.key) if directory else None,
+            directory_key=origin.directory_key,
             directory_files=[part.file for part in directory.parts.order_by("pk")] if directory else [],
             lists=contents,
             web_graph=_web_graph(dataset) if dataset.is_web_graph else None,
+            is_sample=origin.is_sample,
+            sites=_site_entries(dataset) if dataset.is_of_chosen_sites else [],
+            parent_hosts=dataset.slice.hosts_file if dataset.is_slice else "",
         )
         return Gathered(dataset, recipe, not is_settled(dataset))
 
@@ -73,54 +74,15 @@ def _web_graph(dataset: Dataset) -> WebGraph:
     return graph
 
 
-def _graph_provenance(dataset: Dataset, lists: Lists) -> Provenance:
-    release, directory = msgspec.convert(dataset.release, Release), dataset.directory
-    return Provenance(
-        kind=dataset.kind,
-        source=f"Common Crawl's web graph {release.id} (links of every kind, from {', '.join(release.crawls)})",
-        crawl=None,
-        seed=None,
-        files=dataset.shards.count(),
-        detector=_RECORDED if directory and directory.crawl else None,
-        model_sha256=None,
-        directory=str(directory) if directory else None,
-        suffix_list=", ".join(sorted(set(dataset.shards.values_list("suffix_list", flat=True)))),
-        platform_list=lists["platform_list"].version,
-        library_rules="",
-        synthetic=False,
-        asset_list=lists["asset_list"].version,
-        stated_edges=release.stats.host.arcs,
-    )
-
-
-def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Provenance:
-    reads_text = dataset.kind not in (Dataset.Kind.WAT, Dataset.Kind.PAIRS)
-    recorded = _RECORDED if dataset.kind == Dataset.Kind.WAT else None
-    tables = [shard.page_table for shard in shards if shard.page_table]
-    return Provenance(
-        kind=dataset.kind or Dataset.Kind.FULL,
-        source=_source(dataset, [shard.source for shard in shards if shard.page_table]),
-        crawl=dataset.crawl or None,
-        seed=dataset.seed,
-        files=len(tables),
-        detector=dataset.get_detector_display() if reads_text else recorded,
-        model_sha256=dataset.model_digest if reads_text and dataset.model_digest else None,
-        directory=str(dataset.directory) if dataset.directory else None,
-        suffix_list=", ".join(sorted({table.suffix_list for table in tables})) or None,
-        synthetic=dataset.synthetic,
-        platform_list=lists["platform_list"].version,
-        library_rules=lists["library_rules"].version,
-    )
-
-
-def _source(dataset: Dataset, file_names: list[str]) -> str:
-    if dataset.synthetic:
-        return "a synthetic crawl, not real data"
-    if dataset.kind == Dataset.Kind.PAIRS:
-        return dataset.pairs_source
-    paths = [name.split("/") for name in file_names]
-    crawls = [path[1] if path[0] == "crawl-data" and len(path) > 2 else "" for path in paths]
-    if not any(crawls):
-        return "web archive files"
-    named = ", ".join(["Common Crawl", *sorted(set(crawls) - {""})])
-    return named if all(crawls) else f"{named} and other archive files"
+def _site_entries(dataset: Dataset) -> list[SiteEntry]:
+    criteria = msgspec.convert(dataset.site_choice.criteria, Criteria)
+    entries = {
+        domain: SiteEntry(domain, 0, _NOT_DRAWN if criteria.may_allow_domain(domain) else ChosenSite.Outcome.NO_MATCH)
+        for domain in criteria.domains
+    }
+    failed = set(dataset.shards.filter(state=State.FAILED).values_list("source", flat=True))
+    for domain, pages, outcome, batch in dataset.sites.values_list("domain", "pages", "outcome", "batch"):
+        entries[domain] = SiteEntry(
+            domain, pages, outcome or (ChosenSite.Outcome.FAILED if batch in failed else _UNREAD)
+        )
+    return [entries[domain] for domain in sorted(entries)]

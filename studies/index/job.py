@@ -99,6 +99,7 @@ def _manifest(definitions: Definitions, recipe: Recipe, built: Built) -> Manifes
         products=built.products,
         columns=dict(definitions.columns),
         facts=built.facts,
+        is_sample=recipe.is_sample,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )
 

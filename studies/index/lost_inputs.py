@@ -4,7 +4,7 @@ from ingest import storage
 from ingest.datasets.shards import read_again
 from ingest.errors import InputError
 from ingest.jobs.model import FINISHED
-from ingest.models import Dataset
+from ingest.models import Dataset, Slice
 from studies.index.recipe import Recipe
 
 WAITING = "waiting for files to be read again, since their page tables are missing from storage"
@@ -16,6 +16,9 @@ def are_inputs_stored(dataset: Dataset, recipe: Recipe, has_waited: bool) -> boo
         raise InputError(f"The pairs of {dataset} are missing from storage. Import them again.")
     if storage.missing(recipe.directory_files):
         raise InputError(f"The directory of {dataset} is missing from storage. Restore it, or remove the directory.")
+    if recipe.parent_hosts and storage.missing([recipe.parent_hosts, *(one.file for one in recipe.page_tables)]):
+        Slice.objects.filter(dataset=dataset).update(parent_version=None)
+        raise InputError(f"Files of {dataset} are missing from storage. Restore them, or cut it again.")
     if graph := recipe.web_graph:
         _check_graph(dataset, storage.missing([*graph.vertex_tables, *graph.edge_tables]))
     if not (lost := set(storage.missing([table.file for table in recipe.page_tables]))):

@@ -16,6 +16,7 @@ class Need(StrEnum):
     LANGUAGES = "languages"
     TEXT = "page languages"
     MARKUP = "inline scripts and integrity attributes"
+    SITES = "chosen sites"
 
 
 class PageFact(NamedTuple):
@@ -42,9 +43,12 @@ class Provenance(msgspec.Struct, omit_defaults=True):
     platform_list: str
     library_rules: str
     synthetic: bool
-    # Only a web graph has these, so the exports of other builds keep their bytes.
+    # The rest are left out where they do not apply, so the exports of other builds keep their bytes.
     asset_list: str | None = None
-    stated_edges: int | None = None  # by its publisher
+    stated_edges: int | None = None  # by a web graph's publisher
+    sites: str | None = None  # how they were chosen, as `source` also says
+    slice: str | None = None  # which pages it keeps, as `source` also says
+    domain_list: str | None = None  # the digest of any list behind those two
 
 
 class StoredProduct(msgspec.Struct):
@@ -63,3 +67,4 @@ class Manifest(msgspec.Struct):
     columns: dict[str, dict[str, str]]  # each table's, with their definitions, which hold for this build for good
     facts: dict[str, int]
     skipped: dict[str, int]
+    is_sample: bool = False  # drawn at random, unlike a whole list or one's own archive

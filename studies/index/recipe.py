@@ -12,15 +12,20 @@ RECIPE_FILE = "recipe.json"  # in the build's folder
 PAGE_TABLES = "recipe.page_tables"  # with `shard`, and `page`, which numbers pages by shard and place in the archive
 SHARDS = "recipe.shards"
 DIRECTORY = "recipe.directory"
+SITES = "recipe.sites"  # if they were chosen
+PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages that its parent gives
 IMPORTED_PAIRS = "recipe.imported_pairs"
 # A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
 GRAPH_VERTICES = "recipe.graph_vertices"
 GRAPH_EDGES = "recipe.graph_edges"
 
-OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY})
+OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, SITES, PARENT_HOSTS})
 OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
 OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
 RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_A_WEB_GRAPH
+
+PARENT_HOST_SCHEMA = pa.schema({"host": pa.string(), "language": pa.string(), "language_source": pa.string()})
+_SITE_SCHEMA = pa.schema({"domain": pa.string(), "pages": pa.int64(), "state": pa.string()})
 
 
 class PageTable(msgspec.Struct):
@@ -38,6 +43,12 @@ class ShardEntry(msgspec.Struct):
     page_table: PageTable | None  # if its pages count
 
 
+class SiteEntry(msgspec.Struct):
+    domain: str
+    pages: int
+    state: str
+
+
 class WebGraph(msgspec.Struct):
     vertex_tables: list[str]
     edge_tables: list[str]
@@ -51,6 +62,9 @@ class Recipe(msgspec.Struct):
     directory_files: list[str]
     lists: dict[str, ListContents]
     web_graph: WebGraph | None = None
+    is_sample: bool = False
+    sites: list[SiteEntry] = []
+    parent_hosts: str = ""
 
     @property
     def page_tables(self) -> list[PageTable]:
@@ -74,3 +88,7 @@ def shard_frame(shards: list[ShardEntry]) -> pa.Table:
             "reason": pa.array([shard.reason for shard in shards], pa.string()),
         }
     )
+
+
+def site_frame(sites: list[SiteEntry]) -> pa.Table:
+    return pa.Table.from_pylist(msgspec.to_builtins(sites), _SITE_SCHEMA)

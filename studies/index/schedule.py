@@ -16,7 +16,8 @@ from studies.models import Build
 
 def is_settled(dataset: Dataset) -> bool:
     """No shard is about to finish."""
-    return not dataset.shards.filter(state__in=[State.RUNNING] if dataset.paused else ACTIVE).exists()
+    states = [State.RUNNING] if dataset.paused else ACTIVE
+    return not any(jobs.filter(state__in=states).exists() for jobs in (dataset.preparation, dataset.shards))
 
 
 def has_input(dataset: Dataset) -> bool:
@@ -32,6 +33,8 @@ def current_build(dataset: Dataset) -> Build | None:
 
 
 def is_awaiting_index(dataset: Dataset) -> bool:
+    if dataset.preparation.active().exists():
+        return True
     build = current_build(dataset)
     return build.is_active if build else has_input(dataset)
 

@@ -8,6 +8,7 @@ from pathlib import PurePosixPath
 import msgspec
 from django.db.models import QuerySet
 
+from ingest.commoncrawl.columnar_index import crawl_to_offer
 from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.reading.page import PAGE_TABLE_VERSION, facts_kept
@@ -56,7 +57,17 @@ class Index:
                     f"The answer is not in this data: files of {self.dataset} were read before {need} was kept. "
                     f"`crawl-atlas reread {self.dataset}` reads them again."
                 )
+            if need == Need.LANGUAGES and self.manifest.provenance.sites:
+                raise NotInDataError(self._why_no_language_shares())
             raise NotInDataError(f"The answer is not in this data: {self.dataset} has no {need}.")
+
+    def _why_no_language_shares(self) -> str:
+        dataset, crawl = self.dataset, crawl_to_offer(self.dataset)
+        remedy = f" `crawl-atlas import_languages {dataset} --crawl {crawl}` adds one." if crawl else ""
+        return (
+            f"The answer is not in this data: {self._name} has chosen sites and no language directory. Only the chosen "
+            f"hosts would have a language, so the shares would lean towards them.{remedy}"
+        )
 
     def _rereading_gives(self, fact: PageFact) -> bool:
         is_wat = self.manifest.provenance.kind == Dataset.Kind.WAT

@@ -6,6 +6,7 @@ from studies.languages.filters import OnePairFilters, PairFilters
 from studies.languages.pair_charts import ChordOptions, caption, draw_chord, draw_matrix, share_of
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.formatting import first_of
+from studies.tables.intervals import interval_of
 from studies.tables.selection import Selection
 
 MAX_BARS = 15
@@ -24,6 +25,7 @@ def _partners(pairs: Selection[OnePairFilters]) -> Drawing:
             ("pair", row["source"], row["target"]),
             colour=language_colour(row["target" if source else "source"]),
             doubts=pairs.presentation.doubts(row),
+            interval=interval_of(row, measure),
         )
         for row in rows
     ]

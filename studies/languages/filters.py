@@ -9,6 +9,7 @@ from typing import ClassVar
 from django import forms
 
 from ingest.reading.language_codes import language_name
+from ingest.reading.language_names import covers
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.basis import Basis
@@ -16,7 +17,6 @@ from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition
 from studies.tables.formatting import counted, listed, percent
-from studies.tables.language_names import covers
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 

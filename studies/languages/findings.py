@@ -13,6 +13,7 @@ from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.declaration import AnyTable, Row
 from studies.tables.filters import Condition
 from studies.tables.formatting import counted, listed
+from studies.tables.intervals import interval_clause
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
 
@@ -83,7 +84,7 @@ def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
         evidence += f" from {counted(row['domains'], 'domain')}"
     share = pairs.readable(row, "pair_share")
     whole = f"the links from {source} sites to {pairs.parameters.linked_sites}"
-    return f"Of {whole}, {share} go to {target} ones ({evidence})."
+    return f"Of {whole}, {share} go to {target} ones ({evidence}{interval_clause(row, 'pair_share')})."
 
 
 def why_empty(pairs: Selection[PairFilters]) -> str:

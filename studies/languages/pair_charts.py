@@ -14,6 +14,7 @@ from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, Pair
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field, integer_field
 from studies.tables.formatting import counted, sentences, whole_percent
+from studies.tables.intervals import interval_clause
 from studies.tables.selection import Selection
 
 MAX_RIBBONS = 600
@@ -127,7 +128,8 @@ def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[lis
 def _tip(pairs: Selection[PairFilters], row: Row) -> str:
     filters, measure = pairs.parameters, pairs.parameters.measure
     count, share = counted(row[COUNT_OF[measure]], COUNTED_AS[measure]), pairs.readable(row, measure)
-    return f"{filters.name_of(row['source'])} to {filters.name_of(row['target'])}: {count}, {share}"
+    pair = f"{filters.name_of(row['source'])} to {filters.name_of(row['target'])}"
+    return f"{pair}: {count}, {share}{interval_clause(row, measure)}"
 
 
 def _own_ribbon(pairs: Selection[PairFilters], row: Row, weight: str) -> _Ribbon:

@@ -11,7 +11,8 @@ from studies.languages.web_graph.product import GRAPH_TALLIES
 def _answers(provenance: Provenance, facts: Mapping[str, int]) -> Iterator[Need]:
     """A WAT file has no text, and only some carry the languages that Common Crawl detected."""
     is_wat = provenance.kind == Dataset.Kind.WAT
-    if not is_wat or facts["hosts_with_language"]:
+    would_lean = provenance.sites and not provenance.directory  # only the chosen hosts would have a language
+    if (not is_wat or facts["hosts_with_language"]) and not would_lean:
         yield Need.LANGUAGES
     if provenance.kind == Dataset.Kind.FULL or (is_wat and facts["pages_with_language"]):
         yield Need.TEXT

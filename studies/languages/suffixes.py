@@ -10,7 +10,7 @@ from studies.index.versions import Index
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
-from studies.languages.tables import LANGUAGE_PAIRS, pairs_query
+from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Subject, Table, Unit
 from studies.tables.fields import choice_field, suffix_field, suffix_list_field
@@ -83,7 +83,7 @@ SUFFIX_PAIRS = Table(
         Column("thin", Unit.FLAG, f"Whether it rests on fewer than {THIN_DOMAINS} domains."),
     ],
     order="pairs DESC, source, target",
-    query=pairs_query,
+    query=lambda basis, filters: filters.condition(basis.index).applied_to(filters.product),
     parameters=SuffixFilters,
     need=Need.LINKS,
     reads=["suffix_pairs"],

@@ -9,14 +9,19 @@ from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field
-from studies.tables.filters import equal_to_given
+from studies.tables.filters import Condition, equal_to_given
+from studies.tables.intervals import bounds_sql, interval_caveats, interval_columns
 
 SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", subject="language")
 TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language")
 
-
-def pairs_query(basis: Basis, filters: OnePairFilters) -> Query:
-    return filters.condition(basis.index).applied_to(filters.product)
+_PAIR_SHARE = Column("pair_share", Unit.PERCENT, "pairs over source_pairs.")
+_WITH_INTERVALS = f"""(
+    SELECT *, {bounds_sql("pair_share", "size")} FROM (
+        SELECT *, effective_size(pairs, source_pairs, part_squares, products, whole_squares) AS size
+        FROM language_pairs JOIN pair_spreads USING (source, target)
+    )
+)"""
 
 
 LANGUAGE_PAIRS = Table(
@@ -28,7 +33,7 @@ LANGUAGE_PAIRS = Table(
         TARGET,
         Column("pairs", Unit.COUNT, "Distinct pairs of a linking and a linked host."),
         Column("source_pairs", Unit.COUNT, "All pairs from the source language to a known language."),
-        Column("pair_share", Unit.PERCENT, "pairs over source_pairs."),
+        _PAIR_SHARE,
         Column("domains", Unit.COUNT, "Distinct linking domains behind the pairs.", Need.LINKS),
         Column(
             "source_domains",
@@ -56,14 +61,15 @@ LANGUAGE_PAIRS = Table(
             f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half of it goes to one host.",
             Need.LINKS,
         ),
+        *interval_columns(_PAIR_SHARE),
     ],
     order="pairs DESC, source, target",
-    query=pairs_query,
+    query=lambda basis, filters: filters.condition(basis.index).applied_to(_WITH_INTERVALS),
     parameters=OnePairFilters,
     need=Need.LANGUAGES,
-    reads=["language_pairs", "languages"],
+    reads=["language_pairs", "languages", "pair_spreads"],
     row_subject=lambda row: ("pair", row["source"], row["target"]),
-    caveats=coverage_caveats,
+    caveats=lambda basis: [*coverage_caveats(basis), *interval_caveats(basis.index, of_links=True)],
     present=present_pairs,
 )
 
@@ -146,4 +152,31 @@ PAIR_HOSTS = Table(
     caveats=coverage_caveats,
 )
 
-TABLES: list[AnyTable] = [LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS]
+
+def _host_links(basis: Basis, ends: Ends) -> Query:
+    wanted = {f"{end}_language": code for end, code in ends.ends().items()}
+    conditions = (
+        Condition(f"list_contains(${column}::VARCHAR[], {column})", {column: ends.covered(basis.index, [code])})
+        for column, code in wanted.items()
+    )
+    return reduce(and_, conditions, Condition()).applied_to("listed_links")
+
+
+HOST_LINKS = Table(
+    "host-links",
+    "Links between hosts",
+    "Every pair of a linking and a linked host on two domains, whatever their languages.",
+    [
+        Column("source", Unit.TEXT, "The linking host.", subject="domain"),
+        Column("target", Unit.TEXT, "The linked host.", subject="domain"),
+        Column("source_language", Unit.LANGUAGE, "The linking host's language: mul if mixed, und if unknown."),
+        Column("target_language", Unit.LANGUAGE, "The linked host's language."),
+        Column("page", Unit.URL, "The first page that holds the link."),
+    ],
+    order="source, target",
+    query=_host_links,
+    parameters=Ends,
+    reads=["listed_links", "languages"],
+)
+
+TABLES: list[AnyTable] = [LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS, HOST_LINKS]

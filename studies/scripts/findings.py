@@ -4,6 +4,7 @@ from studies.index.versions import Index
 from studies.scripts.tables import LIBRARIES
 from studies.scripts.trust import SCRIPT_HOSTS
 from studies.tables.formatting import percent, sentences
+from studies.tables.intervals import interval_of
 from studies.tables.selection import Selection
 
 
@@ -19,9 +20,9 @@ def _top_library(index: Index) -> str:
         return ""
     first, *others = rows
     verb = "ties for" if any(row["pages"] == first["pages"] for row in others) else "is"
-    return (
-        f"By pages, {first['library']} {verb} the most used library: at least {percent(first['page_share'])} load it."
-    )
+    share, interval = percent(first["page_share"]), interval_of(first, "page_share")
+    margin = f" (95% interval {interval})" if interval else ""
+    return f"By pages, {first['library']} {verb} the most used library: at least {share} load it{margin}."
 
 
 def _top_host(index: Index) -> str:

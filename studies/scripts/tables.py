@@ -9,6 +9,7 @@ from studies.scripts.parameters import OneLibrary
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Table, Unit
 from studies.tables.filters import equal_to_given
+from studies.tables.intervals import interval_caveats
 
 LIBRARY = Column("library", Unit.TEXT, "The library or service.", subject="library")
 CATEGORY = Column("category", Unit.TEXT, "What kind of thing it is.")
@@ -45,6 +46,8 @@ LIBRARIES = counted_scripts(
     key=LIBRARY,
     more=[CATEGORY],
     chart_title="The most used libraries",
+    caveats=lambda basis: [*script_caveats(basis), *interval_caveats(basis.index)],
+    spreads="library_spreads",
 )
 SCRIPT_URLS = counted_scripts(
     name="script-urls",

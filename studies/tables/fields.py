@@ -7,9 +7,9 @@ from typing import Any
 
 from django import forms
 
+from ingest.reading.language_names import code_of
 from ingest.reading.page import Site
 from ingest.reading.urls import parse_url, public_suffixes, site_of_typed
-from studies.tables.language_names import code_of
 from studies.tables.parameters import Check, parameter, split_list
 
 MAX_INTEGER = 10**15

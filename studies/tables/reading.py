@@ -2,6 +2,7 @@
 
 import errno
 import hashlib
+import io
 import os
 import threading
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from typing import cast
 
 import duckdb
 import pyarrow as pa
+import pyarrow.csv
 from django.conf import settings
 from django.core.cache import cache as memory
 
@@ -18,6 +20,7 @@ from ingest.errors import InputError
 from studies.index import connections
 from studies.index.versions import Index
 from studies.tables.declaration import Query, Row
+from studies.tables.intervals import MACROS
 from studies.tables.spill import claim_spill_folder
 
 DISK_FULL = "The disk is full, so this cannot be made now."
@@ -53,8 +56,13 @@ def fetch_once(index: Index, query: Query) -> list[Row]:
 
 def fingerprint(index: Index, query: Query) -> str:
     """Changes whenever the rows might, without running their query."""
-    frames = {name: frame.to_pydict() for name, frame in query.frames.items()}
+    frames = {name: _digest(frame) for name, frame in query.frames.items()}
     return hashlib.sha256(repr((index.products, query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
+
+
+def _digest(frame: pa.Table) -> str:
+    pyarrow.csv.write_csv(frame, text := io.BytesIO())
+    return hashlib.sha256(text.getbuffer()).hexdigest()
 
 
 def stream(index: Index, query: Query) -> Iterator[pa.RecordBatch]:
@@ -99,7 +107,7 @@ def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
     with _setting_up:
         cursor = _database().cursor()
         if database not in _defined:
-            cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}")
+            cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}; USE {database}; {MACROS}")
         cursor.execute(f"USE {database}")
         if database not in _defined and index.products.define(cursor):
             _defined.add(database)

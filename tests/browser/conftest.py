@@ -1,9 +1,11 @@
+import json
 from urllib.parse import urlsplit
 
 import pytest
 import requests
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support.cdx import publish_crawl, small_web
 from tests.support.in_process import write_files
 from tests.support.installation import Installation
 from tests.support.random_crawls import random_crawl, shard_files
@@ -19,6 +21,9 @@ expect.set_options(timeout=PATIENCE)
 def common_crawl():
     server = StandIn()
     server.publish(shard_files(random_crawl(2), "wat"), "wat")
+    crawls = json.loads(server.files["collinfo.json"])
+    publish_crawl(server, small_web())
+    server.files["collinfo.json"] = json.dumps(crawls + json.loads(server.files["collinfo.json"])).encode()
     yield server
     server.close()
 

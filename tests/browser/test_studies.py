@@ -3,6 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.support.in_process import parse_csv
+from tests.support.web_graphs import CRAWL
 
 
 def test_staff_start_an_ingestion_watch_it_finish_and_open_the_result(staff_page):
@@ -16,6 +17,34 @@ def test_staff_start_an_ingestion_watch_it_finish_and_open_the_result(staff_page
     expect(page.locator("#progress")).to_contain_text("3 done")
     page.get_by_role("link", name="Open the result").click()
     expect(page.locator(".totals")).to_contain_text("180 pages")
+
+
+def test_staff_sample_one_language_open_it_and_take_a_slice(staff_page):
+    page = staff_page
+    page.goto("/admin/ingest/dataset/add/")
+    page.get_by_role("link", name="choose sites").click()
+    page.get_by_label("Name").fill("german")
+    page.get_by_label("Crawl").select_option(CRAWL)
+    page.get_by_label("Language").fill("German")
+    page.get_by_label("Sites").fill("20")
+    expect(page.locator("#estimate")).to_contain_text("about 80 requests")
+    page.get_by_role("button", name="Start").click()
+    expect(page.locator("#progress")).to_contain_text("Finished.")
+    page.get_by_role("link", name="Open the result").click()
+    expect(page.locator("#chosen")).to_contain_text("up to 3 pages in German from each of 20 domains")
+    expect(page.locator(".card").first).to_contain_text("German")
+
+    page.go_back()
+    page.get_by_role("link", name="Take a slice").click()
+    page.get_by_label("Name").fill("some-german")
+    listed = "".join(f"site{number}.de\n" for number in range(30))
+    page.get_by_label("Or a file of domains").set_input_files(
+        {"name": "sites.csv", "mimeType": "text/csv", "buffer": listed.encode()}
+    )
+    expect(page.locator("#estimate")).to_contain_text("the pages on listed domains that german has")
+    page.get_by_role("button", name="Start").click()
+    page.get_by_role("link", name="Open the result").click()
+    expect(page.locator("#chosen")).to_contain_text("a slice: only the pages on listed domains")
 
 
 def test_a_visitor_runs_a_study_and_opens_both_network_views(page):

@@ -23,7 +23,7 @@ def dataset(request):
 
 def is_answerable(dataset, table):
     answered = {"imported": [Need.LANGUAGES], "web-graph": [Need.LANGUAGES, Need.LINKS]}
-    return table.need in (None, *answered.get(dataset, [table.need]))
+    return table.need in (None, *answered.get(dataset, {table.need} - {Need.SITES}))
 
 
 def query(dataset, table):
@@ -37,10 +37,11 @@ def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
         visitor.get(f"/d/{dataset}/{path}", values) for path in (f"{table.name}.csv", f"tables/{table.name}/")
     )
     as_json = visitor.get(f"/d/{dataset}/{table.name}.json", values | {"per_page": 200})
+    as_parquet = visitor.get(f"/d/{dataset}/{table.name}.parquet", values)
     assert page.status_code == 200
     if not is_answerable(dataset, table):
-        assert (as_csv.status_code, as_json.status_code) == (404, 404)
-        assert all(b"not in this data" in response.content for response in (as_csv, as_json, page))
+        assert (as_csv.status_code, as_json.status_code, as_parquet.status_code) == (404, 404, 404)
+        assert all(b"not in this data" in response.content for response in (as_csv, as_json, as_parquet, page))
         return
 
     data, names, document = body_of(as_csv), [column.name for column in table.columns], as_json.json()
@@ -56,6 +57,8 @@ def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
         for row in document["rows"]
     ]
     assert parse_csv(data)[:200] == as_text
+    typed = pq.read_table(io.BytesIO(body_of(as_parquet)))
+    assert (typed.column_names, len(typed), typed[:200].to_pylist()) == (names, len(frame), document["rows"])
     assert (document["version"], document["provenance"]["synthetic"]) == (1, dataset == "demo")
     assert (f"of {document['total']:,}<" if document["total"] else "No rows") in page.text
 

@@ -2,6 +2,7 @@ import codecs
 from xml.etree import ElementTree
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from explorer.exports.citation import cite
 from tests.support.archives import response
@@ -125,3 +126,19 @@ def test_text_from_the_crawl_or_the_reader_never_becomes_markup(visitor, hostile
         picture = ElementTree.fromstring(body_of(visitor.get(f"/d/{hostile}/top-script-files.svg", values)))
         assert expected in "".join(picture.itertext())
         assert not [element for element in picture.iter() if element.tag.endswith("script")]
+
+
+def test_download_shows_lines_that_load_the_same_rows(visitor, staff, demo, name, crawl_files):
+    def lines(answer):
+        return [box.text() for box in LexborHTMLParser(answer.text).css_first(".listing").css(".copyable textarea")]
+
+    url = f"http://localhost/d/{demo}/hosts.parquet?q=%27%22&v=1"
+    assert lines(visitor.get(f"/d/{demo}/tables/hosts/", {"q": "'\""})) == [
+        f'pandas.read_parquet("{url}")',
+        f'arrow::read_parquet("{url}")',
+        f"FROM read_parquet('{url}');",
+    ]
+    assert visitor.get(url).status_code == 200
+    ingest(name, crawl_files[:1], public=False)
+    assert lines(staff.get(f"/d/{name}/tables/hosts/"))[0] == f'pandas.read_parquet("{name}-hosts.parquet")'
+    assert f"{name}-hosts.parquet" in staff.get(f"/d/{name}/hosts.parquet")["Content-Disposition"]

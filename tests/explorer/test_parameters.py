@@ -2,9 +2,9 @@
 
 import pytest
 
+from ingest.reading.language_names import code_of, covers
 from studies.registry import CHARTS, TABLES
 from studies.tables.filters import Search
-from studies.tables.language_names import code_of, covers
 from studies.tables.reading import fetch
 from tests.support.in_process import export, index_of, rows, select
 from tests.support.pages import table_lines, text_of

@@ -23,6 +23,7 @@ ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "library": "jQuery", "host": "scripts.net"}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", "compare-language-pairs", "compare-libraries"}
+OF_WHOLE_FILES = set(TABLES) - {"selection"}
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
 
 EXPORT_ALL = """
@@ -72,7 +73,7 @@ def check_pages_and_extending():
     assert sorted(row["url"] for row in rows("crawl", "pages")) == sorted(old_urls + [page.url for page in added])
 
     check_home_and_admin()
-    check_dataset("crawl", None, must_have=TABLES)
+    check_dataset("crawl", None, must_have=OF_WHOLE_FILES)
     check_dataset("crawl", 2, must_have=had)
     check_dataset("paper", 1, must_have={"language-pairs"})
     client = staff_client()
@@ -95,7 +96,7 @@ def check_home_and_admin():
 
 def check_dataset(name, version, must_have):
     """Every address opens, or says what the data lacks. None of the tables in `must_have` is lacking."""
-    client, has_all = staff_client(), set(TABLES) <= set(must_have)
+    client, has_all = staff_client(), OF_WHOLE_FILES.issubset(must_have)
     for route, table, url in dataset_addresses(name, version, PATH_PARTS, PARAMETERS):
         answer = client.get(url, follow=True)
         body = body_of(answer)

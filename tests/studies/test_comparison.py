@@ -52,14 +52,14 @@ def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path)
     assert "The language directories differ: none and hosts.csv." in differences(index_of(imported), latest)
 
 
-# `files`, `crawl`, `synthetic` and `stated_edges` are part of the size and the source, which are always stated.
+# The fields that are left out are part of the size and the source, which are always stated.
 @pytest.mark.parametrize(
     "change",
     [
         *(
             {"provenance": {field: {"kind": "wat", "seed": 7}.get(field, "another")}}
             for field in Provenance.__struct_fields__
-            if field not in ("files", "crawl", "synthetic", "stated_edges")
+            if field not in ("files", "crawl", "synthetic", "stated_edges", "sites", "slice")
         ),
         {"directory_key": "another"},
         {"page_table_versions": [1, 99]},

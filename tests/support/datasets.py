@@ -5,7 +5,7 @@ from django.test import override_settings
 
 from ingest.datasets.ingestion import Ingestion
 from ingest.imports.pairs import import_pairs
-from ingest.models import Dataset, Directory
+from ingest.models import Dataset, Directory, StoredBlockList
 from ingest.sources.source import Source
 from tests.support.archives import record
 from tests.support.in_process import ingest, run_study, work_on, write_files
@@ -71,12 +71,13 @@ def web_graph():
 
 @pytest.fixture
 def own_directory(name):
-    """A crawl's directory is read once and for all, and each test publishes another."""
+    """A crawl's directory and cluster.idx are read once and for all, and each test publishes others."""
     yield
     for dataset in Dataset.objects.filter(name__startswith=name):
         dataset.delete()
     for directory in Directory.objects.filter(crawl__in=CRAWLS):
         directory.delete()
+    StoredBlockList.objects.all().delete()
 
 
 @pytest.fixture

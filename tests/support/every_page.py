@@ -46,7 +46,7 @@ def dataset_addresses(name, version, arguments, parameters):
 
 def admin_addresses():
     yield reverse("admin:index")
-    yield reverse("admin:ingest_dataset_add")
+    yield from (reverse(f"admin:ingest_dataset_add{way}") for way in ("", "_sites", "_graph", "_slice"))
     for model in admin.site._registry:
         route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         yield reverse(f"{route}_changelist")

@@ -6,7 +6,7 @@ import io
 from explorer.exports.csv_format import csv_chunks
 from explorer.fleet.celery_app import JOB_KINDS
 from ingest.datasets.ingestion import Ingestion
-from ingest.models import Dataset, DirectoryPart, Shard
+from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice, Slice
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
 from studies.index.schedule import start_due_builds
@@ -20,6 +20,8 @@ from studies.tables.selection import Selection
 _PATH_TO_DATASET = {
     Shard: "dataset",
     DirectoryPart: "directory__waiting_datasets",
+    SiteChoice: "dataset",
+    Slice: "dataset",
     Build: "dataset",
     Study: "build__dataset",
 }

@@ -17,6 +17,8 @@ class Command(DatasetCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         dataset = self.existing_dataset(options)
+        if dataset.is_slice:
+            raise InputError(f"{dataset} is a slice. Reread its parent, and then reindex it.")
         if not (count := reread(dataset)):
             self.say(f"{dataset} has no page table of an older version.")
             return

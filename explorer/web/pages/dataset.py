@@ -10,7 +10,8 @@ from explorer.web.routes import CHART, TABLE, page_route
 from explorer.web.visits import Visit, dataset_view
 from ingest.datasets.progress import measure_progress
 from studies.comparison.basis import Comparing
-from studies.crawl.tables import SHARDS
+from studies.crawl.description import describe_selection
+from studies.crawl.tables import SELECTION, SHARDS
 from studies.index.manifest import Need
 from studies.index.schedule import is_awaiting_index
 from studies.index.versions import Index
@@ -20,6 +21,7 @@ from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.registry import CHARTS, STUDIES, TABLES
 from studies.scripts import findings as script_findings
+from studies.tables.intervals import interval_caveats
 
 _TABLE_ROWS = 50
 _MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; their table still has them
@@ -34,6 +36,7 @@ def overview(visit: Visit) -> HttpResponse:
         "progress": progress,
         "latest_build": None if index.pinned else index.dataset.builds.order_by("pk").last(),
         "is_awaiting_index": not index.pinned and is_awaiting_index(index.dataset),
+        "is_preparing": not index.pinned and index.dataset.preparation.active().exists(),
         "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, only=columns),
     }
     if index.build:
@@ -43,6 +46,8 @@ def overview(visit: Visit) -> HttpResponse:
             "records": index.facts.get("pages", 0) + sum(index.manifest.skipped.values()),
             "versions": index.dataset.builds.exclude(number=None).order_by("-number")[:20],
             "tables": _tables(index),
+            "selection": describe_selection(index) if SELECTION.is_in(index) else "",
+            "interval_caveats": interval_caveats(index, of_links=index.has(Need.LANGUAGES)),
         }
     if LANGUAGE_PAIRS.is_in(index):
         filters = language_findings.opening_filters(index)
@@ -50,6 +55,10 @@ def overview(visit: Visit) -> HttpResponse:
         context["chord"] = page.figure(CHORD, **filters)
     elif index.has(Need.LANGUAGES):
         context["language_finding"] = "Languages are not in this version."
+    elif index.build and index.manifest.provenance.sites:
+        context["language_finding"] = (
+            "Without a directory, only the chosen hosts have a language, so there are no shares."
+        )
     if SUFFIX_PAIRS.is_in(index):
         filters = language_findings.opening_filters(index, SUFFIX_PAIRS)
         context["suffix_finding"] = language_findings.headline(page.select(SUFFIX_PAIRS, **filters))

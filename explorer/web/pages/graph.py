@@ -20,7 +20,7 @@ from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
 from studies.graph.networks.appearance import describe_network, in_colour
 from studies.graph.scaling import charts, tables
 from studies.graph.scaling.basis import MeasuredStudy
-from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study
+from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study, why_no_study
 from studies.graph.tables import DOMAINS
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
@@ -68,6 +68,7 @@ def overview(visit: Visit) -> HttpResponse:
         "graph/overview.html",
         "How the link graph grows",
         refusal=refusal,
+        impossible=why_no_study(index),
         form=ParameterForm(StudyRequest, asked, index),
         studies=Study.objects.filter(build__dataset=index.dataset)
         .select_related("build")

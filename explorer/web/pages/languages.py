@@ -9,6 +9,7 @@ from explorer.web.page import PAGING, Filters, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit
 from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
+from ingest.reading.language_names import code_of, covers
 from studies.index.errors import NotFoundError
 from studies.index.manifest import Need
 from studies.index.versions import Index
@@ -19,7 +20,6 @@ from studies.languages.pair_charts import ChordOptions
 from studies.languages.returned import RETURNED_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.tables.declaration import Row
-from studies.tables.language_names import code_of, covers
 from studies.tables.selection import Selection
 
 _SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]
@@ -110,7 +110,8 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
         raise NotFoundError("Hosts of unknown or mixed language take no part in language pairs.")
     if not (rows := pairs.rows()):
         raise NotFoundError(f"{index.dataset} has no link from a host in {names[0]} to one in {names[1]}.")
-    measures = [column.name for column in LANGUAGE_PAIRS.columns if len(rows) > 1 or column.name not in ends]
+    left_out = ["pair_share_low", "pair_share_high", *(ends if len(rows) == 1 else [])]
+    measures = [column.name for column in LANGUAGE_PAIRS.columns if column.name not in left_out]
     return page.render(
         "languages/pair.html",
         " → ".join(names),

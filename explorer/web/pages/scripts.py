@@ -16,6 +16,7 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import Row, Table
 from studies.tables.filters import Search
 from studies.tables.formatting import counted, percent
+from studies.tables.intervals import interval_clause
 from studies.tables.parameters import join_list, split_list
 
 _PARTS = {
@@ -38,7 +39,8 @@ _WHAT_RUNS = [
 def _render(page: PageBuilder, route: str, template: str, title: str, **context: object) -> HttpResponse:
     index = page.visit.index
     parts = [(label, address(index, name), name == route) for name, label in _PARTS.items()]
-    (caveat,) = tables.script_caveats(Basis(index))
+    table = tables.LIBRARIES if route in ("scripts", "") else tables.SCRIPT_FILES  # the first has intervals
+    caveat = " ".join(table.caveats(Basis(index)))
     return page.render(template, title, parts=parts, caveat=caveat, **context)
 
 
@@ -149,6 +151,8 @@ def library(visit: Visit) -> HttpResponse:
         name,
         companions=page.figure(charts.LIBRARY_COMPANIONS),
         row=row,
+        page_interval=interval_clause(row, "page_share"),
+        domain_interval=interval_clause(row, "domain_share"),
         figures=[page.figure(chart) for chart in charts.BREAKDOWNS],
         examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
         search_url=address(visit.index, "library-search", values=page.fixed),

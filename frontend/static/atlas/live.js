@@ -13,13 +13,13 @@ let arriving = null; // the update that a reader asked for, until it shows
 let pressing = null; // a press of the pointer, until its click has been dispatched
 
 // Resolves to whether the page now shows the URL.
-async function load(url, { whole = false, record = null, quiet = false } = {}) {
+async function load(url, { whole = false, record = null, quiet = false, body = null } = {}) {
   request?.abort();
   clearTimeout(pollTimer);
   const { signal } = (request = new AbortController());
   if (!quiet) document.body.setAttribute("aria-busy", "true");
   try {
-    const response = await fetch(url, { signal });
+    const response = await fetch(url, { signal, body, method: body ? "POST" : "GET" });
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     await pressing; // a link that is replaced between press and release gets no click
     signal.throwIfAborted();
@@ -85,7 +85,9 @@ function poll() {
 }
 
 function queryOf(form) {
-  const fields = [...new FormData(form)].filter(([name, value]) => value && name !== "csrfmiddlewaretoken");
+  const fields = [...new FormData(form)]
+    .map(([name, value]) => [name, value instanceof File ? value.name : value])
+    .filter(([name, value]) => value && name !== "csrfmiddlewaretoken");
   return new URLSearchParams(fields).toString().replaceAll("%2C", ",");
 }
 
@@ -101,9 +103,16 @@ function hasChanged(form) {
 async function apply(form, record = "pushState") {
   const query = queryOf(form);
   queryByForm.set(form, query);
-  const shown = await show(`${location.pathname}?${query}`, { record: form.method === "get" && record });
+  const shown = await (form.method === "get" ? show(`${location.pathname}?${query}`, { record }) : preview(form));
   if (!shown && queryByForm.get(form) === query) queryByForm.set(form, null);
   return shown;
+}
+
+// A list of domains would not fit in a URL.
+function preview(form) {
+  const body = new FormData(form);
+  body.set("preview", "1");
+  return show(location.pathname, { body });
 }
 
 function changedFilters() {

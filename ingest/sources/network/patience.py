@@ -144,6 +144,13 @@ class JobPatience(Patience):
         self._data_at, self._lost = now, max(0, self._lost + seconds_waited - flowing)
 
 
+class RangesPatience(JobPatience):
+    """For a job that reads many files. Giving way for one that fails would mean asking for all the others again."""
+
+    def wait_for_file(self, seconds: float, reason: str) -> None:
+        self._pause(seconds)
+
+
 def _other_work_waits(server: Server) -> bool:
     held_up = located_on(server, *Server.in_trouble())
     return any(model.objects.due().exclude(held_up).exists() for model in DOWNLOADING_JOBS)

@@ -5,13 +5,13 @@ from urllib.parse import urlsplit
 from django.conf import settings
 from django.db.models import Q
 
-from ingest.models import DirectoryPart, Server, Shard
+from ingest.models import DirectoryPart, Server, Shard, SiteChoice
 
 # Stored in place of the host, so that a dataset outlives a change of ATLAS_CC_URL.
 COMMON_CRAWL = "commoncrawl:"
 HTTP = ("http://", "https://")
 S3 = "s3://"
-DOWNLOADING_JOBS = (Shard, DirectoryPart)
+DOWNLOADING_JOBS = (Shard, DirectoryPart, SiteChoice)
 
 
 def server_name(url: str) -> str:
@@ -26,7 +26,7 @@ def is_common_crawl(url: str) -> bool:
 
 
 def located_on(*servers: Server) -> Q:
-    """The shards, or the directory parts, that are downloaded from these servers."""
+    """The jobs that download from these servers."""
     found = Q(pk__in=[])
     for server in servers:
         if server.name == server_name(settings.ATLAS_CC_URL):

@@ -57,10 +57,17 @@ def default_sizes(index: Index) -> list[int]:
     return doubling_sizes(available if index.sees_private else min(available, settings.ATLAS_VISITOR_MAX_FILES))
 
 
+def why_no_study(index: Index) -> str:
+    reason = f"A scaling study needs random files of a crawl, and {index.dataset} holds chosen sites."
+    return reason if index.manifest.provenance.sites else ""
+
+
 def request_study(index: Index, values: dict[str, str]) -> Study:
     """The study with these parameters on this build: the one that exists, or a new one."""
     index.require(Need.PAGES)
     index.require_products(SAMPLED_PRODUCTS)
+    if reason := why_no_study(index):
+        raise InputError(reason)
     if index.version is None:
         raise InputError(f"{index.dataset} is still being read. Wait for it, or pause it, and ask again.")
     request = StudyRequest.read(values, index)

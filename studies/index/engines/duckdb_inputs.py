@@ -20,10 +20,14 @@ from studies.index.recipe import (
     GRAPH_VERTICES,
     IMPORTED_PAIRS,
     PAGE_TABLES,
+    PARENT_HOST_SCHEMA,
+    PARENT_HOSTS,
     SHARDS,
+    SITES,
     PageTable,
     Recipe,
     shard_frame,
+    site_frame,
 )
 
 BATCH_PAGES = 200_000  # sorted into the groups at a time, since DuckDB holds a partitioned write in memory
@@ -68,7 +72,14 @@ def recipe_rows(
         files = [sorted(folder.glob(f"pages-*/part={group}/*")) for group in range(groups)]
         by_group = [f"FROM {parquet(part)}" if part else f"{pages.whole} LIMIT 0" for part in files]
         pages = Rows(pages.whole, by_group, [file for part in files for file in part])
-    return shared | {PAGE_TABLES: pages}
+    no_parent = _written(PARENT_HOST_SCHEMA.empty_table(), folder / "no-parent.parquet")
+    return shared | {
+        PAGE_TABLES: pages,
+        SITES: Rows(f"FROM {parquet([_written(site_frame(recipe.sites), folder / 'sites.parquet')])}"),
+        PARENT_HOSTS: Rows(
+            f"FROM {parquet([storage.address(recipe.parent_hosts) if recipe.parent_hosts else no_parent])}"
+        ),
+    }
 
 
 def _in_blocks(tables: Sequence[str], column: str) -> Rows:

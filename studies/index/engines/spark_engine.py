@@ -23,7 +23,18 @@ from studies.index.engines.spark_sql import spark_sql, view_name
 from studies.index.manifest import StoredProduct
 from studies.index.plan import Plan
 from studies.index.products import MappedProduct, Product, SqlProduct, WorkerProduct
-from studies.index.recipe import DIRECTORY, IMPORTED_PAIRS, PAGE_TABLES, SHARDS, Recipe, shard_frame
+from studies.index.recipe import (
+    DIRECTORY,
+    IMPORTED_PAIRS,
+    PAGE_TABLES,
+    PARENT_HOST_SCHEMA,
+    PARENT_HOSTS,
+    SHARDS,
+    SITES,
+    Recipe,
+    shard_frame,
+    site_frame,
+)
 
 logger = logging.getLogger(__name__)
 
@@ -126,10 +137,14 @@ class SparkEngine:
             .selectExpr("shard", "shiftleft(bigint(shard), 32) + row_index AS page", *PAGE_SCHEMA.names)
         )
         directory = recipe.directory_files or [self._upload(DIRECTORY_SCHEMA.empty_table(), DIRECTORY)]
+        parent_hosts = recipe.parent_hosts or self._upload(PARENT_HOST_SCHEMA.empty_table(), PARENT_HOSTS)
+        sites = site_frame(recipe.sites)
         return {
             PAGE_TABLES: pages,
             SHARDS: self._read([self._folders[SHARDS]]),
             DIRECTORY: self._read(directory, DIRECTORY_SCHEMA),
+            SITES: self._read([self._upload(sites, SITES)], sites.schema),
+            PARENT_HOSTS: self._read([parent_hosts], PARENT_HOST_SCHEMA),
         }
 
     def _make(self, product: Product) -> None:

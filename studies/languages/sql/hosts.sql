@@ -24,14 +24,16 @@ SELECT
     domain_id,
     domain,
     pages,
-    coalesce(by_platform_list.language, by_directory.language, by_sample.language, 'und') AS language,
+    coalesce(by_parent.language, by_platform_list.language, by_directory.language, by_sample.language, 'und') AS language,
     CASE
+        WHEN by_parent.language IS NOT NULL THEN by_parent.language_source
         WHEN by_platform_list.language IS NOT NULL THEN 'platform list'
         WHEN by_directory.language IS NOT NULL THEN 'directory'
         WHEN by_sample.language IS NOT NULL THEN 'sample'
         ELSE 'none'
     END AS language_source
 FROM crawl.numbered_hosts
+LEFT JOIN recipe.parent_hosts AS by_parent USING (host)
 LEFT JOIN by_platform_list USING (host)
 LEFT JOIN by_directory USING (host)
 LEFT JOIN by_sample USING (host)

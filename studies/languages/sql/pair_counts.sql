@@ -2,9 +2,8 @@
 -- version: 1
 
 WITH linked AS (
-    SELECT source, target, count(*) AS pairs, count(DISTINCT domain_id) AS domains
-    FROM languages.labelled_links
-    WHERE takes_part
+    SELECT source, target, sum(pairs) AS pairs, count(*) AS domains
+    FROM languages.domain_pairs
     GROUP BY source, target
 ),
 

@@ -4,11 +4,6 @@
 -- sums: pages, domains
 -- order: pages DESC
 
-WITH once_for_each_layout AS (
-    SELECT DISTINCT library, category, layout, domain, pages
-    FROM scripts.library_uses
-)
-
-SELECT library, category, sum(pages) AS pages, count(DISTINCT domain) AS domains
-FROM once_for_each_layout
+SELECT library, category, sum(pages) AS pages, count(*) AS domains
+FROM scripts.domain_libraries
 GROUP BY library, category

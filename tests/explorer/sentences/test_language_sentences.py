@@ -62,6 +62,13 @@ def ends(row):
     return row["source"], row["target"]
 
 
+def is_interval_of(said, row):
+    ends = [float(end) for end in re.findall(r"([\d.]+)%", said or "")][1:]
+    return ends == pytest.approx(
+        [row[end] for end in ("pair_share_low", "pair_share_high") if row[end] is not None], abs=0.1
+    )
+
+
 def passes(row, phrase):
     if found := re.fullmatch(r"to or from (.+)", phrase):
         return any(is_in(code, found[1]) for code in ends(row))
@@ -101,14 +108,16 @@ def test_the_headline_is_true_of_its_table(cases):
             assert all(row["thin"] for row in flows.values())
             seen["nothing"] += 1
             continue
-        source, share, target, pairs, domains, unit, verb, standing = re.fullmatch(
+        source, share, target, pairs, domains, interval, unit, verb, standing = re.fullmatch(
             r"Of the links from (.+) sites to sites of known language, (\S+)% go to (.+) ones \(([\d,]+) host pairs?"
-            r"(?: from (\d+) domains?)?\)\. By (host pair|linking domain)s, that (is|ties for) the (.+)\.",
+            r"(?: from (\d+) domains?)?(; 95% interval .+)?\)\. "
+            r"By (host pair|linking domain)s, that (is|ties for) the (.+)\.",
             headline,
         ).groups()
         row, count = flows.pop((CODES[source], CODES[target])), COUNTS[unit]
         assert (number(pairs), domains and number(domains), row["thin"] or False) == (row["pairs"], row["domains"], 0)
         assert float(share.lstrip("<>")) == pytest.approx(row["pair_share"], abs=0.1)
+        assert is_interval_of(interval, row)
         assert (count == "domains") == ("measure" in filters)
         assert (verb == "ties for") == any(other[count] == row[count] for other in flows.values())
         larger = [other for other in flows.values() if other[count] > row[count]]
@@ -130,7 +139,7 @@ def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path)
     ingest(name, write_files(tmp_path, shard_files(crawl, "wat")))
     assert findings.headline(select(name, "language-pairs")) == (
         "Of the links from French sites to sites of known language, 100.0% go to English ones (5 host pairs from 5 "
-        "domains). By host pairs, that is the next largest after 1 thin flow."
+        "domains; 95% interval 52.0% to 100.0%). By host pairs, that is the next largest after 1 thin flow."
     )
 
 
@@ -144,12 +153,14 @@ def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, chart, mark
         assert ("means thin evidence" in drawing.note) == any(row["thin"] for row in said.values())
         for mark in drawing.data[marks]:
             row = said[mark["subject"][1:]]
-            source, target, count, unit, share, thin = re.fullmatch(
-                r"(.+) to (.+): ([\d,]+) (host pair|linking domain)s?, (?:at least )?[<>]?(\S+)%(\. Thin evidence)?",
+            source, target, count, unit, share, interval, thin = re.fullmatch(
+                r"(.+) to (.+): ([\d,]+) (host pair|linking domain)s?, (?:at least )?[<>]?(\S+)%"
+                r"(; 95% interval .+%)?(\. Thin evidence)?",
                 mark["tip"],
             ).groups()
             assert (CODES[source], CODES[target], number(count)) == (*ends(row), row[COUNTS[unit]])
             assert float(share) == pytest.approx(row[filters.get("measure", "pair_share")], abs=0.1)
+            assert interval is None if "measure" in filters else is_interval_of(interval, row)
             assert bool(thin) == bool(mark["doubts"]) == bool(row["thin"])
 
 

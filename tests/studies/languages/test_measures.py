@@ -60,8 +60,12 @@ def expected_pairs(crawl):
     return table
 
 
-def found_pairs(name, **filters):
-    return {(row["source"], row["target"]): row for row in rows(name, "language-pairs", **filters)}
+def found_pairs(name, **values):
+    """Without their intervals, which test_intervals.py checks."""
+    return {
+        (row["source"], row["target"]): {key: cell for key, cell in row.items() if not key.endswith(("_low", "_high"))}
+        for row in rows(name, "language-pairs", **values)
+    }
 
 
 def test_pages_hosts_and_links(known):
@@ -143,3 +147,17 @@ def test_the_evidence_adds_up_and_its_examples_hold_the_link(known):
 def test_wat_gives_the_same_bytes_as_warc(known, table):
     _, warc, wat = known
     assert export(wat, table) == export(warc, table)
+
+
+def test_host_links_lists_every_link_with_its_languages_and_first_page(known):
+    crawl, name, _ = known
+    language = keyed(name, "hosts", "host", "language")
+    expected = {
+        (page.host, host): (language[page.host], language[host], page.url)
+        for page in reversed(crawl)
+        for host in page.external_hosts
+    }
+    cells = "source_language target_language page"
+    assert keyed(name, "host-links", "source target", cells) == expected
+    from_german = {link: row for link, row in expected.items() if row[:2] == ("de", "und")}
+    assert keyed(name, "host-links", "source target", cells, source="German", target="und") == from_german != {}

@@ -1,0 +1,49 @@
+"""The fields that choose pages, for chosen sites and for slices."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import Any
+
+from django import forms
+
+from explorer.admin.start_form import StartForm
+from ingest.errors import InputError
+from ingest.imports.domain_lists import read_domains
+from ingest.reading.criteria import Criteria
+
+
+class CriteriaForm(StartForm):
+    language = forms.CharField(required=False, max_length=80, help_text="A code or a name, such as cy or Welsh.")
+    suffix = forms.CharField(required=False, max_length=253, help_text="The end of the host names, such as gov.uk.")
+    domains = forms.CharField(
+        required=False,
+        strip=False,  # so that lines keep their numbers
+        widget=forms.Textarea({"rows": 4}),
+        help_text="Names or URLs, one a line. A column pasted from a spreadsheet will do.",
+    )
+    list_file = forms.FileField(
+        required=False, allow_empty_file=True, label="Or a file of domains", help_text="Text or CSV."
+    )
+
+    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
+        super().__init__(data, files, initial=initial)
+        self.remarks: list[str] = []
+
+    @cached_property
+    def criteria(self) -> Criteria:
+        values = self._values
+        upload = values.get("list_file")
+        pasted, domains = values.get("domains", ""), None
+        if upload is not None and pasted.strip():
+            raise InputError("Give the domains as text or as a file, not both.")
+        if upload is not None:
+            domains = read_domains(str(upload), upload.read(), self.remarks.append)
+            # A browser forgets the file when the form comes back, and the list must not go with it.
+            self.data = {**self.data.dict(), "domains": "\n".join(domains)}  # type: ignore[attr-defined]
+        elif pasted.strip():
+            domains = read_domains("The list", pasted.encode(), self.remarks.append)
+        return Criteria.typed(values.get("language") or None, values.get("suffix") or None, domains)
+
+
+def as_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
+    return {**stored, "domains": "\n".join(stored["domains"])}

@@ -1,0 +1,37 @@
+"""A table as Parquet, with its types, and the lines that load it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import IO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from studies.index.versions import Index
+from studies.tables import reading
+from studies.tables.declaration import Query
+from studies.tables.selection import Selection
+
+MEDIA_TYPE = "application/vnd.apache.parquet"
+
+
+def parquet_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
+    """Works in another process too. Who may see the rows is settled by now."""
+    schema = pa.schema({column.name: column.arrow_type for column in selection.columns})
+    return partial(_write, schema, replace(selection.index, sees_private=False), selection.ordered_query)
+
+
+def _write(schema: pa.Schema, index: Index, query: Query, file: IO[bytes]) -> None:
+    with pq.ParquetWriter(file, schema, compression="zstd") as writer:
+        for batch in reading.stream(index, query):
+            writer.write_batch(batch.cast(schema))
+
+
+def loading_lines(address: str) -> dict[str, str]:
+    """`address` is a URL with its query encoded, or a plain file name, so it holds no quotes."""
+    return {
+        "pandas": f'pandas.read_parquet("{address}")',
+        "R": f'arrow::read_parquet("{address}")',
+        "DuckDB": f"FROM read_parquet('{address}');",
+    }

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from explorer.management.base import DatasetCommand
+from explorer.management.criteria import add_criteria, read_criteria
+from explorer.management.indexing import finish_indexing
+from explorer.management.watching import wait_for_preparation
+from studies.index.slices import request_slice
+from studies.index.versions import open_index
+
+
+class Command(DatasetCommand):
+    help = (
+        "Make a dataset of the pages of another that pass all the filters, with no download. Run again, it takes in "
+        "what the parent has gained."
+    )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("parent", metavar="PARENT", help="The dataset to take the pages from.")
+        add_criteria(parser)
+        parser.add_argument("--public", action="store_true", help="Let everyone see the slice, not only staff.")
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        parent = open_index(options["parent"], sees_private=True).dataset
+        dataset = request_slice(options["name"], parent, read_criteria(options, self.stderr.write), options["public"])
+        self.say(finish_indexing(dataset, wait_for_preparation))

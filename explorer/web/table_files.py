@@ -1,0 +1,28 @@
+"""What a page offers of a table's rows."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from explorer.exports.parquet_format import loading_lines
+from explorer.web.addresses import absolute, address
+from explorer.web.visits import Visit
+from studies.tables.selection import Selection
+
+_FORMATS = {"csv": "CSV", "json": "JSON", "parquet": "Parquet"}
+
+
+class TableFiles(NamedTuple):
+    urls: dict[str, str]  # by the name of their format
+    lines: dict[str, str]  # by the program that they load the rows into
+    advice: str
+
+
+def table_files(visit: Visit, selection: Selection, values: Mapping[str, str]) -> TableFiles:
+    index, table, basis = visit.index, selection.table.name, selection.basis
+    urls = {name: address(index, route, table, values=values) for route, name in _FORMATS.items()}
+    if not basis.is_public():
+        advice = "It is private, so download the Parquet file first. Then load it:"
+        return TableFiles(urls, loading_lines(f"{index.dataset}-{table}.parquet"), advice)
+    url = absolute(visit.request, address(index, "parquet", table, values={**values, **basis.pins()}))
+    advice = "These load the same rows for good:" if basis.can_be_pinned() else "These load the latest rows:"
+    return TableFiles(urls, loading_lines(url), advice)

@@ -1,0 +1,85 @@
+"""Looking sites up in a crawl's CDX files."""
+
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from gzip import decompress
+
+import pyarrow.parquet as pq
+from django.conf import settings
+
+from ingest import storage
+from ingest.commoncrawl.catalogue import draw_sample
+from ingest.errors import InputError, MustWaitError
+from ingest.jobs.attempt import Attempt
+from ingest.jobs.model import State
+from ingest.models import SiteChoice, StoredBlockList
+from ingest.reading.cdx import BlockList, Capture, Span, captures_in, parse_cluster_index
+from ingest.reading.criteria import Criteria
+from ingest.reading.records import UnusableFileError
+from ingest.reading.unzip import ChunkStream
+from ingest.sources.network.patience import JobPatience, Patience
+from ingest.sources.source import Source
+
+BLOCKS_PER_SITE = 2
+LONGEST_REQUEST = 2**23  # bytes
+
+
+def has_block_list(crawl: str) -> bool:
+    stored = StoredBlockList.objects.filter(crawl=crawl).first()
+    return stored is not None and not storage.missing([stored.file])
+
+
+def block_list(attempt: Attempt[SiteChoice]) -> BlockList:
+    """Downloaded by the first dataset of its crawl."""
+    choice, crawl = attempt.job, attempt.job.dataset.crawl
+    if not has_block_list(crawl):
+        rivals = SiteChoice.objects.filter(state=State.RUNNING, location=choice.location)
+        if rivals.filter(started_at__lt=choice.started_at).exists():
+            raise MustWaitError("waiting for another dataset to download cluster.idx", settings.ATLAS_COOL_DOWN_SECONDS)
+        _store_block_list(attempt)
+    with storage.filesystem().open(storage.address(StoredBlockList.objects.get(crawl=crawl).file)) as file:
+        return BlockList(pq.read_table(file))
+
+
+def _store_block_list(attempt: Attempt[SiteChoice]) -> None:
+    source, crawl = Source(attempt.job.location), attempt.job.dataset.crawl
+    try:
+        with closing(source.chunks(JobPatience(attempt.pause))) as chunks:
+            table = parse_cluster_index(io.BufferedReader(ChunkStream(chunks)))
+    except UnusableFileError as error:
+        raise InputError(f"{source.name} {error}.") from None
+    pq.write_table(table, local := attempt.scratch / "blocks.parquet", compression="zstd")
+    stored = attempt.store(local, f"indexes/{crawl}")
+    with attempt.committing():
+        StoredBlockList(crawl, stored).save()
+
+
+def look_ups(blocks: BlockList, names: Iterable[str], seed: int) -> list[Span]:
+    """At most two blocks: all those of the first name that fits in two, or else some of the last name's."""
+    for name in names:
+        if len(holding := blocks.holding(name)) <= BLOCKS_PER_SITE:
+            with_ports = sorted({*holding, *blocks.holding_ports(name)[:BLOCKS_PER_SITE]})
+            return blocks.spans(with_ports if len(with_ports) <= BLOCKS_PER_SITE else holding, LONGEST_REQUEST)
+    # Neighbours, so that one request fetches both. The first block may hold nothing of the site.
+    starts = {f"{name}:{block}": block for block in holding[1 : 1 - BLOCKS_PER_SITE]}
+    start = starts[draw_sample(list(starts), 1, seed)[0]]
+    return blocks.spans(range(start, start + BLOCKS_PER_SITE), LONGEST_REQUEST)
+
+
+def fetch_captures(index_location: str, spans: Iterable[Span], name: str, patience: Patience) -> Iterator[Capture]:
+    """`index_location` is that of cluster.idx, which the CDX files lie beside."""
+    for span in spans:
+        source = Source(f"{index_location.rpartition('/')[0]}/{span.file}")
+        data = source.read_range(span.offset, span.length, patience)
+        try:
+            text = decompress(data)
+        except (OSError, EOFError, zlib.error):
+            raise InputError(f"{source.name} has no whole block at byte {span.offset:,}.") from None
+        yield from captures_in(text, name)
+
+
+def is_wanted(capture: Capture, criteria: Criteria) -> bool:
+    is_in_language = criteria.language in ("", capture.language)
+    return capture.record is not None and is_in_language and criteria.allows_host(capture.site.host)

@@ -1,0 +1,161 @@
+"""Chosen sites of a crawl: what is asked for, and what it will cost."""
+
+from dataclasses import dataclass
+
+import msgspec
+from django.conf import settings
+from django.template.defaultfilters import filesizeformat, pluralize
+
+from ingest.commoncrawl import columnar_index
+from ingest.commoncrawl.candidates import MAX_SCANNED_BLOCKS
+from ingest.commoncrawl.catalogue import Catalogue, is_arc_crawl
+from ingest.commoncrawl.cdx_index import has_block_list
+from ingest.commoncrawl.file_samples import choose_seed
+from ingest.commoncrawl.web_graphs import describe_duration
+from ingest.errors import InputError
+from ingest.imports.domain_lists import MAX_SITES
+from ingest.models import ChosenSite, Dataset, SiteChoice
+from ingest.reading.criteria import Criteria
+from ingest.reading.language_codes import MIXED, UNKNOWN
+from ingest.sources.source import Source
+
+DEFAULT_SITES, DEFAULT_PAGES_PER_SITE = 1000, 3
+MAX_PAGES_PER_SITE = 100
+
+# Means, from Common Crawl's own files.
+_BLOCK_BYTES, _RECORD_BYTES, _CLUSTER_INDEX_BYTES = 230_000, 35_000, 125_000_000
+_BLOCKS_A_LOOK_UP = 1.2
+_UNPACED_REQUEST_SECONDS = 0.1
+
+
+@dataclass(frozen=True)
+class SitePlan:
+    crawl: str
+    criteria: Criteria
+    sites: int
+    pages_per_site: int
+    seed: int
+    index_location: str
+    sites_left: int  # at most
+    directory_parts_left: int
+
+    @property
+    def needs_directory(self) -> bool:
+        """A suffix may turn out to need it too."""
+        return bool(self.criteria.language) or not self.criteria
+
+    def in_words(self) -> list[str]:
+        pages = self.criteria.describe(f"{self.pages_per_site} page{pluralize(self.pages_per_site)}")
+        sites = f"{self.sites:,} {'listed ' * bool(self.criteria.domains)}site{pluralize(self.sites)}"
+        lines = [f"Up to {pages} from each of {'' if self.criteria.domains else 'up to '}{sites} of {self.crawl}."]
+        if not self.sites_left:
+            return [*lines, "They have been read."]
+        requests = self.sites_left * (self.pages_per_site + 1)
+        size = self.sites_left * (self.pages_per_site * _RECORD_BYTES + _BLOCKS_A_LOOK_UP * _BLOCK_BYTES)
+        is_paced = settings.ATLAS_CC_URL.startswith("http")
+        seconds = requests * max(settings.ATLAS_REQUEST_INTERVAL * is_paced, _UNPACED_REQUEST_SECONDS)
+        lines.append(
+            f"Expect up to about {requests:,} requests, {filesizeformat(size)} and {describe_duration(seconds)}."
+        )
+        if not has_block_list(self.crawl):
+            once = filesizeformat(_CLUSTER_INDEX_BYTES)
+            lines.append(f"The crawl's list of index blocks is downloaded first, once: about {once}.")
+        return [*lines, *self._cost_of_finding_sites()]
+
+    def _cost_of_finding_sites(self) -> list[str]:
+        directory = f"the directory of {self.crawl}"
+        if self.directory_parts_left:
+            directory += f", which first downloads {columnar_index.describe_cost(self.directory_parts_left)}"
+        if self.needs_directory:
+            return [f"The {'languages' if self.criteria.domains else 'sites'} come from {directory}."]
+        if self.criteria.domains:
+            return []
+        scan = f"up to {filesizeformat(MAX_SCANNED_BLOCKS * _BLOCK_BYTES)} of the index"
+        return [f"The sites are found in {scan}. Under a larger suffix, they come from {directory}."]
+
+
+def plan_sites(
+    catalogue: Catalogue,
+    name: str,
+    crawl: str,
+    criteria: Criteria,
+    sites: int | None = None,
+    pages_per_site: int | None = None,
+    seed: int | None = None,
+) -> SitePlan:
+    """What is left open is as the dataset has it, if it exists."""
+    existing = Dataset.objects.filter(name=name).first()
+    if existing:
+        existing.check_made_of(Dataset.MadeOf.SITES)
+    dataset = existing if existing and existing.sites.exists() else Dataset(name=name)  # till then, all may change
+    choice = dataset.site_choice if dataset.pk else None
+    crawl = catalogue.crawl_id((crawl.lower() == "latest" and dataset.crawl) or crawl)
+    _check_request(crawl, criteria, sites, pages_per_site)
+
+    listed = len(criteria.domains)
+    kept = choice.sites if choice else 0
+    is_whole_list = listed and (not choice or kept == len(choice.criteria["domains"]))
+    sites = min(max(sites or (listed if is_whole_list else kept or DEFAULT_SITES), kept), listed or MAX_SITES)
+    chosen = dataset.sites.all() if choice else ChosenSite.objects.none()
+    is_exhausted = choice and choice.criteria == msgspec.to_builtins(criteria) and choice.candidates == chosen.count()
+    done = chosen.exclude(outcome__in=["", ChosenSite.Outcome.FAILED]).count()
+    plan = SitePlan(
+        crawl,
+        criteria,
+        sites,
+        pages_per_site or (choice.pages_per_site if choice else DEFAULT_PAGES_PER_SITE),
+        choose_seed(dataset, crawl, seed),
+        _index_location(catalogue, crawl),
+        max(0, (chosen.count() if is_exhausted and not listed else sites) - done),
+        _directory_parts_left(catalogue, crawl, criteria),
+    )
+    if choice:
+        check_extends(plan, choice)
+    return plan
+
+
+def plan_as_asked(catalogue: Catalogue, choice: SiteChoice) -> SitePlan:
+    dataset, criteria = choice.dataset, msgspec.convert(choice.criteria, Criteria)
+    return plan_sites(
+        catalogue, dataset.name, dataset.crawl, criteria, choice.sites, choice.pages_per_site, dataset.seed
+    )
+
+
+def check_extends(plan: SitePlan, choice: SiteChoice) -> None:
+    """The sites that were read must be among those that the plan would draw."""
+    old, new = msgspec.convert(choice.criteria, Criteria), plan.criteria
+    are_whole_lists = (choice.sites, plan.sites) == (len(old.domains), len(new.domains))
+    has_their_list = old.domains == new.domains or (are_whole_lists and set(old.domains) < set(new.domains))
+    asked = choice.dataset.crawl, choice.dataset.seed, old.language, old.suffix, choice.pages_per_site
+    if not has_their_list or asked != (plan.crawl, plan.seed, new.language, new.suffix, plan.pages_per_site):
+        pages = old.describe(f"{choice.pages_per_site} page{pluralize(choice.pages_per_site)}")
+        source = f"sites on a list of {len(old.domains):,}" if old.domains else "its sites"
+        raise InputError(
+            f"{choice.dataset} has up to {pages} from each of {source}. It can take more sites, or a longer list if "
+            "it takes all of it. Any other choice needs another name."
+        )
+
+
+def _check_request(crawl: str, criteria: Criteria, sites: int | None, pages_per_site: int | None) -> None:
+    if is_arc_crawl(crawl):
+        raise InputError(f"{crawl} has ARC files only. Sites can be chosen from the crawls since 2013.")
+    if criteria.language in (UNKNOWN, MIXED):
+        raise InputError("Sites can be chosen by a known language only.")
+    if sites is not None and not 1 <= sites <= MAX_SITES:
+        raise InputError(f"Choose from 1 to {MAX_SITES:,} sites.")
+    if pages_per_site is not None and not 1 <= pages_per_site <= MAX_PAGES_PER_SITE:
+        raise InputError(f"Choose from 1 to {MAX_PAGES_PER_SITE} pages for each site.")
+    if criteria.domains and not any(map(criteria.may_allow_domain, criteria.domains)):
+        raise InputError(f"No domain on the list is under .{criteria.suffix}.")
+
+
+def _index_location(catalogue: Catalogue, crawl: str) -> str:
+    if path := next((path for path in catalogue.paths(crawl, "cc-index") if path.endswith("/cluster.idx")), None):
+        return Source.in_common_crawl(path).location
+    raise InputError(f"The index of {crawl} has no cluster.idx, so its sites cannot be looked up.")
+
+
+def _directory_parts_left(catalogue: Catalogue, crawl: str, criteria: Criteria) -> int:
+    if criteria.language or not criteria:
+        return columnar_index.parts_left(catalogue, crawl)
+    return 0 if columnar_index.complete_directory(crawl) else columnar_index.USUAL_PARTS

@@ -1,0 +1,71 @@
+"""Datasets of the pages that match some criteria: chosen sites of a crawl, and slices of other datasets."""
+
+from django.db import models
+from django.db.models import Q
+
+from ingest.jobs.model import ACTIVE, Job
+from ingest.models.datasets import Dataset
+
+
+class SiteChoice(Job):
+    """Draws a dataset's sites, and queues the shards that read them. It runs again when more are wanted."""
+
+    may_start = Q(dataset__paused=False) & ~Q(dataset__next_directory__parts__state__in=ACTIVE)
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="site_choice")
+    location = models.TextField()  # of the crawl's cluster.idx
+    criteria = models.JSONField()
+    sites = models.PositiveIntegerField()  # at most
+    pages_per_site = models.PositiveIntegerField()
+    has_asked_for_directory = models.BooleanField(default=False)
+    candidates = models.PositiveBigIntegerField(default=0)  # the domains that the sites were drawn from
+
+    def __str__(self) -> str:
+        return f"dataset {self.dataset}, choice of sites"
+
+
+class ChosenSite(models.Model):
+    class Outcome(models.TextChoices):
+        READ = "read"
+        NOT_IN_CRAWL = "not in this crawl"
+        NO_MATCH = "no matching page"
+        FAILED = "failed"
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="sites", db_index=False)
+    domain = models.CharField(max_length=253)
+    batch = models.CharField(max_length=20)  # the source of the shard that reads it
+    look_ups = models.JSONField()  # spans of the CDX files
+    outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    pages = models.PositiveIntegerField(default=0)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["dataset", "domain"], name="site_chosen_once")]
+        indexes = [models.Index(fields=["dataset", "batch"])]
+
+    def __str__(self) -> str:
+        return self.domain
+
+
+class StoredBlockList(models.Model):
+    """What is kept of a crawl's cluster.idx, for all datasets."""
+
+    crawl = models.CharField(max_length=40, primary_key=True)
+    file = models.TextField()
+
+    def __str__(self) -> str:
+        return f"the index blocks of {self.crawl}"
+
+
+class Slice(Job):
+    """Copies the matching pages of the parent, so that neither dataset needs the other afterwards."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="slice")
+    parent = models.ForeignKey(Dataset, models.SET_NULL, null=True, related_name="slices")
+    criteria = models.JSONField()
+    # The rest is from its last cut.
+    parent_version = models.PositiveIntegerField(null=True)
+    inheritance = models.JSONField(null=True)
+    hosts_file = models.TextField(blank=True)
+
+    def __str__(self) -> str:
+        return f"dataset {self.dataset}, cut"

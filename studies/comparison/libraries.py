@@ -1,0 +1,37 @@
+"""The libraries of two datasets, side by side."""
+
+from studies.comparison.basis import TwoBuilds
+from studies.comparison.changes import with_intervals
+from studies.index.manifest import Need
+from studies.index.versions import Index
+from studies.tables.declaration import Query
+from studies.tables.intervals import has_intervals
+from studies.tables.reading import fetch, fetch_columns
+
+_COUNTED = "SELECT library, pages, part_squares, products FROM libraries NATURAL JOIN library_spreads ORDER BY ALL"
+_PARTS = "SELECT library, domain_group, pages AS part FROM grouped_libraries"
+_WHOLES = "SELECT true AS of_whole, domain_group, pages AS whole FROM grouped_pages"
+
+_SIDE_BY_SIDE = f"""
+    SELECT library, coalesce(ours.pages, 0) AS pages, coalesce(theirs.pages, 0) AS other_pages,
+        100 * coalesce(ours.pages, 0) / nullif($pages, 0) AS share,
+        100 * other_pages / nullif($other_pages, 0) AS other_share,
+        other_share - share AS change,
+        effective_size(coalesce(ours.pages, 0), $pages, ours.part_squares, ours.products, $squares) AS size,
+        effective_size(other_pages, $other_pages, theirs.part_squares, theirs.products, $other_squares) AS other_size
+    FROM ({_COUNTED}) AS ours FULL JOIN theirs USING (library)
+"""
+
+
+def compared_libraries(both: TwoBuilds) -> Query:
+    both.second.require(Need.PAGES)
+    for index in (both.index, both.second):
+        index.require_products(["libraries", *(["grouped_libraries"] if has_intervals(index) else [])])
+    totals = _totals(both.index, "") | _totals(both.second, "other_")
+    rows = Query(_SIDE_BY_SIDE, totals, {"theirs": fetch_columns(both.second, Query(_COUNTED))})
+    return with_intervals(rows, both, "library", "true", _PARTS, _WHOLES)
+
+
+def _totals(index: Index, prefix: str) -> dict[str, int]:
+    (row,) = fetch(index, Query("SELECT coalesce(sum(whole_squares), 0) AS squares FROM grouped_pages"))
+    return {f"{prefix}pages": index.facts["pages"], f"{prefix}squares": row["squares"]}

@@ -1,0 +1,128 @@
+"""A worker's part in slicing: copy the parent's matching pages, and the languages that it gives their hosts.
+
+A slice may be public while its parent is not, so nothing else is copied: no names of files, and no counts.
+"""
+
+from pathlib import Path
+
+import msgspec
+import pyarrow.parquet as pq
+from django.conf import settings
+from django.db import transaction
+from msgspec.structs import replace
+
+from ingest import storage
+from ingest.errors import InputError, MustWaitError, TemporaryError
+from ingest.jobs.attempt import Attempt
+from ingest.jobs.model import FINISHED, State
+from ingest.models import Dataset, Shard, Slice
+from ingest.reading.criteria import Criteria
+from studies.index import connections
+from studies.index.connections import literal, parquet
+from studies.index.origins import Origin, describe_files, describe_sites, is_sample
+from studies.index.schedule import current_build, is_awaiting_index
+from studies.index.slices import describe_pages
+from studies.index.versions import Index
+
+_HOSTS = """
+    WITH pages AS (SELECT host, links FROM {pages})
+    SELECT host, language, language_source FROM hosts
+    WHERE host IN (SELECT host FROM pages UNION SELECT link.host FROM (SELECT unnest(links) AS link FROM pages))
+"""
+
+
+def cut_slice(attempt: Attempt[Slice]) -> None:
+    dataset, criteria = attempt.job.dataset, msgspec.convert(attempt.job.criteria, Criteria)
+    parent, shards = _parent_as_indexed(attempt.job)
+    dataset.update(may_have_spare_tables=True)
+    copies: dict[Shard, Shard] = {}
+    for shard in shards:
+        attempt.pause(0)
+        name = f"part-{len(copies) + 1:06}"
+        if pages := _copy_matching_pages(shard, criteria, local := attempt.scratch / f"{name}.parquet"):
+            copies[shard] = _copy_of(shard, dataset, name, pages, attempt.store(local, dataset.pages_folder))
+    if not copies:
+        raise InputError(f"{parent.dataset} has no {describe_pages(criteria)}.")
+
+    hosts_file = _store_hosts(attempt, parent, [copy.page_table for copy in copies.values()])
+    inheritance = msgspec.to_builtins(_inheritance(parent, criteria, shards, list(copies)))
+    with transaction.atomic():
+        dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
+        with attempt.finishing(parent_version=parent.version, inheritance=inheritance, hosts_file=hosts_file):
+            dataset.shards.all().delete()
+            Shard.objects.bulk_create(copies.values(), batch_size=500)
+            dataset.revise(may_have_spare_tables=True)
+
+
+def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
+    """Its build and the shards behind it, in the build's order."""
+    with transaction.atomic():
+        if not (parent := Dataset.objects.select_for_update().filter(pk=row.parent_id or 0).first()):
+            raise InputError("Its parent was deleted.")
+        if is_awaiting_index(parent):
+            raise MustWaitError(f"waiting for the index of {parent}", settings.ATLAS_COOL_DOWN_SECONDS)
+        if not (build := current_build(parent)) or build.state != State.DONE:
+            raise InputError(f"{parent} has no index of its present files. `crawl-atlas reindex {parent}` makes one.")
+        shards = parent.shards.filter(state__in=FINISHED).defer("marks")
+        return Index(parent, build, True, True), sorted(shards, key=lambda shard: (shard.source, shard.location))
+
+
+def _copy_matching_pages(shard: Shard, criteria: Criteria, target: Path) -> int:
+    """In the version that the table has. Most of its bytes are read only where a page matches."""
+    copied = 0
+    try:
+        with storage.filesystem().open(storage.address(shard.page_table)) as file:
+            table = pq.ParquetFile(file)
+            with pq.ParquetWriter(target, table.schema_arrow, compression="zstd") as writer:
+                for group in range(table.num_row_groups):
+                    keys = table.read_row_group(group, ["host", "domain", "language"])
+                    if matching := len(keys.filter(wanted := criteria.matches(keys))):
+                        writer.write_table(table.read_row_group(group).filter(wanted))
+                        copied += matching
+    except FileNotFoundError:
+        raise TemporaryError("a page table of its parent is gone") from None
+    return copied
+
+
+def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: str) -> Shard:
+    return Shard(
+        dataset=dataset,
+        location=f"slice:{name}",
+        source=name,
+        state=shard.state,
+        reason=f"{name} is from a damaged file." if shard.state == State.DAMAGED else "",
+        page_table=page_table,
+        page_table_version=shard.page_table_version,
+        suffix_list=shard.suffix_list,
+        pages=pages,
+    )
+
+
+def _store_hosts(attempt: Attempt[Slice], parent: Index, page_tables: list[str]) -> str:
+    parent.check_files()
+    local = attempt.scratch / "hosts.parquet"
+    query = _HOSTS.format(pages=parquet([storage.address(table) for table in page_tables], by_name=True))
+    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
+        attempt.on_lost = connection.interrupt
+        parent.products.define(connection)
+        connection.execute(f"COPY ({query}) TO {literal(local)} (FORMAT parquet, COMPRESSION zstd)")
+    return attempt.store(local, attempt.job.dataset.pages_folder)
+
+
+def _inheritance(parent: Index, criteria: Criteria, shards: list[Shard], used: list[Shard]) -> Origin:
+    dataset, manifest, old = parent.dataset, parent.manifest, parent.manifest.provenance
+    data = old.source.partition("; ")[0] if old.slice else describe_files(dataset, [shard.source for shard in used])
+    sites = describe_sites(dataset, with_counts=False) if dataset.is_of_chosen_sites else old.sites
+    kept = f"{f'{old.slice}, and of those' if old.slice else 'a slice:'} only the {describe_pages(criteria)}"
+    is_from_a_file = old.directory != manifest.directory_key
+    provenance = replace(
+        old,
+        source="; ".join(filter(None, [data, sites, kept])),
+        files=len(used),
+        directory="imported from a file" if is_from_a_file else old.directory,
+        sites=sites,
+        slice=kept,
+        domain_list=criteria.list_digest or None,
+    )
+    was_drawn = manifest.is_sample or is_sample(dataset, [shard.source for shard in shards])
+    return Origin(provenance, manifest.directory_key, was_drawn)

@@ -1,0 +1,8 @@
+-- A row is one library in one group of domains.
+-- version: 1
+-- split: domain
+-- sums: pages
+
+SELECT library, domain_group, sum(pages) AS pages
+FROM scripts.domain_libraries
+GROUP BY library, domain_group

@@ -1,0 +1,60 @@
+"""95% intervals: a share `x` has the columns `x_low` and `x_high`. The arithmetic is in intervals.sql."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from studies.index.manifest import Need
+from studies.index.versions import Index
+from studies.tables.declaration import Column, Row
+from studies.tables.formatting import percent
+
+MACROS = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
+
+_SIDES = {"low": -1, "high": 1}
+
+
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+    def __str__(self) -> str:
+        return f"{percent(self.low)} to {percent(self.high)}"
+
+
+def interval_of(row: Row, name: str) -> Interval | None:
+    low, high = (row.get(f"{name}_{side}") for side in _SIDES)
+    return None if low is None or high is None else Interval(low, high)
+
+
+def interval_clause(row: Row, name: str) -> str:
+    """To follow a share, or what stands in brackets after it."""
+    interval = interval_of(row, name)
+    return f"; 95% interval {interval}" if interval else ""
+
+
+def interval_columns(share: Column, need: Need | None = Need.PAGES) -> list[Column]:
+    return [
+        Column(f"{share.name}_{side}", share.unit, f"The {side} end of the 95% interval of {share.name}.", need)
+        for side in _SIDES
+    ]
+
+
+def bounds_sql(share: str, size: str) -> str:
+    return ", ".join(f"share_bound({share}, {size}, {sign}) AS {share}_{side}" for side, sign in _SIDES.items())
+
+
+def has_intervals(index: Index) -> bool:
+    """Not a web graph, imported pairs, or a version from before there were intervals."""
+    return index.has(Need.PAGES) and "page_share_low" in index.manifest.columns.get("libraries", {})
+
+
+def interval_caveats(index: Index, *, of_links: bool = False) -> list[str]:
+    if not has_intervals(index):
+        return []
+    covered = (
+        "Intervals cover sampling error alone"
+        if index.manifest.is_sample
+        else "This dataset is no random sample, so intervals describe sites like these"
+    )
+    links = ", and links to hosts of unknown language" if of_links else ""
+    return [f"{covered}. They leave out the crawl's own bias{links}."]

@@ -1,0 +1,65 @@
+import pytest
+
+from ingest.errors import InputError
+from ingest.imports.domain_lists import read_domains
+
+DOMAINS = ["aber.ac.uk", "example.org", "xn--bcher-kva.de"]
+TABLE = "Name{0}Website{0}Mail\nAber{0}aber.ac.uk{0}a@mail.com\nEx{0}example.org{0}\nBooks{0}bücher.de{0}b@mail.com\n"
+
+
+def read(text, encoding="utf-8"):
+    said = []
+    return read_domains("list.csv", text.encode(encoding), said.append), " ".join(said)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "aber.ac.uk\nexample.org\nbücher.de",
+        "\ufeffDomain\r\nWWW.Aber.AC.UK\r\n\r\nhttps://example.org/a?b=c,d\r\nexample.org.\r\nBÜCHER.de/\r\n",
+        'Our sites, in 2025\n\nurl\n"http://www.aber.ac.uk/en/"\n example.org:8080 \nxn--bcher-kva.de\nbücher.de',
+        "# from example.com\naber.ac.uk\n*.example.org\n.bücher.de\n",
+        '"","x"\n"1","aber.ac.uk"\n"2","example.org"\n"3","bücher.de"\n',
+        "site\naber.ac.uk\nsite\nexample.org\nbücher.de",
+        "aber.ac.uk, example.org, bücher.de",
+        "domain,source\naber.ac.uk,wikipedia.org\nexample.org,\nbücher.de,",
+        *(TABLE.format(separator) for separator in ",;\t|"),
+    ],
+)
+def test_a_list_is_read_as_people_save_it(text):
+    assert read(text)[0] == DOMAINS
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_spreadsheets_encoding_changes_nothing(encoding):
+    assert read(TABLE.format("\t"), encoding) == (DOMAINS, "")
+
+
+def test_what_is_passed_over_or_widened_is_said():
+    domains, said = read("intranet\ncs.aber.ac.uk\nn/a\nexample.org")
+    assert domains == DOMAINS[:2]
+    for words in ("line 1: 'intranet' is not a domain", "1 row with a missing value", "cs.aber.ac.uk for aber.ac.uk"):
+        assert words in said
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("a.org\n\nnot a domain\nb.org\n10.0.0.1", r"line 3: 'not a domain' is not.*\n.*line 5: '10.0.0.1' is not"),
+        ("example.orgg\na.org", "line 1: 'example.orgg' is not a domain"),
+        ("name,site\nA,a.org\nB,b@b.org", "line 3: 'b@b.org' is not a domain"),
+        ("a.org\nco.uk", "line 2: 'co.uk' is not a domain"),
+        ("a.org,b.org\nc.org,d.org", "column 1 .* and column 2 .* the heading domain"),
+        ("", "lists no domain"),
+        ("PK\3\4\0\0", "is not a text table. Save it as CSV"),
+    ],
+)
+def test_a_line_that_is_no_domain_is_reported_with_its_number(text, message):
+    with pytest.raises(InputError, match=message):
+        read(text)
+
+
+def test_a_list_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr("ingest.imports.domain_lists.MAX_SITES", 2)
+    with pytest.raises(InputError, match="lists 3 domains, and the limit is 2"):
+        read("a.org\nb.org\nc.org")
