@@ -13,7 +13,7 @@ from ingest.reading.urls import site_of_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Column, Row, Unit
-from studies.tables.formatting import number, sentences
+from studies.tables.formatting import number, percent, sentences
 from studies.tables.intervals import interval_of
 from studies.tables.presentation import Doubt
 from studies.tables.selection import Selection
@@ -31,12 +31,14 @@ class Heading(NamedTuple):
     numeric: bool
     sort_url: str | None
     order: str | None
+    has_interval: bool
 
 
 class ListingCell(NamedTuple):
     text: str
     style: str = ""
     url: str | None = None
+    interval: str = ""
 
 
 class Line(NamedTuple):
@@ -90,11 +92,12 @@ def make_listing(
     wanted = [table.column(name) for name in only] or table.columns
     columns = [selection.column(column.name) or column for column in wanted if selection.has(column)]
     left_out = [column for column in wanted if not selection.has(column)]
-    # Where columns are chosen, room is short: the last of them that has an interval shows it, in one cell.
-    bounded = [one for one in columns if only and _has_interval(selection, one)][-1:]
     page = (paged and whole_number(visit.values, "page")) or 1
     if (total := selection.count_if_needed(page * rows)) is not None:
         page = min(page, max(1, -(-total // rows)))
+    shown = selection.rows(rows, (page - 1) * rows)
+    # Where columns are chosen, room is short, so an interval stands under its figure.
+    bounded = [column for column in columns if only and any(interval_of(row, column.name) for row in shown)]
     values = selection.given | {"sort": selection.sort}
 
     def here(**changes: object) -> str:
@@ -104,15 +107,12 @@ def make_listing(
         order = {column.name: "ascending", f"-{column.name}": "descending"}.get(selection.sort)
         descend = order == "ascending" or (order is None and column.unit.is_numeric)
         url = here(sort="-" * descend + column.name, page="") if paged else None
-        return Heading(column.name.replace("_", " "), column.description, column.unit.is_numeric, url, order)
+        text = column.name.replace("_", " ")
+        return Heading(text, column.description, column.unit.is_numeric, url, order, column in bounded)
 
-    def headings(column: Column) -> list[Heading]:
-        interval = Heading("95% interval", f"The range of {column.name} that sampling error allows.", True, None, None)
-        return [heading(column), *([interval] if column in bounded else [])]
-
-    def cells(row: Row, column: Column) -> list[ListingCell]:
-        cell = _cell(visit, column, row[column.name], selection.readable(row, column.name))
-        return [cell, *([_interval_cell(row, column)] if column in bounded else [])]
+    def cell(row: Row, column: Column) -> ListingCell:
+        plain = _cell(visit, column, row[column.name], selection.readable(row, column.name))
+        return plain._replace(interval=_short_interval(row, column)) if column in bounded else plain
 
     def line(row: Row) -> Line:
         links = actions(row) if actions else []
@@ -125,18 +125,16 @@ def make_listing(
                     f"evidence for {' to '.join(subject[1:])}",
                 )
             )
-        return Line(
-            [cell for column in columns for cell in cells(row, column)], links, selection.presentation.doubts(row)
-        )
+        return Line([cell(row, column) for column in columns], links, selection.presentation.doubts(row))
 
     return Listing(
         title=title or table.title,
         description=sentences(table.description, selection.presentation.note, note),
         caveats=selection.caveats(),
-        headings=[one for column in columns for one in headings(column)],
+        headings=[heading(column) for column in columns],
         not_in_data=[heading(column).text for column in left_out if selection.column(column.name)],
         not_in_version=[heading(column).text for column in left_out if not selection.column(column.name)],
-        lines=[line(row) for row in selection.rows(rows, (page - 1) * rows)],
+        lines=[line(row) for row in shown],
         total=total,
         first=(page - 1) * rows + 1,
         previous_url=here(page=page - 1) if page > 1 else None,
@@ -157,16 +155,12 @@ def _cell(visit: Visit, column: Column, value: Any, text: str) -> ListingCell:
     return ListingCell(text, style, subject_address(visit.index, (column.subject, value), visit.values))
 
 
-def _has_interval(selection: Selection, column: Column) -> bool:
-    low = selection.column(f"{column.name}_low")
-    return low is not None and selection.has(low)
-
-
-def _interval_cell(row: Row, column: Column) -> ListingCell:
+def _short_interval(row: Row, column: Column) -> str:
     if not (interval := interval_of(row, column.name)):
-        return ListingCell("–", "number absent")
-    text = str(interval) if column.unit == Unit.PERCENT else " to ".join(map(number, interval))
-    return ListingCell(text, "number interval")
+        return ""
+    if column.unit == Unit.PERCENT:
+        return "–".join(percent(end).removesuffix("%") for end in interval)
+    return " to ".join(map(number, interval))
 
 
 def _has_page(index: Index, subject: str, value: str) -> bool:

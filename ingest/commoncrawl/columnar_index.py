@@ -93,7 +93,11 @@ def crawl_to_offer(dataset: Dataset) -> str:
 
 
 def describe_offer(crawl: str) -> str:
-    cost = "It has been read already." if complete_directory(crawl) else f"It downloads {describe_cost(USUAL_PARTS)}."
+    cost = (
+        "This crawl's needs no download."
+        if complete_directory(crawl)
+        else f"It downloads {describe_cost(USUAL_PARTS)}."
+    )
     return f"A language directory gives the languages of linked hosts that were not crawled. {cost}"
 
 

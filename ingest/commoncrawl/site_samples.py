@@ -47,7 +47,8 @@ class SitePlan:
     def in_words(self) -> list[str]:
         pages = self.criteria.describe(f"{self.pages_per_site} page{pluralize(self.pages_per_site)}")
         sites = f"{self.sites:,} {'listed ' * bool(self.criteria.domains)}site{pluralize(self.sites)}"
-        lines = [f"Up to {pages} from each of {'' if self.criteria.domains else 'up to '}{sites} of {self.crawl}."]
+        each = "" if self.sites == 1 else "each of " if self.criteria.domains else "each of up to "
+        lines = [f"Up to {pages} from {each}{sites} of {self.crawl}."]
         if not self.sites_left:
             return [*lines, "They have been read."]
         requests = self.sites_left * (self.pages_per_site + 1)

@@ -29,7 +29,7 @@ def _headline(comparison: Comparison, rows: list[Row], name: Callable[[Row], str
     both, doubts = comparison.basis, comparison.presentation.doubts
     if not (sound := [row for row in rows if row["change"] is not None and not doubts(row)]):
         return f"No {noun} has enough evidence in both datasets to compare."
-    among = f"Of {counted(len(sound), noun, nouns)} with enough evidence"
+    among = f"Of {counted(len(sound), noun, nouns)} {'compared' if sound == rows else 'with enough evidence'}"
     if is_as_counted(both):
         if not (largest := _largest(sound))["change"]:
             return f"{among}, none has a different share in the two datasets."
@@ -38,12 +38,15 @@ def _headline(comparison: Comparison, rows: list[Row], name: Callable[[Row], str
         return "These versions have no intervals, so a difference between them may be sampling error."
     if not (changed := [row for row in sound if row["change_low"] > 0 or row["change_high"] < 0]):
         return f"{among}, none differs by more than sampling error allows."
-    largest = _largest(changed)
-    return (
-        f"{among}, {len(changed):,} differ{'s' * (len(changed) == 1)} by more than sampling error allows. "
-        f"The largest such change is {name(largest)}: {_figures(both, largest)} "
-        f"Its 95% interval is {_points(largest)} points."
+    largest, beyond = _largest(changed), "by more than sampling error allows"
+    finding = (
+        f"{name(largest)} alone differs {beyond}"
+        if len(changed) == 1
+        else f"{len(changed):,} differ {beyond}. The largest such change is {name(largest)}"
     )
+    chance = " By chance, about one in twenty would pass that test." * (len(sound) > 1)
+    margin = f"The change has a 95% interval of {_points(largest)} points."
+    return f"{among}, {finding}: {_figures(both, largest)} {margin}{chance}"
 
 
 def _largest(rows: list[Row]) -> Row:

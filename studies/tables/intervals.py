@@ -54,7 +54,7 @@ def interval_caveats(index: Index, *, of_links: bool = False) -> list[str]:
     covered = (
         "Intervals cover sampling error alone"
         if index.manifest.is_sample
-        else "This dataset is no random sample, so intervals describe sites like these"
+        else f"{index.dataset} is no random sample, so intervals describe sites like these"
     )
     links = ", and links to hosts of unknown language" if of_links else ""
     return [f"{covered}. They leave out the crawl's own bias{links}."]

@@ -76,7 +76,9 @@ def test_pages_and_charts_show_the_intervals_of_their_rows_and_what_those_leave_
         return f"{row[f'{share}_low']:.1f}% to {row[f'{share}_high']:.1f}%"
 
     pair, page = rows(demo, "language-pairs", same=0)[0], visitor.get(f"/d/{demo}/languages/?same=0")
-    assert table_lines(page, "Language pairs")[0][4] == said(pair, "pair_share")
+    assert table_lines(page, "Language pairs")[0][
+        3
+    ] == "{pair_share:.1f}% {pair_share_low:.1f}–{pair_share_high:.1f}".format(**pair)
     assert "leave out the crawl's own bias, and links to hosts of unknown language" in text_of(page)
     library, page = rows(demo, "libraries")[0], visitor.get(f"/d/{demo}/scripts/")
     assert f"load it (95% interval {said(library, 'page_share')})" in text_of(page, "#finding")
@@ -139,10 +141,8 @@ def test_a_difference_is_called_a_change_only_beyond_its_interval_or_as_counted(
 
     build = index_of(before).build
     Build.objects.filter(pk=build.pk).update(manifest=build.manifest | {"is_sample": True})
-    assert (
-        headline(other_sites) == "Of 1 library with enough evidence, none differs by more than sampling error allows."
-    )
-    assert "1 differs by more than sampling error allows. The largest such change is React" in headline(same_sites)
+    assert headline(other_sites) == "Of 1 library compared, none differs by more than sampling error allows."
+    assert "React alone differs by more than sampling error allows: 40.0%" in headline(same_sites)
 
 
 def coverage(parts, wholes, domains, size, random):

@@ -67,7 +67,7 @@ def test_library_shares_of_a_tiny_dataset_are_thin(visitor, crawls, name, tmp_pa
     ingest(name, write_files(tmp_path, {"one.warc": response("")}))
     one, two, *_ = crawls
     page = visitor.get(f"/d/{one}/compare/?other={name}")
-    assert {(line[2], line[-1]) for line in table_lines(page, "Libraries compared")} == {("0.0%", "thin")}
+    assert {(line[2].split()[0], line[-1]) for line in table_lines(page, "Libraries compared")} == {("0.0%", "thin")}
     assert f"{name} has only 1 domain, so each of its shares is thin" in text_of(page)
     assert "thin" not in text_of(
         visitor.get(f"/d/{one}/compare/?other={two}"), "[data-part='table Libraries compared']"
