@@ -10,7 +10,7 @@ from explorer.rights import check_may_publish
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
-from studies.index.slices import check_slice, describe_pages, request_slice
+from studies.index.slices import check_slice, request_slice
 
 
 class SliceForm(CriteriaForm):
@@ -35,7 +35,7 @@ class SliceForm(CriteriaForm):
         if not (self.criteria or self.existing):
             return {"plan": ["Give a language, a suffix or a list. Nothing is downloaded."]}
         criteria = check_slice(self._values.get("name", ""), self._parent, self.criteria)
-        plan = f"It will hold the {describe_pages(criteria)} that {self._parent} has. Nothing is downloaded."
+        plan = f"It will hold the {criteria} that {self._parent} has. Nothing is downloaded."
         return {"plan": [plan, *self.remarks]}
 
     def _add(self, ingestion: Ingestion) -> Dataset:

@@ -1,7 +1,7 @@
 """The domains of a crawl that have a matching page: from its directory, or from a short stretch of its CDX files."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, pairwise
 
 import numpy as np
@@ -19,6 +19,8 @@ from ingest.reading.criteria import Criteria
 from ingest.reading.host_columns import reversed_labels, sites_of, starts_of
 from ingest.sources.network.patience import Patience
 
+Check = Callable[[], None]  # raises if the job is to stop
+
 MAX_SCANNED_BLOCKS = 2000  # about half the bytes of a directory
 
 
@@ -32,21 +34,22 @@ def draw_domains(groups: Iterable[Iterable[str]], most: int, seed: int) -> tuple
     return drawn, len(np.unique(np.concatenate(hashes)))
 
 
-def domains_in_directory(directory: Directory, criteria: Criteria) -> Iterator[list[str]]:
-    return (rows["domain"].unique().to_pylist() for rows in _matching_hosts(directory, criteria))
+def domains_in_directory(directory: Directory, criteria: Criteria, check: Check) -> Iterator[list[str]]:
+    return (rows["domain"].unique().to_pylist() for rows in _matching_hosts(directory, criteria, check))
 
 
-def fullest_hosts(directory: Directory, criteria: Criteria, domains: list[str]) -> dict[str, str]:
+def fullest_hosts(directory: Directory, criteria: Criteria, domains: list[str], check: Check) -> dict[str, str]:
     """For each domain, its host with the most matching pages: where to look, if the domain is large."""
     pages: Counter[tuple[str, str]] = Counter()
-    for rows in _matching_hosts(directory, replace(criteria, domains=domains)):
+    for rows in _matching_hosts(directory, replace(criteria, domains=domains), check):
         for row in rows.to_pylist():
             pages[row["domain"], row["host"]] += row["pages"]
     return dict(sorted(pages, key=lambda site: (pages[site], site)))
 
 
-def _matching_hosts(directory: Directory, criteria: Criteria) -> Iterator[pa.Table]:
+def _matching_hosts(directory: Directory, criteria: Criteria, check: Check) -> Iterator[pa.Table]:
     for part in directory.parts.order_by("pk"):
+        check()
         with storage.filesystem().open(storage.address(part.file)) as file:
             rows = pq.read_table(file)
         if rows := rows.filter(replace(criteria, domains=[]).matches(rows)):

@@ -56,12 +56,13 @@ def _store_block_list(attempt: Attempt[SiteChoice]) -> None:
         StoredBlockList(crawl, stored).save()
 
 
-def look_ups(blocks: BlockList, names: Iterable[str], seed: int) -> list[Span]:
-    """At most two blocks: all those of the first name that fits in two, or else some of the last name's."""
-    for name in names:
-        if len(holding := blocks.holding(name)) <= BLOCKS_PER_SITE:
-            with_ports = sorted({*holding, *blocks.holding_ports(name)[:BLOCKS_PER_SITE]})
-            return blocks.spans(with_ports if len(with_ports) <= BLOCKS_PER_SITE else holding, LONGEST_REQUEST)
+def look_ups(blocks: BlockList, name: str, host: str | None, seed: int) -> list[Span]:
+    """At most two blocks: all of the site's if they are no more, or else some of its `host`'s, if one is preferred."""
+    if len(holding := blocks.holding(name)) > BLOCKS_PER_SITE and host:
+        holding = blocks.holding_host(host)
+    if len(holding) <= BLOCKS_PER_SITE:
+        with_ports = sorted({*holding, *blocks.holding_ports(name)[:BLOCKS_PER_SITE]})
+        return blocks.spans(with_ports if len(with_ports) <= BLOCKS_PER_SITE else holding, LONGEST_REQUEST)
     # Neighbours, so that one request fetches both. The first block may hold nothing of the site.
     starts = {f"{name}:{block}": block for block in holding[1 : 1 - BLOCKS_PER_SITE]}
     start = starts[draw_sample(list(starts), 1, seed)[0]]

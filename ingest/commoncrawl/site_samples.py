@@ -14,7 +14,7 @@ from ingest.commoncrawl.file_samples import choose_seed
 from ingest.commoncrawl.web_graphs import describe_duration
 from ingest.errors import InputError
 from ingest.imports.domain_lists import MAX_SITES
-from ingest.models import ChosenSite, Dataset, SiteChoice
+from ingest.models import Dataset, SiteChoice
 from ingest.reading.criteria import Criteria
 from ingest.reading.language_codes import MIXED, UNKNOWN
 from ingest.sources.source import Source
@@ -97,9 +97,6 @@ def plan_sites(
     kept = choice.sites if choice else 0
     is_whole_list = listed and (not choice or kept == len(choice.criteria["domains"]))
     sites = min(max(sites or (listed if is_whole_list else kept or DEFAULT_SITES), kept), listed or MAX_SITES)
-    chosen = dataset.sites.all() if choice else ChosenSite.objects.none()
-    is_exhausted = choice and choice.criteria == msgspec.to_builtins(criteria) and choice.candidates == chosen.count()
-    done = chosen.exclude(outcome__in=["", ChosenSite.Outcome.FAILED]).count()
     plan = SitePlan(
         crawl,
         criteria,
@@ -107,7 +104,7 @@ def plan_sites(
         pages_per_site or (choice.pages_per_site if choice else DEFAULT_PAGES_PER_SITE),
         choose_seed(dataset, crawl, seed),
         _index_location(catalogue, crawl),
-        max(0, (chosen.count() if is_exhausted and not listed else sites) - done),
+        _sites_left(choice, criteria, sites) if choice else sites,
         _directory_parts_left(catalogue, crawl, criteria),
     )
     if choice:
@@ -135,6 +132,14 @@ def check_extends(plan: SitePlan, choice: SiteChoice) -> None:
             f"{choice.dataset} has up to {pages} from each of {source}. It can take more sites, or a longer list if "
             "it takes all of it. Any other choice needs another name."
         )
+
+
+def _sites_left(choice: SiteChoice, criteria: Criteria, sites: int) -> int:
+    """A batch with a gap is read again whole."""
+    chosen = choice.dataset.sites.all()
+    has_all = not criteria.domains and choice.candidates == chosen.count()
+    done = chosen.exclude(outcome="").exclude(batch__in=choice.batches_with_gaps().values("source"))
+    return max(0, (choice.candidates if has_all else sites) - done.count())
 
 
 def _check_request(crawl: str, criteria: Criteria, sites: int | None, pages_per_site: int | None) -> None:

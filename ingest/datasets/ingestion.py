@@ -9,12 +9,12 @@ from django.conf import settings
 from django.db import transaction
 
 from ingest.commoncrawl.catalogue import Catalogue
-from ingest.commoncrawl.columnar_index import attach_crawl_directory
+from ingest.commoncrawl.columnar_index import attach_crawl_directory, complete_directory
 from ingest.commoncrawl.file_samples import CrawlSample
 from ingest.commoncrawl.site_samples import SitePlan, check_extends
 from ingest.commoncrawl.web_graphs import GraphPlan, has_other_parts
 from ingest.datasets.language_model import find_model, store_model
-from ingest.datasets.shards import queue_sources, retry_sites
+from ingest.datasets.shards import queue_sources, read_again
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset, SiteChoice
@@ -69,11 +69,14 @@ class Ingestion:
                 check_extends(plan, choice)
             dataset.update(crawl=plan.crawl, seed=plan.seed, **detector)
             if choice.state != State.DONE or any(getattr(choice, name) != value for name, value in wanted.items()):
-                if plan.needs_directory:
+                if plan.needs_directory and not (dataset.directory and complete_directory(plan.crawl)):
+                    if dataset.directory:
+                        self.notify(f"The directory of {plan.crawl} will take the place of {dataset.directory}.")
                     attach_crawl_directory(dataset, catalogue, plan.crawl, _unsaid)
                 SiteChoice.objects.filter(pk=choice.pk).update(**wanted, has_asked_for_directory=plan.needs_directory)
                 dataset.preparation.restart()
-            retry_sites(dataset)
+            dataset.retry_failed()
+            read_again(choice.batches_with_gaps().order_by("source"))
             dataset.resume()
         return dataset
 

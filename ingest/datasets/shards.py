@@ -12,9 +12,9 @@ from django.template.defaultfilters import pluralize
 from ingest.datasets.copies import recounting
 from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
-from ingest.models import ChosenSite, Dataset, Shard
+from ingest.models import Dataset, Shard
 from ingest.models.shards import READ, UNREAD
-from ingest.reading.page import PAGE_TABLE_VERSION, Skip
+from ingest.reading.page import PAGE_TABLE_VERSION
 from ingest.sources.source import Source
 
 _NAMES_LISTED = 5
@@ -59,14 +59,6 @@ def read_again(shards: Iterable[Shard]) -> None:
         unique_fields=["dataset", "location", "is_repeat"],
         update_fields=["state", "reason", "attempts", "not_before", *UNCLAIMED],
     )
-
-
-def retry_sites(dataset: Dataset) -> None:
-    """Queue the batches of chosen sites that failed, or that lack a site or a record."""
-    dataset.retry_failed()
-    failed = dataset.sites.filter(outcome=ChosenSite.Outcome.FAILED).values("batch")
-    lacking = Q(source__in=failed) | Q(skipped__has_key=Skip.NOT_FETCHED.value)
-    read_again(dataset.shards.filter(lacking, state=State.DONE).order_by("source"))
 
 
 def outdated_shards(dataset: Dataset) -> QuerySet[Shard]:

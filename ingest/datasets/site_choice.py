@@ -28,16 +28,17 @@ def choose_sites(attempt: Attempt[SiteChoice]) -> None:
     choice, dataset = attempt.job, attempt.job.dataset
     criteria, seed = msgspec.convert(choice.criteria, Criteria), dataset.seed or 0
     blocks = block_list(attempt)
-    drawn, total = candidates.draw_domains(_candidates(attempt, criteria, blocks), choice.sites, seed)
+    groups, ruled_out = _candidates(attempt, criteria, blocks), []
+    if criteria.domains:
+        groups = [matching := {domain for group in groups for domain in group}]
+        ruled_out = [domain for domain in criteria.domains if domain not in matching]
+    drawn, total = candidates.draw_domains(groups, choice.sites, seed)
     if not drawn:
-        listed = " on the listed domains" * bool(criteria.domains)
-        raise InputError(f"{dataset.crawl} has no {criteria.describe('pages')}{listed}.")
-    hosts = candidates.fullest_hosts(_directory(attempt), criteria, drawn) if criteria.language else {}
+        raise InputError(f"{dataset.crawl} has no {criteria}.")
+    hosts = candidates.fullest_hosts(_directory(attempt), criteria, drawn, attempt.report) if criteria.language else {}
 
-    def names(domain: str) -> list[str]:
-        """Where its matching pages are, and then where most of them are."""
-        widest = criteria.suffix if criteria.suffix and is_under(criteria.suffix, domain) else domain
-        return [widest, hosts.get(domain, widest)]
+    def widest_name(domain: str) -> str:
+        return criteria.suffix if criteria.suffix and is_under(criteria.suffix, domain) else domain
 
     known, batches = set(dataset.sites.values_list("domain", flat=True)), dataset.shards.filter(is_repeat=False).count()
     # In the order of the draw, so that the first shards are a fair sample too.
@@ -46,13 +47,13 @@ def choose_sites(attempt: Attempt[SiteChoice]) -> None:
             dataset=dataset,
             domain=domain,
             batch=f"sites-{batches + 1 + place // SITES_PER_SHARD:05}",
-            look_ups=look_ups(blocks, names(domain), seed),
+            look_ups=look_ups(blocks, widest_name(domain), hosts.get(domain), seed),
         )
         for place, domain in enumerate(domain for domain in drawn if domain not in known)
     ]
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
-        with attempt.finishing(candidates=total):
+        with attempt.finishing(candidates=total, ruled_out=ruled_out):
             ChosenSite.objects.bulk_create(sites, batch_size=500)
             queue_sources(dataset, [Source.in_common_crawl(site.batch) for site in sites], lambda _: None)
             if sites:
@@ -66,15 +67,16 @@ def _candidates(attempt: Attempt[SiteChoice], criteria: Criteria, blocks: BlockL
     if criteria.suffix and not criteria.language:
         scanned = candidates.blocks_to_scan(blocks, criteria.suffix)
         if scanned is not None:
-            patience = RangesPatience(attempt.pause)
+            patience = RangesPatience(attempt.pause, Source(choice.location).url)
             return [candidates.domains_in_blocks(choice.location, blocks, scanned, criteria, patience)]
-    return candidates.domains_in_directory(_directory(attempt), criteria)
+    return candidates.domains_in_directory(_directory(attempt), criteria, attempt.report)
 
 
 def _directory(attempt: Attempt[SiteChoice]) -> Directory:
     """While it is being read, this job does not start."""
     dataset = attempt.job.dataset
-    if not attempt.job.has_asked_for_directory:
+    directory = complete_directory(dataset.crawl)
+    if not (attempt.job.has_asked_for_directory or (directory and dataset.directory)):
         try:
             catalogue = Catalogue(_LIST_PATIENCE_SECONDS)
             catalogue.paths(dataset.crawl, "cc-index-table")  # before the transaction, which must not wait on a server
@@ -83,6 +85,6 @@ def _directory(attempt: Attempt[SiteChoice]) -> Directory:
         with attempt.committing(has_asked_for_directory=True):
             attach_crawl_directory(dataset, catalogue, dataset.crawl, notify=lambda _: None, keep_lists=True)
         raise MustWaitError("waiting for the directory, since the suffix is too large to find its sites without it")
-    if directory := complete_directory(dataset.crawl):
+    if directory:
         return directory
     raise InputError(f"The sites come from the directory of {dataset.crawl}, which is incomplete.")

@@ -54,7 +54,7 @@ class _Fetcher:
     def __init__(self, attempt: Attempt[Shard]) -> None:
         self._attempt, self._choice = attempt, attempt.job.dataset.site_choice
         self._criteria = msgspec.convert(self._choice.criteria, Criteria)
-        self._patience = RangesPatience(attempt.pause)
+        self._patience = RangesPatience(attempt.pause, Source(self._choice.location).url)
         self._bytes = 0
         self.skipped: Counter[str] = Counter()
         self.digest = hashlib.sha256()

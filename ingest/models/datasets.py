@@ -7,7 +7,7 @@ from django.db.models import F
 
 from ingest.errors import InputError
 from ingest.jobs.model import Job, JobQuerySet, State
-from ingest.models.directories import Directory
+from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.folders import FolderOwner
 from ingest.signals import index_requested
 
@@ -190,5 +190,6 @@ class Dataset(FolderOwner):
         self.update(paused=False)
 
     def retry_failed(self) -> None:
-        self.preparation.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
-        self.shards.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
+        awaited = DirectoryPart.objects.filter(directory__waiting_datasets=self)
+        for jobs in (awaited, self.preparation, self.shards):
+            jobs.filter(state__in=[State.FAILED, State.CANCELLED]).restart()

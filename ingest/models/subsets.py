@@ -3,8 +3,10 @@
 from django.db import models
 from django.db.models import Q
 
-from ingest.jobs.model import ACTIVE, Job
+from ingest.jobs.model import ACTIVE, Job, JobQuerySet, State
 from ingest.models.datasets import Dataset
+from ingest.models.shards import Shard
+from ingest.reading.page import Skip
 
 
 class SiteChoice(Job):
@@ -19,9 +21,16 @@ class SiteChoice(Job):
     pages_per_site = models.PositiveIntegerField()
     has_asked_for_directory = models.BooleanField(default=False)
     candidates = models.PositiveBigIntegerField(default=0)  # the domains that the sites were drawn from
+    ruled_out = models.JSONField(default=list)  # the listed domains that are not among those
 
     def __str__(self) -> str:
         return f"dataset {self.dataset}, choice of sites"
+
+    def batches_with_gaps(self) -> JobQuerySet[Shard]:
+        """Those that were read, but lack a site or a record."""
+        failed = self.dataset.sites.filter(outcome=ChosenSite.Outcome.FAILED).values("batch")
+        has_gap = Q(source__in=failed) | Q(skipped__has_key=Skip.NOT_FETCHED.value)
+        return Shard.objects.filter(has_gap, dataset=self.dataset, state=State.DONE)
 
 
 class ChosenSite(models.Model):

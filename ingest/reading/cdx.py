@@ -57,7 +57,10 @@ class BlockList:
     def holding(self, name: str) -> range:
         """The blocks that can have lines of this host or suffix, or of hosts under it."""
         # "," comes between ")" and "-", so example-shop.org sorts after all of example.org.
-        return self._between(key_of(name) + b")", key_of(name) + (b"*" if _WWW.match(name) else b"-"))
+        return self.holding_host(name) if _WWW.match(name) else self._between(key_of(name) + b")", key_of(name) + b"-")
+
+    def holding_host(self, host: str) -> range:
+        return self._between(key_of(host) + b")", key_of(host) + b"*")
 
     def holding_ports(self, name: str) -> range:
         """Those of example.org:8080, which sorts after example-shop.org."""

@@ -28,6 +28,9 @@ class Criteria(msgspec.Struct):
     def __bool__(self) -> bool:
         return bool(self.language or self.suffix or self.domains)
 
+    def __str__(self) -> str:
+        return self.describe("pages") + " on listed domains" * bool(self.domains)
+
     @property
     def list_digest(self) -> str:
         return hashlib.sha256(" ".join(self.domains).encode()).hexdigest()[:12] if self.domains else ""

@@ -21,7 +21,6 @@ from studies.index import connections
 from studies.index.connections import literal, parquet
 from studies.index.origins import Origin, describe_files, describe_sites, is_sample
 from studies.index.schedule import current_build, is_awaiting_index
-from studies.index.slices import describe_pages
 from studies.index.versions import Index
 
 _HOSTS = """
@@ -42,7 +41,7 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
         if pages := _copy_matching_pages(shard, criteria, local := attempt.scratch / f"{name}.parquet"):
             copies[shard] = _copy_of(shard, dataset, name, pages, attempt.store(local, dataset.pages_folder))
     if not copies:
-        raise InputError(f"{parent.dataset} has no {describe_pages(criteria)}.")
+        raise InputError(f"{parent.dataset} has no {criteria}.")
 
     hosts_file = _store_hosts(attempt, parent, [copy.page_table for copy in copies.values()])
     inheritance = msgspec.to_builtins(_inheritance(parent, criteria, shards, list(copies)))
@@ -113,7 +112,7 @@ def _inheritance(parent: Index, criteria: Criteria, shards: list[Shard], used: l
     dataset, manifest, old = parent.dataset, parent.manifest, parent.manifest.provenance
     data = old.source.partition("; ")[0] if old.slice else describe_files(dataset, [shard.source for shard in used])
     sites = describe_sites(dataset, with_counts=False) if dataset.is_of_chosen_sites else old.sites
-    kept = f"{f'{old.slice}, and of those' if old.slice else 'a slice:'} only the {describe_pages(criteria)}"
+    kept = f"{f'{old.slice}, and of those' if old.slice else 'a slice:'} only the {criteria}"
     is_from_a_file = old.directory != manifest.directory_key
     provenance = replace(
         old,

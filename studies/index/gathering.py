@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import msgspec
 from django.db import transaction
 
 from ingest.commoncrawl.web_graphs import holds_edges
 from ingest.jobs.model import FINISHED, State
 from ingest.models import ChosenSite, Dataset
-from ingest.reading.criteria import Criteria
 from studies.index.chosen_lists import choose_lists, chosen_lists, lists_for
 from studies.index.lists import ExtensibleList
 from studies.index.origins import origin_of
@@ -75,11 +73,10 @@ def _web_graph(dataset: Dataset) -> WebGraph:
 
 
 def _site_entries(dataset: Dataset) -> list[SiteEntry]:
-    criteria = msgspec.convert(dataset.site_choice.criteria, Criteria)
-    entries = {
-        domain: SiteEntry(domain, 0, _NOT_DRAWN if criteria.may_allow_domain(domain) else ChosenSite.Outcome.NO_MATCH)
-        for domain in criteria.domains
-    }
+    choice = dataset.site_choice
+    passed_over = _NOT_DRAWN if choice.state == State.DONE else _UNREAD
+    entries = {domain: SiteEntry(domain, 0, passed_over) for domain in choice.criteria["domains"]}
+    entries |= {domain: SiteEntry(domain, 0, ChosenSite.Outcome.NO_MATCH) for domain in choice.ruled_out}
     failed = set(dataset.shards.filter(state=State.FAILED).values_list("source", flat=True))
     for domain, pages, outcome, batch in dataset.sites.values_list("domain", "pages", "outcome", "batch"):
         entries[domain] = SiteEntry(

@@ -34,22 +34,29 @@ def origin_of(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Origi
 def is_sample(dataset: Dataset, file_names: list[str]) -> bool:
     """Each of Common Crawl's files is a random part of its crawl, by whatever route it came."""
     if dataset.is_of_chosen_sites:
-        return dataset.sites.count() < dataset.site_choice.candidates
+        return _sites_read(dataset) < dataset.site_choice.candidates
     is_whole_crawl = len(file_names) == dataset.crawl_files
     return dataset.synthetic or (any("CC-MAIN-" in name for name in file_names) and not is_whole_crawl)
 
 
 def describe_sites(dataset: Dataset, with_counts: bool = True) -> str:
     choice = dataset.site_choice
-    criteria, chosen = msgspec.convert(choice.criteria, Criteria), dataset.sites.count()
+    criteria, chosen = msgspec.convert(choice.criteria, Criteria), _sites_read(dataset)
     pages = criteria.describe(f"up to {choice.pages_per_site} page{'s' * (choice.pages_per_site > 1)}")
     if not with_counts:
         return f"chosen sites, with {pages} each"
     pool = "on a list" if criteria.domains else "with such pages" if criteria else "in the crawl"
+    if criteria.domains and choice.candidates != len(criteria.domains):
+        pool = f"eligible on a list of {len(criteria.domains):,}"
     domains, drawn = f"{chosen:,} domain{'s' * (chosen > 1)}", f"drawn with seed {dataset.seed}"
     if chosen < choice.candidates:
         return f"chosen sites: {pages} from each of {domains}, {drawn} from {choice.candidates:,} {pool}"
     return f"chosen sites: {pages}, {drawn}, from {'each of ' * (chosen > 1)}the {domains} {pool}"
+
+
+def _sites_read(dataset: Dataset) -> int:
+    """Batches are in the order of the draw, so an ingestion that was stopped holds a smaller draw."""
+    return dataset.sites.exclude(outcome="").count()
 
 
 def _graph_provenance(dataset: Dataset, lists: Lists) -> Provenance:

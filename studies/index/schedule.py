@@ -33,7 +33,7 @@ def current_build(dataset: Dataset) -> Build | None:
 
 
 def is_awaiting_index(dataset: Dataset) -> bool:
-    if dataset.preparation.active().exists():
+    if dataset.preparation.active().exists() and not is_settled(dataset):
         return True
     build = current_build(dataset)
     return build.is_active if build else has_input(dataset)

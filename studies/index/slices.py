@@ -55,7 +55,3 @@ def cut_again(dataset: Dataset) -> None:
     if not (parent := dataset.is_slice and dataset.slice.parent):
         raise InputError(f"{dataset} has no parent to be cut from.")
     request_slice(dataset.name, parent, Criteria(), public=False)
-
-
-def describe_pages(criteria: Criteria) -> str:
-    return criteria.describe("pages") + " on listed domains" * bool(criteria.domains)

@@ -53,7 +53,7 @@ def test_the_error_page_and_open_menus_are_accessible(page):
     page.goto("/d/demo/chord/")
     for menu in ("Download", "Embed", "Cite", "Columns"):
         page.keyboard.press("Escape")
-        page.get_by_text(menu, exact=True).click()
+        page.get_by_text(menu, exact=True).first.click()
         assert serious_violations(page) == []
     assert page.goto("/d/nothing/").status == 404
     assert serious_violations(page) == []
@@ -61,7 +61,7 @@ def test_the_error_page_and_open_menus_are_accessible(page):
 
 
 @pytest.mark.parametrize(
-    "path", ["", "ingest/dataset/", "ingest/dataset/add/", "ingest/dataset/add-web-graph/", "ingest/dataset/1/change/"]
+    "path", ["", *(f"ingest/dataset/{end}" for end in ("", "add/", "add-sites/", "add-web-graph/", "1/change/"))]
 )
 def test_an_admin_page_is_accessible(staff_page, path):
     staff_page.goto(f"/admin/{path}")

@@ -32,7 +32,7 @@ def test_staff_sample_one_language_open_it_and_take_a_slice(staff_page):
     expect(page.locator("#progress")).to_contain_text("Finished.")
     page.get_by_role("link", name="Open the result").click()
     expect(page.locator("#chosen")).to_contain_text("up to 3 pages in German from each of 20 domains")
-    expect(page.locator(".card").first).to_contain_text("German")
+    expect(page.locator("[data-chart=chord]")).to_contain_text("German")
 
     page.go_back()
     page.get_by_role("link", name="Take a slice").click()

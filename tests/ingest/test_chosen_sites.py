@@ -10,21 +10,25 @@ from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.site_samples import plan_sites
 from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
+from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice
 from ingest.reading.criteria import Criteria
 from ingest.reading.urls import ascii_url, site_of_url
+from ingest.sources.source import Source
 from studies.index.errors import NotInDataError
+from studies.index.schedule import is_awaiting_index
 from tests.support.cdx import (
     CLUSTER,
     INDEXES,
     Fetch,
     add_sites,
     ingest_sites,
+    page,
     publish_crawl,
     requests_for_sites,
     small_web,
 )
-from tests.support.in_process import add_files, export, index_of, keyed, rows, run_study, work_on
+from tests.support.in_process import add_files, export, index_of, keyed, rows, run_study, work_on, write_files
 from tests.support.pages import text_of
 from tests.support.stand_in import refuse
 from tests.support.web_graphs import CATALOGUE, CRAWL
@@ -177,6 +181,8 @@ def test_a_bad_record_costs_only_itself_and_is_tried_again_when_asked(name, plac
     assert selection(name) == {"site0.de": ("failed", 0), "site1.de": ("read", 2), "site4.de": ("read", 4)}
     assert index_of(name).manifest.skipped == {"could not be fetched": 2}
 
+    assert plan_sites(CATALOGUE, name, CRAWL, Criteria(domains=listed)).sites_left == 3
+
     stand_in.files = {path: data for path, data in whole.items() if "/warc/CC" not in path}
     assert len(urls(ingest_sites(name, domains=listed))) == 6  # a worse reading replaces nothing
     stand_in.files = whole
@@ -188,6 +194,54 @@ def test_a_bad_record_costs_only_itself_and_is_tried_again_when_asked(name, plac
 def test_a_block_that_is_gone_fails_its_sites_and_does_not_call_them_absent(name, places, stand_in):
     del stand_in.files[f"{INDEXES}/cdx-00000.gz"]
     assert read_only(name, domains=["site0.de", "www.gov.uk"]) == {"site0.de": ("failed", 0), "www.gov.uk": ("read", 1)}
+
+
+@pytest.mark.parametrize("status", [500, 403])
+def test_files_that_are_always_refused_cost_only_their_own_sites_and_records(name, places, stand_in, configure, status):
+    configure(ATLAS_COOL_DOWN_SECONDS=0.0003)
+    path, offset, _ = places["https://hmrc.gov.uk/tax"]
+
+    def answer(handler):
+        is_the_record = handler.path.endswith(path) and handler.headers["Range"].startswith(f"bytes={offset}-")
+        return refuse(status)(handler) if is_the_record or "cdx-00000" in handler.path else handler.send_file()
+
+    stand_in.outage = answer
+    assert read_only(name, domains=["site0.de", "site14.de"]) == {"site0.de": ("failed", 0), "site14.de": ("failed", 0)}
+    assert read_only(f"{name}-uk", suffix="gov.uk") == {"hmrc.gov.uk": ("failed", 0), "www.gov.uk": ("read", 1)}
+    assert len(stand_in.requests) < 50
+
+
+def test_a_large_sites_language_is_found_on_its_main_host(name, stand_in):
+    fetches = [page(f"https://www.uni.org/{n}", "de") for n in range(3)]
+    publish_crawl(stand_in, fetches + [page(f"https://dept.uni.org/{n}") for n in range(90)])
+    assert read_only(name, language="de") == {"uni.org": ("read", 3)}
+
+
+def test_a_draw_from_a_list_is_among_those_that_have_the_language(name, places):
+    ingest_sites(name, language="de", domains=[*GERMAN_SITES[:3], "long.org", "absent.org"], sites=2)
+    assert Counter(state for state, _ in selection(name).values()) == {"read": 2, "not drawn": 1, "no matching page": 2}
+    assert index_of(name).manifest.provenance.source.endswith(
+        "2 domains, drawn with seed 0 from 3 eligible on a list of 5"
+    )
+
+
+def test_an_ingestion_that_is_stopped_claims_only_the_sites_that_it_read(name, places):
+    dataset = work_on(add_sites(name, domains=GERMAN_SITES), [SiteChoice])
+    dataset.shards.filter(source="sites-00002").cancel()
+    manifest = index_of(work_on(dataset)).manifest
+    assert manifest.provenance.source.endswith("each of 25 domains, drawn with seed 0 from 30 on a list")
+    assert manifest.is_sample
+    assert Counter(state for state, _ in selection(name).values()) == {"read": 25, "not read yet": 5}
+
+    add_sites(name, domains=[*GERMAN_SITES, "long.org"]).pause()
+    assert not is_awaiting_index(Dataset.objects.get(name=name))  # or a slice of it would wait for ever
+
+
+def test_more_sites_leave_a_directory_of_ones_own_in_place(name, places, tmp_path):
+    dataset = work_on(add_sites(name, language="de", sites=1), [DirectoryPart, SiteChoice])
+    attach_file_directory(dataset, Source(str(*write_files(tmp_path, {"mine.csv": b"long.org,fr"}))), patience=1)
+    dataset = work_on(add_sites(name, language="de", sites=2), [SiteChoice])
+    assert (dataset.sites.count(), str(dataset.directory)) == (2, "mine.csv")
 
 
 def test_403s_lose_no_record_and_repeat_no_request(name, places, stand_in):
@@ -236,6 +290,14 @@ def test_a_choice_waits_for_its_directory_and_fails_if_that_is_stopped(name, pla
     attach_crawl_directory(dataset, CATALOGUE, CRAWL)
     dataset.retry_failed()
     assert work_on(dataset, [DirectoryPart, SiteChoice]).sites.count() == 31
+
+
+def test_retrying_a_choice_retries_its_directory(name, places, stand_in):
+    stand_in.faults[next(path for path in stand_in.files if path.endswith(".parquet"))] = [refuse(404)]
+    dataset = work_on(add_sites(name, language="ru"))
+    assert dataset.site_choice.state == "failed"
+    dataset.retry_failed()
+    assert work_on(dataset, [DirectoryPart, SiteChoice]).sites.count() == 1
 
 
 def test_the_cost_is_said_before_anything_starts(name, places, configure):

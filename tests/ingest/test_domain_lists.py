@@ -35,6 +35,10 @@ def test_a_spreadsheets_encoding_changes_nothing(encoding):
     assert read(TABLE.format("\t"), encoding) == (DOMAINS, "")
 
 
+def test_a_public_suffix_stands_for_its_own_site():
+    assert read("gov.uk\nhttps://nhs.uk/\nwww.gov.uk")[0] == ["www.gov.uk", "www.nhs.uk"]
+
+
 def test_what_is_passed_over_or_widened_is_said():
     domains, said = read("intranet\ncs.aber.ac.uk\nn/a\nexample.org")
     assert domains == DOMAINS[:2]
@@ -48,7 +52,7 @@ def test_what_is_passed_over_or_widened_is_said():
         ("a.org\n\nnot a domain\nb.org\n10.0.0.1", r"line 3: 'not a domain' is not.*\n.*line 5: '10.0.0.1' is not"),
         ("example.orgg\na.org", "line 1: 'example.orgg' is not a domain"),
         ("name,site\nA,a.org\nB,b@b.org", "line 3: 'b@b.org' is not a domain"),
-        ("a.org\nco.uk", "line 2: 'co.uk' is not a domain"),
+        ("a.org\ncom", "line 2: 'com' is not a domain"),
         ("a.org,b.org\nc.org,d.org", "column 1 .* and column 2 .* the heading domain"),
         ("", "lists no domain"),
         ("PK\3\4\0\0", "is not a text table. Save it as CSV"),

@@ -85,9 +85,10 @@ class Download:
         """Asks for one byte of a file that it served before or, failing that, for its front page."""
         url = self._transfer.url
         served = Server.objects.filter(name=self._server).exclude(served_url__in=["", url]).first()
-        if not served and (self._suspicion.trouble == Trouble.BUSY or not url.startswith(HTTP)):
+        other_url = served.served_url if served else self._patience.spare_url
+        if not other_url and (self._suspicion.trouble == Trouble.BUSY or not url.startswith(HTTP)):
             return False  # a front page says little about a store that is overloaded, and a bucket has none
-        other = Transfer(served.served_url if served else urljoin(url, "/"), self._server)
+        other = Transfer(other_url or urljoin(url, "/"), self._server)
         other.stop = 1
         with turn_for(other.url, self._patience) as turn:
             try:
@@ -114,7 +115,7 @@ class Download:
         if self._suspicion.strikes:
             cause = setback.status or setback.trouble.label
             reason = f"its server fails this file ({cause}) and answers for others"
-            if self._suspicion.is_proven:
+            if self._suspicion.is_proven or self._suspicion.strikes >= self._patience.most_strikes:
                 self._suspicion.drop()
                 raise InputError(f"{self._transfer.name} could not be downloaded: {reason}.")
             self._patience.wait_for_file(self._suspicion.seconds_to_wait, reason)

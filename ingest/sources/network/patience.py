@@ -36,6 +36,9 @@ def has_answered_lately(server: Server, began: datetime) -> bool:
 
 
 class Patience(ABC):
+    most_strikes = math.inf  # against one file, if fewer than usual
+    spare_url = ""  # a file to test the server with, if no other is known
+
     @property
     def stall_seconds(self) -> float:
         return float(settings.ATLAS_LEASE_SECONDS / 2)
@@ -145,9 +148,26 @@ class JobPatience(Patience):
 
 
 class RangesPatience(JobPatience):
-    """For a job that reads many files. Giving way for one that fails would mean asking for all the others again."""
+    """For a job that reads a little of many files, and can do without some.
+
+    Once a file is under suspicion it keeps its reader. To start over would mean judging that file again, for ever.
+    """
+
+    most_strikes = 2
+
+    def __init__(self, pause: Pause, spare_url: str) -> None:
+        super().__init__(pause)
+        self.spare_url = spare_url
+        self._has_suspected = False
+
+    def wait(self, seconds: float, server: Server) -> None:
+        if self._has_suspected:
+            self._pause(min(seconds, _BETWEEN_LOOKS * settings.ATLAS_LEASE_SECONDS))
+        else:
+            super().wait(seconds, server)
 
     def wait_for_file(self, seconds: float, reason: str) -> None:
+        self._has_suspected = True
         self._pause(seconds)
 
 
