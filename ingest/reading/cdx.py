@@ -8,6 +8,7 @@ from typing import NamedTuple
 import msgspec
 import pyarrow as pa
 
+from ingest.reading.batches import batches
 from ingest.reading.language_codes import UNKNOWN, detected_code
 from ingest.reading.page import Site, reason_to_skip
 from ingest.reading.records import UnusableFileError
@@ -16,6 +17,7 @@ from ingest.reading.urls import site_of_host, site_of_url
 _WWW = re.compile(r"\Awww\d*\.")  # which a key leaves out
 _CLUSTER_LINE = re.compile(rb"([^)\t]*\)?)[^\t]*\t(cdx-\d{1,9}\.gz)\t(\d{1,15})\t([1-9]\d{0,6})\t")
 _FILE_OF_PAGES = re.compile(r"crawl-data/(?:[\w-][\w.-]*/)+warc/[\w-][\w.-]*", re.ASCII)
+_LINES_AT_A_TIME = 50_000  # of a million, which as Python objects would take 400 MB
 _BLOCK_SCHEMA = pa.schema({"key": pa.binary(), "file": pa.string(), "offset": pa.int64(), "length": pa.int64()})
 
 
@@ -93,14 +95,17 @@ def key_of(name: str) -> bytes:
 
 
 def parse_cluster_index(lines: Iterable[bytes]) -> pa.Table:
-    rows = []
-    for number, line in enumerate(lines, start=1):
-        if not (found := _CLUSTER_LINE.match(line)):
-            raise UnusableFileError(f"does not list a block in line {number:,}")
-        rows.append((found[1], found[2].decode(), int(found[3]), int(found[4])))
-    if not rows:
+    rows = (_block(number, line) for number, line in enumerate(lines, start=1))
+    parts = [pa.array(part, pa.struct(_BLOCK_SCHEMA)) for part in batches(rows, lambda _: 1, _LINES_AT_A_TIME)]
+    if not parts:
         raise UnusableFileError("is empty")
-    return pa.Table.from_struct_array(pa.array(rows, pa.struct(_BLOCK_SCHEMA)))
+    return pa.Table.from_struct_array(pa.chunked_array(parts))
+
+
+def _block(number: int, line: bytes) -> tuple[bytes, str, int, int]:
+    if not (found := _CLUSTER_LINE.match(line)):
+        raise UnusableFileError(f"does not list a block in line {number:,}")
+    return found[1], found[2].decode(), int(found[3]), int(found[4])
 
 
 def captures_in(text: bytes, name: str) -> Iterator[Capture]:
