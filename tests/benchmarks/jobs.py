@@ -28,7 +28,9 @@ def read_shards(name, files):
     from ingest.datasets.shard_reader import read_shard
     from ingest.sources.source import Source
 
-    shards = Ingestion(name).add_files([Source.named(str(file)) for file in files]).shards.order_by("position")
+    # A dataset for each, since in one they would be twins.
+    datasets = (Ingestion(f"{name}-{number}").add_files([Source.named(str(file))]) for number, file in enumerate(files))
+    shards = [dataset.shards.get() for dataset in datasets]
     return [(_perform(shard, read_shard), resident_megabytes()) for shard in shards]
 
 
