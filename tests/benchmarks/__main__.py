@@ -20,7 +20,7 @@ class Bench(NamedTuple):
 def main():
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description="Each figure beside its baseline.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"Only these of: {', '.join(PARTS)}.")
-    parser.add_argument("--full", action="store_true", help="Full size: about an hour, and 50 GB of disk in TMPDIR.")
+    parser.add_argument("--full", action="store_true", help="Full size: about three hours, and 60 GB in TMPDIR.")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part named {min(unknown)}")
