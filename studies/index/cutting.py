@@ -117,6 +117,7 @@ def _inheritance(parent: Index, criteria: Criteria, shards: list[Shard], used: l
     provenance = replace(
         old,
         source="; ".join(filter(None, [data, sites, kept])),
+        seed=None,  # which would tell what else the parent holds
         files=len(used),
         directory="imported from a file" if is_from_a_file else old.directory,
         sites=sites,

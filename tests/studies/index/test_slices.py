@@ -132,6 +132,7 @@ def test_a_slice_of_chosen_sites_keeps_their_limits(name, stand_in, own_director
     cut(name, ingest_sites(f"{name}-sites", suffix="uk"), suffix="gov.uk")
     source = index_of(name).manifest.provenance.source
     assert source.endswith("; chosen sites, with up to 3 pages under .uk each; a slice: only the pages under .gov.uk")
+    assert index_of(name).manifest.provenance.seed is None
     for table in ("language-pairs", "selection"):
         with pytest.raises(NotInDataError):
             rows(name, table)
