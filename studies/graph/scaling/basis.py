@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ingest.jobs.model import ACTIVE, State
+from studies.graph.scaling.requests import why_no_study
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.versions import Index
 from studies.models import Measurement, Study
@@ -75,4 +76,4 @@ def _find_study(index: Index, number: int | None) -> Study:
         raise NotInDataError(
             f"{version}{index.dataset} has no finished scaling study: study {ended.pk} ended as {ended.state}."
         )
-    raise NotInDataError(f"{version}{index.dataset} has no scaling study yet. Run one first.")
+    raise NotInDataError(why_no_study(index) or f"{version}{index.dataset} has no scaling study yet. Run one first.")

@@ -138,6 +138,10 @@ def test_a_slice_of_chosen_sites_keeps_their_limits(name, stand_in, own_director
             rows(name, table)
     with pytest.raises(InputError, match="needs random files"):
         run_study(name)
+    for table in TABLES.values():
+        if "study" in table.parameters.form_fields():
+            with pytest.raises(NotInDataError, match="needs random files"):
+                rows(name, table.name)
 
 
 def test_what_cannot_be_sliced_is_refused_with_its_reason(name, parent, imported, crawl_files, tmp_path):
