@@ -26,6 +26,7 @@ def test_a_killed_worker_and_403s_change_no_export(fleet, stand_in, name, own_di
     assert command.succeeds()
     assert (fleet.sql("SELECT max(attempts) FROM ingest_shard"), any(stand_in.faults.values())) == ([(2,)], False)
     assert fleet.exports("german", TABLES) == b"".join(export(name, table) for table in TABLES)
+    assert b"part, version 1: 3 pages on 1 domain" in fleet.ok("slice", "part", "german", "--suffix", "site4.de")
 
 
 def test_a_list_is_read_extended_and_sliced(embedded, stand_in, tmp_path):

@@ -10,11 +10,15 @@ from django.db import connection
 from ingest import storage
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Shard
+from ingest.reading.criteria import Criteria
 from ingest.sources.source import Source
+from studies.graph.scaling.requests import why_no_study
 from studies.index.engines import spark_server
 from studies.index.plan import make_plan
 from studies.index.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
+from studies.index.slices import request_slice
 from studies.registry import TABLES, definitions
+from tests.support.cdx import ingest_sites, publish_crawl, small_web
 from tests.support.in_process import (
     add_files,
     export,
@@ -67,7 +71,8 @@ def assert_the_same_as_the_version_before(build):
     assert all("/part-" in file for product in after.manifest.products.values() for file in product.files)
     assert (after.facts, stored_rows(after)) == (before.facts, stored_rows(before))
     for table in TABLES.values():
-        if table.is_in(before) and not table.name.startswith("compare-"):
+        is_refused = why_no_study(before) and "study" in table.parameters.form_fields()
+        if table.is_in(before) and not is_refused and not table.name.startswith("compare-"):
             assert export(name, table.name, v=versions[1]) == export(name, table.name, v=versions[0]), table.name
     assert storage.names_in(f"{build.dataset.folder}/scratch") == []
 
@@ -92,6 +97,14 @@ def test_real_pages(spark, web_sample, name, configure):
 
 def test_imported_pairs(spark, imported, name, configure):
     assert_the_same_as_the_version_before(reindex_on(spark, twin_of(imported, name), configure))
+
+
+def test_chosen_sites_and_a_slice_of_them(spark, stand_in, own_directory, name, configure):
+    publish_crawl(stand_in, small_web())
+    sites = ingest_sites(f"{name}-sites", language="de")
+    part = work_on(request_slice(name, sites, Criteria.typed(None, None, ["site1.de", "site3.de"]), True))
+    for dataset in (part, sites):
+        assert_the_same_as_the_version_before(reindex_on(spark, dataset, configure))
 
 
 def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_path, configure):
