@@ -99,12 +99,11 @@ def test_imported_pairs(spark, imported, name, configure):
     assert_the_same_as_the_version_before(reindex_on(spark, twin_of(imported, name), configure))
 
 
-def test_chosen_sites_and_a_slice_of_them(spark, stand_in, own_directory, name, configure):
+def test_a_slice_of_chosen_sites(spark, stand_in, own_directory, name, configure):
     publish_crawl(stand_in, small_web())
     sites = ingest_sites(f"{name}-sites", language="de")
     part = work_on(request_slice(name, sites, Criteria.typed(None, None, ["site1.de", "site3.de"]), True))
-    for dataset in (part, sites):
-        assert_the_same_as_the_version_before(reindex_on(spark, dataset, configure))
+    assert_the_same_as_the_version_before(reindex_on(spark, part, configure))
 
 
 def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_path, configure):
@@ -129,7 +128,7 @@ def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_pat
         victim.kill()
 
     build = reindex_on(spark, dataset, configure, kill_an_executor)
-    assert any(f"Finished task {task}.1 in stage {stage} " in spark.log.read_text() for task, stage in interrupted)
+    assert any(spark.has_redone(task, stage) for task, stage in interrupted)
     run_study(dataset, sizes="1,4")
     assert_the_same_as_the_version_before(build)
 

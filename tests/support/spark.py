@@ -71,6 +71,12 @@ class Spark:
         started = re.findall(rf"Starting {task}\(TID \d+\) \([\d.]+, ?executor {number},", log)
         return set(started) - set(re.findall(f"(?:Finished|Lost) {task}", log))
 
+    def has_redone(self, task, stage):
+        """As the task's next attempt or, if its input was lost with the executor, in the stage's next attempt."""
+        number, attempt = stage.split(".")
+        again = rf"{task}\.1 in stage {number}\.{attempt}|\d+\.0 in stage {number}\.{int(attempt) + 1}"
+        return bool(re.search(f"Finished task ({again}) ", self.log.read_text()))
+
     def status(self, route):
         """From Spark's monitoring API."""
         api = f"http://127.0.0.1:{self._ui_port}/api/v1/applications"
