@@ -10,17 +10,16 @@ from django.db import connection
 from ingest import storage
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Shard
-from ingest.reading.criteria import Criteria
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import why_no_study
 from studies.index.engines import spark_server
 from studies.index.plan import make_plan
 from studies.index.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
-from studies.index.slices import request_slice
 from studies.registry import TABLES, definitions
 from tests.support.cdx import ingest_sites, publish_crawl, small_web
 from tests.support.in_process import (
     add_files,
+    cut,
     export,
     index_of,
     ingest,
@@ -102,7 +101,7 @@ def test_imported_pairs(spark, imported, name, configure):
 def test_a_slice_of_chosen_sites(spark, stand_in, own_directory, name, configure):
     publish_crawl(stand_in, small_web())
     sites = ingest_sites(f"{name}-sites", language="de")
-    part = work_on(request_slice(name, sites, Criteria.typed(None, None, ["site1.de", "site3.de"]), True))
+    part = cut(name, sites, domains=["site1.de", "site3.de"])
     assert_the_same_as_the_version_before(reindex_on(spark, part, configure))
 
 

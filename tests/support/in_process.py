@@ -7,9 +7,11 @@ from explorer.exports.csv_format import csv_chunks
 from explorer.fleet.celery_app import JOB_KINDS
 from ingest.datasets.ingestion import Ingestion
 from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice, Slice
+from ingest.reading.criteria import Criteria
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
 from studies.index.schedule import start_due_builds
+from studies.index.slices import request_slice
 from studies.index.versions import open_index
 from studies.models import Build, Study
 from studies.registry import TABLES
@@ -72,6 +74,10 @@ def twin_of(source, name):
 
 def index_of(name, version=None):
     return open_index(str(name), version, sees_private=True)
+
+
+def cut(name, parent, language=None, suffix=None, domains=None, public=True):
+    return work_on(request_slice(name, parent, Criteria.typed(language, suffix, domains), public))
 
 
 def run_study(name, **values):

@@ -9,15 +9,15 @@ from ingest import storage
 from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset
-from ingest.reading.criteria import Criteria
 from ingest.sources.source import Source
 from studies.index.errors import NotInDataError
-from studies.index.slices import cut_again, request_slice
+from studies.index.slices import cut_again
 from studies.registry import TABLES
 from tests.support.cdx import ingest_sites, publish_crawl, small_web
 from tests.support.in_process import (
     add_files,
     body_of,
+    cut,
     export,
     index_of,
     ingest,
@@ -31,10 +31,6 @@ from tests.support.random_crawls import random_crawl, shard_files
 
 CRAWL = random_crawl(seed=4, shards=3)
 LISTED = sorted({page.domain for page in CRAWL})[:12]
-
-
-def cut(name, parent, language=None, suffix=None, domains=None, public=True):
-    return work_on(request_slice(name, parent, Criteria.typed(language, suffix, domains), public))
 
 
 def give_directory(dataset, folder, text, file_name="hosts.csv"):
