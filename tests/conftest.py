@@ -31,7 +31,9 @@ os.environ |= {
 }
 django.setup()
 
-pytest_plugins = [f"tests.support.{module}" for module in ("services", "datasets", "disks", "grouping", "set_ups")]
+pytest_plugins = [
+    f"tests.support.{module}" for module in ("services", "datasets", "chosen_sites", "disks", "grouping", "set_ups")
+]
 
 _names = (f"set-{number}" for number in itertools.count(1))
 

@@ -1,60 +1,23 @@
-import gzip
+"""Which sites and pages a language, a suffix or a list chooses."""
+
 from collections import Counter
 from urllib.parse import urlsplit
 
-import langcodes
 import pytest
-from warcio.archiveiterator import ArchiveIterator
 
-from ingest.commoncrawl.columnar_index import attach_crawl_directory
-from ingest.commoncrawl.site_samples import plan_sites
 from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
-from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice
-from ingest.reading.criteria import Criteria
-from ingest.reading.urls import ascii_url, site_of_url
+from ingest.models import Dataset, DirectoryPart, SiteChoice
 from ingest.sources.source import Source
 from studies.index.errors import NotInDataError
-from studies.index.schedule import is_awaiting_index
-from tests.support.cdx import (
-    CLUSTER,
-    INDEXES,
-    Fetch,
-    add_sites,
-    ingest_sites,
-    page,
-    publish_crawl,
-    requests_for_sites,
-    small_web,
-)
+from tests.support.cdx import CLUSTER, add_sites, ingest_sites, page, publish_crawl, requests_for_sites
+from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
 from tests.support.in_process import add_files, export, index_of, keyed, rows, run_study, work_on, write_files
 from tests.support.pages import text_of
-from tests.support.stand_in import refuse
-from tests.support.web_graphs import CATALOGUE, CRAWL
+from tests.support.web_graphs import CRAWL
 
 pytestmark = pytest.mark.usefixtures("own_directory")
-
-GERMAN_SITES = [f"site{number}.de" for number in range(30)]
-
-
-@pytest.fixture
-def places(stand_in):
-    return publish_crawl(stand_in, small_web())
-
-
-def urls(name):
-    return [row["url"] for row in rows(name, "pages")]
-
-
-def selection(name):
-    return keyed(name, "selection", "domain", "state pages")
-
-
-def read_only(name, **choice):
-    """The outcomes, with no build."""
-    dataset = work_on(add_sites(name, **choice), [DirectoryPart, SiteChoice, Shard])
-    return {site.domain: (site.outcome, site.pages) for site in dataset.sites.all()}
 
 
 def test_a_list_gets_its_own_pages_and_an_account_of_every_domain(name, places, stand_in, visitor, staff):
@@ -171,46 +134,6 @@ def test_a_whole_list_may_grow_and_nothing_else_may_change(name, places, crawl_f
         add_sites(f"{name}-files", suffix="de")
 
 
-def test_a_bad_record_costs_only_itself_and_is_tried_again_when_asked(name, places, stand_in):
-    whole = dict(stand_in.files)
-    for url in ("https://site0.de/0", "https://site4.de/1"):
-        path, offset, _ = places[url]
-        stand_in.files[path] = stand_in.files[path][: offset + 30] + b"\0\1\2" + stand_in.files[path][offset + 33 :]
-    listed = ["site0.de", "site1.de", "site4.de"]
-    ingest_sites(name, domains=listed, pages_per_site=5)
-    assert selection(name) == {"site0.de": ("failed", 0), "site1.de": ("read", 2), "site4.de": ("read", 4)}
-    assert index_of(name).manifest.skipped == {"could not be fetched": 2}
-
-    assert plan_sites(CATALOGUE, name, CRAWL, Criteria(domains=listed)).sites_left == 3
-
-    stand_in.files = {path: data for path, data in whole.items() if "/warc/CC" not in path}
-    assert len(urls(ingest_sites(name, domains=listed))) == 6  # a worse reading replaces nothing
-    stand_in.files = whole
-    ingest_sites(name, domains=listed)
-    assert selection(name) == {"site0.de": ("read", 1), "site1.de": ("read", 2), "site4.de": ("read", 5)}
-    assert index_of(name).manifest.skipped == {}
-
-
-def test_a_block_that_is_gone_fails_its_sites_and_does_not_call_them_absent(name, places, stand_in):
-    del stand_in.files[f"{INDEXES}/cdx-00000.gz"]
-    assert read_only(name, domains=["site0.de", "www.gov.uk"]) == {"site0.de": ("failed", 0), "www.gov.uk": ("read", 1)}
-
-
-@pytest.mark.parametrize("status", [500, 403])
-def test_files_that_are_always_refused_cost_only_their_own_sites_and_records(name, places, stand_in, configure, status):
-    configure(ATLAS_COOL_DOWN_SECONDS=0.0003)
-    path, offset, _ = places["https://hmrc.gov.uk/tax"]
-
-    def answer(handler):
-        is_the_record = handler.path.endswith(path) and handler.headers["Range"].startswith(f"bytes={offset}-")
-        return refuse(status)(handler) if is_the_record or "cdx-00000" in handler.path else handler.send_file()
-
-    stand_in.outage = answer
-    assert read_only(name, domains=["site0.de", "site14.de"]) == {"site0.de": ("failed", 0), "site14.de": ("failed", 0)}
-    assert read_only(f"{name}-uk", suffix="gov.uk") == {"hmrc.gov.uk": ("failed", 0), "www.gov.uk": ("read", 1)}
-    assert len(stand_in.requests) < 50
-
-
 def test_a_large_sites_language_is_found_on_its_main_host(name, stand_in):
     fetches = [page(f"https://www.uni.org/{n}", "de") for n in range(3)]
     publish_crawl(stand_in, fetches + [page(f"https://dept.uni.org/{n}") for n in range(90)])
@@ -225,32 +148,11 @@ def test_a_draw_from_a_list_is_among_those_that_have_the_language(name, places):
     )
 
 
-def test_an_ingestion_that_is_stopped_claims_only_the_sites_that_it_read(name, places):
-    dataset = work_on(add_sites(name, domains=GERMAN_SITES), [SiteChoice])
-    dataset.shards.filter(source="sites-00002").cancel()
-    manifest = index_of(work_on(dataset)).manifest
-    assert manifest.provenance.source.endswith("each of 25 domains, drawn with seed 0 from 30 on a list")
-    assert manifest.is_sample
-    assert Counter(state for state, _ in selection(name).values()) == {"read": 25, "not read yet": 5}
-
-    add_sites(name, domains=[*GERMAN_SITES, "long.org"]).pause()
-    assert not is_awaiting_index(Dataset.objects.get(name=name))  # or a slice of it would wait for ever
-
-
 def test_more_sites_leave_a_directory_of_ones_own_in_place(name, places, tmp_path):
     dataset = work_on(add_sites(name, language="de", sites=1), [DirectoryPart, SiteChoice])
     attach_file_directory(dataset, Source(str(*write_files(tmp_path, {"mine.csv": b"long.org,fr"}))), patience=1)
     dataset = work_on(add_sites(name, language="de", sites=2), [SiteChoice])
     assert (dataset.sites.count(), str(dataset.directory)) == (2, "mine.csv")
-
-
-def test_403s_lose_no_record_and_repeat_no_request(name, places, stand_in):
-    calm = read_only(f"{name}-calm", domains=GERMAN_SITES[:6])
-    usual, stand_in.requests[:] = len(requests_for_sites(stand_in)), []
-    for path in {request for request, _, _ in places.values() if "/warc/" in request}:
-        stand_in.faults[path] = [refuse(403), refuse(403)]
-    assert read_only(name, domains=GERMAN_SITES[:6]) == calm
-    assert len(requests_for_sites(stand_in)) == usual + 6
 
 
 @pytest.mark.parametrize(
@@ -272,69 +174,3 @@ def test_a_bad_choice_leaves_nothing_behind(name, places, choice, message):
     with pytest.raises(InputError, match=message):
         add_sites(name, **choice)
     assert not Dataset.objects.filter(name=name).exists()
-
-
-def test_a_choice_that_finds_nothing_says_so_and_can_be_corrected(name, places, stand_in):
-    whole, stand_in.files[CLUSTER] = stand_in.files[CLUSTER], b"<html>"
-    assert work_on(add_sites(name, suffix="fr")).site_choice.reason.endswith("does not list a block in line 1.")
-    stand_in.files[CLUSTER] = whole
-    assert work_on(add_sites(name, suffix="fr")).site_choice.reason == f"{CRAWL} has no pages under .fr."
-    assert len(read_only(name, suffix="gov.uk")) == 2
-
-
-def test_a_choice_waits_for_its_directory_and_fails_if_that_is_stopped(name, places):
-    dataset = add_sites(name, language="de")
-    assert not SiteChoice.objects.due().filter(dataset=dataset).exists()
-    dataset.drop_directory()
-    assert "which is incomplete" in work_on(dataset).site_choice.reason
-    attach_crawl_directory(dataset, CATALOGUE, CRAWL)
-    dataset.retry_failed()
-    assert work_on(dataset, [DirectoryPart, SiteChoice]).sites.count() == 31
-
-
-def test_retrying_a_choice_retries_its_directory(name, places, stand_in):
-    stand_in.faults[next(path for path in stand_in.files if path.endswith(".parquet"))] = [refuse(404)]
-    dataset = work_on(add_sites(name, language="ru"))
-    assert dataset.site_choice.state == "failed"
-    dataset.retry_failed()
-    assert work_on(dataset, [DirectoryPart, SiteChoice]).sites.count() == 1
-
-
-def test_the_cost_is_said_before_anything_starts(name, places, configure):
-    configure(ATLAS_REQUEST_INTERVAL=0.55)
-    said = " ".join(plan_sites(CATALOGUE, name, CRAWL, Criteria("cy")).in_words()).replace("\xa0", " ")
-    assert "Up to 3 pages in Welsh from each of up to 1,000 sites" in said
-    assert "about 4,000 requests, 363.3 MB and 37 minutes" in said
-    assert ("list of index blocks" in said, "two columns of 2 index files" in said) == (True, True)
-
-
-def real_fetches(reference_data, languages):
-    for file in sorted((reference_data / "web-sample").iterdir()):
-        data = file.read_bytes()
-        with file.open("rb") as stream:
-            for record in (records := ArchiveIterator(stream)):
-                url = record.rec_headers.get("WARC-Target-URI", "")
-                url = url if url.isascii() else ascii_url(url)
-                if record.rec_type == "response" and url in languages:
-                    start, code = records.get_record_offset(), languages[url]
-                    whole = gzip.decompress(data[start : start + records.get_record_length()])
-                    yield Fetch(url, whole, "" if code == "und" else langcodes.get(code).to_alpha3())
-
-
-def test_real_pages_cost_no_more_than_promised(name, stand_in, reference_data, web_sample):
-    languages = {row["url"]: row["language"] for row in rows(web_sample, "pages")}
-    publish_crawl(stand_in, list(real_fetches(reference_data, languages)), block_lines=300, file_blocks=3)
-    ingest_sites(name, language="de", sites=60)
-    german = Counter(site_of_url(url).domain for url, language in languages.items() if language == "de")
-    assert len(chosen := selection(name)) == 60
-    assert chosen == {domain: ("read", min(3, german[domain])) for domain in chosen}
-    assert all(languages[row["url"]] == row["language"] == "de" for row in rows(name, "pages"))
-    assert f"from {len(german):,} with such pages" in index_of(name).manifest.provenance.source
-
-    requests = requests_for_sites(stand_in)
-    look_ups = [request.range.removeprefix("bytes=").split("-") for request in requests if "/cdx-" in request.path]
-    assert len(requests) == len(look_ups) + len(urls(name))
-    assert len(look_ups) <= 1.5 * 60
-    two_blocks = 2 * max(int(line.split(b"\t")[3]) for line in stand_in.files[CLUSTER].splitlines())
-    assert max(int(last) + 1 - int(first) for first, last in look_ups) <= two_blocks
-    assert len(stand_in.requests_for(CLUSTER)) == 1
