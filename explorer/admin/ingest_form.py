@@ -11,7 +11,8 @@ from ingest.commoncrawl.file_samples import CrawlSample, plan_sample
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
-from ingest.sources.source import Source, archives_in
+from ingest.sources.folders import archives_in
+from ingest.sources.source import Source
 
 
 def _import_folder() -> dict[str, Source]:

@@ -10,7 +10,10 @@ from explorer.rights import check_may_publish
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
+from studies.index.slice_filters import SliceFilters
 from studies.index.slices import check_slice, request_slice
+
+_PERIOD = "A year, a month or a day, such as 2024, 2024-03 or 2024-03-31. It is included."
 
 
 class SliceForm(CriteriaForm):
@@ -22,6 +25,10 @@ class SliceForm(CriteriaForm):
         Dataset.objects.filter(kind__in=[Dataset.Kind.FULL, Dataset.Kind.WAT]), to_field_name="name", label="Slice of"
     )
 
+    since = forms.CharField(required=False, max_length=40, label="From", help_text=_PERIOD)
+    until = forms.CharField(required=False, max_length=40, help_text=_PERIOD)
+    latest = forms.BooleanField(required=False, label="Only each URL's last capture")
+
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
         return {"parent": dataset}
@@ -32,14 +39,19 @@ class SliceForm(CriteriaForm):
             check_may_publish(request, parent)
 
     def estimate(self) -> dict[str, object]:
-        if not (self.criteria or self.existing):
-            return {"plan": ["Give a language, a suffix or a list. Nothing is downloaded."]}
-        criteria = check_slice(self._values.get("name", ""), self._parent, self.criteria)
-        plan = f"It will hold the {criteria} that {self._parent} has. Nothing is downloaded."
+        if not (self._filters or self.existing):
+            return {"plan": ["Give a language, a suffix, a list or dates. Nothing is downloaded."]}
+        filters = check_slice(self._values.get("name", ""), self._parent, self._filters)
+        plan = f"From {self._parent}, it will hold the {filters}. Nothing is downloaded."
         return {"plan": [plan, *self.remarks]}
 
     def _add(self, ingestion: Ingestion) -> Dataset:
-        return request_slice(ingestion.name, self._parent, self.criteria, ingestion.public, ingestion.guard)
+        return request_slice(ingestion.name, self._parent, self._filters, ingestion.public, ingestion.guard)
+
+    @property
+    def _filters(self) -> SliceFilters:
+        since, until = (self._values.get(name) or None for name in ("since", "until"))
+        return SliceFilters.of(self.criteria, since, until, bool(self._values.get("latest")))
 
     @property
     def _parent(self) -> Dataset:

@@ -17,11 +17,11 @@ from ingest.jobs.interruptions import describe_interruption, despite_interruptio
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, Directory
 from ingest.sources.network.servers import familiar_name
-from studies.crawl.description import describe_size
+from studies.crawl.description import describe_contents, why_no_pages
 from studies.index.schedule import current_build, is_awaiting_index
 from studies.index.versions import open_index
 from studies.models import Study
-from studies.tables.formatting import counted
+from studies.tables.formatting import counted, sentences
 
 _FAILURES_LISTED = 20
 _POLL_SECONDS = 0.2
@@ -151,7 +151,11 @@ def wait_for_index(dataset: Dataset) -> str:
     if build.state != State.DONE:
         raise InputError(f"The index of {dataset} could not be built: {build.reason or build.state}")
     index = open_index(dataset.name, build.number, sees_private=True)
-    return f"{dataset}, version {index.version}: {describe_size(index)}. Browse it at /d/{dataset}/."
+    contents = f"{dataset}, version {index.version}: {describe_contents(index)}."
+    missing = index.manifest.provenance.missing_originals or ""
+    if reasons := why_no_pages(index):
+        return sentences(contents, reasons, missing)
+    return sentences(contents, missing, f"Browse it at /d/{dataset}/.")
 
 
 def wait_for_study(study: Study) -> None:

@@ -17,7 +17,7 @@ from ingest.jobs.model import State
 from ingest.models import SiteChoice, StoredBlockList
 from ingest.reading.cdx import BlockList, Capture, Span, captures_in, parse_cluster_index
 from ingest.reading.criteria import Criteria
-from ingest.reading.records import UnusableFileError
+from ingest.reading.record import UnusableFileError
 from ingest.reading.unzip import ChunkStream
 from ingest.sources.network.patience import JobPatience, Patience
 from ingest.sources.source import Source

@@ -10,7 +10,7 @@ from ingest.errors import InputError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
 from ingest.reading.graph_parts import write_edges, write_vertices
-from ingest.reading.records import UnusableFileError
+from ingest.reading.record import UnusableFileError
 from ingest.reading.urls import SUFFIX_LIST_VERSION
 from ingest.sources.network.patience import JobPatience
 from ingest.sources.source import Source

@@ -20,7 +20,7 @@ from ingest.jobs.model import State
 from ingest.models import Dataset, SiteChoice
 from ingest.models.opening import Guard, open_dataset
 from ingest.reading.archive import Archive
-from ingest.reading.records import UnusableFileError
+from ingest.reading.record import UnusableFileError
 from ingest.sources.source import Source
 
 
@@ -136,7 +136,7 @@ def _common_kind(sources: Iterable[Source]) -> str | None:
 
 def _kind_of(source: Source) -> str | None:
     if not source.is_local:
-        return Dataset.Kind.WAT if source.name.endswith((".wat", ".wat.gz")) else None
+        return Dataset.Kind.WAT if source.name.endswith((".wat", ".wat.gz", ".wat.zst")) else None
     try:
         with closing(source.chunks()) as chunks:
             return Archive(chunks).kind

@@ -48,7 +48,7 @@ def measure_progress(dataset: Dataset) -> Progress:
     now = timezone.now()
     recent = Q(state=State.RUNNING) | Q(finished_at__gte=now - _RATE_WINDOW)
     sums = files.filter(state__in=[State.RUNNING, *FINISHED]).aggregate(
-        all_pages=Sum("pages", default=0),
+        all_pages=Sum(F("pages") + F("revisited_pages"), default=0),
         all_bytes=Sum("bytes_read", default=0),
         recent_pages=Sum("pages", filter=recent, default=0),
         recent_shards=Count("pk", filter=recent & ~Q(state=State.RUNNING)),

@@ -6,7 +6,6 @@ from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 
-import pyarrow.parquet as pq
 from django.db.models import Q
 
 from ingest import storage
@@ -22,8 +21,8 @@ from ingest.reading.archive import Archive, ArchiveKind
 from ingest.reading.full_pages import PageReader
 from ingest.reading.marks import MARK_LENGTH
 from ingest.reading.page import PAGE_TABLE_VERSION, Page
-from ingest.reading.page_table import write_page_table
-from ingest.reading.records import UnusableFileError
+from ingest.reading.page_table import count_rows, write_page_table
+from ingest.reading.record import UnusableFileError
 from ingest.reading.sandbox import ParserLostError
 from ingest.reading.urls import SUFFIX_LIST_VERSION
 from ingest.sources.network.patience import JobPatience
@@ -31,7 +30,7 @@ from ingest.sources.source import Source
 
 _MODEL_WAIT_SECONDS = 10
 _READER = ("page_table_version", "suffix_list")  # the fields of a shard that say how it was read
-_RESULT = ("page_table", "pages", "skipped", "damage", *_READER)
+_RESULT = ("page_table", "pages", "revisits", "skipped", "damage", *_READER)
 
 
 def read_shard(attempt: Attempt[Shard]) -> None:
@@ -64,7 +63,7 @@ def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], obje
     shard = attempt.job
     # Before storing, since a worker that is killed after that cannot say so.
     Dataset.objects.filter(pk=shard.dataset_id, may_have_spare_tables=False).update(may_have_spare_tables=True)
-    shard.pages = pq.read_metadata(table).num_rows
+    shard.pages, shard.revisits = count_rows(table)
     shard.page_table_version, shard.suffix_list = PAGE_TABLE_VERSION, SUFFIX_LIST_VERSION
     lend_marks(shard, table)
     shard.page_table = attempt.store(table, shard.dataset.pages_folder)
@@ -139,6 +138,8 @@ def counting_bytes(
 
 
 def counting_pages(pages: Iterable[Page], attempt: Attempt[Shard]) -> Iterator[Page]:
-    for count, page in enumerate(pages, start=1):
+    count = 0
+    for page in pages:
+        count += page.revisit is None
         attempt.report(pages=count)
         yield page

@@ -19,7 +19,8 @@ from ingest.reading.cdx import Span
 from ingest.reading.criteria import Criteria
 from ingest.reading.page import MAX_PAGE_BYTES, Skip
 from ingest.reading.page_table import write_page_table
-from ingest.reading.records import DamagedArchiveError, Record, UnusableFileError, read_records
+from ingest.reading.record import DamagedArchiveError, Record, UnusableFileError
+from ingest.reading.records import read_records
 from ingest.reading.sandbox import ParserLostError
 from ingest.reading.urls import site_of_url
 from ingest.sources.network.patience import RangesPatience

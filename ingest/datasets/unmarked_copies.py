@@ -3,6 +3,7 @@
 from contextlib import suppress
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest import storage
@@ -25,6 +26,12 @@ def lend_marks(fresh: Shard, table: Path) -> None:
 
 def _start_alike(stored: str, local: Path, pages: int) -> bool:
     with suppress(FileNotFoundError), storage.filesystem().open(storage.address(stored)) as file:
-        one, other = pq.ParquetFile(file), pq.ParquetFile(local)
-        return all(one.read([column])[:pages].equals(other.read([column])[:pages]) for column in _COMPARED)
+        one, other = _first_pages(pq.ParquetFile(file), pages), _first_pages(pq.ParquetFile(local), pages)
+        return bool(one.equals(other))
     return False
+
+
+def _first_pages(table: pq.ParquetFile, pages: int) -> pa.Table:
+    rows = table.read([*_COMPARED, "revisit"])  # which format 1 lacks
+    is_page = rows["revisit"].is_null() if "revisit" in rows.column_names else rows["url"].is_valid()
+    return rows.select(_COMPARED).filter(is_page)[:pages]

@@ -48,10 +48,7 @@ def read_domains(file_name: str, body: bytes, notify: Callable[[str], object]) -
 
 def _site(cell: str) -> Site | None:
     is_mail = "@" in cell.partition("/")[0]
-    scheme, mark, name = cell.partition("://") if "://" in cell else ("", "", cell.removeprefix("*").removeprefix("."))
-    site = None if is_mail else site_of_typed(scheme + mark + name)
-    # gov.uk is a public suffix, and the site of that name is www.gov.uk.
-    return site or (site_of_typed(f"{scheme}{mark}www.{name}") if "." in name and not is_mail else None)
+    return None if is_mail else site_of_typed(cell.removeprefix("*").removeprefix("."))
 
 
 def _is_comment(row: Row) -> bool:

@@ -12,11 +12,13 @@ from django.db import transaction
 
 from ingest import storage
 from ingest.errors import InputError
+from ingest.imports import babel
 from ingest.imports.missing_values import Gaps, saved_language
 from ingest.imports.saved_tables import read_rows
 from ingest.imports.table_layout import Field, line_error
 from ingest.models import Dataset
 from ingest.models.opening import Guard, open_dataset
+from ingest.reading.dates import typed_period
 from ingest.sources.source import Source
 
 MAX_FILE_BYTES = 10 * 2**20
@@ -49,7 +51,10 @@ def import_pairs(
     patience: float,
     notify: Callable[[str], object] = print,
     guard: Guard | None = None,
+    date: str | None = None,
 ) -> Dataset:
+    """Without a `date`, the same pairs keep theirs."""
+    period = "" if date is None else typed_period(date)
     counts = parse_pairs(source.name, source.read(MAX_FILE_BYTES, patience), notify)
     rows = [{"source": pair[0], "target": pair[1], "pairs": count} for pair, count in counts.items()]
     with tempfile.TemporaryDirectory() as folder, transaction.atomic():
@@ -57,12 +62,19 @@ def import_pairs(
         if dataset.shards.exists():
             raise InputError(f"{name} holds archives. Give the imported pairs a dataset of their own.")
         if dataset.pairs_source == source.name and _stored_counts(dataset) == counts:
-            notify(f"{name} holds these pairs already.")
+            if period in ("", dataset.pairs_date):
+                notify(f"{name} holds these pairs already.")
+            else:
+                dataset.revise(pairs_date=period)
             return dataset
         pq.write_table(pa.Table.from_pylist(rows), local := Path(folder) / "pairs.parquet")
         storage.move_in(local, stored := f"{dataset.folder}/pairs/{uuid4()}.parquet")
-        dataset.revise(pairs_file=stored, pairs_source=source.name)
+        dataset.revise(pairs_file=stored, pairs_source=source.name, pairs_date=period)
     return dataset
+
+
+def date_of_pairs(dataset: Dataset) -> str | None:
+    return dataset.pairs_date or (babel.DATE if babel.is_babel(_stored_counts(dataset)) else None)
 
 
 def _stored_counts(dataset: Dataset) -> dict[tuple[str, str], int]:

@@ -55,6 +55,7 @@ class Dataset(FolderOwner):
     )
     pairs_file = models.TextField(blank=True)
     pairs_source = models.TextField(blank=True)
+    pairs_date = models.CharField(max_length=10, blank=True)  # a year, a month or a day
     # Counts changes to what an index is built from, so that the sweep need not compare 100,000 shards.
     revision = models.PositiveBigIntegerField(default=0)
     # When its last file went. No index from before that shows the dataset as it is.

@@ -29,6 +29,8 @@ class Shard(Job):
     damage = models.TextField(blank=True)
     suffix_list = models.CharField(max_length=40, blank=True)
     pages = models.PositiveBigIntegerField(default=0)
+    revisits = models.PositiveBigIntegerField(default=0)  # rows of its page table besides the pages
+    revisited_pages = models.PositiveBigIntegerField(default=0)  # those of them whose original the last build found
     skipped = models.JSONField(null=True)
     bytes_read = models.PositiveBigIntegerField(default=0)
     bytes_total = models.PositiveBigIntegerField(null=True)

@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from enum import StrEnum
-from itertools import chain
+from itertools import chain, islice
 
 from ingest.reading.full_pages import PageReader
 from ingest.reading.marks import Marks
 from ingest.reading.page import Page, Skip
-from ingest.reading.records import DamagedArchiveError, Record, UnusableFileError, read_records
+from ingest.reading.record import DamagedArchiveError, Record, UnusableFileError
+from ingest.reading.records import read_records
 from ingest.reading.urls import ascii_url
 from ingest.reading.wat import is_wat, read_wat
 
@@ -34,7 +36,8 @@ class Archive:
             self.skipped[Skip.NOT_A_RESPONSE] += 1
 
     def pages(self, reader: PageReader) -> Iterator[Page]:
-        outcomes = read_wat(self._records) if self.kind == ArchiveKind.WAT else reader.read(self._responses())
+        """With the revisits that may turn out to be pages."""
+        outcomes = read_wat(self._records) if self.kind == ArchiveKind.WAT else reader.read(self._captures())
         return pages_among(outcomes, self.skipped)
 
     def _until_damage(self, records: Iterator[Record]) -> Iterator[Record]:
@@ -49,12 +52,21 @@ class Archive:
             self.marks.add(record)
             yield record
 
-    def _responses(self) -> Iterator[Record]:
+    def _captures(self) -> Iterator[Record]:
         for record in self._records:
-            if record.type == "response":
+            if record.is_capture:
                 yield record
             else:
                 self.skipped[Skip.NOT_A_RESPONSE] += 1
+
+
+def holds_archive(chunks: Iterable[bytes]) -> bool:
+    """Whether the bytes start with a whole record, and are no WET file."""
+    types = []
+    with suppress(DamagedArchiveError, UnusableFileError):
+        for record in islice(read_records(chunks), 2):  # the first may only describe the file
+            types.append(record.type)
+    return bool(types) and "conversion" not in types
 
 
 def pages_among(outcomes: Iterable[Page | Skip], skipped: Counter[str]) -> Iterator[Page]:
@@ -70,4 +82,4 @@ def _kind_shown_by(record: Record) -> ArchiveKind | None:
         raise UnusableFileError("is a WET file, which has text but no links or scripts")
     if is_wat(record) and b'"Envelope"' in record.block:
         return ArchiveKind.WAT
-    return ArchiveKind.FULL if record.type == "response" else None
+    return ArchiveKind.FULL if record.is_capture else None

@@ -11,7 +11,7 @@ import pyarrow as pa
 from ingest.reading.batches import batches
 from ingest.reading.language_codes import UNKNOWN, detected_code
 from ingest.reading.page import Site, reason_to_skip
-from ingest.reading.records import UnusableFileError
+from ingest.reading.record import UnusableFileError
 from ingest.reading.urls import site_of_host, site_of_url
 
 _WWW = re.compile(r"\Awww\d*\.")  # which a key leaves out

@@ -77,4 +77,4 @@ def _suffix(text: str) -> str:
     if not (url and site_of_name(f"a.b.{url.hostname}")):
         raise InputError(f"{text[:80]!r} is not the end of a host name. Give one such as uk, gov.uk or ox.ac.uk.")
     site = site_of_name(url.hostname)
-    return site.host if site else url.hostname
+    return site.host if site and is_under(url.hostname, site.host) else url.hostname

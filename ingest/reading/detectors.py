@@ -9,6 +9,7 @@ import fasttext
 import pycld2
 
 from ingest.reading.excerpts import excerpts
+from ingest.reading.garbling import is_garbled
 from ingest.reading.language_codes import UNKNOWN, detected_code
 
 MIN_CONFIDENCE = 0.4
@@ -50,6 +51,8 @@ class Detector(NamedTuple):
         """A longer excerpt is read only if the shorter one leaves doubt."""
         language, confidence = UNKNOWN, 0.0
         for excerpt in excerpts:
+            if is_garbled(excerpt):
+                return _UNDETECTED
             language, confidence = self.guess(excerpt.lower())  # capitals mislead fastText
             if confidence >= _SURE:
                 break

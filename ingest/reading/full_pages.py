@@ -1,11 +1,11 @@
-"""Pages from response records: parsed in the sandbox, then given their language."""
+"""Pages from the records of captures: parsed in the sandbox, then given their language."""
 
 from collections.abc import Iterable, Iterator
 
 from ingest.reading.batches import batches, packed_size
 from ingest.reading.detectors import load_detector
 from ingest.reading.page import Page, Parsed, Skip
-from ingest.reading.records import Record
+from ingest.reading.record import Record
 from ingest.reading.sandbox import Sandbox
 
 _PARSED_BYTES = 2**23

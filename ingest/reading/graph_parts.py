@@ -15,7 +15,7 @@ from pyarrow import csv
 
 from ingest.reading import sorted_runs
 from ingest.reading.host_columns import sites_of
-from ingest.reading.records import UnusableFileError
+from ingest.reading.record import UnusableFileError
 from ingest.reading.unzip import ChunkStream
 
 VERTEX_SCHEMA = pa.schema({"id": pa.int32(), "host": pa.string(), "domain_length": pa.uint8()})  # see `Sites`

@@ -4,7 +4,7 @@ import hashlib
 
 from isal.isal_zlib import crc32
 
-from ingest.reading.records import Record
+from ingest.reading.record import Record
 
 MARK_LENGTH = 8
 

@@ -1,10 +1,10 @@
 """What is kept of a page, and why a record may be no page."""
 
 from enum import StrEnum
-from typing import NamedTuple, get_type_hints
+from typing import Annotated, NamedTuple, get_type_hints
 
 # Raised when the reader keeps a new fact, or would find other values in the same bytes.
-PAGE_TABLE_VERSION = 1
+PAGE_TABLE_VERSION = 2
 
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 MAX_PAGE_BYTES = 10 * 2**20  # twice what Common Crawl keeps
@@ -27,8 +27,24 @@ class Script(NamedTuple):
     integrity: str | None
 
 
+class Revisit(NamedTuple):
+    """Which capture a revisit says that it repeats."""
+
+    url: str
+    domain: str
+    captured: str | None
+    not_modified: bool  # then, failing all else, it repeats the URL's last capture before it
+
+
+class Traits(NamedTuple):
+    generator: str | None
+    og_type: str | None
+    meta_names: list[str]
+    sections: list[str]
+
+
 class Since(NamedTuple):
-    """Marks a fact that page tables of earlier versions lack: `title: Annotated[str | None, Since(2)] = None`."""
+    """Marks a fact that page tables of earlier versions lack."""
 
     version: int
     in_wat: bool = False  # whether the WAT reader fills it too
@@ -46,6 +62,11 @@ class Page(NamedTuple):
     invalid_links: int
     scripts: list[Script]
     inline: list[str]
+    captured: Annotated[str | None, Since(2, in_wat=True)] = None
+    digest: Annotated[str | None, Since(2, in_wat=True)] = None
+    revisit: Annotated[Revisit | None, Since(2, in_wat=True)] = None  # such a row has no facts, and is no page yet
+    deferred: Annotated[list[Script], Since(2)] = []
+    traits: Annotated[Traits | None, Since(2, in_wat=True)] = None
 
 
 def facts_kept(version: int, *, from_wat: bool) -> list[str]:
@@ -70,6 +91,10 @@ class Skip(StrEnum):
     TOO_MUCH_MEMORY = "over the memory limit"
     TOO_MANY_SCRIPTS = "over the script limit"
     URL_TOO_LONG = "over the URL limit"
+    UNDECODABLE = "in an encoding that cannot be undone"
+    SEGMENTED = "split over several records"
+    NO_ORIGINAL = "a revisit with no original"
+    FOREIGN_ORIGINAL = "a revisit of another domain's page"
     UNREADABLE = "unreadable"
     NOT_FETCHED = "could not be fetched"
 
@@ -80,7 +105,7 @@ class SkippedPageError(Exception):
         self.reason = reason
 
 
-def reason_to_skip(status: str, identified_type: str | None, content_type: str | None) -> Skip | None:
+def reason_to_skip(status: str | None, identified_type: str | None, content_type: str | None) -> Skip | None:
     if status != "200":
         return Skip.STATUS
     media_type = (identified_type or content_type or "").partition(";")[0].strip().lower()

@@ -1,4 +1,4 @@
-"""The page table: one Parquet file for each shard, one row for each page, in the archive's order."""
+"""The page table: one Parquet file for each shard, one row for each page or revisit, in the archive's order."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -35,3 +35,10 @@ def write_page_table(pages: Iterable[Page], path: Path) -> None:
     with pq.ParquetWriter(path, SCHEMA, compression="zstd") as writer:
         for row_group in batches(converted, lambda batch: batch.nbytes, _ROW_GROUP_BYTES):
             writer.write_table(pa.Table.from_batches(row_group))
+
+
+def count_rows(path: Path) -> tuple[int, int]:
+    """Its pages, and its revisits."""
+    with pq.ParquetFile(path) as table:
+        pages = sum(batch.column(0).null_count for batch in table.iter_batches(columns=["revisit.not_modified"]))
+        return pages, table.metadata.num_rows - pages

@@ -18,7 +18,7 @@ from typing import BinaryIO, Literal
 import msgspec
 
 from ingest.reading.page import Parsed, Skip
-from ingest.reading.records import Record
+from ingest.reading.record import Record
 
 PAGE_MEMORY_BYTES = 256 * 2**20
 OUT_OF_MEMORY_EXIT = 3

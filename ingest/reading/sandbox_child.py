@@ -15,8 +15,8 @@ from selectolax.lexbor import SelectolaxError
 
 from ingest.reading.excerpts import excerpts
 from ingest.reading.page import PAGE_CPU_SECONDS, Parsed, Skip
-from ingest.reading.records import Record
-from ingest.reading.responses import read_response
+from ingest.reading.record import Record
+from ingest.reading.responses import read_capture
 from ingest.reading.sandbox import FULL_DISK_EXIT, OUT_OF_MEMORY_EXIT, PAGE_MEMORY_BYTES, from_start
 
 
@@ -42,7 +42,7 @@ def _answer_within_limits(record: Record, excerpt_lengths: Sequence[int]) -> byt
     # SIGPROF has no handler on purpose: its default action ends the process even inside C code.
     signal.setitimer(signal.ITIMER_PROF, PAGE_CPU_SECONDS)
     try:
-        if isinstance(outcome := read_response(record), Skip):
+        if isinstance(outcome := read_capture(record), Skip):
             return _line(outcome)
         page, text = outcome
         return _line(Parsed(page, excerpts(text, excerpt_lengths)))

@@ -1,62 +1,121 @@
-"""An archive's bytes with the gzip taken off, whether it covers each record, the whole file or nothing."""
+"""An archive's bytes with the gzip or Zstandard taken off, whether it covers each record, the whole file or nothing."""
 
 import io
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from backports import zstd
 from isal import isal_zlib
 from isal.igzip_lib import IsalError
 
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
+ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+
+_DICTIONARY_MAGIC = b"\x5d\x2a\x4d\x18"  # the skippable frame in which a WARC keeps its dictionary
+_SKIPPABLE_MAGICS = tuple(bytes([first]) + _DICTIONARY_MAGIC[1:] for first in range(0x50, 0x60))
+_FRAME_HEAD_BYTES = 8
+_MAX_DICTIONARY_BYTES = 2**25
 _GZIP_WINDOW = 31
-_INPUT_STEP = 2**16  # zlib copies what follows a member, so large steps cost time
+_INPUT_STEP = 2**16  # both libraries copy what follows a member, so large steps cost time
+_OUTPUT_STEP = 2**20
 _HELD_BYTES = 2**23
 
 
-class BrokenGzipError(Exception):
+class BrokenPackingError(Exception):
     """Not an OSError or EOFError, which readers take for a fault of the disk or for a clean end."""
+
+
+class _Gzip:
+    name = "gzip"
+
+    def start_member(self) -> None:
+        self.member = isal_zlib.decompressobj(_GZIP_WINDOW)
+
+    def unpack(self, data: bytes) -> Iterator[bytes]:
+        yield self.member.decompress(data)
+
+
+class _Zstandard:
+    name = "Zstandard"
+
+    def __init__(self, dictionary: zstd.ZstdDict | None) -> None:
+        self._dictionary = dictionary
+
+    def start_member(self) -> None:
+        self.member = zstd.ZstdDecompressor(self._dictionary)
+
+    def unpack(self, data: bytes) -> Iterator[bytes]:
+        """In steps, since a few kilobytes can hold gigabytes."""
+        yield self.member.decompress(data, _OUTPUT_STEP)
+        while not (self.member.eof or self.member.needs_input):
+            yield self.member.decompress(b"", _OUTPUT_STEP)
 
 
 def unzipped(chunks: Iterable[bytes]) -> io.BufferedReader:
     return io.BufferedReader(ChunkStream(_plain_chunks(iter(chunks))), buffer_size=2**16)
 
 
-def _plain_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    head = b""
-    while len(head) < len(_GZIP_MAGIC) and (chunk := next(chunks, b"")):
+def split_head(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
+    """The first bytes, and the chunks after them."""
+    head = bytearray()
+    while len(head) < size and (chunk := next(chunks, None)) is not None:
         head += chunk
-    whole = chain([head], chunks)
-    yield from _inflate(whole) if head.startswith(_GZIP_MAGIC) else whole
+    return bytes(head[:size]), chain([bytes(head[size:])], chunks)
 
 
-def _inflate(chunks: Iterable[bytes]) -> Iterator[bytes]:
+def _plain_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    head, rest = split_head(chunks, _FRAME_HEAD_BYTES)
+    if head.startswith(GZIP_MAGIC):
+        yield from _members(chain([head], rest), _Gzip())
+    elif head.startswith(_DICTIONARY_MAGIC):
+        size = int.from_bytes(head[len(_DICTIONARY_MAGIC) :], "little")
+        frame, rest = split_head(rest, min(size, _MAX_DICTIONARY_BYTES))
+        yield from _members(rest, _Zstandard(_dictionary(frame, size)), position=len(head) + size)
+    elif head.startswith((ZSTD_MAGIC, *_SKIPPABLE_MAGICS)):
+        yield from _members(chain([head], rest), _Zstandard(None))
+    else:
+        yield from chain([head], rest)
+
+
+def _dictionary(frame: bytes, stated_size: int) -> zstd.ZstdDict:
+    if len(frame) < min(stated_size, _MAX_DICTIONARY_BYTES) or not frame:
+        raise BrokenPackingError("the file is cut inside its Zstandard dictionary")
+    try:
+        if frame.startswith(ZSTD_MAGIC):
+            frame = zstd.ZstdDecompressor().decompress(frame, _MAX_DICTIONARY_BYTES + 1)
+        if max(stated_size, len(frame)) > _MAX_DICTIONARY_BYTES:
+            raise BrokenPackingError(f"its Zstandard dictionary is over the limit of {_MAX_DICTIONARY_BYTES >> 20} MiB")
+        return zstd.ZstdDict(frame, is_raw=True)  # which takes a trained one too
+    except (zstd.ZstdError, ValueError):
+        raise BrokenPackingError("its Zstandard dictionary is corrupt") from None
+
+
+def _members(chunks: Iterable[bytes], packing: _Gzip | _Zstandard, position: int = 0) -> Iterator[bytes]:
     """Hold each member back until its checksum passes, so that corrupt bytes never become a page."""
-    member = None
     held: list[bytes] = []
-    position = member_start = held_bytes = 0
-    for chunk in chunks:
-        for start in range(0, len(chunk), _INPUT_STEP):
-            data = chunk[start : start + _INPUT_STEP]
-            position += len(data)
-            while data:
-                if member is None:
-                    if not (data := data.lstrip(b"\0")):  # gzip allows zero padding
-                        break
-                    member, member_start = isal_zlib.decompressobj(_GZIP_WINDOW), position - len(data)
-                try:
-                    held.append(member.decompress(data))
-                except IsalError:  # type: ignore[misc]  # its stub declares an instance, not a class
-                    raise BrokenGzipError(f"the gzip data at byte {member_start} is corrupt") from None
-                held_bytes += len(held[-1])
-                data = member.unused_data
-                if member.eof or held_bytes > _HELD_BYTES:
-                    yield b"".join(held)
-                    held, held_bytes = [], 0
-                if member.eof:
-                    member = None
-    if member is not None:
+    member_start, held_bytes = None, 0
+    for data in (chunk[start : start + _INPUT_STEP] for chunk in chunks for start in range(0, len(chunk), _INPUT_STEP)):
+        position += len(data)
+        while data := data if member_start is not None else data.lstrip(b"\0"):  # zeros may pad members
+            try:
+                if member_start is None:
+                    member_start = position - len(data)
+                    packing.start_member()
+                for piece in packing.unpack(data):
+                    held.append(piece)
+                    held_bytes += len(piece)
+                    if packing.member.eof or held_bytes > _HELD_BYTES:
+                        yield b"".join(held)
+                        held, held_bytes = [], 0
+            except (IsalError, zstd.ZstdError) as error:  # type: ignore[misc]  # its stub declares an instance
+                fault = "needs a window of over 128 MiB" if "too much memory" in str(error) else "is corrupt"
+                raise BrokenPackingError(f"the {packing.name} data at byte {member_start} {fault}") from None
+            data = packing.member.unused_data
+            if packing.member.eof:
+                member_start = None
+    if member_start is not None:
         yield b"".join(held)
-        raise BrokenGzipError(f"the file is cut at byte {position}, inside gzip data")
+        raise BrokenPackingError(f"the file is cut at byte {position}, inside {packing.name} data")
 
 
 class ChunkStream(io.RawIOBase):

@@ -30,7 +30,8 @@ def _site_of_hostname(name: str) -> Site | None:
     host = name.removeprefix("www.")
     if domain := _domain_of(host):
         return Site(host, domain)
-    # In www.gov.uk, "www" is the registered label: without it only a suffix is left.
+    # gov.uk is a public suffix, so its site is registered as www.gov.uk, under whichever name it is found.
+    name = f"www.{host}"
     return Site(name, name) if _domain_of(name) else None
 
 

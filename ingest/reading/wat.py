@@ -10,10 +10,14 @@ from typing import Any
 import msgspec
 
 from ingest.reading import wat_schema
+from ingest.reading.dates import capture_time
+from ingest.reading.detectors import MIN_CONFIDENCE
 from ingest.reading.language_codes import UNKNOWN, detected_code
 from ingest.reading.page import MAX_URL_LENGTH, PAGE_CPU_SECONDS, Page, Skip, SkippedPageError, reason_to_skip
-from ingest.reading.records import Record
+from ingest.reading.record import Record
 from ingest.reading.references import Timing, base_url, distinct_scripts, resolve_links, resolve_scripts, site_of_page
+from ingest.reading.revisits import read_revisit, stated_digest
+from ingest.reading.traits import read_traits
 
 _ALWAYS_IN_TIME_BYTES = 2**16  # even if all of it is hosts that are slow to turn into punycode
 _LINK_PATHS = ("A@/href", "AREA@/href")
@@ -60,17 +64,28 @@ def _envelope(record: Record) -> wat_schema.Envelope | Skip:
 
 def _page(envelope: wat_schema.Envelope, in_time: Timing) -> Page | Skip:
     header, response = envelope.header, envelope.payload.response
-    if header.type != "response" or response is None:
-        return Skip.NOT_A_RESPONSE
-    if skip := reason_to_skip(response.message.status, header.identified_type, _content_type(response)):
-        return skip
+    url = header.url.removeprefix("<").removesuffix(">")
+    status, content_type = (response.message.status, _content_type(response)) if response else (None, None)
     try:
-        return _resolved(header.url.removeprefix("<").removesuffix(">"), response.html, in_time)
+        if header.type == "revisit":
+            return read_revisit(_revisit_record(header, url), status or None, content_type)
+        if header.type != "response" or response is None:
+            return Skip.NOT_A_RESPONSE
+        if skip := reason_to_skip(status, header.identified_type, content_type):
+            return skip
+        return Skip.SEGMENTED if header.segment else _resolved(url, header, response.html, in_time)
     except SkippedPageError as error:
         return error.reason
 
 
-def _resolved(url: str, html: wat_schema.Html, in_time: Timing) -> Page:
+def _revisit_record(header: wat_schema.Header, url: str) -> Record:
+    references = header.profile, header.refers_to_url, header.refers_to_date
+    return Record(
+        "revisit", url, "", header.identified_type, b"", False, header.date, header.digest, False, *references
+    )
+
+
+def _resolved(url: str, header: wat_schema.Header, html: wat_schema.Html, in_time: Timing) -> Page:
     site = site_of_page(url)
     base = base_url(url, _unescape(html.head.base))
     tags = distinct_scripts((_unescape(script.url), None) for script in in_time(html.head.scripts))
@@ -80,7 +95,9 @@ def _resolved(url: str, html: wat_schema.Html, in_time: Timing) -> Page:
     hrefs.difference_update(escaped)
     hrefs.update(map(_unescape, in_time(escaped)))
     links, invalid_links = resolve_links(hrefs, base, site.domain, in_time)
-    return Page(url, site.host, site.domain, UNKNOWN, None, links, invalid_links, scripts, [])
+    traits = read_traits([(meta.property or meta.name, meta.content) for meta in html.head.metas], hrefs, base.origin)
+    captured, digest = capture_time(header.date), stated_digest(header.digest)
+    return Page(url, *site, UNKNOWN, None, links, invalid_links, scripts, [], captured, digest, traits=traits)
 
 
 def _timing(record: Record) -> Timing:
@@ -117,9 +134,9 @@ def _recorded_language(envelope: wat_schema.Envelope) -> str:
     for field in envelope.payload.metadata.fields:
         if field.name == "languages-cld2":
             try:
-                languages = _decode_languages(field.value).languages
+                found = _decode_languages(field.value)
             except (ValueError, RecursionError):
                 break
-            if languages:
-                return detected_code(languages[0].code)
+            if found.reliable and found.languages and found.languages[0].share_of_text >= MIN_CONFIDENCE:
+                return detected_code(found.languages[0].code)
     return UNKNOWN

@@ -8,8 +8,15 @@ class Reference(Struct, gc=False):
     url: str = ""
 
 
+class Meta(Struct, gc=False):
+    name: str = ""
+    property: str = ""
+    content: str = ""
+
+
 class Head(Struct, rename="pascal"):
     base: str = ""
+    metas: list[Meta] = []
     scripts: list[Reference] = []
 
 
@@ -48,6 +55,12 @@ class Header(Struct):
     record_id: str = field(default="", name="WARC-Record-ID")
     concurrent_to: str | list[str] = field(default="", name="WARC-Concurrent-To")
     identified_type: str | None = field(default=None, name="WARC-Identified-Payload-Type")
+    date: str = field(default="", name="WARC-Date")
+    digest: str = field(default="", name="WARC-Payload-Digest")
+    segment: str | None = field(default=None, name="WARC-Segment-Number")
+    profile: str = field(default="", name="WARC-Profile")
+    refers_to_url: str = field(default="", name="WARC-Refers-To-Target-URI")
+    refers_to_date: str = field(default="", name="WARC-Refers-To-Date")
 
 
 class Envelope(Struct):
@@ -61,7 +74,9 @@ class WatRecord(Struct, rename="pascal"):
 
 class Cld2Language(Struct):
     code: str = ""
+    share_of_text: float = field(default=1, name="text-covered")
 
 
 class Cld2Result(Struct):
+    reliable: bool = True
     languages: list[Cld2Language] = []

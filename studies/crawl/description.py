@@ -1,11 +1,16 @@
 """What a figure was counted from, in words."""
 
+from collections import Counter
+
+from ingest.reading.dates import describe_span
 from studies.index.gathering import SITE_STATES
-from studies.index.manifest import Need
+from studies.index.manifest import Need, PageFact
 from studies.index.versions import Index
 from studies.tables.declaration import Query
-from studies.tables.formatting import counted
+from studies.tables.formatting import counted, sentences
 from studies.tables.reading import fetch
+
+_MANY_REPEATS = 0.05  # of the URLs
 
 
 def describe_size(index: Index) -> str:
@@ -35,7 +40,54 @@ def graph_shortfall(index: Index) -> str:
     return f"its files hold {read:,} of the {stated:,} edges that Common Crawl states" if read < stated else ""
 
 
+def describe_dates(index: Index) -> str:
+    """Empty if it has none."""
+    origin = index.manifest.provenance
+    if origin.captured_from and origin.captured_until:
+        return f"captured {describe_span(origin.captured_from, origin.captured_until)}"
+    return f"dated {origin.date}" if origin.date else ""
+
+
+def describe_contents(index: Index) -> str:
+    return ", ".join(filter(None, [describe_size(index), describe_dates(index)]))
+
+
 def describe_source(index: Index) -> str:
     version = f"version {index.version}" if index.version else "provisional: it is still being read"
-    source = index.manifest.provenance.source
-    return f"Crawl Atlas dataset {index.dataset} ({version}), {describe_size(index)}. Data: {source}."
+    origin = index.manifest.provenance
+    stated = f"Crawl Atlas dataset {index.dataset} ({version}), {describe_contents(index)}. Data: {origin.source}."
+    return sentences(stated, origin.missing_originals or "")
+
+
+def why_no_dates(index: Index) -> str:
+    if not index.has(Need.LINKS):
+        return f"not stated. `crawl-atlas import_pairs {index.dataset} FILE --date DATE` states it."
+    if not index.has(Need.PAGES) or index.has(PageFact("captured")):
+        return "not in this data: its files state none."
+    if index.dataset.is_slice:
+        return "not in this data. Reread its parent, and then reindex it."
+    return f"not in this data. `crawl-atlas reread {index.dataset}` reads its files again, with their dates."
+
+
+def why_no_pages(index: Index) -> str:
+    """Empty if it has some, or is of a kind that has none."""
+    if not index.has(Need.PAGES) or index.facts["pages"]:
+        return ""
+    skipped = Counter(index.manifest.skipped)
+    reasons = ", ".join(
+        f"{reason} ({count:,})" for reason, count in sorted(skipped.items(), key=lambda one: (-one[1], one[0]))
+    )
+    return f"{index.dataset} has no page. " + (
+        f"Every record was skipped: {reasons}." if reasons else "No record was read."
+    )
+
+
+def describe_repeats(index: Index) -> str:
+    """Empty unless they are many."""
+    urls, repeated = index.facts.get("urls", 0), index.facts.get("repeated_urls", 0)
+    if not repeated or repeated < _MANY_REPEATS * urls:
+        return ""
+    return (
+        f"{repeated:,} of its {counted(urls, 'URL')} {'was' if repeated == 1 else 'were'} captured more than once, and "
+        f"every capture counts as a page. `crawl-atlas slice NAME {index.dataset} --latest` keeps the last of each."
+    )

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 
 from studies.charts.counted import CountedTable
 from studies.index.gathering import SITE_STATES, shard_entries
-from studies.index.manifest import Need
+from studies.index.manifest import Need, PageFact
 from studies.index.recipe import shard_frame
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
@@ -16,7 +16,9 @@ def _shards(basis: Basis, _: Parameters) -> Query:
     if index.pinned and index.has(Need.LINKS):
         index.require_products(["shards"])
         return Query("FROM shards")
-    return Query("FROM shard_rows", frames={"shard_rows": shard_frame(shard_entries(index.dataset))})
+    return Query(
+        "FROM shard_rows", frames={"shard_rows": shard_frame(shard_entries(index.dataset, with_revisits=True))}
+    )
 
 
 SHARDS = Table(
@@ -43,6 +45,7 @@ PAGES = Table(
         Column("url", Unit.URL, "The page's address."),
         Column("host", Unit.TEXT, "Its host, in lower case and punycode, without a leading www."),
         Column("language", Unit.LANGUAGE, "The language of its visible text, or und if that is unknown."),
+        Column("captured", Unit.TEXT, "When it was captured, in UTC, as ISO 8601.", need=PageFact("captured")),
     ],
     order="page",
     query=lambda _, search: search.matching("url").applied_to("pages"),

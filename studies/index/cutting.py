@@ -3,24 +3,23 @@
 A slice may be public while its parent is not, so nothing else is copied: no names of files, and no counts.
 """
 
-from pathlib import Path
-
 import msgspec
-import pyarrow.parquet as pq
 from django.conf import settings
 from django.db import transaction
 from msgspec.structs import replace
 
 from ingest import storage
-from ingest.errors import InputError, MustWaitError, TemporaryError
+from ingest.errors import InputError, MustWaitError
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard, Slice
-from ingest.reading.criteria import Criteria
 from studies.index import connections
 from studies.index.connections import literal, parquet
+from studies.index.matching_pages import MatchingPages
 from studies.index.origins import Origin, describe_files, describe_sites, is_sample
 from studies.index.schedule import current_build, is_awaiting_index
+from studies.index.slice_filters import SliceFilters
+from studies.index.slices import check_has_dates
 from studies.index.versions import Index
 
 _HOSTS = """
@@ -31,20 +30,25 @@ _HOSTS = """
 
 
 def cut_slice(attempt: Attempt[Slice]) -> None:
-    dataset, criteria = attempt.job.dataset, msgspec.convert(attempt.job.criteria, Criteria)
+    dataset, filters = attempt.job.dataset, msgspec.convert(attempt.job.criteria, SliceFilters)
     parent, shards = _parent_as_indexed(attempt.job)
+    check_has_dates(parent.dataset, filters)
     dataset.update(may_have_spare_tables=True)
     copies: dict[Shard, Shard] = {}
-    for shard in shards:
-        attempt.pause(0)
-        name = f"part-{len(copies) + 1:06}"
-        if pages := _copy_matching_pages(shard, criteria, local := attempt.scratch / f"{name}.parquet"):
-            copies[shard] = _copy_of(shard, dataset, name, pages, attempt.store(local, dataset.pages_folder))
-    if not copies:
-        raise InputError(f"{parent.dataset} has no {criteria}.")
+    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
+        attempt.on_lost = connection.interrupt
+        matching = MatchingPages(connection, shards, filters, attempt.scratch)
+        for number, shard in enumerate(shards):
+            attempt.pause(0)
+            name = f"part-{len(copies) + 1:06}"
+            if pages := matching.copy(number, local := attempt.scratch / f"{name}.parquet"):
+                copies[shard] = _copy_of(shard, dataset, name, pages, attempt.store(local, dataset.pages_folder))
+        if not copies:
+            raise InputError(f"{parent.dataset} has no {filters}.")
+        origin = _inheritance(parent, filters, shards, list(copies), matching.describe_missing())
 
     hosts_file = _store_hosts(attempt, parent, [copy.page_table for copy in copies.values()])
-    inheritance = msgspec.to_builtins(_inheritance(parent, criteria, shards, list(copies)))
+    inheritance = msgspec.to_builtins(origin)
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
         with attempt.finishing(parent_version=parent.version, inheritance=inheritance, hosts_file=hosts_file):
@@ -64,23 +68,6 @@ def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
             raise InputError(f"{parent} has no index of its present files. `crawl-atlas reindex {parent}` makes one.")
         shards = parent.shards.filter(state__in=FINISHED).defer("marks")
         return Index(parent, build, True, True), sorted(shards, key=lambda shard: (shard.source, shard.location))
-
-
-def _copy_matching_pages(shard: Shard, criteria: Criteria, target: Path) -> int:
-    """In the version that the table has. Most of its bytes are read only where a page matches."""
-    copied = 0
-    try:
-        with storage.filesystem().open(storage.address(shard.page_table)) as file:
-            table = pq.ParquetFile(file)
-            with pq.ParquetWriter(target, table.schema_arrow, compression="zstd") as writer:
-                for group in range(table.num_row_groups):
-                    keys = table.read_row_group(group, ["host", "domain", "language"])
-                    if matching := len(keys.filter(wanted := criteria.matches(keys))):
-                        writer.write_table(table.read_row_group(group).filter(wanted))
-                        copied += matching
-    except FileNotFoundError:
-        raise TemporaryError("a page table of its parent is gone") from None
-    return copied
 
 
 def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: str) -> Shard:
@@ -108,11 +95,13 @@ def _store_hosts(attempt: Attempt[Slice], parent: Index, page_tables: list[str])
     return attempt.store(local, attempt.job.dataset.pages_folder)
 
 
-def _inheritance(parent: Index, criteria: Criteria, shards: list[Shard], used: list[Shard]) -> Origin:
+def _inheritance(
+    parent: Index, filters: SliceFilters, shards: list[Shard], used: list[Shard], missing_originals: str | None
+) -> Origin:
     dataset, manifest, old = parent.dataset, parent.manifest, parent.manifest.provenance
     data = old.source.partition("; ")[0] if old.slice else describe_files(dataset, [shard.source for shard in used])
     sites = describe_sites(dataset, with_counts=False) if dataset.is_of_chosen_sites else old.sites
-    kept = f"{f'{old.slice}, and of those' if old.slice else 'a slice:'} only the {criteria}"
+    kept = f"{f'{old.slice}, and of those' if old.slice else 'a slice:'} only the {filters}"
     is_from_a_file = old.directory != manifest.directory_key
     provenance = replace(
         old,
@@ -122,7 +111,12 @@ def _inheritance(parent: Index, criteria: Criteria, shards: list[Shard], used: l
         directory="imported from a file" if is_from_a_file else old.directory,
         sites=sites,
         slice=kept,
-        domain_list=criteria.list_digest or None,
+        domain_list=filters.list_digest or None,
+        date=None,  # its build finds its own
+        captured_from=None,
+        captured_until=None,
+        # A parent that is a slice has no revisits left to count.
+        missing_originals=old.missing_originals if old.slice else missing_originals,
     )
     was_drawn = manifest.is_sample or is_sample(dataset, [shard.source for shard in shards])
     return Origin(provenance, manifest.directory_key, was_drawn)

@@ -48,21 +48,19 @@ def gather_recipe(dataset_id: int, lists: Sequence[ExtensibleList]) -> Gathered:
         return Gathered(dataset, recipe, not is_settled(dataset))
 
 
-def shard_entries(dataset: Dataset) -> list[ShardEntry]:
-    """Sorted here, since each database has its own idea of alphabetical order."""
+def shard_entries(dataset: Dataset, *, with_revisits: bool = False) -> list[ShardEntry]:
+    """`with_revisits` counts those that the last build took for pages. A recipe must not depend on an earlier build."""
     fields = ("source", "location", "state", "reason", "page_table", "page_table_version", "suffix_list", "pages")
-    rows = sorted(dataset.shards.values_list(*fields, "skipped", named=True), key=lambda row: row[:3])
-    return [
-        ShardEntry(
-            row.source,
-            row.state,
-            row.reason,
-            PageTable(row.page_table, row.page_table_version, row.suffix_list, row.pages, row.skipped or {})
-            if row.state in FINISHED and not dataset.is_web_graph
-            else None,
+    rows = dataset.shards.values_list(*fields, "skipped", "revisits", "revisited_pages", named=True)
+    entries = []
+    for row in sorted(rows, key=lambda row: row[:3]):  # each database has its own idea of alphabetical order
+        pages = row.pages + row.revisited_pages * with_revisits
+        table = PageTable(
+            row.page_table, row.page_table_version, row.suffix_list, pages, row.skipped or {}, row.revisits
         )
-        for row in rows
-    ]
+        counts = row.state in FINISHED and not dataset.is_web_graph
+        entries.append(ShardEntry(row.source, row.state, row.reason, table if counts else None))
+    return entries
 
 
 def _web_graph(dataset: Dataset) -> WebGraph:

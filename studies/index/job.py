@@ -1,11 +1,13 @@
 """A worker's part in indexing: make a recipe's products, describe them, and publish them."""
 
 from collections import Counter
+from copy import deepcopy
 from importlib.util import find_spec
 from pathlib import Path
 
 import msgspec
 from django.conf import settings
+from msgspec.structs import replace
 
 from ingest import storage
 from ingest.errors import InputError, MisfitPartsError, TemporaryError
@@ -13,6 +15,7 @@ from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
 from ingest.reading.page import facts_kept
 from studies.index import connections
+from studies.index.dating import with_capture_dates
 from studies.index.definitions import Definitions
 from studies.index.engines.duckdb_engine import DuckDbEngine
 from studies.index.engines.results import Built
@@ -21,6 +24,7 @@ from studies.index.lost_inputs import WAITING, are_inputs_stored
 from studies.index.manifest import FORMAT_VERSION, Manifest
 from studies.index.plan import Plan, make_plan
 from studies.index.recipe import RECIPE_FILE, Recipe
+from studies.index.revisits import Revisits
 from studies.index.schedule import has_input
 from studies.index.shared_scratch import shared_scratch
 from studies.index.stored import StoredProducts
@@ -43,20 +47,42 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     folder = attempt.reserve(f"{dataset.folder}/builds", "index")
     (local := attempt.scratch / "index").mkdir()
     (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
-    if (url := settings.ATLAS_SPARK_URL) and not recipe.web_graph:
-        built = _on_spark(url, attempt, recipe, plan, folder)
-    else:
-        built = _on_duckdb(attempt, recipe, plan, local)
+    with shared_scratch(dataset, folder) as scratch:
+        whole = _with_revisits(attempt, recipe, scratch)
+        if (url := settings.ATLAS_SPARK_URL) and not recipe.web_graph:
+            built = _on_spark(url, attempt, whole, plan, folder, scratch)
+        else:
+            built = _on_duckdb(attempt, whole, plan, local)
     storage.move_in(local, folder)
     if StoredProducts(folder, built.products).lost_files():
         raise TemporaryError("some of the build's files were deleted while it was being made")
 
-    manifest = _manifest(definitions, recipe, built)
+    manifest = _manifest(definitions, whole, built)
     with attempt.finishing(folder=folder, manifest=msgspec.to_builtins(manifest)):
         if not provisional:
             Build.objects.filter(pk=attempt.job.pk).update(number=_next_number(dataset))
         if recipe.web_graph:
             dataset.shed_links()
+        for read, filled in zip(recipe.page_tables, whole.page_tables, strict=True):
+            if read.revisits:
+                dataset.shards.filter(page_table=read.file).update(revisited_pages=filled.pages - read.pages)
+
+
+def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Recipe:
+    """As the engines get it: its page tables hold pages alone, and revisits are among them."""
+    if not any(table.revisits for table in recipe.page_tables):
+        return recipe
+    whole = deepcopy(recipe)
+    shards = [shard for shard in whole.shards if shard.page_table]
+    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
+        attempt.on_lost = connection.interrupt
+        revisits = Revisits(connection, recipe.page_tables, attempt.scratch)
+        for number, table in revisits.filled_tables():
+            attempt.pause(0)
+            storage.move_in(local := Path(table.file), stored := f"{scratch}/{local.name}")
+            shards[number].page_table = replace(table, file=stored)
+        whole.provenance.missing_originals = revisits.describe_missing(sum(one.pages for one in whole.page_tables))
+    return whole
 
 
 def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
@@ -72,16 +98,13 @@ def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path)
             raise
 
 
-def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, folder: str) -> Built:
+def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, folder: str, scratch: str) -> Built:
     if not find_spec("pyspark"):
         raise InputError("ATLAS_SPARK_URL is set, and the worker lacks Spark's client. Install crawl-atlas[spark].")
     from studies.index.engines.spark_engine import SparkEngine
     from studies.index.engines.spark_server import SparkServer
 
-    with (
-        shared_scratch(attempt.job.dataset, folder) as scratch,
-        SparkServer(url, attempt.report) as server,
-    ):
+    with SparkServer(url, attempt.report) as server:
         engine = SparkEngine(server, recipe, plan, attempt.scratch, scratch, lambda made: attempt.report(made=made))
         return engine.run(folder)
 
@@ -89,12 +112,15 @@ def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, fol
 def _manifest(definitions: Definitions, recipe: Recipe, built: Built) -> Manifest:
     versions = sorted({table.version for table in recipe.page_tables})
     is_wat = recipe.provenance.kind == Dataset.Kind.WAT
+    page_facts = facts_kept(versions[0], from_wat=is_wat) if versions else []
     return Manifest(
         format=FORMAT_VERSION,
-        provenance=recipe.provenance,
+        provenance=with_capture_dates(recipe.provenance, built.facts)
+        if "captured" in page_facts
+        else recipe.provenance,
         directory_key=recipe.directory_key,
         page_table_versions=versions,
-        page_facts=facts_kept(versions[0], from_wat=is_wat) if versions else [],
+        page_facts=page_facts,
         answers=sorted({need for answers in definitions.answers for need in answers(recipe.provenance, built.facts)}),
         products=built.products,
         columns=dict(definitions.columns),

@@ -49,6 +49,10 @@ class Provenance(msgspec.Struct, omit_defaults=True):
     sites: str | None = None  # how they were chosen, as `source` also says
     slice: str | None = None  # which pages it keeps, as `source` also says
     domain_list: str | None = None  # the digest of any list behind those two
+    date: str | None = None  # the median day of its captures; an import's may be a year or a month
+    captured_from: str | None = None
+    captured_until: str | None = None
+    missing_originals: str | None = None  # what that does to the figures, if many revisits lack one
 
 
 class StoredProduct(msgspec.Struct):

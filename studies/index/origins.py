@@ -3,8 +3,10 @@
 import msgspec
 
 from ingest.commoncrawl.catalogue import Release
+from ingest.imports.pairs import date_of_pairs
 from ingest.models import Dataset
 from ingest.reading.criteria import Criteria
+from studies.index.dating import month_of_crawls
 from studies.index.lists import Lists
 from studies.index.manifest import Provenance
 from studies.index.recipe import ShardEntry
@@ -76,6 +78,7 @@ def _graph_provenance(dataset: Dataset, lists: Lists) -> Provenance:
         synthetic=False,
         asset_list=lists["asset_list"].version,
         stated_edges=release.stats.host.arcs,
+        date=month_of_crawls(release.crawls),
     )
 
 
@@ -100,6 +103,7 @@ def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Pro
         library_rules=lists["library_rules"].version,
         sites=sites,
         domain_list=(sites and msgspec.convert(dataset.site_choice.criteria, Criteria).list_digest) or None,
+        date=date_of_pairs(dataset) if dataset.pairs_file else None,
     )
 
 

@@ -34,6 +34,7 @@ class PageTable(msgspec.Struct):
     suffix_list: str
     pages: int
     skipped: dict[str, int]
+    revisits: int = 0  # rows that are no pages until `Revisits` has found their originals
 
 
 class ShardEntry(msgspec.Struct):

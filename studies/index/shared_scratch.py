@@ -8,7 +8,7 @@ from ingest.models import Dataset
 
 @contextmanager
 def shared_scratch(dataset: Dataset, build_folder: str) -> Iterator[str]:
-    """A folder in storage for what a cluster makes on the way to a build. It has the name of the build's folder.
+    """A folder in storage for what is made on the way to a build. It has the name of the build's folder.
 
     A dataset has one build at a time, so any other is what a killed worker left, and so is the build that it names.
     """

@@ -4,15 +4,16 @@ import msgspec
 from django.db import transaction
 
 from ingest.errors import InputError
-from ingest.jobs.model import State
+from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Slice
 from ingest.models.opening import Guard, open_dataset
-from ingest.reading.criteria import Criteria
+from ingest.reading.page import facts_kept
 from studies.index.schedule import current_build, has_input, is_settled
+from studies.index.slice_filters import SliceFilters
 
 
-def check_slice(name: str, parent: Dataset, criteria: Criteria) -> Criteria:
-    """The criteria to cut by. Without any, they are the slice's own."""
+def check_slice(name: str, parent: Dataset, filters: SliceFilters) -> SliceFilters:
+    """The filters to cut by. Without any, they are the slice's own."""
     if parent.kind not in (Dataset.Kind.FULL, Dataset.Kind.WAT) or not has_input(parent):
         raise InputError(f"{parent} has no pages to take a slice of.")
     if not is_settled(parent):
@@ -22,21 +23,31 @@ def check_slice(name: str, parent: Dataset, criteria: Criteria) -> Criteria:
     if existing := Dataset.objects.filter(name=name).first():
         existing.check_made_of(Dataset.MadeOf.SLICE)
     if own := Slice.objects.filter(dataset__name=name).exclude(hosts_file="").first():  # till then, all may change
-        own_criteria = msgspec.convert(own.criteria, Criteria)
-        if own.parent != parent or (criteria and criteria != own_criteria):
+        own_filters = msgspec.convert(own.criteria, SliceFilters)
+        if own.parent != parent or (filters and filters != own_filters):
             raise InputError(f"{name} has another parent or other filters, so this slice needs another name.")
-        return own_criteria
-    if not criteria:
-        raise InputError("A slice needs a language, a suffix or a list of domains.")
-    return criteria
+        return own_filters
+    if not filters:
+        raise InputError("A slice needs a language, a suffix, a list of domains, dates, or only the latest captures.")
+    check_has_dates(parent, filters)
+    return filters
 
 
-def request_slice(name: str, parent: Dataset, criteria: Criteria, public: bool, guard: Guard | None = None) -> Dataset:
+def check_has_dates(parent: Dataset, filters: SliceFilters) -> None:
+    versions = set(parent.shards.filter(state__in=FINISHED).values_list("page_table_version", flat=True))
+    if filters.needs_dates and any("captured" not in facts_kept(version, from_wat=True) for version in versions):
+        remedy = "Reread its own parent, and reindex it" if parent.is_slice else f"Run `crawl-atlas reread {parent}`"
+        raise InputError(f"Files of {parent} were read before dates were kept. {remedy}, and ask again.")
+
+
+def request_slice(
+    name: str, parent: Dataset, filters: SliceFilters, public: bool, guard: Guard | None = None
+) -> Dataset:
     with transaction.atomic():
-        criteria = check_slice(name, parent, criteria)
+        filters = check_slice(name, parent, filters)
         dataset = open_dataset(name, None, public, guard, Dataset.MadeOf.SLICE)
         dataset.update(kind=parent.kind, detector=parent.detector, synthetic=parent.synthetic)
-        wanted = {"parent": parent, "criteria": msgspec.to_builtins(criteria)}
+        wanted = {"parent": parent, "criteria": msgspec.to_builtins(filters)}
         row, _ = Slice.objects.update_or_create(dataset=dataset, defaults=wanted)
         if row.state != State.DONE or is_behind(row):
             dataset.preparation.restart()
@@ -54,4 +65,4 @@ def is_behind(row: Slice) -> bool:
 def cut_again(dataset: Dataset) -> None:
     if not (parent := dataset.is_slice and dataset.slice.parent):
         raise InputError(f"{dataset} has no parent to be cut from.")
-    request_slice(dataset.name, parent, Criteria(), public=False)
+    request_slice(dataset.name, parent, SliceFilters(), public=False)

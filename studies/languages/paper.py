@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from ingest.imports.babel import DIGEST
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Query
@@ -26,7 +27,6 @@ CAVEAT = (
 )
 
 _ALL_PAIRS = 323_712_395
-_DIGEST = "861463e3168519197087702562da24949d7d32a066dc7438961ebd1e8d55a65c"
 _DIGEST_QUERY = Query("""
     SELECT sha256(string_agg(concat_ws(' ', source, target, pairs), chr(10) ORDER BY source, target)) AS digest
     FROM language_pairs
@@ -37,7 +37,7 @@ def is_the_papers(index: Index) -> bool:
     """By the counts themselves, whatever the dataset or its file is called. The total spares the others a query."""
     if index.has(Need.LINKS) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != _ALL_PAIRS:
         return False
-    return index.holds(["language_pairs"]) and bool(fetch_once(index, _DIGEST_QUERY)[0]["digest"] == _DIGEST)
+    return index.holds(["language_pairs"]) and bool(fetch_once(index, _DIGEST_QUERY)[0]["digest"] == DIGEST)
 
 
 def is_suspect(pair: Mapping[str, Any]) -> bool:

@@ -42,4 +42,6 @@ def _parse(file: TextFile) -> Iterator[ListedHost]:
         if entry := line.partition("#")[0].strip():
             if "/" in entry or (site := site_of_name(entry.removeprefix("*."))) is None:
                 raise InputError(f"{file.name}, line {number}: {entry[:80]!r} is not a host or a *.domain.")
+            if entry.startswith("*.") and site.host.count(".") > entry.count(".") - 1:
+                raise InputError(f"{file.name}, line {number}: {entry[:80]!r} covers a public suffix, not a domain.")
             yield ListedHost(site.host, site.domain, entry.startswith("*."))

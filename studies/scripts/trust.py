@@ -1,5 +1,6 @@
 """Whom pages trust: the external hosts whose code they run."""
 
+from ingest.reading.criteria import is_under
 from ingest.reading.urls import site_of_name
 from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
@@ -37,6 +38,8 @@ def _exposure(_: Basis, parameters: ScriptHost) -> Query:
     host = parameters.host
     if not (site := site_of_name(host)):
         return Query("FROM exposure")
+    if not is_under(host, site.domain):  # a public suffix, such as gov.uk
+        return Condition("host = $host OR ends_with(host, '.' || $host)", {"host": host}).applied_to("exposure")
     test = "script_domain = $domain AND (host = $host OR ends_with(host, '.' || $host))"
     return Condition(test, {"domain": site.domain, "host": host}).applied_to("exposure")
 

@@ -106,7 +106,7 @@ class _HostField(forms.CharField):
 
     def chosen(self, text: str, site: Site) -> str:
         typed_www = text.lower().rpartition("://")[2].startswith("www.")
-        return f"www.{site.host}" if typed_www and not site.domain.startswith("www.") else site.host
+        return "www." * typed_www + site.host.removeprefix("www.")
 
 
 class _DomainField(_HostField):

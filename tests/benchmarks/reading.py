@@ -22,7 +22,7 @@ from ingest.reading.full_pages import PageReader
 from ingest.reading.html import INVISIBLE
 from ingest.reading.page import Page
 from ingest.reading.page_table import write_page_table
-from ingest.reading.records import Record
+from ingest.reading.record import Record
 from ingest.reading.urls import site_of_url
 from ingest.reading.wat_schema import WatRecord
 from tests.benchmarks import plain_readers, report

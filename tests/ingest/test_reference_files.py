@@ -9,7 +9,7 @@ import pytest
 
 from ingest.reading.detectors import load_detector
 from ingest.reading.language_codes import detected_code
-from ingest.reading.records import UnusableFileError
+from ingest.reading.record import UnusableFileError
 from tests.support.archives import read
 from tests.support.in_process import keyed, rows
 

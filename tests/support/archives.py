@@ -1,6 +1,8 @@
 """Small archives, written byte by byte so that they owe nothing to the code that reads them."""
 
+import base64
 import gzip
+import hashlib
 import json
 import os
 from functools import cache
@@ -23,9 +25,26 @@ def http(body, status="200 OK", headers=None):
     return head.encode() + b"\r\n" + (body.encode() if isinstance(body, str) else body)
 
 
-def response(body, url=URL, status="200 OK", headers=None, identified=None):
-    identification = {"WARC-Identified-Payload-Type": identified} if identified else {}
-    return record("response", http(body, status, headers), {"WARC-Target-URI": url, **identification})
+def response(body, url=URL, status="200 OK", headers=None, identified=None, date=None, digest=None):
+    fields = {"WARC-Identified-Payload-Type": identified, "WARC-Date": date, "WARC-Payload-Digest": digest}
+    stated = {name: value for name, value in fields.items() if value}
+    return record("response", http(body, status, headers), {"WARC-Target-URI": url, **stated})
+
+
+def sha1(body):
+    return "sha1:" + base64.b32encode(hashlib.sha1(body.encode()).digest()).decode()
+
+
+def revisit(url, date, digest=None, of_url=None, of_date=None, head=None, profile="identical-payload-digest"):
+    fields = {
+        "WARC-Target-URI": url,
+        "WARC-Date": date,
+        "WARC-Profile": f"http://netpreserve.org/warc/1.0/revisit/{profile}",
+        "WARC-Payload-Digest": digest,
+        "WARC-Refers-To-Target-URI": of_url,
+        "WARC-Refers-To-Date": of_date,
+    }
+    return record("revisit", http("") if head is None else head, {name: one for name, one in fields.items() if one})
 
 
 def arc_record(body, url=URL, length_error=0):

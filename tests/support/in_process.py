@@ -11,6 +11,7 @@ from ingest.reading.criteria import Criteria
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
 from studies.index.schedule import start_due_builds
+from studies.index.slice_filters import SliceFilters
 from studies.index.slices import request_slice
 from studies.index.versions import open_index
 from studies.models import Build, Study
@@ -76,8 +77,9 @@ def index_of(name, version=None):
     return open_index(str(name), version, sees_private=True)
 
 
-def cut(name, parent, language=None, suffix=None, domains=None, public=True):
-    return work_on(request_slice(name, parent, Criteria.typed(language, suffix, domains), public))
+def cut(name, parent, language=None, suffix=None, domains=None, public=True, **dates):
+    filters = SliceFilters.of(Criteria.typed(language, suffix, domains), **dates)
+    return work_on(request_slice(name, parent, filters, public))
 
 
 def run_study(name, **values):

@@ -14,9 +14,12 @@ class Command(DatasetCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("file", metavar="FILE", help="A file or URL, separated by tabs, commas or semicolons.")
+        parser.add_argument("--date", metavar="DATE", help="When the links are from: a year, a month or a day.")
         parser.add_argument("--public", action="store_true", help="Let everyone see the dataset, not only staff.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         source = Source.named(options["file"])
-        dataset = import_pairs(options["name"], source, options["public"], PATIENCE_SECONDS, self.stderr.write)
+        dataset = import_pairs(
+            options["name"], source, options["public"], PATIENCE_SECONDS, self.stderr.write, date=options["date"]
+        )
         self.say(finish_indexing(dataset))

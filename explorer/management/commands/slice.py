@@ -6,6 +6,7 @@ from explorer.management.base import DatasetCommand
 from explorer.management.criteria import add_criteria, read_criteria
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_preparation
+from studies.index.slice_filters import SliceFilters
 from studies.index.slices import request_slice
 from studies.index.versions import open_index
 
@@ -20,9 +21,14 @@ class Command(DatasetCommand):
         super().add_arguments(parser)
         parser.add_argument("parent", metavar="PARENT", help="The dataset to take the pages from.")
         add_criteria(parser)
+        parser.add_argument("--from", metavar="DATE", help="Only pages captured in or after this year, month or day.")
+        parser.add_argument("--until", metavar="DATE", help="Only pages captured in or before this year, month or day.")
+        parser.add_argument("--latest", action="store_true", help="Of those pages, only each URL's last capture.")
         parser.add_argument("--public", action="store_true", help="Let everyone see the slice, not only staff.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         parent = open_index(options["parent"], sees_private=True).dataset
-        dataset = request_slice(options["name"], parent, read_criteria(options, self.stderr.write), options["public"])
+        criteria = read_criteria(options, self.stderr.write)
+        filters = SliceFilters.of(criteria, options["from"], options["until"], options["latest"])
+        dataset = request_slice(options["name"], parent, filters, options["public"])
         self.say(finish_indexing(dataset, wait_for_preparation))

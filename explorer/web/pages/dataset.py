@@ -10,7 +10,7 @@ from explorer.web.routes import CHART, TABLE, page_route
 from explorer.web.visits import Visit, dataset_view
 from ingest.datasets.progress import measure_progress
 from studies.comparison.basis import Comparing
-from studies.crawl.description import describe_selection
+from studies.crawl.description import describe_dates, describe_repeats, describe_selection, why_no_dates, why_no_pages
 from studies.crawl.tables import SELECTION, SHARDS
 from studies.index.manifest import Need
 from studies.index.schedule import is_awaiting_index
@@ -44,6 +44,8 @@ def overview(visit: Visit) -> HttpResponse:
             "manifest": index.manifest,
             "skipped": sorted(index.manifest.skipped.items(), key=lambda entry: (-entry[1], entry[0])),
             "records": index.facts.get("pages", 0) + sum(index.manifest.skipped.values()),
+            "dates": describe_dates(index) or why_no_dates(index),
+            "remarks": list(filter(None, [why_no_pages(index), describe_repeats(index)])),
             "versions": index.dataset.builds.exclude(number=None).order_by("-number")[:20],
             "tables": _tables(index),
             "selection": describe_selection(index) if SELECTION.is_in(index) else "",

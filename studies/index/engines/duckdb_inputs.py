@@ -10,9 +10,9 @@ import pyarrow.parquet as pq
 
 from ingest import storage
 from ingest.imports.host_languages import DIRECTORY_SCHEMA
-from ingest.reading.page_table import SCHEMA as PAGE_SCHEMA
 from ingest.reading.sorted_runs import KEY, blocks_by_least
 from studies.index.connections import Connection, literal, parquet
+from studies.index.page_rows import numbered_pages, page_template
 from studies.index.products import Batches
 from studies.index.recipe import (
     DIRECTORY,
@@ -62,8 +62,7 @@ def recipe_rows(
             GRAPH_VERTICES: _in_blocks(graph.vertex_tables, "host"),
             GRAPH_EDGES: _in_blocks(graph.edge_tables, KEY),
         }
-    # Read last and by name, a table of today's version with no rows adds the facts that older ones lack, as nulls.
-    template = _written(PAGE_SCHEMA.empty_table(), folder / "no-pages.parquet")
+    template = page_template(folder)
     pages = Rows(_numbered_pages(0, recipe.page_tables, template))
     if groups > 1:
         for first, tables in _batches(recipe.page_tables):
@@ -88,9 +87,7 @@ def _in_blocks(tables: Sequence[str], column: str) -> Rows:
 
 
 def _numbered_pages(first_shard: int, tables: Sequence[PageTable], template: str) -> str:
-    files = parquet([*(storage.address(table.file) for table in tables), template], by_name=True)
-    shard = f"({first_shard} + file_index)"
-    return f"SELECT {shard}::INTEGER AS shard, ({shard}::BIGINT << 32) + file_row_number AS page, * FROM {files}"
+    return numbered_pages([storage.address(table.file) for table in tables], template, first_shard)
 
 
 def _batches(tables: Sequence[PageTable]) -> Iterator[tuple[int, Sequence[PageTable]]]:

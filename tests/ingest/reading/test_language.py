@@ -6,7 +6,7 @@ from ingest.reading.detectors import fasttext_code
 from ingest.reading.html import parse_page
 from ingest.reading.language_codes import detected_code, standard_code
 from ingest.reading.records import read_records
-from ingest.reading.responses import read_response
+from ingest.reading.responses import read_capture
 from ingest.reading.urls import site_of_url
 from tests.support.archives import URL, read_page, response
 from tests.support.random_crawls import TEXTS
@@ -52,7 +52,7 @@ def test_a_byte_order_mark_outranks_the_header(language, text, mark, codec, dete
 def test_windows_1251_is_not_garbled():
     data = response(bytes.fromhex("CFF0E8E2E5F2"), headers={"Content-Type": "text/html; charset=windows-1251"})
     (record,) = read_records([data])
-    assert read_response(record)[1] == "Привет"
+    assert read_capture(record)[1] == "Привет"
 
 
 def test_the_detector_sees_only_visible_text():

@@ -6,7 +6,7 @@ from random import Random
 import brotlicffi
 import pytest
 
-from ingest.reading.records import UnusableFileError
+from ingest.reading.record import UnusableFileError
 from tests.support.archives import arc_record, gzipped, read, read_page, record, response
 
 LINK = b'<a href="//b.com">'

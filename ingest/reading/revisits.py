@@ -1,0 +1,52 @@
+"""What ties a revisit to its original. They may be in two files, so a build brings them together."""
+
+import hashlib
+import re
+from base64 import b32decode
+from contextlib import suppress
+
+from ingest.reading.dates import capture_time
+from ingest.reading.language_codes import UNKNOWN
+from ingest.reading.page import MAX_URL_LENGTH, Page, Revisit, Skip, reason_to_skip
+from ingest.reading.record import Record, target_url
+from ingest.reading.references import site_of_page
+from ingest.reading.urls import ascii_url, site_of_url
+
+_MAX_DIGEST_LENGTH = 200
+_HEXADECIMAL = re.compile(r"(?:[0-9a-f]{8}){4,}")
+# Some crawlers keep no headers in a revisit, and most revisits are of such files.
+_NO_PAGE = re.compile(
+    r"[^?#]*//[^?#]*/[^?#]*\.(?:jpe?g|png|gif|webp|svg|ico|css|js|pdf|woff2?|ttf|mp[34])(?:[?#]|\Z)", re.I
+)
+
+
+def stated_digest(written: str) -> str | None:
+    """As `algorithm:hexadecimal`, since one crawler writes in base 32 what another writes in base 16."""
+    algorithm, _, value = written[:_MAX_DIGEST_LENGTH].lower().rpartition(":")
+    if not _HEXADECIMAL.fullmatch(value):
+        with suppress(ValueError):
+            value = b32decode(value.rstrip("=") + "=" * (-len(value.rstrip("=")) % 8), casefold=True).hex()
+    return f"{algorithm.replace('-', '') or 'sha1'}:{value}" if value else None
+
+
+def digest_of(payload: bytes) -> str:
+    """For a record that states none. Crawlers that look back at ARC files use SHA-1."""
+    return f"sha1:{hashlib.sha1(payload, usedforsecurity=False).hexdigest()}"
+
+
+def read_revisit(record: Record, status: str | None, content_type: str | None) -> Page | Skip:
+    """A row with no facts yet, unless its headers or its address show that it is of no page."""
+    assumed_type = "" if _NO_PAGE.match(record.url) else "text/html"
+    stated_status = "200" if status in (None, "304") else status
+    if skip := reason_to_skip(stated_status, record.identified_type, content_type or assumed_type):
+        return skip
+    site, digest = site_of_page(record.url), stated_digest(record.digest)
+    url = target_url(record.refers_to_url)[:MAX_URL_LENGTH]
+    url, domain = (url, named.domain) if (named := site_of_url(url)) else (record.url, site.domain)
+    revisit = Revisit(
+        url if url.isascii() else ascii_url(url),
+        domain,
+        capture_time(record.refers_to_date),
+        not_modified=status == "304" or record.profile.endswith("server-not-modified") or not digest,
+    )
+    return Page(record.url, *site, UNKNOWN, None, [], 0, [], [], capture_time(record.date), digest, revisit)
