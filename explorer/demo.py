@@ -1,11 +1,13 @@
-"""The demo dataset that the first start fills."""
+"""The demo datasets that the first start fills."""
 
 import time
 
 from django.db import connection
 
 from ingest.datasets.ingestion import Ingestion
+from ingest.datasets.shards import reread
 from ingest.models import Dataset
+from ingest.sources.demo.crawl import EARLIER_YEARS, YEAR
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
 from studies.index.versions import open_index
@@ -14,17 +16,22 @@ from studies.models import BuildCounter, Study
 NAME = "demo"
 
 
-def create_demo() -> None:
+def create_demo(name: str = NAME, year: int = YEAR) -> None:
     """Once only: a demo that was deleted stays deleted."""
-    if not (Dataset.objects.filter(name=NAME).exists() or BuildCounter.objects.filter(pk=NAME).exists()):
-        Ingestion(NAME, Dataset.Detector.CLD2, public=True).add_files(Source.of_demo(), synthetic=True)
+    if not (Dataset.objects.filter(name=name).exists() or BuildCounter.objects.filter(pk=name).exists()):
+        Ingestion(name, Dataset.Detector.CLD2, public=True).add_files(Source.of_demo(year), synthetic=True)
 
 
-def study_demo_when_indexed() -> None:
-    unstudied = Dataset.objects.filter(name=NAME, synthetic=True).exclude(pk__in=Study.objects.values("build__dataset"))
-    while unstudied.exists():
+def complete_demo() -> None:
+    """Its study and its earlier years wait for its index, so that the first chart does not wait for them."""
+    demo = Dataset.objects.filter(name=NAME, synthetic=True)
+    while demo.exclude(pk__in=Study.objects.values("build__dataset")).exists():
         index = open_index(NAME, sees_private=True)
         if index.version:
             request_study(index, {"repeats": "3"})
         time.sleep(1)
+    if dataset := demo.first():
+        reread(dataset)  # one that an older version read has no dates
+        for year in EARLIER_YEARS:
+            create_demo(f"{NAME}-{year}", year)
     connection.close()

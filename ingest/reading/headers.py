@@ -17,7 +17,7 @@ def read_fields(stream: IO[bytes], max_bytes: int) -> dict[str, str]:
     value: list[str] = []
     for _ in range(_MAX_LINES):
         max_bytes -= len(line := stream.readline(max_bytes))
-        if not (text := StatusAndHeadersParser.decode_header(line).rstrip()):
+        if not (text := (line.decode() if line.isascii() else StatusAndHeadersParser.decode_header(line)).rstrip()):
             break
         if value and text[0] in " \t":  # a folded line goes on with the one before it
             value.append(text)

@@ -6,7 +6,7 @@ from ingest.reading.language_codes import UNKNOWN
 from ingest.reading.page import Page, Site
 from ingest.reading.references import base_url, distinct_scripts, resolve_links, resolve_scripts
 from ingest.reading.script_tags import inline_addresses, read_script_tags
-from ingest.reading.traits import read_traits
+from ingest.reading.traits import read_traits, sections_linked
 
 INVISIBLE = {"script", "style", "noscript", "iframe", "noembed", "noframes", "svg"}
 
@@ -16,7 +16,7 @@ _WANTED = ", ".join(["[href]", "meta", *INVISIBLE])  # in one query, since each 
 def parse_page(url: str, site: Site, html: str) -> tuple[Page, str]:
     """The page, with no language or date yet, and its visible text."""
     tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-    hrefs, base_hrefs, scripts, metas = set(), [], [], []
+    hrefs, base_hrefs, scripts, metas = set(), [], [], {}
     for element in tree.css(_WANTED):
         tag = element.tag
         if tag in ("a", "area"):
@@ -27,7 +27,7 @@ def parse_page(url: str, site: Site, html: str) -> tuple[Page, str]:
                 scripts.append(element)
         elif tag == "meta":
             meta = element.attributes
-            metas.append((meta.get("property") or meta.get("name") or "", meta.get("content") or ""))
+            metas[(meta.get("property") or meta.get("name") or "").lower()] = meta.get("content") or ""
         elif tag == "base" and "href" in element.attrs:
             base_hrefs.append(element.attrs.sget("href"))
     text = tree.text(separator=" ", skip_empty=True)
@@ -43,6 +43,6 @@ def parse_page(url: str, site: Site, html: str) -> tuple[Page, str]:
         scripts=resolve_scripts(distinct_scripts(tags.sources), base),
         inline=inline_addresses(tags.code, site.domain),
         deferred=resolve_scripts(distinct_scripts(tags.deferred), base),
-        traits=read_traits(metas, hrefs, base.origin),
+        traits=read_traits(metas, sections_linked(hrefs, base.origin)),
     )
     return page, text

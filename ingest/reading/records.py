@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from ingest.reading.arc import arc_records, is_arc_header
 from ingest.reading.headers import MAX_HEADER_BYTES, read_fields, read_line
@@ -17,7 +16,7 @@ from ingest.reading.record import (
     target_url,
     valid_length,
 )
-from ingest.reading.unzip import BrokenPackingError, split_head, unzipped
+from ingest.reading.unzip import BrokenPackingError, peek, unzipped
 from ingest.reading.wacz import ZIP_MAGIC, packed_archives
 
 _WARC_VERSIONS = (b"WARC/1.0", b"WARC/1.1", b"WARC/0.17", b"WARC/0.18")
@@ -28,11 +27,11 @@ _EMPTY = "is empty"
 def read_records(chunks: Iterable[bytes], packages: int = 0) -> Iterator[Record]:
     """`packages` is how many lie around these bytes."""
     try:
-        head, rest = split_head(iter(chunks), len(ZIP_MAGIC))
-        if head == ZIP_MAGIC and packages < _MOST_NESTED_PACKAGES:
-            yield from _packed_records(chain([head], rest), packages + 1)
+        head, whole = peek(chunks, len(ZIP_MAGIC))
+        if head.startswith(ZIP_MAGIC) and packages < _MOST_NESTED_PACKAGES:
+            yield from _packed_records(whole, packages + 1)
             return
-        stream = unzipped(chain([head], rest))
+        stream = unzipped(whole)
         line = _next_line(stream)
         if line.startswith(b"WARC/"):
             yield from _warc_records(stream, line)
@@ -46,21 +45,22 @@ def read_records(chunks: Iterable[bytes], packages: int = 0) -> Iterator[Record]
 
 def _packed_records(chunks: Iterator[bytes], packages: int) -> Iterator[Record]:
     """A damaged archive does not cost the ones after it."""
-    fault, has_archives = "", False
+    faults: dict[str, str] = {}
+    name = ""
     try:
         for name, content in packed_archives(chunks):
-            has_archives = True
             try:
                 yield from read_records(content, packages)
             except DamagedArchiveError as error:
-                fault = fault or f"in {name[:200]!r}, {error}"
+                faults.setdefault(name, f"in {name[:200]!r}, {error}")
             except UnusableFileError as error:
-                fault = fault or (f"{name[:200]!r} {error}" if str(error) != _EMPTY else "")
+                if str(error) != _EMPTY:
+                    faults.setdefault(name, f"{name[:200]!r} {error}")
     except BrokenPackingError as error:
-        fault = fault or str(error)
-    if fault:
-        raise DamagedArchiveError(fault)
-    if not has_archives:
+        faults[name] = str(error)  # the cause of whatever was wrong with its last archive
+    if faults:
+        raise DamagedArchiveError(next(iter(faults.values())))
+    if not name:
         raise UnusableFileError("is a zip with no WARC, WAT or ARC file in it")
 
 

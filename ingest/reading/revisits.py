@@ -2,8 +2,7 @@
 
 import hashlib
 import re
-from base64 import b32decode
-from contextlib import suppress
+from base64 import b32encode
 
 from ingest.reading.dates import capture_time
 from ingest.reading.language_codes import UNKNOWN
@@ -13,7 +12,7 @@ from ingest.reading.references import site_of_page
 from ingest.reading.urls import ascii_url, site_of_url
 
 _MAX_DIGEST_LENGTH = 200
-_HEXADECIMAL = re.compile(r"(?:[0-9a-f]{8}){4,}")
+_HEXADECIMAL = re.compile(r"(?:[0-9a-fA-F]{8}){4,}")
 # Some crawlers keep no headers in a revisit, and most revisits are of such files.
 _NO_PAGE = re.compile(
     r"[^?#]*//[^?#]*/[^?#]*\.(?:jpe?g|png|gif|webp|svg|ico|css|js|pdf|woff2?|ttf|mp[34])(?:[?#]|\Z)", re.I
@@ -21,17 +20,16 @@ _NO_PAGE = re.compile(
 
 
 def stated_digest(written: str) -> str | None:
-    """As `algorithm:hexadecimal`, since one crawler writes in base 32 what another writes in base 16."""
-    algorithm, _, value = written[:_MAX_DIGEST_LENGTH].lower().rpartition(":")
-    if not _HEXADECIMAL.fullmatch(value):
-        with suppress(ValueError):
-            value = b32decode(value.rstrip("=") + "=" * (-len(value.rstrip("=")) % 8), casefold=True).hex()
-    return f"{algorithm.replace('-', '') or 'sha1'}:{value}" if value else None
+    """As `algorithm:BASE32`. Most crawlers write that, and others the same digest in base 16."""
+    algorithm, _, value = written[:_MAX_DIGEST_LENGTH].rpartition(":")
+    if _HEXADECIMAL.fullmatch(value):
+        value = b32encode(bytes.fromhex(value)).decode()
+    return f"{algorithm.lower().replace('-', '') or 'sha1'}:{value.upper().rstrip('=')}" if value else None
 
 
 def digest_of(payload: bytes) -> str:
     """For a record that states none. Crawlers that look back at ARC files use SHA-1."""
-    return f"sha1:{hashlib.sha1(payload, usedforsecurity=False).hexdigest()}"
+    return f"sha1:{b32encode(hashlib.sha1(payload, usedforsecurity=False).digest()).decode()}"
 
 
 def read_revisit(record: Record, status: str | None, content_type: str | None) -> Page | Skip:

@@ -32,18 +32,28 @@ def read_script_tags(elements: Iterable[LexborNode]) -> ScriptTags:
     sources, deferred, at_once, code = [], [], set(), []
     for element in elements:
         attributes = element.attributes
-        kind, integrity = (attributes.get("type") or "").strip().lower(), attributes.get("integrity")
+        runs_at_once, is_code = _judge_type(attributes.get("type"))
         if src := attributes.get("src"):
-            sources.append((src, integrity))
-            if _RUNS_AT_ONCE.match(kind):
+            sources.append(tag := (src, attributes.get("integrity")))
+            if runs_at_once:
                 at_once.add(src)
             else:
-                deferred.append((src, integrity))
-        elif "src" not in attributes and _IS_CODE.match(kind):
+                deferred.append(tag)
+        elif is_code and "src" not in attributes:
             code.append(element.text())
         if not src or src.startswith("data:"):
-            deferred += [(url, integrity) for name, url in attributes.items() if url and name.endswith(_PARKED_SOURCES)]
+            for name, url in attributes.items():
+                if url and name.endswith(_PARKED_SOURCES):
+                    deferred.append((url, attributes.get("integrity")))
     return ScriptTags(sources, [tag for tag in deferred if tag[0] not in at_once], " ".join(code))
+
+
+def _judge_type(written: str | None) -> tuple[bool, bool]:
+    """Whether a browser runs it at once, and whether it is code at all."""
+    if not written or written == "text/javascript":
+        return True, True
+    kind = written.strip().lower()
+    return bool(_RUNS_AT_ONCE.match(kind)), bool(_IS_CODE.match(kind))
 
 
 def inline_addresses(code: str, own_domain: str) -> list[str]:

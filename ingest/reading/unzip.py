@@ -52,29 +52,32 @@ class _Zstandard:
 
 
 def unzipped(chunks: Iterable[bytes]) -> io.BufferedReader:
-    return io.BufferedReader(ChunkStream(_plain_chunks(iter(chunks))), buffer_size=2**16)
+    return io.BufferedReader(ChunkStream(_plain_chunks(chunks)), buffer_size=2**16)
 
 
-def split_head(chunks: Iterator[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
-    """The first bytes, and the chunks after them."""
-    head = bytearray()
-    while len(head) < size and (chunk := next(chunks, None)) is not None:
-        head += chunk
-    return bytes(head[:size]), chain([bytes(head[size:])], chunks)
+def peek(chunks: Iterable[bytes], size: int) -> tuple[bytes, Iterator[bytes]]:
+    """At least so many of the first bytes, and all the chunks still."""
+    rest = iter(chunks)
+    taken: list[bytes] = []
+    while size > 0 and (chunk := next(rest, None)) is not None:
+        taken.append(chunk)
+        size -= len(chunk)
+    head = b"".join(taken)
+    return head, chain([head], rest)
 
 
-def _plain_chunks(chunks: Iterator[bytes]) -> Iterator[bytes]:
-    head, rest = split_head(chunks, _FRAME_HEAD_BYTES)
+def _plain_chunks(chunks: Iterable[bytes]) -> Iterator[bytes]:
+    head, whole = peek(chunks, _FRAME_HEAD_BYTES)
     if head.startswith(GZIP_MAGIC):
-        yield from _members(chain([head], rest), _Gzip())
+        yield from _members(whole, _Gzip())
     elif head.startswith(_DICTIONARY_MAGIC):
-        size = int.from_bytes(head[len(_DICTIONARY_MAGIC) :], "little")
-        frame, rest = split_head(rest, min(size, _MAX_DICTIONARY_BYTES))
-        yield from _members(rest, _Zstandard(_dictionary(frame, size)), position=len(head) + size)
+        size = int.from_bytes(head[len(_DICTIONARY_MAGIC) : _FRAME_HEAD_BYTES], "little")
+        head, whole = peek(whole, end := _FRAME_HEAD_BYTES + min(size, _MAX_DICTIONARY_BYTES))
+        yield from _members(whole, _Zstandard(_dictionary(head[_FRAME_HEAD_BYTES:end], size)))
     elif head.startswith((ZSTD_MAGIC, *_SKIPPABLE_MAGICS)):
-        yield from _members(chain([head], rest), _Zstandard(None))
+        yield from _members(whole, _Zstandard(None))
     else:
-        yield from chain([head], rest)
+        yield from whole
 
 
 def _dictionary(frame: bytes, stated_size: int) -> zstd.ZstdDict:
@@ -90,10 +93,10 @@ def _dictionary(frame: bytes, stated_size: int) -> zstd.ZstdDict:
         raise BrokenPackingError("its Zstandard dictionary is corrupt") from None
 
 
-def _members(chunks: Iterable[bytes], packing: _Gzip | _Zstandard, position: int = 0) -> Iterator[bytes]:
+def _members(chunks: Iterable[bytes], packing: _Gzip | _Zstandard) -> Iterator[bytes]:
     """Hold each member back until its checksum passes, so that corrupt bytes never become a page."""
     held: list[bytes] = []
-    member_start, held_bytes = None, 0
+    member_start, held_bytes, position = None, 0, 0
     for data in (chunk[start : start + _INPUT_STEP] for chunk in chunks for start in range(0, len(chunk), _INPUT_STEP)):
         position += len(data)
         while data := data if member_start is not None else data.lstrip(b"\0"):  # zeros may pad members

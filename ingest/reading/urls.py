@@ -31,8 +31,7 @@ def _site_of_hostname(name: str) -> Site | None:
     if domain := _domain_of(host):
         return Site(host, domain)
     # gov.uk is a public suffix, so its site is registered as www.gov.uk, under whichever name it is found.
-    name = f"www.{host}"
-    return Site(name, name) if _domain_of(name) else None
+    return next((Site(one, one) for one in (name, f"www.{name}") if _domain_of(one)), None)
 
 
 def _domain_of(name: str) -> str:

@@ -95,7 +95,8 @@ def _resolved(url: str, header: wat_schema.Header, html: wat_schema.Html, in_tim
     hrefs.difference_update(escaped)
     hrefs.update(map(_unescape, in_time(escaped)))
     links, invalid_links = resolve_links(hrefs, base, site.domain, in_time)
-    traits = read_traits([(meta.property or meta.name, meta.content) for meta in html.head.metas], hrefs, base.origin)
+    metas = {(meta.property or meta.name).lower(): meta.content for meta in html.head.metas}
+    traits = read_traits(metas, sections=[])  # those would add a tenth to the time of a WAT record
     captured, digest = capture_time(header.date), stated_digest(header.digest)
     return Page(url, *site, UNKNOWN, None, links, invalid_links, scripts, [], captured, digest, traits=traits)
 

@@ -38,8 +38,8 @@ class Source:
         return cls(COMMON_CRAWL + path)
 
     @classmethod
-    def of_demo(cls) -> list["Source"]:
-        return [cls(_DEMO + name) for name in demo.FILE_NAMES]
+    def of_demo(cls, year: int = demo.YEAR) -> list["Source"]:
+        return [cls(_DEMO + name) for name in demo.file_names(year)]
 
     @classmethod
     def named(cls, text: str) -> "Source":

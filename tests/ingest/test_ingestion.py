@@ -56,7 +56,7 @@ def test_bad_files_are_named_with_their_cause_and_the_rest_are_kept(name, tmp_pa
             f"cut.warc.gz is damaged: the file is cut at byte {len(other) - 30}, inside gzip data.",
         ),
         "good.warc.gz": ("done", 2, ""),
-        "junk.warc": ("failed", 0, "junk.warc is not a WARC, WAT or ARC archive."),
+        "junk.warc": ("failed", 0, "junk.warc is not a WARC, WAT, ARC or WACZ archive."),
         "text.wet": ("failed", 0, "text.wet is a WET file, which has text but no links or scripts."),
     }
     assert len(rows(name, "pages")) == 3

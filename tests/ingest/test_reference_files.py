@@ -11,7 +11,7 @@ from ingest.reading.detectors import load_detector
 from ingest.reading.language_codes import detected_code
 from ingest.reading.record import UnusableFileError
 from tests.support.archives import read
-from tests.support.in_process import keyed, rows
+from tests.support.in_process import ingest, keyed, rows
 
 PAGES = {
     "common-crawl/cc2014-35.warc": 3,
@@ -33,7 +33,7 @@ PAGES = {
     "formats/example-bad*": 1,
     "formats/example-digest.warc": 0,
     "formats/example-iana.org-chunked.warc": 1,
-    "formats/example-resource.warc.gz": 0,
+    "formats/example-resource.warc.gz": 1,
     "formats/example-space-in-target-uri.warc.gz": 0,
     "formats/example-space-in-url.arc": 1,
     "formats/example-wget-bad-target-uri.warc.gz": 1,
@@ -41,6 +41,7 @@ PAGES = {
     "formats/example.*": 1,
     "formats/html-lang-attribute.warc": 5,
     "formats/link-extraction-test.warc": 9,
+    "formats/valid_example_1.wacz": 1,
     "formats/transfer_compression_brotli.warc.gz": 1,
 }
 
@@ -53,7 +54,15 @@ def reference_rows(file):
 @pytest.mark.parametrize(("pattern", "expected"), PAGES.items())
 def test_a_real_file_gives_its_pages(reference_data, pattern, expected):
     results = [read(file.read_bytes()) for file in reference_data.glob(pattern)]
-    assert {(len(pages), archive.damage) for archive, pages in results} == {(expected, "")}
+    assert {(sum(not row.revisit for row in rows), archive.damage) for archive, rows in results} == {(expected, "")}
+    # ClueWeb09 wrote the day of the year after the month, which is no date.
+    assert all(bool(row.captured) != ("clueweb" in pattern) for _, rows in results for row in rows)
+
+
+def test_a_real_revisit_is_a_page_with_its_own_time(reference_data, name):
+    ingest(name, [reference_data / "formats" / "example.warc.gz"])
+    assert keyed(name, "pages", "captured", "language") == {"2017-03-06T04:02:06Z": "en", "2017-03-06T04:03:48Z": "en"}
+    assert keyed(name, "links", "target", "pages") == {"iana.org": 2}
 
 
 @pytest.mark.parametrize(

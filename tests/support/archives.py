@@ -52,7 +52,7 @@ def arc_record(body, url=URL, length_error=0):
     return f"{url} 127.0.0.1 20120101000000 text/html {len(block) + length_error}\n".encode() + block + b"\n"
 
 
-def wat_records(url=URL, links=(), scripts=(), base=None, language=None):
+def wat_records(url=URL, links=(), scripts=(), base=None, language=None, date=None, **verdict):
     """A response, and the metadata record after it if there is a language."""
     head = {"Scripts": [{"path": "SCRIPT@/src", "url": src} for src in scripts]} | ({"Base": base} if base else {})
     anchors = [{"path": "A@/href", "url": href} for href in links]
@@ -64,22 +64,20 @@ def wat_records(url=URL, links=(), scripts=(), base=None, language=None):
     }
     envelopes = [
         (
-            {"WARC-Type": "response", "WARC-Target-URI": url, "WARC-Record-ID": f"<{url}>"},
+            {"WARC-Type": "response", "WARC-Target-URI": url, "WARC-Record-ID": f"<{url}>", "WARC-Date": date or ""},
             {"HTTP-Response-Metadata": response_metadata},
         )
     ]
     if language:
-        field = {"Name": "languages-cld2", "Value": json.dumps({"languages": [{"code": language}]})}
+        field = {"Name": "languages-cld2", "Value": json.dumps({"languages": [{"code": language}], **verdict})}
         header = {"WARC-Type": "metadata", "WARC-Concurrent-To": f"<{url}>"}
         envelopes.append((header, {"WARC-Metadata-Metadata": {"Metadata-Records": [field]}}))
-    return [
-        record(
-            "metadata",
-            json.dumps({"Envelope": {"WARC-Header-Metadata": header, "Payload-Metadata": payload}}).encode(),
-            {"Content-Type": "application/json"},
-        )
-        for header, payload in envelopes
-    ]
+    return [wat_record(header, payload) for header, payload in envelopes]
+
+
+def wat_record(header, payload):
+    envelope = {"WARC-Header-Metadata": header, "Payload-Metadata": payload}
+    return record("metadata", json.dumps({"Envelope": envelope}).encode(), {"Content-Type": "application/json"})
 
 
 def gzipped(records):

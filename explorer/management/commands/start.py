@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import CommandParser
 
-from explorer.demo import create_demo, study_demo_when_indexed
+from explorer.demo import complete_demo, create_demo
 from explorer.fleet.coordinator import coordinating
 from explorer.management.base import AtlasCommand
 from explorer.sign_in import sign_in_link
@@ -30,7 +30,7 @@ class Command(AtlasCommand):
         reading.set_limits(settings.ATLAS_MEMORY_MB // 2, spill_mb=settings.ATLAS_EXPORT_CACHE_MB)
         create_demo()
         with suppress(KeyboardInterrupt), coordinating():
-            for chore in (study_demo_when_indexed, vega_bundle.bundle, keep_tidy):
+            for chore in (complete_demo, vega_bundle.bundle, keep_tidy):
                 threading.Thread(target=chore, daemon=True).start()
             if settings.ATLAS_PUBLIC_URL:  # its output goes to logs, which are no place for a sign-in link
                 self.say(f"Crawl Atlas is at {settings.ATLAS_PUBLIC_URL}/. To sign in, run `crawl-atlas sign_in`.")

@@ -7,13 +7,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from explorer import demo
 from explorer.rights import NotAllowedError, check_may_write, may_write
 from explorer.web.page import PageBuilder
 from explorer.web.visits import Visit, as_page, is_staff, untracked
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
-from studies.crawl.description import describe_size
+from studies.crawl.description import describe_contents
 from studies.index.errors import NotInDataError
 from studies.index.versions import Index, open_index, visible_datasets
 from studies.languages import findings, paper
@@ -32,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
     readable = [index for index in indexes if _is_readable(index)]
     has_babel = any(map(paper.is_the_papers, readable)) or any(index.dataset.name == BABEL for index in indexes)
     context: dict[str, object] = {
-        "datasets": [(index, describe_size(index) if index in readable else "") for index in indexes],
+        "datasets": [(index, describe_contents(index) if index in readable else "") for index in indexes],
         "offers_babel": staff and may_write(request, None) and not has_babel,
         "ignored": untracked(request),
         "is_filling": any(index.dataset.synthetic and index.build is None for index in indexes),
@@ -64,7 +65,7 @@ def _is_readable(index: Index) -> bool:
 def _showcase(indexes: list[Index]) -> Index | None:
     """Real data if there is enough of it, the newest first."""
     candidates = [index for index in indexes if LANGUAGE_PAIRS.is_in(index) and not index.products.lost_files()]
-    candidates.sort(key=lambda index: (index.dataset.synthetic, -index.dataset.pk))
+    candidates.sort(key=lambda index: (index.dataset.synthetic, index.dataset.name != demo.NAME, -index.dataset.pk))
     return next((index for index in candidates if not findings.is_too_small(index)), next(iter(candidates), None))
 
 

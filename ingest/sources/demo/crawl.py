@@ -11,14 +11,22 @@ from typing import Any
 from warcio.statusandheaders import StatusAndHeaders
 from warcio.warcwriter import WARCWriter
 
-FILE_NAMES = [f"synthetic-{number:02}.warc.gz" for number in range(16)]
+YEAR = 2025  # which world.toml describes
+EARLIER_YEARS = (2015, 2020)
 
+_FILES = 16
 _PAGES_PER_FILE = 250
 _SITES_PER_WEIGHT = 60
 _PLATFORMS = ["www.facebook.com", "www.youtube.com", "twitter.com", "github.com"]
 
 
+def file_names(year: int) -> list[str]:
+    return [f"synthetic-{f'{year}-' * (year != YEAR)}{number:02}.warc.gz" for number in range(_FILES)]
+
+
 def generate_file(name: str) -> bytes:
+    year = next(year for year in (YEAR, *EARLIER_YEARS) if name in file_names(year))
+    dated = {"WARC-Date": f"{year}-06-{1 + file_names(year).index(name):02}T12:00:00Z"}
     random, archive = Random(name), io.BytesIO()
     writer = WARCWriter(archive, gzip=True)
     languages = _world()["languages"]
@@ -27,9 +35,11 @@ def generate_file(name: str) -> bytes:
         host = _popular_host(random, language, skew=0.6)
         status = "404 Not Found" if random.random() < 0.03 else "200 OK"
         headers = StatusAndHeaders(status, [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
-        body = io.BytesIO(_page(random, host, language).encode())
+        body = io.BytesIO(_page(random, host, language, YEAR - year).encode())
         url = f"https://{host}/{name.split('.')[0]}/{number}"
-        writer.write_record(writer.create_warc_record(url, "response", body, http_headers=headers))
+        writer.write_record(
+            writer.create_warc_record(url, "response", body, http_headers=headers, warc_headers_dict=dated)
+        )
     return archive.getvalue()
 
 
@@ -51,21 +61,22 @@ def _popular_host(random: Random, language: str, skew: float) -> str:
     return f"synthetic-{language}-{rank}.{entry['tld']}"
 
 
-def _page(random: Random, host: str, language: str) -> str:
+def _page(random: Random, host: str, language: str, years_ago: int) -> str:
     languages = _world()["languages"]
     targets = [platform for platform in _PLATFORMS if random.random() < 0.06]
     for _ in range(min(40, int(2 * random.paretovariate(1.6)) - 1)):
         neighbour, stranger = random.choice(languages[language]["reads"]), random.choice(list(languages))
-        (linked,) = random.choices([language, "en", neighbour, stranger], [66, 17, 15, 2])
+        (linked,) = random.choices([language, "en", neighbour, stranger], [66, 17 - years_ago, 15 + years_ago, 2])
         targets.append(_popular_host(random, linked, skew=1.0))
     text = " ".join(random.sample(languages[language]["sentences"], 3))
     links = "".join(f'<a href="https://{target}/">→</a>' for target in targets)
-    return f"<!doctype html><head>{_scripts(host)}</head><body><p>{text}</p>{links}</body>"
+    return f"<!doctype html><head>{_scripts(host, years_ago)}</head><body><p>{text}</p>{links}</body>"
 
 
-def _scripts(host: str) -> str:
+def _scripts(host: str, years_ago: int) -> str:
     random, world = Random(host), _world()
-    (stack,) = random.choices(world["stacks"], [stack["weight"] for stack in world["stacks"]])
+    weights = [stack["weight"] / stack.get("growth", 1) ** years_ago for stack in world["stacks"]]
+    (stack,) = random.choices(world["stacks"], weights)
     extras, inline = (
         [url for url, chance in world[part].items() if random.random() < chance] for part in ("extras", "inline")
     )

@@ -121,3 +121,35 @@ def test_detectors_labels_become_standard_codes(label, code):
 )
 def test_imported_codes_keep_their_region(text, code):
     assert standard_code(text) == code
+
+
+PERSIAN = "کودکان در کنار رودخانه قدم می‌زدند و قایق‌هایی را که وارد بندر می‌شدند تماشا می‌کردند."
+VIETNAMESE = "Những đứa trẻ đi dọc theo bờ sông và ngắm những chiếc thuyền đang tiến vào bến cảng."
+
+
+@both_detectors
+@pytest.mark.parametrize(
+    ("text", "written", "declared"),
+    [
+        (PERSIAN, "utf-8", "iso-8859-1"),
+        (PERSIAN, "utf-8", "windows-1256"),
+        (VIETNAMESE, "utf-8", "iso-8859-1"),
+        (JAPANESE, "utf-8", "shift_jis"),
+        (JAPANESE, "shift_jis", "utf-8"),
+        (TEXTS["ru"], "utf-8", "windows-1251"),
+        (TEXTS["ru"], "cp1251", "iso-8859-1"),
+        (PERSIAN.encode().decode("latin-1"), "utf-8", "utf-8"),
+    ],
+)
+def test_garbled_text_has_no_language(text, written, declared, detector):
+    body = f'<p>{text * 3}</p><a href="//b.com">'.encode(written)
+    page = read_page(body, detector, headers={"Content-Type": f"text/html; charset={declared}"})
+    assert (page.language, len(page.links)) == ("und", 1)
+
+
+@both_detectors
+def test_a_few_garbled_letters_and_many_accents_leave_a_page_its_language(detector):
+    latin_1 = {"Content-Type": "text/html; charset=iso-8859-1"}
+    assert read_page(f"<p>{TEXTS['de']} Schöne Grüße!", detector, headers=latin_1).language == "de"
+    icelandic = "Þú þarft að fara út í búð áður en það verður of seint, því að búðin lokar á þriðjudögum."
+    assert read_page(f"<p>{icelandic}".encode("latin-1"), detector, headers=latin_1).language == "is"

@@ -22,13 +22,15 @@ def linked_hosts(html):
         ("news.bbc.co.uk", "news.bbc.co.uk", "bbc.co.uk"),
         ("пример.рф", "xn--e1afmkfd.xn--p1ai", "xn--e1afmkfd.xn--p1ai"),
         ("www.gov.cn", "www.gov.cn", "www.gov.cn"),
+        ("GOV.uk.", "www.gov.uk", "www.gov.uk"),
+        ("any.ck", "www.any.ck", "www.any.ck"),
     ],
 )
 def test_a_host_has_one_spelling(name, host, domain):
     assert site_of_name(name) == (host, domain)
 
 
-@pytest.mark.parametrize("name", ["127.0.0.1", "[::1]", "localhost", "co.uk", "a.invalidsuffix", "a..com", "a,b.com"])
+@pytest.mark.parametrize("name", ["127.0.0.1", "[::1]", "localhost", "uk", "a.invalidsuffix", "a..com", "a,b.com"])
 def test_these_are_not_hosts(name):
     assert site_of_name(name) is None
 
@@ -39,7 +41,14 @@ def test_the_shortcut_to_a_domain_agrees_with_the_suffix_list():
         ending = can_ada.parse(f"http://{suffix.lstrip('!').replace('*', 'any')}").hostname
         for name in (ending, f"a.{ending}", f"b.a.{ending}"):
             site = site_of_name(name)
-            assert (site.domain if site else "") == split(name).top_domain_under_public_suffix, name
+            expected = split(name).top_domain_under_public_suffix or (f"www.{name}" if "." in name else "")
+            assert (site.domain if site else "") == expected, name
+
+
+def test_a_link_to_a_public_suffix_and_a_page_there_both_count():
+    assert read_page('<a href="https://gov.uk/"><a href="//www.gov.uk">').links == [("www.gov.uk", "www.gov.uk")]
+    page = read_page('<a href="//www.gov.uk/tax"><a href="//hmrc.gov.uk">', url="https://gov.uk/")
+    assert (page.host, page.domain, page.links) == ("www.gov.uk", "www.gov.uk", [("hmrc.gov.uk", "hmrc.gov.uk")])
 
 
 @pytest.mark.parametrize(

@@ -1,22 +1,16 @@
 import gzip
-import zlib
 from itertools import accumulate
 from random import Random
 
-import brotlicffi
 import pytest
 
 from ingest.reading.record import UnusableFileError
-from tests.support.archives import arc_record, gzipped, read, read_page, record, response
+from tests.support.archives import arc_record, gzipped, http, read, record, response, sha1
 
 LINK = b'<a href="//b.com">'
 BODIES = [f"<p>page {number} {Random(number).randbytes(60).hex()}</p>" for number in range(3)]
 RECORDS = [response(body, f"http://p.com/{number}") for number, body in enumerate(BODIES)]
 PACKINGS = {"per record": gzipped(RECORDS), "whole file": gzip.compress(b"".join(RECORDS)), "plain": b"".join(RECORDS)}
-
-
-def chunked(data):
-    return b"".join(b"%x\r\n%s\r\n" % (len(part), part) for part in (data[:5], data[5:], b""))
 
 
 @pytest.mark.parametrize("chunk", [1, 7, 2**16])
@@ -73,24 +67,6 @@ def test_a_file_with_nothing_to_count_is_refused_with_its_cause(data, cause):
         read(data)
 
 
-@pytest.mark.parametrize(
-    ("body", "headers"),
-    [
-        (LINK, {"Content-Encoding": "gzip", "Transfer-Encoding": "chunked"}),
-        (LINK, {"Content-Encoding": "br"}),
-        (LINK, {"X-Crawler-Content-Encoding": "gzip"}),
-        (b"\r\n" + LINK, {}),
-        (chunked(LINK), {"transfer-encoding": "Chunked"}),
-        (gzip.compress(LINK, mtime=0), {"content-encoding": "GZIP"}),
-        (chunked(gzip.compress(LINK, mtime=0)), {"Content-Encoding": "x-gzip", "Transfer-Encoding": "chunked"}),
-        (zlib.compress(LINK), {"Content-Encoding": "deflate"}),
-        (brotlicffi.compress(LINK), {"Content-Encoding": "br"}),
-    ],
-)
-def test_a_body_is_unpacked_whether_or_not_its_headers_tell_the_truth(body, headers):
-    assert [link.host for link in read_page(body, headers=headers).links] == ["b.com"]
-
-
 def test_every_record_is_a_page_or_is_counted_under_its_reason():
     archive, pages = read(
         record("warcinfo", b"x")
@@ -119,3 +95,39 @@ def test_an_arc_file_cut_inside_a_record_is_damaged():
     for length in range(1, len(second) - 1):
         archive, pages = read(first + second[:length])
         assert (len(pages), bool(archive.damage)) == (1, True), length
+
+
+@pytest.mark.parametrize("ending", ["</html>", "text", '<a href="https://b.com/">', "\n", "a:b\nc:d"])
+def test_an_arc_file_needs_no_newline_between_its_records(ending):
+    records = [arc_record(body + ending, f"http://p.com/{n}")[:-1] for n, body in enumerate(BODIES)]
+    for data in (b"".join(records), gzipped(records)):
+        archive, pages = read(data)
+        assert ([page.url for page in pages], archive.damage) == ([f"http://p.com/{n}" for n in range(3)], "")
+        assert [page.digest for page in pages] == [sha1(body + ending) for body in BODIES]
+
+
+@pytest.mark.parametrize("write", [response, arc_record])
+@pytest.mark.parametrize("length", [8100, 9000, 300_000, 5_000_000])
+def test_a_long_address_costs_at_most_its_own_record(write, length):
+    archive, pages = read(gzipped(write("<p>", url) for url in (f"http://p.com/{'a' * length}", "http://p.com/") * 2))
+    expected = (4, {}) if length < 8192 else (2, {"over the URL limit": 2})
+    assert (len(pages), archive.skipped, archive.damage) == (*expected, "")
+
+
+def test_html_resources_with_web_addresses_are_pages():
+    def resource(url, content_type="text/html; charset=utf-8"):
+        return record("resource", LINK, {"WARC-Target-URI": url, "Content-Type": content_type})
+
+    others = [resource("file:///a.html"), resource("urn:text:http://p.com/"), resource("http://p.com/a", "image/png")]
+    archive, pages = read(b"".join([*others, *(resource(f"https://p.com/{number}") for number in range(3))]))
+    assert [len(page.links) for page in pages] == [1, 1, 1]
+    assert (archive.kind, archive.skipped) == ("warc", {"not a response": 2, "not HTML": 1})
+
+
+def test_a_response_in_segments_is_skipped_under_its_own_reason():
+    fields = {"WARC-Target-URI": "http://p.com/", "WARC-Segment-Number": 1}
+    segments = record("response", http("<p>Only"), fields) + record(
+        "continuation", LINK, fields | {"WARC-Segment-Number": 2}
+    )
+    archive, pages = read(segments + RECORDS[0])
+    assert (len(pages), archive.skipped) == (1, {"split over several records": 1, "not a response": 1})

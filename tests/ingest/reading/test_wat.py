@@ -49,3 +49,20 @@ def test_one_unreadable_record_costs_only_itself():
 def test_the_page_before_a_cut_counts():
     archive, pages = read(gzipped(wat_records() * 2)[:-30])
     assert (len(pages), "cut" in archive.damage) == (1, True)
+
+
+def test_a_language_that_common_crawl_doubted_is_unknown():
+    doubts = [{"reliable": True}, {"reliable": False}, {"languages": [{"code": "de", "text-covered": 0.39}]}]
+    _, pages = read(gzipped(one for doubt in doubts for one in wat_records(language="de", **doubt)))
+    assert [page.language for page in pages] == ["de", "und", "und"]
+
+
+def test_real_wat_and_warc_agree_on_dates_digests_and_meta_tags(reference_data):
+    full, extracts = (
+        read(next(reference_data.glob(f"{kind}/part-00*")).read_bytes())[1] for kind in ("web-sample", "web-sample-wat")
+    )
+    assert [(page.captured, page.digest) for page in extracts] == [(page.captured, page.digest) for page in full]
+    alike = [
+        one.traits[:2] == other.traits[:2] for one, other in zip(full, extracts, strict=True) if any(one.traits[:2])
+    ]
+    assert sum(alike) > 0.95 * len(alike) > 50

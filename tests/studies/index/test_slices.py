@@ -142,7 +142,7 @@ def test_a_slice_of_chosen_sites_keeps_their_limits(name, stand_in, own_director
 
 def test_what_cannot_be_sliced_is_refused_with_its_reason(name, parent, imported, crawl_files, tmp_path):
     refusals = {
-        "needs a language, a suffix or a list": lambda: cut(name, parent),
+        "needs a language, a suffix, a list": lambda: cut(name, parent),
         "has no pages to take a slice of": lambda: cut(name, Dataset.objects.get(name=imported), "de"),
         "needs a name of its own": lambda: cut(parent.name, parent, "de"),
         "holds whole files": lambda: cut(imported, parent, "de"),
@@ -169,7 +169,7 @@ def test_publishing_a_part_of_a_private_dataset_needs_the_change_permission(name
     visitor.force_login(user)
     form, url = {"name": name, "parent": parent.name, "suffix": "org"}, "/admin/ingest/dataset/add-slice/"
     assert visitor.post(url, form | {"public": "on"}).status_code == 403
-    assert "It will hold the pages under .org" in visitor.post(url, form | {"preview": "1"}).text
+    assert "it will hold the pages under .org" in visitor.post(url, form | {"preview": "1"}).text
     assert not Dataset.objects.filter(name=name).exists()
     upload = io.BytesIO(f"site\n{LISTED[0]}\n".encode())
     assert visitor.post(url, form | {"suffix": "", "list_file": upload}).status_code == 302

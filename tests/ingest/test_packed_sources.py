@@ -1,0 +1,70 @@
+"""WACZ and Zstandard files by every route, and what a folder offers."""
+
+import pytest
+
+from explorer.admin.ingest_form import IngestForm
+from explorer.management.watching import wait_for_index
+from ingest.datasets.ingestion import Ingestion
+from ingest.sources.source import Source
+from tests.support.archives import arc_record, gzipped, record, response
+from tests.support.in_process import ingest, keyed, rows, work_on, write_files
+from tests.support.packages import wacz, zipped, zstd_frames
+from tests.support.stand_in import cut
+
+RECORDS = [response(f"<p>{number}", f"http://p.com/{number}") for number in range(3)]
+FILES = {
+    "a.wacz": wacz(gzipped(RECORDS[:1]), gzipped(RECORDS[1:]), style=(0, True)),
+    "a.warc.zst": b"".join(zstd_frames(RECORDS)),
+}
+
+
+@pytest.mark.parametrize("file", FILES)
+def test_a_download_that_breaks_off_is_the_same_file_as_its_local_copy(file, name, tmp_path, stand_in):
+    stand_in.files[file] = FILES[file]
+    stand_in.faults[file] = [cut()]
+    dataset = work_on(Ingestion(name, "cld2").add_files([Source.named(f"{stand_in.url}/{file}")]))
+    assert (len(rows(name, "pages")), len(stand_in.requests_for(file))) == (3, 2)
+    ingest(name, write_files(tmp_path, {file: FILES[file]}), "cld2")
+    assert sorted(dataset.shards.values_list("state", flat=True)) == ["done", "duplicate"]
+
+
+def test_a_whole_wacz_replaces_a_cut_copy(name, tmp_path):
+    whole = FILES["a.wacz"]
+    ingest(name, write_files(tmp_path, {"cut.wacz": whole[: whole.index(b"archive/data-1")]}), "cld2")
+    assert keyed(name, "shards", "source", "state pages") == {"cut.wacz": ("damaged", 1)}
+    ingest(name, write_files(tmp_path, {"whole.wacz": whole}), "cld2")
+    assert keyed(name, "shards", "source", "state pages") == {"cut.wacz": ("duplicate", 0), "whole.wacz": ("done", 3)}
+
+
+def test_the_import_folder_offers_a_file_for_what_it_holds(tmp_path, configure):
+    archives = FILES | {
+        "download (1)": gzipped(RECORDS),
+        "old.dat": arc_record("<p>"),
+        "cut.zip": FILES["a.wacz"][:-300],
+        "late.zip": zipped({"pages/pages.jsonl": bytes(2**23), "archive/a.warc": RECORDS[0]}),
+    }
+    others = {
+        "notes.warc": b"WARC files to get:",
+        "empty.warc.gz": b"",
+        "photos.wacz": zipped({"a.jpg": b"\xff\xd8"}),
+        "text.warc": record("warcinfo", b"") + record("conversion", b"text"),
+        "live.warc.gz.open": gzipped(RECORDS),
+    }
+    write_files(tmp_path, archives | others)
+    configure(ATLAS_IMPORT_FOLDER=tmp_path)
+    assert {name for name, _ in IngestForm(None, {}).fields["local_files"].choices} == set(archives)
+    # On the command line, a file that is only named like an archive is reported and not passed over.
+    in_folder = {source.name for source in Source.named(str(tmp_path)).archives()}
+    assert in_folder == {*archives, *others} - {"live.warc.gz.open"}
+
+
+def test_a_dataset_with_no_page_says_why(name, tmp_path, visitor):
+    records = [
+        record("warcinfo", b""),
+        *[response("", status="404 Not Found")] * 3,
+        response("", identified="image/png"),
+    ]
+    dataset = ingest(name, write_files(tmp_path, {"a.warc": b"".join(records)}), "cld2")
+    why = f"{name} has no page. Every record was skipped: status other than 200 (3), not HTML (1), not a response (1)."
+    assert wait_for_index(dataset).endswith(why)
+    assert why in visitor.get(f"/d/{name}/").text
