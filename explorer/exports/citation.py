@@ -1,10 +1,10 @@
-"""Citations of a chart. They pin its build, so the reader finds the figures that were quoted."""
+"""Citations of a chart. They pin its builds, so the reader finds the figures that were quoted."""
 
 import re
 from typing import NamedTuple
 
 from studies.crawl.description import describe_source
-from studies.index.versions import Index
+from studies.tables.basis import Basis
 
 _TEX_ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
@@ -14,10 +14,10 @@ class Citation(NamedTuple):
     bibtex: str
 
 
-def cite(index: Index, chart_name: str, title: str, url: str) -> Citation:
-    assert index.build
-    assert index.build.finished_at
-    year, source = index.build.finished_at.year, describe_source(index)
+def cite(basis: Basis, chart_name: str, title: str, url: str) -> Citation:
+    index, indexes = basis.index, basis.indexes()
+    year = max(one.build.finished_at.year for one in indexes if one.build and one.build.finished_at)
+    source = " ".join(dict.fromkeys(map(describe_source, indexes)))
     key = re.sub(r"\W+", "-", f"crawl-atlas-{index.dataset}-v{index.version}-{chart_name}")
     fields = {"author": "{Crawl Atlas}", "title": f"{{{_tex(title)}}}", "year": year, "note": _tex(source), "url": url}
     body = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items())

@@ -17,7 +17,7 @@ def address(index: Index, route: str, *arguments: object, values: Mapping[str, o
     """A reader who pinned a build stays on it."""
     pin = {"v": index.version} if index.pinned else {}
     query = urlencode(
-        {name: value for name, value in {**(values or {}), **pin}.items() if value not in ("", None)}, safe=","
+        {name: value for name, value in {**(values or {}), **pin}.items() if value not in ("", None)}, safe=",@"
     )
     return reverse(route, args=[index.dataset.name, *arguments]) + (f"?{query}" if query else "")
 

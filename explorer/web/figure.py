@@ -15,6 +15,7 @@ from studies.charts.vega import Spec, interactive_spec
 from studies.tables.selection import Selection
 
 _EMBED_TEXT_HEIGHT = 230
+_EMBED_SOURCE_HEIGHT = 70  # for each further dataset that the caption describes
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,10 @@ def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawi
         '<iframe src="{}" title="{}" width="100%" height="{}" style="border: 0" loading="lazy"></iframe>',
         absolute(visit.request, embed_url),
         drawing.title,
-        drawing.height + _EMBED_TEXT_HEIGHT,
+        drawing.height + _EMBED_TEXT_HEIGHT + _EMBED_SOURCE_HEIGHT * (len(selection.basis.indexes()) - 1),
     )
     page_url = absolute(visit.request, address(index, "chart", chart.name, values=pinned))
-    citation = cite(index, chart.name, drawing.title, page_url)
+    citation = cite(selection.basis, chart.name, drawing.title, page_url)
     # The code is shown as text, so it must lose its mark as safe HTML.
     return Sharing(embed_url, code.strip(), citation, selection.basis.is_public())
 

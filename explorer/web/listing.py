@@ -13,8 +13,8 @@ from ingest.reading.urls import site_of_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Column, Row, Unit
-from studies.tables.formatting import number, percent, sentences
-from studies.tables.intervals import interval_of
+from studies.tables.formatting import percent, sentences, signed
+from studies.tables.intervals import Interval, interval_of
 from studies.tables.presentation import Doubt
 from studies.tables.selection import Selection
 
@@ -32,6 +32,7 @@ class Heading(NamedTuple):
     sort_url: str | None
     order: str | None
     has_interval: bool
+    detail: str = ""
 
 
 class ListingCell(NamedTuple):
@@ -39,6 +40,7 @@ class ListingCell(NamedTuple):
     style: str = ""
     url: str | None = None
     interval: str = ""
+    doubts: Sequence[Doubt] = ()  # of this figure alone
 
 
 class Line(NamedTuple):
@@ -101,18 +103,19 @@ def make_listing(
     values = selection.given | {"sort": selection.sort}
 
     def here(**changes: object) -> str:
-        return "?" + urlencode({k: v for k, v in (visit.values | changes).items() if v != ""}, safe=",")
+        return "?" + urlencode({k: v for k, v in (visit.values | changes).items() if v != ""}, safe=",@")
 
     def heading(column: Column) -> Heading:
         order = {column.name: "ascending", f"-{column.name}": "descending"}.get(selection.sort)
         descend = order == "ascending" or (order is None and column.unit.is_numeric)
         url = here(sort="-" * descend + column.name, page="") if paged else None
-        text = column.name.replace("_", " ")
+        text = selection.presentation.headings.get(column.name, column.name.replace("_", " "))
         return Heading(text, column.description, column.unit.is_numeric, url, order, column in bounded)
 
     def cell(row: Row, column: Column) -> ListingCell:
         plain = _cell(visit, column, row[column.name], selection.readable(row, column.name))
-        return plain._replace(interval=_short_interval(row, column)) if column in bounded else plain
+        interval = interval_of(row, column.name) if column in bounded else None
+        return plain._replace(interval=short_interval(interval, column.unit))
 
     def line(row: Row) -> Line:
         links = actions(row) if actions else []
@@ -155,12 +158,13 @@ def _cell(visit: Visit, column: Column, value: Any, text: str) -> ListingCell:
     return ListingCell(text, style, subject_address(visit.index, (column.subject, value), visit.values))
 
 
-def _short_interval(row: Row, column: Column) -> str:
-    if not (interval := interval_of(row, column.name)):
+def short_interval(interval: Interval | None, unit: Unit) -> str:
+    """Of a share, or else of a change."""
+    if not interval:
         return ""
-    if column.unit == Unit.PERCENT:
+    if unit == Unit.PERCENT:
         return "–".join(percent(end).removesuffix("%") for end in interval)
-    return " to ".join(map(number, interval))
+    return " to ".join(map(signed, interval))
 
 
 def _has_page(index: Index, subject: str, value: str) -> bool:

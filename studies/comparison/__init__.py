@@ -1,1 +1,1 @@
-"""Two datasets side by side."""
+"""Two datasets side by side, and any number of them over time."""

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-from ingest.models import Dataset
 from studies.index.errors import NotInDataError
 from studies.index.versions import Index, open_index
 from studies.tables.basis import Basis
@@ -20,17 +19,11 @@ class Comparing(Parameters):
 class TwoBuilds(Basis):
     second: Index
 
-    def datasets(self) -> list[Dataset]:
-        return [self.index.dataset, self.second.dataset]
+    def indexes(self) -> list[Index]:
+        return [self.index, self.second]
 
     def pins(self) -> dict[str, str]:
         return super().pins() | ({"other_v": str(self.second.version)} if self.second.version else {})
-
-    def can_be_pinned(self) -> bool:
-        return super().can_be_pinned() and self.second.version is not None
-
-    def is_permanent(self) -> bool:
-        return self.index.pinned and self.second.pinned
 
 
 def two_builds(index: Index, comparing: Comparing) -> TwoBuilds:

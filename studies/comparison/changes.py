@@ -73,13 +73,17 @@ def with_intervals(rows: Query, both: TwoBuilds, key: str, of_whole: str, parts:
             SELECT bounded.*, coalesce(correlation, 0) AS correlation
             FROM bounded LEFT JOIN ({correlations}) USING ({key})
         """
-    is_bounded = not _too_old(both) and any(map(has_intervals, (both.index, both.second)))
     return replace(
         rows,
         sql=_WITH_INTERVALS.format(rows=rows.sql, correlated=correlated),
-        arguments={**rows.arguments, "is_bounded": is_bounded},
+        arguments={**rows.arguments, "is_bounded": is_bounded(both)},
         frames={**rows.frames, **frames},
     )
+
+
+def is_bounded(both: TwoBuilds) -> bool:
+    """Whether a change between them has an interval."""
+    return not _too_old(both) and any(map(has_intervals, both.indexes()))
 
 
 def is_as_counted(both: TwoBuilds) -> bool:

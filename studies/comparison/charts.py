@@ -1,9 +1,9 @@
 from collections.abc import Callable
 
-from ingest.reading.language_codes import language_name
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.comparison.basis import Comparing, TwoBuilds
+from studies.comparison.naming import labels, pair_name
 from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
 from studies.tables.declaration import Row
 from studies.tables.formatting import first_of, percent, sentences
@@ -16,7 +16,7 @@ MAX_LABELS = 12
 def _side_by_side(
     selection: Selection[Comparing, TwoBuilds], rows: list[Row], label: Callable[[Row], str]
 ) -> list[Bar]:
-    ours, theirs = selection.index.dataset.name, selection.parameters.other
+    ours, theirs = labels(selection.basis.indexes())
     series = {"share": ours, "other_share": theirs if theirs != ours else f"{theirs} (other)"}
     return [
         Bar(
@@ -35,9 +35,7 @@ def _side_by_side(
 
 def _pairs(selection: Selection[Comparing, TwoBuilds]) -> Drawing:
     rows = [row for row in selection.rows(sort="") if row["source"] != row["target"]]
-    entries = _side_by_side(
-        selection, rows, lambda row: f"{language_name(row['source'])} → {language_name(row['target'])}"
-    )
+    entries = _side_by_side(selection, rows, pair_name)
     reading = (
         "The share of the linking language's host pairs. Pairs of different languages are in order of their count in "
         "the dataset that has fewer."

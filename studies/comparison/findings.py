@@ -1,72 +1,98 @@
 """What a comparison says in words."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from ingest.reading.language_codes import language_name
 from studies.comparison.basis import Comparing, TwoBuilds
 from studies.comparison.changes import is_as_counted
+from studies.comparison.naming import labels, pair_name
 from studies.tables.declaration import Row
-from studies.tables.formatting import counted, number, percent
-from studies.tables.intervals import interval_of
+from studies.tables.formatting import counted, percent, points, signed
+from studies.tables.intervals import Interval, interval_of
 from studies.tables.selection import Selection
 
 Comparison = Selection[Comparing, TwoBuilds]
 
 
-def pairs_headline(pairs: Comparison) -> str:
-    def name(row: Row) -> str:
-        return f"{language_name(row['source'])} to {language_name(row['target'])}"
+class Nouns(NamedTuple):
+    one: str
+    several: str
 
+
+PAIRS, LIBRARIES = Nouns("language pair", "language pairs"), Nouns("library", "libraries")
+
+
+class Change(NamedTuple):
+    """One share in two datasets."""
+
+    name: str
+    before: float
+    after: float
+    interval: Interval | None
+    is_sound: bool
+
+    @property
+    def size(self) -> float:
+        return self.after - self.before
+
+
+def pairs_headline(pairs: Comparison) -> str:
     flows = [row for row in pairs.rows(sort="") if row["source"] != row["target"]]
-    return _headline(pairs, flows, name, "language pair", "language pairs")
+    changes = [_change(pairs, row, pair_name(row, "to")) for row in flows]
+    return headline(pairs.basis, labels(pairs.basis.indexes()), changes, PAIRS)
 
 
 def libraries_headline(libraries: Comparison) -> str:
-    return _headline(libraries, libraries.rows(sort=""), lambda row: row["library"], "library", "libraries")
+    changes = [_change(libraries, row, row["library"]) for row in libraries.rows(sort="") if row["change"] is not None]
+    return headline(libraries.basis, labels(libraries.basis.indexes()), changes, LIBRARIES)
 
 
-def _headline(comparison: Comparison, rows: list[Row], name: Callable[[Row], str], noun: str, nouns: str) -> str:
-    both, doubts = comparison.basis, comparison.presentation.doubts
-    if not (sound := [row for row in rows if row["change"] is not None and not doubts(row)]):
-        return f"No {noun} has enough evidence in both datasets to compare."
-    among = f"Of {counted(len(sound), noun, nouns)} {'compared' if sound == rows else 'with enough evidence'}"
+def _change(comparison: Comparison, row: Row, name: str) -> Change:
+    is_sound = not comparison.presentation.doubts(row)
+    return Change(name, row["share"], row["other_share"], interval_of(row, "change"), is_sound)
+
+
+def headline(both: TwoBuilds, names: Sequence[str], changes: Sequence[Change], nouns: Nouns) -> str:
+    """What changed most. `names` are those of the two builds."""
+
+    def figures(change: Change) -> str:
+        return f"{percent(change.before)} in {names[0]} and {percent(change.after)} in {names[1]}."
+
+    if not (sound := [change for change in changes if change.is_sound]):
+        return f"No {nouns.one} has enough evidence in both datasets to compare."
+    among = f"Of {counted(len(sound), *nouns)} {'compared' if len(sound) == len(changes) else 'with enough evidence'}"
     if is_as_counted(both):
-        if not (largest := _largest(sound))["change"]:
+        if not (largest := _largest(sound)).size:
             return f"{among}, none has a different share in the two datasets."
-        return f"{among}, {name(largest)} differs most, as counted: {_figures(both, largest)}{_margin(largest)}"
-    if not interval_of(sound[0], "change"):
+        return f"{among}, {largest.name} differs most, as counted: {figures(largest)} {_as_counted(largest)}"
+    if not any(change.interval for change in sound):
         return "These versions have no intervals, so a difference between them may be sampling error."
-    if not (changed := [row for row in sound if row["change_low"] > 0 or row["change_high"] < 0]):
+    if not (changed := [change for change in sound if change.interval and not _includes_zero(change.interval)]):
         return f"{among}, none differs by more than sampling error allows."
     largest, beyond = _largest(changed), "by more than sampling error allows"
     finding = (
-        f"{name(largest)} alone differs {beyond}"
+        f"{largest.name} alone differs {beyond}"
         if len(changed) == 1
-        else f"{len(changed):,} differ {beyond}. The largest such change is {name(largest)}"
+        else f"{len(changed):,} differ {beyond}. The largest such change is {largest.name}"
     )
     chance = " By chance, about one in twenty would pass that test." * (len(sound) > 1)
-    margin = f"The change has a 95% interval of {_points(largest)} points."
-    return f"{among}, {finding}: {_figures(both, largest)} {margin}{chance}"
+    return f"{among}, {finding}: {figures(largest)} That is {_with_interval(largest)}.{chance}"
 
 
-def _largest(rows: list[Row]) -> Row:
-    return max(rows, key=lambda row: abs(row["change"]))
+def _largest(changes: Sequence[Change]) -> Change:
+    return max(changes, key=lambda change: abs(change.size))
 
 
-def _figures(both: TwoBuilds, row: Row) -> str:
-    ours, theirs = (
-        f"version {index.version}" if both.index.dataset == both.second.dataset else index.dataset.name
-        for index in (both.index, both.second)
-    )
-    return f"{percent(row['share'])} in {ours} and {percent(row['other_share'])} in {theirs}."
+def _as_counted(change: Change) -> str:
+    if not change.interval:
+        return f"That is {points(change.size)}."
+    verdict = ", which includes zero" if _includes_zero(change.interval) else ""
+    return f"For sites like these, that is {_with_interval(change)}{verdict}."
 
 
-def _margin(row: Row) -> str:
-    if not (interval := interval_of(row, "change")):
-        return ""
-    verdict = ", which includes zero" if interval.low <= 0 <= interval.high else ""
-    return f" For sites like these, the 95% interval of the difference is {_points(row)} points{verdict}."
+def _includes_zero(interval: Interval) -> bool:
+    return interval.low <= 0 <= interval.high
 
 
-def _points(row: Row) -> str:
-    return f"{number(row['change_low'])} to {number(row['change_high'])}"
+def _with_interval(change: Change) -> str:
+    return f"{points(change.size)}, with a 95% interval of {' to '.join(map(signed, change.interval or ()))}"

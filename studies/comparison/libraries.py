@@ -1,12 +1,15 @@
 """The libraries of two datasets, side by side."""
 
+from collections.abc import Sequence
+
 from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import with_intervals
 from studies.index.manifest import Need
 from studies.index.versions import Index
+from studies.languages.limits import THIN_DOMAINS
 from studies.tables.declaration import Query
 from studies.tables.intervals import has_intervals
-from studies.tables.reading import fetch, fetch_columns
+from studies.tables.reading import fetch, fetch_columns, fetch_once
 
 _COUNTED = "SELECT library, pages, part_squares, products FROM libraries NATURAL JOIN library_spreads ORDER BY ALL"
 _PARTS = "SELECT library, domain_group, pages AS part FROM grouped_libraries"
@@ -23,10 +26,28 @@ _SIDE_BY_SIDE = f"""
 """
 
 
+def require_libraries(index: Index) -> None:
+    index.require(Need.PAGES)
+    groups = ["grouped_libraries"] if has_intervals(index) else []
+    index.require_products(["libraries", "library_spreads", "known_libraries", "grouped_pages", *groups])
+
+
+def is_too_small(index: Index) -> bool:
+    """Each of its libraries' shares is then thin, a zero too."""
+    return index.has(Need.PAGES) and index.facts["crawled_domains"] < THIN_DOMAINS
+
+
+def countable_libraries(index: Index, among: Sequence[Index]) -> set[str]:
+    """Those that it would have counted. A package has no rule, and shows only where a page loads it, so what another
+    build found by the same rules counts too."""
+    rules, known = index.manifest.provenance.library_rules, Query("SELECT library FROM known_libraries")
+    alike = [one for one in among if one.manifest.provenance.library_rules == rules]
+    return {row["library"] for one in alike for row in fetch_once(one, known)}
+
+
 def compared_libraries(both: TwoBuilds) -> Query:
-    both.second.require(Need.PAGES)
-    for index in (both.index, both.second):
-        index.require_products(["libraries", *(["grouped_libraries"] if has_intervals(index) else [])])
+    for index in both.indexes():
+        require_libraries(index)
     totals = _totals(both.index, "") | _totals(both.second, "other_")
     rows = Query(_SIDE_BY_SIDE, totals, {"theirs": fetch_columns(both.second, Query(_COUNTED))})
     return with_intervals(rows, both, "library", "true", _PARTS, _WHOLES)

@@ -37,12 +37,17 @@ _THIN_COUNTED_SOURCES = f"""
 """
 
 
+def require_pairs(index: Index) -> None:
+    index.require(Need.LANGUAGES)
+    evidence = ["pair_hosts", "hosts"] if index.has(Need.PAGES) else []
+    groups = ["grouped_pairs"] if has_intervals(index) else []
+    index.require_products(["language_pairs", "pair_spreads", *evidence, *groups])
+
+
 def compared_pairs(both: TwoBuilds) -> Query:
     ours, theirs = both.index, both.second
-    theirs.require(Need.LANGUAGES)
     for index in (ours, theirs):
-        evidence = ["pair_hosts", "hosts"] if index.has(Need.PAGES) else []
-        index.require_products(["language_pairs", *evidence, *(["grouped_pairs"] if has_intervals(index) else [])])
+        require_pairs(index)
     # A language that one dataset does not know has no share there, which is not a share of zero.
     sql = f"""
         WITH ours AS ({_WITHOUT_REGIONS})
@@ -57,7 +62,7 @@ def compared_pairs(both: TwoBuilds) -> Query:
         WHERE target IN (SELECT unnest([source, target]) FROM ours)
             AND target IN (SELECT unnest([source, target]) FROM theirs)
     """
-    thin = {"our_thin": _thin_sources(ours), "their_thin": _thin_sources(theirs)}
+    thin = {"our_thin": thin_sources(ours), "their_thin": thin_sources(theirs)}
     rows = Query(sql, thin, {"theirs": fetch_columns(theirs, Query(_WITHOUT_REGIONS))})
     return with_intervals(rows, both, "source, target", "source", _PARTS, _WHOLES)
 
@@ -67,7 +72,7 @@ def _size(side: str) -> str:
     return f"effective_size(coalesce({side}.pairs, 0), {side}_whole, {sums})"
 
 
-def _thin_sources(index: Index) -> list[str]:
+def thin_sources(index: Index) -> list[str]:
     """The languages whose pairs are thin even when taken together. They are the denominator of a zero."""
     hosts = "pair_hosts JOIN hosts USING (host)" if index.has(Need.PAGES) else "pair_hosts"  # a web graph's has them
     counted = _THIN_COUNTED_SOURCES.format(hosts_with_domains=hosts)

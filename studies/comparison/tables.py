@@ -1,28 +1,29 @@
 """Measures that do not depend on the sample's size, in two datasets."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 from studies.comparison.basis import Comparing, TwoBuilds, two_builds
 from studies.comparison.changes import change_caveats
 from studies.comparison.differences import differences
-from studies.comparison.libraries import compared_libraries
+from studies.comparison.libraries import compared_libraries, countable_libraries, is_too_small, require_libraries
+from studies.comparison.naming import labels
 from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
 from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.languages import paper
 from studies.languages.filters import coverage_caveat
-from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import SOURCE, TARGET
 from studies.scripts.tables import LIBRARY
 from studies.tables.declaration import Column, Table, Unit
-from studies.tables.formatting import counted
+from studies.tables.formatting import counted, points, signed
 from studies.tables.intervals import interval_columns
 from studies.tables.presentation import Doubt, Presentation
 
 _THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
+_NO_RULE = Doubt("no rule", "a library that one dataset's rules do not know, so that its zero is no count")
+_HEADING_SUFFIXES = {"pairs": " pairs", "pages": " pages", "share": "", "share_low": " low", "share_high": " high"}
 
 
 def _caveats(both: TwoBuilds) -> list[str]:
@@ -38,13 +39,22 @@ def _library_caveats(both: TwoBuilds) -> list[str]:
     return [*_caveats(both), *change_caveats(both)] + [
         f"{index.dataset} has only {counted(index.facts['crawled_domains'], 'domain')}, so each of its shares is "
         "thin, a zero too."
-        for index in _too_small(both)
+        for index in filter(is_too_small, both.indexes())
     ]
 
 
-def _too_small(both: TwoBuilds) -> list[Index]:
-    crawls = [index for index in (both.index, both.second) if index.has(Need.PAGES)]
-    return [index for index in crawls if index.facts["crawled_domains"] < THIN_DOMAINS]
+def _side_by_side(
+    both: TwoBuilds, doubts: Callable[[Mapping[str, Any]], list[Doubt]], caveats: Sequence[str] = ()
+) -> Presentation:
+    """Exports say "other" where a page can say which."""
+    ours, theirs = labels(both.indexes())
+    headings = {
+        f"{prefix}{column}": f"{label}{suffix}"
+        for prefix, label in (("", ours), ("other_", theirs))
+        for column, suffix in _HEADING_SUFFIXES.items()
+    }
+    formats = {"change": points, "change_low": signed, "change_high": signed}
+    return Presentation(doubts, formats, f"A change runs from {ours} to {theirs}.", caveats, headings)
 
 
 def _present_pairs(both: TwoBuilds, _: Comparing) -> Presentation:
@@ -54,11 +64,19 @@ def _present_pairs(both: TwoBuilds, _: Comparing) -> Presentation:
         reasons = {_THIN_IN_EITHER: row["thin"], paper.CHARSET_ERROR: with_the_paper and paper.is_suspect(row)}
         return [doubt for doubt, applies in reasons.items() if applies]
 
-    return Presentation(doubts, caveats=[paper.CAVEAT] if with_the_paper else [])
+    return _side_by_side(both, doubts, [paper.CAVEAT] if with_the_paper else [])
 
 
 def _present_libraries(both: TwoBuilds, _: Comparing) -> Presentation:
-    return Presentation(lambda row: [_THIN_IN_EITHER] if _too_small(both) else [])
+    for index in (indexes := both.indexes()):
+        require_libraries(index)
+    countable = set.intersection(*(countable_libraries(index, indexes) for index in indexes))
+
+    def doubts(row: Mapping[str, Any]) -> list[Doubt]:
+        reasons = {_THIN_IN_EITHER: any(map(is_too_small, indexes)), _NO_RULE: row["library"] not in countable}
+        return [doubt for doubt, applies in reasons.items() if applies]
+
+    return _side_by_side(both, doubts)
 
 
 def _interval_columns(*columns: Column) -> list[Column]:

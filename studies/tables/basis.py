@@ -9,22 +9,25 @@ from studies.tables.parameters import Parameters
 
 @dataclass(frozen=True)
 class Basis:
-    """One build. A subclass adds what else its figures rest on: a scaling study, or a second build."""
+    """One build. A subclass adds what else its figures rest on: a scaling study, or other builds."""
 
     index: Index
 
+    def indexes(self) -> list[Index]:
+        return [self.index]
+
     def datasets(self) -> list[Dataset]:
-        return [self.index.dataset]
+        return [index.dataset for index in self.indexes()]
 
     def pins(self) -> dict[str, str]:
         """The parameters that make a URL give today's figures for good."""
         return {"v": str(self.index.version)} if self.index.version else {}
 
     def can_be_pinned(self) -> bool:
-        return self.index.version is not None
+        return all(index.version is not None for index in self.indexes())
 
     def is_permanent(self) -> bool:
-        return self.index.pinned
+        return all(index.pinned for index in self.indexes())
 
     def is_public(self) -> bool:
         return all(dataset.public for dataset in self.datasets())

@@ -20,6 +20,16 @@ def number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
 
 
+def signed(difference: float) -> str:
+    """Between two shares. One that would round to zero gets up to three decimals, so that its sign means something."""
+    decimals = next((places for places in (1, 2, 3) if round(difference, places)), None)
+    return f"{difference:+.{decimals}f}".replace("-", "−") if decimals else "0.0"
+
+
+def points(difference: float) -> str:
+    return f"{signed(difference)} points"
+
+
 def counted(count: int, singular: str, plural: str | None = None) -> str:
     return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
 

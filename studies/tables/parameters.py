@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from dataclasses import dataclass, field, fields
+from dataclasses import Field, dataclass, field, fields
 from typing import Any, Self, TypeVar
 
 from django import forms
@@ -31,11 +31,11 @@ class Parameters:
         form = ParameterForm(cls, values, index)
         for name, problems in form.errors.items():
             raise cls.refusal(name, str(problems[0]))
-        return cls(**form.cleaned_data)
+        return cls(**{one.name: form.cleaned_data[_name(one)] for one in fields(cls)})
 
     @classmethod
     def form_fields(cls) -> dict[str, forms.Field]:
-        return {one.name: one.metadata["form_field"] for one in fields(cls)}
+        return {_name(one): one.metadata["form_field"] for one in fields(cls)}
 
     @classmethod
     def given_in(cls, values: Mapping[str, str]) -> dict[str, str]:
@@ -46,6 +46,11 @@ class Parameters:
     def refusal(cls, name: str, problem: str) -> ParameterError:
         allowed = cls.form_fields()[name].help_text
         return ParameterError(f"The parameter {name} is not valid. {problem} {allowed}".strip())
+
+
+def _name(declared: Field[Any]) -> str:
+    """A parameter that is named like a keyword is declared with an underscore after it, as in `with_`."""
+    return declared.name.removesuffix("_")
 
 
 def parameter(form_field: forms.Field, default: T, check: Check[T] | None = None) -> T:
@@ -60,7 +65,7 @@ class ParameterForm(forms.Form):
         defaults = {name: one.initial for name, one in declared.items() if one.initial is not None}
         super().__init__(defaults | parameters.given_in(values), label_suffix="")
         self.fields = declared
-        self._checks = {one.name: one.metadata["check"] for one in fields(parameters) if one.metadata["check"]}
+        self._checks = {_name(one): one.metadata["check"] for one in fields(parameters) if one.metadata["check"]}
         self._index = index
 
     def clean(self) -> dict[str, Any]:

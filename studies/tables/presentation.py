@@ -21,3 +21,4 @@ class Presentation:
     formats: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)  # by column, in place of its unit's
     note: str = ""  # what a reader must know about those formats
     caveats: Sequence[str] = ()
+    headings: Mapping[str, str] = field(default_factory=dict)  # by column, in place of its name

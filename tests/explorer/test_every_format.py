@@ -94,7 +94,7 @@ def test_a_dataset_downloads_whole(visitor, dataset):
     assert set(resources) == {
         n
         for n, table in TABLES.items()
-        if is_answerable(dataset, table) and {"other", "study"}.isdisjoint(table.parameters.form_fields())
+        if is_answerable(dataset, table) and {"other", "with", "study"}.isdisjoint(table.parameters.form_fields())
     }
     for table, resource in resources.items():
         stored = pq.read_table(io.BytesIO(package.read(resource["path"])))

@@ -13,6 +13,7 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from studies.comparison.study import STUDY as COMPARISON
 from studies.registry import TABLES
 from tests.support.every_page import admin_addresses, dataset_addresses
 from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, write_files
@@ -21,8 +22,8 @@ from tests.support.random_crawls import random_crawl, shard_files
 
 ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
-PARAMETERS = {"other": "crawl", "library": "jQuery", "host": "scripts.net"}
-NOT_STORED = {"growth-models", "forecasts", "hypotheses", "compare-language-pairs", "compare-libraries"}
+PARAMETERS = {"other": "crawl", "with": "crawl@1,paper", "library": "jQuery", "host": "scripts.net"}
+NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table in COMPARISON.all_tables)}
 OF_WHOLE_FILES = set(TABLES) - {"selection"}
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
 

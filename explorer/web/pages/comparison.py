@@ -1,50 +1,150 @@
-from collections.abc import Callable
-from contextlib import suppress
+"""A dataset beside any number of others. Two are a trend too, and get a comparison of their own as well."""
 
-from django.http import HttpResponse
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
-from explorer.web.page import PageBuilder
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect
+
+from explorer.web.addresses import address
+from explorer.web.dataset_choices import dataset_choices, opening_choice
+from explorer.web.figure import Figure, make_figure
+from explorer.web.listing import Listing
+from explorer.web.page import Absent, PageBuilder
 from explorer.web.routes import page_route
+from explorer.web.trend_listing import OwnTable, make_trend_listing
 from explorer.web.visits import Visit
-from studies.comparison import charts as comparison
-from studies.comparison import findings
-from studies.comparison.basis import Comparing, TwoBuilds, two_builds
-from studies.comparison.differences import differences
-from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
+from studies.charts.declaration import AnyChart
+from studies.comparison import charts, findings
+from studies.comparison.basis import Comparing
+from studies.comparison.trends import charts as trend_charts
+from studies.comparison.trends.basis import MAX_DATASETS, Trend, mention, mention_as_asked, open_trend
+from studies.comparison.trends.charts import LibraryOptions
+from studies.comparison.trends.lines import Lines
+from studies.comparison.trends.methods import compare_methods
+from studies.comparison.trends.pairs import PairTrending
+from studies.comparison.trends.points import Point
 from studies.index.errors import NotInDataError
-from studies.index.versions import visible_datasets
-from studies.tables.declaration import Table
+from studies.index.versions import Index
+from studies.tables.formatting import listed
+from studies.tables.parameters import join_list, split_list
 
-_SHARES = ["share", "other_share", "change"]
+_ROWS = 15
+_MOST_BESIDE_A_CHART = 3  # datasets whose columns fit in half the page
+
+
+@dataclass(frozen=True)
+class Topic:
+    trend: AnyChart
+    lines: Callable[[Any], Lines]
+    own_table: OwnTable
+    comparison: AnyChart
+    headline: Callable[[findings.Comparison], str]
+
+
+class Section(NamedTuple):
+    finding: str
+    figures: Sequence[Figure | Absent]
+    listing: Listing | Absent | None
+
+
+_TOPICS = [
+    Topic(
+        trend_charts.PAIRS,
+        trend_charts.pair_lines,
+        lambda index, row: address(
+            index, "table", "language-pairs", values={"source": row["source"], "target": row["target"]}
+        ),
+        charts.PAIRS,
+        findings.pairs_headline,
+    ),
+    Topic(
+        trend_charts.LIBRARIES,
+        trend_charts.library_lines,
+        lambda index, row: address(index, "table", "libraries", values={"q": row["library"]}),
+        charts.LIBRARIES,
+        findings.libraries_headline,
+    ),
+]
 
 
 def compare(visit: Visit) -> HttpResponse:
-    visit = visit.taking(Comparing if visit.request.GET.get("other") else "other")
-    page, index = PageBuilder(visit, "compare"), visit.index
+    request, index = visit.request, visit.index
+    if len(request.GET.getlist("with")) > 1:
+        return redirect(f"{request.path}?{_with_one_list(request.GET, index)}")
+    visit = visit.taking(PairTrending, LibraryOptions, Comparing if request.GET.get("other") else "other")
+    visit = replace(visit, values=visit.values | {"with": join_list(_mentions(visit))})
+    page = PageBuilder(visit, "compare")
+    LibraryOptions.read(visit.values, index)  # a bad value is refused even while nothing is chosen
+    chosen = PairTrending.read(visit.values, index)
+    trend = open_trend(index, chosen)
     context: dict[str, object] = {
-        "others": visible_datasets(index.sees_private).exclude(pk=index.dataset.pk),
-        "other": visit.values.get("other"),
+        "choices": dataset_choices(index, chosen.with_),
+        "own": mention_as_asked(index),
+        "limit": MAX_DATASETS,
+        "filters": page.filters(PairTrending, LibraryOptions, only=["source", "target", "library", "by"]),
     }
-    if visit.values.get("other") and index.build:
-        second = two_builds(index, Comparing.read(visit.values, index)).second
+    if len(trend.points) > 1:
         context |= {
-            "differences": differences(index, second) if second.build else [],
-            "pair_finding": _finding(page, PAIR_COMPARISON, findings.pairs_headline),
-            "library_finding": _finding(page, LIBRARY_COMPARISON, findings.libraries_headline),
-            "pair_chart": page.figure(comparison.PAIRS),
-            "pairs": page.listing(PAIR_COMPARISON, 15, only=["source", "target", *_SHARES]),
-            "library_chart": page.figure(comparison.LIBRARIES),
-            "libraries": page.listing(LIBRARY_COMPARISON, 15, only=["library", *_SHARES]),
+            "made_up": listed([one.label for one in trend.points if one.index.dataset.synthetic]),
+            "provisional": listed([one.label for one in trend.points if one.index.version is None]),
+            "undated": listed([one.label for one in trend.points if not one.date]),
+            "differences": compare_methods(trend.points, of_domains=visit.values.get("by") == "domains").in_words(),
+            "sections": [_section(visit, trend, topic) for topic in _TOPICS],
+            "is_wide": len(trend.points) > _MOST_BESIDE_A_CHART,
         }
     return page.render("comparison/compare.html", "Compare", **context)
 
 
-def _finding(
-    page: PageBuilder, table: Table[Comparing, TwoBuilds], headline: Callable[[findings.Comparison], str]
-) -> str:
-    with suppress(NotInDataError):  # its chart says why
-        return headline(page.select(table))
-    return ""
+def _with_one_list(query: QueryDict, index: Index) -> str:
+    """Check boxes send `with` once each. The form always sends the page's own dataset, so that none can be chosen."""
+    own = mention_as_asked(index)
+    tidy = QueryDict(mutable=True)
+    tidy["with"] = join_list([one for one in split_list(",".join(query.getlist("with"))) if one != own] or [own])
+    for name, values in query.lists():
+        if name != "with":
+            tidy.setlist(name, list(filter(None, values)))
+    return tidy.urlencode(safe=",@")
+
+
+def _mentions(visit: Visit) -> list[str]:
+    comparing = Comparing.read(visit.values, visit.index)
+    other = [mention(comparing.other, comparing.other_v)] if comparing.other else []
+    return [*split_list(visit.values.get("with", "")), *other] or opening_choice(visit.index)
+
+
+def _section(visit: Visit, trend: Trend, topic: Topic) -> Section:
+    table = topic.trend.table
+    try:
+        # A table's address is that of a dataset that has its figures.
+        host = next((index for index in trend.indexes() if table.is_in(index)), trend.index)
+        others = [mention_as_asked(index) for index in trend.indexes() if index is not host]
+        hosted = replace(visit, index=host, values=visit.values | {"with": join_list(others)})
+        selection = topic.trend.select(host, _without_defaults(hosted.values, topic))
+        lines, figure = topic.lines(selection), make_figure(hosted, topic.trend, selection)
+        if len(selection.basis.answering) == len(trend.points) == 2 and selection.given.keys() == {"with"}:
+            return _section_of_two(visit, topic, figure, *trend.points)
+        return Section(lines.headline(), [figure], make_trend_listing(hosted, lines, _ROWS, topic.own_table))
+    except NotInDataError as error:
+        return Section("", [Absent(table.title, str(error))], None)
+
+
+def _without_defaults(values: dict[str, str], topic: Topic) -> dict[str, str]:
+    defaults = {name: field.initial for name, field in topic.trend.parameters.form_fields().items()}
+    return {name: value for name, value in values.items() if value != defaults.get(name)}
+
+
+def _section_of_two(visit: Visit, topic: Topic, over_time: Figure, older: Point, newer: Point) -> Section:
+    """Seen from the older dataset, a comparison's change runs forward in time, on the page and in its files alike."""
+    values = {"other": newer.index.dataset.name, "other_v": str(newer.index.version) if newer.index.pinned else ""}
+    page, table = PageBuilder(replace(visit, index=older.index, values=values), "compare"), topic.comparison.table
+    keys = [column.name for column in table.columns if column.name in ("source", "target", "library")]
+    return Section(
+        topic.headline(page.select(table)),
+        [over_time, page.figure(topic.comparison)],
+        page.listing(table, _ROWS, only=[*keys, "share", "other_share", "change"]),
+    )
 
 
 urlpatterns = [

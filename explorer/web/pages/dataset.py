@@ -9,7 +9,7 @@ from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import CHART, TABLE, page_route
 from explorer.web.visits import Visit, dataset_view
 from ingest.datasets.progress import measure_progress
-from studies.comparison.basis import Comparing
+from studies.comparison import study as comparison
 from studies.crawl.description import describe_dates, describe_repeats, describe_selection, why_no_dates, why_no_pages
 from studies.crawl.tables import SELECTION, SHARDS
 from studies.index.manifest import Need
@@ -72,11 +72,10 @@ def overview(visit: Visit) -> HttpResponse:
 def _tables(index: Index) -> dict[str, list[Link]]:
     groups = {
         study.title: [
-            Link(table.title, address(index, "table", table.name))
-            for table in study.all_tables
-            if table.is_in(index) and not issubclass(table.parameters, Comparing)
+            Link(table.title, address(index, "table", table.name)) for table in study.all_tables if table.is_in(index)
         ]
         for study in STUDIES
+        if study is not comparison.STUDY  # its tables are of several datasets
     }
     return {group: links for group, links in groups.items() if links}
 

@@ -27,7 +27,9 @@ def write():
         atlas.ok("study", "crawl")
         atlas.ok("import_pairs", "paper", f"{server.url}/pairs.csv")
         # Fits are worked out when they are asked for, so they are not stored data.
-        stored = [name for name in TABLES if not name.startswith(("compare-", "growth-", "forecasts", "hypotheses"))]
+        stored = [
+            name for name in TABLES if not name.startswith(("compare-", "trend-", "growth-", "forecasts", "hypotheses"))
+        ]
         for dataset, version, tables in (
             ("crawl", 1, ["hosts"]),
             ("crawl", 2, stored),

@@ -23,7 +23,7 @@ def test_the_order_of_naming_and_finishing_changes_no_byte(name, crawl_files):
     for dataset in (name, f"{name}2"):
         run_study(dataset, sizes="1,2,4")
     for table in TABLES:
-        if not table.startswith(("compare-", "selection")):
+        if not table.startswith(("compare-", "trend-", "selection")):
             assert export(name, table) == export(f"{name}2", table), table
 
 

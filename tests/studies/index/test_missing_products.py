@@ -16,7 +16,7 @@ from tests.support.pages import text_of
 from tests.support.random_crawls import random_crawl, shard_files
 
 OF_ONE_BUILD = [
-    table for table in TABLES.values() if table.reads and not table.name.startswith(("compare-", "selection"))
+    table for table in TABLES.values() if table.reads and not table.name.startswith(("compare-", "trend-", "selection"))
 ]
 ASKING = {"library": "jquery", "having": "jquery", "source": "de"}
 PAGES = ["", "languages/?same=1", "languages/de/", "graph/", "scripts/", "scripts/trust/", "compare/?other=aged"]

@@ -1,0 +1,68 @@
+"""The datasets and versions that a reader may add to a comparison."""
+
+from collections.abc import Collection
+from itertools import groupby
+from typing import NamedTuple
+
+from django.db.models import F, QuerySet
+
+from ingest.jobs.model import State
+from studies.comparison.trends.basis import MAX_DATASETS, mention, mention_as_asked
+from studies.index.versions import Index, visible_datasets
+from studies.models import Build
+
+_VERSIONS_OFFERED = 10
+
+
+class Box(NamedTuple):
+    value: str  # for the parameter `with`
+    text: str
+    is_ticked: bool
+    is_own: bool  # the page's dataset, which cannot be left out
+
+
+class Choice(NamedTuple):
+    latest: Box
+    date: str | None
+    is_synthetic: bool
+    is_private: bool
+    versions: list[Box]
+
+    @property
+    def has_ticked_version(self) -> bool:
+        return any(box.is_ticked for box in self.versions)
+
+
+def dataset_choices(index: Index, chosen: Collection[str]) -> list[Choice]:
+    own = mention_as_asked(index)
+
+    def box(value: str, text: str) -> Box:
+        return Box(value, text, value == own or value in chosen, value == own)
+
+    builds = _visible_builds(index).order_by("dataset__name", "-pk")
+    rows = builds.values_list(
+        "dataset__name", "dataset__synthetic", "dataset__public", "number", "manifest__provenance__date"
+    )
+    choices = []
+    for (name, is_synthetic, is_public), group in groupby(rows, lambda row: row[:3]):
+        numbers, dates = zip(*(row[3:] for row in group), strict=True)
+        versions = [box(mention(name, number), f"version {number}") for number in numbers if number]
+        room = _VERSIONS_OFFERED if len(numbers) > 1 else 0
+        offered = [version for place, version in enumerate(versions) if place < room or version.is_ticked]
+        date = dates[0] and str(dates[0])  # SQLite gives a year as a number
+        choices.append(Choice(box(name, name), date, is_synthetic, not is_public, offered))
+    return choices
+
+
+def opening_choice(index: Index) -> list[str]:
+    """Made-up data is there to show what the site does, so it opens on the other made-up datasets."""
+    if not index.dataset.synthetic:
+        return []
+    builds = _visible_builds(index).filter(dataset__synthetic=True, dataset__made_of=index.dataset.made_of)
+    builds = builds.filter(revision__gte=F("dataset__emptied_at_revision")).exclude(dataset=index.dataset)
+    names = builds.order_by("dataset__name").values_list("dataset__name", flat=True).distinct()
+    return list(names[: MAX_DATASETS - 1])
+
+
+def _visible_builds(index: Index) -> QuerySet[Build]:
+    return Build.objects.filter(dataset__in=visible_datasets(index.sees_private), state=State.DONE)

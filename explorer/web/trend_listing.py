@@ -1,0 +1,79 @@
+"""A trend's table on a page: a row for each line, and a column for each dataset."""
+
+from collections.abc import Callable
+
+from explorer.web.addresses import address, own_values
+from explorer.web.listing import Heading, Line, Listing, ListingCell, short_interval
+from explorer.web.table_files import table_files
+from explorer.web.visits import Visit
+from studies.comparison.findings import Change
+from studies.comparison.trends.lines import Lines
+from studies.comparison.trends.points import Point
+from studies.comparison.trends.tables import NOT_IN_DATA
+from studies.crawl.description import describe_source
+from studies.index.versions import Index
+from studies.tables.declaration import Row, Unit
+from studies.tables.formatting import points
+from studies.tables.intervals import interval_of
+
+# The address of a figure in its dataset's own table.
+OwnTable = Callable[[Index, Row], str]
+
+
+def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTable) -> Listing:
+    selection, measure, trend = lines.selection, lines.measure, lines.trend
+    table, shown = selection.table, lines.first(rows)
+    changes = [lines.change(line) for line in shown]
+
+    def heading(point: Point) -> Heading:
+        remarks = {
+            point.date or "undated": True,
+            "synthetic": point.index.dataset.synthetic,
+            "made differently": lines.methods.aspects(point),
+        }
+        detail = ", ".join(remark for remark, applies in remarks.items() if applies)
+        return Heading(point.label, describe_source(point.index), True, None, None, False, detail)
+
+    def cell(point: Point, row: Row) -> ListingCell:
+        if row[measure.share] is None:
+            return ListingCell(NOT_IN_DATA, "number absent")
+        return ListingCell(
+            selection.readable(row, measure.share),
+            "number",
+            own_table(point.index, row) if row[measure.share] else None,
+            short_interval(interval_of(row, measure.share), Unit.PERCENT),
+            selection.presentation.doubts(row),
+        )
+
+    headings = [Heading(measure.nouns.one, "", False, None, None, False), *map(heading, trend.answering)]
+    cells = [
+        [ListingCell(lines.name(line), "text"), *(cell(point, line[point.label]) for point in trend.answering)]
+        for line in shown
+    ]
+    if len(trend.timeline) > 1:
+        span = f"{trend.timeline[0].label} to {trend.timeline[-1].label}"
+        headings.append(Heading("change", f"From {span}, in percentage points.", True, None, None, False, span))
+        cells = [[*row, _change_cell(change)] for row, change in zip(cells, changes, strict=True)]
+    has_intervals = any(one.interval for row in cells for one in row)
+    values = own_values(selection.given, table.parameters)
+    return Listing(
+        title=f"{measure.nouns.several.capitalize()} in each dataset",
+        description=f"The {measure.meaning}{', with its 95% interval under it' * has_intervals}.",
+        caveats=selection.caveats(),
+        headings=headings,
+        not_in_data=[],
+        not_in_version=[],
+        lines=[Line(row, [], []) for row in cells],
+        total=lines.count(),
+        first=1,
+        previous_url=None,
+        next_url=None,
+        table_url=address(visit.index, "table", table.name, values=values),
+        files=table_files(visit, selection, values),
+    )
+
+
+def _change_cell(change: Change | None) -> ListingCell:
+    if change is None:
+        return ListingCell("–", "number absent")
+    return ListingCell(points(change.size), "number", interval=short_interval(change.interval, Unit.NUMBER))

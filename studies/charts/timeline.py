@@ -1,0 +1,132 @@
+"""Shares over time: lines with intervals, each labelled at its end."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from studies.charts.colours import PALETTE
+from studies.charts.declaration import Drawing
+from studies.charts.shapes import explain_doubts, with_doubts
+from studies.tables.declaration import Row
+from studies.tables.formatting import percent, sentences
+from studies.tables.intervals import Interval
+from studies.tables.presentation import Doubt
+
+_HEIGHT = 320  # fixed, so that labels can be set apart here, in pixels
+_LABEL_HEIGHT = 30
+_LABEL_CHARACTERS = 16  # in each of a label's two lines
+_HEADROOM = 1.05
+_DATE_LENGTHS = (len("YYYY"), len("YYYY-MM"), len("YYYY-MM-DD"))
+_COLOURS = [colour for colour in PALETTE if colour != "#ddcc77"]  # too pale for a thin line
+
+
+class Moment(NamedTuple):
+    name: str
+    date: str | None
+    day: int | None  # its date as a number
+    is_joined: bool  # to its neighbours, by the lines
+
+
+class Reading(NamedTuple):
+    share: float
+    interval: Interval | None
+    doubts: Sequence[Doubt]
+    made_differently: str  # in what
+
+
+def timeline(
+    title: str, note: str, moments: Sequence[Moment], lines: Mapping[str, Sequence[Reading | None]]
+) -> Drawing:
+    """Each line has a reading for each moment, or None for a gap, and at least one reading."""
+    days = [moment.day for moment in moments if moment.day]
+    is_to_scale = len(set(days)) == len(moments) > 1
+    places = days if is_to_scale else range(len(moments))
+    points: list[Row] = [
+        _point(name, moment, reading) | {"at": at, "colour": colour, "slot": slot - (len(lines) - 1) / 2}
+        for slot, ((name, readings), colour) in enumerate(zip(lines.items(), _COLOURS, strict=False))
+        for moment, at, reading in zip(moments, places, readings, strict=True)
+    ]
+    drawn = [reading for readings in lines.values() for reading in readings if reading]
+    top = _HEADROOM * max((point["high"] for point in points), default=0) or 1
+    names = _short_dates(moments) if is_to_scale else [moment.name for moment in moments]
+    ticks = [{"at": at, "label": name} for at, name in zip(places, names, strict=True) if points]
+    labels = _labels(points, top)
+    note = sentences(
+        note,
+        "" if is_to_scale or len(moments) < 2 else "The datasets are evenly spaced, since dates do not set all apart.",
+        "A whisker is the 95% interval." if any(reading.interval for reading in drawn) else "",
+        explain_doubts("A hollow point", (reading.doubts for reading in drawn)),
+        "A diamond was made differently." if any(reading.made_differently for reading in drawn) else "",
+        "A missing point is not in its data, which is no zero." if len(drawn) < len(points) else "",
+    )
+    signals = {
+        "height": _HEIGHT,
+        "top": top,
+        "toScale": is_to_scale,
+        "tickCharacters": max(map(len, names)),
+        "labelCharacters": max((len(text) for label in labels for text in label["text"]), default=0),
+    }
+    return Drawing(title, note, "timeline", {"points": points, "ticks": ticks, "labels": labels}, signals, _HEIGHT + 80)
+
+
+def _point(series: str, moment: Moment, reading: Reading | None) -> Row:
+    if reading is None:
+        return {"series": series, "share": 0, "high": 0, "tip": "", "joined": False}
+    low, high = reading.interval or (reading.share, reading.share)
+    interval = f"; 95% interval {reading.interval}" if reading.interval else ""
+    tip = f"{series}, {moment.name} ({moment.date or 'undated'}): {percent(reading.share)}{interval}"
+    difference = f". Made differently: {reading.made_differently}" if reading.made_differently else ""
+    return {
+        "series": series,
+        "share": reading.share,
+        "low": low,
+        "high": high,
+        "tip": with_doubts(tip, reading.doubts) + difference,
+        "joined": moment.is_joined,
+        "hollow": bool(reading.doubts),
+        "diamond": bool(reading.made_differently),
+    }
+
+
+def _short_dates(moments: Sequence[Moment]) -> list[str]:
+    """Years, or else months or days: whatever tells them apart."""
+    cuts = [[(moment.date or "")[:length] for moment in moments] for length in _DATE_LENGTHS]
+    return next(dates for dates in cuts if len(set(dates)) == len(dates))
+
+
+def _labels(points: Sequence[Row], top: float) -> list[Row]:
+    last_points = {point["series"]: point for point in points if point["tip"]}
+    ends = sorted(last_points.values(), key=lambda point: -point["share"])
+    heights = set_apart([_HEIGHT * (1 - end["share"] / top) for end in ends], _LABEL_HEIGHT, _HEIGHT)
+    return [
+        {key: end[key] for key in ("series", "at", "slot", "share", "colour")} | {"y": y, "text": _wrap(end["series"])}
+        for end, y in zip(ends, heights, strict=True)
+    ]
+
+
+def _wrap(name: str) -> list[str]:
+    """In two lines at most. A pair breaks at its arrow."""
+    source, arrow, target = name.partition(" → ")
+    if len(name) <= _LABEL_CHARACTERS:
+        return [name]
+    if arrow:
+        return [source, f"→ {target}"]
+    first, *rest = textwrap.wrap(name, _LABEL_CHARACTERS, break_long_words=False)
+    return [first, " ".join(rest)] if rest else [first]
+
+
+def set_apart(wanted: Sequence[float], size: float, room: float) -> list[float]:
+    """Ascending middles of things of one size, moved as little as keeps them apart and within the room."""
+
+    def start(block: list[float]) -> float:
+        centred = fmean(block) - size * len(block) / 2
+        return max(0, min(centred, room - size * len(block)))
+
+    blocks: list[list[float]] = []
+    for middle in wanted:
+        block = [middle]
+        while blocks and start(blocks[-1]) + size * len(blocks[-1]) > start(block):
+            block = blocks.pop() + block
+        blocks.append(block)
+    return [start(block) + size * (place + 0.5) for block in blocks for place in range(len(block))]

@@ -1,0 +1,1 @@
+"""A share in each of several datasets, from the oldest to the newest."""

@@ -1,0 +1,136 @@
+"""Language pairs over time."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
+
+from studies.comparison.pairs import require_pairs, thin_sources
+from studies.comparison.trends import tables
+from studies.comparison.trends.basis import Trend, Trending, open_trend
+from studies.comparison.trends.methods import compare_methods
+from studies.comparison.trends.points import Point
+from studies.index.manifest import Need
+from studies.index.versions import Index
+from studies.languages import paper
+from studies.languages.filters import Ends, OnePairFilters, coverage_caveat
+from studies.languages.limits import THIN_DOMAINS
+from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
+from studies.tables.basis import Basis
+from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.formatting import listed
+from studies.tables.intervals import bounds_sql
+from studies.tables.presentation import Doubt, Presentation
+from studies.tables.reading import fetch_once
+
+# An import names no domains, but its pairs cannot come from more domains than there are pairs.
+_COUNTED = f"""
+    SELECT source, target, pairs, pair_share, pair_share_low, pair_share_high,
+        coalesce(thin, pairs < {THIN_DOMAINS}) AS thin
+    FROM ({{own_table}})
+"""
+# For each linking language, the figures of a pair that it does not have.
+_ZEROS = f"""
+    SELECT source, 0 AS pairs, 0::DOUBLE AS pair_share, {bounds_sql("pair_share", "size")}, thin
+    FROM (
+        SELECT DISTINCT source, effective_size(0, source_pairs, 0, 0, whole_squares) AS size,
+            source_pairs < {THIN_DOMAINS} OR list_contains($thin::VARCHAR[], source) AS thin
+        FROM language_pairs JOIN pair_spreads USING (source, target)
+    )
+"""
+_LANGUAGES = "SELECT DISTINCT unnest([source, target]) AS language FROM language_pairs"
+
+# A language that a dataset does not know has no share there, which is not a share of zero.
+_OVER_TIME = """
+    WITH lines AS (SELECT DISTINCT source, target FROM counted),
+    figures AS (
+        FROM counted
+        UNION ALL BY NAME
+        SELECT zeros.*, target
+        FROM lines JOIN zeros USING (source)
+        JOIN known ON known.position = zeros.position AND known.language = lines.target
+        WHERE (zeros.position, source, target) NOT IN (SELECT (position, source, target) FROM counted)
+    )
+    SELECT *,
+        count(*) FILTER (NOT thin AND pairs > 0) OVER line AS sound_points,
+        min(pairs) OVER line AS least_pairs,
+        sum(pairs) OVER line AS all_pairs
+    FROM (FROM points, lines) LEFT JOIN figures USING (position, source, target)
+    WINDOW line AS (PARTITION BY source, target)
+"""
+
+
+@dataclass(frozen=True)
+class PairTrending(Ends, Trending):
+    pass
+
+
+def _pairs_over_time(trend: Trend, chosen: PairTrending) -> Query:
+    def counted(point: Point) -> Query:
+        own = LANGUAGE_PAIRS.query(Basis(point.index), OnePairFilters(source=chosen.source, target=chosen.target))
+        return replace(own, sql=_COUNTED.format(own_table=own.sql))
+
+    def zeros(point: Point) -> Query:
+        return Query(_ZEROS, {"thin": thin_sources(point.index)})
+
+    frames = {
+        "points": tables.points_frame(trend, compare_methods(trend.answering)),
+        "counted": tables.gather(trend, counted),
+        "zeros": tables.gather(trend, zeros),
+        "known": tables.gather(trend, lambda _: Query(_LANGUAGES)),
+    }
+    return Query(_OVER_TIME, frames=frames)
+
+
+def _require(index: Index) -> None:
+    require_pairs(index)
+    index.require_products(LANGUAGE_PAIRS.reads)
+
+
+def _caveats(trend: Trend) -> list[str]:
+    coverages = [f"{point.label}: {coverage_caveat(point.index)}" for point in trend.answering]
+    return [*_of_regions(trend), *coverages, *tables.trend_caveats(trend, of_links=True)]
+
+
+def _of_regions(trend: Trend) -> list[str]:
+    query = Query("SELECT 1 FROM languages WHERE contains(language, '-') LIMIT 1")
+    regional = [point.label for point in trend.answering if fetch_once(point.index, query)]
+    if len(regional) in (0, len(trend.answering)):
+        return []
+    return [f"A region of a language, as in {listed(regional)}, has lines of its own."]
+
+
+def _present(trend: Trend, _: PairTrending) -> Presentation:
+    of_the_paper = {point.label for point in trend.answering if paper.is_the_papers(point.index)}
+
+    def doubts(row: Mapping[str, Any]) -> list[Doubt]:
+        is_suspect = paper.is_suspect(row) and trend.point_of(row).label in of_the_paper
+        return tables.thin_doubts(row) + [paper.CHARSET_ERROR] * is_suspect
+
+    return Presentation(doubts, caveats=[paper.CAVEAT] if of_the_paper else [])
+
+
+PAIR_TREND = Table(
+    "trend-language-pairs",
+    "Language pairs over time",
+    "Each dataset's pair_share, from the oldest to the newest. Pairs with the most evidence in all of them come first.",
+    [
+        tables.DATASET,
+        tables.DATE,
+        replace(SOURCE, subject=None),
+        replace(TARGET, subject=None),
+        *tables.share_columns("pair_share", "As in language-pairs. Empty if the dataset lacks either language."),
+        Column("pairs", Unit.COUNT, "The host pairs behind it.", blank="–"),
+        Column("thin", Unit.FLAG, "Whether it is thin. A zero is as thin as its denominator.", blank="–"),
+        tables.VERSION,
+        tables.MADE_DIFFERENTLY,
+    ],
+    "source = target, sound_points DESC, least_pairs DESC, all_pairs DESC, source, target, position",
+    _pairs_over_time,
+    PairTrending,
+    Need.LANGUAGES,
+    reads=LANGUAGE_PAIRS.reads,
+    costly=True,
+    rests_on=lambda index, chosen: open_trend(index, chosen, _require),
+    caveats=_caveats,
+    present=_present,
+)

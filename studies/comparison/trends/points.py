@@ -1,0 +1,56 @@
+"""Builds in order of time."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import msgspec
+
+from ingest.reading.criteria import Criteria
+from studies.comparison.naming import labels
+from studies.index.versions import Index
+from studies.languages import paper
+
+
+@dataclass(frozen=True)
+class Point:
+    """One build of a trend."""
+
+    index: Index
+    label: str
+    date: str | None  # a day, a month or a year
+    absence: str = ""  # why it has no figures of this kind, if it has none
+
+    def __str__(self) -> str:
+        return f"{self.label} ({self.date or 'undated'})"
+
+    @cached_property
+    def criteria(self) -> Criteria:
+        """Which pages a slice or a choice of sites was to have."""
+        return msgspec.convert(
+            self.index.dataset.preparation.values_list("criteria", flat=True).first() or {}, Criteria
+        )
+
+
+def in_order(indexes: Sequence[Index]) -> list[Point]:
+    """Each build once, in an order that does not depend on whose page it is.
+
+    Undated ones come first, as a dataset's versions from before dates were kept do.
+    """
+    distinct = list({index.build: index for index in reversed(indexes)}.values())
+    points = [Point(index, label, _date_of(index)) for index, label in zip(distinct, labels(distinct), strict=True)]
+    return sorted(points, key=_place)
+
+
+def middle_day(date: str) -> int:
+    import datetime  # TEMP
+
+    return datetime.date.fromisoformat(date + {4: "-07-01", 7: "-15", 10: ""}[len(date)]).toordinal()
+
+
+def _date_of(index: Index) -> str | None:
+    return getattr(index.manifest.provenance, "date", None) or ("2012" if paper.is_the_papers(index) else None)
+
+
+def _place(point: Point) -> tuple[int, str, float]:
+    return middle_day(point.date) if point.date else 0, point.index.dataset.name, point.index.version or float("inf")

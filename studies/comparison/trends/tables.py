@@ -1,0 +1,93 @@
+"""What the tables of trends share. Each has a row for every line and every dataset, so a gap is a row too."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from studies.comparison.trends.basis import Trend
+from studies.comparison.trends.methods import Methods, compare_methods
+from studies.comparison.trends.points import Point
+from studies.crawl.description import describe_source
+from studies.index.manifest import Need
+from studies.tables.declaration import Column, Query, Unit, computed_rows
+from studies.tables.formatting import listed
+from studies.tables.intervals import has_intervals, interval_caveats, interval_columns
+from studies.tables.presentation import THIN, Doubt
+from studies.tables.reading import fetch_columns
+
+NOT_IN_DATA = "not in this data"
+
+DATASET = Column("dataset", Unit.TEXT, "The dataset.")
+DATE = Column("date", Unit.TEXT, "Its median day of capture, or the date that it was given.", blank="undated")
+VERSION = Column("version", Unit.COUNT, "Its version. Empty while it is provisional.", blank="provisional")
+MADE_DIFFERENTLY = Column(
+    "made_differently", Unit.TEXT, "What it differs in from most of the datasets, or else from the newest.", blank="–"
+)
+
+
+def share_columns(name: str, description: str) -> list[Column]:
+    share = Column(name, Unit.PERCENT, description, blank=NOT_IN_DATA)
+    return [share, *(replace(bound, blank="–") for bound in interval_columns(share, need=None))]
+
+
+def points_frame(trend: Trend, methods: Methods) -> pa.Table:
+    """One row for each point, with its `position` in time."""
+    rows = [
+        {
+            "dataset": point.index.dataset.name,
+            "date": point.date,
+            "version": point.index.version,
+            "made_differently": methods.aspects(point) or None,
+        }
+        for point in trend.points
+    ]
+    return computed_rows([DATASET, DATE, VERSION, MADE_DIFFERENTLY], rows).frames["computed"]
+
+
+def gather(trend: Trend, query_of: Callable[[Point], Query]) -> pa.Table:
+    """Asks each build that can answer, and adds its `position` to its rows."""
+    frames = []
+    for position, point in enumerate(trend.points):
+        if not point.absence:
+            query = query_of(point)
+            sql = f"SELECT {position:d} AS position, * FROM ({query.sql}) ORDER BY ALL"
+            frames.append(fetch_columns(point.index, replace(query, sql=sql)))
+    return pa.concat_tables(frames, promote_options="permissive")  # an older build may store narrower numbers
+
+
+def thin_doubts(row: Mapping[str, Any]) -> list[Doubt]:
+    return [THIN] if row["thin"] else []
+
+
+def trend_caveats(trend: Trend, *, of_links: bool = False) -> list[str]:
+    """They end with the other datasets, since a caption goes on to describe the first."""
+    others = [point for point in trend.points if point.index.build != trend.index.build]
+    return [
+        *(point.absence for point in trend.points if point.absence),
+        *compare_methods(trend.answering).in_words(),
+        *_of_dates(trend.answering),
+        *_of_intervals(trend.answering, of_links),
+        *(describe_source(point.index) for point in others),
+    ]
+
+
+def _of_dates(points: Sequence[Point]) -> Iterator[str]:
+    if len(points) < 2:
+        return
+    if undated := [point.label for point in points if not point.date]:
+        yield f"Undated, and so placed first: {listed(undated)}."
+    dates = [point.date for point in points if point.date]
+    if twins := [point.label for point in points if dates.count(point.date or "") > 1]:
+        yield f"Of equal date, and so in order of name and version: {listed(twins)}."
+
+
+def _of_intervals(points: Sequence[Point], of_links: bool) -> Iterator[str]:
+    bounded = [point for point in points if has_intervals(point.index)]
+    if bounded:
+        yield from interval_caveats(
+            max((point.index for point in bounded), key=lambda index: index.manifest.is_sample), of_links=of_links
+        )
+    if old := [point.label for point in points if point.index.has(Need.PAGES) and not has_intervals(point.index)]:
+        yield f"Indexed before there were intervals: {listed(old)}."
