@@ -57,8 +57,10 @@ def timeline(
         "" if is_to_scale or len(moments) < 2 else "The datasets are evenly spaced, since dates do not set all apart.",
         "A whisker is the 95% interval." if any(reading.interval for reading in drawn) else "",
         explain_doubts("A hollow point", (reading.doubts for reading in drawn)),
-        "A diamond was made differently." if any(reading.made_differently for reading in drawn) else "",
-        "A missing point is not in its data, which is no zero." if len(drawn) < len(points) else "",
+        "A diamond marks a dataset that was made differently."
+        if any(reading.made_differently for reading in drawn)
+        else "",
+        "A missing point is no zero: it is not in that data." if len(drawn) < len(points) else "",
     )
     signals = {
         "height": _HEIGHT,

@@ -17,9 +17,9 @@ from explorer.web.trend_listing import OwnTable, make_trend_listing
 from explorer.web.visits import Visit
 from studies.charts.declaration import AnyChart
 from studies.comparison import charts, findings
-from studies.comparison.basis import Comparing
+from studies.comparison.basis import Comparing, two_builds
 from studies.comparison.trends import charts as trend_charts
-from studies.comparison.trends.basis import MAX_DATASETS, Trend, mention, mention_as_asked, open_trend
+from studies.comparison.trends.basis import MAX_DATASETS, Trend, mention_as_asked, open_trend
 from studies.comparison.trends.charts import LibraryOptions
 from studies.comparison.trends.lines import Lines
 from studies.comparison.trends.methods import compare_methods
@@ -27,7 +27,7 @@ from studies.comparison.trends.pairs import PairTrending
 from studies.comparison.trends.points import Point
 from studies.index.errors import NotInDataError
 from studies.index.versions import Index
-from studies.tables.formatting import listed
+from studies.tables.formatting import listed, sentences
 from studies.tables.parameters import join_list, split_list
 
 _ROWS = 15
@@ -46,7 +46,8 @@ class Topic:
 class Section(NamedTuple):
     finding: str
     figures: Sequence[Figure | Absent]
-    listing: Listing | Absent | None
+    listing: Listing | Absent | None = None
+    listing_is_beside: bool = False  # the one figure, and not under all of them
 
 
 _TOPICS = [
@@ -92,7 +93,6 @@ def compare(visit: Visit) -> HttpResponse:
             "undated": listed([one.label for one in trend.points if not one.date]),
             "differences": compare_methods(trend.points, of_domains=visit.values.get("by") == "domains").in_words(),
             "sections": [_section(visit, trend, topic) for topic in _TOPICS],
-            "is_wide": len(trend.points) > _MOST_BESIDE_A_CHART,
         }
     return page.render("comparison/compare.html", "Compare", **context)
 
@@ -110,7 +110,7 @@ def _with_one_list(query: QueryDict, index: Index) -> str:
 
 def _mentions(visit: Visit) -> list[str]:
     comparing = Comparing.read(visit.values, visit.index)
-    other = [mention(comparing.other, comparing.other_v)] if comparing.other else []
+    other = [mention_as_asked(two_builds(visit.index, comparing).second)] if comparing.other else []
     return [*split_list(visit.values.get("with", "")), *other] or opening_choice(visit.index)
 
 
@@ -122,12 +122,15 @@ def _section(visit: Visit, trend: Trend, topic: Topic) -> Section:
         others = [mention_as_asked(index) for index in trend.indexes() if index is not host]
         hosted = replace(visit, index=host, values=visit.values | {"with": join_list(others)})
         selection = topic.trend.select(host, _without_defaults(hosted.values, topic))
+        if len(selection.basis.answering) < 2:
+            raise NotInDataError(sentences(*(point.absence for point in selection.basis.points)))
         lines, figure = topic.lines(selection), make_figure(hosted, topic.trend, selection)
-        if len(selection.basis.answering) == len(trend.points) == 2 and selection.given.keys() == {"with"}:
+        if len(trend.points) == 2 and selection.given.keys() == {"with"}:
             return _section_of_two(visit, topic, figure, *trend.points)
-        return Section(lines.headline(), [figure], make_trend_listing(hosted, lines, _ROWS, topic.own_table))
+        listing = make_trend_listing(hosted, lines, _ROWS, topic.own_table)
+        return Section(lines.headline(), [figure], listing, len(selection.basis.answering) <= _MOST_BESIDE_A_CHART)
     except NotInDataError as error:
-        return Section("", [Absent(table.title, str(error))], None)
+        return Section("", [Absent(table.title, str(error))])
 
 
 def _without_defaults(values: dict[str, str], topic: Topic) -> dict[str, str]:

@@ -1,7 +1,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from studies.charts.declaration import Chart, Drawing
+from ingest.reading.language_codes import language_name
+from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.timeline import Moment, Reading, timeline
 from studies.comparison.trends.basis import Trend
 from studies.comparison.trends.libraries import LIBRARY_TREND, LibraryTrending
@@ -18,7 +19,7 @@ MAX_LINES = 6
 
 @dataclass(frozen=True)
 class LibraryOptions(LibraryTrending):
-    by: str = choice_field("Share of", "What the shares are of.", [("pages", "Pages"), ("domains", "Domains")])
+    by: str = choice_field("Count by", "What a library's share is of.", [("pages", "Pages"), ("domains", "Domains")])
 
 
 def pair_lines(selection: Selection[PairTrending, Trend]) -> Lines:
@@ -31,7 +32,7 @@ def library_lines(selection: Selection[LibraryOptions, Trend]) -> Lines:
 
 def _pairs(selection: Selection[PairTrending, Trend]) -> Drawing:
     chosen = selection.parameters
-    ends = [f"{word} {chosen.name_of(code)}" for word, code in (("from", chosen.source), ("to", chosen.target)) if code]
+    ends = [f"{word} {language_name(code)}" for word, code in (("from", chosen.source), ("to", chosen.target)) if code]
     subject = sentences("Links", *ends) if ends else "Language pairs"
     return _draw(pair_lines(selection), subject, "Pairs of different languages with the most evidence come first.")
 
@@ -71,4 +72,4 @@ def _readings(lines: Lines, line: Line) -> Sequence[Reading | None]:
 PAIRS = Chart("language-trend", "Language pairs over time.", PAIR_TREND, _pairs, PairTrending)
 LIBRARIES = Chart("library-trend", "Library shares over time.", LIBRARY_TREND, _libraries, LibraryOptions)
 
-CHARTS = [PAIRS, LIBRARIES]
+CHARTS: list[AnyChart] = [PAIRS, LIBRARIES]

@@ -93,7 +93,7 @@ class Lines:
         lines = notable(self._grouped(fetch(self.selection.index, of_ends)))
         changes = [change for line in lines if (change := self.change(line))]
         finding = findings.headline(self._ends, [point.label for point in ends], changes, self.measure.nouns)
-        return f"From {ends[0]} to {ends[1]}, by {self.measure.meaning}: {finding[0].lower()}{finding[1:]}"
+        return f"Changes in the {self.measure.meaning} run from {ends[0]} to {ends[1]}. {finding}"
 
     def _grouped(self, rows: Iterable[Row]) -> list[Line]:
         lines: dict[Key, Line] = {}
@@ -132,6 +132,5 @@ def _any_row(line: Line) -> Row:
 
 def notable(lines: list[Line]) -> list[Line]:
     """A language's links to itself would dwarf the rest, so they are drawn and quoted only on their own."""
-    return [
-        line for line in lines if "source" not in (row := _any_row(line)) or row["source"] != row["target"]
-    ] or lines
+    between = [line for line in lines if "source" in (row := _any_row(line)) and row["source"] != row["target"]]
+    return between or lines

@@ -21,9 +21,9 @@ class Methods(NamedTuple):
     def in_words(self) -> list[str]:
         alike = defaultdict(list)
         for label, found in self.departures.items():
-            alike["; ".join(map(_phrase, found))].append(label)
+            alike["; in ".join(map(_phrase, found))].append(label)
         return [
-            f"{listed(names)} {'was' if len(names) == 1 else 'were'} made differently from {self.usual.label}: {how}."
+            f"{listed(names)} {'was' if len(names) == 1 else 'were'} made differently from {self.usual.label}, in {how}."
             for how, names in alike.items()
         ]
 
@@ -47,7 +47,7 @@ def pages_per_domain_caveats(points: Sequence[Point]) -> list[str]:
 
 
 def _phrase(difference: Difference) -> str:
-    return f"{difference.aspect} ({', against '.join(difference.sides)})" if difference.sides else difference.aspect
+    return f"{difference.aspect}: {' against '.join(difference.sides)}" if difference.sides else difference.aspect
 
 
 def _departures(point: Point, usual: Point, of_domains: bool) -> list[Difference]:

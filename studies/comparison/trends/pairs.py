@@ -1,6 +1,6 @@
 """Language pairs over time."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -12,12 +12,13 @@ from studies.comparison.trends.points import Point
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages import paper
-from studies.languages.filters import Ends, OnePairFilters, coverage_caveat
+from studies.languages.filters import OnePairFilters, coverage_caveat
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
-from studies.tables.formatting import listed
+from studies.tables.fields import language_field
+from studies.tables.formatting import listed, percent
 from studies.tables.intervals import bounds_sql
 from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch_once
@@ -51,17 +52,25 @@ _OVER_TIME = """
         WHERE (zeros.position, source, target) NOT IN (SELECT (position, source, target) FROM counted)
     )
     SELECT *,
+        count(pairs) OVER line AS known_points,
         count(*) FILTER (NOT thin AND pairs > 0) OVER line AS sound_points,
-        min(pairs) OVER line AS least_pairs,
+        count(*) FILTER (pairs > 0) OVER line AS counted_points,
+        min(nullif(pairs, 0)) OVER line AS least_pairs,
         sum(pairs) OVER line AS all_pairs
     FROM (FROM points, lines) LEFT JOIN figures USING (position, source, target)
     WINDOW line AS (PARTITION BY source, target)
 """
+# No sum comes early, since the largest dataset would decide it alone.
+_BY_EVIDENCE = """
+    source = target, known_points DESC, sound_points DESC, counted_points DESC, least_pairs DESC, all_pairs DESC,
+    source, target, position
+"""
 
 
 @dataclass(frozen=True)
-class PairTrending(Ends, Trending):
-    pass
+class PairTrending(Trending):
+    source: str = language_field("Links from", "Only pairs from this language.")
+    target: str = language_field("Links to", "Only pairs to this language.")
 
 
 def _pairs_over_time(trend: Trend, chosen: PairTrending) -> Query:
@@ -87,8 +96,19 @@ def _require(index: Index) -> None:
 
 
 def _caveats(trend: Trend) -> list[str]:
-    coverages = [f"{point.label}: {coverage_caveat(point.index)}" for point in trend.answering]
-    return [*_of_regions(trend), *coverages, *tables.trend_caveats(trend, of_links=True)]
+    return [*_of_regions(trend), *_of_coverage(trend), *tables.trend_caveats(trend, of_links=True)]
+
+
+def _of_coverage(trend: Trend) -> Iterator[str]:
+    """In one sentence, where it is a figure."""
+    shares = []
+    for point in trend.answering:
+        if point.index.has(Need.LINKS) and (links := point.index.facts["host_links"]):
+            shares.append(f"{percent(100 * point.index.facts['links_to_known'] / links)} in {point.label}")
+        else:
+            yield f"{point.label}: {coverage_caveat(point.index)}"
+    if shares:
+        yield f"Coverage, the host pairs that lead to a host of known language: {listed(shares)}."
 
 
 def _of_regions(trend: Trend) -> list[str]:
@@ -96,7 +116,7 @@ def _of_regions(trend: Trend) -> list[str]:
     regional = [point.label for point in trend.answering if fetch_once(point.index, query)]
     if len(regional) in (0, len(trend.answering)):
         return []
-    return [f"A region of a language, as in {listed(regional)}, has lines of its own."]
+    return [f"Only {listed(regional)} can tell a language's regions apart, so those have lines of their own."]
 
 
 def _present(trend: Trend, _: PairTrending) -> Presentation:
@@ -124,7 +144,7 @@ PAIR_TREND = Table(
         tables.VERSION,
         tables.MADE_DIFFERENTLY,
     ],
-    "source = target, sound_points DESC, least_pairs DESC, all_pairs DESC, source, target, position",
+    _BY_EVIDENCE,
     _pairs_over_time,
     PairTrending,
     Need.LANGUAGES,

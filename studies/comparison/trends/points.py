@@ -6,6 +6,7 @@ from functools import cached_property
 
 import msgspec
 
+from ingest.models import SiteChoice, Slice
 from ingest.reading.criteria import Criteria
 from studies.comparison.naming import labels
 from studies.index.versions import Index
@@ -27,9 +28,8 @@ class Point:
     @cached_property
     def criteria(self) -> Criteria:
         """Which pages a slice or a choice of sites was to have."""
-        return msgspec.convert(
-            self.index.dataset.preparation.values_list("criteria", flat=True).first() or {}, Criteria
-        )
+        job = self.index.dataset.preparation.first()
+        return msgspec.convert(job.criteria, Criteria) if isinstance(job, Slice | SiteChoice) else Criteria()
 
 
 def in_order(indexes: Sequence[Index]) -> list[Point]:
@@ -49,7 +49,9 @@ def middle_day(date: str) -> int:
 
 
 def _date_of(index: Index) -> str | None:
-    return getattr(index.manifest.provenance, "date", None) or ("2012" if paper.is_the_papers(index) else None)
+    return (index.manifest and index.build.manifest["provenance"].get("date")) or (
+        "2012" if paper.is_the_papers(index) else None
+    )
 
 
 def _place(point: Point) -> tuple[int, str, float]:
