@@ -32,7 +32,8 @@ os.environ |= {
 django.setup()
 
 pytest_plugins = [
-    f"tests.support.{module}" for module in ("services", "datasets", "chosen_sites", "disks", "grouping", "set_ups")
+    f"tests.support.{module}"
+    for module in ("services", "datasets", "chosen_sites", "disks", "grouping", "set_ups", "trends")
 ]
 
 _names = (f"set-{number}" for number in itertools.count(1))

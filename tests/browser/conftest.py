@@ -1,4 +1,7 @@
 import json
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urlsplit
 
 import pytest
@@ -106,3 +109,13 @@ def signed_in(chromium, site):
 @pytest.fixture
 def staff_page(new_page, signed_in):
     return new_page(storage_state=signed_in)
+
+
+@pytest.fixture
+def newspaper(tmp_path):
+    """Another origin, which serves this test's folder."""
+    (tmp_path / "favicon.ico").touch()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://localhost:{server.server_port}"
+        server.shutdown()

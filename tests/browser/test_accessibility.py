@@ -21,6 +21,7 @@ PAGES = [
     "/d/demo/scripts/trust/?host=polyfill.io",
     "/d/demo/suffixes/",
     "/d/demo/compare/?other=paper",
+    "/d/demo/compare/?with=paper,demo@1&source=de",
     "/d/demo/tables/pages/",
     "/d/demo/growth/?axis=logk&curves=models",
     "/d/demo/chord/embed",

@@ -1,22 +1,7 @@
-import threading
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
-
-import pytest
 from playwright.sync_api import expect
 
 from tests.support.in_process import write_files
 from tests.support.random_crawls import random_crawl, shard_files
-
-
-@pytest.fixture
-def newspaper(tmp_path):
-    """Another origin, which serves this test's folder."""
-    (tmp_path / "favicon.ico").touch()
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://localhost:{server.server_port}"
-        server.shutdown()
 
 
 def test_an_embed_on_another_site_keeps_its_figures_after_more_is_ingested(site, new_page, newspaper, tmp_path):

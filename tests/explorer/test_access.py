@@ -81,6 +81,30 @@ def test_a_public_dataset_does_not_lead_to_a_private_one(visitor, staff, secret,
         assert name in staff.get(path).text
 
 
+def test_a_private_dataset_never_shows_through_a_trend(visitor, staff, secret, demo):
+    name, _ = secret
+    paths = ["compare/", "tables/trend-libraries/", "library-trend/", "library-trend.svg", "language-trend/embed"]
+    paths += ["trend-libraries.csv", "trend-libraries.parquet", "trend-language-pairs.json"]
+
+    def answers(urls, etag):
+        found = [visitor.get(url, headers={"If-None-Match": etag}) for url in urls]
+        return [(answer.status_code, dict(answer.headers), answer.text) for answer in found]
+
+    for path in paths:
+        url = f"/d/{demo}/{path}?v=1&with={name}@1"
+        seen = staff.get(url)
+        assert (seen.status_code, seen["Cache-Control"]) == (200, "private, no-cache"), url
+        assert "Access-Control-Allow-Origin" not in seen
+        asked = [url, url.replace("@1", ""), url.replace("@1", "@99"), f"{url},nothing", f"{url},@"]
+        hidden = answers(asked, seen.get("ETag", ""))
+        Dataset.objects.filter(name=name).update(name="renamed")
+        try:
+            assert answers(asked, seen.get("ETag", "")) == hidden, url
+        finally:
+            Dataset.objects.filter(name="renamed").update(name=name)
+        assert [status for status, *_ in hidden] == [404, 404, 404, 404, 400]
+
+
 def test_a_visitor_changes_nothing_but_by_starting_a_study(visitor, demo):
     dataset, study = Dataset.objects.get(name=demo), Study.objects.filter(build__dataset__name=demo).first()
     outside = [f"/{pattern.pattern}" for pattern in urlpatterns if not str(pattern.pattern).startswith("^d/")]

@@ -44,7 +44,11 @@ def _libraries(selection: Selection[LibraryOptions, Trend]) -> Drawing:
 
 
 def _draw(lines: Lines, subject: str, order: str) -> Drawing:
-    trend, shown = lines.trend, notable(lines.first(MAX_LINES))
+    trend = lines.trend
+    readings = {lines.name(line): _readings(lines, line) for line in notable(lines.first(MAX_LINES))}
+    # A lone point shows no change, so it is left out where there is a choice.
+    joined = {name: line for name, line in readings.items() if len(list(filter(None, line))) > 1}
+    shown = readings if lines.count() <= MAX_LINES else joined or readings
     synthetic = [point.label for point in trend.answering if point.index.dataset.synthetic]
     left_out = first_of(len(shown), lines.count())
     note = sentences(
@@ -57,7 +61,7 @@ def _draw(lines: Lines, subject: str, order: str) -> Drawing:
         Moment(point.label, point.date, middle_day(point.date) if point.date else None, point in trend.timeline)
         for point in trend.answering
     ]
-    return timeline(f"{subject} over time", note, moments, {lines.name(line): _readings(lines, line) for line in shown})
+    return timeline(f"{subject} over time", note, moments, shown)
 
 
 def _readings(lines: Lines, line: Line) -> Sequence[Reading | None]:

@@ -92,6 +92,7 @@ class Lines:
         )
         lines = notable(self._grouped(fetch(self.selection.index, of_ends)))
         changes = [change for line in lines if (change := self.change(line))]
+        changes = [change for change in changes if change.before or change.after] or changes  # not those seen between
         finding = findings.headline(self._ends, [point.label for point in ends], changes, self.measure.nouns)
         return f"Changes in the {self.measure.meaning} run from {ends[0]} to {ends[1]}. {finding}"
 

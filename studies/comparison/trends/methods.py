@@ -22,10 +22,8 @@ class Methods(NamedTuple):
         alike = defaultdict(list)
         for label, found in self.departures.items():
             alike["; in ".join(map(_phrase, found))].append(label)
-        return [
-            f"{listed(names)} {'was' if len(names) == 1 else 'were'} made differently from {self.usual.label}, in {how}."
-            for how, names in alike.items()
-        ]
+        made = f"made differently from {self.usual.label}"
+        return [f"{listed(names)} {'were' if names[1:] else 'was'} {made}, in {how}." for how, names in alike.items()]
 
 
 def compare_methods(points: Sequence[Point], *, of_domains: bool = False) -> Methods:

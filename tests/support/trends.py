@@ -1,0 +1,41 @@
+"""Datasets of several years."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from studies.models import Build
+from tests.support.in_process import index_of, ingest, write_files
+from tests.support.random_crawls import random_crawl, shard_files
+
+# Their names are not in the order of their dates.
+YEARS = {"spring": "2015-04-01", "autumn": "2020-10-01", "frost": "2025-01-01"}
+
+
+def harvest(name, date, pages, folder, **options):
+    dataset = ingest(name, write_files(folder / name, shard_files(pages, "wat")), **options)
+    build = index_of(name).build
+    build.manifest["provenance"]["date"] = date
+    build.save()
+    return dataset
+
+
+@pytest.fixture(scope="session")
+def years(tmp_path_factory):
+    """By the dataset's name, from the oldest, its pages. The first is small, so that it lacks what the others have."""
+    crawls = {name: random_crawl(seed, 1, 200 if seed else 5) for seed, name in enumerate(YEARS)}
+    for name, pages in crawls.items():
+        harvest(name, YEARS[name], pages, tmp_path_factory.mktemp("years"))
+    return crawls
+
+
+@contextmanager
+def made_otherwise(name, manifest=None, **provenance):
+    """As if the dataset's latest build had another recipe."""
+    build = index_of(name).build
+    changed = build.manifest | (manifest or {}) | {"provenance": build.manifest["provenance"] | provenance}
+    Build.objects.filter(pk=build.pk).update(manifest=changed)
+    try:
+        yield
+    finally:
+        Build.objects.filter(pk=build.pk).update(manifest=build.manifest)
