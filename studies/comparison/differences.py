@@ -92,6 +92,10 @@ def _of_pages(first: Index, second: Index) -> Iterator[Difference]:
         yield Difference(
             Aspect.RULES, "They were indexed with different library rules, so one may not know a library that it lacks."
         )
+    if bool(one.missing_originals) != bool(two.missing_originals):
+        sentence = f"Only {(first if one.missing_originals else second).dataset} lacks the originals of many revisits."
+        sides = ("many", "few or none") if one.missing_originals else ("few or none", "many")
+        yield Difference(Aspect.MISSING_ORIGINALS, sentence, sides)
     ours, theirs = (" and ".join(map(str, index.manifest.page_table_versions)) for index in (first, second))
     if ours != theirs:
         sentence = f"Their page tables are of different versions: {ours}, against {theirs}."

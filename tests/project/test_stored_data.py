@@ -22,7 +22,7 @@ from tests.support.random_crawls import random_crawl, shard_files
 
 ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
-PARAMETERS = {"other": "crawl", "with": "crawl@1,paper", "library": "jQuery", "host": "scripts.net"}
+PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table in COMPARISON.all_tables)}
 OF_WHOLE_FILES = set(TABLES) - {"selection"}
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")

@@ -52,7 +52,7 @@ def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path)
     assert "The language directories differ: none and hosts.csv." in differences(index_of(imported), latest)
 
 
-# The fields that are left out are part of the size and the source, which are always stated.
+# The fields that are left out are part of the size, the dates and the source, which are always stated.
 @pytest.mark.parametrize(
     "change",
     [
@@ -60,6 +60,7 @@ def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path)
             {"provenance": {field: {"kind": "wat", "seed": 7}.get(field, "another")}}
             for field in Provenance.__struct_fields__
             if field not in ("files", "crawl", "synthetic", "stated_edges", "sites", "slice")
+            and field not in ("date", "captured_from", "captured_until")
         ),
         {"directory_key": "another"},
         {"page_table_versions": [1, 99]},

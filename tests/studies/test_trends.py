@@ -11,9 +11,9 @@ from studies.charts.timeline import set_apart
 from studies.comparison.trends.charts import LIBRARIES, PAIRS, library_lines, pair_lines
 from studies.tables.formatting import points
 from studies.tables.parameters import ParameterError
-from tests.support.in_process import cut, export, index_of, keyed, rows, select, work_on, write_files
+from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, select, work_on, write_files
 from tests.support.random_crawls import SCRIPTS, KnownPage
-from tests.support.trends import YEARS, harvest, made_otherwise
+from tests.support.trends import YEARS, dated_file, harvest, made_otherwise
 
 ALL = {"with": ",".join(YEARS)}
 PAIR_FIGURES = "pair_share pair_share_low pair_share_high pairs thin"
@@ -160,10 +160,11 @@ def test_time_is_to_scale_unless_dates_are_equal_or_missing(years):
 @pytest.mark.parametrize(
     ("change", "named"),
     [
-        ({"kind": "warc"}, "kind of dataset: full pages (WARC, ARC) against WAT extracts"),
+        ({"kind": "wat"}, "kind of dataset: WAT extracts against full pages (WARC, ARC)"),
         ({"synthetic": True}, "kind of dataset: synthetic against real"),
         ({"sites": "some"}, "choice of pages: chosen sites' pages against all pages"),
-        ({"detector": "fastText"}, "language detector: fastText against Common Crawl's CLD2"),
+        ({"detector": "CLD2"}, "language detector: CLD2 against fastText"),
+        ({"missing_originals": "Many."}, "revisits without their originals: many against few or none"),
         ({"directory": "hosts.csv"}, "language directory: hosts.csv against none"),
         ({"library_rules": "others"}, "library rules"),
         ({"platform_list": "another"}, "platform list"),
@@ -196,6 +197,15 @@ def test_a_slice_of_other_pages_was_made_differently(years, name):
     cut(name, index_of("frost").dataset, suffix="de")
     said = caveats(name, "trend-libraries", **{"with": "autumn,frost"})
     assert "in choice of pages: all pages under .de against all pages." in said
+
+
+def test_the_years_of_one_collection_are_made_alike(years, name, tmp_path):
+    whole = ingest(name, [dated_file(years[year], YEARS[year], tmp_path) for year in ("autumn", "frost")])
+    for year in ("2020", "2025"):
+        cut(f"{name}{year}", whole, since=year, until=year)
+    columns = "page_share page_share_low page_share_high made_differently"
+    found = keyed(f"{name}2025", "trend-libraries", "date library", columns, **{"with": f"{name}2020"})
+    assert found == keyed("frost", "trend-libraries", "date library", columns, **{"with": "autumn"})
 
 
 def test_pages_per_domain_mark_only_a_share_of_domains(years):

@@ -77,8 +77,8 @@ def random_crawl(seed, shards=4, pages=60):
     return crawl
 
 
-def as_warc(pages):
-    return gzipped(response(_html(page), page.url) for page in pages)
+def as_warc(pages, date=None):
+    return gzipped(response(_html(page), page.url, date=date) for page in pages)
 
 
 def as_wat(pages):

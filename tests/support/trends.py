@@ -6,18 +6,18 @@ import pytest
 
 from studies.models import Build
 from tests.support.in_process import index_of, ingest, write_files
-from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.random_crawls import as_warc, random_crawl
 
 # Their names are not in the order of their dates.
 YEARS = {"spring": "2015-04-01", "autumn": "2020-10-01", "frost": "2025-01-01"}
 
 
-def harvest(name, date, pages, folder, **options):
-    dataset = ingest(name, write_files(folder / name, shard_files(pages, "wat")), **options)
-    build = index_of(name).build
-    build.manifest["provenance"]["date"] = date
-    build.save()
-    return dataset
+def dated_file(pages, day, folder):
+    return write_files(folder, {f"{day}.warc.gz": as_warc(pages, f"{day}T12:00:00Z")})[0]
+
+
+def harvest(name, day, pages, folder):
+    return ingest(name, [dated_file(pages, day, folder)])
 
 
 @pytest.fixture(scope="session")

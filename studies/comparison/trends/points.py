@@ -8,9 +8,12 @@ import msgspec
 
 from ingest.models import SiteChoice, Slice
 from ingest.reading.criteria import Criteria
+from ingest.reading.dates import first_day, last_day
 from studies.comparison.naming import labels
 from studies.index.versions import Index
 from studies.languages import paper
+
+_YEAR_OF_THE_PAPER = "2012"  # for a build from before imports had dates
 
 
 @dataclass(frozen=True)
@@ -43,15 +46,11 @@ def in_order(indexes: Sequence[Index]) -> list[Point]:
 
 
 def middle_day(date: str) -> int:
-    import datetime  # TEMP
-
-    return datetime.date.fromisoformat(date + {4: "-07-01", 7: "-15", 10: ""}[len(date)]).toordinal()
+    return (first_day(date).toordinal() + last_day(date).toordinal()) // 2
 
 
 def _date_of(index: Index) -> str | None:
-    return (index.manifest and index.build.manifest["provenance"].get("date")) or (
-        "2012" if paper.is_the_papers(index) else None
-    )
+    return index.manifest.provenance.date or (_YEAR_OF_THE_PAPER if paper.is_the_papers(index) else None)
 
 
 def _place(point: Point) -> tuple[int, str, float]:
