@@ -34,6 +34,7 @@ class Choice(NamedTuple):
 
 
 def dataset_choices(index: Index, chosen: Collection[str]) -> list[Choice]:
+    """The chosen ones come first, since a long list scrolls."""
     own = mention_as_asked(index)
 
     def box(value: str, text: str) -> Box:
@@ -51,11 +52,11 @@ def dataset_choices(index: Index, chosen: Collection[str]) -> list[Choice]:
         offered = [version for place, version in enumerate(versions) if place < room or version.is_ticked]
         date = dates[0] and str(dates[0])  # SQLite gives a year as a number
         choices.append(Choice(box(name, name), date, is_synthetic, not is_public, offered))
-    return choices
+    return sorted(choices, key=lambda choice: not (choice.latest.is_ticked or choice.has_ticked_version))
 
 
 def opening_choice(index: Index) -> list[str]:
-    """Made-up data is there to show what the site does, so it opens on the other made-up datasets."""
+    """Made-up data is there to show what the site does, so it opens on the other made-up datasets, slices apart."""
     if not index.dataset.synthetic:
         return []
     builds = _visible_builds(index).filter(dataset__synthetic=True, dataset__made_of=index.dataset.made_of)

@@ -32,7 +32,7 @@ class Heading(NamedTuple):
     sort_url: str | None
     order: str | None
     has_interval: bool
-    detail: str = ""
+    details: Sequence[str] = ()  # each on a line of its own
 
 
 class ListingCell(NamedTuple):

@@ -31,8 +31,8 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTabl
             "synthetic": point.index.dataset.synthetic,
             "made differently": lines.methods.aspects(point),
         }
-        detail = ", ".join(remark for remark, applies in remarks.items() if applies)
-        return Heading(point.label, describe_source(point.index), True, None, None, False, detail)
+        details = [remark for remark, applies in remarks.items() if applies]
+        return Heading(point.label, describe_source(point.index), True, None, None, False, details)
 
     def cell(point: Point, row: Row) -> ListingCell:
         if row[measure.share] is None:
@@ -45,14 +45,17 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTabl
             selection.presentation.doubts(row),
         )
 
-    headings = [Heading(measure.nouns.one, "", False, None, None, False), *map(heading, trend.answering)]
+    headings = [
+        Heading(measure.nouns.one, "One line of the trend.", False, None, None, False),
+        *map(heading, trend.answering),
+    ]
     cells = [
         [ListingCell(lines.name(line), "text"), *(cell(point, line[point.label]) for point in trend.answering)]
         for line in shown
     ]
     if len(trend.timeline) > 1:
-        span = f"{trend.timeline[0].label} to {trend.timeline[-1].label}"
-        headings.append(Heading("change", f"From {span}, in percentage points.", True, None, None, False, span))
+        span = [f"from {trend.timeline[0].label}", f"to {trend.timeline[-1].label}"]
+        headings.append(Heading("change", f"In percentage points, {' '.join(span)}.", True, None, None, False, span))
         cells = [[*row, _change_cell(change)] for row, change in zip(cells, changes, strict=True)]
     has_intervals = any(one.interval for row in cells for one in row)
     values = own_values(selection.given, table.parameters)

@@ -43,10 +43,10 @@ def test_three_datasets_have_a_column_each_that_leads_to_its_own_table(visitor, 
     title = "Libraries in each dataset"
     assert headings(page, title) == [
         "library",
-        "spring 2015-04-01, made differently",
+        "spring 2015-04-01 made differently",
         "autumn 2020-10-01",
         "frost 2025-01-01",
-        "change spring to frost",
+        "change from spring to frost",
     ]
     shares = [keyed(name, "libraries", "library", "domain_share")["jQuery"] for name in years]
     ((_, *cells, change),) = table_lines(page, title)

@@ -1,5 +1,6 @@
 """Language pairs over time."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -100,13 +101,14 @@ def _caveats(trend: Trend) -> list[str]:
 
 
 def _of_coverage(trend: Trend) -> Iterator[str]:
-    """In one sentence, where it is a figure."""
-    shares = []
+    """In few sentences, however many datasets there are."""
+    shares, lacking = [], defaultdict(list)
     for point in trend.answering:
         if point.index.has(Need.LINKS) and (links := point.index.facts["host_links"]):
             shares.append(f"{percent(100 * point.index.facts['links_to_known'] / links)} in {point.label}")
         else:
-            yield f"{point.label}: {coverage_caveat(point.index)}"
+            lacking[coverage_caveat(point.index)].append(point.label)
+    yield from (f"{listed(labels)}: {caveat}" for caveat, labels in lacking.items())
     if shares:
         yield f"Coverage, the host pairs that lead to a host of known language: {listed(shares)}."
 
