@@ -20,6 +20,7 @@ class Nouns(NamedTuple):
 
 
 PAIRS, LIBRARIES = Nouns("language pair", "language pairs"), Nouns("library", "libraries")
+FLOWS = Nouns("pair of different languages", "pairs of different languages")
 
 
 class Change(NamedTuple):
@@ -39,7 +40,7 @@ class Change(NamedTuple):
 def pairs_headline(pairs: Comparison) -> str:
     flows = [row for row in pairs.rows(sort="") if row["source"] != row["target"]]
     changes = [_change(pairs, row, pair_name(row, "to")) for row in flows]
-    return headline(pairs.basis, labels(pairs.basis.indexes()), changes, PAIRS)
+    return headline(pairs.basis, labels(pairs.basis.indexes()), changes, FLOWS)
 
 
 def libraries_headline(libraries: Comparison) -> str:

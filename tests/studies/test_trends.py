@@ -278,3 +278,11 @@ def test_labels_are_set_apart_in_order_and_stay_put_where_there_is_room():
         placed = set_apart(wanted, 30, 320)
         assert all(later - earlier > 29.999 for earlier, later in pairwise([-15, *placed, 335]))
     assert set_apart([50, 100, 110, 250], 30, 320) == [50, 90, 120, 250]
+
+
+def test_a_languages_links_to_itself_are_quoted_only_on_their_own(years):
+    def said(**values):
+        return pair_lines(PAIRS.select(index_of("frost"), {"with": "autumn", **values})).headline()
+
+    assert all("of different languages" in sentence for sentence in (said(), said(source="de")))
+    assert "different languages" not in said(source="de", target="de")

@@ -93,7 +93,8 @@ class Lines:
         lines = notable(self._grouped(fetch(self.selection.index, of_ends)))
         changes = [change for line in lines if (change := self.change(line))]
         changes = [change for change in changes if change.before or change.after] or changes  # not those seen between
-        finding = findings.headline(self._ends, [point.label for point in ends], changes, self.measure.nouns)
+        nouns = findings.FLOWS if any(map(_is_flow, lines)) else self.measure.nouns
+        finding = findings.headline(self._ends, [point.label for point in ends], changes, nouns)
         return f"Changes in the {self.measure.meaning} run from {ends[0]} to {ends[1]}. {finding}"
 
     def _grouped(self, rows: Iterable[Row]) -> list[Line]:
@@ -133,5 +134,9 @@ def _any_row(line: Line) -> Row:
 
 def notable(lines: list[Line]) -> list[Line]:
     """A language's links to itself would dwarf the rest, so they are drawn and quoted only on their own."""
-    between = [line for line in lines if "source" in (row := _any_row(line)) and row["source"] != row["target"]]
-    return between or lines
+    return list(filter(_is_flow, lines)) or lines
+
+
+def _is_flow(line: Line) -> bool:
+    row = _any_row(line)
+    return "source" in row and row["source"] != row["target"]
