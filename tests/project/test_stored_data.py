@@ -13,12 +13,14 @@ import pytest
 from django.contrib.auth.models import User
 from django.test import Client
 
+from ingest.datasets.shards import reread
 from studies.comparison.study import STUDY as COMPARISON
 from studies.registry import TABLES
 from tests.support.every_page import admin_addresses, dataset_addresses
-from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, write_files
+from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, work_on, write_files
 from tests.support.installation import Installation
-from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.pages import text_of
+from tests.support.random_crawls import as_warc, random_crawl, shard_files
 
 ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
@@ -49,8 +51,31 @@ def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_agai
     assert b"version 3" in stored.ok("reindex", "crawl")
     script = EXPORT_ALL.format(names=[file.name for file in files])
     assert stored.ok("shell", "--verbosity", "0", "--command", script) == b"".join(map(Path.read_bytes, files))
-    for table in ("pages", "links"):
-        assert stored.ok("export", "crawl", table) == (tmp_path / "exports" / f"crawl.2.{table}").read_bytes()
+    assert stored.ok("export", "crawl", "links") == (tmp_path / "exports" / "crawl.2.links").read_bytes()
+    assert parse_csv(stored.ok("export", "crawl", "pages")) == undated(tmp_path / "exports" / "crawl.2.pages")
+
+
+def undated(export):
+    return [row | {"captured": ""} for row in parse_csv(export.read_bytes())]
+
+
+def test_a_stored_home_has_its_dates_after_rereading(stored, stand_in):
+    crawl, date = random_crawl(seed=1, shards=3, pages=15), "2025-11-09T08:07:06Z"
+    for (path,) in stored.sql("SELECT source FROM ingest_shard"):
+        stand_in.files[path] = as_warc([page for page in crawl if f"part-{page.shard:02}" in path], date=date)
+    stored.environment["ATLAS_CC_URL"] = stand_in.url
+    check = "from tests.project.test_stored_data import check_rereading as check; check()"
+    stored.ok("shell", "--verbosity", "0", "--command", check)
+
+
+def check_rereading():
+    client, before = staff_client(), rows("crawl", "pages")
+    assert "Dates not in this data. `crawl-atlas reread crawl`" in text_of(client.get("/d/crawl/"))
+    assert reread(dataset := index_of("crawl").dataset) == 3
+    work_on(dataset)
+    assert "Dates captured on 2025-11-09" in text_of(client.get("/d/crawl/"))
+    assert rows("crawl", "pages") == [row | {"captured": "2025-11-09T08:07:06Z"} for row in before]
+    assert rows("crawl", "pages", v=2) == before
 
 
 def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored):
@@ -123,7 +148,7 @@ def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(t
     with Installation(tmp_path / "home") as stored:
         result = stored.run("ingest", "crawl")
         assert (b"version 3" in result.stdout, b"twin.warc.gz is the same file as" in result.stderr) == (True, True)
-        assert stored.ok("export", "crawl", "pages") == (tmp_path / "exports" / "crawl.2.pages").read_bytes()
+        assert parse_csv(stored.ok("export", "crawl", "pages")) == undated(tmp_path / "exports" / "crawl.2.pages")
         assert stored.ok("export", "crawl", "shards", "v=2") == (tmp_path / "exports" / "crawl.2.shards").read_bytes()
         assert stored.sql("SELECT damage FROM ingest_shard WHERE state = 'damaged'") == [("it is cut",)]
 

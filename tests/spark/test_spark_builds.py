@@ -16,6 +16,7 @@ from studies.index.engines import spark_server
 from studies.index.plan import make_plan
 from studies.index.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from studies.registry import TABLES, definitions
+from tests.support.archives import URL, response, revisit, sha1
 from tests.support.cdx import ingest_sites, publish_crawl, small_web
 from tests.support.in_process import (
     add_files,
@@ -106,7 +107,10 @@ def test_a_slice_of_chosen_sites(spark, stand_in, own_directory, name, configure
 
 
 def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_path, configure):
-    dataset = work_on(add_files(name, write_files(tmp_path, shard_files(random_crawl(seed=5)))), [Shard])
+    page, dates = '<script src="/jquery.js"></script><a href="//b.com">', [f"202{n}-01-01T00:00:00Z" for n in range(3)]
+    revisits = [revisit(URL, date, sha1(page)) for date in dates]
+    files = shard_files(random_crawl(seed=5)) | {"again.warc": b"".join([*revisits, response(page, date=dates[0])])}
+    dataset = work_on(add_files(name, write_files(tmp_path, files)), [Shard])
     (hosts,) = write_files(tmp_path, {"hosts.csv": b"never-crawled1.com,sv\n"})
     attach_file_directory(dataset, Source.named(str(hosts)), patience=1)
     run_study(work_on(dataset), sizes="1,4")

@@ -6,14 +6,13 @@ from functools import cached_property
 
 import msgspec
 
+from ingest.imports import babel
 from ingest.models import SiteChoice, Slice
 from ingest.reading.criteria import Criteria
 from ingest.reading.dates import first_day, last_day
 from studies.comparison.naming import labels
 from studies.index.versions import Index
 from studies.languages import paper
-
-_YEAR_OF_THE_PAPER = "2012"  # for a build from before imports had dates
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,8 @@ def middle_day(date: str) -> int:
 
 
 def _date_of(index: Index) -> str | None:
-    return index.manifest.provenance.date or (_YEAR_OF_THE_PAPER if paper.is_the_papers(index) else None)
+    """A build of the paper's counts from before imports had dates has none of its own."""
+    return index.manifest.provenance.date or (babel.DATE if paper.is_the_papers(index) else None)
 
 
 def _place(point: Point) -> tuple[int, str, float]:

@@ -71,7 +71,7 @@ def found_pairs(name, **values):
 def test_pages_hosts_and_links(known):
     crawl, name, _ = known
     pages = Counter(page.host for page in crawl)
-    assert [tuple(row.values()) for row in rows(name, "pages")] == [(p.url, p.host, p.language) for p in crawl]
+    assert [tuple(row.values()) for row in rows(name, "pages")] == [(p.url, p.host, p.language, None) for p in crawl]
     assert keyed(name, "hosts", "host", "domain pages language") == {
         host: (domain_of(host), pages[host], language) for host, language in host_languages(crawl).items()
     }
