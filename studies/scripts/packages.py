@@ -15,6 +15,7 @@ class Package(NamedTuple):
 _NPM = rf"({PACKAGE_NAME})(?:@([^/,]*))?(?=[/,]|$)"
 _NPM_AT_ROOT = re.compile(rf"^/{_NPM}", re.ASCII)
 _CDNJS = re.compile(rf"^/ajax/libs/({PACKAGE_NAME})/([^/]+)/", re.ASCII)
+_CDNJS_AT_ROOT = re.compile(rf"^/({PACKAGE_NAME})/(\d[^/]*)/", re.ASCII)
 _EXACT_OR_SERIES = re.compile(r"v?(\d+(?:\.\d+){0,3}(?:-[a-z0-9.]+)?)", re.ASCII)
 
 PACKAGE_CDNS = {
@@ -27,7 +28,20 @@ PACKAGE_CDNS = {
     "jsdelivr.net": re.compile(rf"(?:^/|^/combine/|,)npm/{_NPM}", re.ASCII),
     "cdnjs.cloudflare.com": _CDNJS,
     "cdn.bootcdn.net": _CDNJS,
+    "ajax.googleapis.com": _CDNJS,
+    "cdn.bootcss.com": _CDNJS_AT_ROOT,
+    "cdn.staticfile.org": _CDNJS_AT_ROOT,
+    "cdn.staticfile.net": _CDNJS_AT_ROOT,
+    "lib.baomitu.com": _CDNJS_AT_ROOT,
 }
+
+# These serve libraries too, in layouts of their own, so the file name says which.
+FILE_CDNS = frozenset(
+    {"code.jquery.com", "ajax.aspnetcdn.com", "ajax.microsoft.com", "bootstrapcdn.com", "oss.maxcdn.com"}
+    | {"cdn.jquerytools.org", "cdn.datatables.net", "d3js.org", "cdn.mathjax.org", "cdn.ckeditor.com", "cdn.plyr.io"}
+    | {"yandex.st", "yastatic.net", "libs.baidu.com", "apps.bdimg.com", "lib.sinaapp.com", "api.mapbox.com"}
+    | {"c0.wp.com", "s0.wp.com", "s1.wp.com", "s2.wp.com"}
+)
 
 
 def packages_in(cdn: str, path: str) -> list[Package]:

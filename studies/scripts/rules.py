@@ -36,11 +36,16 @@ CATEGORIES = CODE_CATEGORIES + SERVICE_CATEGORIES
 
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*"
 
+_HOST = r"[a-z0-9-]+(\.[a-z0-9-]+)+"
+
 # For each list in a rule: what an entry must look like, and an entry to show in the error.
 _ENTRY_FORMS = {
     "files": (r"[a-z][a-z0-9._-]*(?<!\.js)", "jquery.cookie"),
     "folders": (r"[a-z0-9_.-]+(/[a-z0-9_.-]+)*", "_next/static"),
-    "urls": (r"[a-z0-9-]+(\.[a-z0-9-]+)+(/[^\sA-Z?]*)?", "example.com/widget.js"),
+    # A file name starts with a word, or with * and some text, since the recogniser looks patterns up by those.
+    "paths": (r"([a-z0-9_.*-]+/)*([a-z]++(?!\*)|\*[a-z0-9_.-])([a-z0-9_.*-]|\{digest\})*", "files/js/js_*.js"),
+    "urls": (rf"{_HOST}(/[^\sA-Z]*)?", "example.com/widget.js"),
+    "beacons": (rf"{_HOST}/[^\sA-Z]*", "example.com/hit"),
     "packages": (PACKAGE_NAME, "@scope/name"),
     "last_releases": (r"\d+\.\d+", "3.7"),
     "matches": (r"(https?:/)?/\S*( => \S+)?", "/js/jquery-1.7.js => 1.7"),
@@ -54,7 +59,9 @@ class Rule:
     category: str
     files: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
     urls: tuple[str, ...] = ()
+    beacons: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
     last_releases: tuple[str, ...] = ()
     matches: tuple[str, ...] = ()
@@ -120,8 +127,8 @@ def _rule(name: str, table: object) -> Rule:
         raise ValueError(f"category must be one of {', '.join(CATEGORIES)}")
     lists = {field: _entries(field, table.get(field, [])) for field in _ENTRY_FORMS}
     rule = Rule(name, table["category"], **lists)
-    if not (rule.files or rule.folders or rule.urls or rule.packages):
-        raise ValueError("it needs files, folders, urls or packages to match")
+    if not (rule.files or rule.folders or rule.paths or rule.urls or rule.beacons or rule.packages):
+        raise ValueError("it needs files, folders, urls or packages to match, or else paths or beacons")
     return rule
 
 
@@ -142,7 +149,8 @@ def _register_claims(rule: Rule, owners: dict[tuple[str, str], str]) -> None:
         "name": (rule.name.casefold(),),
         "file": tuple(map(file_key, rule.files)),
         "folder": rule.folders,
-        "URL": rule.urls,
+        "path": rule.paths,
+        "URL": rule.urls + rule.beacons,
         "package": rule.packages,
     }
     for kind, values in claims.items():

@@ -24,7 +24,7 @@ def version_in_stem(stem: str) -> str | None:
 def version_in_folders(folders: Sequence[str], library_keys: Container[str]) -> str | None:
     """The version in /name-1.2/ or /name/1.2/, where the name is the library's own."""
     for position in reversed(range(1, len(folders))):
-        versioned = _FOLDER.fullmatch(folders[position])
+        versioned = "." in folders[position] and _FOLDER.fullmatch(folders[position])
         if versioned and file_key(versioned[1] or folders[position - 1]) in library_keys:
             return versioned[2]
     return None
@@ -32,7 +32,7 @@ def version_in_folders(folders: Sequence[str], library_keys: Container[str]) -> 
 
 def version_in_query(path: str, query: str, last_releases: Sequence[str]) -> str | None:
     """The version in ?ver= or ?v=, unless it may belong to WordPress, a theme or a plugin."""
-    found = _IN_QUERY.search(query)
+    found = _IN_QUERY.search(query) if last_releases else None
     if not found:
         return None
     parameter, version = found.groups()

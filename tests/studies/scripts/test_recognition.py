@@ -1,7 +1,10 @@
+import zlib
+from base64 import b64encode
 from urllib.parse import urlsplit
 
 import pytest
 
+from ingest.reading.script_tags import inline_addresses
 from studies.scripts.recognition import Match, Recogniser
 from tests.support.rules import load_rules
 
@@ -31,6 +34,16 @@ def libraries(url):
         "jquery.js.gz",
         "jquery.js;jsessionid=1",
         "jquery.min.js.pagespeed.jm.Xy.js",
+        "jquery.min.js.gzip",
+        "jquery.min.jgz",
+        "jquery-0a1b2c3d.br.js",
+        "jquery.min.js(1).Download",
+        "jquery.min.js%3Fver=2",
+        "jquery.min.e6hdzoadvq.js",
+        "jquery-min.1.7.2-cachekey4295.js",
+        "10-jquery.min.js",
+        "1,jquery.min.js",
+        "lib.jquery.js",
     ],
 )
 def test_spellings_of_a_file_name_are_one_library(name):
@@ -118,10 +131,93 @@ def test_no_package_differs_from_a_rule_only_by_case():
         "https://cdn.jsdelivr.net/combine/npm/jquery@3.7.1,npm/bootstrap@5/a.js,npm/bootstrap@5/b.js",
         "/_static/??/js/jquery.js,/js/site.js,/js/bootstrap.js?m=1",
         "/min/?b=js&f=jquery.js%2Cbootstrap.min.js",
+        "/min/b=js&f=jquery.js,site.js,bootstrap.js",
+        "/merge/?file=/a/jquery.js&file=/a/site.js&file=/a/bootstrap.js",
+        "/combo?a/jquery.js&a/bootstrap.js",
+        "/js/jquery.js+site.js+bootstrap.js.pagespeed.jc.Xy.js",
+        f"/_static/??-{b64encode(zlib.compress(b'/js/jquery.js,/js/site.js,/js/bootstrap.js')).decode()}&m=1",
     ],
 )
 def test_combined_url_gives_each_library_once(url):
     assert libraries(url) == ["jQuery", "Bootstrap"]
+
+
+@pytest.mark.parametrize("packed", ["", "e", "eJy", "AAAA", "é", b64encode(zlib.compress(b"\xff.js")).decode()])
+def test_damaged_compressed_list_names_nothing(packed):
+    assert recognise(f"/_static/??-{packed}") == ()
+
+
+def test_compressed_list_is_read_only_up_to_a_limit():
+    packed = b64encode(zlib.compress(b"jquery.js," + b"a" * 10**6 + b",bootstrap.js")).decode()
+    assert libraries(f"/_static/??-{packed}") == ["jQuery"]
+
+
+DIGEST = "ANUIYyFWrq6urhrThBmJVJnipn-8WWRh25qhC1We_vE"
+
+
+@pytest.mark.parametrize(
+    "url",
+    [
+        f"/sites/default/files/js/js_{DIGEST}.js",
+        f"/sites/default/files/js/js_{DIGEST}.js.gz",
+        f"/sites/example.org/files/js/js_{DIGEST}.js?scope=footer&delta=0",
+        f"/sites/default/files/js/optimized/js_{DIGEST}.{DIGEST}.js",
+        f"/sites/default/files/advagg_js/js__{DIGEST}__{DIGEST}__{DIGEST}.js",
+        f"https://cdn.example.org/assets/js_{DIGEST}.js",
+        "/files/js/js_a98569b1bb225dbcf2a65fd75bcb71fd.js",
+    ],
+)
+def test_drupal_aggregate_is_drupal(url):
+    assert recognise(url) == (Match("Drupal", "Site platform", None),)
+
+
+@pytest.mark.parametrize("path", [f"/js/js_{DIGEST[1:]}.js", f"/js/my_js_{DIGEST}.js", "/files/js/site.js"])
+def test_lookalike_of_a_drupal_aggregate_is_not(path):
+    assert recognise(path) == ()
+
+
+@pytest.mark.parametrize(
+    ("url", "library", "version"),
+    [
+        ("/wp-includes/js/jquery/jquery-1.12.4-wp.js", "jQuery", "1.12.4"),
+        ("/wp-content/plugins/helper/js/jquery-1.12.4-wp.min.js?ver=1.3.0", "jQuery", "1.12.4"),
+        ("/wp-content/plugins/helper/js/jquery-migrate-1.4.1-wp.js", "jQuery Migrate", "1.4.1"),
+        ("/js/jquery-1.8.3.noconflict.js", "jQuery", "1.8.3"),
+        ("/js/jquery-1.7.2.custom.min.js", "jQuery", "1.7.2"),
+        ("/assets/bootstrap/js/bootstrap.custom.min.js", "Bootstrap", None),
+        ("/js/bootstrap-3.3.7-custom.js", "Bootstrap", "3.3.7"),
+        ("/js/swiper.custom.min.js", "Swiper", None),
+        ("/js/swfobject-custom-min.js", "SWFObject", None),
+        ("/js/jquery.colorbox_patched.js", "Colorbox", None),
+        ("/js/superfish-modified.js", "Superfish", None),
+        ("/js/modernizr-2.0.6-development-only.js", "Modernizr", "2.0.6"),
+    ],
+)
+def test_altered_copy_is_its_library(url, library, version):
+    assert [(match.library, match.version) for match in recognise(url)] == [(library, version)]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "jquery.custom.min.js",
+        "jquery.custom.1.0.js",
+        "jquery.debug.js",
+        "jquery-wp.js",
+        "jquery-1.4.2.accordion.js",
+        "jquery.min.accordion.js",
+        "isotope-custom.js",
+        "bootstrap-select.custom.min.js",
+        "jquery-ui-1.2.5.overlay.min.js",
+    ],
+)
+def test_plugin_or_a_sites_own_code_is_no_altered_copy(name):
+    assert libraries(f"/js/{name}") == []
+
+
+def test_library_on_a_platforms_host_is_that_library():
+    assert libraries("https://cdn.shopify.com/s/files/1/t/2/assets/jquery.min.js") == ["jQuery"]
+    assert libraries("https://cdn.shopify.com/s/files/1/t/2/assets/theme.js") == ["Shopify"]
 
 
 def test_file_name_outranks_the_folder_and_the_innermost_folder_wins():
@@ -174,8 +270,91 @@ def test_inline_string_names_the_service_it_loads(text, service):
         "disqus.com/by/someone",
         "www.outbrain.com/legal/privacy",
         "maps.google.com/maps",
-        "code.jquery.com/jquery.js",
+        "www.google.com/recaptcha/about/logo.png",
+        "static.criteo.net/images/pixel.gif",
     ],
 )
-def test_inline_string_that_loads_no_service_is_no_widget(text):
+def test_inline_string_that_loads_nothing_names_nothing(text):
     assert RECOGNISER.inline(text) == ()
+
+
+@pytest.mark.parametrize(
+    ("text", "library", "version"),
+    [
+        ("ajax.googleapis.com/ajax/libs/jquery/1.7.2/jquery.min.js", "jQuery", "1.7.2"),
+        ("ajax.googleapis.com/ajax/libs/webfont/1/webfont.js", "Web Font Loader", "1"),
+        ("code.jquery.com/jquery.js", "jQuery", None),
+        ("maxcdn.bootstrapcdn.com/bootstrap/3.3.7/js/bootstrap.min.js", "Bootstrap", "3.3.7"),
+        ("unpkg.com/left-pad@1.3.0/index.mjs", "left-pad", "1.3.0"),
+        ("vjs.zencdn.net/7.20.3/video.min.js", "Video.js", "7.20.3"),
+    ],
+)
+def test_inline_script_file_on_a_known_host_names_its_library(text, library, version):
+    assert [(match.library, match.version) for match in RECOGNISER.inline(text)] == [(library, version)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "jquery.com/license",
+        "example.org/js/jquery.min.js",
+        "github.com/someone/matomo.js",
+        "jquery.form/4/jquery.form.min.js",
+        "ajax.googleapis.com/ajax/libs/yui/2.9.0/build",
+        "cdnjs.cloudflare.com/ajax/libs/font-awesome/4.7.0/css/font-awesome.css",
+        "www.blogger.com/static/v1/v-css/lightbox_bundle.css",
+        "cdn.shopify.com/s/files/1/logo.png",
+    ],
+)
+def test_mention_of_a_library_does_not_load_it(text):
+    assert RECOGNISER.inline(text) == ()
+
+
+@pytest.mark.parametrize(
+    ("code", "service"),
+    [
+        ("ga.src = (secure ? 'https://ssl' : 'http://www') + '.google-analytics.com/ga.js';", "Google Analytics"),
+        ("""unescape("%3Cscript src='" + gaJsHost + "google-analytics.com/ga.js'%3E")""", "Google Analytics"),
+        ("(window,document,'script','//www.google-analytics.com/analytics.js','ga');", "Google Analytics"),
+        ("ga.src = (secure ? 'https://' : 'http://') + 'stats.g.doubleclick.net/dc.js';", "Google Analytics"),
+        ("s.src = 'https://www.googletagmanager.com/gtag/js?id=' + id;", "Google Analytics"),
+        ("j.src='https://www.googletagmanager.com/gtm.js?id='+i+dl;", "Google Tag Manager"),
+        ("(window,document,'script','https://connect.facebook.net/en_US/fbevents.js');", "Meta Pixel"),
+        (r'{"src":"https:\/\/connect.facebook.net\/en_US\/fbevents.js"}', "Meta Pixel"),
+        ("(window,document,'https://static.hotjar.com/c/hotjar-','.js?sv=');", "Hotjar"),
+        ('t.src="https://www.clarity.ms/tag/"+i;', "Microsoft Clarity"),
+        ("""unescape("%3Cscript src='" + scheme + "hm.baidu.com/h.js%3F0a1b'%3E")""", "Baidu Tongji"),
+        ('(window,document,"script","https://mc.yandex.ru/metrika/tag.js","ym");', "Yandex Metrica"),
+        ('b.src = "https://snap.licdn.com/li.lms-analytics/insight.min.js";', "LinkedIn Insight Tag"),
+        ('var i="https://analytics.tiktok.com/i18n/pixel/events.js";', "TikTok Pixel"),
+        ("s.src = 'https://' + shortname + '.disqus.com/embed.js';", "Disqus"),
+    ],
+)
+def test_usual_snippet_loads_its_service(code, service):
+    (address,) = inline_addresses(code, "example.org")
+    assert [match.library for match in RECOGNISER.inline(address)] == [service]
+    assert RECOGNISER.inline_script(address)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_script"),
+    [
+        ("cdn.example.org/unknown.js", True),
+        ("cdn.example.org/unknown.MJS", True),
+        ("www.youtube.com/iframe_api", True),
+        ("", False),
+        ("cdn.example.org/data.json", False),
+        ("www.youtube.com/embed/", False),
+        ("www.outbrain.com/legal/privacy", False),
+        ("www.blogger.com/static/v1/v-css/lightbox_bundle.css", False),
+        ("github.com/ded/script.js", False),
+        ("jquery.form/4/jquery.form.min.js", False),
+    ],
+)
+def test_inline_string_is_a_script_if_it_is_a_file_or_a_listed_loader(text, is_script):
+    assert RECOGNISER.inline_script(text) is is_script
+
+
+def test_beacon_names_its_service_but_is_no_script():
+    assert [match.library for match in RECOGNISER.inline("counter.yadro.ru/hit")] == ["LiveInternet"]
+    assert not RECOGNISER.inline_script("counter.yadro.ru/hit")

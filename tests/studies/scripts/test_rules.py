@@ -66,6 +66,16 @@ def test_operator_rule_wins_a_file_that_a_bundled_rule_claims(load_with):
     assert recognise("/slick.js", recogniser) == (Match("Acme", "Utility", None),)
 
 
+@pytest.mark.parametrize(
+    ("pattern", "path"),
+    [("acme/run.php", "/a/acme/run.php"), ("*.acme.js", "/site.acme.js"), ("gtag.js", "/gtag.js")],
+)
+def test_operator_path_matches_the_end_of_a_path(load_with, pattern, path):
+    recogniser = Recogniser(load_with(f'{ACME}paths = ["{pattern}"]'))
+    assert recognise(path, recogniser) == (Match("Acme", "Utility", None),)
+    assert recognise(f"{path}/more", recogniser) == ()
+
+
 def test_version_follows_the_content(load_with):
     one, same, other = (load_with(f'{ACME}files = ["{stem}"]').version for stem in ("a", "a", "b"))
     assert one == same
@@ -86,6 +96,9 @@ def test_version_follows_the_content(load_with):
         (ACME + 'files = ["min"]', "Acme", "kind of build"),
         (ACME + 'urls = ["https://acme.com/"]', "Acme", "in urls"),
         (ACME + 'folders = ["/acme/"]', "Acme", "in folders"),
+        (ACME + 'paths = ["acme/*"]', "Acme", "in paths"),
+        (ACME + 'paths = ["acme*.js"]', "Acme", "in paths"),
+        (ACME + 'beacons = ["acme.com"]', "Acme", "in beacons"),
         ('["a,b"]', "a,b", "no comma"),
         ('["-a"]', "-a", "no leading '-'"),
         (ACME + 'files = ["a"]\n[ACME]\ncategory = "Utility"\nfiles = ["b"]', "ACME", "name 'acme' already"),
