@@ -9,7 +9,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from string import digits
 from typing import NamedTuple
 
-from ingest.reading.urls import site_of_host
 from studies.scripts.file_names import PREFIX_WORDS, file_key, key_of_copy, listed_files, stem_of
 from studies.scripts.packages import FILE_CDNS, PACKAGE_CDNS, Package, packages_in
 from studies.scripts.rules import SERVICE_CATEGORIES, Rule, Rules
@@ -23,9 +22,11 @@ _COMMON_FOLDERS = frozenset(
 )
 _DIGEST = "[a-z0-9_-]{43}"  # SHA-256 in base 64
 _NOT_SCRIPTS = (".css", ".gif", ".png", ".jpg", ".jpeg", ".svg", ".webp", ".ico", ".html", ".htm", ".json", ".map")
-# Comments credit projects such as github.com/ded/script.js, which are pages.
-_PAGES_ABOUT_SCRIPTS = frozenset(
-    {"github.com", "gitlab.com", "bitbucket.org", "npmjs.com", "cdnjs.com", "jsdelivr.com", "en.wikipedia.org"}
+# Comments credit projects by their pages (github.com/ded/script.js), and a plugin's folder in a relative path
+# (jquery.form/4/form.js) only looks like a host.
+_SERVES_NO_SCRIPTS = re.compile(
+    r"(?:www\.)?(?:github|gitlab|npmjs|cdnjs|jsdelivr)\.com|bitbucket\.org|\w+\.wikipedia\.org"
+    r"|jquery\.(?!com$).+|.+\.js"
 )
 
 
@@ -187,12 +188,7 @@ def _host_and_path(text: str) -> tuple[str, str]:
 
 
 def _is_script_file(host: str, path: str) -> bool:
-    # The tail of a relative path, such as jquery.form/4/form.js, only looks like a host and path.
-    return (
-        path.endswith((".js", ".mjs"))
-        and host.removeprefix("www.") not in _PAGES_ABOUT_SCRIPTS
-        and site_of_host(host) is not None
-    )
+    return path.endswith((".js", ".mjs")) and not _SERVES_NO_SCRIPTS.fullmatch(host)
 
 
 def _suffixes(host: str) -> Iterator[str]:
