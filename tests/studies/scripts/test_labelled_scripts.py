@@ -1,24 +1,36 @@
-"""Precision and recall of the rules on a seeded draw of real script URLs, model-labelled.
+"""Precision and recall of the rules on two seeded draws of real script URLs, model-labelled.
 
+The manual's figure is that of the held-out draw. The rules were fitted to the other, which guards against regressions.
 The URLs belong to the reference data, so the labels file holds only their hashes.
 """
 
 import csv
 import hashlib
 import random
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import can_ada
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 from warcio.archiveiterator import ArchiveIterator
 
+from ingest.reading.urls import site_of_url
 from studies.scripts.recognition import Recogniser
 from tests.support.rules import load_rules
 
 LABELS = Path(__file__).with_name("script_labels.csv")
-SEED = 2012
-DRAWN = 300
+MANUAL = Path(__file__).parents[3] / "docs" / "library-rules.md"
+FITTED_SEED, FITTED_SIZE = 2012, 300
+HELD_OUT_SEED, HELD_OUT_SIZE = 2027, 600
+
+
+class Outcome(NamedTuple):
+    """Versions by URL hash and library."""
+
+    labelled: dict[tuple[str, str], str]
+    recognised: dict[tuple[str, str], str | None]
 
 
 def resolve(base, reference):
@@ -39,15 +51,32 @@ def scripts_of_page(page_url, body):
             yield url.href
 
 
-def distinct_script_urls(folder):
-    urls = set()
+def domains_by_script_url(folder):
+    domains = defaultdict(set)
     for archive in folder.glob("*.warc.gz"):
         with archive.open("rb") as stream:
             for record in ArchiveIterator(stream):
                 if record.rec_type == "response":
                     page_url = record.rec_headers["WARC-Target-URI"]
-                    urls.update(scripts_of_page(page_url, record.content_stream().read()))
-    return sorted(urls)
+                    site = site_of_url(page_url)
+                    for url in scripts_of_page(page_url, record.content_stream().read()):
+                        domains[url].add(site.domain if site else "")
+    return domains
+
+
+def is_held_out(domain):
+    return hashlib.sha256(f"{HELD_OUT_SEED}:{domain}".encode()).digest()[0] < 256 // 4
+
+
+def draw_urls(reference_data):
+    web_sample, site_types = (domains_by_script_url(reference_data / name) for name in ("web-sample", "site-types"))
+    fitted = random.Random(FITTED_SEED).sample(sorted(web_sample), FITTED_SIZE)
+    unseen = sorted(
+        url
+        for url in (web_sample.keys() | site_types.keys()) - set(fitted)
+        if all(map(is_held_out, web_sample.get(url, set()) | site_types.get(url, set())))
+    )
+    return {"fitted": fitted, "held-out": random.Random(HELD_OUT_SEED).sample(unseen, HELD_OUT_SIZE)}
 
 
 def url_hash(url):
@@ -55,48 +84,69 @@ def url_hash(url):
 
 
 @pytest.fixture(scope="module")
-def drawn(reference_data):
-    urls = distinct_script_urls(reference_data / "web-sample")
-    return {url_hash(url): can_ada.parse(url) for url in random.Random(SEED).sample(urls, DRAWN)}
+def draws(reference_data):
+    return {
+        draw: {url_hash(url): can_ada.parse(url) for url in urls} for draw, urls in draw_urls(reference_data).items()
+    }
 
 
 @pytest.fixture(scope="module")
 def label_rows():
+    by_draw = defaultdict(list)
     with LABELS.open(newline="") as file:
-        return list(csv.DictReader(file))
+        for row in csv.DictReader(file):
+            by_draw[row["draw"]].append(row)
+    return by_draw
 
 
 @pytest.fixture(scope="module")
-def labelled(label_rows):
-    return {(row["url_hash"], row["library"]): row["version"] for row in label_rows if row["library"]}
-
-
-@pytest.fixture(scope="module")
-def recognised(drawn):
-    recogniser = Recogniser(load_rules())
+def outcomes(draws, label_rows):
+    recognise = Recogniser(load_rules()).script
     return {
-        (digest, match.library): match.version
-        for digest, url in drawn.items()
-        for match in recogniser.script(url.hostname, url.pathname, url.search.removeprefix("?"))
+        draw: Outcome(
+            {(row["url_hash"], row["library"]): row["version"] for row in label_rows[draw] if row["library"]},
+            {
+                (digest, match.library): match.version
+                for digest, url in urls.items()
+                for match in recognise(url.hostname, url.pathname, url.search.removeprefix("?"))
+            },
+        )
+        for draw, urls in draws.items()
     }
 
 
-def test_labels_cover_exactly_the_seeded_draw(drawn, label_rows):
-    assert len(drawn) == DRAWN
-    assert {row["url_hash"] for row in label_rows} == drawn.keys()
+@pytest.mark.parametrize(("draw", "size"), [("fitted", FITTED_SIZE), ("held-out", HELD_OUT_SIZE)])
+def test_labels_cover_exactly_the_seeded_draw(draws, label_rows, draw, size):
+    assert len(draws[draw]) == size
+    assert {row["url_hash"] for row in label_rows[draw]} == draws[draw].keys()
 
 
-def test_precision_is_at_least_98_percent(recognised, labelled):
+def test_fitted_precision_is_at_least_98_percent(outcomes):
+    labelled, recognised = outcomes["fitted"]
     wrong = recognised.keys() - labelled.keys()
     assert 1 - len(wrong) / len(recognised) >= 0.98, wrong
 
 
-def test_recall_of_listed_libraries_is_at_least_95_percent(recognised, labelled):
+def test_fitted_recall_of_listed_libraries_is_at_least_95_percent(outcomes):
+    labelled, recognised = outcomes["fitted"]
     missed = labelled.keys() - recognised.keys()
     assert 1 - len(missed) / len(labelled) >= 0.95, missed
 
 
-def test_no_reported_version_differs_from_its_label(recognised, labelled):
+def test_no_fitted_version_differs_from_its_label(outcomes):
+    labelled, recognised = outcomes["fitted"]
     versions = {key: version for key, version in recognised.items() if version}
     assert versions
     assert versions == {key: labelled.get(key) for key in versions}
+
+
+def test_manual_gives_the_figure_of_the_held_out_draw(outcomes):
+    labelled, recognised = outcomes["held-out"]
+    right = labelled.keys() & recognised.keys()
+    precision, recall = (
+        f"{len(right) / len(whole):.1%} ({len(right)} of {len(whole)})" for whole in (recognised, labelled)
+    )
+    stated = sum(map(bool, labelled.values()))
+    read = sum(recognised[key] == labelled[key] for key in right)
+    wrong = sum(recognised[key] not in (None, labelled[key]) for key in right)
+    assert f"| {precision} | {recall} | {read} of {stated} read, {wrong} wrong |" in MANUAL.read_text()
