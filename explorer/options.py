@@ -87,6 +87,7 @@ OPTIONS: dict[str, forms.Field] = {
         help_text="A file of hosts to add to the platform list: one host or `*.domain` on each line."
     ),
     "ATLAS_ASSET_LIST": _Path(help_text="A file of hosts to add to the asset list of web graphs, in the same form."),
+    "ATLAS_OWNER_LIST": _Path(help_text="A file of [script owners](javascript.md#hosts-and-owners) to add."),
     "ATLAS_READERS": _positive_count(
         help_text="Workers that read archives, on each machine. By default, one for each core."
     ),

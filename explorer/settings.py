@@ -19,6 +19,7 @@ ATLAS_LANGUAGE_MODEL: str | None = read_option("ATLAS_LANGUAGE_MODEL")
 ATLAS_LIBRARY_RULES: Path | None = read_option("ATLAS_LIBRARY_RULES")
 ATLAS_PLATFORM_LIST: Path | None = read_option("ATLAS_PLATFORM_LIST")
 ATLAS_ASSET_LIST: Path | None = read_option("ATLAS_ASSET_LIST")
+ATLAS_OWNER_LIST: Path | None = read_option("ATLAS_OWNER_LIST")
 ATLAS_READERS: int | None = read_option("ATLAS_READERS")
 ATLAS_MAX_CONNECTIONS: int = read_option("ATLAS_MAX_CONNECTIONS")
 ATLAS_REQUEST_INTERVAL: float = read_option("ATLAS_REQUEST_INTERVAL")
@@ -39,6 +40,7 @@ ATLAS_CRAWL_LIST_URL = f"{_mirror if _mirror.startswith('http') else 'https://in
 ATLAS_CC_ACCESS_KEY_ID: str | None = read_option("ATLAS_CC_ACCESS_KEY_ID")
 ATLAS_CC_SECRET_ACCESS_KEY: str | None = read_option("ATLAS_CC_SECRET_ACCESS_KEY")
 ATLAS_CC_S3_ENDPOINT: str | None = read_option("ATLAS_CC_S3_ENDPOINT")
+ATLAS_ADVISORIES_URL = "https://raw.githubusercontent.com/RetireJS/retire.js/master/repository/"
 ATLAS_BABEL_URL = "https://raw.githubusercontent.com/norvigaward/naward25/master/Babel2012/results/langDomains.tsv"
 
 _generated_key = prepare_home(ATLAS_HOME)

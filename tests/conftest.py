@@ -33,7 +33,7 @@ django.setup()
 
 pytest_plugins = [
     f"tests.support.{module}"
-    for module in ("services", "datasets", "chosen_sites", "disks", "grouping", "set_ups", "trends")
+    for module in ("services", "datasets", "chosen_sites", "disks", "grouping", "set_ups", "trends", "advisories")
 ]
 
 _names = (f"set-{number}" for number in itertools.count(1))

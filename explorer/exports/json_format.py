@@ -28,7 +28,7 @@ def json_page(selection: Selection, page: int, per_page: int, page_url: Callable
             "description": table.description,
             "parameters": selection.given | selection.basis.pins(),
             "provenance": provenance(index),
-            "caveats": table.caveats(selection.basis),
+            "caveats": table.caveats(selection.basis, selection.parameters),
             "columns": columns,
             "total": total,
             "page": page,

@@ -7,8 +7,11 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
+from ingest.reading.urls import is_ip_address, site_of_name
+from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages.filters import PairFilters
+from studies.scripts.chosen_pages import PageChoice, counts_loads
 from studies.tables.declaration import Subject
 from studies.tables.parameters import Parameters, join_list
 
@@ -44,7 +47,25 @@ def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -
         case "library":
             return address(index, "library", values={"library": identity[0]})
         case "file":
-            return address(index, "file-search", values={"having": join_list(identity)})
+            return address(
+                index, "file-search", values=own_values(values, PageChoice) | {"having": join_list(identity)}
+            )
         case "script-host":
             return address(index, "trust", values={"host": identity[0]})
+        case "sites":
+            filters = dict(zip(identity[::2], identity[1::2], strict=True))
+            return address(index, "sites", values=own_values(values, PageChoice) | filters)
+        case "together":
+            return address(index, "table", f"{identity[0]}-pages", values={"having": join_list(identity[1:])})
     raise ValueError(kind)
+
+
+def has_page(index: Index, subject: Subject) -> bool:
+    match subject:
+        case ("script-host", host):
+            return bool(site_of_name(host)) or is_ip_address(host)
+        case ("domain", _):
+            return index.has(Need.PAGES)
+        case ("sites" | "together", *_):
+            return counts_loads(index)
+    return True

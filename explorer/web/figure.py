@@ -6,7 +6,7 @@ from django.utils.html import format_html
 
 from explorer.exports.citation import Citation, cite
 from explorer.exports.images import IMAGE_FORMATS, footer
-from explorer.web.addresses import absolute, address, own_values, subject_address
+from explorer.web.addresses import absolute, address, has_page, own_values, subject_address
 from explorer.web.listing import Link
 from explorer.web.table_files import TableFiles, table_files
 from explorer.web.visits import Visit
@@ -79,7 +79,9 @@ def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawi
 def _with_links(drawing: Drawing, visit: Visit) -> Drawing:
     data = {
         name: [
-            row | {"link": subject_address(visit.index, row["subject"], visit.values)} if row.get("subject") else row
+            row | {"link": subject_address(visit.index, row["subject"], visit.values)}
+            if row.get("subject") and has_page(visit.index, row["subject"])
+            else row
             for row in rows
         ]
         for name, rows in drawing.data.items()

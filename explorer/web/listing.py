@@ -2,16 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import urlencode
 
 from explorer.exports.arguments import whole_number
-from explorer.web.addresses import address, subject_address
+from explorer.web.addresses import address, has_page, subject_address
 from explorer.web.table_files import TableFiles, table_files
 from explorer.web.visits import Visit
-from ingest.reading.urls import site_of_name
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.tables.declaration import Column, Row, Unit
 from studies.tables.formatting import percent, sentences, signed
 from studies.tables.intervals import Interval, interval_of
@@ -113,7 +110,7 @@ def make_listing(
         return Heading(text, column.description, column.unit.is_numeric, url, order, column in bounded)
 
     def cell(row: Row, column: Column) -> ListingCell:
-        plain = _cell(visit, column, row[column.name], selection.readable(row, column.name))
+        plain = _cell(visit, column, row, selection.readable(row, column.name))
         interval = interval_of(row, column.name) if column in bounded else None
         return plain._replace(interval=short_interval(interval, column.unit))
 
@@ -147,15 +144,15 @@ def make_listing(
     )
 
 
-def _cell(visit: Visit, column: Column, value: Any, text: str) -> ListingCell:
+def _cell(visit: Visit, column: Column, row: Row, text: str) -> ListingCell:
     style = "number" if column.unit.is_numeric else column.unit.name.lower()
-    if value is None:
+    if (value := row[column.name]) is None:
         return ListingCell(text, f"{style} absent")
-    if column.unit == Unit.URL:  # a crawled page's own address, which ingestion has checked to be http(s)
-        return ListingCell(text, style, None if visit.index.dataset.synthetic else value)
-    if not column.subject or not _has_page(visit.index, column.subject, value):
+    if column.unit == Unit.URL:  # a page's or an advisory's address, which was checked to be http(s) when it was read
+        return ListingCell(text, style, None if visit.index.dataset.synthetic and column.name != "link" else value)
+    if not (subject := column.subject_of(row)) or not has_page(visit.index, subject):
         return ListingCell(text, style)
-    return ListingCell(text, style, subject_address(visit.index, (column.subject, value), visit.values))
+    return ListingCell(text, style, subject_address(visit.index, subject, visit.values))
 
 
 def short_interval(interval: Interval | None, unit: Unit) -> str:
@@ -165,7 +162,3 @@ def short_interval(interval: Interval | None, unit: Unit) -> str:
     if unit == Unit.PERCENT:
         return "–".join(percent(end).removesuffix("%") for end in interval)
     return " to ".join(map(signed, interval))
-
-
-def _has_page(index: Index, subject: str, value: str) -> bool:
-    return bool(site_of_name(value)) if subject == "script-host" else subject != "domain" or index.has(Need.PAGES)

@@ -1,3 +1,4 @@
+from ingest.models.advisories import AdvisoryList
 from ingest.models.datasets import Dataset
 from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.network import CrawlPace, RefusedFile, Server, ServerTurn, StoredList
@@ -5,6 +6,7 @@ from ingest.models.shards import Shard
 from ingest.models.subsets import ChosenSite, SiteChoice, Slice, StoredBlockList
 
 __all__ = [
+    "AdvisoryList",
     "ChosenSite",
     "CrawlPace",
     "Dataset",

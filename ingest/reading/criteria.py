@@ -22,7 +22,9 @@ class Criteria(msgspec.Struct):
     def typed(cls, language: str | None, suffix: str | None, domains: list[str] | None) -> Self:
         """None is a filter that was not given."""
         return cls(
-            "" if language is None else _language(language), "" if suffix is None else _suffix(suffix), domains or []
+            "" if language is None else _language(language),
+            "" if suffix is None else typed_suffix(suffix),
+            domains or [],
         )
 
     def __bool__(self) -> bool:
@@ -71,7 +73,7 @@ def _language(text: str) -> str:
     return code
 
 
-def _suffix(text: str) -> str:
+def typed_suffix(text: str) -> str:
     name = text.strip().rpartition("://")[2].removeprefix("*").strip("./")
     url = None if any(mark in name for mark in "/\\?#@:") else parse_url(f"http://{name}/")
     if not (url and site_of_name(f"a.b.{url.hostname}")):

@@ -83,6 +83,11 @@ def site_of_typed(text: str) -> Site | None:
     return site_of_url(text) if "://" in text else site_of_name(text)
 
 
+def is_ip_address(hostname: str) -> bool:
+    """As the URL parser gives it, which leaves no other name that ends in a number."""
+    return hostname.startswith("[") or hostname.rpartition(".")[2].isdecimal()
+
+
 def ascii_url(url: str) -> str:
     """The same address as a browser would send it, which every spreadsheet reads alike."""
     return can_ada.parse(url).href

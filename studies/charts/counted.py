@@ -3,12 +3,14 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any, NamedTuple
 
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.index.manifest import Need, PageFact
+from studies.index.versions import Index
 from studies.tables.basis import Basis
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.declaration import Column, Query, Row, Subject, Table, Unit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Search
 from studies.tables.formatting import first_of, percent, sentences
@@ -28,9 +30,25 @@ _WITH_INTERVALS = f"""
         SELECT *,
             effective_size(pages, $all_pages, part_squares, products, whole_squares) AS page_size,
             effective_size(domains, $all_domains, domains, domains, $all_domains) AS domain_size
-        FROM ({{rows}}) NATURAL JOIN {{spreads}}, (SELECT sum(whole_squares) AS whole_squares FROM grouped_pages)
+        FROM ({{rows}})
     )
 """
+WHOLE_SQUARES = "(SELECT sum(whole_squares) AS whole_squares FROM grouped_pages)"
+
+
+class Counts(NamedTuple):
+    rows: Query
+    pages: int  # what their shares are of, as are `domains`
+    domains: int
+
+    def with_shares(self, *, intervals: bool) -> Query:
+        """For intervals, the rows need `part_squares`, `products` and `whole_squares`."""
+        shares = "100 * pages / $all_pages AS page_share, 100 * domains / $all_domains AS domain_share"
+        sql = f"SELECT *, {shares} FROM ({self.rows.sql})"
+        return Query(
+            _WITH_INTERVALS.format(rows=sql) if intervals else sql,
+            {**self.rows.arguments, "all_pages": self.pages, "all_domains": self.domains},
+        )
 
 
 @dataclass(frozen=True)
@@ -52,63 +70,82 @@ class CountedTable:
     chart_title: str
     chart_note: str = ""
     pages: Column = _PAGES
+    domains: Column = DOMAINS
     more: Sequence[Column] = ()
+    later: Sequence[Column] = ()  # those that came after its intervals, since new columns go at the end
     need: Need | PageFact = Need.PAGES
-    caveats: Callable[[Basis], Sequence[str]] = lambda basis: ()
+    caveats: Callable[[Basis, Any], Sequence[str]] = lambda basis, parameters: ()
     spreads: str = ""  # for intervals: a product with the `part_squares` and `products` of each row
+    parameters: type[Search] = Search
+    options: type[CountOptions] = CountOptions
 
     @cached_property
-    def table(self) -> Table[Search]:
+    def table(self) -> Table[Any]:
         intervals = [*interval_columns(_PAGE_SHARE), *interval_columns(_DOMAIN_SHARE)] if self.spreads else []
         return Table(
             self.name,
             self.title,
             self.description,
-            [self.key, self.pages, DOMAINS, _PAGE_SHARE, _DOMAIN_SHARE, *self.more, *intervals],
+            [self.key, self.pages, self.domains, _PAGE_SHARE, _DOMAIN_SHARE, *self.more, *intervals, *self.later],
             order=f"pages DESC, {self.key.name}",
             query=self._query,
-            parameters=Search,
+            parameters=self.parameters,
             need=self.need,
-            reads=[self._product, *([self.spreads, "grouped_pages"] if self.spreads else [])],
+            reads=self.products,
+            costly=self.is_costly,
             caveats=self.caveats,
         )
 
     @cached_property
-    def chart(self) -> Chart[CountOptions]:
+    def chart(self) -> Chart[Any]:
         description = f"{self.chart_title}, by pages or by domains."
-        return Chart(f"top-{self.name}", description, self.table, self._draw, CountOptions)
+        return Chart(f"top-{self.name}", description, self.table, self._draw, self.options)
 
     @property
-    def _product(self) -> str:
-        return self.name.replace("-", "_")
+    def products(self) -> list[str]:
+        return [self.name.replace("-", "_"), *([self.spreads, "grouped_pages"] if self.spreads else [])]
+
+    @property
+    def rows_sql(self) -> str:
+        return f"FROM {self.products[0]}" + (f" NATURAL JOIN {self.spreads}, {WHOLE_SQUARES}" if self.spreads else "")
+
+    # A subclass with more parameters overrides the next four.
+
+    def counts(self, index: Index, search: Any) -> Counts:
+        return Counts(Query(self.rows_sql), index.facts["pages"], index.facts["crawled_domains"])
+
+    def is_costly(self, search: Any) -> bool:
+        return False
+
+    def subject(self, row: Row, search: Any) -> Subject | None:
+        return self.key.subject_of(row)
+
+    def describe(self, by: str, search: Any) -> str:
+        return f"The number of {by}, and their share of all {by}."
 
     def _query(self, basis: Basis, search: Search) -> Query:
-        found, facts = search.matching(self.key.name).applied_to(self._product), basis.index.facts
-        shares = "100 * pages / $all_pages AS page_share, 100 * domains / $all_domains AS domain_share"
-        sql = f"SELECT *, {shares} {found.sql}"
-        return Query(
-            _WITH_INTERVALS.format(rows=sql, spreads=self.spreads) if self.spreads else sql,
-            {**found.arguments, "all_pages": facts["pages"], "all_domains": facts["crawled_domains"]},
-        )
+        counts = self.counts(basis.index, search)
+        found = search.matching(self.key.name).applied_to(f"({counts.rows.sql})")
+        rows = Query(found.sql, {**counts.rows.arguments, **found.arguments})
+        return counts._replace(rows=rows).with_shares(intervals=bool(self.spreads))
 
     def _draw(self, selection: Selection[CountOptions]) -> Drawing:
-        by, search = selection.parameters.by, selection.parameters.q
-        share = _PAGE_SHARE if by == "pages" else _DOMAIN_SHARE
+        options = selection.parameters
+        by, share = options.by, _PAGE_SHARE if options.by == "pages" else _DOMAIN_SHARE
         entries = [
             Bar(
                 selection.readable(row, self.key.name),
                 row[by],
                 f"{row[by]:,} ({percent(row[share.name])})",
-                self.key.subject_of(row),
+                self.subject(row, options),
                 interval=interval_of(row, share.name),
             )
             for row in selection.rows(MAX_BARS, sort=f"-{by}")
         ]
         note = sentences(
-            f"The number of {by}, and their share of all {by}.",
+            self.describe(by, options),
             self.chart_note,
-            f"Only names with “{search}”." if search else "",
-            first_of(len(entries), selection.count()),
+            f"Only names with “{options.q}”." if options.q else "",
+            first_of(len(entries), selection.count(f"-{by}")),
         )
-        whole = selection.index.facts["pages" if by == "pages" else "crawled_domains"]
-        return bars(self.chart_title, note, entries, whole)
+        return bars(self.chart_title, note, entries, getattr(self.counts(selection.index, options), by))

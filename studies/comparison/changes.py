@@ -1,6 +1,6 @@
 """The intervals of two datasets' shares, and of the change between them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import pyarrow as pa
@@ -56,19 +56,21 @@ _WITH_INTERVALS = f"""
 """
 
 
-def with_intervals(rows: Query, both: TwoBuilds, key: str, of_whole: str, parts: str, wholes: str) -> Query:
+def with_intervals(
+    rows: Query, both: TwoBuilds, key: str, of_whole: str, parts: Callable[[Index], str], wholes: str
+) -> Query:
     """`rows` has `share`, `other_share`, `change`, and each share's effective `size` and `other_size`.
 
-    `parts` gives each `key`'s `part` by `domain_group`, and `wholes` gives the `whole` of each `of_whole`.
+    A build's `parts` gives each `key`'s `part` by `domain_group`, and `wholes` gives the `whole` of each `of_whole`.
     """
     frames: dict[str, pa.Table] = {}
     correlated = "SELECT *, 0 AS correlation FROM bounded"
     if has_intervals(both.index) and has_intervals(both.second):
         frames = {
             name: fetch_columns(both.second, Query(f"{sql} ORDER BY ALL"))
-            for name, sql in {"their_parts": parts, "their_wholes": wholes}.items()
+            for name, sql in {"their_parts": parts(both.second), "their_wholes": wholes}.items()
         }
-        correlations = _CORRELATIONS.format(key=key, of_whole=of_whole, parts=parts, wholes=wholes)
+        correlations = _CORRELATIONS.format(key=key, of_whole=of_whole, parts=parts(both.index), wholes=wholes)
         correlated = f"""
             SELECT bounded.*, coalesce(correlation, 0) AS correlation
             FROM bounded LEFT JOIN ({correlations}) USING ({key})

@@ -4,25 +4,25 @@ from collections.abc import Sequence
 
 from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import with_intervals
+from studies.comparison.naming import labels
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages.limits import THIN_DOMAINS
 from studies.tables.declaration import Query
+from studies.tables.formatting import listed
 from studies.tables.intervals import has_intervals
 from studies.tables.reading import fetch, fetch_columns, fetch_once
 
-_COUNTED = "SELECT library, pages, part_squares, products FROM libraries NATURAL JOIN library_spreads ORDER BY ALL"
-_PARTS = "SELECT library, domain_group, pages AS part FROM grouped_libraries"
 _WHOLES = "SELECT true AS of_whole, domain_group, pages AS whole FROM grouped_pages"
 
-_SIDE_BY_SIDE = f"""
+_SIDE_BY_SIDE = """
     SELECT library, coalesce(ours.pages, 0) AS pages, coalesce(theirs.pages, 0) AS other_pages,
         100 * coalesce(ours.pages, 0) / nullif($pages, 0) AS share,
         100 * other_pages / nullif($other_pages, 0) AS other_share,
         other_share - share AS change,
         effective_size(coalesce(ours.pages, 0), $pages, ours.part_squares, ours.products, $squares) AS size,
         effective_size(other_pages, $other_pages, theirs.part_squares, theirs.products, $other_squares) AS other_size
-    FROM ({_COUNTED}) AS ours FULL JOIN theirs USING (library)
+    FROM ({counted}) AS ours FULL JOIN theirs USING (library)
 """
 
 
@@ -49,8 +49,40 @@ def compared_libraries(both: TwoBuilds) -> Query:
     for index in both.indexes():
         require_libraries(index)
     totals = _totals(both.index, "") | _totals(both.second, "other_")
-    rows = Query(_SIDE_BY_SIDE, totals, {"theirs": fetch_columns(both.second, Query(_COUNTED))})
-    return with_intervals(rows, both, "library", "true", _PARTS, _WHOLES)
+    ours, theirs = (
+        f"SELECT library, pages, part_squares, products FROM {counted_alike(index, both.indexes())} ORDER BY ALL"
+        for index in both.indexes()
+    )
+    rows = Query(_SIDE_BY_SIDE.format(counted=ours), totals, {"theirs": fetch_columns(both.second, Query(theirs))})
+
+    def parts(index: Index) -> str:
+        pages = "src_pages" if _is_cut_to_tags(index, both.indexes()) else "pages"
+        return f"SELECT library, domain_group, {pages} AS part FROM grouped_libraries"
+
+    return with_intervals(rows, both, "library", "true", parts, _WHOLES)
+
+
+def counted_alike(index: Index, among: Sequence[Index]) -> str:
+    """Its libraries with their spreads, by tags alone if that is all that one of the others has."""
+    return "src_libraries" if _is_cut_to_tags(index, among) else "libraries NATURAL JOIN library_spreads"
+
+
+def tag_caveats(among: Sequence[Index]) -> list[str]:
+    if not any(_is_cut_to_tags(index, among) for index in among):
+        return []
+    lacking = [label for index, label in zip(among, labels(among), strict=True) if _has_tags_only(index)]
+    return [
+        f"Only script tags are counted on every side, since nothing else was counted in {listed(lacking)}. A dataset's "
+        "own table may also count deferred scripts and inline code."
+    ]
+
+
+def _is_cut_to_tags(index: Index, among: Sequence[Index]) -> bool:
+    return index.has(Need.LOADS) and any(map(_has_tags_only, among))
+
+
+def _has_tags_only(index: Index) -> bool:
+    return index.has(Need.PAGES) and not index.has(Need.LOADS)
 
 
 def _totals(index: Index, prefix: str) -> dict[str, int]:

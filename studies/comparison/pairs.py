@@ -64,7 +64,7 @@ def compared_pairs(both: TwoBuilds) -> Query:
     """
     thin = {"our_thin": thin_sources(ours), "their_thin": thin_sources(theirs)}
     rows = Query(sql, thin, {"theirs": fetch_columns(theirs, Query(_WITHOUT_REGIONS))})
-    return with_intervals(rows, both, "source, target", "source", _PARTS, _WHOLES)
+    return with_intervals(rows, both, "source, target", "source", lambda _: _PARTS, _WHOLES)
 
 
 def _size(side: str) -> str:

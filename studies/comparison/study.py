@@ -8,5 +8,5 @@ STUDY = StudyDeclaration(
     "Comparison",
     [*tables.TABLES, PAIR_TREND, LIBRARY_TREND],
     [*charts.CHARTS, *trend_charts.CHARTS],
-    keeps=["grouped_pairs", "grouped_libraries"],
+    keeps=["grouped_pairs", "grouped_libraries", "src_libraries"],
 )

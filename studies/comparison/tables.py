@@ -7,7 +7,13 @@ from typing import Any
 from studies.comparison.basis import Comparing, TwoBuilds, two_builds
 from studies.comparison.changes import change_caveats
 from studies.comparison.differences import differences
-from studies.comparison.libraries import compared_libraries, countable_libraries, is_too_small, require_libraries
+from studies.comparison.libraries import (
+    compared_libraries,
+    countable_libraries,
+    is_too_small,
+    require_libraries,
+    tag_caveats,
+)
 from studies.comparison.naming import labels
 from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
@@ -15,7 +21,7 @@ from studies.index.manifest import Need
 from studies.languages import paper
 from studies.languages.filters import coverage_caveat
 from studies.languages.tables import SOURCE, TARGET
-from studies.scripts.tables import LIBRARY
+from studies.scripts.columns import LIBRARY
 from studies.tables.declaration import Column, Table, Unit
 from studies.tables.formatting import counted, points, signed
 from studies.tables.intervals import interval_columns
@@ -30,13 +36,13 @@ def _caveats(both: TwoBuilds) -> list[str]:
     return [f"Compared with {describe_source(both.second)}", *differences(both.index, both.second)]
 
 
-def _language_caveats(both: TwoBuilds) -> list[str]:
+def _language_caveats(both: TwoBuilds, _: Comparing) -> list[str]:
     coverages = [f"{index.dataset}: {coverage_caveat(index)}" for index in (both.index, both.second)]
     return [*_caveats(both), *coverages, *change_caveats(both, of_links=True)]
 
 
-def _library_caveats(both: TwoBuilds) -> list[str]:
-    return [*_caveats(both), *change_caveats(both)] + [
+def _library_caveats(both: TwoBuilds, _: Comparing) -> list[str]:
+    return [*_caveats(both), *tag_caveats(both.indexes()), *change_caveats(both)] + [
         f"{index.dataset} has only {counted(index.facts['crawled_domains'], 'domain')}, so each of its shares is "
         "thin, a zero too."
         for index in filter(is_too_small, both.indexes())

@@ -7,21 +7,28 @@ from django.conf import settings
 
 from ingest.jobs.model import State
 from ingest.models import Dataset
+from studies.index.imported_lists import ImportedList
 from studies.index.lists import ExtensibleList, ListContents
 from studies.models import ChosenLists
 
+RecipeList = ExtensibleList | ImportedList
 
-def choose_lists(dataset: Dataset, lists: Sequence[ExtensibleList]) -> dict[str, ListContents]:
+
+def choose_lists(dataset: Dataset, lists: Sequence[RecipeList]) -> dict[str, ListContents]:
     """Store this process's lists. Call it with the dataset locked, so that no build sees half of a request."""
-    chosen = {one.name: one.read(getattr(settings, one.setting)) for one in lists_for(dataset, lists)}
+    chosen = {one.name: _read(one) for one in lists_for(dataset, lists)}
     before = list_versions(dataset) or _last_built_with(dataset)
     ChosenLists.objects.update_or_create(dataset=dataset, defaults={"contents": msgspec.to_builtins(chosen)})
-    if before and any(before.get(name) != contents.version for name, contents in chosen.items()):
+    if before and any(before.get(name, "") != contents.version for name, contents in chosen.items()):
         dataset.revise()
     return chosen
 
 
-def lists_for(dataset: Dataset, lists: Sequence[ExtensibleList]) -> list[ExtensibleList]:
+def _read(one: RecipeList) -> ListContents:
+    return one.read() if isinstance(one, ImportedList) else one.read(getattr(settings, one.setting))
+
+
+def lists_for(dataset: Dataset, lists: Sequence[RecipeList]) -> list[RecipeList]:
     return [one for one in lists if (one.for_web_graphs if dataset.is_web_graph else one.for_pages)]
 
 

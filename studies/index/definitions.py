@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
-from studies.index.lists import ExtensibleList
+from studies.index.chosen_lists import RecipeList
 from studies.index.manifest import Need, Provenance
 from studies.index.products import Product
 
@@ -16,6 +16,6 @@ class Definitions:
     products: Sequence[Product]
     stored: Set[str]  # the short names of the products that a build keeps
     constants: Mapping[str, int]
-    lists: Sequence[ExtensibleList]
+    lists: Sequence[RecipeList]
     answers: Sequence[Answers]
     columns: Mapping[str, dict[str, str]]  # each table's, with their definitions

@@ -8,8 +8,7 @@ from django.db import transaction
 from ingest.commoncrawl.web_graphs import holds_edges
 from ingest.jobs.model import FINISHED, State
 from ingest.models import ChosenSite, Dataset
-from studies.index.chosen_lists import choose_lists, chosen_lists, lists_for
-from studies.index.lists import ExtensibleList
+from studies.index.chosen_lists import RecipeList, choose_lists, chosen_lists, lists_for
 from studies.index.origins import origin_of
 from studies.index.recipe import PageTable, Recipe, ShardEntry, SiteEntry, WebGraph
 from studies.index.schedule import is_settled
@@ -24,7 +23,7 @@ class Gathered(NamedTuple):
     provisional: bool
 
 
-def gather_recipe(dataset_id: int, lists: Sequence[ExtensibleList]) -> Gathered:
+def gather_recipe(dataset_id: int, lists: Sequence[RecipeList]) -> Gathered:
     with transaction.atomic():
         # A shard that finishes must wait for this lock, so the revision matches the rows read.
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)

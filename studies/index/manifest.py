@@ -17,6 +17,9 @@ class Need(StrEnum):
     TEXT = "page languages"
     MARKUP = "inline scripts and integrity attributes"
     SITES = "chosen sites"
+    LOADS = "counts of deferred and inline scripts"
+    ADVISORIES = "advisories"
+    COMPROMISES = "list of compromised hosts"
 
 
 class PageFact(NamedTuple):
@@ -53,6 +56,9 @@ class Provenance(msgspec.Struct, omit_defaults=True):
     captured_from: str | None = None
     captured_until: str | None = None
     missing_originals: str | None = None  # what that does to the figures, if many revisits lack one
+    owner_list: str | None = None
+    advisories: str | None = None  # the day of their import, and their digest
+    compromised_hosts: str | None = None  # likewise
 
 
 class StoredProduct(msgspec.Struct):

@@ -1,6 +1,7 @@
 """Where a dataset's data is from, as its builds state it."""
 
 import msgspec
+from msgspec.structs import replace
 
 from ingest.commoncrawl.catalogue import Release
 from ingest.imports.pairs import date_of_pairs
@@ -23,8 +24,7 @@ class Origin(msgspec.Struct):
 def origin_of(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Origin:
     if dataset.is_slice:
         inherited = msgspec.convert(dataset.slice.inheritance, Origin)
-        inherited.provenance.library_rules = lists["library_rules"].version
-        return inherited
+        return replace(inherited, provenance=_with_script_lists(inherited.provenance, lists))
     directory = dataset.directory
     return Origin(
         _graph_provenance(dataset, lists) if dataset.is_web_graph else _provenance(dataset, shards, lists),
@@ -88,7 +88,7 @@ def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Pro
     tables = [shard.page_table for shard in shards if shard.page_table]
     files = describe_files(dataset, [shard.source for shard in shards if shard.page_table])
     sites = describe_sites(dataset) if dataset.is_of_chosen_sites else None
-    return Provenance(
+    provenance = Provenance(
         kind=dataset.kind or Dataset.Kind.FULL,
         source=f"{files}; {sites}" if sites else files,
         crawl=dataset.crawl or None,
@@ -105,6 +105,13 @@ def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Pro
         domain_list=(sites and msgspec.convert(dataset.site_choice.criteria, Criteria).list_digest) or None,
         date=date_of_pairs(dataset) if dataset.pairs_file else None,
     )
+    return provenance if dataset.pairs_file else _with_script_lists(provenance, lists)
+
+
+def _with_script_lists(provenance: Provenance, lists: Lists) -> Provenance:
+    """A slice has its own, where it inherits all else."""
+    names = ("library_rules", "owner_list", "advisories", "compromised_hosts")
+    return replace(provenance, **{name: lists[name].version or None for name in names})
 
 
 def describe_files(dataset: Dataset, file_names: list[str]) -> str:

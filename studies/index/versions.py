@@ -59,6 +59,11 @@ class Index:
                 )
             if need == Need.LANGUAGES and self.manifest.provenance.sites:
                 raise NotInDataError(self._why_no_language_shares())
+            if need in (Need.ADVISORIES, Need.COMPROMISES) and self.has(Need.PAGES):
+                raise NotInDataError(
+                    f"The answer is not in this data: {self._name} was indexed with no {need}, which does not make it "
+                    f"safe. Run `crawl-atlas import_advisories`, and then `crawl-atlas reindex {self.dataset}`."
+                )
             raise NotInDataError(f"The answer is not in this data: {self.dataset} has no {need}.")
 
     def _why_no_language_shares(self) -> str:

@@ -34,7 +34,7 @@ def coverage_caveat(index: Index) -> str:
     return f"Coverage: {known} of host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
 
 
-def coverage_caveats(basis: Basis) -> list[str]:
+def coverage_caveats(basis: Basis, _: Parameters) -> list[str]:
     return [coverage_caveat(basis.index)]
 
 

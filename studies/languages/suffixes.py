@@ -54,7 +54,7 @@ def _doubts(pair: Mapping[str, Any]) -> list[Doubt]:
     return [doubt for doubt, applies in reasons.items() if applies]
 
 
-def _caveats(basis: Basis) -> list[str]:
+def _caveats(basis: Basis, _: SuffixFilters) -> list[str]:
     assets = "" if basis.index.has(Need.PAGES) else " Hosts that serve scripts, fonts and images are left out."
     return [f"Links to platforms count, so each one to facebook.com is one to .com.{assets}"]
 

@@ -69,7 +69,7 @@ LANGUAGE_PAIRS = Table(
     need=Need.LANGUAGES,
     reads=["language_pairs", "languages", "pair_spreads"],
     row_subject=lambda row: ("pair", row["source"], row["target"]),
-    caveats=lambda basis: [*coverage_caveats(basis), *interval_caveats(basis.index, of_links=True)],
+    caveats=lambda basis, filters: [*coverage_caveats(basis, filters), *interval_caveats(basis.index, of_links=True)],
     present=present_pairs,
 )
 

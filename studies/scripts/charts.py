@@ -25,7 +25,7 @@ def _breakdown_chart(table: Table[OneLibrary], title: str) -> Chart[OneLibrary]:
                 ("" if library else f"{row['library']}: ") + selection.readable(row, key.name),
                 row["share"],
                 f"{percent(row['share'])} ({row['pages']:,})",
-                key.subject_of(row),
+                key.subject_of(row) or table.column("domains").subject_of(row),
             )
             for row in rows[:MAX_BARS]
         ]
@@ -49,9 +49,11 @@ def _companions_chart(table: Table[Combination]) -> Chart[Combination]:
             for row in rows
         ]
         pages = counted(rows[0]["matching_pages"], "matching page") if rows else "matching pages"
-        note = f"The share of the {pages} that also load each. A lift of 2 is twice as often as on all pages."
+        search = selection.parameters
+        lift = f"A lift of 2 is twice as often as on all {search.describe()}."
+        note = f"The share of the {pages} that also load each. {lift}"
         note = sentences(note, first_of(len(rows), selection.count_if_needed(len(rows), sort="")))
-        return bars(f"What runs with {selection.parameters.in_words()}", note, entries)
+        return bars(f"What runs with {search.in_words()}", note, entries)
 
     return Chart(
         f"{key.name}-companions", f"What else the pages of a {key.name} search load.", table, draw, table.parameters
@@ -96,6 +98,7 @@ BREAKDOWNS = [
     _breakdown_chart(tables.LIBRARY_HOSTS, "by serving host"),
     _breakdown_chart(tables.LIBRARY_LANGUAGES, "by page language"),
     _breakdown_chart(tables.LIBRARY_TLDS, "by top-level domain"),
+    _breakdown_chart(tables.LIBRARY_WAYS, "by way of loading"),
 ]
 LIBRARY_COMPANIONS = _companions_chart(cooccurrence.LIBRARY_SEARCH)
 FILE_COMPANIONS = _companions_chart(cooccurrence.FILE_SEARCH)

@@ -2,6 +2,9 @@
 
 from dataclasses import replace
 
+from studies.index.manifest import PageFact
+from studies.scripts.chosen_pages import describe_whole, gaps, script_caveats
+from studies.scripts.columns import FILE, LIBRARY
 from studies.scripts.parameters import (
     Combination,
     FileCombination,
@@ -10,9 +13,15 @@ from studies.scripts.parameters import (
     LibraryPairs,
     Pairs,
 )
-from studies.scripts.search import EXAMPLES, companions_query, examples_query, leading_companions_query
+from studies.scripts.search import (
+    EXAMPLES,
+    companions_query,
+    examples_query,
+    hints,
+    leading_companions_query,
+    pages_query,
+)
 from studies.scripts.sets import TOP_FILES
-from studies.scripts.tables import FILE, LIBRARY, script_caveats
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import Condition, equal_to_given
@@ -44,7 +53,12 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
         key,
         replace(key, name="other", description=f"Another {key.name} on the same pages."),
         Column("pages", Unit.COUNT, "Pages that load both."),
-        Column("domains", Unit.COUNT, "Domains with such a page."),
+        Column(
+            "domains",
+            Unit.COUNT,
+            "Domains with such a page.",
+            evidence=lambda row: ("together", key.name, row[key.name], row["other"]),
+        ),
         Column("share", Unit.PERCENT, f"pages over all pages with the first {key.name}."),
         Column("lift", Unit.NUMBER, "How many times more often the two occur together than by chance."),
     ]
@@ -55,7 +69,16 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
     )
 
 
-def _search_tables(key: Column, kind: type[Combination]) -> tuple[Table[Combination], Table[Combination]]:
+def search_caveats(basis: Basis, search: Combination) -> list[str]:
+    """What is not seen lowers a count of pages with a name, and raises a count of pages without it."""
+    index, whole = basis.index, describe_whole(basis.index, search)
+    if not search.lacking:
+        return [*hints(index, search), *script_caveats(basis, search)]
+    doubt = "A page may load more than that shows, an excluded name too, so the true count may be higher or lower."
+    return [*hints(index, search), f"From static HTML, out of {whole}. {doubt}", *gaps(index)]
+
+
+def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combination]]:
     reads = ["name_sets", "common_names", *kind.items.naming]
     companions = Table(
         f"{key.name}-search",
@@ -74,7 +97,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> tuple[Table[Combinat
         reads=[*reads, "name_pairs"],
         costly=True,
         shortcut=leading_companions_query,
-        caveats=script_caveats,
+        caveats=search_caveats,
     )
     examples = Table(
         f"{key.name}-examples",
@@ -90,14 +113,40 @@ def _search_tables(key: Column, kind: type[Combination]) -> tuple[Table[Combinat
         kind,
         reads=reads,
         costly=True,
-        caveats=script_caveats,
+        caveats=search_caveats,
     )
-    return companions, examples
+    pages = Table(
+        f"{key.name}-pages",
+        f"All pages of a {key.name} search",
+        "Every page that matches a search.",
+        [
+            Column("url", Unit.URL, "The page's address."),
+            Column("domain", Unit.TEXT, "Its domain.", subject="domain"),
+            Column("language", Unit.LANGUAGE, "The language of its visible text, or und if that is unknown."),
+            Column("captured", Unit.TEXT, "When it was captured.", PageFact("captured")),
+        ],
+        "domain, page",
+        pages_query,
+        kind,
+        reads=[*reads, "layout_sets", "page_layouts", "pages"],
+        costly=True,
+        caveats=search_caveats,
+    )
+    return [companions, examples, pages]
 
 
 LIBRARY_PAIRS = _pairs_table(LIBRARY, "Libraries on the same page. Each pair is listed both ways.", LibraryPairs)
 FILE_PAIRS = _pairs_table(FILE, f"Files on the same page, among the {TOP_FILES} most used.", FilePairs)
-LIBRARY_SEARCH, LIBRARY_EXAMPLES = _search_tables(LIBRARY, LibraryCombination)
-FILE_SEARCH, FILE_EXAMPLES = _search_tables(FILE, FileCombination)
+LIBRARY_SEARCH, LIBRARY_EXAMPLES, LIBRARY_PAGES = _search_tables(LIBRARY, LibraryCombination)
+FILE_SEARCH, FILE_EXAMPLES, FILE_PAGES = _search_tables(FILE, FileCombination)
 
-TABLES: list[AnyTable] = [LIBRARY_PAIRS, FILE_PAIRS, LIBRARY_SEARCH, LIBRARY_EXAMPLES, FILE_SEARCH, FILE_EXAMPLES]
+TABLES: list[AnyTable] = [
+    LIBRARY_PAIRS,
+    FILE_PAIRS,
+    LIBRARY_SEARCH,
+    LIBRARY_EXAMPLES,
+    LIBRARY_PAGES,
+    FILE_SEARCH,
+    FILE_EXAMPLES,
+    FILE_PAGES,
+]

@@ -1,16 +1,18 @@
 """Choosing libraries and files by name, in any letter case."""
 
 from dataclasses import dataclass
-from difflib import get_close_matches
 from functools import partial
 from typing import ClassVar, NamedTuple
 
 from django import forms
 
 from studies.index.versions import Index
+from studies.scripts.chosen_pages import PageChoice
+from studies.scripts.near_matches import library_hint
 from studies.scripts.sets import TOP_FILES
 from studies.tables.declaration import Query
 from studies.tables.fields import host_field, list_field, text_field
+from studies.tables.formatting import sentences
 from studies.tables.parameters import Check, Parameters
 from studies.tables.reading import fetch_once
 
@@ -39,8 +41,8 @@ def _stored_names(items: Items, index: Index, typed: tuple[str, ...]) -> tuple[s
     known = fetch_once(index, Query("SELECT library FROM known_libraries ORDER BY library"))
     spelling = {row["library"].lower(): row["library"] for row in known}
     if unknown := [name for name in wanted if name not in spelling]:
-        guesses = [f" Did you mean {spelling[close]}?" for close in get_close_matches(unknown[0], spelling, n=1)]
-        raise forms.ValidationError(f"No rule and no page knows a library named “{unknown[0]}”.{''.join(guesses)}")
+        hint = library_hint(unknown[0], spelling)
+        raise forms.ValidationError(sentences(f"No rule and no page knows a library named “{unknown[0]}”.", hint))
     return tuple(spelling[name] for name in wanted)
 
 
@@ -113,11 +115,11 @@ Pairs = LibraryPairs | FilePairs
 
 
 @dataclass(frozen=True)
-class Combination(Parameters):
+class Combination(PageChoice):
     items: ClassVar[Items]
 
-    having: tuple[str, ...]
-    lacking: tuple[str, ...]
+    having: tuple[str, ...] = ()
+    lacking: tuple[str, ...] = ()
 
     def in_words(self) -> str:
         having, lacking = " and ".join(self.having), " or ".join(self.lacking)

@@ -1,18 +1,22 @@
 """Exact searches over the distinct sets of libraries or files that pages load."""
 
 from studies.index.versions import Index
+from studies.scripts.near_matches import file_hint
 from studies.scripts.parameters import LIBRARIES, Combination, Items, most_used
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition
-from studies.tables.reading import fetch, fetch_once
+from studies.tables.formatting import sentences
+from studies.tables.reading import fetch_once
 
 EXAMPLES = 100
 
+_MOST_HINTS = 5
+
 
 def matching_pages(index: Index, search: Combination) -> int:
-    sets = _sets(search, _matching(index, search))
+    sets = _sets(index, search, _matching(index, search))
     (row,) = fetch_once(index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
     return int(row["total"] or 0)
 
@@ -22,15 +26,26 @@ def unseen_terms(index: Index, search: Combination) -> list[str]:
     items, flags = search.items, _flags(index, search.items)
     terms = [term for term in (*search.having, *search.lacking) if term not in flags]
     query = Query(f"SELECT {items.column} AS name FROM {items.counts} WHERE name IN $terms", {"terms": terms})
-    seen = {row["name"] for row in fetch(index, query)} if terms else set()
+    seen = {row["name"] for row in fetch_once(index, query)} if terms else set()
     return [term for term in terms if term not in seen]
 
 
+def hints(index: Index, search: Combination) -> list[str]:
+    """A library that no rule knows is refused, so only a file can be misspelled."""
+    is_of_files = search.items != LIBRARIES
+    return [
+        sentences(f"No page loads {term}.", (file_hint(index, term) or "Check the spelling.") if is_of_files else "")
+        for term in unseen_terms(index, search)[:_MOST_HINTS]
+    ]
+
+
 def examples_query(basis: Basis, search: Combination) -> Query:
-    sets = _sets(search, _matching(basis.index, search))
+    sets = _sets(basis.index, search, _matching(basis.index, search))
+    grouped = f"SELECT common, rare, sum(pages)::BIGINT AS pages, min(example) AS example {sets.sql} GROUP BY ALL"
+    distinct_sets = grouped if search.is_narrowed else sets.sql
     sql = f"""
         WITH commonest AS (
-            FROM ({sets.sql}) ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}
+            FROM ({distinct_sets}) ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}
         ),
         flags AS (
             SELECT coalesce(list({{name: name, flag: flag}}), []) AS flags FROM common_names WHERE kind = $kind
@@ -49,8 +64,15 @@ def examples_query(basis: Basis, search: Combination) -> Query:
     return Query(sql, sets.arguments)
 
 
+def pages_query(basis: Basis, search: Combination) -> Query:
+    kind = Condition("kind = $kind", {"kind": search.items.column})
+    sets = (kind & _matching(basis.index, search) & search.condition(basis.index)).applied_to("layout_sets")
+    pages = f"SELECT page FROM page_layouts WHERE layout IN (SELECT layout {sets.sql})"
+    return Query(f"FROM pages WHERE page IN ({pages})", sets.arguments)
+
+
 def companions_query(basis: Basis, search: Combination) -> Query:
-    if search.items == LIBRARIES and len(search.having) == 1 and not search.lacking:
+    if search.items == LIBRARIES and _is_for_one_name(search):
         return _measured(basis, search, _stored_pairs(LIBRARIES, search.having[0]), above=0)
     return _measured(basis, search, _companions(basis.index, search, with_rare=True), above=0)
 
@@ -60,7 +82,7 @@ def leading_companions_query(basis: Basis, search: Combination) -> Query | None:
     index, items, having = basis.index, search.items, search.having
     if items == LIBRARIES:  # they are few
         return None
-    if len(having) == 1 and not search.lacking and having[0] in most_used(index, items, TOP_FILES):
+    if _is_for_one_name(search) and having[0] in most_used(index, items, TOP_FILES):
         counted, companions = TOP_FILES, _stored_pairs(items, having[0])
     elif {*having, *search.lacking} <= _flags(index, items).keys():
         counted, companions = COMMON_NAMES, _companions(index, search, with_rare=False)
@@ -70,11 +92,19 @@ def leading_companions_query(basis: Basis, search: Combination) -> Query | None:
     return _measured(basis, search, companions, max((row["pages"] for row in fetch_once(index, next_one)), default=0))
 
 
+def _is_for_one_name(search: Combination) -> bool:
+    """Among all pages, so that the stored pairs answer it."""
+    return len(search.having) == 1 and not search.lacking and not search.is_narrowed
+
+
 def _measured(basis: Basis, search: Combination, companions: Query, above: int) -> Query:
-    """The companions that are on more matching pages than `above`."""
-    items = search.items
+    """The companions that are on more matching pages than `above`. If that is not zero, none of them is rare."""
+    index, items = basis.index, search.items
+    totals = Query(f"SELECT {items.column} AS name, pages FROM {items.counts} WHERE pages > {above:d}")
+    if search.is_narrowed:
+        totals = _pages_by_name(_sets(index, search, Condition()), with_rare=not above)
     sql = f"""
-        WITH totals AS (SELECT {items.column} AS name, pages FROM {items.counts} WHERE pages > {above:d}),
+        WITH totals AS ({totals.sql}),
         found AS ({companions.sql})
         SELECT
             name AS {items.column},
@@ -85,17 +115,17 @@ def _measured(basis: Basis, search: Combination, companions: Query, above: int) 
         FROM found JOIN totals USING (name), (SELECT $matching_pages::BIGINT AS matching_pages)
         WHERE found.pages > {above:d} AND NOT list_contains($searched::VARCHAR[], name)
     """
-    pages = {"dataset_pages": basis.index.facts["pages"], "matching_pages": matching_pages(basis.index, search)}
-    return Query(sql, {**companions.arguments, **pages, "searched": list(search.having)})
+    pages = {"dataset_pages": search.totals(index).pages, "matching_pages": matching_pages(index, search)}
+    return Query(sql, {**totals.arguments, **companions.arguments, **pages, "searched": list(search.having)})
 
 
 def _companions(index: Index, search: Combination, *, with_rare: bool) -> Query:
     """Each name with the matching pages that load it. It may read the `totals` of `_measured`."""
     matching = _matching(index, search)
     if search.having:
-        return _pages_by_name(_sets(search, matching), with_rare)
+        return _pages_by_name(_sets(index, search, matching), with_rare)
     # Most sets match a search that only excludes, so this counts the others.
-    others = _pages_by_name(_sets(search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare)
+    others = _pages_by_name(_sets(index, search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare)
     sql = f"""
         SELECT name, totals.pages - coalesce(others.pages, 0) AS pages
         FROM totals LEFT JOIN ({others.sql}) AS others USING (name)
@@ -151,5 +181,11 @@ def _matching(index: Index, search: Combination) -> Condition:
     return condition
 
 
-def _sets(search: Combination, condition: Condition) -> Query:
-    return (Condition("kind = $kind", {"kind": search.items.column}) & condition).applied_to("name_sets")
+def _sets(index: Index, search: Combination, condition: Condition) -> Query:
+    """Within a language or a suffix, a set has a row for each layout."""
+    condition &= Condition("kind = $kind", {"kind": search.items.column})
+    return (
+        (condition & search.condition(index)).applied_to("layout_sets")
+        if search.is_narrowed
+        else condition.applied_to("name_sets")
+    )

@@ -1,11 +1,28 @@
+from collections.abc import Iterator, Mapping
+
+from ingest.models import Dataset
 from studies.declaration import StudyDeclaration
-from studies.scripts import charts, cooccurrence, products, tables, trust
+from studies.index.manifest import Need, Provenance
+from studies.scripts import charts, cooccurrence, hosts, products, risk, tables
+from studies.scripts.inline_domains import INLINE_DOMAINS
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES
+from studies.scripts.site_scripts import SITE_SCRIPTS
+
+
+def _answers(provenance: Provenance, _: Mapping[str, int]) -> Iterator[Need]:
+    if provenance.kind == Dataset.Kind.FULL:
+        yield Need.LOADS
+    if provenance.advisories:
+        yield Need.ADVISORIES
+    if provenance.compromised_hosts:
+        yield Need.COMPROMISES
+
 
 STUDY = StudyDeclaration(
     "JavaScript",
-    [*tables.TABLES, *cooccurrence.TABLES, *trust.TABLES],
+    [*tables.TABLES, *cooccurrence.TABLES, *hosts.TABLES, SITE_SCRIPTS, *risk.TABLES],
     charts.CHARTS,
-    products=products.PRODUCTS,
+    products=[*products.PRODUCTS, INLINE_DOMAINS],
     constants={"common_names": COMMON_NAMES, "top_files": TOP_FILES},
+    answers=_answers,
 )

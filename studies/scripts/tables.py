@@ -1,84 +1,89 @@
 """What pages load, counted by pages and by domains."""
 
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
 from typing import NamedTuple
 
-from studies.charts.counted import DOMAINS, CountedTable
+from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
+from studies.scripts import risk
+from studies.scripts.chosen_pages import counts_loads, script_caveats
+from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, version_rows
 from studies.scripts.parameters import OneLibrary
+from studies.scripts.top_lists import PAGES, CategoryFilters, CategoryOptions, TopList, domains_leading_to, sites
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Table, Unit
+from studies.tables.declaration import AnyTable, Column, Query, Row, Subject, Table, Unit
 from studies.tables.filters import equal_to_given
 from studies.tables.intervals import interval_caveats
 
-LIBRARY = Column("library", Unit.TEXT, "The library or service.", subject="library")
-CATEGORY = Column("category", Unit.TEXT, "What kind of thing it is.")
-FILE = Column("file", Unit.TEXT, "The last segment of the script's path, in lower case.", subject="file")
-PAGES = Column("pages", Unit.COUNT, "Pages that load it, each counted once.")
+WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
 
 _COMMONEST_HOST = Column("commonest_host", Unit.TEXT, "The host that serves a file of this name to the most pages.")
 _WHEREVER_SERVED = "A name counts wherever it is served from."
 
-
-def script_caveats(basis: Basis) -> list[str]:
-    pages, domains = basis.index.facts["pages"], basis.index.facts["crawled_domains"]
-    return [
-        f"Lower bounds from static HTML, out of {pages:,} pages on {domains:,} domains: "
-        "bundled and injected scripts are not seen."
-    ]
-
-
-counted_scripts = partial(CountedTable, pages=PAGES, caveats=script_caveats)
-
-SCRIPT_FILES = counted_scripts(
+SCRIPT_FILES = TopList(
     name="script-files",
     title="Script files",
     description="Scripts by file name, wherever they are served from.",
     key=FILE,
+    domains=domains_leading_to(lambda row: sites(file=row["file"])),
     more=[_COMMONEST_HOST],
     chart_title="The most used script files",
     chart_note=_WHEREVER_SERVED,
 )
-LIBRARIES = counted_scripts(
+LIBRARIES = TopList(
     name="libraries",
     title="Libraries",
     description="Libraries and services recognised in script URLs. A plugin is not its library.",
     key=LIBRARY,
+    domains=domains_leading_to(lambda row: sites(library=row["library"])),
     more=[CATEGORY],
+    later=[
+        Column(f"{how}_pages", Unit.COUNT, f"Pages on which {way} loads it.", None if how == "tag" else Need.LOADS)
+        for how, way in WAYS.items()
+    ],
+    parameters=CategoryFilters,
+    options=CategoryOptions,
     chart_title="The most used libraries",
-    caveats=lambda basis: [*script_caveats(basis), *interval_caveats(basis.index)],
+    caveats=lambda basis, filters: [*script_caveats(basis, filters), *interval_caveats(basis.index)],
     spreads="library_spreads",
 )
-SCRIPT_URLS = counted_scripts(
+SCRIPT_URLS = TopList(
     name="script-urls",
     title="External script URLs",
     description="Scripts that pages load from another domain.",
     key=Column("url", Unit.TEXT, "The script's URL, without its port or query string."),
+    domains=domains_leading_to(lambda row: sites(url=row["url"])),
     chart_title="The most used external scripts",
 )
-SCRIPT_PROTOCOLS = counted_scripts(
+SCRIPT_PROTOCOLS = TopList(
     name="script-protocols",
     title="Protocols",
     description="How script tags name their source. A page counts under each way that it uses.",
     key=Column("protocol", Unit.TEXT, "https, http, protocol-relative (//host/…) or relative."),
+    domains=domains_leading_to(lambda row: sites(protocol=row["protocol"])),
     chart_title="http against https",
 )
-WIDGETS = counted_scripts(
+WIDGETS = TopList(
     name="widgets",
     title="Inline widgets",
     description=(
         "Services that code written into the page goes on to load: analytics, tag managers, pixels and buttons."
     ),
     key=Column("widget", Unit.TEXT, "The service."),
+    domains=domains_leading_to(lambda row: sites(library=row["widget"], how="inline")),
     more=[CATEGORY],
+    parameters=CategoryFilters,
+    options=CategoryOptions,
     need=Need.MARKUP,
     chart_title="The most used inline widgets",
 )
-UNRECOGNISED_SCRIPTS = counted_scripts(
+UNRECOGNISED_SCRIPTS = TopList(
     name="unrecognised-scripts",
     title="Unrecognised scripts",
     description="The files that no rule recognises. The first rows show which rule to write next.",
     key=FILE,
+    domains=domains_leading_to(lambda row: sites(file=row["file"], unrecognised="1")),
     more=[_COMMONEST_HOST],
     chart_title="The most used unrecognised scripts",
     chart_note=_WHEREVER_SERVED,
@@ -97,17 +102,25 @@ _ALL_WITH_THE_LIBRARY = _Whole("libraries", "library", "with the library")
 
 
 def _breakdown(
-    name: str, title: str, description: str, key: Column, product: str, whole: _Whole, need: Need = Need.PAGES
+    name: str,
+    title: str,
+    description: str,
+    key: Column,
+    rows_behind: Callable[[Row], Subject],
+    whole: _Whole = _ALL_WITH_THE_LIBRARY,
+    need: Need = Need.PAGES,
 ) -> Table[OneLibrary]:
+    product = name.replace("-", "_")
     rows = f"""(
         SELECT part.*, 100 * part.pages / whole.pages AS share
         FROM {product} part JOIN {whole.product} whole USING ({whole.key})
     )"""
+    share = Column("share", Unit.PERCENT, f"pages over all pages {whole.description}.")
     return Table(
         name,
         title,
         description,
-        [LIBRARY, key, PAGES, DOMAINS, Column("share", Unit.PERCENT, f"pages over all pages {whole.description}.")],
+        [LIBRARY, key, PAGES, domains_leading_to(rows_behind), share],
         f"pages DESC, library, {key.name} NULLS LAST",
         lambda _, chosen: equal_to_given(library=chosen.library).applied_to(rows),
         OneLibrary,
@@ -117,13 +130,29 @@ def _breakdown(
     )
 
 
-LIBRARY_VERSIONS = _breakdown(
-    "library-versions",
-    "Versions",
-    "The versions that script URLs state.",
-    Column("version", Unit.TEXT, "The version. Empty if the URL states none that can be trusted.", blank="not stated"),
-    "library_versions",
-    _ALL_WITH_THE_LIBRARY,
+_VERSIONS = _breakdown("library-versions", "Versions", "The versions that script URLs state.", VERSION, version_rows)
+
+
+def _with_advisories(basis: Basis, chosen: OneLibrary) -> Query:
+    versions = _VERSIONS.query(basis, chosen)
+    joined = f"FROM ({versions.sql}) LEFT JOIN {risk.VERDICTS} USING (library, version)"
+    return replace(versions, sql=joined) if counts_loads(basis.index) else versions
+
+
+LIBRARY_VERSIONS = replace(
+    _VERSIONS,
+    columns=[*_VERSIONS.columns, risk.ADVISORY_LIST],
+    query=_with_advisories,
+    caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *risk.version_caveats(basis.index)],
+    present=risk.present_advisories,
+)
+LIBRARY_WAYS = _breakdown(
+    "library-ways",
+    "How libraries are loaded",
+    "By a tag, a deferred script or inline code. A page counts under each way that it uses.",
+    Column("how", Unit.TEXT, "tag, deferred or inline."),
+    lambda row: sites(library=row["library"], how=row["how"]),
+    need=Need.LOADS,
 )
 LIBRARY_HOSTS = _breakdown(
     "library-hosts",
@@ -136,15 +165,14 @@ LIBRARY_HOSTS = _breakdown(
         subject="script-host",
         blank="own domain",
     ),
-    "library_hosts",
-    _ALL_WITH_THE_LIBRARY,
+    lambda row: sites(library=row["library"], only_host=row["host"] or OWN_DOMAIN),
 )
 LIBRARY_LANGUAGES = _breakdown(
     "library-languages",
     "Libraries by language",
     "Library use by the language of the page.",
     Column("language", Unit.LANGUAGE, "The language of the pages.", subject="language"),
-    "library_languages",
+    lambda row: sites(library=row["library"], language=row["language"]),
     _Whole("languages", "language", "in the language"),
     Need.TEXT,
 )
@@ -153,7 +181,7 @@ LIBRARY_TLDS = _breakdown(
     "Libraries by top-level domain",
     "Library use by the last label of the page's domain.",
     Column("tld", Unit.TEXT, "The top-level domain of the pages."),
-    "library_tlds",
+    lambda row: sites(library=row["library"], suffix=row["tld"]),
     _Whole("tlds", "tld", "in the top-level domain"),
 )
 
@@ -168,4 +196,5 @@ TABLES: list[AnyTable | CountedTable] = [
     LIBRARY_HOSTS,
     LIBRARY_LANGUAGES,
     LIBRARY_TLDS,
+    LIBRARY_WAYS,
 ]

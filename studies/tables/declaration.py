@@ -47,12 +47,15 @@ class Column:
     subject: str | None = None  # the kind of page that a cell leads to
     blank: str = ""  # what an empty cell means
     lower_bound: bool = False
+    evidence: Callable[[Row], Subject] | None = None  # for a count, where the things that it counts are listed
 
     @property
     def arrow_type(self) -> pa.DataType:
         return _ARROW_TYPES.get(self.unit, pa.string())
 
     def subject_of(self, row: Row) -> Subject | None:
+        if self.evidence:
+            return self.evidence(row)
         return (self.subject, row[self.name]) if self.subject and row[self.name] else None
 
 
@@ -77,11 +80,12 @@ class Table(Generic[P, B]):
     need: Need | PageFact | None = Need.PAGES
     reads: Sequence[str] = ()  # the products that its query, parameters and charts read; builds store these
     row_subject: Callable[[Row], Subject] | None = None
-    costly: bool = False  # its first rows and its count then come from one run of the query, which is cached
+    # If so, its first rows and its count come from one run of the query, which is cached.
+    costly: bool | Callable[[P], bool] = False
     # A much quicker query for the rows that come first in `order`: as many of them as it can be sure of.
     shortcut: Callable[[B, P], Query | None] = lambda basis, parameters: None
     rests_on: Callable[[Index, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
-    caveats: Callable[[B], Sequence[str]] = lambda basis: ()  # what a reader must know to quote its figures
+    caveats: Callable[[B, P], Sequence[str]] = lambda basis, parameters: ()  # what a reader must know to quote it
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()
 
     def is_in(self, index: Index) -> bool:

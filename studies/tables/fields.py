@@ -7,9 +7,10 @@ from typing import Any
 
 from django import forms
 
+from ingest.errors import InputError
+from ingest.reading.criteria import typed_suffix
 from ingest.reading.language_names import code_of
-from ingest.reading.page import Site
-from ingest.reading.urls import parse_url, public_suffixes, site_of_typed
+from ingest.reading.urls import is_ip_address, parse_url, public_suffixes, site_of_host, site_of_typed
 from studies.tables.parameters import Check, parameter, split_list
 
 MAX_INTEGER = 10**15
@@ -55,6 +56,16 @@ def choice_field(
     return parameter(field, default, check)
 
 
+def flag_field(label: str, help_text: str) -> str:
+    """It is 1, or empty. A URL may also say 0."""
+    field = _FlagField(label=label, help_text=help_text, choices=[("", "Any"), ("1", "Only these")])
+    return parameter(field, "")
+
+
+def host_suffix_field(label: str, help_text: str) -> str:
+    return parameter(_HostSuffixField(label=label, help_text=help_text, max_length=300), "")
+
+
 def host_field(label: str, help_text: str) -> str:
     return parameter(_HostField(label=label, help_text=help_text), "")
 
@@ -94,23 +105,40 @@ class _ListField(_TextField):
         return tuple(split_list(super().clean(value)))
 
 
-class _HostField(forms.CharField):
-    """Takes a host as people type it, or a whole URL. It keeps a www., as script hosts do."""
+class _FlagField(forms.ChoiceField):
+    default_error_messages = {"invalid_choice": "It must be 1 or 0."}
 
+    def to_python(self, value: Any) -> str:
+        return "" if value in (None, "0") else str(value)
+
+
+class _HostSuffixField(forms.CharField):
+    def clean(self, value: Any) -> str:
+        try:
+            return typed_suffix(text) if (text := super().clean(value)) else ""
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class _HostField(forms.CharField):
+    """Takes a host as people type it, an IP address, or a whole URL. It keeps a www., as script hosts do."""
+
+    def to_python(self, value: Any) -> str:
+        if not (text := super().to_python(value)):
+            return ""
+        url = parse_url(text if "://" in text else f"http://{text.removeprefix('//')}/")
+        host = url.hostname.removesuffix(".") if url else ""
+        if not (site_of_host(host) or (is_ip_address(host) and host in text)):
+            raise forms.ValidationError("It must be a name such as example.com.")
+        return host
+
+
+class _DomainField(forms.CharField):
     def to_python(self, value: Any) -> str:
         if not (text := super().to_python(value)):
             return ""
         if (site := site_of_typed(text)) is None:
             raise forms.ValidationError("It must be a name such as example.com.")
-        return self.chosen(text, site)
-
-    def chosen(self, text: str, site: Site) -> str:
-        typed_www = text.lower().rpartition("://")[2].startswith("www.")
-        return "www." * typed_www + site.host.removeprefix("www.")
-
-
-class _DomainField(_HostField):
-    def chosen(self, text: str, site: Site) -> str:
         return site.domain
 
 

@@ -67,7 +67,7 @@ class Selection(Generic[P_co, B_co]):
 
     def caveats(self) -> list[str]:
         """What stands under a table on a page, and under every chart."""
-        return [*self.table.caveats(self.basis), *self.presentation.caveats]
+        return [*self.table.caveats(self.basis, self.parameters), *self.presentation.caveats]
 
     def readable(self, row: Row, name: str) -> str:
         """A cell as every page, chart and sentence prints it."""
@@ -84,7 +84,7 @@ class Selection(Generic[P_co, B_co]):
         sort = self.sort if sort is None else sort
         if limit is not None and offset + limit <= len(first := self._rows_by_shortcut(sort)):
             return first[offset : offset + limit]
-        if self.table.costly and limit is not None and offset + limit <= _HEAD_ROWS:
+        if self._is_costly and limit is not None and offset + limit <= _HEAD_ROWS:
             return self._head(sort).rows[offset : offset + limit]
         query = self._ordered(self.query, sort)
         window = "" if limit is None else f"LIMIT {limit:d} OFFSET {offset:d}"
@@ -94,8 +94,11 @@ class Selection(Generic[P_co, B_co]):
         """All the rows, where they may be too many to make an object of each."""
         return reading.fetch_columns(self.index, self._ordered(self.query, sort))
 
-    def count(self) -> int:
-        return self._head(self.sort).total if self.table.costly else int(self.summarise("count(*) AS total")["total"])
+    def count(self, sort: str | None = None) -> int:
+        """`sort` is that of the rows that were asked for, whose run has counted them already."""
+        if self._is_costly:
+            return self._head(self.sort if sort is None else sort).total
+        return int(self.summarise("count(*) AS total")["total"])
 
     def count_if_needed(self, shown: int, sort: str | None = None) -> int | None:
         """None if the shortcut shows that there are more rows than those shown, since counting would undo its gain."""
@@ -113,6 +116,11 @@ class Selection(Generic[P_co, B_co]):
 
     def fingerprint(self) -> str:
         return reading.fingerprint(self.index, self.ordered_query)
+
+    @property
+    def _is_costly(self) -> bool:
+        costly = self.table.costly
+        return costly(self.parameters) if callable(costly) else costly
 
     def _rows_by_shortcut(self, sort: str) -> list[Row]:
         query = None if sort else self.table.shortcut(self.basis, self.parameters)

@@ -71,7 +71,8 @@ def test_a_stored_home_has_its_dates_after_rereading(stored, stand_in):
 def check_rereading():
     client, before = staff_client(), rows("crawl", "pages")
     assert "Dates not in this data. `crawl-atlas reread crawl`" in text_of(client.get("/d/crawl/"))
-    assert reread(dataset := index_of("crawl").dataset) == 3
+    dataset = index_of("crawl").dataset
+    assert reread(dataset) == 3
     work_on(dataset)
     assert "Dates captured on 2025-11-09" in text_of(client.get("/d/crawl/"))
     assert rows("crawl", "pages") == [row | {"captured": "2025-11-09T08:07:06Z"} for row in before]

@@ -1,6 +1,6 @@
 """Seeded crawls whose every fact is known, for checking counts against brute force."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from random import Random
 
@@ -29,6 +29,13 @@ SCRIPTS = [
     ("https://scripts.net/feed/", None, None),
 ]
 WIDGETS = {"www.googletagmanager.com/gtm.js": "Google Tag Manager", "google-analytics.com/ga.js": "Google Analytics"}
+UNKNOWN_INLINE = "cdn.scripts.net/loader.js"
+NO_SCRIPTS = ("images.scripts.net/logo.png", "window.config/app.js")
+DEFERRED = [
+    ("/js/swiper.min.js", "Swiper", None),
+    ("https://code.jquery.com/jquery-1.12.4.js", "jQuery", "1.12.4"),
+    ("http://203.0.113.7/x.js", None, None),
+]
 
 
 @dataclass(frozen=True)
@@ -39,7 +46,8 @@ class KnownPage:
     language: str
     linked: tuple  # hosts, on any domain
     scripts: tuple  # (src, library, version, has integrity)
-    widgets: tuple
+    widgets: tuple  # addresses in inline code
+    deferred: tuple = ()  # as scripts
 
     @property
     def domain(self):
@@ -74,7 +82,13 @@ def random_crawl(seed, shards=4, pages=60):
                 widgets=tuple(widget for widget in WIDGETS if random.random() < 0.3),
             )
         )
-    return crawl
+    return [_with_more_ways(page, random) for page in crawl]
+
+
+def _with_more_ways(page, random):
+    inline = tuple(address for address in (UNKNOWN_INLINE, *NO_SCRIPTS) if random.random() < 0.2)
+    deferred = tuple((*script, random.random() < 0.4) for script in DEFERRED if random.random() < 0.15)
+    return replace(page, widgets=page.widgets + inline, deferred=deferred)
 
 
 def as_warc(pages, date=None):
@@ -102,6 +116,7 @@ def shard_files(crawl, kind="warc"):
 
 def _html(page):
     scripts = [f'<script src="{escape(s[0])}" {"integrity=sha256-x" * s[3]}></script>' for s in page.scripts]
+    scripts += [f'<script data-src="{s[0]}" {"integrity=sha256-x" * s[3]}></script>' for s in page.deferred]
     inline = [f"<script>load('https://{widget}')</script>" for widget in page.widgets]
     links = [f'<a href="https://{host}/"></a>' for host in page.linked]
     return "".join([*scripts, *inline, f"<p>{TEXTS[page.language]}</p>", *links])

@@ -25,6 +25,7 @@ from studies.graph.tables import DOMAINS
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
 from studies.models import Study
+from studies.scripts.site_scripts import SITE_SCRIPTS
 from studies.tables.parameters import ParameterForm
 
 _REQUESTS_PER_MINUTE = 10
@@ -181,6 +182,15 @@ def domain(visit: Visit, host: str) -> HttpResponse:
             note=f"Only links from {name}.",
             source=name,
             sort="-pages",
+        ),
+        scripts=rows[0]["pages"]
+        and SITE_SCRIPTS.is_in(visit.index)
+        and page.listing(
+            SITE_SCRIPTS,
+            15,
+            only=["library", "version", "advisories", "how", "script", "pages"],
+            title="What it loads",
+            domain=name,
         ),
         hosts=page.listing(
             HOSTS,

@@ -1,5 +1,6 @@
 // Updates a page without reloading it. The server renders everything; this fetches and swaps.
 //   form[data-live]  fetches as its fields change, and swaps the [data-swap] regions
+//   [data-answer]    is hidden while what the form asks is refused
 //   a[data-live]     swaps the whole page's content
 //   [data-poll]      fetches again after a moment, for as long as the attribute keeps coming back
 
@@ -77,6 +78,7 @@ function activate(element) {
 }
 
 function complain(message) {
+  document.querySelectorAll("[data-answer]").forEach((answer) => answer.classList.toggle("outdated", Boolean(message)));
   document.querySelectorAll("[data-problem]").forEach((place) => (place.textContent = message));
 }
 

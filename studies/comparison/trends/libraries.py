@@ -4,25 +4,32 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from studies.comparison.libraries import countable_libraries, is_too_small, require_libraries
+from studies.charts.counted import WHOLE_SQUARES, Counts
+from studies.comparison.libraries import (
+    countable_libraries,
+    counted_alike,
+    is_too_small,
+    require_libraries,
+    tag_caveats,
+)
 from studies.comparison.trends import tables
 from studies.comparison.trends.basis import Trend, Trending, open_trend
 from studies.comparison.trends.methods import compare_methods, pages_per_domain_caveats
 from studies.comparison.trends.points import Point
 from studies.languages.limits import THIN_DOMAINS
+from studies.scripts.columns import LIBRARY
 from studies.scripts.parameters import OneLibrary
-from studies.scripts.tables import LIBRARIES, LIBRARY
-from studies.tables.basis import Basis
+from studies.scripts.tables import LIBRARIES
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import text_field
-from studies.tables.filters import Search
 from studies.tables.intervals import bounds_sql, has_intervals
 from studies.tables.parameters import ParameterError
 from studies.tables.presentation import Presentation
 
 # A dataset's own table, and a zero for each other library that it would have counted.
 _WITH_ZEROS = f"""
-    WITH zero AS (
+    WITH own AS ({{own_table}}),
+    zero AS (
         SELECT 0 AS pages, 0 AS domains, 0::DOUBLE AS page_share, 0::DOUBLE AS domain_share,
             {bounds_sql("page_share", "page_size")}, {bounds_sql("domain_share", "domain_size")}
         FROM (
@@ -35,9 +42,9 @@ _WITH_ZEROS = f"""
     SELECT library, pages, domains, page_share, domain_share, $is_thin AS thin,
         if($has_intervals, COLUMNS('_(low|high)$'), NULL)
     FROM (
-        ({{own_table}})
+        FROM own
         UNION ALL BY NAME
-        FROM zero, (SELECT library FROM countable EXCEPT SELECT library FROM libraries)
+        FROM zero, (SELECT library FROM countable EXCEPT SELECT library FROM own)
     )
 """
 _OVER_TIME = """
@@ -74,7 +81,8 @@ def _libraries_over_time(trend: Trend, chosen: LibraryTrending) -> Query:
 
     def figures(point: Point) -> Query:
         index = point.index
-        own = LIBRARIES.table.query(Basis(index), Search())
+        counted = Query(f"FROM {counted_alike(index, indexes)}, {WHOLE_SQUARES}")
+        own = Counts(counted, index.facts["pages"], index.facts["crawled_domains"]).with_shares(intervals=True)
         return Query(
             _WITH_ZEROS.format(own_table=own.sql),
             {**own.arguments, "is_thin": is_too_small(index), "has_intervals": has_intervals(index)},
@@ -87,9 +95,10 @@ def _libraries_over_time(trend: Trend, chosen: LibraryTrending) -> Query:
     return Query(_OVER_TIME, {"asked": asked}, frames)
 
 
-def _caveats(trend: Trend) -> list[str]:
+def _caveats(trend: Trend, _: LibraryTrending) -> list[str]:
     return [
-        "Lower bounds from static HTML: bundled and injected scripts are not seen.",
+        "Lower bounds from static HTML: bundled scripts, and those that other scripts load, are not seen.",
+        *tag_caveats([point.index for point in trend.answering]),
         *pages_per_domain_caveats(trend.answering),
         *tables.trend_caveats(trend),
     ]

@@ -96,7 +96,7 @@ def _require(index: Index) -> None:
     index.require_products(LANGUAGE_PAIRS.reads)
 
 
-def _caveats(trend: Trend) -> list[str]:
+def _caveats(trend: Trend, _: PairTrending) -> list[str]:
     return [*_of_regions(trend), *_of_coverage(trend), *tables.trend_caveats(trend, of_links=True)]
 
 

@@ -37,7 +37,7 @@ def study_table(
         query=lambda measured, chosen: computed_rows(columns, list(rows(measured, chosen))),
         parameters=parameters,
         rests_on=measured_study,
-        caveats=_caveats,
+        caveats=lambda measured, _: _caveats(measured),
     )
 
 

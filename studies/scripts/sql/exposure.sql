@@ -1,18 +1,14 @@
--- A row is one domain with one external host that its pages load scripts from.
+-- A row is one domain with one external host that its pages load scripts from. The last two columns count tags, and
+-- are null if only inline code names the host.
 -- version: 1
 -- split: domain
 -- order: script_domain
 
 WITH by_layout AS (
-    SELECT
-        script_domain,
-        host,
-        layout,
-        bool_or(NOT has_integrity) AS unchecked,
-        bool_or(plain_http) AS plain
-    FROM scripts.script_tags
-    WHERE external AND script_domain IS NOT NULL
-    GROUP BY script_domain, host, layout
+    SELECT script_domain, host, domain, pages, bool_or(NOT has_integrity) AS unchecked, bool_or(plain_http) AS plain
+    FROM scripts.loads
+    WHERE external AND (script_domain IS NOT NULL OR regexp_matches(host, '^([0-9.]+|\[.*\])$'))
+    GROUP BY script_domain, host, layout, domain, pages
 )
 
 SELECT
@@ -20,8 +16,7 @@ SELECT
     host,
     domain,
     sum(pages) AS pages,
-    sum(if(unchecked, pages, 0)) AS without_integrity,
-    sum(if(plain, pages, 0)) AS over_http
+    sum(pages * CAST(unchecked AS INTEGER)) AS without_integrity,
+    sum(pages * CAST(plain AS INTEGER)) AS over_http
 FROM by_layout
-JOIN scripts.layouts USING (layout)
 GROUP BY host, domain

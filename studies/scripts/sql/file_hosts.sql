@@ -4,13 +4,12 @@
 -- sums: pages, unknown_pages
 
 WITH by_layout AS (
-    SELECT file, host, layout, bool_or(library IS NULL) AS unknown
-    FROM scripts.recognised_tags
-    WHERE file <> ''
-    GROUP BY file, host, layout
+    SELECT file, host, pages, bool_or(library IS NULL) AS unknown
+    FROM scripts.loads
+    WHERE file IS NOT NULL
+    GROUP BY file, host, layout, pages
 )
 
 SELECT file, host, sum(pages) AS pages, sum(if(unknown, pages, 0)) AS unknown_pages
 FROM by_layout
-JOIN scripts.layouts USING (layout)
 GROUP BY file, host

@@ -5,16 +5,15 @@
 -- sums: pages, domains, unknown_pages, unknown_domains
 
 WITH by_layout AS (
-    SELECT file, layout, bool_or(library IS NULL) AS unknown
-    FROM scripts.recognised_tags
-    WHERE file <> ''
-    GROUP BY file, layout
+    SELECT file, domain, pages, bool_or(library IS NULL) AS unknown
+    FROM scripts.loads
+    WHERE file IS NOT NULL
+    GROUP BY file, layout, domain, pages
 ),
 
 by_domain AS (
     SELECT file, sum(pages) AS pages, sum(if(unknown, pages, 0)) AS unknown_pages
     FROM by_layout
-    JOIN scripts.layouts USING (layout)
     GROUP BY file, domain
 )
 

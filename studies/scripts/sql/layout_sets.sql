@@ -1,6 +1,8 @@
--- A row is all the names of one kind that a layout loads, in the form of name_sets.
+-- A row is all the names of one kind that a layout loads, in the form of name_sets. Searches within a language or
+-- a suffix read these.
 -- version: 1
 -- split: domain
+-- order: kind, language, common
 
 WITH gathered AS (
     SELECT
@@ -18,6 +20,9 @@ SELECT
     common,
     chr(10) || coalesce(array_to_string(list_sort(rare_names), chr(10)), '') || chr(10) AS rare,
     pages,
-    example
+    example,
+    layout,
+    site,
+    language
 FROM gathered
 JOIN scripts.layouts USING (layout)

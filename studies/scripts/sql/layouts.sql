@@ -1,15 +1,20 @@
--- A row is one layout: all of a domain's pages in one language that have the same script tags.
--- A large site has few layouts for many pages, so later products count layouts and weigh them by their pages.
--- version: 1
+-- A row is one layout, with the first of its pages by URL. `site` is the pages' host.
+-- version: 2
 -- split: domain
+-- order: domain
+
+WITH counted AS (
+    SELECT layout, domain, site, language, count(*) AS pages, min(url || chr(1) || coalesce(captured, '')) AS first_page
+    FROM scripts.laid_out_pages
+    GROUP BY layout, domain, site, language
+)
 
 SELECT
-    min(page) AS layout,
+    layout,
     domain,
+    site,
     language,
-    count(*) AS pages,
-    min(url) AS example
-FROM recipe.page_tables
-WHERE array_length(scripts) > 0
--- Comparing lists costs half as much again. The chance that two of a million layouts share 64 bits is 1 in 30 million.
-GROUP BY domain, language, hash(scripts)
+    pages,
+    split_part(first_page, chr(1), 1) AS example,
+    nullif(split_part(first_page, chr(1), -1), '') AS captured
+FROM counted

@@ -5,8 +5,9 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT library, host, layout, domain, pages
-    FROM scripts.library_uses
+    SELECT DISTINCT library, if(external, host, NULL) AS host, layout, domain, pages
+    FROM scripts.loads
+    WHERE library IS NOT NULL AND host IS NOT NULL
 )
 
 SELECT library, host, sum(pages) AS pages, count(DISTINCT domain) AS domains

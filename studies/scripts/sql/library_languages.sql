@@ -6,7 +6,8 @@
 
 WITH once_for_each_layout AS (
     SELECT DISTINCT library, language, layout, domain, pages
-    FROM scripts.library_uses
+    FROM scripts.loads
+    WHERE library IS NOT NULL
 )
 
 SELECT library, language, sum(pages) AS pages, count(DISTINCT domain) AS domains

@@ -5,8 +5,9 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT library, tld, layout, domain, pages
-    FROM scripts.library_uses
+    SELECT DISTINCT library, split_part(domain, '.', -1) AS tld, layout, domain, pages
+    FROM scripts.loads
+    WHERE library IS NOT NULL
 )
 
 SELECT library, tld, sum(pages) AS pages, count(DISTINCT domain) AS domains

@@ -6,7 +6,8 @@
 
 WITH once_for_each_layout AS (
     SELECT DISTINCT library, version, layout, domain, pages
-    FROM scripts.library_uses
+    FROM scripts.loads
+    WHERE library IS NOT NULL
 )
 
 SELECT library, version, sum(pages) AS pages, count(DISTINCT domain) AS domains

@@ -3,8 +3,9 @@
 -- split: domain
 
 SELECT DISTINCT 'library' AS kind, library AS name, layout
-FROM scripts.library_uses
+FROM scripts.loads
+WHERE library IS NOT NULL
 UNION ALL
 SELECT DISTINCT 'file', file, layout
-FROM scripts.script_tags
-WHERE file <> ''
+FROM scripts.loads
+WHERE file IS NOT NULL

@@ -5,11 +5,11 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT protocol, layout
-    FROM scripts.script_tags
+    SELECT DISTINCT protocol, layout, domain, pages
+    FROM scripts.loads
+    WHERE protocol IS NOT NULL
 )
 
 SELECT protocol, sum(pages) AS pages, count(DISTINCT domain) AS domains
 FROM once_for_each_layout
-JOIN scripts.layouts USING (layout)
 GROUP BY protocol

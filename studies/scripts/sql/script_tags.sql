@@ -1,11 +1,27 @@
--- A row is one script tag of a layout, with its URL taken apart.
--- version: 1
+-- A row is one script tag of a layout, with its URL taken apart. A deferred one may have it under another name than src.
+-- version: 2
 -- split: domain
 
-WITH tags AS (
-    SELECT layout, layouts.domain, unnest(scripts) AS script
+WITH sources AS (
+    SELECT layout, layouts.domain, unnest(scripts) AS script, deferred
     FROM scripts.layouts
     JOIN recipe.page_tables ON page = layout
+),
+
+waiting AS (
+    SELECT layout, layouts.domain, unnest(deferred) AS script, scripts
+    FROM scripts.layouts
+    JOIN recipe.page_tables ON page = layout
+    WHERE array_length(deferred) > 0
+),
+
+tags AS (
+    SELECT layout, domain, script, true AS has_src, coalesce(list_contains(deferred, script), false) AS is_deferred
+    FROM sources
+    UNION ALL
+    SELECT layout, domain, script, false, true
+    FROM waiting
+    WHERE NOT list_contains(scripts, script)
 ),
 
 without_fragments AS (
@@ -23,6 +39,9 @@ without_schemes AS (
 
 SELECT
     layout,
+    if(is_deferred, 'deferred', 'tag') AS how,
+    has_src,
+    url,
     script.host AS host,
     script.domain AS script_domain,
     script.domain IS DISTINCT FROM domain AS external,

@@ -5,12 +5,11 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT if(plain_http, 'http://', 'https://') || host || path AS url, layout
-    FROM scripts.script_tags
-    WHERE external
+    SELECT DISTINCT url, layout, domain, pages
+    FROM scripts.loads
+    WHERE url IS NOT NULL
 )
 
 SELECT url, sum(pages) AS pages, count(DISTINCT domain) AS domains
 FROM once_for_each_layout
-JOIN scripts.layouts USING (layout)
 GROUP BY url

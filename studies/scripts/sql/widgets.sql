@@ -4,11 +4,12 @@
 -- sums: pages, domains
 -- order: pages DESC
 
-WITH mentions AS (
-    SELECT page, domain, unnest(inline) AS address FROM recipe.page_tables
+WITH once_for_each_layout AS (
+    SELECT DISTINCT library AS widget, category, layout, domain, pages
+    FROM scripts.loads
+    WHERE is_widget
 )
 
-SELECT library AS widget, category, count(DISTINCT page) AS pages, count(DISTINCT domain) AS domains
-FROM mentions
-JOIN scripts.recognised_inline USING (address)
-GROUP BY library, category
+SELECT widget, category, sum(pages) AS pages, count(DISTINCT domain) AS domains
+FROM once_for_each_layout
+GROUP BY widget, category

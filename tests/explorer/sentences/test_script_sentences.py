@@ -1,17 +1,20 @@
 import re
 from collections import Counter
+from dataclasses import replace
 from random import Random
 
 import pytest
 
 from ingest.reading.language_codes import language_name
 from studies.charts.counted import CountedTable
+from studies.index.manifest import Need
 from studies.registry import CHARTS
 from studies.scripts import charts, findings
+from studies.scripts.hosts import describe_exposure
 from studies.scripts.study import STUDY
 from studies.scripts.tables import SCRIPT_FILES, WIDGETS
-from studies.scripts.trust import describe_exposure
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
+from tests.support.known_loads import libraries
 from tests.support.pages import text_of
 from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
 
@@ -28,7 +31,8 @@ def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path
     verbs = Counter()
     for dataset in [*crawls, name]:
         claims = re.findall(
-            r"By (pages|domains), (.+?) (is|ties for) the most (used library|trusted host): at least (\S+)%",
+            r"By (pages|domains), (.+?) (is|ties for) the (?:most )?(used library|host most depended on): "
+            r"at least (\S+)%",
             findings.headline(index_of(dataset)),
         )
         assert len(claims) == 2
@@ -79,7 +83,7 @@ def test_a_breakdown_draws_its_largest_groups_and_says_how_many_it_leaves_out(kn
             group = language_name(row["language"]) if key.name == "language" else row[key.name] or key.blank
             assert bar["label"] == (group if library else f"{row['library']}: {group}")
             whole = {
-                "with the library": [page for page in crawl if row["library"] in {s[1] for s in page.scripts}],
+                "with the library": [page for page in crawl if row["library"] in libraries(page)],
                 "in the language": [page for page in crawl if page.language == row[key.name]],
                 "in the top-level domain": [page for page in crawl if page.domain.endswith(f".{row[key.name]}")],
             }[re.search(r"A bar is pages over all pages (.+?)\.", drawing.note)[1]]
@@ -109,25 +113,33 @@ def test_exposure_says_when_it_counts_the_hosts_under_a_host(crawls):
     for name in crawls:
         for host in ("scripts.net", "cdn.scripts.net"):
             table = rows(name, "exposed-domains", host=host)
-            domains, under, plain = re.fullmatch(
-                rf"At least (\d+) domains? \S+ would run code from {host}( or a host under it)?: (\S+)% of them .*",
+            domains, under, plain, tagged = re.fullmatch(
+                rf"At least (\d+) domains? \S+ would run code from {host}( or a host under it)?: "
+                r"(\S+)% of (?:them|the (\d+) with a tag for it) .*",
                 describe_exposure(select(name, "exposed-domains", host=host)),
             ).groups()
             assert int(domains) == len({row["domain"] for row in table})
             assert bool(under) == any(row["host"] != host for row in table)
             over_http = {row["domain"] for row in table if row["over_http"]}
-            assert float(plain) == pytest.approx(100 * len(over_http) / int(domains), abs=0.051)
+            assert float(plain) == pytest.approx(100 * len(over_http) / int(tagged or domains), abs=0.051)
+            assert int(tagged or domains) == len({row["domain"] for row in table if row["over_http"] is not None})
 
 
 def test_a_search_counts_the_pages_that_its_sentence_describes(visitor, crawls):
-    random, libraries = Random(3), ["jQuery", "Bootstrap", "React", "Google Analytics"]
+    random, names = Random(3), ["jQuery", "Bootstrap", "React", "Google Analytics"]
     for name, pages in crawls.items():
         for _ in range(2):
-            *having, lacking = random.sample(libraries, random.randint(1, 3))
+            *having, lacking = random.sample(names, random.randint(1, 3))
             page = visitor.get(f"/d/{name}/scripts/libraries/", {"having": ",".join(having), "lacking": lacking})
             count, wanted, unwanted = re.match(
                 r"(\d+) pages? \S+ loads? (.+) but not (.+?)\.", text_of(page, "#finding")
             ).groups()
-            loaded = [{script[1] for script in page.scripts} - {None} for page in pages]
+            loaded = [
+                libraries(one if index_of(name).has(Need.LOADS) else replace(one, widgets=(), deferred=()))
+                for one in pages
+            ]
             required = set(wanted.split(" and ")) - {"any library"}
-            assert int(count) == sum(bool(names) and required <= names and unwanted not in names for names in loaded)
+            assert int(count) == sum(bool(its) and required <= its and unwanted not in its for its in loaded)
+            assert "ower bound" not in text_of(page, "#caveat") + text_of(
+                page, '[data-part="chart library-companions"]'
+            )

@@ -1,74 +1,36 @@
 """Every table of the JavaScript study, against brute force."""
 
-from collections import Counter, defaultdict
-from functools import cache
-from itertools import permutations, product
-from typing import NamedTuple
-from urllib.parse import urljoin, urlsplit
+from collections import Counter
+from itertools import cycle, permutations, product
 
 import pytest
 
 from studies.index.errors import NotInDataError
+from studies.scripts.hosts import describe_exposure
 from studies.scripts.search import matching_pages, unseen_terms
-from studies.scripts.trust import describe_exposure
 from studies.tables.parameters import ParameterError, join_list
 from tests.support.archives import response
-from tests.support.in_process import index_of, ingest, keyed, rows, select, work_on, write_files
+from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, select, work_on, write_files
+from tests.support.known_loads import chosen, files, libraries, loads, page_choices, tags, tally
 from tests.support.random_crawls import WIDGETS, domain_of
-
-
-class Load(NamedTuple):
-    protocol: str
-    scheme: str
-    host: str
-    path: str
-    file: str
-    external: bool
-    library: str | None
-    version: str | None
-    checked: bool
-
-
-@cache
-def loads(page):
-    found = []
-    for src, library, version, checked in page.scripts:
-        url = urlsplit(urljoin(page.url, src))
-        protocol = "protocol-relative" if src.startswith("//") else urlsplit(src).scheme or "relative"
-        file, external = url.path.rpartition("/")[2].lower(), domain_of(url.hostname) != page.domain
-        found.append(Load(protocol, url.scheme, url.hostname, url.path, file, external, library, version, checked))
-    return found
-
-
-def tally(crawl, keys_of):
-    """Pages and domains for each key."""
-    pages = defaultdict(list)
-    for page in crawl:
-        for key in set(keys_of(page)):
-            pages[key].append(page)
-    return {key: (len(found), len({page.domain for page in found})) for key, found in pages.items()}
-
-
-def libraries(page):
-    return {load.library for load in loads(page) if load.library}
-
-
-def files(page):
-    return {load.file for load in loads(page) if load.file}
 
 
 def per_use(detail):
     return lambda page: [(load.library, detail(page, load)) for load in loads(page) if load.library]
 
 
-TALLIES = {
+TOP_LISTS = {
     "libraries": ("library", libraries),
     "script-files": ("file", files),
-    "unrecognised-scripts": ("file", lambda page: [x.file for x in loads(page) if x.file and not x.library]),
-    "script-urls": ("url", lambda page: [f"{x.scheme}://{x.host}{x.path}" for x in loads(page) if x.external]),
+    "unrecognised-scripts": ("file", lambda page: [x.file for x in tags(page) if x.file and not x.library]),
+    "script-urls": ("url", lambda page: [f"{x.scheme}://{x.host}{x.path}" for x in tags(page) if x.external]),
     "script-hosts": ("host", lambda page: [load.host for load in loads(page) if load.external]),
-    "script-protocols": ("protocol", lambda page: [load.protocol for load in loads(page)]),
-    "widgets": ("widget", lambda page: [WIDGETS[address] for address in page.widgets]),
+    "script-owners": ("owner", lambda page: ["Google" for load in loads(page) if "google" in load.host]),
+    "script-protocols": ("protocol", lambda page: [load.protocol for load in tags(page)]),
+    "widgets": ("widget", lambda page: [WIDGETS[address] for address in page.widgets if address in WIDGETS]),
+}
+TALLIES = TOP_LISTS | {
+    "library-ways": ("library how", per_use(lambda _, load: load.how)),
     "library-versions": ("library version", per_use(lambda _, load: load.version)),
     "library-hosts": ("library host", per_use(lambda _, load: load.host if load.external else None)),
     "library-languages": ("library language", per_use(lambda page, _: page.language)),
@@ -76,6 +38,7 @@ TALLIES = {
     "library-pairs": ("library other", lambda page: permutations(libraries(page), 2)),
     "file-pairs": ("file other", lambda page: permutations(files(page), 2)),
 }
+ONLY = {"script-owners": {"q": "google"}}
 both_items = pytest.mark.parametrize(("item", "items_of"), [("library", libraries), ("file", files)])
 
 
@@ -84,7 +47,44 @@ def test_pages_and_domains(known, table):
     crawl, name, _ = known
     columns, keys_of = TALLIES[table]
     assert len(tally(crawl, keys_of)) > 0
-    assert keyed(name, table, columns, "pages domains") == tally(crawl, keys_of)
+    assert keyed(name, table, columns, "pages domains", **ONLY.get(table, {})) == tally(crawl, keys_of)
+
+
+@pytest.mark.parametrize("table", TOP_LISTS)
+def test_a_language_and_a_suffix_choose_the_pages_and_the_denominators(known, table):
+    crawl, name, _ = known
+    column, keys_of = TOP_LISTS[table]
+    for choice in page_choices(crawl):
+        pages = chosen(crawl, **choice)
+        domains = len({page.domain for page in pages})
+        assert keyed(name, table, column, "pages domains page_share domain_share", **choice, **ONLY.get(table, {})) == {
+            key: (on_pages, on_domains, 100 * on_pages / len(pages), 100 * on_domains / domains)
+            for key, (on_pages, on_domains) in tally(pages, keys_of).items()
+        }, choice
+
+
+def test_a_narrowed_list_is_that_of_a_slice_with_its_intervals(known, name):
+    cut(name, index_of(known[1]).dataset, language="de", suffix="com")
+    for table in TOP_LISTS:
+        assert export(known[1], table, language="German", suffix=".COM") == export(name, table), table
+
+
+def test_libraries_are_split_by_how_they_are_loaded(known):
+    crawl, name, _ = known
+    ways = tally(crawl, TALLIES["library-ways"][1])
+    assert keyed(name, "libraries", "library", "tag_pages deferred_pages inline_pages") == {
+        library: tuple(ways.get((library, how), [0])[0] for how in ("tag", "deferred", "inline")) for library, _ in ways
+    }
+
+
+def test_a_category_chooses_rows_and_leaves_the_shares_alone(known):
+    every = rows(known[1], "libraries")
+    assert rows(known[1], "libraries", category="framework,ANALYTICS") == [
+        row for row in every if row["library"] in ("React", "Google Analytics")
+    ]
+    assert rows(known[1], "libraries", category="code") == [row for row in every if "Google" not in row["library"]]
+    with pytest.raises(ParameterError, match="must be one of code, services, framework"):
+        rows(known[1], "libraries", category="frameworks")
 
 
 def test_shares_have_the_denominators_that_they_state(known):
@@ -106,7 +106,7 @@ def test_shares_have_the_denominators_that_they_state(known):
 
 def test_each_file_has_its_commonest_host(known):
     crawl, name, _ = known
-    served = Counter(pair for page in crawl for pair in {(load.file, load.host) for load in loads(page) if load.file})
+    served = Counter(pair for page in crawl for pair in {(load.file, load.host) for load in tags(page) if load.file})
     best_last = sorted(served, key=lambda pair: (-served[pair], pair[1]), reverse=True)
     assert keyed(name, "script-files", "file", "commonest_host") == dict(best_last)
 
@@ -126,27 +126,28 @@ def test_pairs_are_symmetric_and_have_share_and_lift(known, item, items_of):
 
 
 @both_items
-def test_a_search_is_exact_in_any_letter_case(known, item, items_of):
+def test_a_search_is_exact_in_any_letter_case_and_within_any_choice_of_pages(known, item, items_of):
     crawl, name, _ = known
-    alone = Counter(one for page in crawl for one in items_of(page))
-    by_url, terms = {page.url: page for page in crawl}, [term for term, _ in sorted(alone.items())[:3]]
-    for roles in product(["having", "lacking", "open"], repeat=3):
+    terms = sorted({one for page in crawl for one in items_of(page)})[:3]
+    for roles, choice in zip(product(["having", "lacking", "open"], repeat=3), cycle([{}, *page_choices(crawl), {}])):
         having, lacking = (
             {t for t, role in zip(terms, roles, strict=True) if role == side} for side in ("having", "lacking")
         )
-        if not having:
-            continue
-        matches = [page for page in crawl if having <= items_of(page) and not lacking & items_of(page)]
-        search = {"having": ", ".join(having).upper(), "lacking": ",".join(lacking).lower()}
+        pages = chosen(crawl, **choice)
+        alone = Counter(one for page in pages for one in items_of(page))
+        matches = [p for p in pages if items_of(p) and having <= items_of(p) and not lacking & items_of(p)]
+        search = {"having": ", ".join(having).upper(), "lacking": ",".join(lacking).lower(), **choice}
         companions = Counter(other for page in matches for other in items_of(page) - having)
         assert matching_pages(index_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
         assert keyed(name, f"{item}-search", item, "pages share lift", **search) == {
-            other: (count, 100 * count / len(matches), count * len(crawl) / (len(matches) * alone[other]))
+            other: (count, 100 * count / len(matches), count * len(pages) / (len(matches) * alone[other]))
             for other, count in companions.items()
-        }
-        examples = rows(name, f"{item}-examples", **search)
-        assert all(by_url[row["url"]] in matches for row in examples)
-        assert bool(examples) == bool(matches)
+        }, search
+        urls = sorted(page.url for page in matches)
+        assert sorted(row["url"] for row in rows(name, f"{item}-pages", **search)) == urls
+        examples = keyed(name, f"{item}-examples", "loads", "url pages", **search)
+        assert all(url in urls for url, _ in examples.values())
+        assert sum(pages for _, pages in examples.values()) == len(matches)
 
 
 def test_a_name_that_no_page_loads_is_pointed_out_and_a_misspelled_one_refused(known):
@@ -172,14 +173,17 @@ def test_who_is_exposed_to_each_host(known):
     def pages_where(test):
         return Counter(pair for p in crawl for pair in {(x.host, p.domain) for x in loads(p) if x.external and test(x)})
 
-    every, unchecked, plain = map(pages_where, (lambda x: True, lambda x: not x.checked, lambda x: x.scheme == "http"))
+    tests = (lambda x: True, lambda x: x.how != "inline", lambda x: x.checked is False, lambda x: x.scheme == "http")
+    every, tagged, unchecked, plain = map(pages_where, tests)
     assert keyed(name, "exposed-domains", "host domain", "pages without_integrity over_http") == {
-        pair: (every[pair], unchecked[pair], plain[pair]) for pair in every
+        pair: (every[pair], *((unchecked[pair], plain[pair]) if pair in tagged else (None, None))) for pair in every
     }
-    domains = [Counter(host for host, _ in pairs) for pairs in (every, unchecked, plain)]
+    with_tag, *flawed = (Counter(host for host, _ in pairs) for pairs in (tagged, unchecked, plain))
     assert keyed(name, "script-hosts", "host", "without_integrity_share over_http_share") == {
-        host: (100 * domains[1][host] / total, 100 * domains[2][host] / total) for host, total in domains[0].items()
+        host: tuple(100 * domains[host] / with_tag[host] if host in with_tag else None for domains in flawed)
+        for host, _ in every
     }
+    assert {row["host"] for row in rows(name, "exposed-domains", host="203.0.113.7")} == {"203.0.113.7"}
     exposed = {domain for host, domain in every if domain_of(host) == "scripts.net"}
     assert describe_exposure(select(name, "exposed-domains", host="Scripts.net")).startswith(
         f"At least {len(exposed)} domains"
@@ -191,8 +195,24 @@ def test_what_wat_cannot_supply_is_not_zero(known):
     wat = known[2]
     assert {row["without_integrity_share"] for row in rows(wat, "script-hosts")} == {None}
     assert {row["without_integrity"] for row in rows(wat, "exposed-domains")} == {None}
-    with pytest.raises(NotInDataError, match="not in this data"):
-        rows(wat, "widgets")
+    assert {(row["tag_pages"] - row["pages"], row["inline_pages"]) for row in rows(wat, "libraries")} == {(0, None)}
+    assert "WAT files show script tags only" in " ".join(select(wat, "libraries").caveats())
+    for table, filters in (("widgets", {}), ("library-ways", {}), ("site-scripts", {"without_integrity": 1})):
+        with pytest.raises(NotInDataError, match="not in this data"):
+            rows(wat, table, **filters)
+
+
+def test_a_comparison_with_wat_counts_tags_on_both_sides(known):
+    _, warc, wat = known
+    of_tags = keyed(wat, "libraries", "library", "pages page_share_low")
+    assert of_tags != keyed(warc, "libraries", "library", "pages page_share_low")
+    for one, other in ((warc, wat), (wat, warc)):
+        compared = select(one, "compare-libraries", other=other)
+        assert {row["library"]: (row["pages"], row["share_low"]) for row in compared.rows()} == of_tags
+        assert {row["change"] for row in compared.rows()} == {0}
+        trend = select(one, "trend-libraries", **{"with": other})
+        assert {(row["library"], (row["pages"], row["page_share_low"])) for row in trend.rows()} == set(of_tags.items())
+        assert all("Only script tags are counted on every side" in " ".join(it.caveats()) for it in (compared, trend))
 
 
 def test_a_new_rule_needs_only_a_new_build_and_leaves_the_old_one_alone(name, tmp_path, configure):

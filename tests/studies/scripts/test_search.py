@@ -21,7 +21,9 @@ def pages(name, tmp_path):
     random = Random(5)
     weights = [1 / (rank + 3) for rank in range(len(NAMES))]
     loaded = {
-        f"http://site{number % 90}.com/{number}": set(random.choices(NAMES, weights, k=random.randint(0, 25)))
+        f"http://site{number % 90}.{'com' if number % 9 else 'org'}/{number}": set(
+            random.choices(NAMES, weights, k=random.randint(0, 25))
+        )
         for number in range(400)
     }
     archive = b"".join(
@@ -42,7 +44,9 @@ def test_common_and_rare_names_mix_in_any_search(name, pages):
             split = random.randint(0, len(terms))
             having, lacking = set(terms[:split]), set(terms[split:])
             search = {"having": spelled(having, ending), "lacking": spelled(lacking, ending)}
-            matches = {url: names for url, names in pages.items() if names and having <= names and not lacking & names}
+            search["suffix"] = suffix = random.choice(["", "com", "org"])
+            within = {url: names for url, names in pages.items() if f"{suffix}/" in url}
+            matches = {url: names for url, names in within.items() if names and having <= names and not lacking & names}
 
             assert matching_pages(index_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
             companions = Counter(one + ending for names in matches.values() for one in names - having)

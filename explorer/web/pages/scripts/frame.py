@@ -1,0 +1,44 @@
+"""What all of the study's pages share."""
+
+from collections.abc import Sequence
+
+from django.http import HttpResponse
+
+from explorer.web.addresses import address, own_values
+from explorer.web.page import PageBuilder
+from explorer.web.visits import Visit
+from studies.index.manifest import Need
+from studies.scripts.chosen_pages import PageChoice, counts_loads
+
+_PARTS = {
+    "scripts": "What runs",
+    "library-search": "What runs together",
+    "trust": "Whom pages depend on",
+    "sites": "Which sites",
+    "risk": "Known risks",
+}
+_TAKING_A_CHOICE = ("scripts", "library-search", "sites")
+
+
+def open_page(visit: Visit) -> PageBuilder:
+    visit.index.require(Need.PAGES)
+    return PageBuilder(visit, "scripts")
+
+
+def render(
+    page: PageBuilder, part: str, template: str, title: str, caveats: Sequence[str], **context: object
+) -> HttpResponse:
+    index, choice = page.visit.index, own_values(page.visit.values, PageChoice)
+    parts = [
+        (label, address(index, name, values=choice if name in _TAKING_A_CHOICE else {}), name == part)
+        for name, label in _PARTS.items()
+    ]
+    outdated = (
+        ""
+        if counts_loads(index)
+        else (
+            "This version counts script tags only, and misses what deferred scripts and inline code load, such as most "
+            f"analytics. `crawl-atlas reindex {index.dataset}` makes one that counts more."
+        )
+    )
+    return page.render(f"scripts/{template}.html", title, parts=parts, caveats=caveats, outdated=outdated, **context)

@@ -1,0 +1,93 @@
+"""The top lists, and one library."""
+
+from dataclasses import dataclass
+
+from django.http import HttpResponse
+
+from explorer.web.addresses import address, has_page, own_values, subject_address
+from explorer.web.page import PageBuilder
+from explorer.web.pages.scripts.frame import open_page, render
+from explorer.web.visits import Visit
+from studies.index.errors import NotFoundError
+from studies.scripts import charts, cooccurrence, findings, hosts, risk, tables
+from studies.scripts.parameters import OneLibrary
+from studies.scripts.top_lists import CategoryFilters, CategoryOptions, ListFilters, sites
+from studies.tables.fields import choice_field
+from studies.tables.intervals import interval_clause
+from studies.tables.parameters import join_list
+
+_LISTS = [
+    tables.LIBRARIES,
+    hosts.SCRIPT_OWNERS,
+    hosts.SCRIPT_HOSTS,
+    tables.SCRIPT_FILES,
+    tables.SCRIPT_URLS,
+    tables.SCRIPT_PROTOCOLS,
+]
+
+
+@dataclass(frozen=True)
+class _Opening(CategoryOptions):
+    """The page opens on domains, since one large site can fill a list by pages. A chart's own URL means pages."""
+
+    by: str = choice_field("Count by", "What the bars count.", [("domains", "Domains"), ("pages", "Pages")])
+
+
+def what_runs(visit: Visit) -> HttpResponse:
+    page = open_page(visit := visit.taking(_Opening))
+    options, index = _Opening.read(visit.values, visit.index), visit.index
+    shown = [one for one in _LISTS if one.parameters is CategoryFilters or not options.category]
+    figures = [page.figure(one.chart, by=options.by) for one in shown]
+    others = {
+        one.title: address(
+            index, "chart", one.chart.name, values=own_values(visit.values, ListFilters) | {"by": options.by}
+        )
+        for one in (tables.WIDGETS, tables.UNRECOGNISED_SCRIPTS)
+        if one.table.is_in(index)
+    }
+    return render(
+        page,
+        "scripts",
+        "study",
+        "What the web runs",
+        page.select(tables.LIBRARIES.table).caveats() if tables.LIBRARIES.table.is_in(index) else [],
+        first=figures[0],  # a page's first figure is its Open Graph image
+        figures=figures,
+        others=others,
+        finding=findings.headline(index, visit.values),
+        filters=page.filters(_Opening, only=("category", "language", "suffix", "by", "q")),
+    )
+
+
+def library(visit: Visit) -> HttpResponse:
+    page, index = open_page(visit.taking(OneLibrary)), visit.index
+    name = page.select(tables.LIBRARY_VERSIONS).parameters.library
+    page = PageBuilder(page.visit, "scripts", {"having": join_list([name])})
+    libraries = page.select(tables.LIBRARIES.table, q=name)
+    if not (row := name and next((row for row in libraries.rows() if row["library"] == name), None)):
+        raise NotFoundError(f"No page of {index.dataset} loads a library named “{name}”.")
+    return render(
+        page,
+        "",
+        "library",
+        name,
+        libraries.caveats(),
+        companions=page.figure(charts.LIBRARY_COMPANIONS),
+        row=row,
+        page_interval=interval_clause(row, "page_share"),
+        domain_interval=interval_clause(row, "domain_share"),
+        sites_url=has_page(index, sites(library=name)) and subject_address(index, sites(library=name), {}),
+        ways=findings.describe_ways(row),
+        figures=[
+            page.figure(chart)
+            for chart in charts.BREAKDOWNS
+            if chart.table.is_in(index) or chart.table is not tables.LIBRARY_WAYS
+        ],
+        versions=page.listing(
+            tables.LIBRARY_VERSIONS, only=["version", "domains", "pages", "advisories"], sort="-domains"
+        ),
+        advisories=risk.ADVISORIES.is_in(index)
+        and page.listing(risk.ADVISORIES, only=["version", "advisory", "severity", "domains", "link"]),
+        examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
+        search_url=address(index, "library-search", values=page.fixed),
+    )

@@ -1,0 +1,106 @@
+"""What runs together: one page, with a switch between libraries and files."""
+
+from django.http import HttpResponse
+
+from explorer.web.addresses import address, own_values, subject_address
+from explorer.web.listing import Link
+from explorer.web.page import PAGING
+from explorer.web.pages.scripts.frame import open_page, render
+from explorer.web.visits import Visit
+from studies.charts.declaration import Chart
+from studies.index.versions import Index
+from studies.scripts import charts, cooccurrence, findings, tables
+from studies.scripts.chosen_pages import PageChoice, counts_loads
+from studies.scripts.parameters import Combination, Pairs
+from studies.scripts.search import hints
+from studies.scripts.top_lists import TopList, sites
+from studies.tables.declaration import Row, Table
+from studies.tables.formatting import sentences
+from studies.tables.parameters import join_list, split_list
+
+_SWITCH = {"library-search": "Libraries", "file-search": "Files"}
+
+
+def library_search(visit: Visit) -> HttpResponse:
+    return _search(
+        visit, charts.LIBRARY_COMPANIONS, cooccurrence.LIBRARY_EXAMPLES, charts.LIBRARY_MATRIX, tables.LIBRARIES
+    )
+
+
+def file_search(visit: Visit) -> HttpResponse:
+    return _search(visit, charts.FILE_COMPANIONS, cooccurrence.FILE_EXAMPLES, charts.FILE_MATRIX, tables.SCRIPT_FILES)
+
+
+def _search(
+    visit: Visit,
+    companions: Chart[Combination],
+    examples: Table[Combination],
+    matrix: Chart[Pairs],
+    names: TopList,
+) -> HttpResponse:
+    visit, index, route = visit.taking(companions.parameters, "among"), visit.index, companions.table.name
+    is_searching = any(split_list(visit.values.get(side, "")) for side in ("having", "lacking"))
+    page = open_page(visit.taking(*PAGING) if is_searching else visit)
+    selection = companions.select(index, page.values)
+    search, choice = selection.parameters, own_values(visit.values, PageChoice)
+    key, said = search.items.column, hints(index, search)
+
+    def narrow(row: Row) -> list[Link]:
+        sides = {"having": search.having, "lacking": search.lacking}
+        terms = choice | {side: join_list(chosen) for side, chosen in sides.items()}
+        return [
+            Link(
+                word,
+                address(index, route, values=terms | {side: join_list([*sides[side], row[key]])}),
+                f"{word} {row[key]}",
+            )
+            for side, word in (("having", "with"), ("lacking", "without"))
+        ]
+
+    context: dict[str, object] = {}
+    if is_searching:
+        columns = [key, "pages", "share", "lift"]
+        context = {
+            "companion_chart": page.figure(companions),
+            "finding": sentences(findings.describe_search(index, search), *said),
+            "lists": _lists(index, search, selection.given),
+            "companions": page.listing(
+                companions.table, 15, paged=True, only=columns, title="What else they load", actions=narrow
+            ),
+            "examples": page.listing(examples, title="Example pages"),
+        }
+    else:
+        context["starters"] = page.listing(
+            names.table,
+            only=[key, "domains", "domain_share"],
+            title="Start from one of these",
+            actions=narrow,
+            sort="-domains",
+        )
+    # The form leaves out the order, which an emptied search has no use for.
+    shown = ("having", "lacking", "language", "suffix", "among")
+    filters = open_page(visit).filters(companions.parameters, matrix.parameters, only=shown)
+    completions = address(index, "json", names.name, values={"per_page": 12})
+    for field in (field for field in filters.fields if field.name not in PageChoice.form_fields()):
+        field.field.widget.attrs |= {"data-complete": completions, "data-column": key, "autocomplete": "off"}
+    return render(
+        page,
+        "library-search",
+        "search",
+        "What runs together",
+        [caveat for caveat in selection.caveats() if caveat not in said],
+        **context,
+        switch=[(label, address(index, name, values=choice), name == route) for name, label in _SWITCH.items()],
+        filters=filters,
+        matrix=page.figure(matrix),
+    )
+
+
+def _lists(index: Index, search: Combination, given: dict[str, str]) -> list[Link]:
+    if not counts_loads(index):
+        return []
+    key = search.items.column
+    links = [Link("All matching pages", address(index, "table", f"{key}-pages", values=given))]
+    if len(search.having) == 1 and not search.lacking:
+        links.append(Link("The sites that load it", subject_address(index, sites(**{key: search.having[0]}), given)))
+    return links

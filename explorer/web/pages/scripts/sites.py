@@ -1,0 +1,99 @@
+"""From a host, a library or a risk to the sites behind it."""
+
+from django.http import HttpResponse
+
+from explorer.web.addresses import address, has_page, subject_address
+from explorer.web.page import PAGING
+from explorer.web.pages.scripts.frame import open_page, render
+from explorer.web.visits import Visit
+from studies.index.manifest import Need
+from studies.scripts import findings, risk
+from studies.scripts.chosen_pages import script_caveats
+from studies.scripts.hosts import EXPOSED_DOMAINS, SCRIPT_HOSTS, SCRIPT_OWNERS, describe_exposure
+from studies.scripts.parameters import ScriptHost
+from studies.scripts.site_scripts import SITE_SCRIPTS, SiteFilters, hints
+from studies.scripts.top_lists import sites
+from studies.tables.basis import Basis
+from studies.tables.formatting import sentences
+from studies.tables.parameters import Parameters
+
+_FIELDS = ("library", "version", "host", "domain", "language", "suffix", "over_http")
+_FIELDS_BY_NEED = {"without_integrity": Need.MARKUP, "vulnerable": Need.ADVISORIES}
+
+
+def hosts(visit: Visit) -> HttpResponse:
+    visit, index = visit.taking(ScriptHost), visit.index
+    page = open_page(visit.taking(*PAGING) if visit.values.get("host") else visit)
+    exposed = page.select(EXPOSED_DOMAINS)
+    context: dict[str, object]
+    if host := exposed.parameters.host:
+        context = {
+            "finding": sentences(describe_exposure(exposed), findings.describe_compromise(index, host)),
+            "exposed": page.listing(EXPOSED_DOMAINS, 25, paged=True),
+            "sites_url": has_page(index, sites(host=host)) and subject_address(index, sites(host=host), {}),
+        }
+    else:
+        context = {
+            "owners": page.listing(
+                SCRIPT_OWNERS.table, only=["owner", "domains", "domain_share", "pages"], sort="-domains"
+            )
+        }
+    return render(
+        page,
+        "trust",
+        "hosts",
+        "Whom pages depend on",
+        [*script_caveats(exposed.basis, exposed.parameters), "A //host/ tag on an http page counts as plain http."],
+        chart=page.figure(SCRIPT_HOSTS.chart, by="domains", q=host),
+        filters=open_page(visit).filters(ScriptHost),
+        hosts=page.listing(
+            SCRIPT_HOSTS.table, 15, note=f"Only names with “{host}”." if host else "", q=host, sort="-domains"
+        ),
+        **context,
+    )
+
+
+def site_scripts(visit: Visit) -> HttpResponse:
+    page, index = open_page(visit.taking(SiteFilters, *PAGING)), visit.index
+    selection = page.select(SITE_SCRIPTS)
+    chosen, said = selection.parameters, hints(index, selection.parameters)
+    fields = [*_FIELDS, *(name for name, need in _FIELDS_BY_NEED.items() if index.has(need))]
+    columns = ["domain", "library", "version", "advisories", "how", "script", "page", "captured", "pages"]
+    return render(
+        page,
+        "sites",
+        "sites",
+        "Which sites load what",
+        [caveat for caveat in selection.caveats() if caveat not in said],
+        finding=sentences(*said) or findings.describe_sites(index, chosen),
+        # Any other filter that a link has brought gets a field too, so that it can be taken out.
+        filters=page.filters(SiteFilters, only=list(dict.fromkeys([*fields, *selection.given]))),
+        listing=page.listing(SITE_SCRIPTS, 25, paged=True, only=columns),
+    )
+
+
+def risks(visit: Visit) -> HttpResponse:
+    page, index = open_page(visit.taking(*PAGING)), visit.index
+    flags = {
+        "Sites with a version in an advisory's range": ("vulnerable", Need.ADVISORIES),
+        "Sites that load from a compromised host": ("compromised", Need.COMPROMISES),
+        "Sites that load over plain http": ("over_http", None),
+        "Sites that load from a bare IP address": ("bare_ip", None),
+    }
+    return render(
+        page,
+        "risk",
+        "risk",
+        "Known risks",
+        [*script_caveats(Basis(index), Parameters()), *risk.version_caveats(index), *risk.host_caveats(index)],
+        finding=findings.describe_risk(index),
+        lists={
+            text: address(index, "sites", values={flag: "1"})
+            for text, (flag, need) in flags.items()
+            if index.has(need) and SITE_SCRIPTS.is_in(index)
+        },
+        advisories=page.listing(
+            risk.ADVISORIES, 25, paged=True, only=["library", "version", "domains", "advisory", "severity", "link"]
+        ),
+        compromised=page.listing(risk.COMPROMISED_HOSTS, only=["host", "domains", "pages", "severity", "link"]),
+    )

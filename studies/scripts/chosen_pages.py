@@ -1,0 +1,78 @@
+"""Keeping to the pages of a language or a suffix. That sets the denominators too."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from ingest.reading.criteria import Criteria
+from studies.index.manifest import Need, PageFact
+from studies.index.versions import Index
+from studies.tables.basis import Basis
+from studies.tables.declaration import Query
+from studies.tables.fields import host_suffix_field, language_field
+from studies.tables.filters import Condition, equal_to_given
+from studies.tables.parameters import Parameters
+from studies.tables.reading import fetch_once
+
+
+class Totals(NamedTuple):
+    pages: int
+    domains: int
+
+
+@dataclass(frozen=True)
+class PageChoice(Parameters):
+    language: str = language_field("Page language", "Only pages in this language. Shares are then of those pages.")
+    suffix: str = host_suffix_field("Suffix", "Only pages on hosts under this, such as de or gov.uk. Likewise.")
+
+    @property
+    def is_narrowed(self) -> bool:
+        return bool(self.language or self.suffix)
+
+    def describe(self, pages: str = "pages") -> str:
+        return Criteria(self.language, self.suffix).describe(pages)
+
+    def condition(self, index: Index) -> Condition:
+        """For any product with a layout's `language` and `site`."""
+        index.require(Need.TEXT if self.language else None)
+        index.require_products(["layouts", "loads", "layout_sets"])
+        under = Condition("site = $suffix OR ends_with(site, '.' || $suffix)", {"suffix": self.suffix})
+        return equal_to_given(language=self.language) & (under if self.suffix else Condition())
+
+    def totals(self, index: Index) -> Totals:
+        if not self.is_narrowed:
+            return Totals(index.facts["pages"], index.facts["crawled_domains"])
+        layouts = self.condition(index).applied_to("layouts")
+        sql = f"SELECT coalesce(sum(pages), 0) AS pages, count(DISTINCT domain) AS domains {layouts.sql}"
+        return Totals(**fetch_once(index, Query(sql, layouts.arguments))[0])
+
+
+def describe_whole(index: Index, parameters: Parameters) -> str:
+    choice = parameters if isinstance(parameters, PageChoice) else PageChoice()
+    pages, domains = choice.totals(index)
+    return f"{choice.describe(f'{pages:,} pages')} on {domains:,} domains"
+
+
+def script_caveats(basis: Basis, parameters: Parameters) -> list[str]:
+    index = basis.index
+    unseen = (
+        "bundled scripts, and those that other scripts load," if counts_loads(index) else "bundled and injected scripts"
+    )
+    return [
+        f"Lower bounds from static HTML, out of {describe_whole(index, parameters)}: {unseen} are not seen.",
+        *gaps(index),
+    ]
+
+
+def counts_loads(index: Index) -> bool:
+    """The build counted every way of loading that its data shows. Those of format 1 counted tags alone."""
+    return index.holds(["loads"])
+
+
+def gaps(index: Index) -> list[str]:
+    if not counts_loads(index):
+        return []
+    if not index.has(Need.LOADS):
+        return ["WAT files show script tags only, so what deferred scripts and inline code load is missing."]
+    if not index.has(PageFact("deferred")):
+        return ["Deferred scripts are missing from the files that an older version read, until they are reread."]
+    return []

@@ -1,0 +1,198 @@
+"""Which domain loads what from where: the rows behind every count of domains in the study."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields, replace
+from functools import reduce
+from operator import and_
+
+from studies.index.manifest import Need, PageFact
+from studies.index.versions import Index
+from studies.scripts import risk
+from studies.scripts.chosen_pages import PageChoice, script_caveats
+from studies.scripts.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION
+from studies.scripts.hosts import IS_IP_ADDRESS, host_hints, under_host
+from studies.scripts.near_matches import file_hint
+from studies.scripts.parameters import OneLibrary
+from studies.tables.basis import Basis
+from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.fields import choice_field, domain_field, flag_field, host_field, text_field
+from studies.tables.filters import Condition, equal_to_given
+from studies.tables.reading import fetch_once
+
+_FIRST_LAYOUTS = 5000  # their domains have more rows than most readers page through
+
+_ROWS = f"""
+    WITH once_for_each_layout AS (
+        SELECT DISTINCT domain, layout, library, version, how, host, script, plain_http, has_integrity
+        FROM loads WHERE {{condition}}
+    ),
+    counted AS (
+        SELECT domain, library, version, how, host, script,
+            min(example) AS page,
+            first(captured ORDER BY example, layout) AS captured,
+            sum(pages)::BIGINT AS pages,
+            sum(pages * plain_http::INTEGER)::BIGINT AS over_http,
+            sum(pages * (NOT has_integrity)::INTEGER)::BIGINT AS without_integrity
+        FROM once_for_each_layout JOIN layouts USING (domain, layout)
+        GROUP BY domain, library, version, how, host, script, has_integrity
+    )
+    SELECT counted.*, advisories, owner, compromise IS NOT NULL AS compromised
+    FROM counted LEFT JOIN {risk.VERDICTS} USING (library, version) LEFT JOIN host_notes USING (host)
+"""
+
+
+def _any_or(*values: str) -> list[tuple[str, str]]:
+    return [("", "Any"), *((value, value) for value in values)]
+
+
+@dataclass(frozen=True)
+class SiteFilters(PageChoice, OneLibrary):
+    version: str = text_field("Version", f"Only this version as it is stated, or {NO_VERSION}.", 100)
+    host: str = host_field("Script host", "Only what other domains load from this host, or from those under it.")
+    domain: str = domain_field("Domain", "Only the pages of this domain.")
+    over_http: str = flag_field("Over plain http", "Only scripts that are loaded over plain http.")
+    without_integrity: str = flag_field("Without integrity", "Only tags with no integrity attribute.")
+    vulnerable: str = flag_field("In an advisory", "Only versions in the range of an advisory.")
+    compromised: str = flag_field("From a compromised host", "Only what other domains load from such a host.")
+    bare_ip: str = flag_field("From an IP address", "Only scripts whose host is a bare IP address.")
+    unrecognised: str = flag_field("Unrecognised", "Only scripts that no rule recognises.")
+    how: str = choice_field("How", "Only this way of loading.", _any_or("tag", "deferred", "inline"))
+    only_host: str = text_field("Exact host", f"Only this external host, or {OWN_DOMAIN} for the page's domain.", 300)
+    owner: str = text_field("Owner", "Only the external hosts of this owner, as script-owners names it.", 200)
+    file: str = text_field("File", "Only tags with this file name, in any letter case.", 8192)
+    url: str = text_field("Script URL", "Only tags with this URL, as script-urls has it.", 8192)
+    protocol: str = choice_field(
+        "Protocol", "Only tags that are written so.", _any_or("https", "http", "protocol-relative", "relative")
+    )
+
+    def in_words(self) -> list[str]:
+        """Each filter in use, but the choice of pages."""
+        labels, page_choice = self.form_fields(), PageChoice.form_fields()
+        given = {
+            one.name: value
+            for one in fields(self)
+            if (value := getattr(self, one.name)) and one.name not in page_choice
+        }
+        return [
+            f"{str(labels[name].label)[0].lower()}{str(labels[name].label)[1:]}"
+            + ("" if name in _FLAGS else f" {value}")
+            for name, value in given.items()
+        ]
+
+
+_VULNERABLE = "(library, version) IN (SELECT (library, version) FROM version_advisories WHERE advisory IS NOT NULL)"
+# Each flag's test, and what the data needs for it.
+_FLAGS = {
+    "over_http": ("plain_http", None),
+    "without_integrity": ("NOT has_integrity", Need.MARKUP),
+    "vulnerable": (_VULNERABLE, Need.ADVISORIES),
+    "compromised": (
+        "external AND host IN (SELECT host FROM host_notes WHERE compromise IS NOT NULL)",
+        Need.COMPROMISES,
+    ),
+    "bare_ip": (IS_IP_ADDRESS, None),
+    "unrecognised": ("library IS NULL", None),
+}
+
+
+def _conditions(index: Index, chosen: SiteFilters) -> Iterator[Condition]:
+    yield chosen.condition(index)
+    yield equal_to_given(
+        domain=chosen.domain,
+        library=chosen.library,
+        how=chosen.how,
+        file=chosen.file.lower(),
+        url=chosen.url,
+        protocol=chosen.protocol,
+    )
+    for name, (test, need) in _FLAGS.items():
+        if getattr(chosen, name):
+            index.require(need)
+            yield Condition(test)
+    if chosen.version:
+        yield Condition(f"coalesce(version, '{NO_VERSION}') = $version", {"version": chosen.version.lower()})
+    if chosen.host:
+        yield Condition("external") & under_host(chosen.host)
+    if chosen.only_host:
+        yield Condition(
+            f"if(external, host, '{OWN_DOMAIN}') = $only_host AND host IS NOT NULL",
+            {"only_host": chosen.only_host.lower()},
+        )
+    if chosen.owner:
+        owned = "external AND host IN (SELECT host FROM host_notes WHERE lower(owner) = lower($owner))"
+        yield Condition(owned, {"owner": chosen.owner})
+
+
+def _passing(index: Index, chosen: SiteFilters) -> Condition:
+    return reduce(and_, _conditions(index, chosen))
+
+
+def _rows(condition: Condition) -> Query:
+    return Query(_ROWS.format(condition=condition.sql), condition.arguments)
+
+
+def _first_rows(basis: Basis, chosen: SiteFilters) -> Query | None:
+    """Of a large table, those of the first domains."""
+    last = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
+    if chosen.domain or not (found := fetch_once(basis.index, last)):
+        return None
+    return _rows(_passing(basis.index, chosen) & Condition("domain <= $last", {"last": found[0]["domain"]}))
+
+
+def count_domains(index: Index, chosen: SiteFilters) -> int:
+    loads = _passing(index, chosen).applied_to("loads")
+    return int(fetch_once(index, Query(f"SELECT count(DISTINCT domain) AS n {loads.sql}", loads.arguments))[0]["n"])
+
+
+def hints(index: Index, chosen: SiteFilters) -> list[str]:
+    is_unseen = chosen.file and not count_domains(index, SiteFilters(file=chosen.file))
+    hint = file_hint(index, chosen.file.lower()) if is_unseen else ""
+    return [*host_hints(index, chosen.host), *([f"No page loads {chosen.file}. {hint}"] if hint else [])]
+
+
+def _caveats(basis: Basis, chosen: SiteFilters) -> list[str]:
+    index = basis.index
+    return [
+        *hints(index, chosen),
+        *script_caveats(basis, chosen),
+        *risk.version_caveats(index),
+        *risk.host_caveats(index),
+    ]
+
+
+SITE_SCRIPTS = Table(
+    "site-scripts",
+    "What each site loads",
+    "Each script that a domain's pages load, with a page to check it on. A //host/ tag on an http page counts as plain "
+    "http.",
+    [
+        Column("domain", Unit.TEXT, "The domain of the pages.", subject="domain"),
+        replace(LIBRARY, description="The library or service. Empty if no rule recognises it.", blank="unrecognised"),
+        replace(VERSION, blank="–"),
+        Column("how", Unit.TEXT, "tag, deferred or inline."),
+        HOST,
+        Column("script", Unit.TEXT, "Its URL. From inline code, only its host and path."),
+        Column("page", Unit.URL, "The first of those pages by URL."),
+        Column("captured", Unit.TEXT, "When that page was captured.", PageFact("captured")),
+        Column("pages", Unit.COUNT, "The domain's pages that load it so."),
+        Column("over_http", Unit.COUNT, "Those that load it over plain http. Empty for inline code.", blank="–"),
+        Column(
+            "without_integrity",
+            Unit.COUNT,
+            "Those with no integrity attribute. Empty for inline code.",
+            Need.MARKUP,
+            blank="–",
+        ),
+        risk.ADVISORY_LIST,
+        Column("owner", Unit.TEXT, "The company or project behind an external host, if it is on the list."),
+        Column("compromised", Unit.FLAG, "Whether the host is on the list of compromised ones.", Need.COMPROMISES),
+    ],
+    "domain, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
+    lambda basis, chosen: _rows(_passing(basis.index, chosen)),
+    SiteFilters,
+    reads=["loads", "layouts", "layout_sets", "host_notes", "version_advisories", "known_libraries", "known_hosts"],
+    costly=True,
+    shortcut=_first_rows,
+    caveats=_caveats,
+    present=risk.present_advisories,
+)
