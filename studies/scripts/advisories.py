@@ -13,12 +13,9 @@ ADVISORIES = "advisories"
 COMPROMISED_HOSTS = "compromised_hosts"
 
 # Where retire.js has a name that is neither a rule's nor a package's.
-_PACKAGES = {
-    "backbone.js": "backbone",
-    "jquery.prettyphoto": "prettyphoto",
-    "prototypejs": "prototype",
-    "extjs": "ext js",
-}
+_PACKAGES = {"jquery.prettyphoto": "prettyphoto", "prototypejs": "prototype", "extjs": "ext js", "next": "next.js"}
+# One rule can cover a library and its successor, whose ranges with no start say nothing of the older one.
+_FIRST_VERSIONS = {"ckeditor5": "5"}
 
 
 class Advisory(NamedTuple):
@@ -45,21 +42,22 @@ class Judge:
         libraries = {rule.name.casefold(): rule.name for rule in rules}
         libraries |= {package: rule.name for rule in rules for package in rule.packages}
         self._ranges: dict[str, dict[str, list[Range]]] = {}
-        self._advisories: dict[str, Advisory] = {}
+        self._advisories: dict[tuple[str, str], Advisory] = {}
         for name, entries in _contents(lists, ADVISORIES).items():
-            package = _PACKAGES.get(name, name)
-            ranges = self._ranges.setdefault(libraries.get(package, package), defaultdict(list))
+            library = libraries.get(_PACKAGES.get(name, name), name)
+            ranges = self._ranges.setdefault(library, defaultdict(list))
             for entry in entries:
                 advisory = Advisory(**{field: entry[field] for field in Advisory._fields})
-                self._advisories.setdefault(advisory.id, advisory)
-                ranges[advisory.id].append(Range(entry["start"] and point_of(entry["start"]), point_of(entry["below"])))
+                self._advisories.setdefault((library, advisory.id), advisory)
+                start = entry["start"] or _FIRST_VERSIONS.get(name)
+                ranges[advisory.id].append(Range(point_of(start) if start else None, point_of(entry["below"])))
 
     def advisories(self, library: str, version: str) -> list[Advisory] | None:
         """Those that hold all that the version could be. None if nothing can be said, which is not the same as safe."""
         if (ranges := self._ranges.get(library)) is None:
             return None
         span = span_of(version)
-        holding = [self._advisories[name] for name in ranges if any(one.holds(span) for one in ranges[name])]
+        holding = [self._advisories[library, name] for name in ranges if any(one.holds(span) for one in ranges[name])]
         is_in_doubt = any(one.meets(span) for each in ranges.values() for one in each)
         return holding or (None if is_in_doubt else [])
 

@@ -74,7 +74,8 @@ def _judged_versions(lists: Lists, versions: Batches) -> Iterator[pa.RecordBatch
         rows: list[tuple[str | None, ...]] = []
         for library, version in zip(batch["library"].to_pylist(), batch["version"].to_pylist(), strict=True):
             if version and (found := judge.advisories(library, version)) is not None:
-                rows += [(library, version, *one) for one in found] or [(library, version, None, None, None, None)]
+                advisories: Sequence[tuple[str | None, ...]] = found or [(None, None, None, None)]
+                rows += [(library, version, *advisory) for advisory in advisories]
         yield batch_of(rows, JUDGED_VERSIONS.schema)
 
 

@@ -12,7 +12,6 @@ from studies.scripts.top_lists import PAGES, domains_leading_to, sites
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import equal_to_given
-from studies.tables.formatting import counted
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import Presentation
 
@@ -37,7 +36,7 @@ def present_advisories(_: Basis, __: Parameters) -> Presentation:
     """A page has no room for dozens of names. The table `advisories` has each."""
 
     def briefly(names: str) -> str:
-        return counted(names.count(",") + 1, "advisory", "advisories") if "," in names else names
+        return f"{names.count(',') + 1}\N{NO-BREAK SPACE}advisories" if "," in names else names
 
     return Presentation(formats={"advisories": briefly})
 

@@ -17,8 +17,10 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field, flag_field, host_field, text_field
 from studies.tables.filters import Condition, equal_to_given
+from studies.tables.presentation import Presentation
 from studies.tables.reading import fetch_once
 
+_URL_END = 32  # characters
 _FIRST_LAYOUTS = 5000  # their domains have more rows than most readers page through
 
 _ROWS = f"""
@@ -160,6 +162,18 @@ def _caveats(basis: Basis, chosen: SiteFilters) -> list[str]:
     ]
 
 
+def _present(basis: Basis, chosen: SiteFilters) -> Presentation:
+    def without_middle(url: str) -> str:
+        return url if len(url) <= 2 * _URL_END else f"{url[:_URL_END]}…{url[-_URL_END:]}"
+
+    formats = {
+        **risk.present_advisories(basis, chosen).formats,
+        "script": without_middle,
+        "captured": lambda time: time[:10],
+    }
+    return Presentation(formats=formats, note="Downloads have the whole of each URL, time and list.")
+
+
 SITE_SCRIPTS = Table(
     "site-scripts",
     "What each site loads",
@@ -194,5 +208,5 @@ SITE_SCRIPTS = Table(
     costly=True,
     shortcut=_first_rows,
     caveats=_caveats,
-    present=risk.present_advisories,
+    present=_present,
 )

@@ -14,16 +14,17 @@ from tests.benchmarks.synthetic_crawl import SyntheticCrawl
 
 _SITE_PAGES, _RECURRENCES = 8000, 8  # in 512 files, a crawled host has eight pages
 _TURNS = 10
+_BY_LAYOUT = ("layouts", "layout_sets", "page_layouts", "loads")  # what is counted from them must agree
 
 # The product, the trick's text in it, the plain text, and the products whose time it changes.
 _TRICKS = {
-    "Counting layouts, not pages": ("scripts.layouts", "language, hash(scripts)", "language, page", "scripts."),
-    "Grouping by a list's hash": ("scripts.layouts", "hash(scripts)", "scripts", "scripts.layouts"),
+    "Counting layouts, not pages": ("scripts.laid_out_pages", "hash(scripts) AS", "page AS", "scripts."),
+    "Grouping by a list's hash": ("scripts.laid_out_pages", "hash(scripts) AS", "scripts AS", "scripts.laid_out_pages"),
     "Blanking hosts that no rule names": (
-        "scripts.script_addresses scripts.recognised_tags",
+        "scripts.script_addresses scripts.loads",
         "coalesce(deciding_host, '')",
         "host",
-        "scripts.script_addresses scripts.recognised_",
+        "scripts.script_addresses scripts.recognised_addresses scripts.loads",
     ),
 }
 
@@ -73,7 +74,9 @@ def _compare(tables):
         sql_products.sql_products = lambda: products
         definitions.cache_clear()
         jobs.build_index(name, tables)
-        return dict(seconds), stored_rows(index_of(name))
+        return dict(seconds), {
+            name: rows for name, rows in stored_rows(index_of(name)).items() if name not in _BY_LAYOUT
+        }
 
     DuckDbEngine._make, as_written = timed, sql_products.sql_products()
     build("warm-up", as_written)

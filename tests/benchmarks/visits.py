@@ -31,7 +31,13 @@ _LOOK_UPS = [
     "scripts/libraries/?lacking=jQuery",
     "scripts/files/?having=jquery.min.js",
     "scripts/files/?lacking=jquery.min.js",
+    "scripts/libraries/?having=jQuery&language=en",
+    "scripts/files/?having=jquery.min.js&language=de",
+    "scripts/files/?having=jquery.min.js&suffix=com",
+    "scripts/?language=de",
     "scripts/trust/?host=googleapis.com",
+    "scripts/sites/",
+    "scripts/sites/?library=jQuery&version=1.12.4",
 ]
 _SEARCHES = [
     ["jQuery"],
@@ -64,7 +70,7 @@ def compare_latency(large, small):
     from studies.registry import CHARTS
 
     report.heading(f"Site: milliseconds, uncached, {large} against {small}")
-    charts = [name for name, chart in CHARTS.items() if not chart.table.name.startswith("compare")]
+    charts = [name for name, chart in CHARTS.items() if not chart.table.name.startswith(("compare", "trend"))]
     searched = [name for name in charts if CHARTS[name].table.name.endswith("-search")]
     routes = _PAGES + [f"{name}{ending}" for name in charts if name not in searched for ending in ("/", ".svg")]
     ours, baseline = (_latencies(name, routes) for name in (large, small))

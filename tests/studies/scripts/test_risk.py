@@ -15,7 +15,10 @@ from ingest.models import AdvisoryList
 from ingest.reading.urls import site_of_name
 from ingest.sources.source import Source
 from studies.index.errors import NotInDataError
+from studies.index.imported_lists import ImportedList
+from studies.scripts.advisories import Judge
 from studies.scripts.owners import OWNER_LIST, owners_of
+from studies.scripts.rules import LIBRARY_RULES
 from studies.scripts.version_ranges import Range, point_of, span_of
 from tests.support.advisories import FILES
 from tests.support.archives import response
@@ -113,6 +116,16 @@ def test_the_real_advisories_hold_most_real_jquery_versions(reference_data, web_
     assert 0.82 < in_range / sum(row["pages"] for row in full) < 0.9
     by_version = {row["version"]: row["advisories"] for row in versions}
     assert ("CVE-2020-11022" in by_version["1.12.4"], by_version["3.7.1"]) == (True, "none known")
+
+
+def test_the_real_advisories_reach_libraries_under_our_names_and_no_predecessor(reference_data):
+    store(reference_data / "advisories")
+    judge = Judge({"advisories": ImportedList("advisories").read(), "library_rules": LIBRARY_RULES.read()})
+    old = {"Next.js": "12.0.0", "Prototype": "1.6.0", "Ext JS": "4.0.0", "prettyPhoto": "3.1.4", "AngularJS": "1.5.0"}
+    assert all(judge.advisories(library, version) for library, version in old.items())
+    only_in_ckeditor_5 = "CVE-2018-11093"
+    assert only_in_ckeditor_5 in {one.id for one in judge.advisories("CKEditor", "10.0.0")}
+    assert only_in_ckeditor_5 not in {one.id for one in judge.advisories("CKEditor", "4.5.0")}
 
 
 @pytest.mark.parametrize(

@@ -71,7 +71,7 @@ def library(visit: Visit) -> HttpResponse:
         "",
         "library",
         name,
-        libraries.caveats(),
+        [*libraries.caveats(), *risk.version_caveats(index)],
         companions=page.figure(charts.LIBRARY_COMPANIONS),
         row=row,
         page_interval=interval_clause(row, "page_share"),

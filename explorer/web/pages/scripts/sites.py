@@ -26,9 +26,15 @@ def hosts(visit: Visit) -> HttpResponse:
     page = open_page(visit.taking(*PAGING) if visit.values.get("host") else visit)
     exposed = page.select(EXPOSED_DOMAINS)
     context: dict[str, object]
+    caveats = [
+        *script_caveats(exposed.basis, exposed.parameters),
+        "A //host/ tag on an http page counts as plain http.",
+    ]
     if host := exposed.parameters.host:
+        compromise = findings.describe_compromise(index, host)
+        caveats += risk.host_caveats(index) if compromise else []
         context = {
-            "finding": sentences(describe_exposure(exposed), findings.describe_compromise(index, host)),
+            "finding": sentences(describe_exposure(exposed), compromise),
             "exposed": page.listing(EXPOSED_DOMAINS, 25, paged=True),
             "sites_url": has_page(index, sites(host=host)) and subject_address(index, sites(host=host), {}),
         }
@@ -43,7 +49,7 @@ def hosts(visit: Visit) -> HttpResponse:
         "trust",
         "hosts",
         "Whom pages depend on",
-        [*script_caveats(exposed.basis, exposed.parameters), "A //host/ tag on an http page counts as plain http."],
+        caveats,
         chart=page.figure(SCRIPT_HOSTS.chart, by="domains", q=host),
         filters=open_page(visit).filters(ScriptHost),
         hosts=page.listing(
@@ -58,7 +64,7 @@ def site_scripts(visit: Visit) -> HttpResponse:
     selection = page.select(SITE_SCRIPTS)
     chosen, said = selection.parameters, hints(index, selection.parameters)
     fields = [*_FIELDS, *(name for name, need in _FIELDS_BY_NEED.items() if index.has(need))]
-    columns = ["domain", "library", "version", "advisories", "how", "script", "page", "captured", "pages"]
+    columns = ["domain", "library", "version", "advisories", "how", "script", "page", "captured"]
     return render(
         page,
         "sites",
