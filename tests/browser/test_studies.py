@@ -41,7 +41,7 @@ def test_staff_sample_one_language_open_it_and_take_a_slice(staff_page):
     page.get_by_label("Or a file of domains").set_input_files(
         {"name": "sites.csv", "mimeType": "text/csv", "buffer": listed.encode()}
     )
-    expect(page.locator("#estimate")).to_contain_text("the pages on listed domains that german has")
+    expect(page.locator("#estimate")).to_contain_text("From german, it will hold the pages on listed domains")
     page.get_by_role("button", name="Start").click()
     page.get_by_role("link", name="Open the result").click()
     expect(page.locator("#chosen")).to_contain_text("a slice: only the pages on listed domains")

@@ -3,7 +3,7 @@
 -- split: domain
 
 WITH sources AS (
-    SELECT layout, layouts.domain, unnest(scripts) AS script, deferred
+    SELECT layout, layouts.domain, unnest(scripts) AS script
     FROM scripts.layouts
     JOIN recipe.page_tables ON page = layout
 ),
@@ -15,9 +15,14 @@ waiting AS (
     WHERE array_length(deferred) > 0
 ),
 
+waiting_sources AS (
+    SELECT DISTINCT layout AS its_layout, script.src AS its_src FROM waiting WHERE list_contains(scripts, script)
+),
+
 tags AS (
-    SELECT layout, domain, script, true AS has_src, coalesce(list_contains(deferred, script), false) AS is_deferred
+    SELECT layout, domain, script, true AS has_src, its_src IS NOT NULL AS is_deferred
     FROM sources
+    LEFT JOIN waiting_sources ON its_layout = layout AND its_src = script.src
     UNION ALL
     SELECT layout, domain, script, false, true
     FROM waiting

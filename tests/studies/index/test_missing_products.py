@@ -96,7 +96,7 @@ def test_a_version_keeps_the_columns_and_the_package_that_it_had(aged, visitor):
         assert list(parse_csv(export(aged, "pages"))[0]) == ["url", "host"]
         answer = visitor.get(f"/d/{aged}/pages.json").json()
         assert (list(answer["rows"][0]), answer["columns"][0]["description"]) == (["url", "host"], "As it was defined.")
-        assert "Language: not in this version." in text_of(visitor.get(f"/d/{aged}/tables/pages/"))
+        assert "Language, captured: not in this version." in text_of(visitor.get(f"/d/{aged}/tables/pages/"))
         package = zipfile.ZipFile(io.BytesIO(body_of(visitor.get(f"/d/{aged}/dataset.zip"))))
     assert pq.read_schema(package.open("pages.parquet")).names == ["url", "host"]
     assert "links.parquet" not in package.namelist()

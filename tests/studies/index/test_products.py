@@ -77,7 +77,7 @@ def test_every_sql_file_can_be_said_in_sparks_dialect():
 
 
 def test_no_window_puts_pages_hosts_or_links_in_one_partition():
-    """Those with no PARTITION BY run over the prefixes of names, or over the pairs of languages."""
+    """Those with no PARTITION BY run over days, the prefixes of names, or the pairs of languages."""
     over_everything = {
         (one.name, window.find_ancestor(exp.CTE).alias)
         for one in sql_products()
@@ -85,6 +85,7 @@ def test_no_window_puts_pages_hosts_or_links_in_one_partition():
         if not window.args.get("partition_by")
     }
     assert over_everything == {
+        ("crawl.facts", "days"),
         ("crawl.numbered_domains", "prefixes"),
         ("crawl.numbered_hosts", "prefixes"),
         ("languages.language_pairs", "totals"),

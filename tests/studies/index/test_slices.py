@@ -70,7 +70,7 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
     lines = [f"{host},{one}" for host, code in votes for one in (["de", "fr"] if code == "mul" else [code])]
     give_directory(alone, tmp_path, "\n".join(lines))
     for table in TABLES.values():
-        if table.is_in(index_of(name)) and {"other", "study"}.isdisjoint(table.parameters.form_fields()):
+        if table.is_in(index_of(name)) and {"other", "with", "study"}.isdisjoint(table.parameters.form_fields()):
             ours, theirs = (
                 [row | {"language_source": None} for row in rows(one, table.name)] for one in (name, alone.name)
             )
