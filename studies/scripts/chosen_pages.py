@@ -13,6 +13,8 @@ from studies.tables.filters import Condition, equal_to_given
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 
+NARROWING = ("layouts", "loads", "layout_sets", "part_sets", "part_totals")  # the products that a choice reads
+
 
 class Totals(NamedTuple):
     pages: int
@@ -31,19 +33,30 @@ class PageChoice(Parameters):
     def describe(self, pages: str = "pages") -> str:
         return Criteria(self.language, self.suffix).describe(pages)
 
+    @property
+    def part(self) -> str | None:
+        """Its name in the products that are counted for each language and each top-level domain, if it is one."""
+        if self.language and not self.suffix:
+            return self.language
+        return f".{self.suffix}" if self.suffix and not self.language and "." not in self.suffix else None
+
     def condition(self, index: Index) -> Condition:
-        """For any product with a layout's `language` and `site`."""
+        """For any product with a layout's `language`, `tld` and `site`."""
         index.require(Need.TEXT if self.language else None)
-        index.require_products(["layouts", "loads", "layout_sets"])
-        under = Condition("site = $suffix OR ends_with(site, '.' || $suffix)", {"suffix": self.suffix})
-        return equal_to_given(language=self.language) & (under if self.suffix else Condition())
+        index.require_products(NARROWING)
+        chosen = equal_to_given(language=self.language, tld=self.suffix.rpartition(".")[2])
+        if "." not in self.suffix:
+            return chosen
+        return chosen & Condition("site = $suffix OR ends_with(site, '.' || $suffix)", {"suffix": self.suffix})
 
     def totals(self, index: Index) -> Totals:
         if not self.is_narrowed:
             return Totals(index.facts["pages"], index.facts["crawled_domains"])
-        layouts = self.condition(index).applied_to("layouts")
-        sql = f"SELECT coalesce(sum(pages), 0) AS pages, count(DISTINCT domain) AS domains {layouts.sql}"
-        return Totals(**fetch_once(index, Query(sql, layouts.arguments))[0])
+        rows, domains = self.condition(index).applied_to("layouts"), "count(DISTINCT domain)"
+        if self.part:
+            rows, domains = equal_to_given(part=self.part).applied_to("part_totals"), "coalesce(sum(domains), 0)"
+        sql = f"SELECT coalesce(sum(pages), 0) AS pages, {domains} AS domains {rows.sql}"
+        return Totals(**fetch_once(index, Query(sql, rows.arguments))[0])
 
 
 def describe_whole(index: Index, parameters: Parameters) -> str:

@@ -8,7 +8,7 @@ from studies.scripts.file_names import file_key, stem_of
 from studies.tables.declaration import Query
 from studies.tables.reading import fetch_once
 
-_MOST_USED = 100_000  # of the names that are held against a typing error
+_MOST_USED = 20_000  # of the names that are held against a typing error
 _MOST_EDITS = 2
 _NEAREST = f"""
     WITH names AS ({{names}})

@@ -6,7 +6,7 @@ from studies.scripts.parameters import LIBRARIES, Combination, Items, most_used
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
-from studies.tables.filters import Condition
+from studies.tables.filters import Condition, equal_to_given
 from studies.tables.formatting import sentences
 from studies.tables.reading import fetch_once
 
@@ -42,7 +42,7 @@ def hints(index: Index, search: Combination) -> list[str]:
 def examples_query(basis: Basis, search: Combination) -> Query:
     sets = _sets(basis.index, search, _matching(basis.index, search))
     grouped = f"SELECT common, rare, sum(pages)::BIGINT AS pages, min(example) AS example {sets.sql} GROUP BY ALL"
-    distinct_sets = grouped if search.is_narrowed else sets.sql
+    distinct_sets = grouped if search.is_narrowed and not search.part else sets.sql
     sql = f"""
         WITH commonest AS (
             FROM ({distinct_sets}) ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}
@@ -182,10 +182,11 @@ def _matching(index: Index, search: Combination) -> Condition:
 
 
 def _sets(index: Index, search: Combination, condition: Condition) -> Query:
-    """Within a language or a suffix, a set has a row for each layout."""
+    """Each set once, unless the search is within pages that have no `part`. Then it has a row for each layout."""
     condition &= Condition("kind = $kind", {"kind": search.items.column})
-    return (
-        (condition & search.condition(index)).applied_to("layout_sets")
-        if search.is_narrowed
-        else condition.applied_to("name_sets")
-    )
+    if not search.is_narrowed:
+        return condition.applied_to("name_sets")
+    chosen = search.condition(index)
+    if search.part:
+        return (condition & equal_to_given(part=search.part)).applied_to("part_sets")
+    return (condition & chosen).applied_to("layout_sets")

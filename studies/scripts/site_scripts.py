@@ -8,7 +8,7 @@ from operator import and_
 from studies.index.manifest import Need, PageFact
 from studies.index.versions import Index
 from studies.scripts import risk
-from studies.scripts.chosen_pages import PageChoice, script_caveats
+from studies.scripts.chosen_pages import NARROWING, PageChoice, script_caveats
 from studies.scripts.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION
 from studies.scripts.hosts import IS_IP_ADDRESS, host_hints, under_host
 from studies.scripts.near_matches import file_hint
@@ -21,7 +21,7 @@ from studies.tables.presentation import Presentation
 from studies.tables.reading import fetch_once
 
 _URL_END = 32  # characters
-_FIRST_LAYOUTS = 5000  # their domains have more rows than most readers page through
+_FIRST_LAYOUTS = 2000  # their domains have more rows than most readers page through
 
 _ROWS = f"""
     WITH once_for_each_layout AS (
@@ -111,6 +111,8 @@ def _conditions(index: Index, chosen: SiteFilters) -> Iterator[Condition]:
         if getattr(chosen, name):
             index.require(need)
             yield Condition(test)
+    if chosen.domain:  # so that DuckDB skips most rows
+        yield Condition("tld = $its_tld", {"its_tld": chosen.domain.rpartition(".")[2]})
     if chosen.version:
         yield Condition(f"coalesce(version, '{NO_VERSION}') = $version", {"version": chosen.version.lower()})
     if chosen.host:
@@ -204,7 +206,7 @@ SITE_SCRIPTS = Table(
     "domain, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
     lambda basis, chosen: _rows(_passing(basis.index, chosen)),
     SiteFilters,
-    reads=["loads", "layouts", "layout_sets", "host_notes", "version_advisories", "known_libraries", "known_hosts"],
+    reads=[*NARROWING, "host_notes", "version_advisories", "known_libraries", "known_hosts"],
     costly=True,
     shortcut=_first_rows,
     caveats=_caveats,

@@ -4,6 +4,7 @@ from ingest.models import Dataset
 from studies.declaration import StudyDeclaration
 from studies.index.manifest import Need, Provenance
 from studies.scripts import charts, cooccurrence, hosts, products, risk, tables
+from studies.scripts.chosen_pages import NARROWING
 from studies.scripts.inline_domains import INLINE_DOMAINS
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES
 from studies.scripts.site_scripts import SITE_SCRIPTS
@@ -23,6 +24,7 @@ STUDY = StudyDeclaration(
     [*tables.TABLES, *cooccurrence.TABLES, *hosts.TABLES, SITE_SCRIPTS, *risk.TABLES],
     charts.CHARTS,
     products=[*products.PRODUCTS, INLINE_DOMAINS],
+    keeps=NARROWING,
     constants={"common_names": COMMON_NAMES, "top_files": TOP_FILES},
     answers=_answers,
 )

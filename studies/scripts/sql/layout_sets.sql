@@ -1,8 +1,8 @@
--- A row is all the names of one kind that a layout loads, in the form of name_sets. Searches within a language or
--- a suffix read these.
+-- A row is all the names of one kind that a layout loads, in the form of name_sets. A search reads these if no
+-- row of part_totals is its choice of pages.
 -- version: 1
 -- split: domain
--- order: kind, language, common
+-- order: kind, language, tld, common
 
 WITH gathered AS (
     SELECT
@@ -23,6 +23,7 @@ SELECT
     example,
     layout,
     site,
+    tld,
     language
 FROM gathered
 JOIN scripts.layouts USING (layout)

@@ -5,7 +5,7 @@
 -- order: pages DESC
 
 WITH once_for_each_layout AS (
-    SELECT DISTINCT library, split_part(domain, '.', -1) AS tld, layout, domain, pages
+    SELECT DISTINCT library, tld, layout, domain, pages
     FROM scripts.loads
     WHERE library IS NOT NULL
 )

@@ -3,6 +3,7 @@
 -- A counter's image shows its service, but is no script, so it has no host.
 -- version: 1
 -- split: domain
+-- order: language, tld, domain
 
 WITH addressed AS (
     SELECT script_tags.*, coalesce(deciding_host, '') AS deciding_host
@@ -28,6 +29,6 @@ every_way AS (
     JOIN scripts.recognised_inline USING (address, host)
 )
 
-SELECT every_way.*, domain, site, language, pages
+SELECT every_way.*, domain, site, tld, language, pages
 FROM every_way
 JOIN scripts.layouts USING (layout)

@@ -16,14 +16,9 @@ from studies.tables.fields import choice_field
 from studies.tables.intervals import interval_clause
 from studies.tables.parameters import join_list
 
-_LISTS = [
-    tables.LIBRARIES,
-    hosts.SCRIPT_OWNERS,
-    hosts.SCRIPT_HOSTS,
-    tables.SCRIPT_FILES,
-    tables.SCRIPT_URLS,
-    tables.SCRIPT_PROTOCOLS,
-]
+_DRAWN = [tables.LIBRARIES, hosts.SCRIPT_OWNERS, hosts.SCRIPT_HOSTS]
+_DRAWN_UNLESS_NARROWED = [tables.SCRIPT_FILES, tables.SCRIPT_URLS, tables.SCRIPT_PROTOCOLS]  # which is slow to count
+_LINKED = [tables.WIDGETS, tables.UNRECOGNISED_SCRIPTS]
 
 
 @dataclass(frozen=True)
@@ -36,14 +31,15 @@ class _Opening(CategoryOptions):
 def what_runs(visit: Visit) -> HttpResponse:
     page = open_page(visit := visit.taking(_Opening))
     options, index = _Opening.read(visit.values, visit.index), visit.index
-    shown = [one for one in _LISTS if one.parameters is CategoryFilters or not options.category]
+    drawn = _DRAWN if options.is_narrowed else [*_DRAWN, *_DRAWN_UNLESS_NARROWED]
+    shown = [one for one in drawn if one.parameters is CategoryFilters or not options.category]
     figures = [page.figure(one.chart, by=options.by) for one in shown]
     others = {
         one.title: address(
             index, "chart", one.chart.name, values=own_values(visit.values, ListFilters) | {"by": options.by}
         )
-        for one in (tables.WIDGETS, tables.UNRECOGNISED_SCRIPTS)
-        if one.table.is_in(index)
+        for one in (*_DRAWN, *_DRAWN_UNLESS_NARROWED, *_LINKED)
+        if one not in shown and one.table.is_in(index)
     }
     return render(
         page,
