@@ -49,6 +49,8 @@ class Archive:
     def _marked(self, records: Iterator[Record]) -> Iterator[Record]:
         """From the first capture on, since what comes before it can be the same in every file of a crawl."""
         for record in records:
+            if self.kind == ArchiveKind.WAT and record.is_capture:
+                raise UnusableFileError("holds both WAT records and full pages, so unpack it and name one kind")
             self.marks.add(record)
             yield record
 

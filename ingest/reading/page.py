@@ -34,6 +34,7 @@ class Revisit(NamedTuple):
     domain: str
     captured: str | None
     not_modified: bool  # then, failing all else, it repeats the URL's last capture before it
+    is_html: bool  # by its own headers; otherwise it states no type
 
 
 class Traits(NamedTuple):

@@ -14,9 +14,8 @@ from ingest.reading.urls import ascii_url, site_of_url
 _MAX_DIGEST_LENGTH = 200
 _HEXADECIMAL = re.compile(r"(?:[0-9a-fA-F]{8}){4,}")
 # Some crawlers keep no headers in a revisit, and most revisits are of such files.
-_NO_PAGE = re.compile(
-    r"[^?#]*//[^?#]*/[^?#]*\.(?:jpe?g|png|gif|webp|svg|ico|css|js|pdf|woff2?|ttf|mp[34])(?:[?#]|\Z)", re.I
-)
+_OTHER_ENDINGS = "jpe?g|png|gif|webp|avif|svg|ico|css|m?js|json|xml|rss|txt|csv|pdf|docx?|xlsx?|zip|woff2?|ttf|mp[34]"
+_NO_PAGE = re.compile(rf"[^?#]*//[^?#]*/[^?#]*\.(?:{_OTHER_ENDINGS})(?:[?#]|\Z)", re.IGNORECASE)
 
 
 def stated_digest(written: str) -> str | None:
@@ -46,5 +45,6 @@ def read_revisit(record: Record, status: str | None, content_type: str | None) -
         domain,
         capture_time(record.refers_to_date),
         not_modified=status == "304" or record.profile.endswith("server-not-modified") or not digest,
+        is_html=bool(record.identified_type or content_type),
     )
     return Page(record.url, *site, UNKNOWN, None, [], 0, [], [], capture_time(record.date), digest, revisit)

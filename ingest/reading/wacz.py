@@ -21,6 +21,7 @@ ARCHIVE_ENDINGS = (
     *(f".{kind}{packing}" for kind in ("warc", "wat", "wet", "arc") for packing in ("", ".gz", ".zst", ".zstd")),
 )
 
+_NOTES_ENDINGS = (".cdx", ".cdxj", ".idx", ".json", ".jsonl", ".log", ".txt")
 _DIRECTORY_MAGIC = b"PK\1\2"
 _DESCRIPTOR_MAGIC = b"PK\7\x08"
 _HEADER = struct.Struct("<2xHH4xIIIHH")
@@ -67,7 +68,8 @@ class _Input:
 
 def is_archive_name(path: str) -> bool:
     *folders, name = path.lower().replace("\\", "/").split("/")
-    return bool(name) and not name.startswith(".") and (name.endswith(ARCHIVE_ENDINGS) or folders == ["archive"])
+    is_meant_as_one = folders == ["archive"] and not name.removesuffix(".gz").endswith(_NOTES_ENDINGS)
+    return bool(name) and not name.startswith(".") and (name.endswith(ARCHIVE_ENDINGS) or is_meant_as_one)
 
 
 def packed_archives(chunks: Iterator[bytes]) -> Iterator[tuple[str, Iterator[bytes]]]:

@@ -2,9 +2,13 @@
 
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
-from itertools import islice
-from pathlib import Path
+from itertools import filterfalse, islice
+from pathlib import Path, PurePosixPath
+from typing import NamedTuple
+
+from isal.isal_zlib import crc32
 
 from ingest.reading.archive import holds_archive
 from ingest.reading.wacz import ARCHIVE_ENDINGS, is_archive_name
@@ -14,13 +18,20 @@ _CHUNK_BYTES = 2**14
 _CHUNKS_LOOKED_AT = 2**8
 
 
+class _Contents(NamedTuple):
+    is_archive: bool
+    packed: tuple[tuple[str, int, int], ...] = ()  # the name, size and checksum of each archive in a zip
+
+
 def archives_in(folder: Path) -> list[Path]:
-    return [file for file in _files_in(folder) if _is_archive(file)]
+    return _without_packed_twins([file for file in _files_in(folder) if _look_into(file).is_archive])
 
 
 def archives_meant_in(folder: Path) -> list[Path]:
     """With the files that are only named like one, so that whoever reads the folder is told what is wrong with them."""
-    return [file for file in _files_in(folder) if file.name.lower().endswith(ARCHIVE_ENDINGS) or _is_archive(file)]
+    files = _files_in(folder)
+    meant = [file for file in files if file.name.lower().endswith(ARCHIVE_ENDINGS) or _look_into(file).is_archive]
+    return _without_packed_twins(meant)
 
 
 def _files_in(folder: Path) -> Iterator[Path]:
@@ -29,22 +40,41 @@ def _files_in(folder: Path) -> Iterator[Path]:
             yield file
 
 
-def _is_archive(file: Path) -> bool:
-    try:
+def _without_packed_twins(files: list[Path]) -> list[Path]:
+    """A crawler leaves its WARC files beside the WACZ that it packs them into."""
+    checksums = {(name, size): checksum for file in files for name, size, checksum in _look_into(file).packed}
+
+    def is_packed(file: Path) -> bool:
         status = file.stat()
-        return _starts_as_archive(file, (status.st_size, status.st_ctime_ns))
-    except OSError:
-        return False
+        stated = checksums.get((file.name, status.st_size))
+        return stated is not None and stated == _checksum(file, status.st_ctime_ns)
+
+    return list(filterfalse(is_packed, files)) if checksums else files
 
 
 @lru_cache(maxsize=2**17)
-def _starts_as_archive(file: Path, stamp: object) -> bool:
-    """The admin's form asks again at every change, so the answer is kept while the stamp holds."""
-    try:
-        with zipfile.ZipFile(file) as package:  # its archives may come after gigabytes of other files
-            if any(map(is_archive_name, package.namelist())):
-                return True
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
-        pass
+def _checksum(file: Path, stamp: object) -> int:
+    checksum = 0
     with file.open("rb") as data:
-        return holds_archive(islice(iter(lambda: data.read(_CHUNK_BYTES), b""), _CHUNKS_LOOKED_AT))
+        while chunk := data.read(2**20):
+            checksum = crc32(chunk, checksum)
+    return checksum
+
+
+def _look_into(file: Path) -> _Contents:
+    try:
+        status = file.stat()
+        return _contents(file, (status.st_size, status.st_ctime_ns))
+    except OSError:
+        return _Contents(is_archive=False)
+
+
+@lru_cache(maxsize=2**17)
+def _contents(file: Path, stamp: object) -> _Contents:
+    """The admin's form asks again at every change, so the answer is kept while the stamp holds."""
+    # A zip's archives may come after gigabytes of other files, so its directory is asked.
+    with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(file) as package:
+        if entries := [entry for entry in package.infolist() if is_archive_name(entry.filename)]:
+            return _Contents(True, tuple((PurePosixPath(one.filename).name, one.file_size, one.CRC) for one in entries))
+    with file.open("rb") as data:
+        return _Contents(holds_archive(islice(iter(lambda: data.read(_CHUNK_BYTES), b""), _CHUNKS_LOOKED_AT)))

@@ -15,7 +15,7 @@ from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard, Slice
 from studies.index import connections
 from studies.index.connections import literal, parquet
-from studies.index.matching_pages import MatchingPages
+from studies.index.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from studies.index.origins import Origin, describe_files, describe_sites, is_sample
 from studies.index.schedule import current_build, is_awaiting_index
 from studies.index.slice_filters import SliceFilters
@@ -116,7 +116,7 @@ def _inheritance(
         captured_from=None,
         captured_until=None,
         # A parent that is a slice has no revisits left to count.
-        missing_originals=old.missing_originals if old.slice else missing_originals,
+        missing_originals=(old.missing_originals and MAY_LACK_ORIGINALS) if old.slice else missing_originals,
     )
     was_drawn = manifest.is_sample or is_sample(dataset, [shard.source for shard in shards])
     return Origin(provenance, manifest.directory_key, was_drawn)

@@ -1,14 +1,14 @@
 """When a dataset's data is from."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date, timedelta
 
 from msgspec.structs import replace
 
 from studies.index.manifest import Provenance
 
-_CRAWL_WEEK = re.compile(r"CC-MAIN-(\d{4})-(\d\d)")
+_CRAWL_WEEK = re.compile(r"CC-MAIN-(20\d\d)-(\d\d)\b")
 
 
 def with_capture_dates(provenance: Provenance, facts: Mapping[str, int]) -> Provenance:
@@ -19,9 +19,9 @@ def with_capture_dates(provenance: Provenance, facts: Mapping[str, int]) -> Prov
     return replace(provenance, date=median, captured_from=first, captured_until=last)
 
 
-def month_of_crawls(crawls: Sequence[str]) -> str | None:
-    """That of the middle one. A crawl's id ends in the number of a week in which it ran."""
-    weeks = sorted((int(found[1]), int(found[2])) for crawl in crawls if (found := _CRAWL_WEEK.fullmatch(crawl)))
+def month_of_crawls(text: str) -> str | None:
+    """That of the middle one of those that it names. A crawl's id ends in the number of a week in which it ran."""
+    weeks = sorted({(int(year), int(week)) for year, week in _CRAWL_WEEK.findall(text)})
     if not weeks:
         return None
     year, week = weeks[(len(weeks) - 1) // 2]

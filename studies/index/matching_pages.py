@@ -14,6 +14,11 @@ from studies.index.recipe import PageTable
 from studies.index.revisits import Revisits
 from studies.index.slice_filters import SliceFilters
 
+MAY_LACK_ORIGINALS = (
+    "This dataset may cover only the pages that changed: it was cut from one that lacks the originals of many "
+    "revisits. For those, add the files of the earlier harvests there."
+)
+
 
 class MatchingPages:
     """Revisits are made pages first, since a slice may leave their originals out."""
@@ -49,9 +54,11 @@ class MatchingPages:
         return len(rows)
 
     def describe_missing(self) -> str | None:
-        """A revisit with no original has no language, so all languages are weighed together."""
+        """A revisit with no original has no language. So for a language, this weighs pages that are not in the slice,
+        and then it must not give their figures."""
         condition, arguments = self._filters.condition(with_language=False)
         ((pages,),) = self._connection.execute(
             f"SELECT count(*) FROM ({self._pages}) WHERE {condition}", arguments
         ).fetchall()
-        return self._revisits.describe_missing(pages, condition, arguments, add_to=" to its parent")
+        missing = self._revisits.describe_missing(pages, condition, arguments, add_to=" to its parent")
+        return MAY_LACK_ORIGINALS if missing and self._filters.language else missing

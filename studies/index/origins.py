@@ -78,7 +78,7 @@ def _graph_provenance(dataset: Dataset, lists: Lists) -> Provenance:
         synthetic=False,
         asset_list=lists["asset_list"].version,
         stated_edges=release.stats.host.arcs,
-        date=month_of_crawls(release.crawls),
+        date=month_of_crawls(" ".join(release.crawls)),
     )
 
 

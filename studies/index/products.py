@@ -22,6 +22,7 @@ class Product:
     # The columns to add up where the groups' rows agree in all the others. Every reader then gets the totals.
     sums: tuple[str, ...] = ()
     order: str = ""  # of its rows in storage, so that a query can skip most of them, or for a `WorkerProduct`
+    in_runs: bool = False  # the order need hold only within each group, which spares a sort of the whole
 
     @property
     def short_name(self) -> str:

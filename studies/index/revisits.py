@@ -50,9 +50,12 @@ _FILLED = """
     ORDER BY revisits.page
 """
 _COUNTS = "SELECT shard, original IS NOT NULL, is_foreign, count(*) FROM revisits GROUP BY ALL"
+# One that states no type may be of an image or a redirect. If its domain's originals are here, that is the likely case.
 _ORPHANS = """
     SELECT count(*), min(revisit.captured), max(revisit.captured), count(revisit.captured) = count(*), max(captured)
-    FROM revisits WHERE original IS NULL AND NOT is_foreign AND {condition}
+    FROM revisits
+    WHERE original IS NULL AND NOT is_foreign AND {condition}
+        AND (revisit.is_html OR domain NOT IN (SELECT domain FROM revisits WHERE original IS NOT NULL))
 """
 
 

@@ -10,6 +10,7 @@ from ingest.reading.criteria import Criteria
 from ingest.reading.dates import describe_span, first_day, last_day, typed_period
 
 _LAST_CAPTURES = "QUALIFY row_number() OVER (PARTITION BY url ORDER BY captured DESC NULLS LAST, page DESC) = 1"
+_ONLY_LAST = ", and of those each URL's last capture"
 
 
 class Filter(NamedTuple):
@@ -44,7 +45,7 @@ class SliceFilters(Criteria, omit_defaults=True):
             period = (self.since and f" captured from {self.since} on") or (
                 self.until and f" captured up to {self.until}"
             )
-        return f"{super().__str__()}{period}{' that are the last capture of their URL' * self.latest}"
+        return f"{super().__str__()}{period}{_ONLY_LAST * self.latest}"
 
     def condition(self, *, with_language: bool = True) -> Filter:
         tests: dict[str, tuple[str, object]] = {

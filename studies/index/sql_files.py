@@ -28,7 +28,7 @@ class SqlFile(NamedTuple):
 
 @cache
 def product_files() -> list[SqlFile]:
-    return list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order"}))
+    return list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs"}))
 
 
 @cache

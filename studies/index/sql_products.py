@@ -29,7 +29,8 @@ def _product(file: SqlFile, nodes: list[dict[str, Any]]) -> SqlProduct:
         reads=tuple(sorted({f"{table['schema_name']}.{table['table_name']}" for table in tables})),
         split="split" in file.settings,
         sums=file.listed("sums"),
-        order=file.settings.get("order", ""),
+        order=file.settings.get("order") or file.settings.get("runs", ""),
+        in_runs="runs" in file.settings,
         sql=file.sql,
         constants=tuple(sorted({node["identifier"] for node in nodes if node.get("class") == "PARAMETER"})),
     )

@@ -14,6 +14,7 @@ from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 
 NARROWING = ("layouts", "loads", "layout_sets", "part_sets", "part_totals")  # the products that a choice reads
+ONLY_SOURCES = "This counts the src of script tags alone. The libraries also count deferred scripts and inline code."
 
 
 class Totals(NamedTuple):
@@ -74,6 +75,11 @@ def script_caveats(basis: Basis, parameters: Parameters) -> list[str]:
         f"Lower bounds from static HTML, out of {describe_whole(index, parameters)}: {unseen} are not seen.",
         *gaps(index),
     ]
+
+
+def tag_caveats(basis: Basis, parameters: Parameters) -> list[str]:
+    """For the tables of files, URLs and protocols."""
+    return [*script_caveats(basis, parameters), *([ONLY_SOURCES] if basis.index.has(Need.LOADS) else [])]
 
 
 def counts_loads(index: Index) -> bool:

@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from studies.index.manifest import PageFact
-from studies.scripts.chosen_pages import describe_whole, gaps, script_caveats
+from studies.index.manifest import Need, PageFact
+from studies.scripts.chosen_pages import ONLY_SOURCES, counts_loads, describe_whole, gaps, script_caveats, tag_caveats
 from studies.scripts.columns import FILE, LIBRARY
 from studies.scripts.parameters import (
+    FILES,
     Combination,
     FileCombination,
     FilePairs,
@@ -64,18 +65,19 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
     ]
     title, order = f"{key.name.capitalize()} pairs", f"pages DESC, {key.name}, other"
     reads = ["name_pairs", *items.naming]
-    return Table(
-        f"{key.name}-pairs", title, description, columns, order, query, kind, reads=reads, caveats=script_caveats
-    )
+    caveats = tag_caveats if items == FILES else script_caveats
+    return Table(f"{key.name}-pairs", title, description, columns, order, query, kind, reads=reads, caveats=caveats)
 
 
 def search_caveats(basis: Basis, search: Combination) -> list[str]:
     """What is not seen lowers a count of pages with a name, and raises a count of pages without it."""
-    index, whole = basis.index, describe_whole(basis.index, search)
+    index, is_of_files = basis.index, search.items == FILES
+    said = hints(index, search) if counts_loads(index) else []  # the exports of older builds keep their bytes
     if not search.lacking:
-        return [*hints(index, search), *script_caveats(basis, search)]
+        return [*said, *(tag_caveats if is_of_files else script_caveats)(basis, search)]
     doubt = "A page may load more than that shows, an excluded name too, so the true count may be higher or lower."
-    return [*hints(index, search), f"From static HTML, out of {whole}. {doubt}", *gaps(index)]
+    only_sources = [ONLY_SOURCES] if is_of_files and index.has(Need.LOADS) else []
+    return [*said, f"From static HTML, out of {describe_whole(index, search)}. {doubt}", *gaps(index), *only_sources]
 
 
 def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combination]]:

@@ -6,7 +6,7 @@ from ingest.reading.criteria import is_under
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.scripts.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
-from studies.scripts.parameters import Combination
+from studies.scripts.parameters import FILES, Combination
 from studies.scripts.risk import NONE_KNOWN, VERDICTS
 from studies.scripts.search import matching_pages
 from studies.scripts.site_scripts import SiteFilters, count_domains
@@ -79,7 +79,8 @@ def describe_search(index: Index, search: Combination) -> str:
     pages, whole = matching_pages(index, search), search.totals(index).pages
     of_those = f" of the {search.describe(counted(whole, 'page'))}" if search.is_narrowed else ""
     share = f"{percent(100 * pages / max(whole, 1))}{of_those}"
-    return f"{counted(pages, 'page')} ({share}) {'loads' if pages == 1 else 'load'} {search.in_words()}."
+    verbs = ("has a script tag for", "have a script tag for") if search.items == FILES else ("loads", "load")
+    return f"{counted(pages, 'page')} ({share}) {verbs[pages != 1]} {search.in_words()}."
 
 
 def describe_compromise(index: Index, host: str) -> str:

@@ -5,7 +5,7 @@ from ingest.reading.urls import site_of_name
 from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.scripts.chosen_pages import script_caveats
+from studies.scripts.chosen_pages import counts_loads, script_caveats
 from studies.scripts.columns import HOST
 from studies.scripts.near_matches import host_hint
 from studies.scripts.parameters import ScriptHost
@@ -16,7 +16,7 @@ from studies.tables.formatting import counted, percent, sentences
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
-IS_IP_ADDRESS = r"regexp_matches(host, '^([0-9.]+|\[.*\])$')"
+IS_IP_ADDRESS = "rtrim(host, '0123456789.') = '' OR starts_with(host, '[')"
 
 SCRIPT_HOSTS = TopList(
     name="script-hosts",
@@ -63,7 +63,7 @@ def host_hints(index: Index, host: str) -> list[str]:
     exposed = under_host(host).applied_to("exposure")
     if not host or fetch_once(index, Query(f"SELECT 1 {exposed.sql} LIMIT 1", exposed.arguments)):
         return []
-    return [f"No page loads from {host}. {hint}"] if (hint := host_hint(index, host)) else []
+    return [f"No page was seen to load from {host}. {hint}"] if (hint := host_hint(index, host)) else []
 
 
 EXPOSED_DOMAINS = Table(
@@ -87,7 +87,10 @@ EXPOSED_DOMAINS = Table(
     lambda _, chosen: under_host(chosen.host).applied_to("exposure"),
     ScriptHost,
     reads=["exposure", "script_hosts"],
-    caveats=lambda basis, chosen: [*host_hints(basis.index, chosen.host), *script_caveats(basis, chosen)],
+    caveats=lambda basis, chosen: [
+        *host_hints(basis.index, chosen.host if counts_loads(basis.index) else ""),
+        *script_caveats(basis, chosen),
+    ],
 )
 
 TABLES: list[AnyTable | CountedTable] = [SCRIPT_HOSTS, SCRIPT_OWNERS, EXPOSED_DOMAINS]

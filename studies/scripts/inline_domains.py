@@ -10,7 +10,8 @@ from studies.scripts.products import text_columns
 
 def _inline_domains(_: Lists, __: Path, hosts: Batches) -> Batches:
     for batch in hosts:
-        rows = [(host, site.domain) for host in batch["host"].to_pylist() if (site := site_of_host(host))]
+        names = batch["host"].to_pylist()
+        rows = [(host, site.domain) for host in names if (site := site_of_host(host.removeprefix("*.")))]
         yield batch_of(rows, INLINE_DOMAINS.schema)
 
 

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 
+from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.scripts.file_names import file_key, stem_of
 from studies.tables.declaration import Query
+from studies.tables.formatting import counted
 from studies.tables.reading import fetch_once
 
 _MOST_USED = 20_000  # of the names that are held against a typing error
@@ -18,6 +20,10 @@ _NEAREST = f"""
     GROUP BY name ORDER BY damerau_levenshtein(name, $typed), sum(pages) DESC, name LIMIT 1
 """
 _FILES = f"SELECT file AS name, pages FROM script_files ORDER BY pages DESC, file LIMIT {_MOST_USED}"
+_LOADED_OTHERWISE = """
+    SELECT count(DISTINCT domain) AS domains FROM loads
+    WHERE protocol IS NULL AND ends_with(lower(split_part(script, '?', 1)), '/' || $name)
+"""
 _HOSTS = f"""
     SELECT unnest([host, regexp_replace(host, '^[^.]*\\.', '')]) AS name, pages
     FROM (FROM script_hosts ORDER BY pages DESC, host LIMIT {_MOST_USED})
@@ -57,6 +63,8 @@ def file_hint(index: Index, typed: str) -> str:
     if len(words := typed.split()) > 1 and all(map(stem_of, words)):
         return f"Put commas between names: {', '.join(words)}."
     name = typed.rpartition("/")[2].partition("?")[0]
+    if index.has(Need.LOADS) and (others := fetch_once(index, Query(_LOADED_OTHERWISE, {"name": name}))[0]["domains"]):
+        return f"Deferred scripts or inline code load it on {counted(others, 'domain')}."
     # With a wrong letter, or else with no ending or with a folder.
     guesses = Query(
         f"FROM ({_FILES}) WHERE name IN ($name, $name || '.js', $name || '.min.js') LIMIT 1", {"name": name}

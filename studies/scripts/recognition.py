@@ -184,7 +184,7 @@ class Recogniser:
 def _host_and_path(text: str) -> tuple[str, str]:
     # Code that goes through unescape() hides its query's "?", and so leaves it in the string.
     host, _, rest = text.lower().partition("%3f")[0].partition("/")
-    return host.lstrip("."), f"/{rest}"
+    return host.lstrip("*."), f"/{rest}"
 
 
 def _is_script_file(host: str, path: str) -> bool:

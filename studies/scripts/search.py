@@ -1,5 +1,6 @@
 """Exact searches over the distinct sets of libraries or files that pages load."""
 
+from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.scripts.near_matches import file_hint
 from studies.scripts.parameters import LIBRARIES, Combination, Items, most_used
@@ -7,7 +8,6 @@ from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition, equal_to_given
-from studies.tables.formatting import sentences
 from studies.tables.reading import fetch_once
 
 EXAMPLES = 100
@@ -32,11 +32,12 @@ def unseen_terms(index: Index, search: Combination) -> list[str]:
 
 def hints(index: Index, search: Combination) -> list[str]:
     """A library that no rule knows is refused, so only a file can be misspelled."""
-    is_of_files = search.items != LIBRARIES
-    return [
-        sentences(f"No page loads {term}.", (file_hint(index, term) or "Check the spelling.") if is_of_files else "")
-        for term in unseen_terms(index, search)[:_MOST_HINTS]
-    ]
+    terms = unseen_terms(index, search)[:_MOST_HINTS]
+    if search.items != LIBRARIES:
+        return [
+            f"No page has a script tag for {term}. {file_hint(index, term) or 'Check the spelling.'}" for term in terms
+        ]
+    return [f"No page {'loads' if index.has(Need.LOADS) else 'has a script tag for'} {term}." for term in terms]
 
 
 def examples_query(basis: Basis, search: Combination) -> Query:

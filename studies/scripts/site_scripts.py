@@ -151,7 +151,7 @@ def count_domains(index: Index, chosen: SiteFilters) -> int:
 def hints(index: Index, chosen: SiteFilters) -> list[str]:
     is_unseen = chosen.file and not count_domains(index, SiteFilters(file=chosen.file))
     hint = file_hint(index, chosen.file.lower()) if is_unseen else ""
-    return [*host_hints(index, chosen.host), *([f"No page loads {chosen.file}. {hint}"] if hint else [])]
+    return [*host_hints(index, chosen.host), *([f"No page has a script tag for {chosen.file}. {hint}"] if hint else [])]
 
 
 def _caveats(basis: Basis, chosen: SiteFilters) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
 from studies.scripts import risk
-from studies.scripts.chosen_pages import counts_loads, script_caveats
+from studies.scripts.chosen_pages import counts_loads, script_caveats, tag_caveats
 from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, version_rows
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.top_lists import PAGES, CategoryFilters, CategoryOptions, TopList, domains_leading_to, sites
@@ -29,6 +29,7 @@ SCRIPT_FILES = TopList(
     domains=domains_leading_to(lambda row: sites(file=row["file"])),
     more=[_COMMONEST_HOST],
     chart_title="The most used script files",
+    caveats=tag_caveats,
     chart_note=_WHEREVER_SERVED,
 )
 LIBRARIES = TopList(
@@ -55,6 +56,7 @@ SCRIPT_URLS = TopList(
     key=Column("url", Unit.TEXT, "The script's URL, without its port or query string."),
     domains=domains_leading_to(lambda row: sites(url=row["url"])),
     chart_title="The most used external scripts",
+    caveats=tag_caveats,
 )
 SCRIPT_PROTOCOLS = TopList(
     name="script-protocols",
@@ -63,6 +65,7 @@ SCRIPT_PROTOCOLS = TopList(
     key=Column("protocol", Unit.TEXT, "https, http, protocol-relative (//host/…) or relative."),
     domains=domains_leading_to(lambda row: sites(protocol=row["protocol"])),
     chart_title="http against https",
+    caveats=tag_caveats,
 )
 WIDGETS = TopList(
     name="widgets",
@@ -86,6 +89,7 @@ UNRECOGNISED_SCRIPTS = TopList(
     domains=domains_leading_to(lambda row: sites(file=row["file"], unrecognised="1")),
     more=[_COMMONEST_HOST],
     chart_title="The most used unrecognised scripts",
+    caveats=tag_caveats,
     chart_note=_WHEREVER_SERVED,
 )
 

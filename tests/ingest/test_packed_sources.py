@@ -58,6 +58,12 @@ def test_the_import_folder_offers_a_file_for_what_it_holds(tmp_path, configure):
     assert in_folder == {*archives, *others} - {"live.warc.gz.open"}
 
 
+def test_a_folder_gives_a_wacz_and_not_also_the_files_that_it_was_packed_from(tmp_path):
+    write_files(tmp_path, {"all.wacz": wacz(RECORDS[0], RECORDS[1])})
+    write_files(tmp_path / "archive", {"data-0.warc.gz": RECORDS[0], "data-1.warc.gz": RECORDS[2]})
+    assert [source.name for source in Source.named(str(tmp_path)).archives()] == ["all.wacz", "data-1.warc.gz"]
+
+
 def test_a_dataset_with_no_page_says_why(name, tmp_path, visitor):
     records = [
         record("warcinfo", b""),

@@ -11,6 +11,7 @@ from ingest.models import SiteChoice, Slice
 from ingest.reading.criteria import Criteria
 from ingest.reading.dates import first_day, last_day
 from studies.comparison.naming import labels
+from studies.index.dating import month_of_crawls
 from studies.index.versions import Index
 from studies.languages import paper
 
@@ -49,8 +50,9 @@ def middle_day(date: str) -> int:
 
 
 def _date_of(index: Index) -> str | None:
-    """A build of the paper's counts from before imports had dates has none of its own."""
-    return index.manifest.provenance.date or (babel.DATE if paper.is_the_papers(index) else None)
+    """A build from before dates were kept may still show its time by its crawls, or by being the paper's."""
+    origin = index.manifest.provenance
+    return origin.date or month_of_crawls(origin.source) or (babel.DATE if paper.is_the_papers(index) else None)
 
 
 def _place(point: Point) -> tuple[int, str, float]:

@@ -54,8 +54,7 @@ class DuckDbEngine:
                 self._make_whole(products[0])
             for product in products:
                 if product in plan.stored:
-                    self._store(product, file := folder / f"{product.short_name}.parquet")
-                    built.products[product.short_name] = StoredProduct(product.version, [file.name])
+                    built.products[product.short_name] = StoredProduct(product.version, self._store(product, folder))
                 if product in plan.facts:
                     built.add_facts(self._batches(self._connection, self._rows[product.name].whole))
             self._discard(self._rows, still_to_make=left)
@@ -147,9 +146,13 @@ class DuckDbEngine:
         )
         return f"SELECT {', '.join(columns)} FROM ({query}\n)"
 
-    def _store(self, product: Product, file: Path) -> None:
-        order = f"ORDER BY {product.order}" if product.order else ""
-        self._copy(f"{self._rows[product.name].whole} {order}", file, _STORED_FORMAT)
+    def _store(self, product: Product, folder: Path) -> list[str]:
+        rows, name = self._rows[product.name], product.short_name
+        runs = {f"{name}-{group}.parquet": run for group, run in enumerate(rows.by_group if product.in_runs else ())}
+        files = runs or {f"{name}.parquet": rows.whole}
+        for file, query in files.items():
+            self._copy(f"{query} ORDER BY {product.order}" if product.order else query, folder / file, _STORED_FORMAT)
+        return list(files)
 
     def _copy(self, query: str, file: Path, options: str) -> None:
         self._connection.execute(f"COPY ({query}) TO {literal(file)} ({options})")

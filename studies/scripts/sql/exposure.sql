@@ -7,7 +7,7 @@
 WITH by_layout AS (
     SELECT script_domain, host, domain, pages, bool_or(NOT has_integrity) AS unchecked, bool_or(plain_http) AS plain
     FROM scripts.loads
-    WHERE external AND (script_domain IS NOT NULL OR regexp_matches(host, '^([0-9.]+|\[.*\])$'))
+    WHERE external AND (script_domain IS NOT NULL OR rtrim(host, '0123456789.') = '' OR starts_with(host, '['))
     GROUP BY script_domain, host, layout, domain, pages
 )
 

@@ -1,5 +1,6 @@
--- A row is one host that a rule or a list names, whether or not a page loads from it.
+-- A row is one host that a rule or a list names or covers, so it is spelled right.
 -- version: 1
 
-SELECT host
-FROM scripts.listed_hosts
+SELECT host FROM scripts.listed_hosts
+UNION
+SELECT host FROM scripts.host_notes

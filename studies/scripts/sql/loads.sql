@@ -3,7 +3,7 @@
 -- A counter's image shows its service, but is no script, so it has no host.
 -- version: 1
 -- split: domain
--- order: language, tld, domain
+-- runs: language, tld, domain
 
 WITH addressed AS (
     SELECT script_tags.*, coalesce(deciding_host, '') AS deciding_host

@@ -107,4 +107,4 @@ def test_inline_code_leaves_only_addresses_on_other_domains():
         'load("https:\\/\\/cdn.b.com\\/w.js?id=7"); load("//p.com/own.js")</script>'
         '<script type="application/ld+json">{"url": "https://c.com/data.js"}</script>'
     )
-    assert page.inline == ["google-analytics.com/ga.js", "cdn.b.com/w.js"]
+    assert page.inline == ["*.google-analytics.com/ga.js", "cdn.b.com/w.js"]

@@ -10,7 +10,7 @@ from backports import zstd
 
 from ingest.reading.record import DamagedArchiveError, UnusableFileError
 from ingest.reading.records import read_records
-from tests.support.archives import gzipped, read, record, response
+from tests.support.archives import gzipped, read, record, response, wat_records
 from tests.support.packages import ZIP_STYLES, skippable, wacz, zipped, zstd_frames
 
 URLS = [f"http://p.com/{number}" for number in range(3)]
@@ -25,7 +25,9 @@ PACKINGS = {
     "packed dictionary": skippable(zstd.compress(DICTIONARY.dict_content)) + FRAMES_WITH_DICTIONARY,
     "other skippable frames": b"".join(skippable(b"note", 0x50) + frame for frame in FRAMES),
     "a WACZ of WACZ": zipped({"a.wacz": wacz(RECORDS[0]), "b.wacz": wacz(*FRAMES[1:])}, streamed=True),
-    "a zipped folder": zipped({"c/a.WARC": b"".join(RECORDS), "__MACOSX/c/._a.WARC": b"\0\5", "c/empty.warc": b""}),
+    "a zipped folder": zipped(
+        {"c/a.WARC": b"".join(RECORDS), "__MACOSX/c/._a.WARC": b"\0\5", "c/empty.warc": b"", "archive/a.cdx": b"CDX"}
+    ),
 } | {f"WACZ {style}": wacz(gzipped(RECORDS[:1]), b"".join(RECORDS[1:]), style=style) for style in ZIP_STYLES}
 
 
@@ -78,7 +80,9 @@ def test_a_packing_that_cannot_be_read_names_the_cause(data, cause):
     assert cause in outcome(data)[1]
 
 
-def test_a_zip_with_no_archive_is_refused():
+def test_a_zip_with_no_archive_or_with_pages_behind_a_wat_is_refused():
+    with pytest.raises(UnusableFileError, match="both WAT records and full pages"):
+        read(zipped({"a.wat": gzipped(wat_records()), "a.warc": RECORDS[0]}))
     with pytest.raises(UnusableFileError, match="zip with no WARC"):
         read(zipped({"notes.txt": RECORDS[0]}))
 

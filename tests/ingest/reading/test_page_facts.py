@@ -65,6 +65,9 @@ def test_a_digest_has_one_spelling_and_is_worked_out_if_none_is_stated():
         ('<script type="text/plain" data-cmp-src="/a.js" data-url="/b">', [], ["/a.js"]),
         ('<script src="data:," data-src="/a.js">', [], ["/a.js"]),
         ('<script type="text/plain" src="/a.js">', ["/a.js"], ["/a.js"]),
+        ('<script type="text/template" src="/a.js">', ["/a.js"], []),
+        ('<script type="application/json" data-src="/a.js">', [], []),
+        ('<script type="text/template" data-blocked-src="/a.js">', [], ["/a.js"]),
         ('<script type="5f1c-text/javascript" src="/a.js">', ["/a.js"], ["/a.js"]),
         ('<script type=" Module " src="/a.js" defer data-src="/b.js">', ["/a.js"], []),
         ('<script src="/a.js"></script><script type="text/plain" src="/a.js">', ["/a.js"], []),
@@ -89,3 +92,19 @@ def test_traits_are_a_few_meta_tags_and_the_sections_of_the_site():
         <a href="/t/1"><a href="/latest?x"><a href="http://p.com/tags/a"><a href="//b.com/shop/"><a href="/2024/">
     """)
     assert page.traits == ("Discourse 3", "article", ["generator", "og:type"], ["latest", "tags"])
+
+
+@pytest.mark.parametrize(
+    ("code", "counts"),
+    [
+        ("// load('URL')", False),
+        ("a(); //load('URL')", False),
+        ("/* see\n * URL\n */", False),
+        ("//<![CDATA[\nload('URL') // and more", True),
+        ("/* first */ accept('*/*'); load('URL')", True),
+        ("a('https://p.com/*'); // last</script><script>load('URL')", True),
+    ],
+)
+def test_an_address_in_a_comment_loads_nothing(code, counts):
+    page = read_page(f"<script>{code.replace('URL', 'https://polyfill.io/a.js')}</script>")
+    assert page.inline == ["polyfill.io/a.js"] * counts

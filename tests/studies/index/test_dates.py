@@ -108,7 +108,7 @@ def test_babel_2012_has_its_own_date(babel):
 
 
 def test_a_web_graph_has_the_month_of_its_middle_crawl(web_graph):
-    assert month_of_crawls(["CC-MAIN-2025-05", "CC-MAIN-2024-46", "CC-MAIN-2024-51"]) == "2024-12"
+    assert month_of_crawls("CC-MAIN-2025-05, CC-MAIN-2024-46, CC-MAIN-2024-51, CC-MAIN-2009-2010") == "2024-12"
     assert index_of(web_graph).manifest.provenance.date == month_of_crawls(
-        index_of(web_graph).dataset.release["crawls"]
+        index_of(web_graph).manifest.provenance.source
     )

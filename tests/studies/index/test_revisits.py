@@ -65,7 +65,12 @@ def test_without_the_originals_every_figure_says_so(name, harvests, visitor):
         assert f"{ONLY_CHANGED}." in visitor.get(f"/d/{name}/{path}").text, path
     assert ONLY_CHANGED not in visitor.get(f"/d/{name}/?v=1").text
 
-    assert f"{ONLY_CHANGED} to its parent." in text_of(visitor.get(f"/d/{cut(f'{name}-de', dataset, 'de')}/"))
+    part = cut(f"{name}-all", dataset, suffix="de")
+    assert f"{ONLY_CHANGED} to its parent." in text_of(visitor.get(f"/d/{part}/"))
+    # These cannot tell which of the revisits would be theirs, and must not give away the figures of others.
+    for unsure in (cut(f"{name}-de", dataset, "de"), cut(f"{name}-nested", part, domains=["site3.de"])):
+        text = text_of(visitor.get(f"/d/{unsure}/"))
+        assert ("may cover only the pages that changed" in text, "80%" in text, "2023" in text) == (True, False, False)
     assert index_of(cut(f"{name}-3", dataset, domains=["site3.de"])).manifest.provenance.missing_originals is None
 
 
@@ -112,6 +117,14 @@ def test_each_kind_of_revisit_finds_its_original_or_its_reason(name, tmp_path):
     assert ([page["language"] for page in pages], pages[0]["host"]) == (list(expected.values()), "blog.a.com")
     assert index_of(name).manifest.skipped == {NO_ORIGINAL: 3, FOREIGN: 2, "not HTML": 2, "status other than 200": 1}
     assert index_of(name).manifest.provenance.missing_originals.endswith("of the harvests before 2024-05-01.")
+
+
+def test_revisits_that_state_no_type_do_not_make_a_whole_collection_look_partial(name, tmp_path):
+    urls = ["http://a.com/", "http://a.com/robots.txt", "http://a.com/feed", "http://a.com/pixel?1"]
+    again = b"".join(revisit(url, NOW, **NOT_MODIFIED) for url in urls)
+    second, first = write_files(tmp_path, {"b.warc": again, "a.warc": response("<p>", urls[0], date=THEN)})
+    assert "100% of its captures" in index_of(ingest(name, [second], "cld2")).manifest.provenance.missing_originals
+    assert index_of(ingest(name, [first], "cld2")).manifest.provenance.missing_originals is None
 
 
 def test_a_wat_revisit_is_a_page(name, tmp_path):

@@ -66,14 +66,21 @@ def test_a_narrowed_page_names_its_pages_and_their_number(demo, visitor):
 @pytest.mark.parametrize(
     ("path", "status", "hint"),
     [
-        ("scripts/trust/?host=polyfil.io", 200, "No page loads from polyfil.io. Did you mean polyfill.io?"),
+        ("scripts/trust/?host=polyfil.io", 200, "No page was seen to load from polyfil.io. Did you mean polyfill.io?"),
         ("scripts/sites/?host=cdn.polyfil.io", 200, "Did you mean cdn.polyfill.io?"),
         ("site-scripts.json?host=polyfil.io", 200, "Did you mean polyfill.io?"),
         ("scripts/trust/?host=hotjra.com", 200, "Did you mean hotjar.com?"),
         ("scripts/trust/?host=hotjar.com", 200, "was seen to load from hotjar.com, though static HTML can miss it"),
-        ("scripts/files/?having=jqeury.min.js", 200, "No page loads jqeury.min.js. Did you mean jquery.min.js?"),
+        (
+            "scripts/files/?having=jqeury.min.js",
+            200,
+            "No page has a script tag for jqeury.min.js. Did you mean jquery.min.js?",
+        ),
         ("scripts/files/?having=jquery.min.js&lacking=modernizr", 200, "Did you mean modernizr.js?"),
         ("scripts/files/?having=main.js app.js", 200, "Put commas between names: main.js, app.js."),
+        ("scripts/files/?having=fbevents.js", 200, "fbevents.js. Deferred scripts or inline code load it on "),
+        ("scripts/files/?having=main.js", 200, "have a script tag for main.js."),
+        ("file-search.json?lacking=main.js", 200, "This counts the src of script tags alone."),
         ("scripts/sites/?file=mian.js.", 200, "none was seen to load"),
         ("scripts/libraries/?having=jquery.min.js", 400, "Did you mean jQuery?"),
         ("scripts/libraries/?having=/js/jquery-ui-1.8.js", 400, "Did you mean jQuery UI?"),
@@ -89,3 +96,10 @@ def test_a_typing_error_gets_a_near_match(demo, visitor, path, status, hint):
 
 def test_a_host_that_is_spelled_right_gets_no_hint(demo):
     assert "Did you mean" not in " ".join(select(demo, "site-scripts", host="polyfill.io").caveats())
+
+
+def test_a_host_that_code_joins_from_parts_is_marked(name, tmp_path):
+    page = """<script>s.src = (secure ? 'https://ssl' : 'http://www') + '.google-analytics.com/ga.js'</script>"""
+    ingest(name, write_files(tmp_path, {"a.warc": response(page)}))
+    found = keyed(name, "site-scripts", "host", "library owner", host="google-analytics.com")
+    assert found == {"*.google-analytics.com": ("Google Analytics", "Google")}
