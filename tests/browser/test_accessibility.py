@@ -18,6 +18,7 @@ PAGES = [
     "/d/demo/scripts/",
     "/d/demo/scripts/libraries/?having=jquery",
     "/d/demo/scripts/library/?library=jQuery",
+    "/d/demo/scripts/sites/?host=polyfill.io",
     "/d/demo/scripts/trust/?host=polyfill.io",
     "/d/demo/suffixes/",
     "/d/demo/compare/?other=paper",

@@ -95,3 +95,17 @@ def test_a_search_for_three_libraries_is_completed_narrowed_and_exported(page):
 
     page.get_by_role("link", name=f"with {saved[0]['library']}", exact=True).click()
     expect(page.locator("#finding")).to_contain_text(f"{int(saved[0]['pages']):,} pages")
+
+
+def test_old_results_do_not_stay_under_a_refused_search_and_the_switch_keeps_the_language(new_page):
+    page = new_page()
+    page.goto("/d/demo/scripts/libraries/?having=jQuery&language=de")
+    answers = [page.locator("#finding"), page.get_by_role("heading", name="What else they load")]
+    for typed, problem in (("jquery bootstrap", "Put commas between names: jQuery, Bootstrap."), ("jQuery", "")):
+        page.get_by_label("With all of").fill(typed)
+        page.keyboard.press("Enter")
+        expect(page.locator("[data-problem]")).to_contain_text(problem)
+        for answer in answers:
+            expect(answer).to_be_visible(visible=not problem)
+    page.get_by_role("link", name="Files", exact=True).click()
+    expect(page).to_have_url(re.compile(r"/scripts/files/\?language=de$"))

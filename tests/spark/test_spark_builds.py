@@ -8,6 +8,7 @@ import pytest
 from django.db import connection
 
 from ingest import storage
+from ingest.imports.advisories import import_advisories
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Shard
 from ingest.sources.source import Source
@@ -17,7 +18,6 @@ from studies.index.plan import make_plan
 from studies.index.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from studies.registry import TABLES, definitions
 from tests.support.archives import URL, response, revisit, sha1
-from tests.support.cdx import ingest_sites, publish_crawl, small_web
 from tests.support.in_process import (
     add_files,
     cut,
@@ -88,8 +88,10 @@ def test_the_builds_below_make_every_product_but_those_of_a_web_graph_which_neve
     assert [one.name for one in declared.products if one not in made] == []
 
 
-def test_real_pages(spark, web_sample, name, configure):
-    run_study(dataset := twin_of(web_sample, name), sizes="1,4")
+def test_a_slice_of_real_pages_with_real_advisories(spark, web_sample, reference_data, own_advisories, name, configure):
+    import_advisories(Source.named(str(reference_data / "advisories")), patience=1)
+    run_study(dataset := cut(name, index_of(web_sample).dataset, latest=True), sizes="1,4")
+    assert index_of(name).facts["pages"] > 2700
     build = reindex_on(spark, dataset, configure)
     run_study(dataset, sizes="1,4")
     assert_the_same_as_the_version_before(build)
@@ -97,13 +99,6 @@ def test_real_pages(spark, web_sample, name, configure):
 
 def test_imported_pairs(spark, imported, name, configure):
     assert_the_same_as_the_version_before(reindex_on(spark, twin_of(imported, name), configure))
-
-
-def test_a_slice_of_chosen_sites(spark, stand_in, own_directory, name, configure):
-    publish_crawl(stand_in, small_web())
-    sites = ingest_sites(f"{name}-sites", language="de")
-    part = cut(name, sites, domains=["site1.de", "site3.de"])
-    assert_the_same_as_the_version_before(reindex_on(spark, part, configure))
 
 
 def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_path, configure):
