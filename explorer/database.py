@@ -9,6 +9,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from explorer.groups import create_groups
 from ingest.errors import InputError
 
 _OUR_APPS = ("ingest", "studies", "explorer")
@@ -25,6 +26,7 @@ def migrate() -> None:
             raise InputError("This data was written by a newer version of Crawl Atlas. Upgrade to open it.")
         if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
+            create_groups()
 
 
 @contextmanager

@@ -17,6 +17,7 @@ urlpatterns = [
     path("vega.js", vega_bundle, name="vega"),
     path("sign-in/", answering_errors(signing_in.with_link), name="sign-in"),
     path("admin/login/", answering_errors(signing_in.with_password)),
+    path("admin/first-password/", admin.site.admin_view(signing_in.first_password), name="first-password"),
     path("admin/", admin.site.urls),
     re_path(rf"^d/(?P<name>{NAME_PATTERN})/", include(dataset_patterns)),
 ]

@@ -13,15 +13,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
 from django.views.decorators.http import require_POST
 
+from explorer.admin.controls import CONTROLS
 from explorer.admin.criteria_form import CriteriaForm
 from explorer.admin.graph_form import GraphForm
 from explorer.admin.ingest_form import IngestForm
+from explorer.admin.outcome import describe_outcome
 from explorer.admin.sites_form import SitesForm
 from explorer.admin.slice_form import SliceForm
 from explorer.admin.start_form import CATALOGUE
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
 from explorer.rights import NotAllowedError
+from explorer.web.visits import as_page
 from ingest.commoncrawl.columnar_index import USUAL_PARTS, attach_crawl_directory, describe_cost
 from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.datasets.progress import measure_progress
@@ -31,6 +34,7 @@ from ingest.models import Dataset, DirectoryPart
 from ingest.models.shards import DUPLICATE
 from studies.index.schedule import is_awaiting_index
 from studies.index.slices import cut_again, is_behind
+from studies.tables.formatting import listed
 
 _WAYS = [
     (IngestForm, "ingest_dataset_add", "read whole files"),
@@ -38,24 +42,15 @@ _WAYS = [
     (GraphForm, "ingest_dataset_add_graph", "count a web graph"),
 ]
 
-_CONTROLS: dict[str, Callable[[Dataset], None]] = {
-    "pause": Dataset.pause,
-    "resume": Dataset.resume,
-    "cancel": Dataset.cancel,
-    "retry_failed": Dataset.retry_failed,
-    "reindex": Dataset.reindex,
-    "remove_directory": Dataset.drop_directory,
-    "publish": lambda dataset: dataset.update(public=True),
-    "make_private": lambda dataset: dataset.update(public=False),
-}
-
 
 def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Dataset]], None]:
     def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: QuerySet[Dataset]) -> None:
         for dataset in datasets:
             if control == "reindex" and dataset.has_shed_its_links:
                 messages.warning(request, describe_second_download(dataset))
-            _CONTROLS[control](dataset)
+            CONTROLS[control].apply(dataset)
+            model_admin.log_change(request, dataset, control)
+        messages.success(request, f"{CONTROLS[control].report} {listed([dataset.name for dataset in datasets])}.")
 
     apply.__name__ = control
     return admin.action(description=control.replace("_", " ").capitalize(), permissions=["change"])(apply)
@@ -65,7 +60,7 @@ def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Datas
 class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     list_display = ["name", "kind", "crawl", "files", "public", "paused"]
     search_fields = ["name"]
-    actions = [_action(control) for control in _CONTROLS]
+    actions = [_action(control) for control in CONTROLS]
 
     @admin.display(description="Files")
     def files(self, dataset: Dataset) -> str:
@@ -124,7 +119,8 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     ) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        dataset = get_object_or_404(Dataset, pk=object_id if object_id.isdecimal() else 0)
+        if not (dataset := Dataset.objects.filter(pk=object_id if object_id.isdecimal() else 0).first()):
+            return as_page(request, "This dataset was deleted, or never was.", HTTPStatus.NOT_FOUND)
         builds = dataset.builds.filter(revision__gte=dataset.emptied_at_revision)
         progress, build = measure_progress(dataset), builds.order_by("pk").last()
         all_parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
@@ -140,7 +136,7 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
             "progress": progress,
             "build": build,
             "is_indexed": builds.filter(state=State.DONE).exists(),
-            "is_counted": build and build.number and build.revision == dataset.revision,
+            "outcome": describe_outcome(dataset, progress, build, is_busy=bool(is_busy)),
             "parts": parts,
             "preparation": dataset.preparation.first(),
             "outcomes": dataset.sites.values_list("outcome").annotate(Count("pk")).order_by("-outcome"),
@@ -171,8 +167,8 @@ class DatasetAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
                 )
             elif control == "cut_again":
                 cut_again(dataset)
-            elif control in _CONTROLS:
-                _CONTROLS[control](dataset)
+            elif control in CONTROLS:
+                CONTROLS[control].apply(dataset)
             else:
                 raise InputError("That is not something a dataset can do.")
             self.log_change(request, dataset, control)

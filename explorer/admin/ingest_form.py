@@ -1,6 +1,8 @@
 """Starting an ingestion from the admin: a sample of a crawl, or files from the import folder."""
 
 from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from django import forms
@@ -11,8 +13,10 @@ from ingest.commoncrawl.file_samples import CrawlSample, plan_sample
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
+from ingest.models.shards import UNREAD
 from ingest.sources.folders import archives_in
 from ingest.sources.source import Source
+from studies.tables.formatting import counted
 
 
 def _import_folder() -> dict[str, Source]:
@@ -44,10 +48,11 @@ class IngestForm(StartForm):
         required=False,
         help_text="For whole pages. The default is fastText.",
     )
+    all_local_files = forms.BooleanField(required=False, label="Or all files of the import folder")
     local_files = forms.MultipleChoiceField(
         required=False,
         widget=forms.CheckboxSelectMultiple,
-        label="Or files from the import folder",
+        label="Or some of them",
         help_text="If any are ticked, they are read instead of a crawl.",
     )
 
@@ -55,11 +60,18 @@ class IngestForm(StartForm):
         self._local = _import_folder()
         super().__init__(data, initial={"file_count": 4, "seed": 0, "kind": "wat"} | initial)
         self.offer_crawls(optional=True)
+        self.fields["all_local_files"].help_text = f"That is {counted(len(self._local), 'archive')} in {self.folder}."
         self.fields["local_files"].choices = [(name, name) for name in self._local]  # type: ignore[attr-defined]
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
-        return {field: getattr(dataset, field) for field in ("name", "crawl", "kind", "seed")}
+        held = dataset.shards.filter(is_repeat=False, source__startswith="crawl-data/").count()
+        more = {"file_count": min(2 * held, dataset.crawl_files)} if held and dataset.crawl_files else {}
+        return {field: getattr(dataset, field) for field in ("name", "crawl", "kind", "seed")} | more
+
+    @property
+    def folder(self) -> Path:
+        return settings.ATLAS_IMPORT_FOLDER.resolve()
 
     @property
     def import_folder_is_empty(self) -> bool:
@@ -68,7 +80,9 @@ class IngestForm(StartForm):
     def sample(self) -> CrawlSample | None:
         """What the fields as they stand would read, or None for local files."""
         values = self._values
-        if values.get("local_files"):
+        if values.get("all_local_files") and not self._local:
+            raise InputError(f"The import folder, {self.folder}, holds no archives.")
+        if values.get("local_files") or values.get("all_local_files"):
             return None
         if not values.get("crawl"):
             raise InputError("Give a crawl, or tick some files.")
@@ -80,9 +94,18 @@ class IngestForm(StartForm):
         )
 
     def estimate(self) -> dict[str, object]:
-        return {"sample": self.sample()}
+        if not (sample := self.sample()):
+            return {}
+        held = (
+            set(self.existing.shards.exclude(state__in=UNREAD).values_list("source", flat=True))
+            if self.existing
+            else set()
+        )
+        new = replace(sample, paths=[path for path in sample.paths if path not in held])
+        return {"sample": sample, "held": len(held), "new": new}
 
     def _add(self, ingestion: Ingestion) -> Dataset:
         if sample := self.sample():
             return ingestion.add_sample(sample)
-        return ingestion.add_files([self._local[name] for name in self.cleaned_data["local_files"]])
+        names = self._local if self.cleaned_data["all_local_files"] else self.cleaned_data["local_files"]
+        return ingestion.add_files([self._local[name] for name in names])

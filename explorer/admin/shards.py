@@ -18,7 +18,7 @@ _FILES_LISTED = 20
 
 @admin.register(Shard)
 class ShardAdmin(ReadOnlyAdmin):
-    list_display = ["source", "dataset", "state", "pages", "reason", "attempts", "worker"]
+    list_display = ["source", "folder", "dataset", "state", "pages", "reason", "attempts", "worker"]
     list_filter = ["state", "dataset"]
     list_select_related = ["dataset"]
     exclude = ["location", "marks"]

@@ -15,6 +15,8 @@ from studies.tables.intervals import Interval, interval_of
 from studies.tables.presentation import Doubt
 from studies.tables.selection import Selection
 
+_LONG_TEXT = 60  # characters; in a narrow column, more would make its row very tall
+
 
 class Link(NamedTuple):
     text: str
@@ -150,6 +152,7 @@ def _cell(visit: Visit, column: Column, row: Row, text: str) -> ListingCell:
         return ListingCell(text, f"{style} absent")
     if column.unit == Unit.URL:  # a page's or an advisory's address, which was checked to be http(s) when it was read
         return ListingCell(text, style, None if visit.index.dataset.synthetic and column.name != "link" else value)
+    style += " long" * (len(text) > _LONG_TEXT)
     if not (subject := column.subject_of(row)) or not has_page(visit.index, subject):
         return ListingCell(text, style)
     return ListingCell(text, style, subject_address(visit.index, subject, visit.values))

@@ -1,9 +1,12 @@
 import re
 
-from django.contrib import admin
+from django.contrib import admin, messages
+from django.contrib.auth import update_session_auth_hash
+from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponseBase
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from sesame.views import LoginView
@@ -43,3 +46,16 @@ def with_password(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST":
         rate_limits.limit(request, "sign-in attempts", _ATTEMPTS_PER_MINUTE)
     return admin.site.login(request)
+
+
+def first_password(request: HttpRequest) -> HttpResponse:
+    """Django's own page asks for the old one, which an account that came by a link never had."""
+    if not isinstance(request.user, User) or request.user.has_usable_password():
+        return redirect("admin:password_change")
+    form = SetPasswordForm(request.user, request.POST or None)
+    if form.is_valid():
+        update_session_auth_hash(request, form.save())
+        messages.success(request, "Your password is set.")
+        return redirect("admin:index")
+    context = admin.site.each_context(request) | {"title": "Set a password", "form": form}
+    return render(request, "admin/first_password.html", context)

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from ingest.jobs.model import ACTIVE, FINISHED, State
 from ingest.models import Dataset, Server
-from ingest.models.shards import DUPLICATE
+from ingest.models.shards import DUPLICATE, UNREAD
 from ingest.sources.network.servers import located_on
 
 _RATE_WINDOW = timedelta(minutes=10)
@@ -30,6 +30,11 @@ class Progress:
     @property
     def active(self) -> int:
         return sum(self.shards[state] for state in ACTIVE)
+
+    @property
+    def read(self) -> float:
+        """Like `completed`, without what ended unread."""
+        return self.completed - sum(self.shards[state] for state in UNREAD)
 
     @property
     def completed(self) -> float:

@@ -52,6 +52,11 @@ class Shard(Job):
         return self.source.startswith("crawl-data/")
 
     @property
+    def folder(self) -> str:
+        """Of a local file, for staff alone: two may have one name."""
+        return self.location.rpartition("/")[0] if self.location.startswith("/") else ""
+
+    @property
     def explanation(self) -> str:
         """Names the file and says how it ended."""
         ending = f"{self.source} ended as {self.state}{': ' if self.reason else ''}{self.reason}."

@@ -109,3 +109,19 @@ def test_old_results_do_not_stay_under_a_refused_search_and_the_switch_keeps_the
             expect(answer).to_be_visible(visible=not problem)
     page.get_by_role("link", name="Files", exact=True).click()
     expect(page).to_have_url(re.compile(r"/scripts/files/\?language=de$"))
+
+
+def test_a_progress_page_stops_showing_its_state_when_the_program_is_away(staff_page):
+    def once(route):
+        if route.request.resource_type == "fetch":
+            return route.abort()
+        answer = route.fetch()
+        return route.fulfill(response=answer, body=answer.text().replace('id="progress"', 'id="progress" data-poll'))
+
+    staff_page.route("**/change/", once)
+    staff_page.goto("/admin/ingest/dataset/1/change/")
+    expect(staff_page.get_by_role("alert")).to_contain_text("The server cannot be reached")
+    expect(staff_page.get_by_text("Workers alive")).to_be_hidden()
+    staff_page.unroute_all(behavior="ignoreErrors")
+    expect(staff_page.get_by_text("Workers alive")).to_be_visible()
+    staff_page.faults.clear()  # the requests that failed

@@ -4,14 +4,16 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from explorer.management.base import AtlasCommand
-from explorer.sign_in import sign_in_link
+from explorer.sign_in import last_port, sign_in_link
 
 
 class Command(AtlasCommand):
     help = "Print a link that signs in to the admin once, within a day."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--port", type=int, default=8000, help="The port, unless ATLAS_PUBLIC_URL is set.")
+        parser.add_argument(
+            "--port", type=int, help="By default that of the last `start`, unless ATLAS_PUBLIC_URL is set."
+        )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.say(sign_in_link(settings.ATLAS_PUBLIC_URL or f"http://127.0.0.1:{options['port']}"))
+        self.say(sign_in_link(settings.ATLAS_PUBLIC_URL or f"http://127.0.0.1:{options['port'] or last_port()}"))

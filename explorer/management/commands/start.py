@@ -8,7 +8,7 @@ from django.core.management.base import CommandParser
 from explorer.demo import complete_demo, create_demo
 from explorer.fleet.coordinator import coordinating
 from explorer.management.base import AtlasCommand
-from explorer.sign_in import sign_in_link
+from explorer.sign_in import DEFAULT_PORT, remember_port, sign_in_link
 from explorer.web import vega_bundle
 from explorer.web.server import listen
 from explorer.web.tidying import clear_leftovers, keep_tidy
@@ -20,7 +20,7 @@ class Command(AtlasCommand):
     help = "Run the web server and, unless a broker is set, the workers. Ctrl-C stops all of them."
 
     def add_arguments(self, parser: CommandParser) -> None:
-        parser.add_argument("--port", type=int, default=8000, help="By default 8000.")
+        parser.add_argument("--port", type=int, default=DEFAULT_PORT, help=f"By default {DEFAULT_PORT}.")
         parser.add_argument("--host", default="127.0.0.1", help="The address to listen on. By default, loopback.")
 
     def handle(self, *args: Any, **options: Any) -> None:
@@ -35,13 +35,20 @@ class Command(AtlasCommand):
             if settings.ATLAS_PUBLIC_URL:  # its output goes to logs, which are no place for a sign-in link
                 self.say(f"Crawl Atlas is at {settings.ATLAS_PUBLIC_URL}/. To sign in, run `crawl-atlas sign_in`.")
             else:
-                site = f"http://127.0.0.1:{getattr(server, 'effective_port', options['port'])}"
-                link = sign_in_link(site)
-                self.say(f"Crawl Atlas is at {site}/\nSign in to the admin, once, with {link}\nCtrl-C stops it.")
+                remember_port(port := int(getattr(server, "effective_port", options["port"])))
+                site = f"http://127.0.0.1:{port}"
+                self.say(f"Crawl Atlas is at {site}/\n{_how_to_sign_in(site)}\nCtrl-C stops it.")
                 if options["host"] not in settings.ALLOWED_HOSTS:
                     self.say("It answers only to the name localhost. For other machines, set ATLAS_PUBLIC_URL.")
             self.stdout.flush()
             server.run()
+
+
+def _how_to_sign_in(site: str) -> str:
+    try:
+        return f"Sign in to the admin, once, with {sign_in_link(site)}"
+    except InputError as error:
+        return str(error)
 
 
 def _listen(host: str, port: int) -> Any:

@@ -2,30 +2,22 @@
 // then goes to whatever has taken its target's place.
 
 import { catchUp, isBehind } from "./live.js";
+import { placeOf } from "./places.js";
 
 const CLICKABLE = "a[href], summary, [data-copy]";
 
 let repeating = false;
-
-function describe(element) {
-  const part = element.closest("[data-part]")?.dataset.part;
-  return JSON.stringify([part, element.tagName, element.ariaLabel, element.dataset.label ?? element.textContent]);
-}
-
-const lookalikes = (description) =>
-  [...document.querySelectorAll(CLICKABLE)].filter((element) => describe(element) === description);
 
 async function holdBack(event) {
   const target = event.target.closest(CLICKABLE);
   if (repeating || !target || !isBehind()) return;
   event.preventDefault();
   event.stopImmediatePropagation();
-  const description = describe(target);
-  const position = lookalikes(description).indexOf(target);
+  const findTarget = placeOf(target);
   const followsFilters = target.closest("[data-swap]");
   if (!(await catchUp()) && followsFilters) return;
   // A row that the filters took away has no successor.
-  const successor = target.isConnected ? target : lookalikes(description)[position];
+  const successor = findTarget();
   if (successor && event.type !== "contextmenu" && event.button < 2) repeat(successor, event);
 }
 

@@ -4,11 +4,14 @@
 //   a[data-live]     swaps the whole page's content
 //   [data-poll]      fetches again after a moment, for as long as the attribute keeps coming back
 
+import { rememberReader } from "./places.js";
+
 const TYPING_PAUSE = 200;
 const POLL_PAUSE = 1500;
 
 const markupById = new Map();
 const queryByForm = new WeakMap(); // what each form last asked for, or null if that failed
+let shownAddress = location.pathname + location.search;
 let request, typingTimer, pollTimer;
 let arriving = null; // the update that a reader asked for, until it shows
 let pressing = null; // a press of the pointer, until its click has been dispatched
@@ -29,6 +32,7 @@ async function load(url, { whole = false, record = null, quiet = false, body = n
       return false;
     }
     if (record && response.url !== location.href) history[record](null, "", response.url);
+    shownAddress = location.pathname + location.search;
     swap(fresh, whole);
     complain("");
     return true;
@@ -52,9 +56,9 @@ function show(url, options) {
 function swap(fresh, whole) {
   const main = document.querySelector("main");
   const lacksRegion = [...main.querySelectorAll("[data-swap]")].some(({ id }) => !fresh.getElementById(id));
+  const restoreReader = rememberReader();
   if (whole || lacksRegion) {
     main.replaceChildren(...activate(fresh.querySelector("main")).childNodes);
-    main.focus({ preventScroll: true });
     document.title = fresh.title;
     markupById.clear();
   }
@@ -68,6 +72,7 @@ function swap(fresh, whole) {
     region.toggleAttribute("data-poll", replacement.hasAttribute("data-poll"));
     region.replaceChildren(...replacement.childNodes);
   }
+  if (!restoreReader() && (whole || lacksRegion)) main.focus({ preventScroll: true });
   dispatchEvent(new Event("atlas:swapped"));
 }
 
@@ -170,7 +175,10 @@ addEventListener("pointerdown", ({ target, button }) => {
     }
   });
 });
-addEventListener("popstate", () => show(location.href, { whole: true }));
+addEventListener("popstate", () => {
+  // A link within the page, such as the one that skips to the content, changes only the fragment.
+  if (location.pathname + location.search !== shownAddress || isBehind()) show(location.href, { whole: true });
+});
 // On the way back from another page, the browser refills the fields as they were left, whatever the URL says.
 addEventListener("pageshow", () => setTimeout(catchUp, 0, "replaceState"));
 poll();

@@ -3,3 +3,4 @@ import "./clicks.js";
 import "./completion.js";
 import "./live.js";
 import "./menus.js";
+import "./overflow.js";
