@@ -1,3 +1,4 @@
+from functools import partial
 from typing import Any
 
 from django.db import models, transaction
@@ -51,6 +52,9 @@ class BuildCounter(models.Model):
 
 
 class Study(Job):
+    # Raise it when a study measures something else. Asking again for one of an earlier edition then starts a new one.
+    EDITION = 2
+
     class Level(models.TextChoices):
         DOMAIN = "domain"
         HOST = "host"
@@ -60,14 +64,19 @@ class Study(Job):
     repeats = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
     level = models.CharField(max_length=6, choices=Level)
+    edition = models.PositiveSmallIntegerField(default=EDITION)
+    columns = models.JSONField(default=dict)  # each table's, with their definitions, as they were when it finished
     endorsed_at = models.DateTimeField(null=True)  # when staff or a command last asked for it
     network = models.JSONField(null=True)
     network_page = models.TextField(blank=True)
+    members_file = models.TextField(blank=True)
 
     class Meta:
         verbose_name_plural = "scaling studies"
         constraints = [
-            models.UniqueConstraint(fields=["build", "sizes", "repeats", "seed", "level"], name="study_runs_once")
+            models.UniqueConstraint(
+                fields=["build", "sizes", "repeats", "seed", "level", "edition"], name="study_runs_once"
+            )
         ]
 
     def __str__(self) -> str:
@@ -76,11 +85,20 @@ class Study(Job):
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
         row = Study.objects.filter(pk=self.pk)
         row.cancel()  # after which its worker can store nothing more
-        stored = row.values_list("network_page", flat=True).first()
+        stored = row.values_list("network_page", "members_file").first() or ()
         deleted = super().delete(*args, **kwargs)
-        if stored:
-            transaction.on_commit(lambda: storage.remove(stored))
+        for name in filter(None, stored):
+            transaction.on_commit(partial(storage.remove, name))
         return deleted
+
+    @property
+    def is_first_edition(self) -> bool:
+        """It has no distances or degree fits, and its networks show the communities of label propagation."""
+        return self.edition == 1
+
+    @property
+    def drawn_sites(self) -> list[dict[str, Any]]:
+        return list(self.network["sites"]) if self.network else []
 
     @property
     def size_list(self) -> list[int]:
@@ -100,6 +118,7 @@ class Measurement(models.Model):
     figures = models.JSONField()
     distributions = models.JSONField()
     top_sites = models.JSONField()
+    degree_fits = models.JSONField(default=dict)  # by direction, at the largest size
 
     class Meta:
         ordering = ["files", "repeat"]

@@ -27,5 +27,6 @@ def cut_slice(pk: int) -> None:
 @shared_task
 def run_study(pk: int) -> None:
     from studies.graph.scaling import job
+    from studies.graph.study import STUDY_COLUMNS
 
-    perform(Study, pk, job.run_study)
+    perform(Study, pk, partial(job.run_study, STUDY_COLUMNS))

@@ -32,7 +32,7 @@ class StudyAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
         studies: QuerySet[Study] = super().get_queryset(request)
-        return studies.defer("network")  # large, and a confirmation may list a thousand studies
+        return studies.defer("network", "columns")  # large, and a confirmation may list a thousand studies
 
     @admin.display
     def asked_by(self, study: Study) -> str:

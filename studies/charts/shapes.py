@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from studies.charts.colours import PALETTE
+from studies.charts.colours import OTHER, PALETTE
 from studies.charts.declaration import Drawing
 from studies.tables.declaration import Row, Subject
 from studies.tables.formatting import sentences
@@ -93,6 +93,7 @@ class Point(NamedTuple):
     low: float | None = None
     high: float | None = None
     dashed: bool = False
+    doubtful: bool = False  # its series is then grey and dotted
 
 
 class Axis(NamedTuple):
@@ -121,10 +122,12 @@ def lines(
         note = sentences(note, "Values of zero or less have no place on a logarithmic scale, and are left out.")
     if shown and not ticks:
         ticks = [10**power for power in range(len(str(int(max(point.x for point in shown)))))]
+    doubtful = {point.series for point in shown if point.doubtful}
+    key = _key(list(dict.fromkeys(point.series for point in shown)))
     data = {
         "points": rows,
         "ticks": [{"at": place(tick), "label": f"{tick:,}"} for tick in ticks if shown],
-        "key": _key(list(dict.fromkeys(point.series for point in shown))),
+        "key": [entry | {"colour": OTHER} if entry["series"] in doubtful else entry for entry in key],
     }
     signals = {"xTitle": x.title, "yTitle": y.title, "logarithmic": y.logarithmic}
     return Drawing(title, note, "lines", data, signals, 480, ("y",) if y.logarithmic else ())

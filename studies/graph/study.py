@@ -3,14 +3,19 @@ from studies.graph.forecasts import tables as forecast_tables
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.products import DOMAIN_RANKS
 from studies.graph.scaling import charts as scaling_charts
+from studies.graph.scaling import distances, network_tables
 from studies.graph.scaling import tables as scaling_tables
+from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS
 from studies.graph.tables import DOMAINS
 
+_OF_A_STUDY = [*scaling_tables.TABLES, DEGREE_FITS, *distances.TABLES, *network_tables.TABLES, *forecast_tables.TABLES]
+STUDY_COLUMNS = {table.name: {one.name: one.description for one in table.columns} for table in _OF_A_STUDY}
+
 STUDY = StudyDeclaration(
     "The graph",
-    [*scaling_tables.TABLES, DOMAINS, *forecast_tables.TABLES],
-    [GROWTH, *scaling_charts.CHARTS],
+    [DOMAINS, *_OF_A_STUDY],
+    [GROWTH, *scaling_charts.CHARTS, distances.DIAMETER, network_tables.GLOBE],
     products=[DOMAIN_RANKS],
     keeps=SAMPLED_PRODUCTS,
 )

@@ -2,10 +2,16 @@
 
 from dataclasses import dataclass
 
+from studies.graph.limits import TOP_SITES
+from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_linkers
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import domain_field
 from studies.tables.filters import Search, equal_to_given
+from studies.tables.presentation import Doubt, Presentation
+from studies.tables.reading import fetch_once
+
+_THIN_RANK = Doubt("thin", f"a top rank that rests on fewer than {FEW_LINKERS} linking domains")
 
 
 @dataclass(frozen=True)
@@ -15,6 +21,15 @@ class DomainFilters(Search):
 
 def _domains(_: Basis, filters: DomainFilters) -> Query:
     return (filters.matching("domain") & equal_to_given(domain=filters.domain)).applied_to("domains")
+
+
+def _present(basis: Basis, _: DomainFilters) -> Presentation:
+    sql = f"SELECT domain AS site, pagerank_rank AS rank, in_degree FROM domains ORDER BY rank, site LIMIT {TOP_SITES}"
+    doubt = doubt_pagerank(fetch_once(basis.index, Query(sql)))
+    return Presentation(
+        doubts=lambda row: [_THIN_RANK] if row["pagerank_rank"] <= TOP_SITES and has_few_linkers(row) else [],
+        caveats=[doubt] if doubt else [],
+    )
 
 
 DOMAINS = Table(
@@ -35,4 +50,5 @@ DOMAINS = Table(
     _domains,
     DomainFilters,
     reads=["domains"],
+    present=_present,
 )

@@ -46,7 +46,9 @@ def request_slice(
     with transaction.atomic():
         filters = check_slice(name, parent, filters)
         dataset = open_dataset(name, None, public, guard, Dataset.MadeOf.SLICE)
-        dataset.update(kind=parent.kind, detector=parent.detector, synthetic=parent.synthetic)
+        dataset.update(
+            kind=parent.kind, detector=parent.detector, synthetic=parent.synthetic, crawl_files=parent.crawl_files
+        )
         wanted = {"parent": parent, "criteria": msgspec.to_builtins(filters)}
         row, _ = Slice.objects.update_or_create(dataset=dataset, defaults=wanted)
         if row.state != State.DONE or is_behind(row):

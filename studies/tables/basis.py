@@ -19,6 +19,10 @@ class Basis:
     def datasets(self) -> list[Dataset]:
         return [index.dataset for index in self.indexes()]
 
+    def recorded_columns(self, table: str) -> dict[str, str] | None:
+        """The names and definitions that a table's columns had when its figures were made, if it had any."""
+        return self.index.manifest.columns.get(table) if self.index.build else None
+
     def pins(self) -> dict[str, str]:
         """The parameters that make a URL give today's figures for good."""
         return {"v": str(self.index.version)} if self.index.version else {}

@@ -50,7 +50,7 @@ class Selection(Generic[P_co, B_co]):
     @cached_property
     def columns(self) -> Sequence[Column]:
         """As the table had them when the build was made, so that a version's exports never change."""
-        if not (stored := self.index.build and self.index.manifest.columns.get(self.table.name)):
+        if not (stored := self.basis.recorded_columns(self.table.name)):
             return self.table.columns
         return [replace(one, description=stored[one.name]) for one in self.table.columns if one.name in stored]
 

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
@@ -34,11 +35,12 @@ def read_shards(name, files):
     return [(_perform(shard, read_shard), resident_megabytes()) for shard in shards]
 
 
-def build_index(name, page_tables):
+def build_index(name, page_tables, only_for_studies=False):
     """The cost of indexing these page tables as a new dataset, and the index's facts."""
     start_django()
     from ingest import storage
     from ingest.models import Dataset
+    from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS
     from studies.index import job
     from studies.registry import definitions
 
@@ -47,8 +49,11 @@ def build_index(name, page_tables):
     for table in page_tables:
         stored, pages = os.path.relpath(table, store), pq.read_metadata(table).num_rows
         dataset.shards.create(location=table, source=table.name, state="done", pages=pages, page_table=stored)
-    build = dataset.builds.create(revision=1)
-    return _perform(build, partial(job.build_index, definitions())), build.manifest["facts"]
+    build, wanted = dataset.builds.create(revision=1), definitions()
+    if only_for_studies:
+        products = [product for product in wanted.products if not product.name.startswith("scripts.")]
+        wanted = replace(wanted, products=products, stored=set(SAMPLED_PRODUCTS))
+    return _perform(build, partial(job.build_index, wanted)), build.manifest["facts"]
 
 
 def run_study(name, level):
@@ -56,9 +61,11 @@ def run_study(name, level):
     start_django()
     from studies.graph.scaling import job
     from studies.graph.scaling.requests import request_study
+    from studies.graph.study import STUDY_COLUMNS
     from studies.index.versions import open_index
 
-    return _perform(request_study(open_index(name, sees_private=True), {"level": level}), job.run_study)
+    study = request_study(open_index(name, sees_private=True), {"level": level})
+    return _perform(study, partial(job.run_study, STUDY_COLUMNS))
 
 
 def _perform(job, work):

@@ -69,13 +69,34 @@ def test_a_visitor_runs_a_study_and_opens_both_network_views(page):
 
 def test_a_network_that_was_stored_in_other_colours_has_those_of_the_3d_view(page, site):
     for stored in site.home.rglob("*.html"):
-        black, count = re.subn(rb'"node_color": "#\w+"', b'"node_color": "#000000"', stored.read_bytes())
+        black, count = re.subn(rb'"node_name": "', b'"node_color": "#000000", "node_name": "', stored.read_bytes())
         assert count
         stored.write_bytes(black)
     page.goto("/d/demo/graph/1/networks/")
     in_3d = page.locator("[data-chart=communities-3d] .focusable path[aria-label^='facebook.com']")
     in_2d = page.frame_locator("iframe.network").locator(".node", has_text="facebook.com").locator(".node-shape")
     expect(in_2d).to_have_css("fill", in_3d.evaluate("mark => getComputedStyle(mark).fill"))
+
+
+def test_the_networks_follow_the_theme_show_directions_and_lead_to_a_site(page):
+    page.goto("/d/demo/graph/1/networks/")
+    frame = page.frame_locator("iframe.network")
+    site = frame.locator(".node", has_text="facebook.com")
+    for paper in ("rgb(255, 255, 255)", "rgb(26, 31, 39)"):
+        expect(page.locator(".panel").first).to_have_css("background-color", paper)
+        expect(frame.locator("#graphContainer")).to_have_css("background-color", paper)
+        expect(site.locator("text")).to_have_css("fill", page.evaluate("getComputedStyle(document.body).color"))
+        page.get_by_role("button", name="Light / dark").click()
+    links, globe = frame.locator(".link").count(), page.locator("[data-chart=communities-3d]")
+    expect(frame.locator(".link[marker-end^='url(#arrow-']")).to_have_count(links)
+    expect(globe.locator(".arrows path")).to_have_count(links)
+
+    site.locator(".node-shape").click()
+    page.get_by_role("link", name="Open the page of facebook.com").click()
+    expect(page).to_have_url(re.compile("/d/demo/domains/facebook.com/$"))
+    page.go_back()
+    globe.locator(".focusable path[aria-label^='facebook.com']").press("Enter")
+    expect(page).to_have_url(re.compile("/d/demo/domains/facebook.com/$"))
 
 
 def test_a_search_for_three_libraries_is_completed_narrowed_and_exported(page):

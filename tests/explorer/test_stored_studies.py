@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 
 from ingest import storage
+from studies.index.errors import LostFileError
 from studies.models import Measurement, Study
-from tests.support.in_process import ingest, run_study, work_on
+from tests.support.in_process import ingest, rows, run_study, work_on
 
 ADMIN = "/admin/studies/study/"
 
@@ -48,6 +49,7 @@ def test_deleting_a_study_warns_frees_its_files_and_never_gives_its_number_again
 
     staff.post(ADMIN, choice | {"post": "yes"})
     assert [Path(storage.address(one.network_page)).exists() for one in (kept, study)] == [True, False]
+    assert [Path(storage.address(one.members_file)).exists() for one in (kept, study)] == [True, False]
     assert not Measurement.objects.filter(study_id=study.pk).exists()
     assert run_study(dataset, seed=2).pk > study.pk
     assert visitor.get(f"/d/{dataset}/scaling.csv?study={study.pk}").status_code == 404
@@ -60,3 +62,10 @@ def test_only_staff_start_a_cancelled_study_again(visitor, staff, dataset):
     assert study_of(dataset, 1).state == "cancelled"
     ask(staff, dataset, 1)
     assert study_of(dataset, 1).state == "queued"
+
+
+def test_a_lost_file_of_members_is_named(dataset):
+    study = run_study(dataset)
+    storage.remove(study.members_file)
+    with pytest.raises(LostFileError, match=f"Storage lacks the communities of study {study.pk}"):
+        rows(dataset, "communities")

@@ -12,12 +12,13 @@ from uuid import uuid4
 import pytest
 from django.contrib.auth.models import User
 from django.test import Client
+from selectolax.lexbor import LexborHTMLParser
 
 from ingest.datasets.shards import reread
 from studies.comparison.study import STUDY as COMPARISON
 from studies.registry import TABLES
 from tests.support.every_page import admin_addresses, dataset_addresses
-from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, work_on, write_files
+from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, run_study, work_on, write_files
 from tests.support.installation import Installation
 from tests.support.pages import text_of
 from tests.support.random_crawls import as_warc, random_crawl, shard_files
@@ -100,6 +101,7 @@ def check_pages_and_extending():
     assert index_of("crawl").version == 3
     assert sorted(row["url"] for row in rows("crawl", "pages")) == sorted(old_urls + [page.url for page in added])
 
+    run_study("crawl", sizes="1,2")
     check_home_and_admin()
     check_dataset("crawl", None, must_have=OF_WHOLE_FILES)
     check_dataset("crawl", 2, must_have=had)
@@ -107,6 +109,23 @@ def check_pages_and_extending():
     client = staff_client()
     for (dataset, version, table), stored_bytes in exports.items():
         assert body_of(client.get(f"/d/{dataset}/{table}.csv?v={version}")) == stored_bytes, (dataset, version, table)
+    check_running_the_study_again(client, exports)
+
+
+def check_running_the_study_again(client, exports):
+    lacking = client.get("/d/crawl/distances.csv?study=1")
+    assert (lacking.status_code, "not in this version: study 1 ran before" in lacking.text) == (404, True)
+    assert (len(rows("crawl", "hypotheses", study=1)), len(rows("crawl", "hypotheses"))) == (4, 7)
+    assert body_of(client.get("/d/crawl/forecasts.csv?study=1")).rstrip().endswith(b"lowest,highest,tested")
+
+    form = LexborHTMLParser(client.get("/d/crawl/graph/1/networks/").text).css_first("form.notice")
+    fields = {field.attributes["name"]: field.attributes["value"] for field in form.css("input")}
+    again = int(client.post(form.attributes["action"], fields).url.split("/")[-2])
+    work_on(index_of("crawl").dataset)
+    assert rows("crawl", "scaling", study=again, v=2) == rows("crawl", "scaling", study=1)
+    assert all(rows("crawl", table, study=again) for table in ("distances", "degree-fits", "community-members"))
+    assert rows("crawl", "network-sites", study=again)[0]["community_name"]
+    assert body_of(client.get("/d/crawl/network-sites.csv?v=2&study=1")) == exports["crawl", "2", "network-sites"]
 
 
 def staff_client():
@@ -153,6 +172,18 @@ def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(t
         assert parse_csv(stored.ok("export", "crawl", "pages")) == undated(tmp_path / "exports" / "crawl.2.pages")
         assert stored.ok("export", "crawl", "shards", "v=2") == (tmp_path / "exports" / "crawl.2.shards").read_bytes()
         assert stored.sql("SELECT damage FROM ingest_shard WHERE state = 'damaged'") == [("it is cut",)]
+
+
+def test_a_study_that_was_under_way_starts_again_and_measures_everything(stored):
+    with closing(sqlite3.connect(stored.home / "atlas.sqlite3")) as database, database:
+        database.execute("UPDATE studies_study SET state = 'queued'")
+    check = "from tests.project.test_stored_data import check_finishing_the_study as check; check()"
+    stored.ok("shell", "--verbosity", "0", "--command", check)
+
+
+def check_finishing_the_study():
+    work_on(index_of("crawl").dataset)
+    assert len(rows("crawl", "distances", study=1)) == len(rows("crawl", "scaling", study=1)) > 0
 
 
 def test_data_from_a_newer_version_is_refused(stored):

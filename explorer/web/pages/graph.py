@@ -7,7 +7,8 @@ from explorer.fleet.status import why_waiting
 from explorer.rights import may_change_studies
 from explorer.web import rate_limits
 from explorer.web.addresses import address
-from explorer.web.page import PAGING, PageBuilder
+from explorer.web.listing import Link, Listing
+from explorer.web.page import PAGING, Absent, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit, as_page
 from ingest import storage
@@ -17,15 +18,21 @@ from studies.crawl.tables import HOSTS, LINKS
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
-from studies.graph.networks.appearance import describe_network, in_colour
-from studies.graph.scaling import charts, tables
+from studies.graph.limits import NETWORK_COMMUNITIES
+from studies.graph.networks.captions import describe_communities, describe_network
+from studies.graph.networks.colouring import by_community
+from studies.graph.networks.frame import framed
+from studies.graph.scaling import charts, network_tables, tables
 from studies.graph.scaling.basis import MeasuredStudy
+from studies.graph.scaling.degree_fits import DEGREE_FITS
+from studies.graph.scaling.distances import DIAMETER
 from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study, why_no_study
 from studies.graph.tables import DOMAINS
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
 from studies.models import Study
 from studies.scripts.site_scripts import SITE_SCRIPTS
+from studies.tables.declaration import Row
 from studies.tables.parameters import ParameterForm
 
 _REQUESTS_PER_MINUTE = 10
@@ -85,6 +92,7 @@ def study(visit: Visit, number: int) -> HttpResponse:
     page = _study_page(visit.taking(*_GROWTH_OPTIONS, *PAGING), number)
     forecasts = page.select(FORECASTS)
     measured, measure = forecasts.basis, forecasts.parameters.measure or "edges"
+    reach = forecasts.parameters.reach(measured)
     return page.render(
         "graph/study.html",
         f"Scaling study {number}",
@@ -98,17 +106,26 @@ def study(visit: Visit, number: int) -> HttpResponse:
         models=page.listing(
             GROWTH_MODELS, only=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
         ),
+        shows_models=page.values.get("curves") == "models",
+        forecast=findings.forecast_finding(measured, measure, reach),
         forecasts=page.listing(
-            FORECASTS, 20, only=["files", "times_beyond_data", "value", "lowest", "highest"], measure=measure
+            FORECASTS,
+            20,
+            only=["files", "times_beyond_data", "value", "lowest", "highest", "tested"],
+            title=findings.forecast_title(measured, measure),
+            measure=measure,
         ),
-        no_forecast=findings.why_no_forecast(measured, measure, forecasts.parameters.reach(measured)),
+        no_forecast=findings.why_no_forecast(measured, measure, reach),
         hypotheses=page.listing(HYPOTHESES),
         scaling=page.listing(tables.SCALING, 15, paged=True),
+        degrees=[page.figure(charts.DEGREE, direction=direction) for direction in ("in", "out")],
+        fits=page.listing(
+            DEGREE_FITS, 2, only=["verdict", "sentence"], note="Shown: the first repeat." * (measured.study.repeats > 1)
+        ),
         figures=[
             page.figure(charts.OVERLAP),
             page.figure(charts.BOW_TIE),
-            page.figure(charts.DEGREE, direction="in"),
-            page.figure(charts.DEGREE, direction="out"),
+            *([] if measured.study.is_first_edition else [page.figure(DIAMETER)]),
             page.figure(charts.COMMUNITIES),
             *(page.figure(charts.TRACES, measure=ranking) for ranking in ("in_degree", "out_degree", "pagerank")),
         ],
@@ -121,11 +138,25 @@ def networks(visit: Visit, number: int) -> HttpResponse:
     return page.render(
         "graph/networks.html",
         f"The graph of study {number}",
-        globe=page.figure(charts.GLOBE),
+        globe=page.figure(network_tables.GLOBE),
         study=chosen,
+        finding=describe_communities(chosen),
         note=describe_network(chosen),
-        sites=page.listing(tables.NETWORK, 20, paged=True),
+        legend=by_community(chosen.drawn_sites).legend(),
+        site_url=address(visit.index, "find-domain"),
+        communities=None if chosen.is_first_edition else _communities(page, number),
+        sites=page.listing(network_tables.NETWORK, 20, paged=True),
     )
+
+
+def _communities(page: PageBuilder, number: int) -> Listing | Absent:
+    def members(row: Row) -> list[Link]:
+        values = {"study": number, "community": row["community"]}
+        url = address(page.visit.index, "table", network_tables.MEMBERS.name, values=values)
+        return [Link("members", url, f"members of {row['community_name']}")]
+
+    columns = ["community", "community_name", "sites"]
+    return page.listing(network_tables.COMMUNITIES, NETWORK_COMMUNITIES, only=columns, actions=members)
 
 
 def network_frame(visit: Visit, number: int) -> HttpResponse:
@@ -134,7 +165,7 @@ def network_frame(visit: Visit, number: int) -> HttpResponse:
         raise NotFoundError("The network is drawn when the study reaches its largest size.")
     headers = {"Content-Security-Policy": _NETWORK_POLICY, "X-Frame-Options": "SAMEORIGIN"}
     stored = storage.filesystem().cat_file(storage.address(chosen.network_page))
-    return HttpResponse(in_colour(stored, chosen), headers=headers)
+    return HttpResponse(framed(stored, by_community(chosen.drawn_sites)), headers=headers)
 
 
 def cancel(visit: Visit, number: int) -> HttpResponse:

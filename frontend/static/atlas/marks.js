@@ -1,6 +1,7 @@
 // Lets a reader explore a chart's marks by pointer or keyboard: Tab reaches the chart, arrows move, Enter opens.
 
 const STEP_BY_KEY = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const DRAG_PIXELS = 8;
 
 const tip = Object.assign(document.createElement("div"), { className: "tip", hidden: true });
 tip.setAttribute("aria-hidden", "true"); // the mark's own label says the same
@@ -26,7 +27,14 @@ export function makeExplorable(container, view, follow) {
     target.style.cursor = datumOf(target).link ? "pointer" : "";
   });
   svg.addEventListener("pointerleave", hideTip);
-  svg.addEventListener("click", ({ target }) => follow(datumOf(target)));
+  // A drag that turns a chart may end on the mark where it began.
+  let pressed;
+  svg.addEventListener("pointerdown", (event) => (pressed = event));
+  svg.addEventListener("click", ({ target, x, y }) => {
+    const wasDragged = pressed && Math.hypot(x - pressed.x, y - pressed.y) > DRAG_PIXELS;
+    pressed = null;
+    if (!wasDragged) follow(datumOf(target));
+  });
 
   svg.onkeydown = (event) => {
     const position = marks.indexOf(event.target);

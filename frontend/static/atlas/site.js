@@ -3,4 +3,5 @@ import "./clicks.js";
 import "./completion.js";
 import "./live.js";
 import "./menus.js";
+import "./network.js";
 import "./overflow.js";

@@ -1,17 +1,15 @@
 """Communities by seeded label propagation on the undirected, unweighted graph.
 
 Every vertex starts with a label of its own, then keeps taking the label most common among its neighbours.
-All chance comes from integer hashes, so a seed gives the same labels on any machine and NumPy version.
 """
 
-import hashlib
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
-from studies.graph.algorithms.digraph import Digraph, Int32Array
+from studies.graph.algorithms.chance import salt_of, scramble
+from studies.graph.algorithms.digraph import Digraph, Int32Array, Neighbours
 
 MAX_ROUNDS = 100
 # If all vertices moved at once, the two sides of a star or any bipartite graph would swap labels for ever.
@@ -35,9 +33,9 @@ def find_communities(graph: Digraph, seed: int, max_rounds: int = MAX_ROUNDS) ->
     for round_number in range(max_rounds):
         if not unsettled.any():
             break
-        salt = _salt(seed, round_number)
+        salt = salt_of(seed, round_number)
         pending = np.flatnonzero(unsettled)
-        batch_numbers = (_scramble(pending, salt) % np.uint64(BATCHES_PER_ROUND)).astype(np.uint8)
+        batch_numbers = (scramble(pending, salt) % np.uint64(BATCHES_PER_ROUND)).astype(np.uint8)
         for batch_number in np.flatnonzero(np.bincount(batch_numbers)).tolist():
             batch = pending[batch_numbers == batch_number]
             chosen = _most_common_labels(neighbours, labels, batch, salt)
@@ -45,11 +43,11 @@ def find_communities(graph: Digraph, seed: int, max_rounds: int = MAX_ROUNDS) ->
             labels[batch] = chosen
             unsettled[batch] = False
             unsettled[neighbours[changed].indices] = True
-    return Communities(_number_by_size(labels), stable=not unsettled.any())
+    return Communities(number_by_size(labels), stable=not unsettled.any())
 
 
 def _most_common_labels(
-    neighbours: "csr_array[np.bool_, tuple[int, int]]",
+    neighbours: Neighbours,
     labels: Int32Array,
     batch: NDArray[np.intp],
     salt: np.uint64,
@@ -66,7 +64,7 @@ def _most_common_labels(
 
     # Most votes win. A tie goes to the current label, which lets the process end, and else to chance.
     is_current = (candidates == labels[voters]).astype(np.int64)
-    chance = (_scramble(pairs, salt) >> np.uint64(33)).astype(np.int64)
+    chance = (scramble(pairs, salt) >> np.uint64(33)).astype(np.int64)
     scores = counts << 32 | is_current << 31 | chance
     first_pairs = _run_starts(voters)
     best_scores = np.maximum.reduceat(scores, first_pairs)
@@ -79,20 +77,7 @@ def _run_starts(values: NDArray[np.int64]) -> NDArray[np.intp]:
     return np.flatnonzero(np.concatenate(([True], values[1:] != values[:-1])))
 
 
-def _salt(seed: int, round_number: int) -> np.uint64:
-    digest = hashlib.sha256(f"{seed}:{round_number}".encode()).digest()
-    return np.uint64(int.from_bytes(digest[:8], "big"))
-
-
-def _scramble(values: NDArray[np.int64], salt: np.uint64) -> NDArray[np.uint64]:
-    """Hash each value with the SplitMix64 finaliser."""
-    bits = values.astype(np.uint64) + salt
-    bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return np.asarray(bits ^ (bits >> np.uint64(31)))
-
-
-def _number_by_size(labels: Int32Array) -> Int32Array:
+def number_by_size(labels: Int32Array) -> Int32Array:
     used, lowest_vertices, sizes = np.unique(labels, return_index=True, return_counts=True)
     numbers = np.empty_like(labels)
     numbers[used[np.lexsort((lowest_vertices, -sizes))]] = np.arange(len(used))

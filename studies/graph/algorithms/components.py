@@ -6,15 +6,18 @@ from typing import Literal
 import numpy as np
 from scipy import sparse  # which loads csgraph on first use: it is slow to import, and a build does not need it
 
-from studies.graph.algorithms.digraph import Digraph
+from studies.graph.algorithms.digraph import Digraph, Int32Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Components:
     count: int
-    largest_size: int
-    # The lowest vertex that lies in a component of the largest size. None in an empty graph.
-    largest_root: int | None
+    # The vertices of the largest, in ascending order. Of equal ones, it is that with the lowest vertex.
+    largest: Int32Array
+
+    @property
+    def largest_size(self) -> int:
+        return len(self.largest)
 
 
 @dataclass(frozen=True)
@@ -37,9 +40,9 @@ def strong_components(graph: Digraph) -> Components:
 
 def bow_tie(graph: Digraph, strong: Components) -> BowTie:
     """The bow-tie of a graph whose strong components are `strong`."""
-    root, core = strong.largest_root, strong.largest_size
-    if root is None:
+    if not (core := strong.largest_size):
         return BowTie(core=0, inward=0, outward=0, rest=0)
+    root = int(strong.largest[0])
     # Every vertex of the core reaches all the others, so a search from one stands for them all.
     outward = len(sparse.csgraph.breadth_first_order(graph.adjacency, root, return_predecessors=False)) - core
     inward = len(sparse.csgraph.breadth_first_order(graph.adjacency.T, root, return_predecessors=False)) - core
@@ -48,8 +51,7 @@ def bow_tie(graph: Digraph, strong: Components) -> BowTie:
 
 def _components(graph: Digraph, connection: Literal["weak", "strong"]) -> Components:
     if graph.vertex_count == 0:
-        return Components(count=0, largest_size=0, largest_root=None)
+        return Components(count=0, largest=np.empty(0, dtype=np.int32))
     count, labels = sparse.csgraph.connected_components(graph.adjacency, connection=connection)
-    size_by_vertex = np.bincount(labels)[labels]
-    root = int(size_by_vertex.argmax())
-    return Components(int(count), int(size_by_vertex[root]), root)
+    largest = labels[np.bincount(labels)[labels].argmax()]
+    return Components(int(count), np.flatnonzero(labels == largest).astype(np.int32))

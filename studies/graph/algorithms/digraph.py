@@ -1,6 +1,7 @@
 """The directed graph that every measure reads."""
 
 from collections.abc import Iterable
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,6 +10,7 @@ from scipy.sparse import csr_array
 Int32Array = NDArray[np.int32]
 FloatArray = NDArray[np.float64]
 EdgeBlocks = Iterable[tuple[Int32Array, Int32Array]]  # sources and targets, some at a time
+Neighbours: TypeAlias = "csr_array[np.bool_, tuple[int, int]]"  # symmetric
 
 _BLOCK_EDGES = 2**20
 
@@ -53,7 +55,12 @@ class Digraph:
         )
         return list(zip(np.split(sources, cuts), np.split(targets, cuts), strict=True))
 
-    def undirected(self) -> "csr_array[np.bool_, tuple[int, int]]":
+    def among(self, vertices: Int32Array) -> "Digraph":
+        """The edges between some vertices, which are numbered by their place in `vertices`."""
+        edges = self.adjacency[vertices][:, vertices].tocoo()
+        return Digraph(len(vertices), edges.row.astype(np.int32), edges.col.astype(np.int32))
+
+    def undirected(self) -> Neighbours:
         """The symmetric adjacency matrix, in which a mutual link is one edge."""
         links = self.adjacency.astype(np.bool_)
         return csr_array(links + links.T)

@@ -1,7 +1,7 @@
 """Force layouts for a few hundred vertices, in which communities form clusters."""
 
 import numpy as np
-from scipy.spatial.distance import cdist
+from scipy.spatial.distance import cdist, pdist
 
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
 
@@ -11,21 +11,32 @@ FIRST_MOVE = 0.2
 # Each pull is relative to the one toward the centre, which alone would spread the vertices evenly.
 LINK_PULL = 1.2
 # By number of dimensions. Clusters in a ball hide each other unless tight; in a disc they need space.
-COMMUNITY_PULL = {2: 0.5, 3: 2.5}
+COMMUNITY_PULL = {2: 0.5, 3: 4}
 # Links between communities count for less, or the hubs would draw all clusters into one.
 CROSSING_LINK_WEIGHT = 0.2
 # Added to squared distances, to keep the push between two close vertices finite.
 SOFTENING = 1e-4
+VIEWS_TRIED = 300
 
 
 def layout_3d(graph: Digraph, communities: Int32Array, seed: int) -> FloatArray:
     """A point in the unit ball for each vertex. `communities` holds each vertex's label."""
-    return _force_layout(graph, communities, np.ones(graph.vertex_count), seed, dimensions=3)
+    points = _force_layout(graph, communities, np.ones(graph.vertex_count), seed, dimensions=3)
+    return _turned_to_the_front(points, communities, seed)
 
 
 def layout_2d(graph: Digraph, communities: Int32Array, room: FloatArray, seed: int) -> FloatArray:
     """A point in the unit disc for each vertex, with free space around it in proportion to its `room`."""
     return _force_layout(graph, communities, room, seed, dimensions=2)
+
+
+def _turned_to_the_front(points: FloatArray, communities: Int32Array, seed: int) -> FloatArray:
+    """Turn the ball so that, seen along the third axis, its communities hide each other least."""
+    centres = np.array([points[communities == label].mean(axis=0) for label in np.unique(communities)])
+    if len(centres) < 2:
+        return points
+    turns = np.linalg.qr(np.random.default_rng(seed % 2**64).normal(size=(VIEWS_TRIED, 3, 3))).Q
+    return np.asarray(points @ min(turns, key=lambda turn: np.sum(1 / (pdist(centres @ turn[:, :2]) ** 2 + SOFTENING))))
 
 
 def _force_layout(graph: Digraph, communities: Int32Array, room: FloatArray, seed: int, dimensions: int) -> FloatArray:

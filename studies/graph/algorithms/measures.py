@@ -1,14 +1,14 @@
 """Everything that a study records about one sample's graph."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from studies.graph.algorithms.communities import find_communities
 from studies.graph.algorithms.components import bow_tie, strong_components, weak_components
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
+from studies.graph.algorithms.distances import Distances, sample_distances
+from studies.graph.algorithms.distribution import Distribution
 from studies.graph.algorithms.pagerank import pagerank
 
 # Chosen to give at least 1.5 times the peak measured on sparse, dense and web-like graphs. At 10M vertices
@@ -16,13 +16,6 @@ from studies.graph.algorithms.pagerank import pagerank
 BASE_BYTES = 100 * 2**20
 BYTES_PER_VERTEX = 100
 BYTES_PER_EDGE = 70
-
-
-class Distribution(NamedTuple):
-    """How often each value occurs."""
-
-    values: NDArray[np.int64]
-    counts: NDArray[np.int64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +34,7 @@ class Measures:
     communities: int
     singletons: int
     stable: bool
+    distances: Distances
 
     # In ascending order of value.
     in_degree_distribution: Distribution
@@ -55,11 +49,12 @@ class Measures:
 
 
 def measure(graph: Digraph, seed: int) -> Measures:
-    """Measure a graph. The seed affects only its communities."""
+    """Measure a graph. The seed affects only its communities, and where distances are measured from."""
     weak, strong = weak_components(graph), strong_components(graph)
     parts = bow_tie(graph, strong)
     communities = find_communities(graph, seed)
     community_sizes = np.bincount(communities.labels)
+    distances = sample_distances(graph, weak.largest, seed)
     ranks = pagerank(graph)
     in_degree, out_degree = graph.in_degrees(), graph.out_degrees()
     return Measures(
@@ -77,9 +72,10 @@ def measure(graph: Digraph, seed: int) -> Measures:
         communities=len(community_sizes),
         singletons=int(np.count_nonzero(community_sizes == 1)),
         stable=communities.stable,
-        in_degree_distribution=_distribution(in_degree),
-        out_degree_distribution=_distribution(out_degree),
-        community_size_distribution=_distribution(community_sizes),
+        distances=distances,
+        in_degree_distribution=Distribution.of(in_degree),
+        out_degree_distribution=Distribution.of(out_degree),
+        community_size_distribution=Distribution.of(community_sizes),
         in_degree=in_degree,
         out_degree=out_degree,
         pagerank=ranks,
@@ -90,9 +86,3 @@ def measure(graph: Digraph, seed: int) -> Measures:
 def memory_needed(vertices: int, edges: int) -> int:
     """A generous estimate of the bytes it takes to hold the edge arrays, build the graph and measure it."""
     return BASE_BYTES + BYTES_PER_VERTEX * vertices + BYTES_PER_EDGE * edges
-
-
-def _distribution(observations: NDArray[np.integer]) -> Distribution:
-    counts = np.bincount(observations)
-    values = np.flatnonzero(counts)
-    return Distribution(values, counts[values])

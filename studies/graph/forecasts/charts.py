@@ -5,14 +5,16 @@ from dataclasses import dataclass
 
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Axis, Point, lines
-from studies.graph.forecasts.model_ranking import Forecast, Ranking
+from studies.graph.forecasts.findings import explain_untested, rough
+from studies.graph.forecasts.forecaster import Forecast
+from studies.graph.forecasts.model_ranking import Ranking
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting
-from studies.graph.forecasts.possible import possible_forecasts, ranked_models
+from studies.graph.forecasts.possible import PossibleForecasts, forecaster, possible_forecasts
 from studies.graph.scaling.basis import MeasuredStudy
 from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
 from studies.graph.scaling.tables import SCALING
 from studies.tables.fields import choice_field
-from studies.tables.formatting import number
+from studies.tables.formatting import number, sentences
 from studies.tables.selection import Selection
 
 
@@ -32,22 +34,20 @@ class GrowthOptions(Forecasting):
 def _growth(selection: Selection[GrowthOptions, MeasuredStudy]) -> Drawing:
     measured, options = selection.basis, selection.parameters
     measure, axis, reach = options.measure, options.axis, options.reach(measured)
-    ranking = ranked_models(measured, measure)
+    ranking = forecaster(measured, measure).ranking
     points = mean_points("Measured", measured.series(measure))
     sizes = [int(point.x) for point in points]
     note = explain_repeats(measured)
     if options.curves == "models":
         points += _fitted_curves(ranking, sizes)
     else:
-        forecasts, shortfall = possible_forecasts(measured, measure, reach)
-        if forecasts:
-            points += _forecast_points(points[-1], forecasts)
-            sizes += [forecast.size for forecast in forecasts]
-            note += (
-                f" The forecast reaches {number(forecasts[-1].times_beyond_data)} times beyond the data. Its band is"
-                " the spread of the best three models, which says nothing about probability."
-            )
-        note = f"{note} {shortfall}".strip()
+        possible = possible_forecasts(measured, measure, reach)
+        if possible.tested:
+            points += _forecast_points(f"Forecast: {possible.tested[0].model.name}", points[-1], possible.tested)
+        if possible.untested:
+            points += _forecast_points("Untested", points[-1], possible.untested)
+        sizes += [forecast.size for forecast in possible.forecasts]
+        note = sentences(note, _explain_forecast(possible, max(measured.means(measure), default=0)), possible.shortfall)
 
     power = next((c.fit.parameters["k"] for c in ranking.candidates if c.fit and "k" in c.fit.parameters), 1.0)
     x = Axis(f"{FILES_AXIS.title}, on a log^{power:g} scale" if axis == "logk" else FILES_AXIS.title, axis != "linear")
@@ -65,16 +65,28 @@ def _fitted_curves(ranking: Ranking, sizes: list[int]) -> list[Point]:
     ]
 
 
-def _forecast_points(last_measured: Point, forecasts: list[Forecast]) -> list[Point]:
-    series = f"Forecast: {forecasts[0].model.name}"
-    points = [Point(series, last_measured.x, last_measured.y, dashed=True)]
+def _forecast_points(series: str, start: Point, forecasts: list[Forecast]) -> list[Point]:
+    points = [Point(series, start.x, start.y, dashed=True, doubtful=not forecasts[0].band)]
     for forecast in forecasts:
-        tip = (
-            f"Forecast for {forecast.size:,} files: {number(forecast.value)}. "
-            f"The best three models give {number(forecast.lowest)} to {number(forecast.highest)}"
-        )
-        points.append(Point(series, forecast.size, forecast.value, tip, forecast.lowest, forecast.highest, dashed=True))
+        low, high = band = forecast.band or (forecast.value, forecast.value)
+        error = f"Back-tests allow {' to '.join(map(rough, band))}" if forecast.band else "Untested"
+        tip = f"Forecast for {forecast.size:,} files: {rough(forecast.value)}. {error}"
+        points.append(points[0]._replace(x=forecast.size, y=forecast.value, tip=tip, low=low, high=high))
     return points
+
+
+def _explain_forecast(possible: PossibleForecasts, largest_measured: int) -> str:
+    if not possible.forecasts:
+        return ""
+    band = (
+        "Its band is the worst errors that back-tests showed up to each reach, on this series and on the original "
+        "study's in-degrees. It states no probability."
+    )
+    return sentences(
+        f"The forecast reaches {number(possible.forecasts[-1].times_beyond_data)} times beyond the data.",
+        band if possible.tested else "",
+        explain_untested(possible.untested, possible.tested[-1].size if possible.tested else largest_measured),
+    )
 
 
 GROWTH = Chart("growth", "A measure against the sample size, with fits or a forecast.", SCALING, _growth, GrowthOptions)

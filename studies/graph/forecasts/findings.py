@@ -1,8 +1,10 @@
 """What a scaling study says in words."""
 
-from studies.graph.forecasts.possible import possible_forecasts, ranked_models
+from studies.graph.forecasts.forecaster import Forecast
+from studies.graph.forecasts.parameters import GROWTH_MEASURES
+from studies.graph.forecasts.possible import forecaster, possible_forecasts
 from studies.graph.scaling.basis import MeasuredStudy
-from studies.tables.formatting import counted, number
+from studies.tables.formatting import counted, number, sentences
 
 
 def headline(measured: MeasuredStudy) -> str:
@@ -23,6 +25,38 @@ def headline(measured: MeasuredStudy) -> str:
     )
 
 
+def forecast_title(measured: MeasuredStudy, measure: str) -> str:
+    ranking = forecaster(measured, measure).ranking
+    model = f": {ranking.candidates[0].model.name.lower()}" if ranking.best_fit else ""
+    return f"Forecast of {_subject(measure)}{model}"
+
+
+def forecast_finding(measured: MeasuredStudy, measure: str, to: int) -> str:
+    """The farthest forecast that was tested. An untested one is never quoted."""
+    possible = possible_forecasts(measured, measure, to)
+    if not (possible.tested and (band := (last := possible.tested[-1]).band)):
+        return ""
+    return sentences(
+        f"For {counted(last.size, 'file')}, the forecast of {_subject(measure)} is {rough(last.value)}, by the model "
+        f"“{last.model.name.lower()}”.",
+        f"With the worst errors of back-tests up to that reach it would be {rough(band[0])} to {rough(band[1])}.",
+        explain_untested(possible.untested, last.size),
+    )
+
+
+def explain_untested(untested: list[Forecast], last_tested: int) -> str:
+    return f"The values beyond {counted(last_tested, 'file')} are untested, and may be far off." if untested else ""
+
+
+def rough(value: float) -> str:
+    """Three digits, which is more than any forecast gets right."""
+    return number(float(f"{value:.3g}"))
+
+
+def _subject(measure: str) -> str:
+    return f"{'the ' * measure.startswith('largest')}{GROWTH_MEASURES[measure].lower()}"
+
+
 def why_no_forecast(measured: MeasuredStudy, measure: str, to: int) -> str:
-    reason = ranked_models(measured, measure).reason or possible_forecasts(measured, measure, to).shortfall
+    reason = forecaster(measured, measure).ranking.reason or possible_forecasts(measured, measure, to).shortfall
     return reason or "The forecast is asked to end at the largest size that the study measures."

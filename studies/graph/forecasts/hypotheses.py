@@ -1,16 +1,17 @@
 """What a study's data says about the hypotheses of the original study.
 
-Each is tested by comparing every size with the smallest, and its sentence quotes the size that differs most.
+That something stays as it is, is tested by comparing every size with the smallest, and the sentence quotes the size
+that differs most. That something grows, is tested by comparing the largest with the smallest.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
 import numpy as np
 
 from studies.graph.algorithms.digraph import FloatArray
-from studies.graph.algorithms.measures import Distribution
+from studies.graph.algorithms.distribution import Distribution
 
 # How far a count may lie from growth in proportion to the files, which is what the original meant by linear.
 LINEAR_TOLERANCE = 0.10
@@ -18,6 +19,8 @@ LINEAR_TOLERANCE = 0.10
 CONSTANT_TOLERANCE = 0.10
 # The share of communities that may have to change size class (1, 2, 3-4, 5-8 ...) to match the smallest size.
 DISTRIBUTION_TOLERANCE = 0.10
+# What grows by no more than this could as well be said to stay the same.
+GROWTH_THRESHOLD = CONSTANT_TOLERANCE
 SIZE_CLASS_LIMITS = 2 ** np.arange(32, dtype=np.int64)
 
 
@@ -36,8 +39,11 @@ class Observation:
     edges: float
     weak_components: float
     strong_components: float
+    communities: float
     # Pooled over the repeats. A value may be listed more than once.
     community_sizes: Distribution
+    in_degrees: Distribution
+    out_degrees: Distribution
 
 
 @dataclass(frozen=True)
@@ -48,7 +54,7 @@ class Finding:
 
 
 def judge_hypotheses(observations: Sequence[Observation]) -> list[Finding]:
-    """One finding for each hypothesis, from observations at distinct sizes."""
+    """One finding for each hypothesis that something keeps its pace or its value, from distinct sizes."""
     series = sorted(observations, key=lambda observation: observation.files)
     tests: dict[str, Callable[[], tuple[Verdict, str]]] = {
         "Vertices grow linearly": lambda: _grows_linearly("vertices", {o.files: o.vertices for o in series}),
@@ -56,7 +62,22 @@ def judge_hypotheses(observations: Sequence[Observation]) -> list[Finding]:
         "The number of components stays the same": lambda: _components_stay(series),
         "The distribution of community sizes stays the same": lambda: _community_sizes_stay(series),
     }
-    if len(series) < 2:
+    return _findings(tests, len(series))
+
+
+def judge_growth(observations: Sequence[Observation]) -> list[Finding]:
+    """One finding for each thing that was expected to grow with the sample."""
+    series = sorted(observations, key=lambda observation: observation.files)
+    tests: dict[str, Callable[[], tuple[Verdict, str]]] = {
+        "In-degrees grow with the sample": lambda: _degrees_grow("in", {o.files: o.in_degrees for o in series}),
+        "Out-degrees grow with the sample": lambda: _degrees_grow("out", {o.files: o.out_degrees for o in series}),
+        "The number of communities grows with the sample": lambda: _communities_grow(series[0], series[-1]),
+    }
+    return _findings(tests, len(series))
+
+
+def _findings(tests: Mapping[str, Callable[[], tuple[Verdict, str]]], sizes: int) -> list[Finding]:
+    if sizes < 2:
         sentence = "It takes at least two sample sizes to see a change."
         return [Finding(hypothesis, Verdict.CANNOT_TELL, sentence) for hypothesis in tests]
     return [Finding(hypothesis, *test()) for hypothesis, test in tests.items()]
@@ -111,6 +132,37 @@ def _community_sizes_stay(series: Sequence[Observation]) -> tuple[Verdict, str]:
         f"distribution moves to another size class (1, 2, 3–4, 5–8 and so on), "
         f"with {DISTRIBUTION_TOLERANCE:.0%} allowed."
     )
+
+
+def _degrees_grow(direction: str, degrees: dict[int, Distribution]) -> tuple[Verdict, str]:
+    """By the mean of the sites that have such links. The highest degree rises with any sample, so it proves nothing."""
+    first, *_, last = degrees
+    before, after = degrees[first].at_least(1), degrees[last].at_least(1)
+    if not before.total:
+        return _nothing_to_compare("links", first)
+    verdict, change = _growth(before.mean, after.mean)
+    return verdict, (
+        f"From {_files(first)} to {_files(last)}, the mean {direction}-degree of the sites with {direction}-links goes "
+        f"from {before.mean:,.2f} to {after.mean:,.2f}: {change}. The highest goes from "
+        f"{before.values.max():,} to {after.values.max():,}."
+    )
+
+
+def _communities_grow(first: Observation, last: Observation) -> tuple[Verdict, str]:
+    if first.communities == 0:
+        return _nothing_to_compare("communities", first.files)
+    verdict, change = _growth(first.communities, last.communities)
+    return verdict, (
+        f"From {_files(first.files)} to {_files(last.files)}, label propagation's communities go from "
+        f"{_count(first.communities)} to {_count(last.communities)}: {change}."
+    )
+
+
+def _growth(before: float, after: float) -> tuple[Verdict, str]:
+    rise = after / before - 1
+    stays = _verdict(rise, GROWTH_THRESHOLD) == Verdict.HOLDS
+    change = f"a rise of {_against(rise, GROWTH_THRESHOLD)}" if rise >= 0 else f"a fall of {-rise:.1%}"
+    return Verdict.FAILS if stays else Verdict.HOLDS, f"{change}, where growth means over {GROWTH_THRESHOLD:.0%}"
 
 
 def _size_class_shares(sizes: Distribution) -> FloatArray:

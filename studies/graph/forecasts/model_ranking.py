@@ -1,4 +1,4 @@
-"""Rank the growth models by how well they predict, and forecast with the best.
+"""Rank the growth models by how well they predict.
 
 A close fit says little about prediction. So each model is fitted to the small sizes alone and scored at the
 largest, and only then fitted to all sizes.
@@ -13,7 +13,6 @@ from studies.graph.forecasts.growth_models import MODELS, CannotFitError, Fit, G
 BACK_TEST_REACH = 4
 # With fewer sizes to learn from, some models could not compete.
 BACK_TEST_SIZES = max(model.sizes_needed for model in MODELS)
-MODELS_IN_SPREAD = 3
 # Errors that agree to this many decimals tie, so that rounding noise never picks the winner.
 ERROR_DECIMALS = 9
 
@@ -38,30 +37,15 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Forecast:
-    size: int
-    model: GrowthModel
-    value: float
-    # The spread of the best models. It shows how far they disagree, and states no probability.
-    lowest: float
-    highest: float
-    times_beyond_data: float
-
-
-@dataclass(frozen=True)
 class Ranking:
     # Every model: the best first, the unranked last.
     candidates: tuple[Candidate, ...]
-    largest_size: int
     # Why there is no forecast, or None if there is one.
     reason: str | None
 
-    def forecast(self, size: int) -> Forecast | None:
-        best = self.candidates[:MODELS_IN_SPREAD]
-        values = [candidate.fit.predict(size) for candidate in best if candidate.fit and candidate.rank]
-        if not values:
-            return None
-        return Forecast(size, best[0].model, values[0], min(values), max(values), size / self.largest_size)
+    @property
+    def best_fit(self) -> Fit | None:
+        return self.candidates[0].fit if self.candidates[0].rank else None
 
 
 def rank_models(sizes: Sequence[int], values: Sequence[float | None]) -> Ranking:
@@ -80,7 +64,7 @@ def rank_models(sizes: Sequence[int], values: Sequence[float | None]) -> Ranking
     scored.sort(key=lambda candidate: round(candidate.back_test_error or 0, ERROR_DECIMALS))
     ranked = [replace(candidate, rank=rank) for rank, candidate in enumerate(scored, start=1)]
     unranked = [candidate for candidate in candidates if candidate.back_test_error is None]
-    return Ranking((*ranked, *unranked), largest, reason)
+    return Ranking((*ranked, *unranked), reason)
 
 
 def _assess(

@@ -7,6 +7,7 @@ from studies.tables.fields import choice_field, optional_integer_field
 
 DEFAULT_REACH = 16  # times the largest size
 WHOLE_CRAWL_FILES = 100_000  # for a dataset that does not know its crawl's size
+_ALL_FILES = ", which is all the files of the crawl"
 
 GROWTH_MEASURES = {
     "edges": "Edges",
@@ -38,9 +39,10 @@ class Forecasting(Growth):
     def reach(self, measured: MeasuredStudy) -> int:
         """The size at which the forecast ends. Its default and its limits depend on the study."""
         largest = measured.study.size_list[-1]
-        whole = max(measured.index.dataset.crawl_files or WHOLE_CRAWL_FILES, largest)
+        crawl_files = measured.index.dataset.crawl_files
+        whole = max(crawl_files or WHOLE_CRAWL_FILES, largest)
         if self.to is None:
             return min(DEFAULT_REACH * largest, whole)
         if not largest <= self.to <= whole:
-            raise self.refusal("to", f"It must be from {largest:,} to {whole:,}.")
+            raise self.refusal("to", f"It must be from {largest:,} to {whole:,}{_ALL_FILES if crawl_files else ''}.")
         return self.to

@@ -8,7 +8,7 @@ import math
 from dataclasses import replace
 from typing import NamedTuple
 
-from studies.graph.forecasts.model_ranking import Forecast, Ranking, rank_models
+from studies.graph.forecasts.forecaster import Forecast, Forecaster
 from studies.graph.scaling.basis import MeasuredStudy
 
 
@@ -16,32 +16,42 @@ class PossibleForecasts(NamedTuple):
     forecasts: list[Forecast]
     shortfall: str  # why they do not reach as far as was asked, if they do not
 
+    @property
+    def tested(self) -> list[Forecast]:
+        return [forecast for forecast in self.forecasts if forecast.band]
 
-def ranked_models(measured: MeasuredStudy, measure: str) -> Ranking:
-    means = measured.means(measure)
-    return rank_models(list(means), list(means.values()))
+    @property
+    def untested(self) -> list[Forecast]:
+        return [forecast for forecast in self.forecasts if not forecast.band]
+
+
+def forecaster(measured: MeasuredStudy, measure: str) -> Forecaster:
+    return Forecaster(measured.means(measure))
 
 
 def possible_forecasts(measured: MeasuredStudy, measure: str, to: int) -> PossibleForecasts:
-    ranking, vertices = ranked_models(measured, measure), ranked_models(measured, "vertices")
+    own, vertices = forecaster(measured, measure), forecaster(measured, "vertices")
     doublings = [measured.study.size_list[-1] * 2**step for step in range(to.bit_length())]
     forecasts: list[Forecast] = []
     for size in [*(size for size in doublings if size < to), to][1:]:
-        if (forecast := ranking.forecast(size)) is None:
-            return PossibleForecasts([], ranking.reason or "No model fits this data.")
-        least, most = _bounds(measure, vertices, size)
+        if (forecast := own.forecast(size)) is None:
+            return PossibleForecasts([], own.ranking.reason or "No model fits this data.")
+        whole = vertices.forecast(size)
+        least, most = _bounds(measure, whole.value if whole else math.inf)
         # Rounded, so that a count which stays at exactly one is not cut off by its last bit.
         if not least <= round(forecast.value, 12) <= most:
             shortfall = f"For {size:,} files the best model predicts an impossible value, so the forecast ends before."
             return PossibleForecasts(forecasts, shortfall)
-        forecasts.append(replace(forecast, lowest=max(forecast.lowest, least), highest=min(forecast.highest, most)))
+        if forecast.band:
+            least, most = _bounds(measure, whole.band[1] if whole and whole.band else math.inf)
+            forecast = replace(forecast, band=(max(forecast.band[0], least), min(forecast.band[1], most)))
+        forecasts.append(forecast)
     return PossibleForecasts(forecasts, "")
 
 
-def _bounds(measure: str, vertices: Ranking, size: int) -> tuple[float, float]:
+def _bounds(measure: str, vertices: float) -> tuple[float, float]:
     if measure == "density":
-        return 0, 1
-    whole = vertices.forecast(size)
-    if measure == "vertices" or whole is None:
+        return math.ulp(0), 1  # some edge exists
+    if measure == "vertices":
         return 1, math.inf
-    return 1, round(whole.value * (whole.value - 1) if measure == "edges" else whole.value, 12)
+    return 1, round(vertices * (vertices - 1) if measure == "edges" else vertices, 12)

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import asdict
 
-import numpy as np
-
-from studies.graph.algorithms.measures import Distribution
-from studies.graph.forecasts.hypotheses import Observation, judge_hypotheses
+from studies.graph.algorithms.distribution import Distribution
+from studies.graph.forecasts.hypotheses import Observation, judge_growth, judge_hypotheses
 from studies.graph.forecasts.parameters import Forecasting, Growth
-from studies.graph.forecasts.possible import possible_forecasts, ranked_models
+from studies.graph.forecasts.possible import forecaster, possible_forecasts
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy
 from studies.graph.scaling.tables import FILES, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
@@ -18,7 +16,7 @@ _MEASURE = Column("measure", Unit.TEXT, "A column of the table scaling, as its m
 
 def _models(measured: MeasuredStudy, chosen: Growth) -> Iterator[Row]:
     for measure in chosen.measures():
-        for candidate in ranked_models(measured, measure).candidates:
+        for candidate in forecaster(measured, measure).ranking.candidates:
             fit, error = candidate.fit, candidate.back_test_error
             yield {
                 "measure": measure,
@@ -54,21 +52,30 @@ GROWTH_MODELS = study_table(
 def _forecasts(measured: MeasuredStudy, chosen: Forecasting) -> Iterator[Row]:
     for measure in chosen.measures():
         for forecast in possible_forecasts(measured, measure, chosen.reach(measured)).forecasts:
-            yield vars(forecast) | {"measure": measure, "files": forecast.size, "model": forecast.model.name}
+            lowest, highest = forecast.band or (None, None)
+            yield vars(forecast) | {
+                "measure": measure,
+                "files": forecast.size,
+                "model": forecast.model.name,
+                "lowest": lowest,
+                "highest": highest,
+                "tested": forecast.band is not None,
+            }
 
 
 FORECASTS = study_table(
     "forecasts",
     "Forecasts",
-    "What the best model predicts, while that is possible. The spread is disagreement, not a probability.",
+    "What the best model predicts, while that is possible. Its band is the worst errors of back-tests.",
     [
         _MEASURE,
         FILES,
         Column("times_beyond_data", Unit.NUMBER, "files over the largest size that was measured."),
         Column("model", Unit.TEXT, "The winner of the back-test, refitted to all sizes."),
         Column("value", Unit.NUMBER, "Its prediction."),
-        Column("lowest", Unit.NUMBER, "The lowest prediction of the best three models."),
-        Column("highest", Unit.NUMBER, "The highest prediction of the best three models."),
+        Column("lowest", Unit.NUMBER, "value, if it is as much too high as any back-test up to this reach.", blank="–"),
+        Column("highest", Unit.NUMBER, "value, if it is as much too low as any of those.", blank="–"),
+        Column("tested", Unit.FLAG, "Whether any back-test reached so far. If not, the error is unknown."),
     ],
     _forecasts,
     Forecasting,
@@ -76,14 +83,22 @@ FORECASTS = study_table(
 
 
 def _hypotheses(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
-    means = [measured.means(figure) for figure in ("vertices", "edges", "weak_components", "strong_components")]
+    figures = ("vertices", "edges", "weak_components", "strong_components", "communities")
+    means = [measured.means(figure) for figure in figures]
     observations = []
     for files in means[0]:
-        pooled = [row for m in measured.measurements if m.files == files for row in m.distributions["community_size"]]
-        sizes = Distribution(*np.array(pooled, dtype=np.int64).reshape(-1, 2).T)
-        vertices, edges, weak, strong = (mean[files] for mean in means)
-        observations.append(Observation(files, vertices, edges, weak, strong, sizes))
-    return map(asdict, judge_hypotheses(observations))
+        samples = [m.distributions for m in measured.measurements if m.files == files]
+        communities, in_degrees, out_degrees = (
+            Distribution.from_pairs([pair for sample in samples for pair in sample[name]])
+            for name in ("community_size", "in_degree", "out_degree")
+        )
+        vertices, edges, weak, strong, count = (mean[files] for mean in means)
+        observations.append(
+            Observation(files, vertices, edges, weak, strong, count, communities, in_degrees, out_degrees)
+        )
+    # The first edition had no verdict on growth, and its exports stay as they were.
+    growth = [] if measured.study.is_first_edition else judge_growth(observations)
+    return map(asdict, [*judge_hypotheses(observations), *growth])
 
 
 HYPOTHESES = study_table(

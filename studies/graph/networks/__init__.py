@@ -1,1 +1,1 @@
-"""A study's top sites, drawn in two and in three dimensions."""
+"""A study's communities, and their leading sites drawn in two and in three dimensions."""

@@ -14,7 +14,7 @@ function overlap(a, b, gap) {
   return a.left < b.right + gap && b.left < a.right + gap && a.top < b.bottom + gap && b.top < a.bottom + gap;
 }
 
-// Names as many sites as fit without overlap, highest PageRank first.
+// Names as many sites as fit without overlap, those drawn on top first.
 function chooseLabels(view) {
   const zoom = d3.transform(view.getAttribute("transform")).scale[0];
   view.style.setProperty("--zoom", zoom);
@@ -30,7 +30,7 @@ function chooseLabels(view) {
     const dimmed = Number(node.style.opacity) < 0.5;
     const inside = box.left >= 0 && box.right <= innerWidth && box.top >= 0;
     const free = !taken.some(other => overlap(box, other, 8));
-    // Sites of higher rank are drawn on top, and would cover part of the name.
+    // Earlier sites would cover part of the name.
     const covered = circles.slice(0, index).some(circle => overlap(box, circle, -2));
     if (node.classList.toggle("named", !dimmed && inside && free && !covered)) taken.push(box);
   });

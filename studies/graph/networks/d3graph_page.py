@@ -1,8 +1,7 @@
-"""The stand-alone d3graph page that shows the top few hundred sites."""
+"""The stand-alone d3graph page that shows a few hundred sites. `frame` colours it as it is served."""
 
 import json
 import math
-import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -13,9 +12,8 @@ import numpy as np
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
 from studies.graph.algorithms.layout import layout_2d
 
-HEX_COLOUR = re.compile(r"#[0-9a-fA-F]{6}")
 # In pixels, on a wide screen.
-SMALLEST_RADIUS = 3.5
+SMALLEST_RADIUS = 5
 LARGEST_RADIUS = 20
 # Above this, d3graph draws the links on a canvas, which is faster and less sharp.
 MOST_SVG_LINKS = 4000
@@ -32,59 +30,54 @@ def network_page(
     sources: Int32Array,
     targets: Int32Array,
     pagerank: FloatArray,
-    colours: Sequence[str],
+    communities: Int32Array,
 ) -> str:
-    """The HTML of a network whose links are pairs of positions in `names`.
+    """The HTML of a network whose links are pairs of positions in `names`. Earlier sites are labelled first.
 
-    Sites of one colour (`#rrggbb`) are drawn together. The page loads nothing and needs only inline script
-    and style.
+    Sites of one community are drawn together. The page loads nothing and needs only inline script and style.
     """
-    if not len(names) == len(pagerank) == len(colours):
-        raise ValueError("Every site needs one name, one PageRank and one colour.")
-    if not all(HEX_COLOUR.fullmatch(colour) for colour in colours):
-        raise ValueError("Colours must be written as #rrggbb.")
-    # Later sites are drawn on top, so the highest rank comes last.
-    order = np.argsort(-pagerank, kind="stable")[::-1]
-    position = np.argsort(order).astype(np.int32)
-    graph = Digraph(len(names), position[sources], position[targets])
-    sites = _sites(graph, [names[i] for i in order], pagerank[order], [colours[i] for i in order])
-    # d3graph puts the data into a script element as it is, where only "<" could begin markup.
-    data = json.dumps({"nodes": sites, "links": _links(graph)}).replace("<", r"\u003c")
+    if not len(names) == len(pagerank) == len(communities):
+        raise ValueError("Every site needs one name, one PageRank and one community.")
+    # Later sites are drawn on top, so the first comes last.
+    last = np.int32(len(names) - 1)
+    graph = Digraph(len(names), last - sources, last - targets)
+    data = script_data({"nodes": _sites(graph, names[::-1], pagerank[::-1], communities[::-1]), "links": _links(graph)})
 
     note = HINT if graph.edge_count else NO_LINKS if graph.vertex_count else NO_SITES
     page, end, rest = _render(data).rpartition("</body>")
     return f'{page}<style>{STYLE}</style><p id="note">{note}</p><script>{SCRIPT}</script>{end}{rest}'
 
 
+def script_data(value: object) -> str:
+    """JSON that can go into a script element as it is. There, only "<" could begin markup."""
+    return json.dumps(value).replace("<", r"\u003c")
+
+
 def _sites(
-    graph: Digraph, names: Sequence[str], pagerank: FloatArray, colours: Sequence[str]
+    graph: Digraph, names: Sequence[str], pagerank: FloatArray, communities: Int32Array
 ) -> list[dict[str, object]]:
-    groups = np.unique(colours, return_inverse=True)[1].astype(np.int32)
     # A circle's area follows its rank, down to the smallest that is still easy to hit.
     radii = np.maximum(LARGEST_RADIUS * np.sqrt(pagerank / pagerank.max(initial=1e-300)), SMALLEST_RADIUS)
-    places = layout_2d(graph, groups, room=(radii + SMALLEST_RADIUS) ** 2, seed=0)
+    places = layout_2d(graph, communities, room=(radii + SMALLEST_RADIUS) ** 2, seed=0)
     return [
         {
             "node_name": name,
             "node_tooltip": f"{name}\nPageRank {rank:.3g}",
             "node_size": round(float(radius), 2),
-            "node_color": colour,
-            "node_color_edge": "#ffffff",
             "node_size_edge": 1,
             "node_opacity": 1,
-            "node_fontcolor": "#1f2328",
             "place": place.round(4).tolist(),
             # The layout is already done, so the page opens at rest and looks the same every time.
             "fixed": True,
         }
-        for name, rank, radius, colour, place in zip(names, pagerank, radii, colours, places, strict=True)
+        for name, rank, radius, place in zip(names, pagerank, radii, places, strict=True)
     ]
 
 
 def _links(graph: Digraph) -> list[dict[str, object]]:
     # The more links there are the fainter each is, so that they never hide the sites.
     opacity = round(min(0.7, max(0.06, 9 / math.sqrt(graph.edge_count + 1))), 2)
-    style = {"edge_weight": 1, "edge_width": 0.8, "edge_color": "#8c959f", "edge_opacity": opacity}
+    style = {"edge_weight": 1, "edge_width": 0.8, "edge_opacity": opacity}
     sources, targets = graph.adjacency.nonzero()
     return [
         {"source": source, "target": target, **style}

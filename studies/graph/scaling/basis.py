@@ -3,10 +3,11 @@
 from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 from ingest.jobs.model import ACTIVE, State
 from studies.graph.scaling.requests import why_no_study
-from studies.index.errors import NotFoundError, NotInDataError
+from studies.index.errors import NotFoundError, NotInDataError, NotInVersionError
 from studies.index.versions import Index
 from studies.models import Measurement, Study
 from studies.tables.basis import Basis
@@ -29,6 +30,12 @@ class MeasuredStudy(Basis):
     study: Study
     is_named: bool  # the reader gave its number
 
+    def recorded_columns(self, table: str) -> dict[str, str] | None:
+        if not self.study.is_first_edition:
+            return cast("dict[str, str] | None", self.study.columns.get(table))
+        # Its build recorded them. The band of its forecasts misled, so that is worked out as it is today.
+        return None if table == "forecasts" else super().recorded_columns(table)
+
     def pins(self) -> dict[str, str]:
         return super().pins() | {"study": str(self.study.pk)}
 
@@ -41,6 +48,11 @@ class MeasuredStudy(Basis):
     @cached_property
     def measurements(self) -> list[Measurement]:
         return list(self.study.measurements.all())
+
+    @property
+    def largest_sample(self) -> Measurement | None:
+        """That of the first repeat, once it has been measured."""
+        return next((m for m in self.measurements if (m.files, m.repeat) == (self.study.size_list[-1], 1)), None)
 
     def series(self, figure: str) -> dict[int, list[float]]:
         """A figure's values over the repeats, by size."""
@@ -57,6 +69,18 @@ class MeasuredStudy(Basis):
 def measured_study(index: Index, chosen: OneStudy) -> MeasuredStudy:
     study = _find_study(index, chosen.study)
     return MeasuredStudy(replace(index, build=study.build), study, is_named=chosen.study is not None)
+
+
+def newer_study(index: Index, chosen: OneStudy) -> MeasuredStudy:
+    """For the tables that a study of the first edition lacks."""
+    measured = measured_study(index, chosen)
+    if (study := measured.study).is_first_edition:
+        raise NotInVersionError(
+            f"The answer is not in this version: study {study.pk} ran before it was measured. Run it again from its "
+            f"page, or with `crawl-atlas study {index.dataset} --sizes {study.sizes} --repeats {study.repeats} "
+            f"--seed {study.seed} --level {study.level}`."
+        )
+    return measured
 
 
 def _find_study(index: Index, number: int | None) -> Study:

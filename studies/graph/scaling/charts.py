@@ -5,20 +5,23 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 
+import numpy as np
+
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Axis, Bar, Point, bars, lines
-from studies.graph.networks.globe import globe
+from studies.graph.algorithms.power_law import PowerLaw
+from studies.graph.limits import TOP_SITES
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy
 from studies.graph.scaling.tables import (
     COMMUNITY_SIZES,
     DEGREES,
-    NETWORK,
     SCALING,
     SITE_MEASURES,
     TOP_SITES_TABLE,
     Degrees,
     TopSites,
 )
+from studies.graph.small_samples import doubt_bow_tie, doubt_pagerank
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field
 from studies.tables.formatting import counted, number, percent, sentences
@@ -26,6 +29,8 @@ from studies.tables.selection import Selection
 
 _TRACED_SITES = 8
 _SIZES_COMPARED = 5
+_CURVE_POINTS = 24
+_FEWEST_EXPECTED = 0.1  # sites: a fitted curve that went on would squash the data
 _SIZE_CLASS_STARTS = [1, 2, 3, 5, 9, 17, 33, 65]
 FILES_AXIS = Axis("Files in the sample", logarithmic=True)
 _BOW_TIE = {"core": "Core", "in": "In: leads to the core", "out": "Out: reached from it", "rest": "Rest"}
@@ -77,7 +82,9 @@ def _bow_tie(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
                 shares[row["files"]].append(100 * row[f"bow_tie_{part}"] / row["vertices"])
         points += mean_points(label, shares, percent)
     note = "The core is the largest group of sites that can all reach each other."
-    note = sentences(note, explain_repeats(selection.basis))
+    largest = [point for point in points if point.series == _BOW_TIE["core"]][-1:]
+    doubts = (doubt_bow_tie(core.y, selection.basis.study.level, int(core.x)) for core in largest)
+    note = sentences(note, explain_repeats(selection.basis), *doubts)
     return lines("The bow-tie", note, points, FILES_AXIS, Axis("Vertices, %"), selection.basis.study.size_list)
 
 
@@ -107,9 +114,25 @@ def _degrees(selection: Selection[DegreeOptions, MeasuredStudy]) -> Drawing:
             tip = f"{counted(files, 'file')}: {as_text} of vertices have {direction}-degree {degree:,} or more"
             points.append(Point(counted(files, "file"), degree, share, tip))
     note = "The share of vertices with at least so many links, over all repeats. A power law would be a straight line."
-    note = sentences(note, _sizes_left_out(selection.basis, len(pooled)))
+    fitted = _fitted_power_law(selection.basis, direction)
+    points += fitted
+    dashed = "The dashed one fits the first repeat's largest sample best." if fitted else ""
+    note = sentences(note, dashed, _sizes_left_out(selection.basis, len(pooled)))
     axes = Axis(f"{direction.capitalize()}-degree", logarithmic=True), Axis("Vertices, %", logarithmic=True)
     return lines(f"The {direction}-degree distribution", note, points, *axes)
+
+
+def _fitted_power_law(measured: MeasuredStudy, direction: str) -> list[Point]:
+    if not (largest := measured.largest_sample) or not (fit := largest.degree_fits.get(direction)):
+        return []
+    law = PowerLaw(fit["cut_off"], fit["exponent"], fit["ks_distance"])
+    degrees = np.geomspace(law.cut_off, fit["largest_degree"], _CURVE_POINTS)
+    expected = law.share_from(degrees) * fit["tail_vertices"]
+    return [
+        Point(f"Power law, exponent {law.exponent:.2f}", degree, 100 * sites / largest.figures["vertices"], dashed=True)
+        for degree, sites in zip(degrees.tolist(), expected.tolist(), strict=True)
+        if sites >= _FEWEST_EXPECTED
+    ]
 
 
 def _community_histogram(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
@@ -122,7 +145,7 @@ def _community_histogram(selection: Selection[OneStudy, MeasuredStudy]) -> Drawi
         for files, counts in pooled.items():
             share = 100 * sum(count for size, count in counts.items() if low <= size < beyond) / counts.total()
             entries.append(Bar(label, share, percent(share), series=counted(files, "file")))
-    note = "The share of communities in each size class, over all repeats."
+    note = "The share of label propagation's communities in each size class, over all repeats."
     return bars("Community sizes", sentences(note, _sizes_left_out(selection.basis, len(pooled))), entries)
 
 
@@ -143,13 +166,18 @@ def _traces(selection: Selection[TraceOptions, MeasuredStudy]) -> Drawing:
         "The leaders of the first repeat's largest sample, as means over the repeats. Ties go by name, and a site that "
         "a sample lacks counts as zero."
     )
+    if selection.parameters.measure == "pagerank":
+        note = sentences(note, _doubt_leaders(measured))
     return lines(
         f"{name} of the top sites", note, points, FILES_AXIS, Axis(name, logarithmic=True), measured.study.size_list
     )
 
 
-def _globe(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
-    return globe(selection.basis.study)
+def _doubt_leaders(measured: MeasuredStudy) -> str:
+    if measured.study.is_first_edition or not (largest := measured.largest_sample):  # which kept no in-degrees here
+        return ""
+    placings = sorted(largest.top_sites["pagerank"], key=lambda placing: (placing["rank"], placing["site"]))
+    return doubt_pagerank(placings[:TOP_SITES])
 
 
 OVERLAP = Chart("overlap", "How much of what each size adds is new.", SCALING, _overlap, OneStudy)
@@ -159,8 +187,5 @@ COMMUNITIES = Chart(
     "community-histogram", "The histogram of community sizes.", COMMUNITY_SIZES, _community_histogram, OneStudy
 )
 TRACES = Chart("site-traces", "The top sites across the sizes.", TOP_SITES_TABLE, _traces, TraceOptions)
-GLOBE = Chart(
-    "communities-3d", "The top sites by community, in a view that rotates and zooms.", NETWORK, _globe, OneStudy
-)
 
-CHARTS: list[AnyChart] = [OVERLAP, BOW_TIE, DEGREE, COMMUNITIES, TRACES, GLOBE]
+CHARTS: list[AnyChart] = [OVERLAP, BOW_TIE, DEGREE, COMMUNITIES, TRACES]

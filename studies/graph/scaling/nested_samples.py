@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from ingest.reading.language_codes import UNKNOWN
 from studies.graph.algorithms.digraph import Digraph, Int32Array
+from studies.graph.networks.membership import Site
 from studies.graph.scaling.draws import draw_order
 from studies.index.connections import Connection
 from studies.models import Study
@@ -74,11 +76,20 @@ def load_samples(connection: Connection, study: Study, repeat: int) -> NestedSam
     return NestedSamples(sources, targets, edge_bands, vertex_bands, crawled_bands)
 
 
-def site_names(connection: Connection, level: str, site_ids: list[int]) -> dict[int, str]:
+def look_up_sites(connection: Connection, level: str, site_ids: Int32Array) -> list[Site]:
+    """A domain's language is that of most of its pages, by their hosts, and failing that of most of its hosts."""
     vertex = _VERTEX_OF_HOST[Study.Level(level)]
-    name = vertex.removesuffix("_id")
-    query = f"SELECT DISTINCT {vertex}, {name} FROM hosts WHERE {vertex} IN (SELECT unnest($ids::INTEGER[]))"
-    return dict(connection.execute(query, {"ids": site_ids}).fetchall())
+    connection.register("wanted", pa.table({"id": site_ids, "position": np.arange(len(site_ids))}))
+    query = f"""
+        WITH votes AS (
+            SELECT position, {vertex.removesuffix("_id")} AS site, language, sum(pages) AS pages, count(*) AS hosts
+            FROM hosts JOIN wanted ON id = {vertex}
+            GROUP BY ALL
+        )
+        SELECT site, first(language ORDER BY language = $unknown, pages DESC, hosts DESC, language)
+        FROM votes GROUP BY position, site ORDER BY position
+    """
+    return list(map(Site._make, connection.execute(query, {"unknown": UNKNOWN}).fetchall()))
 
 
 def _bit_of_each_shard(connection: Connection, study: Study, repeat: int) -> Bands:

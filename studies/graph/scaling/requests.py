@@ -75,14 +75,15 @@ def request_study(index: Index, values: dict[str, str]) -> Study:
     with transaction.atomic():
         # Requests take turns, so that several at once cannot pass a limit together.
         BuildCounter.objects.select_for_update().order_by("pk").first()
-        study = Study.objects.filter(**identity).first()
-        if study and study.state == State.CANCELLED and not index.sees_private:
-            raise InputError(f"Staff cancelled this study, number {study.pk}, so only they can start it again.")
+        latest = Study.objects.filter(**identity).order_by("edition").last()
+        if latest and latest.state == State.CANCELLED and not index.sees_private:
+            raise InputError(f"Staff cancelled this study, number {latest.pk}, so only they can start it again.")
+        study = latest if latest and latest.edition == Study.EDITION else None
         if study is None or study.state in (State.FAILED, State.CANCELLED):
             _check_memory(index, request)
             if not index.sees_private:
                 _check_visitor_limits(request, study)
-            study, created = Study.objects.get_or_create(**identity)
+            study, created = Study.objects.get_or_create(**identity, edition=Study.EDITION)
             if not created:
                 Study.objects.filter(pk=study.pk).restart()
                 Study.objects.filter(pk=study.pk).update(endorsed_at=None)  # it is now this asker's

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from ingest.jobs.model import State
-from studies.graph.limits import NETWORK_SITES, TOP_SITES
+from studies.graph.limits import TOP_SITES
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy, measured_study
+from studies.index.versions import Index
 from studies.tables.declaration import AnyTable, Column, Row, Table, Unit, computed_rows
 from studies.tables.fields import choice_field
 from studies.tables.formatting import counted
@@ -16,8 +17,9 @@ P = TypeVar("P", bound=OneStudy)
 SITE_MEASURES = {"in_degree": "In-degree", "out_degree": "Out-degree", "pagerank": "PageRank"}
 
 FILES = Column("files", Unit.COUNT, "The sample's size.")
-_REPEAT = Column("repeat", Unit.COUNT, "Which draw, from 1.")
-_SITE = Column("site", Unit.TEXT, "A domain, or a host in a study of hosts.", subject="domain")
+REPEAT = Column("repeat", Unit.COUNT, "Which draw, from 1.")
+DIRECTION = Column("direction", Unit.TEXT, "in or out.")
+SITE = Column("site", Unit.TEXT, "A domain, or a host in a study of hosts.", subject="domain")
 
 
 def study_table(
@@ -27,6 +29,7 @@ def study_table(
     columns: Sequence[Column],
     rows: Callable[[MeasuredStudy, P], Iterable[Row]],
     parameters: type[P],
+    rests_on: Callable[[Index, P], MeasuredStudy] = measured_study,
 ) -> Table[P, MeasuredStudy]:
     return Table(
         name,
@@ -36,12 +39,12 @@ def study_table(
         order="position",
         query=lambda measured, chosen: computed_rows(columns, list(rows(measured, chosen))),
         parameters=parameters,
-        rests_on=measured_study,
-        caveats=lambda measured, _: _caveats(measured),
+        rests_on=rests_on,
+        caveats=study_caveats,
     )
 
 
-def _caveats(measured: MeasuredStudy) -> list[str]:
+def study_caveats(measured: MeasuredStudy, _: OneStudy) -> list[str]:
     study = measured.study
     setup = f"Study {study.pk}: {study.level} graph, {counted(study.repeats, 'repeat')}, seed {study.seed}."
     return [setup if study.state == State.DONE else f"{setup} It is not finished."]
@@ -50,6 +53,9 @@ def _caveats(measured: MeasuredStudy) -> list[str]:
 @dataclass(frozen=True)
 class Degrees(OneStudy):
     direction: str = choice_field("Degree", "One direction only.", [("", "Both"), ("in", "In"), ("out", "Out")])
+
+    def directions(self) -> list[str]:
+        return [self.direction] if self.direction else ["in", "out"]
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ SCALING = study_table(
     "One row for each sample of a scaling study.",
     [
         FILES,
-        _REPEAT,
+        REPEAT,
         Column("vertices", Unit.COUNT, "Sites that were crawled or linked to."),
         Column("crawled", Unit.COUNT, "Vertices with a page in the sample. The rest can have no out-links."),
         Column("edges", Unit.COUNT, "Distinct directed links."),
@@ -102,16 +108,15 @@ DEGREES = study_table(
     "How many vertices have each number of links, in each sample.",
     [
         FILES,
-        _REPEAT,
-        Column("direction", Unit.TEXT, "in or out."),
+        REPEAT,
+        DIRECTION,
         Column("degree", Unit.COUNT, "A number of links."),
         Column("vertices", Unit.COUNT, "Vertices with exactly that many."),
     ],
     lambda measured, chosen: (
         {"files": m.files, "repeat": m.repeat, "direction": direction, "degree": degree, "vertices": vertices}
         for m in measured.measurements
-        for direction in ("in", "out")
-        if chosen.direction in ("", direction)
+        for direction in chosen.directions()
         for degree, vertices in m.distributions[f"{direction}_degree"]
     ),
     Degrees,
@@ -123,7 +128,7 @@ COMMUNITY_SIZES = study_table(
     "How many communities have each size, in each sample.",
     [
         FILES,
-        _REPEAT,
+        REPEAT,
         Column("size", Unit.COUNT, "A number of vertices."),
         Column("communities", Unit.COUNT, "Communities of exactly that size."),
     ],
@@ -142,9 +147,9 @@ TOP_SITES_TABLE = study_table(
     [
         Column("measure", Unit.TEXT, "in_degree, out_degree or pagerank."),
         FILES,
-        _REPEAT,
+        REPEAT,
         Column("rank", Unit.COUNT, "The site's place. Equal values share the better one."),
-        _SITE,
+        SITE,
         Column("value", Unit.NUMBER, "Its degree or PageRank."),
     ],
     lambda measured, chosen: (
@@ -157,18 +162,4 @@ TOP_SITES_TABLE = study_table(
     TopSites,
 )
 
-NETWORK = study_table(
-    "network-sites",
-    "Sites in the network views",
-    f"The top {NETWORK_SITES} sites by PageRank in the first repeat's largest sample.",
-    [
-        _SITE,
-        Column("pagerank", Unit.NUMBER, "Its PageRank, with damping 0.85."),
-        Column("community", Unit.COUNT, "Its community. 1 is the largest in the sample."),
-    ],
-    lambda measured, _: (measured.study.network or {"sites": []})["sites"],
-    OneStudy,
-)
-
-
-TABLES: list[AnyTable] = [SCALING, DEGREES, COMMUNITY_SIZES, TOP_SITES_TABLE, NETWORK]
+TABLES: list[AnyTable] = [SCALING, DEGREES, COMMUNITY_SIZES, TOP_SITES_TABLE]

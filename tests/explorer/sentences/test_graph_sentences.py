@@ -1,16 +1,16 @@
-import json
+import csv
 import re
 from statistics import mean
 
 import pytest
 
-from studies.charts.colours import OTHER
 from studies.graph.forecasts import findings
 from studies.graph.scaling.requests import request_study
+from studies.graph.small_samples import REAL_CORE_SHARES, doubt_bow_tie, doubt_pagerank
 from studies.index.versions import open_index
 from studies.models import Study
 from tests.support.in_process import index_of, ingest, keyed, rows, run_study, select, work_on
-from tests.support.pages import chart_data, text_of
+from tests.support.pages import chart_data, table_lines, text_of
 
 
 def test_the_headline_gives_the_means_of_its_table(crawls):
@@ -41,36 +41,6 @@ def test_a_domain_owns_up_to_sharing_its_rank(visitor, crawls):
     assert min(ties.values()) == 0 < max(ties.values())
 
 
-def test_both_network_views_colour_the_communities_that_they_say(visitor, web_sample):
-    study = run_study(web_sample, sizes="1,2,4,8,16")
-    # Earlier studies stored colours, by the number of top sites in a community.
-    as_stored = study.network | {"sites": [site | {"colour": OTHER} for site in study.network["sites"]]}
-    Study.objects.filter(pk=study.pk).update(network=as_stored)
-    page = visitor.get(f"/d/{web_sample}/graph/{study.pk}/networks/")
-    community = keyed(web_sample, "network-sites", "site", "community", study=study.pk)
-    numbers = sorted(set(community.values()))
-    for view in (".panel", "[data-part='chart communities-3d']"):
-        note = text_of(page, f"{view} .note")
-        assert "The top 300 sites of a sample of 16 files" in note
-        assert "Only links among these sites are drawn." in note
-        assert f"Of their {len(numbers)} communities, the 12 that are largest in the whole sample have a colour" in note
-
-    colours = {site["site"]: site["colour"] for site in chart_data(page, "communities-3d")["sites"]}
-    coloured = {(community[site], colour) for site, colour in colours.items() if colour != OTHER}
-    assert sorted(number for number, _ in coloured) == numbers[:12]
-    assert len({colour for _, colour in coloured}) == 12
-    assert all(community[site] > numbers[11] for site, colour in colours.items() if colour == OTHER)
-    frame = visitor.get(f"/d/{web_sample}/graph/{study.pk}/d3graph").text
-    assert json.loads(re.search(r"const colours = (\{.*?\});", frame)[1]) == colours
-
-
-def test_a_network_with_too_many_links_says_which_are_drawn(visitor, demo, monkeypatch):
-    study = select(demo, "scaling").basis.study
-    monkeypatch.setattr("studies.graph.networks.appearance.NETWORK_LINKS", links := len(study.network["links"]))
-    note = text_of(visitor.get(f"/d/{demo}/communities-3d/"), ".note")
-    assert f"and only {links:,}: those between the highest ranked" in note
-
-
 def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, crawl_files):
     dataset = ingest(name, crawl_files)
 
@@ -99,4 +69,59 @@ def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, cr
 def test_an_empty_forecast_gives_its_own_reason(visitor, demo):
     study = select(demo, "scaling").basis.study.pk
     page = visitor.get(f"/d/{demo}/graph/{study}/?to=16&curves=models")
-    assert "asked to end at the largest size" in text_of(page, "[data-part='table Forecasts'] .empty")
+    assert "asked to end at the largest size" in text_of(page, "[data-part^='table Forecast of edges'] .empty")
+
+
+def test_the_forecast_leads_with_its_measure_and_model_and_quotes_only_what_was_tested(visitor, demo):
+    study = select(demo, "scaling").basis.study.pk
+    page = visitor.get(f"/d/{demo}/graph/{study}/?measure=vertices&to=56000")
+    model, *figures = keyed(demo, "forecasts", "files", "model value lowest highest", measure="vertices", to=512)[512]
+    said = re.fullmatch(
+        rf"For 512 files, the forecast of vertices is (\S+), by the model “{model.lower()}”\. With the worst errors of "
+        r"back-tests up to that reach it would be (\S+) to (\S+)\. The values beyond 512 files are untested, and may "
+        r"be far off\.",
+        text_of(page, "#forecast"),
+    )
+    assert [float(text.replace(",", "")) for text in said.groups()] == pytest.approx(figures, rel=0.005)
+    assert table_lines(page, f"Forecast of vertices: {model.lower()}")[5][-3:] == ["–", "–", "no"]
+    assert "Quadratic in log-log space" in text_of(page, "details.folded:not([open])")
+
+
+def test_a_small_sample_says_that_its_bow_tie_and_pagerank_mean_little(visitor, web_sample):
+    page = visitor.get(f"/d/{web_sample}/graph/{run_study(web_sample, sizes='1,2,4,8,16').pk}/")
+    assert "at 16 files the core holds 0.252% of the domains, against 39.4% in" in text_of(page)
+    thin = [row for row in select(web_sample, "domains").rows(20) if row["in_degree"] < 5]
+    doubt = (
+        f"too small for PageRank to mean much: {len(thin)} of the top 20 have links from fewer than 5 sites, and "
+        "accelerate-academy.de is number 7 with 1 in-link."
+    )
+    overview = visitor.get(f"/d/{web_sample}/graph/")
+    assert (doubt in text_of(page), doubt in text_of(overview)) == (True, True)
+    assert [line[0] for line in table_lines(overview, "Top domains") if line[-1] == "thin"] == [thin[0]["domain"]]
+
+
+def test_a_sample_that_is_large_enough_is_not_doubted():
+    assert doubt_bow_tie(19.7, "domain", 512) == doubt_bow_tie(2.6, "host", 512) == ""
+    assert doubt_pagerank([{"site": "a.com", "rank": 1, "in_degree": 5}]) == ""
+
+
+def test_the_real_cores_are_those_that_common_crawl_published(reference_data):
+    for level, share in REAL_CORE_SHARES.items():
+        with (reference_data / "indexes" / f"webgraph-stats.{level}.tsv").open() as file:
+            releases = {row["release"]: row for row in csv.DictReader(file, delimiter="\t")}
+        assert share == round(float(releases["cc-main-2020-feb-mar-may"]["percmaxscc"]), 1)
+
+
+def test_the_page_says_whether_the_degrees_are_a_power_law(visitor, web_sample):
+    study = run_study(web_sample, sizes="1,2,4,8,16").pk
+    page, fits = visitor.get(f"/d/{web_sample}/graph/{study}/"), rows(web_sample, "degree-fits", study=study)
+    into, out = table_lines(page, "Is it a power law?")
+    assert into == [
+        "no power law",
+        "The tail of the in-degrees is no power law. The closest has the exponent 3.04, for the 11,432 sites with 1 to "
+        "1,350 links. Chance hardly explains how far they lie from it (p < 0.01). "
+        "A log-normal fits better (p < 0.01).",
+    ]
+    assert (out[0], "A log-normal fits about as well" in out[1]) == ("plausible", True)
+    start = next(point for point in chart_data(page, "degree-distribution")["points"] if point["dashed"])
+    assert (start["x"], start["y"]) == pytest.approx((fits[0]["cut_off"], 100 * fits[0]["tail_vertices"] / 13_075))

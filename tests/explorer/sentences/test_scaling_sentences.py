@@ -61,11 +61,38 @@ def test_each_hypothesis_quotes_the_size_that_differs_most_and_is_judged_by_it(s
         return (after - before).total(), [first, n, before[0], after[0]]
 
     expected = [growth("vertices"), growth("edges"), *({n: of(n) for n in later} for of in (components, communities))]
-    for row, by_size in zip(table(study, "hypotheses"), expected, strict=True):
+    for row, by_size in zip(table(study, "hypotheses")[:4], expected, strict=True):
         largest = max(gap for gap, _ in by_size.values())
         worst = [[*quoted, gap] for gap, quoted in by_size.values() if gap == pytest.approx(largest)]
         assert figures(row["sentence"])[: len(worst[0])] in [pytest.approx(one, abs=0.051) for one in worst]
         assert row["verdict"] == ("holds" if round(largest, 9) <= 10 else "does not hold")
+
+
+def test_the_verdicts_on_growth_quote_the_ends_of_their_tables(study):
+    ends, degrees = (study.size_list[0], study.size_list[-1]), table(study, "degrees")
+
+    def linked(direction, files):
+        sample = (row for row in degrees if (row["files"], row["direction"]) == (files, direction))
+        return [row["degree"] for row in sample if row["degree"] for _ in range(row["vertices"])]
+
+    expected = [([mean(linked(way, n)) for n in ends], [max(linked(way, n)) for n in ends]) for way in ("in", "out")]
+    expected.append(([means(study, "communities")[n] for n in ends], []))
+    for row, ((before, after), highest) in zip(table(study, "hypotheses")[4:], expected, strict=True):
+        rise = 100 * (after / before - 1)
+        assert figures(row["sentence"]) == pytest.approx([*ends, before, after, abs(rise), 10, *highest], abs=0.051)
+        assert row["verdict"] == ("holds" if round(rise, 9) > 10 else "does not hold")
+
+
+def test_the_diameter_is_drawn_from_its_table_and_that_from_the_counted_pairs(study):
+    measured, counts = table(study, "distances"), table(study, "distance-counts")
+    for row in measured:
+        own = [one for one in counts if (one["files"], one["repeat"]) == (row["files"], row["repeat"])]
+        pairs = [one["distance"] for one in own for _ in range(one["pairs"])]
+        assert len(pairs) == row["sources"] * (row["largest_weak"] - 1)
+        assert (row["mean_distance"], row["longest_distance"]) == pytest.approx((mean(pairs), max(pairs)))
+    for point in draw(study, "diameter").data["points"]:
+        column = point["series"].lower().replace(" ", "_")
+        assert point["y"] == pytest.approx(mean(row[column] for row in measured if row["files"] == point["x"]))
 
 
 def test_the_bow_tie_draws_shares_of_its_table_and_says_if_they_are_means(study):
@@ -84,8 +111,9 @@ def test_the_bow_tie_draws_shares_of_its_table_and_says_if_they_are_means(study)
 def test_a_degree_curve_gives_the_share_with_at_least_so_many_links(study, direction):
     drawing, degrees = draw(study, "degree-distribution", direction=direction), table(study, "degrees")
     assert drawing.title == f"The {direction}-degree distribution"
-    assert {point["series"].split()[0] for point in drawing.data["points"]} == set(map(str, study.size_list))
-    for point in drawing.data["points"]:
+    measured = [point for point in drawing.data["points"] if not point["dashed"]]
+    assert {point["series"].split()[0] for point in measured} == set(map(str, study.size_list))
+    for point in measured:
         files, share, least = figures(point["tip"])
         sample = [row for row in degrees if (row["files"], row["direction"]) == (files, direction)]
         having = sum(row["vertices"] for row in sample if row["degree"] >= least)
@@ -97,7 +125,7 @@ def test_a_distribution_says_when_it_leaves_out_sizes(study, monkeypatch):
     monkeypatch.setattr("studies.graph.scaling.charts._SIZES_COMPARED", 3)
     for chart, marks in (("degree-distribution", "points"), ("community-histogram", "bars")):
         drawing = draw(study, chart)
-        drawn, measured = len({mark["series"] for mark in drawing.data[marks]}), len(study.size_list)
+        drawn, measured = len({mark["series"] for mark in drawing.data[marks] if mark["tip"]}), len(study.size_list)
         assert re.findall(r"Drawn: (\d) of (\d) sizes", drawing.note) == [("3", "4")] * (drawn < measured)
 
 

@@ -6,28 +6,29 @@ import webbrowser
 import numpy as np
 import pytest
 
+from studies.graph.networks.colouring import by_community
 from studies.graph.networks.d3graph_page import NO_LINKS, NO_SITES, network_page
+from studies.graph.networks.frame import framed
 
 
-def page_of(names, edges=(), ranks=None, colours=None):
+def page_of(names, edges=(), ranks=None, communities=None):
     sources, targets = np.array(edges, dtype=np.int32).reshape(-1, 2).T
     pagerank = np.array(ranks or [0.1] * len(names))
-    return network_page(names, sources, targets, pagerank, colours or ["#4269d0"] * len(names))
+    return network_page(names, sources, targets, pagerank, np.array(communities or [0] * len(names)))
 
 
 def data_of(page):
     return json.loads(re.search(r"^\s*graph = (\{.*\})$", page, re.MULTILINE)[1])
 
 
-def test_sites_keep_their_links_and_colours_and_are_sized_by_rank():
-    names, colours = ["a.com", "b.com", "alone.com"], ["#111111", "#222222", "#333333"]
-    data = data_of(page_of(names, [(0, 1)], [0.16, 0.64, 0.04], colours))
+def test_sites_keep_their_links_and_are_sized_by_rank_with_the_first_on_top():
+    data = data_of(page_of(["a.com", "b.com", "alone.com"], [(0, 1)], [0.16, 0.64, 0.04], [0, 0, 1]))
     drawn = [site["node_name"] for site in data["nodes"]]
-    assert {site["node_name"]: (site["node_color"], site["node_size"]) for site in data["nodes"]} == {
-        "a.com": ("#111111", 10),
-        "b.com": ("#222222", 20),
-        "alone.com": ("#333333", 5),
-    }
+    assert [(site["node_name"], site["node_size"]) for site in data["nodes"]] == [
+        ("alone.com", 5),
+        ("b.com", 20),
+        ("a.com", 10),
+    ]
     assert [(drawn[link["source"]], drawn[link["target"]]) for link in data["links"]] == [("a.com", "b.com")]
 
 
@@ -36,6 +37,8 @@ def test_names_stay_whole_and_distinct_and_never_become_markup():
     page = page_of(names, [(0, 1), (3, 4)])
     assert sorted(site["node_name"] for site in data_of(page)["nodes"]) == sorted(names)
     assert "</script><b>" not in page
+    sites = [{"site": name, "community": number} for number, name in enumerate(names)]
+    assert b"</script><b>" not in framed(page.encode(), by_community(sites))
 
 
 def test_the_page_refers_to_no_other_file():
@@ -65,7 +68,6 @@ def test_drawing_prints_nothing_opens_nothing_and_leaves_no_file(tmp_path, monke
     assert list(tmp_path.iterdir()) == []
 
 
-@pytest.mark.parametrize(("colours", "complaint"), [(["red"], "#rrggbb"), (["#000000"] * 2, "one colour")])
-def test_wrong_colours_are_refused(colours, complaint):
-    with pytest.raises(ValueError, match=complaint):
-        page_of(["a.com"], colours=colours)
+def test_a_site_without_a_community_is_refused():
+    with pytest.raises(ValueError, match="one community"):
+        page_of(["a.com", "b.com"], communities=[0])

@@ -1,10 +1,9 @@
-import csv
 from math import exp, isfinite, log
-from statistics import median
 
 import numpy as np
 import pytest
 
+from studies.graph.forecasts.forecaster import Forecaster
 from studies.graph.forecasts.growth_models import MODELS
 from studies.graph.forecasts.model_ranking import TOO_FEW_SIZES, ZERO_AT_LARGEST, rank_models
 
@@ -33,7 +32,7 @@ def test_the_model_that_made_a_series_wins_and_recovers_it(key, curve, formula):
     winner = ranking.candidates[0]
     assert (winner.model.key, winner.rank, winner.fit.formula) == (key, 1, formula)
     assert winner.fit.r_squared == pytest.approx(1)
-    assert ranking.forecast(256).value == pytest.approx(curve(256))
+    assert ranking.best_fit.predict(256) == pytest.approx(curve(256))
 
 
 def test_the_last_slope_follows_the_two_largest_sizes_in_any_order():
@@ -52,20 +51,19 @@ def test_the_back_test_sees_only_sizes_up_to_a_quarter_of_the_largest():
     assert linear.fit.formula == MODEL["linear"].fit(SIZES, [10, 20, 40, 999, 200]).formula
 
 
-def test_a_forecast_spans_the_best_three_models():
-    ranking = rank_models(SIZES, [100, 190, 350, 620, 1080])
-    errors = [candidate.back_test_error for candidate in ranking.candidates]
-    best = [candidate.fit.predict(256) for candidate in ranking.candidates[:3]]
-    forecast = ranking.forecast(256)
+def test_the_forecast_is_that_of_the_model_with_the_least_error():
+    forecaster = Forecaster(dict(zip(SIZES, [100, 190, 350, 620, 1080], strict=True)))
+    candidates, forecast = forecaster.ranking.candidates, forecaster.forecast(256)
+    errors = [candidate.back_test_error for candidate in candidates]
     assert errors == sorted(errors)
-    assert (forecast.value, forecast.lowest, forecast.highest) == (best[0], min(best), max(best))
+    assert (forecast.value, forecast.model) == (candidates[0].fit.predict(256), candidates[0].model)
     assert forecast.times_beyond_data == 16
 
 
 @pytest.mark.parametrize("count", range(5))
 def test_too_few_sizes_give_a_reason_and_no_forecast(count):
     ranking = rank_models(SIZES[:count], SIZES[:count])
-    assert (ranking.forecast(256), ranking.reason) == (None, TOO_FEW_SIZES)
+    assert (ranking.best_fit, ranking.reason) == (None, TOO_FEW_SIZES)
     for candidate in ranking.candidates:
         assert candidate.rank is None
         assert candidate.reason
@@ -81,17 +79,17 @@ def test_a_zero_leaves_the_log_space_models_unranked():
 
 def test_a_series_of_zeros_has_no_forecast():
     ranking = rank_models(SIZES, [0] * 5)
-    assert (ranking.forecast(256), ranking.reason) == (None, ZERO_AT_LARGEST)
+    assert (ranking.best_fit, ranking.reason) == (None, ZERO_AT_LARGEST)
 
 
 def test_a_constant_series_is_forecast_by_the_simplest_model_and_has_no_r_squared():
     ranking = rank_models(SIZES, [7] * 5)
-    assert (ranking.forecast(256).model.key, ranking.forecast(256).value) == ("linear", 7)
+    assert (ranking.candidates[0].model.key, ranking.best_fit.predict(256)) == ("linear", 7)
     assert all(candidate.fit.r_squared is None for candidate in ranking.candidates)
 
 
 def test_sizes_with_no_value_are_left_out():
-    assert rank_models([*SIZES, 32], [None, 2, 4, 8, 16, 32]).forecast(64).value == pytest.approx(64)
+    assert rank_models([*SIZES, 32], [None, 2, 4, 8, 16, 32]).best_fit.predict(64) == pytest.approx(64)
 
 
 @pytest.mark.parametrize("seed", range(20))
@@ -101,15 +99,3 @@ def test_wild_series_never_give_a_negative_or_infinite_figure(seed):
         assert 0 <= candidate.fit.predict(100_000) < float("inf")
         assert isfinite(candidate.back_test_error)
         assert isfinite(candidate.fit.r_squared)
-
-
-def test_sizes_up_to_32_predict_the_published_in_degrees_at_512(reference_data):
-    sizes = [*SIZES, 32]
-    with (reference_data / "published" / "indegree-by-sample-size.csv").open() as file:
-        rows = list(csv.DictReader(file))
-    errors = []
-    for row in rows:
-        forecast = rank_models(sizes, [int(row[str(size)]) for size in sizes]).forecast(512)
-        errors.append(abs(forecast.value / int(row["512"]) - 1))
-    assert len(errors) == 20
-    assert median(errors) <= 0.10

@@ -1,13 +1,12 @@
-import numpy as np
 import pytest
 
-from studies.graph.algorithms.measures import Distribution
-from studies.graph.forecasts.hypotheses import Observation, Verdict, judge_hypotheses
+from studies.graph.algorithms.distribution import Distribution
+from studies.graph.forecasts.hypotheses import Observation, Verdict, judge_growth, judge_hypotheses
 
 
-def observe(files, vertices=100, edges=200, weak=10, strong=50, communities=((1, 5), (3, 5))):
-    values, counts = np.array(communities, dtype=np.int64).reshape(-1, 2).T
-    return Observation(files, vertices, edges, weak, strong, Distribution(values, counts))
+def observe(files, vertices=100, edges=200, weak=10, strong=50, communities=((1, 5), (3, 5)), into=(), out=()):
+    sizes, *degrees = map(Distribution.from_pairs, (communities, into, out))
+    return Observation(files, vertices, edges, weak, strong, sizes.total, sizes, *degrees)
 
 
 def verdicts(*observations):
@@ -52,3 +51,29 @@ def test_one_size_cannot_tell():
 
 def test_an_empty_smallest_sample_cannot_tell():
     assert verdicts(observe(1, 0, 0, 0, 0, []), observe(2)) == [Verdict.CANNOT_TELL] * 4
+
+
+def test_growth_is_judged_by_the_mean_degree_and_not_by_the_highest():
+    small = observe(1, into=[(0, 50), (1, 10), (3, 10)], out=[(0, 7), (10, 4)])
+    large = observe(8, communities=[(1, 11)], into=[(1, 10), (9, 10)], out=[(5, 9), (45, 1)])
+    assert [(finding.verdict, finding.sentence.partition(", ")[2]) for finding in judge_growth([large, small])] == [
+        (
+            Verdict.HOLDS,
+            "the mean in-degree of the sites with in-links goes from 2.00 to 5.00: a rise of 150.0%, where growth "
+            "means over 10%. The highest goes from 3 to 9.",
+        ),
+        (
+            Verdict.FAILS,
+            "the mean out-degree of the sites with out-links goes from 10.00 to 9.00: a fall of 10.0%, where growth "
+            "means over 10%. The highest goes from 10 to 45.",
+        ),
+        (
+            Verdict.FAILS,
+            "label propagation's communities go from 10 to 11: a rise of 10.0%, where growth means over 10%.",
+        ),
+    ]
+
+
+@pytest.mark.parametrize("observations", [[], [observe(8)], [observe(1, communities=[]), observe(2)]])
+def test_growth_cannot_be_told_from_one_size_or_from_nothing(observations):
+    assert [finding.verdict for finding in judge_growth(observations)] == [Verdict.CANNOT_TELL] * 3

@@ -13,25 +13,21 @@ from studies.graph.algorithms.measures import measure, memory_needed
 from studies.graph.algorithms.pagerank import pagerank
 from studies.graph.algorithms.ranking import site_scores
 from studies.graph.products import DOMAIN_RANKS
-
-
-def digraph(vertex_count, edges):
-    sources, targets = np.array(list(edges), dtype=np.int32).reshape(-1, 2).T
-    return Digraph(vertex_count, sources, targets)
+from tests.support.graphs import digraph
 
 
 def as_dict(distribution):
     return dict(zip(distribution.values.tolist(), distribution.counts.tolist(), strict=True))
 
 
-@pytest.fixture(params=range(40))
+@pytest.fixture(scope="module", params=range(40))
 def reference(request):
     """Random graphs from empty, through mostly isolated vertices and tied components, to connected."""
     count = request.param
     return nx.gnm_random_graph(count, count * (count % 5) * 2 // 3, seed=count, directed=True)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def measures(reference):
     return measure(digraph(len(reference), reference.edges), seed=1)
 
@@ -79,7 +75,7 @@ def test_the_order_of_the_edges_changes_nothing(reference, measures):
     shuffled = np.random.default_rng(0).permutation(list(reference.edges))
     again = measure(digraph(len(reference), shuffled), seed=1)
     for field in fields(measures):
-        assert np.array_equal(getattr(again, field.name), getattr(measures, field.name)), field.name
+        np.testing.assert_equal(getattr(again, field.name), getattr(measures, field.name), field.name)
 
 
 @pytest.mark.parametrize(("bridge", "inward", "outward"), [((1, 2), 0, 2), ((2, 1), 2, 0)])

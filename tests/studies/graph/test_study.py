@@ -5,6 +5,7 @@ import networkx as nx
 import pytest
 
 from ingest.errors import InputError, TemporaryError
+from ingest.models import Dataset
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.graphml import graphml
 from studies.graph.scaling import job
@@ -13,7 +14,7 @@ from studies.graph.scaling.requests import request_study
 from studies.index.errors import NotFoundError
 from studies.index.versions import open_index
 from studies.models import Study
-from tests.support.in_process import export, index_of, ingest, keyed, rows, run_study, work_on
+from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, twin_of, work_on
 from tests.support.random_crawls import domain_of
 
 
@@ -37,6 +38,7 @@ def test_each_sample_equals_networkx_on_the_shards_drawn(known, level):
     study = run_study(name, sizes="1,2,4", repeats=2, seed=5, level=level).pk
     found, degrees = rows(name, "scaling", study=study), rows(name, "degrees", study=study)
     assert [(row["files"], row["repeat"]) for row in found] == [(1, 1), (1, 2), (2, 1), (2, 2), (4, 1), (4, 2)]
+    distances = keyed(name, "distances", "files repeat", "sources mean_distance longest_distance", study=study)
     for row in found:
         order, files = draw_order(4, 5, row["repeat"]), row["files"]
         graph, before, added = (
@@ -54,6 +56,10 @@ def test_each_sample_equals_networkx_on_the_shards_drawn(known, level):
             "new_edge_share": new_share(added.edges, before.edges) if files > 1 else None,
         }
         assert {column: row[column] for column in expected} == pytest.approx(expected)
+        component = graph.subgraph(max(nx.weakly_connected_components(graph), key=len)).to_undirected()
+        assert distances[files, row["repeat"]] == pytest.approx(
+            (len(component), nx.average_shortest_path_length(component), nx.diameter(component))
+        )
         here = [d for d in degrees if (d["files"], d["repeat"], d["direction"]) == (files, row["repeat"], "in")]
         assert {d["degree"]: d["vertices"] for d in here} == Counter(degree for _, degree in graph.in_degree)
 
@@ -96,6 +102,27 @@ def test_forecasts_reach_sixteen_times_the_data_or_as_far_as_asked(demo):
     assert all(row["lowest"] <= row["value"] <= row["highest"] for row in rows(demo, "forecasts"))
     with pytest.raises(InputError, match="from 16 to 100,000"):
         reach(to=100_001)
+
+
+def test_past_the_tested_reach_a_forecast_is_exported_and_drawn_as_untested(demo):
+    found = keyed(demo, "forecasts", "files", "tested lowest highest", measure="edges", to=56_000)
+    assert [files for files, (tested, *_) in found.items() if tested] == [32, 64, 128, 256, 512]
+    assert {cells for files, cells in found.items() if files > 512} == {(False, None, None)}
+    drawing = GROWTH.draw(GROWTH.select(index_of(demo), {"to": "56000"}))
+    assert "The values beyond 512 files are untested" in drawing.note
+    for point in (point for point in drawing.data["points"] if point["x"] > 16 and point["tip"]):
+        tested, *band = found[point["x"]]
+        assert [point["low"], point["high"]] == (band if tested else [point["y"]] * 2)
+        assert (point["series"] == "Untested") == point["doubtful"] == (not tested)
+
+
+def test_a_forecast_stops_at_the_files_of_the_crawl_in_a_slice_too(demo, name):
+    Dataset.objects.filter(pk=(parent := twin_of(demo, name)).pk).update(crawl_files=100)
+    sliced = cut(f"{name}2", index_of(parent).dataset, suffix="de")
+    run_study(sliced)
+    assert list(keyed(sliced, "forecasts", "files", "value", measure="edges")) == [32, 64, 100]
+    with pytest.raises(InputError, match="from 16 to 100, which is all the files of the crawl"):
+        rows(sliced, "forecasts", to=101)
 
 
 def test_a_forecast_ends_before_it_becomes_impossible(demo):
@@ -160,7 +187,7 @@ def test_a_study_that_was_interrupted_keeps_what_it_had_measured(dataset, name, 
     study = run_study(dataset, sizes="1,2,4", repeats=2)
     assert (study.state, study.attempts, len(calls)) == ("done", 2, 7)
     run_study(ingest(f"{name}2", crawl_files), sizes="1,2,4", repeats=2)
-    for table in ("scaling", "top-sites", "network-sites"):
+    for table in ("scaling", "top-sites", "network-sites", "community-members", "distances", "degree-fits"):
         assert export(dataset, table) == export(f"{name}2", table)
 
 

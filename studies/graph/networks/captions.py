@@ -1,0 +1,44 @@
+"""What the networks show, in words."""
+
+from studies.graph.limits import NETWORK_COMMUNITIES, NETWORK_LINKS
+from studies.models import Study
+from studies.tables.formatting import counted, sentences
+
+_CLEAR_MODULARITY = 0.3  # the usual mark of a division that is worth reading
+
+
+def describe_network(study: Study) -> str:
+    if not (study.network and (sites := study.network["sites"])):
+        return "The leading sites of the largest sample."
+    sample, drawn = f"a sample of {counted(study.size_list[-1], 'file')}", len(study.network["links"])
+    if study.is_first_edition:
+        chosen = f"The top {counted(len(sites), 'site')} of {sample}, ranked and sized by PageRank."
+        limit = f", and only {drawn:,}: those between the highest ranked" if drawn == NETWORK_LINKS else ""
+    else:
+        chosen = f"{counted(len(sites), 'connected site')} from the largest communities of {sample}, sized by PageRank."
+        among = study.network["links_among_sites"]
+        limit = f", and only {drawn:,} of {among:,}: first those within a community" if drawn < among else ""
+    links = f"Only links among these sites are drawn{limit}. An arrow points to the linked site."
+    return sentences(chosen, links, _describe_colours(len({site["community"] for site in sites})))
+
+
+def describe_communities(study: Study) -> str:
+    if study.is_first_edition or not study.network or (modularity := study.network["modularity"]) is None:
+        return ""
+    sites = f"{'' if study.network['is_whole'] else 'best linked '}{study.level}s"
+    found = (
+        f"The {study.network['members']:,} {sites} of {counted(study.size_list[-1], 'file')} fall "
+        f"into {counted(study.network['communities'], 'community', 'communities')}, with a modularity of "
+        f"{modularity:.2f}."
+    )
+    weak = f"Below {_CLEAR_MODULARITY} that is a weak division." if modularity < _CLEAR_MODULARITY else ""
+    return sentences(found, weak)
+
+
+def _describe_colours(communities: int) -> str:
+    if communities <= NETWORK_COMMUNITIES:
+        return "Each of their communities has a colour."
+    return (
+        f"Of their {communities} communities, the {NETWORK_COMMUNITIES} largest have a colour each, and the rest are "
+        "grey."
+    )

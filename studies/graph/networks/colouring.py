@@ -1,0 +1,55 @@
+"""How both views colour a study's sites. Colours are chosen as they are shown, not when stored."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from studies.charts.colours import OTHER, PALETTE
+from studies.graph.networks.naming import name_community
+from studies.tables.declaration import Row
+
+
+class Group(NamedTuple):
+    """A line of the legend."""
+
+    label: str
+    colour: str
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """Sites grouped by one of their fields. Another way to colour them is another function that returns this."""
+
+    sites: list[Row]
+    field: str
+    labels: Mapping[Hashable, str]  # by the field's value; the first ones get the colours
+    rest: str
+
+    def _groups(self) -> dict[Hashable, Group]:
+        pairs = zip(self.labels.items(), PALETTE, strict=False)
+        return {value: Group(label, colour) for (value, label), colour in pairs}
+
+    def coloured_sites(self) -> list[Row]:
+        """Each with its `colour`, and with `leads` if it is the first of a group that has one."""
+        groups, firsts = self._groups(), {site[self.field]: site for site in reversed(self.sites)}
+        return [
+            site | {"colour": groups[value].colour, "leads": firsts[value] is site}
+            if (value := site[self.field]) in groups
+            else site | {"colour": OTHER, "leads": False}
+            for site in self.sites
+        ]
+
+    def legend(self) -> list[Group]:
+        groups = self._groups()
+        has_rest = any(site[self.field] not in groups for site in self.sites)
+        return [*groups.values(), *([Group(self.rest, OTHER)] if has_rest else [])]
+
+
+def by_community(sites: list[Row]) -> Colouring:
+    """Communities are numbered by size, so the lowest numbers get the colours."""
+    labels: dict[Hashable, str] = {}
+    for number in sorted({site["community"] for site in sites}):
+        drawn = [site for site in sites if site["community"] == number]
+        # A study of the first edition stored no names.
+        labels[number] = drawn[0].get("community_name") or name_community([site["site"] for site in drawn], []).text
+    return Colouring(sites, "community", labels, "Smaller communities")

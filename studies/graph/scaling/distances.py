@@ -1,0 +1,87 @@
+"""How many links apart the sites of each sample are."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from studies.charts.declaration import Chart, Drawing
+from studies.charts.shapes import Axis, lines
+from studies.graph.algorithms.distances import effective_diameter
+from studies.graph.algorithms.distribution import Distribution
+from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
+from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
+from studies.graph.scaling.tables import FILES, REPEAT, study_table
+from studies.tables.declaration import AnyTable, Column, Row, Unit
+from studies.tables.formatting import sentences
+from studies.tables.selection import Selection
+
+_CURVES = {"effective_diameter": "Effective diameter", "mean_distance": "Mean distance"}
+
+
+def _distances(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
+    for m in measured.measurements:
+        row = {"files": m.files, "repeat": m.repeat, **m.figures}
+        if (pairs := Distribution.from_pairs(m.distributions["distance"])).total:
+            row |= {
+                "mean_distance": pairs.mean,
+                "effective_diameter": effective_diameter(pairs),
+                "longest_distance": int(pairs.values[-1]),
+            }
+        yield row
+
+
+DISTANCES = study_table(
+    "distances",
+    "Distances by sample size",
+    "Shortest paths within the largest weak component, with direction ignored, from a random sample of its vertices.",
+    [
+        FILES,
+        REPEAT,
+        Column("largest_weak", Unit.COUNT, "Vertices in that component."),
+        Column("sources", Unit.COUNT, "Those from which the distance to all the others was measured."),
+        Column("mean_distance", Unit.NUMBER, "In links.", blank="–"),
+        Column("effective_diameter", Unit.NUMBER, "90% of the pairs lie within it. It is interpolated.", blank="–"),
+        Column("longest_distance", Unit.COUNT, "The longest that was found. The diameter may be more.", blank="–"),
+    ],
+    _distances,
+    OneStudy,
+    newer_study,
+)
+
+DISTANCE_COUNTS = study_table(
+    "distance-counts",
+    "Distance distributions",
+    "How many of the pairs behind the table distances lie at each distance.",
+    [
+        FILES,
+        REPEAT,
+        Column("distance", Unit.COUNT, "The links on a shortest path, with direction ignored."),
+        Column("pairs", Unit.COUNT, "Pairs of a source and another vertex that are so far apart."),
+    ],
+    lambda measured, _: (
+        {"files": m.files, "repeat": m.repeat, "distance": distance, "pairs": pairs}
+        for m in measured.measurements
+        for distance, pairs in m.distributions["distance"]
+    ),
+    OneStudy,
+    newer_study,
+)
+
+
+def _diameter(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+    rows, points = [row for row in selection.rows(sort="") if row["longest_distance"]], []
+    for column, label in _CURVES.items():
+        values = defaultdict(list)
+        for row in rows:
+            values[row["files"]].append(row[column])
+        points += mean_points(label, values)
+    note = (
+        "Shortest paths in the largest weak component, with direction ignored, from a sample of its sites. Nine pairs "
+        "in ten lie within the effective diameter."
+    )
+    note = sentences(note, explain_repeats(selection.basis))
+    return lines("How far apart sites are", note, points, FILES_AXIS, Axis("Links"), selection.basis.study.size_list)
+
+
+DIAMETER = Chart("diameter", "The effective diameter and mean distance at each size.", DISTANCES, _diameter, OneStudy)
+
+TABLES: list[AnyTable] = [DISTANCES, DISTANCE_COUNTS]

@@ -1,0 +1,124 @@
+"""The communities of a study's largest sample, and the sites that its networks draw."""
+
+from dataclasses import dataclass
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ingest import storage
+from studies.charts.declaration import Chart, Drawing
+from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
+from studies.graph.networks.colouring import by_community
+from studies.graph.networks.globe import globe
+from studies.graph.networks.membership import MEMBERS_SCHEMA
+from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
+from studies.graph.scaling.tables import SITE, study_caveats, study_table
+from studies.index.errors import LostFileError
+from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.fields import optional_integer_field
+from studies.tables.selection import Selection
+
+_COMMUNITY = Column("community", Unit.COUNT, "The community's number. 1 is the largest.")
+_COMMUNITY_NAME = Column("community_name", Unit.TEXT, "Its sites' language, if that is known, and its top three sites.")
+_LANGUAGE = Column("language", Unit.LANGUAGE, "The site's language. A domain has that of most of its sampled pages.")
+_PAGERANK = Column("pagerank", Unit.NUMBER, "Its PageRank, with damping 0.85.")
+
+
+@dataclass(frozen=True)
+class OneCommunity(OneStudy):
+    community: int | None = optional_integer_field("Community", "Only the members of the one with this number.")
+
+
+def _stored_members(measured: MeasuredStudy) -> dict[str, pa.Table]:
+    study = measured.study
+    if not study.members_file:
+        return {"members": MEMBERS_SCHEMA.empty_table()}
+    try:
+        stored = storage.filesystem().cat_file(storage.address(study.members_file))
+    except FileNotFoundError:
+        raise LostFileError(
+            f"Storage lacks the communities of study {study.pk}. Restore them from a backup, or delete the study and "
+            "run it again."
+        ) from None
+    return {"members": pq.read_table(pa.BufferReader(stored))}
+
+
+def _communities(measured: MeasuredStudy, _: OneStudy) -> Query:
+    sql = """
+        SELECT community, community_name, community_language AS language, count(*) AS sites,
+            sum(linking_members)::BIGINT AS links
+        FROM members GROUP BY ALL
+    """
+    return Query(sql, frames=_stored_members(measured))
+
+
+def _members(measured: MeasuredStudy, chosen: OneCommunity) -> Query:
+    sql = "FROM members WHERE community = coalesce($community, community)"
+    return Query(sql, {"community": chosen.community}, _stored_members(measured))
+
+
+COMMUNITIES = Table(
+    "communities",
+    "Communities",
+    f"What the Leiden algorithm finds among up to {PARTITION_SITES:,} best linked sites of the first repeat's largest "
+    "sample.",
+    [
+        _COMMUNITY,
+        _COMMUNITY_NAME,
+        Column("language", Unit.LANGUAGE, "That of at least 60% of its sites that have one, if three or more have."),
+        Column("sites", Unit.COUNT, "Its members."),
+        Column("links", Unit.COUNT, "Links from one of its members to another."),
+    ],
+    "community",
+    _communities,
+    OneStudy,
+    rests_on=newer_study,
+    caveats=study_caveats,
+)
+
+MEMBERS = Table(
+    "community-members",
+    "Members of the communities",
+    "Every site of the table communities, with the leading ones of each community first.",
+    [
+        _COMMUNITY,
+        _COMMUNITY_NAME,
+        Column("rank", Unit.COUNT, "The site's place in it, by linking_members and then by PageRank."),
+        SITE,
+        _LANGUAGE,
+        Column("linking_members", Unit.COUNT, "Members of its community that link to the site."),
+        _PAGERANK,
+    ],
+    "community, rank",
+    _members,
+    OneCommunity,
+    rests_on=newer_study,
+    caveats=study_caveats,
+)
+
+NETWORK = study_table(
+    "network-sites",
+    "Sites in the network views",
+    f"The sites that are drawn, up to {NETWORK_SITES}, from the first repeat's largest sample.",
+    [
+        SITE,
+        _PAGERANK,
+        Column("community", Unit.COUNT, "Its number in the table communities."),
+        _COMMUNITY_NAME,
+        _LANGUAGE,
+    ],
+    lambda measured, _: sorted(measured.study.drawn_sites, key=lambda site: -site["pagerank"]),
+    OneStudy,
+)
+
+
+def _globe(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+    study = selection.basis.study
+    return globe(study, by_community(study.drawn_sites))
+
+
+GLOBE = Chart(
+    "communities-3d", "The network by community, in a view that rotates and zooms.", NETWORK, _globe, OneStudy
+)
+
+TABLES: list[AnyTable] = [NETWORK, COMMUNITIES, MEMBERS]
