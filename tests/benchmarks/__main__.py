@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-PARTS = ("reading", "cores", "memory", "hostile", "graphs", "tricks", "scale", "spark", "load", "webgraph")
+PARTS = ("reading", "cores", "memory", "hostile", "graphs", "tricks", "scale", "study", "spark", "load", "webgraph")
 
 
 class Bench(NamedTuple):

@@ -48,7 +48,7 @@ class SyntheticCrawl:
             self._inline, pages["domain"].chunk(0).take(inline.value_parent_indices())
         )
 
-    def write_shard(self, number, path):
+    def write_shard(self, number, path, with_scripts=True):
         pages = np.arange(PAGES_PER_SHARD) + number * PAGES_PER_SHARD
         sites = (_CRAWLED_SITES * _uniform(pages, "site") ** 2.5).astype(np.int64)
         models = (_uniform(sites, "model") * len(self._languages)).astype(np.int64)
@@ -61,9 +61,11 @@ class SyntheticCrawl:
             "confidence": _uniform(pages, "confidence").astype(np.float32),
             "links": self._links(pages, sites, models, domains),
             "invalid_links": np.zeros(len(pages), np.int32),
-            "scripts": self._page_scripts(pages, sites, models, hosts, domains),
-            "inline": self._site_inline(sites, models),
         }
+        if with_scripts:
+            columns["scripts"] = self._page_scripts(pages, sites, models, hosts, domains)
+            columns["inline"] = self._site_inline(sites, models)
+        columns |= {field.name: pa.nulls(len(pages), field.type) for field in SCHEMA if field.name not in columns}
         pq.write_table(pa.table(columns, SCHEMA), path, compression="zstd", row_group_size=PAGES_PER_SHARD // 3 + 1)
 
     def _links(self, pages, sites, models, own_domains):
