@@ -1,4 +1,4 @@
-"""The lists that an operator can extend or import. They stand apart from the registry, which takes long to import."""
+"""The lists that go into a recipe. They stand apart from the registry, which takes long to import."""
 
 from studies.index.chosen_lists import RecipeList
 from studies.index.imported_lists import ImportedList
@@ -6,12 +6,14 @@ from studies.languages.platforms import ASSET_LIST, PLATFORM_LIST
 from studies.scripts.advisories import ADVISORIES, COMPROMISED_HOSTS
 from studies.scripts.owners import OWNER_LIST
 from studies.scripts.rules import LIBRARY_RULES
+from studies.site_types.lists import TYPE_MODEL
 
 LISTS: list[RecipeList] = [
     PLATFORM_LIST,
     ASSET_LIST,
     LIBRARY_RULES,
     OWNER_LIST,
+    TYPE_MODEL,
     ImportedList(ADVISORIES),
     ImportedList(COMPROMISED_HOSTS),
 ]

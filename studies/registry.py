@@ -9,8 +9,9 @@ from studies.graph import study as graph
 from studies.index.definitions import Definitions
 from studies.languages import study as languages
 from studies.scripts import study as scripts
+from studies.site_types import study as site_types
 
-STUDIES = [crawl.STUDY, languages.STUDY, graph.STUDY, scripts.STUDY, comparison.STUDY]
+STUDIES = [crawl.STUDY, languages.STUDY, graph.STUDY, scripts.STUDY, site_types.STUDY, comparison.STUDY]
 
 TABLES = {table.name: table for study in STUDIES for table in study.all_tables}
 CHARTS = {chart.name: chart for study in STUDIES for chart in study.all_charts}

@@ -10,6 +10,7 @@ from explorer.rights import check_may_publish
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
+from studies.crawl.typed_rows import ANY_TYPE
 from studies.index.slice_filters import SliceFilters
 from studies.index.slices import check_slice, request_slice
 
@@ -25,6 +26,7 @@ class SliceForm(CriteriaForm):
         Dataset.objects.filter(kind__in=[Dataset.Kind.FULL, Dataset.Kind.WAT]), to_field_name="name", label="Slice of"
     )
 
+    type = forms.ChoiceField(required=False, choices=ANY_TYPE, label="Site type", help_text="As the parent gives it.")
     since = forms.CharField(required=False, max_length=40, label="From", help_text=_PERIOD)
     until = forms.CharField(required=False, max_length=40, help_text=_PERIOD)
     latest = forms.BooleanField(required=False, label="Only each URL's last capture")
@@ -40,7 +42,7 @@ class SliceForm(CriteriaForm):
 
     def estimate(self) -> dict[str, object]:
         if not (self._filters or self.existing):
-            return {"plan": ["Give a language, a suffix, a list or dates. Nothing is downloaded."]}
+            return {"plan": ["Give a language, a suffix, a list, a type or dates. Nothing is downloaded."]}
         filters = check_slice(self._values.get("name", ""), self._parent, self._filters)
         plan = f"From {self._parent}, it will hold the {filters}. Nothing is downloaded."
         return {"plan": [plan, *self.remarks]}
@@ -51,7 +53,9 @@ class SliceForm(CriteriaForm):
     @property
     def _filters(self) -> SliceFilters:
         since, until = (self._values.get(name) or None for name in ("since", "until"))
-        return SliceFilters.of(self.criteria, since, until, bool(self._values.get("latest")))
+        return SliceFilters.of(
+            self.criteria, since, until, bool(self._values.get("latest")), self._values.get("type", "")
+        )
 
     @property
     def _parent(self) -> Dataset:

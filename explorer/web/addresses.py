@@ -44,6 +44,8 @@ def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -
             return address(index, kind, values=own_values(values, PairFilters) | ends)
         case "domain":
             return address(index, "domain", *identity)
+        case "hosts-of-type" | "domains-of-type":
+            return address(index, "table", kind.partition("-")[0], values={"type": identity[0], "sort": "-pages"})
         case "library":
             return address(index, "library", values={"library": identity[0]})
         case "file":

@@ -31,6 +31,7 @@ _SECTIONS = {
     "suffixes": ("Suffixes", Need.LINKS),
     "graph": ("Graph", Need.PAGES),
     "scripts": ("JavaScript", Need.PAGES),
+    "types": ("Site types", Need.PAGES),
     "compare": ("Compare", None),
 }
 

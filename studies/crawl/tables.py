@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 
 from studies.charts.counted import CountedTable
+from studies.crawl.typed_rows import TYPES_IN_WORDS, of_type, type_field
 from studies.index.gathering import SITE_STATES, shard_entries
-from studies.index.manifest import Need, PageFact
+from studies.index.manifest import TRAITS, Need, PageFact
 from studies.index.recipe import shard_frame
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
@@ -57,10 +58,12 @@ PAGES = Table(
 @dataclass(frozen=True)
 class HostFilters(Search):
     domain: str = domain_field("Domain", "Only the hosts of this domain.")
+    type: str = type_field("Only the hosts of this type.")
 
 
-def _hosts(_: Basis, filters: HostFilters) -> Query:
-    return (filters.matching("host") & equal_to_given(domain=filters.domain)).applied_to("hosts")
+def _hosts(basis: Basis, filters: HostFilters) -> Query:
+    chosen = filters.matching("host") & equal_to_given(domain=filters.domain) & of_type(basis.index, filters.type)
+    return chosen.applied_to("hosts")
 
 
 HOSTS = Table(
@@ -73,11 +76,18 @@ HOSTS = Table(
         Column("pages", Unit.COUNT, "Its pages in the sample: 0 if it is only linked to."),
         Column("language", Unit.LANGUAGE, "The language of 60% or more of its pages; mul if mixed, und if unknown."),
         Column("language_source", Unit.TEXT, "Where that came from: platform list, directory, sample or none."),
+        Column(
+            "type",
+            Unit.TEXT,
+            "government or education by suffix; else that of 60% or more of its sampled pages that have one; else und.",
+            need=TRAITS,
+        ),
     ],
     order="host",
     query=_hosts,
     parameters=HostFilters,
     reads=["hosts"],
+    present=lambda *_: TYPES_IN_WORDS,
 )
 
 

@@ -8,10 +8,10 @@ from django.conf import settings
 from ingest.jobs.model import State
 from ingest.models import Dataset
 from studies.index.imported_lists import ImportedList
-from studies.index.lists import ExtensibleList, ListContents
+from studies.index.lists import BundledList, ExtensibleList, ListContents
 from studies.models import ChosenLists
 
-RecipeList = ExtensibleList | ImportedList
+RecipeList = BundledList | ExtensibleList | ImportedList
 
 
 def choose_lists(dataset: Dataset, lists: Sequence[RecipeList]) -> dict[str, ListContents]:
@@ -25,7 +25,7 @@ def choose_lists(dataset: Dataset, lists: Sequence[RecipeList]) -> dict[str, Lis
 
 
 def _read(one: RecipeList) -> ListContents:
-    return one.read() if isinstance(one, ImportedList) else one.read(getattr(settings, one.setting))
+    return one.read(getattr(settings, one.setting)) if isinstance(one, ExtensibleList) else one.read()
 
 
 def lists_for(dataset: Dataset, lists: Sequence[RecipeList]) -> list[RecipeList]:

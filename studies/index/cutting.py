@@ -1,4 +1,4 @@
-"""A worker's part in slicing: copy the parent's matching pages, and the languages that it gives their hosts.
+"""A worker's part in slicing: copy the parent's matching pages, and the languages and types that it gives their hosts.
 
 A slice may be public while its parent is not, so nothing else is copied: no names of files, and no counts.
 """
@@ -15,16 +15,17 @@ from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard, Slice
 from studies.index import connections
 from studies.index.connections import literal, parquet
+from studies.index.manifest import TRAITS
 from studies.index.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from studies.index.origins import Origin, describe_files, describe_sites, is_sample
 from studies.index.schedule import current_build, is_awaiting_index
 from studies.index.slice_filters import SliceFilters
-from studies.index.slices import check_has_dates
+from studies.index.slices import check_has_facts
 from studies.index.versions import Index
 
 _HOSTS = """
     WITH pages AS (SELECT host, links FROM {pages})
-    SELECT host, language, language_source FROM hosts
+    SELECT host, language, language_source, {type} AS type FROM hosts
     WHERE host IN (SELECT host FROM pages UNION SELECT link.host FROM (SELECT unnest(links) AS link FROM pages))
 """
 
@@ -32,11 +33,17 @@ _HOSTS = """
 def cut_slice(attempt: Attempt[Slice]) -> None:
     dataset, filters = attempt.job.dataset, msgspec.convert(attempt.job.criteria, SliceFilters)
     parent, shards = _parent_as_indexed(attempt.job)
-    check_has_dates(parent.dataset, filters)
+    check_has_facts(parent.dataset, filters)
+    if filters.type and not _gives_types(parent):
+        raise InputError(
+            f"The index of {parent.dataset} has no site types. `crawl-atlas reindex {parent.dataset}` adds them."
+        )
+    parent.check_files()
     dataset.update(may_have_spare_tables=True)
     copies: dict[Shard, Shard] = {}
     with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
+        parent.products.define(connection)
         matching = MatchingPages(connection, shards, filters, attempt.scratch)
         for number, shard in enumerate(shards):
             attempt.pause(0)
@@ -70,6 +77,11 @@ def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
         return Index(parent, build, True, True), sorted(shards, key=lambda shard: (shard.source, shard.location))
 
 
+def _gives_types(parent: Index) -> bool:
+    """If not, a slice that can have types finds its own."""
+    return parent.has(TRAITS) and parent.holds(["site_types"])
+
+
 def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: str) -> Shard:
     return Shard(
         dataset=dataset,
@@ -85,9 +97,9 @@ def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: 
 
 
 def _store_hosts(attempt: Attempt[Slice], parent: Index, page_tables: list[str]) -> str:
-    parent.check_files()
     local = attempt.scratch / "hosts.parquet"
-    query = _HOSTS.format(pages=parquet([storage.address(table) for table in page_tables], by_name=True))
+    pages = parquet([storage.address(table) for table in page_tables], by_name=True)
+    query = _HOSTS.format(pages=pages, type="type" if _gives_types(parent) else "NULL::VARCHAR")
     with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
         parent.products.define(connection)
@@ -112,6 +124,7 @@ def _inheritance(
         sites=sites,
         slice=kept,
         domain_list=filters.list_digest or None,
+        type_model=old.type_model if _gives_types(parent) else None,
         date=None,  # its build finds its own
         captured_from=None,
         captured_until=None,

@@ -1,5 +1,6 @@
 """The lists that an operator can extend. Whoever asks for a build reads them, and workers get their contents."""
 
+import hashlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -34,6 +35,20 @@ class ExtensibleList:
     def read(self, extra: Path | None = None) -> ListContents:
         files = tuple(_read_text(path) for path in (self.bundled, extra) if path)
         return ListContents(self.version(files), files)
+
+
+@dataclass(frozen=True)
+class BundledList:
+    """Files that only a release changes."""
+
+    name: str  # in the recipe and the provenance
+    paths: tuple[Path, ...]
+    for_pages = True
+    for_web_graphs = False
+
+    def read(self) -> ListContents:
+        files = tuple(map(_read_text, self.paths))
+        return ListContents(hashlib.sha256("".join(file.text for file in files).encode()).hexdigest()[:12], files)
 
 
 def _read_text(path: Path) -> TextFile:

@@ -31,6 +31,9 @@ class PageFact(NamedTuple):
         return self.name
 
 
+TRAITS = PageFact("traits")  # which site types need
+
+
 class Provenance(msgspec.Struct, omit_defaults=True):
     """The recipe in brief, as exports state it."""
 
@@ -59,6 +62,7 @@ class Provenance(msgspec.Struct, omit_defaults=True):
     owner_list: str | None = None
     advisories: str | None = None  # the day of their import, and their digest
     compromised_hosts: str | None = None  # likewise
+    type_model: str | None = None  # the digest of the weights and suffixes behind its site types
 
 
 class StoredProduct(msgspec.Struct):

@@ -24,7 +24,7 @@ class Origin(msgspec.Struct):
 def origin_of(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Origin:
     if dataset.is_slice:
         inherited = msgspec.convert(dataset.slice.inheritance, Origin)
-        return replace(inherited, provenance=_with_script_lists(inherited.provenance, lists))
+        return replace(inherited, provenance=_with_page_lists(inherited.provenance, lists))
     directory = dataset.directory
     return Origin(
         _graph_provenance(dataset, lists) if dataset.is_web_graph else _provenance(dataset, shards, lists),
@@ -105,13 +105,14 @@ def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Pro
         domain_list=(sites and msgspec.convert(dataset.site_choice.criteria, Criteria).list_digest) or None,
         date=date_of_pairs(dataset) if dataset.pairs_file else None,
     )
-    return provenance if dataset.pairs_file else _with_script_lists(provenance, lists)
+    return provenance if dataset.pairs_file else _with_page_lists(provenance, lists)
 
 
-def _with_script_lists(provenance: Provenance, lists: Lists) -> Provenance:
-    """A slice has its own, where it inherits all else."""
+def _with_page_lists(provenance: Provenance, lists: Lists) -> Provenance:
+    """A slice has its own lists for scripts. It has its own model only if its parent gave it no types."""
     names = ("library_rules", "owner_list", "advisories", "compromised_hosts")
-    return replace(provenance, **{name: lists[name].version or None for name in names})
+    versions = {name: lists[name].version or None for name in names}
+    return replace(provenance, **versions, type_model=provenance.type_model or lists["type_model"].version)
 
 
 def describe_files(dataset: Dataset, file_names: list[str]) -> str:

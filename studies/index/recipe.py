@@ -13,7 +13,7 @@ PAGE_TABLES = "recipe.page_tables"  # with `shard`, and `page`, which numbers pa
 SHARDS = "recipe.shards"
 DIRECTORY = "recipe.directory"
 SITES = "recipe.sites"  # if they were chosen
-PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages that its parent gives
+PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages and types that its parent gives
 IMPORTED_PAIRS = "recipe.imported_pairs"
 # A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
 GRAPH_VERTICES = "recipe.graph_vertices"
@@ -24,7 +24,7 @@ OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
 OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
 RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_A_WEB_GRAPH
 
-PARENT_HOST_SCHEMA = pa.schema({"host": pa.string(), "language": pa.string(), "language_source": pa.string()})
+PARENT_HOST_SCHEMA = pa.schema(dict.fromkeys(["host", "language", "language_source", "type"], pa.string()))
 _SITE_SCHEMA = pa.schema({"domain": pa.string(), "pages": pa.int64(), "state": pa.string()})
 
 

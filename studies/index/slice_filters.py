@@ -22,21 +22,29 @@ class SliceFilters(Criteria, omit_defaults=True):
     since: str = ""  # a year, a month or a day, as is `until`
     until: str = ""
     latest: bool = False
+    type: str = ""  # of the host, as the parent gives it
 
     @classmethod
-    def of(cls, criteria: Criteria, since: str | None = None, until: str | None = None, latest: bool = False) -> Self:
+    def of(
+        cls,
+        criteria: Criteria,
+        since: str | None = None,
+        until: str | None = None,
+        latest: bool = False,
+        type: str = "",
+    ) -> Self:
         """None is a date that was not given."""
         start, end = ("" if text is None else typed_period(text) for text in (since, until))
         if start and end and first_day(start) > last_day(end):
             raise InputError(f"The slice would start ({start}) after it ends ({end}).")
-        return cls(**asdict(criteria), since=start, until=end, latest=latest)
+        return cls(**asdict(criteria), since=start, until=end, latest=latest, type=type)
 
     @property
     def needs_dates(self) -> bool:
         return bool(self.since or self.until or self.latest)
 
     def __bool__(self) -> bool:
-        return super().__bool__() or self.needs_dates
+        return super().__bool__() or self.needs_dates or bool(self.type)
 
     def __str__(self) -> str:
         if self.since and self.until:
@@ -45,13 +53,16 @@ class SliceFilters(Criteria, omit_defaults=True):
             period = (self.since and f" captured from {self.since} on") or (
                 self.until and f" captured up to {self.until}"
             )
-        return f"{super().__str__()}{period}{_ONLY_LAST * self.latest}"
+        sites = self.type and f"{',' * bool(self.domains)} on sites of type {self.type}"
+        return f"{super().__str__()}{sites}{period}{_ONLY_LAST * self.latest}"
 
     def condition(self, *, with_language: bool = True) -> Filter:
+        """For a connection that has the parent's products."""
         tests: dict[str, tuple[str, object]] = {
             "language": ("language = $language", with_language and self.language),
             "suffix": ("ends_with('.' || host, '.' || $suffix)", self.suffix),
             "domains": ("domain IN (SELECT unnest($domains))", self.domains),
+            "type": ("host IN (SELECT host FROM hosts WHERE type = $type)", self.type),
             "since": ("left(captured, 10) >= $since", self.since and str(first_day(self.since))),
             "until": ("left(captured, 10) <= $until", self.until and str(last_day(self.until))),
         }

@@ -8,6 +8,7 @@ from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Slice
 from ingest.models.opening import Guard, open_dataset
 from ingest.reading.page import facts_kept
+from studies.index.manifest import TRAITS
 from studies.index.schedule import current_build, has_input, is_settled
 from studies.index.slice_filters import SliceFilters
 
@@ -28,16 +29,22 @@ def check_slice(name: str, parent: Dataset, filters: SliceFilters) -> SliceFilte
             raise InputError(f"{name} has another parent or other filters, so this slice needs another name.")
         return own_filters
     if not filters:
-        raise InputError("A slice needs a language, a suffix, a list of domains, dates, or only the latest captures.")
-    check_has_dates(parent, filters)
+        raise InputError(
+            "A slice needs a language, a suffix, a list of domains, a type, dates, or only the latest captures."
+        )
+    check_has_facts(parent, filters)
     return filters
 
 
-def check_has_dates(parent: Dataset, filters: SliceFilters) -> None:
+def check_has_facts(parent: Dataset, filters: SliceFilters) -> None:
     versions = set(parent.shards.filter(state__in=FINISHED).values_list("page_table_version", flat=True))
-    if filters.needs_dates and any("captured" not in facts_kept(version, from_wat=True) for version in versions):
-        remedy = "Reread its own parent, and reindex it" if parent.is_slice else f"Run `crawl-atlas reread {parent}`"
-        raise InputError(f"Files of {parent} were read before dates were kept. {remedy}, and ask again.")
+    wanted = {"captured": filters.needs_dates and "dates", TRAITS.name: filters.type and "the signs of a site's type"}
+    for fact, words in wanted.items():
+        if words and any(fact not in facts_kept(version, from_wat=True) for version in versions):
+            remedy = (
+                "Reread its own parent, and reindex it" if parent.is_slice else f"Run `crawl-atlas reread {parent}`"
+            )
+            raise InputError(f"Files of {parent} were read before {words} were kept. {remedy}, and ask again.")
 
 
 def request_slice(

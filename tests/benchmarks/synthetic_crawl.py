@@ -1,6 +1,6 @@
 """Page tables of any size, generated directly.
 
-Each invented site copies the shape of one real page: its language, its scripts and its number of links. So
+Each invented site copies the shape of one real page: its language, path, traits, scripts and number of links. So
 libraries occur together as they really do. A site's pages mostly agree. Sites, link targets and rare file names
 follow power laws.
 """
@@ -31,6 +31,8 @@ class SyntheticCrawl:
     def __init__(self, real_page_tables):
         pages = pa.concat_tables(map(pq.read_table, sorted(real_page_tables))).combine_chunks()
         self._languages = pages["language"].chunk(0)
+        self._traits = pages["traits"].chunk(0)
+        self._paths = pc.replace_substring_regex(pages["url"].chunk(0), "^[^/]*//[^/]*", "")
         self._link_counts = pc.list_value_length(pages["links"]).to_numpy()
 
         scripts = pages["scripts"].chunk(0)
@@ -54,13 +56,14 @@ class SyntheticCrawl:
         models = (_uniform(sites, "model") * len(self._languages)).astype(np.int64)
         hosts, domains = _site_names(sites)
         columns = {
-            "url": _joined("https://", hosts, "/articles/", _digits(pages), "/a-title-of-the-usual-length"),
+            "url": _joined("https://", hosts, "/", _digits(pages), self._paths.take(models)),
             "host": hosts,
             "domain": domains,
             "language": self._languages.take(models),
             "confidence": _uniform(pages, "confidence").astype(np.float32),
             "links": self._links(pages, sites, models, domains),
             "invalid_links": np.zeros(len(pages), np.int32),
+            "traits": self._traits.take(models),
         }
         if with_scripts:
             columns["scripts"] = self._page_scripts(pages, sites, models, hosts, domains)

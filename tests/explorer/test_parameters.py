@@ -16,7 +16,7 @@ PAGES = [
     "", "compare/", "compare/?other=demo", "languages/", "languages/de/", "languages/de/en/", "graph/",
     "graph/{study}/", "graph/{study}/networks/", "domains/facebook.com/", "domains/?q=facebook.com", "scripts/",
     "scripts/libraries/", "scripts/files/?having=app.js", "scripts/library/?library=React",
-    "scripts/trust/", "scripts/trust/?host=polyfill.io", "tables/links/", "growth/", "chord/embed",
+    "scripts/trust/", "scripts/trust/?host=polyfill.io", "types/", "tables/links/", "growth/", "chord/embed",
 ]  # fmt: skip
 
 

@@ -77,8 +77,8 @@ def index_of(name, version=None):
     return open_index(str(name), version, sees_private=True)
 
 
-def cut(name, parent, language=None, suffix=None, domains=None, public=True, **dates):
-    filters = SliceFilters.of(Criteria.typed(language, suffix, domains), **dates)
+def cut(name, parent, language=None, suffix=None, domains=None, public=True, **others):
+    filters = SliceFilters.of(Criteria.typed(language, suffix, domains), **others)
     return work_on(request_slice(name, parent, filters, public))
 
 

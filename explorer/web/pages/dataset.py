@@ -21,6 +21,7 @@ from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.registry import CHARTS, STUDIES, TABLES
 from studies.scripts import findings as script_findings
+from studies.site_types import findings as type_findings
 from studies.tables.intervals import interval_caveats
 
 _TABLE_ROWS = 50
@@ -66,6 +67,7 @@ def overview(visit: Visit) -> HttpResponse:
         context["suffix_finding"] = language_findings.headline(page.select(SUFFIX_PAIRS, **filters))
     if index.has(Need.PAGES):
         context["script_finding"] = script_findings.headline(index)
+        context["type_finding"] = type_findings.headline(index)
     return page.render("dataset/overview.html", index.dataset.name, **context)
 
 

@@ -32,6 +32,7 @@ from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
 from studies.models import Study
 from studies.scripts.site_scripts import SITE_SCRIPTS
+from studies.site_types.findings import describe_domain
 from studies.tables.declaration import Row
 from studies.tables.parameters import ParameterForm
 
@@ -195,6 +196,7 @@ def domain(visit: Visit, host: str) -> HttpResponse:
         "graph/domain.html",
         name,
         row=rows[0],
+        type_finding=describe_domain(visit.index, rows[0]),
         tied_with=alike["n"] - 1,
         incoming=page.listing(
             LINKS,
@@ -225,8 +227,8 @@ def domain(visit: Visit, host: str) -> HttpResponse:
         ),
         hosts=page.listing(
             HOSTS,
-            only=["host", "pages", "language", "language_source"],
-            title="Hosts and their languages",
+            only=["host", "pages", "type", "language", "language_source"],
+            title="Hosts, their types and their languages",
             note=f"Only those of {name}.",
             domain=name,
             sort="-pages",

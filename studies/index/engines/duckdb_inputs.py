@@ -71,13 +71,13 @@ def recipe_rows(
         files = [sorted(folder.glob(f"pages-*/part={group}/*")) for group in range(groups)]
         by_group = [f"FROM {parquet(part)}" if part else f"{pages.whole} LIMIT 0" for part in files]
         pages = Rows(pages.whole, by_group, [file for part in files for file in part])
-    no_parent = _written(PARENT_HOST_SCHEMA.empty_table(), folder / "no-parent.parquet")
+    parent_hosts = [storage.address(recipe.parent_hosts)] if recipe.parent_hosts else []
+    # By name, this adds the columns that an older cut lacks.
+    parent_hosts.append(_written(PARENT_HOST_SCHEMA.empty_table(), folder / "no-parent.parquet"))
     return shared | {
         PAGE_TABLES: pages,
         SITES: Rows(f"FROM {parquet([_written(site_frame(recipe.sites), folder / 'sites.parquet')])}"),
-        PARENT_HOSTS: Rows(
-            f"FROM {parquet([storage.address(recipe.parent_hosts) if recipe.parent_hosts else no_parent])}"
-        ),
+        PARENT_HOSTS: Rows(f"FROM {parquet(parent_hosts, by_name=True)}"),
     }
 
 

@@ -1,4 +1,4 @@
--- A row is one host that was crawled or linked to, with its language.
+-- A row is one host that was crawled or linked to, with its language and its type.
 -- version: 1
 -- order: host_id
 
@@ -16,6 +16,10 @@ by_directory AS (
 
 by_sample AS (
     SELECT host, language FROM languages.judged_hosts WHERE judge = 'sample'
+),
+
+types AS (
+    SELECT host_id, type FROM site_types.typed_hosts
 )
 
 SELECT
@@ -31,9 +35,11 @@ SELECT
         WHEN by_directory.language IS NOT NULL THEN 'directory'
         WHEN by_sample.language IS NOT NULL THEN 'sample'
         ELSE 'none'
-    END AS language_source
+    END AS language_source,
+    coalesce(types.type, 'und') AS type
 FROM crawl.numbered_hosts
 LEFT JOIN recipe.parent_hosts AS by_parent USING (host)
 LEFT JOIN by_platform_list USING (host)
 LEFT JOIN by_directory USING (host)
 LEFT JOIN by_sample USING (host)
+LEFT JOIN types USING (host_id)

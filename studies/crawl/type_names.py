@@ -1,0 +1,8 @@
+"""The types of site."""
+
+BY_SUFFIX = ("government", "education")
+BY_MODEL = ("publication", "shop", "forum", "reference", "company")
+UNKNOWN = "und"
+SITE_TYPES = (*BY_SUFFIX, *BY_MODEL, UNKNOWN)
+
+TYPE_SHARE = 60  # in percent: of a host's pages that have a type, and of all of a domain's

@@ -1,0 +1,82 @@
+from collections import Counter
+
+from studies.charts.colours import OTHER
+from studies.charts.declaration import AnyChart, Chart, Drawing
+from studies.charts.shapes import Bar, Cell, bars, heat_map
+from studies.crawl.type_names import SITE_TYPES, UNKNOWN
+from studies.crawl.typed_rows import type_in_words
+from studies.site_types import tables
+from studies.site_types.tables import LibraryFilters
+from studies.tables.formatting import counted, first_of, number, percent, sentences, whole_percent
+from studies.tables.parameters import Parameters
+from studies.tables.selection import Selection
+
+_MOST_LIBRARIES = 15
+
+
+def _draw_hosts(selection: Selection[Parameters]) -> Drawing:
+    entries = [
+        Bar(
+            type_in_words(row["type"]),
+            row["hosts"],
+            f"{row['hosts']:,} ({percent(row['host_share'])})",
+            ("hosts-of-type", row["type"]),
+            colour=OTHER if row["type"] == UNKNOWN else None,
+        )
+        for row in selection.rows(sort="")
+        if row["hosts"]
+    ]
+    return bars("Hosts by type", "The number of crawled hosts, and their share of all crawled hosts.", entries)
+
+
+def _draw_degrees(selection: Selection[Parameters]) -> Drawing:
+    entries = [
+        Bar(
+            type_in_words(row["type"]),
+            row[column],
+            number(row[column]),
+            ("domains-of-type", row["type"]),
+            series,
+            doubts=selection.presentation.doubts(row),
+        )
+        for row in selection.rows(sort="")
+        for column, series in (("mean_out_degree", "domains it links to"), ("mean_in_degree", "domains linking to it"))
+    ]
+    return bars("Links by type of site", "The mean for a crawled domain. A few large sites can decide a mean.", entries)
+
+
+def _draw_libraries(selection: Selection[LibraryFilters]) -> Drawing:
+    rows, hosts = selection.rows(sort=""), Counter[str]()
+    for row in rows:
+        hosts[row["library"]] += row["hosts"]
+    top = sorted(hosts, key=lambda library: (-hosts[library], library))[:_MOST_LIBRARIES]
+    cells = [
+        Cell(
+            row["library"],
+            type_in_words(row["type"]),
+            row["host_share"],
+            whole_percent(row["host_share"]),
+            f"{row['library']}, {type_in_words(row['type'])}: {row['hosts']:,} of {counted(row['type_hosts'], 'host')} "
+            f"({percent(row['host_share'])})",
+            ("library", row["library"]),
+            selection.presentation.doubts(row),
+        )
+        for row in rows
+        if row["library"] in top
+    ]
+    search = selection.parameters.q
+    note = sentences(
+        "The percentage of a type's crawled hosts that load each library. Those on the most hosts come first.",
+        f"Only names with “{search}”." if search else "",
+        first_of(len(top), len(hosts)),
+    )
+    return heat_map("Top libraries by type of site", note, cells, [*top, *map(type_in_words, SITE_TYPES)])
+
+
+HOSTS = Chart("hosts-by-type", "The crawled hosts of each type.", tables.TYPES, _draw_hosts, Parameters)
+DEGREES = Chart("degrees-by-type", "The mean degrees of each type.", tables.DEGREES, _draw_degrees, Parameters)
+LIBRARIES = Chart(
+    "libraries-by-type", "The top libraries on each type of site.", tables.LIBRARIES, _draw_libraries, LibraryFilters
+)
+
+CHARTS: list[AnyChart] = [HOSTS, DEGREES, LIBRARIES]

@@ -1,0 +1,44 @@
+"""Site types in a sentence."""
+
+from studies.crawl.type_names import BY_SUFFIX, UNKNOWN
+from studies.index.errors import NotInDataError
+from studies.index.versions import Index
+from studies.site_types.tables import DESCRIBES_PAGES, TYPES
+from studies.tables.declaration import Row
+from studies.tables.formatting import counted, listed, percent
+from studies.tables.selection import Selection
+
+_NOUNS = {
+    "government": ("government site", "government sites"),
+    "education": ("education site", "education sites"),
+    "publication": ("publication", "publications"),
+    "shop": ("shop", "shops"),
+    "forum": ("forum", "forums"),
+    "reference": ("reference site", "reference sites"),
+    "company": ("company site", "company sites"),
+}
+
+
+def headline(index: Index) -> str:
+    try:
+        rows = Selection(TYPES, index, {}).rows()
+    except NotInDataError as error:
+        return str(error)
+    typed = [row for row in rows if row["hosts"] and row["type"] != UNKNOWN]
+    if not typed:
+        return "No crawled host has a known type."
+    hosts, crawled = sum(row["hosts"] for row in typed), index.facts["crawled_hosts"]
+    counts = listed([counted(row["hosts"], *_NOUNS[row["type"]]) for row in typed])
+    share = percent(100 * hosts / crawled)
+    return f"A type was found for {hosts:,} of {counted(crawled, 'crawled host')} ({share}): {counts}."
+
+
+def describe_domain(index: Index, domain: Row) -> str:
+    """From its row of `domains`. Empty if there is nothing to say, or the build has no types."""
+    if not TYPES.is_in(index):
+        return ""
+    if domain["type"] in BY_SUFFIX:
+        return f"Its type is {domain['type']}, by its suffix."
+    if domain["type"] != UNKNOWN:
+        return f"Its type is {domain['type']}, by a model's estimate. {DESCRIBES_PAGES}"
+    return "Its sampled pages show no clear type." if domain["pages"] else ""

@@ -1,0 +1,12 @@
+from studies.crawl.type_names import TYPE_SHARE
+from studies.declaration import StudyDeclaration
+from studies.site_types import charts, tables
+from studies.site_types.products import PAGE_TYPES, SUFFIX_TYPES
+
+STUDY = StudyDeclaration(
+    "Site types",
+    tables.TABLES,
+    charts.CHARTS,
+    products=[PAGE_TYPES, SUFFIX_TYPES],
+    constants={"type_share": TYPE_SHARE},
+)

@@ -1,0 +1,140 @@
+"""Sites by type: how many there are, how they link, and what they load."""
+
+from dataclasses import dataclass, replace
+
+from studies.crawl.type_names import SITE_TYPES
+from studies.crawl.typed_rows import TYPES_IN_WORDS, of_type, type_field
+from studies.index.manifest import TRAITS
+from studies.scripts.chosen_pages import gaps
+from studies.tables.basis import Basis
+from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.filters import Search
+from studies.tables.parameters import Parameters
+from studies.tables.presentation import THIN, Presentation
+
+THIN_SITES = 5  # a type's figures are thin if it has fewer
+
+DESCRIBES_PAGES = "A type describes the pages sampled, so a company's blog can make it a publication."
+_UNEVEN = (
+    "Apart from government and education, types are a model's estimate. It misses more shops and companies than "
+    "publications, above all outside English, so the types' sizes are not those of the web."
+)
+
+_TYPE = Column("type", Unit.TEXT, f"One of: {', '.join(SITE_TYPES)}. The last means unknown.")
+
+
+def _thin_by(column: str) -> Presentation:
+    return replace(TYPES_IN_WORDS, doubts=lambda row: [THIN] if row[column] < THIN_SITES else [])
+
+
+_SITE_TYPES = """
+    SELECT *,
+        100 * hosts / nullif(sum(hosts) OVER (), 0) AS host_share,
+        100 * pages / nullif(sum(pages) OVER (), 0) AS page_share
+    FROM site_types
+"""
+
+TYPES: Table[Parameters] = Table(
+    "site-types",
+    "Site types",
+    "The crawled hosts of each type, their pages, and the hosts that are only linked to.",
+    [
+        replace(_TYPE, subject="hosts-of-type"),
+        Column("hosts", Unit.COUNT, "Crawled hosts of this type."),
+        Column("pages", Unit.COUNT, "All of their pages in the sample."),
+        Column("host_share", Unit.PERCENT, "hosts over all crawled hosts."),
+        Column("page_share", Unit.PERCENT, "pages over all pages of the dataset."),
+        Column("linked_hosts", Unit.COUNT, "Hosts of this type that are only linked to."),
+    ],
+    order="hosts DESC, type",
+    query=lambda *_: Query(_SITE_TYPES),
+    parameters=Parameters,
+    need=TRAITS,
+    reads=["site_types"],
+    caveats=lambda *_: [DESCRIBES_PAGES, _UNEVEN],
+    present=lambda *_: TYPES_IN_WORDS,
+)
+
+# A domain that was not crawled has no known out-links, and is there only because it has an in-link.
+_DEGREES = """
+    SELECT
+        type,
+        count(*) AS domains,
+        avg(in_degree) AS mean_in_degree,
+        median(in_degree) AS median_in_degree,
+        avg(out_degree) AS mean_out_degree,
+        median(out_degree) AS median_out_degree
+    FROM domains
+    WHERE pages > 0
+    GROUP BY type
+"""
+
+DEGREES: Table[Parameters] = Table(
+    "type-degrees",
+    "Degrees by type",
+    "The domains that a crawled domain links to, and those that link to it.",
+    [
+        replace(_TYPE, subject="domains-of-type"),
+        Column("domains", Unit.COUNT, "Crawled domains of this type."),
+        Column("mean_in_degree", Unit.NUMBER, "The mean number of domains that link to one of them."),
+        Column("median_in_degree", Unit.NUMBER, "The median of those numbers."),
+        Column("mean_out_degree", Unit.NUMBER, "The mean number of domains that one of them links to."),
+        Column("median_out_degree", Unit.NUMBER, "The median of those numbers."),
+    ],
+    order="domains DESC, type",
+    query=lambda *_: Query(_DEGREES),
+    parameters=Parameters,
+    need=TRAITS,
+    reads=["domains", "site_types"],
+    costly=True,
+    caveats=lambda *_: [DESCRIBES_PAGES, "Degrees count the links in the sample, and grow with it."],
+    present=lambda *_: _thin_by("domains"),
+)
+
+
+@dataclass(frozen=True)
+class LibraryFilters(Search):
+    type: str = type_field("Only the hosts of this type.")
+
+
+_LIBRARIES = """(
+    SELECT used.*,
+        100 * used.hosts / site_types.hosts AS host_share,
+        100 * used.pages / site_types.pages AS page_share,
+        site_types.hosts AS type_hosts
+    FROM type_libraries AS used JOIN site_types USING (type)
+)"""
+
+
+def _libraries(basis: Basis, filters: LibraryFilters) -> Query:
+    return (filters.matching("library") & of_type(basis.index, filters.type)).applied_to(_LIBRARIES)
+
+
+def _library_caveats(basis: Basis, _: LibraryFilters) -> list[str]:
+    unseen = "Lower bounds from static HTML: bundled scripts, and those that other scripts load, are not seen."
+    return [DESCRIBES_PAGES, unseen, *gaps(basis.index)]
+
+
+LIBRARIES = Table(
+    "type-libraries",
+    "Libraries by type",
+    "The libraries that the hosts of each type load.",
+    [
+        _TYPE,
+        Column("library", Unit.TEXT, "The library or service.", subject="library"),
+        Column("hosts", Unit.COUNT, "Hosts of this type with a page that loads it."),
+        Column("pages", Unit.COUNT, "Those pages."),
+        Column("host_share", Unit.PERCENT, "hosts over type_hosts."),
+        Column("page_share", Unit.PERCENT, "pages over all pages of the hosts of this type."),
+        Column("type_hosts", Unit.COUNT, "All crawled hosts of this type."),
+    ],
+    order="hosts DESC, type, library",
+    query=_libraries,
+    parameters=LibraryFilters,
+    need=TRAITS,
+    reads=["type_libraries", "site_types"],
+    caveats=_library_caveats,
+    present=lambda *_: _thin_by("type_hosts"),
+)
+
+TABLES: list[AnyTable] = [TYPES, DEGREES, LIBRARIES]

@@ -1,0 +1,1 @@
+"""Training and measuring the model. No build imports this."""

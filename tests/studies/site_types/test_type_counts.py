@@ -1,0 +1,218 @@
+"""Site types against brute force, on a seeded crawl whose pages leave the model no doubt."""
+
+from collections import Counter
+from random import Random
+from statistics import mean, median
+from typing import NamedTuple
+
+import pyarrow.parquet as pq
+import pytest
+from django.core.management import CommandError, call_command
+
+from ingest import storage
+from ingest.datasets.shards import reread
+from ingest.errors import InputError
+from studies.index.errors import NotInDataError, NotInVersionError
+from tests.support.archives import gzipped, response
+from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.pages import text_of
+from tests.support.random_crawls import TEXTS
+
+# A path and a head for a page of each type.
+LOOKS = {
+    "publication": ("/blog/2024/05/how-we-spent-the-long-summer", '<meta property="og:type" content="article">'),
+    "shop": ("/shop/collections/boots/products/boot", '<meta property="og:type" content="product">'),
+    "forum": ("/forum/viewtopic.php", '<meta name="generator" content="phpBB">'),
+    "reference": ("/docs/wiki/Boot", '<meta name="generator" content="MediaWiki 1.39">'),
+    "company": ("/services/solutions/pricing", '<meta property="og:type" content="website">'),
+    None: ("/x", ""),
+}
+CRAWLED = {f"site{number}.com": None for number in range(24)} | {
+    "nasa.gov": "government",
+    "impots.gouv.fr": "government",
+    "ox.ac.uk": "education",
+    "go.com": None,
+    "gov.de": None,
+    "cheap.ac.me": None,
+}
+ONLY_LINKED = {
+    "army.mil": "government",
+    "www.gov.uk": "government",
+    "soumu.go.jp": "government",
+    "cra.gc.ca": "government",
+    "saude.sp.gov.br": "government",
+    "mof.gov.np": "government",
+    "anu.edu.au": "education",
+    "oak.kent.sch.uk": "education",
+    "lausd.k12.ca.us": "education",
+    "comune.go.it": None,
+    "notgov.uk": None,
+    "edu.com": None,
+}
+BY_SUFFIX = CRAWLED | ONLY_LINKED
+SCRIPTS = {"/jquery.js": "jQuery", "/jquery-1.7.2.min.js": "jQuery", "/bootstrap.min.js": "Bootstrap"}
+
+
+class TypedPage(NamedTuple):
+    host: str
+    domain: str
+    type: str | None
+    language: str
+    linked: list
+    scripts: list
+
+    def record(self):
+        path, head = LOOKS[self.type]
+        tags = [f"<a href=//{one}/></a>" for one in self.linked]
+        tags += [f"<script src={src}></script>" for src in self.scripts]
+        return response(f"{head}<body>{TEXTS[self.language]}{''.join(tags)}", f"https://{self.host}{path}")
+
+
+def typed_crawl():
+    random, pages = Random(21), []
+    for domain in CRAWLED:
+        for host in (domain, f"two.{domain}"):
+            usual = random.choice(list(LOOKS))
+            for _ in range(random.randint(1, 6)):
+                kind = usual if random.random() < 0.6 else random.choice(list(LOOKS))
+                language = random.choice(["en", "de"]) if kind in ("publication", "forum") else "en"
+                linked, scripts = random.sample(list(BY_SUFFIX), 3), random.sample(list(SCRIPTS), random.randrange(3))
+                pages.append(TypedPage(host, domain, kind, language, linked, scripts))
+    return pages
+
+
+def prevailing(types):
+    votes = Counter(one for one in types if one)
+    return next((one for one, count in votes.items() if 5 * count >= 3 * votes.total()), "und")
+
+
+PAGES = typed_crawl()
+LINKS = {(page.domain, target) for page in PAGES for target in page.linked if target != page.domain}
+HOST_TYPES = {host: kind or "und" for host, kind in ONLY_LINKED.items()} | {
+    page.host: CRAWLED[page.domain] or prevailing(one.type for one in PAGES if one.host == page.host) for page in PAGES
+}
+DOMAIN_TYPES = {
+    domain: kind or prevailing(HOST_TYPES[page.host] for page in PAGES if page.domain == domain)
+    for domain, kind in BY_SUFFIX.items()
+}
+
+
+@pytest.fixture(scope="module")
+def files(tmp_path_factory):
+    shards = {f"{number}.warc.gz": gzipped(page.record() for page in PAGES[number::2]) for number in range(2)}
+    return write_files(tmp_path_factory.mktemp("typed"), shards)
+
+
+@pytest.fixture(scope="module")
+def typed(files):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("studies.index.engines.duckdb_engine.GROUP_PAGES", 150)  # so that it is counted in groups
+        dataset = ingest("typed", files)
+    yield dataset
+    dataset.delete()
+
+
+def test_hosts_and_domains_have_the_type_of_their_suffix_or_of_most_of_their_pages(typed):
+    assert len(set(HOST_TYPES.values())) == 8
+    assert keyed(typed, "hosts", "host", "type") == HOST_TYPES
+    assert keyed(typed, "domains", "domain", "type") == DOMAIN_TYPES
+    assert keyed(typed, "hosts", "host", "type", type="shop") == {h: t for h, t in HOST_TYPES.items() if t == "shop"}
+
+
+def test_the_hosts_and_pages_of_each_type(typed):
+    hosts = Counter(HOST_TYPES[host] for host in {page.host for page in PAGES})
+    pages, linked = Counter(HOST_TYPES[page.host] for page in PAGES), Counter(map(HOST_TYPES.get, ONLY_LINKED))
+    assert keyed(typed, "site-types", "type", "hosts pages linked_hosts host_share page_share") == {
+        one: (count, pages[one], linked[one], 100 * count / hosts.total(), 100 * pages[one] / len(PAGES))
+        for one, count in hosts.items()
+    }
+
+
+def test_degrees_by_type_are_those_of_the_crawled_domains(typed):
+    found = rows(typed, "type-degrees")
+    assert {row["type"] for row in found} == {DOMAIN_TYPES[domain] for domain in CRAWLED}
+    for row in found:
+        domains = [domain for domain in CRAWLED if DOMAIN_TYPES[domain] == row["type"]]
+        assert row["domains"] == len(domains)
+        for end, direction in enumerate(["out", "in"]):
+            degrees = [sum(link[end] == domain for link in LINKS) for domain in domains]
+            assert row[f"mean_{direction}_degree"] == pytest.approx(mean(degrees))
+            assert row[f"median_{direction}_degree"] == median(degrees)
+
+
+def test_libraries_by_type(typed):
+    expected = {}
+    for kind in set(HOST_TYPES.values()):
+        pages = [page for page in PAGES if HOST_TYPES[page.host] == kind]
+        for library in set(SCRIPTS.values()):
+            if using := [page.host for page in pages if library in map(SCRIPTS.get, page.scripts)]:
+                shares = 100 * len(set(using)) / len({page.host for page in pages}), 100 * len(using) / len(pages)
+                expected[kind, library] = (len(set(using)), len(using), *shares)
+    assert keyed(typed, "type-libraries", "type library", "hosts pages host_share page_share") == expected
+
+
+def test_a_slice_by_type_has_all_pages_of_such_hosts_and_keeps_its_parents_types(typed, name):
+    part = cut(name, typed, type="forum")
+    assert Counter(row["host"] for row in rows(name, "pages")) == Counter(
+        page.host for page in PAGES if HOST_TYPES[page.host] == "forum"
+    )
+    assert "only the pages on sites of type forum" in index_of(part).manifest.provenance.source
+    assert keyed(name, "hosts", "host", "type").items() <= HOST_TYPES.items()
+
+
+def test_a_slice_keeps_a_type_that_its_own_pages_would_not_give(typed, name):
+    german = [page for page in PAGES if page.language == "de"]
+    alone = {page.host: prevailing(one.type for one in german if one.host == page.host) for page in german}
+    assert any(HOST_TYPES[host] in ("und", "shop", "company") and kind != "und" for host, kind in alone.items())
+    assert keyed(cut(name, typed, language="de"), "hosts", "host", "type").items() <= HOST_TYPES.items()
+
+
+def test_the_command_refuses_an_unknown_type(typed, name):
+    with pytest.raises(CommandError, match="invalid choice: 'blog'"):
+        call_command("slice", name, typed.name, "--type", "blog")
+
+
+def test_the_pages_state_the_counts_and_a_domains_type(typed, visitor):
+    hosts = Counter(HOST_TYPES[host] for host in {page.host for page in PAGES})
+    for path in ("", "types/"):
+        text = text_of(visitor.get(f"/d/typed/{path}"))
+        assert f"A type was found for {hosts.total() - hosts['und']} of {hosts.total()} crawled hosts" in text
+        assert f"{hosts['shop']} shops" in text
+    forum = next(domain for domain, kind in DOMAIN_TYPES.items() if kind == "forum")
+    assert "Its type is forum, by a model's estimate. A type describes the pages sampled" in text_of(
+        visitor.get(f"/d/typed/domains/{forum}/")
+    )
+    assert "Its type is government, by its suffix." in text_of(visitor.get("/d/typed/domains/army.mil/"))
+    assert "Its type is" not in text_of(visitor.get("/d/typed/domains/edu.com/"))
+
+
+def test_with_one_old_page_table_types_are_not_in_the_data_until_it_is_reread(typed, files, name, visitor):
+    dataset = ingest(name, files)
+    old = dataset.shards.order_by("source")[0]
+    pq.write_table(pq.read_table(path := storage.address(old.page_table)).drop_columns("traits"), path)
+    dataset.shards.filter(pk=old.pk).update(page_table_version=1)
+    dataset.reindex()
+    assert set(keyed(work_on(dataset), "hosts", "host", "type").values()) == {None}
+    for table, values in (("site-types", {}), ("domains", {"type": "shop"})):
+        with pytest.raises(NotInDataError, match=f"not in this data.*crawl-atlas reread {name}"):
+            rows(name, table, **values)
+    assert f"crawl-atlas reread {name}" in text_of(visitor.get(f"/d/{name}/types/"))
+    with pytest.raises(InputError, match=f"crawl-atlas reread {name}"):
+        cut(f"{name}-part", dataset, type="shop")
+
+    reread(dataset)
+    assert export(work_on(dataset), "site-types") == export(typed, "site-types")
+
+
+def test_a_build_from_before_types_lacks_them_and_its_slice_finds_its_own(files, name):
+    dataset = ingest(name, files[:1])
+    types, build = keyed(name, "hosts", "host", "type"), dataset.builds.get()
+    del build.manifest["products"]["site_types"], build.manifest["columns"]["hosts"]["type"]
+    build.save()
+
+    assert export(name, "hosts").splitlines()[0].endswith(b"language_source")
+    for table, values in (("site-types", {}), ("hosts", {"type": "shop"})):
+        with pytest.raises(NotInVersionError, match=f"crawl-atlas reindex {name}"):
+            rows(name, table, **values)
+    assert f"crawl-atlas reindex {name}" in cut(f"{name}-shops", dataset, type="shop").slice.reason
+    assert keyed(cut(f"{name}-all", dataset, domains=sorted(CRAWLED)), "hosts", "host", "type") == types
