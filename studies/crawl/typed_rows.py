@@ -20,9 +20,17 @@ def type_field(help_text: str) -> str:
     return choice_field("Type", help_text, ANY_TYPE)
 
 
+def has_types(index: Index) -> bool:
+    return index.has(TRAITS) and index.holds(["site_types"])
+
+
+def require_types(index: Index) -> None:
+    index.require(TRAITS)
+    index.require_products(["site_types"])
+
+
 def of_type(index: Index, name: str) -> Condition:
     """Any type, if the name is empty."""
     if name:
-        index.require(TRAITS)
-        index.require_products(["site_types"])
+        require_types(index)
     return equal_to_given(type=name)

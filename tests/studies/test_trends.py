@@ -199,6 +199,13 @@ def test_a_slice_of_other_pages_was_made_differently(years, name):
     assert "in choice of pages: all pages under .de against all pages." in said
 
 
+def test_a_slice_of_a_slice_is_judged_by_the_filters_of_both(years, name):
+    cut(f"{name}-de", index_of("frost").dataset, suffix="de")
+    cut(name, index_of(f"{name}-de").dataset, since="2000")
+    said = caveats(name, "trend-libraries", **{"with": "autumn,frost"})
+    assert "in choice of pages: all pages under .de against all pages." in said
+
+
 def test_the_years_of_one_collection_are_made_alike(years, name, tmp_path):
     whole = ingest(name, [dated_file(years[year], YEARS[year], tmp_path) for year in ("autumn", "frost")])
     for year in ("2020", "2025"):

@@ -15,12 +15,12 @@ from ingest import storage
 from ingest.errors import InputError
 from ingest.reading.urls import site_of_typed
 from studies.crawl.tables import HOSTS, LINKS
+from studies.crawl.typed_rows import has_types
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
 from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.networks.captions import describe_communities, describe_network
-from studies.graph.networks.colouring import by_community
 from studies.graph.networks.frame import framed
 from studies.graph.scaling import charts, network_tables, tables
 from studies.graph.scaling.basis import MeasuredStudy
@@ -134,16 +134,19 @@ def study(visit: Visit, number: int) -> HttpResponse:
 
 
 def networks(visit: Visit, number: int) -> HttpResponse:
-    page = _study_page(visit.taking(*PAGING), number)
-    chosen = _measured(page).study
+    page = _study_page(visit.taking("colour", *PAGING), number)
+    selection = network_tables.GLOBE.select(page.visit.index, page.values)
+    chosen, colouring = selection.basis.study, network_tables.colouring_of(selection)
     return page.render(
         "graph/networks.html",
         f"The graph of study {number}",
         globe=page.figure(network_tables.GLOBE),
         study=chosen,
         finding=describe_communities(chosen),
-        note=describe_network(chosen),
-        legend=by_community(chosen.drawn_sites).legend(),
+        filters=has_types(page.visit.index) and page.filters(network_tables.Colours, only=["colour"]),
+        colour=selection.parameters.colour,
+        note=describe_network(chosen, colouring),
+        legend=colouring.legend(),
         site_url=address(visit.index, "find-domain"),
         communities=None if chosen.is_first_edition else _communities(page, number),
         sites=page.listing(network_tables.NETWORK, 20, paged=True),
@@ -161,12 +164,14 @@ def _communities(page: PageBuilder, number: int) -> Listing | Absent:
 
 
 def network_frame(visit: Visit, number: int) -> HttpResponse:
-    chosen = _measured(_study_page(visit, number)).study
+    page = _study_page(visit.taking("colour"), number)
+    selection = network_tables.GLOBE.select(page.visit.index, page.values)
+    chosen = selection.basis.study
     if not chosen.network_page:
         raise NotFoundError("The network is drawn when the study reaches its largest size.")
     headers = {"Content-Security-Policy": _NETWORK_POLICY, "X-Frame-Options": "SAMEORIGIN"}
     stored = storage.filesystem().cat_file(storage.address(chosen.network_page))
-    return HttpResponse(framed(stored, by_community(chosen.drawn_sites)), headers=headers)
+    return HttpResponse(framed(stored, network_tables.colouring_of(selection)), headers=headers)
 
 
 def cancel(visit: Visit, number: int) -> HttpResponse:
@@ -197,6 +202,7 @@ def domain(visit: Visit, host: str) -> HttpResponse:
         name,
         row=rows[0],
         type_finding=describe_domain(visit.index, rows[0]),
+        doubts=page.select(DOMAINS).presentation.doubts(rows[0]),
         tied_with=alike["n"] - 1,
         incoming=page.listing(
             LINKS,

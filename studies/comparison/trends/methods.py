@@ -80,7 +80,8 @@ def _of_choices(point: Point, usual: Point) -> Iterator[Difference]:
 
 def _choice(point: Point) -> str:
     """Apart from dates, since the slices of a collection by year are made alike."""
-    pages = point.criteria.describe("pages")
+    steps = (each.describe("") + (each.type and f" on sites of type {each.type}") for each in point.filters)
+    pages = "pages" + "".join(dict.fromkeys(steps))
     return f"chosen sites' {pages}" if point.index.manifest.provenance.sites else f"all {pages}"
 
 

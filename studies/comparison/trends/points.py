@@ -7,11 +7,11 @@ from functools import cached_property
 import msgspec
 
 from ingest.imports import babel
-from ingest.models import SiteChoice, Slice
-from ingest.reading.criteria import Criteria
+from ingest.models import Dataset, SiteChoice, Slice
 from ingest.reading.dates import first_day, last_day
 from studies.comparison.naming import labels
 from studies.index.dating import month_of_crawls
+from studies.index.slice_filters import SliceFilters
 from studies.index.versions import Index
 from studies.languages import paper
 
@@ -29,10 +29,14 @@ class Point:
         return f"{self.label} ({self.date or 'undated'})"
 
     @cached_property
-    def criteria(self) -> Criteria:
-        """Which pages a slice or a choice of sites was to have."""
-        job = self.index.dataset.preparation.first()
-        return msgspec.convert(job.criteria, Criteria) if isinstance(job, Slice | SiteChoice) else Criteria()
+    def filters(self) -> list[SliceFilters]:
+        """What chose its pages, starting with the earliest dataset that it was cut from and that still exists."""
+        found: list[SliceFilters] = []
+        dataset: Dataset | None = self.index.dataset
+        while dataset and isinstance(job := dataset.preparation.first(), Slice | SiteChoice):
+            found.insert(0, msgspec.convert(job.criteria, SliceFilters))
+            dataset = job.parent if isinstance(job, Slice) else None
+        return found
 
 
 def in_order(indexes: Sequence[Index]) -> list[Point]:

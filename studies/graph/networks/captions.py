@@ -1,13 +1,14 @@
 """What the networks show, in words."""
 
-from studies.graph.limits import NETWORK_COMMUNITIES, NETWORK_LINKS
+from studies.graph.limits import NETWORK_LINKS
+from studies.graph.networks.colouring import Colouring
 from studies.models import Study
 from studies.tables.formatting import counted, sentences
 
 _CLEAR_MODULARITY = 0.3  # the usual mark of a division that is worth reading
 
 
-def describe_network(study: Study) -> str:
+def describe_network(study: Study, colouring: Colouring) -> str:
     if not (study.network and (sites := study.network["sites"])):
         return "The leading sites of the largest sample."
     sample, drawn = f"a sample of {counted(study.size_list[-1], 'file')}", len(study.network["links"])
@@ -19,7 +20,7 @@ def describe_network(study: Study) -> str:
         among = study.network["links_among_sites"]
         limit = f", and only {drawn:,} of {among:,}: first those within a community" if drawn < among else ""
     links = f"Only links among these sites are drawn{limit}. An arrow points to the linked site."
-    return sentences(chosen, links, _describe_colours(len({site["community"] for site in sites})))
+    return sentences(chosen, links, colouring.in_words)
 
 
 def describe_communities(study: Study) -> str:
@@ -33,12 +34,3 @@ def describe_communities(study: Study) -> str:
     )
     weak = f"Below {_CLEAR_MODULARITY} that is a weak division." if modularity < _CLEAR_MODULARITY else ""
     return sentences(found, weak)
-
-
-def _describe_colours(communities: int) -> str:
-    if communities <= NETWORK_COMMUNITIES:
-        return "Each of their communities has a colour."
-    return (
-        f"Of their {communities} communities, the {NETWORK_COMMUNITIES} largest have a colour each, and the rest are "
-        "grey."
-    )

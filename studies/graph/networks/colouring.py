@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from studies.charts.colours import OTHER, PALETTE
+from studies.crawl.type_names import SITE_TYPES, UNKNOWN
+from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.networks.naming import name_community
 from studies.tables.declaration import Row
 
@@ -24,6 +26,7 @@ class Colouring:
     field: str
     labels: Mapping[Hashable, str]  # by the field's value; the first ones get the colours
     rest: str
+    in_words: str  # for the caption
 
     def _groups(self) -> dict[Hashable, Group]:
         pairs = zip(self.labels.items(), PALETTE, strict=False)
@@ -40,9 +43,9 @@ class Colouring:
         ]
 
     def legend(self) -> list[Group]:
-        groups = self._groups()
-        has_rest = any(site[self.field] not in groups for site in self.sites)
-        return [*groups.values(), *([Group(self.rest, OTHER)] if has_rest else [])]
+        groups, drawn = self._groups(), {site[self.field] for site in self.sites}
+        rest = [Group(self.rest, OTHER)] if drawn - groups.keys() else []
+        return [*(group for value, group in groups.items() if value in drawn), *rest]
 
 
 def by_community(sites: list[Row]) -> Colouring:
@@ -52,4 +55,21 @@ def by_community(sites: list[Row]) -> Colouring:
         drawn = [site for site in sites if site["community"] == number]
         # A study of the first edition stored no names.
         labels[number] = drawn[0].get("community_name") or name_community([site["site"] for site in drawn], []).text
-    return Colouring(sites, "community", labels, "Smaller communities")
+    in_words = (
+        "Each of their communities has a colour."
+        if len(labels) <= NETWORK_COMMUNITIES
+        else f"Of their {len(labels)} communities, the {NETWORK_COMMUNITIES} largest have a colour each, and the rest "
+        "are grey."
+    )
+    return Colouring(sites, "community", labels, "Smaller communities", in_words)
+
+
+def by_type(sites: list[Row]) -> Colouring:
+    """A type has the same colour in every study."""
+    labels: dict[Hashable, str] = {name: name for name in SITE_TYPES if name != UNKNOWN}
+    typed = sum(site["type"] in labels for site in sites)
+    in_words = (
+        f"The colours are site types, known for {typed:,} of {len(sites):,}. The rest are grey: a site that was not "
+        "crawled has a type only if its suffix gives one."
+    )
+    return Colouring(sites, "type", labels, "unknown", in_words)

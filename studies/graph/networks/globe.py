@@ -1,9 +1,11 @@
 """A study's network in three dimensions."""
 
 from studies.charts.declaration import Drawing
+from studies.crawl.typed_rows import type_in_words
 from studies.graph.networks.captions import describe_network
 from studies.graph.networks.colouring import Colouring
 from studies.models import Study
+from studies.tables.declaration import Row
 
 _HEIGHT = 960  # with the legend
 
@@ -14,11 +16,15 @@ def globe(study: Study, colouring: Colouring) -> Drawing:
         | {
             "index": index,
             "subject": ("domain", site["site"]),
-            "tip": f"{site['site']}: community {site['community']:,}, PageRank {site['pagerank']:.3g}",
+            "tip": f"{site['site']}: {_group_of(site, colouring)}, PageRank {site['pagerank']:.3g}",
         }
         for index, site in enumerate(colouring.coloured_sites())
     ]
     links = [{"source": source, "target": target} for source, target in (study.network or {}).get("links", [])]
     legend = [{"label": group.label, "colour": group.colour} for group in colouring.legend()]
     data = {"sites": sites, "links": links, "legend": legend}
-    return Drawing("The network in three dimensions", describe_network(study), "globe", data, height=_HEIGHT)
+    return Drawing("The network in three dimensions", describe_network(study, colouring), "globe", data, height=_HEIGHT)
+
+
+def _group_of(site: Row, colouring: Colouring) -> str:
+    return f"type {type_in_words(site['type'])}" if colouring.field == "type" else f"community {site['community']:,}"

@@ -1,21 +1,24 @@
 """The communities of a study's largest sample, and the sites that its networks draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest import storage
 from studies.charts.declaration import Chart, Drawing
+from studies.crawl.typed_rows import TYPES_IN_WORDS, require_types
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
-from studies.graph.networks.colouring import by_community
+from studies.graph.networks.colouring import Colouring, by_community, by_type
 from studies.graph.networks.globe import globe
 from studies.graph.networks.membership import MEMBERS_SCHEMA
+from studies.graph.networks.typed_sites import typed_sites
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
 from studies.graph.scaling.tables import SITE, study_caveats, study_table
 from studies.index.errors import LostFileError
+from studies.index.manifest import TRAITS
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
-from studies.tables.fields import optional_integer_field
+from studies.tables.fields import choice_field, optional_integer_field
 from studies.tables.selection import Selection
 
 _COMMUNITY = Column("community", Unit.COUNT, "The community's number. 1 is the largest.")
@@ -27,6 +30,13 @@ _PAGERANK = Column("pagerank", Unit.NUMBER, "Its PageRank, with damping 0.85.")
 @dataclass(frozen=True)
 class OneCommunity(OneStudy):
     community: int | None = optional_integer_field("Community", "Only the members of the one with this number.")
+
+
+@dataclass(frozen=True)
+class Colours(OneStudy):
+    colour: str = choice_field(
+        "Colour by", "What the colours stand for.", [("community", "Community"), ("type", "Site type")]
+    )
 
 
 def _stored_members(measured: MeasuredStudy) -> dict[str, pa.Table]:
@@ -96,7 +106,7 @@ MEMBERS = Table(
     caveats=study_caveats,
 )
 
-NETWORK = study_table(
+_DRAWN_SITES = study_table(
     "network-sites",
     "Sites in the network views",
     f"The sites that are drawn, up to {NETWORK_SITES}, from the first repeat's largest sample.",
@@ -106,19 +116,28 @@ NETWORK = study_table(
         Column("community", Unit.COUNT, "Its number in the table communities."),
         _COMMUNITY_NAME,
         _LANGUAGE,
+        Column("type", Unit.TEXT, "The site's type in the whole dataset, or und.", need=TRAITS),
     ],
-    lambda measured, _: sorted(measured.study.drawn_sites, key=lambda site: -site["pagerank"]),
+    lambda measured, _: sorted(typed_sites(measured.index, measured.study), key=lambda site: -site["pagerank"]),
     OneStudy,
 )
+NETWORK = replace(_DRAWN_SITES, present=lambda *_: TYPES_IN_WORDS)
 
 
-def _globe(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
-    study = selection.basis.study
-    return globe(study, by_community(study.drawn_sites))
+def colouring_of(selection: Selection[Colours, MeasuredStudy]) -> Colouring:
+    measured = selection.basis
+    if selection.parameters.colour == "community":
+        return by_community(measured.study.drawn_sites)
+    require_types(measured.index)
+    return by_type(typed_sites(measured.index, measured.study))
+
+
+def _globe(selection: Selection[Colours, MeasuredStudy]) -> Drawing:
+    return globe(selection.basis.study, colouring_of(selection))
 
 
 GLOBE = Chart(
-    "communities-3d", "The network by community, in a view that rotates and zooms.", NETWORK, _globe, OneStudy
+    "communities-3d", "The network by community or by type, in a view that rotates and zooms.", NETWORK, _globe, Colours
 )
 
 TABLES: list[AnyTable] = [NETWORK, COMMUNITIES, MEMBERS]

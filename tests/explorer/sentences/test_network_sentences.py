@@ -109,6 +109,33 @@ def test_a_community_leads_to_its_members(visitor, page, members):
     assert f"of {len(members[1]):,}" in text_of(listing, ".count")
 
 
+def test_both_networks_can_be_coloured_by_the_types_of_the_domains(visitor, web_sample, study):
+    types = keyed(web_sample, "domains", "domain", "type")
+    drawn = keyed(web_sample, "network-sites", "site", "type", study=study.pk)
+    assert drawn == {site: types[site] for site in drawn}
+    page = visitor.get(f"/d/{web_sample}/graph/{study.pk}/networks/?colour=type")
+    typed = sum(name != "und" for name in drawn.values())
+    assert f"The colours are site types, known for {typed} of 300." in text_of(page, ".panel .note")
+
+    tree = LexborHTMLParser(page.text)
+    legend = {line.text(): line.css_first("circle").attributes["fill"] for line in tree.css("ul.legend li")}
+    legend["und"] = legend.pop("unknown")
+    assert legend.keys() == set(drawn.values())
+    assert len(set(legend.values())) == len(legend) > 3
+    expected = {site: legend[name] for site, name in drawn.items()}
+    frame = visitor.get(tree.css_first("iframe").attributes["src"]).text
+    assert json.loads(re.search(r"const colours = (.*);", frame)[1]) == expected
+    assert {site["site"]: site["colour"] for site in chart_data(page, "communities-3d")["sites"]} == expected
+
+
+def test_a_study_of_hosts_has_the_types_of_hosts(web_sample):
+    study = run_study(web_sample, sizes="2", repeats="1", level="host")
+    types = keyed(web_sample, "hosts", "host", "type")
+    drawn = keyed(web_sample, "network-sites", "site", "type", study=study.pk)
+    assert drawn == {site: types[site] for site in drawn}
+    assert len(set(drawn.values())) > 1
+
+
 def test_a_study_with_more_sites_and_links_than_it_keeps_says_so(name, crawl_files, monkeypatch):
     monkeypatch.setattr("studies.graph.networks.membership.PARTITION_SITES", 10)
     monkeypatch.setattr("studies.graph.networks.drawn_sites.NETWORK_LINKS", 9)
@@ -116,13 +143,15 @@ def test_a_study_with_more_sites_and_links_than_it_keeps_says_so(name, crawl_fil
     sites = keyed(name, "community-members", "site", "community")
     among = sum(row["source"] in sites and row["target"] in sites for row in rows(name, "links"))
     assert describe_communities(study).startswith("The 10 best linked domains of 4 files")
-    assert f"and only 9 of {among}: first those within a community" in describe_network(study)
+    assert f"and only 9 of {among}: first those within a community" in describe_network(
+        study, by_community(study.drawn_sites)
+    )
 
 
 def test_a_network_of_the_first_edition_is_coloured_and_described_as_it_was_chosen():
     sites = [{"site": f"{n}.com", "community": 20 - n // 2, "colour": "#000000"} for n in range(28)]
     study = Study(edition=1, sizes="1,4", network={"sites": sites, "links": [[0, 1]] * 2000})
-    assert describe_network(study) == (
+    assert describe_network(study, by_community(sites)) == (
         "The top 28 sites of a sample of 4 files, ranked and sized by PageRank. Only links among these sites are "
         "drawn, and only 2,000: those between the highest ranked. An arrow points to the linked site. Of their 14 "
         "communities, the 12 largest have a colour each, and the rest are grey."
