@@ -3,7 +3,15 @@
 from dataclasses import replace
 
 from studies.index.manifest import Need, PageFact
-from studies.scripts.chosen_pages import ONLY_SOURCES, counts_loads, describe_whole, gaps, script_caveats, tag_caveats
+from studies.scripts.chosen_pages import (
+    NARROWING,
+    ONLY_SOURCES,
+    counts_loads,
+    describe_whole,
+    gaps,
+    script_caveats,
+    tag_caveats,
+)
 from studies.scripts.columns import FILE, LIBRARY
 from studies.scripts.parameters import (
     FILES,
@@ -130,7 +138,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
         "domain, page",
         pages_query,
         kind,
-        reads=[*reads, "layout_sets", "page_layouts", "pages"],
+        reads=[*reads, *NARROWING, "page_layouts", "pages"],
         costly=True,
         caveats=search_caveats,
     )

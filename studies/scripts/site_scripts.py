@@ -21,6 +21,7 @@ from studies.tables.presentation import Presentation
 from studies.tables.reading import fetch_once
 
 _URL_END = 32  # characters
+_MANY_PAGES = 100_000  # below that, counting all the rows is quick
 _FIRST_LAYOUTS = 2000  # their domains have more rows than most readers page through
 
 _ROWS = f"""
@@ -138,7 +139,7 @@ def _rows(condition: Condition) -> Query:
 def _first_rows(basis: Basis, chosen: SiteFilters) -> Query | None:
     """Of a large table, those of the first domains."""
     last = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
-    if chosen.domain or not (found := fetch_once(basis.index, last)):
+    if chosen.domain or basis.index.facts["pages"] < _MANY_PAGES or not (found := fetch_once(basis.index, last)):
         return None
     return _rows(_passing(basis.index, chosen) & Condition("domain <= $last", {"last": found[0]["domain"]}))
 

@@ -23,4 +23,3 @@ def test_the_demo_opens_on_a_trend_over_its_years(site):
     ]
     assert rows[0]["page_share_low"] > rows[2]["page_share_high"]
     assert "run from demo-2015 (2015-06-09) to demo (2025-06-08)" in requests.get(f"{site.site}/d/demo/compare/").text
-    assert "Explore demo<" in requests.get(site.site).text

@@ -23,7 +23,7 @@ def dataset(request):
 
 def is_answerable(dataset, table):
     answered = {"imported": [Need.LANGUAGES], "web-graph": [Need.LANGUAGES, Need.LINKS]}
-    return table.need in (None, *answered.get(dataset, {table.need} - {Need.SITES}))
+    return table.need in (None, *answered.get(dataset, {table.need} - {Need.SITES, Need.ADVISORIES, Need.COMPROMISES}))
 
 
 def query(dataset, table):

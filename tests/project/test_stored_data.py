@@ -16,7 +16,9 @@ from selectolax.lexbor import LexborHTMLParser
 
 from ingest.datasets.shards import reread
 from studies.comparison.study import STUDY as COMPARISON
+from studies.index.manifest import TRAITS
 from studies.registry import TABLES
+from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses
 from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, run_study, work_on, write_files
 from tests.support.installation import Installation
@@ -27,8 +29,10 @@ ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table in COMPARISON.all_tables)}
-OF_WHOLE_FILES = set(TABLES) - {"selection"}
+# Site types need every page table to be of today's version, which takes a `reread`.
+OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != TRAITS} - {"selection"}
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
+NO_TYPES = re.compile(f"The answer is not in this data: files of crawl were read before {TRAITS} was kept".encode())
 
 EXPORT_ALL = """
 from django.core.management import call_command
@@ -79,6 +83,9 @@ def check_rereading():
     assert "Dates captured on 2025-11-09" in text_of(client.get("/d/crawl/"))
     assert rows("crawl", "pages") == [row | {"captured": "2025-11-09T08:07:06Z"} for row in before]
     assert rows("crawl", "pages", v=2) == before
+    assert all(
+        client.get(f"/d/crawl/{name}.csv").status_code == 200 for name in TABLES.keys() - OF_WHOLE_FILES - {"selection"}
+    )
 
 
 def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored):
@@ -95,6 +102,8 @@ def check_pages_and_extending():
     check_dataset("crawl", None, must_have=had)
     check_dataset("paper", None, must_have={"language-pairs"})
 
+    Path("advisories").mkdir()
+    import_small_advisories(Path("advisories"))
     added = random_crawl(seed=2, shards=1, pages=10)
     ingest("crawl", write_files(Path.cwd(), shard_files(added)), "cld2", public=False)
     old_urls = [row["url"] for row in parse_csv(exports["crawl", "2", "pages"])]
@@ -150,7 +159,7 @@ def check_dataset(name, version, must_have):
         is_lacking = bool(LACKING.search(body))
         assert answer.status_code == 200 or (answer.status_code == 404 and is_lacking), (url, answer.status_code)
         if table in must_have or (table is None and has_all):
-            assert not is_lacking, url
+            assert not LACKING.search(NO_TYPES.sub(b"", body) if table is None else body), url
         if route == "package":
             assert zipfile.ZipFile(io.BytesIO(body)).testzip() is None, url
 

@@ -18,6 +18,7 @@ from studies.comparison.findings import libraries_headline
 from studies.models import Build
 from studies.registry import CHARTS
 from studies.tables.intervals import MACROS
+from tests.support import known_loads
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
 from tests.support.pages import table_lines, text_of
 from tests.support.random_crawls import SCRIPTS, KnownPage, domain_of, shard_files
@@ -47,7 +48,7 @@ def pair_counts(name, domain_of=domain_of):
 def library_counts(crawl):
     parts = defaultdict(Counter)
     for page in crawl:
-        for library in {script[1] for script in page.scripts} - {None}:
+        for library in known_loads.libraries(page):
             parts[library][page.domain] += 1
     return parts, Counter(page.domain for page in crawl)
 

@@ -11,6 +11,7 @@ from studies.charts.timeline import set_apart
 from studies.comparison.trends.charts import LIBRARIES, PAIRS, library_lines, pair_lines
 from studies.tables.formatting import points
 from studies.tables.parameters import ParameterError
+from tests.support import known_loads
 from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, select, work_on, write_files
 from tests.support.random_crawls import SCRIPTS, KnownPage
 from tests.support.trends import YEARS, dated_file, harvest, made_otherwise
@@ -57,7 +58,7 @@ def test_a_library_has_its_own_tables_figures_or_a_true_zero(years):
     own = {name: keyed(name, "libraries", "library", LIBRARY_FIGURES) for name in years}
     zeros = 0
     for (name, library), figures in found.items():
-        loading = [page for page in years[name] if any(script[1] == library for script in page.scripts)]
+        loading = [page for page in years[name] if library in known_loads.libraries(page)]
         domains = len({page.domain for page in years[name]})
         assert figures[0] == pytest.approx(100 * len(loading) / len(years[name]))
         assert figures[3] == pytest.approx(100 * len({page.domain for page in loading}) / domains)

@@ -4,8 +4,10 @@ import json
 
 import pytest
 
-from ingest.imports.advisories import HOSTS_FILE, VERSIONS_FILE
+from ingest.imports.advisories import HOSTS_FILE, VERSIONS_FILE, import_advisories
 from ingest.models import AdvisoryList
+from ingest.sources.source import Source
+from tests.support.in_process import write_files
 
 _LINKS = ["javascript:alert(1)", "https://example.org/post", "https://example.org/CVE-1"]
 _FLAW = {"severity": "medium", "cwe": ["CWE-79"], "identifiers": {"summary": "XSS", "CVE": ["CVE-1"]}, "info": _LINKS}
@@ -28,6 +30,11 @@ _HOSTS = {
 }
 
 FILES = {VERSIONS_FILE: json.dumps(_VERSIONS).encode(), HOSTS_FILE: json.dumps(_HOSTS).encode()}
+
+
+def import_small_advisories(folder):
+    write_files(folder, FILES)
+    import_advisories(Source.named(str(folder)), patience=1)
 
 
 @pytest.fixture

@@ -8,9 +8,11 @@ from contextlib import contextmanager
 import pyarrow.parquet as pq
 import pytest
 
+from ingest.models import AdvisoryList
 from studies.index.errors import NotInVersionError
 from studies.models import Build
 from studies.registry import CHARTS, TABLES, definitions
+from tests.support.advisories import import_small_advisories
 from tests.support.in_process import body_of, export, index_of, ingest, parse_csv, write_files
 from tests.support.pages import text_of
 from tests.support.random_crawls import random_crawl, shard_files
@@ -25,6 +27,15 @@ PAGES = ["", "languages/?same=1", "languages/de/", "graph/", "scripts/", "script
 @pytest.fixture(scope="module")
 def aged(tmp_path_factory):
     dataset = ingest("aged", write_files(tmp_path_factory.mktemp("aged"), shard_files(random_crawl(seed=2))))
+    yield dataset.name
+    dataset.delete()
+
+
+@pytest.fixture(scope="module")
+def advised(tmp_path_factory):
+    import_small_advisories(tmp_path_factory.mktemp("advisories"))
+    dataset = ingest("advised", write_files(tmp_path_factory.mktemp("advised"), shard_files(random_crawl(seed=2))))
+    AdvisoryList.objects.all().delete()  # or every later build would use them
     yield dataset.name
     dataset.delete()
 
@@ -45,17 +56,19 @@ def holding(name, wanted):
 
 
 @pytest.mark.parametrize("table", OF_ONE_BUILD, ids=lambda table: table.name)
-def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, table):
+def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, advised, table):
+    name = aged if table.is_in(index_of(aged)) else advised
+
     def answers():
         asking = {} if table.name == "links" else ASKING
         charts = [chart for chart in CHARTS.values() if chart.table is table]
-        drawings = [chart.draw(chart.select(index_of(aged), asking)) for chart in charts]
-        return export(aged, table.name), export(aged, table.name, **asking), drawings
+        drawings = [chart.draw(chart.select(index_of(name), asking)) for chart in charts]
+        return export(name, table.name), export(name, table.name, **asking), drawings
 
     whole = answers()
-    with holding(aged, table.reads.__contains__):
+    with holding(name, table.reads.__contains__):
         assert answers() == whole
-    with holding(aged, lambda product: product != table.reads[0]), pytest.raises(NotInVersionError):
+    with holding(name, lambda product: product != table.reads[0]), pytest.raises(NotInVersionError):
         answers()
 
 

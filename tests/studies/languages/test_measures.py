@@ -143,7 +143,7 @@ def test_the_evidence_adds_up_and_its_examples_hold_the_link(known):
     }
 
 
-@pytest.mark.parametrize("table", ["pages", "hosts", "links", "language-pairs", "script-files", "library-pairs"])
+@pytest.mark.parametrize("table", ["pages", "hosts", "links", "language-pairs", "script-files", "file-pairs"])
 def test_wat_gives_the_same_bytes_as_warc(known, table):
     _, warc, wat = known
     assert export(wat, table) == export(warc, table)

@@ -42,6 +42,12 @@ ONLY = {"script-owners": {"q": "google"}}
 both_items = pytest.mark.parametrize(("item", "items_of"), [("library", libraries), ("file", files)])
 
 
+def test_wat_counts_the_pairs_of_libraries_that_have_tags(known):
+    crawl, _, wat = known
+    expected = tally(crawl, lambda page: permutations({load.library for load in tags(page)} - {None}, 2))
+    assert keyed(wat, "library-pairs", "library other", "pages domains") == expected
+
+
 @pytest.mark.parametrize("table", TALLIES)
 def test_pages_and_domains(known, table):
     crawl, name, _ = known

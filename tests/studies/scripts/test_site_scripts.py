@@ -74,6 +74,7 @@ def test_every_filter_gives_its_rows(known):
 
 def test_the_first_rows_of_a_large_table_are_found_without_the_rest(known, monkeypatch):
     monkeypatch.setattr(site_scripts, "_FIRST_LAYOUTS", 30)
+    monkeypatch.setattr(site_scripts, "_MANY_PAGES", 100)
     for filters in ({}, {"library": "jQuery"}):
         selection = select(known[1], "site-scripts", **filters)
         assert selection.count_if_needed(10) is None

@@ -1,0 +1,13 @@
+"""Which dataset the home page shows off."""
+
+from explorer.web.pages.home import _showcase
+from ingest.datasets.ingestion import Ingestion
+from ingest.sources.source import Source
+from tests.support.in_process import index_of, work_on
+
+
+def test_real_data_comes_before_the_demo_and_the_demo_before_its_earlier_years(demo, imported, name):
+    work_on(Ingestion(name, "cld2", public=True).add_files(Source.of_demo(2015)[:4], synthetic=True))
+    earlier, today, real = (index_of(each) for each in (name, demo, imported))
+    assert _showcase([earlier, today]) is today
+    assert _showcase([earlier, today, real]) is real
