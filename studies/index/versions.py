@@ -54,8 +54,8 @@ class Index:
         if need and self.manifest and not self.has(need):
             if isinstance(need, PageFact) and self._rereading_gives(need):
                 raise NotInDataError(
-                    f"The answer is not in this data: files of {self.dataset} were read before {need} was kept. "
-                    f"`crawl-atlas reread {self.dataset}` reads them again."
+                    f"The answer is not in this data: files of {self.dataset} were read before page tables "
+                    f"had the column {need}. `crawl-atlas reread {self.dataset}` reads them again."
                 )
             if need == Need.LANGUAGES and self.manifest.provenance.sites:
                 raise NotInDataError(self._why_no_language_shares())

@@ -37,7 +37,7 @@ def test_tracking_parameters_go_in_silence_and_others_do_not(visitor, demo):
         assert (text_of(answer, "#ignored"), "utm_source" in answer.text) == ("", False)
         answer = visitor.get(f"{path}?utm_source=mail&<b>=1&<b>=2", follow=True)
         assert text_of(answer, "#ignored") == "Ignored, because this page does not take it: <b>=2 ."
-    assert "language=de" in text_of(visitor.get(f"/d/{demo}/scripts/libraries/?language=de"), "#ignored")
+    assert "source=de" in text_of(visitor.get(f"/d/{demo}/scripts/libraries/?source=de"), "#ignored")
     assert visitor.get(f"/d/{demo}/language-pairs.csv?utm_source=mail").status_code == 400
 
 

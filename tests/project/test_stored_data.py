@@ -32,7 +32,9 @@ NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table
 # Site types need every page table to be of today's version, which takes a `reread`.
 OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != TRAITS} - {"selection"}
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
-NO_TYPES = re.compile(f"The answer is not in this data: files of crawl were read before {TRAITS} was kept".encode())
+NO_TYPES = re.compile(
+    rb"The answer is not in this data: files of crawl were read before page tables had the column traits"
+)
 
 EXPORT_ALL = """
 from django.core.management import call_command

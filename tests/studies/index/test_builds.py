@@ -12,11 +12,14 @@ from studies.models import Build
 from studies.registry import TABLES
 from studies.tables import reading
 from studies.tables.declaration import Query
+from tests.support.advisories import import_small_advisories
 from tests.support.in_process import add_files, export, index_of, ingest, rows, run_study, work_on, write_files
 from tests.support.random_crawls import random_crawl, shard_files
 
 
-def test_the_order_of_naming_and_finishing_changes_no_byte(name, crawl_files):
+@pytest.mark.usefixtures("own_advisories")
+def test_the_order_of_naming_and_finishing_changes_no_byte(name, crawl_files, tmp_path_factory):
+    import_small_advisories(tmp_path_factory.mktemp("advisories"))
     ingest(name, crawl_files)
     ingest(f"{name}2", crawl_files[:0:-1])
     ingest(f"{name}2", crawl_files[:1])
