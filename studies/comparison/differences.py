@@ -22,6 +22,7 @@ class Aspect(StrEnum):
     DIRECTORY = "language directory"
     RULES = "library rules"
     TYPE_MODEL = "model of site types"
+    SCRIPT_NOTES = "owners or advisories"
     PAGE_TABLES = "page-table version"
     PLATFORM_LIST = "platform list"
     SUFFIX_LIST = "public suffix list"
@@ -93,8 +94,12 @@ def _of_pages(first: Index, second: Index) -> Iterator[Difference]:
         yield Difference(
             Aspect.RULES, "They were indexed with different library rules, so one may not know a library that it lacks."
         )
-    if one.slice and two.slice and one.type_model and two.type_model and one.type_model != two.type_model:
-        yield Difference(Aspect.TYPE_MODEL, "They have different models of site types, by which a slice may be cut.")
+    if one.type_model != two.type_model:
+        yield Difference(Aspect.TYPE_MODEL, "They do not have the same model of site types.")
+    if one.owner_list != two.owner_list:
+        yield Difference(Aspect.SCRIPT_NOTES, "They do not have the same list of script owners.")
+    if (one.advisories, one.compromised_hosts) != (two.advisories, two.compromised_hosts):
+        yield Difference(Aspect.SCRIPT_NOTES, "They do not have the same advisories.")
     if bool(one.missing_originals) != bool(two.missing_originals):
         sentence = f"Only {(first if one.missing_originals else second).dataset} lacks the originals of many revisits."
         sides = ("many", "few or none") if one.missing_originals else ("few or none", "many")

@@ -61,7 +61,7 @@ def test_each_bad_file_gets_one_sentence_and_the_good_one_is_kept(embedded, craw
     assert result.returncode == 1
     assert result.stderr.decode().splitlines()[-3:] == [
         "missing.warc.gz does not exist.",
-        "notes.warc is not a WARC, WAT or ARC archive.",
+        "notes.warc is not a WARC, WAT, ARC or WACZ archive.",
         "text.wet is a WET file, which has text but no links or scripts.",
     ]
     assert len(parse_csv(embedded.ok("export", "mixed", "pages"))) == 20

@@ -49,4 +49,4 @@ def test_a_column_that_a_page_table_lacks_is_read_as_empty(name, crawl_files):
     pq.write_table(pq.read_table(path).drop_columns("inline"), path)
     dataset.reindex()
     assert export(work_on(dataset), "widgets") != export(name, "widgets", v=1)
-    assert export(name, "libraries") == export(name, "libraries", v=1)
+    assert export(name, "script-files") == export(name, "script-files", v=1)

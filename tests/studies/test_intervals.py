@@ -82,7 +82,7 @@ def test_pages_and_charts_show_the_intervals_of_their_rows_and_what_those_leave_
     ] == "{pair_share:.1f}% {pair_share_low:.1f}–{pair_share_high:.1f}".format(**pair)
     assert "leave out the crawl's own bias, and links to hosts of unknown language" in text_of(page)
     library, page = rows(demo, "libraries")[0], visitor.get(f"/d/{demo}/scripts/")
-    assert f"load it (95% interval {said(library, 'page_share')})" in text_of(page, "#finding")
+    assert f"load it (95% interval {said(library, 'domain_share')})" in text_of(page, "#finding")
     assert "Intervals cover sampling error alone" in text_of(page, "#caveat")
 
     chart, index = CHARTS["top-libraries"], index_of(demo)

@@ -51,7 +51,9 @@ def _phrase(difference: Difference) -> str:
 def _departures(point: Point, usual: Point, of_domains: bool) -> list[Difference]:
     one, two = point.index, usual.index
     found = [*find_differences(one, two), *_of_choices(point, usual), *(_of_depths(one, two) if of_domains else ())]
-    ignored = {Aspect.SAMPLE}
+    ignored = {Aspect.SAMPLE, Aspect.SCRIPT_NOTES}  # no trend reads the notes
+    if not any(each.type for each in (*point.filters, *usual.filters)):
+        ignored.add(Aspect.TYPE_MODEL)
     if not (one.has(Need.LINKS) and two.has(Need.LINKS)):  # nothing else is known of how imported pairs were made
         ignored = set(Aspect) - {Aspect.KIND}
     elif _has_its_crawls_directory(one) and _has_its_crawls_directory(two):

@@ -98,6 +98,8 @@ def test_a_small_sample_says_that_its_bow_tie_and_pagerank_mean_little(visitor, 
     overview = visitor.get(f"/d/{web_sample}/graph/")
     assert (doubt in text_of(page), doubt in text_of(overview)) == (True, True)
     assert [line[0] for line in table_lines(overview, "Top domains") if line[-1] == "thin"] == [thin[0]["domain"]]
+    said = [text_of(visitor.get(f"/d/{web_sample}/domains/{site}/")) for site in (thin[0]["domain"], "facebook.com")]
+    assert ["This is a top rank that rests on fewer than 5 linking domains." in text for text in said] == [True, False]
 
 
 def test_a_sample_that_is_large_enough_is_not_doubted():
