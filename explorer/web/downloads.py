@@ -19,6 +19,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 
 from explorer.exports.arguments import refuse_unknown, whole_number
 from explorer.exports.csv_format import csv_writer
+from explorer.exports.file_names import file_name
 from explorer.exports.graphml_format import write_graphml
 from explorer.exports.images import IMAGE_FORMATS, footer, render_image
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
@@ -61,14 +62,15 @@ def _table_file(
     visit: Visit, table: str, extension: str, media_type: str, writer: Callable[[Selection], Writer], compressed: bool
 ) -> HttpResponseBase:
     refuse_unknown(visit.values, TABLES[table].parameters, "sort")
-    selection, name = Selection(TABLES[table], visit.index, visit.values), f"{table}.{extension}"
+    selection = Selection(TABLES[table], visit.index, visit.values)
+    name = file_name(visit.index.dataset.name, table, selection.given, extension)
 
     def respond(_: str) -> HttpResponseBase:
         identity = (extension, selection.fingerprint())
         export = LargeFile(selection.basis.datasets(), identity, writer(selection), compressed)
         if (file := export.open_if_made()) is None and _is_small(selection):
             export.write(body := io.BytesIO())
-            disposition = content_disposition_header(True, f"{visit.index.dataset}-{name}") or ""
+            disposition = content_disposition_header(True, name) or ""
             return HttpResponse(body.getvalue(), media_type, headers={"Content-Disposition": disposition})
         return _send(visit, export, file, name, media_type)
 
@@ -112,7 +114,8 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
             with standing_aside(visit.request):
                 body = render_image(spec, extension, etag, rate_limits.client_of(visit.request))
             cache.set(etag, body, _DAY)
-        disposition = content_disposition_header(False, f"{visit.index.dataset}-{chart}.{extension}") or ""
+        name = file_name(visit.index.dataset.name, chart, selection.given, extension)
+        disposition = content_disposition_header(False, name) or ""
         return HttpResponse(body, IMAGE_FORMATS[extension], headers={"Content-Disposition": disposition})
 
     return _cacheable(visit, selection, respond)
@@ -160,7 +163,7 @@ def _whole(
     def respond(_: str) -> HttpResponseBase:
         rate_limits.limit(visit.request, "whole downloads", _WHOLE_DOWNLOADS_PER_MINUTE)
         export = LargeFile([index.dataset], identity, partial(write, index), compressed)
-        return _send(visit, export, export.open_if_made(), name, media_type)
+        return _send(visit, export, export.open_if_made(), f"{index.dataset}-{name}", media_type)
 
     return _with_cache_headers(visit, Basis(index), identity, respond)
 
@@ -169,7 +172,7 @@ def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, me
     if file is None:
         with standing_aside(visit.request):
             file = export.make_and_open(rate_limits.client_of(visit.request))
-    response = FileResponse(file, content_type=media_type, as_attachment=True, filename=f"{visit.index.dataset}-{name}")
+    response = FileResponse(file, content_type=media_type, as_attachment=True, filename=name)
     if export.compressed:
         response["Content-Encoding"] = "gzip"
     patch_vary_headers(response, ["Accept-Encoding"])

@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from explorer.exports.file_names import file_name
 from explorer.exports.parquet_format import loading_lines
 from explorer.web.addresses import absolute, address
 from explorer.web.visits import Visit
+from studies.registry import TABLES
 from studies.tables.selection import Selection
 
 _FORMATS = {"csv": "CSV", "json": "JSON", "parquet": "Parquet"}
@@ -22,7 +24,8 @@ def table_files(visit: Visit, selection: Selection, values: Mapping[str, str]) -
     urls = {name: address(index, route, table, values=values) for route, name in _FORMATS.items()}
     if not basis.is_public():
         advice = "It is private, so download the Parquet file first. Then load it:"
-        return TableFiles(urls, loading_lines(f"{index.dataset}-{table}.parquet"), advice)
+        name = file_name(index.dataset.name, table, TABLES[table].parameters.given_in(values), "parquet")
+        return TableFiles(urls, loading_lines(name), advice)
     url = absolute(visit.request, address(index, "parquet", table, values={**values, **basis.pins()}))
     advice = "These load the same rows for good:" if basis.can_be_pinned() else "These load the latest rows:"
     return TableFiles(urls, loading_lines(url), advice)

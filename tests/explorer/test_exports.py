@@ -1,4 +1,5 @@
 import codecs
+import re
 from xml.etree import ElementTree
 
 import pytest
@@ -143,3 +144,17 @@ def test_download_shows_lines_that_load_the_same_rows(visitor, staff, demo, name
     ingest(name, crawl_files[:1], public=False)
     assert lines(staff.get(f"/d/{name}/tables/hosts/"))[0] == f'pandas.read_parquet("{name}-hosts.parquet")'
     assert f"{name}-hosts.parquet" in staff.get(f"/d/{name}/hosts.parquet")["Content-Disposition"]
+    (line, *_), saved = lines(staff.get(f"/d/{name}/tables/hosts/?q=a'b")), staff.get(f"/d/{name}/hosts.parquet?q=a'b")
+    assert line.split('"')[1] == saved["Content-Disposition"].split('"')[1] != f"{name}-hosts.parquet"
+
+
+def test_downloads_with_different_filters_have_different_names(visitor, demo):
+    def saved_as(path, **values):
+        return visitor.get(f"/d/{demo}/{path}", values)["Content-Disposition"].split('"')[1]
+
+    texts = ["a.b", "ab", "日本", "中国", '"/..', "x" * 90, "x" * 91]
+    names = {saved_as("hosts.csv", q=text) for text in texts}
+    assert len(names) == len(texts)
+    assert all(re.fullmatch(r"demo-hosts-q[a-z-]{0,60}-[0-9a-f]{6}\.csv", name) for name in names)
+    assert saved_as("chord.svg", focus="de").startswith("demo-chord-focus-de-")
+    assert saved_as("links.csv", source="a.de", target="b.de") == saved_as("links.csv", target="b.de", source="a.de")

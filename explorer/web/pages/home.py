@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from explorer import demo
 from explorer.rights import NotAllowedError, check_may_write, may_write
+from explorer.web.addresses import address
 from explorer.web.page import PageBuilder
 from explorer.web.visits import Visit, as_page, is_staff, untracked
 from ingest.imports.pairs import import_pairs
@@ -51,6 +52,7 @@ def home(request: HttpRequest) -> HttpResponse:
             "figure": figure,
             "preview": figure,
             "dataset": shown.dataset,
+            "explore_url": address(shown, "languages", values=values),
             "finding": findings.headline(page.select(LANGUAGE_PAIRS)),
         }
     return render(request, "home.html", context)
