@@ -40,6 +40,7 @@ def build_index(name, page_tables, only_for_studies=False):
     start_django()
     from ingest import storage
     from ingest.models import Dataset
+    from ingest.reading.page import PAGE_TABLE_VERSION
     from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS
     from studies.index import job
     from studies.registry import definitions
@@ -49,6 +50,7 @@ def build_index(name, page_tables, only_for_studies=False):
     for table in page_tables:
         stored, pages = os.path.relpath(table, store), pq.read_metadata(table).num_rows
         dataset.shards.create(location=table, source=table.name, state="done", pages=pages, page_table=stored)
+    dataset.shards.update(page_table_version=PAGE_TABLE_VERSION)
     build, wanted = dataset.builds.create(revision=1), definitions()
     if only_for_studies:
         products = [product for product in wanted.products if not product.name.startswith("scripts.")]
