@@ -30,7 +30,14 @@ class Site:
         loop.start()
         closing.callback(self.server.task_dispatcher.shutdown)
         closing.callback(loop.join)
-        closing.callback(self.server.trigger.pull_trigger, self._close)
+        closing.callback(self._stop)
+
+    def _stop(self):
+        """Under the lock, or a loop that is awake already could close the trigger before it is pulled."""
+        trigger = self.server.trigger
+        with trigger.lock:
+            trigger.thunks.append(self._close)
+            trigger.pull_trigger()
 
     def _close(self):
         for channel in list(self.server.active_channels.values()):
