@@ -1,7 +1,6 @@
 """What the tables that give or take a site's type share."""
 
 from studies.crawl.type_names import SITE_TYPES, UNKNOWN
-from studies.index.manifest import TRAITS
 from studies.index.versions import Index
 from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given
@@ -20,17 +19,8 @@ def type_field(help_text: str) -> str:
     return choice_field("Type", help_text, ANY_TYPE)
 
 
-def has_types(index: Index) -> bool:
-    return index.has(TRAITS) and index.holds(["site_types"])
-
-
-def require_types(index: Index) -> None:
-    index.require(TRAITS)
-    index.require_products(["site_types"])
-
-
 def of_type(index: Index, name: str) -> Condition:
     """Any type, if the name is empty."""
     if name:
-        require_types(index)
+        index.require_types()
     return equal_to_given(type=name)

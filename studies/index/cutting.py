@@ -15,7 +15,6 @@ from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard, Slice
 from studies.index import connections
 from studies.index.connections import literal, parquet
-from studies.index.manifest import TRAITS
 from studies.index.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from studies.index.origins import Origin, describe_files, describe_sites, is_sample
 from studies.index.schedule import current_build, is_awaiting_index
@@ -34,7 +33,7 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
     dataset, filters = attempt.job.dataset, msgspec.convert(attempt.job.criteria, SliceFilters)
     parent, shards = _parent_as_indexed(attempt.job)
     check_has_facts(parent.dataset, filters)
-    if filters.type and not _gives_types(parent):
+    if filters.type and not parent.has_types:
         raise InputError(
             f"The index of {parent.dataset} has no site types. `crawl-atlas reindex {parent.dataset}` adds them."
         )
@@ -77,11 +76,6 @@ def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
         return Index(parent, build, True, True), sorted(shards, key=lambda shard: (shard.source, shard.location))
 
 
-def _gives_types(parent: Index) -> bool:
-    """If not, a slice that can have types finds its own."""
-    return parent.has(TRAITS) and parent.holds(["site_types"])
-
-
 def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: str) -> Shard:
     return Shard(
         dataset=dataset,
@@ -99,7 +93,7 @@ def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: 
 def _store_hosts(attempt: Attempt[Slice], parent: Index, page_tables: list[str]) -> str:
     local = attempt.scratch / "hosts.parquet"
     pages = parquet([storage.address(table) for table in page_tables], by_name=True)
-    query = _HOSTS.format(pages=pages, type="type" if _gives_types(parent) else "NULL::VARCHAR")
+    query = _HOSTS.format(pages=pages, type="type" if parent.has_types else "NULL::VARCHAR")
     with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
         attempt.on_lost = connection.interrupt
         parent.products.define(connection)
@@ -124,7 +118,7 @@ def _inheritance(
         sites=sites,
         slice=kept,
         domain_list=filters.list_digest or None,
-        type_model=old.type_model if _gives_types(parent) else None,
+        type_model=old.type_model if parent.has_types else None,  # else a slice finds its own, if it can
         date=None,  # its build finds its own
         captured_from=None,
         captured_until=None,

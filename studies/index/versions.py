@@ -13,7 +13,7 @@ from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.reading.page import PAGE_TABLE_VERSION, facts_kept
 from studies.index.errors import LostFileError, NotFoundError, NotInDataError, NotInVersionError
-from studies.index.manifest import FORMAT_VERSION, Manifest, Need, PageFact
+from studies.index.manifest import FORMAT_VERSION, TRAITS, Manifest, Need, PageFact
 from studies.index.stored import StoredProducts
 from studies.models import Build
 
@@ -87,6 +87,14 @@ class Index:
                 f"The answer is not in this version: {self._name} was indexed before it was counted. "
                 f"`crawl-atlas reindex {self.dataset}` makes a version that has it."
             )
+
+    @property
+    def has_types(self) -> bool:
+        return self.has(TRAITS) and self.holds(["site_types"])
+
+    def require_types(self) -> None:
+        self.require(TRAITS)
+        self.require_products(["site_types"])
 
     def check_files(self) -> None:
         if lost := self.products.lost_files():

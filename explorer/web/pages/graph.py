@@ -15,7 +15,6 @@ from ingest import storage
 from ingest.errors import InputError
 from ingest.reading.urls import site_of_typed
 from studies.crawl.tables import HOSTS, LINKS
-from studies.crawl.typed_rows import has_types
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
@@ -143,7 +142,7 @@ def networks(visit: Visit, number: int) -> HttpResponse:
         globe=page.figure(network_tables.GLOBE),
         study=chosen,
         finding=describe_communities(chosen),
-        filters=has_types(page.visit.index) and page.filters(network_tables.Colours, only=["colour"]),
+        filters=page.visit.index.has_types and page.filters(network_tables.Colours, only=["colour"]),
         colour=selection.parameters.colour,
         note=describe_network(chosen, colouring),
         legend=colouring.legend(),

@@ -1,6 +1,5 @@
 """The types of a study's drawn sites. They are those of its build, so no study stores them."""
 
-from studies.crawl.typed_rows import has_types
 from studies.index.versions import Index
 from studies.models import Study
 from studies.tables.declaration import Query, Row
@@ -15,7 +14,7 @@ _OF_LEVEL = {
 def typed_sites(index: Index, study: Study) -> list[Row]:
     """`type` is None if the build has no types."""
     types = {}
-    if has_types(index) and study.drawn_sites:
+    if index.has_types and study.drawn_sites:
         query = Query(_OF_LEVEL[study.level], {"sites": [site["site"] for site in study.drawn_sites]})
         types = {row["site"]: row["type"] for row in fetch_once(index, query)}
     return [site | {"type": types.get(site["site"])} for site in study.drawn_sites]

@@ -7,7 +7,7 @@ import pyarrow.parquet as pq
 
 from ingest import storage
 from studies.charts.declaration import Chart, Drawing
-from studies.crawl.typed_rows import TYPES_IN_WORDS, require_types
+from studies.crawl.typed_rows import TYPES_IN_WORDS
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
 from studies.graph.networks.colouring import Colouring, by_community, by_type
 from studies.graph.networks.globe import globe
@@ -128,7 +128,7 @@ def colouring_of(selection: Selection[Colours, MeasuredStudy]) -> Colouring:
     measured = selection.basis
     if selection.parameters.colour == "community":
         return by_community(measured.study.drawn_sites)
-    require_types(measured.index)
+    measured.index.require_types()
     return by_type(typed_sites(measured.index, measured.study))
 
 
