@@ -2,13 +2,13 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 
 import explorer.admin  # noqa: F401 - importing registers the models
-from explorer.web import downloads, signing_in
+from explorer.web import downloads, signing_in, suggestions
 from explorer.web.pages import comparison, dataset, graph, home, languages, scripts, suffixes, types
 from explorer.web.vega_bundle import vega_bundle
 from explorer.web.visits import answering_errors
 from ingest.models.datasets import NAME_PATTERN
 
-_PARTS = (dataset, comparison, languages, suffixes, graph, scripts, types, downloads)
+_PARTS = (dataset, comparison, languages, suffixes, graph, scripts, types, downloads, suggestions)
 dataset_patterns = [pattern for part in _PARTS for pattern in part.urlpatterns]
 
 urlpatterns = [

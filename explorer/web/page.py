@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, NamedTuple
 
-from django.forms import BoundField
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from explorer.web.addresses import address
 from explorer.web.directory_offer import directory_offer
 from explorer.web.figure import Figure, make_figure
+from explorer.web.filters import Filters, make_filters
 from explorer.web.listing import Link, Listing, make_listing
 from explorer.web.visits import View, Visit
 from studies.charts.declaration import AnyChart
@@ -19,7 +19,7 @@ from studies.crawl.description import describe_source, graph_shortfall
 from studies.index.errors import NotInDataError, NotInVersionError
 from studies.index.manifest import Need
 from studies.tables.declaration import AnyTable, B, P, Row, Table
-from studies.tables.parameters import ParameterForm, Parameters
+from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
 
 PAGING = ("sort", "page")  # what a page with a paged listing takes
@@ -41,15 +41,6 @@ class Absent(NamedTuple):
 
     title: str
     absent: str
-
-
-class Filters(NamedTuple):
-    fields: list[BoundField]
-    kept: dict[str, str]  # parameters that the form passes on unchanged
-
-    @property
-    def in_use(self) -> bool:
-        return any(str(shown.value()) != str(shown.field.initial) for shown in self.fields)
 
 
 @dataclass(frozen=True)
@@ -95,11 +86,7 @@ class PageBuilder:
             return Absent(title or table.title, str(error))
 
     def filters(self, *kinds: type[Parameters], only: Sequence[str] = ()) -> Filters:
-        forms = [ParameterForm(kind, self.values, self.visit.index) for kind in kinds]
-        fields = {each.name: each for form in forms for each in form}
-        shown = only or tuple(fields)
-        kept = {name: value for name, value in self.visit.values.items() if name not in (*shown, "page")}
-        return Filters([fields[name] for name in shown], kept)
+        return make_filters(self.visit, self.values, kinds, only)
 
     def render(self, template: str, title: str, /, **context: Any) -> HttpResponse:
         index = self.visit.index
@@ -116,6 +103,7 @@ class PageBuilder:
                 for route, (label, need) in _SECTIONS.items()
                 if index.has(need)
             ],
+            "suggestions_url": address(index, "suggestions"),
             "pin": f"?v={index.version}" if index.pinned else "",
             "preview": next((value for value in context.values() if isinstance(value, Figure)), None),
         }

@@ -21,4 +21,4 @@ def page_route(route: str, view: View, name: str, methods: tuple[str, ...] = ("G
 
 
 def file_view(view: View) -> View:
-    return dataset_view(view, as_text, takes_all=True)
+    return dataset_view(view, as_text, is_file=True)

@@ -17,7 +17,7 @@ from explorer.web.tracking import is_tracking
 from ingest.errors import InputError
 from studies.index.errors import LostFileError, NotFoundError
 from studies.index.versions import Index
-from studies.tables.parameters import Parameters
+from studies.tables.parameters import Parameters, for_readers
 from studies.tables.reading import OverLimitError
 
 View = Callable[..., HttpResponseBase]
@@ -68,14 +68,14 @@ def as_text(request: HttpRequest, message: str, status: int) -> HttpResponse:
     return HttpResponse(f"{message}\n", content_type="text/plain; charset=utf-8", status=status)
 
 
-def answering_errors(view: View, refuse: Refusal = as_page) -> View:
+def answering_errors(view: View, refuse: Refusal = as_page, wording: Callable[[InputError], str] = for_readers) -> View:
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
             return view(request, **arguments)
         except InputError as error:
             status = next(status for kind, status in _STATUS_BY_ERROR.items() if isinstance(error, kind))
-            response = refuse(request, str(error), status)
+            response = refuse(request, wording(error), status)
             if status in (429, 503):
                 response["Retry-After"] = str(WINDOW_SECONDS)
             return response
@@ -84,14 +84,14 @@ def answering_errors(view: View, refuse: Refusal = as_page) -> View:
 
 
 def dataset_view(
-    view: View, refuse: Refusal = as_page, methods: tuple[str, ...] = ("GET", "HEAD"), *, takes_all: bool = False
+    view: View, refuse: Refusal = as_page, methods: tuple[str, ...] = ("GET", "HEAD"), *, is_file: bool = False
 ) -> View:
-    """A view takes `v`, and asks its visit for more. A file cannot show what it ignored, so its view `takes_all`
-    and refuses the parameters that it does not know."""
+    """A view takes `v`, and asks its visit for more. A file cannot show what it ignored, so its view takes all
+    parameters and refuses those that it does not know. It has no fields either, so its errors name the parameters."""
 
     @wraps(view)
     def enter(request: HttpRequest, name: str, **arguments: Any) -> HttpResponseBase:
-        values = collect(pair for pair in _given(request) if takes_all or pair[0] == "v")
+        values = collect(pair for pair in _given(request) if is_file or pair[0] == "v")
         ignored = {key: value for key, value in untracked(request).items() if key not in values}
         visit = Visit(request, open_version(name, values, sees_private=is_staff(request)), values, ignored)
         response = require_http_methods(methods)(lambda _: view(visit, **arguments))(request)
@@ -99,4 +99,4 @@ def dataset_view(
             patch_cache_control(response, private=True, no_cache=True)
         return response
 
-    return answering_errors(enter, refuse)
+    return answering_errors(enter, refuse, str if is_file else for_readers)

@@ -99,6 +99,8 @@ class Ends(OfPairs):
 
 @dataclass(frozen=True)
 class PairFilters(OfPairs):
+    foremost = ("min_share", "focus", "exclude")
+
     measure: str = choice_field(
         "Measure",
         "The share that min_share applies to.",

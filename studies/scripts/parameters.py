@@ -11,7 +11,7 @@ from studies.scripts.chosen_pages import PageChoice
 from studies.scripts.near_matches import library_hint
 from studies.scripts.sets import TOP_FILES
 from studies.tables.declaration import Query
-from studies.tables.fields import host_field, list_field, text_field
+from studies.tables.fields import Names, host_field, list_field, text_field
 from studies.tables.formatting import sentences
 from studies.tables.parameters import Check, Parameters
 from studies.tables.reading import fetch_once
@@ -25,10 +25,11 @@ class Items(NamedTuple):
     column: str  # and its `kind` in the products that hold both
     counts: str
     naming: tuple[str, ...]  # the products against which typed names are checked
+    names: Names
 
 
-LIBRARIES = Items("library", "libraries", ("libraries", "known_libraries"))
-FILES = Items("file", "script_files", ("script_files",))
+LIBRARIES = Items("library", "libraries", ("libraries", "known_libraries"), Names.LIBRARIES)
+FILES = Items("file", "script_files", ("script_files",), Names.FILES)
 
 
 def _stored_names(items: Items, index: Index, typed: tuple[str, ...]) -> tuple[str, ...]:
@@ -69,30 +70,40 @@ def _paired_file(index: Index, typed: str) -> str:
     return typed and _paired_files(index, (typed,))[0]
 
 
-def _among_field(check: Check[tuple[str, ...]]) -> tuple[str, ...]:
-    return list_field("Heat map of", "Only pairs among these names, with commas.", check=check)
+def _among_field(items: Items, check: Check[tuple[str, ...]]) -> tuple[str, ...]:
+    return list_field("Heat map of", "Only pairs among these names, with commas.", check=check, names=items.names)
 
 
 def _having_field(items: Items) -> tuple[str, ...]:
-    return list_field("With all of", "Names, with commas, that a page must load.", check=partial(_stored_names, items))
+    return list_field(
+        "With all of",
+        "Names, with commas, that a page must load.",
+        check=partial(_stored_names, items),
+        names=items.names,
+    )
 
 
 def _lacking_field(items: Items) -> tuple[str, ...]:
     return list_field(
-        "And none of", "Names, with commas, that a page must not load.", check=partial(_stored_names, items)
+        "And none of",
+        "Names, with commas, that a page must not load.",
+        check=partial(_stored_names, items),
+        names=items.names,
     )
 
 
 @dataclass(frozen=True)
 class OneLibrary(Parameters):
-    library: str = text_field("Library", "Only this library, in any letter case.", check=_stored_library)
+    library: str = text_field(
+        "Library", "Only this library, in any letter case.", check=_stored_library, names=Names.LIBRARIES
+    )
 
 
 @dataclass(frozen=True)
 class LibraryPairs(OneLibrary):
     items: ClassVar[Items] = LIBRARIES
 
-    among: tuple[str, ...] = _among_field(partial(_stored_names, LIBRARIES))
+    among: tuple[str, ...] = _among_field(LIBRARIES, partial(_stored_names, LIBRARIES))
 
     @property
     def first(self) -> str:
@@ -103,8 +114,8 @@ class LibraryPairs(OneLibrary):
 class FilePairs(Parameters):
     items: ClassVar[Items] = FILES
 
-    file: str = text_field("File", "Only this file, in any letter case.", check=_paired_file)
-    among: tuple[str, ...] = _among_field(_paired_files)
+    file: str = text_field("File", "Only this file, in any letter case.", check=_paired_file, names=Names.FILES)
+    among: tuple[str, ...] = _among_field(FILES, _paired_files)
 
     @property
     def first(self) -> str:
@@ -116,6 +127,7 @@ Pairs = LibraryPairs | FilePairs
 
 @dataclass(frozen=True)
 class Combination(PageChoice):
+    foremost = ("having", "lacking")
     items: ClassVar[Items]
 
     having: tuple[str, ...] = ()

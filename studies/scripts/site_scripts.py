@@ -50,6 +50,8 @@ def _any_or(*values: str) -> list[tuple[str, str]]:
 
 @dataclass(frozen=True)
 class SiteFilters(PageChoice, OneLibrary):
+    foremost = ("library", "host", "domain")
+
     version: str = text_field("Version", f"Only this version as it is stated, or {NO_VERSION}.", 100)
     host: str = host_field("Script host", "Only what other domains load from this host, or from those under it.")
     domain: str = domain_field("Domain", "Only the pages of this domain.")

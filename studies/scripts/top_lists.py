@@ -19,7 +19,7 @@ PAGES = Column("pages", Unit.COUNT, "Pages that load it, each counted once.")
 
 @dataclass(frozen=True)
 class ListFilters(PageChoice, Search):
-    pass
+    foremost = ("q", "language", "by")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from enum import StrEnum
 from functools import cache
 from typing import Any
 
@@ -9,6 +10,7 @@ from django import forms
 
 from ingest.errors import InputError
 from ingest.reading.criteria import typed_suffix
+from ingest.reading.language_codes import language_name
 from ingest.reading.language_names import code_of
 from ingest.reading.urls import is_ip_address, parse_url, public_suffixes, site_of_host, site_of_typed
 from studies.tables.parameters import Check, parameter, split_list
@@ -16,14 +18,39 @@ from studies.tables.parameters import Check, parameter, split_list
 MAX_INTEGER = 10**15
 
 
-def text_field(label: str, help_text: str, max_length: int = 500, check: Check[str] | None = None) -> str:
-    return parameter(_TextField(label=label, help_text=help_text, max_length=max_length), "", check)
+class Names(StrEnum):
+    """What a field suggests while someone types."""
+
+    LANGUAGES = "languages"
+    SUFFIXES = "suffixes"
+    DOMAINS = "domains"
+    LIBRARIES = "libraries"
+    FILES = "files"
+    SCRIPT_HOSTS = "script-hosts"
+
+
+def _input(names: Names | None, *, several: bool = False) -> forms.TextInput:
+    return forms.TextInput(
+        {"data-suggests": names.value, "data-several": several, "autocomplete": "off"} if names else {}
+    )
+
+
+def text_field(
+    label: str, help_text: str, max_length: int = 500, check: Check[str] | None = None, names: Names | None = None
+) -> str:
+    field = _TextField(label=label, help_text=help_text, max_length=max_length, widget=_input(names))
+    return parameter(field, "", check)
 
 
 def list_field(
-    label: str, help_text: str, max_length: int = 2000, check: Check[tuple[str, ...]] | None = None
+    label: str,
+    help_text: str,
+    max_length: int = 2000,
+    check: Check[tuple[str, ...]] | None = None,
+    names: Names | None = None,
 ) -> tuple[str, ...]:
-    return parameter(_ListField(label=label, help_text=help_text, max_length=max_length), (), check)
+    field = _ListField(label=label, help_text=help_text, max_length=max_length, widget=_input(names, several=True))
+    return parameter(field, (), check)
 
 
 def integer_field(
@@ -113,6 +140,8 @@ class _FlagField(forms.ChoiceField):
 
 
 class _HostSuffixField(forms.CharField):
+    widget = _input(Names.SUFFIXES)
+
     def clean(self, value: Any) -> str:
         try:
             return typed_suffix(text) if (text := super().clean(value)) else ""
@@ -122,6 +151,8 @@ class _HostSuffixField(forms.CharField):
 
 class _HostField(forms.CharField):
     """Takes a host as people type it, an IP address, or a whole URL. It keeps a www., as script hosts do."""
+
+    widget = _input(Names.SCRIPT_HOSTS)
 
     def to_python(self, value: Any) -> str:
         if not (text := super().to_python(value)):
@@ -134,6 +165,8 @@ class _HostField(forms.CharField):
 
 
 class _DomainField(forms.CharField):
+    widget = _input(Names.DOMAINS)
+
     def to_python(self, value: Any) -> str:
         if not (text := super().to_python(value)):
             return ""
@@ -143,13 +176,20 @@ class _DomainField(forms.CharField):
 
 
 class _LanguageField(forms.CharField):
+    widget = _input(Names.LANGUAGES)
+
     def to_python(self, value: Any) -> str:
         text = super().to_python(value)
         return _language_code(text) if text else ""
 
+    def prepare_value(self, value: Any) -> Any:
+        return typeable_name(code) if value and (code := code_of(value)) else value
+
 
 class _LanguageListField(forms.CharField):
     """Commas part the languages. So do spaces, unless they belong to a name."""
+
+    widget = _input(Names.LANGUAGES, several=True)
 
     def clean(self, value: Any) -> tuple[str, ...]:
         codes: list[str] = []
@@ -158,14 +198,30 @@ class _LanguageListField(forms.CharField):
             codes += map(_language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
         return tuple(dict.fromkeys(codes))
 
+    def prepare_value(self, value: Any) -> Any:
+        try:
+            return ", ".join(map(typeable_name, self.clean(value)))
+        except forms.ValidationError:
+            return value
+
+
+def typeable_name(code: str) -> str:
+    """A language's name, unless a field would take that for another language."""
+    name = language_name(code)
+    return name if code_of(name) == code else code
+
 
 class _SuffixField(forms.CharField):
+    widget = _input(Names.SUFFIXES)
+
     def clean(self, value: Any) -> str:
         text = super().clean(value)
         return _top_level_domain(text) if text else ""
 
 
 class _SuffixListField(forms.CharField):
+    widget = _input(Names.SUFFIXES, several=True)
+
     def clean(self, value: Any) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(_top_level_domain, super().clean(value).replace(",", " ").split())))
 
@@ -180,7 +236,7 @@ def _top_level_domain(text: str) -> str:
     ):
         return url.hostname
     raise forms.ValidationError(
-        f"{text[:40]!r} is not a top-level domain. Give the last part of a name, such as de or uk."
+        f"“{text[:40]}” is not a top-level domain. Give the last part of a name, such as de or uk."
     )
 
 
@@ -194,5 +250,5 @@ def _language_code(text: str) -> str:
     if code := code_of(text):
         return code
     raise forms.ValidationError(
-        f"{text.strip()[:40]!r} is not a language. Give a code or an English name, such as de, zh-TW or German."
+        f"“{text.strip()[:40]}” is not a language. Give its English name or its code, such as German or de."
     )

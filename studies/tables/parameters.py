@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
 from dataclasses import Field, dataclass, field, fields
-from typing import Any, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 from django import forms
 
@@ -18,12 +18,26 @@ Check = Callable[[Index, T], T]
 
 
 class ParameterError(InputError):
-    """The message names the parameter and says what is allowed."""
+    """The message names the parameter and says what is allowed, for someone who writes URLs or commands."""
+
+
+class FieldError(ParameterError):
+    """About a value that a page has a field for. Its reader knows the field's label, and not the parameter."""
+
+    def __init__(self, name: str, form_field: forms.Field, problem: str) -> None:
+        super().__init__(f"The parameter {name} is not valid. {problem} {form_field.help_text}".strip())
+        self.by_label = f"{form_field.label}: {problem}"
+
+
+def for_readers(error: InputError) -> str:
+    return error.by_label if isinstance(error, FieldError) else str(error)
 
 
 @dataclass(frozen=True)
 class Parameters:
     """What a reader chose. A subclass is a frozen dataclass whose fields come from `studies.tables.fields`."""
+
+    foremost: ClassVar[tuple[str, ...]] = ()  # the parameters whose fields a page shows first
 
     @classmethod
     def read(cls, values: Mapping[str, str], index: Index) -> Self:
@@ -43,9 +57,8 @@ class Parameters:
         return {name: value for name, value in values.items() if name in names and value != ""}
 
     @classmethod
-    def refusal(cls, name: str, problem: str) -> ParameterError:
-        allowed = cls.form_fields()[name].help_text
-        return ParameterError(f"The parameter {name} is not valid. {problem} {allowed}".strip())
+    def refusal(cls, name: str, problem: str) -> FieldError:
+        return FieldError(name, cls.form_fields()[name], problem)
 
 
 def _name(declared: Field[Any]) -> str:

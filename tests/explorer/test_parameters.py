@@ -9,9 +9,11 @@ from studies.tables.reading import fetch
 from tests.support.in_process import export, index_of, rows, select
 from tests.support.pages import table_lines, text_of
 
-OURS = sorted(
-    {"sort", "page"}.union(*(declared.parameters.form_fields() for declared in [*TABLES.values(), *CHARTS.values()]))
-)
+FIELDS = [field for one in [*TABLES.values(), *CHARTS.values()] for field in one.parameters.form_fields().items()]
+# How a refusal on a page starts: with the label of the field, if there is one.
+NAMINGS = {name: tuple(f"{field.label}: " for its_name, field in FIELDS if its_name == name) for name, _ in FIELDS}
+NAMINGS |= {name: f"The parameter {name} " for name in ("sort", "page")}
+OURS = sorted(NAMINGS)
 PAGES = [
     "", "compare/", "compare/?other=demo", "languages/", "languages/de/", "languages/de/en/", "graph/",
     "graph/{study}/", "graph/{study}/networks/", "domains/facebook.com/", "domains/?q=facebook.com", "scripts/",
@@ -27,7 +29,11 @@ def test_a_page_refuses_a_bad_value_or_says_that_it_ignored_it(visitor, demo, pa
     # Each refusal names one parameter, and that one is taken out, until only ignored ones are left.
     while (answer := visitor.get(url + "&".join(f"{name}=x%01" for name in bad), follow=True)).status_code != 200:
         assert answer.status_code == 400
-        bad.remove(answer.text.partition("The parameter ")[2].split()[0])
+        problem = text_of(answer, "#problem")
+        blamed = [name for name in bad if problem.startswith(NAMINGS[name])]
+        if blamed[1:]:  # they share a label
+            blamed = [name for name in blamed if visitor.get(f"{url}{name}=x%01", follow=True).status_code == 400]
+        bad.remove(blamed[0])
     assert text_of(answer, "#ignored").count("=x") == len(bad) > 0
 
 

@@ -33,7 +33,7 @@ from studies.models import Study
 from studies.scripts.site_scripts import SITE_SCRIPTS
 from studies.site_types.findings import describe_domain
 from studies.tables.declaration import Row
-from studies.tables.parameters import ParameterForm
+from studies.tables.parameters import ParameterForm, for_readers
 
 _REQUESTS_PER_MINUTE = 10
 _STUDIES_LISTED = 30
@@ -59,7 +59,7 @@ def overview(visit: Visit) -> HttpResponse:
         try:
             return redirect("study", index.dataset.name, request_study(asker, asked).pk)
         except InputError as error:
-            refusal = str(error)
+            refusal = for_readers(error)
 
     page = PageBuilder(visit, "graph")
     context: dict[str, object]

@@ -4,8 +4,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from explorer.web.addresses import address, own_values
+from explorer.web.filters import Filters
 from explorer.web.listing import Link
-from explorer.web.page import PAGING, Filters, PageBuilder
+from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit
 from ingest.reading.language_codes import MIXED, UNKNOWN, language_name

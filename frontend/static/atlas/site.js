@@ -1,7 +1,7 @@
 import "./charts.js";
 import "./clicks.js";
-import "./completion.js";
 import "./live.js";
 import "./menus.js";
 import "./network.js";
 import "./overflow.js";
+import "./suggestions.js";

@@ -21,7 +21,7 @@ from studies.scripts.columns import LIBRARY
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.tables import LIBRARIES
 from studies.tables.declaration import Column, Query, Table, Unit
-from studies.tables.fields import text_field
+from studies.tables.fields import Names, text_field
 from studies.tables.intervals import bounds_sql, has_intervals
 from studies.tables.parameters import ParameterError
 from studies.tables.presentation import Presentation
@@ -60,7 +60,7 @@ _OVER_TIME = """
 
 @dataclass(frozen=True)
 class LibraryTrending(Trending):
-    library: str = text_field("Library", "Only this library, in any letter case.")
+    library: str = text_field("Library", "Only this library, in any letter case.", names=Names.LIBRARIES)
 
 
 def _spellings(trend: Trend, typed: str) -> list[str]:

@@ -24,6 +24,8 @@ GROWTH_MEASURES = {
 
 @dataclass(frozen=True)
 class Growth(OneStudy):
+    foremost = ("measure", "to")
+
     measure: str = choice_field("Measure", "One measure only.", [("", "All"), *GROWTH_MEASURES.items()])
 
     def measures(self) -> list[str]:

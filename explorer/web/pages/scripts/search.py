@@ -80,9 +80,6 @@ def _search(
     # The form leaves out the order, which an emptied search has no use for.
     shown = ("having", "lacking", "language", "suffix", "among")
     filters = open_page(visit).filters(companions.parameters, matrix.parameters, only=shown)
-    completions = address(index, "json", names.name, values={"per_page": 12})
-    for field in (field for field in filters.fields if field.name not in PageChoice.form_fields()):
-        field.field.widget.attrs |= {"data-complete": completions, "data-column": key, "autocomplete": "off"}
     return render(
         page,
         "library-search",
