@@ -2,18 +2,19 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 
 import explorer.admin  # noqa: F401 - importing registers the models
-from explorer.web import downloads, signing_in, suggestions
-from explorer.web.pages import comparison, dataset, graph, home, languages, scripts, suffixes, types
+from explorer.web import downloads, embeds, signing_in, suggestions
+from explorer.web.pages import comparison, dataset, graph, home, languages, methods, scripts, suffixes, types
 from explorer.web.vega_bundle import vega_bundle
 from explorer.web.visits import answering_errors
 from ingest.models.datasets import NAME_PATTERN
 
-_PARTS = (dataset, comparison, languages, suffixes, graph, scripts, types, downloads, suggestions)
+_PARTS = (dataset, comparison, languages, suffixes, graph, scripts, types, downloads, embeds, suggestions)
 dataset_patterns = [pattern for part in _PARTS for pattern in part.urlpatterns]
 
 urlpatterns = [
     path("", answering_errors(home.home), name="home"),
     path("import-babel", answering_errors(home.import_babel), name="import-babel"),
+    path("methods/", methods.methods, name="methods"),
     path("vega.js", vega_bundle, name="vega"),
     path("sign-in/", answering_errors(signing_in.with_link), name="sign-in"),
     path("admin/login/", answering_errors(signing_in.with_password)),

@@ -34,7 +34,12 @@ def own_values(values: Mapping[str, str], parameters: type[Parameters]) -> dict[
     return {name: value for name, value in values.items() if name in names}
 
 
-def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -> str:
+def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -> str | None:
+    """None if it has no page in this build."""
+    return _page_of(index, subject, values) if _has_page(index, subject) else None
+
+
+def _page_of(index: Index, subject: Subject, values: Mapping[str, str]) -> str:
     kind, *identity = subject
     match kind:
         case "language" | "pair":
@@ -62,7 +67,7 @@ def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -
     raise ValueError(kind)
 
 
-def has_page(index: Index, subject: Subject) -> bool:
+def _has_page(index: Index, subject: Subject) -> bool:
     match subject:
         case ("script-host", host):
             return bool(site_of_name(host)) or is_ip_address(host)

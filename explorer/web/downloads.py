@@ -1,21 +1,17 @@
-"""The URLs that give files, and the embed."""
+"""The URLs that give tables and images as files."""
 
-import hashlib
 import io
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import IO
 
-from csp.decorators import csp_replace
 from django.conf import settings
 from django.core.cache import cache
 from django.http import FileResponse, HttpResponse, HttpResponseBase
-from django.template.loader import render_to_string
 from django.urls import path, re_path
-from django.utils.cache import get_conditional_response, patch_cache_control, patch_vary_headers
+from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
-from django.views.decorators.clickjacking import xframe_options_exempt
 
 from explorer.exports.arguments import refuse_unknown, whole_number
 from explorer.exports.csv_format import csv_writer
@@ -28,12 +24,11 @@ from explorer.exports.package import write_package
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from explorer.web import rate_limits
 from explorer.web.addresses import absolute, address
+from explorer.web.caching import DAY, cacheable, with_cache_headers
 from explorer.web.compression import accepts_gzip
-from explorer.web.figure import make_figure
 from explorer.web.routes import CHART, TABLE, file_view, one_of
 from explorer.web.server import standing_aside
-from explorer.web.visits import View, Visit, dataset_view
-from ingest import __version__
+from explorer.web.visits import Visit
 from studies.charts.vega import image_spec
 from studies.crawl.description import describe_source
 from studies.crawl.tables import SHARDS
@@ -46,7 +41,6 @@ from studies.tables.reading import OverLimitError
 from studies.tables.selection import Selection
 
 _CSV = "text/csv; charset=utf-8"
-_DAY = 24 * 3600
 _WHOLE_DOWNLOADS_PER_MINUTE = 10
 
 
@@ -74,7 +68,7 @@ def _table_file(
             return HttpResponse(body.getvalue(), media_type, headers={"Content-Disposition": disposition})
         return _send(visit, export, file, name, media_type)
 
-    return _cacheable(visit, selection, respond)
+    return cacheable(visit, selection, respond)
 
 
 def _is_small(selection: Selection) -> bool:
@@ -98,7 +92,7 @@ def table_json(visit: Visit, table: str) -> HttpResponseBase:
             visit.request, address(visit.index, "json", table, values=visit.values | pins | {"page": number})
         )
 
-    return _cacheable(
+    return cacheable(
         visit, selection, lambda _: HttpResponse(json_page(selection, page, per_page, page_url), "application/json")
     )
 
@@ -113,34 +107,12 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
             spec = image_spec(CHARTS[chart].draw(selection), footer(selection))
             with standing_aside(visit.request):
                 body = render_image(spec, extension, etag, rate_limits.client_of(visit.request))
-            cache.set(etag, body, _DAY)
+            cache.set(etag, body, DAY)
         name = file_name(visit.index.dataset.name, chart, selection.given, extension)
         disposition = content_disposition_header(False, name) or ""
         return HttpResponse(body, IMAGE_FORMATS[extension], headers={"Content-Disposition": disposition})
 
-    return _cacheable(visit, selection, respond)
-
-
-def embed(visit: Visit, chart: str) -> HttpResponseBase:
-    visit = visit.taking(CHARTS[chart].parameters)
-    selection = CHARTS[chart].select(visit.index, visit.values)
-
-    def respond(_: str) -> HttpResponse:
-        # Rendered without the request, so that nothing can touch the session or set a cookie.
-        figure = make_figure(visit, CHARTS[chart], selection)
-        context = {"figure": figure, "dataset": visit.index.dataset, "ignored": visit.ignored}
-        return HttpResponse(render_to_string("embed.html", context))
-
-    return _cacheable(visit, selection, respond)
-
-
-def refuse_embed(request: object, message: str, status: int) -> HttpResponse:
-    return HttpResponse(render_to_string("embed.html", {"message": message}), status=status)
-
-
-def frameable(view: View) -> View:
-    framed: View = csp_replace({"frame-ancestors": None})(xframe_options_exempt(view))
-    return framed
+    return cacheable(visit, selection, respond)
 
 
 def graph_file(visit: Visit) -> HttpResponseBase:
@@ -165,7 +137,7 @@ def _whole(
         export = LargeFile([index.dataset], identity, partial(write, index), compressed)
         return _send(visit, export, export.open_if_made(), f"{index.dataset}-{name}", media_type)
 
-    return _with_cache_headers(visit, Basis(index), identity, respond)
+    return with_cache_headers(visit, Basis(index), identity, respond)
 
 
 def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, media_type: str) -> FileResponse:
@@ -179,32 +151,11 @@ def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, me
     return response
 
 
-def _cacheable(visit: Visit, selection: Selection, respond: Callable[[str], HttpResponseBase]) -> HttpResponseBase:
-    caption = footer(selection) if selection.index.build else []
-    return _with_cache_headers(visit, selection.basis, (selection.fingerprint(), caption), respond)
-
-
-def _with_cache_headers(
-    visit: Visit, basis: Basis, content: object, respond: Callable[[str], HttpResponseBase]
-) -> HttpResponseBase:
-    identity = (__version__, visit.request.get_full_path(), content)
-    etag = f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
-    response = get_conditional_response(visit.request, etag) or respond(etag)
-    response["ETag"] = f"W/{etag}" if "Content-Encoding" in response else etag
-    if not basis.is_public():
-        patch_cache_control(response, private=True, no_cache=True)
-        return response
-    response["Access-Control-Allow-Origin"] = "*"
-    patch_cache_control(response, public=True, **({"max_age": _DAY} if basis.is_permanent() else {"no_cache": True}))
-    return response
-
-
 urlpatterns = [
     re_path(rf"^{TABLE}\.csv$", file_view(table_csv), name="csv"),
     re_path(rf"^{TABLE}\.parquet$", file_view(table_parquet), name="parquet"),
     re_path(rf"^{TABLE}\.json$", file_view(table_json), name="json"),
     re_path(rf"^{CHART}\.{one_of('extension', IMAGE_FORMATS)}$", file_view(image), name="image"),
-    re_path(rf"^{CHART}/embed$", frameable(dataset_view(embed, refuse_embed)), name="embed"),
     path("graph.graphml", file_view(graph_file), name="graphml"),
     path("dataset.zip", file_view(package), name="package"),
 ]

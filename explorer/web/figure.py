@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass, replace
 
-from django.utils.html import format_html
+from django.template.loader import render_to_string
+from django.urls import reverse
 
 from explorer.exports.citation import Citation, cite
-from explorer.exports.images import IMAGE_FORMATS, footer
-from explorer.web.addresses import absolute, address, has_page, own_values, subject_address
+from explorer.exports.file_names import file_name
+from explorer.exports.images import IMAGE_FORMATS
+from explorer.web.addresses import absolute, address, own_values, subject_address
+from explorer.web.caption import Caption, make_caption
 from explorer.web.listing import Link
 from explorer.web.table_files import TableFiles, table_files
 from explorer.web.visits import Visit
@@ -14,14 +17,15 @@ from studies.charts.declaration import AnyChart, Drawing
 from studies.charts.vega import Spec, interactive_spec
 from studies.tables.selection import Selection
 
-_EMBED_TEXT_HEIGHT = 230
-_EMBED_SOURCE_HEIGHT = 70  # for each further dataset that the caption describes
+_EMBED_TEXT_HEIGHT = 140  # a title, a caption and a credit, of one line each, and a line to spare
 
 
 @dataclass(frozen=True)
 class Sharing:
+    page_url: str
     embed_url: str
     embed_code: str
+    file_code: str  # the same for the chart's own file
     citation: Citation
     is_public: bool
 
@@ -31,10 +35,12 @@ class Figure:
     name: str
     drawing: Drawing
     spec: Spec
-    footer: list[str]
+    caption: Caption
     page_url: str
     table_url: str
+    methods_url: str
     svg_url: str
+    html_url: str
     preview_url: str
     files: TableFiles
     images: list[Link]
@@ -46,14 +52,17 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
     drawing = chart.draw(selection)
     table_values = own_values(values, chart.table.parameters)
     images = {kind: address(index, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
+    images["html"] = address(index, "chart-file", chart.name, values=values)
     return Figure(
         name=chart.name,
         drawing=drawing,
         spec=interactive_spec(_with_links(drawing, visit)),
-        footer=footer(selection),
+        caption=make_caption(drawing, selection),
         page_url=absolute(visit.request, address(index, "chart", chart.name, values=values)),
         table_url=address(index, "table", chart.table.name, values=table_values),
+        methods_url=f"{reverse('methods')}#{chart.table.name}",
         svg_url=images["svg"],
+        html_url=images["html"],
         preview_url=absolute(visit.request, images["png"]),
         files=table_files(visit, selection, table_values),
         images=[Link(kind.upper(), url) for kind, url in images.items()],
@@ -64,24 +73,30 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
 def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawing) -> Sharing:
     index, pinned = selection.index, selection.given | selection.basis.pins()
     embed_url = address(index, "embed", chart.name, values=pinned)
-    code = format_html(
-        '<iframe src="{}" title="{}" width="100%" height="{}" style="border: 0" loading="lazy"></iframe>',
-        absolute(visit.request, embed_url),
-        drawing.title,
-        drawing.height + _EMBED_TEXT_HEIGHT + _EMBED_SOURCE_HEIGHT * (len(selection.basis.indexes()) - 1),
-    )
     page_url = absolute(visit.request, address(index, "chart", chart.name, values=pinned))
-    citation = cite(selection.basis, chart.name, drawing.title, page_url)
+    return Sharing(
+        page_url,
+        embed_url,
+        _embed_code(absolute(visit.request, embed_url), drawing),
+        _embed_code(file_name(index.dataset.name, chart.name, selection.given, "html"), drawing),
+        cite(selection.basis, chart.name, drawing.title, page_url),
+        selection.basis.is_public(),
+    )
+
+
+def _embed_code(url: str, drawing: Drawing) -> str:
+    """Its script makes the frame as tall as the chart. Where a publisher strips scripts, the stated height stays."""
+    height = drawing.height + _EMBED_TEXT_HEIGHT
+    square_height = drawing.is_square and f"min({height}px, 100vw + {_EMBED_TEXT_HEIGHT}px)"
+    context = {"url": url, "title": drawing.title, "height": height, "square_height": square_height}
     # The code is shown as text, so it must lose its mark as safe HTML.
-    return Sharing(embed_url, code.strip(), citation, selection.basis.is_public())
+    return render_to_string("parts/embed_code.html", context).strip()
 
 
 def _with_links(drawing: Drawing, visit: Visit) -> Drawing:
     data = {
         name: [
-            row | {"link": subject_address(visit.index, row["subject"], visit.values)}
-            if row.get("subject") and has_page(visit.index, row["subject"])
-            else row
+            row | {"link": subject_address(visit.index, row["subject"], visit.values)} if row.get("subject") else row
             for row in rows
         ]
         for name, rows in drawing.data.items()

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from urllib.parse import urlencode
 
 from explorer.exports.arguments import whole_number
-from explorer.web.addresses import address, has_page, subject_address
+from explorer.web.addresses import address, subject_address
 from explorer.web.table_files import TableFiles, table_files
 from explorer.web.visits import Visit
 from studies.tables.declaration import Column, Row, Unit
@@ -118,15 +118,9 @@ def make_listing(
 
     def line(row: Row) -> Line:
         links = actions(row) if actions else []
-        if table.row_subject:
-            subject = table.row_subject(row)
-            links.append(
-                Link(
-                    "evidence",
-                    subject_address(index, subject, visit.values),
-                    f"evidence for {' to '.join(subject[1:])}",
-                )
-            )
+        subject = table.row_subject(row) if table.row_subject else ()
+        if subject and (url := subject_address(index, subject, visit.values)):
+            links.append(Link("evidence", url, f"evidence for {' to '.join(subject[1:])}"))
         return Line([cell(row, column) for column in columns], links, selection.presentation.doubts(row))
 
     return Listing(
@@ -153,9 +147,8 @@ def _cell(visit: Visit, column: Column, row: Row, text: str) -> ListingCell:
     if column.unit == Unit.URL:  # a page's or an advisory's address, which was checked to be http(s) when it was read
         return ListingCell(text, style, None if visit.index.dataset.synthetic and column.name != "link" else value)
     style += " long" * (len(text) > _LONG_TEXT)
-    if not (subject := column.subject_of(row)) or not has_page(visit.index, subject):
-        return ListingCell(text, style)
-    return ListingCell(text, style, subject_address(visit.index, subject, visit.values))
+    subject = column.subject_of(row)
+    return ListingCell(text, style, subject_address(visit.index, subject, visit.values) if subject else None)
 
 
 def short_interval(interval: Interval | None, unit: Unit) -> str:

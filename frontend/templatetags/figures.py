@@ -1,6 +1,10 @@
 """Figures in running text, worded as in the tables."""
 
+import re
+
 from django import template
+from django.utils.html import escape
+from django.utils.safestring import SafeString
 
 from studies.tables import formatting
 
@@ -8,3 +12,9 @@ register = template.Library()
 register.filter("percent", formatting.percent)
 register.filter("number", formatting.number)
 register.filter("counted", formatting.counted)
+
+
+@register.filter
+def with_code(text: str) -> SafeString:
+    """A sentence that the command line prints too has its commands in backticks."""
+    return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))

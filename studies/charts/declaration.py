@@ -12,12 +12,14 @@ class Drawing:
     """Values for a spec. A row may carry a `tip` to read out and a `subject` to lead to."""
 
     title: str
-    note: str  # how to read it
+    note: str  # how to read it; a page shows the first sentence, and folds the rest
     spec: str
     data: Mapping[str, list[Row]]
     signals: Mapping[str, object] = field(default_factory=dict)
     height: int = 740  # about how many pixels it takes in an article's column
     log_scales: tuple[str, ...] = ()  # Vega takes no signal for a scale's type
+    warning: str = ""  # why not to quote it, which is never folded
+    is_square: bool = False  # in a column that is narrower than its height
 
     @property
     def is_empty(self) -> bool:

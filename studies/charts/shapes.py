@@ -1,15 +1,17 @@
-"""The shapes that several charts share: bars, heat maps and lines."""
+"""The shapes that several charts share: bars and heat maps."""
 
-import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from studies.charts.colours import OTHER, PALETTE
+from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
-from studies.tables.declaration import Row, Subject
+from studies.tables.declaration import Subject
 from studies.tables.formatting import sentences
 from studies.tables.intervals import Interval
 from studies.tables.presentation import Doubt
+
+_MANY_ROWS = 25
+_HEAT_MAP_MARGINS = 190  # pixels, for the columns' names, the legend and a scroll bar
 
 
 def with_doubts(tip: str, doubts: Sequence[Doubt]) -> str:
@@ -58,7 +60,8 @@ def bars(title: str, note: str, entries: Sequence[Bar], whole: float = 100) -> D
     ]
     labels = list(dict.fromkeys(bar.label for bar in entries))
     height = max(1, len(labels)) * (26 if len(series) < 2 else 10 + 14 * len(series))
-    data = {"bars": rows, "key": _key([name for name in series if name])}
+    key = [{"series": name, "colour": colour} for name, colour in zip(series, PALETTE, strict=False) if name]
+    data = {"bars": rows, "key": key}
     whiskers = "A whisker is the 95% interval." if any(bar.interval for bar in entries) else ""
     note = sentences(note, whiskers, explain_doubts("A pale bar", (bar.doubts for bar in entries)))
     return Drawing(title, note, "bars", data, {"slots": len(series), "labels": labels, "height": height}, height + 30)
@@ -79,63 +82,9 @@ def heat_map(title: str, note: str, cells: Sequence[Cell], order: Sequence[str])
     signals = {
         "rows": [label for label in order if label in rows],
         "columns": [label for label in order if label in columns],
+        "rowHeight": (row_height := 26 if len(rows) <= _MANY_ROWS else 19),
+        "leastWidth": max(20, 6 * max((len(cell.text) for cell in cells), default=0) + 4),  # so that every number shows
     }
     data = {"cells": [cell._asdict() | {"tip": with_doubts(cell.tip, cell.doubts)} for cell in cells]}
     note = sentences(note, explain_doubts("A dashed cell", (cell.doubts for cell in cells)))
-    return Drawing(title, note, "heat-map", data, signals, 160 + min(28 * len(rows), 720))
-
-
-class Point(NamedTuple):
-    series: str
-    x: float
-    y: float
-    tip: str = ""  # a point with no tip is only part of its line
-    low: float | None = None
-    high: float | None = None
-    dashed: bool = False
-    doubtful: bool = False  # its series is then grey and dotted
-
-
-class Axis(NamedTuple):
-    title: str
-    logarithmic: bool = False
-
-
-def lines(
-    title: str,
-    note: str,
-    points: Sequence[Point],
-    x: Axis,
-    y: Axis,
-    ticks: Sequence[int] = (),
-    place: Callable[[float], float] | None = None,
-) -> Drawing:
-    """`place` maps x to a position, for an axis that is neither linear nor logarithmic."""
-    place = place or (math.log if x.logarithmic else float)
-    shown = [p for p in points if (p.x > 0 or not x.logarithmic) and (p.y > 0 or not y.logarithmic)]
-    rows = [
-        point._asdict()
-        | {"at": place(point.x), "low": _bound(point.low, point, y), "high": _bound(point.high, point, y)}
-        for point in shown
-    ]
-    if len(shown) < len(points):
-        note = sentences(note, "Values of zero or less have no place on a logarithmic scale, and are left out.")
-    if shown and not ticks:
-        ticks = [10**power for power in range(len(str(int(max(point.x for point in shown)))))]
-    doubtful = {point.series for point in shown if point.doubtful}
-    key = _key(list(dict.fromkeys(point.series for point in shown)))
-    data = {
-        "points": rows,
-        "ticks": [{"at": place(tick), "label": f"{tick:,}"} for tick in ticks if shown],
-        "key": [entry | {"colour": OTHER} if entry["series"] in doubtful else entry for entry in key],
-    }
-    signals = {"xTitle": x.title, "yTitle": y.title, "logarithmic": y.logarithmic}
-    return Drawing(title, note, "lines", data, signals, 480, ("y",) if y.logarithmic else ())
-
-
-def _bound(value: float | None, point: Point, axis: Axis) -> float:
-    return point.y if value is None or (axis.logarithmic and value <= 0) else value
-
-
-def _key(series: Sequence[str]) -> list[Row]:
-    return [{"series": name, "colour": colour} for name, colour in zip(series, PALETTE, strict=False)]
+    return Drawing(title, note, "heat-map", data, signals, _HEAT_MAP_MARGINS + row_height * len(rows))

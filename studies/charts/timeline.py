@@ -1,12 +1,11 @@
 """Shares over time: lines with intervals, each labelled at its end."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
-from statistics import fmean
 from typing import NamedTuple
 
 from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
+from studies.charts.end_labels import end_labels, longest_line
 from studies.charts.shapes import explain_doubts, with_doubts
 from studies.tables.declaration import Row
 from studies.tables.formatting import percent, sentences
@@ -14,8 +13,6 @@ from studies.tables.intervals import Interval
 from studies.tables.presentation import Doubt
 
 _HEIGHT = 320  # fixed, so that labels can be set apart here, in pixels
-_LABEL_HEIGHT = 30
-_LABEL_CHARACTERS = 16  # in each of a label's two lines
 _HEADROOM = 1.05
 _DATE_LENGTHS = (len("YYYY"), len("YYYY-MM"), len("YYYY-MM-DD"))
 _COLOURS = [colour for colour in PALETTE if colour != "#ddcc77"]  # too pale for a thin line
@@ -67,7 +64,7 @@ def timeline(
         "top": top,
         "toScale": is_to_scale,
         "tickCharacters": max(map(len, names)),
-        "labelCharacters": max((len(text) for label in labels for text in label["text"]), default=0),
+        "labelCharacters": longest_line(labels),
     }
     return Drawing(title, note, "timeline", {"points": points, "ticks": ticks, "labels": labels}, signals, _HEIGHT + 80)
 
@@ -99,36 +96,8 @@ def _short_dates(moments: Sequence[Moment]) -> list[str]:
 
 def _labels(points: Sequence[Row], top: float) -> list[Row]:
     last_points = {point["series"]: point for point in points if point["tip"]}
-    ends = sorted(last_points.values(), key=lambda point: -point["share"])
-    heights = set_apart([_HEIGHT * (1 - end["share"] / top) for end in ends], _LABEL_HEIGHT, _HEIGHT)
+    labels = end_labels({name: _HEIGHT * (1 - end["share"] / top) for name, end in last_points.items()}, _HEIGHT)
     return [
-        {key: end[key] for key in ("series", "at", "slot", "share", "colour")} | {"y": y, "text": _wrap(end["series"])}
-        for end, y in zip(ends, heights, strict=True)
+        {key: last_points[name][key] for key in ("series", "at", "slot", "share", "colour")} | label
+        for name, label in labels.items()
     ]
-
-
-def _wrap(name: str) -> list[str]:
-    """In two lines at most. A pair breaks at its arrow."""
-    source, arrow, target = name.partition(" → ")
-    if len(name) <= _LABEL_CHARACTERS:
-        return [name]
-    if arrow:
-        return [source, f"→ {target}"]
-    first, *rest = textwrap.wrap(name, _LABEL_CHARACTERS, break_long_words=False)
-    return [first, " ".join(rest)] if rest else [first]
-
-
-def set_apart(wanted: Sequence[float], size: float, room: float) -> list[float]:
-    """Ascending middles of things of one size, moved as little as keeps them apart and within the room."""
-
-    def start(block: list[float]) -> float:
-        centred = fmean(block) - size * len(block) / 2
-        return max(0, min(centred, room - size * len(block)))
-
-    blocks: list[list[float]] = []
-    for middle in wanted:
-        block = [middle]
-        while blocks and start(blocks[-1]) + size * len(blocks[-1]) > start(block):
-            block = blocks.pop() + block
-        blocks.append(block)
-    return [start(block) + size * (place + 0.5) for block in blocks for place in range(len(block))]

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from studies.charts.declaration import Drawing
+from studies.tables.formatting import sentences
 
 Spec = dict[str, Any]
 
@@ -34,7 +35,7 @@ def interactive_spec(drawing: Drawing) -> Spec:
 def image_spec(drawing: Drawing, footer: Sequence[str]) -> Spec:
     """The chart with its title above and its source below, so that it stands alone."""
     spec = interactive_spec(drawing)
-    note = f"{drawing.note} There is nothing to draw." if drawing.is_empty else drawing.note
+    note = sentences(drawing.note, drawing.warning, "There is nothing to draw." if drawing.is_empty else "")
     content = {part: spec.pop(part, []) for part in ("axes", "legends", "marks")}
     framed = {
         "type": "group",
@@ -52,7 +53,7 @@ def image_spec(drawing: Drawing, footer: Sequence[str]) -> Spec:
         "width": _IMAGE_WIDTH,
         "padding": 20,
         "background": "white",
-        "autosize": {"type": "fit-x"},
+        "autosize": {"type": "pad" if spec["autosize"]["type"] == "pad" else "fit-x"},  # a heat map takes its width
         "title": {"text": textwrap.wrap(drawing.title, 75), "subtitle": _wrap([note])},
         "marks": [framed],
     }

@@ -82,10 +82,12 @@ def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
         f"A ribbon points at the linked {options.noun} and has the {owner} {options.noun}'s colour.",
         f"Its width is {f'its share of {share_of(options)}' if options.size == 'share' else by_count}.",
         left_out,
-        explain_doubts("A pale, dashed ribbon", map(pairs.presentation.doubts, rows)),
     )
+    warning = explain_doubts("A pale, dashed ribbon", map(pairs.presentation.doubts, rows))
     data = {"arcs": arcs, "ribbons": marks}
-    return Drawing(f"Which {options.nouns} link to which", note, "chord", data, {"spacing": chord.spacing})
+    return Drawing(
+        f"Which {options.nouns} link to which", note, "chord", data, {"spacing": chord.spacing}, is_square=True
+    )
 
 
 def draw_matrix(pairs: Selection[OnePairFilters]) -> Drawing:

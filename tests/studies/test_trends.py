@@ -7,7 +7,7 @@ import pytest
 
 from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
-from studies.charts.timeline import set_apart
+from studies.charts.end_labels import set_apart
 from studies.comparison.trends.charts import LIBRARIES, PAIRS, library_lines, pair_lines
 from studies.tables.formatting import points
 from studies.tables.parameters import ParameterError

@@ -29,8 +29,9 @@ def dataset_addresses(name, version, arguments, parameters):
     choices = {part: [value] for part, value in arguments.items()} | {"table": TABLES, "chart": CHARTS}
     for pattern in (one for one in dataset_patterns if one.name not in _ONLY_POSTED_TO):
         parts = list(pattern.pattern.regex.groupindex)
-        # An image is dear to render, and its chart is drawn for the page and for the embed.
-        picked = choices | ({"chart": ["chord"], "extension": ["svg"]} if pattern.name == "image" else {})
+        # A chart as a file is dear to make, and it is drawn for the page and for the embed.
+        is_dear = pattern.name in ("image", "chart-file")
+        picked = choices | ({"chart": ["chord"], "extension": ["svg"]} if is_dear else {})
         for chosen in product(*(picked[part] for part in parts)):
             path_parts = dict(zip(parts, chosen, strict=True))
             path = reverse(pattern.name, kwargs={"name": name, **path_parts})

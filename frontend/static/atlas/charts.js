@@ -1,12 +1,10 @@
 // Draws each [data-chart] from the Vega spec inside it, and again when its width or the theme changes.
-
-import { catchUp, isBehind } from "./live.js";
-import { makeExplorable } from "./marks.js";
+// A chart's own file holds this as it is, so it imports nothing. Others hear of a chart by the event atlas:drawn.
 
 const THEME_COLOURS = ["paper", "ink", "muted", "rule", "wash", "accent"];
 
 const charts = new Map();
-let vegaLoaded;
+let vegaLoaded = window.vegaEmbed;
 
 function loadVega(src) {
   return (vegaLoaded ??= new Promise((onload, onerror) => {
@@ -36,7 +34,7 @@ async function draw(container) {
     // `ast` interprets expressions, where Vega would otherwise need unsafe-eval.
     const options = { ast: true, renderer: "svg", actions: false, defaultStyle: false, tooltip: false };
     chart.drawn = await vegaEmbed(container, spec, options);
-    makeExplorable(container, chart.drawn.view, follow);
+    container.dispatchEvent(new CustomEvent("atlas:drawn", { bubbles: true, detail: chart.drawn.view }));
   } catch (error) {
     container.textContent = "The chart could not be drawn. Reload the page, or download it as an image.";
     throw error;
@@ -46,13 +44,7 @@ async function draw(container) {
   }
 }
 
-// A mark's link carries the filters, so it is taken from the charts that show what the fields say.
-async function follow({ link, subject }) {
-  if (link && isBehind()) link = (await catchUp()) && linkTo(subject);
-  if (link) open(link, window === window.top ? "_self" : "_blank");
-}
-
-function linkTo(subject) {
+export function linkTo(subject) {
   const rows = [...charts.values()].flatMap(({ source }) => JSON.parse(source).data).flatMap(({ values }) => values ?? []);
   return rows.find((row) => String(row.subject) === String(subject))?.link;
 }

@@ -1,6 +1,7 @@
 // A click that comes before the page has caught up with its fields would act on the old figures. So it waits, and
 // then goes to whatever has taken its target's place.
 
+import { linkTo } from "./charts.js";
 import { catchUp, isBehind } from "./live.js";
 import { placeOf } from "./places.js";
 
@@ -29,4 +30,13 @@ function repeat(element, { button, ctrlKey, metaKey, shiftKey }) {
   repeating = false;
 }
 
+// A mark's link carries the filters, so it is taken from the charts that show what the fields say.
+async function holdBackMark(event) {
+  if (!isBehind()) return;
+  event.preventDefault();
+  const link = (await catchUp()) && linkTo(event.detail);
+  if (link) location.assign(link);
+}
+
+addEventListener("atlas:follow", holdBackMark);
 for (const type of ["click", "auxclick", "contextmenu"]) addEventListener(type, holdBack, { capture: true });

@@ -1,4 +1,6 @@
-// Lets a reader explore a chart's marks by pointer or keyboard: Tab reaches the chart, arrows move, Enter opens.
+// Lets a reader explore a chart's marks by pointer, touch or keyboard: Tab reaches the chart, arrows move, Enter opens.
+// A finger cannot hover, so its first tap shows a mark's value, and a second one opens it.
+// A chart's own file holds this as it is, so it imports nothing.
 
 const STEP_BY_KEY = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 const DRAG_PIXELS = 8;
@@ -7,33 +9,52 @@ const tip = Object.assign(document.createElement("div"), { className: "tip", hid
 tip.setAttribute("aria-hidden", "true"); // the mark's own label says the same
 document.body.append(tip);
 
+let tapped = null; // the datum whose tip a tap has opened
+
 function showTip(text, x, y) {
   tip.hidden = !text;
   tip.textContent = text;
+  if (tapped?.link) tip.append(Object.assign(document.createElement("u"), { textContent: "Tap again to open" }));
+  tip.classList.toggle("tappable", Boolean(tapped?.link));
+  tip.style.left = "0"; // so that the screen's edge does not narrow it
   tip.style.left = `${Math.max(4, Math.min(x + 12, innerWidth - tip.offsetWidth - 8))}px`;
   tip.style.top = `${y + 16 + tip.offsetHeight > innerHeight ? y - tip.offsetHeight - 10 : y + 16}px`;
 }
 
-const hideTip = () => (tip.hidden = true);
+function hideTip() {
+  tip.hidden = true;
+  tapped = null;
+}
+
 const datumOf = (element) => element.__data__?.datum ?? {};
 
-export function makeExplorable(container, view, follow) {
+function follow({ link, subject }) {
+  if (!link || !dispatchEvent(new CustomEvent("atlas:follow", { cancelable: true, detail: subject }))) return;
+  open(link, window === window.top ? "_self" : "_blank");
+}
+
+function makeExplorable({ target: container, detail: view }) {
   const svg = container.querySelector("svg");
   const marks = [...svg.querySelectorAll('g[class*="focusable"] > path')];
   marks.forEach((mark, position) => (mark.tabIndex = position ? -1 : 0));
 
-  svg.addEventListener("pointermove", ({ target, clientX, clientY }) => {
-    showTip(datumOf(target).tip, clientX, clientY);
+  svg.addEventListener("pointermove", ({ target, x, y, pointerType }) => {
+    if (pointerType === "touch") return;
+    showTip(datumOf(target).tip, x, y);
     target.style.cursor = datumOf(target).link ? "pointer" : "";
   });
-  svg.addEventListener("pointerleave", hideTip);
-  // A drag that turns a chart may end on the mark where it began.
+  svg.addEventListener("pointerleave", ({ pointerType }) => pointerType === "touch" || hideTip());
   let pressed;
   svg.addEventListener("pointerdown", (event) => (pressed = event));
   svg.addEventListener("click", ({ target, x, y }) => {
+    // A drag that turns a chart may end on the mark where it began.
     const wasDragged = pressed && Math.hypot(x - pressed.x, y - pressed.y) > DRAG_PIXELS;
+    const isFirstTap = pressed?.pointerType === "touch" && datumOf(target) !== tapped;
     pressed = null;
-    if (!wasDragged) follow(datumOf(target));
+    if (wasDragged) return;
+    if (!isFirstTap) return follow(datumOf(target));
+    tapped = datumOf(target);
+    showTip(tapped.tip, x, y);
   });
 
   svg.onkeydown = (event) => {
@@ -59,4 +80,10 @@ export function makeExplorable(container, view, follow) {
   }
 }
 
+// Pressing the tip would take the focus from its mark, and so hide it before the click.
+tip.addEventListener("mousedown", (event) => event.preventDefault());
+tip.addEventListener("click", () => follow(tapped));
+addEventListener("pointerdown", ({ target }) => target.closest(".chart, .tip") || hideTip());
+addEventListener("scroll", () => tapped && hideTip(), { capture: true });
+addEventListener("atlas:drawn", makeExplorable);
 addEventListener("atlas:swapped", hideTip);

@@ -12,7 +12,7 @@ async function copy(button) {
 }
 
 function closeMenus(except) {
-  for (const menu of document.querySelectorAll(".menu details[open]")) menu.open = menu.contains(except);
+  for (const menu of document.querySelectorAll(".menu > details[open]")) menu.open = menu.contains(except);
 }
 
 addEventListener("click", ({ target }) => {

@@ -1,6 +1,7 @@
 import "./charts.js";
 import "./clicks.js";
 import "./live.js";
+import "./marks.js";
 import "./menus.js";
 import "./network.js";
 import "./overflow.js";

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 
 from studies.charts.declaration import Chart, Drawing
-from studies.charts.shapes import Axis, Point, lines
+from studies.charts.lines import Axis, Point, lines
 from studies.graph.forecasts.findings import explain_untested, rough
 from studies.graph.forecasts.forecaster import Forecast
 from studies.graph.forecasts.model_ranking import Ranking

@@ -8,7 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from studies.charts.declaration import AnyChart, Chart, Drawing
-from studies.charts.shapes import Axis, Bar, Point, bars, lines
+from studies.charts.lines import Axis, Point, lines
+from studies.charts.shapes import Bar, bars
 from studies.graph.algorithms.power_law import PowerLaw
 from studies.graph.limits import TOP_SITES
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy

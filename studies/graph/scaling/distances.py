@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from studies.charts.declaration import Chart, Drawing
-from studies.charts.shapes import Axis, lines
+from studies.charts.lines import Axis, lines
 from studies.graph.algorithms.distances import effective_diameter
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from django.http import HttpResponse
 
-from explorer.web.addresses import address, has_page, own_values, subject_address
+from explorer.web.addresses import address, own_values, subject_address
+from explorer.web.caption import split_first_sentence
 from explorer.web.page import PageBuilder
 from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
@@ -33,7 +34,8 @@ def what_runs(visit: Visit) -> HttpResponse:
     options, index = _Opening.read(visit.values, visit.index), visit.index
     drawn = _DRAWN if options.is_narrowed else [*_DRAWN, *_DRAWN_UNLESS_NARROWED]
     shown = [one for one in drawn if one.parameters is CategoryFilters or not options.category]
-    figures = [page.figure(one.chart, by=options.by) for one in shown]
+    first, *figures = [page.figure(one.chart, by=options.by) for one in shown]
+    finding, further_findings = split_first_sentence(findings.headline(index, visit.values))
     others = {
         one.title: address(
             index, "chart", one.chart.name, values=own_values(visit.values, ListFilters) | {"by": options.by}
@@ -47,10 +49,11 @@ def what_runs(visit: Visit) -> HttpResponse:
         "study",
         "What the web runs",
         page.select(tables.LIBRARIES.table).caveats() if tables.LIBRARIES.table.is_in(index) else [],
-        first=figures[0],  # a page's first figure is its Open Graph image
+        first=first,
         figures=figures,
         others=others,
-        finding=findings.headline(index, visit.values),
+        finding=finding,
+        further_findings=further_findings,
         filters=page.filters(_Opening, only=("category", "language", "suffix", "by", "q")),
     )
 
@@ -72,7 +75,7 @@ def library(visit: Visit) -> HttpResponse:
         row=row,
         page_interval=interval_clause(row, "page_share"),
         domain_interval=interval_clause(row, "domain_share"),
-        sites_url=has_page(index, sites(library=name)) and subject_address(index, sites(library=name), {}),
+        sites_url=subject_address(index, sites(library=name), {}),
         ways=findings.describe_ways(row),
         figures=[
             page.figure(chart)

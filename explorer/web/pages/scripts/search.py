@@ -94,10 +94,10 @@ def _search(
 
 
 def _lists(index: Index, search: Combination, given: dict[str, str]) -> list[Link]:
-    if not counts_loads(index):
-        return []
     key = search.items.column
-    links = [Link("All matching pages", address(index, "table", f"{key}-pages", values=given))]
-    if len(search.having) == 1 and not search.lacking:
-        links.append(Link("The sites that load it", subject_address(index, sites(**{key: search.having[0]}), given)))
-    return links
+    is_of_one = len(search.having) == 1 and not search.lacking
+    urls = {
+        "All matching pages": counts_loads(index) and address(index, "table", f"{key}-pages", values=given),
+        "The sites that load it": is_of_one and subject_address(index, sites(**{key: search.having[0]}), given),
+    }
+    return [Link(text, url) for text, url in urls.items() if url]

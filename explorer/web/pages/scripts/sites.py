@@ -2,7 +2,7 @@
 
 from django.http import HttpResponse
 
-from explorer.web.addresses import address, has_page, subject_address
+from explorer.web.addresses import address, subject_address
 from explorer.web.page import PAGING
 from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
@@ -36,7 +36,7 @@ def hosts(visit: Visit) -> HttpResponse:
         context = {
             "finding": sentences(describe_exposure(exposed), compromise),
             "exposed": page.listing(EXPOSED_DOMAINS, 25, paged=True),
-            "sites_url": has_page(index, sites(host=host)) and subject_address(index, sites(host=host), {}),
+            "sites_url": subject_address(index, sites(host=host), {}),
         }
     else:
         context = {
