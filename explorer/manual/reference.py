@@ -7,7 +7,8 @@ from django.core.management import get_commands, load_command_class
 
 from explorer.options import OPTIONS
 from studies.registry import CHARTS, TABLES
-from studies.tables.declaration import AnyTable
+from studies.tables.declaration import AnyTable, Column
+from studies.tables.formatting import sentences
 
 
 def reference() -> str:
@@ -39,16 +40,30 @@ def _settings() -> Iterator[str]:
 
 
 def _tables() -> Iterator[str]:
-    yield "## Tables\n\nEvery table also takes `v` and `sort`."
+    yield "## Tables"
+    yield (
+        "Every table also takes `v` and `sort`. Exports and URLs use a column's name, and pages show its heading. "
+        "Among language codes, `und` is unknown and `mul` is multiple languages."
+    )
     for table in TABLES.values():
         yield from _table(table)
 
 
 def _table(table: AnyTable) -> Iterator[str]:
     yield f"### `{table.name}`\n\n{table.description}"
-    yield _markdown(["Column", "Unit", "Meaning"], ([f"`{c.name}`", c.unit, c.description] for c in table.columns))
+    yield _markdown(["Column", "Heading", "Unit", "Meaning"], map(_column, table.columns))
     if fields := table.parameters.form_fields():
         yield _markdown(["Parameter", "Meaning"], ([f"`{name}`", _describe(field)] for name, field in fields.items()))
+
+
+def _column(column: Column) -> list[str]:
+    values = ", ".join(f"`{value}` as “{words}”" for value, words in column.words.items() if value != words)
+    return [
+        f"`{column.name}`",
+        column.heading,
+        column.unit,
+        sentences(column.description, values and f"Pages show {values}."),
+    ]
 
 
 def _charts() -> Iterator[str]:
@@ -64,9 +79,13 @@ def _charts() -> Iterator[str]:
 
 
 def _describe(field: forms.Field) -> str:
-    choices = [f"`{value}`" for value, _ in getattr(field, "choices", []) if value]
+    choices = [_choice(value, label) for value, label in getattr(field, "choices", []) if value]
     allowed = f" One of {', '.join(choices)}." if choices else ""
     return f"{field.help_text}{allowed}" + (f" By default `{field.initial}`." if field.initial else "")
+
+
+def _choice(value: str, label: str) -> str:
+    return f"`{value}`" if label.lower() == value else f"`{value}` ({label})"
 
 
 def _markdown(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> str:

@@ -19,11 +19,22 @@ from studies.tables.selection import Selection
 
 MAX_BARS = 15
 
-DOMAINS = Column("domains", Unit.COUNT, "Domains with such a page.")
+DOMAINS = Column("domains", Unit.COUNT, "The domains that have at least one such page.")
 
-_PAGES = Column("pages", Unit.COUNT, "Pages that have it, each counted once.")
-_PAGE_SHARE = Column("page_share", Unit.PERCENT, "pages over all pages of the dataset.")
-_DOMAIN_SHARE = Column("domain_share", Unit.PERCENT, "domains over all crawled domains.")
+_PAGES = Column("pages", Unit.COUNT, "The pages that have it, each counted once.")
+_PAGE_SHARE = Column(
+    "page_share",
+    Unit.PERCENT,
+    "Those pages as a share of all the pages that were read, or of those of the chosen language or suffix.",
+    label="share of pages",
+)
+_DOMAIN_SHARE = Column(
+    "domain_share",
+    Unit.PERCENT,
+    "Those domains as a share of all the domains that were read, or of those with a page of the chosen "
+    "language or suffix.",
+    label="share of domains",
+)
 
 _WITH_INTERVALS = f"""
     SELECT *, {bounds_sql("page_share", "page_size")}, {bounds_sql("domain_share", "domain_size")} FROM (

@@ -29,7 +29,7 @@ from studies.tables.presentation import Doubt, Presentation
 
 _THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
 _NO_RULE = Doubt("no rule", "a library that one dataset's rules do not know, so that its zero is no count")
-_HEADING_SUFFIXES = {"pairs": " pairs", "pages": " pages", "share": "", "share_low": " low", "share_high": " high"}
+_HEADING_SUFFIXES = {"pairs": " links", "pages": " pages", "share": "", "share_low": ", low", "share_high": ", high"}
 
 
 def _caveats(both: TwoBuilds) -> list[str]:
@@ -89,8 +89,12 @@ def _interval_columns(*columns: Column) -> list[Column]:
     return [replace(bound, blank="–") for column in columns for bound in interval_columns(column, need=None)]
 
 
-_CHANGE = Column("change", Unit.NUMBER, "other_share less share, in percentage points.")
-_INTERVALS = _interval_columns(Column("share", Unit.PERCENT, ""), Column("other_share", Unit.PERCENT, ""), _CHANGE)
+_CHANGE = Column(
+    "change", Unit.NUMBER, "The share in the other dataset less the share in this one, in percentage points."
+)
+_INTERVALS = _interval_columns(
+    Column("share", Unit.PERCENT, ""), Column("other_share", Unit.PERCENT, "", label="other share"), _CHANGE
+)
 
 PAIR_COMPARISON = Table(
     "compare-language-pairs",
@@ -99,12 +103,34 @@ PAIR_COMPARISON = Table(
     [
         replace(SOURCE, subject=None),
         replace(TARGET, subject=None),
-        Column("pairs", Unit.COUNT, "Host pairs in this dataset."),
-        Column("share", Unit.PERCENT, "pair_share in this dataset."),
-        Column("other_pairs", Unit.COUNT, "Host pairs in the other dataset."),
-        Column("other_share", Unit.PERCENT, "pair_share in the other dataset."),
+        Column(
+            "pairs",
+            Unit.COUNT,
+            "The links in this dataset. All links between the same two hosts count as one.",
+            label="links",
+        ),
+        Column(
+            "share",
+            Unit.PERCENT,
+            "Of the linking language's links to hosts of known language in this dataset, the share that goes to "
+            "the linked language.",
+        ),
+        Column("other_pairs", Unit.COUNT, "The links in the other dataset.", label="other links"),
+        Column(
+            "other_share",
+            Unit.PERCENT,
+            "Of the linking language's links to hosts of known language in the other dataset, the share that goes "
+            "to the linked language.",
+            label="other share",
+        ),
         _CHANGE,
-        Column("thin", Unit.FLAG, "Whether it is thin in either dataset. A zero is as thin as its denominator."),
+        Column(
+            "thin",
+            Unit.FLAG,
+            "Whether the evidence is thin in either dataset. A zero is thin if all links from its language are, "
+            "taken together.",
+            label="thin evidence",
+        ),
         *_INTERVALS,
     ],
     "least(pairs, other_pairs) DESC, pairs + other_pairs DESC, source, target",
@@ -124,10 +150,15 @@ LIBRARY_COMPARISON = Table(
     "The share of pages that load each library, in two datasets. Both are lower bounds from static HTML.",
     [
         replace(LIBRARY, subject=None),
-        Column("pages", Unit.COUNT, "Pages that load it in this dataset."),
-        Column("share", Unit.PERCENT, "Their share of this dataset's pages."),
-        Column("other_pages", Unit.COUNT, "Pages that load it in the other dataset."),
-        Column("other_share", Unit.PERCENT, "Their share of the other dataset's pages."),
+        Column("pages", Unit.COUNT, "The pages that load the library in this dataset."),
+        Column("share", Unit.PERCENT, "The share of this dataset's pages that load the library."),
+        Column("other_pages", Unit.COUNT, "The pages that load the library in the other dataset.", label="other pages"),
+        Column(
+            "other_share",
+            Unit.PERCENT,
+            "The share of the other dataset's pages that load the library.",
+            label="other share",
+        ),
         _CHANGE,
         *_INTERVALS,
     ],

@@ -1,15 +1,22 @@
 from dataclasses import dataclass
 
 from studies.charts.counted import CountedTable
-from studies.crawl.typed_rows import TYPES_IN_WORDS, of_type, type_field
+from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.index.gathering import SITE_STATES, shard_entries
-from studies.index.manifest import TRAITS, Need, PageFact
+from studies.index.manifest import Need, PageFact
 from studies.index.recipe import shard_frame
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.parameters import Parameters
+
+LANGUAGE_SOURCES = {
+    "platform list": "list of platforms",
+    "directory": "language directory",
+    "sample": "its pages",
+    "none": "–",
+}
 
 
 def _shards(basis: Basis, _: Parameters) -> Query:
@@ -27,9 +34,13 @@ SHARDS = Table(
     "Files",
     "The archive files of the dataset: as they are now, or as they were for a pinned version.",
     [
-        Column("source", Unit.TEXT, "The file's name or URL, without local folders or credentials."),
-        Column("state", Unit.TEXT, "queued, running, done, damaged, duplicate, failed or cancelled."),
-        Column("pages", Unit.COUNT, "Pages that count. A damaged file gives those before the damage."),
+        Column("source", Unit.TEXT, "The file's name or URL, without local folders or credentials.", label="file"),
+        Column(
+            "state",
+            Unit.TEXT,
+            "How far the file has come: queued, running, done, damaged, duplicate, failed or cancelled.",
+        ),
+        Column("pages", Unit.COUNT, "The file's pages that count. A damaged file gives those before the damage."),
         Column("reason", Unit.TEXT, "What went wrong, or which copy counts instead."),
     ],
     order="position",
@@ -43,10 +54,10 @@ PAGES = Table(
     "Pages",
     "Every page, by file and then in the order of its archive. Two captures of a URL are two pages.",
     [
-        Column("url", Unit.URL, "The page's address."),
-        Column("host", Unit.TEXT, "Its host, in lower case and punycode, without a leading www."),
-        Column("language", Unit.LANGUAGE, "The language of its visible text, or und if that is unknown."),
-        Column("captured", Unit.TEXT, "When it was captured, in UTC, as ISO 8601.", need=PageFact("captured")),
+        Column("url", Unit.URL, "The page's address.", label="address"),
+        Column("host", Unit.TEXT, "The page's host: the name in its address, in lower case and without a leading www."),
+        Column("language", Unit.LANGUAGE, "The language of the page's visible text, if it could be told."),
+        Column("captured", Unit.TEXT, "When the page was captured, in UTC.", need=PageFact("captured")),
     ],
     order="page",
     query=lambda _, search: search.matching("url").applied_to("pages"),
@@ -71,23 +82,33 @@ HOSTS = Table(
     "Hosts",
     "Every host that was crawled or linked to.",
     [
-        Column("host", Unit.TEXT, "The host."),
-        Column("domain", Unit.TEXT, "Its registered domain.", subject="domain"),
-        Column("pages", Unit.COUNT, "Its pages in the sample: 0 if it is only linked to."),
-        Column("language", Unit.LANGUAGE, "The language of 60% or more of its pages; mul if mixed, und if unknown."),
-        Column("language_source", Unit.TEXT, "Where that came from: platform list, directory, sample or none."),
+        Column("host", Unit.TEXT, "A name that serves pages, such as news.example.org."),
         Column(
-            "type",
+            "domain", Unit.TEXT, "The registered name that the host belongs to, such as example.org.", subject="domain"
+        ),
+        Column("pages", Unit.COUNT, "The host's pages that were read. It has none if it is only linked to."),
+        Column(
+            "language",
+            Unit.LANGUAGE,
+            "The language of 60% or more of the host's pages. If none has that many, it has multiple languages.",
+        ),
+        Column(
+            "language_source",
             Unit.TEXT,
-            "government or education by suffix; else that of 60% or more of its sampled pages that have one; else und.",
-            need=TRAITS,
+            "How the host's language is known: from the list of multilingual platforms, from a directory of the "
+            "hosts in a crawl, or from its pages that were read.",
+            label="language known from",
+            words=LANGUAGE_SOURCES,
+        ),
+        type_column(
+            "The kind of site. Government and education are known by the end of the name. Otherwise it is the type of "
+            "60% or more of the host's pages that have one."
         ),
     ],
     order="host",
     query=_hosts,
     parameters=HostFilters,
     reads=["hosts"],
-    present=lambda *_: TYPES_IN_WORDS,
 )
 
 
@@ -107,9 +128,9 @@ LINKS = Table(
     "Links between domains",
     "The edge list of the domain graph.",
     [
-        Column("source", Unit.TEXT, "The linking domain.", subject="domain"),
-        Column("target", Unit.TEXT, "The linked domain.", subject="domain"),
-        Column("pages", Unit.COUNT, "Pages of the source that link to the target."),
+        Column("source", Unit.TEXT, "The linking domain.", subject="domain", label="from"),
+        Column("target", Unit.TEXT, "The linked domain.", subject="domain", label="to"),
+        Column("pages", Unit.COUNT, "The pages of the linking domain that link to the linked one."),
     ],
     order="source, target",
     query=_links,
@@ -128,9 +149,9 @@ SELECTION = Table(
     "Chosen sites",
     "What became of every domain that was chosen or listed.",
     [
-        Column("domain", Unit.TEXT, "The domain."),
-        Column("pages", Unit.COUNT, "Its pages in the dataset."),
-        Column("state", Unit.TEXT, f"One of: {', '.join(SITE_STATES)}."),
+        Column("domain", Unit.TEXT, "A domain that was chosen or listed."),
+        Column("pages", Unit.COUNT, "The domain's pages in the dataset."),
+        Column("state", Unit.TEXT, f"What became of the domain: {', '.join(SITE_STATES)}."),
     ],
     order="domain",
     query=lambda _, filters: (filters.matching("domain") & equal_to_given(state=filters.state)).applied_to("selection"),

@@ -1,10 +1,11 @@
 """What the tables that give or take a site's type share."""
 
 from studies.crawl.type_names import SITE_TYPES, UNKNOWN
+from studies.index.manifest import TRAITS
 from studies.index.versions import Index
+from studies.tables.declaration import Column, Unit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given
-from studies.tables.presentation import Presentation
 
 
 def type_in_words(name: str) -> str:
@@ -12,7 +13,10 @@ def type_in_words(name: str) -> str:
 
 
 ANY_TYPE = [("", "Any"), *((name, type_in_words(name)) for name in SITE_TYPES)]
-TYPES_IN_WORDS = Presentation(formats={"type": type_in_words})
+
+
+def type_column(description: str) -> Column:
+    return Column("type", Unit.TEXT, description, TRAITS, words={UNKNOWN: type_in_words(UNKNOWN)})
 
 
 def type_field(help_text: str) -> str:

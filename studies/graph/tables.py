@@ -1,11 +1,10 @@
 """The domains of the whole graph."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from studies.crawl.typed_rows import TYPES_IN_WORDS, of_type, type_field
+from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.graph.limits import TOP_SITES
 from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_linkers
-from studies.index.manifest import TRAITS
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import domain_field
@@ -30,8 +29,7 @@ def _domains(basis: Basis, filters: DomainFilters) -> Query:
 def _present(basis: Basis, _: DomainFilters) -> Presentation:
     sql = f"SELECT domain AS site, pagerank_rank AS rank, in_degree FROM domains ORDER BY rank, site LIMIT {TOP_SITES}"
     doubt = doubt_pagerank(fetch_once(basis.index, Query(sql)))
-    return replace(
-        TYPES_IN_WORDS,
+    return Presentation(
         doubts=lambda row: [_THIN_RANK] if row["pagerank_rank"] <= TOP_SITES and has_few_linkers(row) else [],
         caveats=[doubt] if doubt else [],
     )
@@ -42,19 +40,48 @@ DOMAINS = Table(
     "Domains",
     "The vertices of the whole domain graph.",
     [
-        Column("domain", Unit.TEXT, "A registered domain that was crawled or linked to.", subject="domain"),
-        Column("pages", Unit.COUNT, "Its pages in the sample."),
-        Column("pagerank_rank", Unit.COUNT, "Its place by PageRank. Equal values share the better place."),
-        Column("pagerank", Unit.NUMBER, "Its PageRank, with damping 0.85."),
-        Column("in_degree_rank", Unit.COUNT, "Its place by in-degree."),
-        Column("in_degree", Unit.COUNT, "Domains that link to it."),
-        Column("out_degree_rank", Unit.COUNT, "Its place by out-degree."),
-        Column("out_degree", Unit.COUNT, "Domains that it links to."),
+        Column("domain", Unit.TEXT, "A registered domain that was read or linked to.", subject="domain"),
+        Column("pages", Unit.COUNT, "The domain's pages that were read."),
         Column(
-            "type",
-            Unit.TEXT,
-            "government or education by suffix; else that of the hosts with 60% or more of its pages; else und.",
-            need=TRAITS,
+            "pagerank_rank",
+            Unit.COUNT,
+            "The domain's place by PageRank. Equal values share the better place.",
+            label="place by PageRank",
+        ),
+        Column(
+            "pagerank",
+            Unit.NUMBER,
+            "The share of its time that a visitor who follows links at random spends on the site. At each step "
+            "the visitor follows a link with a chance of 0.85, and otherwise jumps to any site.",
+            label="PageRank",
+        ),
+        Column(
+            "in_degree_rank",
+            Unit.COUNT,
+            "The domain's place by the number of domains that link to it.",
+            label="place by links in",
+        ),
+        Column(
+            "in_degree",
+            Unit.COUNT,
+            "The number of domains that link to this one, also called its in-degree.",
+            label="links in",
+        ),
+        Column(
+            "out_degree_rank",
+            Unit.COUNT,
+            "The domain's place by the number of domains that it links to.",
+            label="place by links out",
+        ),
+        Column(
+            "out_degree",
+            Unit.COUNT,
+            "The number of domains that this one links to, also called its out-degree.",
+            label="links out",
+        ),
+        type_column(
+            "The kind of site. Government and education are known by the end of the name. Otherwise it is the type of "
+            "the hosts with 60% or more of the domain's pages."
         ),
     ],
     "pagerank_rank, domain",

@@ -8,12 +8,12 @@ from studies.index.versions import Index
 from studies.languages import paper
 from studies.languages.filters import PairFilters
 from studies.tables.basis import Basis
-from studies.tables.presentation import THIN, Doubt, Presentation
+from studies.tables.presentation import Doubt, Presentation, thin_doubts
 
 
 def present_pairs(basis: Basis, filters: PairFilters) -> Presentation:
     if not paper.is_the_papers(basis.index):
-        return Presentation(lambda row: [THIN] if row["thin"] else [])
+        return Presentation(thin_doubts)
     if _has_the_papers_filters(basis.index, filters):
         return Presentation(_suspicion, {"pair_share": paper.cut_percent}, paper.CUT_NOTE, [paper.CAVEAT])
     return Presentation(_suspicion, caveats=[paper.CAVEAT])

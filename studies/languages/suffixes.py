@@ -69,18 +69,30 @@ SUFFIX_PAIRS = Table(
     "Suffix pairs",
     "Links from the hosts of one top-level domain to the hosts of another. Filters never change a denominator.",
     [
-        Column("source", Unit.TEXT, "The top-level domain of the linking hosts.", subject="suffixes"),
-        Column("target", Unit.TEXT, "The top-level domain of the linked hosts.", subject="suffixes"),
+        Column("source", Unit.TEXT, "The top-level domain of the linking hosts.", subject="suffixes", label="from"),
+        Column("target", Unit.TEXT, "The top-level domain of the linked hosts.", subject="suffixes", label="to"),
         _as_for_languages("pairs"),
-        _as_for_languages("source_pairs", "All pairs from the source."),
-        _as_for_languages("pair_share"),
+        _as_for_languages("source_pairs", "All links from the linking suffix to other domains."),
+        _as_for_languages("pair_share", "Of the links from one suffix, the share that goes to the other."),
         _as_for_languages("domains"),
         _as_for_languages(
-            "source_domains", "The source's domains: those crawled or, in a web graph, those that link out."
+            "source_domains",
+            "All domains with the linking suffix: those that were read or, in a web graph, those that link out.",
         ),
-        _as_for_languages("domain_share"),
-        Column("platform_share", Unit.PERCENT, "The share of the pairs that go to hosts on the platform list."),
-        Column("thin", Unit.FLAG, f"Whether it rests on fewer than {THIN_DOMAINS} domains."),
+        _as_for_languages(
+            "domain_share",
+            "Of the domains with one suffix, the share that links to the other. More pages would show more links, so "
+            "the true share is at least this.",
+        ),
+        Column(
+            "platform_share",
+            Unit.PERCENT,
+            "The share of the links that go to listed platforms, such as facebook.com.",
+            label="to platforms",
+        ),
+        Column(
+            "thin", Unit.FLAG, f"Whether the links come from fewer than {THIN_DOMAINS} domains.", label="thin evidence"
+        ),
     ],
     order="pairs DESC, source, target",
     query=lambda basis, filters: filters.condition(basis.index).applied_to(filters.product),

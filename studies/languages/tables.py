@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
+from studies.crawl.tables import LANGUAGE_SOURCES
 from studies.index.manifest import Need
 from studies.languages.filters import Ends, OnePairFilters, PairFilters, coverage_caveats
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
@@ -12,10 +13,15 @@ from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given
 from studies.tables.intervals import bounds_sql, interval_caveats, interval_columns
 
-SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", subject="language")
-TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language")
+SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", subject="language", label="from")
+TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language", label="to")
 
-_PAIR_SHARE = Column("pair_share", Unit.PERCENT, "pairs over source_pairs.")
+_PAIR_SHARE = Column(
+    "pair_share",
+    Unit.PERCENT,
+    "Of the links from one language to hosts of known language, the share that goes to the other language.",
+    label="share of links",
+)
 _WITH_INTERVALS = f"""(
     SELECT *, {bounds_sql("pair_share", "size")} FROM (
         SELECT *, effective_size(pairs, source_pairs, part_squares, products, whole_squares) AS size
@@ -31,35 +37,65 @@ LANGUAGE_PAIRS = Table(
     [
         SOURCE,
         TARGET,
-        Column("pairs", Unit.COUNT, "Distinct pairs of a linking and a linked host."),
-        Column("source_pairs", Unit.COUNT, "All pairs from the source language to a known language."),
+        Column(
+            "pairs",
+            Unit.COUNT,
+            "The links from hosts of the one to hosts of the other. All links between the same two hosts count as one.",
+            label="links",
+        ),
+        Column(
+            "source_pairs",
+            Unit.COUNT,
+            "All links from the linking language to hosts of known language.",
+            label="out of",
+        ),
         _PAIR_SHARE,
-        Column("domains", Unit.COUNT, "Distinct linking domains behind the pairs.", Need.LINKS),
+        Column(
+            "domains",
+            Unit.COUNT,
+            "The number of different domains that the links come from.",
+            Need.LINKS,
+            label="linking domains",
+        ),
         Column(
             "source_domains",
             Unit.COUNT,
-            "Domains with a host in the source language: those crawled or, in a web graph, those that link out.",
+            "All domains with a host in the linking language: those that were read or, in a web graph, those that "
+            "link out.",
             Need.LINKS,
+            label="out of domains",
         ),
         Column(
             "domain_share",
             Unit.PERCENT,
-            "domains over source_domains. It grows with the sample, so it is a lower bound.",
+            "Of the domains with a host in one language, the share that links to the other. More pages would show "
+            "more links, so the true share is at least this.",
             Need.LINKS,
             lower_bound=True,
+            label="share of domains",
         ),
         Column(
             "lift",
             Unit.NUMBER,
-            "pair_share over the target's share of the pairs from all other languages. Empty if that is zero.",
+            "How much the linking language favours the linked one: its share of links, divided by the share that "
+            "all other languages give. At 2 it links there twice as often. Empty if no other language links "
+            "there.",
             blank="–",
+            label="times the usual",
         ),
-        Column("top_target_share", Unit.PERCENT, "The share of the pairs that go to one host.", Need.LINKS),
+        Column(
+            "top_target_share",
+            Unit.PERCENT,
+            "The share of the links that go to the one host that gets the most.",
+            Need.LINKS,
+            label="to the top host",
+        ),
         Column(
             "thin",
             Unit.FLAG,
-            f"Whether it rests on fewer than {THIN_DOMAINS} domains, or half of it goes to one host.",
+            f"Whether the links come from fewer than {THIN_DOMAINS} domains, or at least half of them go to one host.",
             Need.LINKS,
+            label="thin evidence",
         ),
         *interval_columns(_PAIR_SHARE),
     ],
@@ -91,20 +127,52 @@ LANGUAGES = Table(
     "Languages",
     "Each language's size, and its links with other languages among the pairs that pass the filters.",
     [
-        Column("language", Unit.LANGUAGE, "The language. und is unknown and mul is mixed.", subject="language"),
-        Column("pages", Unit.COUNT, "Pages in this language.", Need.TEXT),
-        Column("hosts", Unit.COUNT, "Hosts in this language, crawled or linked to.", Need.LINKS),
-        Column("incoming", Unit.COUNT, "Host pairs from other languages to this one."),
-        Column("outgoing", Unit.COUNT, "Host pairs from this language to other ones."),
+        Column(
+            "language",
+            Unit.LANGUAGE,
+            "The language. Hosts whose language is unknown, and those with multiple languages, have a row each.",
+            subject="language",
+        ),
+        Column("pages", Unit.COUNT, "The pages in this language.", Need.TEXT),
+        Column(
+            "hosts", Unit.COUNT, "The hosts in this language, whether they were read or only linked to.", Need.LINKS
+        ),
+        Column(
+            "incoming",
+            Unit.COUNT,
+            "The links from other languages to this one. All links between the same two hosts count as one.",
+            label="links in",
+        ),
+        Column(
+            "outgoing",
+            Unit.COUNT,
+            "The links from this language to other ones. All links between the same two hosts count as one.",
+            label="links out",
+        ),
         Column(
             "coverage",
             Unit.PERCENT,
-            "The share of all host pairs from this language whose linked host has a known language.",
+            "Of all links from this language, the share that leads to a host of known language.",
             Need.LINKS,
             blank="–",
+            label="to known language",
         ),
-        Column("mixed_share", Unit.PERCENT, "The share of those whose linked host is mul.", Need.LINKS, blank="–"),
-        Column("unknown_share", Unit.PERCENT, "The share of those whose linked host is und.", Need.LINKS, blank="–"),
+        Column(
+            "mixed_share",
+            Unit.PERCENT,
+            "Of all links from this language, the share that leads to a host with multiple languages.",
+            Need.LINKS,
+            blank="–",
+            label="to multilingual",
+        ),
+        Column(
+            "unknown_share",
+            Unit.PERCENT,
+            "Of all links from this language, the share that leads to a host of unknown language.",
+            Need.LINKS,
+            blank="–",
+            label="to unknown",
+        ),
     ],
     order="pages DESC, incoming DESC, language",
     query=_languages,
@@ -137,11 +205,23 @@ PAIR_HOSTS = Table(
     [
         SOURCE,
         TARGET,
-        Column("side", Unit.TEXT, "linking or linked."),
-        Column("host", Unit.TEXT, "The host.", subject="domain"),
-        Column("pairs", Unit.COUNT, "The host pairs that it is part of."),
-        Column("share", Unit.PERCENT, "Its share of the language pair's host pairs."),
-        Column("language_source", Unit.TEXT, "Where the host's language came from: directory or sample."),
+        Column("side", Unit.TEXT, "Whether the host is the linking or the linked one."),
+        Column("host", Unit.TEXT, "A host at one end of the links.", subject="domain"),
+        Column(
+            "pairs",
+            Unit.COUNT,
+            "The links between the two languages that this host makes or gets, one for each host at the other end.",
+            label="links",
+        ),
+        Column("share", Unit.PERCENT, "The host's share of all links from the one language to the other."),
+        Column(
+            "language_source",
+            Unit.TEXT,
+            "How the host's language is known: from a directory of the hosts in a crawl, or from its pages that "
+            "were read.",
+            label="language known from",
+            words=LANGUAGE_SOURCES,
+        ),
         Column("example", Unit.URL, "A page that holds one of these links.", Need.PAGES),
     ],
     order="source, target, side DESC, pairs DESC, host",
@@ -167,10 +247,10 @@ HOST_LINKS = Table(
     "Links between hosts",
     "Every pair of a linking and a linked host on two domains, whatever their languages.",
     [
-        Column("source", Unit.TEXT, "The linking host.", subject="domain"),
-        Column("target", Unit.TEXT, "The linked host.", subject="domain"),
-        Column("source_language", Unit.LANGUAGE, "The linking host's language: mul if mixed, und if unknown."),
-        Column("target_language", Unit.LANGUAGE, "The linked host's language."),
+        Column("source", Unit.TEXT, "The linking host.", subject="domain", label="from"),
+        Column("target", Unit.TEXT, "The linked host.", subject="domain", label="to"),
+        Column("source_language", Unit.LANGUAGE, "The linking host's language.", label="from language"),
+        Column("target_language", Unit.LANGUAGE, "The linked host's language.", label="to language"),
         Column("page", Unit.URL, "The first page that holds the link."),
     ],
     order="source, target",

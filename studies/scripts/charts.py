@@ -30,8 +30,8 @@ def _breakdown_chart(table: Table[OneLibrary], title: str) -> Chart[OneLibrary]:
             for row in rows[:MAX_BARS]
         ]
         known = ", apart from unknown and mixed languages" if no_group else ""
-        note = f"The groups with the most pages{known}. A bar is {table.column('share').description}"
-        note = sentences(note, first_of(len(entries), selection.count() - skipped))
+        order = f"Those with the most such pages come first{known}."
+        note = sentences(table.column("share").description, order, first_of(len(entries), selection.count() - skipped))
         return bars(f"{library or 'Libraries'} {title}", note, entries)
 
     return Chart(f"top-{table.name}", f"A library's use {title}.", table, draw, table.parameters)

@@ -7,11 +7,22 @@ from studies.tables.declaration import Column, Row, Subject, Unit
 NO_VERSION, OWN_DOMAIN = "none", "own"
 
 LIBRARY = Column("library", Unit.TEXT, "The library or service.", subject="library")
-CATEGORY = Column("category", Unit.TEXT, "What kind of thing it is.")
-FILE = Column("file", Unit.TEXT, "The last segment of the script's path, in lower case.", subject="file")
-HOST = Column("host", Unit.TEXT, "The script's host, with its www.", subject="script-host")
+CATEGORY = Column("category", Unit.TEXT, "What kind of library or service it is.")
+FILE = Column("file", Unit.TEXT, "The script's file name, in lower case.", subject="file")
+HOST = Column("host", Unit.TEXT, "The host that serves the script.", subject="script-host")
 VERSION = Column(
-    "version", Unit.TEXT, "The version. Empty if the URL states none that can be trusted.", blank="not stated"
+    "version",
+    Unit.TEXT,
+    "The version that the script's address states. Empty if it states none that can be trusted.",
+    blank="not stated",
+)
+WAY = Column(
+    "how",
+    Unit.TEXT,
+    "How the page loads it: by a script tag, by a deferred script that waits for consent or idle time, or by code "
+    "that is written into the page.",
+    label="loaded by",
+    words={"tag": "script tag", "deferred": "deferred script", "inline": "inline code"},
 )
 
 

@@ -61,15 +61,22 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
     columns = [
         key,
         replace(key, name="other", description=f"Another {key.name} on the same pages."),
-        Column("pages", Unit.COUNT, "Pages that load both."),
+        Column("pages", Unit.COUNT, "The pages that load both."),
         Column(
             "domains",
             Unit.COUNT,
-            "Domains with such a page.",
+            "The domains with a page that loads both.",
             evidence=lambda row: ("together", key.name, row[key.name], row["other"]),
         ),
-        Column("share", Unit.PERCENT, f"pages over all pages with the first {key.name}."),
-        Column("lift", Unit.NUMBER, "How many times more often the two occur together than by chance."),
+        Column(
+            "share", Unit.PERCENT, f"Of the pages that load the first {key.name}, the share that also loads the other."
+        ),
+        Column(
+            "lift",
+            Unit.NUMBER,
+            "How many times as often the two are on the same page as chance would have it.",
+            label="times the usual",
+        ),
     ]
     title, order = f"{key.name.capitalize()} pairs", f"pages DESC, {key.name}, other"
     reads = ["name_pairs", *items.naming]
@@ -96,10 +103,15 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
         f"What else the pages that match a search load. With no names, every page with a {key.name} matches.",
         [
             key,
-            Column("pages", Unit.COUNT, "Matching pages that also load it."),
-            Column("matching_pages", Unit.COUNT, "All pages that match the search."),
-            Column("share", Unit.PERCENT, "pages over matching_pages."),
-            Column("lift", Unit.NUMBER, "share over its share of all pages."),
+            Column("pages", Unit.COUNT, "The pages that match the search and also load it."),
+            Column("matching_pages", Unit.COUNT, "All pages that match the search.", label="out of"),
+            Column("share", Unit.PERCENT, "Of the pages that match the search, the share that also loads it."),
+            Column(
+                "lift",
+                Unit.NUMBER,
+                "How many times as common it is on the pages that match the search as on all pages.",
+                label="times the usual",
+            ),
         ],
         f"pages DESC, {key.name}",
         companions_query,
@@ -114,9 +126,9 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
         f"Example pages of a {key.name} search",
         f"One page for each of the {EXAMPLES} commonest combinations that match a search.",
         [
-            Column("url", Unit.URL, "A page with this combination."),
-            Column("pages", Unit.COUNT, "Pages with exactly this combination."),
-            Column("loads", Unit.TEXT, "The combination."),
+            Column("url", Unit.URL, "A page with this combination.", label="address"),
+            Column("pages", Unit.COUNT, "The pages that load exactly this combination."),
+            Column("loads", Unit.TEXT, "All that the page was seen to load."),
         ],
         "pages DESC, url, loads",
         examples_query,
@@ -130,10 +142,10 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
         f"All pages of a {key.name} search",
         "Every page that matches a search.",
         [
-            Column("url", Unit.URL, "The page's address."),
-            Column("domain", Unit.TEXT, "Its domain.", subject="domain"),
-            Column("language", Unit.LANGUAGE, "The language of its visible text, or und if that is unknown."),
-            Column("captured", Unit.TEXT, "When it was captured.", PageFact("captured")),
+            Column("url", Unit.URL, "The page's address.", label="address"),
+            Column("domain", Unit.TEXT, "The page's domain.", subject="domain"),
+            Column("language", Unit.LANGUAGE, "The language of the page's visible text, if it could be told."),
+            Column("captured", Unit.TEXT, "When the page was captured, in UTC.", PageFact("captured")),
         ],
         "domain, page",
         pages_query,

@@ -1,7 +1,5 @@
 """Versions in the range of an advisory, and hosts that are known to have been compromised."""
 
-from dataclasses import replace
-
 from ingest.imports.advisories import CREDIT
 from studies.index.manifest import Need
 from studies.index.versions import Index
@@ -24,12 +22,13 @@ VERDICTS = f"""(
 ADVISORY_LIST = Column(
     "advisories",
     Unit.TEXT,
-    f"The advisories whose range holds the version, or {NONE_KNOWN}. Empty if it cannot be judged, which is not safe.",
+    f"The published security flaws that affect this version, or “{NONE_KNOWN}”. A version that cannot be "
+    "judged has no entry, which does not make it safe.",
     Need.ADVISORIES,
     blank="unknown",
 )
-_SEVERITY = Column("severity", Unit.TEXT, "As retire.js rates it: low, medium, high or critical.")
-_LINK = Column("link", Unit.URL, "Where it is described.")
+_SEVERITY = Column("severity", Unit.TEXT, "How serious retire.js rates it: low, medium, high or critical.")
+_LINK = Column("link", Unit.URL, "A page that describes it.")
 
 
 def present_advisories(_: Basis, __: Parameters) -> Presentation:
@@ -66,7 +65,7 @@ ADVISORIES = Table(
     [
         LIBRARY,
         VERSION,
-        Column("advisory", Unit.TEXT, "Its CVE or GitHub id, or else retire.js's own."),
+        Column("advisory", Unit.TEXT, "The flaw's public number, from CVE or GitHub, or else retire.js's own."),
         _SEVERITY,
         _LINK,
         Column("summary", Unit.TEXT, "What the flaw is."),
@@ -93,7 +92,7 @@ COMPROMISED_HOSTS = Table(
         domains_leading_to(lambda row: sites(only_host=row["host"])),
         _SEVERITY,
         _LINK,
-        replace(_SEVERITY, name="summary", description="What happened."),
+        Column("summary", Unit.TEXT, "What happened."),
     ],
     "domains DESC, host",
     lambda _, __: Query(

@@ -9,7 +9,7 @@ from studies.index.manifest import Need, PageFact
 from studies.index.versions import Index
 from studies.scripts import risk
 from studies.scripts.chosen_pages import NARROWING, PageChoice, script_caveats
-from studies.scripts.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION
+from studies.scripts.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION, WAY
 from studies.scripts.hosts import IS_IP_ADDRESS, host_hints, under_host
 from studies.scripts.near_matches import file_hint
 from studies.scripts.parameters import OneLibrary
@@ -188,23 +188,36 @@ SITE_SCRIPTS = Table(
         Column("domain", Unit.TEXT, "The domain of the pages.", subject="domain"),
         replace(LIBRARY, description="The library or service. Empty if no rule recognises it.", blank="unrecognised"),
         replace(VERSION, blank="–"),
-        Column("how", Unit.TEXT, "tag, deferred or inline."),
+        WAY,
         HOST,
-        Column("script", Unit.TEXT, "Its URL. From inline code, only its host and path."),
-        Column("page", Unit.URL, "The first of those pages by URL."),
+        Column("script", Unit.TEXT, "The script's address. For inline code, only its host and path."),
+        Column("page", Unit.URL, "One page that loads it: the first by address."),
         Column("captured", Unit.TEXT, "When that page was captured.", PageFact("captured")),
-        Column("pages", Unit.COUNT, "The domain's pages that load it so."),
-        Column("over_http", Unit.COUNT, "Those that load it over plain http. Empty for inline code.", blank="–"),
+        Column("pages", Unit.COUNT, "The domain's pages that load it in this way."),
+        Column(
+            "over_http",
+            Unit.COUNT,
+            "The pages that load it unencrypted. Empty for inline code.",
+            blank="–",
+            label="over plain http",
+        ),
         Column(
             "without_integrity",
             Unit.COUNT,
-            "Those with no integrity attribute. Empty for inline code.",
+            "The pages that load it with no integrity check, so that the browser would run a changed file. Empty "
+            "for inline code.",
             Need.MARKUP,
             blank="–",
+            label="no integrity check",
         ),
         risk.ADVISORY_LIST,
         Column("owner", Unit.TEXT, "The company or project behind an external host, if it is on the list."),
-        Column("compromised", Unit.FLAG, "Whether the host is on the list of compromised ones.", Need.COMPROMISES),
+        Column(
+            "compromised",
+            Unit.FLAG,
+            "Whether the host is known to have served malicious code at some time.",
+            Need.COMPROMISES,
+        ),
     ],
     "domain, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
     lambda basis, chosen: _rows(_passing(basis.index, chosen)),

@@ -8,7 +8,7 @@ from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
 from studies.scripts import risk
 from studies.scripts.chosen_pages import counts_loads, script_caveats, tag_caveats
-from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, version_rows
+from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, WAY, version_rows
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.top_lists import PAGES, CategoryFilters, CategoryOptions, TopList, domains_leading_to, sites
 from studies.tables.basis import Basis
@@ -18,7 +18,9 @@ from studies.tables.intervals import interval_caveats
 
 WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
 
-_COMMONEST_HOST = Column("commonest_host", Unit.TEXT, "The host that serves a file of this name to the most pages.")
+_COMMONEST_HOST = Column(
+    "commonest_host", Unit.TEXT, "The host that serves a file of this name to the most pages.", label="commonest host"
+)
 _WHEREVER_SERVED = "A name counts wherever it is served from."
 
 SCRIPT_FILES = TopList(
@@ -40,7 +42,13 @@ LIBRARIES = TopList(
     domains=domains_leading_to(lambda row: sites(library=row["library"])),
     more=[CATEGORY],
     later=[
-        Column(f"{how}_pages", Unit.COUNT, f"Pages on which {way} loads it.", None if how == "tag" else Need.LOADS)
+        Column(
+            f"{how}_pages",
+            Unit.COUNT,
+            f"The pages on which {way} loads it.",
+            None if how == "tag" else Need.LOADS,
+            label=f"by {WAY.words[how]}",
+        )
         for how, way in WAYS.items()
     ],
     parameters=CategoryFilters,
@@ -53,7 +61,7 @@ SCRIPT_URLS = TopList(
     name="script-urls",
     title="External script URLs",
     description="Scripts that pages load from another domain.",
-    key=Column("url", Unit.TEXT, "The script's URL, without its port or query string."),
+    key=Column("url", Unit.TEXT, "The script's address, without its port or query string.", label="address"),
     domains=domains_leading_to(lambda row: sites(url=row["url"])),
     chart_title="The most used external scripts",
     caveats=tag_caveats,
@@ -62,7 +70,12 @@ SCRIPT_PROTOCOLS = TopList(
     name="script-protocols",
     title="Protocols",
     description="How script tags name their source. A page counts under each way that it uses.",
-    key=Column("protocol", Unit.TEXT, "https, http, protocol-relative (//host/…) or relative."),
+    key=Column(
+        "protocol",
+        Unit.TEXT,
+        "How the tag's address begins: with https, with http, with // to take the page's protocol "
+        "(protocol-relative), or with no host at all (relative).",
+    ),
     domains=domains_leading_to(lambda row: sites(protocol=row["protocol"])),
     chart_title="http against https",
     caveats=tag_caveats,
@@ -73,7 +86,7 @@ WIDGETS = TopList(
     description=(
         "Services that code written into the page goes on to load: analytics, tag managers, pixels and buttons."
     ),
-    key=Column("widget", Unit.TEXT, "The service."),
+    key=Column("widget", Unit.TEXT, "The service that the page's own code loads."),
     domains=domains_leading_to(lambda row: sites(library=row["widget"], how="inline")),
     more=[CATEGORY],
     parameters=CategoryFilters,
@@ -99,10 +112,11 @@ class _Whole(NamedTuple):
 
     product: str
     key: str
-    description: str
+    meaning: str
 
 
-_ALL_WITH_THE_LIBRARY = _Whole("libraries", "library", "with the library")
+def _of_the_librarys_pages(part: str) -> _Whole:
+    return _Whole("libraries", "library", f"Of the pages that load the library, the share that {part}.")
 
 
 def _breakdown(
@@ -111,7 +125,7 @@ def _breakdown(
     description: str,
     key: Column,
     rows_behind: Callable[[Row], Subject],
-    whole: _Whole = _ALL_WITH_THE_LIBRARY,
+    whole: _Whole,
     need: Need = Need.PAGES,
 ) -> Table[OneLibrary]:
     product = name.replace("-", "_")
@@ -119,7 +133,7 @@ def _breakdown(
         SELECT part.*, 100 * part.pages / whole.pages AS share
         FROM {product} part JOIN {whole.product} whole USING ({whole.key})
     )"""
-    share = Column("share", Unit.PERCENT, f"pages over all pages {whole.description}.")
+    share = Column("share", Unit.PERCENT, whole.meaning)
     return Table(
         name,
         title,
@@ -134,7 +148,14 @@ def _breakdown(
     )
 
 
-_VERSIONS = _breakdown("library-versions", "Versions", "The versions that script URLs state.", VERSION, version_rows)
+_VERSIONS = _breakdown(
+    "library-versions",
+    "Versions",
+    "The versions that script URLs state.",
+    VERSION,
+    version_rows,
+    _of_the_librarys_pages("loads each version"),
+)
 
 
 def _with_advisories(basis: Basis, chosen: OneLibrary) -> Query:
@@ -154,9 +175,10 @@ LIBRARY_WAYS = _breakdown(
     "library-ways",
     "How libraries are loaded",
     "By a tag, a deferred script or inline code. A page counts under each way that it uses.",
-    Column("how", Unit.TEXT, "tag, deferred or inline."),
+    WAY,
     lambda row: sites(library=row["library"], how=row["how"]),
-    need=Need.LOADS,
+    _of_the_librarys_pages("loads it in each way"),
+    Need.LOADS,
 )
 LIBRARY_HOSTS = _breakdown(
     "library-hosts",
@@ -165,11 +187,12 @@ LIBRARY_HOSTS = _breakdown(
     Column(
         "host",
         Unit.TEXT,
-        "The external host. Empty for the page's own domain.",
+        "The host that serves it, unless that is on the page's own domain.",
         subject="script-host",
         blank="own domain",
     ),
     lambda row: sites(library=row["library"], only_host=row["host"] or OWN_DOMAIN),
+    _of_the_librarys_pages("gets it from each host"),
 )
 LIBRARY_LANGUAGES = _breakdown(
     "library-languages",
@@ -177,16 +200,16 @@ LIBRARY_LANGUAGES = _breakdown(
     "Library use by the language of the page.",
     Column("language", Unit.LANGUAGE, "The language of the pages.", subject="language"),
     lambda row: sites(library=row["library"], language=row["language"]),
-    _Whole("languages", "language", "in the language"),
+    _Whole("languages", "language", "Of the pages in each language, the share that loads the library."),
     Need.TEXT,
 )
 LIBRARY_TLDS = _breakdown(
     "library-tlds",
     "Libraries by top-level domain",
     "Library use by the last label of the page's domain.",
-    Column("tld", Unit.TEXT, "The top-level domain of the pages."),
+    Column("tld", Unit.TEXT, "The last part of the pages' domain, such as org or uk.", label="top-level domain"),
     lambda row: sites(library=row["library"], suffix=row["tld"]),
-    _Whole("tlds", "tld", "in the top-level domain"),
+    _Whole("tlds", "tld", "Of the pages under each top-level domain, the share that loads the library."),
 )
 
 TABLES: list[AnyTable | CountedTable] = [

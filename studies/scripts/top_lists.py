@@ -14,7 +14,7 @@ from studies.tables.declaration import Column, Query, Row, Subject, Unit
 from studies.tables.filters import Condition, Search
 from studies.tables.formatting import listed, sentences
 
-PAGES = Column("pages", Unit.COUNT, "Pages that load it, each counted once.")
+PAGES = Column("pages", Unit.COUNT, "The pages that load it, each counted once.")
 
 
 @dataclass(frozen=True)

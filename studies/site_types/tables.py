@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from studies.crawl.type_names import SITE_TYPES
-from studies.crawl.typed_rows import TYPES_IN_WORDS, of_type, type_field
+from studies.crawl.typed_rows import of_type, type_column, type_field, type_in_words
 from studies.index.manifest import TRAITS
 from studies.scripts.chosen_pages import gaps
 from studies.tables.basis import Basis
@@ -20,11 +20,11 @@ _UNEVEN = (
     "publications, above all outside English, so the types' sizes are not those of the web."
 )
 
-_TYPE = Column("type", Unit.TEXT, f"One of: {', '.join(SITE_TYPES)}. The last means unknown.")
+_TYPE = type_column(f"The kind of site: {', '.join(map(type_in_words, SITE_TYPES))}.")
 
 
 def _thin_by(column: str) -> Presentation:
-    return replace(TYPES_IN_WORDS, doubts=lambda row: [THIN] if row[column] < THIN_SITES else [])
+    return Presentation(doubts=lambda row: [THIN] if row[column] < THIN_SITES else [])
 
 
 _SITE_TYPES = """
@@ -40,11 +40,16 @@ TYPES: Table[Parameters] = Table(
     "The crawled hosts of each type, their pages, and the hosts that are only linked to.",
     [
         replace(_TYPE, subject="hosts-of-type"),
-        Column("hosts", Unit.COUNT, "Crawled hosts of this type."),
-        Column("pages", Unit.COUNT, "All of their pages in the sample."),
-        Column("host_share", Unit.PERCENT, "hosts over all crawled hosts."),
-        Column("page_share", Unit.PERCENT, "pages over all pages of the dataset."),
-        Column("linked_hosts", Unit.COUNT, "Hosts of this type that are only linked to."),
+        Column("hosts", Unit.COUNT, "The hosts of this type that were read."),
+        Column("pages", Unit.COUNT, "All the pages that were read from those hosts."),
+        Column("host_share", Unit.PERCENT, "The type's share of all the hosts that were read.", label="share of hosts"),
+        Column("page_share", Unit.PERCENT, "The type's share of all the pages that were read.", label="share of pages"),
+        Column(
+            "linked_hosts",
+            Unit.COUNT,
+            "The hosts of this type that were not read, and are only linked to.",
+            label="only linked to",
+        ),
     ],
     order="hosts DESC, type",
     query=lambda *_: Query(_SITE_TYPES),
@@ -52,7 +57,6 @@ TYPES: Table[Parameters] = Table(
     need=TRAITS,
     reads=["site_types"],
     caveats=lambda *_: [DESCRIBES_PAGES, _UNEVEN],
-    present=lambda *_: TYPES_IN_WORDS,
 )
 
 # A domain that was not crawled has no known out-links, and is there only because it has an in-link.
@@ -75,11 +79,31 @@ DEGREES: Table[Parameters] = Table(
     "The domains that a crawled domain links to, and those that link to it.",
     [
         replace(_TYPE, subject="domains-of-type"),
-        Column("domains", Unit.COUNT, "Crawled domains of this type."),
-        Column("mean_in_degree", Unit.NUMBER, "The mean number of domains that link to one of them."),
-        Column("median_in_degree", Unit.NUMBER, "The median of those numbers."),
-        Column("mean_out_degree", Unit.NUMBER, "The mean number of domains that one of them links to."),
-        Column("median_out_degree", Unit.NUMBER, "The median of those numbers."),
+        Column("domains", Unit.COUNT, "The domains of this type that were read."),
+        Column(
+            "mean_in_degree",
+            Unit.NUMBER,
+            "The mean number of domains that link to a domain of this type.",
+            label="mean links in",
+        ),
+        Column(
+            "median_in_degree",
+            Unit.NUMBER,
+            "The median number of domains that link to a domain of this type.",
+            label="median links in",
+        ),
+        Column(
+            "mean_out_degree",
+            Unit.NUMBER,
+            "The mean number of domains that a domain of this type links to.",
+            label="mean links out",
+        ),
+        Column(
+            "median_out_degree",
+            Unit.NUMBER,
+            "The median number of domains that a domain of this type links to.",
+            label="median links out",
+        ),
     ],
     order="domains DESC, type",
     query=lambda *_: Query(_DEGREES),
@@ -122,11 +146,21 @@ LIBRARIES = Table(
     [
         _TYPE,
         Column("library", Unit.TEXT, "The library or service.", subject="library"),
-        Column("hosts", Unit.COUNT, "Hosts of this type with a page that loads it."),
-        Column("pages", Unit.COUNT, "Those pages."),
-        Column("host_share", Unit.PERCENT, "hosts over type_hosts."),
-        Column("page_share", Unit.PERCENT, "pages over all pages of the hosts of this type."),
-        Column("type_hosts", Unit.COUNT, "All crawled hosts of this type."),
+        Column("hosts", Unit.COUNT, "The hosts of this type with a page that loads the library."),
+        Column("pages", Unit.COUNT, "The pages of those hosts that load the library."),
+        Column(
+            "host_share",
+            Unit.PERCENT,
+            "Of the hosts of this type that were read, the share that loads the library.",
+            label="share of hosts",
+        ),
+        Column(
+            "page_share",
+            Unit.PERCENT,
+            "Of the pages on hosts of this type, the share that loads the library.",
+            label="share of pages",
+        ),
+        Column("type_hosts", Unit.COUNT, "All hosts of this type that were read.", label="out of hosts"),
     ],
     order="hosts DESC, type, library",
     query=_libraries,

@@ -40,14 +40,20 @@ _ARROW_TYPES = {Unit.COUNT: pa.int64(), Unit.PERCENT: pa.float64(), Unit.NUMBER:
 
 @dataclass(frozen=True)
 class Column:
-    name: str
+    name: str  # in exports and URLs
     unit: Unit
-    description: str
+    description: str  # explains it by itself, and names no column
     need: Need | PageFact | None = None  # without it, every cell is "not in this data"
     subject: str | None = None  # the kind of page that a cell leads to
     blank: str = ""  # what an empty cell means
     lower_bound: bool = False
     evidence: Callable[[Row], Subject] | None = None  # for a count, where the things that it counts are listed
+    label: str = ""  # a short heading, where the name is no plain word
+    words: Mapping[str, str] = field(default_factory=dict)  # what readers see in place of these values
+
+    @property
+    def heading(self) -> str:
+        return self.label or self.name
 
     @property
     def arrow_type(self) -> pa.DataType:

@@ -34,7 +34,13 @@ def interval_clause(row: Row, name: str) -> str:
 
 def interval_columns(share: Column, need: Need | None = Need.PAGES) -> list[Column]:
     return [
-        Column(f"{share.name}_{side}", share.unit, f"The {side} end of the 95% interval of {share.name}.", need)
+        Column(
+            f"{share.name}_{side}",
+            share.unit,
+            f"The {side} end of the 95% interval of the {share.heading}.",
+            need,
+            label=f"{share.heading}, {side}",
+        )
         for side in _SIDES
     ]
 

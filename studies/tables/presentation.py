@@ -15,10 +15,14 @@ class Doubt(NamedTuple):
 THIN = Doubt("thin", "thin evidence")
 
 
+def thin_doubts(row: Mapping[str, Any]) -> list[Doubt]:
+    return [THIN] if row["thin"] else []
+
+
 @dataclass(frozen=True)
 class Presentation:
     doubts: Callable[[Mapping[str, Any]], list[Doubt]] = lambda row: []
     formats: Mapping[str, Callable[[Any], str]] = field(default_factory=dict)  # by column, in place of its unit's
     note: str = ""  # what a reader must know about those formats
     caveats: Sequence[str] = ()
-    headings: Mapping[str, str] = field(default_factory=dict)  # by column, in place of its name
+    headings: Mapping[str, str] = field(default_factory=dict)  # by column, in place of its own

@@ -74,7 +74,7 @@ class Selection(Generic[P_co, B_co]):
         column, as_text = self.table.column(name), self.presentation.formats.get(name)
         if row[name] is None:
             return column.blank
-        text = as_text(row[name]) if as_text else _readable(row[name], column.unit)
+        text = as_text(row[name]) if as_text else column.words.get(row[name]) or _readable(row[name], column.unit)
         return f"at least {text}" if column.lower_bound else text
 
     def has(self, column: Column) -> bool:

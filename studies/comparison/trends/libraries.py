@@ -24,7 +24,7 @@ from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import Names, text_field
 from studies.tables.intervals import bounds_sql, has_intervals
 from studies.tables.parameters import ParameterError
-from studies.tables.presentation import Presentation
+from studies.tables.presentation import Presentation, thin_doubts
 
 # A dataset's own table, and a zero for each other library that it would have counted.
 _WITH_ZEROS = f"""
@@ -112,11 +112,23 @@ LIBRARY_TREND = Table(
         tables.DATASET,
         tables.DATE,
         replace(LIBRARY, subject=None),
-        *tables.share_columns("page_share", "As in libraries. Empty if the dataset's rules do not know the library."),
-        *tables.share_columns("domain_share", "As in libraries. It grows with the pages read from each domain."),
-        Column("pages", Unit.COUNT, "Pages that load it.", blank="–"),
-        Column("domains", Unit.COUNT, "Domains with such a page.", blank="–"),
-        Column("thin", Unit.FLAG, f"Whether the dataset has fewer than {THIN_DOMAINS} domains.", blank="–"),
+        *tables.share_columns(
+            LIBRARIES.table.column("page_share"),
+            "The share of pages that load the library. Empty if the dataset's rules do not know the library.",
+        ),
+        *tables.share_columns(
+            LIBRARIES.table.column("domain_share"),
+            "The share of domains that load the library. It grows with the pages read from each domain.",
+        ),
+        Column("pages", Unit.COUNT, "The pages that load the library.", blank="–"),
+        Column("domains", Unit.COUNT, "The domains with a page that loads the library.", blank="–"),
+        Column(
+            "thin",
+            Unit.FLAG,
+            f"Whether the dataset has fewer than {THIN_DOMAINS} domains.",
+            blank="–",
+            label="thin evidence",
+        ),
         tables.VERSION,
         tables.MADE_DIFFERENTLY,
     ],
@@ -127,5 +139,5 @@ LIBRARY_TREND = Table(
     costly=True,
     rests_on=lambda index, chosen: open_trend(index, chosen, require_libraries),
     caveats=_caveats,
-    present=lambda trend, chosen: Presentation(tables.thin_doubts),
+    present=lambda trend, chosen: Presentation(thin_doubts),
 )

@@ -21,7 +21,7 @@ from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import language_field
 from studies.tables.formatting import listed, percent
 from studies.tables.intervals import bounds_sql
-from studies.tables.presentation import Doubt, Presentation
+from studies.tables.presentation import Doubt, Presentation, thin_doubts
 from studies.tables.reading import fetch_once
 
 # An import names no domains, but its pairs cannot come from more domains than there are pairs.
@@ -126,7 +126,7 @@ def _present(trend: Trend, _: PairTrending) -> Presentation:
 
     def doubts(row: Mapping[str, Any]) -> list[Doubt]:
         is_suspect = paper.is_suspect(row) and trend.point_of(row).label in of_the_paper
-        return tables.thin_doubts(row) + [paper.CHARSET_ERROR] * is_suspect
+        return thin_doubts(row) + [paper.CHARSET_ERROR] * is_suspect
 
     return Presentation(doubts, caveats=[paper.CAVEAT] if of_the_paper else [])
 
@@ -140,9 +140,25 @@ PAIR_TREND = Table(
         tables.DATE,
         replace(SOURCE, subject=None),
         replace(TARGET, subject=None),
-        *tables.share_columns("pair_share", "As in language-pairs. Empty if the dataset lacks either language."),
-        Column("pairs", Unit.COUNT, "The host pairs behind it.", blank="–"),
-        Column("thin", Unit.FLAG, "Whether it is thin. A zero is as thin as its denominator.", blank="–"),
+        *tables.share_columns(
+            LANGUAGE_PAIRS.column("pair_share"),
+            "Of the links from one language to hosts of known language, the share that goes to the other language. "
+            "Empty if the dataset lacks either.",
+        ),
+        Column(
+            "pairs",
+            Unit.COUNT,
+            "The links behind the share. All links between the same two hosts count as one.",
+            blank="–",
+            label="links",
+        ),
+        Column(
+            "thin",
+            Unit.FLAG,
+            "Whether the evidence is thin. A zero is thin if all links from its language are, taken together.",
+            blank="–",
+            label="thin evidence",
+        ),
         tables.VERSION,
         tables.MADE_DIFFERENTLY,
     ],

@@ -1,8 +1,7 @@
 """What the tables of trends share. Each has a row for every line and every dataset, so a gap is a row too."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import pyarrow as pa
 
@@ -14,21 +13,27 @@ from studies.index.manifest import Need
 from studies.tables.declaration import Column, Query, Unit, computed_rows
 from studies.tables.formatting import listed
 from studies.tables.intervals import has_intervals, interval_caveats, interval_columns
-from studies.tables.presentation import THIN, Doubt
 from studies.tables.reading import fetch_columns
 
 NOT_IN_DATA = "not in this data"
 
 DATASET = Column("dataset", Unit.TEXT, "The dataset.")
-DATE = Column("date", Unit.TEXT, "Its median day of capture, or the date that it was given.", blank="undated")
-VERSION = Column("version", Unit.COUNT, "Its version. Empty while it is provisional.", blank="provisional")
+DATE = Column("date", Unit.TEXT, "The dataset's median day of capture, or the date that it was given.", blank="undated")
+VERSION = Column(
+    "version", Unit.COUNT, "The dataset's version. Empty while it is still being read.", blank="provisional"
+)
 MADE_DIFFERENTLY = Column(
-    "made_differently", Unit.TEXT, "What it differs in from most of the datasets, or else from the newest.", blank="–"
+    "made_differently",
+    Unit.TEXT,
+    "How the dataset's making differs from that of most of the datasets, or else from the newest's.",
+    blank="–",
+    label="made differently",
 )
 
 
-def share_columns(name: str, description: str) -> list[Column]:
-    share = Column(name, Unit.PERCENT, description, blank=NOT_IN_DATA)
+def share_columns(own: Column, description: str) -> list[Column]:
+    """`own` is the share in a dataset's own table."""
+    share = replace(own, description=description, blank=NOT_IN_DATA)
     return [share, *(replace(bound, blank="–") for bound in interval_columns(share, need=None))]
 
 
@@ -55,10 +60,6 @@ def gather(trend: Trend, query_of: Callable[[Point], Query]) -> pa.Table:
             sql = f"SELECT {position:d} AS position, * FROM ({query.sql}) ORDER BY ALL"
             frames.append(fetch_columns(point.index, replace(query, sql=sql)))
     return pa.concat_tables(frames, promote_options="permissive")  # an older build may store narrower numbers
-
-
-def thin_doubts(row: Mapping[str, Any]) -> list[Doubt]:
-    return [THIN] if row["thin"] else []
 
 
 def trend_caveats(trend: Trend, *, of_links: bool = False) -> list[str]:

@@ -10,9 +10,9 @@ WHOLE_CRAWL_FILES = 100_000  # for a dataset that does not know its crawl's size
 _ALL_FILES = ", which is all the files of the crawl"
 
 GROWTH_MEASURES = {
-    "edges": "Edges",
-    "vertices": "Vertices",
-    "crawled": "Crawled vertices",
+    "edges": "Links",
+    "vertices": "Sites",
+    "crawled": "Sites read",
     "density": "Density",
     "weak_components": "Weak components",
     "largest_weak": "Largest weak component",

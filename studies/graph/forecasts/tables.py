@@ -5,13 +5,13 @@ from dataclasses import asdict
 
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.forecasts.hypotheses import Observation, judge_growth, judge_hypotheses
-from studies.graph.forecasts.parameters import Forecasting, Growth
+from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting, Growth
 from studies.graph.forecasts.possible import forecaster, possible_forecasts
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy
 from studies.graph.scaling.tables import FILES, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
 
-_MEASURE = Column("measure", Unit.TEXT, "A column of the table scaling, as its mean over the repeats.")
+_MEASURE = Column("measure", Unit.TEXT, "What is predicted, as its mean over the repeats.", words=GROWTH_MEASURES)
 
 
 def _models(measured: MeasuredStudy, chosen: Growth) -> Iterator[Row]:
@@ -35,14 +35,33 @@ GROWTH_MODELS = study_table(
     "Six curves, ranked by how well a fit to sizes up to a quarter of the largest predicts the largest.",
     [
         _MEASURE,
-        Column("rank", Unit.COUNT, "Its place in the back-test.", blank="–"),
-        Column("model", Unit.TEXT, "The kind of curve."),
+        Column(
+            "rank",
+            Unit.COUNT,
+            "The model's place by how well it predicted the largest sample from the small ones.",
+            blank="–",
+        ),
+        Column(
+            "model",
+            Unit.TEXT,
+            "The curve that best predicted the largest sample from the small ones, fitted again to all sizes.",
+        ),
         Column("formula", Unit.TEXT, "The curve fitted to all sizes, where n is the number of files."),
         Column(
-            "r_squared", Unit.NUMBER, "How closely it fits. That says little about how well it predicts.", blank="–"
+            "r_squared",
+            Unit.NUMBER,
+            "How closely the curve fits the samples, where 1 is perfect. That says little about how well it predicts.",
+            blank="–",
+            label="fit (R²)",
         ),
-        Column("back_test_error", Unit.PERCENT, "Its relative error at the largest size.", blank="–"),
-        Column("reason", Unit.TEXT, "Why it has no rank, if it has none."),
+        Column(
+            "back_test_error",
+            Unit.PERCENT,
+            "How far off the model was when it was fitted to the small samples alone and predicted the largest.",
+            blank="–",
+            label="back-test error",
+        ),
+        Column("reason", Unit.TEXT, "Why the model has no rank, if it has none."),
     ],
     _models,
     Growth,
@@ -70,12 +89,29 @@ FORECASTS = study_table(
     [
         _MEASURE,
         FILES,
-        Column("times_beyond_data", Unit.NUMBER, "files over the largest size that was measured."),
+        Column(
+            "times_beyond_data",
+            Unit.NUMBER,
+            "How many times as large the forecast's sample is as the largest that was measured.",
+            label="times the data",
+        ),
         Column("model", Unit.TEXT, "The winner of the back-test, refitted to all sizes."),
-        Column("value", Unit.NUMBER, "Its prediction."),
-        Column("lowest", Unit.NUMBER, "value, if it is as much too high as any back-test up to this reach.", blank="–"),
-        Column("highest", Unit.NUMBER, "value, if it is as much too low as any of those.", blank="–"),
-        Column("tested", Unit.FLAG, "Whether any back-test reached so far. If not, the error is unknown."),
+        Column("value", Unit.NUMBER, "What the model predicts.", label="forecast"),
+        Column(
+            "lowest",
+            Unit.NUMBER,
+            "The true value, if the forecast is as much too high as the worst test forecast that reached this far "
+            "or less.",
+            blank="–",
+        ),
+        Column(
+            "highest",
+            Unit.NUMBER,
+            "The true value, if the forecast is as much too low as the worst test forecast that reached this far "
+            "or less.",
+            blank="–",
+        ),
+        Column("tested", Unit.FLAG, "Whether any test forecast reached so far. If none did, the error is unknown."),
     ],
     _forecasts,
     Forecasting,
@@ -107,8 +143,8 @@ HYPOTHESES = study_table(
     "What this data shows about each.",
     [
         Column("hypothesis", Unit.TEXT, "What the original study expected."),
-        Column("verdict", Unit.TEXT, "holds, does not hold or cannot tell."),
-        Column("sentence", Unit.TEXT, "The evidence."),
+        Column("verdict", Unit.TEXT, "Whether it holds, does not hold, or cannot be judged."),
+        Column("sentence", Unit.TEXT, "The evidence for the verdict, in words.", label="evidence"),
     ],
     _hypotheses,
     OneStudy,

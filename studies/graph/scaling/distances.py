@@ -36,11 +36,40 @@ DISTANCES = study_table(
     [
         FILES,
         REPEAT,
-        Column("largest_weak", Unit.COUNT, "Vertices in that component."),
-        Column("sources", Unit.COUNT, "Those from which the distance to all the others was measured."),
-        Column("mean_distance", Unit.NUMBER, "In links.", blank="–"),
-        Column("effective_diameter", Unit.NUMBER, "90% of the pairs lie within it. It is interpolated.", blank="–"),
-        Column("longest_distance", Unit.COUNT, "The longest that was found. The diameter may be more.", blank="–"),
+        Column(
+            "largest_weak",
+            Unit.COUNT,
+            "The sites in the largest group that is connected, if links may be followed both ways.",
+            label="connected sites",
+        ),
+        Column(
+            "sources",
+            Unit.COUNT,
+            "The sites, drawn at random, from which the distance to all the others was measured.",
+            label="starting sites",
+        ),
+        Column(
+            "mean_distance",
+            Unit.NUMBER,
+            "The mean number of links on the shortest path between two sites.",
+            blank="–",
+            label="mean distance",
+        ),
+        Column(
+            "effective_diameter",
+            Unit.NUMBER,
+            "The number of links within which nine in ten pairs of sites lie. It is interpolated between whole "
+            "numbers.",
+            blank="–",
+            label="effective diameter",
+        ),
+        Column(
+            "longest_distance",
+            Unit.COUNT,
+            "The most links on any shortest path that was measured. Other paths may be longer.",
+            blank="–",
+            label="longest found",
+        ),
     ],
     _distances,
     OneStudy,
@@ -54,8 +83,12 @@ DISTANCE_COUNTS = study_table(
     [
         FILES,
         REPEAT,
-        Column("distance", Unit.COUNT, "The links on a shortest path, with direction ignored."),
-        Column("pairs", Unit.COUNT, "Pairs of a source and another vertex that are so far apart."),
+        Column(
+            "distance",
+            Unit.COUNT,
+            "The number of links on the shortest path between two sites, if links may be followed both ways.",
+        ),
+        Column("pairs", Unit.COUNT, "The pairs of a starting site and another site that are so far apart."),
     ],
     lambda measured, _: (
         {"files": m.files, "repeat": m.repeat, "distance": distance, "pairs": pairs}

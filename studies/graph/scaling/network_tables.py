@@ -1,13 +1,13 @@
 """The communities of a study's largest sample, and the sites that its networks draw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest import storage
 from studies.charts.declaration import Chart, Drawing
-from studies.crawl.typed_rows import TYPES_IN_WORDS
+from studies.crawl.typed_rows import type_column
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
 from studies.graph.networks.colouring import Colouring, by_community, by_type
 from studies.graph.networks.globe import globe
@@ -15,16 +15,23 @@ from studies.graph.networks.membership import MEMBERS_SCHEMA
 from studies.graph.networks.typed_sites import typed_sites
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
 from studies.graph.scaling.tables import SITE, study_caveats, study_table
+from studies.graph.tables import DOMAINS
 from studies.index.errors import LostFileError
-from studies.index.manifest import TRAITS
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, optional_integer_field
 from studies.tables.selection import Selection
 
 _COMMUNITY = Column("community", Unit.COUNT, "The community's number. 1 is the largest.")
-_COMMUNITY_NAME = Column("community_name", Unit.TEXT, "Its sites' language, if that is known, and its top three sites.")
-_LANGUAGE = Column("language", Unit.LANGUAGE, "The site's language. A domain has that of most of its sampled pages.")
-_PAGERANK = Column("pagerank", Unit.NUMBER, "Its PageRank, with damping 0.85.")
+_COMMUNITY_NAME = Column(
+    "community_name",
+    Unit.TEXT,
+    "The language of the community's sites, if that is known, and its top three sites.",
+    label="name",
+)
+_LANGUAGE = Column(
+    "language", Unit.LANGUAGE, "The site's language. A domain has that of most of its pages that were read."
+)
+_PAGERANK = DOMAINS.column("pagerank")
 
 
 @dataclass(frozen=True)
@@ -75,9 +82,13 @@ COMMUNITIES = Table(
     [
         _COMMUNITY,
         _COMMUNITY_NAME,
-        Column("language", Unit.LANGUAGE, "That of at least 60% of its sites that have one, if three or more have."),
-        Column("sites", Unit.COUNT, "Its members."),
-        Column("links", Unit.COUNT, "Links from one of its members to another."),
+        Column(
+            "language",
+            Unit.LANGUAGE,
+            "The language of at least 60% of the community's sites that have one, if three or more have.",
+        ),
+        Column("sites", Unit.COUNT, "The sites in the community."),
+        Column("links", Unit.COUNT, "The links from one site of the community to another."),
     ],
     "community",
     _communities,
@@ -93,10 +104,19 @@ MEMBERS = Table(
     [
         _COMMUNITY,
         _COMMUNITY_NAME,
-        Column("rank", Unit.COUNT, "The site's place in it, by linking_members and then by PageRank."),
+        Column(
+            "rank",
+            Unit.COUNT,
+            "The site's place in its community, by the members that link to it and then by PageRank.",
+        ),
         SITE,
         _LANGUAGE,
-        Column("linking_members", Unit.COUNT, "Members of its community that link to the site."),
+        Column(
+            "linking_members",
+            Unit.COUNT,
+            "The sites of the same community that link to this one.",
+            label="linking members",
+        ),
         _PAGERANK,
     ],
     "community, rank",
@@ -106,22 +126,21 @@ MEMBERS = Table(
     caveats=study_caveats,
 )
 
-_DRAWN_SITES = study_table(
+NETWORK = study_table(
     "network-sites",
     "Sites in the network views",
     f"The sites that are drawn, up to {NETWORK_SITES}, from the first repeat's largest sample.",
     [
         SITE,
         _PAGERANK,
-        Column("community", Unit.COUNT, "Its number in the table communities."),
+        _COMMUNITY,
         _COMMUNITY_NAME,
         _LANGUAGE,
-        Column("type", Unit.TEXT, "The site's type in the whole dataset, or und.", need=TRAITS),
+        type_column("The kind of site, judged from the whole dataset."),
     ],
     lambda measured, _: sorted(typed_sites(measured.index, measured.study), key=lambda site: -site["pagerank"]),
     OneStudy,
 )
-NETWORK = replace(_DRAWN_SITES, present=lambda *_: TYPES_IN_WORDS)
 
 
 def colouring_of(selection: Selection[Colours, MeasuredStudy]) -> Colouring:

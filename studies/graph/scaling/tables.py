@@ -14,11 +14,16 @@ from studies.tables.formatting import counted
 
 P = TypeVar("P", bound=OneStudy)
 
-SITE_MEASURES = {"in_degree": "In-degree", "out_degree": "Out-degree", "pagerank": "PageRank"}
+SITE_MEASURES = {"in_degree": "Links in", "out_degree": "Links out", "pagerank": "PageRank"}
 
-FILES = Column("files", Unit.COUNT, "The sample's size.")
-REPEAT = Column("repeat", Unit.COUNT, "Which draw, from 1.")
-DIRECTION = Column("direction", Unit.TEXT, "in or out.")
+FILES = Column("files", Unit.COUNT, "The number of archive files in the sample.")
+REPEAT = Column("repeat", Unit.COUNT, "Which random draw of the files it is, counted from 1.")
+DIRECTION = Column(
+    "direction",
+    Unit.TEXT,
+    "Whether links to a site or links from it are counted.",
+    words={"in": "links in", "out": "links out"},
+)
 SITE = Column("site", Unit.TEXT, "A domain, or a host in a study of hosts.", subject="domain")
 
 
@@ -70,32 +75,99 @@ SCALING = study_table(
     [
         FILES,
         REPEAT,
-        Column("vertices", Unit.COUNT, "Sites that were crawled or linked to."),
-        Column("crawled", Unit.COUNT, "Vertices with a page in the sample. The rest can have no out-links."),
-        Column("edges", Unit.COUNT, "Distinct directed links."),
-        Column("density", Unit.NUMBER, "edges over vertices × (vertices − 1).", blank="–"),
-        Column("weak_components", Unit.COUNT, "Groups that are connected if direction is ignored."),
-        Column("largest_weak", Unit.COUNT, "Vertices in the largest of those."),
-        Column("strong_components", Unit.COUNT, "Groups in which every vertex can reach every other."),
-        Column("largest_strong", Unit.COUNT, "Vertices in the largest of those."),
-        Column("bow_tie_core", Unit.COUNT, "The bow-tie's core: the largest strong component."),
-        Column("bow_tie_in", Unit.COUNT, "Other vertices that can reach the core."),
-        Column("bow_tie_out", Unit.COUNT, "Other vertices that the core can reach."),
-        Column("bow_tie_rest", Unit.COUNT, "All remaining vertices."),
-        Column("communities", Unit.COUNT, "Groups found by seeded label propagation."),
-        Column("singleton_share", Unit.PERCENT, "The share of communities with one vertex.", blank="–"),
-        Column("stable", Unit.FLAG, "Whether label propagation settled before its cap on rounds."),
+        Column("vertices", Unit.COUNT, "The sites that were read or linked to: the graph's vertices.", label="sites"),
+        Column(
+            "crawled",
+            Unit.COUNT,
+            "The sites with a page in the sample. No link from any other site can be known.",
+            label="sites read",
+        ),
+        Column(
+            "edges",
+            Unit.COUNT,
+            "The links from one site to another, each counted once: the graph's edges.",
+            label="links",
+        ),
+        Column(
+            "density",
+            Unit.NUMBER,
+            "The share of all possible links between the sites that exist, from 0 to 1.",
+            blank="–",
+        ),
+        Column(
+            "weak_components",
+            Unit.COUNT,
+            "The number of separate groups of sites, if links may be followed both ways.",
+            label="weak components",
+        ),
+        Column(
+            "largest_weak",
+            Unit.COUNT,
+            "The sites in the largest group that is connected, if links may be followed both ways.",
+            label="largest weak component",
+        ),
+        Column(
+            "strong_components",
+            Unit.COUNT,
+            "The number of groups in which every site can reach every other by following links.",
+            label="strong components",
+        ),
+        Column(
+            "largest_strong",
+            Unit.COUNT,
+            "The sites in the largest group in which every site can reach every other by following links.",
+            label="largest strong component",
+        ),
+        Column(
+            "bow_tie_core",
+            Unit.COUNT,
+            "The sites in the core of the web's “bow-tie”: the largest group that can all reach each other.",
+            label="core",
+        ),
+        Column(
+            "bow_tie_in", Unit.COUNT, "The sites outside the core from which links lead to it.", label="leads to core"
+        ),
+        Column(
+            "bow_tie_out",
+            Unit.COUNT,
+            "The sites outside the core to which links lead from it.",
+            label="reached from core",
+        ),
+        Column(
+            "bow_tie_rest", Unit.COUNT, "The sites that neither lead to the core nor are reached from it.", label="rest"
+        ),
+        Column(
+            "communities",
+            Unit.COUNT,
+            "The number of groups of sites that link mostly among themselves, as label propagation finds them: "
+            "each site joins the group of most of its neighbours.",
+        ),
+        Column(
+            "singleton_share",
+            Unit.PERCENT,
+            "The share of communities that have only one site.",
+            blank="–",
+            label="one-site communities",
+        ),
+        Column(
+            "stable",
+            Unit.FLAG,
+            "Whether the search for communities settled before its limit of rounds.",
+            label="settled",
+        ),
         Column(
             "new_vertex_share",
             Unit.PERCENT,
-            "Of the vertices in the files this size adds, the share that is new.",
+            "Of the sites in the files that this size adds, the share that no earlier file had.",
             blank="–",
+            label="new sites",
         ),
         Column(
             "new_edge_share",
             Unit.PERCENT,
-            "Of the edges in the files this size adds, the share that is new.",
+            "Of the links in the files that this size adds, the share that no earlier file had.",
             blank="–",
+            label="new links",
         ),
     ],
     lambda measured, _: ({"files": m.files, "repeat": m.repeat, **m.figures} for m in measured.measurements),
@@ -110,8 +182,13 @@ DEGREES = study_table(
         FILES,
         REPEAT,
         DIRECTION,
-        Column("degree", Unit.COUNT, "A number of links."),
-        Column("vertices", Unit.COUNT, "Vertices with exactly that many."),
+        Column(
+            "degree",
+            Unit.COUNT,
+            "The number of links that a site has in that direction, also called its degree.",
+            label="links",
+        ),
+        Column("vertices", Unit.COUNT, "The sites with exactly that many links.", label="sites"),
     ],
     lambda measured, chosen: (
         {"files": m.files, "repeat": m.repeat, "direction": direction, "degree": degree, "vertices": vertices}
@@ -129,8 +206,8 @@ COMMUNITY_SIZES = study_table(
     [
         FILES,
         REPEAT,
-        Column("size", Unit.COUNT, "A number of vertices."),
-        Column("communities", Unit.COUNT, "Communities of exactly that size."),
+        Column("size", Unit.COUNT, "The number of sites in a community."),
+        Column("communities", Unit.COUNT, "The communities of exactly that size."),
     ],
     lambda measured, _: (
         {"files": m.files, "repeat": m.repeat, "size": size, "communities": communities}
@@ -145,12 +222,14 @@ TOP_SITES_TABLE = study_table(
     "Top sites",
     f"The top {TOP_SITES} sites of each sample by each measure, and the place in it of those that lead the largest.",
     [
-        Column("measure", Unit.TEXT, "in_degree, out_degree or pagerank."),
+        Column(
+            "measure", Unit.TEXT, "What the sites are ranked by: links in, links out or PageRank.", words=SITE_MEASURES
+        ),
         FILES,
         REPEAT,
         Column("rank", Unit.COUNT, "The site's place. Equal values share the better one."),
         SITE,
-        Column("value", Unit.NUMBER, "Its degree or PageRank."),
+        Column("value", Unit.NUMBER, "The site's number of links, or its PageRank."),
     ],
     lambda measured, chosen: (
         {"measure": measure, "files": m.files, "repeat": m.repeat, **placing}

@@ -81,12 +81,13 @@ def test_a_breakdown_draws_its_largest_groups_and_says_how_many_it_leaves_out(kn
         )
         for bar, row in zip(drawing.data["bars"], table[:most], strict=True):
             group = language_name(row["language"]) if key.name == "language" else row[key.name] or key.blank
+            group = {"tag": "script tag", "deferred": "deferred script", "inline": "inline code"}.get(group, group)
             assert bar["label"] == (group if library else f"{row['library']}: {group}")
             whole = {
-                "with the library": [page for page in crawl if row["library"] in libraries(page)],
-                "in the language": [page for page in crawl if page.language == row[key.name]],
-                "in the top-level domain": [page for page in crawl if page.domain.endswith(f".{row[key.name]}")],
-            }[re.search(r"A bar is pages over all pages (.+?)\.", drawing.note)[1]]
+                "that load the library": [page for page in crawl if row["library"] in libraries(page)],
+                "in each language": [page for page in crawl if page.language == row[key.name]],
+                "under each top-level domain": [page for page in crawl if page.domain.endswith(f".{row[key.name]}")],
+            }[re.match(r"Of the pages (.+?), the share that", drawing.note)[1]]
             assert bar["text"] == f"{100 * row['pages'] / len(whole):.1f}% ({row['pages']})"
 
 
