@@ -47,10 +47,6 @@ class Line(NamedTuple):
     actions: list[Link]
     doubts: list[Doubt]
 
-    @property
-    def marks(self) -> str:
-        return ", ".join(doubt.mark for doubt in self.doubts)
-
 
 @dataclass(frozen=True)
 class Listing:

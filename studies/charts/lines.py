@@ -55,7 +55,7 @@ def lines(
     place = place or (math.log if x.logarithmic else float)
     shown = [p for p in points if (p.x > 0 or not x.logarithmic) and (p.y > 0 or not y.logarithmic)]
     colours = dict(zip(dict.fromkeys(point.series for point in shown), PALETTE, strict=False))
-    rows = [
+    rows: list[Row] = [
         point._asdict()
         | {
             "at": place(point.x),

@@ -10,6 +10,7 @@ from studies.tables.formatting import sentences
 from studies.tables.intervals import Interval
 from studies.tables.presentation import Doubt
 
+_KEY_HEIGHT = 30
 _MANY_ROWS = 25
 _HEAT_MAP_MARGINS = 190  # pixels, for the columns' names, the legend and a scroll bar
 
@@ -60,11 +61,16 @@ def bars(title: str, note: str, entries: Sequence[Bar], whole: float = 100) -> D
     ]
     labels = list(dict.fromkeys(bar.label for bar in entries))
     height = max(1, len(labels)) * (26 if len(series) < 2 else 10 + 14 * len(series))
-    key = [{"series": name, "colour": colour} for name, colour in zip(series, PALETTE, strict=False) if name]
-    data = {"bars": rows, "key": key}
-    whiskers = "A whisker is the 95% interval." if any(bar.interval for bar in entries) else ""
-    note = sentences(note, whiskers, explain_doubts("A pale bar", (bar.doubts for bar in entries)))
-    return Drawing(title, note, "bars", data, {"slots": len(series), "labels": labels, "height": height}, height + 30)
+    key: list[Row] = [{"series": name, "colour": colour} for name, colour in zip(series, PALETTE, strict=False) if name]
+    return Drawing(
+        title,
+        sentences(note, "A whisker is the 95% interval." if any(bar.interval for bar in entries) else ""),
+        "bars",
+        {"bars": rows, "key": key},
+        {"slots": len(series), "labels": labels, "height": height},
+        height + _KEY_HEIGHT * bool(key),
+        warning=explain_doubts("A pale bar", (bar.doubts for bar in entries)),
+    )
 
 
 class Cell(NamedTuple):
@@ -79,12 +85,13 @@ class Cell(NamedTuple):
 
 def heat_map(title: str, note: str, cells: Sequence[Cell], order: Sequence[str]) -> Drawing:
     rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
+    row_height = 26 if len(rows) <= _MANY_ROWS else 19
     signals = {
         "rows": [label for label in order if label in rows],
         "columns": [label for label in order if label in columns],
-        "rowHeight": (row_height := 26 if len(rows) <= _MANY_ROWS else 19),
+        "rowHeight": row_height,
         "leastWidth": max(20, 6 * max((len(cell.text) for cell in cells), default=0) + 4),  # so that every number shows
     }
     data = {"cells": [cell._asdict() | {"tip": with_doubts(cell.tip, cell.doubts)} for cell in cells]}
-    note = sentences(note, explain_doubts("A dashed cell", (cell.doubts for cell in cells)))
-    return Drawing(title, note, "heat-map", data, signals, _HEAT_MAP_MARGINS + row_height * len(rows))
+    warning = explain_doubts("A dashed cell", (cell.doubts for cell in cells))
+    return Drawing(title, note, "heat-map", data, signals, _HEAT_MAP_MARGINS + row_height * len(rows), warning=warning)

@@ -53,11 +53,12 @@ def timeline(
         note,
         "" if is_to_scale or len(moments) < 2 else "The datasets are evenly spaced, since dates do not set all apart.",
         "A whisker is the 95% interval." if any(reading.interval for reading in drawn) else "",
-        explain_doubts("A hollow point", (reading.doubts for reading in drawn)),
-        "A diamond marks a dataset that was made differently."
-        if any(reading.made_differently for reading in drawn)
-        else "",
         "A missing point is no zero: it is not in that data." if len(drawn) < len(points) else "",
+    )
+    is_mixed = any(reading.made_differently for reading in drawn)
+    warning = sentences(
+        explain_doubts("A hollow point", (reading.doubts for reading in drawn)),
+        "A diamond marks a dataset that was made differently." if is_mixed else "",
     )
     signals = {
         "height": _HEIGHT,
@@ -66,7 +67,8 @@ def timeline(
         "tickCharacters": max(map(len, names)),
         "labelCharacters": longest_line(labels),
     }
-    return Drawing(title, note, "timeline", {"points": points, "ticks": ticks, "labels": labels}, signals, _HEIGHT + 80)
+    data = {"points": points, "ticks": ticks, "labels": labels}
+    return Drawing(title, note, "timeline", data, signals, _HEIGHT + 80, warning=warning)
 
 
 def _point(series: str, moment: Moment, reading: Reading | None) -> Row:

@@ -86,7 +86,13 @@ def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
     warning = explain_doubts("A pale, dashed ribbon", map(pairs.presentation.doubts, rows))
     data = {"arcs": arcs, "ribbons": marks}
     return Drawing(
-        f"Which {options.nouns} link to which", note, "chord", data, {"spacing": chord.spacing}, is_square=True
+        f"Which {options.nouns} link to which",
+        note,
+        "chord",
+        data,
+        {"spacing": chord.spacing},
+        warning=warning,
+        is_square=True,
     )
 
 

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 AXE_OPTIONS = {"resultTypes": ["violations"], "preload": {"assets": ["media"]}}
 PAGES = [
     "/",
+    "/methods/",
     "/d/demo/",
     "/d/demo/languages/",
     "/d/demo/languages/?min_share=100",
@@ -53,9 +54,9 @@ def test_a_page_is_accessible_and_fits_its_screen(used_page, path, width, theme)
 
 def test_the_error_page_and_open_menus_are_accessible(page):
     page.goto("/d/demo/chord/")
-    for menu in ("Download", "Embed", "Cite", "Columns"):
+    for menu in ("More", "Notes", "Download", "Embed", "Cite", "Columns"):
         page.keyboard.press("Escape")
-        page.get_by_text(menu, exact=True).first.click()
+        page.locator("summary", has_text=menu).first.click()
         assert serious_violations(page) == []
     assert page.goto("/d/nothing/").status == 404
     assert serious_violations(page) == []

@@ -47,23 +47,38 @@ def test_one_click_sets_the_papers_filters(page, site, reference_data):
     site.ok("import_pairs", "babel", reference_data / "published" / "langDomains.tsv", "--public")
     page.goto("/d/babel/languages/")
     page.get_by_role("link", name="The paper's matrix").click()
-    expect(page.get_by_label("Leave out")).to_have_value("en")
+    expect(page.get_by_label("Leave out")).to_have_value("English")
     expect(page.locator("[data-chart=chord] text", has_text="German")).to_be_visible()
     expect(page.locator("[data-chart=chord] text", has_text="English")).to_have_count(0)
 
 
-def test_a_phone_shows_that_a_row_is_thin_without_scrolling(new_page):
-    page = new_page(viewport={"width": 390, "height": 800})
-    page.goto("/d/demo/tables/language-pairs/?sort=domains")
-    first = page.locator("tbody td").first
-    assert first.evaluate("cell => getComputedStyle(cell, '::after').content") == '"thin"'
+def test_more_holds_the_other_fields_and_says_which_are_in_use(page):
+    page.goto("/d/demo/languages/?same=1")
+    more = page.locator(".more summary")
+    expect(page.locator("form.filters .field:visible")).to_have_count(3)
+    more.press("Enter")
+    page.locator("[name=min_count]").fill("30")
+    expect(more).to_have_text(re.compile(r"More \(.*: 30\)"))
+    expect(page.locator("[name=min_count]")).to_be_focused()
+    page.get_by_label("Leave out").press_sequentially("English, ger")
+    expect(page.locator("datalist option")).to_have_attribute("value", "English, German")
+
+
+def test_a_caption_is_two_lines_and_its_notes_lead_to_the_methods(page):
+    page.goto("/d/demo/top-libraries/")
+    for line in (".figure .note", "figcaption"):
+        assert page.locator(line).bounding_box()["height"] < 25
+    page.get_by_text("Notes", exact=True).click()
+    expect(page.get_by_text("A whisker is the 95% interval.")).to_be_visible()
+    page.get_by_role("link", name="How it is measured").click()
+    expect(page.locator("details[open]").get_by_text("domain_share", exact=True)).to_be_visible()
 
 
 def test_a_bad_filter_is_explained_beside_the_form(page):
     page.goto("/d/demo/languages/")
     page.get_by_label("Leave out").fill("elvish")
     page.keyboard.press("Enter")
-    expect(page.get_by_role("alert")).to_contain_text("is not a language")
+    expect(page.get_by_role("alert")).to_contain_text("Leave out: “elvish” is not a language")
     assert all("400" in fault for fault in page.faults)
     page.faults.clear()
 

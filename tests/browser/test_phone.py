@@ -1,16 +1,70 @@
+import re
+from itertools import pairwise
+
+import pytest
 from playwright.sync_api import expect
 
 
-def test_a_wide_table_says_so_keeps_its_links_whole_and_has_no_towering_rows(new_page):
-    page = new_page(viewport={"width": 390, "height": 800})
-    page.goto("/d/demo/scripts/files/?having=jquery.min.js")
+@pytest.fixture
+def phone(new_page):
+    return new_page(viewport={"width": 390, "height": 800}, has_touch=True)
+
+
+def is_whole_in(inner, outer):
+    thing, room = inner.bounding_box(), outer.bounding_box()
+    return room["x"] - 1 <= thing["x"] and thing["x"] + thing["width"] <= room["x"] + room["width"] + 1
+
+
+def test_a_wide_table_says_so_shows_its_links_and_doubts_and_has_no_towering_rows(phone):
+    phone.goto("/d/demo/scripts/files/?having=jquery.min.js")
     examples, companions = (
-        page.locator(f"[data-part='table {title}']") for title in ("Example pages", "What else they load")
+        phone.locator(f"[data-part='table {title}']") for title in ("Example pages", "What else they load")
     )
     expect(examples.get_by_text("Scroll sideways")).to_be_visible()
     assert max(row.bounding_box()["height"] for row in examples.locator("tbody tr").all()) < 120
-    link, room = companions.get_by_text("without").first.bounding_box(), companions.locator(".scroller").bounding_box()
-    assert link["x"] + link["width"] <= room["x"] + room["width"] + 1
-
-    page.set_viewport_size({"width": 1280, "height": 800})
+    assert is_whole_in(companions.get_by_text("without").first, companions.locator(".scroller"))
+    phone.set_viewport_size({"width": 1280, "height": 800})
     expect(examples.get_by_text("Scroll sideways")).to_be_hidden()
+
+    phone.set_viewport_size({"width": 390, "height": 800})
+    phone.goto("/d/demo/tables/language-pairs/?sort=domains")
+    row = phone.locator("tbody tr").first
+    remarks = [row.locator(".badge", has_text="thin"), row.get_by_role("link", name="evidence")]
+    assert all(is_whole_in(remark, phone.locator(".scroller")) for remark in remarks)
+    name = row.locator("td a").first.bounding_box()
+    assert all(remark.bounding_box()["y"] >= name["y"] + name["height"] for remark in remarks)  # they cover no cell
+
+
+@pytest.mark.parametrize("chart", ["language-matrix", "library-matrix"])
+def test_a_heat_map_has_all_its_numbers_and_keeps_its_row_names_when_scrolled(phone, chart):
+    phone.goto(f"/d/demo/{chart}/")
+    drawn = phone.locator(".chart")
+    expect(phone.locator(".figure").get_by_text("Scroll sideways")).to_be_visible()
+    numbers = drawn.locator(".numbers text").all_text_contents()
+    assert len(numbers) == drawn.locator(".focusable path").count() > 20
+    assert all(re.fullmatch(r"[<>]?\d+", number) for number in numbers)
+    drawn.evaluate("chart => (chart.scrollLeft = 999)")
+    name = drawn.locator(".rows_kept_in_view text").first
+    expect(name).to_be_visible()
+    assert is_whole_in(name, drawn)
+
+
+def test_a_first_tap_shows_the_value_and_a_second_opens_the_mark(phone):
+    phone.goto("/d/demo/language-matrix/?same=0")
+    first, other = (phone.locator(".focusable path").nth(number) for number in (0, 1))
+    for cell in (other, first):
+        cell.tap()
+        expect(phone.locator(".tip")).to_have_text(f"{cell.get_attribute('aria-label')}Tap again to open")
+    expect(phone).to_have_url(re.compile("language-matrix"))
+    pair = first.get_attribute("aria-label").partition(":")[0].replace(" to ", " → ")
+    first.tap()
+    expect(phone.get_by_role("heading", level=1)).to_have_text(pair)
+
+
+def test_lines_are_named_at_their_ends_and_no_name_covers_another(phone):
+    phone.goto("/d/demo/site-traces/?study=1")
+    names = phone.locator(".chart .names text")
+    expect(names.nth(5)).to_be_visible()
+    boxes = sorted((name.bounding_box() for name in names.all()), key=lambda box: box["y"])
+    assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(boxes))
+    assert all(is_whole_in(name, phone.locator(".chart")) for name in names.all())

@@ -1,7 +1,11 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.in_process import write_files
 from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.waiting import wait_until
 
 
 def test_an_embed_on_another_site_keeps_its_figures_after_more_is_ingested(site, new_page, newspaper, tmp_path):
@@ -34,3 +38,66 @@ def test_an_embed_on_another_site_keeps_its_figures_after_more_is_ingested(site,
     site.ok("ingest", "story", *files[2:])
     pinned_later, latest_later = read_article()
     assert pinned_later == pinned != latest_later
+
+
+def embed_codes(page, path):
+    """For the site's embed, and for the chart's own file."""
+    page.goto(path)
+    return [page.locator("textarea", has_text="<iframe").nth(number).input_value() for number in (0, 1)]
+
+
+def spare_height(iframe):
+    """The room in a frame, less what its chart takes."""
+    expect(iframe.content_frame.locator("svg.marks")).to_be_visible()
+    return iframe.bounding_box()["height"] - iframe.content_frame.locator("body").bounding_box()["height"]
+
+
+@pytest.mark.parametrize("width", [390, 900])
+def test_an_embed_fits_its_frame_and_nearly_so_if_its_script_is_stripped(
+    site, used_page, new_page, newspaper, tmp_path, reference_data, width
+):
+    site.ok("import_pairs", "babel", reference_data / "published" / "langDomains.tsv", "--public")
+    paths = ["/d/babel/language-matrix/?exclude=en&same=0&min_share=0.5", "/d/demo/chord/", "/d/demo/top-libraries/"]
+    article = "".join(embed_codes(used_page, path)[0] for path in paths).replace(' loading="lazy"', "")
+    (tmp_path / "index.html").write_text(article)
+    (tmp_path / "stripped.html").write_text(re.sub("<script>.*?</script>", "", article))
+    reader = new_page(viewport={"width": width, "height": 4000})
+    reader.goto(f"{newspaper}/stripped.html")
+    assert [0 <= (spare := spare_height(frame)) < 120 or spare for frame in reader.locator("iframe").all()] == [
+        True
+    ] * 3
+
+    reader.goto(newspaper)
+    for frame in reader.locator("iframe").all():
+        wait_until(lambda frame=frame: 0 <= spare_height(frame) <= 1)
+    closed = frame.bounding_box()["height"]
+    frame.content_frame.get_by_text("Notes", exact=True).click()
+    wait_until(lambda: frame.bounding_box()["height"] > closed and 0 <= spare_height(frame) <= 1)
+
+
+def test_a_charts_own_file_works_from_disk_and_in_a_sandboxed_frame_with_no_network(
+    page, new_page, newspaper, tmp_path
+):
+    code = embed_codes(page, "/d/demo/chord/?same=0&exclude=en")[1]
+    ribbons = page.locator(".focusable_ribbons path")
+    expect(ribbons.first).to_be_attached()
+    said = [ribbon.get_attribute("aria-label") for ribbon in ribbons.all()]
+    page.locator("summary", has_text="Download").first.click()
+    with page.expect_download() as started:
+        page.get_by_role("link", name="HTML").click()
+    started.value.save_as(file := tmp_path / started.value.suggested_filename)
+    (tmp_path / "index.html").write_text(code.replace("<iframe", '<iframe sandbox="allow-scripts"'))
+
+    reader, asked = new_page(offline=True), []
+    reader.on("request", lambda request: asked.append(request.url))
+    reader.goto(file.as_uri())
+    reader.locator(".focusable_ribbons path").first.focus()
+    expect(reader.locator(".tip")).to_have_text(said[0])
+    assert [one.get_attribute("aria-label") for one in reader.locator(".focusable_ribbons path").all()] == said
+    assert (asked, reader.faults) == ([file.as_uri()], [file.as_uri()])
+    reader.faults.clear()
+
+    reader.context.set_offline(False)
+    reader.goto(newspaper)
+    wait_until(lambda: 0 <= spare_height(reader.locator("iframe")) <= 1)
+    assert {url.partition("//")[2].partition("/")[0] for url in asked[1:]} == {newspaper.partition("//")[2]}

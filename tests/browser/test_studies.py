@@ -50,6 +50,7 @@ def test_staff_sample_one_language_open_it_and_take_a_slice(staff_page):
 def test_a_visitor_runs_a_study_and_opens_both_network_views(page):
     page.goto("/d/demo/graph/")
     page.get_by_label("Sample sizes").fill("1,2,4")
+    page.get_by_text("More", exact=True).first.click()
     page.get_by_label("Seed").fill("42")
     page.get_by_role("button", name="Run the study").click()
     expect(page.locator("[data-chart=growth] .focusable path")).to_have_count(3)

@@ -62,7 +62,7 @@ def test_copy_link_embed_and_cite_have_the_typed_filter(page):
     for code, menu in (("fr", "Embed"), ("de", "Cite")):
         retype(page, code)
         matrix.get_by_text(menu, exact=True).click()
-        shown = matrix.locator("details[open] textarea").first
+        shown = matrix.locator(".menu > details[open] textarea").first
         expect(shown).to_be_visible()
         assert f"exclude={code}" in shown.input_value()
 
@@ -120,7 +120,7 @@ def test_fields_and_figures_agree_after_back(page, leaving):
     else:
         page.goto("/d/demo/")
     page.go_back()
-    expect(page.get_by_label("Leave out")).to_have_value("en")
+    expect(page.get_by_label("Leave out")).to_have_value(re.compile("^(en|English)$"))  # as typed, or as served
     expect(page).to_have_url(WITHOUT_ENGLISH)
     expect(part(page, "chart chord")).to_contain_text("without English")
 
