@@ -32,6 +32,7 @@ class Heading(NamedTuple):
     order: str | None
     has_interval: bool
     details: Sequence[str] = ()  # each on a line of its own
+    name: str = ""  # of its column in exports, if it is one
 
 
 class ListingCell(NamedTuple):
@@ -87,7 +88,7 @@ def make_listing(
     """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows."""
     table, index = selection.table, visit.index
     wanted = [table.column(name) for name in only] or table.columns
-    columns = [selection.column(column.name) or column for column in wanted if selection.has(column)]
+    columns = [column for column in wanted if selection.has(column)]
     left_out = [column for column in wanted if not selection.has(column)]
     page = (paged and whole_number(visit.values, "page")) or 1
     if (total := selection.count_if_needed(page * rows)) is not None:
@@ -104,8 +105,10 @@ def make_listing(
         order = {column.name: "ascending", f"-{column.name}": "descending"}.get(selection.sort)
         descend = order == "ascending" or (order is None and column.unit.is_numeric)
         url = here(sort="-" * descend + column.name, page="") if paged else None
-        text = selection.presentation.headings.get(column.name, column.name.replace("_", " "))
-        return Heading(text, column.description, column.unit.is_numeric, url, order, column in bounded)
+        text = selection.presentation.headings.get(column.name, column.heading)
+        return Heading(
+            text, column.description, column.unit.is_numeric, url, order, column in bounded, name=column.name
+        )
 
     def cell(row: Row, column: Column) -> ListingCell:
         plain = _cell(visit, column, row, selection.readable(row, column.name))
