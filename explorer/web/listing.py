@@ -119,7 +119,8 @@ def make_listing(
         links = actions(row) if actions else []
         subject = table.row_subject(row) if table.row_subject else ()
         if subject and (url := subject_address(index, subject, visit.values)):
-            links.append(Link("evidence", url, f"evidence for {' to '.join(subject[1:])}"))
+            ends = (selection.readable(row, column.name) for column in table.columns[:2])
+            links.append(Link("evidence", url, f"evidence for {' to '.join(ends)}"))
         return Line([cell(row, column) for column in columns], links, selection.presentation.doubts(row))
 
     return Listing(

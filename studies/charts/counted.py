@@ -62,6 +62,11 @@ class Counts(NamedTuple):
         )
 
 
+def among_names(search: Search) -> str:
+    """To end a title."""
+    return f", among names with “{search.q}”" if search.q else ""
+
+
 @dataclass(frozen=True)
 class CountOptions(Search):
     by: str = choice_field("Count by", "What the bars count.", [("pages", "Pages"), ("domains", "Domains")])
@@ -120,7 +125,7 @@ class CountedTable:
     def rows_sql(self) -> str:
         return f"FROM {self.products[0]}" + (f" NATURAL JOIN {self.spreads}, {WHOLE_SQUARES}" if self.spreads else "")
 
-    # A subclass with more parameters overrides the next four.
+    # A subclass with more parameters overrides the next five.
 
     def counts(self, index: Index, search: Any) -> Counts:
         return Counts(Query(self.rows_sql), index.facts["pages"], index.facts["crawled_domains"])
@@ -131,8 +136,11 @@ class CountedTable:
     def subject(self, row: Row, search: Any) -> Subject | None:
         return self.key.subject_of(row)
 
+    def titled(self, search: Any) -> str:
+        return self.chart_title + among_names(search)
+
     def describe(self, by: str, search: Any) -> str:
-        return f"The number of {by}, and their share of all {by}."
+        return f"The number of {by} that have each, and their share of all {by}."
 
     def _query(self, basis: Basis, search: Search) -> Query:
         counts = self.counts(basis.index, search)
@@ -156,7 +164,6 @@ class CountedTable:
         note = sentences(
             self.describe(by, options),
             self.chart_note,
-            f"Only names with “{options.q}”." if options.q else "",
             first_of(len(entries), selection.count(f"-{by}")),
         )
-        return bars(self.chart_title, note, entries, getattr(self.counts(selection.index, options), by))
+        return bars(self.titled(options), note, entries, getattr(self.counts(selection.index, options), by))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
-from studies.tables.declaration import Subject
+from studies.tables.declaration import Row, Subject
 from studies.tables.formatting import sentences
 from studies.tables.intervals import Interval
 from studies.tables.presentation import Doubt

@@ -12,7 +12,9 @@ from studies.tables.parameters import Parameters
 @dataclass(frozen=True)
 class Comparing(Parameters):
     other: str = text_field("Compared with", "The name of the other dataset.", 64)
-    other_v: int | None = optional_integer_field("Its version", "Pins the other dataset's build, as v does this one's.")
+    other_v: int | None = optional_integer_field(
+        "Its version", "Which version of the other dataset. By default, its latest."
+    )
 
 
 @dataclass(frozen=True)

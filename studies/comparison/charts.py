@@ -37,15 +37,18 @@ def _pairs(selection: Selection[Comparing, TwoBuilds]) -> Drawing:
     rows = [row for row in selection.rows(sort="") if row["source"] != row["target"]]
     entries = _side_by_side(selection, rows, pair_name)
     reading = (
-        "The share of the linking language's host pairs. Pairs of different languages are in order of their count in "
-        "the dataset that has fewer."
+        "Each bar is a share of the linking language's links to sites of known language. Pairs of different languages "
+        "are in order of their links in the dataset that has fewer."
     )
     return bars("Language pairs in two datasets", sentences(reading, first_of(MAX_LABELS, len(rows))), entries)
 
 
 def _libraries(selection: Selection[Comparing, TwoBuilds]) -> Drawing:
     entries = _side_by_side(selection, selection.rows(MAX_LABELS, sort=""), lambda row: row["library"])
-    reading = "The share of pages that load each, in order of the two shares' sum: lower bounds from static HTML."
+    reading = (
+        "The share of pages that were seen to load each library. Those with the highest sum of the two shares come "
+        "first. Both are lower bounds from static HTML."
+    )
     return bars("Libraries in two datasets", sentences(reading, first_of(MAX_LABELS, selection.count())), entries)
 
 

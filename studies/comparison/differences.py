@@ -23,7 +23,7 @@ class Aspect(StrEnum):
     RULES = "library rules"
     TYPE_MODEL = "model of site types"
     SCRIPT_NOTES = "owners or advisories"
-    PAGE_TABLES = "page-table version"
+    PAGE_TABLES = "version of the reader"
     PLATFORM_LIST = "platform list"
     SUFFIX_LIST = "public suffix list"
     ASSET_LIST = "asset list"
@@ -106,7 +106,7 @@ def _of_pages(first: Index, second: Index) -> Iterator[Difference]:
         yield Difference(Aspect.MISSING_ORIGINALS, sentence, sides)
     ours, theirs = (" and ".join(map(str, index.manifest.page_table_versions)) for index in (first, second))
     if ours != theirs:
-        sentence = f"Their page tables are of different versions: {ours}, against {theirs}."
+        sentence = f"Their files were read by different versions of the reader: {ours}, against {theirs}."
         yield Difference(Aspect.PAGE_TABLES, sentence, (ours, theirs))
 
 

@@ -19,7 +19,7 @@ from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
 from studies.index.manifest import Need
 from studies.languages import paper
-from studies.languages.filters import coverage_caveat
+from studies.languages.coverage import coverage_caveat
 from studies.languages.tables import SOURCE, TARGET
 from studies.scripts.columns import LIBRARY
 from studies.tables.declaration import Column, Table, Unit
@@ -99,7 +99,8 @@ _INTERVALS = _interval_columns(
 PAIR_COMPARISON = Table(
     "compare-language-pairs",
     "Language pairs compared",
-    "pair_share in two datasets, for the languages that both have. Regions count as one language.",
+    "The shares of links between languages in two datasets, for the languages that both have. A language's regional "
+    "forms count as one.",
     [
         replace(SOURCE, subject=None),
         replace(TARGET, subject=None),
@@ -142,6 +143,7 @@ PAIR_COMPARISON = Table(
     rests_on=two_builds,
     caveats=_language_caveats,
     present=_present_pairs,
+    export_description="pair_share in two datasets, for the languages that both have. Regions count as one language.",
 )
 
 LIBRARY_COMPARISON = Table(

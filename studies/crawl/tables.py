@@ -126,7 +126,7 @@ def _links(_: Basis, filters: LinkFilters) -> Query:
 LINKS = Table(
     "links",
     "Links between domains",
-    "The edge list of the domain graph.",
+    "Every link from one domain to another.",
     [
         Column("source", Unit.TEXT, "The linking domain.", subject="domain", label="from"),
         Column("target", Unit.TEXT, "The linked domain.", subject="domain", label="to"),
@@ -136,6 +136,7 @@ LINKS = Table(
     query=_links,
     parameters=LinkFilters,
     reads=["links", "links_by_target"],
+    export_description="The edge list of the domain graph.",
 )
 
 

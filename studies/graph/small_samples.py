@@ -33,5 +33,5 @@ def doubt_pagerank(leaders: Sequence[Row]) -> str:
     return (
         f"This sample is too small for PageRank to mean much: {len(thin)} of the top {len(leaders)} "
         f"{'has' if len(thin) == 1 else 'have'} links from fewer than {FEW_LINKERS} sites, and {thin[0]['site']} is "
-        f"number {thin[0]['rank']} with {counted(thin[0]['in_degree'], 'in-link')}."
+        f"number {thin[0]['rank']} with {counted(thin[0]['in_degree'], 'linking site')}."
     )

@@ -38,7 +38,7 @@ def _present(basis: Basis, _: DomainFilters) -> Presentation:
 DOMAINS = Table(
     "domains",
     "Domains",
-    "The vertices of the whole domain graph.",
+    "Every domain that was read or linked to, ranked by its links.",
     [
         Column("domain", Unit.TEXT, "A registered domain that was read or linked to.", subject="domain"),
         Column("pages", Unit.COUNT, "The domain's pages that were read."),
@@ -89,4 +89,5 @@ DOMAINS = Table(
     DomainFilters,
     reads=["domains"],
     present=_present,
+    export_description="The vertices of the whole domain graph.",
 )

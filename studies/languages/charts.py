@@ -1,15 +1,15 @@
 from ingest.reading.language_codes import language_name
 from studies.charts.colours import language_colour
+from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
+from studies.languages.captions import caption, share_of, titled
 from studies.languages.filters import OnePairFilters, PairFilters
-from studies.languages.pair_charts import ChordOptions, caption, draw_chord, draw_matrix, share_of
+from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.formatting import first_of
 from studies.tables.intervals import interval_of
 from studies.tables.selection import Selection
-
-MAX_BARS = 15
 
 
 def _partners(pairs: Selection[OnePairFilters]) -> Drawing:
@@ -29,8 +29,8 @@ def _partners(pairs: Selection[OnePairFilters]) -> Drawing:
         )
         for row in rows
     ]
-    note = caption(pairs, f"The share of {share_of(pairs.parameters)}.", first_of(len(rows), pairs.count()))
-    return bars(_partners_title(source, target), note, entries)
+    note = caption(pairs, f"Each bar is {share_of(pairs.parameters)}.", first_of(len(rows), pairs.count()))
+    return bars(titled(_partners_title(source, target), pairs.parameters), note, entries)
 
 
 def _partners_title(source: str, target: str) -> str:
@@ -56,16 +56,22 @@ def _balance(languages: Selection[PairFilters]) -> Drawing:
         if row in busiest
         for side in ("incoming", "outgoing")
     ]
-    reading = "Host pairs from and to other languages. A lingua franca is linked to far more than it links out."
+    among = ", among the pairs that pass the filters" if languages.parameters.hides_flows(languages.index) else ""
+    reading = (
+        f"The number of links that each language gets from others and gives to them{among}. "
+        "A language that many share is linked to far more than it links out."
+    )
     left_out = f"Drawn: {len(busiest)} of {len(rows):,} languages, the most connected." if len(rows) > MAX_BARS else ""
-    return bars("Incoming against outgoing links", caption(languages, reading, left_out), entries)
+    return bars(
+        titled("Incoming against outgoing links", languages.parameters), caption(languages, reading, left_out), entries
+    )
 
 
 CHORD = Chart("chord", "The chord diagram of links between languages.", LANGUAGE_PAIRS, draw_chord, ChordOptions)
 MATRIX = Chart("language-matrix", "Language pairs as a heat map.", LANGUAGE_PAIRS, draw_matrix, OnePairFilters)
 PARTNERS = Chart(
     "language-partners",
-    "The pairs with the highest shares, or those of one source or target.",
+    "The pairs with the highest shares, or those from or to one language.",
     LANGUAGE_PAIRS,
     _partners,
     OnePairFilters,

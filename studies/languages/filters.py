@@ -12,30 +12,17 @@ from ingest.reading.language_codes import language_name
 from ingest.reading.language_names import covers
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.tables.basis import Basis
 from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition
-from studies.tables.formatting import counted, listed, percent
+from studies.tables.formatting import counted, listed
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 
 # Each measure's share column, and the count behind it.
 COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}
-COUNTED_AS = {"pair_share": "host pair", "domain_share": "linking domain"}
-
-
-def coverage_caveat(index: Index) -> str:
-    if not index.has(Need.LINKS):
-        return "Coverage: not in this data. The counts were imported, so the pages behind them cannot be checked."
-    if not (links := index.facts["host_links"]):
-        return f"Coverage: the {'sample' if index.has(Need.PAGES) else 'graph'} has no links between domains."
-    known, mixed = (percent(100 * index.facts[fact] / links) for fact in ("links_to_known", "links_to_mixed"))
-    return f"Coverage: {known} of host pairs lead to a host of known language; {mixed} lead to multilingual hosts."
-
-
-def coverage_caveats(basis: Basis, _: Parameters) -> list[str]:
-    return [coverage_caveat(basis.index)]
+COUNTED_AS = {"pair_share": "link", "domain_share": "linking domain"}
+COUNT_NAMES = {"pair_share": "links", "domain_share": "domains"}
 
 
 def _refuse_without_domains(index: Index) -> None:
@@ -90,9 +77,12 @@ class Ends(OfPairs):
         """Those in use."""
         return {end: code for end, code in {"source": self.source, "target": self.target}.items() if code}
 
-    def end_conditions(self, index: Index) -> dict[str, Condition]:
+    def end_conditions(self, index: Index, column: str = "{}") -> dict[str, Condition]:
+        """`column` holds an end's code, with {} for the end."""
         return {
-            end: Condition(f"list_contains(${end}::VARCHAR[], {end})", {end: self.covered(index, [code])})
+            end: Condition(
+                f"list_contains(${end}::VARCHAR[], {column.format(end)})", {end: self.covered(index, [code])}
+            )
             for end, code in self.ends().items()
         }
 
@@ -103,18 +93,20 @@ class PairFilters(OfPairs):
 
     measure: str = choice_field(
         "Measure",
-        "The share that min_share applies to.",
-        [("pair_share", "Share of host pairs"), ("domain_share", "Share of domains")],
+        "Whether shares and minimums count links or linking domains.",
+        [("pair_share", "Share of links"), ("domain_share", "Share of domains")],
         check=_check_measure,
     )
     min_share: float = percent_field("Minimum share, %", "The least share, in percent from 0 to 100.")
-    min_count: int = integer_field("Minimum count", "The least count behind the measure: pairs or domains.", 0)
+    min_count: int = integer_field(
+        "Minimum count", "The least number of links, or of domains if those are the measure.", 0
+    )
     min_domains: int = integer_field(
         "Minimum domains", "The least number of linking domains.", 0, check=_check_min_domains
     )
     exclude: tuple[str, ...] = language_list_field("Leave out", "Languages, with commas, to leave out at both ends.")
     same: str = choice_field(
-        "Same language", "0 leaves out links within a language.", [("1", "Shown"), ("0", "Hidden")]
+        "Same language", "Whether to show the links within a language.", [("1", "Shown"), ("0", "Hidden")]
     )
     focus: str = language_field("Focus", "Only pairs with this language at one end.")
 
@@ -150,7 +142,7 @@ class PairFilters(OfPairs):
 
     def _phrases(self) -> Iterator[str]:
         if self.min_share:
-            yield f"a {self.measure.replace('_', ' ')} of at least {self.min_share:.15g}%"
+            yield f"a share of at least {self.min_share:.15g}% of {COUNT_NAMES[self.measure]}"
         if self.min_count:
             yield f"at least {counted(self.min_count, COUNTED_AS[self.measure])}"
         if self.min_domains:

@@ -66,11 +66,11 @@ def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> s
     larger = [row for row in flows if row[count] > quoted[count]]
     tied = any(row is not quoted and row[count] == quoted[count] for row in flows)
     shown = " among the pairs shown" if pairs.parameters.hides_flows(pairs.index) else ""
-    opening = f"By {COUNTED_AS[measure]}s, that {'ties for' if tied else 'is'} the"
+    opening = f"By number of {COUNTED_AS[measure]}s, that {'ties for' if tied else 'is'} the"
     if not larger:
         return f"{opening} largest flow between {pairs.parameters.nouns}{shown}."
-    doubtful = counted(len(larger), "thin flow" if all(row["thin"] for row in larger) else "suspect flow")
-    return f"{opening} next largest{shown} after {doubtful}."
+    evidence = "thin" if all(row["thin"] for row in larger) else "doubtful"
+    return f"{opening} next largest{shown} after {counted(len(larger), 'flow')} with {evidence} evidence."
 
 
 def _name(pair: Row) -> str:
@@ -79,7 +79,7 @@ def _name(pair: Row) -> str:
 
 def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
     source, target = (pairs.parameters.name_of(row[end]) for end in ("source", "target"))
-    evidence = counted(row["pairs"], "host pair")
+    evidence = counted(row["pairs"], "link")
     if row["domains"] is not None:
         evidence += f" from {counted(row['domains'], 'domain')}"
     share = pairs.readable(row, "pair_share")

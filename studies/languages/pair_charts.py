@@ -9,11 +9,12 @@ import pyarrow as pa
 from studies.charts.colours import OTHER, ring_colours
 from studies.charts.declaration import Drawing
 from studies.charts.shapes import Cell, explain_doubts, heat_map, with_doubts
+from studies.languages.captions import caption, share_of, titled
 from studies.languages.chord import REST, Flow, lay_out, mound_path, ribbon_path
 from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field, integer_field
-from studies.tables.formatting import counted, sentences, whole_percent
+from studies.tables.formatting import counted, whole_percent
 from studies.tables.intervals import interval_clause
 from studies.tables.selection import Selection
 
@@ -38,15 +39,6 @@ class _Ribbon(NamedTuple):
     flow: Flow
     pairs: int
     details: Row
-
-
-def share_of(filters: PairFilters) -> str:
-    whole = "host pairs" if filters.measure == "pair_share" else "domains (a lower bound)"
-    return f"the linking {filters.noun}'s {whole}"
-
-
-def caption(pairs: Selection[PairFilters], *reading: str) -> str:
-    return sentences(*reading, pairs.presentation.note, pairs.parameters.in_words())
 
 
 def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
@@ -76,17 +68,17 @@ def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
         {"code": code, **span._asdict(), "middle": span.middle, "colour": colours[code], **_arc(options, ribbons, code)}
         for code, span in chord.arcs.items()
     ]
-    by_count = f"its number of {COUNTED_AS[options.measure]}s"
+    width = share_of(options) if options.size == "share" else f"the number of {COUNTED_AS[options.measure]}s"
     note = caption(
         pairs,
-        f"A ribbon points at the linked {options.noun} and has the {owner} {options.noun}'s colour.",
-        f"Its width is {f'its share of {share_of(options)}' if options.size == 'share' else by_count}.",
+        f"A ribbon's width is {width}.",
+        f"It points at the linked {options.noun}, and has the {owner} {options.noun}'s colour.",
         left_out,
     )
     warning = explain_doubts("A pale, dashed ribbon", map(pairs.presentation.doubts, rows))
     data = {"arcs": arcs, "ribbons": marks}
     return Drawing(
-        f"Which {options.nouns} link to which",
+        titled(f"Which {options.nouns} link to which", options),
         note,
         "chord",
         data,
@@ -112,8 +104,10 @@ def draw_matrix(pairs: Selection[OnePairFilters]) -> Drawing:
         )
         for row in rows
     ]
-    note = caption(pairs, f"Rows link to columns. A cell is the share of {share_of(filters)}, in percent.", left_out)
-    return heat_map(f"The matrix of {filters.noun} links", note, cells, [filters.name_of(code) for code in codes])
+    note = caption(pairs, f"Rows link to columns, and a cell is {share_of(filters)}, in percent.", left_out)
+    return heat_map(
+        titled(f"The matrix of {filters.noun} links", filters), note, cells, [filters.name_of(code) for code in codes]
+    )
 
 
 def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[list[Row], pa.Table, list[str], str]:
@@ -161,7 +155,7 @@ def _grouped_ribbons(filters: PairFilters, rest: pa.Table, end: str, drawn: set[
         total, count = (sum(row[column] for row in rows) for column in ("pairs_sum", "pairs_count"))
         way = "from" if end == "source" else "to"
         name = f"{filters.nouns} that are not drawn" if code == REST else filters.name_of(code)
-        tip = f"{counted(count, 'more pair')} {way} {name}: {counted(total, 'host pair')}"
+        tip = f"{counted(count, 'more pair')} {way} {name}: {counted(total, 'link')}"
         flow = Flow(code, REST, total) if end == "source" else Flow(REST, code, total)
         subject = None if code == REST else filters.subject_of(code)
         ribbons.append(_Ribbon(flow, total, {"doubts": [], "tip": tip, "subject": subject}))
@@ -171,7 +165,7 @@ def _grouped_ribbons(filters: PairFilters, rest: pa.Table, end: str, drawn: set[
 def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
     if code == REST:
         total = sum(ribbon.pairs for ribbon in ribbons if REST in ribbon.flow)
-        return {"name": "The rest", "tip": f"The rest: {counted(total, 'host pair')}"}
+        return {"name": "The rest", "tip": f"The rest: {counted(total, 'link')}"}
     outgoing, incoming = (sum(one.pairs for one in ribbons if one.flow[end] == code) for end in (0, 1))
-    tip = f"{filters.name_of(code)}: {counted(outgoing, 'host pair')} out and {incoming:,} in, among those drawn"
+    tip = f"{filters.name_of(code)}: {counted(outgoing, 'link')} out and {incoming:,} in, among those drawn"
     return {"name": filters.short_name_of(code), "tip": tip, "subject": filters.subject_of(code)}

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 
 from studies.index.manifest import Need
-from studies.languages.filters import OnePairFilters, coverage_caveats
+from studies.languages.coverage import coverage_caveats
+from studies.languages.filters import OnePairFilters
 from studies.languages.limits import RETURNED_WITHIN
 from studies.languages.presentation import present_returned
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
@@ -18,7 +19,7 @@ class ReturnFilters(OnePairFilters):
     involving: str = language_field("Involving", "Only rows with this language at one end, whatever the focus.")
     returned: str = choice_field(
         "Returned",
-        "1 for the returned pairs, and 0 for the others.",
+        "Only the returned pairs, or only the others.",
         [("", "Both"), ("1", "Returned"), ("0", "One way")],
     )
 

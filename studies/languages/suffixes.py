@@ -27,7 +27,9 @@ class SuffixFilters(OnePairFilters):
     source: str = suffix_field("From", "Only pairs from this top-level domain.")
     target: str = suffix_field("To", "Only pairs to this top-level domain.")
     exclude: tuple[str, ...] = suffix_list_field("Leave out", "Suffixes, with commas, to leave out at both ends.")
-    same: str = choice_field("Same suffix", "0 leaves out links within a suffix.", [("1", "Shown"), ("0", "Hidden")])
+    same: str = choice_field(
+        "Same suffix", "Whether to show the links within a suffix.", [("1", "Shown"), ("0", "Hidden")]
+    )
     focus: str = suffix_field("Focus", "Only pairs with this top-level domain at one end.")
 
     def name_of(self, code: str) -> str:
@@ -67,7 +69,7 @@ def _as_for_languages(name: str, description: str = "") -> Column:
 SUFFIX_PAIRS = Table(
     "suffix-pairs",
     "Suffix pairs",
-    "Links from the hosts of one top-level domain to the hosts of another. Filters never change a denominator.",
+    "Links from the hosts of one top-level domain to the hosts of another. Filters hide rows, and change no share.",
     [
         Column("source", Unit.TEXT, "The top-level domain of the linking hosts.", subject="suffixes", label="from"),
         Column("target", Unit.TEXT, "The top-level domain of the linked hosts.", subject="suffixes", label="to"),

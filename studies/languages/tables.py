@@ -4,7 +4,8 @@ from operator import and_
 
 from studies.crawl.tables import LANGUAGE_SOURCES
 from studies.index.manifest import Need
-from studies.languages.filters import Ends, OnePairFilters, PairFilters, coverage_caveats
+from studies.languages.coverage import coverage_caveats
+from studies.languages.filters import Ends, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
 from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
@@ -33,7 +34,7 @@ _WITH_INTERVALS = f"""(
 LANGUAGE_PAIRS = Table(
     "language-pairs",
     "Language pairs",
-    "Links from the hosts of one language to the hosts of another. Filters never change a denominator.",
+    "Links from the hosts of one language to the hosts of another. Filters hide rows, and change no share.",
     [
         SOURCE,
         TARGET,
@@ -107,6 +108,9 @@ LANGUAGE_PAIRS = Table(
     row_subject=lambda row: ("pair", row["source"], row["target"]),
     caveats=lambda basis, filters: [*coverage_caveats(basis, filters), *interval_caveats(basis.index, of_links=True)],
     present=present_pairs,
+    export_description=(
+        "Links from the hosts of one language to the hosts of another. Filters never change a denominator."
+    ),
 )
 
 
@@ -234,11 +238,7 @@ PAIR_HOSTS = Table(
 
 
 def _host_links(basis: Basis, ends: Ends) -> Query:
-    wanted = {f"{end}_language": code for end, code in ends.ends().items()}
-    conditions = (
-        Condition(f"list_contains(${column}::VARCHAR[], {column})", {column: ends.covered(basis.index, [code])})
-        for column, code in wanted.items()
-    )
+    conditions = ends.end_conditions(basis.index, column="{}_language").values()
     return reduce(and_, conditions, Condition()).applied_to("listed_links")
 
 

@@ -6,6 +6,7 @@ from django import forms
 
 from studies.scripts.recognition import OTHER_PACKAGE
 from studies.scripts.rules import CATEGORIES, CODE_CATEGORIES, SERVICE_CATEGORIES
+from studies.tables.formatting import listed
 from studies.tables.parameters import parameter, split_list
 
 _GROUPS = {
@@ -16,6 +17,8 @@ _CHOICES = _GROUPS | {one.lower(): (one, (one,)) for one in (*CATEGORIES, OTHER_
 
 
 class _CategoryField(forms.CharField):
+    choices = [(key, label) for key, (label, _) in _CHOICES.items()]
+
     def clean(self, value: Any) -> tuple[str, ...]:
         names = split_list(super().clean(value).lower())
         if not _CHOICES.keys() >= set(names):
@@ -26,11 +29,16 @@ class _CategoryField(forms.CharField):
 class _CategorySelect(forms.Select):
     def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
         """A URL may name several, or one in other letters, and the form must not drop that."""
-        self.choices = [("", "All"), *((key, label) for key, (label, _) in _CHOICES.items())]
+        self.choices = [("", "All"), *_CategoryField.choices]
         self.choices += [(one, one) for one in value if one and one not in _CHOICES]
         return super().optgroups(name, value, attrs)
 
 
+def describe_categories(categories: tuple[str, ...]) -> str:
+    group = next((label for label, members in _GROUPS.values() if set(members) == set(categories)), None)
+    return (group or listed(categories)).lower()
+
+
 def category_field() -> tuple[str, ...]:
-    help_text = "Only these, with commas. code is every library but site platforms, and services is every service."
+    help_text = "Only these kinds, with commas. Code libraries are all but site platforms and services."
     return parameter(_CategoryField(label="Category", help_text=help_text, max_length=500, widget=_CategorySelect), ())

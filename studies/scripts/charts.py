@@ -1,4 +1,5 @@
 from ingest.reading.language_codes import MIXED, UNKNOWN
+from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
 from studies.scripts import cooccurrence, tables
@@ -8,7 +9,6 @@ from studies.tables.formatting import counted, first_of, listed, number, percent
 from studies.tables.parameters import join_list
 from studies.tables.selection import Selection
 
-MAX_BARS = 15
 HEAT_MAP_ITEMS = 15
 
 
@@ -44,14 +44,17 @@ def _companions_chart(table: Table[Combination]) -> Chart[Combination]:
         rows = selection.rows(MAX_BARS, sort="")
         entries = [
             Bar(
-                row[key.name], row["share"], f"{percent(row['share'])}, lift {number(row['lift'])}", key.subject_of(row)
+                row[key.name],
+                row["share"],
+                f"{percent(row['share'])}, {number(row['lift'])}× usual",
+                key.subject_of(row),
             )
             for row in rows
         ]
         pages = counted(rows[0]["matching_pages"], "matching page") if rows else "matching pages"
         search = selection.parameters
-        lift = f"A lift of 2 is twice as often as on all {search.describe()}."
-        note = f"The share of the {pages} that also load each. {lift}"
+        lift = f"“2× usual” is twice as often as on all {search.describe()}."
+        note = f"The share of the {search.describe(pages)} that also load each. {lift}"
         note = sentences(note, first_of(len(rows), selection.count_if_needed(len(rows), sort="")))
         return bars(f"What runs with {search.in_words()}", note, entries)
 
@@ -76,7 +79,7 @@ def _heat_map_chart(table: Table[Pairs]) -> Chart[Pairs]:
                 row["share"],
                 whole_percent(row["share"]),
                 f"{percent(row['share'])} of pages with {row[items.column]} also load {row['other']}: "
-                f"{counted(row['pages'], 'page')}, lift {number(row['lift'])}",
+                f"{counted(row['pages'], 'page')}, {number(row['lift'])} times the usual",
                 (items.column, row[items.column]),
             )
             for row in pairs.rows()

@@ -4,9 +4,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ingest.reading.criteria import Criteria
-from studies.index.manifest import Need, PageFact
+from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.fields import host_suffix_field, language_field
 from studies.tables.filters import Condition, equal_to_given
@@ -14,7 +13,6 @@ from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 
 NARROWING = ("layouts", "loads", "layout_sets", "part_sets", "part_totals")  # the products that a choice reads
-ONLY_SOURCES = "This counts the src of script tags alone. The libraries also count deferred scripts and inline code."
 
 
 class Totals(NamedTuple):
@@ -25,7 +23,9 @@ class Totals(NamedTuple):
 @dataclass(frozen=True)
 class PageChoice(Parameters):
     language: str = language_field("Page language", "Only pages in this language. Shares are then of those pages.")
-    suffix: str = host_suffix_field("Suffix", "Only pages on hosts under this, such as de or gov.uk. Likewise.")
+    suffix: str = host_suffix_field(
+        "Suffix", "Only pages whose host ends in this, such as .de or .gov.uk. Shares are then of those pages."
+    )
 
     @property
     def is_narrowed(self) -> bool:
@@ -60,38 +60,6 @@ class PageChoice(Parameters):
         return Totals(**fetch_once(index, Query(sql, rows.arguments))[0])
 
 
-def describe_whole(index: Index, parameters: Parameters) -> str:
-    choice = parameters if isinstance(parameters, PageChoice) else PageChoice()
-    pages, domains = choice.totals(index)
-    return f"{choice.describe(f'{pages:,} pages')} on {domains:,} domains"
-
-
-def script_caveats(basis: Basis, parameters: Parameters) -> list[str]:
-    index = basis.index
-    unseen = (
-        "bundled scripts, and those that other scripts load," if counts_loads(index) else "bundled and injected scripts"
-    )
-    return [
-        f"Lower bounds from static HTML, out of {describe_whole(index, parameters)}: {unseen} are not seen.",
-        *gaps(index),
-    ]
-
-
-def tag_caveats(basis: Basis, parameters: Parameters) -> list[str]:
-    """For the tables of files, URLs and protocols."""
-    return [*script_caveats(basis, parameters), *([ONLY_SOURCES] if basis.index.has(Need.LOADS) else [])]
-
-
 def counts_loads(index: Index) -> bool:
     """The build counted every way of loading that its data shows. Those of format 1 counted tags alone."""
     return index.holds(["loads"])
-
-
-def gaps(index: Index) -> list[str]:
-    if not counts_loads(index):
-        return []
-    if not index.has(Need.LOADS):
-        return ["WAT files show script tags only, so what deferred scripts and inline code load is missing."]
-    if not index.has(PageFact("deferred")):
-        return ["Deferred scripts are missing from the files that an older version read, until they are reread."]
-    return []

@@ -3,15 +3,8 @@
 from dataclasses import replace
 
 from studies.index.manifest import Need, PageFact
-from studies.scripts.chosen_pages import (
-    NARROWING,
-    ONLY_SOURCES,
-    counts_loads,
-    describe_whole,
-    gaps,
-    script_caveats,
-    tag_caveats,
-)
+from studies.scripts.caveats import ONLY_SOURCES, describe_whole, gaps, script_caveats, tag_caveats
+from studies.scripts.chosen_pages import NARROWING, counts_loads
 from studies.scripts.columns import FILE, LIBRARY
 from studies.scripts.parameters import (
     FILES,

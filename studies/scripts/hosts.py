@@ -5,7 +5,8 @@ from ingest.reading.urls import site_of_name
 from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.scripts.chosen_pages import counts_loads, script_caveats
+from studies.scripts.caveats import script_caveats
+from studies.scripts.chosen_pages import counts_loads
 from studies.scripts.columns import HOST
 from studies.scripts.near_matches import host_hint
 from studies.scripts.parameters import ScriptHost
@@ -15,8 +16,6 @@ from studies.tables.filters import Condition
 from studies.tables.formatting import counted, percent, sentences
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
-
-IS_IP_ADDRESS = "rtrim(host, '0123456789.') = '' OR starts_with(host, '[')"
 
 SCRIPT_HOSTS = TopList(
     name="script-hosts",

@@ -104,12 +104,7 @@ class Recogniser:
         return listed is not None and not listed.is_beacon
 
     def deciding_suffixes(self, host: str) -> list[str]:
-        suffixes = []
-        while "." in host:
-            if host in self.deciding_hosts:
-                suffixes.append(host)
-            host = host.partition(".")[2]
-        return suffixes
+        return [suffix for suffix in _suffixes(host) if suffix in self.deciding_hosts]
 
     def _listed_path(self, host: str, path: str) -> _UrlPattern | None:
         for suffix in self.deciding_suffixes(host):

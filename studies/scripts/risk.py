@@ -3,7 +3,7 @@
 from ingest.imports.advisories import CREDIT
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.scripts.chosen_pages import script_caveats
+from studies.scripts.caveats import script_caveats
 from studies.scripts.columns import HOST, LIBRARY, VERSION, version_rows
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.top_lists import PAGES, domains_leading_to, sites

@@ -1,22 +1,24 @@
 """Which domain loads what from where: the rows behind every count of domains in the study."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
 
 from studies.index.manifest import Need, PageFact
 from studies.index.versions import Index
 from studies.scripts import risk
-from studies.scripts.chosen_pages import NARROWING, PageChoice, script_caveats
+from studies.scripts.caveats import script_caveats
+from studies.scripts.chosen_pages import NARROWING, PageChoice
 from studies.scripts.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION, WAY
-from studies.scripts.hosts import IS_IP_ADDRESS, host_hints, under_host
+from studies.scripts.hosts import host_hints, under_host
 from studies.scripts.near_matches import file_hint
 from studies.scripts.parameters import OneLibrary
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field, flag_field, host_field, text_field
 from studies.tables.filters import Condition, equal_to_given
+from studies.tables.formatting import sentences
 from studies.tables.presentation import Presentation
 from studies.tables.reading import fetch_once
 
@@ -44,45 +46,46 @@ _ROWS = f"""
 """
 
 
-def _any_or(*values: str) -> list[tuple[str, str]]:
-    return [("", "Any"), *((value, value) for value in values)]
+_PROTOCOLS = ("https", "http", "protocol-relative", "relative")
+_SPECIAL_VALUES = {
+    ("version", NO_VERSION): "no stated version",
+    ("only_host", OWN_DOMAIN): "from the page's own domain",
+    **{("how", how): f"loaded by {words}" for how, words in WAY.words.items()},
+}
 
 
 @dataclass(frozen=True)
 class SiteFilters(PageChoice, OneLibrary):
     foremost = ("library", "host", "domain")
 
-    version: str = text_field("Version", f"Only this version as it is stated, or {NO_VERSION}.", 100)
+    version: str = text_field("Version", f"Only this version as it is stated, or “{NO_VERSION}” where none is.", 100)
     host: str = host_field("Script host", "Only what other domains load from this host, or from those under it.")
     domain: str = domain_field("Domain", "Only the pages of this domain.")
     over_http: str = flag_field("Over plain http", "Only scripts that are loaded over plain http.")
-    without_integrity: str = flag_field("Without integrity", "Only tags with no integrity attribute.")
+    without_integrity: str = flag_field("With no integrity check", "Only tags that would run a changed file.")
     vulnerable: str = flag_field("In an advisory", "Only versions in the range of an advisory.")
     compromised: str = flag_field("From a compromised host", "Only what other domains load from such a host.")
     bare_ip: str = flag_field("From an IP address", "Only scripts whose host is a bare IP address.")
     unrecognised: str = flag_field("Unrecognised", "Only scripts that no rule recognises.")
-    how: str = choice_field("How", "Only this way of loading.", _any_or("tag", "deferred", "inline"))
-    only_host: str = text_field("Exact host", f"Only this external host, or {OWN_DOMAIN} for the page's domain.", 300)
-    owner: str = text_field("Owner", "Only the external hosts of this owner, as script-owners names it.", 200)
+    how: str = choice_field("Loaded by", "Only this way of loading.", [("", "Any"), *WAY.words.items()])
+    only_host: str = text_field("Exact host", f"Only this external host, or “{OWN_DOMAIN}” for the page's domain.", 300)
+    owner: str = text_field("Owner", "Only the external hosts of this company or project.", 200)
     file: str = text_field("File", "Only tags with this file name, in any letter case.", 8192)
-    url: str = text_field("Script URL", "Only tags with this URL, as script-urls has it.", 8192)
+    url: str = text_field("Script URL", "Only tags with this URL, without port or query string.", 8192)
     protocol: str = choice_field(
-        "Protocol", "Only tags that are written so.", _any_or("https", "http", "protocol-relative", "relative")
+        "Protocol", "Only tags whose address begins in this way.", [("", "Any"), *((one, one) for one in _PROTOCOLS)]
     )
 
     def in_words(self) -> list[str]:
         """Each filter in use, but the choice of pages."""
-        labels, page_choice = self.form_fields(), PageChoice.form_fields()
-        given = {
-            one.name: value
-            for one in fields(self)
-            if (value := getattr(self, one.name)) and one.name not in page_choice
-        }
-        return [
-            f"{str(labels[name].label)[0].lower()}{str(labels[name].label)[1:]}"
-            + ("" if name in _FLAGS else f" {value}")
-            for name, value in given.items()
-        ]
+        names = [name for name in self.form_fields() if name not in PageChoice.form_fields()]
+        return [self._phrase(name, value) for name in names if (value := getattr(self, name))]
+
+    def _phrase(self, name: str, value: str) -> str:
+        if phrase := _SPECIAL_VALUES.get((name, value.lower())):
+            return phrase
+        label = str(self.form_fields()[name].label)
+        return sentences(label[0].lower() + label[1:], "" if name in _FLAGS else value)
 
 
 _VULNERABLE = "(library, version) IN (SELECT (library, version) FROM version_advisories WHERE advisory IS NOT NULL)"
@@ -95,7 +98,7 @@ _FLAGS = {
         "external AND host IN (SELECT host FROM host_notes WHERE compromise IS NOT NULL)",
         Need.COMPROMISES,
     ),
-    "bare_ip": (IS_IP_ADDRESS, None),
+    "bare_ip": ("rtrim(host, '0123456789.') = '' OR starts_with(host, '[')", None),
     "unrecognised": ("library IS NULL", None),
 }
 

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from studies.charts.counted import CountedTable
 from studies.index.manifest import Need
 from studies.scripts import risk
-from studies.scripts.chosen_pages import counts_loads, script_caveats, tag_caveats
+from studies.scripts.caveats import script_caveats, tag_caveats
+from studies.scripts.chosen_pages import counts_loads
 from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, WAY, version_rows
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.top_lists import PAGES, CategoryFilters, CategoryOptions, TopList, domains_leading_to, sites
@@ -15,6 +16,7 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Row, Subject, Table, Unit
 from studies.tables.filters import equal_to_given
 from studies.tables.intervals import interval_caveats
+from studies.tables.presentation import Presentation
 
 WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
 
@@ -203,14 +205,15 @@ LIBRARY_LANGUAGES = _breakdown(
     _Whole("languages", "language", "Of the pages in each language, the share that loads the library."),
     Need.TEXT,
 )
-LIBRARY_TLDS = _breakdown(
+_TLDS = _breakdown(
     "library-tlds",
     "Libraries by top-level domain",
     "Library use by the last label of the page's domain.",
-    Column("tld", Unit.TEXT, "The last part of the pages' domain, such as org or uk.", label="top-level domain"),
+    Column("tld", Unit.TEXT, "The last part of the pages' domain, such as .org or .uk.", label="top-level domain"),
     lambda row: sites(library=row["library"], suffix=row["tld"]),
     _Whole("tlds", "tld", "Of the pages under each top-level domain, the share that loads the library."),
 )
+LIBRARY_TLDS = replace(_TLDS, present=lambda *_: Presentation(formats={"tld": ".{}".format}))
 
 TABLES: list[AnyTable | CountedTable] = [
     LIBRARIES,

@@ -7,8 +7,9 @@ from typing import Any
 from studies.charts.counted import DOMAINS, CountedTable, CountOptions, Counts
 from studies.index.recounting import recounting
 from studies.index.versions import Index
-from studies.scripts.categories import category_field
-from studies.scripts.chosen_pages import PageChoice, script_caveats
+from studies.scripts.categories import category_field, describe_categories
+from studies.scripts.caveats import script_caveats
+from studies.scripts.chosen_pages import PageChoice
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Row, Subject, Unit
 from studies.tables.filters import Condition, Search
@@ -21,6 +22,10 @@ PAGES = Column("pages", Unit.COUNT, "The pages that load it, each counted once."
 class ListFilters(PageChoice, Search):
     foremost = ("q", "language", "by")
 
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return ()
+
 
 @dataclass(frozen=True)
 class ListOptions(CountOptions, ListFilters):
@@ -30,6 +35,10 @@ class ListOptions(CountOptions, ListFilters):
 @dataclass(frozen=True)
 class CategoryFilters(ListFilters):
     category: tuple[str, ...] = category_field()
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return self.category
 
 
 @dataclass(frozen=True)
@@ -55,8 +64,8 @@ class TopList(CountedTable):
 
     def counts(self, index: Index, filters: ListFilters) -> Counts:
         rows = self._recounted(index, filters) if filters.is_narrowed else super().counts(index, filters).rows
-        if isinstance(filters, CategoryFilters) and filters.category:
-            kept = Condition("list_contains($category, category)", {"category": list(filters.category)})
+        if filters.categories:
+            kept = Condition("list_contains($category, category)", {"category": list(filters.categories)})
             rows = Query(f"FROM ({rows.sql}) WHERE {kept.sql}", {**rows.arguments, **kept.arguments})
         return Counts(rows, *filters.totals(index))
 
@@ -79,10 +88,13 @@ class TopList(CountedTable):
         own = None if filters.is_narrowed else self.key.subject_of(row)
         return own or self.domains.subject_of(row)
 
+    def titled(self, filters: ListFilters) -> str:
+        return super().titled(filters) + (f": {describe_categories(filters.categories)}" if filters.categories else "")
+
     def describe(self, by: str, filters: ListFilters) -> str:
-        categories = filters.category if isinstance(filters, CategoryFilters) else ()
+        categories = filters.categories
         whole = filters.describe("pages" if by == "pages" else "domains with pages") if filters.is_narrowed else by
         return sentences(
-            f"The number of {by}, and their share of all {whole}.",
+            f"The number of {by} that were seen to use each, and their share of all {whole}.",
             f"Only the categor{'ies' if categories[1:] else 'y'} {listed(categories)}." if categories else "",
         )

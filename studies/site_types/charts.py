@@ -1,6 +1,7 @@
 from collections import Counter
 
 from studies.charts.colours import OTHER
+from studies.charts.counted import among_names
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
 from studies.crawl.type_names import SITE_TYPES, UNKNOWN
@@ -42,7 +43,11 @@ def _draw_degrees(selection: Selection[Parameters]) -> Drawing:
         for row in selection.rows(sort="")
         for column, series in (("mean_out_degree", "domains it links to"), ("mean_in_degree", "domains linking to it"))
     ]
-    return bars("Links by type of site", "The mean for a crawled domain. A few large sites can decide a mean.", entries)
+    note = (
+        "The mean number of domains that a crawled domain of each type links to, and that link to it. A few large "
+        "sites can decide a mean."
+    )
+    return bars("Links by type of site", note, entries)
 
 
 def _draw_libraries(selection: Selection[LibraryFilters]) -> Drawing:
@@ -64,17 +69,22 @@ def _draw_libraries(selection: Selection[LibraryFilters]) -> Drawing:
         for row in rows
         if row["library"] in top
     ]
-    search = selection.parameters.q
     note = sentences(
         "The percentage of a type's crawled hosts that load each library. Those on the most hosts come first.",
-        f"Only names with “{search}”." if search else "",
         first_of(len(top), len(hosts)),
     )
-    return heat_map("Top libraries by type of site", note, cells, [*top, *map(type_in_words, SITE_TYPES)])
+    return heat_map(
+        f"Top libraries by type of site{among_names(selection.parameters)}",
+        note,
+        cells,
+        [*top, *map(type_in_words, SITE_TYPES)],
+    )
 
 
 HOSTS = Chart("hosts-by-type", "The crawled hosts of each type.", tables.TYPES, _draw_hosts, Parameters)
-DEGREES = Chart("degrees-by-type", "The mean degrees of each type.", tables.DEGREES, _draw_degrees, Parameters)
+DEGREES = Chart(
+    "degrees-by-type", "The mean numbers of links in and out for each type.", tables.DEGREES, _draw_degrees, Parameters
+)
 LIBRARIES = Chart(
     "libraries-by-type", "The top libraries on each type of site.", tables.LIBRARIES, _draw_libraries, LibraryFilters
 )

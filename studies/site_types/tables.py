@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from studies.crawl.type_names import SITE_TYPES
 from studies.crawl.typed_rows import of_type, type_column, type_field, type_in_words
 from studies.index.manifest import TRAITS
-from studies.scripts.chosen_pages import gaps
+from studies.scripts.caveats import LOWER_BOUNDS, gaps
+from studies.scripts.columns import LIBRARY
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import Search
@@ -75,7 +76,7 @@ _DEGREES = """
 
 DEGREES: Table[Parameters] = Table(
     "type-degrees",
-    "Degrees by type",
+    "Links by type",
     "The domains that a crawled domain links to, and those that link to it.",
     [
         replace(_TYPE, subject="domains-of-type"),
@@ -111,7 +112,7 @@ DEGREES: Table[Parameters] = Table(
     need=TRAITS,
     reads=["domains", "site_types"],
     costly=True,
-    caveats=lambda *_: [DESCRIBES_PAGES, "Degrees count the links in the sample, and grow with it."],
+    caveats=lambda *_: [DESCRIBES_PAGES, "Only the links in the sample count, so these numbers grow with it."],
     present=lambda *_: _thin_by("domains"),
 )
 
@@ -135,8 +136,7 @@ def _libraries(basis: Basis, filters: LibraryFilters) -> Query:
 
 
 def _library_caveats(basis: Basis, _: LibraryFilters) -> list[str]:
-    unseen = "Lower bounds from static HTML: bundled scripts, and those that other scripts load, are not seen."
-    return [DESCRIBES_PAGES, unseen, *gaps(basis.index)]
+    return [DESCRIBES_PAGES, LOWER_BOUNDS, *gaps(basis.index)]
 
 
 LIBRARIES = Table(
@@ -145,7 +145,7 @@ LIBRARIES = Table(
     "The libraries that the hosts of each type load.",
     [
         _TYPE,
-        Column("library", Unit.TEXT, "The library or service.", subject="library"),
+        LIBRARY,
         Column("hosts", Unit.COUNT, "The hosts of this type with a page that loads the library."),
         Column("pages", Unit.COUNT, "The pages of those hosts that load the library."),
         Column(

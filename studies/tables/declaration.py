@@ -85,7 +85,7 @@ class Table(Generic[P, B]):
     parameters: type[P]
     need: Need | PageFact | None = Need.PAGES
     reads: Sequence[str] = ()  # the products that its query, parameters and charts read; builds store these
-    row_subject: Callable[[Row], Subject] | None = None
+    row_subject: Callable[[Row], Subject] | None = None  # of a pair, whose ends are the first two columns
     # If so, its first rows and its count come from one run of the query, which is cached.
     costly: bool | Callable[[P], bool] = False
     # A much quicker query for the rows that come first in `order`: as many of them as it can be sure of.
@@ -93,6 +93,7 @@ class Table(Generic[P, B]):
     rests_on: Callable[[Index, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
     caveats: Callable[[B, P], Sequence[str]] = lambda basis, parameters: ()  # what a reader must know to quote it
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()
+    export_description: str = ""  # in place of `description`, if released exports hold other words
 
     def is_in(self, index: Index) -> bool:
         return index.has(self.need) and index.holds(self.reads)

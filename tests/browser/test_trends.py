@@ -40,5 +40,6 @@ def test_a_trend_is_built_embedded_and_agrees_with_each_datasets_own_table(site,
     for (name, day), said in zip(YEARS.items(), embedded, strict=True):
         reader.goto(f"/d/{name}/tables/libraries/?q=jquery")
         own = dict(zip(*(reader.locator(cell).all_inner_texts() for cell in ("th", "td")), strict=True))
-        figures = f"{own['page share']}; 95% interval {own['page share low']} to {own['page share high']}"
+        share, low, high = (own[f"share of pages{end}"] for end in ("", ", low", ", high"))
+        figures = f"{share}; 95% interval {low} to {high}"
         assert said == f"jQuery, {name} ({day}): {figures}"

@@ -35,6 +35,11 @@ LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling
 NO_TYPES = re.compile(
     rb"The answer is not in this data: files of crawl were read before page tables had the column traits"
 )
+RELEASED_DESCRIPTIONS = {
+    "links": "The edge list of the domain graph.",
+    "domains": "The vertices of the whole domain graph.",
+    "degrees": "How many vertices have each number of links, in each sample.",
+}
 
 EXPORT_ALL = """
 from django.core.management import call_command
@@ -120,6 +125,12 @@ def check_pages_and_extending():
     client = staff_client()
     for (dataset, version, table), stored_bytes in exports.items():
         assert body_of(client.get(f"/d/{dataset}/{table}.csv?v={version}")) == stored_bytes, (dataset, version, table)
+    for table, last in {"compare-libraries": b"other_share,change", "compare-language-pairs": b"change,thin"}.items():
+        compared = body_of(client.get(f"/d/crawl/{table}.csv?v=2&other=crawl&other_v=1"))
+        assert compared.splitlines()[0].endswith(last), table
+    for table, released in RELEASED_DESCRIPTIONS.items():
+        assert client.get(f"/d/crawl/{table}.json?v=2").json()["description"] == released
+    assert "pages over all pages" not in client.get("/d/crawl/tables/libraries/?v=2").text
     check_running_the_study_again(client, exports)
 
 

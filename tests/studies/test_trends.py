@@ -170,7 +170,7 @@ def test_time_is_to_scale_unless_dates_are_equal_or_missing(years):
         ({"library_rules": "others"}, "library rules"),
         ({"platform_list": "another"}, "platform list"),
         ({"domain_list": "a list", "source": "elsewhere"}, "list of domains"),
-        ({"manifest": {"page_table_versions": [99]}}, "page-table version: 99 against "),
+        ({"manifest": {"page_table_versions": [99]}}, "version of the reader: 99 against "),
         ({"source": "Common Crawl, CC-MAIN-2025-05", "crawl": "CC-MAIN-2025-05", "seed": 3}, None),
         ({"advisories": "newer", "owner_list": "newer", "type_model": "newer"}, None),
     ],

@@ -43,7 +43,7 @@ def _check_mentions(index: Index, mentions: tuple[str, ...]) -> tuple[str, ...]:
 class Trending(Parameters):
     with_: tuple[str, ...] = list_field(
         "With",
-        f"The other datasets, with commas. NAME@VERSION pins one. A trend has at most {MAX_DATASETS} in all.",
+        f"The other datasets, with commas. web@2 means version 2 of web. A trend has at most {MAX_DATASETS} in all.",
         check=_check_mentions,
     )
 

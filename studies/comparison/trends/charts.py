@@ -52,7 +52,7 @@ def _draw(lines: Lines, subject: str, order: str) -> Drawing:
     synthetic = [point.label for point in trend.answering if point.index.dataset.synthetic]
     left_out = first_of(len(shown), lines.count())
     note = sentences(
-        f"The {lines.measure.meaning}.",
+        f"Each line follows one {lines.measure.nouns.one}: its {lines.measure.meaning} in each dataset.",
         left_out,
         order if left_out else "",
         f"Synthetic: {listed(synthetic)}." if synthetic else "",

@@ -17,6 +17,7 @@ from studies.comparison.trends.basis import Trend, Trending, open_trend
 from studies.comparison.trends.methods import compare_methods, pages_per_domain_caveats
 from studies.comparison.trends.points import Point
 from studies.languages.limits import THIN_DOMAINS
+from studies.scripts.caveats import LOWER_BOUNDS
 from studies.scripts.columns import LIBRARY
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.tables import LIBRARIES
@@ -97,7 +98,7 @@ def _libraries_over_time(trend: Trend, chosen: LibraryTrending) -> Query:
 
 def _caveats(trend: Trend, _: LibraryTrending) -> list[str]:
     return [
-        "Lower bounds from static HTML: bundled scripts, and those that other scripts load, are not seen.",
+        LOWER_BOUNDS,
         *tag_caveats([point.index for point in trend.answering]),
         *pages_per_domain_caveats(trend.answering),
         *tables.trend_caveats(trend),

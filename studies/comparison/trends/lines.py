@@ -38,7 +38,7 @@ class Measure:
 
 PAIR_SHARE = Measure(
     "pair_share",
-    "share of the linking language's host pairs",
+    "share of the linking language's links",
     ("source", "target"),
     findings.PAIRS,
     pair_name,

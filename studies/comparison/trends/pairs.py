@@ -13,7 +13,8 @@ from studies.comparison.trends.points import Point
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages import paper
-from studies.languages.filters import OnePairFilters, coverage_caveat
+from studies.languages.coverage import coverage_caveat
+from studies.languages.filters import OnePairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
 from studies.tables.basis import Basis
@@ -110,7 +111,7 @@ def _of_coverage(trend: Trend) -> Iterator[str]:
             lacking[coverage_caveat(point.index)].append(point.label)
     yield from (f"{listed(labels)}: {caveat}" for caveat, labels in lacking.items())
     if shares:
-        yield f"Coverage, the host pairs that lead to a host of known language: {listed(shares)}."
+        yield f"Coverage, the links that lead to a host of known language: {listed(shares)}."
 
 
 def _of_regions(trend: Trend) -> list[str]:
@@ -134,7 +135,8 @@ def _present(trend: Trend, _: PairTrending) -> Presentation:
 PAIR_TREND = Table(
     "trend-language-pairs",
     "Language pairs over time",
-    "Each dataset's pair_share, from the oldest to the newest. Pairs with the most evidence in all of them come first.",
+    "Each dataset's shares of links between languages, from the oldest to the newest. Pairs with the most evidence in "
+    "all of them come first.",
     [
         tables.DATASET,
         tables.DATE,

@@ -23,8 +23,13 @@ class GrowthOptions(Forecasting):
     measure: str = choice_field("Measure", "What to plot.", list(GROWTH_MEASURES.items()))
     axis: str = choice_field(
         "Axes",
-        "The scales. On logk, the fitted log^k model is a straight line.",
-        [("loglog", "Log–log"), ("linear", "Linear"), ("log", "Log of files"), ("logk", "Log^k of files")],
+        "The scales. On the last, the model “power of the logarithm” is a straight line.",
+        [
+            ("loglog", "Both logarithmic"),
+            ("linear", "Linear"),
+            ("log", "Logarithm of files"),
+            ("logk", "Power of the logarithm"),
+        ],
     )
     curves: str = choice_field(
         "Curves", "What to draw beside the data.", [("forecast", "Forecast"), ("models", "All six models")]
@@ -37,7 +42,12 @@ def _growth(selection: Selection[GrowthOptions, MeasuredStudy]) -> Drawing:
     ranking = forecaster(measured, measure).ranking
     points = mean_points("Measured", measured.series(measure))
     sizes = [int(point.x) for point in points]
-    note = explain_repeats(measured)
+    beside = "the curves that were fitted" if options.curves == "models" else "a forecast where one is possible"
+    note = sentences(
+        f"{GROWTH_MEASURES[measure]} in samples of more and more files, with {beside}.",
+        SCALING.column(measure).description,
+        explain_repeats(measured),
+    )
     if options.curves == "models":
         points += _fitted_curves(ranking, sizes)
     else:
@@ -50,7 +60,8 @@ def _growth(selection: Selection[GrowthOptions, MeasuredStudy]) -> Drawing:
         note = sentences(note, _explain_forecast(possible, max(measured.means(measure), default=0)), possible.shortfall)
 
     power = next((c.fit.parameters["k"] for c in ranking.candidates if c.fit and "k" in c.fit.parameters), 1.0)
-    x = Axis(f"{FILES_AXIS.title}, on a log^{power:g} scale" if axis == "logk" else FILES_AXIS.title, axis != "linear")
+    scale = f", by their logarithm to the power {power:g}" if axis == "logk" else ""
+    x = Axis(FILES_AXIS.title + scale, axis != "linear")
     y = Axis(GROWTH_MEASURES[measure], axis == "loglog")
     place = (lambda files: float(math.log(files) ** power)) if axis == "logk" else None
     return lines(f"{GROWTH_MEASURES[measure]} as the sample grows", note, points, x, y, sizes, place)
@@ -79,8 +90,8 @@ def _explain_forecast(possible: PossibleForecasts, largest_measured: int) -> str
     if not possible.forecasts:
         return ""
     band = (
-        "Its band is the worst errors that back-tests showed up to each reach, on this series and on the original "
-        "study's in-degrees. It states no probability."
+        "Its band is the worst errors of back-tests, which forecast known values from smaller samples, on this data "
+        "and on the original study's. It states no probability."
     )
     return sentences(
         f"The forecast reaches {number(possible.forecasts[-1].times_beyond_data)} times beyond the data.",

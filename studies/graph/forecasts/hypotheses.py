@@ -12,6 +12,7 @@ import numpy as np
 
 from studies.graph.algorithms.digraph import FloatArray
 from studies.graph.algorithms.distribution import Distribution
+from studies.tables.formatting import counted
 
 # How far a count may lie from growth in proportion to the files, which is what the original meant by linear.
 LINEAR_TOLERANCE = 0.10
@@ -69,8 +70,10 @@ def judge_growth(observations: Sequence[Observation]) -> list[Finding]:
     """One finding for each thing that was expected to grow with the sample."""
     series = sorted(observations, key=lambda observation: observation.files)
     tests: dict[str, Callable[[], tuple[Verdict, str]]] = {
-        "In-degrees grow with the sample": lambda: _degrees_grow("in", {o.files: o.in_degrees for o in series}),
-        "Out-degrees grow with the sample": lambda: _degrees_grow("out", {o.files: o.out_degrees for o in series}),
+        "Links in per site grow with the sample": lambda: _degrees_grow("in", {o.files: o.in_degrees for o in series}),
+        "Links out per site grow with the sample": lambda: _degrees_grow(
+            "out", {o.files: o.out_degrees for o in series}
+        ),
         "The number of communities grows with the sample": lambda: _communities_grow(series[0], series[-1]),
     }
     return _findings(tests, len(series))
@@ -142,7 +145,7 @@ def _degrees_grow(direction: str, degrees: dict[int, Distribution]) -> tuple[Ver
         return _nothing_to_compare("links", first)
     verdict, change = _growth(before.mean, after.mean)
     return verdict, (
-        f"From {_files(first)} to {_files(last)}, the mean {direction}-degree of the sites with {direction}-links goes "
+        f"From {_files(first)} to {_files(last)}, the mean number of links {direction}, among sites with any, goes "
         f"from {before.mean:,.2f} to {after.mean:,.2f}: {change}. The highest goes from "
         f"{before.values.max():,} to {after.values.max():,}."
     )
@@ -153,7 +156,7 @@ def _communities_grow(first: Observation, last: Observation) -> tuple[Verdict, s
         return _nothing_to_compare("communities", first.files)
     verdict, change = _growth(first.communities, last.communities)
     return verdict, (
-        f"From {_files(first.files)} to {_files(last.files)}, label propagation's communities go from "
+        f"From {_files(first.files)} to {_files(last.files)}, the communities go from "
         f"{_count(first.communities)} to {_count(last.communities)}: {change}."
     )
 
@@ -188,7 +191,7 @@ def _nothing_to_compare(noun: str, files: int) -> tuple[Verdict, str]:
 
 
 def _files(count: int) -> str:
-    return "1 file" if count == 1 else f"{count:,} files"
+    return counted(count, "file")
 
 
 def _count(mean: float) -> str:

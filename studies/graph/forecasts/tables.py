@@ -1,7 +1,8 @@
-"""What follows from a study's measurements: fits, forecasts and verdicts."""
+"""The tables of growth models, forecasts and verdicts."""
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from functools import reduce
 
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.forecasts.hypotheses import Observation, judge_growth, judge_hypotheses
@@ -10,7 +11,16 @@ from studies.graph.forecasts.possible import forecaster, possible_forecasts
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy
 from studies.graph.scaling.tables import FILES, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
+from studies.tables.presentation import Presentation
 
+# Pinned exports hold the verdicts in the terms of graph theory.
+_PLAIN_WORDS = {
+    "Vertices": "Sites",
+    "vertices": "sites",
+    "Edges": "Links",
+    "edges": "links",
+    "singletons": "lone sites",
+}
 _MEASURE = Column("measure", Unit.TEXT, "What is predicted, as its mean over the repeats.", words=GROWTH_MEASURES)
 
 
@@ -137,7 +147,11 @@ def _hypotheses(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
     return map(asdict, [*judge_hypotheses(observations), *growth])
 
 
-HYPOTHESES = study_table(
+def _in_plain_words(text: str) -> str:
+    return reduce(lambda said, term: said.replace(*term), _PLAIN_WORDS.items(), text)
+
+
+_HYPOTHESES = study_table(
     "hypotheses",
     "The original study's hypotheses",
     "What this data shows about each.",
@@ -148,6 +162,9 @@ HYPOTHESES = study_table(
     ],
     _hypotheses,
     OneStudy,
+)
+HYPOTHESES = replace(
+    _HYPOTHESES, present=lambda *_: Presentation(formats=dict.fromkeys(["hypothesis", "sentence"], _in_plain_words))
 )
 
 TABLES: list[AnyTable] = [GROWTH_MODELS, FORECASTS, HYPOTHESES]

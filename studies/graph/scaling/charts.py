@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +16,7 @@ from studies.graph.scaling.basis import MeasuredStudy, OneStudy
 from studies.graph.scaling.tables import (
     COMMUNITY_SIZES,
     DEGREES,
+    DIRECTION,
     SCALING,
     SITE_MEASURES,
     TOP_SITES_TABLE,
@@ -39,7 +40,7 @@ _BOW_TIE = {"core": "Core", "in": "In: leads to the core", "out": "Out: reached 
 
 @dataclass(frozen=True)
 class DegreeOptions(Degrees):
-    direction: str = choice_field("Degree", "Which links to count.", [("in", "In"), ("out", "Out")])
+    direction: str = choice_field("Direction", "Which links to count.", list(DIRECTION.words.items()))
 
 
 @dataclass(frozen=True)
@@ -65,9 +66,9 @@ def explain_repeats(measured: MeasuredStudy) -> str:
 
 def _overlap(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
     measured = selection.basis
-    points = mean_points("New vertices", measured.series("new_vertex_share"), percent)
-    points += mean_points("New edges", measured.series("new_edge_share"), percent)
-    note = "Of what the added files hold, the share that no earlier file had. The rest is the overlap between files."
+    points = mean_points("New sites", measured.series("new_vertex_share"), percent)
+    points += mean_points("New links", measured.series("new_edge_share"), percent)
+    note = "Of the sites and links in the files that each step adds, the share that no earlier file had."
     note = sentences(note, explain_repeats(measured))
     return lines(
         "How much each step adds that is new", note, points, FILES_AXIS, Axis("New, %"), measured.study.size_list[1:]
@@ -82,11 +83,12 @@ def _bow_tie(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
             if row["vertices"]:
                 shares[row["files"]].append(100 * row[f"bow_tie_{part}"] / row["vertices"])
         points += mean_points(label, shares, percent)
-    note = "The core is the largest group of sites that can all reach each other."
+    note = "The share of sites in the core, the largest group that can all reach each other by links, and around it."
     largest = [point for point in points if point.series == _BOW_TIE["core"]][-1:]
     doubts = (doubt_bow_tie(core.y, selection.basis.study.level, int(core.x)) for core in largest)
-    note = sentences(note, explain_repeats(selection.basis), *doubts)
-    return lines("The bow-tie", note, points, FILES_AXIS, Axis("Vertices, %"), selection.basis.study.size_list)
+    note = sentences(note, explain_repeats(selection.basis))
+    drawing = lines("The bow-tie", note, points, FILES_AXIS, Axis("Sites, %"), selection.basis.study.size_list)
+    return replace(drawing, warning=sentences(*doubts))
 
 
 def _pooled(rows: Iterable[Row], value: str, count: str, most_sizes: int) -> dict[int, Counter[int]]:
@@ -112,15 +114,18 @@ def _degrees(selection: Selection[DegreeOptions, MeasuredStudy]) -> Drawing:
         for degree in (2**power for power in range(max(counts).bit_length())):
             share = 100 * sum(count for value, count in counts.items() if value >= degree) / counts.total()
             as_text = percent(share) if share >= 10 else f"{share:.3g}%"  # the tail needs its digits
-            tip = f"{counted(files, 'file')}: {as_text} of vertices have {direction}-degree {degree:,} or more"
+            tip = f"{counted(files, 'file')}: {as_text} of sites have {degree:,} or more links {direction}"
             points.append(Point(counted(files, "file"), degree, share, tip))
-    note = "The share of vertices with at least so many links, over all repeats. A power law would be a straight line."
+    note = (
+        f"The share of sites that have at least so many links {direction}, over all repeats. A power law, in which a "
+        "few sites have very many, would be a straight line."
+    )
     fitted = _fitted_power_law(selection.basis, direction)
     points += fitted
     dashed = "The dashed one fits the first repeat's largest sample best." if fitted else ""
     note = sentences(note, dashed, _sizes_left_out(selection.basis, len(pooled)))
-    axes = Axis(f"{direction.capitalize()}-degree", logarithmic=True), Axis("Vertices, %", logarithmic=True)
-    return lines(f"The {direction}-degree distribution", note, points, *axes)
+    axes = Axis(f"Links {direction}", logarithmic=True), Axis("Sites, %", logarithmic=True)
+    return lines(f"Sites by their number of links {direction}", note, points, *axes)
 
 
 def _fitted_power_law(measured: MeasuredStudy, direction: str) -> list[Point]:
@@ -146,7 +151,10 @@ def _community_histogram(selection: Selection[OneStudy, MeasuredStudy]) -> Drawi
         for files, counts in pooled.items():
             share = 100 * sum(count for size, count in counts.items() if low <= size < beyond) / counts.total()
             entries.append(Bar(label, share, percent(share), series=counted(files, "file")))
-    note = "The share of label propagation's communities in each size class, over all repeats."
+    note = (
+        "The share of communities, or groups of sites that link mostly among themselves, that have each size. They are "
+        "found by label propagation, and counted over all repeats."
+    )
     return bars("Community sizes", sentences(note, _sizes_left_out(selection.basis, len(pooled))), entries)
 
 
@@ -164,14 +172,13 @@ def _traces(selection: Selection[TraceOptions, MeasuredStudy]) -> Drawing:
             series[files].append(values.get((site, files, repeat), 0))
         points += [point._replace(low=None, high=None) for point in mean_points(site, series)]
     note = (
-        "The leaders of the first repeat's largest sample, as means over the repeats. Ties go by name, and a site that "
-        "a sample lacks counts as zero."
+        f"Each line follows one of the largest sample's top sites, and gives its {name} at each sample size. The sites "
+        "are the first repeat's, and the values are means over the repeats. Ties go by name, and a site that a sample "
+        "lacks counts as zero."
     )
-    if selection.parameters.measure == "pagerank":
-        note = sentences(note, _doubt_leaders(measured))
-    return lines(
-        f"{name} of the top sites", note, points, FILES_AXIS, Axis(name, logarithmic=True), measured.study.size_list
-    )
+    y = Axis(name[0].upper() + name[1:], logarithmic=True)
+    drawing = lines(f"The top sites by {name}", note, points, FILES_AXIS, y, measured.study.size_list)
+    return replace(drawing, warning=_doubt_leaders(measured) if selection.parameters.measure == "pagerank" else "")
 
 
 def _doubt_leaders(measured: MeasuredStudy) -> str:
@@ -182,10 +189,10 @@ def _doubt_leaders(measured: MeasuredStudy) -> str:
 
 
 OVERLAP = Chart("overlap", "How much of what each size adds is new.", SCALING, _overlap, OneStudy)
-BOW_TIE = Chart("bow-tie", "The parts of the bow-tie at each size.", SCALING, _bow_tie, OneStudy)
-DEGREE = Chart("degree-distribution", "The in- or out-degree distribution.", DEGREES, _degrees, DegreeOptions)
+BOW_TIE = Chart("bow-tie", "The core of the graph and the parts around it, at each size.", SCALING, _bow_tie, OneStudy)
+DEGREE = Chart("degree-distribution", "How many links lead to or from each site.", DEGREES, _degrees, DegreeOptions)
 COMMUNITIES = Chart(
-    "community-histogram", "The histogram of community sizes.", COMMUNITY_SIZES, _community_histogram, OneStudy
+    "community-histogram", "How many communities have each size.", COMMUNITY_SIZES, _community_histogram, OneStudy
 )
 TRACES = Chart("site-traces", "The top sites across the sizes.", TOP_SITES_TABLE, _traces, TraceOptions)
 

@@ -32,9 +32,7 @@ def fit_degrees(degrees: Distribution, seed: int) -> Row | None:
 
 def judge_fit(direction: str, fit: Row | None) -> Row:
     if fit is None:
-        sentence = (
-            f"It takes {SMALLEST_TAIL} sites with {direction}-links, and three different degrees, to fit a curve."
-        )
+        sentence = f"It takes {SMALLEST_TAIL} sites with links {direction}, in three different numbers, to fit a curve."
         return {"verdict": "cannot tell", "sentence": sentence}
     is_close = fit["fit_p"] >= SIGNIFICANCE
     is_decided = fit["ratio_p"] < SIGNIFICANCE
@@ -42,7 +40,7 @@ def judge_fit(direction: str, fit: Row | None) -> Row:
     is_plausible = is_close and not is_beaten
     rival = "better" if is_beaten else "worse" if is_decided else "about as well"
     sentence = sentences(
-        f"The tail of the {direction}-degrees {'may be a' if is_plausible else 'is no'} power law.",
+        f"The numbers of links {direction} {'may follow a' if is_plausible else 'follow no'} power law.",
         f"The closest has the exponent {fit['exponent']:.2f}, for the {fit['tail_vertices']:,} sites with "
         f"{fit['cut_off']:,} to {fit['largest_degree']:,} links.",
         f"Chance {'can explain' if is_close else 'hardly explains'} how far they lie from it ({_p(fit['fit_p'])}).",
@@ -69,7 +67,8 @@ def _fits(measured: MeasuredStudy, chosen: Degrees) -> Iterator[Row]:
 DEGREE_FITS = study_table(
     "degree-fits",
     "Is it a power law?",
-    "A power law for the tail of each degree distribution at the largest size, tested and compared with a log-normal.",
+    "Whether the numbers of links in the largest sample follow a power law, in which a few sites have very many, or "
+    "its rival, a log-normal curve.",
     [
         FILES,
         REPEAT,

@@ -32,7 +32,7 @@ def _distances(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
 DISTANCES = study_table(
     "distances",
     "Distances by sample size",
-    "Shortest paths within the largest weak component, with direction ignored, from a random sample of its vertices.",
+    "Shortest paths within the largest connected group of sites, if links may be followed both ways.",
     [
         FILES,
         REPEAT,
@@ -79,7 +79,7 @@ DISTANCES = study_table(
 DISTANCE_COUNTS = study_table(
     "distance-counts",
     "Distance distributions",
-    "How many of the pairs behind the table distances lie at each distance.",
+    "How many of the measured pairs of sites lie at each distance.",
     [
         FILES,
         REPEAT,
@@ -108,8 +108,8 @@ def _diameter(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
             values[row["files"]].append(row[column])
         points += mean_points(label, values)
     note = (
-        "Shortest paths in the largest weak component, with direction ignored, from a sample of its sites. Nine pairs "
-        "in ten lie within the effective diameter."
+        "The number of links on the shortest path between two sites, if links may be followed both ways. Nine pairs in "
+        "ten lie within the effective diameter. Paths start at a sample of the sites in the largest connected group."
     )
     note = sentences(note, explain_repeats(selection.basis))
     return lines("How far apart sites are", note, points, FILES_AXIS, Axis("Links"), selection.basis.study.size_list)

@@ -77,8 +77,8 @@ def _members(measured: MeasuredStudy, chosen: OneCommunity) -> Query:
 COMMUNITIES = Table(
     "communities",
     "Communities",
-    f"What the Leiden algorithm finds among up to {PARTITION_SITES:,} best linked sites of the first repeat's largest "
-    "sample.",
+    "Groups of sites that link mostly among themselves. The Leiden algorithm finds them among up to "
+    f"{PARTITION_SITES:,} best linked sites of the first repeat's largest sample.",
     [
         _COMMUNITY,
         _COMMUNITY_NAME,
@@ -100,7 +100,7 @@ COMMUNITIES = Table(
 MEMBERS = Table(
     "community-members",
     "Members of the communities",
-    "Every site of the table communities, with the leading ones of each community first.",
+    "The sites of each community, with the leading ones first.",
     [
         _COMMUNITY,
         _COMMUNITY_NAME,

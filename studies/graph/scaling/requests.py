@@ -45,7 +45,11 @@ class StudyRequest(Parameters):
     )
     repeats: int = integer_field("Repeats", "How many samples to draw at each size.", 1, least=1, most=MAX_REPEATS)
     seed: int = integer_field("Seed", "The same seed draws the same samples.", 0)
-    level: str = choice_field("Level", "What a vertex is.", [("domain", "Domains"), ("host", "Hosts")])
+    level: str = choice_field(
+        "Level",
+        "What counts as one site: a whole domain, or each of its hosts.",
+        [("domain", "Domains"), ("host", "Hosts")],
+    )
 
     @property
     def largest(self) -> int:

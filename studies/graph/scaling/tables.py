@@ -1,7 +1,7 @@
 """What a scaling study measured."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ingest.jobs.model import State
@@ -14,7 +14,7 @@ from studies.tables.formatting import counted
 
 P = TypeVar("P", bound=OneStudy)
 
-SITE_MEASURES = {"in_degree": "Links in", "out_degree": "Links out", "pagerank": "PageRank"}
+SITE_MEASURES = {"in_degree": "links in", "out_degree": "links out", "pagerank": "PageRank"}
 
 FILES = Column("files", Unit.COUNT, "The number of archive files in the sample.")
 REPEAT = Column("repeat", Unit.COUNT, "Which random draw of the files it is, counted from 1.")
@@ -57,7 +57,7 @@ def study_caveats(measured: MeasuredStudy, _: OneStudy) -> list[str]:
 
 @dataclass(frozen=True)
 class Degrees(OneStudy):
-    direction: str = choice_field("Degree", "One direction only.", [("", "Both"), ("in", "In"), ("out", "Out")])
+    direction: str = choice_field("Direction", "One direction only.", [("", "Both"), *DIRECTION.words.items()])
 
     def directions(self) -> list[str]:
         return [self.direction] if self.direction else ["in", "out"]
@@ -174,10 +174,10 @@ SCALING = study_table(
     OneStudy,
 )
 
-DEGREES = study_table(
+_DEGREES = study_table(
     "degrees",
-    "Degree distributions",
-    "How many vertices have each number of links, in each sample.",
+    "Sites by number of links",
+    "How many sites have each number of links, in each sample.",
     [
         FILES,
         REPEAT,
@@ -198,6 +198,7 @@ DEGREES = study_table(
     ),
     Degrees,
 )
+DEGREES = replace(_DEGREES, export_description="How many vertices have each number of links, in each sample.")
 
 COMMUNITY_SIZES = study_table(
     "community-sizes",

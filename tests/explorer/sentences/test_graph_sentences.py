@@ -69,7 +69,7 @@ def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, cr
 def test_an_empty_forecast_gives_its_own_reason(visitor, demo):
     study = select(demo, "scaling").basis.study.pk
     page = visitor.get(f"/d/{demo}/graph/{study}/?to=16&curves=models")
-    assert "asked to end at the largest size" in text_of(page, "[data-part^='table Forecast of edges'] .empty")
+    assert "asked to end at the largest size" in text_of(page, "[data-part^='table Forecast of links'] .empty")
 
 
 def test_the_forecast_leads_with_its_measure_and_model_and_quotes_only_what_was_tested(visitor, demo):
@@ -77,13 +77,13 @@ def test_the_forecast_leads_with_its_measure_and_model_and_quotes_only_what_was_
     page = visitor.get(f"/d/{demo}/graph/{study}/?measure=vertices&to=56000")
     model, *figures = keyed(demo, "forecasts", "files", "model value lowest highest", measure="vertices", to=512)[512]
     said = re.fullmatch(
-        rf"For 512 files, the forecast of vertices is (\S+), by the model “{model.lower()}”\. With the worst errors of "
+        rf"For 512 files, the forecast of sites is (\S+), by the model “{model.lower()}”\. With the worst errors of "
         r"back-tests up to that reach it would be (\S+) to (\S+)\. The values beyond 512 files are untested, and may "
         r"be far off\.",
         text_of(page, "#forecast"),
     )
     assert [float(text.replace(",", "")) for text in said.groups()] == pytest.approx(figures, rel=0.005)
-    assert table_lines(page, f"Forecast of vertices: {model.lower()}")[5][-3:] == ["–", "–", "no"]
+    assert table_lines(page, f"Forecast of sites: {model.lower()}")[5][-3:] == ["–", "–", "no"]
     assert "Quadratic in log-log space" in text_of(page, "details.folded:not([open])")
 
 
@@ -93,7 +93,7 @@ def test_a_small_sample_says_that_its_bow_tie_and_pagerank_mean_little(visitor, 
     thin = [row for row in select(web_sample, "domains").rows(20) if row["in_degree"] < 5]
     doubt = (
         f"too small for PageRank to mean much: {len(thin)} of the top 20 have links from fewer than 5 sites, and "
-        "accelerate-academy.de is number 7 with 1 in-link."
+        "accelerate-academy.de is number 7 with 1 linking site."
     )
     overview = visitor.get(f"/d/{web_sample}/graph/")
     assert (doubt in text_of(page), doubt in text_of(overview)) == (True, True)
@@ -120,8 +120,8 @@ def test_the_page_says_whether_the_degrees_are_a_power_law(visitor, web_sample):
     into, out = table_lines(page, "Is it a power law?")
     assert into == [
         "no power law",
-        "The tail of the in-degrees is no power law. The closest has the exponent 3.04, for the 11,432 sites with 1 to "
-        "1,350 links. Chance hardly explains how far they lie from it (p < 0.01). "
+        "The numbers of links in follow no power law. The closest has the exponent 3.04, for the 11,432 sites with 1 "
+        "to 1,350 links. Chance hardly explains how far they lie from it (p < 0.01). "
         "A log-normal fits better (p < 0.01).",
     ]
     assert (out[0], "A log-normal fits about as well" in out[1]) == ("plausible", True)

@@ -18,7 +18,7 @@ NAMES = {
     "pt-BR": "Portuguese (Brazil)", "zh-CN": "Chinese (China)", "zh-TW": "Chinese (Taiwan)",
 }  # fmt: skip
 CODES = {name: code for code, name in NAMES.items()}
-COUNTS = {"host pair": "pairs", "linking domain": "domains"}
+COUNTS = {"link": "pairs", "linking domain": "domains"}
 LABELS = {
     "From": "source", "To": "target", "Minimum share, %": "min_share", "Minimum count": "min_count",
     "Minimum domains": "min_domains", "Leave out": "exclude", "Focus": "focus", "Same language": "same",
@@ -76,9 +76,9 @@ def passes(row, phrase):
         return is_in(row["source" if found[1] == "from" else "target"], found[2])
     if found := re.fullmatch(r"without (.+)", phrase):
         return not any(is_in(code, name) for code in ends(row) for name in re.split(", | and ", found[1]))
-    if found := re.fullmatch(r"a (pair|domain) share of at least ([\d.]+)%", phrase):
-        return row[f"{found[1]}_share"] >= float(found[2])
-    if found := re.fullmatch(r"at least ([\d,]+) (host pair|linking domain)s?", phrase):
+    if found := re.fullmatch(r"a share of at least ([\d.]+)% of (links|domains)", phrase):
+        return row["pair_share" if found[2] == "links" else "domain_share"] >= float(found[1])
+    if found := re.fullmatch(r"at least ([\d,]+) (link|linking domain)s?", phrase):
         return row[COUNTS[found[2]]] >= number(found[1])
     assert phrase == "between different languages"
     return row["source"] != row["target"]
@@ -109,9 +109,9 @@ def test_the_headline_is_true_of_its_table(cases):
             seen["nothing"] += 1
             continue
         source, share, target, pairs, domains, interval, unit, verb, standing = re.fullmatch(
-            r"Of the links from (.+) sites to sites of known language, (\S+)% go to (.+) ones \(([\d,]+) host pairs?"
+            r"Of the links from (.+) sites to sites of known language, (\S+)% go to (.+) ones \(([\d,]+) links?"
             r"(?: from (\d+) domains?)?(; 95% interval .+)?\)\. "
-            r"By (host pair|linking domain)s, that (is|ties for) the (.+)\.",
+            r"By number of (link|linking domain)s, that (is|ties for) the (.+)\.",
             headline,
         ).groups()
         row, count = flows.pop((CODES[source], CODES[target])), COUNTS[unit]
@@ -123,10 +123,10 @@ def test_the_headline_is_true_of_its_table(cases):
         larger = [other for other in flows.values() if other[count] > row[count]]
         assert all(other["thin"] for other in larger)
         shown = " among the pairs shown" if filters.keys() - {"same", "measure"} else ""
-        after = f"next largest{shown} after {len(larger)} thin flow{'s' * (len(larger) > 1)}"
+        after = f"next largest{shown} after {len(larger)} flow{'s' * (len(larger) > 1)} with thin evidence"
         assert standing == (after if larger else f"largest flow between languages{shown}")
         seen.update([verb, unit, "after thin" if larger else "largest"])
-    assert seen.keys() == {"nothing", "is", "ties for", "host pair", "linking domain", "after thin", "largest"}
+    assert seen.keys() == {"nothing", "is", "ties for", "link", "linking domain", "after thin", "largest"}
 
 
 def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path):
@@ -138,8 +138,9 @@ def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path)
     crawl += [page(f"site{n}.fr", "fr", english[n]) for n in range(5)]
     ingest(name, write_files(tmp_path, shard_files(crawl, "wat")))
     assert findings.headline(select(name, "language-pairs")) == (
-        "Of the links from French sites to sites of known language, 100.0% go to English ones (5 host pairs from 5 "
-        "domains; 95% interval 52.0% to 100.0%). By host pairs, that is the next largest after 1 thin flow."
+        "Of the links from French sites to sites of known language, 100.0% go to English ones (5 links from 5 "
+        "domains; 95% interval 52.0% to 100.0%). By number of links, that is the next largest after 1 flow with thin "
+        "evidence."
     )
 
 
@@ -154,7 +155,7 @@ def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, chart, mark
         for mark in drawing.data[marks]:
             row = said[mark["subject"][1:]]
             source, target, count, unit, share, interval, thin = re.fullmatch(
-                r"(.+) to (.+): ([\d,]+) (host pair|linking domain)s?, (?:at least )?[<>]?(\S+)%"
+                r"(.+) to (.+): ([\d,]+) (link|linking domain)s?, (?:at least )?[<>]?(\S+)%"
                 r"(; 95% interval .+%)?(\. Thin evidence)?",
                 mark["tip"],
             ).groups()
@@ -178,7 +179,20 @@ def test_a_title_and_a_label_together_name_the_pair_of_each_bar(cases):
             if source == target == bar["label"]:
                 assert source in drawing.title
             elif bar["label"] != f"{source} → {target}":
-                assert re.fullmatch(titles[bar["label"]], drawing.title)
+                assert re.fullmatch(titles[bar["label"]], drawing.title.partition(", without ")[0])
+
+
+@pytest.mark.parametrize("chart", ["chord", "language-matrix", "language-partners", "language-balance"])
+def test_a_title_names_the_languages_that_are_left_out(imports, chart):
+    def left_out(codes):
+        return draw(next(iter(imports)), chart, {"exclude": codes}).title.partition(", without ")[2]
+
+    assert [left_out(codes) for codes in ("", "en", "en,de,fr", "en,de,fr,nl")] == [
+        "",
+        "English",
+        "English, German and French",
+        "English, German and 2 more",
+    ]
 
 
 def test_the_balance_adds_up_the_pairs_that_its_caption_describes(cases):
@@ -223,5 +237,5 @@ def test_a_bare_code_leads_to_the_pages_of_all_its_regions(visitor, imports):
     assert re.findall(r"\((\S+)\) has", finding) in (["zh-CN", "zh-TW"], ["zh-TW", "zh-CN"])
     source, target = next(pair for pair in counts if pair[0] == "zh-TW")
     finding = text_of(visitor.get(f"/d/{name}/languages/zh/{NAMES[target]}/"), ".finding")
-    assert re.search(rf"from Chinese \(Taiwan\) sites.*?\({counts[source, target]:,} host pair", finding)
+    assert re.search(rf"from Chinese \(Taiwan\) sites.*?\({counts[source, target]:,} link", finding)
     assert not {"zh-CN", "zh-TW"} & keyed(name, "languages", "language", "incoming", exclude="zh").keys()

@@ -110,7 +110,7 @@ def test_the_bow_tie_draws_shares_of_its_table_and_says_if_they_are_means(study)
 @pytest.mark.parametrize("direction", ["in", "out"])
 def test_a_degree_curve_gives_the_share_with_at_least_so_many_links(study, direction):
     drawing, degrees = draw(study, "degree-distribution", direction=direction), table(study, "degrees")
-    assert drawing.title == f"The {direction}-degree distribution"
+    assert drawing.title == f"Sites by their number of links {direction}"
     measured = [point for point in drawing.data["points"] if not point["dashed"]]
     assert {point["series"].split()[0] for point in measured} == set(map(str, study.size_list))
     for point in measured:
@@ -149,4 +149,4 @@ def test_nearly_all_vertices_are_not_said_to_be_all(study):
     selection = chart.select(index_of(study.build.dataset), {"study": str(study.pk)})
     for measurement in selection.basis.measurements:
         measurement.distributions["in_degree"] = [[0, 1], [1, 9999]]
-    assert ">99.9% of vertices" in chart.draw(selection).data["points"][0]["tip"]
+    assert ">99.9% of sites" in chart.draw(selection).data["points"][0]["tip"]

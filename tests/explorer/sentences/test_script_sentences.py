@@ -60,8 +60,8 @@ def test_a_bar_says_no_more_than_its_row(crawls, chart):
         assert {bar["label"]: bar["text"] for bar in drawing.data["bars"]} == {
             label: f"{count} ({share:.1f}%)" for label, (count, share) in table.items()
         }
-        assert f"The number of {by}," in drawing.note
-        assert (f"Only names with “{search}”." in drawing.note) == bool(search)
+        assert drawing.note.startswith(f"The number of {by} that")
+        assert drawing.title.endswith(f", among names with “{search}”") == bool(search)
 
 
 def test_a_ranking_says_how_much_of_its_table_it_draws(demo):
@@ -82,6 +82,7 @@ def test_a_breakdown_draws_its_largest_groups_and_says_how_many_it_leaves_out(kn
         for bar, row in zip(drawing.data["bars"], table[:most], strict=True):
             group = language_name(row["language"]) if key.name == "language" else row[key.name] or key.blank
             group = {"tag": "script tag", "deferred": "deferred script", "inline": "inline code"}.get(group, group)
+            group = f".{group}" if key.name == "tld" else group
             assert bar["label"] == (group if library else f"{row['library']}: {group}")
             whole = {
                 "that load the library": [page for page in crawl if row["library"] in libraries(page)],

@@ -59,17 +59,19 @@ def test_growth_is_judged_by_the_mean_degree_and_not_by_the_highest():
     assert [(finding.verdict, finding.sentence.partition(", ")[2]) for finding in judge_growth([large, small])] == [
         (
             Verdict.HOLDS,
-            "the mean in-degree of the sites with in-links goes from 2.00 to 5.00: a rise of 150.0%, where growth "
+            "the mean number of links in, among sites with any, goes "
+            "from 2.00 to 5.00: a rise of 150.0%, where growth "
             "means over 10%. The highest goes from 3 to 9.",
         ),
         (
             Verdict.FAILS,
-            "the mean out-degree of the sites with out-links goes from 10.00 to 9.00: a fall of 10.0%, where growth "
+            "the mean number of links out, among sites with any, goes "
+            "from 10.00 to 9.00: a fall of 10.0%, where growth "
             "means over 10%. The highest goes from 10 to 45.",
         ),
         (
             Verdict.FAILS,
-            "label propagation's communities go from 10 to 11: a rise of 10.0%, where growth means over 10%.",
+            "the communities go from 10 to 11: a rise of 10.0%, where growth means over 10%.",
         ),
     ]
 

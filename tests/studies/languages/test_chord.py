@@ -54,7 +54,7 @@ def test_a_ribbon_takes_the_colour_of_the_end_in_view_and_says_what_it_is(import
         assert [ribbon["colour"] for ribbon in chord["ribbons"]] == [
             colours[ribbon[end]] for ribbon in chord["ribbons"]
         ]
-    assert "German to English: 30 host pairs, 30.0%" in [ribbon["tip"] for ribbon in chord["ribbons"]]
+    assert "German to English: 30 links, 30.0%" in [ribbon["tip"] for ribbon in chord["ribbons"]]
 
 
 @pytest.mark.parametrize(("direction", "end"), [("outgoing", "source"), ("incoming", "target")])

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import pytest
 
-from studies.languages.filters import coverage_caveat
+from studies.languages.coverage import coverage_caveat
 from tests.support.in_process import export, index_of, keyed, rows
 from tests.support.random_crawls import domain_of
 

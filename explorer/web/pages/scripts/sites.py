@@ -8,7 +8,7 @@ from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
 from studies.index.manifest import Need
 from studies.scripts import findings, risk
-from studies.scripts.chosen_pages import script_caveats
+from studies.scripts.caveats import script_caveats
 from studies.scripts.hosts import EXPOSED_DOMAINS, SCRIPT_HOSTS, SCRIPT_OWNERS, describe_exposure
 from studies.scripts.parameters import ScriptHost
 from studies.scripts.site_scripts import SITE_SCRIPTS, SiteFilters, hints
