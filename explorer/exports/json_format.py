@@ -25,7 +25,7 @@ def json_page(selection: Selection, page: int, per_page: int, page_url: Callable
             "dataset": index.dataset.name,
             "version": index.version,
             "table": table.name,
-            "description": table.export_description or table.description,
+            "description": selection.export_description,
             "parameters": selection.given | selection.basis.pins(),
             "provenance": provenance(index),
             "caveats": table.caveats(selection.basis, selection.parameters),

@@ -54,7 +54,7 @@ def _resource(selection: Selection) -> dict[str, object]:
     return {
         "name": table.name,
         "title": table.title,
-        "description": table.export_description or table.description,
+        "description": selection.export_description,
         "path": f"{table.name}.parquet",
         "format": "parquet",
         "mediatype": MEDIA_TYPE,

@@ -19,20 +19,20 @@ from studies.tables.selection import Selection
 
 MAX_BARS = 15
 
-DOMAINS = Column("domains", Unit.COUNT, "The domains that have at least one such page.")
+DOMAINS = Column("domains", Unit.COUNT, "The domains with at least one page that uses it.")
 
-_PAGES = Column("pages", Unit.COUNT, "The pages that have it, each counted once.")
+_PAGES = Column("pages", Unit.COUNT, "The pages that use it, each counted once.")
 _PAGE_SHARE = Column(
     "page_share",
     Unit.PERCENT,
-    "Those pages as a share of all the pages that were read, or of those of the chosen language or suffix.",
+    "Of all pages that were read, the share that uses it. If a language or suffix is chosen, only its pages count.",
     label="share of pages",
 )
 _DOMAIN_SHARE = Column(
     "domain_share",
     Unit.PERCENT,
-    "Those domains as a share of all the domains that were read, or of those with a page of the chosen "
-    "language or suffix.",
+    "Of all domains that were read, the share with a page that uses it. If a language or suffix is "
+    "chosen, only its pages count.",
     label="share of domains",
 )
 
@@ -140,7 +140,7 @@ class CountedTable:
         return self.chart_title + among_names(search)
 
     def describe(self, by: str, search: Any) -> str:
-        return f"The number of {by} that have each, and their share of all {by}."
+        return f"The number of {by} that use each, and their share of all {by}."
 
     def _query(self, basis: Basis, search: Search) -> Query:
         counts = self.counts(basis.index, search)

@@ -71,8 +71,8 @@ def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
     width = share_of(options) if options.size == "share" else f"the number of {COUNTED_AS[options.measure]}s"
     note = caption(
         pairs,
-        f"A ribbon's width is {width}.",
-        f"It points at the linked {options.noun}, and has the {owner} {options.noun}'s colour.",
+        f"A ribbon points where links go, and its width is {width}.",
+        f"It has the {owner} {options.noun}'s colour.",
         left_out,
     )
     warning = explain_doubts("A pale, dashed ribbon", map(pairs.presentation.doubts, rows))

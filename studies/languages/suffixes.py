@@ -61,9 +61,8 @@ def _caveats(basis: Basis, _: SuffixFilters) -> list[str]:
     return [f"Links to platforms count, so each one to facebook.com is one to .com.{assets}"]
 
 
-def _as_for_languages(name: str, description: str = "") -> Column:
-    column = LANGUAGE_PAIRS.column(name)
-    return replace(column, description=description or column.description)
+def _as_for_languages(name: str, description: str) -> Column:
+    return replace(LANGUAGE_PAIRS.column(name), description=description)
 
 
 SUFFIX_PAIRS = Table(
@@ -73,10 +72,12 @@ SUFFIX_PAIRS = Table(
     [
         Column("source", Unit.TEXT, "The top-level domain of the linking hosts.", subject="suffixes", label="from"),
         Column("target", Unit.TEXT, "The top-level domain of the linked hosts.", subject="suffixes", label="to"),
-        _as_for_languages("pairs"),
+        _as_for_languages(
+            "pairs", "The links from one suffix to the other. All links between the same two hosts count as one."
+        ),
         _as_for_languages("source_pairs", "All links from the linking suffix to other domains."),
         _as_for_languages("pair_share", "Of the links from one suffix, the share that goes to the other."),
-        _as_for_languages("domains"),
+        LANGUAGE_PAIRS.column("domains"),
         _as_for_languages(
             "source_domains",
             "All domains with the linking suffix: those that were read or, in a web graph, those that link out.",

@@ -41,7 +41,8 @@ LANGUAGE_PAIRS = Table(
         Column(
             "pairs",
             Unit.COUNT,
-            "The links from hosts of the one to hosts of the other. All links between the same two hosts count as one.",
+            "The links from the hosts of one language to those of the other. All links between the same two hosts "
+            "count as one.",
             label="links",
         ),
         Column(

@@ -93,7 +93,8 @@ class Table(Generic[P, B]):
     rests_on: Callable[[Index, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
     caveats: Callable[[B, P], Sequence[str]] = lambda basis, parameters: ()  # what a reader must know to quote it
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()
-    export_description: str = ""  # in place of `description`, if released exports hold other words
+    # In place of `description`, where released exports hold other words.
+    export_description: str | Callable[[B], str] = ""
 
     def is_in(self, index: Index) -> bool:
         return index.has(self.need) and index.holds(self.reads)

@@ -54,6 +54,11 @@ class Selection(Generic[P_co, B_co]):
             return self.table.columns
         return [replace(one, description=stored[one.name]) for one in self.table.columns if one.name in stored]
 
+    @property
+    def export_description(self) -> str:
+        released = self.table.export_description
+        return (released(self.basis) if callable(released) else released) or self.table.description
+
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)
 

@@ -39,6 +39,7 @@ RELEASED_DESCRIPTIONS = {
     "links": "The edge list of the domain graph.",
     "domains": "The vertices of the whole domain graph.",
     "degrees": "How many vertices have each number of links, in each sample.",
+    "network-sites": "The top 300 sites by PageRank in the first repeat's largest sample.",
 }
 
 EXPORT_ALL = """

@@ -91,7 +91,7 @@ def _explain_forecast(possible: PossibleForecasts, largest_measured: int) -> str
         return ""
     band = (
         "Its band is the worst errors of back-tests, which forecast known values from smaller samples, on this data "
-        "and on the original study's. It states no probability."
+        "and on the original study's counts of incoming links. It states no probability."
     )
     return sentences(
         f"The forecast reaches {number(possible.forecasts[-1].times_beyond_data)} times beyond the data.",

@@ -31,8 +31,9 @@ def fit_degrees(degrees: Distribution, seed: int) -> Row | None:
 
 
 def judge_fit(direction: str, fit: Row | None) -> Row:
+    links = "incoming links" if direction == "in" else "outgoing links"
     if fit is None:
-        sentence = f"It takes {SMALLEST_TAIL} sites with links {direction}, in three different numbers, to fit a curve."
+        sentence = f"It takes {SMALLEST_TAIL} sites with {links}, in three different numbers, to fit a curve."
         return {"verdict": "cannot tell", "sentence": sentence}
     is_close = fit["fit_p"] >= SIGNIFICANCE
     is_decided = fit["ratio_p"] < SIGNIFICANCE
@@ -40,7 +41,7 @@ def judge_fit(direction: str, fit: Row | None) -> Row:
     is_plausible = is_close and not is_beaten
     rival = "better" if is_beaten else "worse" if is_decided else "about as well"
     sentence = sentences(
-        f"The numbers of links {direction} {'may follow a' if is_plausible else 'follow no'} power law.",
+        f"The number of {links} per site {'may follow a' if is_plausible else 'follows no'} power law.",
         f"The closest has the exponent {fit['exponent']:.2f}, for the {fit['tail_vertices']:,} sites with "
         f"{fit['cut_off']:,} to {fit['largest_degree']:,} links.",
         f"Chance {'can explain' if is_close else 'hardly explains'} how far they lie from it ({_p(fit['fit_p'])}).",
@@ -124,7 +125,7 @@ DEGREE_FITS = study_table(
             f"The chance of so large a difference if both curves fitted equally well. From {SIGNIFICANCE} on, "
             "neither is favoured.",
             blank="–",
-            label="p of that",
+            label="p against log-normal",
         ),
         Column("sentence", Unit.TEXT, "The evidence for the verdict, in words.", label="evidence"),
     ],

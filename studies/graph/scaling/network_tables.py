@@ -1,6 +1,6 @@
 """The communities of a study's largest sample, and the sites that its networks draw."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -126,7 +126,7 @@ MEMBERS = Table(
     caveats=study_caveats,
 )
 
-NETWORK = study_table(
+_DRAWN_SITES = study_table(
     "network-sites",
     "Sites in the network views",
     f"The sites that are drawn, up to {NETWORK_SITES}, from the first repeat's largest sample.",
@@ -140,6 +140,10 @@ NETWORK = study_table(
     ],
     lambda measured, _: sorted(typed_sites(measured.index, measured.study), key=lambda site: -site["pagerank"]),
     OneStudy,
+)
+_OF_FIRST_EDITION = "The top 300 sites by PageRank in the first repeat's largest sample."
+NETWORK = replace(
+    _DRAWN_SITES, export_description=lambda measured: _OF_FIRST_EDITION if measured.study.is_first_edition else ""
 )
 
 

@@ -120,8 +120,8 @@ def test_the_page_says_whether_the_degrees_are_a_power_law(visitor, web_sample):
     into, out = table_lines(page, "Is it a power law?")
     assert into == [
         "no power law",
-        "The numbers of links in follow no power law. The closest has the exponent 3.04, for the 11,432 sites with 1 "
-        "to 1,350 links. Chance hardly explains how far they lie from it (p < 0.01). "
+        "The number of incoming links per site follows no power law. The closest has the exponent 3.04, for the 11,432 "
+        "sites with 1 to 1,350 links. Chance hardly explains how far they lie from it (p < 0.01). "
         "A log-normal fits better (p < 0.01).",
     ]
     assert (out[0], "A log-normal fits about as well" in out[1]) == ("plausible", True)
