@@ -1,8 +1,7 @@
-from django.contrib import admin
 from django.urls import include, path, re_path
 
-import explorer.admin  # noqa: F401 - importing registers the models
-from explorer.web import downloads, embeds, signing_in, suggestions
+from explorer.admin.site import site
+from explorer.web import babel_import, downloads, embeds, signing_in, suggestions
 from explorer.web.pages import comparison, dataset, graph, home, languages, methods, scripts, suffixes, types
 from explorer.web.vega_bundle import vega_bundle
 from explorer.web.visits import answering_errors
@@ -13,12 +12,12 @@ dataset_patterns = [pattern for part in _PARTS for pattern in part.urlpatterns]
 
 urlpatterns = [
     path("", answering_errors(home.home), name="home"),
-    path("import-babel", answering_errors(home.import_babel), name="import-babel"),
+    path("import-babel", answering_errors(babel_import.import_babel), name="import-babel"),
     path("methods/", methods.methods, name="methods"),
     path("vega.js", vega_bundle, name="vega"),
     path("sign-in/", answering_errors(signing_in.with_link), name="sign-in"),
     path("admin/login/", answering_errors(signing_in.with_password)),
-    path("admin/first-password/", admin.site.admin_view(signing_in.first_password), name="first-password"),
-    path("admin/", admin.site.urls),
+    path("admin/first-password/", site.admin_view(signing_in.first_password), name="first-password"),
+    path("admin/", site.urls),
     re_path(rf"^d/(?P<name>{NAME_PATTERN})/", include(dataset_patterns)),
 ]

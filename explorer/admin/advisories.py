@@ -7,6 +7,7 @@ from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
 from explorer.admin.jobs import ReadOnlyAdmin
+from explorer.admin.site import site
 from ingest.errors import InputError
 from ingest.imports.advisories import describe_import, import_advisories
 from ingest.models import AdvisoryList
@@ -15,8 +16,10 @@ from ingest.sources.source import Source
 _PATIENCE_SECONDS = 10
 
 
-@admin.register(AdvisoryList)
+@admin.register(AdvisoryList, site=site)
 class AdvisoryListAdmin(ReadOnlyAdmin):
+    title = "Advisory lists"
+    description = "Known flaws of JavaScript libraries, as they were imported."
     list_display = ["kind", "entries", "imported_on", "source"]
     change_list_template = "admin/advisories.html"
 

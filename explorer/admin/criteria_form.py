@@ -13,20 +13,24 @@ from ingest.reading.criteria import Criteria
 
 
 class CriteriaForm(StartForm):
-    language = forms.CharField(required=False, max_length=80, help_text="A code or a name, such as cy or Welsh.")
-    suffix = forms.CharField(required=False, max_length=253, help_text="The end of the host names, such as gov.uk.")
+    language = forms.CharField(
+        required=False, max_length=80, help_text="Its name in English or its code, such as Welsh or cy."
+    )
+    suffix = forms.CharField(
+        required=False, max_length=253, help_text="The ending of the sites' names, such as gov.uk or fr."
+    )
     domains = forms.CharField(
         required=False,
         strip=False,  # so that lines keep their numbers
         widget=forms.Textarea({"rows": 4}),
-        help_text="Names or URLs, one a line. A column pasted from a spreadsheet will do.",
+        help_text="The sites' names or addresses, one on each line. A column pasted from a spreadsheet will do.",
     )
     list_file = forms.FileField(
         required=False, allow_empty_file=True, label="Or a file of domains", help_text="Text or CSV."
     )
 
     def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
-        super().__init__(data, files, initial=initial)
+        super().__init__(data, initial, files)
         self.remarks: list[str] = []
 
     @cached_property
@@ -43,7 +47,3 @@ class CriteriaForm(StartForm):
         elif pasted.strip():
             domains = read_domains("The list", pasted.encode(), self.remarks.append)
         return Criteria.typed(values.get("language") or None, values.get("suffix") or None, domains)
-
-
-def as_fields(stored: Mapping[str, Any]) -> dict[str, Any]:
-    return {**stored, "domains": "\n".join(stored["domains"])}

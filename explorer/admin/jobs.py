@@ -6,11 +6,13 @@ from django.contrib import admin
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
+from explorer.admin.site import NamedList, site
 from ingest.models import Directory
 from studies.models import Build
+from studies.tables.formatting import counted
 
 
-class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
+class ReadOnlyAdmin(NamedList):
     show_full_result_count = False
     list_display_links = None
 
@@ -27,14 +29,22 @@ class ReadOnlyAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
         return request.user.has_perm("ingest.change_dataset")
 
 
-@admin.register(Build)
+@admin.register(Build, site=site)
 class BuildAdmin(ReadOnlyAdmin):
-    list_display = ["dataset", "number", "provisional", "state", "shard_count", "finished_at", "reason"]
+    title = "Index builds"
+    description = "Each counts a dataset's figures, and makes a new version of it."
+    list_display = ["dataset", "number", "provisional", "state", "files", "finished_at", "reason"]
     list_filter = ["state", "dataset"]
 
+    @admin.display(ordering="shard_count")
+    def files(self, build: Build) -> int:
+        return build.shard_count
 
-@admin.register(Directory)
+
+@admin.register(Directory, site=site)
 class DirectoryAdmin(ReadOnlyAdmin):
+    title = "Language directories"
+    description = "Each gives the languages of hosts that a dataset links to but did not read."
     list_display = ["source", "is_complete", "used_by"]
     actions = ["delete_unused"]
 
@@ -44,5 +54,8 @@ class DirectoryAdmin(ReadOnlyAdmin):
 
     @admin.action(description="Delete the selected directories that no dataset uses", permissions=["control"])
     def delete_unused(self, request: HttpRequest, directories: QuerySet[Directory]) -> None:
-        for directory in directories.filter(datasets=None, waiting_datasets=None):
+        selected, unused = directories.count(), list(directories.filter(datasets=None, waiting_datasets=None))
+        for directory in unused:
             directory.delete()
+        kept = f" Kept {selected - len(unused):,} that a dataset uses or waits for." if selected > len(unused) else ""
+        self.message_user(request, f"Deleted {counted(len(unused), 'directory', 'directories')}.{kept}")

@@ -1,13 +1,12 @@
 from __future__ import annotations
 
-from typing import Any
-
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from explorer.admin.jobs import ReadOnlyAdmin
+from explorer.admin.site import site
 from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
 from ingest.models import Dataset, Shard
@@ -16,8 +15,10 @@ from studies.tables.formatting import counted
 _FILES_LISTED = 20
 
 
-@admin.register(Shard)
+@admin.register(Shard, site=site)
 class ShardAdmin(ReadOnlyAdmin):
+    title = "Archive files"
+    description = "The files of all datasets, and how the reading of each went."
     list_display = ["source", "folder", "dataset", "state", "pages", "reason", "attempts", "worker"]
     list_filter = ["state", "dataset"]
     list_select_related = ["dataset"]
@@ -28,9 +29,6 @@ class ShardAdmin(ReadOnlyAdmin):
     def has_view_permission(self, request: HttpRequest, obj: Shard | None = None) -> bool:
         """Whoever may remove a dataset's files must be able to choose them."""
         return self.has_control_permission(request) or super().has_view_permission(request, obj)
-
-    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> HttpResponse:
-        return super().changelist_view(request, {"title": "Archive files"})
 
     @admin.action(description="Remove the selected files from their datasets", permissions=["control"])
     def remove(self, request: HttpRequest, shards: QuerySet[Shard]) -> HttpResponse | None:

@@ -1,12 +1,13 @@
 """Choosing sites of a crawl from the admin."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 
-from explorer.admin.criteria_form import CriteriaForm, as_fields
-from explorer.admin.start_form import CATALOGUE
+from explorer.admin.criteria_form import CriteriaForm
+from explorer.admin.start_form import CATALOGUE, CRAWL_HELP
+from explorer.web.ways import SITES
 from ingest.commoncrawl.site_samples import DEFAULT_PAGES_PER_SITE, DEFAULT_SITES, SitePlan, plan_sites
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
@@ -14,19 +15,27 @@ from ingest.models import Dataset
 
 
 class SitesForm(CriteriaForm):
-    title = "Choose sites"
-    introduction = "This reads a few pages from each of the sites that pass all the filters that you fill in."
-
-    crawl = forms.CharField(max_length=40)
-    sites = forms.IntegerField(
-        required=False, help_text=f"By default {DEFAULT_SITES:,}, or all of a list. Raising it later keeps those read."
+    title = SITES.title
+    introduction = (
+        "This fetches a few pages of each site from Common Crawl. Give a language, a suffix or a list of domains. "
+        "If you give several, a site must match them all. Sites are looked up in the crawl's index, block by block, "
+        "and their languages in its directory, which lists the language of every host."
     )
+    default_name = "my-sites"
+    seldom_changed = ("crawl", "pages_per_site", "seed")
+    defaults: ClassVar = {"pages_per_site": DEFAULT_PAGES_PER_SITE, "seed": 0}
+
+    sites = forms.IntegerField(
+        required=False,
+        help_text=f"How many to draw: by default {DEFAULT_SITES:,}, or all of a list. You can raise it later.",
+    )
+    crawl = forms.CharField(max_length=40, help_text=CRAWL_HELP)
     pages_per_site = forms.IntegerField(required=False)
-    seed = forms.IntegerField(required=False, help_text="The same seed draws the same pages.")
+    seed = forms.IntegerField(required=False, help_text="Any number. The same seed draws the same pages.")
 
     def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
-        super().__init__(data, {"pages_per_site": DEFAULT_PAGES_PER_SITE, "seed": 0} | initial, files)
-        self.offer_crawls(optional=False)
+        super().__init__(data, initial, files)
+        self.offer_crawls()
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
@@ -39,13 +48,14 @@ class SitesForm(CriteriaForm):
             "crawl": dataset.crawl,
             "seed": dataset.seed,
             **sizes,
-            **as_fields(choice.criteria),
+            **choice.criteria,
+            "domains": "\n".join(choice.criteria["domains"]),
         }
 
-    def estimate(self) -> dict[str, object]:
+    def estimate(self) -> list[str]:
         if not (self.criteria or self._values.get("sites")):
-            return {"plan": ["Give a language, a suffix or a list, to see what it will cost."]}
-        return {"plan": [*self._plan().in_words(), *self.remarks]}
+            return ["Give a language, a suffix or a list, to see what it will cost."]
+        return [*self._plan().in_words(), *self.remarks]
 
     def _add(self, ingestion: Ingestion) -> Dataset:
         return ingestion.add_sites(self._plan(), CATALOGUE)

@@ -20,32 +20,38 @@ _PERIOD = "A year, a month or a day, such as 2024, 2024-03 or 2024-03-31. It is 
 class SliceForm(CriteriaForm):
     title = "Take a slice"
     introduction = "This makes a dataset of the pages of another that pass all the filters that you fill in."
+    default_name = "slice"
+    seldom_changed = ("type", "since", "until", "latest")
     field_order = ["parent"]
 
     parent = forms.ModelChoiceField(
         Dataset.objects.filter(kind__in=[Dataset.Kind.FULL, Dataset.Kind.WAT]), to_field_name="name", label="Slice of"
     )
 
-    type = forms.ChoiceField(required=False, choices=ANY_TYPE, label="Site type", help_text="As the parent gives it.")
+    type = forms.ChoiceField(
+        required=False, choices=ANY_TYPE, label="Site type", help_text="As the sliced dataset gives it."
+    )
     since = forms.CharField(required=False, max_length=40, label="From", help_text=_PERIOD)
     until = forms.CharField(required=False, max_length=40, help_text=_PERIOD)
     latest = forms.BooleanField(required=False, label="Only each URL's last capture")
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
-        return {"parent": dataset}
+        return {"parent": dataset, "name": cls.unused_name()}
 
     def check_rights(self, request: HttpRequest, existing: Dataset | None) -> None:
         super().check_rights(request, existing)
         if self._values.get("public") and (parent := self._values.get("parent")):
             check_may_publish(request, parent)
 
-    def estimate(self) -> dict[str, object]:
+    def estimate(self) -> list[str]:
         if not (self._filters or self.existing):
-            return {"plan": ["Give a language, a suffix, a list, a type or dates. Nothing is downloaded."]}
+            return [
+                "Give a language, a suffix or a list, or under More a type of site or dates. Nothing is downloaded."
+            ]
         filters = check_slice(self._values.get("name", ""), self._parent, self._filters)
         plan = f"From {self._parent}, it will hold the {filters}. Nothing is downloaded."
-        return {"plan": [plan, *self.remarks]}
+        return [plan, *self.remarks]
 
     def _add(self, ingestion: Ingestion) -> Dataset:
         return request_slice(ingestion.name, self._parent, self._filters, ingestion.public, ingestion.guard)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
+from itertools import chain, count
 from typing import Any, ClassVar
 
 from django import forms
@@ -16,26 +17,62 @@ from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 
 CATALOGUE = Catalogue(patience=5)
+CRAWL_HELP = "Common Crawl makes a new crawl of the web about once a month."
+
+
+def detector_field() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        choices=[("", "Default"), *Dataset.Detector.choices],
+        required=False,
+        label="Language detector",
+        help_text="The program that tells the language of a whole page. The default is fastText.",
+    )
 
 
 class StartForm(forms.Form):
     title: ClassVar[str]
     introduction: ClassVar[str]
+    default_name: ClassVar[str]
+    seldom_changed: ClassVar[tuple[str, ...]] = ()  # the fields under "More"
+    defaults: ClassVar[dict[str, Any]] = {}
     offline = ""  # why there is no list of crawls
 
     name = forms.CharField(
         validators=[validate_name],
-        help_text="Part of its URL. An existing name extends that dataset.",
-        widget=forms.TextInput({"data-eager": True}),
+        help_text="It becomes part of the dataset's address. The name of an existing dataset adds to that one.",
     )
-    public = forms.BooleanField(required=False)
+    public = forms.BooleanField(required=False, help_text="You can change this later.")
+
+    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
+        super().__init__(data, files, initial=self.defaults | initial)
+        self.order_fields([name for name in self.fields if name not in StartForm.base_fields])
+
+    @classmethod
+    def unused_name(cls) -> str:
+        """So that a form that is started as it opens adds to no dataset."""
+        taken = set(Dataset.objects.filter(name__startswith=cls.default_name).values_list("name", flat=True))
+        names = chain([cls.default_name], (f"{cls.default_name}-{number}" for number in count(2)))
+        return next(name for name in names if name not in taken)
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
         """The fields of a form that was opened from this dataset's page."""
         return {"name": dataset.name}
 
-    def offer_crawls(self, optional: bool) -> None:
+    @property
+    def main_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name not in self.seldom_changed]
+
+    @property
+    def more_fields(self) -> list[forms.BoundField]:
+        return [self[name] for name in self.seldom_changed]
+
+    @property
+    def shows_more(self) -> bool:
+        """No fault, and no field that must be filled in, is folded away."""
+        return bool(self.offline) or any(field.errors for field in self.more_fields)
+
+    def offer_crawls(self) -> None:
         """Makes the field `crawl` a list to choose from, if there is one."""
         try:
             crawls = [(crawl.id, f"{crawl.id} ({crawl.name.removesuffix(' Index')})") for crawl in CATALOGUE.crawls()]
@@ -45,7 +82,7 @@ class StartForm(forms.Form):
         self.initial.setdefault("crawl", crawls[0][0])
         chosen = self.data.get("crawl") or self.initial["crawl"]
         unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
-        self.fields["crawl"].widget = forms.Select(choices=[*[("", "None")] * optional, *crawls, *unlisted])
+        self.fields["crawl"].widget = forms.Select(choices=[*crawls, *unlisted])
 
     def check_rights(self, request: HttpRequest, existing: Dataset | None) -> None:
         check_may_write(request, existing)
@@ -67,8 +104,8 @@ class StartForm(forms.Form):
         self.is_valid()
         return self.cleaned_data if self.is_bound else self.initial
 
-    def estimate(self) -> dict[str, object]:
-        """For the template: what the fields as they stand would read."""
+    def estimate(self) -> list[str]:
+        """What the fields as they stand would read, and what that costs."""
         raise NotImplementedError
 
     def start(self, request: HttpRequest, notify: Callable[[str], object]) -> Dataset:

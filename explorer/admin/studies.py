@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from explorer.admin.jobs import ReadOnlyAdmin
+from explorer.admin.site import site
 from ingest.jobs.model import JobQuerySet
 from studies.models import Study
 
@@ -23,8 +24,10 @@ class AskerFilter(admin.SimpleListFilter):
         return studies.filter(endorsed_at__isnull=self.value() == "visitors") if self.value() else studies
 
 
-@admin.register(Study)
+@admin.register(Study, site=site)
 class StudyAdmin(ReadOnlyAdmin):
+    title = "Scaling studies"
+    description = "Each measures how a dataset's graph of links grows with the number of files."
     list_display = ["__str__", "sizes", "repeats", "seed", "level", "asked_by", "finished_at", "state", "reason"]
     list_filter = ["state", AskerFilter]
     list_select_related = ["build__dataset"]

@@ -1,6 +1,6 @@
 import re
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.models import User
@@ -11,6 +11,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from sesame.views import LoginView
 
+from explorer.admin.site import site
 from explorer.web import rate_limits
 from explorer.web.visits import as_page
 
@@ -45,7 +46,7 @@ def _is_only_looking(request: HttpRequest) -> bool:
 def with_password(request: HttpRequest) -> HttpResponseBase:
     if request.method == "POST":
         rate_limits.limit(request, "sign-in attempts", _ATTEMPTS_PER_MINUTE)
-    return admin.site.login(request)
+    return site.login(request)
 
 
 def first_password(request: HttpRequest) -> HttpResponse:
@@ -57,5 +58,5 @@ def first_password(request: HttpRequest) -> HttpResponse:
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is set.")
         return redirect("admin:index")
-    context = admin.site.each_context(request) | {"title": "Set a password", "form": form}
+    context = site.each_context(request) | {"title": "Set a password", "form": form}
     return render(request, "admin/first_password.html", context)

@@ -42,7 +42,7 @@ class CrawlSample:
     def cannot_answer(self) -> list[str]:
         if self.kind != Dataset.Kind.WAT:
             return []
-        gaps = ["inline scripts", "integrity attributes"]
+        gaps = ["scripts that are written into a page", "the checksums that pages give for scripts"]
         if self.crawl < _FIRST_CRAWL_WITH_LANGUAGES:
             gaps.append("page languages, which Common Crawl records from August 2018")
         return gaps

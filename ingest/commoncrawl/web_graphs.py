@@ -21,7 +21,7 @@ _DOWNLOAD_BYTES = 8, 4.5
 _DISK_BYTES = 12, 8
 _MEMORY_BYTES = 25, 0
 _COUNTING_SECONDS = 1e-6, 2.4e-7
-_BYTES_A_SECOND = 100e6 / 8
+BYTES_A_SECOND = 100e6 / 8
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class GraphPlan:
             counted = f"It is counted. Only another directory or other lists make a new version. {self.second_download}"
             return [*lines, counted if self.second_download else "Its files have been read."]
         download = self._cost(_DOWNLOAD_BYTES) * self.paths_left / len(self.paths)
-        waiting = max(download / _BYTES_A_SECOND, columnar_index.least_seconds(self.directory_parts_left))
+        waiting = max(download / BYTES_A_SECOND, columnar_index.least_seconds(self.directory_parts_left))
         return [
             *lines,
             f"It downloads {self.paths_left:,} of its {len(self.paths):,} files, about {filesizeformat(download)}"

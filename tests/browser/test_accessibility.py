@@ -64,7 +64,7 @@ def test_the_error_page_and_open_menus_are_accessible(page):
 
 
 @pytest.mark.parametrize(
-    "path", ["", *(f"ingest/dataset/{end}" for end in ("", "add/", "add-sites/", "add-web-graph/", "1/change/"))]
+    "path", ["", *(f"ingest/dataset/{end}" for end in ("", "add-sample/", "add-sites/", "add-web-graph/", "1/change/"))]
 )
 def test_an_admin_page_is_accessible(staff_page, path):
     staff_page.goto(f"/admin/{path}")

@@ -6,31 +6,17 @@ from tests.support.in_process import parse_csv
 from tests.support.web_graphs import CRAWL
 
 
-def test_staff_start_an_ingestion_watch_it_finish_and_open_the_result(staff_page):
-    page = staff_page
-    page.goto("/admin/ingest/dataset/add/")
-    page.get_by_label("Name").fill("from-admin")
-    page.get_by_label("Files:", exact=True).fill("3")
-    expect(page.locator("#estimate")).to_contain_text("3 of the 4 files")
-    page.get_by_role("button", name="Start").click()
-    expect(page.locator("#progress")).to_contain_text("Finished.")
-    expect(page.locator("#progress")).to_contain_text("3 done")
-    page.get_by_role("link", name="Open the result").click()
-    expect(page.locator(".totals")).to_contain_text("180 pages")
-
-
 def test_staff_sample_one_language_open_it_and_take_a_slice(staff_page):
     page = staff_page
     page.goto("/admin/ingest/dataset/add/")
-    page.get_by_role("link", name="choose sites").click()
+    page.get_by_role("link", name="Choose sites").click()
     page.get_by_label("Name").fill("german")
+    page.get_by_text("More", exact=True).click()
     page.get_by_label("Crawl").select_option(CRAWL)
     page.get_by_label("Language").fill("German")
     page.get_by_label("Sites").fill("20")
     expect(page.locator("#estimate")).to_contain_text("about 80 requests")
     page.get_by_role("button", name="Start").click()
-    expect(page.locator("#progress")).to_contain_text("Finished.")
-    page.get_by_role("link", name="Open the result").click()
     expect(page.locator("#chosen")).to_contain_text("up to 3 pages in German from each of 20 domains")
     expect(page.locator("[data-chart=chord]")).to_contain_text("German")
 
@@ -43,7 +29,6 @@ def test_staff_sample_one_language_open_it_and_take_a_slice(staff_page):
     )
     expect(page.locator("#estimate")).to_contain_text("From german, it will hold the pages on listed domains")
     page.get_by_role("button", name="Start").click()
-    page.get_by_role("link", name="Open the result").click()
     expect(page.locator("#chosen")).to_contain_text("a slice: only the pages on listed domains")
 
 
@@ -133,19 +118,3 @@ def test_old_results_do_not_stay_under_a_refused_search_and_the_switch_keeps_the
     page.faults.clear()
     page.get_by_role("link", name="Files", exact=True).click()
     expect(page).to_have_url(re.compile(r"/scripts/files/\?language=de$"))
-
-
-def test_a_progress_page_stops_showing_its_state_when_the_program_is_away(staff_page):
-    def once(route):
-        if route.request.resource_type == "fetch":
-            return route.abort()
-        answer = route.fetch()
-        return route.fulfill(response=answer, body=answer.text().replace('id="progress"', 'id="progress" data-poll'))
-
-    staff_page.route("**/change/", once)
-    staff_page.goto("/admin/ingest/dataset/1/change/")
-    expect(staff_page.get_by_role("alert")).to_contain_text("The server cannot be reached")
-    expect(staff_page.get_by_text("Workers alive")).to_be_hidden()
-    staff_page.unroute_all(behavior="ignoreErrors")
-    expect(staff_page.get_by_text("Workers alive")).to_be_visible()
-    staff_page.faults.clear()  # the requests that failed

@@ -5,45 +5,45 @@ from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from explorer.web.pages import home
 from ingest import storage
-from ingest.models import Dataset, Shard
+from ingest.models import Dataset, Directory, Shard
 from tests.support.archives import response
 from tests.support.in_process import add_files, ingest, keyed, rows, work_on, write_files
 from tests.support.stand_in import CRAWL
 
-ADD = "/admin/ingest/dataset/add/"
+SAMPLE, FILES = "/admin/ingest/dataset/add-sample/", "/admin/ingest/dataset/add-files/"
 
 
 def test_the_form_shows_the_cost_and_the_gaps_before_it_starts(staff, stand_in, name):
     stand_in.publish(dict.fromkeys("abcde", b""), "wat")
     form = {"name": name, "crawl": CRAWL, "kind": "wat", "file_count": 2, "seed": 3}
-    preview = staff.get(ADD, form).text
-    assert all(words in preview for words in ("2 of the 5 files", "66,000 pages", "cannot answer: inline scripts"))
+    preview = staff.get(SAMPLE, form).text
+    assert all(words in preview for words in ("2 of the 5 files", "66,000 pages", "which lack: scripts that"))
     assert not Dataset.objects.filter(name=name).exists()
-    assert "choose from 1 to 5" in staff.post(ADD, form | {"file_count": 6}).text
-    assert staff.post(ADD, form).status_code == 302
+    assert "choose from 1 to 5" in staff.post(SAMPLE, form | {"file_count": 6}).text
+    assert staff.post(SAMPLE, form).status_code == 302
     assert Dataset.objects.get(name=name, seed=3, public=False).shards.count() == 2
 
 
-def test_offline_the_form_says_so_and_offers_the_import_folder_only(staff, name, crawl_files, configure, tmp_path):
+def test_only_the_import_folder_is_offered(staff, name, crawl_files, configure, tmp_path):
     configure(ATLAS_IMPORT_FOLDER=crawl_files[0].parent)
     (outside := tmp_path / "outside.warc").write_bytes(b"")
     (crawl_files[0].parent / "link.warc").symlink_to(outside)
-    page = staff.get(ADD).text
-    assert ("Are you offline?" in page, "part-00.warc.gz" in page, "link.warc" in page) == (True, True, False)
+    page = staff.get(FILES).text
+    assert ("part-00.warc.gz" in page, "link.warc" in page) == (True, False)
     for path in (outside, "../outside.warc", "link.warc", "http://127.0.0.1:9/a.warc"):
-        assert "Select a valid choice" in staff.post(ADD, {"name": name, "local_files": [path]}).text
-    staff.post(ADD, {"name": name, "kind": "wat", "local_files": ["part-00.warc.gz"]})
+        assert "Select a valid choice" in staff.post(FILES, {"name": name, "local_files": [path]}).text
+    staff.post(FILES, {"name": name, "local_files": ["part-00.warc.gz"]})
     assert keyed(work_on(Dataset.objects.get(name=name)), "shards", "source", "pages") == {"part-00.warc.gz": 20}
 
 
 def test_without_the_list_of_crawls_an_id_can_be_typed(staff, stand_in, name):
     del stand_in.files["collinfo.json"]
     stand_in.publish(dict.fromkeys("ab", b""), "wat")
-    page = BeautifulSoup(staff.get(ADD).text, "html.parser")
-    assert (page.select_one("input[type=text][name=crawl]").get("value"), "works without" in page.text) == (None, True)
-    assert staff.post(ADD, {"name": name, "crawl": CRAWL.lower(), "kind": "wat", "file_count": 1}).status_code == 302
+    page = BeautifulSoup(staff.get(SAMPLE).text, "html.parser")
+    assert page.select_one("details[open] input[type=text][name=crawl]").get("value") is None
+    assert ("Are you offline?" in page.text, "works without" in page.text) == (True, True)
+    assert staff.post(SAMPLE, {"name": name, "crawl": CRAWL.lower(), "kind": "wat", "file_count": 1}).status_code == 302
     assert Dataset.objects.get(name=name).crawl == CRAWL
 
 
@@ -52,7 +52,7 @@ def test_a_file_that_has_grown_is_read_again_and_staff_are_told(staff, name, tmp
     for pages, note in ((5, ""), (14, "now read again: a.warc"), (None, "not read again: 1 file")):
         if pages:
             write_files(tmp_path, {"a.warc": response("") * pages})
-        assert note in staff.post(ADD, {"name": name, "local_files": ["a.warc"]}, follow=True).text
+        assert note in staff.post(FILES, {"name": name, "local_files": ["a.warc"]}, follow=True).text
         assert work_on(Dataset.objects.get(name=name), [Shard]).shards.get().pages == (pages or 14)
 
 
@@ -99,7 +99,7 @@ def test_deleting_frees_the_files(staff, name, crawl_files, in_bulk):
 
 def test_pages_about_a_whole_crawl_stay_small_and_make_few_queries(staff, stand_in, name):
     stand_in.publish({f"{number}.warc.wat.gz": b"" for number in range(100_000)}, "wat")
-    staff.post(ADD, {"name": name, "crawl": CRAWL, "kind": "wat", "all_files": "on"})
+    staff.post(SAMPLE, {"name": name, "crawl": CRAWL, "kind": "wat", "all_files": "on"})
     dataset = Dataset.objects.get(name=name)
     assert dataset.shards.count() == 100_000
     for path in (
@@ -121,14 +121,9 @@ def test_each_list_opens(staff, demo, path):
     assert staff.get(f"/admin/{path}").status_code == 200
 
 
-def test_staff_import_the_paper_in_one_click(staff, visitor, stand_in, configure, monkeypatch, name):
-    stand_in.files["counts.tsv"] = b"de\ten\t5\n"
-    configure(ATLAS_BABEL_URL=f"{stand_in.url}/counts.tsv")
-    monkeypatch.setattr(home, "BABEL", name)
-    own_datasets = Dataset.objects.filter(name=name)  # another test may have imported the paper's counts
-    monkeypatch.setattr(home, "visible_datasets", lambda _: own_datasets.all())
-    assert ("Import Babel 2012" in staff.get("/").text, "Import Babel 2012" in visitor.get("/").text) == (True, False)
-    assert staff.post("/import-babel").url == f"/d/{name}/languages/"
-    assert keyed(work_on(Dataset.objects.get(name=name)), "language-pairs", "source target", "pairs") == {
-        ("de", "en"): 5
-    }
+def test_a_directory_in_use_is_kept_and_the_list_says_so(staff, name, crawl_files):
+    used, unused = (Directory.objects.create(source=f"{name}-{number}.csv") for number in range(2))
+    add_files(name, crawl_files[:1]).update(directory=used)
+    action = {"action": "delete_unused", "_selected_action": [used.pk, unused.pk]}
+    assert "Deleted 1 directory. Kept 1 that" in staff.post("/admin/ingest/directory/", action, follow=True).text
+    assert list(Directory.objects.filter(source__startswith=name)) == [used]

@@ -17,7 +17,7 @@ from tests.support.in_process import add_files, work_on, write_files
 from tests.support.pages import text_of
 from tests.support.stand_in import CRAWL
 
-ADD = "/admin/ingest/dataset/add/"
+SAMPLE, FILES = "/admin/ingest/dataset/add-sample/", "/admin/ingest/dataset/add-files/"
 
 
 def page_of(client, dataset):
@@ -35,7 +35,7 @@ def test_what_was_cancelled_failed_or_deleted_is_not_finished(staff, name, crawl
     assert text_of(page, ".atlas-summary") == "Cancelled: of 4 files, 3 cancelled."
     assert '<progress value="1" max="4"' in page.text
     dataset.builds.filter(provisional=False).delete()
-    assert "Index provisional, failed." in text_of(page_of(staff, dataset), "#progress")
+    assert "Index of figures provisional, failed." in text_of(page_of(staff, dataset), "#progress")
 
     failed = work_on(add_files(f"{name}-2", write_files(tmp_path / "jan", {"crawl.warc": b"no archive"})))
     assert text_of(page_of(staff, failed), ".atlas-summary") == "Failed: of 1 file, 1 failed."
@@ -47,7 +47,7 @@ def test_what_was_cancelled_failed_or_deleted_is_not_finished(staff, name, crawl
 def test_a_damaged_download_is_read_again_and_the_list_says_what_it_did(staff, name, stand_in):
     whole = gzipped(response("<p>", f"http://a.com/{number}") for number in range(3))
     stand_in.publish({"a.warc.gz": whole[:-30]})
-    staff.post(ADD, {"name": name, "crawl": CRAWL, "kind": "warc", "file_count": 1})
+    staff.post(SAMPLE, {"name": name, "crawl": CRAWL, "kind": "warc", "file_count": 1})
     dataset = work_on(Dataset.objects.get(name=name), [Shard])
     assert 'value="retry_damaged"' in page_of(staff, dataset).text
     stand_in.publish({"a.warc.gz": whole})
@@ -59,32 +59,32 @@ def test_a_damaged_download_is_read_again_and_the_list_says_what_it_did(staff, n
 def test_reading_more_files_prices_only_the_new_ones(staff, name, stand_in):
     stand_in.publish({f"{number}.wat.gz": b"" for number in range(30)}, "wat")
     form = {"name": name, "crawl": CRAWL, "kind": "wat", "file_count": 10}
-    staff.post(ADD, form)
-    estimate = text_of(staff.get(f"{ADD}?extend={name}"), "#estimate")
+    staff.post(SAMPLE, form)
+    estimate = text_of(staff.get(f"{SAMPLE}?extend={name}"), "#estimate")
     assert f"{name} has 10 files. 20 of the 30 files of {CRAWL}, 10 of them new" in estimate
     assert "330,000 more pages" in estimate
-    assert "nothing will be downloaded" in text_of(staff.get(ADD, form | {"file_count": 4}), "#estimate")
+    assert "nothing will be downloaded" in text_of(staff.get(SAMPLE, form | {"file_count": 4}), "#estimate")
 
 
 def test_a_large_import_folder_is_taken_whole_or_ticked(staff, name, tmp_path, configure):
     configure(ATLAS_IMPORT_FOLDER=tmp_path)
     files = write_files(tmp_path, {f"{number}.warc": response("") for number in range(1100)})
-    assert f"That is 1,100 archives in {tmp_path}." in staff.get(ADD).text
+    assert f"That is 1,100 archives in {tmp_path}." in staff.get(FILES).text
     for ending, choice in {
         "-all": {"all_local_files": "on"},
         "-ticked": {"local_files": [f.name for f in files]},
     }.items():
-        assert staff.post(ADD, {"name": name + ending, "detector": "cld2", **choice}).status_code == 302
+        assert staff.post(FILES, {"name": name + ending, "detector": "cld2", **choice}).status_code == 302
         assert Dataset.objects.get(name=name + ending).shards.count() == 1100
 
 
 def test_a_colleague_is_told_what_they_lack_and_a_ready_group_gives_it(visitor):
     visitor.force_login(colleague := User.objects.create(username=uuid4().hex, is_staff=True))
-    assert "can add it to a group" in visitor.get(ADD).text
+    assert "can add it to a group" in visitor.get(SAMPLE).text
     for group, statuses in {"Viewers": [200, 403, 403], "Operators": [200, 200, 403]}.items():
         colleague.groups.set([Group.objects.get(name=group)])
         assert [
-            visitor.get(url).status_code for url in ("/admin/ingest/dataset/", ADD, "/admin/auth/user/")
+            visitor.get(url).status_code for url in ("/admin/ingest/dataset/", SAMPLE, "/admin/auth/user/")
         ] == statuses
 
 

@@ -4,8 +4,8 @@ import pytest
 from bs4 import BeautifulSoup
 from django.contrib.auth.models import Permission, User
 
-from explorer.admin.ingest_form import IngestForm
-from explorer.web.pages import home
+from explorer.admin.files_form import FilesForm
+from explorer.web import babel_import
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
@@ -13,7 +13,7 @@ from studies.graph.scaling.requests import request_study
 from studies.models import Study
 from tests.support.in_process import add_files, index_of, ingest, write_files
 
-ADD = "/admin/ingest/dataset/add/"
+ADD = "/admin/ingest/dataset/add-files/"
 
 
 @pytest.fixture
@@ -31,7 +31,7 @@ def staff_who_may(visitor, name):
 @pytest.fixture
 def form(name, crawl_files, configure, stand_in):
     configure(ATLAS_IMPORT_FOLDER=crawl_files[0].parent)
-    return {"name": name, "kind": "wat", "local_files": [crawl_files[1].name]}
+    return {"name": name, "local_files": [crawl_files[1].name]}
 
 
 def standing(name):
@@ -68,8 +68,9 @@ def test_the_change_permission_alone_removes_a_file(staff_who_may, name, crawl_f
 def test_a_dataset_that_appears_after_the_check_is_not_changed(staff_who_may, form, name, crawl_files, monkeypatch):
     def meanwhile(_):
         add_files(name, crawl_files[:1], public=False)
+        return [Source(str(crawl_files[1]))]
 
-    monkeypatch.setattr(IngestForm, "sample", meanwhile)
+    monkeypatch.setattr(FilesForm, "_chosen", meanwhile)
     assert staff_who_may("add", "view").post(ADD, form | {"public": "on"}).status_code == 403
     assert standing(name) == [(False, 1)]
 
@@ -106,7 +107,7 @@ def test_nothing_starts_if_the_form_had_said_something_else(staff, form, name, c
 def test_the_babel_button_needs_the_same_permissions(
     staff_who_may, name, tmp_path, stand_in, monkeypatch, verb, exists
 ):
-    monkeypatch.setattr(home, "BABEL", name)
+    monkeypatch.setattr(babel_import, "NAME", name)
     if exists:
         (file,) = write_files(tmp_path, {"mine.csv": b"de,en,1"})
         import_pairs(name, Source(str(file)), public=False, patience=1)

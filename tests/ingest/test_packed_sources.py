@@ -2,7 +2,7 @@
 
 import pytest
 
-from explorer.admin.ingest_form import IngestForm
+from explorer.admin.files_form import FilesForm
 from explorer.management.watching import wait_for_index
 from ingest.datasets.ingestion import Ingestion
 from ingest.sources.source import Source
@@ -52,7 +52,7 @@ def test_the_import_folder_offers_a_file_for_what_it_holds(tmp_path, configure):
     }
     write_files(tmp_path, archives | others)
     configure(ATLAS_IMPORT_FOLDER=tmp_path)
-    assert {name for name, _ in IngestForm(None, {}).fields["local_files"].choices} == set(archives)
+    assert {name for name, _ in FilesForm(None, {}).fields["local_files"].choices} == set(archives)
     # On the command line, a file that is only named like an archive is reported and not passed over.
     in_folder = {source.name for source in Source.named(str(tmp_path)).archives()}
     assert in_folder == {*archives, *others} - {"live.warc.gz.open"}

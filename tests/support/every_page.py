@@ -5,9 +5,9 @@ from itertools import product
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.contrib import admin
 from django.urls import reverse
 
+from explorer.admin.site import site
 from explorer.urls import dataset_patterns
 from studies.registry import CHARTS, TABLES
 
@@ -47,8 +47,10 @@ def dataset_addresses(name, version, arguments, parameters):
 
 def admin_addresses():
     yield reverse("admin:index")
-    yield from (reverse(f"admin:ingest_dataset_add{way}") for way in ("", "_sites", "_graph", "_slice"))
-    for model in admin.site._registry:
+    yield from (
+        reverse(f"admin:ingest_dataset_add{way}") for way in ("", "_sample", "_files", "_sites", "_graph", "_slice")
+    )
+    for model in site._registry:
         route = f"admin:{model._meta.app_label}_{model._meta.model_name}"
         yield reverse(f"{route}_changelist")
         for key in model.objects.values_list("pk", flat=True):

@@ -1,0 +1,101 @@
+"""How a dataset's work stands, for its page in the admin."""
+
+from contextlib import suppress
+
+from django.db.models import Count, Q, QuerySet
+
+from explorer.fleet.status import why_waiting
+from explorer.models import Worker
+from explorer.web.addresses import address
+from ingest.commoncrawl.columnar_index import USUAL_PARTS, describe_cost
+from ingest.commoncrawl.web_graphs import describe_second_download
+from ingest.datasets.progress import Progress, measure_progress
+from ingest.jobs.model import ACTIVE, State
+from ingest.models import Dataset, DirectoryPart, Shard
+from ingest.models.shards import DUPLICATE, UNREAD
+from studies.index.errors import NotInDataError
+from studies.index.manifest import Need
+from studies.index.schedule import is_awaiting_index
+from studies.index.slices import is_behind
+from studies.index.versions import open_index
+from studies.models import Build
+from studies.tables.formatting import counted
+
+_FINISHED = "Finished."
+_REMARKS_OF_A_KIND = 10
+
+
+def describe_progress(dataset: Dataset) -> dict[str, object]:
+    builds = dataset.builds.filter(revision__gte=dataset.emptied_at_revision)
+    progress, build = measure_progress(dataset), builds.order_by("pk").last()
+    awaited_parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
+    parts = awaited_parts.aggregate(
+        total=Count("pk"),
+        failed=Count("pk", filter=Q(state=State.FAILED)),
+        done=Count("pk", filter=Q(state=State.DONE)),
+        active=Count("pk", filter=Q(state__in=ACTIVE)),
+    )
+    is_busy = bool(progress.active or is_awaiting_index(dataset) or parts["active"])
+    outcome = _outcome(dataset, progress, build, is_busy=is_busy)
+    remarkable: list[QuerySet[DirectoryPart] | QuerySet[Shard]] = [
+        awaited_parts.filter(state=State.FAILED).order_by("pk"),
+        dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED]).order_by("source"),
+        dataset.shards.filter(state=DUPLICATE).order_by("source"),
+    ]
+    return {
+        "dataset": dataset,
+        "progress": progress,
+        "bar": {"value": progress.read + parts["done"], "max": progress.total + parts["total"]},
+        "build": build,
+        "result_url": _first_chart(dataset) if builds.filter(state=State.DONE).exists() else "",
+        "outcome": outcome,
+        "is_finished": outcome == _FINISHED,
+        "parts": dataset.next_directory and parts,
+        "preparation": dataset.preparation.first(),
+        "outcomes": dataset.sites.values_list("outcome").annotate(Count("pk")).order_by("-outcome"),
+        "is_behind": dataset.is_slice and is_behind(dataset.slice),
+        "is_busy": is_busy,
+        "workers": Worker.alive().count(),
+        "obstacle": why_waiting(dataset) if is_busy else "",
+        "remarks": [job for jobs in remarkable for job in jobs[:_REMARKS_OF_A_KIND]],
+        "directory_crawl": max(dataset.release["crawls"]) if dataset.release else dataset.crawl or "latest",
+        "directory_cost": describe_cost(USUAL_PARTS),
+        "second_download": describe_second_download(dataset) if dataset.has_shed_its_links else "",
+    }
+
+
+def _first_chart(dataset: Dataset) -> str:
+    """The address of a page that has something to draw, or else of the overview, which says why none has."""
+    index, route = open_index(dataset.name, sees_private=True), "dataset"
+    with suppress(NotInDataError):
+        if index.has(Need.LANGUAGES) and index.facts["pairs"]:
+            route = "languages"
+        elif index.has(Need.PAGES) and index.facts["pages"]:
+            route = "scripts"
+    return address(index, route)
+
+
+def _outcome(dataset: Dataset, progress: Progress, build: Build | None, *, is_busy: bool) -> str:
+    if progress.active:
+        return "Paused." if dataset.paused else "Reading."
+    if is_busy:
+        return "Working."
+    if dataset.preparation.exclude(state=State.DONE).exists():
+        return "Stopped."
+    if dataset.next_directory:
+        return "The directory is incomplete."
+    if dataset.is_web_graph and not (build and build.number and build.revision == dataset.revision):
+        return "Not counted."
+    return _of_files(dataset, progress) or (
+        "The index could not be built." if build and not build.number else _FINISHED
+    )
+
+
+def _of_files(dataset: Dataset, progress: Progress) -> str:
+    """Empty if every one was read whole."""
+    nouns = ("batch", "batches") if dataset.is_of_chosen_sites else ("file", "files")
+    faults = [f"{count:,} {state}" for state in (*UNREAD, State.DAMAGED) if (count := progress.shards[state])]
+    if not faults:
+        return ""
+    word = "Cancelled" if progress.shards[State.CANCELLED] else "Incomplete" if progress.read else "Failed"
+    return f"{word}: of {counted(progress.total, *nouns)}, {', '.join(faults)}."

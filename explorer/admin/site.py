@@ -1,0 +1,56 @@
+"""The admin's frame: its front page, and the names of its lists."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.models import Group, User
+from django.http import HttpRequest
+from django.template.response import TemplateResponse
+
+from explorer.web.ways import offers
+
+_SECTIONS = {"ingest": "Data", "studies": "Results", "auth": "Accounts"}
+
+
+class AtlasSite(admin.AdminSite):
+    site_header = site_title = "Crawl Atlas admin"
+    index_title = "Overview"
+
+    def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
+        return super().index(request, {"offers": offers(request)})
+
+    def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
+        apps = super().get_app_list(request, app_label)
+        for app in apps:
+            app["name"] = _SECTIONS[app["app_label"]]
+            for entry in app["models"]:
+                listed: Any = self.get_model_admin(entry["model"])
+                entry |= {"name": listed.title, "description": listed.description}
+            app["models"].sort(key=lambda entry: (entry["object_name"] != "Dataset", entry["name"]))
+        return sorted(apps, key=lambda app: list(_SECTIONS).index(app["app_label"]))
+
+
+site = AtlasSite()
+
+
+class NamedList(admin.ModelAdmin):  # type: ignore[type-arg]
+    """A list under the name that the manual gives it, which need not be its model's."""
+
+    title: str
+    description: str
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return super().changelist_view(request, {"title": self.title, "description": self.description})
+
+
+@admin.register(User, site=site)
+class Users(NamedList, UserAdmin):  # type: ignore[type-arg]
+    title = "Users"
+    description = "Those who may sign in. A colleague needs staff status, and a group."
+
+
+@admin.register(Group, site=site)
+class Groups(NamedList, GroupAdmin):
+    title = "Groups"
+    description = "Viewers can look at the admin. Operators can also start, change and delete datasets."

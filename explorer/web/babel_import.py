@@ -1,0 +1,53 @@
+"""The button that imports the published counts of Babel 2012."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.contrib.admin.views.decorators import staff_member_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from explorer.rights import NotAllowedError, check_may_write
+from explorer.web.visits import as_page
+from ingest.imports.pairs import import_pairs
+from ingest.models import Dataset
+from ingest.sources.source import Source
+from studies.index.errors import LostFileError, NotInDataError
+from studies.index.versions import open_index, visible_datasets
+from studies.languages import paper
+
+NAME = "babel-2012"
+
+_PATIENCE_SECONDS = 10
+
+
+class _NameTakenError(Exception):
+    """To import would replace and publish what may be someone's own dataset."""
+
+
+def find_imported(*, sees_private: bool) -> Dataset | None:
+    """The dataset that has the counts, or failing that their name."""
+    visible = visible_datasets(sees_private)
+    for dataset in visible.filter(kind=Dataset.Kind.PAIRS):
+        with suppress(NotInDataError, LostFileError):
+            if paper.is_the_papers(open_index(dataset.name, sees_private=sees_private)):
+                return dataset
+    return visible.filter(name=NAME).first()
+
+
+@require_POST
+@staff_member_required
+def import_babel(request: HttpRequest) -> HttpResponse:
+    def guard(existing: Dataset | None) -> None:
+        check_may_write(request, existing)
+        if existing:
+            raise _NameTakenError
+
+    try:
+        with suppress(_NameTakenError):
+            guard(Dataset.objects.filter(name=NAME).first())  # before the download, as well as under the lock
+            import_pairs(NAME, Source(settings.ATLAS_BABEL_URL), public=True, patience=_PATIENCE_SECONDS, guard=guard)
+    except NotAllowedError as error:
+        return as_page(request, str(error), 403)
+    return redirect("languages", NAME)
