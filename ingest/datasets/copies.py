@@ -1,6 +1,7 @@
 """Each file counts once, whatever names it has, and a whole file counts in place of a damaged copy of its start.
 
-Which copy counts follows from the rows alone, and never from the order in which they came.
+A WACZ counts in place of a file that it holds. Which copy counts follows from the rows alone, and never from the
+order in which they came.
 """
 
 from collections import defaultdict
@@ -15,6 +16,15 @@ from ingest.models import Dataset, Shard
 from ingest.models.shards import DUPLICATE, READ
 
 
+def copies_of(readings: list[Shard]) -> Q:
+    """The shards whose state can depend on these readings, which are of one dataset."""
+    files = {(one.sha256, one.opening) for one in readings}
+    if members := {digest for one in readings for digest in one.members.split()}:
+        read = Shard.objects.filter(dataset=readings[0].dataset_id, state__in=READ)
+        files |= {file for file in read.values_list("sha256", "opening") if file[0] in members}
+    return Q(sha256__in=[digest for digest, _ in files]) | Q(opening__in=[opening for _, opening in files if opening])
+
+
 @contextmanager
 def recounting(dataset_id: int, affected: Q) -> Iterator[None]:
     """A transaction in which to change what was read. `affected` must take in every copy of the files that change.
@@ -26,19 +36,29 @@ def recounting(dataset_id: int, affected: Q) -> Iterator[None]:
         shards = Shard.objects.filter(affected, dataset=dataset)
         before = {shard.page_table: shard for shard in shards.filter(state__in=FINISHED).defer("marks")}
         yield
-        after = {shard.page_table: shard for shard in _count_once(list(shards.filter(state__in=READ)))}
+        counted = _count_once(list(shards.filter(state__in=READ)), _packages_by_member(dataset))
+        after = {shard.page_table: shard for shard in counted}
         if before.keys() != after.keys() or _renaming_shows(dataset, before, after):
             dataset.revise()
             if not dataset.shards.filter(state__in=FINISHED).exists():
                 dataset.update(emptied_at_revision=F("revision"))
 
 
-def _count_once(shards: list[Shard]) -> list[Shard]:
+def _packages_by_member(dataset: Dataset) -> dict[str, Shard]:
+    packages = dataset.shards.filter(state__in=READ).exclude(members="").exclude(page_table="").defer("marks")
+    by_name = sorted(packages, key=lambda package: (package.source, package.location), reverse=True)
+    return {digest: package for package in by_name for digest in package.members.split()}
+
+
+def _count_once(shards: list[Shard], packages: dict[str, Shard]) -> list[Shard]:
     """Give each shard the state that it should have, and return those that count."""
     counted: dict[str, Shard] = {}
     by_opening: defaultdict[str, list[Shard]] = defaultdict(list)
     for shard in sorted(shards, key=_precedence):
-        if twin := counted.get(shard.sha256):
+        if (package := packages.get(shard.sha256)) and not package.is_damaged_start_of(shard):
+            _set(shard, DUPLICATE, f"is also in {package.source}, and counts once")
+            by_opening[shard.opening].append(shard)
+        elif twin := counted.get(shard.sha256):
             _set(shard, DUPLICATE, f"is the same file as {twin.source}, and counts once")
         elif longer := next(filter(shard.is_damaged_start_of, by_opening[shard.opening]), None):
             _set(shard, DUPLICATE, f"is a damaged copy of the start of {longer.source}, which counts instead")

@@ -6,10 +6,8 @@ from contextlib import closing
 from functools import lru_cache
 from pathlib import Path
 
-from django.db.models import Q
-
 from ingest import storage
-from ingest.datasets.copies import recounting
+from ingest.datasets.copies import copies_of, recounting
 from ingest.datasets.language_model import find_model, store_model, stored_model
 from ingest.datasets.shards import file_stamp
 from ingest.datasets.unmarked_copies import lend_marks
@@ -55,6 +53,7 @@ def read_shard(attempt: Attempt[Shard]) -> None:
 
     shard.stamp, shard.sha256, shard.damage = stamp, digest.hexdigest(), archive.damage
     shard.marks, shard.opening, shard.skipped = archive.marks.text, archive.marks.text[:MARK_LENGTH], archive.skipped
+    shard.members = " ".join(sorted(archive.members.digests))
     commit_reading(attempt, table)
 
 
@@ -73,9 +72,7 @@ def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], obje
     earlier = same_place.filter(state__in=READ).first()
     if earlier and shard.is_damaged_start_of(earlier) and not earlier.is_damaged_start_of(shard):
         raise InputError(f"{shard.source} is now a damaged copy of its own start: {shard.damage}.")
-    readings = [shard, earlier] if earlier else [shard]
-    copies = Q(sha256__in=[one.sha256 for one in readings]) | Q(opening__in=[o.opening for o in readings if o.opening])
-    with recounting(shard.dataset_id, copies):
+    with recounting(shard.dataset_id, copies_of([shard, earlier] if earlier else [shard])):
         twin = read.filter(sha256=shard.sha256).exclude(page_table="").first()
         kept = twin if twin and _is_as_good(twin, shard) else shard
         same_place.delete()
@@ -85,6 +82,7 @@ def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], obje
                 **{field: getattr(kept, field) for field in _RESULT},
                 marks=shard.marks,
                 opening=shard.opening,
+                members=shard.members,
             )
             also()
 

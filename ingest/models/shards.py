@@ -26,6 +26,7 @@ class Shard(Job):
     sha256 = models.CharField(max_length=64, blank=True)  # of the whole file
     marks = models.TextField(blank=True)  # see `Marks`
     opening = models.CharField(max_length=8, blank=True)  # the first mark, by which copies are looked up
+    members = models.TextField(blank=True)  # for a WACZ, the SHA-256 of each archive in it, with spaces between
     damage = models.TextField(blank=True)
     suffix_list = models.CharField(max_length=40, blank=True)
     pages = models.PositiveBigIntegerField(default=0)
@@ -42,6 +43,7 @@ class Shard(Job):
             models.Index(fields=["sha256"]),
             models.Index(fields=["opening"]),
             models.Index(fields=["state", "position", "id"]),
+            models.Index(fields=["dataset", "state"], condition=~Q(members=""), name="packages"),
         ]
 
     def __str__(self) -> str:

@@ -8,6 +8,7 @@ from itertools import chain, islice
 
 from ingest.reading.full_pages import PageReader
 from ingest.reading.marks import Marks
+from ingest.reading.members import Members
 from ingest.reading.page import Page, Skip
 from ingest.reading.record import DamagedArchiveError, Record, UnusableFileError
 from ingest.reading.records import read_records
@@ -28,7 +29,8 @@ class Archive:
         self.skipped: Counter[str] = Counter()
         self.damage = ""
         self.marks = Marks()
-        self._records = self._until_damage(read_records(chunks))
+        self.members = Members()
+        self._records = self._until_damage(read_records(chunks, self.members))
         for record in self._records:
             if kind := _kind_shown_by(record):
                 self.kind, self._records = kind, self._marked(chain([record], self._records))

@@ -5,9 +5,10 @@ import pytest
 from explorer.admin.files_form import FilesForm
 from explorer.management.watching import wait_for_index
 from ingest.datasets.ingestion import Ingestion
+from ingest.datasets.shards import remove_shards
 from ingest.sources.source import Source
 from tests.support.archives import arc_record, gzipped, record, response
-from tests.support.in_process import ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import ingest, keyed, read_files, rows, work_on, write_files
 from tests.support.packages import wacz, zipped, zstd_frames
 from tests.support.stand_in import cut
 
@@ -62,6 +63,35 @@ def test_a_folder_gives_a_wacz_and_not_also_the_files_that_it_was_packed_from(tm
     write_files(tmp_path, {"all.wacz": wacz(RECORDS[0], RECORDS[1])})
     write_files(tmp_path / "archive", {"data-0.warc.gz": RECORDS[0], "data-1.warc.gz": RECORDS[2]})
     assert [source.name for source in Source.named(str(tmp_path)).archives()] == ["all.wacz", "data-1.warc.gz"]
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["the package first", "the package last"])
+def test_a_file_counts_only_in_the_wacz_that_holds_it_until_that_goes(step, name, tmp_path, stand_in):
+    held = gzipped(RECORDS[1:])
+    stand_in.files["all.wacz"] = FILES["a.wacz"]
+    for source in [f"{stand_in.url}/all.wacz", *write_files(tmp_path, {"b.gz": held, "cut.gz": held[:-40]})][::step]:
+        dataset = read_files(name, [source])
+
+    def counted():
+        return list(dataset.shards.exclude(state="duplicate").values_list("pages", flat=True))
+
+    assert counted() == [3]
+    assert dataset.shards.get(source="b.gz").reason == "b.gz is also in all.wacz, and counts once."
+    remove_shards(dataset.shards.filter(source="all.wacz"))
+    assert counted() == [2]
+
+
+def test_a_file_counts_again_when_its_wacz_no_longer_holds_it(name, tmp_path):
+    read_files(name, write_files(tmp_path, {"a.wacz": wacz(*RECORDS[:2]), "b.warc": RECORDS[1]}))
+    dataset = read_files(name, write_files(tmp_path, {"a.wacz": wacz(RECORDS[0])}))
+    assert list(dataset.shards.values_list("state", "pages")) == [("done", 1)] * 2
+
+
+def test_a_whole_file_counts_in_place_of_a_cut_wacz_that_holds_nothing_else(name, tmp_path):
+    package = wacz(RECORDS[0])
+    files = {"a.wacz": package[: package.index(b"datapackage")], "b.warc": RECORDS[0]}
+    dataset = read_files(name, write_files(tmp_path, files))
+    assert dict(dataset.shards.values_list("source", "state")) == {"a.wacz": "duplicate", "b.warc": "done"}
 
 
 def test_a_dataset_with_no_page_says_why(name, tmp_path, visitor):

@@ -103,6 +103,18 @@ def test_a_damaged_archive_in_a_wacz_does_not_cost_the_next():
     assert (urls, damage.startswith("in 'archive/data-0.warc.gz', the file is cut")) == ([URLS[0], URLS[2]], True)
 
 
+@pytest.mark.parametrize("style", ZIP_STYLES)
+def test_an_archive_that_a_package_holds_twice_is_read_once(style):
+    start = response(bytes(300), URLS[0])  # so that only their ends tell them apart
+    one, other, damaged = start + RECORDS[1], start + RECORDS[2], RECORDS[2] + b"rubbish"
+    both = [URLS[0], URLS[1], URLS[0], URLS[2]]
+    assert outcome(wacz(one, other, one, wacz(other), style=style), chunk=50) == (both, "")
+    assert outcome(wacz(damaged, damaged, style=style), chunk=50)[0] == URLS[2:]
+
+    data = wacz(one, other + RECORDS[0], style=(zipfile.ZIP_STORED, *style[1:]))
+    assert outcome(data[: data.index(RECORDS[0]) + 40])[0] == both
+
+
 def test_changed_bytes_of_a_plain_archive_in_a_wacz_are_noticed():
     assert "do not match their checksum" in outcome(wacz(RECORDS[0]).replace(b"<p>", b"<b>"))[1]
 
