@@ -68,7 +68,7 @@ def _ready(kind: JobKind) -> JobQuerySet[Job]:
 
 def _fill_window(kind: JobKind, broker: Connection) -> None:
     """Keep a few messages for each worker in the broker, however many jobs wait."""
-    held = messages_held(kind, broker)
+    held = _messages_held(kind, broker)
     room = SPARE_MESSAGES + 2 * Worker.alive().filter(role=kind.role).count() - held
     if room <= 0:
         return
@@ -82,7 +82,7 @@ def _fill_window(kind: JobKind, broker: Connection) -> None:
         kind.task.apply_async((pk,), queue=kind.queue, producer=Producer(broker))
 
 
-def messages_held(kind: JobKind, broker: Connection) -> int:
+def _messages_held(kind: JobKind, broker: Connection) -> int:
     try:
         return int(broker.default_channel.queue_declare(kind.queue, passive=True).message_count)  # type: ignore[attr-defined]
     except ChannelError:  # in Redis, an empty queue does not exist

@@ -124,7 +124,7 @@ def wait_for_preparation(dataset: Dataset) -> None:
 
 def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
     def read() -> Reading:
-        total, left = directory.parts.count(), directory.parts.filter(state__in=[State.QUEUED, State.RUNNING]).count()
+        total, left = directory.parts.count(), directory.parts.filter(state__in=ACTIVE).count()
         return Reading(total - left, total, f"{total - left}/{total} parts", not left)
 
     _watch("Directory", read, dataset, downloads=True)

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from django.conf import settings
 from django.db import transaction
 from django.template.defaultfilters import filesizeformat, pluralize
 
 from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.costs import request_interval
 from ingest.errors import InputError
 from ingest.imports.host_languages import count_parquet, write_part
 from ingest.imports.missing_values import Gaps
@@ -32,14 +32,13 @@ def describe_cost(parts: int) -> str:
     if not (seconds := least_seconds(parts)):
         return cost
     minutes = max(1, round(seconds / 60))
-    pace = f"one request every {settings.ATLAS_REQUEST_INTERVAL:g} s"
+    pace = f"one request every {request_interval():g} s"
     return f"{cost}. At {pace}, allow at least {minutes:,} minute{pluralize(minutes)}"
 
 
 def least_seconds(parts: int) -> float:
     """What the pause between requests alone makes them take."""
-    is_paced = settings.ATLAS_CC_URL.startswith("http")
-    return parts * _REQUESTS_PER_PART * settings.ATLAS_REQUEST_INTERVAL if is_paced else 0
+    return parts * _REQUESTS_PER_PART * request_interval()
 
 
 def attach_crawl_directory(

@@ -57,8 +57,7 @@ def plan_sample(
 ) -> CrawlSample:
     """`files` of None takes them all. An open kind or seed is the dataset's own, if it exists."""
     dataset = Dataset.objects.filter(name=name).first() or Dataset()
-    # "latest" keeps the meaning it had, so that the same command still resumes after a new crawl appears.
-    crawl = catalogue.crawl_id((crawl.lower() == "latest" and dataset.crawl) or crawl)
+    crawl = choose_crawl(catalogue, dataset, crawl)
     kind = kind or dataset.kind or (Dataset.Kind.FULL if is_arc_crawl(crawl) else Dataset.Kind.WAT)
     dataset.check_made_of(Dataset.MadeOf.FILES)
     seed = choose_seed(dataset, crawl, seed)
@@ -67,6 +66,11 @@ def plan_sample(
     if files is not None and not 1 <= files <= len(paths):
         raise InputError(f"{crawl} has {len(paths):,} {kind} files, so choose from 1 to {len(paths):,}.")
     return CrawlSample(crawl, kind, seed, draw_sample(paths, files or len(paths), seed), len(paths))
+
+
+def choose_crawl(catalogue: Catalogue, dataset: Dataset, asked: str) -> str:
+    """For a dataset, "latest" keeps the meaning it had, so that the same command resumes after a new crawl appears."""
+    return catalogue.crawl_id((asked.lower() == "latest" and dataset.crawl) or asked)
 
 
 def choose_seed(dataset: Dataset, crawl: str, seed: int | None) -> int:

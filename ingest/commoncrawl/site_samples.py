@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 
 import msgspec
-from django.conf import settings
 from django.template.defaultfilters import filesizeformat, pluralize
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.candidates import MAX_SCANNED_BLOCKS
 from ingest.commoncrawl.catalogue import Catalogue, is_arc_crawl
 from ingest.commoncrawl.cdx_index import has_block_list
-from ingest.commoncrawl.file_samples import choose_seed
-from ingest.commoncrawl.web_graphs import describe_duration
+from ingest.commoncrawl.costs import describe_duration, request_interval
+from ingest.commoncrawl.file_samples import choose_crawl, choose_seed
 from ingest.errors import InputError
 from ingest.imports.domain_lists import MAX_SITES
 from ingest.models import Dataset, SiteChoice
@@ -53,8 +52,7 @@ class SitePlan:
             return [*lines, "They have been read."]
         requests = self.sites_left * (self.pages_per_site + 1)
         size = self.sites_left * (self.pages_per_site * _RECORD_BYTES + _BLOCKS_A_LOOK_UP * _BLOCK_BYTES)
-        is_paced = settings.ATLAS_CC_URL.startswith("http")
-        seconds = requests * max(settings.ATLAS_REQUEST_INTERVAL * is_paced, _UNPACED_REQUEST_SECONDS)
+        seconds = requests * max(request_interval(), _UNPACED_REQUEST_SECONDS)
         lines.append(
             f"Expect up to about {requests:,} requests, {filesizeformat(size)} and {describe_duration(seconds)}."
         )
@@ -90,7 +88,7 @@ def plan_sites(
         existing.check_made_of(Dataset.MadeOf.SITES)
     dataset = existing if existing and existing.sites.exists() else Dataset(name=name)  # till then, all may change
     choice = dataset.site_choice if dataset.pk else None
-    crawl = catalogue.crawl_id((crawl.lower() == "latest" and dataset.crawl) or crawl)
+    crawl = choose_crawl(catalogue, dataset, crawl)
     _check_request(crawl, criteria, sites, pages_per_site)
 
     listed = len(criteria.domains)

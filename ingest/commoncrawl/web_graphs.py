@@ -9,6 +9,7 @@ from django.template.defaultfilters import filesizeformat
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, Release
+from ingest.commoncrawl.costs import describe_duration
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
@@ -112,9 +113,3 @@ def _whole_list(catalogue: Catalogue, release: str, kind: str) -> list[str]:
     if (absent := next(number for number in count() if number not in numbers)) < len(numbers) or not paths:
         raise InputError(f"The list of the {kind} of {release} lacks part-{absent:05}, so the graph is not whole.")
     return paths
-
-
-def describe_duration(seconds: float) -> str:
-    if seconds < 90 * 60:
-        return "a minute" if seconds < 90 else f"{seconds / 60:.0f} minutes"
-    return f"{seconds / 3600:.1f} hours"

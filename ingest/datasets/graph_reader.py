@@ -5,7 +5,7 @@ from contextlib import closing
 from django.db import transaction
 
 from ingest.commoncrawl.web_graphs import holds_edges
-from ingest.datasets.shard_reader import counting_bytes
+from ingest.datasets.shard_results import counting_bytes
 from ingest.errors import InputError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard

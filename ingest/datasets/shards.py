@@ -106,7 +106,7 @@ def file_stamp(source: Source) -> str:
 def _looks_changed(shard: Shard) -> bool:
     if shard.stamp:
         return shard.stamp != file_stamp(Source(shard.location))
-    # Version 0.1.0 kept no stamp.
+    # Format 1 kept no stamp.
     with suppress(OSError):
         status = Path(shard.location).stat()
         return (

@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 
 from ingest.commoncrawl.catalogue import draw_sample
 from ingest.commoncrawl.cdx_index import fetch_captures, is_wanted
-from ingest.datasets.shard_reader import commit_reading, counting_pages, reader_for
+from ingest.datasets.page_readers import reader_for
+from ingest.datasets.shard_results import commit_reading, counting_pages
 from ingest.errors import InputError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.models import ChosenSite, Shard

@@ -1,1 +1,1 @@
-"""Tables that people save: language pairs and directories."""
+"""Tables that people save: language pairs, directories, lists of domains and advisories."""

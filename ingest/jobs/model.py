@@ -97,3 +97,6 @@ class Job(models.Model):
     @property
     def is_active(self) -> bool:
         return self.state in ACTIVE
+
+    def describe_ending(self, subject: str) -> str:
+        return f"{subject} ended as {self.state}{': ' if self.reason else ''}{self.reason}."

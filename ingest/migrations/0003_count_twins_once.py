@@ -1,4 +1,4 @@
-"""Version 0.1.0 counted a file once for each of its names. Its numbered builds stay as they are."""
+"""Format 1 counted a file once for each of its names. Its numbered builds stay as they are."""
 
 from django.apps.registry import Apps
 from django.db import migrations

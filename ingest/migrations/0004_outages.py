@@ -16,7 +16,7 @@ TROUBLES = [
 
 
 def date_answers(apps: Apps, _: object) -> None:
-    """Version 0.1.0 knew that a server had answered, but not when."""
+    """Format 1 recorded that a server had answered, but not when."""
     long_ago = django.utils.timezone.now() - timedelta(days=1)
     servers: Any = apps.get_model("ingest", "Server").objects
     servers.filter(has_answered=True).update(answered_at=long_ago)

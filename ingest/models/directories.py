@@ -43,5 +43,4 @@ class DirectoryPart(Job):
     def explanation(self) -> str:
         """Names the file and says how it ended."""
         name = self.location.partition(":")[2]
-        ending = f"{name} ended as {self.state}{': ' if self.reason else ''}{self.reason}."
-        return self.reason if name in self.reason else ending
+        return self.reason if name in self.reason else self.describe_ending(name)

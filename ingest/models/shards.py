@@ -61,8 +61,7 @@ class Shard(Job):
     @property
     def explanation(self) -> str:
         """Names the file and says how it ended."""
-        ending = f"{self.source} ended as {self.state}{': ' if self.reason else ''}{self.reason}."
-        sentence = self.reason if self.reason.startswith(self.source) else ending
+        sentence = self.reason if self.reason.startswith(self.source) else self.describe_ending(self.source)
         return f"{sentence} What was read from it earlier is kept." if self.is_repeat else sentence
 
     def is_damaged_start_of(self, other: "Shard") -> bool:

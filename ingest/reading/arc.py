@@ -70,8 +70,6 @@ def _read_head(stream: io.BufferedReader, first_line: bytes, offset: int) -> tup
     except ArchiveLoadFailed:
         raise damage("no record starts", offset, NO_RECORD) from None
     field = head.rec_headers.get_header
-    length = valid_length(field("length"), offset)
-    too_large = length > MAX_PAGE_BYTES
-    return Record(
-        head.rec_type, field("uri"), head.content_type, None, b"", too_large, field("archive-date")
-    ), head.length
+    too_large = valid_length(field("length"), offset) > MAX_PAGE_BYTES
+    record = Record(head.rec_type, field("uri"), head.content_type, None, b"", too_large, field("archive-date"))
+    return record, head.length

@@ -13,8 +13,8 @@ from ingest.errors import InputError, MustWaitError
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard, Slice
-from studies.index import connections
-from studies.index.connections import literal, parquet
+from studies.index.connections import Connection, literal, parquet
+from studies.index.job_database import job_database
 from studies.index.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from studies.index.origins import Origin, describe_files, describe_sites, is_sample
 from studies.index.schedule import current_build, is_awaiting_index
@@ -40,8 +40,7 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
     parent.check_files()
     dataset.update(may_have_spare_tables=True)
     copies: dict[Shard, Shard] = {}
-    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
-        attempt.on_lost = connection.interrupt
+    with job_database(attempt) as connection:
         parent.products.define(connection)
         matching = MatchingPages(connection, shards, filters, attempt.scratch)
         for number, shard in enumerate(shards):
@@ -52,8 +51,8 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
         if not copies:
             raise InputError(f"{parent.dataset} has no {filters}.")
         origin = _inheritance(parent, filters, shards, list(copies), matching.describe_missing())
+        hosts_file = _store_hosts(attempt, connection, parent, [copy.page_table for copy in copies.values()])
 
-    hosts_file = _store_hosts(attempt, parent, [copy.page_table for copy in copies.values()])
     inheritance = msgspec.to_builtins(origin)
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
@@ -73,7 +72,8 @@ def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
         if not (build := current_build(parent)) or build.state != State.DONE:
             raise InputError(f"{parent} has no index of its present files. `crawl-atlas reindex {parent}` makes one.")
         shards = parent.shards.filter(state__in=FINISHED).defer("marks")
-        return Index(parent, build, True, True), sorted(shards, key=lambda shard: (shard.source, shard.location))
+        in_order = sorted(shards, key=lambda shard: (shard.source, shard.location))
+        return Index(parent, build, pinned=True, sees_private=True), in_order
 
 
 def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: str) -> Shard:
@@ -90,14 +90,11 @@ def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: 
     )
 
 
-def _store_hosts(attempt: Attempt[Slice], parent: Index, page_tables: list[str]) -> str:
+def _store_hosts(attempt: Attempt[Slice], connection: Connection, parent: Index, page_tables: list[str]) -> str:
     local = attempt.scratch / "hosts.parquet"
     pages = parquet([storage.address(table) for table in page_tables], by_name=True)
     query = _HOSTS.format(pages=pages, type="type" if parent.has_types else "NULL::VARCHAR")
-    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
-        attempt.on_lost = connection.interrupt
-        parent.products.define(connection)
-        connection.execute(f"COPY ({query}) TO {literal(local)} (FORMAT parquet, COMPRESSION zstd)")
+    connection.execute(f"COPY ({query}) TO {literal(local)} (FORMAT parquet, COMPRESSION zstd)")
     return attempt.store(local, attempt.job.dataset.pages_folder)
 
 

@@ -14,12 +14,12 @@ from ingest.errors import InputError, MisfitPartsError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
 from ingest.reading.page import facts_kept
-from studies.index import connections
 from studies.index.dating import with_capture_dates
 from studies.index.definitions import Definitions
 from studies.index.engines.duckdb_engine import DuckDbEngine
 from studies.index.engines.results import Built
 from studies.index.gathering import gather_recipe
+from studies.index.job_database import job_database
 from studies.index.lost_inputs import WAITING, are_inputs_stored
 from studies.index.manifest import FORMAT_VERSION, Manifest
 from studies.index.plan import Plan, make_plan
@@ -74,8 +74,7 @@ def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Rec
         return recipe
     whole = deepcopy(recipe)
     shards = [shard for shard in whole.shards if shard.page_table]
-    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
-        attempt.on_lost = connection.interrupt
+    with job_database(attempt) as connection:
         revisits = Revisits(connection, recipe.page_tables, attempt.scratch)
         for number, table in revisits.filled_tables():
             attempt.pause(0)
@@ -86,9 +85,8 @@ def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Rec
 
 
 def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
-    memory_mb = settings.ATLAS_MEMORY_MB // (4 if recipe.web_graph else 1)  # its arrays come on top
-    with connections.connect(memory_mb, attempt.scratch / "spill") as connection:
-        attempt.on_lost = connection.interrupt
+    memory_share = 1 / 4 if recipe.web_graph else 1  # its arrays come on top
+    with job_database(attempt, memory_share) as connection:
         engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, lambda made: attempt.report(made=made))
         try:
             return engine.run(local)
@@ -113,11 +111,10 @@ def _manifest(definitions: Definitions, recipe: Recipe, built: Built) -> Manifes
     versions = sorted({table.version for table in recipe.page_tables})
     is_wat = recipe.provenance.kind == Dataset.Kind.WAT
     page_facts = facts_kept(versions[0], from_wat=is_wat) if versions else []
+    provenance = with_capture_dates(recipe.provenance, built.facts) if "captured" in page_facts else recipe.provenance
     return Manifest(
         format=FORMAT_VERSION,
-        provenance=with_capture_dates(recipe.provenance, built.facts)
-        if "captured" in page_facts
-        else recipe.provenance,
+        provenance=provenance,
         directory_key=recipe.directory_key,
         page_table_versions=versions,
         page_facts=page_facts,

@@ -6,7 +6,7 @@ from functools import cache
 
 from studies.index.sql_files import product_files
 
-_INPUT = re.compile(r"\b(FROM|JOIN) [a-z]+\.([a-z_]+)")
+_INPUT = re.compile(r"\b(FROM|JOIN) [a-z_]+\.([a-z_]+)")
 
 
 def recounting(products: list[str], given: Mapping[str, str]) -> str:

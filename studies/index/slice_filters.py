@@ -49,10 +49,10 @@ class SliceFilters(Criteria, omit_defaults=True):
     def __str__(self) -> str:
         if self.since and self.until:
             period = f" captured {describe_span(self.since, self.until)}"
+        elif self.since:
+            period = f" captured from {self.since} on"
         else:
-            period = (self.since and f" captured from {self.since} on") or (
-                self.until and f" captured up to {self.until}"
-            )
+            period = self.until and f" captured up to {self.until}"
         sites = self.type and f"{',' * bool(self.domains)} on sites of type {self.type}"
         return f"{super().__str__()}{sites}{period}{_ONLY_LAST * self.latest}"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from ingest import storage
-from ingest.datasets import shard_reader
+from ingest.datasets import shard_results
 from ingest.datasets.progress import measure_progress
 from ingest.datasets.shards import read_again, remove_shards
 from ingest.models import Dataset
@@ -149,7 +149,7 @@ def test_a_repeat_replaces_a_page_table_that_is_missing_or_was_made_another_way(
         [
             lambda: None,
             lambda: storage.remove(dataset.shards.first().page_table),
-            lambda: monkeypatch.setattr(shard_reader, "SUFFIX_LIST_VERSION", "newer"),
+            lambda: monkeypatch.setattr(shard_results, "SUFFIX_LIST_VERSION", "newer"),
         ],
         start=1,
     ):

@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest import storage
-from ingest.datasets import shard_reader, shards
+from ingest.datasets import shard_results, shards
 from ingest.datasets.shards import outdated_shards, reread
 from tests.support.in_process import export, index_of, ingest, work_on
 
@@ -12,7 +12,7 @@ from tests.support.in_process import export, index_of, ingest, work_on
 @pytest.fixture
 def upgrade(monkeypatch):
     def raise_the_version():
-        for module in (shard_reader, shards):
+        for module in (shard_results, shards):
             monkeypatch.setattr(module, "PAGE_TABLE_VERSION", module.PAGE_TABLE_VERSION + 1)
 
     return raise_the_version

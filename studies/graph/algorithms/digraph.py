@@ -49,10 +49,8 @@ class Digraph:
 
     def edge_blocks(self) -> EdgeBlocks:
         sources = np.repeat(np.arange(self.vertex_count, dtype=np.int32), self.out_degrees())
-        targets, cuts = (
-            self.adjacency.indices.astype(np.int32, copy=False),
-            range(_BLOCK_EDGES, len(sources), _BLOCK_EDGES),
-        )
+        targets = self.adjacency.indices.astype(np.int32, copy=False)
+        cuts = range(_BLOCK_EDGES, len(sources), _BLOCK_EDGES)
         return list(zip(np.split(sources, cuts), np.split(targets, cuts), strict=True))
 
     def among(self, vertices: Int32Array) -> "Digraph":

@@ -79,12 +79,15 @@ class SparkEngine:
                 built.products[product.short_name] = StoredProduct(product.version, files)
             if product in plan.facts:
                 built.add_facts(self._batches(product.name))
-            for name in product.reads:
-                if plan.readers(name)[-1] is product and self._folders.get(name, folder).startswith(
-                    self._stored_scratch
-                ):
-                    storage.remove(self._folders[name])
+            self._discard_inputs(product)
         return built
+
+    def _discard_inputs(self, product: Product) -> None:
+        """Those that are scratch, and that no later product reads."""
+        for name in product.reads:
+            is_scratch = self._folders.get(name, "").startswith(self._stored_scratch)
+            if is_scratch and self._plan.readers(name)[-1] is product:
+                storage.remove(self._folders[name])
 
     def _call(self, purpose: str, work: Callable[[], object]) -> None:
         try:
