@@ -20,7 +20,7 @@ from studies.index.manifest import TRAITS
 from studies.registry import TABLES
 from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses
-from tests.support.in_process import body_of, index_of, ingest, parse_csv, rows, run_study, work_on, write_files
+from tests.support.in_process import body_of, export, index_of, ingest, parse_csv, rows, run_study, work_on, write_files
 from tests.support.installation import Installation
 from tests.support.pages import text_of
 from tests.support.random_crawls import as_warc, random_crawl, shard_files
@@ -50,14 +50,27 @@ for name in {names!r}:
 """
 
 
-@pytest.fixture(params=sorted(Path(__file__).with_name("stored").glob("*.tar.xz")), ids=lambda path: path.name)
-def stored(request, tmp_path):
-    with tarfile.open(request.param) as archive:
+ARCHIVES = Path(__file__).with_name("stored")
+FORMAT_1 = "format-1.tar.xz"
+every_format = pytest.mark.parametrize("archive_name", sorted(path.name for path in ARCHIVES.glob("*.tar.xz")))
+format_1 = pytest.mark.parametrize("archive_name", [FORMAT_1])
+
+
+@pytest.fixture
+def stored(archive_name, tmp_path):
+    with tarfile.open(ARCHIVES / archive_name) as archive:
         archive.extractall(tmp_path, filter="data")
     with Installation(tmp_path / "home", PYTHONPATH=ROOT) as installation:
         yield installation
 
 
+def run_on(stored, *checks):
+    """In one process, which has the stored home for its own."""
+    calls = "; ".join(f"tests.{check.__name__}()" for check in checks)
+    stored.ok("shell", "--verbosity", "0", "--command", f"import tests.project.test_stored_data as tests; {calls}")
+
+
+@every_format
 def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_again(stored, tmp_path):
     files = sorted((tmp_path / "exports").iterdir())
     assert len(files) > 25
@@ -65,20 +78,21 @@ def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_agai
     script = EXPORT_ALL.format(names=[file.name for file in files])
     assert stored.ok("shell", "--verbosity", "0", "--command", script) == b"".join(map(Path.read_bytes, files))
     assert stored.ok("export", "crawl", "links") == (tmp_path / "exports" / "crawl.2.links").read_bytes()
-    assert parse_csv(stored.ok("export", "crawl", "pages")) == undated(tmp_path / "exports" / "crawl.2.pages")
+    assert parse_csv(stored.ok("export", "crawl", "pages")) == todays_pages(tmp_path / "exports" / "crawl.2.pages")
 
 
-def undated(export):
-    return [row | {"captured": ""} for row in parse_csv(export.read_bytes())]
+def todays_pages(file):
+    """Format 1 kept no dates."""
+    return [{"captured": ""} | row for row in parse_csv(file.read_bytes())]
 
 
+@format_1
 def test_a_stored_home_has_its_dates_after_rereading(stored, stand_in):
     crawl, date = random_crawl(seed=1, shards=3, pages=15), "2025-11-09T08:07:06Z"
     for (path,) in stored.sql("SELECT source FROM ingest_shard"):
         stand_in.files[path] = as_warc([page for page in crawl if f"part-{page.shard:02}" in path], date=date)
     stored.environment["ATLAS_CC_URL"] = stand_in.url
-    check = "from tests.project.test_stored_data import check_rereading as check; check()"
-    stored.ok("shell", "--verbosity", "0", "--command", check)
+    run_on(stored, check_rereading)
 
 
 def check_rereading():
@@ -96,46 +110,80 @@ def check_rereading():
     )
 
 
-def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored):
-    check = "from tests.project.test_stored_data import check_pages_and_extending as check; check()"
-    stored.ok("shell", "--verbosity", "0", "--command", check)
+@every_format
+def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored, archive_name):
+    if archive_name == FORMAT_1:
+        afterwards = (check_exports, check_released_wording, check_running_the_study_again)
+        run_on(stored, check_pages, check_extending, check_old_beside_new, *afterwards)
+    else:
+        run_on(stored, check_pages, check_extending, check_other_kinds_of_dataset, check_exports)
 
 
-def check_pages_and_extending():
-    """Runs on the stored home, in one process."""
-    exports = {tuple(file.name.split(".")): file.read_bytes() for file in Path("exports").iterdir()}
-    # Fits and comparisons are worked out when they are asked for, so they have no stored export.
-    had = {table for dataset, _, table in exports if dataset == "crawl"} | NOT_STORED
+def stored_exports():
+    """By dataset, version and table."""
+    return {tuple(file.name.split(".")): file.read_bytes() for file in Path("exports").iterdir()}
+
+
+def tables_of_the_crawl():
+    """Fits and comparisons are worked out when they are asked for, so they have no stored export."""
+    return {table for dataset, _, table in stored_exports() if dataset == "crawl"} | NOT_STORED
+
+
+def check_pages():
     check_home_and_admin()
-    check_dataset("crawl", None, must_have=had)
+    check_dataset("crawl", None, must_have=tables_of_the_crawl())
     check_dataset("paper", None, must_have={"language-pairs"})
 
+
+def check_extending():
     Path("advisories").mkdir()
     import_small_advisories(Path("advisories"))
     added = random_crawl(seed=2, shards=1, pages=10)
     ingest("crawl", write_files(Path.cwd(), shard_files(added)), "cld2", public=False)
-    old_urls = [row["url"] for row in parse_csv(exports["crawl", "2", "pages"])]
+    old_urls = [row["url"] for row in parse_csv(stored_exports()["crawl", "2", "pages"])]
     assert index_of("crawl").version == 3
     assert sorted(row["url"] for row in rows("crawl", "pages")) == sorted(old_urls + [page.url for page in added])
 
+
+def check_other_kinds_of_dataset():
+    """A slice, chosen sites and a web graph open. The first two can be indexed again with no download."""
+    client, exports = staff_client(), stored_exports()
+    for name in ("part", "sites", "web"):
+        for path in ("", "languages/", "chord/"):
+            assert not LACKING.search((answer := client.get(f"/d/{name}/{path}", follow=True)).content), (name, path)
+            assert answer.status_code == 200, (name, path)
+    for name, table in (("part", "hosts"), ("sites", "selection")):
+        (dataset := index_of(name).dataset).reindex()
+        assert index_of(work_on(dataset)).version == 2
+        assert export(name, table) == exports[name, "1", table]
+
+
+def check_old_beside_new():
     run_study("crawl", sizes="1,2")
     check_home_and_admin()
     check_dataset("crawl", None, must_have=OF_WHOLE_FILES)
-    check_dataset("crawl", 2, must_have=had)
+    check_dataset("crawl", 2, must_have=tables_of_the_crawl())
     check_dataset("paper", 1, must_have={"language-pairs"})
+
+
+def check_exports():
     client = staff_client()
-    for (dataset, version, table), stored_bytes in exports.items():
+    for (dataset, version, table), stored_bytes in stored_exports().items():
         assert body_of(client.get(f"/d/{dataset}/{table}.csv?v={version}")) == stored_bytes, (dataset, version, table)
+
+
+def check_released_wording():
+    client = staff_client()
     for table, last in {"compare-libraries": b"other_share,change", "compare-language-pairs": b"change,thin"}.items():
         compared = body_of(client.get(f"/d/crawl/{table}.csv?v=2&other=crawl&other_v=1"))
         assert compared.splitlines()[0].endswith(last), table
     for table, released in RELEASED_DESCRIPTIONS.items():
         assert client.get(f"/d/crawl/{table}.json?v=2").json()["description"] == released
     assert "pages over all pages" not in client.get("/d/crawl/tables/libraries/?v=2").text
-    check_running_the_study_again(client, exports)
 
 
-def check_running_the_study_again(client, exports):
+def check_running_the_study_again():
+    client, exports = staff_client(), stored_exports()
     lacking = client.get("/d/crawl/distances.csv?study=1")
     assert (lacking.status_code, "not in this version: study 1 ran before" in lacking.text) == (404, True)
     assert (len(rows("crawl", "hypotheses", study=1)), len(rows("crawl", "hypotheses"))) == (4, 7)
@@ -179,7 +227,7 @@ def check_dataset(name, version, must_have):
 
 
 def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(tmp_path):
-    with tarfile.open(Path(__file__).with_name("stored") / "format-1.tar.xz") as archive:
+    with tarfile.open(ARCHIVES / FORMAT_1) as archive:
         archive.extractall(tmp_path, filter="data")
     with closing(sqlite3.connect(tmp_path / "home" / "atlas.sqlite3")) as database, database:
         database.executescript("""
@@ -192,16 +240,16 @@ def test_twins_that_were_stored_under_two_names_count_once_in_the_next_version(t
     with Installation(tmp_path / "home") as stored:
         result = stored.run("ingest", "crawl")
         assert (b"version 3" in result.stdout, b"twin.warc.gz is the same file as" in result.stderr) == (True, True)
-        assert parse_csv(stored.ok("export", "crawl", "pages")) == undated(tmp_path / "exports" / "crawl.2.pages")
+        assert parse_csv(stored.ok("export", "crawl", "pages")) == todays_pages(tmp_path / "exports" / "crawl.2.pages")
         assert stored.ok("export", "crawl", "shards", "v=2") == (tmp_path / "exports" / "crawl.2.shards").read_bytes()
         assert stored.sql("SELECT damage FROM ingest_shard WHERE state = 'damaged'") == [("it is cut",)]
 
 
+@format_1
 def test_a_study_that_was_under_way_starts_again_and_measures_everything(stored):
     with closing(sqlite3.connect(stored.home / "atlas.sqlite3")) as database, database:
         database.execute("UPDATE studies_study SET state = 'queued'")
-    check = "from tests.project.test_stored_data import check_finishing_the_study as check; check()"
-    stored.ok("shell", "--verbosity", "0", "--command", check)
+    run_on(stored, check_finishing_the_study)
 
 
 def check_finishing_the_study():
@@ -209,6 +257,7 @@ def check_finishing_the_study():
     assert len(rows("crawl", "distances", study=1)) == len(rows("crawl", "scaling", study=1)) > 0
 
 
+@format_1
 def test_data_from_a_newer_version_is_refused(stored):
     with closing(sqlite3.connect(stored.home / "atlas.sqlite3")) as database, database:
         database.execute(

@@ -1,6 +1,7 @@
 """Seeded crawls whose every fact is known, for checking counts against brute force."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from html import escape
 from random import Random
 
@@ -108,8 +109,8 @@ def as_wat(pages):
     )
 
 
-def shard_files(crawl, kind="warc"):
-    write, suffix = (as_wat, "warc.wat.gz") if kind == "wat" else (as_warc, "warc.gz")
+def shard_files(crawl, kind="warc", date=None):
+    write, suffix = (as_wat, "warc.wat.gz") if kind == "wat" else (partial(as_warc, date=date), "warc.gz")
     numbers = sorted({page.shard for page in crawl})
     return {f"part-{n:02}.{suffix}": write([page for page in crawl if page.shard == n]) for n in numbers}
 

@@ -4,53 +4,86 @@ import os
 import sqlite3
 import tarfile
 import tempfile
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import django
 
+# Fits and comparisons are worked out when they are asked for, so they are not stored data.
+_WORKED_OUT = ("compare-", "trend-", "growth-", "forecasts", "hypotheses")
 
-def write():
-    from studies.index.manifest import FORMAT_VERSION
-    from studies.registry import TABLES
+
+def fill(home):
+    """With a dataset of each kind, by the commands that a user would run."""
+    from ingest.imports.advisories import VERSIONS_FILE
+    from tests.support import advisories, cdx, random_crawls, stand_in, web_graphs
     from tests.support.installation import Installation
-    from tests.support.random_crawls import random_crawl, shard_files
-    from tests.support.stand_in import CRAWL, StandIn
 
-    server, home = StandIn(), Path(os.environ["ATLAS_HOME"])
-    server.publish(shard_files(random_crawl(seed=1, shards=3, pages=15)))
-    server.files |= {"pairs.csv": b"de,en,3\nzh-tw,ja,2\n", "hosts.csv": b"never-crawled1.com,sv\n"}
-    (exports := home.with_name("exports")).mkdir()
-    with Installation(home, ATLAS_CC_URL=server.url) as atlas:
-        atlas.ok("ingest", "crawl", "--crawl", CRAWL, "--files", 3, "--kind", "warc", "--detector", "cld2")
+    server, pages = stand_in.StandIn(), random_crawls.random_crawl(seed=1, shards=3, pages=15)
+    server.publish(random_crawls.shard_files(pages, date="2025-11-09T08:07:06Z"))
+    web_graphs.publish_graph(server, graph := web_graphs.random_graph(seed=1, domains=12, edges=200))
+    web_graphs.publish_index(server, graph.votes, graph_crawl := web_graphs.CRAWLS[0])
+    cdx.publish_crawl(server, cdx.small_web())
+    server.files |= advisories.FILES | {"pairs.csv": b"de,en,3\nzh-tw,ja,2\n", "hosts.csv": b"never-crawled1.com,sv\n"}
+
+    with closing(server), Installation(home, ATLAS_CC_URL=server.url, ATLAS_REQUEST_INTERVAL=0) as atlas:
+        atlas.ok("import_advisories", f"{server.url}/{VERSIONS_FILE}")
+        atlas.ok("ingest", "crawl", "--crawl", stand_in.CRAWL, "--files", 3, "--kind", "warc", "--detector", "cld2")
         atlas.ok("import_languages", "crawl", f"{server.url}/hosts.csv")
         atlas.ok("study", "crawl")
-        atlas.ok("import_pairs", "paper", f"{server.url}/pairs.csv")
-        # Fits are worked out when they are asked for, so they are not stored data.
-        stored = [
-            name for name in TABLES if not name.startswith(("compare-", "trend-", "growth-", "forecasts", "hypotheses"))
-        ]
-        for dataset, version, tables in (
-            ("crawl", 1, ["hosts"]),
-            ("crawl", 2, stored),
-            ("paper", 1, ["language-pairs"]),
-        ):
-            for table in tables:
-                (exports / f"{dataset}.{version}.{table}").write_bytes(
-                    atlas.ok("export", dataset, table, f"v={version}")
-                )
+        atlas.ok("slice", "part", "crawl", "--suffix", "com")
+        atlas.ok("ingest", "sites", "--crawl", cdx.CRAWL, "--language", "de", "--sites", 5, "--detector", "cld2")
+        atlas.ok("ingest", "web", "--webgraph", "latest", "--crawl", graph_crawl)
+        atlas.ok("import_pairs", "paper", f"{server.url}/pairs.csv", "--date", "2012")
 
+
+def write_exports(folder):
+    """Every table that a version has, in a file named DATASET.VERSION.TABLE."""
+    from studies.index.errors import NotFoundError
+    from studies.models import Build
+    from studies.registry import TABLES
+    from tests.support.in_process import export
+
+    folder.mkdir()
+    for name, version in Build.objects.exclude(number=None).values_list("dataset__name", "number"):
+        for table in (table for table in TABLES if not table.startswith(_WORKED_OUT)):
+            with suppress(NotFoundError):
+                data = export(name, table, v=version)
+                (folder / f"{name}.{version}.{table}").write_bytes(data)
+    django.db.connection.close()
+
+
+def pack(home, exports, target):
     with closing(sqlite3.connect(home / "atlas.sqlite3")) as database:
         database.execute("VACUUM")
     for page in home.rglob("*.html"):
         page.write_text("The network page holds d3graph's code, which does not belong in this repository.")
-    with tarfile.open(Path(__file__).with_name(f"format-{FORMAT_VERSION}.tar.xz"), "x:xz") as archive:
-        for path in (home / "atlas.sqlite3", home / "store", exports):
-            archive.add(path, path.relative_to(home.parent))
+    parts = [home / "atlas.sqlite3", home / "store", exports]
+    local_paths = [bytes(folder) for folder in (home.parent, Path(__file__).parents[3])]
+    for file in (file for part in parts for file in (part, *part.rglob("*")) if file.is_file()):
+        assert not any(path in file.read_bytes() for path in local_paths), f"{file} names a folder of this machine"
+    with tarfile.open(target, "x:xz", preset=9) as archive:
+        for part in parts:
+            archive.add(part, part.relative_to(home.parent), filter=_without_owner)
+
+
+def _without_owner(entry):
+    return entry.replace(uid=0, gid=0, uname="", gname="")
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder:
+        home, exports = Path(folder) / "home", Path(folder) / "exports"
+        for variable in [name for name in os.environ if name.startswith("ATLAS_")]:
+            del os.environ[variable]
+        os.environ |= {"ATLAS_HOME": str(home), "DJANGO_SETTINGS_MODULE": "explorer.settings"}
+        django.setup()
+        from studies.index.manifest import FORMAT_VERSION
+
+        fill(home)
+        write_exports(exports)
+        pack(home, exports, Path(__file__).with_name(f"format-{FORMAT_VERSION}.tar.xz"))
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ |= {"ATLAS_HOME": f"{folder}/home", "DJANGO_SETTINGS_MODULE": "explorer.settings"}
-        django.setup()
-        write()
+    main()
