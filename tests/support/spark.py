@@ -14,12 +14,27 @@ import requests
 from tests.support.services import program
 from tests.support.waiting import free_port, is_listening, wait_until
 
-# A test's jobs are so small that compiling them well costs more than it saves.
+# A test's jobs are so small that compiling them well costs more than it saves, and nobody reads their plans.
+_JAVA = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms600m -Xverify:none"
 QUICK_START = {
     "spark.sql.codegen.wholeStage": "false",
-    "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
-    "spark.executor.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",
+    "spark.sql.codegen.factoryMode": "NO_CODEGEN",
+    "spark.cleaner.referenceTracking": "false",
+    "spark.sql.ui.explainMode": "simple",
+    "spark.sql.maxPlanStringLength": "0",
+    "spark.driver.extraJavaOptions": _JAVA,
+    "spark.executor.extraJavaOptions": _JAVA,
 }
+
+# Of the routine messages, only those on tasks are read.
+_LOGGING = """
+appender.out.type = Console
+appender.out.name = out
+rootLogger.level = warn
+rootLogger.appenderRef.out.ref = out
+logger.tasks.name = org.apache.spark.scheduler.TaskSetManager
+logger.tasks.level = info
+"""
 
 
 class Spark:
@@ -36,7 +51,9 @@ class Spark:
             "spark.locality.wait": "0",
             "spark.ui.port": self._ui_port,
         }
+        (folder / "log4j2.properties").write_text(_LOGGING)
         environment = {
+            "SPARK_CONF_DIR": str(folder),
             "PATH": os.environ["PATH"],
             "HOME": str(folder),
             "SPARK_HOME": str(home),
