@@ -45,12 +45,13 @@ def _extend_leases(until: datetime) -> None:
 
 
 def sweep() -> None:
-    for kind in JOB_KINDS:
+    start_due_builds()
+    active = [kind for kind in JOB_KINDS if kind.model.objects.active().exists()]  # mostly none, five times a second
+    for kind in active:
         lapsed = kind.model.objects.filter(state=State.RUNNING, lease_until__lt=timezone.now())
         if lapsed.exists():
             lapsed.retry("its worker stopped answering")
-    start_due_builds()
-    if waiting := [kind for kind in JOB_KINDS if _ready(kind).exists()]:
+    if waiting := [kind for kind in active if _ready(kind).exists()]:
         with app.connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
             for kind in waiting:

@@ -41,7 +41,7 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
     dataset.update(may_have_spare_tables=True)
     copies: dict[Shard, Shard] = {}
     with job_database(attempt) as connection:
-        parent.products.define(connection)
+        parent.products.define(connection, ["hosts"])
         matching = MatchingPages(connection, shards, filters, attempt.scratch)
         for number, shard in enumerate(shards):
             attempt.pause(0)

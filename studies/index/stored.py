@@ -1,6 +1,7 @@
 """A build's stored products, as queries see them."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,19 +28,28 @@ class StoredProducts:
         adapted = {one.product: one.sql for one in adapters_for(versions) if (one.product, one.version) in current}
         return adapted | {name: f"FROM stored.{name}" for name in versions if (name, versions[name]) in current}
 
-    def define(self, connection: Connection) -> bool:
-        """Make them the tables of the connection's database. False if some cannot be, for lack of a file."""
+    def named_in(self, sql: str) -> set[str]:
+        """All that a query may read. A column with a product's name adds one that it does not."""
+        return set(re.findall(r"\w+", sql)) & {*self.products, *self.queries}
+
+    def define(self, connection: Connection, names: Collection[str]) -> bool:
+        """Make these the tables of the connection's database. False if some cannot be, for lack of a file.
+
+        Each opens its file, which on S3 takes several requests, so name only those that will be read.
+        """
+        queries = {name: self.queries[name] for name in names if name in self.queries}
+        stored = self.named_in(" ".join([*names, *queries.values()])) & self.products.keys()
         views = {
             f"stored.{name}": f"FROM {parquet([storage.address(file) for file in self._files(name)])}"
-            for name in self.products
+            for name in stored
         }
         connection.execute("CREATE SCHEMA IF NOT EXISTS stored")
         defined = 0
-        for name, query in (views | self.queries).items():
+        for name, query in (views | queries).items():
             with suppress(duckdb.IOException, duckdb.CatalogException):
                 connection.execute(f"CREATE VIEW IF NOT EXISTS {name} AS {query}")
                 defined += 1
-        return defined == len(views) + len(self.queries)
+        return defined == len(views) + len(queries)
 
     def lost_files(self) -> list[str]:
         return storage.missing([file for name in self.products for file in self._files(name)])

@@ -29,7 +29,7 @@ _BATCH_ROWS = 10_000
 _EXPORT_TIME_FACTOR = 20  # an export may have to sort a whole table before its first row
 
 _setting_up = threading.Lock()
-_defined: set[str] = set()
+_defined: dict[str, set[str]] = {}  # by a build's database, the products that are tables in it so far
 
 
 class OverLimitError(InputError):
@@ -102,15 +102,16 @@ def _database() -> connections.Connection:
 
 @contextmanager
 def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
-    """A connection in which the build's products, and nothing else of ours, are tables."""
+    """A connection in which the build's products that the query names are tables."""
     database = "build_" + hashlib.sha256(repr(index.products).encode()).hexdigest()[:24]
     with _setting_up:
         cursor = _database().cursor()
         if database not in _defined:
             cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}; USE {database}; {MACROS}")
+            _defined[database] = set()
         cursor.execute(f"USE {database}")
-        if database not in _defined and index.products.define(cursor):
-            _defined.add(database)
+        if (new := index.products.named_in(query.sql) - _defined[database]) and index.products.define(cursor, new):
+            _defined[database] |= new
     with cursor:
         for name, frame in query.frames.items():
             cursor.register(name, frame)

@@ -98,7 +98,8 @@ def _compare(tables):
 
     with duckdb.connect() as connection:
         connection.execute("SET enable_progress_bar = false")
-        index_of("tricks").products.define(connection)
+        products = index_of("tricks").products
+        products.define(connection, products.queries)
         _compare_queries(connection, tables[0].parent)
 
 

@@ -99,7 +99,7 @@ def compare_search(name, folder):
     report.heading("Library search with companions: milliseconds, against a scan of each page's libraries")
     index, pages = open_index(name, sees_private=True), str(folder / "page-libraries.parquet")
     connection = connections.connect(4096, folder / "spill")
-    index.products.define(connection)
+    index.products.define(connection, index.products.queries)
     connection.execute(f"COPY ({_LIBRARIES_OF_EACH_PAGE}) TO {connections.literal(pages)}")
 
     def search(libraries):

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 import pyarrow.parquet as pq
-from django.conf import settings
 from numpy.typing import NDArray
 
 from ingest.jobs.attempt import Attempt
@@ -19,8 +18,9 @@ from studies.graph.limits import TOP_SITES
 from studies.graph.networks.drawn_sites import draw_network
 from studies.graph.networks.membership import Site, find_membership
 from studies.graph.scaling.degree_fits import fit_degrees
-from studies.graph.scaling.nested_samples import Sample, load_samples, look_up_sites
-from studies.index import connections
+from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples, look_up_sites
+from studies.index.connections import Connection
+from studies.index.job_database import job_database
 from studies.index.versions import Index
 from studies.models import Study
 
@@ -103,13 +103,12 @@ def _sites(attempt: Attempt[Study], sample: Sample, vertices: Int32Array) -> lis
 
 
 @contextmanager
-def _reading_index(attempt: Attempt[Study]) -> Iterator[connections.Connection]:
+def _reading_index(attempt: Attempt[Study]) -> Iterator[Connection]:
     """Closed between reads, so that DuckDB and the graph never hold their memory at once."""
     build = attempt.job.build
     index = Index(build.dataset, build, pinned=True, sees_private=True)
-    with connections.connect(settings.ATLAS_MEMORY_MB, attempt.scratch / "spill") as connection:
-        attempt.on_lost = connection.interrupt
-        if not index.products.define(connection):
+    with job_database(attempt) as connection:
+        if not index.products.define(connection, SAMPLED_PRODUCTS):
             index.check_files()
         yield connection
 

@@ -24,6 +24,7 @@ GROUP_PAGES = 500_000  # about what the default memory holds
 _MAX_GROUPS = 256  # past this, groups grow and spill to disk
 
 _STREAMING_SHARE = 0.85  # of the time, where one product streams a web graph
+_SUM_TYPE = "HUGEINT"  # DuckDB's sum of integers has 128 bits, which it would write as a float
 _STORED_FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1"
 
 
@@ -36,6 +37,7 @@ class DuckDbEngine:
         self._report, self._made = report, 0.0
         self._groups = min(1 + sum(table.pages for table in recipe.page_tables) // GROUP_PAGES, _MAX_GROUPS)
         self._rows: dict[str, Rows] = {}
+        self._views: dict[str, str] = {}
         self._streamed = self._to_stream = 0
 
     def run(self, folder: Path) -> Built:
@@ -101,15 +103,24 @@ class DuckDbEngine:
                     writer.write_batch(batch)
             return in_file
         assert isinstance(product, SqlProduct)
-        for name, rows in inputs.items():
+        for name, rows in inputs.items() - self._views.items():
             self._connection.execute(f"CREATE OR REPLACE VIEW {name} AS {rows}")
+        self._views |= inputs
         constants = {name: self._plan.constants[name] for name in product.constants}
+        if in_memory:
+            return self._make_table(f'"{product.name}"', product.sql, constants)
         query = self._with_plain_types(product.sql, constants)
-        if not in_memory:
-            self._connection.execute(f"COPY ({query}) TO {literal(file)} ({SCRATCH_FORMAT})", constants)
-            return in_file
-        self._connection.execute(f'CREATE TABLE "{product.name}" AS {query}', constants)
-        return Rows(f'FROM "{product.name}"')
+        self._connection.execute(f"COPY ({query}) TO {literal(file)} ({SCRATCH_FORMAT})", constants)
+        return in_file
+
+    def _make_table(self, table: str, query: str, constants: dict[str, int]) -> Rows:
+        """Its sums are narrowed afterwards, since asking for their types first would plan the query twice."""
+        self._connection.execute(f"CREATE TABLE {table} AS {query}", constants)
+        made = self._connection.table(table)
+        for column, kind in zip(made.columns, made.types, strict=True):
+            if kind == _SUM_TYPE:
+                self._connection.execute(f'ALTER TABLE {table} ALTER "{column}" TYPE BIGINT')
+        return Rows(f"FROM {table}")
 
     def _computed(self, product: PythonProduct, inputs: dict[str, str], cursors: ExitStack) -> Batches:
         def batches(query: str) -> Batches:
@@ -139,10 +150,9 @@ class DuckDbEngine:
             yield block
 
     def _with_plain_types(self, query: str, constants: dict[str, int]) -> str:
-        """DuckDB's sum of integers has 128 bits, which it would write as a float."""
         described = self._connection.execute(f"DESCRIBE {query}", constants).fetchall()
         columns = (
-            f'"{name}"::BIGINT AS "{name}"' if kind == "HUGEINT" else f'"{name}"' for name, kind, *_ in described
+            f'"{name}"::BIGINT AS "{name}"' if kind == _SUM_TYPE else f'"{name}"' for name, kind, *_ in described
         )
         return f"SELECT {', '.join(columns)} FROM ({query}\n)"
 
