@@ -9,8 +9,8 @@ from django.template.defaultfilters import filesizeformat
 
 from explorer.admin.start_form import CATALOGUE, CRAWL_HELP, StartForm, detector_field
 from explorer.web.ways import SAMPLE
+from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
 from ingest.commoncrawl.file_samples import CrawlSample, plan_sample
-from ingest.commoncrawl.web_graphs import BYTES_A_SECOND, describe_duration
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset

@@ -2,6 +2,8 @@
 
 from django.conf import settings
 
+BYTES_A_SECOND = 100e6 / 8  # the 100 Mbit/s that estimates assume
+
 
 def request_interval() -> float:
     """The seconds between requests. S3 gets no pause."""

@@ -9,7 +9,7 @@ from django.template.defaultfilters import filesizeformat
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, Release
-from ingest.commoncrawl.costs import describe_duration
+from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
@@ -22,7 +22,6 @@ _DOWNLOAD_BYTES = 8, 4.5
 _DISK_BYTES = 12, 8
 _MEMORY_BYTES = 25, 0
 _COUNTING_SECONDS = 1e-6, 2.4e-7
-BYTES_A_SECOND = 100e6 / 8
 
 
 @dataclass(frozen=True)
