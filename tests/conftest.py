@@ -31,10 +31,8 @@ os.environ |= {
 }
 django.setup()
 
-pytest_plugins = [
-    f"tests.support.{module}"
-    for module in ("services", "datasets", "chosen_sites", "disks", "grouping", "set_ups", "trends", "advisories")
-]
+_WITH_FIXTURES = "services datasets chosen_sites disks grouping set_ups trends advisories typed_crawls"
+pytest_plugins = [f"tests.support.{module}" for module in _WITH_FIXTURES.split()]
 
 _names = (f"set-{number}" for number in itertools.count(1))
 

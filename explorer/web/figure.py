@@ -17,7 +17,8 @@ from studies.charts.declaration import AnyChart, Drawing
 from studies.charts.vega import Spec, interactive_spec
 from studies.tables.selection import Selection
 
-_EMBED_TEXT_HEIGHT = 140  # a title, a caption and a credit, of one line each, and a line to spare
+_EMBED_TEXT_HEIGHT = 180  # pixels for a title, a caption and a credit, some of which take two lines
+_WARNING_HEIGHT = 25
 
 
 @dataclass(frozen=True)
@@ -86,8 +87,9 @@ def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawi
 
 def _embed_code(url: str, drawing: Drawing) -> str:
     """Its script makes the frame as tall as the chart. Where a publisher strips scripts, the stated height stays."""
-    height = drawing.height + _EMBED_TEXT_HEIGHT
-    square_height = drawing.is_square and f"min({height}px, 100vw + {_EMBED_TEXT_HEIGHT}px)"
+    text_height = _EMBED_TEXT_HEIGHT + _WARNING_HEIGHT * bool(drawing.warning)
+    height = drawing.height + text_height
+    square_height = drawing.is_square and f"min({height}px, 100vw + {text_height}px)"
     context = {"url": url, "title": drawing.title, "height": height, "square_height": square_height}
     # The code is shown as text, so it must lose its mark as safe HTML.
     return render_to_string("parts/embed_code.html", context).strip()

@@ -9,12 +9,13 @@ from studies.tables.declaration import Row
 _LINE_CHARACTERS = 16
 _LINE_HEIGHT = 15  # pixels
 
+Place = tuple[float, float]  # a middle and a size
+
 
 def end_labels(ends: Mapping[str, float], room: float) -> dict[str, Row]:
     """`ends` says how many pixels from the top each line ends. Each gets the `y` and the lines of `text` of a label."""
     texts = {name: _wrap(name) for name in sorted(ends, key=ends.__getitem__)}
-    size = _LINE_HEIGHT * max(map(len, texts.values()), default=1)
-    heights = set_apart([ends[name] for name in texts], size, room)
+    heights = set_apart([(ends[name], _LINE_HEIGHT * len(text)) for name, text in texts.items()], room)
     return {name: {"y": y, "text": text} for (name, text), y in zip(texts.items(), heights, strict=True)}
 
 
@@ -33,17 +34,23 @@ def _wrap(name: str) -> list[str]:
     return [first, " ".join(rest)] if rest else [first]
 
 
-def set_apart(wanted: Sequence[float], size: float, room: float) -> list[float]:
-    """Ascending middles of things of one size, moved as little as keeps them apart and within the room."""
+def set_apart(wanted: Sequence[Place], room: float) -> list[float]:
+    """New middles for places in ascending order, moved as little as keeps them apart and within the room."""
 
-    def start(block: list[float]) -> float:
-        centred = fmean(block) - size * len(block) / 2
-        return max(0, min(centred, room - size * len(block)))
+    def size(block: list[Place]) -> float:
+        return sum(size for _, size in block)
 
-    blocks: list[list[float]] = []
-    for middle in wanted:
-        block = [middle]
-        while blocks and start(blocks[-1]) + size * len(blocks[-1]) > start(block):
+    def offsets(block: list[Place]) -> list[float]:
+        return [size(block[:number]) + own / 2 for number, (_, own) in enumerate(block)]
+
+    def start(block: list[Place]) -> float:
+        closest = fmean(middle for middle, _ in block) - fmean(offsets(block))
+        return max(0, min(closest, room - size(block)))
+
+    blocks: list[list[Place]] = []
+    for place in wanted:
+        block = [place]
+        while blocks and start(blocks[-1]) + size(blocks[-1]) > start(block):
             block = blocks.pop() + block
         blocks.append(block)
-    return [start(block) + size * (place + 0.5) for block in blocks for place in range(len(block))]
+    return [start(block) + offset for block in blocks for offset in offsets(block)]

@@ -99,8 +99,7 @@ def change_caveats(both: TwoBuilds, *, of_links: bool = False) -> Iterator[str]:
     for index in _too_old(both):
         yield f"A change has no interval until {index.dataset} is reindexed."
     with_margins = [index for index in (both.index, both.second) if has_intervals(index)]
-    if with_margins:
-        yield from interval_caveats(max(with_margins, key=lambda index: index.manifest.is_sample), of_links=of_links)
+    yield from interval_caveats(*with_margins, of_links=of_links)
     if len(with_margins) == 1 and not _too_old(both):
         yield f"The interval of a change has only the margin of {with_margins[0].dataset}."
 

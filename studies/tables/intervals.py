@@ -6,7 +6,7 @@ from typing import NamedTuple
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Column, Row
-from studies.tables.formatting import percent
+from studies.tables.formatting import listed, percent
 
 MACROS = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
 
@@ -54,13 +54,15 @@ def has_intervals(index: Index) -> bool:
     return index.has(Need.PAGES) and "page_share_low" in index.manifest.columns.get("libraries", {})
 
 
-def interval_caveats(index: Index, *, of_links: bool = False) -> list[str]:
-    if not has_intervals(index):
+def interval_caveats(*indexes: Index, of_links: bool = False) -> list[str]:
+    if not (bounded := list(filter(has_intervals, indexes))):
         return []
+    names = list(dict.fromkeys(index.dataset.name for index in bounded))
+    not_random = "is no random sample" if len(names) == 1 else "are no random samples"
     covered = (
         "Intervals cover sampling error alone"
-        if index.manifest.is_sample
-        else f"{index.dataset} is no random sample, so intervals describe sites like these"
+        if any(index.manifest.is_sample for index in bounded)
+        else f"{listed(names)} {not_random}, so intervals describe sites like these"
     )
     links = ", and links to hosts of unknown language" if of_links else ""
     return [f"{covered}. They leave out the crawl's own bias{links}."]

@@ -63,9 +63,9 @@ def test_an_embed_fits_its_frame_and_nearly_so_if_its_script_is_stripped(
     (tmp_path / "stripped.html").write_text(re.sub("<script>.*?</script>", "", article))
     reader = new_page(viewport={"width": width, "height": 4000})
     reader.goto(f"{newspaper}/stripped.html")
-    assert [0 <= (spare := spare_height(frame)) < 120 or spare for frame in reader.locator("iframe").all()] == [
-        True
-    ] * 3
+    spare = [spare_height(frame) for frame in reader.locator("iframe").all()]
+    assert len(spare) == 3
+    assert 0 <= min(spare) <= max(spare) < 120
 
     reader.goto(newspaper)
     for frame in reader.locator("iframe").all():

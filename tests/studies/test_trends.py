@@ -284,9 +284,10 @@ def test_labels_are_set_apart_in_order_and_stay_put_where_there_is_room():
     random = Random(0)
     for _ in range(300):
         wanted = sorted(random.choice([0, 320, random.uniform(0, 320)]) for _ in range(random.randint(1, 8)))
-        placed = set_apart(wanted, 30, 320)
+        placed = set_apart([(middle, 30) for middle in wanted], 320)
         assert all(later - earlier > 29.999 for earlier, later in pairwise([-15, *placed, 335]))
-    assert set_apart([50, 100, 110, 250], 30, 320) == [50, 90, 120, 250]
+    assert set_apart([(50, 30), (100, 30), (110, 30), (250, 30)], 320) == [50, 90, 120, 250]
+    assert set_apart([(100, 10), (110, 10), (120, 30)], 320) == pytest.approx([290 / 3, 320 / 3, 380 / 3])
 
 
 def test_a_languages_links_to_itself_are_quoted_only_on_their_own(years):

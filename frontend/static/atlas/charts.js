@@ -34,7 +34,6 @@ async function draw(container) {
     // `ast` interprets expressions, where Vega would otherwise need unsafe-eval.
     const options = { ast: true, renderer: "svg", actions: false, defaultStyle: false, tooltip: false };
     chart.drawn = await vegaEmbed(container, spec, options);
-    container.dispatchEvent(new CustomEvent("atlas:drawn", { bubbles: true, detail: chart.drawn.view }));
   } catch (error) {
     container.textContent = "The chart could not be drawn. Reload the page, or download it as an image.";
     throw error;
@@ -42,6 +41,7 @@ async function draw(container) {
     container.classList.remove("loading");
     container.style.minHeight = "";
   }
+  container.dispatchEvent(new CustomEvent("atlas:drawn", { bubbles: true, detail: chart.drawn.view }));
 }
 
 export function linkTo(subject) {

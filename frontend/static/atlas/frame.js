@@ -2,7 +2,7 @@
 // A chart's own file holds this as it is, so it imports nothing.
 
 function tellHeight() {
-  if (document.querySelector(".chart:not(:has(svg)).loading")) return;
+  if (document.querySelector(".chart.loading")) return;
   parent.postMessage({ crawlAtlasHeight: Math.ceil(document.body.getBoundingClientRect().height) }, "*");
 }
 

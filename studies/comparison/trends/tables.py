@@ -85,10 +85,6 @@ def _of_dates(points: Sequence[Point]) -> Iterator[str]:
 
 
 def _of_intervals(points: Sequence[Point], of_links: bool) -> Iterator[str]:
-    bounded = [point for point in points if has_intervals(point.index)]
-    if bounded:
-        yield from interval_caveats(
-            max((point.index for point in bounded), key=lambda index: index.manifest.is_sample), of_links=of_links
-        )
+    yield from interval_caveats(*(point.index for point in points), of_links=of_links)
     if old := [point.label for point in points if point.index.has(Need.PAGES) and not has_intervals(point.index)]:
         yield f"Indexed before there were intervals: {listed(old)}."

@@ -1,9 +1,7 @@
 """Site types against brute force, on a seeded crawl whose pages leave the model no doubt."""
 
 from collections import Counter
-from random import Random
 from statistics import mean, median
-from typing import NamedTuple
 
 import pyarrow.parquet as pq
 import pytest
@@ -13,72 +11,9 @@ from ingest import storage
 from ingest.datasets.shards import reread
 from ingest.errors import InputError
 from studies.index.errors import NotInDataError, NotInVersionError
-from tests.support.archives import gzipped, response
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, work_on
 from tests.support.pages import text_of
-from tests.support.random_crawls import TEXTS
-
-# A path and a head for a page of each type.
-LOOKS = {
-    "publication": ("/blog/2024/05/how-we-spent-the-long-summer", '<meta property="og:type" content="article">'),
-    "shop": ("/shop/collections/boots/products/boot", '<meta property="og:type" content="product">'),
-    "forum": ("/forum/viewtopic.php", '<meta name="generator" content="phpBB">'),
-    "reference": ("/docs/wiki/Boot", '<meta name="generator" content="MediaWiki 1.39">'),
-    "company": ("/services/solutions/pricing", '<meta property="og:type" content="website">'),
-    None: ("/x", ""),
-}
-CRAWLED = {f"site{number}.com": None for number in range(24)} | {
-    "nasa.gov": "government",
-    "impots.gouv.fr": "government",
-    "ox.ac.uk": "education",
-    "go.com": None,
-    "gov.de": None,
-    "cheap.ac.me": None,
-}
-ONLY_LINKED = {
-    "army.mil": "government",
-    "www.gov.uk": "government",
-    "soumu.go.jp": "government",
-    "cra.gc.ca": "government",
-    "saude.sp.gov.br": "government",
-    "mof.gov.np": "government",
-    "anu.edu.au": "education",
-    "oak.kent.sch.uk": "education",
-    "lausd.k12.ca.us": "education",
-    "comune.go.it": None,
-    "notgov.uk": None,
-    "edu.com": None,
-}
-BY_SUFFIX = CRAWLED | ONLY_LINKED
-SCRIPTS = {"/jquery.js": "jQuery", "/jquery-1.7.2.min.js": "jQuery", "/bootstrap.min.js": "Bootstrap"}
-
-
-class TypedPage(NamedTuple):
-    host: str
-    domain: str
-    type: str | None
-    language: str
-    linked: list
-    scripts: list
-
-    def record(self):
-        path, head = LOOKS[self.type]
-        tags = [f"<a href=//{one}/></a>" for one in self.linked]
-        tags += [f"<script src={src}></script>" for src in self.scripts]
-        return response(f"{head}<body>{TEXTS[self.language]}{''.join(tags)}", f"https://{self.host}{path}")
-
-
-def typed_crawl():
-    random, pages = Random(21), []
-    for domain in CRAWLED:
-        for host in (domain, f"two.{domain}"):
-            usual = random.choice(list(LOOKS))
-            for _ in range(random.randint(1, 6)):
-                kind = usual if random.random() < 0.6 else random.choice(list(LOOKS))
-                language = random.choice(["en", "de"]) if kind in ("publication", "forum") else "en"
-                linked, scripts = random.sample(list(BY_SUFFIX), 3), random.sample(list(SCRIPTS), random.randrange(3))
-                pages.append(TypedPage(host, domain, kind, language, linked, scripts))
-    return pages
+from tests.support.typed_crawls import BY_SUFFIX, CRAWLED, ONLY_LINKED, PAGES, SCRIPTS
 
 
 def prevailing(types):
@@ -86,7 +21,6 @@ def prevailing(types):
     return next((one for one, count in votes.items() if 5 * count >= 3 * votes.total()), "und")
 
 
-PAGES = typed_crawl()
 LINKS = {(page.domain, target) for page in PAGES for target in page.linked if target != page.domain}
 HOST_TYPES = {host: kind or "und" for host, kind in ONLY_LINKED.items()} | {
     page.host: CRAWLED[page.domain] or prevailing(one.type for one in PAGES if one.host == page.host) for page in PAGES
@@ -95,21 +29,6 @@ DOMAIN_TYPES = {
     domain: kind or prevailing(HOST_TYPES[page.host] for page in PAGES if page.domain == domain)
     for domain, kind in BY_SUFFIX.items()
 }
-
-
-@pytest.fixture(scope="module")
-def files(tmp_path_factory):
-    shards = {f"{number}.warc.gz": gzipped(page.record() for page in PAGES[number::2]) for number in range(2)}
-    return write_files(tmp_path_factory.mktemp("typed"), shards)
-
-
-@pytest.fixture(scope="module")
-def typed(files):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("studies.index.engines.duckdb_engine.GROUP_PAGES", 150)  # so that it is counted in groups
-        dataset = ingest("typed", files)
-    yield dataset
-    dataset.delete()
 
 
 def test_hosts_and_domains_have_the_type_of_their_suffix_or_of_most_of_their_pages(typed):
@@ -186,8 +105,8 @@ def test_the_pages_state_the_counts_and_a_domains_type(typed, visitor):
     assert "Its type is" not in text_of(visitor.get("/d/typed/domains/edu.com/"))
 
 
-def test_with_one_old_page_table_types_are_not_in_the_data_until_it_is_reread(typed, files, name, visitor):
-    dataset = ingest(name, files)
+def test_with_one_old_page_table_types_are_not_in_the_data_until_it_is_reread(typed, typed_files, name, visitor):
+    dataset = ingest(name, typed_files)
     old = dataset.shards.order_by("source")[0]
     pq.write_table(pq.read_table(path := storage.address(old.page_table)).drop_columns("traits"), path)
     dataset.shards.filter(pk=old.pk).update(page_table_version=1)
@@ -204,8 +123,8 @@ def test_with_one_old_page_table_types_are_not_in_the_data_until_it_is_reread(ty
     assert export(work_on(dataset), "site-types") == export(typed, "site-types")
 
 
-def test_a_build_from_before_types_lacks_them_and_its_slice_finds_its_own(files, name):
-    dataset = ingest(name, files[:1])
+def test_a_build_from_before_types_lacks_them_and_its_slice_finds_its_own(typed_files, name):
+    dataset = ingest(name, typed_files[:1])
     types, build = keyed(name, "hosts", "host", "type"), dataset.builds.get()
     del build.manifest["products"]["site_types"], build.manifest["columns"]["hosts"]["type"]
     build.save()

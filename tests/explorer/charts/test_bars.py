@@ -1,0 +1,108 @@
+"""Each bar chart: its bars are as long as its table says, and it looks as its snapshot does."""
+
+import pytest
+
+from ingest.reading.language_codes import language_name
+from studies.registry import CHARTS
+from tests.support.in_process import rows, select
+from tests.support.pictures import Picture, numbers_in
+
+BREAKDOWNS = [f"top-library-{part}" for part in ("versions", "hosts", "languages", "tlds", "ways")]
+TOP_LISTS = [name for name in CHARTS if name.startswith("top-") and name not in BREAKDOWNS]
+
+
+def assert_bars(picture, labels, values):
+    bars = picture.marks()
+    lengths = [max(numbers_in(bar.get("d"))[::2]) for bar in bars]
+    assert len(labels) > 1
+    assert list(dict.fromkeys(labels)) == list(dict.fromkeys(labels_of(picture, labels)))
+    assert lengths == pytest.approx([max(1, value * max(lengths) / max(values)) for value in values], abs=0.01)
+    picture.assert_is_as_reviewed()
+
+
+def labels_of(picture, expected):
+    """From the top. One that is cut short stands for the expected one that it starts."""
+    shown = sorted(picture.axis(0), key=lambda text: picture.axis(0)[text][1])
+    return [
+        label if text.endswith("…") and label.startswith(text[:-1]) else text
+        for text, label in zip(shown, dict.fromkeys(expected), strict=True)
+    ]
+
+
+@pytest.mark.parametrize("chart", TOP_LISTS)
+def test_a_top_list(demo, chart):
+    table = select(demo, CHARTS[chart].table.name, sort="-domains")
+    top = table.rows(15)
+    labels = [table.readable(row, table.table.columns[0].name) for row in top]
+    assert_bars(Picture(demo, chart, by="domains"), labels, [row["domains"] for row in top])
+
+
+@pytest.mark.parametrize("chart", BREAKDOWNS)
+def test_a_breakdown_of_one_library(demo, chart):
+    library = "Google Analytics" if chart == "top-library-ways" else "jQuery"
+    table = select(demo, CHARTS[chart].table.name, library=library)
+    key = table.table.columns[1].name
+    top = [row for row in table.rows() if row[key] not in ("und", "mul")][:15]
+    labels = [table.readable(row, key) for row in top]
+    assert_bars(Picture(demo, chart, library=library), labels, [row["share"] for row in top])
+
+
+@pytest.mark.parametrize(("item", "having"), [("library", "Bootstrap"), ("file", "jquery.min.js")])
+def test_companions(demo, item, having):
+    top = rows(demo, f"{item}-search", having=having)[:15]
+    picture = Picture(demo, f"{item}-companions", having=having)
+    assert_bars(picture, [row[item] for row in top], [row["share"] for row in top])
+
+
+def test_language_partners(demo):
+    top = rows(demo, "language-pairs", source="de", same=0, sort="-pair_share")[:15]
+    picture = Picture(demo, "language-partners", source="de", same=0)
+    assert_bars(picture, [language_name(row["target"]) for row in top], [row["pair_share"] for row in top])
+
+
+def test_language_balance(demo):
+    linked = [row for row in rows(demo, "languages", sort="-incoming") if row["incoming"] + row["outgoing"]]
+    values = [row[side] for row in linked for side in ("incoming", "outgoing")]
+    assert_bars(Picture(demo, "language-balance"), [language_name(row["language"]) for row in linked], values)
+
+
+def test_hosts_by_type(typed):
+    table = select(typed, "site-types")
+    found = [row for row in table.rows() if row["hosts"]]
+    labels = [table.readable(row, "type") for row in found]
+    assert_bars(Picture(typed, "hosts-by-type"), labels, [row["hosts"] for row in found])
+
+
+def test_degrees_by_type(typed):
+    table = select(typed, "type-degrees")
+    values = [row[mean] for row in table.rows() for mean in ("mean_out_degree", "mean_in_degree")]
+    assert_bars(Picture(typed, "degrees-by-type"), [table.readable(row, "type") for row in table.rows()], values)
+
+
+def test_community_histogram(demo):
+    found = rows(demo, "community-sizes")
+    classes = {"1 site": (1, 1), "2 sites": (2, 2)}
+    classes |= {f"{low}–{2 * low - 2} sites": (low, 2 * low - 2) for low in (3, 5, 9, 17, 33)}
+    largest = max(row["size"] for row in found if row["files"] in (1, 4, 16))
+    classes[f"65–{largest:,} sites"] = (65, largest)
+
+    def communities(files, low=1, high=largest):
+        return sum(row["communities"] for row in found if row["files"] == files and low <= row["size"] <= high)
+
+    values = [communities(files, *ends) / communities(files) for ends in classes.values() for files in (1, 4, 16)]
+    assert_bars(Picture(demo, "community-histogram"), list(classes), values)
+
+
+@pytest.mark.usefixtures("years")
+def test_language_change():
+    found = [row for row in rows("autumn", "compare-language-pairs", other="frost") if row["source"] != row["target"]]
+    labels = [f"{language_name(row['source'])} → {language_name(row['target'])}" for row in found[:12]]
+    values = [row[share] for row in found[:12] for share in ("share", "other_share")]
+    assert_bars(Picture("autumn", "language-change", other="frost"), labels, values)
+
+
+@pytest.mark.usefixtures("years")
+def test_library_change():
+    top = rows("autumn", "compare-libraries", other="frost")[:12]
+    values = [row[share] for row in top for share in ("share", "other_share")]
+    assert_bars(Picture("autumn", "library-change", other="frost"), [row["library"] for row in top], values)
