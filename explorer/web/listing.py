@@ -118,7 +118,8 @@ def make_listing(
     def line(row: Row) -> Line:
         links = actions(row) if actions else []
         subject = table.row_subject(row) if table.row_subject else ()
-        if subject and (url := subject_address(index, subject, visit.values)):
+        url = subject_address(index, subject, visit.values) if subject else None
+        if url and url != visit.request.path:  # a pair's own page is its evidence
             ends = (selection.readable(row, column.name) for column in table.columns[:2])
             links.append(Link("evidence", url, f"evidence for {' to '.join(ends)}"))
         return Line([cell(row, column) for column in columns], links, selection.presentation.doubts(row))

@@ -27,6 +27,8 @@ def test_a_wide_table_says_so_shows_its_links_and_doubts_and_has_no_towering_row
     expect(examples.get_by_text("Scroll sideways")).to_be_hidden()
 
     phone.set_viewport_size({"width": 390, "height": 800})
+    phone.goto("/d/demo/graph/")
+    expect(phone.locator(".panel", has_text="Studies so far").get_by_text("Scroll sideways")).to_be_visible()
     phone.goto("/d/demo/tables/language-pairs/?sort=domains")
     row = phone.locator("tbody tr").first
     remarks = [row.locator(".badge", has_text="thin"), row.get_by_role("link", name="evidence")]

@@ -49,7 +49,7 @@ def study(visit: Visit) -> HttpResponse:
             LANGUAGE_PAIRS,
             20,
             paged=True,
-            only=["source", "target", "pairs", measure, *(["domains"] if index.has(Need.LINKS) else ["lift"])],
+            only=["source", "target", "pairs", measure, *(["domains"] if index.has(Need.LINKS) else [])],
         ),
         matrix=page.figure(charts.MATRIX),
         balance=page.figure(charts.BALANCE),

@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from ingest.reading.language_codes import language_name
 from studies.languages import findings
 from studies.registry import CHARTS
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
@@ -222,11 +223,12 @@ def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visito
         code = random.choice(sorted(table.keys() & NAMES.keys()))
         page = visitor.get(link_named(visitor.get(f"/d/{name}/tables/languages/", filters), NAMES[code]))
         said = re.findall(
-            r"\((\S+)\) has (\S+) host pairs? coming in from other languages and (\S+) going", text_of(page)
+            r"(\w.*?) has (\S+) links? coming in from other languages and (\S+) going.*?\.", text_of(page, "#finding")
         )
-        assert code in [region for region, _, _ in said]
+        codes = {language_name(one): one for one in keyed(name, "languages", "language", "incoming")}
+        assert code in [codes[region] for region, _, _ in said]
         for region, incoming, outgoing in said:
-            assert (number(incoming), number(outgoing)) == table.get(region, (0, 0))
+            assert (number(incoming), number(outgoing)) == table.get(codes[region], (0, 0))
         visited += table[code] != keyed(name, "languages", "language", "incoming outgoing")[code]
     assert visited > 5
 
@@ -234,7 +236,7 @@ def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visito
 def test_a_bare_code_leads_to_the_pages_of_all_its_regions(visitor, imports):
     name, counts = next(iter(imports.items()))
     finding = text_of(visitor.get(f"/d/{name}/languages/chinese/"), "#finding")
-    assert re.findall(r"\((\S+)\) has", finding) in (["zh-CN", "zh-TW"], ["zh-TW", "zh-CN"])
+    assert re.findall(r"\((\S+)\) has", finding) in (["China", "Taiwan"], ["Taiwan", "China"])
     source, target = next(pair for pair in counts if pair[0] == "zh-TW")
     finding = text_of(visitor.get(f"/d/{name}/languages/zh/{NAMES[target]}/"), ".finding")
     assert re.search(rf"from Chinese \(Taiwan\) sites.*?\({counts[source, target]:,} link", finding)
