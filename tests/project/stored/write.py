@@ -68,7 +68,7 @@ def pack(home, exports, target):
 
 
 def _without_owner(entry):
-    return entry.replace(uid=0, gid=0, uname="", gname="")
+    return entry.replace(uid=0, gid=0, uname="", gname="", deep=False)
 
 
 def main():
