@@ -16,7 +16,7 @@ from ingest.models import Dataset, Shard
 from ingest.models.shards import DUPLICATE, READ
 
 
-def copies_of(readings: list[Shard]) -> Q:
+def _copies_of(readings: list[Shard]) -> Q:
     """The shards whose state can depend on these readings, which are of one dataset."""
     files = {(one.sha256, one.opening) for one in readings}
     if members := {digest for one in readings for digest in one.members.split()}:
@@ -26,17 +26,18 @@ def copies_of(readings: list[Shard]) -> Q:
 
 
 @contextmanager
-def recounting(dataset_id: int, affected: Q) -> Iterator[None]:
-    """A transaction in which to change what was read. `affected` must take in every copy of the files that change.
+def recounting(dataset_id: int, changing: list[Shard] | None = None) -> Iterator[None]:
+    """A transaction in which to change what was read. Naming the readings that change spares it the others.
 
     Afterwards one copy of each file counts, and the dataset is revised if an index of it would now be different.
     """
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)  # so changes take turns
-        shards = Shard.objects.filter(affected, dataset=dataset)
+        shards = Shard.objects.filter(_copies_of(changing) if changing else Q(), dataset=dataset)
         before = {shard.page_table: shard for shard in shards.filter(state__in=FINISHED).defer("marks")}
         yield
-        counted = _count_once(list(shards.filter(state__in=READ)), _packages_by_member(dataset))
+        read = list(shards.filter(state__in=READ))
+        counted = _count_once(read, _packages_holding(dataset, {shard.sha256 for shard in read}))
         after = {shard.page_table: shard for shard in counted}
         if before.keys() != after.keys() or _renaming_shows(dataset, before, after):
             dataset.revise()
@@ -44,9 +45,11 @@ def recounting(dataset_id: int, affected: Q) -> Iterator[None]:
                 dataset.update(emptied_at_revision=F("revision"))
 
 
-def _packages_by_member(dataset: Dataset) -> dict[str, Shard]:
-    packages = dataset.shards.filter(state__in=READ).exclude(members="").exclude(page_table="").defer("marks")
-    by_name = sorted(packages, key=lambda package: (package.source, package.location), reverse=True)
+def _packages_holding(dataset: Dataset, digests: set[str]) -> dict[str, Shard]:
+    """For each of these files that some package holds, the first of those by name."""
+    packages = dataset.shards.filter(state__in=READ).exclude(members="").exclude(page_table="")
+    holding = [key for key, members in packages.values_list("pk", "members") if digests & set(members.split())]
+    by_name = sorted(packages.in_bulk(holding).values(), key=lambda one: (one.source, one.location), reverse=True)
     return {digest: package for package in by_name for digest in package.members.split()}
 
 

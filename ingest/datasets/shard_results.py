@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ingest import storage
-from ingest.datasets.copies import copies_of, recounting
+from ingest.datasets.copies import recounting
 from ingest.datasets.unmarked_copies import lend_marks
 from ingest.errors import InputError
 from ingest.jobs.attempt import Attempt
@@ -53,7 +53,7 @@ def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], obje
     earlier = same_place.filter(state__in=READ).first()
     if earlier and shard.is_damaged_start_of(earlier) and not earlier.is_damaged_start_of(shard):
         raise InputError(f"{shard.source} is now a damaged copy of its own start: {shard.damage}.")
-    with recounting(shard.dataset_id, copies_of([shard, earlier] if earlier else [shard])):
+    with recounting(shard.dataset_id, [shard, earlier] if earlier else [shard]):
         twin = read.filter(sha256=shard.sha256).exclude(page_table="").first()
         kept = twin if twin and _is_as_good(twin, shard) else shard
         same_place.delete()

@@ -84,7 +84,7 @@ def remove_shards(shards: QuerySet[Shard]) -> int:
         raise InputError(f"Nothing was removed. {part.dataset} holds {part.dataset.get_made_of_display()}, not files.")
     removed = 0
     for dataset_id in set(shards.values_list("dataset", flat=True)):
-        with recounting(dataset_id, Q()):
+        with recounting(dataset_id):
             chosen = shards.filter(dataset=dataset_id)
             originals = chosen.filter(is_repeat=False).values("location")
             repeats = Q(dataset=dataset_id, is_repeat=True, location__in=originals)

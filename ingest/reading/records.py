@@ -50,7 +50,7 @@ def _packed_records(chunks: Iterator[bytes], members: Members, packages: int) ->
     name = ""
     try:
         for name, content in packed_archives(chunks):
-            unread = members.unless_repeated(content)
+            unread, refusals = members.unless_repeated(content), members.refusals
             try:
                 yield from read_records(unread, members, packages)
             except DamagedArchiveError as error:
@@ -58,8 +58,11 @@ def _packed_records(chunks: Iterator[bytes], members: Members, packages: int) ->
             except UnusableFileError as error:
                 if str(error) != _EMPTY:
                     faults.setdefault(name, f"{name[:200]!r} {error}")
+                    members.refusals += 1
             for _ in unread:  # past any damage, so that its digest is known
                 pass
+            if members.refusals > refusals:
+                members.forget(content)
     except BrokenPackingError as error:
         faults[name] = str(error)  # the cause of whatever was wrong with its last archive
     if faults:

@@ -4,6 +4,7 @@ import pytest
 
 from explorer.admin.files_form import FilesForm
 from explorer.management.watching import wait_for_index
+from ingest.datasets.copies import recounting
 from ingest.datasets.ingestion import Ingestion
 from ingest.datasets.shards import remove_shards
 from ingest.sources.source import Source
@@ -79,6 +80,25 @@ def test_a_file_counts_only_in_the_wacz_that_holds_it_until_that_goes(step, name
     assert dataset.shards.get(source="b.gz").reason == "b.gz is also in all.wacz, and counts once."
     remove_shards(dataset.shards.filter(source="all.wacz"))
     assert counted() == [2]
+
+
+def test_a_file_that_is_committed_while_its_wacz_waits_for_the_lock_counts_once(name, tmp_path, monkeypatch):
+    package, loose = write_files(tmp_path, {"a.wacz": wacz(*RECORDS[:2]), "b.warc": RECORDS[1]})
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        read_files(name, [loose])
+        return recounting(*arguments)
+
+    monkeypatch.setattr("ingest.datasets.shard_results.recounting", overtaken)
+    dataset = read_files(name, [package])
+    assert dict(dataset.shards.values_list("source", "state")) == {"a.wacz": "done", "b.warc": "duplicate"}
+
+
+def test_a_package_that_lies_too_deep_in_another_counts_on_its_own(name, tmp_path):
+    inner = wacz(RECORDS[1])
+    dataset = read_files(name, write_files(tmp_path, {"a.wacz": wacz(RECORDS[0], wacz(inner)), "b.wacz": inner}))
+    assert sorted(dataset.shards.values_list("state", "pages")) == [("damaged", 1), ("done", 1)]
 
 
 def test_a_file_counts_again_when_its_wacz_no_longer_holds_it(name, tmp_path):
