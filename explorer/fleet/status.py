@@ -14,9 +14,9 @@ from ingest.sources.network.patience import has_answered_lately
 from ingest.sources.network.servers import describe_wait, located_on
 
 
-def why_waiting(dataset: Dataset | None = None) -> str:
+def why_waiting(dataset: Dataset | None = None, *, is_reading: bool = True) -> str:
     """What holds the work up, if anything does. Only a dataset's answer names servers."""
-    if dataset and dataset.paused:
+    if dataset and dataset.paused and is_reading:  # a pause holds up no build or study
         return "Paused."
     if interruption := _interruption(dataset):
         return describe_interruption(interruption)

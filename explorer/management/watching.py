@@ -52,7 +52,7 @@ class _Commentary:
         if self._downloads and (servers := servers_out_of_reach(self._dataset, self._started)):
             names = " and ".join(map(familiar_name, servers))
             raise InputError(f"{names} cannot be reached. Are you offline? The work stays queued, so run this again.")
-        self._tell(why_waiting(self._dataset))
+        self._tell(why_waiting(self._dataset, is_reading=self._downloads))
 
     def note_interruption(self, reason: str) -> None:
         self._in_touch_since = None
@@ -64,15 +64,19 @@ class _Commentary:
         self._told = obstacle
 
 
+def _refresh(row: Dataset | Study, name: str) -> None:
+    try:
+        row.refresh_from_db()
+    except row.DoesNotExist:
+        raise InputError(f"{name} was deleted.") from None
+
+
 def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads: bool = False) -> None:
     commentary = _Commentary(dataset, downloads)
 
     def look() -> tuple[Reading, float]:
         began = time.monotonic()
-        try:
-            dataset.refresh_from_db()
-        except Dataset.DoesNotExist:
-            raise InputError(f"{dataset} was deleted.") from None
+        _refresh(dataset, dataset.name)
         if not (reading := read()).is_over:
             commentary.update()
         return reading, time.monotonic() - began
@@ -160,7 +164,7 @@ def wait_for_index(dataset: Dataset) -> str:
 
 def wait_for_study(study: Study) -> None:
     def read() -> Reading:
-        study.refresh_from_db()
+        _refresh(study, f"Study {study.pk}")
         measured = study.measurements.count()
         return Reading(measured, study.sample_count, f"{measured}/{study.sample_count} samples", not study.is_active)
 

@@ -15,6 +15,9 @@ from explorer.web.tidying import clear_leftovers, keep_tidy
 from ingest.errors import InputError
 from studies.tables import reading
 
+# Where this machine reaches a site that listens on each address.
+_LOOPBACK_OF = dict.fromkeys(["127.0.0.1", "localhost", "0.0.0.0", "*"], "127.0.0.1") | {"::1": "[::1]", "::": "[::1]"}
+
 
 class Command(AtlasCommand):
     help = "Run the web server and, unless a broker is set, the workers. Ctrl-C stops all of them."
@@ -36,12 +39,18 @@ class Command(AtlasCommand):
                 self.say(f"Crawl Atlas is at {settings.ATLAS_PUBLIC_URL}/. To sign in, run `crawl-atlas sign_in`.")
             else:
                 remember_port(port := int(getattr(server, "effective_port", options["port"])))
-                site = f"http://127.0.0.1:{port}"
-                self.say(f"Crawl Atlas is at {site}/\n{_how_to_sign_in(site)}\nCtrl-C stops it.")
-                if options["host"] not in settings.ALLOWED_HOSTS:
-                    self.say("It answers only to the name localhost. For other machines, set ATLAS_PUBLIC_URL.")
+                self.say(greeting(options["host"], port))
             self.stdout.flush()
             server.run()
+
+
+def greeting(host: str, port: int) -> str:
+    advice = "It answers only to the name localhost. For other machines, set ATLAS_PUBLIC_URL."
+    if host not in _LOOPBACK_OF:
+        return f"Crawl Atlas listens on {host}, port {port}. {advice}"
+    site = f"http://{_LOOPBACK_OF[host]}:{port}"
+    lines = [f"Crawl Atlas is at {site}/", _how_to_sign_in(site), "Ctrl-C stops it."]
+    return "\n".join(lines + [advice] * (host not in ("127.0.0.1", "localhost", "::1")))
 
 
 def _how_to_sign_in(site: str) -> str:
