@@ -27,5 +27,5 @@ def definitions() -> Definitions:
         constants={name: value for study in STUDIES for name, value in study.constants.items()},
         lists=LISTS,
         answers=[study.answers for study in STUDIES],
-        columns={name: {one.name: one.description for one in table.columns} for name, table in TABLES.items()},
+        columns={name: table.definitions for name, table in TABLES.items()},
     )

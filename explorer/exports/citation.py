@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from studies.crawl.description import describe_source
 from studies.tables.basis import Basis
+from studies.tables.selection import Selection
 
 _TEX_ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 
@@ -26,3 +27,8 @@ def cite(basis: Basis, chart_name: str, title: str, url: str) -> Citation:
 
 def _tex(text: str) -> str:
     return re.sub(r"[\\~^{}$&#_%]", lambda special: _TEX_ESCAPES.get(special[0], "\\" + special[0]), text)
+
+
+def footer(selection: Selection) -> list[str]:
+    """What must go wherever a chart goes."""
+    return [*selection.caveats(), describe_source(selection.index)]

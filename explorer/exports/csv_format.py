@@ -30,7 +30,7 @@ def csv_chunks(selection: Selection) -> Iterator[bytes]:
 def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     """Gives the same bytes in another process. Who may see them is settled by now."""
     names = [column.name for column in selection.columns]
-    return partial(_write, names, replace(selection.index, sees_private=False), selection.ordered_query)
+    return partial(_write, names, selection.index.for_another_process(), selection.ordered_query)
 
 
 def _write(names: list[str], index: Index, query: Query, file: IO[bytes]) -> None:

@@ -14,7 +14,7 @@ from multiprocessing import Pipe
 from queue import Empty, LifoQueue
 from typing import Any, NamedTuple, TypeVar
 
-from studies.tables.reading import OverLimitError
+from studies.tables.reading import OverLimitError, took_too_long
 
 Result = TypeVar("Result")
 
@@ -94,7 +94,7 @@ class _Helper:
             self._pipe.send(task)
             if not self._pipe.poll(seconds):
                 self._stop()
-                raise OverLimitError(f"This took more than {seconds:g} seconds. Narrow the filters, or try later.")
+                raise took_too_long(seconds)
             answer = self._pipe.recv()
         except (EOFError, OSError):
             self._stop()

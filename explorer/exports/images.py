@@ -3,18 +3,11 @@ from functools import partial
 from explorer.exports.helper_pool import HelperPool
 from explorer.exports.rendering import render
 from studies.charts.vega import Spec
-from studies.crawl.description import describe_source
-from studies.tables.selection import Selection
 
 IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
 
 _RENDER_SECONDS = 60
 _renderers = HelperPool("drawing images", size=2, most_orders=32)
-
-
-def footer(selection: Selection) -> list[str]:
-    """What must go wherever a chart goes."""
-    return [*selection.caveats(), describe_source(selection.index)]
 
 
 def render_image(spec: Spec, extension: str, key: str, asker: str) -> bytes:

@@ -1,7 +1,6 @@
 """A table as Parquet, with its types, and the lines that load it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import IO
 
@@ -19,7 +18,7 @@ MEDIA_TYPE = "application/vnd.apache.parquet"
 def parquet_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     """Works in another process too. Who may see the rows is settled by now."""
     schema = pa.schema({column.name: column.arrow_type for column in selection.columns})
-    return partial(_write, schema, replace(selection.index, sees_private=False), selection.ordered_query)
+    return partial(_write, schema, selection.index.for_another_process(), selection.ordered_query)
 
 
 def _write(schema: pa.Schema, index: Index, query: Query, file: IO[bytes]) -> None:

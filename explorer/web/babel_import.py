@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 
 from explorer.rights import NotAllowedError, check_may_write
 from explorer.web.visits import as_page
+from ingest.errors import InputError
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
@@ -22,18 +23,14 @@ NAME = "babel-2012"
 _PATIENCE_SECONDS = 10
 
 
-class _NameTakenError(Exception):
-    """To import would replace and publish what may be someone's own dataset."""
-
-
 def find_imported(*, sees_private: bool) -> Dataset | None:
-    """The dataset that has the counts, or failing that their name."""
+    """The dataset that has the counts, or that the button made and that is not indexed yet."""
     visible = visible_datasets(sees_private)
     for dataset in visible.filter(kind=Dataset.Kind.PAIRS):
         with suppress(NotInDataError, LostFileError):
             if paper.is_the_papers(open_index(dataset.name, sees_private=sees_private)):
                 return dataset
-    return visible.filter(name=NAME).first()
+    return visible.filter(name=NAME, pairs_source=Source(settings.ATLAS_BABEL_URL).name).first()
 
 
 @require_POST
@@ -41,13 +38,14 @@ def find_imported(*, sees_private: bool) -> Dataset | None:
 def import_babel(request: HttpRequest) -> HttpResponse:
     def guard(existing: Dataset | None) -> None:
         check_may_write(request, existing)
-        if existing:
-            raise _NameTakenError
+        if existing and existing.pairs_source != source.name:  # to import would replace it, and publish it
+            raise InputError(f"Another dataset is named {NAME}. Import the counts with crawl-atlas import_pairs.")
 
+    source = Source(settings.ATLAS_BABEL_URL)
     try:
-        with suppress(_NameTakenError):
-            guard(Dataset.objects.filter(name=NAME).first())  # before the download, as well as under the lock
-            import_pairs(NAME, Source(settings.ATLAS_BABEL_URL), public=True, patience=_PATIENCE_SECONDS, guard=guard)
+        guard(existing := Dataset.objects.filter(name=NAME).first())  # before the download, as well as under the lock
+        if not existing:
+            import_pairs(NAME, source, public=True, patience=_PATIENCE_SECONDS, guard=guard)
     except NotAllowedError as error:
         return as_page(request, str(error), 403)
     return redirect("languages", NAME)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from django.http import HttpResponseBase
 from django.utils.cache import get_conditional_response, patch_cache_control
 
-from explorer.exports.images import footer
+from explorer.exports.citation import footer
 from explorer.web.visits import Visit
 from ingest import __version__
 from studies.tables.basis import Basis

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from explorer.exports.images import footer
+from explorer.exports.citation import footer
 from studies.charts.declaration import Drawing
 from studies.crawl.description import describe_size
 from studies.index.versions import Index
@@ -32,11 +32,10 @@ def split_first_sentence(text: str) -> tuple[str, str]:
 
 def _short_source(indexes: list[Index]) -> str:
     first = indexes[0]
-    origin = first.manifest.provenance.source.partition(";")[0]  # what follows is how its pages were chosen
     is_synthetic = any(index.dataset.synthetic for index in indexes)
     is_provisional = any(index.version is None for index in indexes)
     if indexes[1:]:
         stated = f"From {len(indexes)} datasets or versions{', with synthetic data' if is_synthetic else ''}."
     else:
-        stated = f"{describe_size(first)}, from {origin}."
+        stated = f"{describe_size(first)}, from {first.manifest.provenance.source}."
     return sentences(stated, "Provisional: still being read." if is_provisional else "")

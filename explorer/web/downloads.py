@@ -2,7 +2,6 @@
 
 import io
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from typing import IO
 
@@ -14,10 +13,11 @@ from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 
 from explorer.exports.arguments import refuse_unknown, whole_number
+from explorer.exports.citation import footer
 from explorer.exports.csv_format import csv_writer
 from explorer.exports.file_names import file_name
 from explorer.exports.graphml_format import write_graphml
-from explorer.exports.images import IMAGE_FORMATS, footer, render_image
+from explorer.exports.images import IMAGE_FORMATS, render_image
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
 from explorer.exports.large_files import LargeFile, Writer
 from explorer.exports.package import write_package
@@ -129,7 +129,7 @@ def _whole(
 ) -> HttpResponseBase:
     """A download of a whole build."""
     refuse_unknown(visit.values, Parameters)
-    index = replace(visit.index, sees_private=False)  # pickling the lazy answer would look at the session
+    index = visit.index.for_another_process()
     identity = (name, describe_source(index), index.products)
 
     def respond(_: str) -> HttpResponseBase:

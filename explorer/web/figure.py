@@ -17,7 +17,7 @@ from studies.charts.declaration import AnyChart, Drawing
 from studies.charts.vega import Spec, interactive_spec
 from studies.tables.selection import Selection
 
-_EMBED_TEXT_HEIGHT = 180  # pixels for a title, a caption and a credit, some of which take two lines
+_EMBED_TEXT_HEIGHT = 200  # pixels for a title, a caption and a credit, some of which take two lines
 _WARNING_HEIGHT = 25
 
 

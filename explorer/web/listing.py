@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from explorer.exports.arguments import whole_number
 from explorer.web.addresses import address, subject_address
@@ -119,7 +119,7 @@ def make_listing(
         links = actions(row) if actions else []
         subject = table.row_subject(row) if table.row_subject else ()
         url = subject_address(index, subject, visit.values) if subject else None
-        if url and url != visit.request.path:  # a pair's own page is its evidence
+        if url and urlsplit(url).path != visit.request.path:  # a pair's own page is its evidence
             ends = (selection.readable(row, column.name) for column in table.columns[:2])
             links.append(Link("evidence", url, f"evidence for {' to '.join(ends)}"))
         return Line([cell(row, column) for column in columns], links, selection.presentation.doubts(row))

@@ -18,3 +18,8 @@ register.filter("counted", formatting.counted)
 def with_code(text: str) -> SafeString:
     """A sentence that the command line prints too has its commands in backticks."""
     return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def as_prose(sentences: list[str]) -> SafeString:
+    return with_code(" ".join(sentences))

@@ -23,16 +23,12 @@ DOMAINS = Column("domains", Unit.COUNT, "The domains with at least one page that
 
 _PAGES = Column("pages", Unit.COUNT, "The pages that use it, each counted once.")
 _PAGE_SHARE = Column(
-    "page_share",
-    Unit.PERCENT,
-    "Of all pages that were read, the share that uses it. If a language or suffix is chosen, only its pages count.",
-    label="share of pages",
+    "page_share", Unit.PERCENT, "Of the pages that are counted, the share that uses it.", label="share of pages"
 )
 _DOMAIN_SHARE = Column(
     "domain_share",
     Unit.PERCENT,
-    "Of all domains that were read, the share with a page that uses it. If a language or suffix is "
-    "chosen, only its pages count.",
+    "Of the domains that are counted, the share with a page that uses it.",
     label="share of domains",
 )
 

@@ -6,16 +6,18 @@ from statistics import fmean
 
 from studies.tables.declaration import Row
 
+PLOT_HEIGHT = 320  # fixed, so that labels can be set apart here, in pixels
+
 _LINE_CHARACTERS = 16
 _LINE_HEIGHT = 15  # pixels
 
 Place = tuple[float, float]  # a middle and a size
 
 
-def end_labels(ends: Mapping[str, float], room: float) -> dict[str, Row]:
+def end_labels(ends: Mapping[str, float]) -> dict[str, Row]:
     """`ends` says how many pixels from the top each line ends. Each gets the `y` and the lines of `text` of a label."""
     texts = {name: _wrap(name) for name in sorted(ends, key=ends.__getitem__)}
-    heights = set_apart([(ends[name], _LINE_HEIGHT * len(text)) for name, text in texts.items()], room)
+    heights = set_apart([(ends[name], _LINE_HEIGHT * len(text)) for name, text in texts.items()], PLOT_HEIGHT)
     return {name: {"y": y, "text": text} for (name, text), y in zip(texts.items(), heights, strict=True)}
 
 

@@ -6,11 +6,10 @@ from typing import NamedTuple
 
 from studies.charts.colours import OTHER, PALETTE
 from studies.charts.declaration import Drawing
-from studies.charts.end_labels import end_labels, longest_line
+from studies.charts.end_labels import PLOT_HEIGHT, end_labels, longest_line
 from studies.tables.declaration import Row
 from studies.tables.formatting import sentences
 
-_HEIGHT = 320  # fixed, so that labels can be set apart here, in pixels
 _AXIS_HEIGHT = 50
 _HEADROOM = 0.04  # of the scale, so that no point sits on the frame
 _BELOW = 14  # pixels; the label of a line that ends early must not lie on the one that goes on from there
@@ -39,7 +38,7 @@ class _Scale(NamedTuple):
 
     def pixels_down(self, value: float) -> float:
         bottom, top, value = map(math.log if self.is_logarithmic else float, (self.bottom, self.top, value))
-        return _HEIGHT * (top - value) / (top - bottom)
+        return PLOT_HEIGHT * (top - value) / (top - bottom)
 
 
 def lines(
@@ -79,11 +78,11 @@ def lines(
     signals = {
         "xTitle": x.title,
         "yTitle": y.title,
-        "height": _HEIGHT,
+        "height": PLOT_HEIGHT,
         "extent": [scale.bottom, scale.top],
         "labelCharacters": longest_line(labels),
     }
-    return Drawing(title, note, "lines", data, signals, _HEIGHT + _AXIS_HEIGHT, ("y",) if y.logarithmic else ())
+    return Drawing(title, note, "lines", data, signals, PLOT_HEIGHT + _AXIS_HEIGHT, ("y",) if y.logarithmic else ())
 
 
 def _bound(value: float | None, point: Point, axis: Axis) -> float:
@@ -108,5 +107,5 @@ def _labels(rows: Sequence[Row], scale: _Scale) -> list[Row]:
     }
     return [
         {"series": series, "at": ends[series]["at"], "end": ends[series]["y"], "colour": ends[series]["colour"]} | label
-        for series, label in end_labels(wanted, _HEIGHT).items()
+        for series, label in end_labels(wanted).items()
     ]

@@ -7,8 +7,10 @@ from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
 from studies.tables.declaration import Row, Subject
 from studies.tables.formatting import sentences
-from studies.tables.intervals import Interval
+from studies.tables.intervals import Interval, as_clause
 from studies.tables.presentation import Doubt
+
+WHISKERS = "A whisker is the 95% interval."
 
 _KEY_HEIGHT = 30
 _MANY_ROWS = 25
@@ -37,7 +39,7 @@ class Bar(NamedTuple):
 
     @property
     def tip(self) -> str:
-        interval = f"; 95% interval {self.interval}" if self.interval else ""
+        interval = as_clause(self.interval)
         return with_doubts(
             f"{self.label}{', ' if self.series else ''}{self.series}: {self.text}{interval}", self.doubts
         )
@@ -64,7 +66,7 @@ def bars(title: str, note: str, entries: Sequence[Bar], whole: float = 100) -> D
     key: list[Row] = [{"series": name, "colour": colour} for name, colour in zip(series, PALETTE, strict=False) if name]
     return Drawing(
         title,
-        sentences(note, "A whisker is the 95% interval." if any(bar.interval for bar in entries) else ""),
+        sentences(note, WHISKERS if any(bar.interval for bar in entries) else ""),
         "bars",
         {"bars": rows, "key": key},
         {"slots": len(series), "labels": labels, "height": height},

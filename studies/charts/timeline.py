@@ -5,14 +5,13 @@ from typing import NamedTuple
 
 from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
-from studies.charts.end_labels import end_labels, longest_line
-from studies.charts.shapes import explain_doubts, with_doubts
+from studies.charts.end_labels import PLOT_HEIGHT, end_labels, longest_line
+from studies.charts.shapes import WHISKERS, explain_doubts, with_doubts
 from studies.tables.declaration import Row
 from studies.tables.formatting import percent, sentences
-from studies.tables.intervals import Interval
+from studies.tables.intervals import Interval, as_clause
 from studies.tables.presentation import Doubt
 
-_HEIGHT = 320  # fixed, so that labels can be set apart here, in pixels
 _HEADROOM = 1.05
 _DATE_LENGTHS = (len("YYYY"), len("YYYY-MM"), len("YYYY-MM-DD"))
 _COLOURS = [colour for colour in PALETTE if colour != "#ddcc77"]  # too pale for a thin line
@@ -52,7 +51,7 @@ def timeline(
     note = sentences(
         note,
         "" if is_to_scale or len(moments) < 2 else "The datasets are evenly spaced, since dates do not set all apart.",
-        "A whisker is the 95% interval." if any(reading.interval for reading in drawn) else "",
+        WHISKERS if any(reading.interval for reading in drawn) else "",
         "A missing point is no zero: it is not in that data." if len(drawn) < len(points) else "",
     )
     is_mixed = any(reading.made_differently for reading in drawn)
@@ -61,21 +60,21 @@ def timeline(
         "A diamond marks a dataset that was made differently." if is_mixed else "",
     )
     signals = {
-        "height": _HEIGHT,
+        "height": PLOT_HEIGHT,
         "top": top,
         "toScale": is_to_scale,
         "tickCharacters": max(map(len, names)),
         "labelCharacters": longest_line(labels),
     }
     data = {"points": points, "ticks": ticks, "labels": labels}
-    return Drawing(title, note, "timeline", data, signals, _HEIGHT + 80, warning=warning)
+    return Drawing(title, note, "timeline", data, signals, PLOT_HEIGHT + 80, warning=warning)
 
 
 def _point(series: str, moment: Moment, reading: Reading | None) -> Row:
     if reading is None:
         return {"series": series, "share": 0, "high": 0, "tip": "", "joined": False}
     low, high = reading.interval or (reading.share, reading.share)
-    interval = f"; 95% interval {reading.interval}" if reading.interval else ""
+    interval = as_clause(reading.interval)
     tip = f"{series}, {moment.name} ({moment.date or 'undated'}): {percent(reading.share)}{interval}"
     difference = f". Made differently: {reading.made_differently}" if reading.made_differently else ""
     return {
@@ -98,7 +97,7 @@ def _short_dates(moments: Sequence[Moment]) -> list[str]:
 
 def _labels(points: Sequence[Row], top: float) -> list[Row]:
     last_points = {point["series"]: point for point in points if point["tip"]}
-    labels = end_labels({name: _HEIGHT * (1 - end["share"] / top) for name, end in last_points.items()}, _HEIGHT)
+    labels = end_labels({name: PLOT_HEIGHT * (1 - end["share"] / top) for name, end in last_points.items()})
     return [
         {key: last_points[name][key] for key in ("series", "at", "slot", "share", "colour")} | label
         for name, label in labels.items()

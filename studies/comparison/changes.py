@@ -6,10 +6,9 @@ from dataclasses import replace
 import pyarrow as pa
 
 from studies.comparison.basis import TwoBuilds
-from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Query
-from studies.tables.intervals import bounds_sql, has_intervals, interval_caveats
+from studies.tables.intervals import bounds_sql, has_intervals, interval_caveats, predates_intervals
 from studies.tables.reading import fetch_columns
 
 # A group's residual is how far it is from its dataset's share. Only shared domains tie two datasets' residuals, apart
@@ -105,4 +104,4 @@ def change_caveats(both: TwoBuilds, *, of_links: bool = False) -> Iterator[str]:
 
 
 def _too_old(both: TwoBuilds) -> list[Index]:
-    return [index for index in (both.index, both.second) if index.has(Need.PAGES) and not has_intervals(index)]
+    return [index for index in (both.index, both.second) if predates_intervals(index)]

@@ -67,7 +67,7 @@ def counted_alike(index: Index, among: Sequence[Index]) -> str:
     return "src_libraries" if _is_cut_to_tags(index, among) else "libraries NATURAL JOIN library_spreads"
 
 
-def tag_caveats(among: Sequence[Index]) -> list[str]:
+def cut_to_tags_caveats(among: Sequence[Index]) -> list[str]:
     if not any(_is_cut_to_tags(index, among) for index in among):
         return []
     lacking = [label for index, label in zip(among, labels(among), strict=True) if _has_tags_only(index)]

@@ -10,9 +10,9 @@ from studies.comparison.differences import differences
 from studies.comparison.libraries import (
     compared_libraries,
     countable_libraries,
+    cut_to_tags_caveats,
     is_too_small,
     require_libraries,
-    tag_caveats,
 )
 from studies.comparison.naming import labels
 from studies.comparison.pairs import compared_pairs
@@ -42,7 +42,7 @@ def _language_caveats(both: TwoBuilds, _: Comparing) -> list[str]:
 
 
 def _library_caveats(both: TwoBuilds, _: Comparing) -> list[str]:
-    return [*_caveats(both), *tag_caveats(both.indexes()), *change_caveats(both)] + [
+    return [*_caveats(both), *cut_to_tags_caveats(both.indexes()), *change_caveats(both)] + [
         f"{index.dataset} has only {counted(index.facts['crawled_domains'], 'domain')}, so each of its shares is "
         "thin, a zero too."
         for index in filter(is_too_small, both.indexes())

@@ -10,7 +10,7 @@ from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS
 from studies.graph.tables import DOMAINS
 
 _OF_A_STUDY = [*scaling_tables.TABLES, DEGREE_FITS, *distances.TABLES, *network_tables.TABLES, *forecast_tables.TABLES]
-STUDY_COLUMNS = {table.name: {one.name: one.description for one in table.columns} for table in _OF_A_STUDY}
+STUDY_COLUMNS = {table.name: table.definitions for table in _OF_A_STUDY}
 
 STUDY = StudyDeclaration(
     "The graph",

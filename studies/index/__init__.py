@@ -1,1 +1,1 @@
-"""Builds: their recipes, products, engines and manifests. It knows no study."""
+"""Builds: their recipes, products, engines and manifests. It imports no study."""

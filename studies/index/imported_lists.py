@@ -1,10 +1,9 @@
 """The lists that are imported into the database. A request for a build takes them as they then are."""
 
-import hashlib
 from dataclasses import dataclass
 
 from ingest.models import AdvisoryList
-from studies.index.lists import ListContents, TextFile
+from studies.index.lists import ListContents, TextFile, version_of
 
 
 @dataclass(frozen=True)
@@ -17,5 +16,5 @@ class ImportedList:
         """Its version starts with its date, and is empty before the first import."""
         if not (row := AdvisoryList.objects.filter(kind=self.name).first()):
             return ListContents("", ())
-        digest = hashlib.sha256(row.contents.encode()).hexdigest()[:12]
+        digest = version_of(row.contents)
         return ListContents(f"{row.imported_on} {digest}", (TextFile(self.name, row.contents),))

@@ -48,7 +48,7 @@ class BundledList:
 
     def read(self) -> ListContents:
         files = tuple(map(_read_text, self.paths))
-        return ListContents(hashlib.sha256("".join(file.text for file in files).encode()).hexdigest()[:12], files)
+        return ListContents(version_of("".join(file.text for file in files)), files)
 
 
 def _read_text(path: Path) -> TextFile:
@@ -58,3 +58,7 @@ def _read_text(path: Path) -> TextFile:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text.") from None
+
+
+def version_of(contents: str) -> str:
+    return hashlib.sha256(contents.encode()).hexdigest()[:12]

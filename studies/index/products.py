@@ -13,7 +13,7 @@ Batches = Iterable[pa.RecordBatch]
 @dataclass(frozen=True, kw_only=True)
 class Product:
     name: str
-    version: int  # raised when its columns or their meaning change
+    version: int  # raised when a column goes or changes its meaning
     row: str  # what a row is
     reads: tuple[str, ...] = ()
     # An engine may make a split product for one group of domains at a time, from that group's rows of the split

@@ -1,7 +1,7 @@
 """A dataset as one reader sees it: one build, or none yet."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import PurePosixPath
 
@@ -44,6 +44,10 @@ class Index:
     @cached_property
     def products(self) -> StoredProducts:
         return StoredProducts(self.build.folder, self.manifest.products) if self.build else StoredProducts("", {})
+
+    def for_another_process(self) -> "Index":
+        """Pickling a lazy `sees_private` would look at the visitor's session."""
+        return replace(self, sees_private=False)
 
     def has(self, need: Need | PageFact | None) -> bool:
         if need is None or self.build is None:

@@ -12,7 +12,8 @@ def titled(title: str, filters: PairFilters) -> str:
     names = [filters.name_of(code) for code in filters.exclude]
     if len(names) > _MOST_NAMES:
         names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
-    return f"{title}, without {listed(names)}" if names else title
+    focus = f"only to or from {filters.name_of(filters.focus)}" if filters.focus else ""
+    return ", ".join(filter(None, [title, focus, f"without {listed(names)}" if names else ""]))
 
 
 def share_of(filters: PairFilters) -> str:

@@ -1,13 +1,12 @@
 """The platform list and the asset list: hosts whose language is `mul`, whatever their pages say."""
 
-import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 from ingest.errors import InputError
 from ingest.reading.urls import site_of_name
-from studies.index.lists import ExtensibleList, Lists, TextFile
+from studies.index.lists import ExtensibleList, Lists, TextFile, version_of
 
 
 class ListedHost(NamedTuple):
@@ -21,7 +20,7 @@ def hosts_on(which: ExtensibleList, lists: Lists) -> list[ListedHost]:
 
 
 def _version(files: Iterable[TextFile]) -> str:
-    return hashlib.sha256(repr([tuple(entry) for entry in _hosts_in(files)]).encode()).hexdigest()[:12]
+    return version_of(repr([tuple(entry) for entry in _hosts_in(files)]))
 
 
 _FOLDER = Path(__file__).parent

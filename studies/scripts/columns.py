@@ -16,13 +16,14 @@ VERSION = Column(
     "The version that the script's address states. Empty if it states none that can be trusted.",
     blank="not stated",
 )
+WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
 WAY = Column(
     "how",
     Unit.TEXT,
     "How the page loads it: by a script tag, by a deferred script that waits for consent or idle time, or by code "
     "that is written into the page.",
     label="loaded by",
-    words={"tag": "script tag", "deferred": "deferred script", "inline": "inline code"},
+    words={how: way.removeprefix("a ") for how, way in WAYS.items()},
 )
 
 

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from ingest.reading.criteria import is_under
 from studies.index.manifest import Need
 from studies.index.versions import Index
+from studies.scripts.columns import WAYS
 from studies.scripts.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
 from studies.scripts.parameters import FILES, Combination
 from studies.scripts.risk import NONE_KNOWN, VERDICTS
 from studies.scripts.search import matching_pages
 from studies.scripts.site_scripts import SiteFilters, count_domains
-from studies.scripts.tables import LIBRARIES, WAYS
+from studies.scripts.tables import LIBRARIES
 from studies.scripts.top_lists import TopList
 from studies.tables.declaration import Query, Row
 from studies.tables.formatting import counted, listed, percent, sentences

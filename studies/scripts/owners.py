@@ -1,13 +1,12 @@
 """The company or project behind each script host. docs/javascript.md describes the list."""
 
-import hashlib
 import re
 import tomllib
 from functools import lru_cache
 from pathlib import Path
 
 from ingest.errors import InputError
-from studies.index.lists import ExtensibleList, Lists, TextFile
+from studies.index.lists import ExtensibleList, Lists, TextFile, version_of
 
 _NO_OWNER = "Shared hosting"  # its customers decide what it serves
 _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")
@@ -42,7 +41,7 @@ def _parse(file: TextFile) -> dict[str, str]:
 
 
 def _version(files: tuple[TextFile, ...]) -> str:
-    return hashlib.sha256(repr(sorted(_owners_in(files).items())).encode()).hexdigest()[:12]
+    return version_of(repr(sorted(_owners_in(files).items())))
 
 
 OWNER_LIST = ExtensibleList("owner_list", Path(__file__).with_name("owners.toml"), "ATLAS_OWNER_LIST", _version)

@@ -9,7 +9,7 @@ from studies.index.lists import Lists
 from studies.index.products import Batches, MappedProduct, WorkerProduct, batch_of
 from studies.scripts.advisories import Judge, compromises_of
 from studies.scripts.owners import owners_of
-from studies.scripts.recognition import Recogniser
+from studies.scripts.recognition import Recogniser, suffixes
 from studies.scripts.rules import SERVICE_CATEGORIES, rules_of
 
 _ADDRESS = ("deciding_host", "path", "query")
@@ -60,7 +60,7 @@ def _noted_hosts(lists: Lists, hosts: Batches) -> Iterator[pa.RecordBatch]:
     for batch in hosts:
         rows = []
         for host in batch["host"].to_pylist():
-            names = [host.split(".", labels)[-1] for labels in range(host.count("."))]  # the longest first
+            names = list(suffixes(host))
             owner = next((owners[name] for name in names if name in owners), None)
             compromise = next((compromises[name] for name in names if name in compromises), None)
             if owner or compromise:

@@ -90,7 +90,7 @@ class Recogniser:
         if not is_file and not self._listed_path(host, path):
             return ()
         # A library's file name on any other host is too often a comment, or a setting that nothing reads.
-        names_code = is_file and any(suffix in self._library_hosts for suffix in _suffixes(host))
+        names_code = is_file and any(suffix in self._library_hosts for suffix in suffixes(host))
         return tuple(
             match for match in self.script(host, path, "") if names_code or match.category in SERVICE_CATEGORIES
         )
@@ -104,7 +104,7 @@ class Recogniser:
         return listed is not None and not listed.is_beacon
 
     def deciding_suffixes(self, host: str) -> list[str]:
-        return [suffix for suffix in _suffixes(host) if suffix in self.deciding_hosts]
+        return [suffix for suffix in suffixes(host) if suffix in self.deciding_hosts]
 
     def _listed_path(self, host: str, path: str) -> _UrlPattern | None:
         for suffix in self.deciding_suffixes(host):
@@ -186,7 +186,8 @@ def _is_script_file(host: str, path: str) -> bool:
     return path.endswith((".js", ".mjs")) and not _SERVES_NO_SCRIPTS.fullmatch(host)
 
 
-def _suffixes(host: str) -> Iterator[str]:
+def suffixes(host: str) -> Iterator[str]:
+    """The longest first."""
     while "." in host:
         yield host
         host = host.partition(".")[2]

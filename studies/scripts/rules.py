@@ -116,9 +116,9 @@ def _parse(text: str, file_name: str) -> Iterator[Rule]:
 
 
 def _rule(name: str, table: object) -> Rule:
-    # Searches list names with commas, and negate one with a leading "-".
-    if not name or name != name.strip() or not name.isprintable() or "," in name or name[0] == "-":
-        raise ValueError("a name must be printable and trimmed, with no comma and no leading '-'")
+    # Searches list names with commas.
+    if not name or name != name.strip() or not name.isprintable() or "," in name:
+        raise ValueError("a name must be printable and trimmed, with no comma")
     if not isinstance(table, dict):
         raise ValueError('it must be a table, headed ["Name"]')
     if unknown := sorted(table.keys() - _ENTRY_FORMS.keys() - {"category"}):

@@ -9,7 +9,7 @@ from studies.index.manifest import Need
 from studies.scripts import risk
 from studies.scripts.caveats import script_caveats, tag_caveats
 from studies.scripts.chosen_pages import counts_loads
-from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, WAY, version_rows
+from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, WAY, WAYS, version_rows
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.top_lists import PAGES, CategoryFilters, CategoryOptions, TopList, domains_leading_to, sites
 from studies.tables.basis import Basis
@@ -17,8 +17,6 @@ from studies.tables.declaration import AnyTable, Column, Query, Row, Subject, Ta
 from studies.tables.filters import equal_to_given
 from studies.tables.intervals import interval_caveats
 from studies.tables.presentation import Presentation
-
-WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
 
 _COMMONEST_HOST = Column(
     "commonest_host", Unit.TEXT, "The host that serves a file of this name to the most pages.", label="commonest host"

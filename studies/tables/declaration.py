@@ -96,6 +96,11 @@ class Table(Generic[P, B]):
     # In place of `description`, where released exports hold other words.
     export_description: str | Callable[[B], str] = ""
 
+    @property
+    def definitions(self) -> dict[str, str]:
+        """As a build or a study records them, so that its exports never change."""
+        return {column.name: column.description for column in self.columns}
+
     def is_in(self, index: Index) -> bool:
         return index.has(self.need) and index.holds(self.reads)
 

@@ -30,9 +30,7 @@ class Names(StrEnum):
 
 
 def _input(names: Names | None, *, several: bool = False) -> forms.TextInput:
-    return forms.TextInput(
-        {"data-suggests": names.value, "data-several": several, "autocomplete": "off"} if names else {}
-    )
+    return forms.TextInput({"data-suggests": names.value, "data-several": several} if names else {})
 
 
 def text_field(

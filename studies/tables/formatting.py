@@ -1,4 +1,4 @@
-"""Figures as people read them. Exports never pass through here."""
+"""Figures as people read them. Pinned exports hold sentences that are made with these, so their wording stays."""
 
 from collections.abc import Sequence
 

@@ -28,7 +28,10 @@ def interval_of(row: Row, name: str) -> Interval | None:
 
 def interval_clause(row: Row, name: str) -> str:
     """To follow a share, or what stands in brackets after it."""
-    interval = interval_of(row, name)
+    return as_clause(interval_of(row, name))
+
+
+def as_clause(interval: Interval | None) -> str:
     return f"; 95% interval {interval}" if interval else ""
 
 
@@ -52,6 +55,10 @@ def bounds_sql(share: str, size: str) -> str:
 def has_intervals(index: Index) -> bool:
     """Not a web graph, imported pairs, or a version from before there were intervals."""
     return index.has(Need.PAGES) and "page_share_low" in index.manifest.columns.get("libraries", {})
+
+
+def predates_intervals(index: Index) -> bool:
+    return index.has(Need.PAGES) and not has_intervals(index)
 
 
 def interval_caveats(*indexes: Index, of_links: bool = False) -> list[str]:

@@ -36,6 +36,10 @@ class OverLimitError(InputError):
     pass
 
 
+def took_too_long(seconds: float) -> OverLimitError:
+    return OverLimitError(f"This took more than {seconds:g} seconds. Narrow the filters, or try later.")
+
+
 def fetch(index: Index, query: Query) -> list[Row]:
     with _cursor(index, query) as cursor, _limited(cursor, settings.ATLAS_QUERY_SECONDS):
         result = cursor.execute(query.sql, query.arguments)
@@ -138,7 +142,7 @@ def _limited(cursor: connections.Connection, seconds: float) -> Iterator[None]:
     except (duckdb.InterruptException, OSError):
         if not overran.is_set():
             raise
-        raise OverLimitError(f"This took more than {seconds:g} seconds. Narrow the filters, or try later.") from None
+        raise took_too_long(seconds) from None
     finally:
         timer.cancel()
 

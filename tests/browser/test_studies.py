@@ -117,4 +117,4 @@ def test_old_results_do_not_stay_under_a_refused_search_and_the_switch_keeps_the
     assert ["400" in fault for fault in page.faults] == [True]
     page.faults.clear()
     page.get_by_role("link", name="Files", exact=True).click()
-    expect(page).to_have_url(re.compile(r"/scripts/files/\?language=de$"))
+    expect(page).to_have_url(re.compile(r"/scripts/files/\?language=German$"))

@@ -50,7 +50,7 @@ def test_every_download_has_the_typed_filter(page):
     chord = part(page, "chart chord")
     for code, kind in (("de", "JSON"), ("es", "SVG")):
         retype(page, code)
-        chord.get_by_text("Download").click()
+        chord.get_by_text("Download", exact=True).click()
         assert f"exclude={code}" in download(page, chord.get_by_role("link", name=kind)).url
 
 
@@ -76,7 +76,7 @@ def test_links_and_marks_lead_on_with_the_typed_filter(page):
     part(page, "table Outgoing").get_by_role("link", name="Full table").click()
     expect(page).to_have_url(re.compile("/tables/language-pairs/.*exclude=fr"))
     retype(page, "es")
-    page.get_by_role("link", name="lift").click()
+    page.get_by_role("link", name="times the usual").click()
     expect(page).to_have_url(re.compile("(?=.*exclude=es).*sort=-lift"))
 
     page.goto("/d/demo/languages/de/?same=0&exclude=en")

@@ -135,12 +135,14 @@ def test_only_embeds_may_be_framed_and_they_set_no_cookies(visitor, demo):
             assert policy.startswith("sandbox allow-scripts; default-src 'none'")
             assert framing == "SAMEORIGIN"
             continue
-        assert "default-src 'self'" in policy
-        assert "unsafe" not in policy
-        assert ("frame-ancestors 'none'" in policy, framing) == (
-            (False, None) if route == "embed" else (True, "DENY")
-        ), url
-        if route == "embed":
+        is_frameable = route in ("embed", "chart-file")
+        if route == "chart-file":  # its scripts are inline, so it gets no origin
+            assert policy.startswith("sandbox allow-scripts ")
+            assert ("allow-same-origin" in policy, "default-src 'none'" in policy) == (False, True)
+        else:
+            assert ("default-src 'self'" in policy, "unsafe" in policy) == (True, False)
+        assert ("frame-ancestors 'none'" in policy, framing) == ((False, None) if is_frameable else (True, "DENY")), url
+        if is_frameable:
             assert (answer.cookies, "Cookie" in answer.get("Vary", "")) == ({}, False)
 
 

@@ -29,7 +29,7 @@ from tests.support.in_process import body_of, export, index_of, ingest, parse_cs
         ("top-libraries.png?q=%01a", "control characters"),
         ("chord.svg?colour=red", "'colour'"),
         ("chord/embed?size=big", "count, share"),
-        ("languages/?min_count=-1", "min_count"),
+        ("languages/?min_count=-1", "Minimum count"),
     ],
 )
 def test_a_bad_parameter_gets_a_400_that_names_it(visitor, demo, url, named):

@@ -98,5 +98,6 @@ def test_the_button_neither_replaces_nor_publishes_a_dataset_of_that_name(
     stand_in.files["counts.tsv"] = b"de\ten\t5\n"
     configure(ATLAS_BABEL_URL=f"{stand_in.url}/counts.tsv")
     import_pairs(name, Source(str(*write_files(tmp_path, {"mine.csv": b"de,en,1"}))), public=False, patience=1)
-    staff.post("/import-babel")
+    assert texts(staff.get("/"), ".ways .button")[-1] == "Import Babel 2012"
+    assert f"Another dataset is named {name}" in staff.post("/import-babel").text
     assert Dataset.objects.values_list("public", "pairs_source").get(name=name) == (False, "mine.csv")

@@ -49,4 +49,4 @@ def test_what_needs_pages_is_not_in_this_data(visitor, web_graph, path):
 def test_a_language_page_states_the_links_that_take_no_part(visitor, web_graph):
     (row,) = (row for row in rows(web_graph, "languages") if row["language"] == "de")
     said = f"{row['mixed_share']:.1f}% lead to multilingual hosts and {row['unknown_share']:.1f}% to hosts of unknown"
-    assert said in text_of(visitor.get(f"/d/{web_graph}/languages/de/"), "#finding")
+    assert said in text_of(visitor.get(f"/d/{web_graph}/languages/de/"), "#sizes")

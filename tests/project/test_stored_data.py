@@ -97,7 +97,7 @@ def test_a_stored_home_has_its_dates_after_rereading(stored, stand_in):
 
 def check_rereading():
     client, before = staff_client(), rows("crawl", "pages")
-    assert "Dates not in this data. `crawl-atlas reread crawl`" in text_of(client.get("/d/crawl/"))
+    assert "Dates not in this data. crawl-atlas reread crawl " in text_of(client.get("/d/crawl/"))
     assert {row["date"] for row in rows("crawl", "trend-libraries")} == {"2025-11"}  # the month of its crawl
     dataset = index_of("crawl").dataset
     assert reread(dataset) == 3

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from explorer.exports.images import footer
+from explorer.exports.citation import footer
 from explorer.exports.rendering import render
 from studies.charts.vega import image_spec
 from studies.registry import CHARTS

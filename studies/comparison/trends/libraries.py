@@ -8,9 +8,9 @@ from studies.charts.counted import WHOLE_SQUARES, Counts
 from studies.comparison.libraries import (
     countable_libraries,
     counted_alike,
+    cut_to_tags_caveats,
     is_too_small,
     require_libraries,
-    tag_caveats,
 )
 from studies.comparison.trends import tables
 from studies.comparison.trends.basis import Trend, Trending, open_trend
@@ -99,7 +99,7 @@ def _libraries_over_time(trend: Trend, chosen: LibraryTrending) -> Query:
 def _caveats(trend: Trend, _: LibraryTrending) -> list[str]:
     return [
         LOWER_BOUNDS,
-        *tag_caveats([point.index for point in trend.answering]),
+        *cut_to_tags_caveats([point.index for point in trend.answering]),
         *pages_per_domain_caveats(trend.answering),
         *tables.trend_caveats(trend),
     ]

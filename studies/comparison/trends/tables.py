@@ -9,10 +9,9 @@ from studies.comparison.trends.basis import Trend
 from studies.comparison.trends.methods import Methods, compare_methods
 from studies.comparison.trends.points import Point
 from studies.crawl.description import describe_source
-from studies.index.manifest import Need
 from studies.tables.declaration import Column, Query, Unit, computed_rows
 from studies.tables.formatting import listed
-from studies.tables.intervals import has_intervals, interval_caveats, interval_columns
+from studies.tables.intervals import interval_caveats, interval_columns, predates_intervals
 from studies.tables.reading import fetch_columns
 
 NOT_IN_DATA = "not in this data"
@@ -86,5 +85,5 @@ def _of_dates(points: Sequence[Point]) -> Iterator[str]:
 
 def _of_intervals(points: Sequence[Point], of_links: bool) -> Iterator[str]:
     yield from interval_caveats(*(point.index for point in points), of_links=of_links)
-    if old := [point.label for point in points if point.index.has(Need.PAGES) and not has_intervals(point.index)]:
+    if old := [point.label for point in points if predates_intervals(point.index)]:
         yield f"Indexed before there were intervals: {listed(old)}."

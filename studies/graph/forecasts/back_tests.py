@@ -57,7 +57,7 @@ def track_record(series: Series, winner: GrowthModel) -> TrackRecord:
 def blind_tests(series: Series) -> Iterator[BackTest]:
     """What the whole method, the choice of a model included, would have forecast had the study ended sooner."""
     for seen in _beginnings(series):
-        if fit := rank_models(list(seen), list(seen.values())).best_fit:
+        if fit := rank_models(seen).best_fit:
             yield from _compared(fit, max(seen), series)
 
 

@@ -23,7 +23,7 @@ class Forecaster:
 
     @cached_property
     def ranking(self) -> Ranking:
-        return rank_models(list(self.series), list(self.series.values()))
+        return rank_models(self.series)
 
     @cached_property
     def record(self) -> TrackRecord:

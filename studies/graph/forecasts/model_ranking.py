@@ -4,7 +4,7 @@ A close fit says little about prediction. So each model is fitted to the small s
 largest, and only then fitted to all sizes.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from studies.graph.forecasts.growth_models import MODELS, CannotFitError, Fit, GrowthModel
@@ -48,9 +48,8 @@ class Ranking:
         return self.candidates[0].fit if self.candidates[0].rank else None
 
 
-def rank_models(sizes: Sequence[int], values: Sequence[float | None]) -> Ranking:
-    """Rank the models on the mean value at each of the distinct sizes. Sizes with no value are left out."""
-    series = {size: value for size, value in zip(sizes, values, strict=True) if value is not None}
+def rank_models(series: Mapping[int, float]) -> Ranking:
+    """Rank the models on the mean value at each size."""
     largest = max(series, default=0)
     training = {size: value for size, value in series.items() if size * BACK_TEST_REACH <= largest}
     reason = None

@@ -51,11 +51,7 @@ GROWTH_MODELS = study_table(
             "The model's place by how well it predicted the largest sample from the small ones.",
             blank="–",
         ),
-        Column(
-            "model",
-            Unit.TEXT,
-            "The curve that best predicted the largest sample from the small ones, fitted again to all sizes.",
-        ),
+        Column("model", Unit.TEXT, "The kind of curve."),
         Column("formula", Unit.TEXT, "The curve fitted to all sizes, where n is the number of files."),
         Column(
             "r_squared",
@@ -105,7 +101,7 @@ FORECASTS = study_table(
             "How many times as large the forecast's sample is as the largest that was measured.",
             label="times the data",
         ),
-        Column("model", Unit.TEXT, "The winner of the back-test, refitted to all sizes."),
+        Column("model", Unit.TEXT, "The curve that best predicted the largest sample, fitted again to all sizes."),
         Column("value", Unit.NUMBER, "What the model predicts.", label="forecast"),
         Column(
             "lowest",

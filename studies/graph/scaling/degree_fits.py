@@ -41,7 +41,8 @@ def judge_fit(direction: str, fit: Row | None) -> Row:
     is_plausible = is_close and not is_beaten
     rival = "better" if is_beaten else "worse" if is_decided else "about as well"
     sentence = sentences(
-        f"The number of {links} per site {'may follow a' if is_plausible else 'follows no'} power law.",
+        f"Among the sites with the most {links}, their number {'may follow a' if is_plausible else 'follows no'} "
+        "power law.",
         f"The closest has the exponent {fit['exponent']:.2f}, for the {fit['tail_vertices']:,} sites with "
         f"{fit['cut_off']:,} to {fit['largest_degree']:,} links.",
         f"Chance {'can explain' if is_close else 'hardly explains'} how far they lie from it ({_p(fit['fit_p'])}).",
@@ -68,8 +69,8 @@ def _fits(measured: MeasuredStudy, chosen: Degrees) -> Iterator[Row]:
 DEGREE_FITS = study_table(
     "degree-fits",
     "Is it a power law?",
-    "Whether the numbers of links in the largest sample follow a power law, in which a few sites have very many, or "
-    "its rival, a log-normal curve.",
+    "Whether the highest numbers of links in the largest sample follow a power law, in which a few sites have very "
+    "many, or its rival, a log-normal curve.",
     [
         FILES,
         REPEAT,

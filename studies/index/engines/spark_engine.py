@@ -21,6 +21,7 @@ from studies.index.engines.results import BATCH_ROWS, Built
 from studies.index.engines.spark_server import SparkServer
 from studies.index.engines.spark_sql import spark_sql, view_name
 from studies.index.manifest import StoredProduct
+from studies.index.page_rows import ROW_BITS
 from studies.index.plan import Plan
 from studies.index.products import MappedProduct, Product, SqlProduct, WorkerProduct
 from studies.index.recipe import (
@@ -137,7 +138,7 @@ class SparkEngine:
             self._read(tables, PAGE_SCHEMA)
             .selectExpr("*", "_metadata.file_name", "_metadata.row_index")
             .join(self._read([self._upload(numbers, "numbers")]).hint("broadcast"), "file_name")
-            .selectExpr("shard", "shiftleft(bigint(shard), 32) + row_index AS page", *PAGE_SCHEMA.names)
+            .selectExpr("shard", f"shiftleft(bigint(shard), {ROW_BITS}) + row_index AS page", *PAGE_SCHEMA.names)
         )
         directory = recipe.directory_files or [self._upload(DIRECTORY_SCHEMA.empty_table(), DIRECTORY)]
         parent_hosts = recipe.parent_hosts or self._upload(PARENT_HOST_SCHEMA.empty_table(), PARENT_HOSTS)

@@ -84,7 +84,7 @@ def test_the_forecast_leads_with_its_measure_and_model_and_quotes_only_what_was_
     )
     assert [float(text.replace(",", "")) for text in said.groups()] == pytest.approx(figures, rel=0.005)
     assert table_lines(page, f"Forecast of sites: {model.lower()}")[5][-3:] == ["–", "–", "no"]
-    assert "Quadratic in log-log space" in text_of(page, "details.folded:not([open])")
+    assert "Quadratic in log-log space" in text_of(page, "#results > details.folded:not([open])")
 
 
 def test_a_small_sample_says_that_its_bow_tie_and_pagerank_mean_little(visitor, web_sample):
@@ -120,7 +120,8 @@ def test_the_page_says_whether_the_degrees_are_a_power_law(visitor, web_sample):
     into, out = table_lines(page, "Is it a power law?")
     assert into == [
         "no power law",
-        "The number of incoming links per site follows no power law. The closest has the exponent 3.04, for the 11,432 "
+        "Among the sites with the most incoming links, their number follows no power law. "
+        "The closest has the exponent 3.04, for the 11,432 "
         "sites with 1 to 1,350 links. Chance hardly explains how far they lie from it (p < 0.01). "
         "A log-normal fits better (p < 0.01).",
     ]

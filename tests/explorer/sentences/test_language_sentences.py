@@ -152,7 +152,7 @@ def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, chart, mark
         said = captioned_pairs(name, drawing.note)
         assert {mark["subject"][1:] for mark in drawing.data[marks]} == said.keys(), drawing.note
         assert said.keys() == set(map(ends, rows(name, "language-pairs", **filters)))
-        assert ("means thin evidence" in drawing.note) == any(row["thin"] for row in said.values())
+        assert ("means thin evidence" in drawing.warning) == any(row["thin"] for row in said.values())
         for mark in drawing.data[marks]:
             row = said[mark["subject"][1:]]
             source, target, count, unit, share, interval, thin = re.fullmatch(
@@ -180,7 +180,7 @@ def test_a_title_and_a_label_together_name_the_pair_of_each_bar(cases):
             if source == target == bar["label"]:
                 assert source in drawing.title
             elif bar["label"] != f"{source} → {target}":
-                assert re.fullmatch(titles[bar["label"]], drawing.title.partition(", without ")[0])
+                assert re.fullmatch(titles[bar["label"]], re.split(", without |, only ", drawing.title)[0])
 
 
 @pytest.mark.parametrize("chart", ["chord", "language-matrix", "language-partners", "language-balance"])
@@ -241,3 +241,8 @@ def test_a_bare_code_leads_to_the_pages_of_all_its_regions(visitor, imports):
     finding = text_of(visitor.get(f"/d/{name}/languages/zh/{NAMES[target]}/"), ".finding")
     assert re.search(rf"from Chinese \(Taiwan\) sites.*?\({counts[source, target]:,} link", finding)
     assert not {"zh-CN", "zh-TW"} & keyed(name, "languages", "language", "incoming", exclude="zh").keys()
+
+
+def test_a_pairs_page_offers_no_link_to_itself(visitor, demo):
+    assert 'aria-label="evidence for' in visitor.get(f"/d/{demo}/languages/de/?v=1").text
+    assert 'aria-label="evidence for' not in visitor.get(f"/d/{demo}/languages/de/en/?v=1").text

@@ -83,9 +83,10 @@ def test_the_drawn_sites_are_connected_by_real_links_in_their_direction(page, gr
     assert set(drawn.edges) == set(graph.subgraph(names).edges)
     assert max(Counter(site["community"] for site in data["sites"]).values()) <= 35
     for view in (".panel", "[data-part='chart communities-3d']"):
-        note = text_of(page, f"{view} .note")
-        assert note.startswith("300 connected sites from the largest communities of a sample of 16 files")
-        assert "Only links among these sites are drawn." in note
+        assert text_of(page, f"{view} .note").startswith(
+            "300 connected sites from the largest communities of a sample of 16 files"
+        )
+        assert "Only links among these sites are drawn." in text_of(page, f"{view} .notes")
 
 
 def test_both_views_have_the_colours_of_the_legend(visitor, web_sample, study, page, members):
@@ -115,7 +116,7 @@ def test_both_networks_can_be_coloured_by_the_types_of_the_domains(visitor, web_
     assert drawn == {site: types[site] for site in drawn}
     page = visitor.get(f"/d/{web_sample}/graph/{study.pk}/networks/?colour=type")
     typed = sum(name != "und" for name in drawn.values())
-    assert f"The colours are site types, known for {typed} of 300." in text_of(page, ".panel .note")
+    assert f"The colours are site types, known for {typed} of 300." in text_of(page, ".panel .notes")
 
     tree = LexborHTMLParser(page.text)
     legend = {line.text(): line.css_first("circle").attributes["fill"] for line in tree.css("ul.legend li")}

@@ -38,7 +38,7 @@ def test_the_matrix_preset_prints_the_papers_numbers_everywhere_but_in_exports(v
     lines = table_lines(page, "Language pairs")
     assert [line[3] for line in lines] == [by_name[line[0], line[1]] for line in lines] != []
     for part in ("chart chord", "chart language-matrix", "table Language pairs"):
-        assert "cut to whole percents" in text_of(page, f"[data-part='{part}'] .note")
+        assert "cut to whole percents" in text_of(page, f"[data-part='{part}']")
     assert link_named(page, paper.TITLE) == paper.URL
 
     picture = ElementTree.fromstring(visitor.get(f"/d/{babel}/language-matrix.svg", paper.MATRIX_FILTERS).content)
@@ -97,4 +97,4 @@ def test_a_headline_never_quotes_a_suspect_pair(visitor, babel):
     finding = text_of(visitor.get(f"/d/{babel}/languages/?source=fa&same=0"), "#finding")
     assert finding.startswith("Of the links from Persian sites")
     assert "go to English ones" in finding
-    assert finding.endswith("after 1 suspect flow. Persian to Danish is a probable charset error.")
+    assert finding.endswith("after 1 flow with doubtful evidence. Persian to Danish is a probable charset error.")

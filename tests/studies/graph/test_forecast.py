@@ -13,6 +13,10 @@ SIZES = [1, 2, 4, 8, 16]
 MODEL = {model.key: model for model in MODELS}
 
 
+def ranked(sizes, values):
+    return rank_models(dict(zip(sizes, values, strict=True)))
+
+
 @pytest.mark.parametrize(
     ("key", "curve", "formula"),
     [
@@ -28,7 +32,7 @@ MODEL = {model.key: model for model in MODELS}
     ],
 )
 def test_the_model_that_made_a_series_wins_and_recovers_it(key, curve, formula):
-    ranking = rank_models(SIZES, [curve(size) for size in SIZES])
+    ranking = ranked(SIZES, [curve(size) for size in SIZES])
     winner = ranking.candidates[0]
     assert (winner.model.key, winner.rank, winner.fit.formula) == (key, 1, formula)
     assert winner.fit.r_squared == pytest.approx(1)
@@ -45,7 +49,7 @@ def test_r_squared_is_on_the_original_scale():
 
 
 def test_the_back_test_sees_only_sizes_up_to_a_quarter_of_the_largest():
-    ranking = rank_models(SIZES, [10, 20, 40, 999, 200])
+    ranking = ranked(SIZES, [10, 20, 40, 999, 200])
     linear = next(candidate for candidate in ranking.candidates if candidate.model.key == "linear")
     assert linear.back_test_error == pytest.approx(40 / 200)
     assert linear.fit.formula == MODEL["linear"].fit(SIZES, [10, 20, 40, 999, 200]).formula
@@ -62,7 +66,7 @@ def test_the_forecast_is_that_of_the_model_with_the_least_error():
 
 @pytest.mark.parametrize("count", range(5))
 def test_too_few_sizes_give_a_reason_and_no_forecast(count):
-    ranking = rank_models(SIZES[:count], SIZES[:count])
+    ranking = ranked(SIZES[:count], SIZES[:count])
     assert (ranking.best_fit, ranking.reason) == (None, TOO_FEW_SIZES)
     for candidate in ranking.candidates:
         assert candidate.rank is None
@@ -71,31 +75,27 @@ def test_too_few_sizes_give_a_reason_and_no_forecast(count):
 
 
 def test_a_zero_leaves_the_log_space_models_unranked():
-    ranking = rank_models(SIZES, [0, 1, 3, 7, 15])
+    ranking = ranked(SIZES, [0, 1, 3, 7, 15])
     reasons = {candidate.model.key: candidate.reason for candidate in ranking.candidates if not candidate.rank}
     assert set(reasons) == {"power_law", "log_log_quadratic"}
     assert all("zero" in reason for reason in reasons.values())
 
 
 def test_a_series_of_zeros_has_no_forecast():
-    ranking = rank_models(SIZES, [0] * 5)
+    ranking = ranked(SIZES, [0] * 5)
     assert (ranking.best_fit, ranking.reason) == (None, ZERO_AT_LARGEST)
 
 
 def test_a_constant_series_is_forecast_by_the_simplest_model_and_has_no_r_squared():
-    ranking = rank_models(SIZES, [7] * 5)
+    ranking = ranked(SIZES, [7] * 5)
     assert (ranking.candidates[0].model.key, ranking.best_fit.predict(256)) == ("linear", 7)
     assert all(candidate.fit.r_squared is None for candidate in ranking.candidates)
-
-
-def test_sizes_with_no_value_are_left_out():
-    assert rank_models([*SIZES, 32], [None, 2, 4, 8, 16, 32]).best_fit.predict(64) == pytest.approx(64)
 
 
 @pytest.mark.parametrize("seed", range(20))
 def test_wild_series_never_give_a_negative_or_infinite_figure(seed):
     values = 10 ** np.random.default_rng(seed).uniform(-9, 9, 6)
-    for candidate in rank_models([1, 2, 3, 4, 999, 1000], values.tolist()).candidates:
+    for candidate in ranked([1, 2, 3, 4, 999, 1000], values.tolist()).candidates:
         assert 0 <= candidate.fit.predict(100_000) < float("inf")
         assert isfinite(candidate.back_test_error)
         assert isfinite(candidate.fit.r_squared)

@@ -110,5 +110,5 @@ def test_a_row_has_a_page_with_its_date_and_the_pages_say_what_they_list(name, t
     )
     assert "A //host/ tag on an http page counts as plain http." in text_of(page)
     assert table_lines(visitor.get(f"/d/{name}/domains/b.com/"), "What it loads") == [
-        ["jQuery", "1.12.4", "tag", "https://code.jquery.com/jquery-1.12.4.js", "1"]
+        ["jQuery", "1.12.4", "script tag", "https://code.jquery.com/jquery-1.12.4.js", "1"]
     ]
