@@ -17,7 +17,8 @@ from ingest.models import Dataset
 _PART_NUMBER = re.compile(r"/part-(\d{1,9})\D[^/]*$")
 _USUAL_HOSTS, _USUAL_EDGES = 300_000_000, 6_000_000_000  # for a release whose size is not stated
 
-# For a host and for an edge. The download is from Common Crawl's announcements, and the rest from the benchmark.
+# For a host and for an edge. The download is from Common Crawl's announcements, and the rest from the benchmark,
+# with the time of a slow machine.
 _DOWNLOAD_BYTES = 8, 4.5
 _DISK_BYTES = 12, 8
 _MEMORY_BYTES = 25, 0

@@ -15,12 +15,14 @@ class Bench(NamedTuple):
     warcs: list[Path]
     wats: list[Path]
     full: bool
+    files: int | None
 
 
 def main():
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description="Each figure beside its baseline.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"Only these of: {', '.join(PARTS)}.")
-    parser.add_argument("--full", action="store_true", help="Full size: about three hours, and 60 GB in TMPDIR.")
+    parser.add_argument("--full", action="store_true", help="Full size: about three hours, and 90 GB in TMPDIR.")
+    parser.add_argument("--files", type=int, help="How many files the part scale generates: 10 or more.")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part named {min(unknown)}")
@@ -32,7 +34,8 @@ def main():
     with TemporaryDirectory(prefix="atlas-bench-") as folder:
         _isolate(Path(folder))
         for part in options.parts or PARTS:
-            import_module(f"tests.benchmarks.{part}").run(Bench(Path(folder), warcs, wats, options.full))
+            bench = Bench(Path(folder), warcs, wats, options.full, options.files)
+            import_module(f"tests.benchmarks.{part}").run(bench)
 
 
 def _isolate(folder):

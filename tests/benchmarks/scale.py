@@ -16,7 +16,8 @@ def run(bench):
         report.heading("The targets of this part are for --full. At this scale, fixed costs miss some of them.")
     real_tables, reading_seconds = read_to_page_tables(bench, bench.warcs)
     crawl = SyntheticCrawl(real_tables)
-    tables = [bench.folder / f"{number:03}.parquet" for number in range(FULL_SHARDS if bench.full else _REDUCED_SHARDS)]
+    files = bench.files or (FULL_SHARDS if bench.full else _REDUCED_SHARDS)
+    tables = [bench.folder / f"{number:03}.parquet" for number in range(files)]
     with ThreadPoolExecutor(2) as writers:
         list(writers.map(crawl.write_shard, range(len(tables)), tables))
 
