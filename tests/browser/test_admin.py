@@ -125,7 +125,10 @@ def test_what_was_cancelled_or_damaged_says_so_and_can_be_taken_further(page, co
     expect(page.get_by_label("Files:", exact=True)).to_have_value("20")
     expect(page.locator("#estimate")).to_contain_text(re.compile(r"ten has 1 file\..*19 of them new", re.S))
 
+    page.set_viewport_size({"width": 390, "height": 800})
     page.goto(f"{DATASETS}?q=ten")
+    expect(results := page.locator(".results")).to_contain_class("overflowing")
+    assert "Scroll sideways" in results.evaluate("list => getComputedStyle(list, '::before').content")
     page.locator(".action-select").check()
     page.get_by_label("Action:").select_option("publish")
     press(page, "Go")

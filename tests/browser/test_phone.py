@@ -49,6 +49,8 @@ def test_a_heat_map_has_all_its_numbers_and_keeps_its_row_names_when_scrolled(ph
     name = drawn.locator(".rows_kept_in_view text").first
     expect(name).to_be_visible()
     assert is_whole_in(name, drawn)
+    phone.set_viewport_size({"width": 1280, "height": 800})
+    expect(phone.locator(".figure").get_by_text("Scroll sideways")).to_be_hidden()
 
 
 def test_a_first_tap_shows_the_value_and_a_second_opens_the_mark(phone):

@@ -77,4 +77,4 @@ def _tidy(svg):
         return _NUMBER.sub(lambda number: f"{round(float(number[0]), 2):g}", attribute[0])
 
     svg = _GEOMETRY.sub(rounded, _GENERATED_ID.sub(r"\1", _UNSEEN.sub("", svg)))
-    return re.sub(r"><(?!/?tspan|/text)", ">\n<", re.sub(r"Study \d+", "Study 1", svg)) + "\n"
+    return re.sub(r"><(?!/?tspan|/text)", ">\n<", re.sub(r"(Study|\(version) \d+", r"\1 1", svg)) + "\n"

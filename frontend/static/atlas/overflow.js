@@ -6,7 +6,7 @@ const watcher = new ResizeObserver((entries) => entries.forEach(({ target }) => 
 
 function watchTables() {
   watcher.disconnect();
-  document.querySelectorAll(".scroller").forEach((scroller) => watcher.observe(scroller));
+  document.querySelectorAll(".scroller, #changelist .results").forEach((scroller) => watcher.observe(scroller));
 }
 
 // A chart learns how far it is scrolled, so that it can keep its labels in view.
