@@ -17,7 +17,8 @@ from studies.charts.declaration import AnyChart, Drawing
 from studies.charts.vega import Spec, interactive_spec
 from studies.tables.selection import Selection
 
-_EMBED_TEXT_HEIGHT = 200  # pixels for a title, a caption and a credit, some of which take two lines
+_EMBED_TEXT_HEIGHT = 175  # pixels for a title, a caption and a credit, some of which take two lines
+_MORE_ON_A_PHONE = "clamp(0px, 600px - 100vw, 25px)"  # where more of them do
 _WARNING_HEIGHT = 25
 
 
@@ -88,9 +89,13 @@ def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawi
 def _embed_code(url: str, drawing: Drawing) -> str:
     """Its script makes the frame as tall as the chart. Where a publisher strips scripts, the stated height stays."""
     text_height = _EMBED_TEXT_HEIGHT + _WARNING_HEIGHT * bool(drawing.warning)
-    height = drawing.height + text_height
-    square_height = drawing.is_square and f"min({height}px, 100vw + {text_height}px)"
-    context = {"url": url, "title": drawing.title, "height": height, "square_height": square_height}
+    chart_height = f"min({drawing.height}px, 100vw)" if drawing.is_square else f"{drawing.height}px"
+    context = {
+        "url": url,
+        "title": drawing.title,
+        "height": drawing.height + text_height,
+        "styled_height": f"calc({chart_height} + {text_height}px + {_MORE_ON_A_PHONE})",
+    }
     # The code is shown as text, so it must lose its mark as safe HTML.
     return render_to_string("parts/embed_code.html", context).strip()
 
