@@ -1,6 +1,5 @@
 """Load and validate the library rules. docs/library-rules.md describes the format."""
 
-import hashlib
 import re
 import tomllib
 from collections.abc import Iterator
@@ -9,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ingest.errors import InputError
-from studies.index.lists import ExtensibleList, Lists, TextFile
+from studies.index.lists import ExtensibleList, Lists, TextFile, version_of
 from studies.scripts.file_names import file_key
 
 CODE_CATEGORIES = (
@@ -82,14 +81,12 @@ def rules_of(lists: Lists) -> Rules:
 @lru_cache(maxsize=4)
 def _rules_in(files: tuple[TextFile, ...]) -> Rules:
     """A later file's rules are added, or replace their namesakes."""
-    digest = hashlib.sha256()
     by_name: dict[str, Rule] = {}
     for file in files:
-        digest.update(file.text.encode())
         for rule in _parse(file.text, file.name):
             by_name.pop(rule.name.casefold(), None)
             by_name[rule.name.casefold()] = rule
-    return Rules(digest.hexdigest()[:12], tuple(by_name.values()))
+    return Rules(version_of("".join(file.text for file in files)), tuple(by_name.values()))
 
 
 LIBRARY_RULES = ExtensibleList(
@@ -117,8 +114,8 @@ def _parse(text: str, file_name: str) -> Iterator[Rule]:
 
 def _rule(name: str, table: object) -> Rule:
     # Searches list names with commas.
-    if not name or name != name.strip() or not name.isprintable() or "," in name:
-        raise ValueError("a name must be printable and trimmed, with no comma")
+    if not name or name != name.strip() or not name.isprintable() or "," in name or name[0] == "-":
+        raise ValueError("a name must be printable and trimmed, with no comma and no leading '-'")
     if not isinstance(table, dict):
         raise ValueError('it must be a table, headed ["Name"]')
     if unknown := sorted(table.keys() - _ENTRY_FORMS.keys() - {"category"}):

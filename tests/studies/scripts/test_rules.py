@@ -100,6 +100,7 @@ def test_version_follows_the_content(load_with):
         (ACME + 'paths = ["acme*.js"]', "Acme", "in paths"),
         (ACME + 'beacons = ["acme.com"]', "Acme", "in beacons"),
         ('["a,b"]', "a,b", "no comma"),
+        ('["-a"]', "-a", "no leading '-'"),
         (ACME + 'files = ["a"]\n[ACME]\ncategory = "Utility"\nfiles = ["b"]', "ACME", "name 'acme' already"),
         (ACME + 'files = ["a-b"]\n[B]\ncategory = "Utility"\nfiles = ["a.b"]', "B", "to rule 'Acme'"),
     ],
