@@ -3,8 +3,9 @@ from collections.abc import Callable
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.comparison.basis import Comparing, TwoBuilds
-from studies.comparison.naming import labels, pair_name
+from studies.comparison.naming import labels
 from studies.comparison.tables import LIBRARY_COMPARISON, PAIR_COMPARISON
+from studies.languages.captions import pair_name
 from studies.tables.declaration import Row
 from studies.tables.formatting import first_of, percent, sentences
 from studies.tables.intervals import interval_of

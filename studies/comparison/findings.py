@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from studies.comparison.basis import Comparing, TwoBuilds
 from studies.comparison.changes import is_as_counted
-from studies.comparison.naming import labels, pair_name
+from studies.comparison.naming import labels
+from studies.languages.captions import pair_name
 from studies.tables.declaration import Row
 from studies.tables.formatting import counted, percent, points, signed
 from studies.tables.intervals import Interval, interval_of

@@ -1,6 +1,8 @@
-"""What the charts of pairs say about themselves."""
+"""What pairs are called, and what their charts say about themselves."""
 
+from ingest.reading.language_codes import language_name
 from studies.languages.filters import PairFilters
+from studies.tables.declaration import Row
 from studies.tables.formatting import listed, sentences
 from studies.tables.selection import Selection
 
@@ -24,3 +26,7 @@ def share_of(filters: PairFilters) -> str:
 def caption(pairs: Selection[PairFilters], *reading: str) -> str:
     unit = "All links from one host to another, a host pair, count as one."
     return sentences(*reading, unit, pairs.presentation.note, pairs.parameters.in_words())
+
+
+def pair_name(row: Row, between: str = "→") -> str:
+    return f"{language_name(row['source'])} {between} {language_name(row['target'])}"

@@ -3,10 +3,10 @@
 from functools import reduce
 from operator import and_
 
-from ingest.reading.language_codes import language_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages import paper
+from studies.languages.captions import pair_name
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.tables import LANGUAGE_PAIRS
@@ -43,7 +43,7 @@ def headline(pairs: Selection[PairFilters]) -> str:
         finding = f"{describe_pair(pairs, quoted)} {_standing(pairs, quoted, flows)}"
     else:
         finding = f"No pair of different {pairs.parameters.nouns} here has enough evidence to quote."
-    if suspects := [_name(row) for row in flows if paper.CHARSET_ERROR in doubts(row)]:
+    if suspects := [pair_name(row, "to") for row in flows if paper.CHARSET_ERROR in doubts(row)]:
         verdict = "is a probable charset error" if len(suspects) == 1 else "are probable charset errors"
         finding += f" {listed(suspects)} {verdict}."
     return finding
@@ -71,10 +71,6 @@ def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> s
         return f"{opening} largest flow between {pairs.parameters.nouns}{shown}."
     evidence = "thin" if all(row["thin"] for row in larger) else "doubtful"
     return f"{opening} next largest{shown} after {counted(len(larger), 'flow')} with {evidence} evidence."
-
-
-def _name(pair: Row) -> str:
-    return f"{language_name(pair['source'])} to {language_name(pair['target'])}"
 
 
 def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:

@@ -10,10 +10,10 @@ from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import is_bounded
 from studies.comparison.findings import Change, Nouns
 from studies.comparison.libraries import compared_libraries
-from studies.comparison.naming import pair_name
 from studies.comparison.pairs import compared_pairs
 from studies.comparison.trends.basis import Trend, Trending
 from studies.comparison.trends.methods import Methods, compare_methods
+from studies.languages.captions import pair_name
 from studies.tables.declaration import Query, Row
 from studies.tables.intervals import Interval, interval_of
 from studies.tables.reading import fetch
