@@ -45,6 +45,11 @@ def site(tmp_path_factory, common_crawl):
         yield installation
 
 
+@pytest.fixture(scope="package")
+def site_with_babel(site, reference_data):
+    site.ok("import_pairs", "babel", reference_data / "published" / "langDomains.tsv", "--public")
+
+
 # Playwright runs an event loop in this thread, which Django refuses to work beside, so it ends with the package.
 @pytest.fixture(scope="package")
 def chromium():

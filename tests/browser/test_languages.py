@@ -1,5 +1,6 @@
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.support.in_process import parse_csv
@@ -43,8 +44,8 @@ def test_the_keyboard_reaches_a_ribbon_and_the_evidence_behind_it(page):
     expect(page.get_by_role("heading", name="Top linked hosts")).to_be_visible()
 
 
-def test_one_click_sets_the_papers_filters(page, site, reference_data):
-    site.ok("import_pairs", "babel", reference_data / "published" / "langDomains.tsv", "--public")
+@pytest.mark.usefixtures("site_with_babel")
+def test_one_click_sets_the_papers_filters(page):
     page.goto("/d/babel/languages/")
     page.get_by_role("link", name="The paper's matrix").click()
     expect(page.get_by_label("Leave out")).to_have_value("English")

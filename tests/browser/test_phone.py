@@ -38,8 +38,8 @@ def test_a_wide_table_says_so_shows_its_links_and_doubts_and_has_no_towering_row
 
 
 @pytest.mark.parametrize("chart", ["babel/language-matrix/?exclude=en&same=0&min_share=2", "demo/library-matrix/"])
-def test_a_heat_map_has_all_its_numbers_and_keeps_its_row_names_when_scrolled(phone, chart, site, reference_data):
-    site.ok("import_pairs", "babel", reference_data / "published" / "langDomains.tsv", "--public")
+@pytest.mark.usefixtures("site_with_babel")
+def test_a_heat_map_has_all_its_numbers_and_keeps_its_row_names_when_scrolled(phone, chart):
     phone.goto(f"/d/{chart}")
     drawn = phone.locator(".chart")
     expect(phone.locator(".figure").get_by_text("Scroll sideways")).to_be_visible()

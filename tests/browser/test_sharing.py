@@ -53,10 +53,10 @@ def spare_height(iframe):
 
 
 @pytest.mark.parametrize("width", [390, 900])
+@pytest.mark.usefixtures("site_with_babel")
 def test_an_embed_fits_its_frame_and_nearly_so_if_its_script_is_stripped(
-    site, used_page, new_page, newspaper, tmp_path, reference_data, width
+    used_page, new_page, newspaper, tmp_path, width
 ):
-    site.ok("import_pairs", "babel", reference_data / "published" / "langDomains.tsv", "--public")
     paths = ["/d/babel/language-matrix/?exclude=en&same=0&min_share=0.5", "/d/demo/chord/", "/d/demo/top-libraries/"]
     article = "".join(embed_codes(used_page, path)[0] for path in paths).replace(' loading="lazy"', "")
     (tmp_path / "index.html").write_text(article)
