@@ -22,6 +22,7 @@ class Link(NamedTuple):
     text: str
     url: str
     label: str = ""  # for a listener, where the text alone would not do
+    is_button: bool = False  # no crawler presses one, so it may lead on without end
 
 
 class Heading(NamedTuple):

@@ -34,7 +34,12 @@ SHARDS = Table(
     "Files",
     "The archive files of the dataset: as they are now, or as they were for a pinned version.",
     [
-        Column("source", Unit.TEXT, "The file's name or URL, without local folders or credentials.", label="file"),
+        Column(
+            "source",
+            Unit.TEXT,
+            "The file's name, without its folder or address. Common Crawl's files have their path.",
+            label="file",
+        ),
         Column(
             "state",
             Unit.TEXT,

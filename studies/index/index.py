@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import PurePosixPath
 
 import msgspec
+from django.utils.functional import cached_property
 
 from ingest.commoncrawl.columnar_index import crawl_to_offer
 from ingest.models import Dataset

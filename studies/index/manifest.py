@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import msgspec
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 
 class Need(StrEnum):
@@ -65,6 +65,15 @@ class Provenance(msgspec.Struct, omit_defaults=True):
     type_model: str | None = None  # the digest of the weights and suffixes behind its site types
 
 
+class PageChoice(msgspec.Struct, frozen=True):
+    """One step by which a build's pages were chosen: a choice of sites, or a slice. Its dates are left out."""
+
+    language: str = ""
+    suffix: str = ""
+    type: str = ""
+    is_listed: bool = False  # only the domains of a list
+
+
 class StoredProduct(msgspec.Struct):
     version: int
     files: list[str]  # in the build's folder
@@ -82,3 +91,4 @@ class Manifest(msgspec.Struct):
     facts: dict[str, int]
     skipped: dict[str, int]
     is_sample: bool = False  # drawn at random, unlike a whole list or one's own archive
+    choices: list[PageChoice] = []  # starting with those of the datasets that it was cut from

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
 from typing import Any, Generic, NamedTuple, cast
 
 import pyarrow as pa
 from django.core.cache import cache
+from django.utils.functional import cached_property
 from typing_extensions import TypeVar
 
 from ingest.reading.language_codes import language_name
