@@ -16,6 +16,14 @@ class _Path(forms.Field):
         return Path(value).expanduser().resolve()
 
 
+class _ListFile(_Path):
+    def __init__(self, help_text: str) -> None:
+        super().__init__(help_text=f"{help_text} A dataset keeps it until another, or `none`, is named.")
+
+    def to_python(self, value: Any) -> Any:
+        return value if value == "none" else super().to_python(value)
+
+
 class _Address(forms.RegexField):
     def __init__(self, *starts: str, help_text: str) -> None:
         super().__init__(
@@ -82,12 +90,16 @@ OPTIONS: dict[str, forms.Field] = {
     "ATLAS_IMPORT_FOLDER": _Path(
         help_text="The only folder whose files the admin offers. By default, `import` in `ATLAS_HOME`."
     ),
-    "ATLAS_LIBRARY_RULES": _Path(help_text="A file of [library rules](library-rules.md) to add to the bundled ones."),
-    "ATLAS_PLATFORM_LIST": _Path(
+    "ATLAS_LIBRARY_RULES": _ListFile(
+        help_text="A file of [library rules](library-rules.md) to add to the bundled ones."
+    ),
+    "ATLAS_PLATFORM_LIST": _ListFile(
         help_text="A file of hosts to add to the platform list: one host or `*.domain` on each line."
     ),
-    "ATLAS_ASSET_LIST": _Path(help_text="A file of hosts to add to the asset list of web graphs, in the same form."),
-    "ATLAS_OWNER_LIST": _Path(help_text="A file of [script owners](javascript.md#hosts-and-owners) to add."),
+    "ATLAS_ASSET_LIST": _ListFile(
+        help_text="A file of hosts to add to the asset list of web graphs, in the same form."
+    ),
+    "ATLAS_OWNER_LIST": _ListFile(help_text="A file of [script owners](javascript.md#hosts-and-owners) to add."),
     "ATLAS_READERS": _positive_count(
         help_text="Workers that read archives, on each machine. By default, one for each core."
     ),

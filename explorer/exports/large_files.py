@@ -59,6 +59,10 @@ def remove_all_exports() -> None:
     _cache().remove(lambda name: True)
 
 
+def remove_exports_of(dataset: Dataset) -> None:
+    _cache().remove(lambda name: str(dataset.pk) in name.split("-")[:-1])
+
+
 def remove_dead_exports() -> None:
     """Those of deleted datasets, and what a helper that died had begun."""
     existing: set[str] = set()
