@@ -16,10 +16,10 @@ ATLAS_BROKER_URL: str | None = read_option("ATLAS_BROKER_URL")
 ATLAS_SPARK_URL: str | None = read_option("ATLAS_SPARK_URL")
 ATLAS_PUBLIC_URL: str | None = read_option("ATLAS_PUBLIC_URL")
 ATLAS_LANGUAGE_MODEL: str | None = read_option("ATLAS_LANGUAGE_MODEL")
-ATLAS_LIBRARY_RULES: Path | None = read_option("ATLAS_LIBRARY_RULES")
-ATLAS_PLATFORM_LIST: Path | None = read_option("ATLAS_PLATFORM_LIST")
-ATLAS_ASSET_LIST: Path | None = read_option("ATLAS_ASSET_LIST")
-ATLAS_OWNER_LIST: Path | None = read_option("ATLAS_OWNER_LIST")
+ATLAS_LIBRARY_RULES: Path | str | None = read_option("ATLAS_LIBRARY_RULES")
+ATLAS_PLATFORM_LIST: Path | str | None = read_option("ATLAS_PLATFORM_LIST")
+ATLAS_ASSET_LIST: Path | str | None = read_option("ATLAS_ASSET_LIST")
+ATLAS_OWNER_LIST: Path | str | None = read_option("ATLAS_OWNER_LIST")
 ATLAS_READERS: int | None = read_option("ATLAS_READERS")
 ATLAS_MAX_CONNECTIONS: int = read_option("ATLAS_MAX_CONNECTIONS")
 ATLAS_REQUEST_INTERVAL: float = read_option("ATLAS_REQUEST_INTERVAL")
@@ -78,6 +78,7 @@ MIDDLEWARE = [
     "explorer.web.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "explorer.web.admission.admit_in_turn",
     "explorer.web.compression.GZipExceptFilesMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "csp.middleware.CSPMiddleware",

@@ -27,7 +27,7 @@ from explorer.web.addresses import absolute, address
 from explorer.web.caching import DAY, cacheable, with_cache_headers
 from explorer.web.compression import accepts_gzip
 from explorer.web.routes import CHART, TABLE, file_view, one_of
-from explorer.web.server import standing_aside
+from explorer.web.turns import stand_aside
 from explorer.web.visits import Visit
 from studies.charts.vega import image_spec
 from studies.crawl.description import describe_source
@@ -105,8 +105,8 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
         if (body := cache.get(etag)) is None:
             rate_limits.limit(visit.request, "images", settings.ATLAS_IMAGES_PER_MINUTE)
             spec = image_spec(CHARTS[chart].draw(selection), footer(selection))
-            with standing_aside(visit.request):
-                body = render_image(spec, extension, etag, rate_limits.client_of(visit.request))
+            stand_aside()
+            body = render_image(spec, extension, etag, rate_limits.client_of(visit.request))
             cache.set(etag, body, DAY)
         name = file_name(visit.index.dataset.name, chart, selection.given, extension)
         disposition = content_disposition_header(False, name) or ""
@@ -142,8 +142,8 @@ def _whole(
 
 def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, media_type: str) -> FileResponse:
     if file is None:
-        with standing_aside(visit.request):
-            file = export.make_and_open(rate_limits.client_of(visit.request))
+        stand_aside()
+        file = export.make_and_open(rate_limits.client_of(visit.request))
     response = FileResponse(file, content_type=media_type, as_attachment=True, filename=name)
     if export.compressed:
         response["Content-Encoding"] = "gzip"

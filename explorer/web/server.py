@@ -3,38 +3,33 @@
 import re
 import resource
 import socket
-import threading
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from collections.abc import Iterable
+from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
-from django.http import HttpRequest
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
-from waitress.task import ThreadedTaskDispatcher
 
-from studies.tables.reading import OverLimitError
+from explorer.web.admission import TURNS_KEY
+from explorer.web.turns import MOST_REQUESTS, Turns
 
-_WORKING_THREADS = 16
-_MOST_WAITING = 200
+_SPARE_THREADS = 16  # for what takes no turn: /healthz, static files and refusals
 _MOST_CONNECTIONS = 500
 _OPEN_FILES = 4096  # a download holds a socket and a file
 _SILENT_SECONDS = 120
 _BEHIND_PROXY = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}}
-_THREADS_KEY = "atlas.threads"
 
 
 def listen(host: str, port: int) -> Any:
     _allow_open_files()
-    site, threads = get_wsgi_application(), _Threads()
+    site, turns = get_wsgi_application(), Turns()
 
     def application(request: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        request[_THREADS_KEY] = threads
+        request[TURNS_KEY] = turns
         if forwarded := request.get("HTTP_X_FORWARDED_FOR"):  # there only from a trusted proxy, and only its own entry
             request["REMOTE_ADDR"] = _without_port(forwarded)
         body = site(request, start_response)
@@ -48,9 +43,11 @@ def listen(host: str, port: int) -> Any:
     server = create_server(
         application,
         listeners,
-        _dispatcher=threads,
         host=host,
         port=port,
+        threads=MOST_REQUESTS + _SPARE_THREADS,
+        channel_request_lookahead=1,  # it goes on reading during a request, and so sees a visitor hang up
+        outbuf_high_watermark=2**62,  # no thread ever waits for a reader
         max_request_body_size=2**22,
         connection_limit=2 * _MOST_CONNECTIONS,
         channel_timeout=_SILENT_SECONDS,
@@ -61,41 +58,7 @@ def listen(host: str, port: int) -> Any:
     for listener in listeners.values():
         if isinstance(listener, BaseWSGIServer):
             listener.channel_class = _Channel
-    threads.set_thread_count(_WORKING_THREADS)
     return server
-
-
-def standing_aside(request: HttpRequest) -> AbstractContextManager[None]:
-    """For a request that only waits: another thread does its share of the pages meanwhile."""
-    threads: _Threads | None = request.META.get(_THREADS_KEY)
-    return threads.replacing_this_one() if threads else nullcontext()
-
-
-class _Threads(ThreadedTaskDispatcher):
-    def __init__(self) -> None:
-        super().__init__()
-        self._waiting = 0
-        self._counting = threading.Lock()
-
-    @contextmanager
-    def replacing_this_one(self) -> Iterator[None]:
-        self._count_waiting(+1)
-        try:
-            connection.close()  # so that the database still sees one for each working thread
-            yield
-        finally:
-            self._count_waiting(-1)
-
-    def _count_waiting(self, change: int) -> None:
-        with self._counting:
-            if self._waiting + change > _MOST_WAITING:
-                raise OverLimitError("Too many downloads are waiting for their files. Try again in a minute.")
-            self._waiting += change
-            self.set_thread_count(_WORKING_THREADS + self._waiting)
-
-    def handler_thread(self, thread_no: int) -> None:
-        super().handler_thread(thread_no)
-        connection.close()
 
 
 class _Channel(HTTPChannel):
@@ -115,7 +78,7 @@ class _Channel(HTTPChannel):
         return super().writable()
 
     def service(self) -> None:
-        # Between pipelined requests, a thread would wait for the reader. HTTP lets a server answer one and close.
+        # Answers to pipelined requests would pile up for a stalled reader. HTTP lets a server answer one and close.
         with self.requests_lock:  # type: ignore[attr-defined]
             if len(self.requests) > 1:
                 self.requests[0].headers["CONNECTION"] = "close"  # type: ignore[index]

@@ -5,8 +5,9 @@ import hashlib
 import io
 import os
 import threading
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cache
 from typing import cast
 
@@ -19,6 +20,7 @@ from django.core.cache import cache as memory
 from ingest.errors import InputError
 from studies.index import connections
 from studies.index.versions import Index
+from studies.tables.checkpoints import POLL_SECONDS, Abandoned, current_asker
 from studies.tables.declaration import Query, Row
 from studies.tables.intervals import MACROS
 from studies.tables.spill import claim_spill_folder
@@ -107,6 +109,7 @@ def _database() -> connections.Connection:
 @contextmanager
 def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
     """A connection in which the build's products that the query names are tables."""
+    current_asker.get().checkpoint()
     database = "build_" + hashlib.sha256(repr(index.products).encode()).hexdigest()[:24]
     with _setting_up:
         cursor = _database().cursor()
@@ -128,23 +131,27 @@ def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
 
 @contextmanager
 def _limited(cursor: connections.Connection, seconds: float) -> Iterator[None]:
-    overran = threading.Event()
+    """Ends the query when its time is up, or its asker has left."""
+    asker, deadline = current_asker.get(), time.monotonic() + seconds
+    ended, interrupted = threading.Event(), threading.Event()
 
-    def interrupt() -> None:
-        overran.set()
-        cursor.interrupt()
+    def watch() -> None:
+        while not ended.wait(min(seconds, POLL_SECONDS)):
+            if time.monotonic() >= deadline or asker.has_left():
+                interrupted.set()
+                with suppress(duckdb.ConnectionException):  # it has ended meanwhile
+                    cursor.interrupt()
 
-    timer = threading.Timer(seconds, interrupt)
-    timer.start()
+    threading.Thread(target=watch).start()
     try:
         with _explaining_lack_of_room():
             yield
     except (duckdb.InterruptException, OSError):
-        if not overran.is_set():
+        if not interrupted.is_set():
             raise
-        raise took_too_long(seconds) from None
+        raise (Abandoned() if asker.has_left() else took_too_long(seconds)) from None
     finally:
-        timer.cancel()
+        ended.set()
 
 
 @contextmanager

@@ -1,16 +1,17 @@
 """The real server on loopback, in this process, and visitors who do not play along."""
 
-import socket
-import threading
 from contextlib import ExitStack
+from select import select
 
 import pytest
-import requests
 
 from explorer.exports import images, large_files
 from explorer.web import server as serving
+from explorer.web import turns
+from explorer.web.turns import State
 from tests.support.in_process import export
 from tests.support.large_datasets import large_dataset
+from tests.support.served_site import Site, status_of
 from tests.support.waiting import wait_until
 
 
@@ -22,54 +23,10 @@ def heavy(tmp_path_factory):
     dataset.delete()
 
 
-class Site:
-    def __init__(self, closing):
-        self.server, self._closing = serving.listen("127.0.0.1", 0), closing
-        self.url = f"http://127.0.0.1:{self.server.effective_port}"
-        loop = threading.Thread(target=self.server.run, daemon=True)
-        loop.start()
-        closing.callback(self.server.task_dispatcher.shutdown)
-        closing.callback(loop.join)
-        closing.callback(self._stop)
-
-    def _stop(self):
-        """Under the lock, or a loop that is awake already could close the trigger before it is pulled."""
-        trigger = self.server.trigger
-        with trigger.lock:
-            trigger.thunks.append(self._close)
-            trigger.pull_trigger()
-
-    def _close(self):
-        for channel in list(self.server.active_channels.values()):
-            channel.handle_close()
-        self.server.close()
-
-    def get(self, path, **headers):
-        return requests.get(self.url + path, headers=headers, timeout=60, allow_redirects=False)
-
-    def ask(self, *paths, method="GET", encoding="identity"):
-        """A connection that has sent its requests and reads nothing."""
-        connection = self._closing.enter_context(socket.socket())
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
-        connection.settimeout(60)
-        connection.connect(("127.0.0.1", int(self.server.effective_port)))
-        headers = f"Host: localhost\r\nAccept-Encoding: {encoding}\r\n\r\n"
-        connection.sendall("".join(f"{method} {path} HTTP/1.1\r\n{headers}" for path in paths).encode())
-        return connection
-
-    def is_idle(self):
-        threads = self.server.task_dispatcher
-        return threads.active_count == 0 and len(threads.threads) == serving._WORKING_THREADS
-
-
 @pytest.fixture
 def start():
     with ExitStack() as closing:
         yield lambda: Site(closing)
-
-
-def status_of(connection):
-    return int(connection.recv(12, socket.MSG_WAITALL)[9:])
 
 
 def test_pages_answer_while_a_hundred_downloads_stall(start, heavy):
@@ -87,19 +44,33 @@ def test_pages_answer_while_a_hundred_downloads_stall(start, heavy):
     ("pool", "path"), [(large_files._makers, "pages.csv?sort=-url"), (images._renderers, "chord.png")]
 )
 def test_pages_answer_while_requests_wait_for_a_file_and_too_many_are_told_to_retry(
-    start, heavy, monkeypatch, pool, path
+    start, heavy, monkeypatch, configure, pool, path
 ):
-    monkeypatch.setattr(serving, "_MOST_WAITING", 20)
+    monkeypatch.setattr(turns, "MOST_REQUESTS", 20)
+    configure(ATLAS_PUBLIC_URL="http://localhost")
     site = start()
-    with ExitStack() as busy:
-        for _ in range(2):
-            busy.enter_context(pool._helper(60))
+    with monkeypatch.context() as busy:
+        busy.setattr(pool, "_idle", [])
         waiting = [site.ask(f"/d/heavy/{path}") for _ in range(20)]
-        wait_until(lambda: site.server.task_dispatcher._waiting == 20)
+        wait_until(lambda: len(site.turns.those(State.ASIDE)) == 20)
         assert site.get("/d/heavy/").status_code == 200
-        refused = site.get(f"/d/heavy/{path}")
-        assert (refused.status_code, refused.headers["Retry-After"]) == (503, "60")
-    assert {status_of(connection) for connection in waiting} == {200}
+        (refused,) = wait_until(lambda: select(waiting, [], [], 0)[0])
+        answer = refused.recv(4096)
+        assert (answer[9:12], b"Retry-After: 60" in answer) == (b"503", True)
+    assert site.get(f"/d/heavy/{path}").status_code == 200
+    assert [status_of(connection) for connection in waiting if connection is not refused] == [200] * 19
+    wait_until(site.is_idle)
+
+
+def test_a_request_that_follows_one_at_work_holds_no_thread_for_a_stalled_reader(start, heavy, monkeypatch):
+    site, table = start(), "/d/heavy/pages.csv?sort=url"
+    with monkeypatch.context() as busy:
+        busy.setattr(large_files._makers, "_idle", [])
+        stalled = site.ask(table)
+        wait_until(lambda: site.turns.those(State.ASIDE))
+        stalled.sendall(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        wait_until(lambda: [len(channel.requests) for channel in site.server.active_channels.values()] == [2])
+    assert site.get(table).status_code == status_of(stalled) == 200
     wait_until(site.is_idle)
 
 

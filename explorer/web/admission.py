@@ -1,0 +1,38 @@
+"""Middleware that makes a request wait for its turn, and drops it when its visitor hangs up."""
+
+from collections.abc import Callable
+
+from csp.middleware import CSPMiddleware
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+
+from explorer.web.rate_limits import client_of
+from explorer.web.turns import Turns
+from explorer.web.visits import answering_errors, as_page, as_text
+from studies.tables.checkpoints import Abandoned
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
+
+TURNS_KEY = "atlas.turns"
+
+
+def admit_in_turn(get_response: Handler) -> Handler:
+    def handle(request: HttpRequest) -> HttpResponseBase:
+        turns: Turns | None = request.META.get(TURNS_KEY)
+        if turns is None:  # not from our server
+            return get_response(request)
+        # Whoever presses a button and closes the page still wants the change, and not half of it.
+        only_reads = request.method in ("GET", "HEAD")
+        has_left = request.META["waitress.client_disconnected"] if only_reads else lambda: False
+        try:
+            with turns.taking(client_of(request), has_left):
+                return get_response(request)
+        except Abandoned:
+            return HttpResponse(status=499)  # which reaches nobody
+
+    return answering_errors(handle, _refuse)
+
+
+def _refuse(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    refuse = as_page if request.path.endswith("/") else as_text
+    response: HttpResponse = CSPMiddleware(lambda _: refuse(request, message, status))(request)  # type: ignore[assignment]
+    return response
