@@ -2,7 +2,7 @@ from typing import TYPE_CHECKING
 
 from django.apps import AppConfig
 
-from ingest.signals import index_requested
+from ingest.signals import index_requested, published
 
 if TYPE_CHECKING:
     from ingest.models import Dataset
@@ -13,6 +13,7 @@ class StudiesConfig(AppConfig):
 
     def ready(self) -> None:
         index_requested.connect(_choose_lists)
+        published.connect(_review_versions)
 
 
 def _choose_lists(dataset: "Dataset", **_: object) -> None:
@@ -20,3 +21,9 @@ def _choose_lists(dataset: "Dataset", **_: object) -> None:
     from studies.index.chosen_lists import choose_lists
 
     choose_lists(dataset, LISTS)
+
+
+def _review_versions(dataset: "Dataset", **_: object) -> None:
+    from studies.index.publishing import review_versions
+
+    review_versions(dataset)

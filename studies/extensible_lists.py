@@ -5,7 +5,7 @@ from studies.index.imported_lists import ImportedList
 from studies.languages.platforms import ASSET_LIST, PLATFORM_LIST
 from studies.scripts.advisories import ADVISORIES, COMPROMISED_HOSTS
 from studies.scripts.owners import OWNER_LIST
-from studies.scripts.rules import LIBRARY_RULES
+from studies.scripts.rule_list import LIBRARY_RULES
 from studies.site_types.lists import TYPE_MODEL
 
 LISTS: list[RecipeList] = [

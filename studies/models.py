@@ -5,14 +5,17 @@ from django.db import models, transaction
 from django.db.models import Q
 
 from ingest import storage
-from ingest.jobs.model import ACTIVE, Job
+from ingest.jobs.model import ACTIVE, Job, State
 from ingest.models import Dataset
+
+WITHDRAWN = "withdrawn"  # a state of builds alone: the row stays, so that its URLs can say that it is gone
 
 
 class Build(Job):
     """One index of a dataset. Once done, it never changes."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="builds")
+    state = models.CharField(max_length=9, choices=[*State.choices, (WITHDRAWN, "Withdrawn")], default=State.QUEUED)
     revision = models.PositiveBigIntegerField()
     shard_count = models.PositiveIntegerField(default=0)
     provisional = models.BooleanField(default=False)
@@ -20,6 +23,8 @@ class Build(Job):
     number = models.PositiveIntegerField(null=True)
     folder = models.TextField(blank=True)
     manifest = models.JSONField(null=True)
+    withheld = models.BooleanField(default=False)  # from visitors, although its dataset is public
+    withdrawn_studies = models.JSONField(default=list)  # their numbers
 
     class Meta:
         constraints = [
@@ -29,6 +34,10 @@ class Build(Job):
 
     def __str__(self) -> str:
         return f"dataset {self.dataset}, index build of revision {self.revision}"
+
+    @property
+    def is_public(self) -> bool:
+        return self.dataset.public and not self.withheld
 
 
 class ChosenLists(models.Model):

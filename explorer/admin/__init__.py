@@ -1,1 +1,1 @@
-from explorer.admin import advisories, datasets, jobs, shards, studies  # noqa: F401 - each registers its models
+from explorer.admin import advisories, builds, datasets, jobs, shards, studies  # noqa: F401 - each registers its models

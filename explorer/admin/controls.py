@@ -27,6 +27,6 @@ CONTROLS = {
     "retry_damaged": Control(_retry_damaged, "Queued any damaged files of"),
     "reindex": Control(Dataset.reindex, "Asked for a new index of"),
     "remove_directory": Control(Dataset.drop_directory, "Stopped or removed any language directory of"),
-    "publish": Control(lambda dataset: dataset.update(public=True), "Everyone can now see"),
+    "publish": Control(Dataset.publish, "Everyone can now see"),
     "make_private": Control(lambda dataset: dataset.update(public=False), "Only staff can now see"),
 }

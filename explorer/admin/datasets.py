@@ -43,12 +43,19 @@ _FORMS: dict[str, tuple[str, type[StartForm]]] = {
 
 def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Dataset]], None]:
     def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: QuerySet[Dataset]) -> None:
+        changed = []
         for dataset in datasets:
             if control == "reindex" and dataset.has_shed_its_links:
                 messages.warning(request, describe_second_download(dataset))
-            CONTROLS[control].apply(dataset)
+            try:
+                CONTROLS[control].apply(dataset)
+            except InputError as error:
+                messages.error(request, str(error))
+                continue
             model_admin.log_change(request, dataset, control)
-        messages.success(request, f"{CONTROLS[control].report} {listed([dataset.name for dataset in datasets])}.")
+            changed.append(dataset.name)
+        if changed:
+            messages.success(request, f"{CONTROLS[control].report} {listed(changed)}.")
 
     apply.__name__ = control
     return admin.action(description=control.replace("_", " ").capitalize(), permissions=["change"])(apply)
@@ -146,8 +153,8 @@ class DatasetAdmin(NamedList):
                 attach_crawl_directory(
                     dataset, CATALOGUE, request.POST.get("crawl", ""), partial(messages.info, request)
                 )
-            elif control == "cut_again":
-                cut_again(dataset)
+            elif control in ("cut_again", "cut_and_publish"):
+                cut_again(dataset, control == "cut_and_publish" and dataset.public)
             elif control in CONTROLS:
                 CONTROLS[control].apply(dataset)
             else:

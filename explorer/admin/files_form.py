@@ -31,6 +31,7 @@ class FilesForm(StartForm):
     )
     default_name = "mine"
     seldom_changed = ("detector",)
+    adds_own_data = True
     defaults: ClassVar = {"all_local_files": True}
 
     all_local_files = forms.BooleanField(required=False, label="All files")

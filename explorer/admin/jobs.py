@@ -8,7 +8,6 @@ from django.http import HttpRequest
 
 from explorer.admin.site import NamedList, site
 from ingest.models import Directory
-from studies.models import Build
 from studies.tables.formatting import counted
 
 
@@ -27,18 +26,6 @@ class ReadOnlyAdmin(NamedList):
 
     def has_control_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("ingest.change_dataset")
-
-
-@admin.register(Build, site=site)
-class BuildAdmin(ReadOnlyAdmin):
-    title = "Index builds"
-    description = "Each counts a dataset's figures, and makes a new version of it."
-    list_display = ["dataset", "number", "provisional", "state", "files", "finished_at", "reason"]
-    list_filter = ["state", "dataset"]
-
-    @admin.display(ordering="shard_count")
-    def files(self, build: Build) -> int:
-        return build.shard_count
 
 
 @admin.register(Directory, site=site)

@@ -54,6 +54,7 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         "preparation": dataset.preparation.first(),
         "outcomes": dataset.sites.values_list("outcome").annotate(Count("pk")).order_by("-outcome"),
         "is_behind": dataset.is_slice and is_behind(dataset.slice),
+        "withheld": _withheld_versions(dataset),
         "is_busy": is_busy,
         "workers": Worker.alive().count(),
         "obstacle": why_waiting(dataset) if is_busy else "",
@@ -62,6 +63,11 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         "directory_cost": describe_cost(USUAL_PARTS),
         "second_download": describe_second_download(dataset) if dataset.has_shed_its_links else "",
     }
+
+
+def _withheld_versions(dataset: Dataset) -> list[int | None]:
+    withheld = dataset.builds.filter(dataset__public=True, withheld=True, state=State.DONE, provisional=False)
+    return list(withheld.order_by("number").values_list("number", flat=True))
 
 
 def _first_chart(dataset: Dataset) -> str:

@@ -23,6 +23,7 @@ class SliceForm(CriteriaForm):
     default_name = "slice"
     seldom_changed = ("type", "since", "until", "latest")
     field_order = ["parent"]
+    adds_own_data = True
 
     parent = forms.ModelChoiceField(
         Dataset.objects.filter(kind__in=[Dataset.Kind.FULL, Dataset.Kind.WAT]), to_field_name="name", label="Slice of"

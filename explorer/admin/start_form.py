@@ -15,9 +15,11 @@ from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
+from ingest.models.opening import NoConsentError
 
 CATALOGUE = Catalogue(patience=5)
 CRAWL_HELP = "Common Crawl makes a new crawl of the web about once a month."
+_CONSENT = "To agree to that, tick Public."
 
 
 def detector_field() -> forms.ChoiceField:
@@ -35,6 +37,7 @@ class StartForm(forms.Form):
     default_name: ClassVar[str]
     seldom_changed: ClassVar[tuple[str, ...]] = ()  # the fields under "More"
     defaults: ClassVar[dict[str, Any]] = {}
+    adds_own_data: ClassVar[bool] = False  # which a public dataset takes in only if the box is ticked
     offline = ""  # why there is no list of crawls
 
     name = forms.CharField(
@@ -97,7 +100,10 @@ class StartForm(forms.Form):
 
     @property
     def audience(self) -> str:
-        return describe_audience(self._values.get("name", ""), self.standing, self._values.get("public", False))
+        publishing = self._values.get("public", False)
+        described = describe_audience(self._values.get("name", ""), self.standing, publishing)
+        needs_tick = self.adds_own_data and self.standing == Standing.PUBLIC and not publishing
+        return f"{described} {_CONSENT}" if needs_tick else described
 
     @property
     def _values(self) -> Mapping[str, Any]:
@@ -117,7 +123,10 @@ class StartForm(forms.Form):
                 raise InputError("The form had not said this yet. If it is what you want, press Start again.")
 
         values = self.cleaned_data
-        return self._add(Ingestion(values["name"], values.get("detector") or None, values["public"], notify, guard))
+        try:
+            return self._add(Ingestion(values["name"], values.get("detector") or None, values["public"], notify, guard))
+        except NoConsentError:
+            raise InputError(f"{values['name']} is public, and Public is not ticked.") from None
 
     def _add(self, ingestion: Ingestion) -> Dataset:
         raise NotImplementedError

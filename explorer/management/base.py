@@ -29,3 +29,11 @@ class DatasetCommand(AtlasCommand):
 
     def existing_dataset(self, options: dict[str, Any]) -> Dataset:
         return open_index(options["name"], sees_private=True).dataset
+
+
+def add_public(parser: CommandParser) -> None:
+    parser.add_argument(
+        "--public",
+        action="store_true",
+        help="Let everyone see the dataset, not only staff. One that is public takes in nothing private without it.",
+    )

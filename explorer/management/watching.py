@@ -20,7 +20,7 @@ from ingest.sources.network.servers import familiar_name
 from studies.crawl.description import describe_contents, why_no_pages
 from studies.index.schedule import current_build, is_awaiting_index
 from studies.index.versions import open_index
-from studies.models import Study
+from studies.models import WITHDRAWN, Study
 from studies.tables.formatting import counted, sentences
 
 _FAILURES_LISTED = 20
@@ -152,6 +152,9 @@ def wait_for_index(dataset: Dataset) -> str:
             advice = f"`crawl-atlas ingest {dataset} --webgraph latest` resumes it."
             raise InputError(f"{dataset} is not counted while a part or its directory is unread. {advice}")
         return f"{dataset} has no pages to index."
+    if build.state == WITHDRAWN:
+        advice = f"`crawl-atlas reindex {dataset}` makes another of its data."
+        raise InputError(f"Version {build.number} of {dataset} was withdrawn. {advice}")
     if build.state != State.DONE:
         raise InputError(f"The index of {dataset} could not be built: {build.reason or build.state}")
     index = open_index(dataset.name, build.number, sees_private=True)

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import msgspec
 from django.conf import settings
-from django.db import transaction
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.columnar_index import attach_crawl_directory, complete_directory
@@ -18,9 +17,10 @@ from ingest.datasets.shards import queue_sources, read_again
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset, SiteChoice
-from ingest.models.opening import Guard, open_dataset
+from ingest.models.opening import Guard, check_consent, opening_dataset
 from ingest.reading.archive import Archive
 from ingest.reading.record import UnusableFileError
+from ingest.sources.network.servers import COMMON_CRAWL
 from ingest.sources.source import Source
 
 
@@ -40,8 +40,7 @@ class Ingestion:
         return self._add(sources, sample.kind, crawl=sample.crawl, seed=sample.seed, crawl_files=sample.crawl_files)
 
     def add_graph(self, plan: GraphPlan, catalogue: Catalogue) -> Dataset:
-        with transaction.atomic():
-            dataset = open_dataset(self.name, Dataset.Kind.GRAPH, self.public, self.guard)
+        with opening_dataset(self.name, Dataset.Kind.GRAPH, self.public, self.guard) as dataset:
             if (dataset.release or {}).get("id") not in (None, plan.release.id):  # someone was quicker
                 raise InputError(f"{self.name} holds another web graph.")
             dataset.update(release=msgspec.to_builtins(plan.release))
@@ -62,9 +61,10 @@ class Ingestion:
             "sites": plan.sites,
             "pages_per_site": plan.pages_per_site,
         }
-        with transaction.atomic():
-            dataset = open_dataset(self.name, Dataset.Kind.FULL, self.public, self.guard, Dataset.MadeOf.SITES)
+        with opening_dataset(self.name, Dataset.Kind.FULL, self.public, self.guard, Dataset.MadeOf.SITES) as dataset:
             choice, _ = SiteChoice.objects.get_or_create(dataset=dataset, defaults=wanted)
+            if not set(plan.criteria.domains) <= set(choice.criteria["domains"]):
+                check_consent(dataset, self.public)
             if dataset.sites.exists():  # someone may have been quicker
                 check_extends(plan, choice)
             dataset.update(crawl=plan.crawl, seed=plan.seed, **detector)
@@ -80,7 +80,7 @@ class Ingestion:
             dataset.resume()
         return dataset
 
-    def _add(self, sources: Iterable[Source], kind: str | None, synthetic: bool = False, **origin: object) -> Dataset:
+    def _add(self, sources: Sequence[Source], kind: str | None, synthetic: bool = False, **origin: object) -> Dataset:
         existing = Dataset.objects.filter(name=self.name).first()
         if existing and existing.is_web_graph:
             raise InputError(
@@ -91,8 +91,9 @@ class Ingestion:
         if existing and existing.synthetic != synthetic:
             raise InputError(f"{self.name} is the synthetic demo. Give real files a dataset of their own.")
         detector = self._choose_detector(existing, kind)
-        with transaction.atomic():
-            dataset = open_dataset(self.name, kind, self.public, self.guard, Dataset.MadeOf.FILES)
+        with opening_dataset(self.name, kind, self.public, self.guard, Dataset.MadeOf.FILES) as dataset:
+            if not all(source.location.startswith(COMMON_CRAWL) for source in sources):
+                check_consent(dataset, self.public)
             dataset.update(synthetic=synthetic, **detector, **origin)
             queue_sources(dataset, sources, self.notify)
             dataset.resume()

@@ -8,7 +8,6 @@ from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from django.db import transaction
 
 from ingest import storage
 from ingest.errors import InputError
@@ -17,7 +16,7 @@ from ingest.imports.missing_values import Gaps, saved_language
 from ingest.imports.saved_tables import read_rows
 from ingest.imports.table_layout import Field, line_error
 from ingest.models import Dataset
-from ingest.models.opening import Guard, open_dataset
+from ingest.models.opening import Guard, check_consent, opening_dataset
 from ingest.reading.dates import typed_period
 from ingest.sources.source import Source
 
@@ -57,8 +56,7 @@ def import_pairs(
     period = "" if date is None else typed_period(date)
     counts = parse_pairs(source.name, source.read(MAX_FILE_BYTES, patience), notify)
     rows = [{"source": pair[0], "target": pair[1], "pairs": count} for pair, count in counts.items()]
-    with tempfile.TemporaryDirectory() as folder, transaction.atomic():
-        dataset = open_dataset(name, Dataset.Kind.PAIRS, public, guard)
+    with tempfile.TemporaryDirectory() as folder, opening_dataset(name, Dataset.Kind.PAIRS, public, guard) as dataset:
         if dataset.shards.exists():
             raise InputError(f"{name} holds archives. Give the imported pairs a dataset of their own.")
         if dataset.pairs_source == source.name and _stored_counts(dataset) == counts:
@@ -67,6 +65,7 @@ def import_pairs(
             else:
                 dataset.revise(pairs_date=period)
             return dataset
+        check_consent(dataset, public)
         pq.write_table(pa.Table.from_pylist(rows), local := Path(folder) / "pairs.parquet")
         storage.move_in(local, stored := f"{dataset.folder}/pairs/{uuid4()}.parquet")
         dataset.revise(pairs_file=stored, pairs_source=source.name, pairs_date=period)

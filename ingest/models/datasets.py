@@ -9,7 +9,7 @@ from ingest.errors import InputError
 from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.folders import FolderOwner
-from ingest.signals import index_requested
+from ingest.signals import index_requested, published
 
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 validate_name = RegexValidator(
@@ -124,6 +124,12 @@ class Dataset(FolderOwner):
         with transaction.atomic():
             Dataset.objects.select_for_update().get(pk=self.pk)
             index_requested.send(Dataset, dataset=self)
+
+    def publish(self) -> None:
+        with transaction.atomic():
+            if Dataset.objects.filter(pk=self.pk, public=False).update(public=True):
+                self.refresh_from_db()
+                published.send(Dataset, dataset=self)
 
     def reindex(self) -> None:
         with transaction.atomic():

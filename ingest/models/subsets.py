@@ -71,6 +71,7 @@ class Slice(Job):
     dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="slice")
     parent = models.ForeignKey(Dataset, models.SET_NULL, null=True, related_name="slices")
     criteria = models.JSONField()
+    approved_revision = models.PositiveBigIntegerField(null=True)  # of the parent, whose pages it may publish
     # The rest is from its last cut.
     parent_version = models.PositiveIntegerField(null=True)
     inheritance = models.JSONField(null=True)

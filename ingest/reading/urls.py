@@ -12,6 +12,9 @@ SUFFIX_LIST_VERSION = f"tldextract {tldextract.__version__}"
 MAX_HOST_LENGTH = 253  # the most that DNS can resolve
 WEB_SCHEMES = ("http:", "https:")
 
+# A URL's start (group 1), and then its user name and password as any browser would read them. DuckDB uses it too.
+CREDENTIALS = r"(?i)^([\x00- ]*(?:https?:[/\\]*|[/\\]{2,}))[^/\\?#]*@"
+
 _DNS_NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")  # a URL may also hold typos such as "a,b.com"
 _split_name = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
 
@@ -86,6 +89,10 @@ def site_of_typed(text: str) -> Site | None:
 def is_ip_address(hostname: str) -> bool:
     """As the URL parser gives it, which leaves no other name that ends in a number."""
     return hostname.startswith("[") or hostname.rpartition(".")[2].isdecimal()
+
+
+def without_credentials(url: str) -> str:
+    return re.sub(CREDENTIALS, r"\1", url) if "@" in url else url
 
 
 def ascii_url(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Whoever asks for a build chooses its lists. They are stored with the dataset until the next one asks."""
+"""Whoever asks for a build chooses its lists. A dataset keeps what was added to one until another is named."""
 
 from collections.abc import Sequence
 
@@ -16,16 +16,19 @@ RecipeList = BundledList | ExtensibleList | ImportedList
 
 def choose_lists(dataset: Dataset, lists: Sequence[RecipeList]) -> dict[str, ListContents]:
     """Store this process's lists. Call it with the dataset locked, so that no build sees half of a request."""
-    chosen = {one.name: _read(one) for one in lists_for(dataset, lists)}
-    before = list_versions(dataset) or _last_built_with(dataset)
+    kept = chosen_lists(dataset)
+    chosen = {one.name: _read(one, kept.get(one.name)) for one in lists_for(dataset, lists)}
+    before = {name: contents.version for name, contents in kept.items()} or _last_built_with(dataset)
     ChosenLists.objects.update_or_create(dataset=dataset, defaults={"contents": msgspec.to_builtins(chosen)})
     if before and any(before.get(name, "") != contents.version for name, contents in chosen.items()):
         dataset.revise()
     return chosen
 
 
-def _read(one: RecipeList) -> ListContents:
-    return one.read(getattr(settings, one.setting)) if isinstance(one, ExtensibleList) else one.read()
+def _read(one: RecipeList, kept: ListContents | None) -> ListContents:
+    if not isinstance(one, ExtensibleList) or (named := getattr(settings, one.setting)) == "none":
+        return one.read()
+    return one.read(named) if named else one.with_additions(kept.files[1:] if kept else ())
 
 
 def lists_for(dataset: Dataset, lists: Sequence[RecipeList]) -> list[RecipeList]:

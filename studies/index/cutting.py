@@ -3,9 +3,12 @@
 A slice may be public while its parent is not, so nothing else is copied: no names of files, and no counts.
 """
 
+from collections.abc import Collection
+
 import msgspec
 from django.conf import settings
 from django.db import transaction
+from django.db.models import F
 from msgspec.structs import replace
 
 from ingest import storage
@@ -17,7 +20,8 @@ from studies.index.connections import Connection, literal, parquet
 from studies.index.job_database import job_database
 from studies.index.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from studies.index.origins import Origin, describe_files, describe_sites, is_sample
-from studies.index.schedule import current_build, is_awaiting_index
+from studies.index.page_rows import page_template
+from studies.index.schedule import current_build, has_input, is_awaiting_index
 from studies.index.slice_filters import SliceFilters
 from studies.index.slices import check_has_facts
 from studies.index.versions import Index
@@ -27,11 +31,15 @@ _HOSTS = """
     SELECT host, language, language_source, {type} AS type FROM hosts
     WHERE host IN (SELECT host FROM pages UNION SELECT link.host FROM (SELECT unnest(links) AS link FROM pages))
 """
+_GAINED = "SELECT url, captured, digest FROM {new} EXCEPT SELECT url, captured, digest FROM {old} LIMIT 1"
 
 
 def cut_slice(attempt: Attempt[Slice]) -> None:
     dataset, filters = attempt.job.dataset, msgspec.convert(attempt.job.criteria, SliceFilters)
     parent, shards = _parent_as_indexed(attempt.job)
+    if not shards:
+        _empty(attempt, parent, filters)
+        return
     check_has_facts(parent.dataset, filters)
     if filters.type and not parent.has_types:
         raise InputError(
@@ -49,17 +57,49 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
             if pages := matching.copy(number, local := attempt.scratch / f"{name}.parquet"):
                 copies[shard] = _copy_of(shard, dataset, name, pages, attempt.store(local, dataset.pages_folder))
         if not copies:
-            raise InputError(f"{parent.dataset} has no {filters}.")
+            _empty(attempt, parent, filters)
+            return
+        tables = [copy.page_table for copy in copies.values()]
+        _check_consent(attempt, connection, parent.dataset, tables)
         origin = _inheritance(parent, filters, shards, list(copies), matching.describe_missing())
-        hosts_file = _store_hosts(attempt, connection, parent, [copy.page_table for copy in copies.values()])
+        hosts_file = _store_hosts(attempt, connection, parent, tables)
+    _replace_shards(attempt, parent, copies.values(), inheritance=msgspec.to_builtins(origin), hosts_file=hosts_file)
 
-    inheritance = msgspec.to_builtins(origin)
+
+def _empty(attempt: Attempt[Slice], parent: Index, filters: SliceFilters) -> None:
+    """A first cut that finds nothing is a mistake. A later one must not go on serving what its parent has lost."""
+    if attempt.job.inheritance is None:
+        raise InputError(f"{parent.dataset} has no {filters}.")
+    _replace_shards(attempt, parent, [], hosts_file="")
+
+
+def _replace_shards(attempt: Attempt[Slice], parent: Index, copies: Collection[Shard], **fields: object) -> None:
     with transaction.atomic():
-        dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
-        with attempt.finishing(parent_version=parent.version, inheritance=inheritance, hosts_file=hosts_file):
+        dataset = Dataset.objects.select_for_update().get(pk=attempt.job.dataset_id)
+        with attempt.finishing(parent_version=parent.version, **fields):
             dataset.shards.all().delete()
-            Shard.objects.bulk_create(copies.values(), batch_size=500)
+            Shard.objects.bulk_create(copies, batch_size=500)
             dataset.revise(may_have_spare_tables=True)
+            if not copies:
+                dataset.update(emptied_at_revision=F("revision"))
+
+
+def _check_consent(attempt: Attempt[Slice], connection: Connection, parent: Dataset, tables: list[str]) -> None:
+    """A public slice takes in more of a private parent only as that stood when someone agreed to it."""
+    row = Slice.objects.select_related("dataset").get(pk=attempt.job.pk)
+    if parent.public or not row.dataset.public or row.approved_revision == parent.revision:
+        return
+    before = list(row.dataset.shards.values_list("page_table", flat=True))
+    kept = sorted(set(before) - set(storage.missing(before)))
+    new, old = (
+        parquet([*map(storage.address, files), page_template(attempt.scratch)], by_name=True)
+        for files in (tables, kept)
+    )
+    if connection.execute(_GAINED.format(new=new, old=old)).fetchone():
+        raise InputError(
+            f"It is public, and would gain pages of {parent}, which is private. To agree to that, add --public, or "
+            "press “Cut again and publish” in the admin."
+        )
 
 
 def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
@@ -69,6 +109,8 @@ def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
             raise InputError("Its parent was deleted.")
         if is_awaiting_index(parent):
             raise MustWaitError(f"waiting for the index of {parent}", settings.ATLAS_COOL_DOWN_SECONDS)
+        if not has_input(parent):
+            return Index(parent, None, pinned=False, sees_private=True), []
         if not (build := current_build(parent)) or build.state != State.DONE:
             raise InputError(f"{parent} has no index of its present files. `crawl-atlas reindex {parent}` makes one.")
         shards = parent.shards.filter(state__in=FINISHED).defer("marks")
@@ -85,6 +127,7 @@ def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: 
         reason=f"{name} is from a damaged file." if shard.state == State.DAMAGED else "",
         page_table=page_table,
         page_table_version=shard.page_table_version,
+        sha256=shard.sha256,
         suffix_list=shard.suffix_list,
         pages=pages,
     )
@@ -123,4 +166,4 @@ def _inheritance(
         missing_originals=(old.missing_originals and MAY_LACK_ORIGINALS) if old.slice else missing_originals,
     )
     was_drawn = manifest.is_sample or is_sample(dataset, [shard.source for shard in shards])
-    return Origin(provenance, manifest.directory_key, was_drawn)
+    return Origin(provenance, manifest.directory_key, was_drawn, [*manifest.choices, filters.choice])

@@ -13,5 +13,9 @@ class NotInVersionError(NotInDataError):
     """The build is older than the question."""
 
 
+class WithdrawnError(InputError):
+    """The reader could see it once, and its owner has deleted it."""
+
+
 class LostFileError(InputError):
     """Storage lacks a file that a build should have."""

@@ -43,6 +43,7 @@ def gather_recipe(dataset_id: int, lists: Sequence[RecipeList]) -> Gathered:
             is_sample=origin.is_sample,
             sites=_site_entries(dataset) if dataset.is_of_chosen_sites else [],
             parent_hosts=dataset.slice.hosts_file if dataset.is_slice else "",
+            choices=origin.choices,
         )
         return Gathered(dataset, recipe, not is_settled(dataset))
 
@@ -50,12 +51,12 @@ def gather_recipe(dataset_id: int, lists: Sequence[RecipeList]) -> Gathered:
 def shard_entries(dataset: Dataset, *, with_revisits: bool = False) -> list[ShardEntry]:
     """`with_revisits` counts those that the last build took for pages. A recipe must not depend on an earlier build."""
     fields = ("source", "location", "state", "reason", "page_table", "page_table_version", "suffix_list", "pages")
-    rows = dataset.shards.values_list(*fields, "skipped", "revisits", "revisited_pages", named=True)
+    rows = dataset.shards.values_list(*fields, "skipped", "revisits", "revisited_pages", "sha256", named=True)
     entries = []
     for row in sorted(rows, key=lambda row: row[:3]):  # each database has its own idea of alphabetical order
         pages = row.pages + row.revisited_pages * with_revisits
         table = PageTable(
-            row.page_table, row.page_table_version, row.suffix_list, pages, row.skipped or {}, row.revisits
+            row.page_table, row.page_table_version, row.suffix_list, pages, row.skipped or {}, row.revisits, row.sha256
         )
         counts = row.state in FINISHED and not dataset.is_web_graph
         entries.append(ShardEntry(row.source, row.state, row.reason, table if counts else None))

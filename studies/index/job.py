@@ -7,6 +7,7 @@ from pathlib import Path
 
 import msgspec
 from django.conf import settings
+from django.db import transaction
 from msgspec.structs import replace
 
 from ingest import storage
@@ -23,6 +24,7 @@ from studies.index.job_database import job_database
 from studies.index.lost_inputs import WAITING, are_inputs_stored
 from studies.index.manifest import FORMAT_VERSION, Manifest
 from studies.index.plan import Plan, make_plan
+from studies.index.publishing import review_new_build
 from studies.index.recipe import RECIPE_FILE, Recipe
 from studies.index.revisits import Revisits
 from studies.index.schedule import has_input
@@ -58,14 +60,23 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
         raise TemporaryError("some of the build's files were deleted while it was being made")
 
     manifest = _manifest(definitions, whole, built)
-    with attempt.finishing(folder=folder, manifest=msgspec.to_builtins(manifest)):
-        if not provisional:
-            Build.objects.filter(pk=attempt.job.pk).update(number=_next_number(dataset))
-        if recipe.web_graph:
-            dataset.shed_links()
-        for read, filled in zip(recipe.page_tables, whole.page_tables, strict=True):
-            if read.revisits:
-                dataset.shards.filter(page_table=read.file).update(revisited_pages=filled.pages - read.pages)
+    with transaction.atomic():
+        Dataset.objects.select_for_update().filter(pk=dataset.pk).first()  # it may be being published
+        with attempt.finishing(folder=folder, manifest=msgspec.to_builtins(manifest)):
+            _publish(attempt.job.pk, dataset, recipe, whole)
+
+
+def _publish(build_id: int, dataset: Dataset, recipe: Recipe, whole: Recipe) -> None:
+    """`dataset` is as the recipe found it."""
+    build = Build.objects.get(pk=build_id)
+    review_new_build(build, recipe)
+    if not build.provisional:
+        Build.objects.filter(pk=build_id).update(number=_next_number(dataset))
+    if recipe.web_graph:
+        dataset.shed_links()
+    for read, filled in zip(recipe.page_tables, whole.page_tables, strict=True):
+        if read.revisits:
+            dataset.shards.filter(page_table=read.file).update(revisited_pages=filled.pages - read.pages)
 
 
 def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Recipe:
@@ -123,6 +134,7 @@ def _manifest(definitions: Definitions, recipe: Recipe, built: Built) -> Manifes
         columns=dict(definitions.columns),
         facts=built.facts,
         is_sample=recipe.is_sample,
+        choices=recipe.choices,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )
 

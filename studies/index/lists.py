@@ -31,9 +31,17 @@ class ExtensibleList:
     version: Callable[[tuple[TextFile, ...]], str]  # also refuses a bad file
     for_pages: bool = True
     for_web_graphs: bool = False
+    check_addition: Callable[[tuple[TextFile, ...]], None] = lambda files: None  # when the operator names one
 
     def read(self, extra: Path | None = None) -> ListContents:
-        files = tuple(_read_text(path) for path in (self.bundled, extra) if path)
+        if not extra:
+            return self.with_additions(())
+        contents = self.with_additions((_read_text(extra),))
+        self.check_addition(contents.files)
+        return contents
+
+    def with_additions(self, additions: tuple[TextFile, ...]) -> ListContents:
+        files = (_read_text(self.bundled), *additions)
         return ListContents(self.version(files), files)
 
 

@@ -9,8 +9,9 @@ from ingest.models import Dataset
 from ingest.reading.criteria import Criteria
 from studies.index.dating import month_of_crawls
 from studies.index.lists import Lists
-from studies.index.manifest import Provenance
+from studies.index.manifest import PageChoice, Provenance
 from studies.index.recipe import ShardEntry
+from studies.index.slice_filters import SliceFilters
 
 _RECORDED = "Common Crawl's CLD2"
 
@@ -19,6 +20,7 @@ class Origin(msgspec.Struct):
     provenance: Provenance
     directory_key: str | None
     is_sample: bool
+    choices: list[PageChoice] = []
 
 
 def origin_of(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Origin:
@@ -30,6 +32,7 @@ def origin_of(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Origi
         _graph_provenance(dataset, lists) if dataset.is_web_graph else _provenance(dataset, shards, lists),
         directory.crawl or str(directory.key) if directory else None,
         is_sample(dataset, [shard.source for shard in shards if shard.page_table]),
+        [msgspec.convert(dataset.site_choice.criteria, SliceFilters).choice] if dataset.is_of_chosen_sites else [],
     )
 
 

@@ -4,7 +4,7 @@ import msgspec
 import pyarrow as pa
 
 from studies.index.lists import ListContents
-from studies.index.manifest import Provenance
+from studies.index.manifest import PageChoice, Provenance
 
 RECIPE_FILE = "recipe.json"  # in the build's folder
 
@@ -35,6 +35,7 @@ class PageTable(msgspec.Struct):
     pages: int
     skipped: dict[str, int]
     revisits: int = 0  # rows that are no pages until `Revisits` has found their originals
+    sha256: str = ""  # of the archive
 
 
 class ShardEntry(msgspec.Struct):
@@ -66,6 +67,7 @@ class Recipe(msgspec.Struct):
     is_sample: bool = False
     sites: list[SiteEntry] = []
     parent_hosts: str = ""
+    choices: list[PageChoice] = []
 
     @property
     def page_tables(self) -> list[PageTable]:

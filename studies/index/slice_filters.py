@@ -8,6 +8,7 @@ from msgspec.structs import asdict
 from ingest.errors import InputError
 from ingest.reading.criteria import Criteria
 from ingest.reading.dates import describe_span, first_day, last_day, typed_period
+from studies.index.manifest import PageChoice
 
 _LAST_CAPTURES = "QUALIFY row_number() OVER (PARTITION BY url ORDER BY captured DESC NULLS LAST, page DESC) = 1"
 _ONLY_LAST = ", and of those each URL's last capture"
@@ -42,6 +43,10 @@ class SliceFilters(Criteria, omit_defaults=True):
     @property
     def needs_dates(self) -> bool:
         return bool(self.since or self.until or self.latest)
+
+    @property
+    def choice(self) -> PageChoice:
+        return PageChoice(self.language, self.suffix, self.type, is_listed=bool(self.domains))
 
     def __bool__(self) -> bool:
         return super().__bool__() or self.needs_dates or bool(self.type)

@@ -1,12 +1,11 @@
 """Asking for a slice of a dataset, or for a new cut of one."""
 
 import msgspec
-from django.db import transaction
 
 from ingest.errors import InputError
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Slice
-from ingest.models.opening import Guard, open_dataset
+from ingest.models.opening import Guard, opening_dataset
 from ingest.reading.page import facts_kept
 from studies.index.manifest import TRAITS
 from studies.index.schedule import current_build, has_input, is_settled
@@ -15,7 +14,8 @@ from studies.index.slice_filters import SliceFilters
 
 def check_slice(name: str, parent: Dataset, filters: SliceFilters) -> SliceFilters:
     """The filters to cut by. Without any, they are the slice's own."""
-    if parent.kind not in (Dataset.Kind.FULL, Dataset.Kind.WAT) or not has_input(parent):
+    own = Slice.objects.filter(dataset__name=name).exclude(inheritance=None).first()  # till then, all may change
+    if parent.kind not in (Dataset.Kind.FULL, Dataset.Kind.WAT) or not (own or has_input(parent)):
         raise InputError(f"{parent} has no pages to take a slice of.")
     if not is_settled(parent):
         raise InputError(f"{parent} is still being read. Wait for it, or pause it, and ask again.")
@@ -23,7 +23,7 @@ def check_slice(name: str, parent: Dataset, filters: SliceFilters) -> SliceFilte
         raise InputError("A slice needs a name of its own.")
     if existing := Dataset.objects.filter(name=name).first():
         existing.check_made_of(Dataset.MadeOf.SLICE)
-    if own := Slice.objects.filter(dataset__name=name).exclude(hosts_file="").first():  # till then, all may change
+    if own:
         own_filters = msgspec.convert(own.criteria, SliceFilters)
         if own.parent != parent or (filters and filters != own_filters):
             raise InputError(f"{name} has another parent or other filters, so this slice needs another name.")
@@ -50,13 +50,13 @@ def check_has_facts(parent: Dataset, filters: SliceFilters) -> None:
 def request_slice(
     name: str, parent: Dataset, filters: SliceFilters, public: bool, guard: Guard | None = None
 ) -> Dataset:
-    with transaction.atomic():
-        filters = check_slice(name, parent, filters)
-        dataset = open_dataset(name, None, public, guard, Dataset.MadeOf.SLICE)
+    filters = check_slice(name, parent, filters)
+    with opening_dataset(name, None, public, guard, Dataset.MadeOf.SLICE) as dataset:
         dataset.update(
             kind=parent.kind, detector=parent.detector, synthetic=parent.synthetic, crawl_files=parent.crawl_files
         )
-        wanted = {"parent": parent, "criteria": msgspec.to_builtins(filters)}
+        approved = Dataset.objects.get(pk=parent.pk).revision if public else None
+        wanted = {"parent": parent, "criteria": msgspec.to_builtins(filters), "approved_revision": approved}
         row, _ = Slice.objects.update_or_create(dataset=dataset, defaults=wanted)
         if row.state != State.DONE or is_behind(row):
             dataset.preparation.restart()
@@ -65,13 +65,15 @@ def request_slice(
 
 def is_behind(row: Slice) -> bool:
     """Its parent is at rest, and has changed since the last cut."""
-    if not (row.parent and is_settled(row.parent) and has_input(row.parent)):
+    if not (row.parent and is_settled(row.parent)):
         return False
+    if not has_input(row.parent):
+        return has_input(row.dataset)
     build = current_build(row.parent)
     return build is None or build.number is None or build.number != row.parent_version
 
 
-def cut_again(dataset: Dataset) -> None:
+def cut_again(dataset: Dataset, public: bool = False) -> None:
     if not (parent := dataset.is_slice and dataset.slice.parent):
         raise InputError(f"{dataset} has no parent to be cut from.")
-    request_slice(dataset.name, parent, SliceFilters(), public=False)
+    request_slice(dataset.name, parent, SliceFilters(), public)

@@ -9,10 +9,14 @@ from functools import cached_property
 import duckdb
 
 from ingest import storage
+from ingest.reading.urls import CREDENTIALS
 from studies.index.adapters import adapters_for
-from studies.index.connections import Connection, parquet
+from studies.index.connections import Connection, literal, parquet
 from studies.index.manifest import StoredProduct
 from studies.index.sql_files import product_files
+
+_ADDRESS_COLUMNS = ("url", "example", "page", "script")
+_WITHOUT_CREDENTIALS = r"if(contains({url}, '@'), regexp_replace({url}, {pattern}, '\1'), {url})"
 
 
 @dataclass(frozen=True)
@@ -39,20 +43,30 @@ class StoredProducts:
         """
         queries = {name: self.queries[name] for name in names if name in self.queries}
         stored = self.named_in(" ".join([*names, *queries.values()])) & self.products.keys()
-        views = {
-            f"stored.{name}": f"FROM {parquet([storage.address(file) for file in self._files(name)])}"
-            for name in stored
-        }
         connection.execute("CREATE SCHEMA IF NOT EXISTS stored")
         defined = 0
-        for name, query in (views | queries).items():
+        for name in stored:
+            with suppress(duckdb.IOException):
+                connection.execute(f"CREATE VIEW IF NOT EXISTS stored.{name} AS {self._rows(connection, name)}")
+                defined += 1
+        for name, query in queries.items():
             with suppress(duckdb.IOException, duckdb.CatalogException):
                 connection.execute(f"CREATE VIEW IF NOT EXISTS {name} AS {query}")
                 defined += 1
-        return defined == len(views) + len(queries)
+        return defined == len(stored) + len(queries)
 
     def lost_files(self) -> list[str]:
         return storage.missing([file for name in self.products for file in self._files(name)])
+
+    def _rows(self, connection: Connection, name: str) -> str:
+        """Older page tables kept the credentials in addresses. They go before any filter, which could find them."""
+        files = parquet([storage.address(file) for file in self._files(name)])
+        cleaned = [
+            f"{_WITHOUT_CREDENTIALS.format(url=column, pattern=literal(CREDENTIALS))} AS {column}"
+            for column, kind, *_ in connection.execute(f"DESCRIBE FROM {files}").fetchall()
+            if column in _ADDRESS_COLUMNS and kind == "VARCHAR"
+        ]
+        return f"SELECT * REPLACE ({', '.join(cleaned)}) FROM {files}" if cleaned else f"FROM {files}"
 
     def _files(self, name: str) -> list[str]:
         return [f"{self.folder}/{file}" for file in self.products[name].files]

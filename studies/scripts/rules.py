@@ -5,11 +5,12 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from pathlib import Path
 
 from ingest.errors import InputError
-from studies.index.lists import ExtensibleList, Lists, TextFile, version_of
+from studies.index.lists import Lists, TextFile, version_of
 from studies.scripts.file_names import file_key
+
+LIST_NAME = "library_rules"
 
 CODE_CATEGORIES = (
     "Framework",
@@ -75,11 +76,11 @@ class Rules:
 
 
 def rules_of(lists: Lists) -> Rules:
-    return _rules_in(lists[LIBRARY_RULES.name].files)
+    return rules_in(lists[LIST_NAME].files)
 
 
 @lru_cache(maxsize=4)
-def _rules_in(files: tuple[TextFile, ...]) -> Rules:
+def rules_in(files: tuple[TextFile, ...]) -> Rules:
     """A later file's rules are added, or replace their namesakes."""
     by_name: dict[str, Rule] = {}
     for file in files:
@@ -87,14 +88,6 @@ def _rules_in(files: tuple[TextFile, ...]) -> Rules:
             by_name.pop(rule.name.casefold(), None)
             by_name[rule.name.casefold()] = rule
     return Rules(version_of("".join(file.text for file in files)), tuple(by_name.values()))
-
-
-LIBRARY_RULES = ExtensibleList(
-    "library_rules",
-    Path(__file__).with_name("rules.toml"),
-    "ATLAS_LIBRARY_RULES",
-    lambda files: _rules_in(files).version,
-)
 
 
 def _parse(text: str, file_name: str) -> Iterator[Rule]:

@@ -34,7 +34,7 @@ class Basis:
         return all(index.pinned for index in self.indexes())
 
     def is_public(self) -> bool:
-        return all(dataset.public for dataset in self.datasets())
+        return all(index.build.is_public if index.build else index.dataset.public for index in self.indexes())
 
 
 def one_build(index: Index, _: Parameters) -> Basis:

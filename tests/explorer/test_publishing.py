@@ -2,30 +2,23 @@
 
 import pytest
 from bs4 import BeautifulSoup
-from django.contrib.auth.models import Permission, User
+from django.core.management import call_command
+from django.urls import reverse
+from selectolax.lexbor import LexborHTMLParser
 
 from explorer.admin.files_form import FilesForm
+from explorer.admin.site import site
 from explorer.web import babel_import
+from ingest.datasets.ingestion import Ingestion
+from ingest.errors import InputError
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
 from studies.models import Study
-from tests.support.in_process import add_files, index_of, ingest, write_files
+from tests.support.in_process import add_files, index_of, ingest, work_on, write_files
 
 ADD = "/admin/ingest/dataset/add-files/"
-
-
-@pytest.fixture
-def staff_who_may(visitor, name):
-    def sign_in(*verbs, models=("dataset", "shard", "study", "directory")):
-        user = User.objects.create(username=name, is_staff=True)
-        codenames = [f"{verb}_{model}" for verb in verbs for model in models]
-        user.user_permissions.set(Permission.objects.filter(codename__in=codenames))
-        visitor.force_login(user)
-        return visitor
-
-    return sign_in
 
 
 @pytest.fixture
@@ -82,18 +75,70 @@ def test_a_dataset_that_appears_after_the_check_is_not_changed(staff_who_may, fo
         (None, "on", "a new dataset, which everyone will see", True),
         (False, "", "which stays private", False),
         (False, "on", "makes all of it public", True),
-        (True, "", "Everyone will see what is added", True),
+        (True, "on", "Everyone will see what is added", True),
     ],
 )
 def test_the_form_says_what_then_happens(staff, form, name, crawl_files, was_public, tick, words, is_public):
     if was_public is not None:
         add_files(name, crawl_files[:1], public=was_public)
-        assert (words in staff.get(ADD, {"extend": name}).text) == (not tick)
+        assert (words in staff.get(ADD, {"extend": name}).text) == (was_public or not tick)
     page = BeautifulSoup(staff.get(ADD, form | {"public": tick}).text, "html.parser")
     assert words in page.text
-    assert ("only staff" in page.text, bool(page.select("#is-public[checked]"))) == (not is_public, bool(was_public))
+    assert ("only staff" in page.text, "tick Public" in page.text) == (not is_public, False)
     staff.post(ADD, form | {"public": tick, "standing": page.select_one("[name=standing]")["value"]})
     assert standing(name) == [(is_public, 1 if was_public is None else 2)]
+
+
+def test_a_public_dataset_takes_a_file_in_the_admin_only_with_the_tick(staff, form, name, crawl_files):
+    add_files(name, crawl_files[:1], public=True)
+    page = BeautifulSoup(staff.get(ADD, {"extend": name}).text, "html.parser")
+    assert ("To agree to that, tick Public." in page.text, page.select("[name=public][checked]")) == (True, [])
+    assert "Public is not ticked" in staff.post(ADD, form | {"standing": "public"}).text
+    assert standing(name) == [(True, 1)]
+
+
+@pytest.mark.parametrize("command", ["ingest", "import_pairs", "import_languages"])
+def test_a_command_adds_a_file_to_a_public_dataset_only_with_consent(name, crawl_files, tmp_path, monkeypatch, command):
+    old, new, hosts = write_files(tmp_path, {"old.csv": b"de,en,1", "new.csv": b"de,en,2", "hosts.csv": b"a.com,de"})
+    if command == "import_pairs":
+        dataset = import_pairs(name, Source(str(old)), public=True, patience=1)
+    else:
+        dataset = ingest(name, crawl_files[:1])
+    file = str({"ingest": crawl_files[1], "import_pairs": new, "import_languages": hosts}[command])
+    monkeypatch.setattr(f"explorer.management.commands.{command}.finish_indexing", lambda one, *_: str(work_on(one)))
+    with pytest.raises(InputError, match=f"{name} is public, so everyone would see what this adds.*add --public"):
+        call_command(command, name, file)
+    assert (work_on(dataset).shards.count(), index_of(name).version) == (int(command != "import_pairs"), 1)
+    call_command(command, name, file, "--public")
+    assert index_of(name).version == 2
+
+
+def test_common_crawls_own_files_need_no_consent(name, crawl_files, stand_in):
+    add_files(name, crawl_files[:1], public=True)
+    (path,) = stand_in.publish({"a.warc.gz": crawl_files[1].read_bytes()})
+    Ingestion(name).add_files([Source.named(f"{stand_in.url}/{path}")])
+    assert standing(name) == [(True, 2)]
+
+
+@pytest.mark.parametrize("is_dataset_public", [False, True])
+def test_a_viewer_starts_no_study_of_what_is_private(staff_who_may, name, crawl_files, is_dataset_public):
+    dataset = ingest(name, crawl_files[:1], public=is_dataset_public)
+    dataset.builds.update(withheld=is_dataset_public)
+    assert staff_who_may("view").post(f"/d/{name}/graph/?v=1", {"sizes": "1"}).status_code == 403
+    assert not Study.objects.filter(build__dataset=dataset).exists()
+
+
+def test_no_list_in_the_admin_is_filtered_by_a_field_that_it_does_not_offer(staff, name, crawl_files):
+    dataset = ingest(name, crawl_files[:1])
+    assert staff.get(f"/admin/ingest/shard/?dataset__id__exact={dataset.pk}&state__exact=done").status_code == 200
+    for model, listed in site._registry.items():
+        url = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
+        hidden = [field for field in model._meta.get_fields() if field.name not in listed.list_filter]
+        lookups = [f"{field.name}{way}" for field in hidden for way in ("", "__isnull", "__contains")]
+        lookups += [f"{name}__pairs_file__contains" for name in listed.list_filter if name == "dataset"]
+        assert {staff.get(url, {lookup: "1"}).status_code for lookup in lookups} == {400}, model
+        for link in LexborHTMLParser(staff.get(url).text).css("#changelist-filter a"):
+            assert staff.get(url + link.attributes["href"]).status_code == 200
 
 
 def test_nothing_starts_if_the_form_had_said_something_else(staff, form, name, crawl_files):

@@ -1,4 +1,5 @@
-from studies.scripts.rules import LIBRARY_RULES, rules_of
+from studies.scripts.rule_list import LIBRARY_RULES
+from studies.scripts.rules import rules_of
 
 
 def load_rules(extra=None):

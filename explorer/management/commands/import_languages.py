@@ -10,6 +10,7 @@ from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
+from ingest.models.opening import check_consent
 from ingest.sources.source import Source
 
 
@@ -20,6 +21,7 @@ class Command(DatasetCommand):
         super().add_arguments(parser)
         parser.add_argument("file", metavar="FILE", nargs="?", help="A CSV or Parquet file of host and language.")
         parser.add_argument("--crawl", metavar="ID", help="Use this crawl's columnar index, or 'latest'.")
+        parser.add_argument("--public", action="store_true", help="Agree to publish FILE, if the dataset is public.")
 
     def handle(self, *args: Any, **options: Any) -> None:
         if bool(options["file"]) == bool(options["crawl"]):
@@ -30,6 +32,7 @@ class Command(DatasetCommand):
         if options["crawl"]:
             directory = attach_crawl_directory(dataset, CATALOGUE, options["crawl"], self.say)
         else:
+            check_consent(dataset, options["public"])
             source = Source.named(options["file"])
             directory = attach_file_directory(dataset, source, PATIENCE_SECONDS, self.stderr.write)
         self.say(finish_indexing(dataset, partial(wait_for_directory, directory)))

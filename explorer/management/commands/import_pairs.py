@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from explorer.management.base import PATIENCE_SECONDS, DatasetCommand
+from explorer.management.base import PATIENCE_SECONDS, DatasetCommand, add_public
 from explorer.management.indexing import finish_indexing
 from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
@@ -15,7 +15,7 @@ class Command(DatasetCommand):
         super().add_arguments(parser)
         parser.add_argument("file", metavar="FILE", help="A file or URL, separated by tabs, commas or semicolons.")
         parser.add_argument("--date", metavar="DATE", help="When the links are from: a year, a month or a day.")
-        parser.add_argument("--public", action="store_true", help="Let everyone see the dataset, not only staff.")
+        add_public(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         source = Source.named(options["file"])

@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.template.defaultfilters import filesizeformat
 
-from explorer.management.base import CATALOGUE, DatasetCommand
+from explorer.management.base import CATALOGUE, DatasetCommand, add_public
 from explorer.management.criteria import OPTIONS, add_criteria, read_criteria
 from explorer.management.indexing import explain_files, finish_indexing
 from explorer.management.watching import wait_for_preparation, wait_for_shards
@@ -69,7 +69,7 @@ class Command(DatasetCommand):
         )
         parser.add_argument("--seed", metavar="S", type=int, help="Which sample to draw. By default 0.")
         parser.add_argument("--detector", choices=Dataset.Detector.values, help="By default fasttext.")
-        parser.add_argument("--public", action="store_true", help="Let everyone see the dataset, not only staff.")
+        add_public(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         ingestion = Ingestion(options["name"], options["detector"], options["public"], self.stderr.write)

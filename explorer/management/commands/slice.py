@@ -2,7 +2,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from explorer.management.base import DatasetCommand
+from explorer.management.base import DatasetCommand, add_public
 from explorer.management.criteria import add_criteria, read_criteria
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_preparation
@@ -26,7 +26,7 @@ class Command(DatasetCommand):
         parser.add_argument("--from", metavar="DATE", help="Only pages captured in or after this year, month or day.")
         parser.add_argument("--until", metavar="DATE", help="Only pages captured in or before this year, month or day.")
         parser.add_argument("--latest", action="store_true", help="Of those pages, only each URL's last capture.")
-        parser.add_argument("--public", action="store_true", help="Let everyone see the slice, not only staff.")
+        add_public(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
         parent = open_index(options["parent"], sees_private=True).dataset

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from ingest.reading.criteria import Criteria
 from studies.comparison.differences import RATIO_WORTH_SAYING, Aspect, Difference, find_differences
 from studies.comparison.trends.points import Point
 from studies.index.manifest import Need
@@ -52,7 +53,7 @@ def _departures(point: Point, usual: Point, of_domains: bool) -> list[Difference
     one, two = point.index, usual.index
     found = [*find_differences(one, two), *_of_choices(point, usual), *(_of_depths(one, two) if of_domains else ())]
     ignored = {Aspect.SAMPLE, Aspect.SCRIPT_NOTES}  # no trend reads the notes
-    if not any(each.type for each in (*point.filters, *usual.filters)):
+    if not any(each.type for each in (*one.manifest.choices, *two.manifest.choices)):
         ignored.add(Aspect.TYPE_MODEL)
     if not (one.has(Need.LINKS) and two.has(Need.LINKS)):  # nothing else is known of how imported pairs were made
         ignored = set(Aspect) - {Aspect.KIND}
@@ -82,7 +83,10 @@ def _of_choices(point: Point, usual: Point) -> Iterator[Difference]:
 
 def _choice(point: Point) -> str:
     """Apart from dates, since the slices of a collection by year are made alike."""
-    steps = (each.describe("") + (each.type and f" on sites of type {each.type}") for each in point.filters)
+    steps = (
+        Criteria(each.language, each.suffix).describe("") + (each.type and f" on sites of type {each.type}")
+        for each in point.index.manifest.choices
+    )
     pages = "pages" + "".join(dict.fromkeys(steps))
     return f"chosen sites' {pages}" if point.index.manifest.provenance.sites else f"all {pages}"
 

@@ -2,16 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-
-import msgspec
 
 from ingest.imports import babel
-from ingest.models import Dataset, SiteChoice, Slice
 from ingest.reading.dates import first_day, last_day
 from studies.comparison.naming import labels
 from studies.index.dating import month_of_crawls
-from studies.index.slice_filters import SliceFilters
 from studies.index.versions import Index
 from studies.languages import paper
 
@@ -27,16 +22,6 @@ class Point:
 
     def __str__(self) -> str:
         return f"{self.label} ({self.date or 'undated'})"
-
-    @cached_property
-    def filters(self) -> list[SliceFilters]:
-        """What chose its pages, starting with the earliest dataset that it was cut from and that still exists."""
-        found: list[SliceFilters] = []
-        dataset: Dataset | None = self.index.dataset
-        while dataset and isinstance(job := dataset.preparation.first(), Slice | SiteChoice):
-            found.insert(0, msgspec.convert(job.criteria, SliceFilters))
-            dataset = job.parent if isinstance(job, Slice) else None
-        return found
 
 
 def in_order(indexes: Sequence[Index]) -> list[Point]:

@@ -1,5 +1,5 @@
 -- A row is one file of the dataset, whether or not its pages count.
--- version: 1
+-- version: 2
 
 SELECT position, shard, source, state, pages, reason
 FROM recipe.shards

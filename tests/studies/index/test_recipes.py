@@ -116,3 +116,23 @@ def test_a_bad_list_refuses_the_request_and_changes_nothing(name, archive, crawl
             request()
     assert (index_of(work_on(dataset)).version, dataset.shards.count()) == (1, 1)
     assert not Dataset.objects.filter(name=f"{name}2").exists()
+
+
+def test_a_dataset_keeps_its_added_lists_until_others_or_none_are_named(name, archive, own_lists, configure, tmp_path):
+    def reindexed(**settings):
+        configure(**dict.fromkeys(own_lists) | settings)
+        dataset.reindex()
+        work_on(dataset)
+        return [row["library"] for row in rows(name, "libraries")], keyed(name, "hosts", "host", "language")[
+            "linked.org"
+        ]
+
+    dataset = ingest(name, archive)
+    (renamed,) = write_files(tmp_path, {"other.toml": RULES.replace(b"Mine", b"Ours")})
+    assert reindexed(**own_lists) == (["Mine"], "mul")
+    shutil.rmtree(tmp_path / "lists")
+    assert reindexed() == (["Mine"], "mul")
+    assert index_of(ingest(name, archive)).version == 3
+    assert reindexed(ATLAS_LIBRARY_RULES=renamed) == (["Ours"], "mul")
+    assert reindexed(ATLAS_LIBRARY_RULES="none") == ([], "mul")
+    assert reindexed(ATLAS_PLATFORM_LIST="none") == reindexed() == ([], "und")

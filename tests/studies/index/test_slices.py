@@ -11,6 +11,7 @@ from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.index.errors import NotInDataError
+from studies.index.manifest import PageChoice
 from studies.index.slices import cut_again
 from studies.registry import TABLES
 from tests.support.cdx import ingest_sites, publish_crawl, small_web
@@ -175,3 +176,15 @@ def test_publishing_a_part_of_a_private_dataset_needs_the_change_permission(name
     assert visitor.post(url, form | {"suffix": "", "list_file": upload}).status_code == 302
     dataset = Dataset.objects.get(name=name)
     assert (dataset.public, dataset.slice.criteria["domains"]) == (False, LISTED[:1])
+
+
+def test_a_pinned_trend_does_not_change_when_a_dataset_in_between_is_deleted(name, parent):
+    middle = cut(f"{name}-middle", parent, language="de")
+    cut(name, middle, suffix="org")
+    cut(f"{name}-other", parent, suffix="org")
+    before = rows(name, "trend-libraries", v=1, **{"with": f"{name}-other@1"})
+    assert any(row["made_differently"] for row in before)
+    middle.delete()
+    assert rows(name, "trend-libraries", v=1, **{"with": f"{name}-other@1"}) == before
+    (dataset := Dataset.objects.get(name=name)).reindex()
+    assert index_of(work_on(dataset)).manifest.choices == [PageChoice(language="de"), PageChoice(suffix="org")]

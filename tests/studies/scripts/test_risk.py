@@ -18,7 +18,7 @@ from studies.index.errors import NotInDataError
 from studies.index.imported_lists import ImportedList
 from studies.scripts.advisories import Judge
 from studies.scripts.owners import OWNER_LIST, owners_of
-from studies.scripts.rules import LIBRARY_RULES
+from studies.scripts.rule_list import LIBRARY_RULES
 from studies.scripts.version_ranges import Range, point_of, span_of
 from tests.support.advisories import FILES
 from tests.support.archives import response

@@ -122,3 +122,21 @@ def test_unreadable_file_is_refused_without_showing_its_folder(tmp_path, content
     with pytest.raises(InputError, match=rf"^site\.toml {cause}") as refusal:
         load_rules(path)
     assert str(tmp_path) not in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    ("examples", "problem"),
+    [
+        ('matches = ["/js/other.js"]', "it must match /js/other.js, which no rule matches"),
+        ('matches = ["/js/jquery.js"]', "it must match /js/jquery.js, which counts as jQuery"),
+        ('matches = ["/acme-1.2.js => 1.3"]', "the version of /acme-1.2.js must be 1.3, and is 1.2"),
+        ('matches = ["/acme-1.2.js"]', "the version of /acme-1.2.js must be none, and is 1.2"),
+        ('misses = ["/acme.min.js"]', "it must miss /acme.min.js, and matches it"),
+        ('misses = ["https://[/acme.js"]', "one of its examples is no URL"),
+    ],
+)
+def test_a_rule_that_fails_its_own_examples_is_refused(load_with, examples, problem):
+    assert load_with(f'{ACME}files = ["acme"]\nmatches = ["/acme-1.2.js => 1.2"]\nmisses = ["/acme.plugin.js"]')
+    with pytest.raises(InputError) as refusal:
+        load_with(f'{ACME}files = ["acme"]\n{examples}')
+    assert str(refusal.value) == f"site.toml, rule 'Acme': {problem}."

@@ -1,0 +1,29 @@
+"""Withdrawing a version, for the command and the admin alike."""
+
+from explorer.exports.large_files import remove_exports_of
+from ingest.models import Dataset
+from studies.index.publishing import withdraw
+from studies.index.schedule import current_build
+from studies.index.versions import open_index
+from studies.tables.formatting import counted, listed, sentences
+
+
+def withdraw_version(dataset: Dataset, version: int) -> str:
+    """Returns what became of it, and where its pages may still be."""
+    studies = withdraw(dataset, version)
+    remove_exports_of(dataset)
+    with_studies = f", with {counted(studies, 'study', 'studies')}" if studies else ""
+    slices = [row.dataset.name for row in dataset.slices.filter(parent_version=version).order_by("dataset__name")]
+    return sentences(
+        f"Withdrew version {version} of {dataset}{with_studies}.",
+        _describe_what_is_left(dataset) if (build := current_build(dataset)) and build.number == version else "",
+        f"What was cut from it stays in {listed(slices)}." if slices else "",
+    )
+
+
+def _describe_what_is_left(dataset: Dataset) -> str:
+    shown = open_index(dataset.name, sees_private=not dataset.public).version
+    return (
+        f"{dataset} now {f'opens on version {shown}' if shown else 'has no version to show'}. It still holds the data "
+        "of the withdrawn one, so its next version will too, unless you remove some first."
+    )

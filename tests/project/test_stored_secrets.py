@@ -1,0 +1,49 @@
+"""What format 2 stored and visitors must not get, and what it left to rows that can be deleted."""
+
+import sqlite3
+import tarfile
+from contextlib import closing
+from pathlib import Path
+
+from django.test import Client
+
+from ingest.models import Dataset
+from studies.index.manifest import PageChoice
+from tests.support.in_process import index_of, rows
+from tests.support.installation import Installation
+
+SECRET = "https://host.org/s/TOKEN/"
+
+
+def test_a_stored_home_names_no_file_by_its_address_and_keeps_how_its_pages_were_chosen(tmp_path):
+    with tarfile.open(Path(__file__).with_name("stored") / "format-2.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with closing(sqlite3.connect(tmp_path / "home" / "atlas.sqlite3")) as database, database:
+        database.executescript(f"""
+            UPDATE ingest_dataset SET public = 1 WHERE name = 'paper';
+            UPDATE ingest_dataset SET pairs_source = '{SECRET}pairs.csv;key=TOKEN' WHERE name = 'paper';
+            UPDATE studies_build SET manifest = json_set(
+                manifest, '$.provenance.source', '{SECRET}pairs.csv;key=TOKEN', '$.provenance.directory', '{SECRET}x'
+            ) WHERE dataset_id = (SELECT id FROM ingest_dataset WHERE name = 'paper');
+            INSERT INTO ingest_directory (key, source, crawl) VALUES ('{"0" * 32}', '{SECRET}hosts.csv', '');
+            UPDATE ingest_shard SET
+                source = '{SECRET}a.warc', reason = '{SECRET}a.warc is the same file as {SECRET}b c, and counts once.'
+            WHERE dataset_id = (SELECT id FROM ingest_dataset WHERE name = 'sites');
+        """)
+    with Installation(tmp_path / "home", PYTHONPATH=Path(__file__).parents[2]) as stored:
+        stored.ok("shell", "--command", "import tests.project.test_stored_secrets as tests; tests.check()")
+        assert ("hosts.csv",) in stored.sql("SELECT source FROM ingest_directory")
+
+
+def check():
+    visitor = Client(SERVER_NAME="localhost")
+    for path in ("", "language-pairs.json?v=1"):
+        text = visitor.get(f"/d/paper/{path}").text
+        assert ("pairs.csv" in text, "TOKEN" in text) == (True, False)
+    reasons = {row["source"]: row["reason"] for row in rows("sites", "shards")}
+    assert reasons["a.warc"] == "a.warc is the same file as another file, and counts once."
+
+    choices = [index_of(name).manifest.choices for name in ("crawl", "part", "sites")]
+    assert choices == [[], [PageChoice(suffix="com")], [PageChoice(language="de")]]
+    Dataset.objects.get(name="crawl").publish()
+    assert [visitor.get(f"/d/crawl/pages.csv?v={number}").status_code for number in (1, 2)] == [200, 200]
