@@ -4,6 +4,7 @@ A slice may be public while its parent is not, so nothing else is copied: no nam
 """
 
 from collections.abc import Collection
+from typing import Any
 
 import msgspec
 from django.conf import settings
@@ -73,7 +74,7 @@ def _empty(attempt: Attempt[Slice], parent: Index, filters: SliceFilters) -> Non
     _replace_shards(attempt, parent, [], hosts_file="")
 
 
-def _replace_shards(attempt: Attempt[Slice], parent: Index, copies: Collection[Shard], **fields: object) -> None:
+def _replace_shards(attempt: Attempt[Slice], parent: Index, copies: Collection[Shard], **fields: Any) -> None:
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=attempt.job.dataset_id)
         with attempt.finishing(parent_version=parent.version, **fields):

@@ -50,7 +50,8 @@ def describe_builds(apps: Apps, _: object) -> None:
     for row in slices.exclude(inheritance=None):
         slices.filter(pk=row.pk).update(inheritance=row.inheritance | {"choices": choices_of(row.dataset_id)})
     builds = apps.get_model("studies", "Build").objects
-    for pk, dataset, manifest in list(builds.filter(manifest__format=2).values_list("pk", "dataset", "manifest")):
+    described: list[Any] = list(builds.filter(manifest__format=2).values_list("pk", "dataset", "manifest"))
+    for pk, dataset, manifest in described:
         origin = manifest["provenance"]
         origin["source"] = public_name(origin["source"])
         origin["directory"] = origin["directory"] and public_name(origin["directory"])
