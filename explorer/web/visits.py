@@ -15,7 +15,7 @@ from explorer.exports.arguments import collect, open_version
 from explorer.web.rate_limits import WINDOW_SECONDS, TooManyRequestsError
 from explorer.web.tracking import is_tracking
 from ingest.errors import InputError
-from studies.index.errors import LostFileError, NotFoundError
+from studies.index.errors import LostFileError, NotFoundError, WithdrawnError
 from studies.index.versions import Index
 from studies.tables.parameters import Parameters, for_readers
 from studies.tables.reading import OverLimitError
@@ -24,6 +24,7 @@ View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
 
 _STATUS_BY_ERROR = {
+    WithdrawnError: 410,
     NotFoundError: 404,
     TooManyRequestsError: 429,
     OverLimitError: 503,
