@@ -1,9 +1,12 @@
 """The button that imports the published counts of Babel 2012."""
 
 from contextlib import suppress
+from typing import cast
 
 from django.conf import settings
 from django.contrib.admin.views.decorators import staff_member_required
+from django.core.cache import cache
+from django.db.models import Count, Max, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -11,11 +14,12 @@ from django.views.decorators.http import require_POST
 from explorer.rights import NotAllowedError, check_may_write
 from explorer.web.visits import as_page
 from ingest.errors import InputError
+from ingest.imports import babel
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
-from studies.index.errors import LostFileError, NotInDataError
-from studies.index.versions import open_index, visible_datasets
+from studies.index.errors import LostFileError, NotFoundError, NotInDataError
+from studies.index.versions import open_index, visible_builds, visible_datasets
 from studies.languages import paper
 
 NAME = "babel-2012"
@@ -26,11 +30,20 @@ _PATIENCE_SECONDS = 10
 def find_imported(*, sees_private: bool) -> Dataset | None:
     """The dataset that has the counts, or that the button made and that is not indexed yet."""
     visible = visible_datasets(sees_private)
-    for dataset in visible.filter(kind=Dataset.Kind.PAIRS):
-        with suppress(NotInDataError, LostFileError):
-            if paper.is_the_papers(open_index(dataset.name, sees_private=sees_private)):
-                return dataset
+    for name in _with_the_papers_total(sees_private):
+        with suppress(NotFoundError, NotInDataError, LostFileError):
+            if paper.is_the_papers(index := open_index(name, sees_private=sees_private)):
+                return index.dataset
     return visible.filter(name=NAME, pairs_source=Source(settings.ATLAS_BABEL_URL).name).first()
+
+
+def _with_the_papers_total(sees_private: bool) -> list[str]:
+    """Asking reads the manifest of every import, so the answer is kept until there are other builds."""
+    builds = visible_builds(sees_private).filter(dataset__kind=Dataset.Kind.PAIRS)
+    state = builds.aggregate(count=Count("pk"), total=Sum("pk"), last=Max("pk"))
+    names = builds.filter(manifest__facts__pairs=babel.ALL_PAIRS).values_list("dataset__name", flat=True)
+    key = "babel-{count}-{total}-{last}".format(**state)
+    return cast("list[str]", cache.get_or_set(key, lambda: sorted(set(names)), timeout=None))
 
 
 @require_POST

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from itertools import groupby
 from typing import NamedTuple
 
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef
 
-from ingest.jobs.model import State
 from studies.comparison.trends.basis import MAX_DATASETS, mention, mention_as_asked
-from studies.index.versions import Index, visible_datasets
-from studies.models import Build
+from studies.index.versions import Index, visible_builds, visible_datasets
+
+OTHERS_OFFERED = 20
 
 _VERSIONS_OFFERED = 10
 
@@ -33,18 +33,27 @@ class Choice(NamedTuple):
         return any(box.is_ticked for box in self.versions)
 
 
-def dataset_choices(index: Index, chosen: Collection[str]) -> list[Choice]:
-    """The chosen ones come first, since a long list scrolls."""
+class Choices(list[Choice]):
+    unlisted = 0  # other datasets, which a reader adds by name
+
+
+def dataset_choices(index: Index, chosen: Collection[str]) -> Choices:
+    """The chosen ones, which come first since a long list scrolls, and the newest others."""
     own = mention_as_asked(index)
 
     def box(value: str, text: str) -> Box:
         return Box(value, text, value == own or value in chosen, value == own)
 
-    builds = _visible_builds(index).order_by("dataset__name", "-pk")
-    rows = builds.values_list(
-        "dataset__name", "dataset__synthetic", "dataset__public", "number", "manifest__provenance__date"
+    builds, named = visible_builds(index.sees_private), {one.partition("@")[0] for one in (own, *chosen)}
+    built = visible_datasets(index.sees_private).filter(Exists(builds.filter(dataset=OuterRef("pk"))))
+    others = built.exclude(name__in=named)
+    newest = list(others.order_by("-pk").values_list("name", flat=True)[:OTHERS_OFFERED])
+    rows = (
+        builds.filter(dataset__name__in=[*named, *newest])
+        .order_by("dataset__name", "-pk")
+        .values_list("dataset__name", "dataset__synthetic", "dataset__public", "number", "manifest__provenance__date")
     )
-    choices = []
+    choices = Choices()
     for (name, is_synthetic, is_public), group in groupby(rows, lambda row: row[:3]):
         numbers, dates = zip(*(row[3:] for row in group), strict=True)
         versions = [box(mention(name, number), f"version {number}") for number in numbers if number]
@@ -52,18 +61,16 @@ def dataset_choices(index: Index, chosen: Collection[str]) -> list[Choice]:
         offered = [version for place, version in enumerate(versions) if place < room or version.is_ticked]
         date = dates[0] and str(dates[0])  # SQLite gives a year as a number
         choices.append(Choice(box(name, name), date, is_synthetic, not is_public, offered))
-    return sorted(choices, key=lambda choice: not (choice.latest.is_ticked or choice.has_ticked_version))
+    choices.sort(key=lambda choice: not (choice.latest.is_ticked or choice.has_ticked_version))
+    choices.unlisted = others.count() - len(newest)
+    return choices
 
 
 def opening_choice(index: Index) -> list[str]:
     """Made-up data is there to show what the site does, so it opens on the other made-up datasets, slices apart."""
     if not index.dataset.synthetic:
         return []
-    builds = _visible_builds(index).filter(dataset__synthetic=True, dataset__made_of=index.dataset.made_of)
+    builds = visible_builds(index.sees_private).filter(dataset__synthetic=True, dataset__made_of=index.dataset.made_of)
     builds = builds.filter(revision__gte=F("dataset__emptied_at_revision")).exclude(dataset=index.dataset)
     names = builds.order_by("dataset__name").values_list("dataset__name", flat=True).distinct()
     return list(names[: MAX_DATASETS - 1])
-
-
-def _visible_builds(index: Index) -> QuerySet[Build]:
-    return Build.objects.filter(dataset__in=visible_datasets(index.sees_private), state=State.DONE)

@@ -9,6 +9,7 @@ from django.urls import reverse
 from explorer.rights import may_write
 from explorer.web import babel_import
 from explorer.web.visits import is_staff
+from ingest.models import Dataset
 
 
 class Way(NamedTuple):
@@ -82,10 +83,12 @@ WAYS = (SAMPLE, SITES, WEB, FILES, BABEL)
 
 def offers(request: HttpRequest) -> list[Offer]:
     staff = bool(is_staff(request))
-    may_start, imported = staff and may_write(request, None), babel_import.find_imported(sees_private=staff)
-    return [
-        Offer(way, result_url=reverse("languages", args=[imported.name]))
-        if way is BABEL and imported
-        else Offer(way, reverse(way.route) if may_start else "")
-        for way in WAYS
-    ]
+    imported = babel_import.find_imported(sees_private=staff)
+
+    def offer(way: Way) -> Offer:
+        if way is BABEL and imported:
+            return Offer(way, result_url=reverse("languages", args=[imported.name]))
+        existing = Dataset.objects.filter(name=babel_import.NAME).first() if staff and way is BABEL else None
+        return Offer(way, reverse(way.route) if staff and may_write(request, existing) else "")
+
+    return [offer(way) for way in WAYS]

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Mapping
 
 DATE = "2012"
+ALL_PAIRS = 323_712_395
 DIGEST = "861463e3168519197087702562da24949d7d32a066dc7438961ebd1e8d55a65c"  # of its sorted lines: source target pairs
 
 

@@ -14,6 +14,7 @@ from explorer.web import babel_import, ways
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
+from studies.models import Build
 from tests.support.cdx import publish_crawl, small_web
 from tests.support.in_process import add_files, keyed, work_on, write_files
 from tests.support.pages import text_of
@@ -26,7 +27,7 @@ ADD = "/admin/ingest/dataset/add"
 def no_babel(monkeypatch, name):
     """Another test may have imported the paper's counts."""
     monkeypatch.setattr(babel_import, "NAME", name)
-    monkeypatch.setattr(babel_import, "visible_datasets", lambda _: Dataset.objects.filter(name=name))
+    monkeypatch.setattr(babel_import, "visible_builds", lambda _: Build.objects.filter(dataset__name=name))
 
 
 def texts(page, selector):

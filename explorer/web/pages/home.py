@@ -1,34 +1,53 @@
-from contextlib import suppress
+"""The home page, and the list of all datasets. Each opens only a few, however many there are."""
 
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import chain
+from typing import NamedTuple
+
+from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from explorer import demo
+from explorer.exports.arguments import whole_number
 from explorer.web.addresses import address
 from explorer.web.page import PageBuilder
 from explorer.web.visits import Visit, is_staff, untracked
 from explorer.web.ways import offers
+from ingest.models import Dataset
 from studies.crawl.description import describe_contents
-from studies.index.errors import NotInDataError
-from studies.index.versions import Index, open_index, visible_datasets
+from studies.index.errors import NotFoundError, NotInDataError
+from studies.index.versions import Index, open_index, visible_builds, visible_datasets
 from studies.languages import findings, paper
 from studies.languages.charts import CHORD
 from studies.languages.tables import LANGUAGE_PAIRS
+
+ON_HOME_PAGE = 9
+ON_EACH_PAGE = 24
+
+
+class Card(NamedTuple):
+    opened: Index
+    contents: str  # empty if it has no figures
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
     staff = bool(is_staff(request))
-    indexes = [open_index(dataset.name, sees_private=staff) for dataset in visible_datasets(staff)]
-    readable = [index for index in indexes if _is_readable(index)]
+    visible = visible_datasets(staff)
+    cards = _cards(sorted(visible.order_by("-pk")[:ON_HOME_PAGE], key=str), staff)
+    total = visible.count()
     context: dict[str, object] = {
-        "datasets": [(index, describe_contents(index) if index in readable else "") for index in indexes],
+        "cards": cards,
+        "total": total if total > ON_HOME_PAGE else None,
         "offers": offers(request),
         "ignored": untracked(request),
-        "is_filling": any(index.dataset.synthetic and index.build is None for index in indexes),
+        "is_filling": any(index.dataset.synthetic and index.build is None for index, _ in cards),
     }
-    if shown := _showcase(readable):
+    if shown := _showcase(_candidates(staff)):
         # The paper's table has thousands of tiny pairs, and opens best as the paper showed it.
         values = (
             paper.MATRIX_FILTERS | paper.CHORD_OPTIONS
@@ -47,14 +66,46 @@ def home(request: HttpRequest) -> HttpResponse:
     return render(request, "home.html", context)
 
 
+@require_safe
+def all_datasets(request: HttpRequest) -> HttpResponse:
+    staff, values = bool(is_staff(request)), untracked(request)
+    text = values.get("q", "").replace("\0", "").strip()[:100]
+    found = visible_datasets(staff).filter(name__icontains=text)
+    page = Paginator(found, ON_EACH_PAGE).get_page(whole_number(values, "page"))
+    ignored = {name: value for name, value in values.items() if name not in ("q", "page")}
+    return render(request, "datasets.html", {"cards": _cards(page, staff), "page": page, "q": text, "ignored": ignored})
+
+
+def _cards(datasets: Iterable[Dataset], staff: bool) -> list[Card]:
+    return [Card(index, describe_contents(index) if _is_readable(index) else "") for index in _opened(datasets, staff)]
+
+
+def _opened(datasets: Iterable[Dataset], staff: bool) -> Iterator[Index]:
+    for dataset in datasets:
+        with suppress(NotFoundError):  # deleted this moment
+            yield open_index(dataset.name, sees_private=staff)
+
+
 def _is_readable(index: Index) -> bool:
     with suppress(NotInDataError):
         return bool(index.manifest)
     return False
 
 
-def _showcase(indexes: list[Index]) -> Index | None:
-    """Real data if there is enough of it, the newest first."""
-    candidates = [index for index in indexes if LANGUAGE_PAIRS.is_in(index) and not index.products.lost_files()]
-    candidates.sort(key=lambda index: (index.dataset.synthetic, index.dataset.name != demo.NAME, -index.dataset.pk))
-    return next((index for index in candidates if not findings.is_too_small(index)), next(iter(candidates), None))
+def _candidates(staff: bool) -> Iterator[Index]:
+    """The newest real datasets that have figures, then the demo, and then other made-up ones."""
+    built = visible_datasets(staff).filter(Exists(visible_builds(staff).filter(dataset=OuterRef("pk"))))
+    kinds = Q(synthetic=False), Q(synthetic=True, name=demo.NAME), Q(synthetic=True)
+    in_order = chain.from_iterable(built.filter(kind).order_by("-pk")[:ON_HOME_PAGE] for kind in kinds)
+    return filter(_is_readable, _opened(in_order, staff))
+
+
+def _showcase(candidates: Iterable[Index]) -> Index | None:
+    """The first with enough for a chart, or else the first."""
+    first = None
+    for index in candidates:
+        if LANGUAGE_PAIRS.is_in(index) and not index.products.lost_files():
+            if not findings.is_too_small(index):
+                return index
+            first = first or index
+    return first

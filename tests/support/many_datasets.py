@@ -1,0 +1,33 @@
+"""Many datasets in a moment."""
+
+import os
+import shutil
+from copy import copy
+from uuid import uuid4
+
+from ingest import storage
+from ingest.models import Dataset
+from studies.index.versions import open_index
+from studies.models import Build
+
+
+def copies_of(source, names, own_files=False, **fields):
+    """Each has the source's latest version, and none of its shards."""
+    index = open_index(source, sees_private=True)
+
+    def like(row, **changes):
+        row = copy(row)
+        for field, value in (changes | {"pk": None}).items():
+            setattr(row, field, value)
+        return row
+
+    def folder_for(dataset):
+        if not own_files:
+            return index.build.folder
+        folder = f"{dataset.folder}/build"
+        shutil.copytree(storage.address(index.build.folder), storage.address(folder), copy_function=os.link)
+        return folder
+
+    datasets = Dataset.objects.bulk_create(like(index.dataset, name=name, key=uuid4(), **fields) for name in names)
+    Build.objects.bulk_create(like(index.build, dataset=dataset, folder=folder_for(dataset)) for dataset in datasets)
+    return datasets
