@@ -104,6 +104,7 @@ TEMPLATES = [
     }
 ]
 
+DATA_UPLOAD_MAX_MEMORY_SIZE = 8 * 2**20  # the server holds a whole request to it, with its files
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 100_000  # each ticked file is one
 ROOT_URLCONF = "explorer.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

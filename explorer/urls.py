@@ -1,7 +1,7 @@
 from django.urls import include, path, re_path
 
 from explorer.admin.site import site
-from explorer.web import babel_import, downloads, embeds, signing_in, suggestions
+from explorer.web import babel_import, downloads, embeds, form_limits, robots, signing_in, suggestions
 from explorer.web.pages import comparison, dataset, graph, home, languages, methods, scripts, suffixes, types
 from explorer.web.vega_bundle import vega_bundle
 from explorer.web.visits import answering_errors
@@ -10,8 +10,12 @@ from ingest.models.datasets import NAME_PATTERN
 _PARTS = (dataset, comparison, languages, suffixes, graph, scripts, types, downloads, embeds, suggestions)
 dataset_patterns = [pattern for part in _PARTS for pattern in part.urlpatterns]
 
+handler400 = form_limits.bad_request
+
 urlpatterns = [
     path("", answering_errors(home.home), name="home"),
+    path("datasets/", answering_errors(home.all_datasets), name="datasets"),
+    path("robots.txt", robots.robots),
     path("import-babel", answering_errors(babel_import.import_babel), name="import-babel"),
     path("methods/", methods.methods, name="methods"),
     path("vega.js", vega_bundle, name="vega"),

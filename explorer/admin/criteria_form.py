@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 
 from explorer.admin.start_form import StartForm
+from explorer.web.form_limits import MOST_BYTES, TOO_LARGE
 from ingest.errors import InputError
 from ingest.imports.domain_lists import read_domains
 from ingest.reading.criteria import Criteria
@@ -26,7 +27,11 @@ class CriteriaForm(StartForm):
         help_text="The sites' names or addresses, one on each line. A column pasted from a spreadsheet will do.",
     )
     list_file = forms.FileField(
-        required=False, allow_empty_file=True, label="Or a file of domains", help_text="Text or CSV."
+        required=False,
+        allow_empty_file=True,
+        label="Or a file of domains",
+        help_text=f"Text or CSV, of up to {MOST_BYTES // 2**20} MB.",
+        widget=forms.FileInput({"data-most-bytes": MOST_BYTES, "data-too-large": TOO_LARGE}),
     )
 
     def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:

@@ -5,6 +5,7 @@ import resource
 import socket
 from collections.abc import Iterable
 from contextlib import suppress
+from http import HTTPStatus
 from ipaddress import ip_address
 from typing import Any
 from wsgiref.types import StartResponse, WSGIEnvironment
@@ -14,6 +15,7 @@ from django.core.wsgi import get_wsgi_application
 from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer, create_server
 
+from explorer.web import form_limits
 from explorer.web.admission import TURNS_KEY
 from explorer.web.turns import MOST_REQUESTS, Turns
 
@@ -48,7 +50,7 @@ def listen(host: str, port: int) -> Any:
         threads=MOST_REQUESTS + _SPARE_THREADS,
         channel_request_lookahead=1,  # it goes on reading during a request, and so sees a visitor hang up
         outbuf_high_watermark=2**62,  # no thread ever waits for a reader
-        max_request_body_size=2**22,
+        max_request_body_size=form_limits.MOST_BYTES,
         connection_limit=2 * _MOST_CONNECTIONS,
         channel_timeout=_SILENT_SECONDS,
         cleanup_interval=_SILENT_SECONDS // 4,
@@ -82,6 +84,8 @@ class _Channel(HTTPChannel):
         with self.requests_lock:  # type: ignore[attr-defined]
             if len(self.requests) > 1:
                 self.requests[0].headers["CONNECTION"] = "close"  # type: ignore[index]
+        if (error := self.requests[0].error) and error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:  # type: ignore[attr-defined]
+            error.body = form_limits.TOO_LARGE
         super().service()
 
 

@@ -1,6 +1,7 @@
 // Updates a page without reloading it. The server renders everything; this fetches and swaps.
 //   form[data-live]  fetches as its fields change, and swaps the [data-swap] regions
 //   [data-answer]    is hidden while what the form asks is refused
+//   [data-most-bytes] keeps its form from being sent with more
 //   a[data-live]     swaps the whole page's content
 //   [data-poll]      fetches again after a moment, for as long as the attribute keeps coming back
 
@@ -8,6 +9,7 @@ import { rememberReader } from "./places.js";
 
 const TYPING_PAUSE = 200;
 const POLL_PAUSE = 1500;
+const FIELD_BYTES = 500; // for the heading that each field is sent with
 
 const markupById = new Map();
 const queryByForm = new WeakMap(); // what each form last asked for, or null if that failed
@@ -115,8 +117,22 @@ async function apply(form, record = "pushState") {
   return shown;
 }
 
+// The server would cut such a request off, and what was typed would be lost.
+function refuseIfTooLarge(form) {
+  const limit = form.querySelector("[data-most-bytes]")?.dataset;
+  if (!limit) return false;
+  const size = (value) => new Blob([value instanceof File ? value : value.replaceAll("\n", "\r\n")]).size;
+  const total = [...new FormData(form).values()].reduce((sum, value) => sum + size(value) + FIELD_BYTES, 0);
+  if (total < limit.mostBytes) return false;
+  request?.abort();
+  document.body.removeAttribute("aria-busy");
+  complain(limit.tooLarge);
+  return true;
+}
+
 // A list of domains would not fit in a URL.
 function preview(form) {
+  if (refuseIfTooLarge(form)) return false;
   const body = new FormData(form);
   body.set("preview", "1");
   return show(location.pathname, { body });
@@ -157,6 +173,7 @@ function applySoon({ target: field, type }) {
 addEventListener("input", applySoon);
 addEventListener("change", applySoon);
 addEventListener("submit", (event) => {
+  if (refuseIfTooLarge(event.target)) event.preventDefault();
   if (!event.target.matches("[data-live][method=get]")) return;
   event.preventDefault();
   apply(event.target);

@@ -53,6 +53,7 @@ def _search(
                 word,
                 address(index, route, values=terms | {side: join_list([*sides[side], row[key]])}),
                 f"{word} {row[key]}",
+                is_button=is_searching,
             )
             for side, word in (("having", "with"), ("lacking", "without"))
         ]
