@@ -18,7 +18,8 @@ MOST_AT_WORK_FOR_ONE = 2
 
 _HALF_LIFE_SECONDS = 10  # of the working time that counts against an address
 _LEAD_SECONDS = 1  # an address that has had this much more of it than another gives way to that one
-_PATIENCE_SECONDS = 1  # for so long in each request, since the other's work may be long
+_PATIENCE_SECONDS = 1  # for so long at a stretch, since the other's work may be long
+_PAUSES_PER_WORK = 9  # and it still works for a tenth of the time
 _LOOK_SECONDS = 1  # how often a waiting request looks whether its visitor is still there
 
 
@@ -35,6 +36,7 @@ class Turn(Asker):
         self.decided = threading.Event()
         self._turns, self._has_left = turns, has_left
         self._patience: float = _PATIENCE_SECONDS
+        self._resumed = turns.clock()
 
     def has_left(self) -> bool:
         return self._has_left()
@@ -42,8 +44,12 @@ class Turn(Asker):
     def checkpoint(self) -> None:
         if self.state is State.TURNED_AWAY:
             raise OverLimitError("Too many requests are waiting. Try again in a minute.")
-        if self.state is State.WORKING and self._patience > 0:
-            self._patience -= self._turns.give_way(self, self._patience)
+        if self.state is State.WORKING:
+            earned = _PAUSES_PER_WORK * (self._turns.clock() - self._resumed)
+            self._patience = min(_PATIENCE_SECONDS, self._patience + earned)
+            if self._patience > 0:
+                self._patience -= self._turns.give_way(self, self._patience)
+            self._resumed = self._turns.clock()
         super().checkpoint()
 
     def stand_aside(self) -> None:
@@ -53,7 +59,7 @@ class Turn(Asker):
 
 class Turns:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
-        self._clock = clock
+        self.clock = clock
         self._changed = threading.Condition()
         self._turns: list[Turn] = []  # as they came
         self._used: defaultdict[str, float] = defaultdict(float)
@@ -89,8 +95,8 @@ class Turns:
             return self._used[turn.address] <= least + _LEAD_SECONDS
 
         with self._changed:
-            began = self._clock()
-            return self._clock() - began if self._changed.wait_for(is_free, seconds) else seconds
+            began = self.clock()
+            return self.clock() - began if self._changed.wait_for(is_free, seconds) else seconds
 
     def those(self, *states: State) -> list[Turn]:
         with self._changed:
@@ -106,7 +112,7 @@ class Turns:
             self._changed.notify_all()
 
     def _charge(self) -> None:
-        now = self._clock()
+        now = self.clock()
         for turn in self.those(State.WORKING):
             self._used[turn.address] += now - self._charged_at
         self._charged_at = now

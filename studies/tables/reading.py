@@ -8,6 +8,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cache
 from typing import cast
 
@@ -29,9 +30,18 @@ DISK_FULL = "The disk is full, so this cannot be made now."
 
 _BATCH_ROWS = 10_000
 _EXPORT_TIME_FACTOR = 20  # an export may have to sort a whole table before its first row
+_BUILDS_KEPT = 100
+
+
+@dataclass
+class _AttachedBuild:
+    defined: set[str] = field(default_factory=set)  # the products that are tables in its database so far
+    defining: threading.Lock = field(default_factory=threading.Lock)
+    readers: set[connections.Connection] = field(default_factory=set)
+
 
 _setting_up = threading.Lock()
-_defined: dict[str, set[str]] = {}  # by a build's database, the products that are tables in it so far
+_builds: dict[str, _AttachedBuild] = {}  # by its database, the last used last
 
 
 class OverLimitError(InputError):
@@ -110,16 +120,10 @@ def _database() -> connections.Connection:
 def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
     """A connection in which the build's products that the query names are tables."""
     current_asker.get().checkpoint()
-    database = "build_" + hashlib.sha256(repr(index.products).encode()).hexdigest()[:24]
-    with _setting_up:
-        cursor = _database().cursor()
-        if database not in _defined:
-            cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}; USE {database}; {MACROS}")
-            _defined[database] = set()
-        cursor.execute(f"USE {database}")
-        if (new := index.products.named_in(query.sql) - _defined[database]) and index.products.define(cursor, new):
-            _defined[database] |= new
-    with cursor:
+    with _attached(index) as (build, cursor):
+        with build.defining:  # which reads files, and so holds up no other build
+            if (new := index.products.named_in(query.sql) - build.defined) and index.products.define(cursor, new):
+                build.defined |= new
         for name, frame in query.frames.items():
             cursor.register(name, frame)
         try:
@@ -127,6 +131,27 @@ def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
         except (duckdb.CatalogException, duckdb.IOException, OSError):
             index.check_files()
             raise
+
+
+@contextmanager
+def _attached(index: Index) -> Iterator[tuple[_AttachedBuild, connections.Connection]]:
+    """Each build has a database of its own. They take memory, so those that were used longest ago are let go."""
+    database = "build_" + hashlib.sha256(repr(index.products).encode()).hexdigest()[:24]
+    with _setting_up:
+        cursor = _database().cursor()
+        if database not in _builds:
+            for idle in [name for name, build in _builds.items() if not build.readers][:-_BUILDS_KEPT]:
+                cursor.execute(f"DETACH {idle}")
+                del _builds[idle]
+            cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}; USE {database}; {MACROS}")
+        build = _builds[database] = _builds.pop(database, None) or _AttachedBuild()
+        build.readers.add(cursor)
+    try:
+        with cursor:
+            cursor.execute(f"USE {database}")
+            yield build, cursor
+    finally:
+        build.readers.remove(cursor)
 
 
 @contextmanager

@@ -37,7 +37,7 @@ def test_a_sort_with_nowhere_to_spill_says_so(imported, small_disk, monkeypatch,
     database = connections.connect(4096, small_disk / "spill")
     database.execute("SET threads = 1")
     monkeypatch.setattr(reading, "_database", lambda: database)
-    monkeypatch.setattr(reading, "_defined", {})
+    monkeypatch.setattr(reading, "_builds", {})
     reading.set_limits(memory_mb=64, spill_mb=spill_mb)
     with database, pytest.raises(reading.OverLimitError, match=message):
         list(reading.stream(index_of(imported), Query("SELECT md5(range::TEXT) FROM range(1e8::BIGINT) ORDER BY 1")))
