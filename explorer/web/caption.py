@@ -1,41 +1,59 @@
 """A chart's caption on a page: a line above it, a line under it, and notes that unfold."""
 
 import re
+from collections import defaultdict
 from typing import NamedTuple
 
 from explorer.exports.citation import footer
 from studies.charts.declaration import Drawing
-from studies.crawl.description import describe_size
+from studies.comparison.trends.points import Point, in_order
+from studies.crawl.description import describe_dates, describe_size, describe_types
 from studies.index.versions import Index
-from studies.tables.formatting import sentences
+from studies.languages import paper
+from studies.tables.formatting import DRAWN, PAIRS_SHOWN, listed, sentences
 from studies.tables.selection import Selection
+
+# The next may start with a host's name, in lower case. What someone typed stands in quotes.
+_BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?![^“]*”)")
 
 
 class Caption(NamedTuple):
     lead: str
+    left_out: str  # what the chart does not draw
     source: str
     notes: list[str]  # the last is the source in full
 
 
 def make_caption(drawing: Drawing, selection: Selection) -> Caption:
-    lead, rest = split_first_sentence(drawing.note)
+    lead, *rest = _BETWEEN_SENTENCES.split(drawing.note)
+    left_out = [sentence for sentence in rest if sentence.startswith((DRAWN, PAIRS_SHOWN))]
     *caveats, source = footer(selection)
-    notes = [rest, " ".join(caveats), source]
-    return Caption(lead, _short_source(selection.basis.indexes()), list(filter(None, notes)))
+    notes = [sentences(*(sentence for sentence in rest if sentence not in left_out)), " ".join(caveats), source]
+    return Caption(lead, sentences(*left_out), _short_source(selection.basis.indexes()), list(filter(None, notes)))
 
 
 def split_first_sentence(text: str) -> tuple[str, str]:
-    """The next may start with a host's name, in lower case. What someone typed stands in quotes."""
-    first, *rest = re.split(r"(?<=\.) (?![^“]*”)", text, maxsplit=1)
+    first, *rest = _BETWEEN_SENTENCES.split(text, maxsplit=1)
     return first, "".join(rest)
 
 
 def _short_source(indexes: list[Index]) -> str:
-    first = indexes[0]
-    is_synthetic = any(index.dataset.synthetic for index in indexes)
-    is_provisional = any(index.version is None for index in indexes)
-    if indexes[1:]:
-        stated = f"From {len(indexes)} datasets or versions{', with synthetic data' if is_synthetic else ''}."
+    first, *others = points = in_order(indexes)
+    if others:
+        by_source = defaultdict(list)
+        for point in points:
+            by_source[_source(point.index)].append(str(point))
+        stated = [f"{listed(names)}: from {source}." for source, names in by_source.items()]
     else:
-        stated = f"{describe_size(first)}, from {first.manifest.provenance.source}."
-    return sentences(stated, "Provisional: still being read." if is_provisional else "")
+        stated = [f"{describe_size(first.index)}, {_dates(first)}, from {_source(first.index)}."]
+    is_provisional = any(index.version is None for index in indexes)
+    types = dict.fromkeys(map(describe_types, indexes))
+    return sentences(*stated, *types, "Provisional: still being read." if is_provisional else "")
+
+
+def _dates(point: Point) -> str:
+    return describe_dates(point.index) or (f"dated {point.date}" if point.date else "undated")
+
+
+def _source(index: Index) -> str:
+    return paper.CREDIT if paper.is_the_papers(index) else index.manifest.provenance.source

@@ -1,6 +1,7 @@
 """A chart on a page, with its menu."""
 
 from dataclasses import dataclass, replace
+from math import ceil
 
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -19,7 +20,8 @@ from studies.tables.selection import Selection
 
 _EMBED_TEXT_HEIGHT = 175  # pixels for a title, a caption and a credit, some of which take two lines
 _MORE_ON_A_PHONE = "clamp(0px, 600px - 100vw, 25px)"  # where more of them do
-_WARNING_HEIGHT = 25
+_LINE_HEIGHT = 25
+_LINE_CHARACTERS = 90
 
 
 @dataclass(frozen=True)
@@ -55,11 +57,12 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
     table_values = own_values(values, chart.table.parameters)
     images = {kind: address(index, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
     images["html"] = address(index, "chart-file", chart.name, values=values)
+    caption = make_caption(drawing, selection)
     return Figure(
         name=chart.name,
         drawing=drawing,
         spec=interactive_spec(_with_links(drawing, visit)),
-        caption=make_caption(drawing, selection),
+        caption=caption,
         page_url=absolute(visit.request, address(index, "chart", chart.name, values=values)),
         table_url=address(index, "table", chart.table.name, values=table_values),
         methods_url=f"{reverse('methods')}#{chart.table.name}",
@@ -68,27 +71,28 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
         preview_url=absolute(visit.request, images["png"]),
         files=table_files(visit, selection, table_values),
         images=[Link(kind.upper(), url) for kind, url in images.items()],
-        sharing=_sharing(visit, chart, selection, drawing) if selection.basis.can_be_pinned() else None,
+        sharing=_sharing(visit, chart, selection, drawing, caption) if selection.basis.can_be_pinned() else None,
     )
 
 
-def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawing) -> Sharing:
+def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawing, caption: Caption) -> Sharing:
     index, pinned = selection.index, selection.given | selection.basis.pins()
     embed_url = address(index, "embed", chart.name, values=pinned)
     page_url = absolute(visit.request, address(index, "chart", chart.name, values=pinned))
     return Sharing(
         page_url,
         embed_url,
-        _embed_code(absolute(visit.request, embed_url), drawing),
-        _embed_code(file_name(index.dataset.name, chart.name, selection.given, "html"), drawing),
+        _embed_code(absolute(visit.request, embed_url), drawing, caption),
+        _embed_code(file_name(index.dataset.name, chart.name, selection.given, "html"), drawing, caption),
         cite(selection.basis, chart.name, drawing.title, page_url),
         selection.basis.is_public(),
     )
 
 
-def _embed_code(url: str, drawing: Drawing) -> str:
+def _embed_code(url: str, drawing: Drawing, caption: Caption) -> str:
     """Its script makes the frame as tall as the chart. Where a publisher strips scripts, the stated height stays."""
-    text_height = _EMBED_TEXT_HEIGHT + _WARNING_HEIGHT * bool(drawing.warning)
+    more_lines = sum(ceil(len(text) / _LINE_CHARACTERS) for text in (drawing.warning, caption.left_out))
+    text_height = _EMBED_TEXT_HEIGHT + _LINE_HEIGHT * (more_lines + len(caption.source) // _LINE_CHARACTERS)
     chart_height = f"min({drawing.height}px, 100vw)" if drawing.is_square else f"{drawing.height}px"
     context = {
         "url": url,

@@ -85,8 +85,10 @@ def make_listing(
     title: str = "",
     note: str = "",
     actions: Callable[[Row], list[Link]] | None = None,
+    quoted: Row | None = None,
 ) -> Listing:
-    """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows."""
+    """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows, and the row that
+    its page `quoted`."""
     table, index = selection.table, visit.index
     wanted = [table.column(name) for name in only] or table.columns
     columns = [column for column in wanted if selection.has(column)]
@@ -95,6 +97,9 @@ def make_listing(
     if (total := selection.count_if_needed(page * rows)) is not None:
         page = min(page, max(1, -(-total // rows)))
     shown = selection.rows(rows, (page - 1) * rows)
+    names = [column.name for column in table.columns if not column.unit.is_numeric]
+    if quoted and all(any(row[name] != quoted[name] for name in names) for row in shown):
+        shown, note = [*shown[:-1], quoted], sentences(note, "The row that is quoted above is added as the last.")
     # Where columns are chosen, room is short, so an interval stands under its figure.
     bounded = [column for column in columns if only and any(interval_of(row, column.name) for row in shown)]
     values = selection.given | {"sort": selection.sort}

@@ -7,13 +7,13 @@ from explorer.web.listing import Heading, Line, Listing, ListingCell, short_inte
 from explorer.web.table_files import table_files
 from explorer.web.visits import Visit
 from studies.comparison.findings import Change
+from studies.comparison.trends.lines import Line as TrendLine
 from studies.comparison.trends.lines import Lines
 from studies.comparison.trends.points import Point
-from studies.comparison.trends.tables import NOT_IN_DATA
 from studies.crawl.description import describe_source
 from studies.index.versions import Index
-from studies.tables.declaration import Row, Unit
-from studies.tables.formatting import points
+from studies.tables.declaration import NOT_IN_DATA, Row, Unit
+from studies.tables.formatting import counted, listed, points, sentences
 from studies.tables.intervals import interval_of
 
 # The address of a figure in its dataset's own table.
@@ -23,6 +23,11 @@ OwnTable = Callable[[Index, Row], str]
 def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTable) -> Listing:
     selection, measure, trend = lines.selection, lines.measure, lines.trend
     table, shown = selection.table, lines.first(rows)
+    quoted, behind = lines.quoted(), ""
+    if quoted:
+        is_added = lines.name(quoted) not in map(lines.name, shown)
+        shown = [*shown[:-1], quoted] if is_added else shown
+        behind = _counts_behind(lines, quoted, is_added)
     changes = [lines.change(line) for line in shown]
 
     def heading(point: Point) -> Heading:
@@ -61,7 +66,7 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTabl
     values = own_values(selection.given, table.parameters)
     return Listing(
         title=f"{measure.nouns.several.capitalize()} in each dataset",
-        description=f"The {measure.meaning}{', with its 95% interval under it' * has_intervals}.",
+        description=sentences(f"The {measure.meaning}{', with its 95% interval under it' * has_intervals}.", behind),
         caveats=selection.caveats(),
         headings=headings,
         not_in_data=[],
@@ -74,6 +79,12 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTabl
         table_url=address(visit.index, "table", table.name, values=values),
         files=table_files(visit, selection, values),
     )
+
+
+def _counts_behind(lines: Lines, line: TrendLine, is_last: bool) -> str:
+    measure, ends = lines.measure, [lines.trend.timeline[end].label for end in (0, -1)]
+    counts = [f"{counted(line[label][measure.count], measure.counted_as)} in {label}" for label in ends]
+    return f"{lines.name(line)}{', added as the last row,' * is_last} rests on {listed(counts)}."
 
 
 def _change_cell(change: Change | None) -> ListingCell:

@@ -6,12 +6,14 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
+from studies.crawl.description import describe_types
 from studies.tables import formatting
 
 register = template.Library()
 register.filter("percent", formatting.percent)
 register.filter("number", formatting.number)
 register.filter("counted", formatting.counted)
+register.filter("types_note", describe_types)
 
 
 @register.filter

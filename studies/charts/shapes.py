@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from django.utils.text import capfirst
+
 from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
 from studies.tables.declaration import Row, Subject
@@ -18,7 +20,7 @@ _HEAT_MAP_MARGINS = 190  # pixels, for the columns' names, the legend and a scro
 
 
 def with_doubts(tip: str, doubts: Sequence[Doubt]) -> str:
-    return "".join([tip, *(f". {doubt.meaning.capitalize()}" for doubt in doubts)])
+    return "".join([tip, *(f". {capfirst(doubt.meaning)}" for doubt in doubts)])
 
 
 def explain_doubts(mark: str, doubts: Iterable[Sequence[Doubt]]) -> str:

@@ -32,45 +32,57 @@ class Change(NamedTuple):
     after: float
     interval: Interval | None
     is_sound: bool
+    row: Row  # of a comparison, or of a trend's newest dataset
 
     @property
     def size(self) -> float:
         return self.after - self.before
 
 
-def pairs_headline(pairs: Comparison) -> str:
-    flows = [row for row in pairs.rows(sort="") if row["source"] != row["target"]]
-    changes = [_change(pairs, row, pair_name(row, "to")) for row in flows]
-    return headline(pairs.basis, labels(pairs.basis.indexes()), changes, FLOWS)
+class Finding(NamedTuple):
+    text: str
+    row: Row | None = None  # the one that it quotes
 
 
-def libraries_headline(libraries: Comparison) -> str:
-    changes = [_change(libraries, row, row["library"]) for row in libraries.rows(sort="") if row["change"] is not None]
-    return headline(libraries.basis, labels(libraries.basis.indexes()), changes, LIBRARIES)
+def flows(pairs: Comparison) -> list[Row]:
+    return [row for row in pairs.rows(sort="") if row["source"] != row["target"]]
+
+
+def find_in_pairs(pairs: Comparison, rows: Sequence[Row] | None = None) -> Finding:
+    """`rows` are its flows, if they have been fetched."""
+    changes = [_change(pairs, row, pair_name(row, "to")) for row in (flows(pairs) if rows is None else rows)]
+    return find(pairs.basis, labels(pairs.basis.indexes()), changes, FLOWS)
+
+
+def find_in_libraries(libraries: Comparison, rows: Sequence[Row] | None = None) -> Finding:
+    rows = libraries.rows(sort="") if rows is None else rows
+    changes = [_change(libraries, row, row["library"]) for row in rows if row["change"] is not None]
+    return find(libraries.basis, labels(libraries.basis.indexes()), changes, LIBRARIES)
 
 
 def _change(comparison: Comparison, row: Row, name: str) -> Change:
     is_sound = not comparison.presentation.doubts(row)
-    return Change(name, row["share"], row["other_share"], interval_of(row, "change"), is_sound)
+    return Change(name, row["share"], row["other_share"], interval_of(row, "change"), is_sound, row)
 
 
-def headline(both: TwoBuilds, names: Sequence[str], changes: Sequence[Change], nouns: Nouns) -> str:
+def find(both: TwoBuilds, names: Sequence[str], changes: Sequence[Change], nouns: Nouns) -> Finding:
     """What changed most. `names` are those of the two builds."""
 
     def figures(change: Change) -> str:
         return f"{percent(change.before)} in {names[0]} and {percent(change.after)} in {names[1]}."
 
     if not (sound := [change for change in changes if change.is_sound]):
-        return f"No {nouns.one} has enough evidence in both datasets to compare."
+        return Finding(f"No {nouns.one} has enough evidence in both datasets to compare.")
     among = f"Of {counted(len(sound), *nouns)} {'compared' if len(sound) == len(changes) else 'with enough evidence'}"
     if is_as_counted(both):
         if not (largest := _largest(sound)).size:
-            return f"{among}, none has a different share in the two datasets."
-        return f"{among}, {largest.name} differs most, as counted: {figures(largest)} {_as_counted(largest)}"
+            return Finding(f"{among}, none has a different share in the two datasets.")
+        text = f"{among}, {largest.name} differs most, as counted: {figures(largest)} {_as_counted(largest)}"
+        return Finding(text, largest.row)
     if not any(change.interval for change in sound):
-        return "These versions have no intervals, so a difference between them may be sampling error."
+        return Finding("These versions have no intervals, so a difference between them may be sampling error.")
     if not (changed := [change for change in sound if change.interval and not _includes_zero(change.interval)]):
-        return f"{among}, none differs by more than sampling error allows."
+        return Finding(f"{among}, none differs by more than sampling error allows.")
     largest, beyond = _largest(changed), "by more than sampling error allows"
     finding = (
         f"{largest.name} alone differs {beyond}"
@@ -78,7 +90,7 @@ def headline(both: TwoBuilds, names: Sequence[str], changes: Sequence[Change], n
         else f"{len(changed):,} differ {beyond}. The largest such change is {largest.name}"
     )
     chance = " By chance, about one in twenty would pass that test." * (len(sound) > 1)
-    return f"{among}, {finding}: {figures(largest)} That is {_with_interval(largest)}.{chance}"
+    return Finding(f"{among}, {finding}: {figures(largest)} That is {_with_interval(largest)}.{chance}", largest.row)
 
 
 def _largest(changes: Sequence[Change]) -> Change:

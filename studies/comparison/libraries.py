@@ -15,14 +15,22 @@ from studies.tables.reading import fetch, fetch_columns, fetch_once
 
 _WHOLES = "SELECT true AS of_whole, domain_group, pages AS whole FROM grouped_pages"
 
+# A library that a dataset's rules do not know has no count there, which is not a count of zero.
 _SIDE_BY_SIDE = """
-    SELECT library, coalesce(ours.pages, 0) AS pages, coalesce(theirs.pages, 0) AS other_pages,
-        100 * coalesce(ours.pages, 0) / nullif($pages, 0) AS share,
+    SELECT library, our_pages AS pages, other_pages,
+        100 * our_pages / nullif($pages, 0) AS share,
         100 * other_pages / nullif($other_pages, 0) AS other_share,
         other_share - share AS change,
-        effective_size(coalesce(ours.pages, 0), $pages, ours.part_squares, ours.products, $squares) AS size,
-        effective_size(other_pages, $other_pages, theirs.part_squares, theirs.products, $other_squares) AS other_size
-    FROM ({counted}) AS ours FULL JOIN theirs USING (library)
+        effective_size(our_pages, $pages, our_squares, our_products, $squares) AS size,
+        effective_size(other_pages, $other_pages, their_squares, their_products, $other_squares) AS other_size
+    FROM (
+        SELECT library,
+            coalesce(ours.pages, if(list_contains($countable::VARCHAR[], library), 0, NULL)) AS our_pages,
+            coalesce(theirs.pages, if(list_contains($other_countable::VARCHAR[], library), 0, NULL)) AS other_pages,
+            ours.part_squares AS our_squares, ours.products AS our_products,
+            theirs.part_squares AS their_squares, theirs.products AS their_products
+        FROM ({counted}) AS ours FULL JOIN theirs USING (library)
+    )
 """
 
 
@@ -48,7 +56,7 @@ def countable_libraries(index: Index, among: Sequence[Index]) -> set[str]:
 def compared_libraries(both: TwoBuilds) -> Query:
     for index in both.indexes():
         require_libraries(index)
-    totals = _totals(both.index, "") | _totals(both.second, "other_")
+    totals = _totals(both.index, "", both) | _totals(both.second, "other_", both)
     ours, theirs = (
         f"SELECT library, pages, part_squares, products FROM {counted_alike(index, both.indexes())} ORDER BY ALL"
         for index in both.indexes()
@@ -85,6 +93,7 @@ def _has_tags_only(index: Index) -> bool:
     return index.has(Need.PAGES) and not index.has(Need.LOADS)
 
 
-def _totals(index: Index, prefix: str) -> dict[str, int]:
+def _totals(index: Index, prefix: str, both: TwoBuilds) -> dict[str, object]:
     (row,) = fetch(index, Query("SELECT coalesce(sum(whole_squares), 0) AS squares FROM grouped_pages"))
-    return {f"{prefix}pages": index.facts["pages"], f"{prefix}squares": row["squares"]}
+    countable = sorted(countable_libraries(index, both.indexes()))
+    return {f"{prefix}pages": index.facts["pages"], f"{prefix}squares": row["squares"], f"{prefix}countable": countable}

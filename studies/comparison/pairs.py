@@ -4,7 +4,8 @@ from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import with_intervals
 from studies.index.manifest import Need
 from studies.index.versions import Index
-from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE
+from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE, THIN_ZERO_LINKS
+from studies.languages.measured import read_languages
 from studies.tables.declaration import Query
 from studies.tables.intervals import has_intervals
 from studies.tables.reading import fetch_columns, fetch_once
@@ -24,7 +25,9 @@ _SOURCES = "SELECT DISTINCT source, source_pairs AS {0}_whole, whole_squares AS 
 _PARTS = "SELECT source, target, domain_group, pairs AS part FROM grouped_pairs"
 _WHOLES = "SELECT source AS of_whole, domain_group, sum(pairs)::BIGINT AS whole FROM grouped_pairs GROUP BY ALL"
 
-_THIN_IMPORTED_SOURCES = f"SELECT source FROM ({_WITHOUT_REGIONS}) GROUP BY source HAVING sum(pairs) < {THIN_DOMAINS}"
+_THIN_IMPORTED_SOURCES = (
+    f"SELECT source FROM ({_WITHOUT_REGIONS}) GROUP BY source HAVING sum(pairs) < {THIN_ZERO_LINKS}"
+)
 # A language's linking domains are counted in the evidence, which holds the top hosts of each of its pairs.
 _THIN_COUNTED_SOURCES = f"""
     WITH evidence AS (
@@ -32,7 +35,8 @@ _THIN_COUNTED_SOURCES = f"""
         FROM {{hosts_with_domains}} WHERE side = 'linking' GROUP BY source
     )
     SELECT source FROM language_pairs pair JOIN evidence USING (source) GROUP BY source
-    HAVING greatest(max(pair.domains), max(evidence.domains)) < {THIN_DOMAINS}
+    HAVING sum(pairs) < {THIN_ZERO_LINKS}
+        OR greatest(max(pair.domains), max(evidence.domains)) < {THIN_DOMAINS}
         OR 100 * max(round(top_target_share * pairs / 100)) >= {THIN_TOP_TARGET_SHARE} * sum(pairs)
 """
 
@@ -61,9 +65,11 @@ def compared_pairs(both: TwoBuilds) -> Query:
         JOIN ({_SOURCES.format("ours")}) USING (source) JOIN ({_SOURCES.format("theirs")}) USING (source)
         WHERE target IN (SELECT unnest([source, target]) FROM ours)
             AND target IN (SELECT unnest([source, target]) FROM theirs)
+            AND NOT list_contains($unread::VARCHAR[], source)
     """
     thin = {"our_thin": thin_sources(ours), "their_thin": thin_sources(theirs)}
-    rows = Query(sql, thin, {"theirs": fetch_columns(theirs, Query(_WITHOUT_REGIONS))})
+    unread = [*unread_sources(ours), *unread_sources(theirs)]
+    rows = Query(sql, {**thin, "unread": unread}, {"theirs": fetch_columns(theirs, Query(_WITHOUT_REGIONS))})
     return with_intervals(rows, both, "source, target", "source", lambda _: _PARTS, _WHOLES)
 
 
@@ -72,8 +78,16 @@ def _size(side: str) -> str:
     return f"effective_size(coalesce({side}.pairs, 0), {side}_whole, {sums})"
 
 
+def unread_sources(index: Index) -> list[str]:
+    """The languages that have pairs, but only from pages that were chosen for being in another."""
+    if index.has(Need.OTHER_LANGUAGES):
+        return []
+    sources = {row["source"] for row in fetch_once(index, Query("SELECT DISTINCT source FROM language_pairs"))}
+    return sorted(sources.difference(read_languages(index)))
+
+
 def thin_sources(index: Index) -> list[str]:
-    """The languages whose pairs are thin even when taken together. They are the denominator of a zero."""
+    """The languages whose pairs, taken together, are too few or too thin to be the denominator of a zero."""
     hosts = "pair_hosts JOIN hosts USING (host)" if index.has(Need.PAGES) else "pair_hosts"  # a web graph's has them
     counted = _THIN_COUNTED_SOURCES.format(hosts_with_domains=hosts)
     query = Query(counted if index.has(Need.LINKS) else _THIN_IMPORTED_SOURCES)

@@ -9,7 +9,6 @@ from studies.comparison.changes import change_caveats
 from studies.comparison.differences import differences
 from studies.comparison.libraries import (
     compared_libraries,
-    countable_libraries,
     cut_to_tags_caveats,
     is_too_small,
     require_libraries,
@@ -20,15 +19,15 @@ from studies.crawl.description import describe_source
 from studies.index.manifest import Need
 from studies.languages import paper
 from studies.languages.coverage import coverage_caveat
+from studies.languages.limits import THIN_ZERO_LINKS
 from studies.languages.tables import SOURCE, TARGET
 from studies.scripts.columns import LIBRARY
-from studies.tables.declaration import Column, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, Column, Table, Unit
 from studies.tables.formatting import counted, points, signed
 from studies.tables.intervals import interval_columns
 from studies.tables.presentation import Doubt, Presentation
 
 _THIN_IN_EITHER = Doubt("thin", "thin evidence in one dataset or both")
-_NO_RULE = Doubt("no rule", "a library that one dataset's rules do not know, so that its zero is no count")
 _HEADING_SUFFIXES = {"pairs": " links", "pages": " pages", "share": "", "share_low": ", low", "share_high": ", high"}
 
 
@@ -76,13 +75,7 @@ def _present_pairs(both: TwoBuilds, _: Comparing) -> Presentation:
 def _present_libraries(both: TwoBuilds, _: Comparing) -> Presentation:
     for index in (indexes := both.indexes()):
         require_libraries(index)
-    countable = set.intersection(*(countable_libraries(index, indexes) for index in indexes))
-
-    def doubts(row: Mapping[str, Any]) -> list[Doubt]:
-        reasons = {_THIN_IN_EITHER: any(map(is_too_small, indexes)), _NO_RULE: row["library"] not in countable}
-        return [doubt for doubt, applies in reasons.items() if applies]
-
-    return _side_by_side(both, doubts)
+    return _side_by_side(both, lambda row: [_THIN_IN_EITHER] * any(map(is_too_small, indexes)))
 
 
 def _interval_columns(*columns: Column) -> list[Column]:
@@ -90,7 +83,7 @@ def _interval_columns(*columns: Column) -> list[Column]:
 
 
 _CHANGE = Column(
-    "change", Unit.NUMBER, "The share in the other dataset less the share in this one, in percentage points."
+    "change", Unit.NUMBER, "The share in the other dataset less the share in this one, in percentage points.", blank="–"
 )
 _INTERVALS = _interval_columns(
     Column("share", Unit.PERCENT, ""), Column("other_share", Unit.PERCENT, "", label="other share"), _CHANGE
@@ -128,8 +121,8 @@ PAIR_COMPARISON = Table(
         Column(
             "thin",
             Unit.FLAG,
-            "Whether the evidence is thin in either dataset. A zero is thin if all links from its language are, "
-            "taken together.",
+            "Whether the evidence is thin in either dataset. A zero is thin if its language has fewer than "
+            f"{THIN_ZERO_LINKS} links, or they are thin when taken together.",
             label="thin evidence",
         ),
         *_INTERVALS,
@@ -152,19 +145,31 @@ LIBRARY_COMPARISON = Table(
     "The share of pages that load each library, in two datasets. Both are lower bounds from static HTML.",
     [
         replace(LIBRARY, subject=None),
-        Column("pages", Unit.COUNT, "The pages that load the library in this dataset."),
-        Column("share", Unit.PERCENT, "The share of this dataset's pages that load the library."),
-        Column("other_pages", Unit.COUNT, "The pages that load the library in the other dataset.", label="other pages"),
+        Column(
+            "pages",
+            Unit.COUNT,
+            "The pages that load the library in this dataset. Empty if its rules do not know the library.",
+            blank=NOT_IN_DATA,
+        ),
+        Column("share", Unit.PERCENT, "The share of this dataset's pages that load the library.", blank=NOT_IN_DATA),
+        Column(
+            "other_pages",
+            Unit.COUNT,
+            "The pages that load the library in the other dataset. Empty if its rules do not know the library.",
+            blank=NOT_IN_DATA,
+            label="other pages",
+        ),
         Column(
             "other_share",
             Unit.PERCENT,
             "The share of the other dataset's pages that load the library.",
+            blank=NOT_IN_DATA,
             label="other share",
         ),
         _CHANGE,
         *_INTERVALS,
     ],
-    "share + other_share DESC, library",
+    "coalesce(share, 0) + coalesce(other_share, 0) DESC, library",
     lambda both, _: compared_libraries(both),
     Comparing,
     reads=["libraries", "library_spreads", "grouped_pages"],

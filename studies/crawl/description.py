@@ -3,6 +3,7 @@
 from collections import Counter
 
 from ingest.reading.dates import describe_span
+from studies.crawl.type_names import BY_MODEL
 from studies.index.gathering import SITE_STATES
 from studies.index.manifest import Need, PageFact
 from studies.index.versions import Index
@@ -56,7 +57,13 @@ def describe_source(index: Index) -> str:
     version = f"version {index.version}" if index.version else "provisional: it is still being read"
     origin = index.manifest.provenance
     stated = f"Crawl Atlas dataset {index.dataset} ({version}), {describe_contents(index)}. Data: {origin.source}."
-    return sentences(stated, origin.missing_originals or "")
+    return sentences(stated, describe_types(index), origin.missing_originals or "")
+
+
+def describe_types(index: Index) -> str:
+    """Empty unless it is a slice by a type that no suffix gives."""
+    chosen = index.manifest.chosen_type
+    return f"The type {chosen} is a model's estimate, and wrong for some sites." if chosen in BY_MODEL else ""
 
 
 def why_no_dates(index: Index) -> str:

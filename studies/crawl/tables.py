@@ -6,7 +6,7 @@ from studies.index.gathering import SITE_STATES, shard_entries
 from studies.index.manifest import Need, PageFact
 from studies.index.recipe import shard_frame
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.parameters import Parameters
@@ -21,12 +21,12 @@ LANGUAGE_SOURCES = {
 
 def _shards(basis: Basis, _: Parameters) -> Query:
     index = basis.index
+    cells = "* REPLACE (NULL::BIGINT AS pages)" if index.dataset.is_web_graph else "*"
     if index.pinned and index.has(Need.LINKS):
         index.require_products(["shards"])
-        return Query("FROM shards")
-    return Query(
-        "FROM shard_rows", frames={"shard_rows": shard_frame(shard_entries(index.dataset, with_revisits=True))}
-    )
+        return Query(f"SELECT {cells} FROM shards")
+    rows = shard_frame(shard_entries(index.dataset, with_revisits=True))
+    return Query(f"SELECT {cells} FROM shard_rows", frames={"shard_rows": rows})
 
 
 SHARDS = Table(
@@ -45,7 +45,12 @@ SHARDS = Table(
             Unit.TEXT,
             "How far the file has come: queued, running, done, damaged, duplicate, failed or cancelled.",
         ),
-        Column("pages", Unit.COUNT, "The file's pages that count. A damaged file gives those before the damage."),
+        Column(
+            "pages",
+            Unit.COUNT,
+            "The file's pages that count. A damaged file gives those before the damage.",
+            blank=NOT_IN_DATA,
+        ),
         Column("reason", Unit.TEXT, "What went wrong, or which copy counts instead."),
     ],
     order="position",
@@ -106,8 +111,8 @@ HOSTS = Table(
             words=LANGUAGE_SOURCES,
         ),
         type_column(
-            "The kind of site. Government and education are known by the end of the name. Otherwise it is the type of "
-            "60% or more of the host's pages that have one."
+            "The kind of site. Government and education are known by the end of the name. Otherwise it is a model's "
+            "estimate for 60% or more of the host's pages that have one."
         ),
     ],
     order="host",

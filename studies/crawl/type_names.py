@@ -5,4 +5,6 @@ BY_MODEL = ("publication", "shop", "forum", "reference", "company")
 UNKNOWN = "und"
 SITE_TYPES = (*BY_SUFFIX, *BY_MODEL, UNKNOWN)
 
+ESTIMATE = "Apart from government and education, types are a model's estimate, and some are wrong."
+
 TYPE_SHARE = 60  # in percent: of a host's pages that have a type, and of all of a domain's

@@ -16,11 +16,13 @@ ANY_TYPE = [("", "Any"), *((name, type_in_words(name)) for name in SITE_TYPES)]
 
 
 def type_column(description: str) -> Column:
-    return Column("type", Unit.TEXT, description, TRAITS, words={UNKNOWN: type_in_words(UNKNOWN)})
+    return Column(
+        "type", Unit.TEXT, description, TRAITS, label="estimated type", words={UNKNOWN: type_in_words(UNKNOWN)}
+    )
 
 
 def type_field(help_text: str) -> str:
-    return choice_field("Type", help_text, ANY_TYPE)
+    return choice_field("Estimated type", help_text, ANY_TYPE)
 
 
 def of_type(index: Index, name: str) -> Condition:

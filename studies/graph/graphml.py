@@ -4,6 +4,7 @@ from xml.sax.saxutils import quoteattr
 from studies.crawl.tables import LINKS
 from studies.graph.tables import DOMAINS
 from studies.index.versions import Index
+from studies.tables.declaration import Row
 from studies.tables.selection import Selection
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
@@ -19,11 +20,7 @@ def graphml(index: Index) -> Iterator[str]:
     """The domain graph for Gephi. An edge's weight is its number of linking pages."""
     yield _HEAD
     for batch in Selection(DOMAINS, index, {}).batches():
-        yield "".join(
-            f'<node id={quoteattr(row["domain"])}><data key="pages">{row["pages"]}</data>'
-            f'<data key="pagerank">{row["pagerank"]!r}</data></node>\n'
-            for row in batch.to_pylist()
-        )
+        yield "".join(map(_node, batch.to_pylist()))
     for batch in Selection(LINKS, index, {}).batches():
         yield "".join(
             f"<edge source={quoteattr(row['source'])} target={quoteattr(row['target'])}>"
@@ -31,3 +28,8 @@ def graphml(index: Index) -> Iterator[str]:
             for row in batch.to_pylist()
         )
     yield "</graph>\n</graphml>\n"
+
+
+def _node(domain: Row) -> str:
+    rank = "" if domain["pagerank"] is None else f'<data key="pagerank">{domain["pagerank"]!r}</data>'
+    return f'<node id={quoteattr(domain["domain"])}><data key="pages">{domain["pages"]}</data>{rank}</node>\n'

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.graph.limits import TOP_SITES
 from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_linkers
+from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.tables.basis import Basis
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, Column, Query, Row, Table, Unit
 from studies.tables.fields import domain_field
 from studies.tables.filters import Search, equal_to_given
+from studies.tables.formatting import counted
 from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch_once
+from studies.tables.selection import Selection
 
 _THIN_RANK = Doubt("thin", f"a top rank that rests on fewer than {FEW_LINKERS} linking domains")
 
@@ -23,10 +27,21 @@ class DomainFilters(Search):
 
 def _domains(basis: Basis, filters: DomainFilters) -> Query:
     chosen = filters.matching("domain") & equal_to_given(domain=filters.domain) & of_type(basis.index, filters.type)
-    return chosen.applied_to("domains")
+    # Only a domain that was read has known links out, and only another that was read can have linked to it.
+    could_be_linked = "true" if basis.index.has(Need.OTHER_DOMAINS) else "pages = 0"
+    return chosen.applied_to(f"""(
+        SELECT * REPLACE (
+            if({could_be_linked}, in_degree, NULL) AS in_degree,
+            if(pages > 0, out_degree, NULL) AS out_degree,
+            if(pages > 0, out_degree_rank, NULL) AS out_degree_rank
+        ), {"0" if basis.index.has(Need.RANKS) else "-in_degree"} AS unranked_place
+        FROM domains
+    )""")
 
 
 def _present(basis: Basis, _: DomainFilters) -> Presentation:
+    if not basis.index.has(Need.RANKS):
+        return Presentation()
     sql = f"SELECT domain AS site, pagerank_rank AS rank, in_degree FROM domains ORDER BY rank, site LIMIT {TOP_SITES}"
     doubt = doubt_pagerank(fetch_once(basis.index, Query(sql)))
     return Presentation(
@@ -38,7 +53,7 @@ def _present(basis: Basis, _: DomainFilters) -> Presentation:
 DOMAINS = Table(
     "domains",
     "Domains",
-    "Every domain that was read or linked to, ranked by its links.",
+    "Every domain that was read or linked to, with the best linked first.",
     [
         Column("domain", Unit.TEXT, "A registered domain that was read or linked to.", subject="domain"),
         Column("pages", Unit.COUNT, "The domain's pages that were read."),
@@ -46,6 +61,7 @@ DOMAINS = Table(
             "pagerank_rank",
             Unit.COUNT,
             "The domain's place by PageRank. Equal values share the better place.",
+            Need.RANKS,
             label="place by PageRank",
         ),
         Column(
@@ -53,41 +69,64 @@ DOMAINS = Table(
             Unit.NUMBER,
             "The share of its time that a visitor who follows links at random spends on the site. At each step "
             "the visitor follows a link with a chance of 0.85, and otherwise jumps to any site.",
+            Need.RANKS,
             label="PageRank",
         ),
         Column(
             "in_degree_rank",
             Unit.COUNT,
             "The domain's place by the number of domains that link to it.",
+            Need.RANKS,
             label="place by links in",
         ),
         Column(
             "in_degree",
             Unit.COUNT,
-            "The number of domains that link to this one, also called its in-degree.",
+            "The number of domains that were read and link to this one, also called its in-degree.",
+            blank=NOT_IN_DATA,
             label="links in",
         ),
         Column(
             "out_degree_rank",
             Unit.COUNT,
-            "The domain's place by the number of domains that it links to.",
+            "The domain's place by the number of domains that it links to. Empty if it was not read.",
+            Need.RANKS,
+            blank=NOT_IN_DATA,
             label="place by links out",
         ),
         Column(
             "out_degree",
             Unit.COUNT,
-            "The number of domains that this one links to, also called its out-degree.",
+            "The number of domains that this one links to, also called its out-degree. Empty if it was not read.",
+            blank=NOT_IN_DATA,
             label="links out",
         ),
         type_column(
-            "The kind of site. Government and education are known by the end of the name. Otherwise it is the type of "
-            "the hosts with 60% or more of the domain's pages."
+            "The kind of site. Government and education are known by the end of the name. Otherwise it is a model's "
+            "estimate for the hosts with 60% or more of the domain's pages."
         ),
     ],
-    "pagerank_rank, domain",
+    "pagerank_rank, unranked_place, domain",
     _domains,
     DomainFilters,
     reads=["domains"],
     present=_present,
     export_description="The vertices of the whole domain graph.",
 )
+
+
+def describe_place(index: Index, domain: Row) -> str:
+    """From its row of `domains`."""
+    name, rank = domain["domain"], domain["pagerank_rank"]
+    if rank is None:
+        return f"{name} has no rank here: {why_no_ranks(index)}."
+    ties = Selection(DOMAINS, index, {}).summarise(f"count(*) FILTER (pagerank_rank = {rank:d}) - 1 AS n")["n"]
+    tied = f", tied with {counted(ties, 'other')}" if ties else ""
+    return f"{name} is number {rank:,} of {counted(index.facts['domains'], 'domain')} by PageRank{tied}."
+
+
+def why_no_ranks(index: Index) -> str:
+    read = (
+        f"{index.facts['crawled_domains']:,} chosen domains were" if index.has(Need.OTHER_DOMAINS) else "one domain was"
+    )
+    return f"only {read} read, so links from the rest of the web are not in this data"

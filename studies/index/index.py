@@ -50,7 +50,7 @@ class Index:
     def has(self, need: Need | PageFact | None) -> bool:
         if need is None or self.build is None:
             return need is None
-        return need.name in self.manifest.page_facts if isinstance(need, PageFact) else need in self.manifest.answers
+        return self.manifest.meets(need)
 
     def require(self, need: Need | PageFact | None) -> None:
         if need and self.manifest and not self.has(need):
@@ -65,6 +65,11 @@ class Index:
                 raise NotInDataError(
                     f"The answer is not in this data: {self._name} was indexed with no {need}, which does not make it "
                     f"safe. Run `crawl-atlas import_advisories`, and then `crawl-atlas reindex {self.dataset}`."
+                )
+            if need == Need.RANDOM_FILES and self.has(Need.PAGES):
+                raise NotInDataError(
+                    f"The answer is not in this data: a scaling study needs random files of a crawl, and "
+                    f"{self.dataset} holds chosen sites."
                 )
             raise NotInDataError(f"The answer is not in this data: {self.dataset} has no {need}.")
 

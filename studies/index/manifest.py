@@ -20,6 +20,13 @@ class Need(StrEnum):
     LOADS = "counts of deferred and inline scripts"
     ADVISORIES = "advisories"
     COMPROMISES = "list of compromised hosts"
+    # No manifest lists the rest. They follow from what it says was read.
+    RANKS = "ranks"
+    RANDOM_FILES = "random files"
+    OTHER_DOMAINS = "pages of a second domain"
+    OTHER_LANGUAGES = "pages of a second language"
+    OTHER_TYPES = "sites of a second type"
+    DEFERRED = "counts of deferred scripts"
 
 
 class PageFact(NamedTuple):
@@ -92,3 +99,30 @@ class Manifest(msgspec.Struct):
     skipped: dict[str, int]
     is_sample: bool = False  # drawn at random, unlike a whole list or one's own archive
     choices: list[PageChoice] = []  # starting with those of the datasets that it was cut from
+
+    @property
+    def chosen_language(self) -> str:
+        return next((choice.language for choice in reversed(self.choices) if choice.language), "")
+
+    @property
+    def chosen_type(self) -> str:
+        return next((choice.type for choice in reversed(self.choices) if choice.type), "")
+
+    def meets(self, need: Need | PageFact) -> bool:
+        match need:
+            case PageFact(name):
+                return name in self.page_facts
+            case Need.RANKS:  # among picked domains, a place tells only what was picked
+                is_picked = self.provenance.sites or any(choice.is_listed for choice in self.choices)
+                return self.meets(Need.OTHER_DOMAINS) and not is_picked
+            case Need.RANDOM_FILES:
+                return self.meets(Need.PAGES) and not self.provenance.sites
+            case Need.OTHER_DOMAINS:
+                return self.meets(Need.PAGES) and self.facts["crawled_domains"] != 1
+            case Need.OTHER_LANGUAGES:
+                return self.meets(Need.LANGUAGES) and not self.chosen_language
+            case Need.OTHER_TYPES:
+                return self.meets(TRAITS) and not self.chosen_type
+            case Need.DEFERRED:  # if only some files kept them, the count is a lower bound like any other
+                return self.meets(Need.LOADS) and self.page_table_versions != [1]
+        return need in self.answers

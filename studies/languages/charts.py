@@ -3,17 +3,23 @@ from studies.charts.colours import language_colour
 from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
+from studies.index.errors import NotInDataError
+from studies.index.manifest import Need
 from studies.languages.captions import caption, share_of, titled
 from studies.languages.filters import OnePairFilters, PairFilters
+from studies.languages.measured import why_unmeasured
 from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
-from studies.tables.formatting import first_of
+from studies.tables.declaration import Row
+from studies.tables.formatting import DRAWN, first_of
 from studies.tables.intervals import interval_of
 from studies.tables.selection import Selection
 
 
 def _partners(pairs: Selection[OnePairFilters]) -> Drawing:
     measure, source, target = pairs.parameters.measure, pairs.parameters.source, pairs.parameters.target
+    if reason := why_unmeasured(pairs):
+        raise NotInDataError(reason)
     rows = pairs.rows(MAX_BARS, sort=f"-{measure}")
     # A label leaves out an end only where the title names exactly that language for every bar.
     ends = [end for end, code in (("source", source), ("target", target)) if {row[end] for row in rows} != {code}]
@@ -42,13 +48,17 @@ def _partners_title(source: str, target: str) -> str:
 
 
 def _balance(languages: Selection[PairFilters]) -> Drawing:
-    rows = [row for row in languages.rows(sort="-incoming") if row["incoming"] + row["outgoing"]]
-    busiest = sorted(rows, key=lambda row: -(row["incoming"] + row["outgoing"]))[:MAX_BARS]
+    def links(row: Row) -> int:
+        return int((row["incoming"] or 0) + (row["outgoing"] or 0))
+
+    languages.index.require(Need.OTHER_LANGUAGES)
+    rows = list(filter(links, languages.rows(sort="-incoming")))
+    busiest = sorted(rows, key=links, reverse=True)[:MAX_BARS]
     entries = [
         Bar(
             language_name(row["language"]),
-            row[side],
-            f"{row[side]:,}",
+            row[side] or 0,
+            languages.readable(row, side),
             ("language", row["language"]),
             side.capitalize(),
         )
@@ -61,7 +71,7 @@ def _balance(languages: Selection[PairFilters]) -> Drawing:
         f"The number of links that each language gets from others and gives to them{among}. "
         "A language that many share is linked to far more than it links out."
     )
-    left_out = f"Drawn: {len(busiest)} of {len(rows):,} languages, the most connected." if len(rows) > MAX_BARS else ""
+    left_out = f"{DRAWN} {len(busiest)} of {len(rows):,} languages, the most connected." if len(rows) > MAX_BARS else ""
     return bars(
         titled("Incoming against outgoing links", languages.parameters), caption(languages, reading, left_out), entries
     )

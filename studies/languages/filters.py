@@ -15,7 +15,7 @@ from studies.index.versions import Index
 from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition
-from studies.tables.formatting import counted, listed
+from studies.tables.formatting import PAIRS_SHOWN, counted, listed
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 
@@ -67,6 +67,13 @@ class OfPairs(Parameters):
         codes = [row["language"] for row in fetch_once(index, Query("SELECT language FROM languages ORDER BY ALL"))]
         return [code for code in codes if any(covers(language, code) for language in asked)]
 
+    def conditions(self, index: Index) -> dict[str, Condition]:
+        """The filters in use, by parameter."""
+        return {}
+
+    def condition(self, index: Index) -> Condition:
+        return reduce(and_, self.conditions(index).values(), Condition())
+
 
 @dataclass(frozen=True)
 class Ends(OfPairs):
@@ -85,6 +92,9 @@ class Ends(OfPairs):
             )
             for end, code in self.ends().items()
         }
+
+    def conditions(self, index: Index) -> dict[str, Condition]:
+        return self.end_conditions(index) | super().conditions(index)
 
 
 @dataclass(frozen=True)
@@ -111,7 +121,6 @@ class PairFilters(OfPairs):
     focus: str = language_field("Focus", "Only pairs with this language at one end.")
 
     def conditions(self, index: Index) -> dict[str, Condition]:
-        """The filters in use, by parameter."""
         share = next(measure for measure in COUNT_OF if measure == self.measure)
         floors = [
             ("min_share", share, self.min_share),
@@ -129,16 +138,13 @@ class PairFilters(OfPairs):
             used["same"] = Condition("source <> target")
         return used
 
-    def condition(self, index: Index) -> Condition:
-        return reduce(and_, self.conditions(index).values(), Condition())
-
     def hides_flows(self, index: Index) -> bool:
         """Whether a pair of different languages may be left out."""
         return bool(self.conditions(index).keys() - {"same"})
 
     def in_words(self) -> str:
         phrases = list(self._phrases())
-        return f"Pairs shown: {'; '.join(phrases)}." if phrases else ""
+        return f"{PAIRS_SHOWN} {'; '.join(phrases)}." if phrases else ""
 
     def _phrases(self) -> Iterator[str]:
         if self.min_share:
@@ -157,9 +163,6 @@ class PairFilters(OfPairs):
 
 @dataclass(frozen=True)
 class OnePairFilters(Ends, PairFilters):
-    def conditions(self, index: Index) -> dict[str, Condition]:
-        return self.end_conditions(index) | super().conditions(index)
-
     def _phrases(self) -> Iterator[str]:
         if self.source:
             yield f"from {self.name_of(self.source)}"

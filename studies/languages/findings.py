@@ -9,6 +9,7 @@ from studies.languages import paper
 from studies.languages.captions import pair_name
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
+from studies.languages.measured import why_unmeasured
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.declaration import AnyTable, Row
 from studies.tables.filters import Condition
@@ -75,17 +76,44 @@ def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> s
 
 def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
     source, target = (pairs.parameters.name_of(row[end]) for end in ("source", "target"))
+    if pairs.parameters.measure == "domain_share":
+        return (
+            f"Of the domains with {source} sites, {pairs.readable(row, 'domain_share')} link to {target} ones "
+            f"({row['domains']:,} of {counted(row['source_domains'], 'domain')})."
+        )
     evidence = counted(row["pairs"], "link")
     if row["domains"] is not None:
         evidence += f" from {counted(row['domains'], 'domain')}"
     share = pairs.readable(row, "pair_share")
     whole = f"the links from {source} sites to {pairs.parameters.linked_sites}"
-    return f"Of {whole}, {share} go to {target} ones ({evidence}{interval_clause(row, 'pair_share')})."
+    evidence += interval_clause(row, "pair_share")
+    # An import can be of any age, and has no crawl in its source to tell it.
+    if not pairs.index.has(Need.LINKS) and (date := paper.date_of(pairs.index)):
+        return f"In the counts of {date}, of {whole}, {share} went to {target} ones ({evidence})."
+    return f"Of {whole}, {share} go to {target} ones ({evidence})."
+
+
+def describe_totals(languages: Selection[PairFilters], row: Row) -> str:
+    """The sides of a row of `languages` that were measured."""
+    incoming, outgoing = row["incoming"], row["outgoing"]
+    if incoming is not None:
+        chosen = languages.index.manifest.chosen_language
+        others = languages.parameters.name_of(chosen) if chosen else "other languages"
+        sides = f"{counted(incoming, 'link')} coming in from {others}"
+        sides += "" if outgoing is None else f" and {outgoing:,} going out"
+    elif outgoing is not None:
+        sides = f"{counted(outgoing, 'link')} going out to other languages"
+    else:
+        return ""
+    among = ", among the pairs that pass the filters" * languages.parameters.hides_flows(languages.index)
+    return f"{languages.readable(row, 'language')} has {sides}{among}."
 
 
 def why_empty(pairs: Selection[PairFilters]) -> str:
     """Names each filter that no pair passes or, if there is none, some that no pair passes together."""
     conditions = pairs.parameters.conditions(pairs.index)
+    if reason := why_unmeasured(pairs):
+        return reason
 
     def passes(names: list[str]) -> bool:
         combined = reduce(and_, (conditions[name] for name in names), Condition())

@@ -1,6 +1,7 @@
 """Where the language study draws its lines."""
 
 # A pair is thin if it rests on fewer domains than this, or this share of it goes to one host.
+THIN_ZERO_LINKS = 30  # none of fewer links is no sign that the share is under a tenth
 THIN_DOMAINS = 5
 THIN_TOP_TARGET_SHARE = 50
 

@@ -14,7 +14,7 @@ from studies.languages.chord import REST, Flow, lay_out, mound_path, ribbon_path
 from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field, integer_field
-from studies.tables.formatting import counted, whole_percent
+from studies.tables.formatting import DRAWN, counted, whole_percent
 from studies.tables.intervals import interval_clause
 from studies.tables.selection import Selection
 
@@ -124,7 +124,7 @@ def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[lis
     codes = ends.dictionary.take(most_connected).to_pylist()
     are_the_largest = not rest or not kept or rest[weight][0].as_py() <= kept[-1][weight]
     among = "" if kept and are_the_largest else f" between the {len(codes)} most connected {pairs.parameters.nouns}"
-    return kept, rest, codes, f"Drawn: {len(kept):,} of {len(rows):,} pairs, the largest{among}." if rest else ""
+    return kept, rest, codes, f"{DRAWN} {len(kept):,} of {len(rows):,} pairs, the largest{among}." if rest else ""
 
 
 def _tip(pairs: Selection[PairFilters], row: Row) -> str:
@@ -167,5 +167,8 @@ def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
         total = sum(ribbon.pairs for ribbon in ribbons if REST in ribbon.flow)
         return {"name": "The rest", "tip": f"The rest: {counted(total, 'link')}"}
     outgoing, incoming = (sum(one.pairs for one in ribbons if one.flow[end] == code) for end in (0, 1))
-    tip = f"{filters.name_of(code)}: {counted(outgoing, 'link')} out and {incoming:,} in, among those drawn"
+    # A side with no ribbon may never have been read.
+    sides = f"{counted(outgoing, 'link')} out" if outgoing else f"{counted(incoming, 'link')} in"
+    sides += f" and {incoming:,} in" if outgoing and incoming else ""
+    tip = f"{filters.name_of(code)}: {sides}, among those drawn"
     return {"name": filters.short_name_of(code), "tip": tip, "subject": filters.subject_of(code)}

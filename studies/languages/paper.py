@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ingest.imports.babel import DIGEST
+from ingest.imports.babel import DATE, DIGEST
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Query
@@ -18,6 +18,8 @@ MATRIX_FILTERS = {"measure": "pair_share", "min_share": "2", "exclude": "en", "s
 TABLE_FILTERS = MATRIX_FILTERS | {"min_share": "6", "min_count": "1001"}
 CHORD_OPTIONS = {"size": "share", "ribbons": "100"}  # it drew all 99 cells of its matrix
 CUT_NOTE = "Shares are cut to whole percents, as the paper prints them. CSV and JSON have them exactly."
+
+CREDIT = f"{TITLE}, by {AUTHOR}"
 
 CHARSET_ERROR = Doubt("charset error?", "a probable charset error")
 _SUSPECT_PAIRS = {("fa", "da"), ("ja", "pt"), ("pt", "ja"), ("vi", "pt")}
@@ -38,6 +40,11 @@ def is_the_papers(index: Index) -> bool:
     if index.has(Need.LINKS) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != _ALL_PAIRS:
         return False
     return index.holds(["language_pairs"]) and bool(fetch_once(index, _DIGEST_QUERY)[0]["digest"] == DIGEST)
+
+
+def date_of(index: Index) -> str | None:
+    """The paper's counts may have been imported before dates were kept."""
+    return index.manifest.provenance.date or (DATE if is_the_papers(index) else None)
 
 
 def is_suspect(pair: Mapping[str, Any]) -> bool:

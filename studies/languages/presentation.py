@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+from ingest.reading.language_codes import language_name
 from studies.index.versions import Index
 from studies.languages import paper
 from studies.languages.filters import PairFilters
@@ -12,6 +13,10 @@ from studies.tables.presentation import Doubt, Presentation, thin_doubts
 
 
 def present_pairs(basis: Basis, filters: PairFilters) -> Presentation:
+    if chosen := basis.index.manifest.chosen_language:
+        name = language_name(chosen)
+        stray = Doubt(f"{name} pages", f"links from pages in {name} on the hosts of another language")
+        return Presentation(lambda row: thin_doubts(row) + [stray] * (row["source"] != chosen))
     if not paper.is_the_papers(basis.index):
         return Presentation(thin_doubts)
     if _has_the_papers_filters(basis.index, filters):

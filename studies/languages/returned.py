@@ -3,13 +3,15 @@
 from dataclasses import dataclass, replace
 
 from studies.index.manifest import Need
+from studies.index.versions import Index
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import RETURNED_WITHIN
+from studies.languages.measured import read_languages
 from studies.languages.presentation import present_returned
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
 from studies.tables.basis import Basis
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, language_field
 from studies.tables.filters import Condition
 
@@ -23,15 +25,23 @@ class ReturnFilters(OnePairFilters):
         [("", "Both"), ("1", "Returned"), ("0", "One way")],
     )
 
+    def conditions(self, index: Index) -> dict[str, Condition]:
+        if not self.involving:
+            return super().conditions(index)
+        codes = {"involving": self.covered(index, [self.involving])}
+        involving = Condition("list_has_any([source, target], $involving::VARCHAR[])", codes)
+        return super().conditions(index) | {"involving": involving}
+
 
 def _returned(basis: Basis, filters: ReturnFilters) -> Query:
-    """A pair that fails the filters is no return, as in the paper. From and To only choose among the rows."""
+    """A pair that fails the filters is no return, as in the paper. From and To only choose among the rows.
+
+    A pair is neither returned nor one way unless the links of both its languages were read.
+    """
     passing = replace(filters, source="", target="").condition(basis.index).applied_to("language_pairs")
     condition = filters.condition(basis.index)
-    if filters.involving:
-        codes = {"involving": filters.covered(basis.index, [filters.involving])}
-        condition &= Condition("list_has_any([source, target], $involving::VARCHAR[])", codes)
     if filters.returned:
+        basis.index.require(Need.OTHER_LANGUAGES)
         condition &= Condition("returned = $returned", {"returned": filters.returned == "1"})
     chosen = condition.applied_to("judged")
     sql = f"""
@@ -39,43 +49,60 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
         both_ways AS (
             SELECT
                 there.*,
-                coalesce(back.pairs, 0) AS back_pairs,
-                coalesce(back.pair_share, 0) AS back_share,
+                list_has_all($read::VARCHAR[], [there.source, there.target]) AS is_read,
+                if(is_read, coalesce(back.pairs, 0), NULL) AS back_pairs,
+                there.target IN (SELECT source FROM language_pairs) AS has_share,
+                coalesce(back.pair_share, 0) AS share_back,
                 (there.target, there.source) IN (SELECT (source, target) FROM passing) AS back_passes
             FROM passing AS there
             LEFT JOIN language_pairs AS back ON back.source = there.target AND back.target = there.source
             WHERE there.source <> there.target
         ),
         judged AS (
-            SELECT *, back_passes AND {RETURNED_WITHIN} * back_share >= pair_share AS returned
+            SELECT *,
+                if(is_read AND has_share, share_back, NULL) AS back_share,
+                if(is_read, back_passes AND {RETURNED_WITHIN} * share_back >= pair_share, NULL) AS returned
             FROM both_ways
-            WHERE NOT back_passes OR {RETURNED_WITHIN} * pair_share >= back_share
+            WHERE NOT (is_read AND back_passes) OR {RETURNED_WITHIN} * pair_share >= share_back
         )
         {chosen.sql}
     """
-    return Query(sql, chosen.arguments)
+    return Query(sql, {**chosen.arguments, "read": read_languages(basis.index)})
 
 
 RETURNED_PAIRS = Table(
     "returned-pairs",
     "Returned and one-way pairs",
     f"A pair is returned if both directions pass the filters, and neither share is over {RETURNED_WITHIN} times the "
-    "other. Otherwise it goes one way, and is listed in that direction only.",
+    "other. Otherwise it goes one way, and is listed in that direction only. It is neither if one side was not read.",
     [
         SOURCE,
         TARGET,
         *map(LANGUAGE_PAIRS.column, ["pairs", "pair_share"]),
-        Column("back_pairs", Unit.COUNT, "The links in the other direction.", label="links back"),
+        Column(
+            "back_pairs",
+            Unit.COUNT,
+            "The links in the other direction. Empty if they were not read.",
+            Need.OTHER_LANGUAGES,
+            blank=NOT_IN_DATA,
+            label="links back",
+        ),
         Column(
             "back_share",
             Unit.PERCENT,
-            "Of the linked language's own links to hosts of known language, the share that goes back.",
+            "Of the linked language's own links to hosts of known language, the share that goes back. Empty if it "
+            "has none.",
+            Need.OTHER_LANGUAGES,
+            blank=NOT_IN_DATA,
             label="share back",
         ),
         Column(
             "returned",
             Unit.FLAG,
-            f"Whether both directions pass the filters, and neither share is over {RETURNED_WITHIN} times the other.",
+            f"Whether both directions pass the filters, and neither share is over {RETURNED_WITHIN} times the other. "
+            "Empty if one direction was not read.",
+            Need.OTHER_LANGUAGES,
+            blank=NOT_IN_DATA,
         ),
         LANGUAGE_PAIRS.column("thin"),
     ],

@@ -2,14 +2,16 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
+from ingest.reading.language_codes import MIXED, UNKNOWN
 from studies.crawl.tables import LANGUAGE_SOURCES
 from studies.index.manifest import Need
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
+from studies.languages.measured import can_know_two_languages, read_languages
 from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given
 from studies.tables.intervals import bounds_sql, interval_caveats, interval_columns
@@ -82,6 +84,7 @@ LANGUAGE_PAIRS = Table(
             "How much the linking language favours the linked one: its share of links, divided by the share that "
             "all other languages give. At 2 it links there twice as often. Empty if no other language links "
             "there.",
+            Need.OTHER_LANGUAGES,
             blank="–",
             label="times the usual",
         ),
@@ -119,12 +122,19 @@ def _languages(basis: Basis, filters: PairFilters) -> Query:
     pairs = filters.condition(basis.index).applied_to("language_pairs")
     sql = f"""
         WITH crossing AS (FROM ({pairs.sql}) WHERE source <> target)
-        SELECT *,
-            (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE target = language) AS incoming,
-            (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language) AS outgoing
+        SELECT language, pages, hosts,
+            if($is_of_all OR list_contains($read::VARCHAR[], language), COLUMNS('coverage|_share$'), NULL),
+            CASE WHEN language NOT IN ('{UNKNOWN}', '{MIXED}') AND $read::VARCHAR[] NOT IN ([], [language]) THEN
+                (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE target = language)
+            END AS incoming,
+            CASE WHEN $knows_others AND list_contains($read::VARCHAR[], language) THEN
+                (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language)
+            END AS outgoing
         FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
     """
-    return Query(sql, {**pairs.arguments, "left_out": filters.covered(basis.index, filters.exclude)})
+    codes = {"left_out": filters.covered(basis.index, filters.exclude), "read": read_languages(basis.index)}
+    facts = {"is_of_all": basis.index.has(Need.OTHER_LANGUAGES), "knows_others": can_know_two_languages(basis.index)}
+    return Query(sql, {**pairs.arguments, **codes, **facts})
 
 
 LANGUAGES = Table(
@@ -145,13 +155,17 @@ LANGUAGES = Table(
         Column(
             "incoming",
             Unit.COUNT,
-            "The links from other languages to this one. All links between the same two hosts count as one.",
+            "The links from other languages to this one. All links between the same two hosts count as one. Empty "
+            "if no other language was read, or its hosts take no part in pairs.",
+            blank=NOT_IN_DATA,
             label="links in",
         ),
         Column(
             "outgoing",
             Unit.COUNT,
-            "The links from this language to other ones. All links between the same two hosts count as one.",
+            "The links from this language to other ones. All links between the same two hosts count as one. Empty "
+            "if it was not read, no other could be known, or its hosts take no part in pairs.",
+            blank=NOT_IN_DATA,
             label="links out",
         ),
         Column(
@@ -179,7 +193,7 @@ LANGUAGES = Table(
             label="to unknown",
         ),
     ],
-    order="pages DESC, incoming DESC, language",
+    order="pages DESC, coalesce(incoming, 0) DESC, language",
     query=_languages,
     parameters=PairFilters,
     need=Need.LANGUAGES,
@@ -195,12 +209,10 @@ class EvidenceFilters(Ends):
 
 
 def _pair_hosts(basis: Basis, filters: EvidenceFilters) -> Query:
-    basis.index.require(Need.LANGUAGES)
     rows = """(
         SELECT h.*, 100 * h.pairs / p.pairs AS share FROM pair_hosts h JOIN language_pairs p USING (source, target)
     )"""
-    ends = filters.end_conditions(basis.index).values()
-    return reduce(and_, ends, equal_to_given(side=filters.side)).applied_to(rows)
+    return (filters.condition(basis.index) & equal_to_given(side=filters.side)).applied_to(rows)
 
 
 PAIR_HOSTS = Table(
@@ -233,6 +245,7 @@ PAIR_HOSTS = Table(
     query=_pair_hosts,
     parameters=EvidenceFilters,
     need=Need.LINKS,
+    further_need=Need.LANGUAGES,
     reads=["pair_hosts", "language_pairs", "languages"],
     caveats=coverage_caveats,
 )

@@ -5,7 +5,7 @@ from studies.charts.shapes import Bar, Cell, bars, heat_map
 from studies.scripts import cooccurrence, tables
 from studies.scripts.parameters import LIBRARIES, Combination, OneLibrary, Pairs, most_used
 from studies.tables.declaration import Table
-from studies.tables.formatting import counted, first_of, listed, number, percent, sentences, whole_percent
+from studies.tables.formatting import DRAWN, counted, first_of, listed, number, percent, sentences, whole_percent
 from studies.tables.parameters import join_list
 from studies.tables.selection import Selection
 
@@ -87,7 +87,7 @@ def _heat_map_chart(table: Table[Pairs]) -> Chart[Pairs]:
         note = sentences(
             f"Of all pages with a row's {items.column}, the percentage that also load the column's.",
             f"Only among {listed(among)}." if among else "",
-            f"Only among the {len(top)} on the most pages." if len(top) == HEAT_MAP_ITEMS else "",
+            f"{DRAWN} the {len(top)} on the most pages." if len(top) == HEAT_MAP_ITEMS else "",
             f"Only the row of {one}." if one else "",
         )
         return heat_map(f"Which {'libraries' if items == LIBRARIES else 'files'} run together", note, cells, names)

@@ -1,5 +1,6 @@
 """The columns that several tables of the study share."""
 
+from studies.index.manifest import Need
 from studies.scripts.top_lists import sites
 from studies.tables.declaration import Column, Row, Subject, Unit
 
@@ -17,6 +18,7 @@ VERSION = Column(
     blank="not stated",
 )
 WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
+WAY_NEEDS = {"deferred": Need.DEFERRED, "inline": Need.LOADS}
 WAY = Column(
     "how",
     Unit.TEXT,

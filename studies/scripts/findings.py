@@ -19,6 +19,8 @@ from studies.tables.intervals import interval_of
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
+_SHARES = {"domains": "domain_share", "pages": "page_share"}
+
 
 def headline(index: Index, values: Mapping[str, str] | None = None) -> str:
     """`values` may narrow it, as they do the top lists."""
@@ -35,18 +37,20 @@ def headline(index: Index, values: Mapping[str, str] | None = None) -> str:
     return sentences(found or "No page in this sample loads a known library or an external script.", among)
 
 
-def _leader(top: TopList, index: Index, values: Mapping[str, str], by: str = "domains") -> tuple[Row, str] | None:
+def _leader(top: TopList, index: Index, values: Mapping[str, str]) -> tuple[Row, str, str] | None:
+    """The first row, how it stands, and what it is first by."""
+    by = values.get("by") or "domains"
     if not (top.table.is_in(index) and (rows := Selection(top.table, index, values).rows(2, sort=f"-{by}"))):
         return None
     first, *others = rows
-    return first, "ties for" if any(row[by] == first[by] for row in others) else "is"
+    return first, "ties for" if any(row[by] == first[by] for row in others) else "is", by
 
 
 def _top_library(index: Index, values: Mapping[str, str]) -> str:
-    by = values.get("by") or "domains"
-    if not (leader := _leader(LIBRARIES, index, values, by)):
+    if not (leader := _leader(LIBRARIES, index, values)):
         return ""
-    (row, verb), share = leader, f"{by.removesuffix('s')}_share"
+    row, verb, by = leader
+    share = _SHARES[by]
     margin = f" (95% interval {interval})" if (interval := interval_of(row, share)) else ""
     kind = "library of this kind" if values.get("category") else "library"
     return f"By {by}, {row['library']} {verb} the most used {kind}: at least {percent(row[share])} load it{margin}."
@@ -55,16 +59,16 @@ def _top_library(index: Index, values: Mapping[str, str]) -> str:
 def _top_host(index: Index, values: Mapping[str, str]) -> str:
     if not (leader := _leader(SCRIPT_HOSTS, index, values)):
         return ""
-    row, verb = leader
-    share = percent(row["domain_share"])
-    return f"By domains, {row['host']} {verb} the host most depended on: at least {share} run its code."
+    row, verb, by = leader
+    share = percent(row[_SHARES[by]])
+    return f"By {by}, {row['host']} {verb} the host most depended on: at least {share} run its code."
 
 
 def _top_owner(index: Index, values: Mapping[str, str]) -> str:
     if not (leader := _leader(SCRIPT_OWNERS, index, values)):
         return ""
-    row, verb = leader
-    return f"{row['owner']} {verb} the listed owner most depended on, at {percent(row['domain_share'])}."
+    row, verb, by = leader
+    return f"{row['owner']} {verb} the listed owner most depended on, at {percent(row[_SHARES[by]])}."
 
 
 def describe_ways(library: Row) -> str:

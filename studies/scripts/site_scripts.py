@@ -10,7 +10,7 @@ from studies.index.versions import Index
 from studies.scripts import risk
 from studies.scripts.caveats import script_caveats
 from studies.scripts.chosen_pages import NARROWING, PageChoice
-from studies.scripts.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION, WAY
+from studies.scripts.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION, WAY, WAY_NEEDS
 from studies.scripts.hosts import host_hints, under_host
 from studies.scripts.near_matches import file_hint
 from studies.scripts.parameters import OneLibrary
@@ -104,6 +104,7 @@ _FLAGS = {
 
 
 def _conditions(index: Index, chosen: SiteFilters) -> Iterator[Condition]:
+    index.require(WAY_NEEDS.get(chosen.how))
     yield chosen.condition(index)
     yield equal_to_given(
         domain=chosen.domain,

@@ -9,7 +9,7 @@ from studies.index.manifest import Need
 from studies.scripts import risk
 from studies.scripts.caveats import script_caveats, tag_caveats
 from studies.scripts.chosen_pages import counts_loads
-from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, WAY, WAYS, version_rows
+from studies.scripts.columns import CATEGORY, FILE, LIBRARY, OWN_DOMAIN, VERSION, WAY, WAY_NEEDS, WAYS, version_rows
 from studies.scripts.parameters import OneLibrary
 from studies.scripts.top_lists import PAGES, CategoryFilters, CategoryOptions, TopList, domains_leading_to, sites
 from studies.tables.basis import Basis
@@ -46,7 +46,7 @@ LIBRARIES = TopList(
             f"{how}_pages",
             Unit.COUNT,
             f"The pages on which {way} loads it.",
-            None if how == "tag" else Need.LOADS,
+            WAY_NEEDS.get(how),
             label=f"by {WAY.words[how]}",
         )
         for how, way in WAYS.items()

@@ -1,11 +1,13 @@
 from collections import Counter
+from dataclasses import replace
 
 from studies.charts.colours import OTHER
 from studies.charts.counted import among_names
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
-from studies.crawl.type_names import SITE_TYPES, UNKNOWN
+from studies.crawl.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
 from studies.crawl.typed_rows import type_in_words
+from studies.index.manifest import Need
 from studies.site_types import tables
 from studies.site_types.tables import LibraryFilters
 from studies.tables.formatting import counted, first_of, number, percent, sentences, whole_percent
@@ -15,7 +17,12 @@ from studies.tables.selection import Selection
 _MOST_LIBRARIES = 15
 
 
+def _estimated(drawing: Drawing) -> Drawing:
+    return replace(drawing, warning=sentences(ESTIMATE, drawing.warning))
+
+
 def _draw_hosts(selection: Selection[Parameters]) -> Drawing:
+    selection.index.require(Need.OTHER_TYPES)
     entries = [
         Bar(
             type_in_words(row["type"]),
@@ -27,7 +34,9 @@ def _draw_hosts(selection: Selection[Parameters]) -> Drawing:
         for row in selection.rows(sort="")
         if row["hosts"]
     ]
-    return bars("Hosts by type", "The number of crawled hosts, and their share of all crawled hosts.", entries)
+    return _estimated(
+        bars("Hosts by type", "The number of crawled hosts, and their share of all crawled hosts.", entries)
+    )
 
 
 def _draw_degrees(selection: Selection[Parameters]) -> Drawing:
@@ -42,12 +51,11 @@ def _draw_degrees(selection: Selection[Parameters]) -> Drawing:
         )
         for row in selection.rows(sort="")
         for column, series in (("mean_out_degree", "domains it links to"), ("mean_in_degree", "domains linking to it"))
+        if row[column] is not None
     ]
-    note = (
-        "The mean number of domains that a crawled domain of each type links to, and that link to it. A few large "
-        "sites can decide a mean."
-    )
-    return bars("Links by type of site", note, entries)
+    incoming = ", and that link to it" * selection.index.has(Need.OTHER_DOMAINS)
+    note = f"The mean number of domains that a crawled domain of each type links to{incoming}."
+    return _estimated(bars("Links by type of site", f"{note} A few large sites can decide a mean.", entries))
 
 
 def _draw_libraries(selection: Selection[LibraryFilters]) -> Drawing:
@@ -73,12 +81,8 @@ def _draw_libraries(selection: Selection[LibraryFilters]) -> Drawing:
         "The percentage of a type's crawled hosts that load each library. Those on the most hosts come first.",
         first_of(len(top), len(hosts)),
     )
-    return heat_map(
-        f"Top libraries by type of site{among_names(selection.parameters)}",
-        note,
-        cells,
-        [*top, *map(type_in_words, SITE_TYPES)],
-    )
+    title = f"Top libraries by type of site{among_names(selection.parameters)}"
+    return _estimated(heat_map(title, note, cells, [*top, *map(type_in_words, SITE_TYPES)]))
 
 
 HOSTS = Chart("hosts-by-type", "The crawled hosts of each type.", tables.TYPES, _draw_hosts, Parameters)

@@ -1,6 +1,6 @@
 """Site types in a sentence."""
 
-from studies.crawl.type_names import BY_SUFFIX, UNKNOWN
+from studies.crawl.type_names import BY_SUFFIX, ESTIMATE, UNKNOWN
 from studies.index.errors import NotInDataError
 from studies.index.versions import Index
 from studies.site_types.tables import DESCRIBES_PAGES, TYPES
@@ -24,13 +24,15 @@ def headline(index: Index) -> str:
         rows = Selection(TYPES, index, {}).rows()
     except NotInDataError as error:
         return str(error)
+    if index.manifest.chosen_type:
+        return "Its hosts were chosen by their type, so the shares of the types are not in this data."
     typed = [row for row in rows if row["hosts"] and row["type"] != UNKNOWN]
     if not typed:
         return "No crawled host has a known type."
     hosts, crawled = sum(row["hosts"] for row in typed), index.facts["crawled_hosts"]
     counts = listed([counted(row["hosts"], *_NOUNS[row["type"]]) for row in typed])
     share = percent(100 * hosts / crawled)
-    return f"A type was found for {hosts:,} of {counted(crawled, 'crawled host')} ({share}): {counts}."
+    return f"A type was found for {hosts:,} of {counted(crawled, 'crawled host')} ({share}): {counts}. {ESTIMATE}"
 
 
 def describe_domain(index: Index, domain: Row) -> str:

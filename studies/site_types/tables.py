@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, replace
 
-from studies.crawl.type_names import SITE_TYPES
+from studies.crawl.type_names import BY_MODEL, ESTIMATE, SITE_TYPES
 from studies.crawl.typed_rows import of_type, type_column, type_field, type_in_words
-from studies.index.manifest import TRAITS
+from studies.index.manifest import TRAITS, Need
 from studies.scripts.caveats import LOWER_BOUNDS, gaps
 from studies.scripts.columns import LIBRARY
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import Search
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import THIN, Presentation
@@ -17,11 +17,11 @@ THIN_SITES = 5  # a type's figures are thin if it has fewer
 
 DESCRIBES_PAGES = "A type describes the pages sampled, so a company's blog can make it a publication."
 _UNEVEN = (
-    "Apart from government and education, types are a model's estimate. It misses more shops and companies than "
-    "publications, above all outside English, so the types' sizes are not those of the web."
+    "The model that estimates types misses more shops and companies than publications, above all outside English, so "
+    "the types' sizes are not those of the web."
 )
 
-_TYPE = type_column(f"The kind of site: {', '.join(map(type_in_words, SITE_TYPES))}.")
+_TYPE = type_column(f"The kind of site: {', '.join(map(type_in_words, SITE_TYPES))}. {ESTIMATE}")
 
 
 def _thin_by(column: str) -> Presentation:
@@ -29,11 +29,21 @@ def _thin_by(column: str) -> Presentation:
 
 
 _SITE_TYPES = """
-    SELECT *,
+    SELECT type,
+        if($chosen IN ('', type), COLUMNS('^(hosts|pages)$'), NULL),
+        if(list_contains($need_pages::VARCHAR[], type), NULL, linked_hosts) AS linked_hosts,
         100 * hosts / nullif(sum(hosts) OVER (), 0) AS host_share,
         100 * pages / nullif(sum(pages) OVER (), 0) AS page_share
     FROM site_types
 """
+
+
+def _site_types(basis: Basis, _: Parameters) -> Query:
+    """The model judges pages, so it can have judged a host that is only linked to only in a slice's parent."""
+    manifest = basis.index.manifest
+    need_pages = [] if manifest.provenance.slice else [*BY_MODEL]
+    return Query(_SITE_TYPES, {"chosen": manifest.chosen_type, "need_pages": need_pages})
+
 
 TYPES: Table[Parameters] = Table(
     "site-types",
@@ -41,19 +51,32 @@ TYPES: Table[Parameters] = Table(
     "The crawled hosts of each type, their pages, and the hosts that are only linked to.",
     [
         replace(_TYPE, subject="hosts-of-type"),
-        Column("hosts", Unit.COUNT, "The hosts of this type that were read."),
-        Column("pages", Unit.COUNT, "All the pages that were read from those hosts."),
-        Column("host_share", Unit.PERCENT, "The type's share of all the hosts that were read.", label="share of hosts"),
-        Column("page_share", Unit.PERCENT, "The type's share of all the pages that were read.", label="share of pages"),
+        Column("hosts", Unit.COUNT, "The hosts of this type that were read.", blank=NOT_IN_DATA),
+        Column("pages", Unit.COUNT, "All the pages that were read from those hosts.", blank=NOT_IN_DATA),
+        Column(
+            "host_share",
+            Unit.PERCENT,
+            "The type's share of all the hosts that were read.",
+            Need.OTHER_TYPES,
+            label="share of hosts",
+        ),
+        Column(
+            "page_share",
+            Unit.PERCENT,
+            "The type's share of all the pages that were read.",
+            Need.OTHER_TYPES,
+            label="share of pages",
+        ),
         Column(
             "linked_hosts",
             Unit.COUNT,
-            "The hosts of this type that were not read, and are only linked to.",
+            "The hosts of this type that were not read, and are only linked to. Empty if only pages can show the type.",
+            blank=NOT_IN_DATA,
             label="only linked to",
         ),
     ],
     order="hosts DESC, type",
-    query=lambda *_: Query(_SITE_TYPES),
+    query=_site_types,
     parameters=Parameters,
     need=TRAITS,
     reads=["site_types"],
@@ -85,12 +108,14 @@ DEGREES: Table[Parameters] = Table(
             "mean_in_degree",
             Unit.NUMBER,
             "The mean number of domains that link to a domain of this type.",
+            Need.OTHER_DOMAINS,
             label="mean links in",
         ),
         Column(
             "median_in_degree",
             Unit.NUMBER,
             "The median number of domains that link to a domain of this type.",
+            Need.OTHER_DOMAINS,
             label="median links in",
         ),
         Column(

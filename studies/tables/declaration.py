@@ -17,6 +17,8 @@ B = TypeVar("B", bound=Basis, default=Basis)
 
 Row = dict[str, Any]
 
+NOT_IN_DATA = "not in this data"  # stands for a figure that was not measured, which is never 0
+
 # Something that has a page of its own: its kind, then what identifies it, as in ("pair", "de", "fr").
 Subject = tuple[str, ...]
 
@@ -84,6 +86,7 @@ class Table(Generic[P, B]):
     query: Callable[[B, P], Query]
     parameters: type[P]
     need: Need | PageFact | None = Need.PAGES
+    further_need: Need | None = None
     reads: Sequence[str] = ()  # the products that its query, parameters and charts read; builds store these
     row_subject: Callable[[Row], Subject] | None = None  # of a pair, whose ends are the first two columns
     # If so, its first rows and its count come from one run of the query, which is cached.
@@ -102,7 +105,7 @@ class Table(Generic[P, B]):
         return {column.name: column.description for column in self.columns}
 
     def is_in(self, index: Index) -> bool:
-        return index.has(self.need) and index.holds(self.reads)
+        return index.has(self.need) and index.has(self.further_need) and index.holds(self.reads)
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

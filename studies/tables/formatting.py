@@ -1,6 +1,9 @@
-"""Figures as people read them. Pinned exports hold sentences that are made with these, so their wording stays."""
+"""Figures as people read them."""
 
 from collections.abc import Sequence
+
+# A caption's sentences that start with one of these say what a chart leaves out, and are never folded away.
+DRAWN, PAIRS_SHOWN = "Drawn:", "Pairs shown:"
 
 
 def percent(share: float) -> str:
@@ -41,8 +44,8 @@ def listed(names: Sequence[str]) -> str:
 def first_of(shown: int, total: int | None) -> str:
     """What a chart must say if it has no room for all of its rows. No total means that there are more."""
     if total is None:
-        return f"Drawn: the first {shown:,}."
-    return f"Drawn: the first {shown:,} of {total:,}." if shown < total else ""
+        return f"{DRAWN} the first {shown:,}."
+    return f"{DRAWN} the first {shown:,} of {total:,}." if shown < total else ""
 
 
 def sentences(*parts: str) -> str:

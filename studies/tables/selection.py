@@ -34,6 +34,7 @@ class Selection(Generic[P_co, B_co]):
     def __init__(self, table: Table[P_co, B_co], index: Index, values: Mapping[str, str]) -> None:
         """`values` may hold other parameters too."""
         index.require(table.need)
+        index.require(table.further_need)
         index.require_products(table.reads)
         self.table: AnyTable = table
         self.given = table.parameters.given_in(values)  # as they were typed, for links

@@ -29,8 +29,11 @@ def test_two_datasets_run_from_older_to_newer_on_either_page(visitor, years):
     old, new = (keyed(name, "libraries", "library", "page_share")["jQuery"] for name in ("autumn", "frost"))
     paths = ["autumn/compare/?other=frost", "frost/compare/?other=autumn&other_v=1", "frost/compare/?with=autumn"]
     for page in (visitor.get(f"/d/{path}") for path in paths):
-        assert headings(page, "Libraries compared")[1:] == [f"{x} 95% interval" for x in ("autumn", "frost", "change")]
-        library, before, after, change = table_lines(page, "Libraries compared")[0]
+        assert headings(page, "Libraries compared")[1:] == [
+            *(f"{x} {figure}" for x in ("autumn", "frost") for figure in ("pages", "95% interval")),
+            "change 95% interval",
+        ]
+        library, _, before, _, after, change = table_lines(page, "Libraries compared")[0]
         assert (library, before.split()[0], after.split()[0]) == ("jQuery", percent(old), percent(new))
         assert change.startswith(points(new - old))
         assert "in autumn and " in text_of(page, "#results")
@@ -78,7 +81,7 @@ def test_versions_of_one_dataset_are_compared_and_pinned(visitor, years, name, c
     ingest(name, crawl_files[1:2])
     assert {f"{name}@1", f"{name}@2"} < set(boxes(visitor.get(f"/d/{name}/compare/")))
     page = visitor.get(f"/d/{name}/compare/?with={name}@1")
-    assert headings(page, "Libraries compared")[1:3] == [f"{name}@{version} 95% interval" for version in (1, 2)]
+    assert headings(page, "Libraries compared")[2:5:2] == [f"{name}@{version} 95% interval" for version in (1, 2)]
 
     page = visitor.get(f"/d/frost/compare/?with={name},{name}@1")
     pinned = f"with={name}@2,{name}@1&v=1"

@@ -18,6 +18,7 @@ from ingest.datasets.shards import reread
 from studies.comparison.study import STUDY as COMPARISON
 from studies.index.manifest import TRAITS
 from studies.registry import TABLES
+from tests.project.stored.mended import mended
 from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses
 from tests.support.in_process import body_of, export, index_of, ingest, parse_csv, rows, run_study, work_on, write_files
@@ -76,7 +77,7 @@ def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_agai
     assert len(files) > 25
     assert b"version 3" in stored.ok("reindex", "crawl")
     script = EXPORT_ALL.format(names=[file.name for file in files])
-    assert stored.ok("shell", "--verbosity", "0", "--command", script) == b"".join(map(Path.read_bytes, files))
+    assert stored.ok("shell", "--verbosity", "0", "--command", script) == b"".join(map(mended, files))
     assert stored.ok("export", "crawl", "links") == (tmp_path / "exports" / "crawl.2.links").read_bytes()
     assert parse_csv(stored.ok("export", "crawl", "pages")) == todays_pages(tmp_path / "exports" / "crawl.2.pages")
 
@@ -121,7 +122,7 @@ def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored, archive_nam
 
 def stored_exports():
     """By dataset, version and table."""
-    return {tuple(file.name.split(".")): file.read_bytes() for file in Path("exports").iterdir()}
+    return {tuple(file.name.split(".")): mended(file) for file in Path("exports").iterdir()}
 
 
 def tables_of_the_crawl():

@@ -14,7 +14,7 @@ import pytest
 
 from ingest import storage
 from ingest.reading.urls import site_of_name, site_of_url
-from studies.comparison.findings import libraries_headline
+from studies.comparison.findings import find_in_libraries
 from studies.models import Build
 from studies.registry import CHARTS
 from studies.tables.intervals import MACROS
@@ -133,7 +133,7 @@ def test_a_difference_is_called_a_change_only_beyond_its_interval_or_as_counted(
         return ingest(f"{name}-{label}", write_files(tmp_path / label, shard_files(pages, "wat")))
 
     def headline(other):
-        return libraries_headline(select(before, "compare-libraries", other=other))
+        return find_in_libraries(select(before, "compare-libraries", other=other)).text
 
     before, same_sites, other_sites = harvest("a", 0, 40), harvest("b", 0, 50), harvest("c", 100, 50)
     figures = f"React differs most, as counted: 40.0% in {before} and 50.0% in {other_sites}. For sites like these"

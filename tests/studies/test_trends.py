@@ -76,13 +76,14 @@ def test_a_library_that_other_rules_do_not_know_is_no_zero(years, name, tmp_path
 
     def shares():
         found = keyed(name, "trend-libraries", "dataset library", "page_share", **{"with": "frost"})
-        compared = select(name, "compare-libraries", other="frost")
-        marks = {row["library"]: compared.presentation.doubts(row)[-1].mark for row in compared.rows()}
-        return [(found[name, library], marks[library]) for library in ("jQuery", "left-pad")]
+        ours = keyed(name, "compare-libraries", "library", "pages share", other="frost")
+        theirs = keyed("frost", "compare-libraries", "library", "other_pages other_share", other=name)
+        assert ours == theirs
+        return [(found[name, library], *ours[library]) for library in ("jQuery", "left-pad")]
 
-    assert shares() == [(0, "thin"), (0, "thin")]
+    assert shares() == [(0, 0, 0), (0, 0, 0)]
     with made_otherwise(name, library_rules="others"):
-        assert shares() == [(0, "thin"), (None, "no rule")]
+        assert shares() == [(0, 0, 0), (None, None, None)]
 
 
 def test_the_rows_run_from_older_to_newer_whichever_dataset_is_asked(years):

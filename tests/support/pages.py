@@ -11,6 +11,14 @@ def text_of(answer, selector="main"):
     return " ".join(page.css_first(selector).text(separator=" ").split())
 
 
+def in_view(answer, selector):
+    """Without what is folded away."""
+    part = LexborHTMLParser(answer.text).css_first(selector)
+    for folded in part.css("details > :not(summary), script, noscript"):
+        folded.decompose()
+    return " ".join(part.text(separator=" ").split())
+
+
 def chart_data(answer, chart):
     """The rows that a chart on the page draws, by the name of their kind."""
     spec = json.loads(LexborHTMLParser(answer.text).css_first(f"[data-chart={chart}] script").text())

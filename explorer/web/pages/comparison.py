@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from explorer.web.addresses import address
 from explorer.web.dataset_choices import dataset_choices, opening_choice
 from explorer.web.figure import Figure, make_figure
-from explorer.web.listing import Listing
+from explorer.web.listing import Listing, make_listing
 from explorer.web.page import Absent, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.trend_listing import OwnTable, make_trend_listing
@@ -31,6 +31,18 @@ from studies.tables.formatting import listed, sentences
 from studies.tables.parameters import join_list, split_list
 
 _ROWS = 15
+_COMPARED = {
+    "source",
+    "target",
+    "library",
+    "pairs",
+    "pages",
+    "share",
+    "other_pairs",
+    "other_pages",
+    "other_share",
+    "change",
+}
 _MOST_BESIDE_A_CHART = 3  # datasets whose columns fit in half the page
 
 
@@ -40,7 +52,7 @@ class Topic:
     lines: Callable[[Any], Lines]
     own_table: OwnTable
     comparison: AnyChart
-    headline: Callable[[findings.Comparison], str]
+    find: Callable[[findings.Comparison], findings.Finding]
 
 
 class Section(NamedTuple):
@@ -58,14 +70,14 @@ _TOPICS = [
             index, "table", "language-pairs", values={"source": row["source"], "target": row["target"]}
         ),
         charts.PAIRS,
-        findings.pairs_headline,
+        findings.find_in_pairs,
     ),
     Topic(
         trend_charts.LIBRARIES,
         trend_charts.library_lines,
         lambda index, row: address(index, "table", "libraries", values={"q": row["library"]}),
         charts.LIBRARIES,
-        findings.libraries_headline,
+        findings.find_in_libraries,
     ),
 ]
 
@@ -142,12 +154,10 @@ def _section_of_two(visit: Visit, topic: Topic, over_time: Figure, older: Point,
     """Seen from the older dataset, a comparison's change runs forward in time, on the page and in its files alike."""
     values = {"other": newer.index.dataset.name, "other_v": str(newer.index.version) if newer.index.pinned else ""}
     page, table = PageBuilder(replace(visit, index=older.index, values=values), "compare"), topic.comparison.table
-    keys = [column.name for column in table.columns if column.name in ("source", "target", "library")]
-    return Section(
-        topic.headline(page.select(table)),
-        [over_time, page.figure(topic.comparison)],
-        page.listing(table, _ROWS, only=[*keys, "share", "other_share", "change"]),
-    )
+    compared = page.select(table)
+    finding, columns = topic.find(compared), [column.name for column in table.columns if column.name in _COMPARED]
+    listing = make_listing(page.visit, compared, _ROWS, paged=False, only=columns, quoted=finding.row)
+    return Section(finding.text, [over_time, page.figure(topic.comparison)], listing)
 
 
 urlpatterns = [

@@ -9,12 +9,13 @@ from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import CHART, TABLE, page_route
 from explorer.web.visits import Visit, dataset_view
 from ingest.datasets.progress import measure_progress
+from ingest.jobs.model import State
 from studies.comparison import study as comparison
 from studies.crawl.description import describe_dates, describe_repeats, describe_selection, why_no_dates, why_no_pages
 from studies.crawl.tables import SELECTION, SHARDS
 from studies.index.manifest import Need
 from studies.index.schedule import is_awaiting_index
-from studies.index.versions import Index
+from studies.index.versions import Index, visible_builds
 from studies.languages import findings as language_findings
 from studies.languages.charts import CHORD
 from studies.languages.suffixes import SUFFIX_PAIRS
@@ -38,17 +39,22 @@ def overview(visit: Visit) -> HttpResponse:
         "latest_build": None if index.pinned else index.dataset.builds.order_by("pk").last(),
         "is_awaiting_index": not index.pinned and is_awaiting_index(index.dataset),
         "is_preparing": not index.pinned and index.dataset.preparation.active().exists(),
+        "is_emptied": index.dataset.is_slice
+        and index.dataset.slice.state == State.DONE
+        and not index.dataset.shards.exists(),
         "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, only=columns),
     }
     if index.build:
+        builds = visible_builds(index.sees_private).filter(dataset=index.dataset)
         context |= {
             "manifest": index.manifest,
             "skipped": sorted(index.manifest.skipped.items(), key=lambda entry: (-entry[1], entry[0])),
             "records": index.facts.get("pages", 0) + sum(index.manifest.skipped.values()),
             "dates": describe_dates(index) or why_no_dates(index),
             "remarks": list(filter(None, [why_no_pages(index), describe_repeats(index)])),
-            "versions": index.dataset.builds.exclude(number=None).order_by("-number")[:20],
+            "versions": builds.exclude(number=None).order_by("-number")[:20],
             "tables": _tables(index),
+            "can_scale": index.has(Need.RANDOM_FILES),
             "selection": describe_selection(index) if SELECTION.is_in(index) else "",
             "interval_caveats": interval_caveats(index, of_links=index.has(Need.LANGUAGES)),
         }

@@ -27,9 +27,10 @@ from studies.graph.scaling.basis import MeasuredStudy
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.distances import DIAMETER
 from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study, why_no_study
-from studies.graph.tables import DOMAINS
+from studies.graph.tables import DOMAINS, describe_place, why_no_ranks
 from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
+from studies.index.versions import visible_builds
 from studies.models import Study
 from studies.scripts.site_scripts import SITE_SCRIPTS
 from studies.site_types.findings import describe_domain
@@ -50,11 +51,13 @@ def overview(visit: Visit) -> HttpResponse:
     index, request = visit.index, visit.request
     index.require(Need.PAGES)
     asked = {"sizes": ",".join(map(str, default_sizes(index))), "repeats": "3"}
-    refusal = ""
+    refusal, builds = "", visible_builds(index.sees_private).filter(dataset=index.dataset)
     if request.method == "POST":
         asked = {name: request.POST.get(name, "") for name in StudyRequest.form_fields()}
         # Staff who may only view ask as visitors do.
         asker = replace(index, sees_private=index.sees_private and may_change_studies(request))
+        if not _may_ask(visit):
+            return as_page(request, "To study what is private needs the permission to change datasets.", 403)
         if not asker.sees_private:
             rate_limits.limit(request, "study requests", _REQUESTS_PER_MINUTE)
         try:
@@ -75,13 +78,13 @@ def overview(visit: Visit) -> HttpResponse:
         context = {"no_study": str(error)}
     response = page.render(
         "graph/overview.html",
-        "How the link graph grows",
+        "How the link graph grows" if index.has(Need.RANDOM_FILES) else "Whom these sites link to",
+        no_ranks="" if index.has(Need.RANKS) else why_no_ranks(index),
         refusal=refusal,
         impossible=why_no_study(index),
+        may_ask=_may_ask(visit),
         form=ParameterForm(StudyRequest, asked, index),
-        studies=Study.objects.filter(build__dataset=index.dataset)
-        .select_related("build")
-        .order_by("-pk")[:_STUDIES_LISTED],
+        studies=Study.objects.filter(build__in=builds).select_related("build").order_by("-pk")[:_STUDIES_LISTED],
         domains=page.listing(DOMAINS, only=["domain", "pagerank", "in_degree", "out_degree"], title="Top domains"),
         **context,
     )
@@ -99,6 +102,7 @@ def study(visit: Visit, number: int) -> HttpResponse:
         f"Scaling study {number}",
         growth=page.figure(GROWTH),
         study=measured.study,
+        may_ask=_may_ask(page.visit),
         measured=len(measured.measurements),
         obstacle=why_waiting() if measured.study.is_active else "",
         may_cancel=visit.index.sees_private and may_change_studies(visit.request),
@@ -142,10 +146,12 @@ def networks(visit: Visit, number: int) -> HttpResponse:
         f"The graph of study {number}",
         globe=page.figure(network_tables.GLOBE),
         study=chosen,
+        may_ask=_may_ask(page.visit),
         finding=describe_communities(chosen),
         filters=page.visit.index.has_types and page.filters(network_tables.Colours, only=["colour"]),
         colour=selection.parameters.colour,
         note=split_first_sentence(describe_network(chosen, colouring)),
+        warning=colouring.warning,
         legend=colouring.legend(),
         site_url=address(visit.index, "find-domain"),
         communities=None if chosen.is_first_edition else _communities(page, number),
@@ -196,14 +202,13 @@ def domain(visit: Visit, host: str) -> HttpResponse:
     if site is None or not (rows := page.select(DOMAINS, domain=site.domain).rows()):
         raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.index.dataset}.")
     name = site.domain
-    alike = page.select(DOMAINS).summarise(f"count(*) FILTER (pagerank_rank = {rows[0]['pagerank_rank']:d}) AS n")
     return page.render(
         "graph/domain.html",
         name,
         row=rows[0],
         type_finding=describe_domain(visit.index, rows[0]),
         doubts=page.select(DOMAINS).presentation.doubts(rows[0]),
-        tied_with=alike["n"] - 1,
+        finding=describe_place(visit.index, rows[0]),
         incoming=page.listing(
             LINKS,
             15,
@@ -240,6 +245,12 @@ def domain(visit: Visit, host: str) -> HttpResponse:
             sort="-pages",
         ),
     )
+
+
+def _may_ask(visit: Visit) -> bool:
+    """For a study. Visitors would see it once its version was public."""
+    build = visit.index.build
+    return bool(build and build.is_public) or may_change_studies(visit.request)
 
 
 def _study_page(visit: Visit, number: int) -> PageBuilder:

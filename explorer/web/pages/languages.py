@@ -11,19 +11,22 @@ from explorer.web.routes import page_route
 from explorer.web.visits import Visit
 from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
 from ingest.reading.language_names import code_of, covers
-from studies.index.errors import NotFoundError
+from studies.index.errors import NotFoundError, NotInDataError
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages import charts, findings, paper
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
+from studies.languages.measured import why_unmeasured
 from studies.languages.pair_charts import ChordOptions
 from studies.languages.returned import RETURNED_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.tables.declaration import Row
+from studies.tables.formatting import sentences
 from studies.tables.selection import Selection
 
 _SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]
+_SIDES = {"source": "Outgoing", "target": "Incoming"}  # by the end at which a language stands
 _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
 
 
@@ -72,32 +75,48 @@ def language(visit: Visit, code: str) -> HttpResponse:
     visit, index = visit.taking(PairFilters), visit.index
     page, (code, sizes) = PageBuilder(visit, "languages"), _find_language(index, code)
     languages = page.select(LANGUAGES)
-    passing = {row["language"]: row for row in languages.rows()}
-    left_out = {"incoming": 0, "outgoing": 0}
+    measure = languages.parameters.measure
     is_one_code = [row["language"] for row in sizes] == [code]  # with regions, a row must say which it is about
-    outgoing, incoming = ([end] if is_one_code else ["source", "target"] for end in ("target", "source"))
-    shown, both_ways = ["pairs", "pair_share", "domains", "lift"], ["pairs", "pair_share", "back_share"]
+    others = {end: [other for other in _SIDES if other != end or not is_one_code] for end in _SIDES}
+    ends = {end: page.select(LANGUAGE_PAIRS, **{end: code}) for end in _SIDES}
+    absences = {end: why_unmeasured(pairs) for end, pairs in ends.items()}
+    measured = [end for end in _SIDES if not absences[end]]
+    finding = [_describe_totals(languages, sizes)] if measure == "pair_share" else []
+    if measured and not (finding and measured == [*_SIDES]):
+        finding.append(findings.headline(ends[measured[0]]))
+    shown, both_ways = ["pairs", measure, "domains", "lift"], ["pairs", "pair_share", "back_share"]
     return page.render(
         "languages/language.html",
         language_name(code),
-        totals=[
-            row | passing.get(row["language"], left_out) | {"name": language_name(row["language"])} for row in sizes
-        ],
-        takes_part=code not in (UNKNOWN, MIXED),
-        is_filtered=languages.parameters.hides_flows(index),
+        finding="These hosts take no part in language pairs."
+        if code in (UNKNOWN, MIXED)
+        else sentences(*finding, *absences.values()),
+        sizes=[row | {"name": language_name(row["language"])} for row in sizes],
         filters=_filters(page),
-        outgoing_chart=page.figure(charts.PARTNERS, source=code),
-        outgoing=page.listing(LANGUAGE_PAIRS, 15, only=[*outgoing, *shown], title="Outgoing", source=code),
-        incoming_chart=page.figure(charts.PARTNERS, target=code),
-        incoming=page.listing(LANGUAGE_PAIRS, 15, only=[*incoming, *shown], title="Incoming", target=code),
-        returned=page.listing(
-            RETURNED_PAIRS, only=[*outgoing, *both_ways], title="Returned", source=code, returned="1"
-        ),
-        one_way=page.listing(
-            RETURNED_PAIRS, only=["source", "target", *both_ways], title="One way", involving=code, returned="0"
-        ),
+        sides=[
+            (
+                page.figure(charts.PARTNERS, **{end: code}),
+                page.listing(LANGUAGE_PAIRS, 15, only=[*others[end], *shown], title=_SIDES[end], **{end: code}),
+            )
+            for end in measured
+        ],
+        returns=[
+            page.listing(
+                RETURNED_PAIRS, only=[*others["source"], *both_ways], title="Returned", source=code, returned="1"
+            ),
+            page.listing(RETURNED_PAIRS, only=[*_SIDES, *both_ways], title="One way", involving=code, returned="0"),
+        ]
+        if measured == [*_SIDES]
+        else [],
         focus_url=address(index, "languages", values=visit.values | {"focus": code}),
     )
+
+
+def _describe_totals(languages: Selection[PairFilters], sizes: list[Row]) -> str:
+    """The filters may leave the language itself out."""
+    passing = {row["language"]: row for row in languages.rows()}
+    none_pass = [row | {side: row[side] and 0 for side in ("incoming", "outgoing")} for row in sizes]
+    return sentences(*(findings.describe_totals(languages, passing.get(row["language"], row)) for row in none_pass))
 
 
 def pair(visit: Visit, source: str, target: str) -> HttpResponse:
@@ -110,6 +129,8 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     if {UNKNOWN, MIXED} & {*ends.values()}:
         raise NotFoundError("Hosts of unknown or mixed language take no part in language pairs.")
     if not (rows := pairs.rows()):
+        if reason := why_unmeasured(pairs):
+            raise NotInDataError(reason)
         raise NotFoundError(f"{index.dataset} has no link from a host in {names[0]} to one in {names[1]}.")
     left_out = ["pair_share_low", "pair_share_high", *(ends if len(rows) == 1 else [])]
     measures = [column.name for column in LANGUAGE_PAIRS.columns if column.name not in left_out]
@@ -118,6 +139,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
         " → ".join(names),
         findings=[(findings.describe_pair(pairs, row), row) for row in rows],
         is_thin=any(row["thin"] for row in rows),
+        unmeasured=why_unmeasured(pairs),
         is_suspect=any(paper.CHARSET_ERROR in pairs.presentation.doubts(row) for row in rows),
         caveats=pairs.caveats(),
         thin_domains=THIN_DOMAINS,

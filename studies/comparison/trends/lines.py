@@ -9,7 +9,7 @@ from django.utils.functional import cached_property
 from studies.comparison import findings
 from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import is_bounded
-from studies.comparison.findings import Change, Nouns
+from studies.comparison.findings import Change, Finding, Nouns
 from studies.comparison.libraries import compared_libraries
 from studies.comparison.pairs import compared_pairs
 from studies.comparison.trends.basis import Trend, Trending
@@ -27,6 +27,8 @@ Line = dict[str, Row]  # by the label of each point
 @dataclass(frozen=True)
 class Measure:
     share: str
+    count: str  # the column behind the share
+    counted_as: str
     meaning: str
     keys: tuple[str, ...]  # the columns that tell one line from another
     nouns: Nouns
@@ -39,6 +41,8 @@ class Measure:
 
 PAIR_SHARE = Measure(
     "pair_share",
+    "pairs",
+    "link",
     "share of the linking language's links",
     ("source", "target"),
     findings.PAIRS,
@@ -46,9 +50,18 @@ PAIR_SHARE = Measure(
     compared_pairs,
 )
 PAGE_SHARE = Measure(
-    "page_share", "share of pages", ("library",), findings.LIBRARIES, lambda row, _: row["library"], compared_libraries
+    "page_share",
+    "pages",
+    "page",
+    "share of pages",
+    ("library",),
+    findings.LIBRARIES,
+    lambda row, _: row["library"],
+    compared_libraries,
 )
-DOMAIN_SHARE = replace(PAGE_SHARE, share="domain_share", meaning="share of domains", compared=None)
+DOMAIN_SHARE = replace(
+    PAGE_SHARE, share="domain_share", count="domains", counted_as="domain", meaning="share of domains", compared=None
+)
 
 
 @dataclass(frozen=True)
@@ -80,11 +93,27 @@ class Lines:
         if len(timeline) < 2 or before[share] is None or after[share] is None:
             return None
         is_sound = not any(map(self.selection.presentation.doubts, (before, after)))
-        return Change(self.name(line, "to"), before[share], after[share], self._interval(before, after), is_sound)
+        return Change(
+            self.name(line, "to"), before[share], after[share], self._interval(before, after), is_sound, after
+        )
 
     def headline(self) -> str:
+        return self._finding.text
+
+    def quoted(self) -> Line | None:
+        """The line that the headline names."""
+        if (row := self._finding.row) is None:
+            return None
+        keys, query = {key: row[key] for key in self.measure.keys}, self.selection.query
+        own = " AND ".join(f"{key} = $quoted_{key}" for key in keys)
+        arguments = {**query.arguments, **{f"quoted_{key}": value for key, value in keys.items()}}
+        rows = fetch(self.selection.index, Query(f"FROM ({query.sql}) WHERE {own}", arguments, query.frames))
+        return self._grouped(rows)[0]
+
+    @cached_property
+    def _finding(self) -> Finding:
         if len(timeline := self.trend.timeline) < 2:
-            return ""
+            return Finding("")
         ends, query = (timeline[0], timeline[-1]), self.selection.query
         of_ends = Query(
             f"FROM ({query.sql}) WHERE list_contains($ends, position) ORDER BY {self.selection.table.order}",
@@ -95,8 +124,9 @@ class Lines:
         changes = [change for line in lines if (change := self.change(line))]
         changes = [change for change in changes if change.before or change.after] or changes  # not those seen between
         nouns = findings.FLOWS if any(map(_is_flow, lines)) else self.measure.nouns
-        finding = findings.headline(self._ends, [point.label for point in ends], changes, nouns)
-        return f"Changes in the {self.measure.meaning} run from {ends[0]} to {ends[1]}. {finding}"
+        finding = findings.find(self._ends, [point.label for point in ends], changes, nouns)
+        span = f"Changes in the {self.measure.meaning} run from {ends[0]} to {ends[1]}."
+        return finding._replace(text=f"{span} {finding.text}")
 
     def _grouped(self, rows: Iterable[Row]) -> list[Line]:
         lines: dict[Key, Line] = {}

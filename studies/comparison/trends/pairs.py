@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from studies.comparison.pairs import require_pairs, thin_sources
+from studies.comparison.pairs import require_pairs, thin_sources, unread_sources
 from studies.comparison.trends import tables
 from studies.comparison.trends.basis import Trend, Trending, open_trend
 from studies.comparison.trends.methods import compare_methods
@@ -15,7 +15,7 @@ from studies.index.versions import Index
 from studies.languages import paper
 from studies.languages.coverage import coverage_caveat
 from studies.languages.filters import OnePairFilters
-from studies.languages.limits import THIN_DOMAINS
+from studies.languages.limits import THIN_DOMAINS, THIN_ZERO_LINKS
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
@@ -29,15 +29,16 @@ from studies.tables.reading import fetch_once
 _COUNTED = f"""
     SELECT source, target, pairs, pair_share, pair_share_low, pair_share_high,
         coalesce(thin, pairs < {THIN_DOMAINS}) AS thin
-    FROM ({{own_table}})
+    FROM ({{own_table}}) WHERE NOT list_contains($unread::VARCHAR[], source)
 """
 # For each linking language, the figures of a pair that it does not have.
 _ZEROS = f"""
     SELECT source, 0 AS pairs, 0::DOUBLE AS pair_share, {bounds_sql("pair_share", "size")}, thin
     FROM (
         SELECT DISTINCT source, effective_size(0, source_pairs, 0, 0, whole_squares) AS size,
-            source_pairs < {THIN_DOMAINS} OR list_contains($thin::VARCHAR[], source) AS thin
+            source_pairs < {THIN_ZERO_LINKS} OR list_contains($thin::VARCHAR[], source) AS thin
         FROM language_pairs JOIN pair_spreads USING (source, target)
+        WHERE NOT list_contains($unread::VARCHAR[], source)
     )
 """
 _LANGUAGES = "SELECT DISTINCT unnest([source, target]) AS language FROM language_pairs"
@@ -78,10 +79,10 @@ class PairTrending(Trending):
 def _pairs_over_time(trend: Trend, chosen: PairTrending) -> Query:
     def counted(point: Point) -> Query:
         own = LANGUAGE_PAIRS.query(Basis(point.index), OnePairFilters(source=chosen.source, target=chosen.target))
-        return replace(own, sql=_COUNTED.format(own_table=own.sql))
+        return Query(_COUNTED.format(own_table=own.sql), {**own.arguments, "unread": unread_sources(point.index)})
 
     def zeros(point: Point) -> Query:
-        return Query(_ZEROS, {"thin": thin_sources(point.index)})
+        return Query(_ZEROS, {"thin": thin_sources(point.index), "unread": unread_sources(point.index)})
 
     frames = {
         "points": tables.points_frame(trend, compare_methods(trend.answering)),
@@ -157,7 +158,8 @@ PAIR_TREND = Table(
         Column(
             "thin",
             Unit.FLAG,
-            "Whether the evidence is thin. A zero is thin if all links from its language are, taken together.",
+            f"Whether the evidence is thin. A zero is thin if its language has fewer than {THIN_ZERO_LINKS} links, or "
+            "they are thin when taken together.",
             blank="–",
             label="thin evidence",
         ),

@@ -9,12 +9,10 @@ from studies.comparison.trends.basis import Trend
 from studies.comparison.trends.methods import Methods, compare_methods
 from studies.comparison.trends.points import Point
 from studies.crawl.description import describe_source
-from studies.tables.declaration import Column, Query, Unit, computed_rows
+from studies.tables.declaration import NOT_IN_DATA, Column, Query, Unit, computed_rows
 from studies.tables.formatting import listed
 from studies.tables.intervals import interval_caveats, interval_columns, predates_intervals
 from studies.tables.reading import fetch_columns
-
-NOT_IN_DATA = "not in this data"
 
 DATASET = Column("dataset", Unit.TEXT, "The dataset.")
 DATE = Column("date", Unit.TEXT, "The dataset's median day of capture, or the date that it was given.", blank="undated")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from studies.charts.colours import OTHER, PALETTE
-from studies.crawl.type_names import SITE_TYPES, UNKNOWN
+from studies.crawl.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
 from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.networks.naming import name_community
 from studies.tables.declaration import Row
@@ -27,6 +27,7 @@ class Colouring:
     labels: Mapping[Hashable, str]  # by the field's value; the first ones get the colours
     rest: str
     in_words: str  # for the caption
+    warning: str = ""
 
     def _groups(self) -> dict[Hashable, Group]:
         pairs = zip(self.labels.items(), PALETTE, strict=False)
@@ -72,4 +73,4 @@ def by_type(sites: list[Row]) -> Colouring:
         f"The colours are site types, known for {typed:,} of {len(sites):,}. The rest are grey: a site that was not "
         "crawled has a type only if its suffix gives one."
     )
-    return Colouring(sites, "type", labels, "unknown", in_words)
+    return Colouring(sites, "type", labels, "unknown", in_words, ESTIMATE)

@@ -23,7 +23,8 @@ def globe(study: Study, colouring: Colouring) -> Drawing:
     links = [{"source": source, "target": target} for source, target in (study.network or {}).get("links", [])]
     legend = [{"label": group.label, "colour": group.colour} for group in colouring.legend()]
     data = {"sites": sites, "links": links, "legend": legend}
-    return Drawing("The network in three dimensions", describe_network(study, colouring), "globe", data, height=_HEIGHT)
+    note = describe_network(study, colouring)
+    return Drawing("The network in three dimensions", note, "globe", data, height=_HEIGHT, warning=colouring.warning)
 
 
 def _group_of(site: Row, colouring: Colouring) -> str:

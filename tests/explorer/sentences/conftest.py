@@ -1,16 +1,23 @@
 """Small, lopsided datasets, in which ties, thin giants, missing pairs and regions are common."""
 
 from random import Random
+from typing import NamedTuple
 
 import pytest
+from django.test import override_settings
 
 from ingest.imports.pairs import import_pairs
+from ingest.models import Directory, StoredBlockList
 from ingest.sources.source import Source
-from tests.support.in_process import ingest, work_on, write_files
+from tests.support import cdx
+from tests.support.archives import response
+from tests.support.in_process import cut, ingest, work_on, write_files
 from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
+from tests.support.services import serving_common_crawl
 
 CRAWLED = ["de", "en", "fr", "nl", "pt", "zh"]
 IMPORTED = [*CRAWLED[:-1], "pt-BR", "zh-CN", "zh-TW"]
+RECORDED = dict(zip(CRAWLED, ["deu", "eng", "fra", "nld", "por", "zho"], strict=True))
 
 
 def lopsided_crawl(random):
@@ -48,3 +55,71 @@ def imports(tmp_path_factory):
         (file,) = write_files(tmp_path_factory.mktemp(name), {"pairs.csv": lines.encode()})
         work_on(import_pairs(name, Source(str(file)), public=True, patience=1))
     return found
+
+
+class Part(NamedTuple):
+    """What went into a dataset that holds a part of a crawl."""
+
+    pages: list[KnownPage]
+    languages: dict[str, str]  # of the crawl's hosts
+    language: str = ""  # by which its pages were chosen
+    is_picked: bool = False  # its domains were chosen or listed
+
+
+def crawl_with_strays(random):
+    """Each language has a suffix. Some hosts have a third of their pages in German, with links of their own."""
+    sites = {f"site{n}.{code.replace('en', 'uk').replace('zh', 'cn')}": code for code in CRAWLED for n in range(7)}
+
+    def page(host, path, language):
+        return KnownPage(len(host + path) % 2, f"https://{host}/{path}", host, language, linked(), (), ())
+
+    def linked():
+        return tuple(random.sample([*sites, "facebook.com", "unread.org", "unread.net"], random.choice([0, 4, 9])))
+
+    own = [page(host, path, code) for host, code in sites.items() for path in ("a", "bb")]
+    return own + [page(host, "de", "de") for host, code in sites.items() if code in ("en", "fr")], sites
+
+
+def _capture(page):
+    links = "".join(f'<a href="https://{host}/"></a>' for host in page.linked)
+    return cdx.Fetch(page.url, response(links, page.url), RECORDED[page.language])
+
+
+@pytest.fixture(scope="session")
+def parts(tmp_path_factory):
+    """Slices of every sort, and chosen sites, by the dataset's name."""
+    crawl, languages = crawl_with_strays(Random(5))
+    lonely = next(page.host for page in crawl if page.language == "nl" and page.external_hosts)
+    listed = ["site0.de", "site1.de", "site0.fr", "site3.pt"]
+
+    def part(keeps, **facts):
+        return Part([page for page in crawl if keeps(page)], languages, **facts)
+
+    def ingest_pages(name, pages):
+        return ingest(name, write_files(tmp_path_factory.mktemp(name), shard_files(pages, "wat")))
+
+    whole = ingest_pages("strays", crawl)
+    cut("strays-de-fr", cut("strays-de", whole, language="de"), suffix="fr")
+    cut("strays-pt", whole, suffix="pt")
+    cut("strays-listed-de", cut("strays-listed", whole, domains=sorted(listed)), suffix="de")
+    ingest_pages("strays-own", [page for page in crawl if page.host == lonely])
+    with serving_common_crawl() as (server, settings), override_settings(**settings):
+        cdx.publish_crawl(server, list(map(_capture, crawl)))
+        cut("chosen-de-de", cdx.ingest_sites("chosen-de", language="de"), suffix="de")
+        cdx.ingest_sites("chosen-one", domains=[lonely], language="nl")
+    Directory.objects.filter(crawl=cdx.CRAWL).update(crawl="CC-MAIN-2025-98")  # other tests publish their own
+    StoredBlockList.objects.all().delete()
+
+    german = part(lambda page: page.language == "de", language="de")
+    return {
+        "strays": part(lambda page: True),
+        "strays-de": german,
+        "strays-de-fr": part(lambda page: page.language == "de" and page.host.endswith(".fr"), language="de"),
+        "strays-pt": part(lambda page: page.host.endswith(".pt")),
+        "strays-listed": part(lambda page: page.host in listed, is_picked=True),
+        "strays-listed-de": part(lambda page: page.host in listed[:2], is_picked=True),
+        "strays-own": Part([page for page in crawl if page.host == lonely], {lonely: "nl"}),
+        "chosen-de": german._replace(is_picked=True),
+        "chosen-de-de": part(lambda page: page.host.endswith(".de"), language="de", is_picked=True),
+        "chosen-one": part(lambda page: page.host == lonely, language="nl", is_picked=True),
+    }

@@ -8,14 +8,16 @@ from random import Random
 import pytest
 
 from ingest.reading.language_codes import language_name
+from studies.index.errors import NotInDataError
 from studies.languages import findings
 from studies.registry import CHARTS
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
-from tests.support.pages import link_named, text_of
+from tests.support.pages import link_named, table_lines, text_of
 from tests.support.random_crawls import KnownPage, shard_files
 
 NAMES = {
     "de": "German", "en": "English", "fr": "French", "nl": "Dutch", "pt": "Portuguese", "zh": "Chinese",
+    "cy": "Welsh", "ja": "Japanese",
     "pt-BR": "Portuguese (Brazil)", "zh-CN": "Chinese (China)", "zh-TW": "Chinese (Taiwan)",
 }  # fmt: skip
 CODES = {name: code for code, name in NAMES.items()}
@@ -28,7 +30,7 @@ LABELS = {
 
 def random_filters(random, with_domains):
     def language():
-        code = random.choice(list(NAMES))
+        code = random.choice([code for code in NAMES if code not in ("cy", "ja")])
         return random.choice([code, NAMES[code], NAMES[code].upper()])
 
     choices = {
@@ -46,9 +48,20 @@ def random_filters(random, with_domains):
 
 
 @pytest.fixture(scope="module")
-def cases(crawls, imports):
-    random = Random(1)
-    return [(name, random_filters(random, name in crawls)) for name in [*crawls, *imports] for _ in range(25)]
+def cases(crawls, imports, parts, web_graph):
+    random, times = Random(1), dict.fromkeys([*crawls, *imports], 25) | dict.fromkeys([*parts, web_graph], 6)
+    return [(name, random_filters(random, name not in imports)) for name in times for _ in range(times[name])]
+
+
+@pytest.fixture(scope="module")
+def is_doubted(parts):
+    """Thin, or from the few pages in a chosen language that are on the hosts of another."""
+    chosen = {name: part.language for name, part in parts.items() if part.language}
+    return lambda name, row: bool(row["thin"]) or row["source"] != chosen.get(name, row["source"])
+
+
+def is_unmeasured(name, filters):
+    return "are not in this data" in findings.why_empty(select(name, "language-pairs", **filters))
 
 
 def number(text):
@@ -100,31 +113,50 @@ def draw(name, chart, filters):
     return CHARTS[chart].draw(CHARTS[chart].select(index_of(name), filters))
 
 
-def test_the_headline_is_true_of_its_table(cases):
+def quoted_by_links(quote, flows):
+    source, share, target, pairs, domains, interval = re.fullmatch(
+        r"Of the links from (.+) sites to sites of known language, (\S+)% go to (.+) ones \(([\d,]+) links?"
+        r"(?: from (\d+) domains?)?(; 95% interval .+)?\)",
+        quote,
+    ).groups()
+    row = flows[CODES[source], CODES[target]]
+    assert (number(pairs), domains and number(domains)) == (row["pairs"], row["domains"])
+    assert float(share.lstrip("<>")) == pytest.approx(row["pair_share"], abs=0.1)
+    assert is_interval_of(interval, row)
+    return row
+
+
+def quoted_by_domains(quote, flows):
+    source, share, target, domains, whole = re.fullmatch(
+        r"Of the domains with (.+) sites, at least (\S+)% link to (.+) ones \((\d+) of (\d+) domains\)", quote
+    ).groups()
+    row = flows[CODES[source], CODES[target]]
+    assert (number(domains), number(whole)) == (row["domains"], row["source_domains"])
+    assert float(share) == pytest.approx(row["domain_share"], abs=0.1)
+    return row
+
+
+def test_the_headline_is_true_of_its_table(cases, is_doubted):
     seen = Counter()
     for name, filters in cases:
         headline = findings.headline(select(name, "language-pairs", **filters))
         flows = {ends(row): row for row in rows(name, "language-pairs", **filters) if row["source"] != row["target"]}
         if headline == "No pair of different languages here has enough evidence to quote.":
-            assert all(row["thin"] for row in flows.values())
+            assert all(is_doubted(name, row) for row in flows.values())
             seen["nothing"] += 1
             continue
-        source, share, target, pairs, domains, interval, unit, verb, standing = re.fullmatch(
-            r"Of the links from (.+) sites to sites of known language, (\S+)% go to (.+) ones \(([\d,]+) links?"
-            r"(?: from (\d+) domains?)?(; 95% interval .+)?\)\. "
-            r"By number of (link|linking domain)s, that (is|ties for) the (.+)\.",
-            headline,
+        quote, unit, verb, standing = re.fullmatch(
+            r"(.+)\. By number of (link|linking domain)s, that (is|ties for) the (.+)\.", headline
         ).groups()
-        row, count = flows.pop((CODES[source], CODES[target])), COUNTS[unit]
-        assert (number(pairs), domains and number(domains), row["thin"] or False) == (row["pairs"], row["domains"], 0)
-        assert float(share.lstrip("<>")) == pytest.approx(row["pair_share"], abs=0.1)
-        assert is_interval_of(interval, row)
+        row, count = (quoted_by_domains if "measure" in filters else quoted_by_links)(quote, flows), COUNTS[unit]
+        assert not is_doubted(name, flows.pop(ends(row)))
         assert (count == "domains") == ("measure" in filters)
         assert (verb == "ties for") == any(other[count] == row[count] for other in flows.values())
         larger = [other for other in flows.values() if other[count] > row[count]]
-        assert all(other["thin"] for other in larger)
+        assert all(is_doubted(name, other) for other in larger)
+        evidence = "thin" if all(other["thin"] for other in larger) else "doubtful"
         shown = " among the pairs shown" if filters.keys() - {"same", "measure"} else ""
-        after = f"next largest{shown} after {len(larger)} flow{'s' * (len(larger) > 1)} with thin evidence"
+        after = f"next largest{shown} after {len(larger)} flow{'s' * (len(larger) > 1)} with {evidence} evidence"
         assert standing == (after if larger else f"largest flow between languages{shown}")
         seen.update([verb, unit, "after thin" if larger else "largest"])
     assert seen.keys() == {"nothing", "is", "ties for", "link", "linking domain", "after thin", "largest"}
@@ -146,28 +178,32 @@ def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path)
 
 
 @pytest.mark.parametrize(("chart", "marks"), [("chord", "ribbons"), ("language-matrix", "cells")])
-def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, chart, marks):
+def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, is_doubted, chart, marks):
     for name, filters in cases:
         drawing = draw(name, chart, filters)
         said = captioned_pairs(name, drawing.note)
         assert {mark["subject"][1:] for mark in drawing.data[marks]} == said.keys(), drawing.note
         assert said.keys() == set(map(ends, rows(name, "language-pairs", **filters)))
-        assert ("means thin evidence" in drawing.warning) == any(row["thin"] for row in said.values())
+        assert ("thin evidence" in drawing.warning) == any(row["thin"] for row in said.values())
         for mark in drawing.data[marks]:
             row = said[mark["subject"][1:]]
             source, target, count, unit, share, interval, thin = re.fullmatch(
                 r"(.+) to (.+): ([\d,]+) (link|linking domain)s?, (?:at least )?[<>]?(\S+)%"
-                r"(; 95% interval .+%)?(\. Thin evidence)?",
+                r"(; 95% interval .+%)?(\. Thin evidence)?(?:\. Links from pages in .+)?",
                 mark["tip"],
             ).groups()
             assert (CODES[source], CODES[target], number(count)) == (*ends(row), row[COUNTS[unit]])
             assert float(share) == pytest.approx(row[filters.get("measure", "pair_share")], abs=0.1)
             assert interval is None if "measure" in filters else is_interval_of(interval, row)
-            assert bool(thin) == bool(mark["doubts"]) == bool(row["thin"])
+            assert (bool(thin), bool(mark["doubts"])) == (bool(row["thin"]), is_doubted(name, row))
 
 
 def test_a_title_and_a_label_together_name_the_pair_of_each_bar(cases):
     for name, filters in cases:
+        if is_unmeasured(name, filters):
+            with pytest.raises(NotInDataError):
+                draw(name, "language-partners", filters)
+            continue
         drawing, measure = draw(name, "language-partners", filters), filters.get("measure", "pair_share")
         said, bars = captioned_pairs(name, drawing.note), drawing.data["bars"]
         assert [bar["value"] for bar in bars] == sorted((row[measure] for row in said.values()), reverse=True)[:15]
@@ -196,8 +232,12 @@ def test_a_title_names_the_languages_that_are_left_out(imports, chart):
     ]
 
 
-def test_the_balance_adds_up_the_pairs_that_its_caption_describes(cases):
+def test_the_balance_adds_up_the_pairs_that_its_caption_describes(cases, parts):
     for name, filters in cases:
+        if name in parts and parts[name].language:
+            with pytest.raises(NotInDataError, match="no pages of a second language"):
+                draw(name, "language-balance", filters)
+            continue
         drawing, expected = draw(name, "language-balance", filters), Counter()
         for (source, target), row in captioned_pairs(name, drawing.note).items():
             if source != target:
@@ -207,6 +247,7 @@ def test_the_balance_adds_up_the_pairs_that_its_caption_describes(cases):
 
 def test_the_filters_blamed_for_an_empty_table_do_empty_it(cases):
     empty = [(name, filters) for name, filters in cases if not rows(name, "language-pairs", **filters)]
+    empty = [case for case in empty if whole_table(case[0]) and not is_unmeasured(*case)]
     assert len(empty) > 20
     for name, filters in empty:
         sentence = findings.why_empty(select(name, "language-pairs", **filters))
@@ -215,10 +256,10 @@ def test_the_filters_blamed_for_an_empty_table_do_empty_it(cases):
         assert rows(name, "language-pairs", **only) == [], sentence
 
 
-def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visitor, cases):
+def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visitor, cases, parts):
     random, visited = Random(2), 0
-    for name, filters in cases[::8]:
-        filters = {key: value for key, value in filters.items() if key not in ("source", "target")}
+    for name, filters in [case for case in cases if case[0] not in parts][::8]:
+        filters = {key: value for key, value in filters.items() if key not in ("source", "target", "measure")}
         table = keyed(name, "languages", "language", "incoming outgoing", **filters)
         code = random.choice(sorted(table.keys() & NAMES.keys()))
         page = visitor.get(link_named(visitor.get(f"/d/{name}/tables/languages/", filters), NAMES[code]))
@@ -231,6 +272,39 @@ def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visito
             assert (number(incoming), number(outgoing)) == table.get(codes[region], (0, 0))
         visited += table[code] != keyed(name, "languages", "language", "incoming outgoing")[code]
     assert visited > 5
+
+
+def test_a_language_page_is_of_the_measure_that_is_chosen(visitor, parts):
+    page = visitor.get("/d/strays/languages/de/?measure=domain_share")
+    flows = {ends(row): row for row in rows("strays", "language-pairs", source="de", same=0)}
+    row = quoted_by_domains(text_of(page, "#finding").partition(". By number of linking domains")[0], flows)
+    line = next(line for line in table_lines(page, "Outgoing") if line[0] == NAMES[row["target"]])
+    assert line[2] == f"at least {row['domain_share']:.1f}%"
+
+
+def test_the_coverage_is_that_of_the_linking_languages_that_are_shown(cases, imports, web_graph):
+    seen = Counter()
+    for name, filters in (case for case in cases if case[0] not in (*imports, web_graph)):
+        shown = {key: filters[key] for key in filters if key == "source" or "source" not in filters}
+        sources = {row["source"] for row in rows(name, "language-pairs", **shown)}
+        is_narrowed = bool(filters.keys() & {"source", "target", "focus", "exclude"})
+        links = [row for row in rows(name, "host-links") if row["source_language"] in sources or not is_narrowed]
+        caveats = " ".join(select(name, "language-pairs", **filters).caveats())
+        said = re.search(r"Coverage: (\S+)% of host pairs(?: from (.+?))? lead to a host of known", caveats)
+        assert bool(said) == bool(links)
+        if said:
+            known = sum(row["target_language"] not in ("und", "mul") for row in links)
+            assert float(said[1]) == pytest.approx(100 * known / len(links), abs=0.051)
+            whose = NAMES[min(sources)] if len(sources) == 1 else f"these {len(sources)} linking languages"
+            assert said[2] == (whose if is_narrowed else None)
+            seen[is_narrowed, len(sources) == 1] += 1
+    assert len(seen) == 4
+
+
+def test_a_languages_page_has_its_own_coverage(visitor, web_sample):
+    own = keyed(web_sample, "languages", "language", "coverage")["de"]
+    chart = text_of(visitor.get(f"/d/{web_sample}/languages/de/"), "[data-part='chart language-partners']")
+    assert f"Coverage: {own:.1f}% of host pairs from German lead" in chart
 
 
 def test_a_bare_code_leads_to_the_pages_of_all_its_regions(visitor, imports):

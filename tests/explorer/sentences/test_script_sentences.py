@@ -1,6 +1,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import product
 from random import Random
 
 import pytest
@@ -29,13 +30,13 @@ def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path
         name, write_files(tmp_path, shard_files([KnownPage(0, "http://a.org/", "a.org", "en", (), scripts, ())], "wat"))
     )
     verbs = Counter()
-    for dataset in [*crawls, name]:
+    for dataset, measure in product([*crawls, name], ["domains", "pages"]):
         claims = re.findall(
             r"By (pages|domains), (.+?) (is|ties for) the (?:most )?(used library|host most depended on): "
             r"at least (\S+)%",
-            findings.headline(index_of(dataset)),
+            findings.headline(index_of(dataset), {"by": measure}),
         )
-        assert len(claims) == 2
+        assert [claim[0] for claim in claims] == [measure, measure]
         for by, leader, verb, kind, share in claims:
             table, key = ("libraries", "library") if kind == "used library" else ("script-hosts", "host")
             shares = keyed(dataset, table, key, f"{by[:-1]}_share")

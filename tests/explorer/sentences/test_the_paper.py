@@ -3,13 +3,14 @@
 from xml.etree import ElementTree
 
 import pytest
+from selectolax.lexbor import LexborHTMLParser
 
 from ingest.imports.pairs import import_pairs
 from ingest.reading.language_codes import language_name, standard_code
 from ingest.sources.source import Source
 from studies.languages import paper
 from tests.support.in_process import body_of, index_of, parse_csv, select, work_on, write_files
-from tests.support.pages import chart_data, link_named, table_lines, text_of
+from tests.support.pages import chart_data, in_view, link_named, table_lines, text_of
 
 SUSPECTS = {("fa", "da"), ("ja", "pt"), ("pt", "ja"), ("vi", "pt")}
 
@@ -46,6 +47,33 @@ def test_the_matrix_preset_prints_the_papers_numbers_everywhere_but_in_exports(v
     assert all(words in " ".join(picture.itertext()) for words in ("cut to whole percents", paper.TITLE, paper.URL))
     exported = parse_csv(body_of(visitor.get(link_named(page, "CSV"))))
     assert all(float(row["pair_share"]) == 100 * int(row["pairs"]) / int(row["source_pairs"]) for row in exported)
+
+
+def test_what_a_chord_leaves_out_is_in_view(visitor, babel):
+    values = paper.MATRIX_FILTERS | {"size": "share"}
+    for path in ("languages/", "chord/", "chord/embed", "chord.html"):
+        said = in_view(visitor.get(f"/d/{babel}/{path}", values), "figure")
+        assert "Drawn: 40 of 99 pairs, the largest." in said
+        assert "Pairs shown: a share of at least 2% of links; without English" in said
+    assert "Drawn:" not in text_of(visitor.get(f"/d/{babel}/chord/embed", values | paper.CHORD_OPTIONS))
+
+
+def test_the_date_and_the_source_are_in_view_and_a_citation_names_the_author(visitor, babel, imported, demo):
+    source = f"from Babel 2012 Web Language Connections, by {paper.AUTHOR}."
+    for path in ("chord/", "chord/embed", "chord.html"):
+        assert f"imported pairs, dated 2012, {source}" in in_view(visitor.get(f"/d/{babel}/{path}"), "figure")
+    assert "imported pairs, undated, from pairs.csv." in in_view(visitor.get(f"/d/{imported}/chord/embed"), "figure")
+    for path in (f"language-trend.html?with={babel}", f"language-change/embed?other={babel}"):
+        said = in_view(visitor.get(f"/d/{demo}/{path}"), "figure")
+        assert f"{babel} (2012): {source}" in said
+        assert f"{demo} ({index_of(demo).manifest.provenance.date}): from a synthetic crawl, not real data." in said
+    for path, is_his in [
+        (f"{babel}/chord/", True),
+        (f"{demo}/language-trend/?with={babel}", True),
+        (f"{demo}/chord/", False),
+    ]:
+        texts = [area.text() for area in LexborHTMLParser(visitor.get(f"/d/{path}").text).css("textarea")]
+        assert [paper.AUTHOR in text for text in texts if text.startswith(("Crawl Atlas", "@misc"))] == [is_his, is_his]
 
 
 def test_totals_credit_the_paper_and_pinned_json_gains_nothing(visitor, babel):
@@ -95,6 +123,6 @@ def test_suspect_pairs_say_so_wherever_they_are_shown(visitor, babel):
 
 def test_a_headline_never_quotes_a_suspect_pair(visitor, babel):
     finding = text_of(visitor.get(f"/d/{babel}/languages/?source=fa&same=0"), "#finding")
-    assert finding.startswith("Of the links from Persian sites")
-    assert "go to English ones" in finding
+    assert finding.startswith("In the counts of 2012, of the links from Persian sites")
+    assert "went to English ones" in finding
     assert finding.endswith("after 1 flow with doubtful evidence. Persian to Danish is a probable charset error.")

@@ -11,8 +11,9 @@ from ingest import storage
 from ingest.datasets.shards import reread
 from ingest.errors import InputError
 from studies.index.errors import NotInDataError, NotInVersionError
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, work_on
-from tests.support.pages import text_of
+from studies.registry import CHARTS, TABLES
+from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, work_on
+from tests.support.pages import in_view, text_of
 from tests.support.typed_crawls import BY_SUFFIX, CRAWLED, ONLY_LINKED, PAGES, SCRIPTS
 
 
@@ -41,10 +42,40 @@ def test_hosts_and_domains_have_the_type_of_their_suffix_or_of_most_of_their_pag
 def test_the_hosts_and_pages_of_each_type(typed):
     hosts = Counter(HOST_TYPES[host] for host in {page.host for page in PAGES})
     pages, linked = Counter(HOST_TYPES[page.host] for page in PAGES), Counter(map(HOST_TYPES.get, ONLY_LINKED))
+    linked = {one: linked[one] if one in ("government", "education", "und") else None for one in hosts}
     assert keyed(typed, "site-types", "type", "hosts pages linked_hosts host_share page_share") == {
         one: (count, pages[one], linked[one], 100 * count / hosts.total(), 100 * pages[one] / len(PAGES))
         for one, count in hosts.items()
     }
+
+
+def test_that_a_type_is_an_estimate_is_in_view_wherever_one_is(typed, visitor, name):
+    study, domain = run_study(typed, sizes="2").pk, next(one for one, kind in DOMAIN_TYPES.items() if kind == "shop")
+    cut(name, typed, type="shop")
+    of_study = f"?study={study}&colour=type"
+    parts = {
+        "": ".card:has(a[href$='types/'])",
+        "types/": ".finding",
+        f"domains/{domain}/": "main",
+        f"graph/{study}/networks/?colour=type": "section:has(iframe)",
+        f"communities-3d/embed{of_study}": "figure",
+        **{f"{chart}/embed": "figure" for chart in CHARTS if chart.endswith("-by-type")},
+        **{f"tables/{key}/": "thead" for key, table in TABLES.items() if "type" in table.definitions},
+    }
+    assert len(parts) == 14
+    for path, part in parts.items():
+        assert "estimate" in in_view(visitor.get(f"/d/{typed}/{path}"), part), path
+    for path, part in {"scripts/": "#chosen", "top-libraries/embed": "figure"}.items():
+        assert "The type shop is a model's estimate" in in_view(visitor.get(f"/d/{name}/{path}"), part)
+
+
+def test_a_slice_by_type_has_no_shares_of_types(typed, visitor, name):
+    cut(name, typed, type="shop")
+    found = keyed(name, "site-types", "type", "hosts host_share page_share")
+    assert found.pop("shop") == (keyed(typed, "site-types", "type", "hosts")["shop"], None, None)
+    assert set(found.values()) == {(None, None, None)}
+    assert "%" not in text_of(visitor.get(f"/d/{name}/types/"), ".finding")
+    assert visitor.get(f"/d/{name}/hosts-by-type/embed").status_code == 404
 
 
 def test_degrees_by_type_are_those_of_the_crawled_domains(typed):

@@ -1,0 +1,55 @@
+"""Whose links were read. A host that is only linked to has a language too, and nothing is known of its own links."""
+
+from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
+from studies.index.manifest import Need
+from studies.index.versions import Index
+from studies.languages.filters import Ends, OfPairs
+from studies.tables.declaration import Query
+from studies.tables.reading import fetch_once
+from studies.tables.selection import Selection
+
+_LINKING = "SELECT language FROM languages WHERE coverage IS NOT NULL"
+_CRAWLED = "SELECT DISTINCT language FROM hosts WHERE pages > 0"  # those whose hosts link nowhere too
+_OF_A_WEB_GRAPH = "SELECT language FROM languages"
+_IMPORTED = "SELECT DISTINCT source AS language FROM language_pairs"
+
+
+def read_languages(index: Index) -> list[str]:
+    """Those whose links to others are measured.
+
+    Where pages were chosen by language, a few are on hosts of another. They say nothing of that one's own pages.
+    """
+    if index.has(Need.PAGES):
+        sql = _CRAWLED if index.holds(["hosts"]) else _LINKING
+    else:
+        sql = _OF_A_WEB_GRAPH if index.has(Need.LINKS) else _IMPORTED
+    codes = {row["language"] for row in fetch_once(index, Query(sql))} - {UNKNOWN, MIXED}
+    chosen = index.manifest.chosen_language
+    return sorted(codes & {chosen} if chosen else codes)
+
+
+def can_know_two_languages(index: Index) -> bool:
+    """With no directory and no parent, only the hosts that were read have a language."""
+    origin = index.manifest.provenance
+    return bool(origin.directory or origin.slice or not index.has(Need.PAGES) or read_languages(index)[1:])
+
+
+def why_unmeasured(pairs: Selection[OfPairs]) -> str:
+    """Empty unless From, or else To, asks for links that nothing was read for."""
+    index, filters = pairs.index, pairs.parameters
+    if not (isinstance(filters, Ends) and filters.product == "language_pairs" and filters.ends()):
+        return ""
+    asked, read = filters.source or filters.target, {*read_languages(index)}
+    codes = {*filters.covered(index, [asked])} - {UNKNOWN, MIXED}
+    if filters.source and codes and not codes & read:
+        return f"Links from {language_name(asked)} are not in this data: {_why(index, 'in it')}."
+    if not filters.source and len(codes) == 1 and read <= codes:
+        reason = _why(index, "in another language")
+        return f"Links to {language_name(asked)} from other languages are not in this data: {reason}."
+    return ""
+
+
+def _why(index: Index, in_which: str) -> str:
+    if chosen := index.manifest.chosen_language:
+        return f"only pages in {language_name(chosen)} were read"
+    return f"no host {in_which} was read" if index.has(Need.PAGES) else f"it lists no linking host {in_which}"
