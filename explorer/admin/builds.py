@@ -5,6 +5,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from explorer.admin.few_datasets import DatasetFilter
 from explorer.admin.jobs import ReadOnlyAdmin
 from explorer.admin.site import site
 from explorer.withdrawal import withdraw_version
@@ -18,7 +19,8 @@ class BuildAdmin(ReadOnlyAdmin):
     title = "Index builds"
     description = "Each counts a dataset's figures, and makes a new version of it."
     list_display = ["dataset", "number", "provisional", "state", "seen_by", "files", "finished_at", "reason"]
-    list_filter = ["state", "dataset"]
+    list_filter = ["state", ("dataset", DatasetFilter)]
+    search_fields = ["dataset__name"]
     list_select_related = ["dataset"]
     actions = ["withdraw", "publish"]
 

@@ -67,6 +67,7 @@ class DatasetAdmin(NamedList):
     description = "Open one to see its progress, or to pause, extend, publish or delete it."
     list_display = ["name", "holds", "crawl", "files", "public", "paused"]
     search_fields = ["name"]
+    list_per_page = 25  # each counts its files
     actions = [_action(control) for control in CONTROLS]
 
     @admin.display(ordering="kind")

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from explorer.admin.few_datasets import DatasetFilter
 from explorer.admin.jobs import ReadOnlyAdmin
 from explorer.admin.site import site
 from ingest.datasets.shards import remove_shards
@@ -20,7 +21,7 @@ class ShardAdmin(ReadOnlyAdmin):
     title = "Archive files"
     description = "The files of all datasets, and how the reading of each went."
     list_display = ["source", "folder", "dataset", "state", "pages", "reason", "attempts", "worker"]
-    list_filter = ["state", "dataset"]
+    list_filter = ["state", ("dataset", DatasetFilter)]
     list_select_related = ["dataset"]
     exclude = ["location", "marks"]
     search_fields = ["source"]

@@ -1,11 +1,14 @@
 """Taking a slice of a dataset from the admin."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 from django.http import HttpRequest
 
 from explorer.admin.criteria_form import CriteriaForm
+from explorer.admin.few_datasets import newest_and
 from explorer.rights import check_may_publish
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
@@ -35,6 +38,14 @@ class SliceForm(CriteriaForm):
     since = forms.CharField(required=False, max_length=40, label="From", help_text=_PERIOD)
     until = forms.CharField(required=False, max_length=40, help_text=_PERIOD)
     latest = forms.BooleanField(required=False, label="Only each URL's last capture")
+
+    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
+        super().__init__(data, initial, files)
+        field: Any = self.fields["parent"]
+        chosen = Q(name=str(self["parent"].value() or "").replace("\0", ""))
+        every, field.queryset = field.queryset, newest_and(chosen, field.queryset)
+        if every.count() > field.queryset.count():
+            field.help_text = "These are the newest. For another, use Take a slice on its own page."
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:

@@ -1,12 +1,12 @@
 """What every way to start an ingestion in the admin shares: the dataset's name, and who will see it."""
 
 from collections.abc import Callable, Mapping
-from functools import cached_property
 from itertools import chain, count
 from typing import Any, ClassVar
 
 from django import forms
 from django.http import HttpRequest
+from django.utils.functional import cached_property
 
 from explorer.admin.audience import Standing, describe_audience
 from explorer.rights import check_may_write

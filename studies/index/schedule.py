@@ -5,12 +5,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from ingest import storage
 from ingest.jobs.model import ACTIVE, FINISHED, State
-from ingest.models import Dataset
+from ingest.models import Dataset, Shard
 from studies.models import Build
 
 
@@ -43,7 +43,9 @@ def start_due_builds() -> None:
     builds = Build.objects.filter(dataset=OuterRef("pk"))
     up_to_date = Exists(builds.filter(revision=OuterRef("revision"), provisional=False))
     busy = Exists(builds.filter(state__in=ACTIVE))
-    for dataset in Dataset.objects.filter(~up_to_date, ~busy, revision__gt=0):
+    # Or every sweep would look at each dataset whose files all failed or were removed.
+    may_have_input = ~Q(pairs_file="") | Exists(Shard.objects.filter(dataset=OuterRef("pk"), state__in=FINISHED))
+    for dataset in Dataset.objects.filter(~up_to_date, ~busy, may_have_input, revision__gt=0):
         settled = is_settled(dataset)
         if has_input(dataset) if settled else _is_worth_a_preview(dataset):
             # The constraint keeps out a second build, should two sweeps overlap.

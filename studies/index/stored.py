@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 
 import duckdb
+from django.utils.functional import cached_property
 
 from ingest import storage
 from ingest.reading.urls import CREDENTIALS

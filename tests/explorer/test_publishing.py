@@ -15,7 +15,7 @@ from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
-from studies.models import Study
+from studies.models import Build, Study
 from tests.support.in_process import add_files, index_of, ingest, work_on, write_files
 
 ADD = "/admin/ingest/dataset/add-files/"
@@ -153,6 +153,7 @@ def test_the_babel_button_needs_the_same_permissions(
     staff_who_may, name, tmp_path, stand_in, monkeypatch, verb, exists
 ):
     monkeypatch.setattr(babel_import, "NAME", name)
+    monkeypatch.setattr(babel_import, "visible_builds", lambda _: Build.objects.filter(dataset__name=name))
     if exists:
         (file,) = write_files(tmp_path, {"mine.csv": b"de,en,1"})
         import_pairs(name, Source(str(file)), public=False, patience=1)

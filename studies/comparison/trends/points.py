@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ingest.imports import babel
 from ingest.reading.dates import first_day, last_day
 from studies.comparison.naming import labels
 from studies.index.dating import month_of_crawls
@@ -40,8 +39,7 @@ def middle_day(date: str) -> int:
 
 def _date_of(index: Index) -> str | None:
     """A build from before dates were kept may still show its time by its crawls, or by being the paper's."""
-    origin = index.manifest.provenance
-    return origin.date or month_of_crawls(origin.source) or (babel.DATE if paper.is_the_papers(index) else None)
+    return paper.date_of(index) or month_of_crawls(index.manifest.provenance.source)
 
 
 def _place(point: Point) -> tuple[int, str, float]:
