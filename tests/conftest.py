@@ -11,6 +11,8 @@ from pathlib import Path
 import django
 import pytest
 
+from tests.support.fonts import write_font_configuration
+
 _HOME = tempfile.mkdtemp(prefix="atlas-tests-")
 for _variable in [name for name in os.environ if re.match("AWS_|ATLAS_(?!TEST_)", name)]:
     del os.environ[_variable]
@@ -27,6 +29,7 @@ os.environ |= {
     "AWS_SHARED_CREDENTIALS_FILE": os.devnull,
     "AWS_ENDPOINT_URL": "http://127.0.0.1:9",
     "BOTO_CONFIG": os.devnull,
+    "FONTCONFIG_FILE": str(write_font_configuration(Path(_HOME))),
     "NO_PROXY": "127.0.0.1,localhost",
 }
 django.setup()

@@ -1,10 +1,10 @@
 """The fields that choose pages, for chosen sites and for slices."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.utils.functional import cached_property
 
 from explorer.admin.start_form import StartForm
 from explorer.web.form_limits import MOST_BYTES, TOO_LARGE
