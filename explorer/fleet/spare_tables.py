@@ -28,8 +28,9 @@ def remove_spare_tables(datasets: QuerySet[Dataset]) -> None:
 def _unnamed_tables(dataset: Dataset) -> set[str]:
     """Listing comes first, so that a table stored meanwhile is safe. Its name starts with its attempt's token."""
     stored = {PurePosixPath(path).name for path in storage.filesystem().find(storage.address(dataset.pages_folder))}
-    rows = list(dataset.shards.filter(state__in=[*READ, State.RUNNING]).values_list("page_table", "token"))
-    tokens = tuple(str(token) for _, token in rows if token)
-    named = {PurePosixPath(table).name for table, _ in rows}
+    shards = dataset.shards.filter(state__in=[*READ, State.RUNNING])
+    rows = list(shards.values_list("token", "page_table", "whole_table"))
+    tokens = tuple(str(token) for token, *_ in rows if token)
+    named = {PurePosixPath(table).name for _, *tables in rows for table in tables}
     named |= {PurePosixPath(one.hosts_file).name for one in Slice.objects.filter(dataset=dataset)}
     return {name for name in stored - named if not name.startswith(tokens)}

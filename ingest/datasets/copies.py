@@ -1,84 +1,168 @@
-"""Each file counts once, whatever names it has, and a whole file counts in place of a damaged copy of its start.
+"""Each archive counts once, whatever names and packings it has, and a whole one replaces a damaged copy of its start.
 
-A WACZ counts in place of a file that it holds. Which copy counts follows from the rows alone, and never from the
-order in which they came.
+Whole files are compared first, and then the sections of those that remain. Which copy counts follows from the rows
+alone, and never from the order in which they came.
 """
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
 from django.db.models import F, Q
 
+from ingest.datasets.counted_sections import count_only
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import DUPLICATE, READ
+from ingest.reading.sections import Section
 
-
-def _copies_of(readings: list[Shard]) -> Q:
-    """The shards whose state can depend on these readings, which are of one dataset."""
-    files = {(one.sha256, one.opening) for one in readings}
-    if members := {digest for one in readings for digest in one.members.split()}:
-        read = Shard.objects.filter(dataset=readings[0].dataset_id, state__in=READ)
-        files |= {file for file in read.values_list("sha256", "opening") if file[0] in members}
-    return Q(sha256__in=[digest for digest, _ in files]) | Q(opening__in=[opening for _, opening in files if opening])
+_MOST_NAMES_LOOKED_UP = 300
 
 
 @contextmanager
 def recounting(dataset_id: int, changing: list[Shard] | None = None) -> Iterator[None]:
     """A transaction in which to change what was read. Naming the readings that change spares it the others.
 
-    Afterwards one copy of each file counts, and the dataset is revised if an index of it would now be different.
+    Afterwards one copy of each archive counts, and the dataset is revised if an index of it would now be different.
     """
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)  # so changes take turns
-        shards = Shard.objects.filter(_copies_of(changing) if changing else Q(), dataset=dataset)
-        before = {shard.page_table: shard for shard in shards.filter(state__in=FINISHED).defer("marks")}
+        shards = Shard.objects.filter(_bearing_on(changing) if changing else Q(), dataset=dataset)
+        counting = shards.filter(state__in=FINISHED).defer("marks", "sections", "members")
+        before = {shard.page_table: shard for shard in counting}
         yield
-        read = list(shards.filter(state__in=READ))
-        counted = _count_once(read, _packages_holding(dataset, {shard.sha256 for shard in read}))
-        after = {shard.page_table: shard for shard in counted}
+        _count_once(list(shards.filter(state__in=READ)), before.keys())
+        after = {shard.page_table: shard for shard in counting.all()}
         if before.keys() != after.keys() or _renaming_shows(dataset, before, after):
             dataset.revise()
             if not dataset.shards.filter(state__in=FINISHED).exists():
                 dataset.update(emptied_at_revision=F("revision"))
 
 
-def _packages_holding(dataset: Dataset, digests: set[str]) -> dict[str, Shard]:
-    """For each of these files that some package holds, the first of those by name."""
-    packages = dataset.shards.filter(state__in=READ).exclude(members="").exclude(page_table="")
-    holding = [key for key, members in packages.values_list("pk", "members") if digests & set(members.split())]
-    by_name = sorted(packages.in_bulk(holding).values(), key=lambda one: (one.source, one.location), reverse=True)
-    return {digest: package for package in by_name for digest in package.members.split()}
+def _bearing_on(readings: list[Shard]) -> Q:
+    """The shards whose state can depend on these readings. Through packages, a change can reach any."""
+    if len(names := _names_of(readings)) > _MOST_NAMES_LOOKED_UP:
+        return Q()
+    alike = Q(sha256__in=names) | Q(contents__in=names) | Q(opening__in=names)
+    others = Shard.objects.filter(dataset=readings[0].dataset_id, state__in=READ)
+    others = others.exclude(pk__in=[one.pk for one in readings])
+    relatives = list(others.filter(alike).defer("marks", "sections"))
+    if relatives and any(one.members for one in [*readings, *relatives]):
+        return Q()
+    names = names | _names_of(relatives)
+    packages = others.exclude(members="").values_list("members", flat=True)
+    return alike if all(names.isdisjoint(members.split()) for members in packages) else Q()
 
 
-def _count_once(shards: list[Shard], packages: dict[str, Shard]) -> list[Shard]:
-    """Give each shard the state that it should have, and return those that count."""
-    counted: dict[str, Shard] = {}
-    by_opening: defaultdict[str, list[Shard]] = defaultdict(list)
-    for shard in sorted(shards, key=_precedence):
-        if (package := packages.get(shard.sha256)) and not package.is_damaged_start_of(shard):
-            _set(shard, DUPLICATE, f"is also in {package.source}, and counts once")
-            by_opening[shard.opening].append(shard)
-        elif twin := counted.get(shard.sha256):
-            _set(shard, DUPLICATE, f"is the same file as {twin.source}, and counts once")
-        elif longer := next(filter(shard.is_damaged_start_of, by_opening[shard.opening]), None):
-            _set(shard, DUPLICATE, f"is a damaged copy of the start of {longer.source}, which counts instead")
-            Shard.objects.filter(pk=shard.pk).update(page_table="")
-        elif not shard.page_table:  # what counted in its place is gone
+def _names_of(shards: Iterable[Shard]) -> set[str]:
+    return {name for one in shards for name in (one.sha256, one.contents, one.opening, *one.members.split()) if name}
+
+
+class _Counted:
+    """What counts so far, and the files that it is in."""
+
+    def __init__(self) -> None:
+        self._by_name: dict[str, Shard] = {}
+        self._by_opening: defaultdict[str, list[tuple[Section, Shard]]] = defaultdict(list)
+
+    def add(self, shard: Shard, archive: Section, other_names: Iterable[str]) -> None:
+        for name in filter(None, [archive.digest, *other_names]):
+            self._by_name.setdefault(name, shard)
+        if archive.marks:
+            self._by_opening[archive.opening].append((archive, shard))
+
+    def same_as(self, shard: Shard, archive: Section) -> Shard | None:
+        return self._by_name.get(shard.sha256) or self._by_name.get(archive.digest)
+
+    def fuller_than(self, archive: Section) -> list[Shard]:
+        return [shard for other, shard in self._by_opening[archive.opening] if archive.is_damaged_start_of(other)]
+
+
+def _count_once(shards: list[Shard], tables_in_use: Collection[str]) -> None:
+    """Give each shard the state and the page table that it should have."""
+    files = list(_distinct_files(shards))
+    for shard, elsewhere in _sections_held_elsewhere(files).items():
+        archives, holders = shard.archives, set(elsewhere.values()) - {shard}
+        is_kept = [number not in elsewhere for number in range(len(archives))]
+        if holders and not any(kept and archive.marks for kept, archive in zip(is_kept, archives, strict=True)):
+            _set(shard, DUPLICATE, _describe_copy(shard, holders))
+        elif not count_only(shard, is_kept, tables_in_use):
             Shard.objects.filter(pk=shard.pk).restart()
+        elif shard.damage:
+            _set(shard, State.DAMAGED, f"is damaged: {shard.damage}")
         else:
-            _set(shard, State.DAMAGED if shard.damage else State.DONE, shard.damage and f"is damaged: {shard.damage}")
-            counted[shard.sha256] = shard
-            if shard.marks:
-                by_opening[shard.opening].append(shard)
-    return list(counted.values())
+            _set(shard, State.DONE, _describe_sharing(shard, list(elsewhere.values())))
 
 
-def _precedence(shard: Shard) -> tuple[bool, int, int, bool, str, str]:
+def _distinct_files(shards: list[Shard]) -> Iterator[Shard]:
+    """It marks the others as duplicates."""
+    counted = _Counted()
+    for shard in sorted(shards, key=_precedence):
+        whole = shard.whole
+        # The marks of a whole package can end before its last archive, so two packages are compared by sections.
+        fuller = (other for other in counted.fuller_than(whole) if not (shard.sections and other.sections))
+        if other := counted.same_as(shard, whole) or next(fuller, None):
+            _set(shard, DUPLICATE, _describe_copy(shard, {other}))
+        else:
+            counted.add(shard, whole, [shard.sha256])
+            yield shard
+
+
+def _sections_held_elsewhere(files: list[Shard]) -> dict[Shard, dict[int, Shard]]:
+    """For each file, the numbers of its sections that do not count in it, and where each counts."""
+
+    def is_indivisible(shard: Shard) -> bool:
+        return bool(shard.members and not shard.sections)  # a package whose rows were stored with no sections
+
+    def turn(entry: tuple[Shard, int, Section]) -> tuple[int, ...]:
+        shard, _, archive = entry
+        return (
+            (0,) if is_indivisible(shard) else (2, -archive.pages, -len(archive.marks)) if archive.is_damaged else (1,)
+        )
+
+    counted, elsewhere = _Counted(), {shard: dict[int, Shard]() for shard in files}
+    sections = [(shard, number, archive) for shard in files for number, archive in enumerate(shard.archives)]
+    for shard, number, archive in sorted(sections, key=turn):
+        if holder := counted.same_as(shard, archive) or next(iter(counted.fuller_than(archive)), None):
+            elsewhere[shard][number] = holder
+        else:
+            counted.add(shard, archive, shard.members.split() if is_indivisible(shard) else [])
+    return elsewhere
+
+
+def _precedence(shard: Shard) -> tuple[object, ...]:
     """The fullest first. Of equals, Common Crawl's name for a file says the most about where it is from."""
-    return bool(shard.damage), -shard.pages, -len(shard.marks), not shard.is_from_a_crawl, shard.source, shard.location
+    fullness = bool(shard.damage), -shard.whole.pages, -len(shard.marks), -shard.page_table_version
+    return *fullness, not shard.is_from_a_crawl, not shard.sections, not shard.members, shard.source, shard.location
+
+
+def _describe_copy(shard: Shard, holders: set[Shard]) -> str:
+    other = min(holders, key=_precedence)
+    if shard.sha256 == other.sha256:
+        return f"is the same file as {other.source}, and counts once"
+    if shard.whole.is_damaged_start_of(other.whole):
+        return f"is a damaged copy of the start of {other.source}, which counts instead"
+    if shard.contents and shard.contents == other.contents and (shard.members or not other.members):
+        return f"is the same file as {other.source}, and counts once"
+    place = _name_some(holders)
+    if shard.damage:
+        return f"is damaged: {shard.damage}. What could be read of it is also in {place}, and counts once"
+    return f"is also in {place}, and counts once"
+
+
+def _describe_sharing(shard: Shard, holders: list[Shard]) -> str:
+    if not holders:
+        return ""
+    others = set(holders) - {shard}
+    place = f"in common with {_name_some(others)}" if others else "twice"
+    if len(holders) == 1:
+        return f"has an archive {place}, and it counts once"
+    return f"has {len(holders):,} archives {place}, and each counts once"
+
+
+def _name_some(shards: set[Shard]) -> str:
+    return min(shard.source for shard in shards) + " and other files" * (len(shards) > 1)
 
 
 def _set(shard: Shard, state: str, predicate: str) -> None:

@@ -3,6 +3,8 @@
 import hashlib
 from contextlib import closing
 
+import msgspec
+
 from ingest.datasets.page_readers import reader_for
 from ingest.datasets.shard_results import commit_reading, counting_bytes, counting_pages
 from ingest.datasets.shards import file_stamp
@@ -40,5 +42,7 @@ def read_shard(attempt: Attempt[Shard]) -> None:
 
     shard.stamp, shard.sha256, shard.damage = stamp, digest.hexdigest(), archive.damage
     shard.marks, shard.opening, shard.skipped = archive.marks.text, archive.marks.text[:MARK_LENGTH], archive.skipped
-    shard.members = " ".join(sorted(archive.members.digests))
+    sections = archive.sections if archive.is_package or len(archive.sections) > 1 else []
+    shard.contents, shard.sections = archive.marks.digest, msgspec.to_builtins(sections)
+    shard.members = " ".join(sorted({name for one in sections for name in (one.digest, one.opening) if name}))
     commit_reading(attempt, table)

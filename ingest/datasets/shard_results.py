@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
+from django.db.models import Q
+
 from ingest import storage
 from ingest.datasets.copies import recounting
-from ingest.datasets.unmarked_copies import lend_marks
+from ingest.datasets.older_readings import recognise_in_older
 from ingest.errors import InputError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
@@ -16,7 +18,8 @@ from ingest.reading.urls import SUFFIX_LIST_VERSION
 from ingest.sources.source import Source
 
 _READER = ("page_table_version", "suffix_list")  # the fields of a shard that say how it was read
-_RESULT = ("page_table", "pages", "revisits", "skipped", "damage", *_READER)
+_OF_RECORDS = ("contents", "marks", "opening", "sections", "members")
+_RESULT = ("page_table", "whole_table", "pages", "revisits", "skipped", "damage", *_OF_RECORDS, *_READER)
 
 
 def counting_bytes(
@@ -45,30 +48,39 @@ def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], obje
     Dataset.objects.filter(pk=shard.dataset_id, may_have_spare_tables=False).update(may_have_spare_tables=True)
     shard.pages, shard.revisits = count_rows(table)
     shard.page_table_version, shard.suffix_list = PAGE_TABLE_VERSION, SUFFIX_LIST_VERSION
-    lend_marks(shard, table)
+    shard.whole_table = ""
+    recognise_in_older(shard, table)
     shard.page_table = attempt.store(table, shard.dataset.pages_folder)
 
     read = Shard.objects.filter(dataset=shard.dataset_id, state__in=READ)
     same_place = Shard.objects.filter(dataset=shard.dataset_id, location=shard.location).exclude(pk=shard.pk)
     earlier = same_place.filter(state__in=READ).first()
-    if earlier and shard.is_damaged_start_of(earlier) and not earlier.is_damaged_start_of(shard):
-        raise InputError(f"{shard.source} is now a damaged copy of its own start: {shard.damage}.")
+    if earlier and _is_spoilt(earlier, shard):
+        raise InputError(f"{shard.source} is now a damaged copy of itself: {shard.damage}.")
     with recounting(shard.dataset_id, [shard, earlier] if earlier else [shard]):
-        twin = read.filter(sha256=shard.sha256).exclude(page_table="").first()
-        kept = twin if twin and _is_as_good(twin, shard) else shard
+        # Twins share one page table, so that either can count when the other goes.
+        same = Q(sha256=shard.sha256) | Q(contents=shard.contents) if shard.contents else Q(sha256=shard.sha256)
+        twins = read.filter(same).exclude(page_table="").order_by("pk")
+        shard.page_table = next((twin.table_of_all for twin in twins if _is_as_good(twin, shard)), shard.page_table)
         same_place.delete()
         with attempt.finishing(sha256=shard.sha256, stamp=shard.stamp, is_repeat=False):
-            # Twins share one page table, so that either can count when the other goes.
-            read.filter(sha256=shard.sha256).update(
-                **{field: getattr(kept, field) for field in _RESULT},
-                marks=shard.marks,
-                opening=shard.opening,
-                members=shard.members,
-            )
+            read.filter(sha256=shard.sha256).update(**{field: getattr(shard, field) for field in _RESULT})
             also()
 
 
+def _is_spoilt(earlier: Shard, fresh: Shard) -> bool:
+    """The file has changed, only to lose some of what it had."""
+    if not fresh.damage or fresh.sha256 == earlier.sha256:
+        return False
+    if fresh.whole.is_start_of(earlier.whole):
+        return not earlier.whole.is_damaged_start_of(fresh.whole)
+    before = earlier.archives
+    has_nothing_new = all(any(map(one.is_start_of, before)) for one in fresh.archives if one.marks)
+    return has_nothing_new and fresh.whole.rows < earlier.whole.rows
+
+
 def _is_as_good(stored: Shard, fresh: Shard) -> bool:
-    """The same bytes were read in the same way before, so keeping that result spares the dataset a new version."""
+    """The same records were read in the same way before, so keeping that table spares the dataset a new version."""
     same_way = all(getattr(stored, field) == getattr(fresh, field) for field in _READER)
-    return same_way and bool(storage.filesystem().exists(storage.address(stored.page_table)))
+    same_rows = (stored.whole.pages, stored.whole.revisits) == (fresh.pages, fresh.revisits)
+    return same_way and same_rows and bool(storage.filesystem().exists(storage.address(stored.table_of_all)))

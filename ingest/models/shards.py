@@ -1,8 +1,10 @@
+import msgspec
 from django.db import models
 from django.db.models import Q
 
 from ingest.jobs.model import FINISHED, Job, State
 from ingest.models.datasets import Dataset
+from ingest.reading.sections import Section, all_skipped
 
 DUPLICATE = "duplicate"  # a state of shards alone: it was read, and a copy counts in its place
 READ = (*FINISHED, DUPLICATE)
@@ -20,13 +22,18 @@ class Shard(Job):
     position = models.PositiveIntegerField(default=0)
     state = models.CharField(max_length=9, choices=[*State.choices, (DUPLICATE, "Duplicate")], default=State.QUEUED)
     is_repeat = models.BooleanField(default=False)  # another reading of a shard, which it replaces if it succeeds
-    stamp = models.CharField(max_length=64, blank=True)  # a local file's size and times when it was opened
-    page_table = models.TextField(blank=True)
+    stamp = models.CharField(max_length=64, blank=True)  # tells whether the file has changed since it was opened
+    page_table = models.TextField(blank=True)  # of what counts, as are `pages`, `revisits` and `skipped`
+    whole_table = models.TextField(blank=True)  # of the whole file, while some of its sections count elsewhere
     page_table_version = models.PositiveSmallIntegerField(default=1)
     sha256 = models.CharField(max_length=64, blank=True)  # of the whole file
+    contents = models.CharField(max_length=64, blank=True)  # the digest of its records, in whatever packing
     marks = models.TextField(blank=True)  # see `Marks`
     opening = models.CharField(max_length=8, blank=True)  # the first mark, by which copies are looked up
-    members = models.TextField(blank=True)  # for a WACZ, the SHA-256 of each archive in it, with spaces between
+    # Those of a package, or of joined archives. Empty for a single archive, and null if an older release read it.
+    sections = models.JSONField(null=True)
+    # With spaces between: its sections' digests and openings or, if it has none, digests of what it is known to hold.
+    members = models.TextField(blank=True)
     damage = models.TextField(blank=True)
     suffix_list = models.CharField(max_length=40, blank=True)
     pages = models.PositiveBigIntegerField(default=0)
@@ -42,6 +49,8 @@ class Shard(Job):
             models.Index(fields=["dataset", "state"]),
             models.Index(fields=["sha256"]),
             models.Index(fields=["opening"]),
+            models.Index(fields=["contents"], name="shard_contents"),
+            models.Index(fields=["dataset", "pages"], name="shard_pages"),
             models.Index(fields=["state", "position", "id"]),
             models.Index(fields=["dataset", "state"], condition=~Q(members=""), name="packages"),
         ]
@@ -64,5 +73,21 @@ class Shard(Job):
         sentence = self.reason if self.reason.startswith(self.source) else self.describe_ending(self.source)
         return f"{sentence} What was read from it earlier is kept." if self.is_repeat else sentence
 
-    def is_damaged_start_of(self, other: "Shard") -> bool:
-        return bool(self.damage and self.marks) and other.marks.startswith(self.marks) and other.pages >= self.pages
+    @property
+    def archives(self) -> list[Section]:
+        """Its sections, or else the whole of it as one."""
+        return msgspec.convert(self.sections, list[Section]) if self.sections else [self.whole]
+
+    @property
+    def whole(self) -> Section:
+        """With what counts elsewhere."""
+        pages, revisits, skipped = self.pages, self.revisits, self.skipped or {}
+        if self.whole_table and self.sections:
+            parts = self.archives
+            pages, revisits = sum(part.pages for part in parts), sum(part.revisits for part in parts)
+            skipped = all_skipped(parts)
+        return Section(self.contents, self.marks, pages, revisits, skipped, bool(self.damage))
+
+    @property
+    def table_of_all(self) -> str:
+        return self.whole_table or self.page_table

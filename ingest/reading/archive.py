@@ -4,16 +4,20 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import StrEnum
-from itertools import chain, islice
+from itertools import chain, groupby, islice
+from operator import itemgetter
 
 from ingest.reading.full_pages import PageReader
 from ingest.reading.marks import Marks
-from ingest.reading.members import Members
 from ingest.reading.page import Page, Skip
 from ingest.reading.record import DamagedArchiveError, Record, UnusableFileError
 from ingest.reading.records import read_records
+from ingest.reading.sections import Section, SectionTally, all_skipped
 from ingest.reading.urls import ascii_url
 from ingest.reading.wat import is_wat, read_wat
+
+_FILE_HEADERS = ("warcinfo", "arc_header")
+_MOST_JOINED = 1000  # some tools write a header before every record
 
 
 class ArchiveKind(StrEnum):
@@ -26,42 +30,76 @@ class Archive:
 
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self.kind: ArchiveKind | None = None
-        self.skipped: Counter[str] = Counter()
         self.damage = ""
         self.marks = Marks()
-        self.members = Members()
-        self._records = self._until_damage(read_records(chunks, self.members))
-        for record in self._records:
-            if kind := _kind_shown_by(record):
-                self.kind, self._records = kind, self._marked(chain([record], self._records))
+        self.is_package = False
+        self._tallies: list[SectionTally] = []
+        self._current: SectionTally | None = None
+        self._records = self._in_sections(chunks)
+        for tally, record in self._records:
+            if self.kind:
+                self._records = chain([(tally, record)], self._records)
                 break
-            self.skipped[Skip.NOT_A_RESPONSE] += 1
+            tally.skipped[Skip.NOT_A_RESPONSE] += 1
+
+    @property
+    def sections(self) -> list[Section]:
+        return [tally.result() for tally in self._tallies]
+
+    @property
+    def skipped(self) -> dict[str, int]:
+        return all_skipped(self.sections)
 
     def pages(self, reader: PageReader) -> Iterator[Page]:
         """With the revisits that may turn out to be pages."""
-        outcomes = read_wat(self._records) if self.kind == ArchiveKind.WAT else reader.read(self._captures())
-        return pages_among(outcomes, self.skipped)
+        for tally, group in groupby(self._records, itemgetter(0)):
+            records = (record for _, record in group)
+            is_of_wat = self.kind == ArchiveKind.WAT
+            outcomes = read_wat(records) if is_of_wat else reader.read(_captures(records, tally.skipped))
+            for page in pages_among(outcomes, tally.skipped):
+                tally.pages += page.revisit is None
+                tally.revisits += page.revisit is not None
+                yield page
 
-    def _until_damage(self, records: Iterator[Record]) -> Iterator[Record]:
+    def _in_sections(self, chunks: Iterable[bytes]) -> Iterator[tuple[SectionTally, Record]]:
         try:
-            yield from records
+            for record in read_records(chunks, self._end_member):
+                tally = self._section_of(record)
+                self.kind = self.kind or _kind_shown_by(record)
+                if self.kind == ArchiveKind.WAT and record.is_capture:
+                    raise UnusableFileError("holds both WAT records and full pages, so unpack it and name one kind")
+                # Marks start at the first capture, since what comes before it can be the same in every file of a crawl.
+                tally.add(record, record.is_capture or _is_extract(record))
+                if self.kind:
+                    self.marks.add(record)
+                yield tally, record
         except DamagedArchiveError as error:
             self.damage = str(error)
+            self._end_section(True)
 
-    def _marked(self, records: Iterator[Record]) -> Iterator[Record]:
-        """From the first capture on, since what comes before it can be the same in every file of a crawl."""
-        for record in records:
-            if self.kind == ArchiveKind.WAT and record.is_capture:
-                raise UnusableFileError("holds both WAT records and full pages, so unpack it and name one kind")
-            self.marks.add(record)
+    def _section_of(self, record: Record) -> SectionTally:
+        is_joined_on = record.type in _FILE_HEADERS and len(self._tallies) < _MOST_JOINED
+        if not self._current or (is_joined_on and self._current.has_captures):
+            self._current = SectionTally()
+            self._tallies.append(self._current)
+        return self._current
+
+    def _end_member(self, is_damaged: bool) -> None:
+        self.is_package = True
+        self._end_section(is_damaged)
+
+    def _end_section(self, is_damaged: bool) -> None:
+        if self._current:
+            self._current.is_damaged = is_damaged
+        self._current = None
+
+
+def _captures(records: Iterable[Record], skipped: Counter[str]) -> Iterator[Record]:
+    for record in records:
+        if record.is_capture:
             yield record
-
-    def _captures(self) -> Iterator[Record]:
-        for record in self._records:
-            if record.is_capture:
-                yield record
-            else:
-                self.skipped[Skip.NOT_A_RESPONSE] += 1
+        else:
+            skipped[Skip.NOT_A_RESPONSE] += 1
 
 
 def holds_archive(chunks: Iterable[bytes]) -> bool:
@@ -84,6 +122,10 @@ def pages_among(outcomes: Iterable[Page | Skip], skipped: Counter[str]) -> Itera
 def _kind_shown_by(record: Record) -> ArchiveKind | None:
     if record.type == "conversion":
         raise UnusableFileError("is a WET file, which has text but no links or scripts")
-    if is_wat(record) and b'"Envelope"' in record.block:
+    if _is_extract(record):
         return ArchiveKind.WAT
     return ArchiveKind.FULL if record.is_capture else None
+
+
+def _is_extract(record: Record) -> bool:
+    return is_wat(record) and b'"Envelope"' in record.block

@@ -22,6 +22,11 @@ class Marks:
         self._records = 0
         self._digest = hashlib.sha256()
 
+    @property
+    def digest(self) -> str:
+        """Of every record, to the last."""
+        return self._digest.hexdigest() if self._records else ""
+
     def add(self, record: Record) -> None:
         self._digest.update(f"{record.date} {record.url} {crc32(record.block)}\n".encode(errors="replace"))
         self._records += 1

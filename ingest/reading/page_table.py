@@ -1,9 +1,10 @@
 """The page table: one Parquet file for each shard, one row for each page or revisit, in the archive's order."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import IO, Any, get_args, get_origin, get_type_hints
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -35,6 +36,17 @@ def write_page_table(pages: Iterable[Page], path: Path) -> None:
     with pq.ParquetWriter(path, SCHEMA, compression="zstd") as writer:
         for row_group in batches(converted, lambda batch: batch.nbytes, _ROW_GROUP_BYTES):
             writer.write_table(pa.Table.from_batches(row_group))
+
+
+def copy_runs(source: IO[bytes], lengths: Sequence[int], kept: Sequence[bool], path: Path) -> None:
+    """Takes the rows as runs of these lengths, and copies those that are kept."""
+    is_wanted, start = np.repeat(kept, lengths), 0
+    with pq.ParquetFile(source) as table, pq.ParquetWriter(path, table.schema_arrow, compression="zstd") as writer:
+        for group in range(table.num_row_groups):
+            stop = start + table.metadata.row_group(group).num_rows
+            if is_wanted[start:stop].any():
+                writer.write_table(table.read_row_group(group).filter(is_wanted[start:stop]))
+            start = stop
 
 
 def count_rows(path: Path) -> tuple[int, int]:

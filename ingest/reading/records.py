@@ -1,11 +1,10 @@
 """The records of a WARC, WAT or ARC file, or of all those in a WACZ. warcio's own iterator hides cut files."""
 
 import io
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from ingest.reading.arc import arc_records, is_arc_header
 from ingest.reading.headers import MAX_HEADER_BYTES, read_fields, read_line
-from ingest.reading.members import Members
 from ingest.reading.page import MAX_PAGE_BYTES
 from ingest.reading.record import (
     NO_RECORD,
@@ -25,12 +24,14 @@ _MOST_NESTED_PACKAGES = 2  # a collection comes as a WACZ of its crawls' WACZ fi
 _EMPTY = "is empty"
 
 
-def read_records(chunks: Iterable[bytes], members: Members | None = None, packages: int = 0) -> Iterator[Record]:
-    """`members` learns what a package holds. `packages` is how many lie around these bytes."""
+def read_records(
+    chunks: Iterable[bytes], end_member: Callable[[bool], None] = lambda is_damaged: None, packages: int = 0
+) -> Iterator[Record]:
+    """`end_member` is told when an archive in a package ends. `packages` is how many lie around these bytes."""
     try:
         head, whole = peek(chunks, len(ZIP_MAGIC))
         if head.startswith(ZIP_MAGIC) and packages < _MOST_NESTED_PACKAGES:
-            yield from _packed_records(whole, members or Members(), packages + 1)
+            yield from _packed_records(whole, end_member, packages + 1)
             return
         stream = unzipped(whole)
         line = _next_line(stream)
@@ -44,25 +45,20 @@ def read_records(chunks: Iterable[bytes], members: Members | None = None, packag
         raise DamagedArchiveError(str(error)) from None
 
 
-def _packed_records(chunks: Iterator[bytes], members: Members, packages: int) -> Iterator[Record]:
+def _packed_records(chunks: Iterator[bytes], end_member: Callable[[bool], None], packages: int) -> Iterator[Record]:
     """A damaged archive does not cost the ones after it."""
     faults: dict[str, str] = {}
     name = ""
     try:
         for name, content in packed_archives(chunks):
-            unread, refusals = members.unless_repeated(content), members.refusals
             try:
-                yield from read_records(unread, members, packages)
+                yield from read_records(content, end_member, packages)
             except DamagedArchiveError as error:
                 faults.setdefault(name, f"in {name[:200]!r}, {error}")
             except UnusableFileError as error:
                 if str(error) != _EMPTY:
                     faults.setdefault(name, f"{name[:200]!r} {error}")
-                    members.refusals += 1
-            for _ in unread:  # past any damage, so that its digest is known
-                pass
-            if members.refusals > refusals:
-                members.forget(content)
+            end_member(name in faults)
     except BrokenPackingError as error:
         faults[name] = str(error)  # the cause of whatever was wrong with its last archive
     if faults:

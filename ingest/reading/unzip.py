@@ -2,7 +2,11 @@
 
 import io
 from collections.abc import Iterable, Iterator
+from contextlib import closing
+from functools import partial
 from itertools import chain
+from tempfile import TemporaryFile
+from typing import IO
 
 from backports import zstd
 from isal import isal_zlib
@@ -10,6 +14,7 @@ from isal.igzip_lib import IsalError
 
 GZIP_MAGIC = b"\x1f\x8b"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"
+HELD_BYTES = 2**23  # in memory, of what waits for its checksum
 
 _DICTIONARY_MAGIC = b"\x5d\x2a\x4d\x18"  # the skippable frame in which a WARC keeps its dictionary
 _SKIPPABLE_MAGICS = tuple(bytes([first]) + _DICTIONARY_MAGIC[1:] for first in range(0x50, 0x60))
@@ -18,11 +23,14 @@ _MAX_DICTIONARY_BYTES = 2**25
 _GZIP_WINDOW = 31
 _INPUT_STEP = 2**16  # both libraries copy what follows a member, so large steps cost time
 _OUTPUT_STEP = 2**20
-_HELD_BYTES = 2**23
 
 
 class BrokenPackingError(Exception):
     """Not an OSError or EOFError, which readers take for a fault of the disk or for a clean end."""
+
+
+class CutError(BrokenPackingError):
+    """Nothing speaks against the bytes that came before it."""
 
 
 class _Gzip:
@@ -95,30 +103,68 @@ def _dictionary(frame: bytes, stated_size: int) -> zstd.ZstdDict:
 
 def _members(chunks: Iterable[bytes], packing: _Gzip | _Zstandard) -> Iterator[bytes]:
     """Hold each member back until its checksum passes, so that corrupt bytes never become a page."""
-    held: list[bytes] = []
-    member_start, held_bytes, position = None, 0, 0
-    for data in (chunk[start : start + _INPUT_STEP] for chunk in chunks for start in range(0, len(chunk), _INPUT_STEP)):
-        position += len(data)
-        while data := data if member_start is not None else data.lstrip(b"\0"):  # zeros may pad members
-            try:
-                if member_start is None:
-                    member_start = position - len(data)
-                    packing.start_member()
-                for piece in packing.unpack(data):
-                    held.append(piece)
-                    held_bytes += len(piece)
-                    if packing.member.eof or held_bytes > _HELD_BYTES:
-                        yield b"".join(held)
-                        held, held_bytes = [], 0
-            except (IsalError, zstd.ZstdError) as error:  # type: ignore[misc]  # its stub declares an instance
-                fault = "needs a window of over 128 MiB" if "too much memory" in str(error) else "is corrupt"
-                raise BrokenPackingError(f"the {packing.name} data at byte {member_start} {fault}") from None
-            data = packing.member.unused_data
-            if packing.member.eof:
-                member_start = None
-    if member_start is not None:
-        yield b"".join(held)
-        raise BrokenPackingError(f"the file is cut at byte {position}, inside {packing.name} data")
+    steps = (chunk[start : start + _INPUT_STEP] for chunk in chunks for start in range(0, len(chunk), _INPUT_STEP))
+    member_start, position = None, 0
+    with closing(_HeldMember(packing)) as held:
+        try:
+            for data in steps:
+                position += len(data)
+                while data := data if member_start is not None else data.lstrip(b"\0"):  # zeros may pad members
+                    if member_start is None:
+                        member_start = position - len(data)
+                        packing.start_member()
+                    held.take(data)
+                    data = packing.member.unused_data
+                    if packing.member.eof:
+                        member_start = None
+                        yield from held.release()
+        except (IsalError, zstd.ZstdError) as error:  # type: ignore[misc]  # its stub declares an instance
+            fault = "needs a window of over 128 MiB" if "too much memory" in str(error) else "is corrupt"
+            raise BrokenPackingError(f"the {packing.name} data at byte {member_start} {fault}") from None
+        except CutError:  # of the package around it
+            yield from held.release()
+            raise
+        if member_start is not None:
+            yield from held.release()
+            raise CutError(f"the file is cut at byte {position}, inside {packing.name} data")
+
+
+class _HeldMember:
+    """A small one waits unpacked. A large one, such as a whole file, waits packed on disk and is unpacked twice."""
+
+    def __init__(self, packing: _Gzip | _Zstandard) -> None:
+        self._packing = packing
+        self._packed: list[bytes] = []
+        self._plain: list[bytes] = []
+        self._size = 0
+        self._file: IO[bytes] | None = None
+
+    def take(self, data: bytes) -> None:
+        self._packed.append(data)
+        self._size += len(data)
+        for piece in self._packing.unpack(data):
+            self._size += len(piece)
+            if self._size <= HELD_BYTES:
+                self._plain.append(piece)
+        if self._size > HELD_BYTES:
+            self._file = self._file or TemporaryFile()  # noqa: SIM115 - `close` closes it
+            self._file.writelines(self._packed)
+            self._packed, self._plain = [], []
+
+    def release(self) -> Iterator[bytes]:
+        if self._file:
+            self._file.seek(0)
+            self._packing.start_member()
+            for data in iter(partial(self._file.read, _INPUT_STEP), b""):
+                yield from self._packing.unpack(data)
+        else:
+            yield b"".join(self._plain)
+        self.close()
+
+    def close(self) -> None:
+        if self._file:
+            self._file.close()
+        self._packed, self._plain, self._size, self._file = [], [], 0, None
 
 
 class ChunkStream(io.RawIOBase):

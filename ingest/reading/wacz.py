@@ -9,11 +9,13 @@ import struct
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
+from tempfile import SpooledTemporaryFile
 from typing import NamedTuple
 
 from isal.isal_zlib import crc32
 
-from ingest.reading.unzip import BrokenPackingError
+from ingest.reading.unzip import GZIP_MAGIC, HELD_BYTES, BrokenPackingError, CutError, peek
 
 ZIP_MAGIC = b"PK\3\4"
 ARCHIVE_ENDINGS = (
@@ -32,6 +34,7 @@ _ENCRYPTED, _SIZE_COMES_LAST = 1, 8
 _STORED, _DEFLATED = 0, 8
 _ZIP64_FIELD, _SEE_ZIP64 = 1, 2**32 - 1
 _STEP = 2**20
+_MISMATCH = "its bytes do not match their checksum"
 
 
 class _Entry(NamedTuple):
@@ -62,8 +65,8 @@ class _Input:
     def take_up_to(self, most: int) -> bytes:
         return self.take(max(1, min(most, len(self.peek(1)))))
 
-    def cut(self) -> BrokenPackingError:
-        return BrokenPackingError(f"the package is cut at byte {self.position + len(self._held)}")
+    def cut(self) -> CutError:
+        return CutError(f"the package is cut at byte {self.position + len(self._held)}")
 
 
 def is_archive_name(path: str) -> bool:
@@ -79,11 +82,32 @@ def packed_archives(chunks: Iterator[bytes]) -> Iterator[tuple[str, Iterator[byt
         entry = _read_header(source)
         content = _Content(source, entry)
         if is_archive_name(entry.name):
-            yield entry.name, content
+            yield entry.name, _vouched_for(content)
         if not content.is_intact() and is_archive_name(entry.name):
-            yield entry.name, _failing("its bytes do not match their checksum")
+            yield entry.name, _failing(_MISMATCH)
     if magic != _DIRECTORY_MAGIC:
         raise BrokenPackingError(f"the package is corrupt at byte {source.position - len(magic)}")
+
+
+def _vouched_for(content: "_Content") -> Iterator[bytes]:
+    """Unless it has checksums of its own, it waits for the package's, which comes last. A cut one has none to fail."""
+    head, whole = peek(content, len(ZIP_MAGIC))
+    if head.startswith((GZIP_MAGIC, ZIP_MAGIC)):
+        yield from whole
+        return
+    with SpooledTemporaryFile(HELD_BYTES) as held:
+        cut = None
+        try:
+            for piece in whole:
+                held.write(piece)
+            if not content.is_intact():
+                raise BrokenPackingError(_MISMATCH)
+        except CutError as error:
+            cut = error
+        held.seek(0)
+        yield from iter(partial(held.read, _STEP), b"")
+    if cut:
+        raise cut
 
 
 def _failing(fault: str) -> Iterator[bytes]:
@@ -110,6 +134,7 @@ class _Content:
     def __init__(self, source: _Input, entry: _Entry) -> None:
         self._source, self._entry, self._checksum = source, entry, 0
         self._fault: BrokenPackingError | None = None
+        self._stated: int | None = None
         stored = self._up_to_descriptor if entry.flags & _SIZE_COMES_LAST else self._sized
         self._pieces = self._inflated() if entry.method == _DEFLATED else stored()
 
@@ -130,7 +155,9 @@ class _Content:
             pass
         if self._fault:
             raise self._fault
-        return self._checksum == self._stated_checksum()
+        if self._stated is None:
+            self._stated = self._stated_checksum()
+        return self._checksum == self._stated
 
     def _stated_checksum(self) -> int:
         if not self._entry.flags & _SIZE_COMES_LAST:

@@ -184,7 +184,7 @@ def test_without_its_last_file_a_dataset_shows_no_figures_but_keeps_its_versions
 
 def forget_marks(dataset):
     """As format 1 stored its shards."""
-    dataset.shards.update(marks="", opening="", stamp="")
+    dataset.shards.update(marks="", opening="", stamp="", contents="", sections=None)
 
 
 @pytest.mark.parametrize(

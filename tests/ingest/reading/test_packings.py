@@ -1,7 +1,9 @@
 """WACZ and Zstandard, held to what gzip does."""
 
+import gzip
 import tracemalloc
 import zipfile
+from functools import partial
 from itertools import accumulate, chain, repeat
 from random import Random
 
@@ -104,19 +106,25 @@ def test_a_damaged_archive_in_a_wacz_does_not_cost_the_next():
 
 
 @pytest.mark.parametrize("style", ZIP_STYLES)
-def test_an_archive_that_a_package_holds_twice_is_read_once(style):
-    start = response(bytes(300), URLS[0])  # so that only their ends tell them apart
-    one, other, damaged = start + RECORDS[1], start + RECORDS[2], RECORDS[2] + b"rubbish"
-    both = [URLS[0], URLS[1], URLS[0], URLS[2]]
-    assert outcome(wacz(one, other, one, wacz(other), style=style), chunk=50) == (both, "")
-    assert outcome(wacz(damaged, damaged, style=style), chunk=50)[0] == URLS[2:]
+@pytest.mark.parametrize("pack", [bytes, zstd.compress], ids=["plain", "Zstandard with no checksum"])
+def test_no_record_of_a_member_that_fails_its_checksum_is_read(style, pack):
+    member = pack(RECORDS[1] + response(Random(0).randbytes(3000), URLS[1]))
+    data = bytearray(wacz(RECORDS[0], member, RECORDS[2], style=style))
+    data[data.index(b"archive/data-1") + 2000] ^= 1
+    fault = "in 'archive/data-1.warc.gz', its bytes do not match their checksum"
+    assert outcome(bytes(data), chunk=100) == ([URLS[0], URLS[2]], fault)
+    assert outcome(zipped({"inner.wacz": bytes(data)}))[0] == [URLS[0], URLS[2]]
 
-    data = wacz(one, other + RECORDS[0], style=(zipfile.ZIP_STORED, *style[1:]))
-    assert outcome(data[: data.index(RECORDS[0]) + 40])[0] == both
 
-
-def test_changed_bytes_of_a_plain_archive_in_a_wacz_are_noticed():
-    assert "do not match their checksum" in outcome(wacz(RECORDS[0]).replace(b"<p>", b"<b>"))[1]
+@pytest.mark.parametrize("pack", [partial(gzip.compress, compresslevel=0), lambda data: zstd_frames([data])[0]])
+def test_a_file_that_is_compressed_as_a_whole_waits_for_its_checksum_however_large(pack, monkeypatch):
+    monkeypatch.setattr("ingest.reading.unzip.HELD_BYTES", 1000)
+    data = bytearray(pack(b"".join(response(Random(url).randbytes(10**5), url) for url in URLS)))
+    assert outcome(bytes(data * 2)) == (URLS * 2, "")
+    assert outcome(bytes(data[:-1000]))[0] == URLS[:2]
+    data[5000] ^= 1
+    urls, damage = outcome(bytes(data))
+    assert (urls, damage.endswith("data at byte 0 is corrupt")) == ([], True)
 
 
 def test_changed_packages_end_in_records_damage_or_a_refusal():
