@@ -9,8 +9,10 @@ from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import UNREAD
+from studies.crawl.description import graph_shortfall
 from studies.index.chosen_lists import list_versions
 from studies.index.schedule import current_build
+from studies.index.versions import open_index
 
 _FILES_LISTED = 20
 
@@ -31,6 +33,11 @@ def finish_indexing(dataset: Dataset, wait_first: Callable[[Dataset], None] = la
         raise InputError(
             f"{summary} But someone has since asked for {dataset} with other rules or lists. To have yours, reindex it."
         )
+    if dataset.is_web_graph and graph_shortfall(open_index(dataset.name, sees_private=True)):
+        raise InputError(
+            f"{summary} Once Common Crawl has mended it, `crawl-atlas ingest {dataset} --webgraph latest` "
+            "downloads and counts it again."
+        )
     return summary
 
 
@@ -47,7 +54,7 @@ def _wait_for_graph(dataset: Dataset) -> None:
 
 def explain_files(dataset: Dataset, states: list[str]) -> list[str]:
     shards = dataset.shards.filter(state__in=states).order_by("source")
-    lines = [shard.explanation for shard in shards[:_FILES_LISTED]]
+    lines = [one.explanation + f" It is at {one.address}." * bool(one.address) for one in shards[:_FILES_LISTED]]
     if (more := shards.count() - len(lines)) > 0:
         lines.append(f"And {more:,} more: see `crawl-atlas export {dataset} shards`.")
     return lines

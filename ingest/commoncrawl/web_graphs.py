@@ -33,6 +33,7 @@ class GraphPlan:
     directory_crawl: str  # none if the dataset keeps the directory that it has
     directory_parts_left: int
     second_download: str  # what a change would cost, if it is counted already
+    was_short: bool
 
     def in_words(self) -> list[str]:
         release, size = self.release, self.release.stats.host
@@ -41,6 +42,8 @@ class GraphPlan:
         if self.directory_parts_left:
             cost = columnar_index.describe_cost(self.directory_parts_left)
             lines.append(f"Its languages come from the directory of {self.directory_crawl}, which downloads {cost}.")
+        if self.was_short:
+            lines.append("Its last count found fewer links than Common Crawl stated, so it is counted again.")
         if not self.paths_left:
             counted = f"It is counted. Only another directory or other lists make a new version. {self.second_download}"
             return [*lines, counted if self.second_download else "Its files have been read."]
@@ -85,11 +88,20 @@ def plan_graph(catalogue: Catalogue, name: str, release_id: str, crawl: str | No
     read = _parts_read(dataset, paths) if dataset.pk else 0
     again = describe_second_download(dataset) if dataset.has_shed_its_links else ""
     parts_left = columnar_index.parts_left(catalogue, crawl) if crawl else 0
-    return GraphPlan(release, paths, len(paths) - read, crawl, parts_left, again)
+    return GraphPlan(
+        release, paths, len(paths) - read, crawl, parts_left, again, bool(dataset.pk) and _is_short(dataset)
+    )
 
 
 def has_other_parts(dataset: Dataset, paths: list[str]) -> bool:
-    return set(dataset.shards.values_list("source", flat=True)) != set(paths)
+    """Than these. If its parts came out short, any of them may since have been mended under the same name."""
+    return set(dataset.shards.values_list("source", flat=True)) != set(paths) or _is_short(dataset)
+
+
+def _is_short(dataset: Dataset) -> bool:
+    counts = dataset.builds.filter(revision=dataset.revision, state=State.DONE)
+    sizes = counts.values_list("manifest__facts__edges", "manifest__provenance__stated_edges")
+    return any((read or 0) < (stated or 0) for read, stated in sizes)
 
 
 def _parts_read(dataset: Dataset, paths: list[str]) -> int:

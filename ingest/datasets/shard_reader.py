@@ -5,9 +5,9 @@ from contextlib import closing
 
 import msgspec
 
+from ingest.datasets.changed_files import file_stamp
 from ingest.datasets.page_readers import reader_for
 from ingest.datasets.shard_results import commit_reading, counting_bytes, counting_pages
-from ingest.datasets.shards import file_stamp
 from ingest.errors import InputError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Shard
@@ -40,7 +40,7 @@ def read_shard(attempt: Attempt[Shard]) -> None:
     except ParserLostError as error:
         raise TemporaryError(str(error)) from None
 
-    shard.stamp, shard.sha256, shard.damage = stamp, digest.hexdigest(), archive.damage
+    shard.stamp, shard.sha256, shard.damage = stamp or source.validator, digest.hexdigest(), archive.damage
     shard.marks, shard.opening, shard.skipped = archive.marks.text, archive.marks.text[:MARK_LENGTH], archive.skipped
     sections = archive.sections if archive.is_package or len(archive.sections) > 1 else []
     shard.contents, shard.sections = archive.marks.digest, msgspec.to_builtins(sections)

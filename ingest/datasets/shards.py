@@ -1,14 +1,13 @@
 """Adding a dataset's files, reading them again and removing them. Workers find queued rows through the sweep."""
 
-from collections.abc import Callable, Iterable
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
 from django.db import connection, transaction
 from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 
+from ingest.datasets.changed_files import local_file_looks_changed
 from ingest.datasets.copies import recounting
 from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
@@ -20,7 +19,9 @@ from ingest.sources.source import Source
 _NAMES_LISTED = 5
 
 
-def queue_sources(dataset: Dataset, sources: Iterable[Source], notify: Callable[[str], object]) -> None:
+def queue_sources(
+    dataset: Dataset, sources: Iterable[Source], notify: Callable[[str], object], changed_urls: Collection[str] = ()
+) -> None:
     """Add what is new, and give what is named again another reading if that could find something else."""
     named = {source.location: source for source in sources}
     known = set(dataset.shards.values_list("location", flat=True))
@@ -29,11 +30,13 @@ def queue_sources(dataset: Dataset, sources: Iterable[Source], notify: Callable[
     for start in range(0, len(retried), 500):
         Shard.objects.filter(pk__in=retried[start : start + 500]).restart()
 
-    read = dataset.shards.filter(state__in=READ).defer("marks").order_by("source")
+    read = dataset.shards.filter(state__in=READ).defer("marks", "sections").order_by("source")
     local = read.filter(location__startswith="/")
-    changed = [shard for shard in local if shard.location in named and _looks_changed(shard)]
-    # With no stamp to compare, only reading a file shows a change. That is worth it if there is something to mend.
-    damaged = [shard for shard in read.filter(state=State.DAMAGED, stamp="") if shard.location in named]
+    changed = [shard for shard in local if shard.location in named and local_file_looks_changed(shard)]
+    changed += [shard for shard in read if shard.location in changed_urls] if changed_urls else []
+    # Damage may have come on the way, and with no stamp only reading a file shows whether it was mended.
+    unsure = read.filter(Q(stamp="") | ~Q(location__startswith="/"), state=State.DAMAGED)
+    damaged = [shard for shard in unsure if shard.location in named]
     read_again(dict.fromkeys(changed + damaged))
     if changed:
         more = len(changed) - _NAMES_LISTED
@@ -92,29 +95,6 @@ def remove_shards(shards: QuerySet[Shard]) -> int:
             Shard.objects.filter(Q(pk__in=chosen.values("pk")) | repeats).delete()
             Dataset.objects.filter(pk=dataset_id).update(may_have_spare_tables=True)
     return removed
-
-
-def file_stamp(source: Source) -> str:
-    """Changes when a local file is written to or replaced, even by a tool that keeps its times."""
-    with suppress(OSError):  # reading the file will say why
-        if source.is_local:
-            status = Path(source.location).stat()
-            return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-    return ""
-
-
-def _looks_changed(shard: Shard) -> bool:
-    if shard.stamp:
-        return shard.stamp != file_stamp(Source(shard.location))
-    # Format 1 kept no stamp.
-    with suppress(OSError):
-        status = Path(shard.location).stat()
-        return (
-            status.st_size != shard.bytes_total
-            or not shard.started_at
-            or status.st_mtime > shard.started_at.timestamp()
-        )
-    return True
 
 
 def _insert_shards(dataset: Dataset, sources: list[Source]) -> None:

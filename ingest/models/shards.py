@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import msgspec
 from django.db import models
 from django.db.models import Q
@@ -64,8 +66,19 @@ class Shard(Job):
 
     @property
     def folder(self) -> str:
-        """Of a local file, for staff alone: two may have one name."""
-        return self.location.rpartition("/")[0] if self.location.startswith("/") else ""
+        """A local file's folder or a remote one's server, for staff alone: two files may have one name."""
+        if self.location.startswith("/"):
+            return self.location.rpartition("/")[0]
+        return urlsplit(self.address).netloc
+
+    @property
+    def address(self) -> str:
+        """Of a remote file that is not Common Crawl's, for the operator alone. It has no password and no query."""
+        if not self.location.startswith(("http://", "https://", "s3://")):
+            return ""
+        url = urlsplit(self.location)
+        address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
+        return "" if address == self.source else address
 
     @property
     def explanation(self) -> str:

@@ -13,7 +13,7 @@ from ingest.reading.page import Page, Skip
 from ingest.reading.record import DamagedArchiveError, Record, UnusableFileError
 from ingest.reading.records import read_records
 from ingest.reading.sections import Section, SectionTally, all_skipped
-from ingest.reading.urls import ascii_url
+from ingest.reading.urls import ascii_url, without_credentials
 from ingest.reading.wat import is_wat, read_wat
 
 _FILE_HEADERS = ("warcinfo", "arc_header")
@@ -116,7 +116,8 @@ def pages_among(outcomes: Iterable[Page | Skip], skipped: Counter[str]) -> Itera
         if isinstance(outcome, Skip):
             skipped[outcome] += 1
         else:
-            yield outcome if outcome.url.isascii() else outcome._replace(url=ascii_url(outcome.url))
+            url = without_credentials(outcome.url if outcome.url.isascii() else ascii_url(outcome.url))
+            yield outcome if url == outcome.url else outcome._replace(url=url)
 
 
 def _kind_shown_by(record: Record) -> ArchiveKind | None:

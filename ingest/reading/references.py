@@ -8,7 +8,15 @@ from typing import Any
 import can_ada
 
 from ingest.reading.page import MAX_SCRIPT_CHARACTERS, MAX_SCRIPTS, MAX_URL_LENGTH, Script, Site, Skip, SkippedPageError
-from ingest.reading.urls import MAX_HOST_LENGTH, WEB_SCHEMES, parse_url, site_of, site_of_host, site_of_name
+from ingest.reading.urls import (
+    MAX_HOST_LENGTH,
+    WEB_SCHEMES,
+    parse_url,
+    site_of,
+    site_of_host,
+    site_of_name,
+    without_credentials,
+)
 
 ScriptTag = tuple[str, str | None]  # src and integrity
 Timing = Callable[[Iterable[Any]], Iterable[Any]]  # passes items on while the page has time left
@@ -92,7 +100,8 @@ def resolve_scripts(distinct_tags: Iterable[ScriptTag], base: can_ada.URL) -> li
         if url and url.protocol in WEB_SCHEMES:
             host = url.hostname.removesuffix(".")
             site = site_of_host(host)
-            scripts.append(Script(src, resolved, host, site.domain if site else None, integrity or None))
+            addresses = without_credentials(src), without_credentials(resolved)
+            scripts.append(Script(*addresses, host, site.domain if site else None, integrity or None))
     return scripts
 
 

@@ -9,7 +9,7 @@ from ingest.reading.language_codes import UNKNOWN
 from ingest.reading.page import MAX_URL_LENGTH, Page, Revisit, Skip, reason_to_skip
 from ingest.reading.record import Record, target_url
 from ingest.reading.references import site_of_page
-from ingest.reading.urls import ascii_url, site_of_url
+from ingest.reading.urls import ascii_url, site_of_url, without_credentials
 
 _MAX_DIGEST_LENGTH = 200
 _HEXADECIMAL = re.compile(r"(?:[0-9a-fA-F]{8}){4,}")
@@ -41,7 +41,7 @@ def read_revisit(record: Record, status: str | None, content_type: str | None) -
     url = target_url(record.refers_to_url)[:MAX_URL_LENGTH]
     url, domain = (url, named.domain) if (named := site_of_url(url)) else (record.url, site.domain)
     revisit = Revisit(
-        url if url.isascii() else ascii_url(url),
+        without_credentials(url if url.isascii() else ascii_url(url)),
         domain,
         capture_time(record.refers_to_date),
         not_modified=status == "304" or record.profile.endswith("server-not-modified") or not digest,

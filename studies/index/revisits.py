@@ -50,12 +50,13 @@ _FILLED = """
     ORDER BY revisits.page
 """
 _COUNTS = "SELECT shard, original IS NOT NULL, is_foreign, count(*) FROM revisits GROUP BY ALL"
-# One that states no type may be of an image or a redirect. If its domain's originals are here, that is the likely case.
 _ORPHANS = """
-    SELECT count(*), min(revisit.captured), max(revisit.captured), count(revisit.captured) = count(*), max(captured)
+    SELECT
+        count(*), count(*) FILTER (is_foreign), count(*) FILTER (NOT revisit.is_html),
+        min(revisit.captured) FILTER (NOT is_foreign), max(revisit.captured) FILTER (NOT is_foreign),
+        bool_and(revisit.captured IS NOT NULL) FILTER (NOT is_foreign), max(captured) FILTER (NOT is_foreign)
     FROM revisits
-    WHERE original IS NULL AND NOT is_foreign AND {condition}
-        AND (revisit.is_html OR domain NOT IN (SELECT domain FROM revisits WHERE original IS NOT NULL))
+    WHERE original IS NULL AND {condition}
 """
 
 
@@ -105,16 +106,27 @@ class Revisits:
         if not self._exist:
             return None
         summary = self._connection.execute(_ORPHANS.format(condition=condition), arguments).fetchall()
-        ((orphans, first, last, all_say_when, last_revisit),) = summary
+        ((orphans, foreign, untyped, first, last, all_say_when, last_revisit),) = summary
         if not orphans or orphans < _MANY * (orphans + pages):
             return None
-        if all_say_when:
-            files = f"captured {describe_span(first[:10], last[:10])}"
-        else:
-            files = f"of the harvests before {last_revisit[:10]}" if last_revisit else "of the earlier harvests"
-        has_no_digests = any("digest" not in facts_kept(table.version, from_wat=True) for table in self._tables)
-        remedy = f"add the files {files}{add_to}{', or reread the older ones' * has_no_digests}"
-        return (
+        sentences = [
             f"This dataset covers only the pages that changed: {100 * orphans // (orphans + pages)}% of its captures "
-            f"are revisits with no original. For those, {remedy}."
-        )
+            f"are revisits with no original{' on their own domain' * bool(foreign)}."
+        ]
+        if untyped:
+            sentences.append(
+                f"{'They' if untyped == orphans else 'Some'} state no type, and may be of images or other files."
+            )
+        if foreign:
+            sentences.append(
+                f"{'All' if foreign == orphans else 'Some'} repeat another domain's page, and never count."
+            )
+        if foreign < orphans:
+            if all_say_when:
+                files = f"captured {describe_span(first[:10], last[:10])}"
+            else:
+                files = f"of the harvests before {last_revisit[:10]}" if last_revisit else "of the earlier harvests"
+            has_no_digests = any("digest" not in facts_kept(table.version, from_wat=True) for table in self._tables)
+            remedy = f"add the files {files}{add_to}{', or reread the older ones' * has_no_digests}"
+            sentences.append(f"For {'the others' if foreign else 'those'}, {remedy}.")
+        return " ".join(sentences)

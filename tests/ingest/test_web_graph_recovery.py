@@ -1,11 +1,13 @@
 """A web graph whose count, lists or directory go wrong, or change on the way."""
 
 import gzip
+from contextlib import nullcontext
 from datetime import timedelta
 
 import pytest
 from django.db.models import F
 
+from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_index
 from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.errors import InputError
@@ -71,6 +73,23 @@ def test_a_list_that_ended_too_soon_gives_the_whole_graph_once_it_is_mended(serv
     assert "It downloads 5 of its 5 files" in " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
     ingest_graph(name)
     assert (pairs(name), graph_shortfall(index_of(name))) == (PAIRS, "")
+
+
+def test_a_short_graph_is_an_error_and_is_counted_again_until_its_parts_are_whole(server, name, monkeypatch):
+    monkeypatch.setattr("explorer.management.indexing.coordinating", lambda on_demand: nullcontext())
+    whole, server.files[EDGES] = (
+        server.files[EDGES],
+        gzip.compress(gzip.decompress(server.files[EDGES]).split(b"\n")[0]),
+    )
+    with pytest.raises(InputError, match=f"not the whole graph.*ingest {name} --webgraph latest"):
+        finish_indexing(ingest_graph(name))
+    server.files[EDGES] = whole
+    said = " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
+    assert ("so it is counted again" in said, "It downloads 5 of its 5 files" in said) == (True, True)
+    assert "version 2" in finish_indexing(ingest_graph(name))
+    assert (pairs(name), graph_shortfall(index_of(name))) == (PAIRS, "")
+    assert "It is counted." in " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
+    assert "version 2" in finish_indexing(ingest_graph(name))
 
 
 def test_a_part_that_is_no_longer_listed_no_longer_holds_the_count_up(server, name):

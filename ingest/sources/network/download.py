@@ -1,11 +1,14 @@
 """One file over HTTP or from S3, as a stream that survives broken connections and a busy server."""
 
+import hashlib
 import time
 from collections.abc import Generator
 from contextlib import suppress
+from datetime import UTC, datetime
 from urllib.parse import urljoin
 
 from django.utils import timezone
+from django.utils.http import parse_http_date_safe
 
 from ingest.errors import InputError
 from ingest.models import Server
@@ -35,6 +38,17 @@ class Download:
     @property
     def size(self) -> int | None:
         return self._transfer.size
+
+    @property
+    def validator(self) -> str:
+        """Of this version of the file, if the server gives one. An ETag may have any length."""
+        stated = (self._transfer.etag or self._transfer.last_modified).removeprefix("W/")
+        return stated and hashlib.sha256(stated.encode(errors="replace")).hexdigest()
+
+    @property
+    def modified(self) -> datetime | None:
+        seconds = parse_http_date_safe(self._transfer.last_modified)
+        return None if seconds is None else datetime.fromtimestamp(seconds, UTC)
 
     def chunks(self, start: int = 0, stop: int | None = None) -> Generator[bytes, None, None]:
         """A start below zero counts from the end. It gives only the size if the server cannot do that."""

@@ -24,7 +24,8 @@ class Transfer:
         self.size: int | None = None
         self.position = 0  # below zero it counts from the end, until an answer gives the size
         self.stop: int | None = None
-        self._etag: str | None = None
+        self.etag: str | None = None
+        self.last_modified = ""
 
     def ask(self, stall_seconds: float, before_redirect: Callable[[str], None]) -> AbstractContextManager[Answer]:
         last = "" if self.stop is None else self.stop - 1
@@ -72,10 +73,10 @@ class Transfer:
                 raise SetbackError(Trouble.FAILING)
         elif (length := answer.headers.get("content-length", "")).isdecimal():
             size = int(length)
-        etag = answer.headers.get("etag", self._etag)
-        if self.size not in (None, size) or self._etag not in (None, etag):
+        etag = answer.headers.get("etag", self.etag)
+        if self.size not in (None, size) or self.etag not in (None, etag):
             raise TemporaryError(f"{self.name} changed while it was being read")
-        self.size, self._etag = size, etag
+        self.size, self.etag, self.last_modified = size, etag, answer.headers.get("last-modified", "")
         return offset
 
     def _check_status(self, answer: Answer) -> None:

@@ -119,12 +119,34 @@ def test_each_kind_of_revisit_finds_its_original_or_its_reason(name, tmp_path):
     assert index_of(name).manifest.provenance.missing_originals.endswith("of the harvests before 2024-05-01.")
 
 
-def test_revisits_that_state_no_type_do_not_make_a_whole_collection_look_partial(name, tmp_path):
-    urls = ["http://a.com/", "http://a.com/robots.txt", "http://a.com/feed", "http://a.com/pixel?1"]
-    again = b"".join(revisit(url, NOW, **NOT_MODIFIED) for url in urls)
-    second, first = write_files(tmp_path, {"b.warc": again, "a.warc": response("<p>", urls[0], date=THEN)})
-    assert "100% of its captures" in index_of(ingest(name, [second], "cld2")).manifest.provenance.missing_originals
+@pytest.mark.parametrize("details", [{"head": b""}, NOT_MODIFIED], ids=["no head", "not modified"])
+def test_one_revisit_that_has_its_original_hides_none_that_lack_theirs(name, tmp_path, details):
+    found = response("<p>", "http://a.com/", date=THEN) + revisit("http://a.com/", NOW, sha1("<p>"), **details)
+    orphans = b"".join(revisit(f"http://a.com/{n}", NOW, sha1(str(n)), **details) for n in range(100))
+    images = b"".join(revisit(f"http://a.com/{n}.png", NOW, sha1(str(n)), **details) for n in range(100))
+    first, second = write_files(tmp_path, {"a.warc": found + images, "b.warc": orphans})
     assert index_of(ingest(name, [first], "cld2")).manifest.provenance.missing_originals is None
+    assert index_of(ingest(name, [second], "cld2")).manifest.provenance.missing_originals == (
+        "This dataset covers only the pages that changed: 98% of its captures are revisits with no original. They "
+        "state no type, and may be of images or other files. For those, add the files of the harvests before "
+        "2024-05-01."
+    )
+
+
+def test_revisits_of_another_domains_page_are_warned_of_and_no_files_are_asked_for_them(name, tmp_path):
+    parked = [revisit(f"http://{n}.com/", NOW, sha1("<p>"), "http://a.com/", THEN) for n in "bcd"]
+    orphan = revisit("http://a.com/x", NOW, sha1("x"), "http://a.com/x", "2022-02-02T00:00:00Z")
+    files = {"a.warc": b"".join([response("<p>", "http://a.com/", date=THEN), *parked]), "b.warc": orphan}
+    said = [
+        index_of(ingest(name, [file], "cld2")).manifest.provenance.missing_originals.partition(": ")[2]
+        for file in write_files(tmp_path, files)
+    ]
+    assert said == [
+        "75% of its captures are revisits with no original on their own domain. All repeat another domain's page, and "
+        "never count.",
+        "80% of its captures are revisits with no original on their own domain. Some repeat another domain's page, and "
+        "never count. For the others, add the files captured on 2022-02-02.",
+    ]
 
 
 def test_a_wat_revisit_is_a_page(name, tmp_path):

@@ -28,7 +28,7 @@ def read_miscounted_packages_again(apps: Apps, _: object) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("ingest", "0010_package_members")]
+    dependencies = [("ingest", "0011_approved_cuts")]
 
     operations = [
         migrations.AddField("shard", "whole_table", models.TextField(blank=True)),
