@@ -55,7 +55,7 @@ def track_record(series: Series, winner: GrowthModel) -> TrackRecord:
 
 
 def blind_tests(series: Series) -> Iterator[BackTest]:
-    """What the whole method, the choice of a model included, would have forecast had the study ended sooner."""
+    """What the best curve would have predicted had the study ended sooner, the choice of that curve included."""
     for seen in _beginnings(series):
         if fit := rank_models(seen).best_fit:
             yield from _compared(fit, max(seen), series)

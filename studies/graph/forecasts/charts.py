@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.lines import Axis, Point, lines
 from studies.graph.forecasts.findings import explain_untested, rough
-from studies.graph.forecasts.forecaster import Forecast
+from studies.graph.forecasts.graph_forecasts import Forecast
 from studies.graph.forecasts.model_ranking import Ranking
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting
-from studies.graph.forecasts.possible import PossibleForecasts, forecaster, possible_forecasts
+from studies.graph.forecasts.study_forecasts import obstacle, ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredStudy
 from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
 from studies.graph.scaling.tables import SCALING
 from studies.tables.fields import choice_field
-from studies.tables.formatting import number, sentences
+from studies.tables.formatting import listed, number, sentences
 from studies.tables.selection import Selection
 
 
@@ -39,7 +39,7 @@ class GrowthOptions(Forecasting):
 def _growth(selection: Selection[GrowthOptions, MeasuredStudy]) -> Drawing:
     measured, options = selection.basis, selection.parameters
     measure, axis, reach = options.measure, options.axis, options.reach(measured)
-    ranking = forecaster(measured, measure).ranking
+    ranking = ranking_of(measured, measure)
     points = mean_points("Measured", measured.series(measure))
     sizes = [int(point.x) for point in points]
     beside = "the curves that were fitted" if options.curves == "models" else "a forecast where one is possible"
@@ -51,13 +51,13 @@ def _growth(selection: Selection[GrowthOptions, MeasuredStudy]) -> Drawing:
     if options.curves == "models":
         points += _fitted_curves(ranking, sizes)
     else:
-        possible = possible_forecasts(measured, measure, reach)
-        if possible.tested:
-            points += _forecast_points(f"Forecast: {possible.tested[0].model.name}", points[-1], possible.tested)
-        if possible.untested:
-            points += _forecast_points("Untested", points[-1], possible.untested)
-        sizes += [forecast.size for forecast in possible.forecasts]
-        note = sentences(note, _explain_forecast(possible, max(measured.means(measure), default=0)), possible.shortfall)
+        forecasts = study_forecasts(measured, reach)[measure]
+        if tested := [forecast for forecast in forecasts if forecast.band]:
+            points += _forecast_points(f"Forecast: {tested[0].model}", points[-1], tested)
+        if untested := forecasts[len(tested) :]:
+            points += _forecast_points("Untested", points[-1], untested)
+        sizes += [forecast.size for forecast in forecasts]
+        note = sentences(note, _explain_forecast(forecasts), obstacle(measured, measure))
 
     power = next((c.fit.parameters["k"] for c in ranking.candidates if c.fit and "k" in c.fit.parameters), 1.0)
     scale = f", by their logarithm to the power {power:g}" if axis == "logk" else ""
@@ -80,23 +80,27 @@ def _forecast_points(series: str, start: Point, forecasts: list[Forecast]) -> li
     points = [Point(series, start.x, start.y, dashed=True, doubtful=not forecasts[0].band)]
     for forecast in forecasts:
         low, high = band = forecast.band or (forecast.value, forecast.value)
-        error = f"Back-tests allow {' to '.join(map(rough, band))}" if forecast.band else "Untested"
-        tip = f"Forecast for {forecast.size:,} files: {rough(forecast.value)}. {error}"
+        error = f"Its band is {' to '.join(map(rough, band))}" if forecast.band else "Untested"
+        limit = ", held at what is possible" if forecast.is_at_limit else ""
+        tip = f"Forecast for {forecast.size:,} files: {rough(forecast.value)}{limit}. {error}"
         points.append(points[0]._replace(x=forecast.size, y=forecast.value, tip=tip, low=low, high=high))
     return points
 
 
-def _explain_forecast(possible: PossibleForecasts, largest_measured: int) -> str:
-    if not possible.forecasts:
+def _explain_forecast(forecasts: list[Forecast]) -> str:
+    if not forecasts:
         return ""
     band = (
-        "Its band is the worst errors of back-tests, which forecast known values from smaller samples, on this data "
-        "and on the original study's counts of incoming links. It states no probability."
+        "Its band holds the forecasts from simulated draws of other files. It also holds the worst errors of "
+        "back-tests, which forecast known values from smaller samples, on this data and on the original study's counts "
+        "of incoming links. It states no probability."
     )
+    held = [f"{forecast.size:,}" for forecast in forecasts if forecast.is_at_limit]
     return sentences(
-        f"The forecast reaches {number(possible.forecasts[-1].times_beyond_data)} times beyond the data.",
-        band if possible.tested else "",
-        explain_untested(possible.untested, possible.tested[-1].size if possible.tested else largest_measured),
+        f"The forecast reaches {number(forecasts[-1].times_beyond_data)} times beyond the data.",
+        f"At {listed(held)} files the model's value is impossible, so the nearest possible is drawn." if held else "",
+        band if forecasts[0].band else "",
+        explain_untested(forecasts),
     )
 
 

@@ -1,8 +1,8 @@
 """What a scaling study says in words."""
 
-from studies.graph.forecasts.forecaster import Forecast
+from studies.graph.forecasts.graph_forecasts import DENSITY_MODEL, Forecast
 from studies.graph.forecasts.parameters import GROWTH_MEASURES
-from studies.graph.forecasts.possible import forecaster, possible_forecasts
+from studies.graph.forecasts.study_forecasts import obstacle, ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredStudy
 from studies.tables.formatting import counted, number, sentences
 
@@ -26,26 +26,32 @@ def headline(measured: MeasuredStudy) -> str:
 
 
 def forecast_title(measured: MeasuredStudy, measure: str) -> str:
-    ranking = forecaster(measured, measure).ranking
-    model = f": {ranking.candidates[0].model.name.lower()}" if ranking.best_fit else ""
-    return f"Forecast of {_subject(measure)}{model}"
+    model = DENSITY_MODEL if measure == "density" else ranking_of(measured, measure).candidates[0].model.name
+    return f"Forecast of {_subject(measure)}{'' if obstacle(measured, measure) else f': {model.lower()}'}"
 
 
 def forecast_finding(measured: MeasuredStudy, measure: str, to: int) -> str:
     """The farthest forecast that was tested. An untested one is never quoted."""
-    possible = possible_forecasts(measured, measure, to)
-    if not (possible.tested and (band := (last := possible.tested[-1]).band)):
+    forecasts = study_forecasts(measured, to)[measure]
+    if not (tested := [(forecast, forecast.band) for forecast in forecasts if forecast.band]):
         return ""
+    last, (low, high) = tested[-1]
+    source = "from those of links and sites" if measure == "density" else f"by the model “{last.model.lower()}”"
+    if last.is_at_limit:
+        source = f"the nearest possible value to that of the model “{last.model.lower()}”"
     return sentences(
-        f"For {counted(last.size, 'file')}, the forecast of {_subject(measure)} is {rough(last.value)}, by the model "
-        f"“{last.model.name.lower()}”.",
-        f"With the worst errors of back-tests up to that reach it would be {rough(band[0])} to {rough(band[1])}.",
-        explain_untested(possible.untested, last.size),
+        f"For {counted(last.size, 'file')}, the forecast of {_subject(measure)} is {rough(last.value)}, {source}.",
+        f"Allowing for the draw of files and the errors of back-tests, it is {rough(low)} to {rough(high)}.",
+        explain_untested(forecasts),
     )
 
 
-def explain_untested(untested: list[Forecast], last_tested: int) -> str:
-    return f"The values beyond {counted(last_tested, 'file')} are untested, and may be far off." if untested else ""
+def explain_untested(forecasts: list[Forecast]) -> str:
+    tested = [forecast.size for forecast in forecasts if forecast.band]
+    if len(tested) == len(forecasts):
+        return ""
+    beyond = counted(tested[-1], "file") if tested else "the data"
+    return f"The values beyond {beyond} are untested, and may be far off."
 
 
 def rough(value: float) -> str:
@@ -58,5 +64,7 @@ def _subject(measure: str) -> str:
 
 
 def why_no_forecast(measured: MeasuredStudy, measure: str, to: int) -> str:
-    reason = forecaster(measured, measure).ranking.reason or possible_forecasts(measured, measure, to).shortfall
-    return reason or "The forecast is asked to end at the largest size that the study measures."
+    reason = obstacle(measured, measure)
+    if not reason and to == measured.study.size_list[-1]:
+        return "The forecast is asked to end at the largest size that the study measures."
+    return reason

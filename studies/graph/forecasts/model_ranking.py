@@ -7,7 +7,9 @@ largest, and only then fitted to all sizes.
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from studies.graph.forecasts.growth_models import MODELS, CannotFitError, Fit, GrowthModel
+import numpy as np
+
+from studies.graph.forecasts.growth_models import MODELS, CannotFitError, Curve, Fit, GrowthModel
 
 # The back-test predicts at least this many times beyond the sizes it may see.
 BACK_TEST_REACH = 4
@@ -64,6 +66,18 @@ def rank_models(series: Mapping[int, float]) -> Ranking:
     ranked = [replace(candidate, rank=rank) for rank, candidate in enumerate(scored, start=1)]
     unranked = [candidate for candidate in candidates if candidate.back_test_error is None]
     return Ranking((*ranked, *unranked), reason)
+
+
+def winning_curve(series: Mapping[int, float]) -> Curve:
+    """That of `rank_models`, in a third of the time. The values must be positive, at enough ascending sizes."""
+    sizes, values = np.array(list(series.items()), dtype=np.float64).T
+    seen = sizes * BACK_TEST_REACH <= sizes[-1]
+
+    def error(model: GrowthModel) -> float:
+        predicted = max(0.0, float(model.find_curve(sizes[seen], values[seen]).evaluate(sizes[-1:])[0]))
+        return round(abs(predicted / float(values[-1]) - 1), ERROR_DECIMALS)
+
+    return min(MODELS, key=error).find_curve(sizes, values)
 
 
 def _assess(

@@ -1,57 +1,47 @@
-"""A study's forecasts, as far as they stay possible.
+"""What the graph of a larger sample can be, given that of a smaller one.
 
-Each measure has a curve of its own, and far from the data a curve may predict what no graph can be: a
-density above one, or a component with more vertices than the graph. A forecast ends before that.
+Each count has a curve of its own, and a curve knows nothing of graphs. So its value is held within limits.
 """
 
-import math
-from dataclasses import replace
-from typing import NamedTuple
+from collections.abc import Mapping
+from math import inf
 
-from studies.graph.forecasts.forecaster import Forecast, Forecaster
-from studies.graph.scaling.basis import MeasuredStudy
+import numpy as np
+from numpy.typing import ArrayLike
 
+from studies.graph.algorithms.digraph import FloatArray
 
-class PossibleForecasts(NamedTuple):
-    forecasts: list[Forecast]
-    shortfall: str  # why they do not reach as far as was asked, if they do not
+Graphs = Mapping[str, FloatArray]  # by measure, with one value for each of several graphs
 
-    @property
-    def tested(self) -> list[Forecast]:
-        return [forecast for forecast in self.forecasts if forecast.band]
-
-    @property
-    def untested(self) -> list[Forecast]:
-        return [forecast for forecast in self.forecasts if not forecast.band]
+# More files only add sites and links.
+NEVER_FALL = ("vertices", "crawled", "edges", "largest_weak", "largest_strong")
+# Two samples together have no more of these than they have apart, so none grows faster than the files.
+AT_MOST_PROPORTIONAL = ("vertices", "crawled", "edges", "weak_components", "strong_components")
+COUNTS = (*NEVER_FALL, "weak_components", "strong_components", "communities")
 
 
-def forecaster(measured: MeasuredStudy, measure: str) -> Forecaster:
-    return Forecaster(measured.means(measure))
+def nearest_possible(wanted: Graphs, earlier: Graphs, growth: float) -> Graphs:
+    """The graphs of `growth` times the files of the `earlier` ones. Each count leaves room for those after it."""
+    most = {name: earlier[name] * growth if name in AT_MOST_PROPORTIONAL else inf for name in COUNTS}
+    held: dict[str, FloatArray] = {}
 
+    def hold(name: str, above: list[ArrayLike], below: list[ArrayLike]) -> FloatArray:
+        value = wanted[name]
+        for limit in above:
+            value = np.maximum(value, limit)
+        for limit in below:
+            value = np.minimum(value, limit)
+        held[name] = np.clip(value, earlier[name] if name in NEVER_FALL else 1, most[name])
+        return held[name]
 
-def possible_forecasts(measured: MeasuredStudy, measure: str, to: int) -> PossibleForecasts:
-    own, vertices = forecaster(measured, measure), forecaster(measured, "vertices")
-    doublings = [measured.study.size_list[-1] * 2**step for step in range(to.bit_length())]
-    forecasts: list[Forecast] = []
-    for size in [*(size for size in doublings if size < to), to][1:]:
-        if (forecast := own.forecast(size)) is None:
-            return PossibleForecasts([], own.ranking.reason or "No model fits this data.")
-        whole = vertices.forecast(size)
-        least, most = _bounds(measure, whole.value if whole else math.inf)
-        # Rounded, so that a count which stays at exactly one is not cut off by its last bit.
-        if not least <= round(forecast.value, 12) <= most:
-            shortfall = f"For {size:,} files the best model predicts an impossible value, so the forecast ends before."
-            return PossibleForecasts(forecasts, shortfall)
-        if forecast.band:
-            least, most = _bounds(measure, whole.band[1] if whole and whole.band else math.inf)
-            forecast = replace(forecast, band=(max(forecast.band[0], least), min(forecast.band[1], most)))
-        forecasts.append(forecast)
-    return PossibleForecasts(forecasts, "")
-
-
-def _bounds(measure: str, vertices: float) -> tuple[float, float]:
-    if measure == "density":
-        return math.ulp(0), 1  # some edge exists
-    if measure == "vertices":
-        return 1, math.inf
-    return 1, round(vertices * (vertices - 1) if measure == "edges" else vertices, 12)
+    sites = hold("vertices", [], [])
+    # A site that was not read has a link to it and none from it, so it is a strong component by itself.
+    crawled = hold("crawled", [sites - most["edges"], sites + 1 - most["strong_components"]], [sites])
+    links = hold("edges", [sites - crawled, sites - most["weak_components"]], [crawled * (sites - 1)])
+    core = hold("largest_strong", [sites / most["strong_components"]], [crawled, links + 1])
+    strong = hold("strong_components", [sites + 1 - crawled, sites - links, sites / core], [sites + 1 - core])
+    weak = hold("weak_components", [sites - links], [crawled, strong, sites + 1 - earlier["largest_weak"]])
+    hold("largest_weak", [core, sites / weak], [sites + 1 - weak, links + 1])
+    hold("communities", [weak], [sites])
+    # A mean over the repeats can be a fraction of a site.
+    return held | {"density": links / np.maximum(sites * (sites - 1), np.maximum(links, 1))}

@@ -7,7 +7,7 @@ from functools import reduce
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.forecasts.hypotheses import Observation, judge_growth, judge_hypotheses
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting, Growth
-from studies.graph.forecasts.possible import forecaster, possible_forecasts
+from studies.graph.forecasts.study_forecasts import ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy
 from studies.graph.scaling.tables import FILES, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
@@ -26,7 +26,7 @@ _MEASURE = Column("measure", Unit.TEXT, "What is predicted, as its mean over the
 
 def _models(measured: MeasuredStudy, chosen: Growth) -> Iterator[Row]:
     for measure in chosen.measures():
-        for candidate in forecaster(measured, measure).ranking.candidates:
+        for candidate in ranking_of(measured, measure).candidates:
             fit, error = candidate.fit, candidate.back_test_error
             yield {
                 "measure": measure,
@@ -75,13 +75,12 @@ GROWTH_MODELS = study_table(
 
 
 def _forecasts(measured: MeasuredStudy, chosen: Forecasting) -> Iterator[Row]:
+    forecasts = study_forecasts(measured, chosen.reach(measured))
     for measure in chosen.measures():
-        for forecast in possible_forecasts(measured, measure, chosen.reach(measured)).forecasts:
+        for forecast in forecasts[measure]:
             lowest, highest = forecast.band or (None, None)
             yield vars(forecast) | {
-                "measure": measure,
                 "files": forecast.size,
-                "model": forecast.model.name,
                 "lowest": lowest,
                 "highest": highest,
                 "tested": forecast.band is not None,
@@ -91,7 +90,8 @@ def _forecasts(measured: MeasuredStudy, chosen: Forecasting) -> Iterator[Row]:
 FORECASTS = study_table(
     "forecasts",
     "Forecasts",
-    "What the best model predicts, while that is possible. Its band is the worst errors of back-tests.",
+    "What the best model predicts, held within what is possible. Its band allows for the draw of files and for the "
+    "errors of back-tests.",
     [
         _MEASURE,
         FILES,
@@ -101,23 +101,35 @@ FORECASTS = study_table(
             "How many times as large the forecast's sample is as the largest that was measured.",
             label="times the data",
         ),
-        Column("model", Unit.TEXT, "The curve that best predicted the largest sample, fitted again to all sizes."),
-        Column("value", Unit.NUMBER, "What the model predicts.", label="forecast"),
+        Column(
+            "model",
+            Unit.TEXT,
+            "The curve that best predicted the largest sample, fitted again to all sizes. Density has none of its own.",
+        ),
+        Column(
+            "value",
+            Unit.NUMBER,
+            "What the model predicts or, if that is impossible, the nearest possible value.",
+            label="forecast",
+        ),
         Column(
             "lowest",
             Unit.NUMBER,
-            "The true value, if the forecast is as much too high as the worst test forecast that reached this far "
-            "or less.",
+            "The least that simulated draws of other files forecast, or that back-tests up to this reach allow.",
             blank="–",
         ),
         Column(
             "highest",
             Unit.NUMBER,
-            "The true value, if the forecast is as much too low as the worst test forecast that reached this far "
-            "or less.",
+            "The most that simulated draws of other files forecast, or that back-tests up to this reach allow.",
             blank="–",
         ),
-        Column("tested", Unit.FLAG, "Whether any test forecast reached so far. If none did, the error is unknown."),
+        Column(
+            "tested",
+            Unit.FLAG,
+            "Whether any back-test of the method reached so far, on this measure or on the original study's counts of "
+            "incoming links. If none did, the error is unknown.",
+        ),
     ],
     _forecasts,
     Forecasting,

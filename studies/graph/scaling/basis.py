@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import cast
+
+from django.db.models import Q
+from django.utils.functional import cached_property
 
 from ingest.jobs.model import ACTIVE, State
 from studies.graph.scaling.requests import why_no_study
-from studies.index.errors import NotFoundError, NotInDataError, NotInVersionError
-from studies.index.versions import Index
+from studies.index.errors import NotInDataError, NotInVersionError
+from studies.index.versions import Index, open_study
 from studies.models import Measurement, Study
 from studies.tables.basis import Basis
 from studies.tables.fields import optional_integer_field
@@ -31,10 +33,11 @@ class MeasuredStudy(Basis):
     is_named: bool  # the reader gave its number
 
     def recorded_columns(self, table: str) -> dict[str, str] | None:
-        if not self.study.is_first_edition:
-            return cast("dict[str, str] | None", self.study.columns.get(table))
-        # Its build recorded them. The band of its forecasts misled, so that is worked out as it is today.
-        return None if table == "forecasts" else super().recorded_columns(table)
+        if table == "forecasts":  # which are worked out as they are today, so older definitions would be false
+            return None
+        if self.study.is_first_edition:  # its build recorded them
+            return super().recorded_columns(table)
+        return cast("dict[str, str] | None", self.study.columns.get(table))
 
     def pins(self) -> dict[str, str]:
         return super().pins() | {"study": str(self.study.pk)}
@@ -84,14 +87,11 @@ def newer_study(index: Index, chosen: OneStudy) -> MeasuredStudy:
 
 
 def _find_study(index: Index, number: int | None) -> Study:
-    studies = Study.objects.filter(build__dataset=index.dataset).select_related("build")
-    if index.pinned:
-        studies = studies.filter(build=index.build)
-    version = f"Version {index.version} of " if index.pinned else ""
     if number:
-        if study := studies.filter(pk=number).first():
-            return study
-        raise NotFoundError(f"{version}{index.dataset} has no study {number}.")
+        return open_study(index, number)
+    builds = Q(build=index.build) if index.pinned else Q(build=index.build) | Q(build__withheld=False)
+    studies = Study.objects.filter(builds, build__dataset=index.dataset).select_related("build__dataset")
+    version = f"Version {index.version} of " if index.pinned else ""
     endorsed, visitors = studies.exclude(endorsed_at=None), studies.filter(endorsed_at=None)
     for candidates in (endorsed.order_by("endorsed_at"), visitors.order_by("pk")):
         if study := candidates.filter(state=State.DONE).last() or candidates.filter(state__in=ACTIVE).last():

@@ -77,8 +77,8 @@ def test_the_forecast_leads_with_its_measure_and_model_and_quotes_only_what_was_
     page = visitor.get(f"/d/{demo}/graph/{study}/?measure=vertices&to=56000")
     model, *figures = keyed(demo, "forecasts", "files", "model value lowest highest", measure="vertices", to=512)[512]
     said = re.fullmatch(
-        rf"For 512 files, the forecast of sites is (\S+), by the model “{model.lower()}”\. With the worst errors of "
-        r"back-tests up to that reach it would be (\S+) to (\S+)\. The values beyond 512 files are untested, and may "
+        rf"For 512 files, the forecast of sites is (\S+), by the model “{model.lower()}”\. Allowing for the draw of "
+        r"files and the errors of back-tests, it is (\S+) to (\S+)\. The values beyond 512 files are untested, and may "
         r"be far off\.",
         text_of(page, "#forecast"),
     )

@@ -6,8 +6,8 @@ from statistics import median
 
 import pytest
 
-from studies.graph.forecasts.back_tests import PUBLISHED, TrackRecord, blind_tests
-from studies.graph.forecasts.forecaster import Forecaster
+from studies.graph.forecasts.back_tests import PUBLISHED, TrackRecord, blind_tests, track_record
+from studies.graph.forecasts.model_ranking import rank_models
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +24,15 @@ def tests_by_host(published):
 
 
 def up_to(files, series):
-    return Forecaster({size: value for size, value in series.items() if size <= files})
+    return {size: value for size, value in series.items() if size <= files}
+
+
+def predicted(series, files):
+    return rank_models(series).best_fit.predict(files)
+
+
+def record_of(series):
+    return track_record(series, rank_models(series).candidates[0].model)
 
 
 def proportional(doublings):
@@ -48,36 +56,34 @@ def test_the_errors_of_nineteen_series_mostly_hold_the_twentieth(tests_by_host):
 
 
 def test_sizes_up_to_32_predict_the_published_in_degrees_at_512(published):
-    errors = [abs(up_to(32, series).forecast(512).value / series[512] - 1) for series in published.values()]
+    errors = [abs(predicted(up_to(32, series), 512) / series[512] - 1) for series in published.values()]
     assert median(errors) <= 0.10
 
 
 def test_facebook_gets_a_band_that_holds_the_truth_and_none_for_the_whole_crawl(published):
-    forecaster = up_to(16, series := published["facebook.com"])
+    seen = up_to(16, series := published["facebook.com"])
     for files in (32, 64, 128, 256, 512):
-        low, high = forecaster.forecast(files).band
-        assert low <= series[files] <= high
-    whole = forecaster.forecast(56_000)
-    assert (round(whole.value, -6), whole.times_beyond_data, whole.band) == (160e6, 3500, None)
-    assert forecaster.forecast(513).band is None
+        low, high = record_of(seen).band(files / 16)
+        assert low <= series[files] / predicted(seen, files) <= high
+    assert round(predicted(seen, 56_000), -6) == 160e6
+    assert record_of(seen).band(513 / 16) is None
 
 
 @pytest.mark.parametrize(("files", "ratios"), [(17, (0.86, 1.098)), (32, (0.86, 1.098)), (33, (0.814, 1.098))])
 def test_a_faultless_series_has_the_published_errors_of_the_next_reach(files, ratios):
-    assert Forecaster(proportional(4)).forecast(files).band == pytest.approx([100 * files * r for r in ratios])
+    assert record_of(proportional(4)).band(files / 16) == pytest.approx(ratios)
 
 
 def test_a_series_own_errors_widen_its_band():
-    forecast = Forecaster({1: 2, 2: 2, 4: 2, 8: 2, 16: 30}).forecast(32)
-    assert forecast.band == pytest.approx((0.86 * forecast.value, 15 * forecast.value))
+    assert record_of({1: 2, 2: 2, 4: 2, 8: 2, 16: 30}).band(2) == pytest.approx((0.86, 15))
 
 
 def test_only_blind_tests_of_a_long_series_extend_the_reach():
-    assert [Forecaster(proportional(doublings)).record.farthest for doublings in (9, 10, 11)] == [32, 64, 128]
-    assert Forecaster({1: 1, 2: 2, 4: 4, 1000: 1000}).record.farthest == 32
+    assert [record_of(proportional(doublings)).farthest for doublings in (9, 10, 11)] == [32, 64, 128]
+    assert record_of({1: 1, 2: 2, 4: 4, 1000: 1000}).farthest == 32
 
 
 def test_a_band_never_narrows_with_the_reach(published):
-    record = Forecaster(published["vk.com"]).record
+    record = record_of(published["vk.com"])
     lows, highs = zip(*(record.band(reach) for reach in range(1, 33)), strict=True)
     assert (list(lows), list(highs)) == (sorted(lows, reverse=True), sorted(highs))

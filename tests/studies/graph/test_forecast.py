@@ -1,11 +1,12 @@
-from math import exp, isfinite, log
+from math import exp, isfinite, log, sqrt
 
 import numpy as np
 import pytest
 
 from studies.graph.forecasts.forecaster import Forecaster
 from studies.graph.forecasts.growth_models import MODELS
-from studies.graph.forecasts.model_ranking import TOO_FEW_SIZES, ZERO_AT_LARGEST, rank_models
+from studies.graph.forecasts.model_ranking import TOO_FEW_SIZES, ZERO_AT_LARGEST, rank_models, winning_curve
+from studies.graph.forecasts.redraws import redraws
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -56,12 +57,43 @@ def test_the_back_test_sees_only_sizes_up_to_a_quarter_of_the_largest():
 
 
 def test_the_forecast_is_that_of_the_model_with_the_least_error():
-    forecaster = Forecaster(dict(zip(SIZES, [100, 190, 350, 620, 1080], strict=True)))
-    candidates, forecast = forecaster.ranking.candidates, forecaster.forecast(256)
+    forecaster = Forecaster(dict(zip(SIZES, [100, 190, 350, 620, 1080], strict=True)), dict.fromkeys(SIZES, 0), 1)
+    candidates = forecaster.ranking.candidates
     errors = [candidate.back_test_error for candidate in candidates]
     assert errors == sorted(errors)
-    assert (forecast.value, forecast.model) == (candidates[0].fit.predict(256), candidates[0].model)
-    assert forecast.times_beyond_data == 16
+    assert forecaster.predict([256])[0, 0] == candidates[0].fit.predict(256)
+
+
+def test_a_redraw_is_forecast_by_the_curve_that_the_ranking_would_choose():
+    winners = set()
+    for series in redraws({1: 30, 2: 60, 4: 102, 8: 142, 16: 189}, dict.fromkeys(SIZES, 0.05), 1):
+        best = rank_models(series).candidates[0]
+        assert winning_curve(series).formula == best.fit.formula
+        winners.add(best.model)
+    assert len(winners) > 4
+
+
+def test_redraws_vary_as_samples_of_files_do():
+    """A file holds 100 sites on average, as a Poisson count, so n files vary by a tenth over the root of n."""
+    series = {size: 100 * size for size in SIZES}
+
+    def spreads(lumpiness, repeats):
+        drawn = redraws(series, {size: lumpiness / size for size in SIZES}, repeats)
+        return np.log([list(one.values()) for one in drawn]).std(axis=0)
+
+    assert spreads(0, 1) == pytest.approx([sqrt(2) * 0.1 / sqrt(size) for size in SIZES], rel=0.3)
+    assert spreads(0, 4)[0] == pytest.approx(spreads(0, 1)[0] / 2, rel=0.2)
+    assert spreads(0, 4)[-1] == pytest.approx(spreads(0, 1)[-1])
+    assert spreads(0.08, 1) == pytest.approx(spreads(0, 1) * 3)
+
+
+def test_a_ragged_series_has_wider_redraws_than_its_counts_alone_would_give():
+    smooth, ragged = ([1e6 * size * (1 + jolt * (size == 4)) for size in SIZES] for jolt in (0, 0.2))
+    spreads = [
+        np.std([one[16] for one in redraws(dict(zip(SIZES, values, strict=True)), dict.fromkeys(SIZES, 0), 1)])
+        for values in (smooth, ragged)
+    ]
+    assert spreads[1] > 100 * spreads[0] > 0
 
 
 @pytest.mark.parametrize("count", range(5))

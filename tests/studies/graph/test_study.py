@@ -14,7 +14,7 @@ from studies.graph.scaling.requests import request_study
 from studies.index.errors import NotFoundError
 from studies.index.versions import open_index
 from studies.models import Study
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, twin_of, work_on
+from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, select, twin_of, work_on
 from tests.support.random_crawls import domain_of
 
 
@@ -125,14 +125,20 @@ def test_a_forecast_stops_at_the_files_of_the_crawl_in_a_slice_too(demo, name):
         rows(sliced, "forecasts", to=101)
 
 
-def test_a_forecast_ends_before_it_becomes_impossible(demo):
+def test_a_curve_that_becomes_impossible_is_held_and_drawn_as_such(demo):
     values = keyed(demo, "forecasts", "measure files", "value", to=100_000)
-    for (measure, files), value in values.items():
-        whole = values["vertices", files]
-        assert 0 <= value <= 1 if measure == "density" else 1 <= value <= whole ** (1 + (measure == "edges"))
-    assert ("largest_strong", 100_000) not in values
+    assert values["largest_strong", 100_000] == values["crawled", 100_000]
     drawing = GROWTH.draw(GROWTH.select(index_of(demo), {"measure": "largest_strong", "to": "100000"}))
-    assert "predicts an impossible value" in drawing.note
+    assert "and 100,000 files the model's value is impossible" in drawing.note
+    assert "held at what is possible" in drawing.data["points"][-1]["tip"]
+
+
+def test_a_stored_study_gives_todays_definitions_of_its_forecasts(dataset):
+    study = run_study(dataset, sizes="1")
+    study.columns["forecasts"]["lowest"] = study.columns["scaling"]["edges"] = "As it was."
+    study.save()
+    assert select(dataset, "scaling").column("edges").description == "As it was."
+    assert "draws of other files" in select(dataset, "forecasts").column("lowest").description
 
 
 @pytest.fixture
