@@ -26,7 +26,7 @@ from studies.graph.scaling.tables import (
 from studies.graph.small_samples import doubt_bow_tie, doubt_pagerank
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field
-from studies.tables.formatting import counted, number, percent, sentences
+from studies.tables.formatting import DRAWN, counted, number, percent, sentences
 from studies.tables.selection import Selection
 
 _TRACED_SITES = 8
@@ -103,7 +103,7 @@ def _pooled(rows: Iterable[Row], value: str, count: str, most_sizes: int) -> dic
 
 def _sizes_left_out(measured: MeasuredStudy, drawn: int) -> str:
     sizes = len({measurement.files for measurement in measured.measurements})
-    return f"Drawn: {drawn} of {sizes} sizes." if 0 < drawn < sizes else ""
+    return f"{DRAWN} {drawn} of {sizes} sizes." if 0 < drawn < sizes else ""
 
 
 def _degrees(selection: Selection[DegreeOptions, MeasuredStudy]) -> Drawing:

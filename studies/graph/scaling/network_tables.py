@@ -17,6 +17,7 @@ from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
 from studies.graph.scaling.tables import SITE, study_caveats, study_table
 from studies.graph.tables import DOMAINS
 from studies.index.errors import LostFileError
+from studies.index.manifest import Need
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, optional_integer_field
 from studies.tables.selection import Selection
@@ -94,6 +95,7 @@ COMMUNITIES = Table(
     _communities,
     OneStudy,
     rests_on=newer_study,
+    need=Need.RANDOM_FILES,
     caveats=study_caveats,
 )
 
@@ -123,6 +125,7 @@ MEMBERS = Table(
     _members,
     OneCommunity,
     rests_on=newer_study,
+    need=Need.RANDOM_FILES,
     caveats=study_caveats,
 )
 

@@ -7,6 +7,7 @@ from typing import TypeVar
 from ingest.jobs.model import State
 from studies.graph.limits import TOP_SITES
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy, measured_study
+from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import AnyTable, Column, Row, Table, Unit, computed_rows
 from studies.tables.fields import choice_field
@@ -45,6 +46,7 @@ def study_table(
         query=lambda measured, chosen: computed_rows(columns, list(rows(measured, chosen))),
         parameters=parameters,
         rests_on=rests_on,
+        need=Need.RANDOM_FILES,
         caveats=study_caveats,
     )
 
