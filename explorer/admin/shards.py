@@ -23,7 +23,7 @@ class ShardAdmin(ReadOnlyAdmin):
     list_display = ["source", "folder", "dataset", "state", "pages", "reason", "attempts", "worker"]
     list_filter = ["state", ("dataset", DatasetFilter)]
     list_select_related = ["dataset"]
-    exclude = ["location", "marks"]
+    exclude = ["location", "marks", "members", "sections"]
     search_fields = ["source"]
     actions = ["remove"]
 

@@ -45,7 +45,7 @@ class SliceForm(CriteriaForm):
         chosen = Q(name=str(self["parent"].value() or "").replace("\0", ""))
         every, field.queryset = field.queryset, newest_and(chosen, field.queryset)
         if every.count() > field.queryset.count():
-            field.help_text = "These are the newest. For another, use Take a slice on its own page."
+            self["parent"].help_text = "These are the newest. For another, use Take a slice on its own page."
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from itertools import islice
 
 import msgspec
 from django.conf import settings
@@ -12,6 +13,7 @@ from ingest.commoncrawl.columnar_index import attach_crawl_directory, complete_d
 from ingest.commoncrawl.file_samples import CrawlSample
 from ingest.commoncrawl.site_samples import SitePlan, check_extends
 from ingest.commoncrawl.web_graphs import GraphPlan, has_other_parts
+from ingest.datasets.changed_files import changed_urls
 from ingest.datasets.language_model import find_model, store_model
 from ingest.datasets.shards import queue_sources, read_again
 from ingest.errors import InputError
@@ -91,11 +93,12 @@ class Ingestion:
         if existing and existing.synthetic != synthetic:
             raise InputError(f"{self.name} is the synthetic demo. Give real files a dataset of their own.")
         detector = self._choose_detector(existing, kind)
+        changed = changed_urls(existing, sources, self.notify)  # which asks servers, and so must hold no lock
         with opening_dataset(self.name, kind, self.public, self.guard, Dataset.MadeOf.FILES) as dataset:
             if not all(source.location.startswith(COMMON_CRAWL) for source in sources):
                 check_consent(dataset, self.public)
             dataset.update(synthetic=synthetic, **detector, **origin)
-            queue_sources(dataset, sources, self.notify)
+            queue_sources(dataset, sources, self.notify, changed)
             dataset.resume()
         return dataset
 
@@ -140,6 +143,6 @@ def _kind_of(source: Source) -> str | None:
         return Dataset.Kind.WAT if source.name.endswith((".wat", ".wat.gz", ".wat.zst")) else None
     try:
         with closing(source.chunks()) as chunks:
-            return Archive(chunks).kind
+            return Archive(islice(chunks, 8)).kind  # some packings give no record until their end
     except (UnusableFileError, InputError):
         return None  # its worker will record the reason

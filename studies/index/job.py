@@ -11,6 +11,7 @@ from django.db import transaction
 from msgspec.structs import replace
 
 from ingest import storage
+from ingest.datasets.older_readings import recognise_among_older
 from ingest.errors import InputError, MisfitPartsError, TemporaryError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
@@ -34,6 +35,7 @@ from studies.models import Build, BuildCounter
 
 
 def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
+    recognise_among_older(attempt.job.dataset)
     dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id, definitions.lists)
     attempt.commit(revision=dataset.revision, shard_count=len(recipe.page_tables), provisional=provisional, made=0)
     if recipe.web_graph and not has_input(dataset):  # it changed after this build was queued

@@ -41,8 +41,8 @@ def _wait_for_pages(dataset: Dataset) -> None:
 class Command(DatasetCommand):
     help = (
         "Create or extend a dataset, wait for it to be read, and build its index. Run again, it resumes, and "
-        "reads a local file again if it has changed. The exit code is 0 only if every file, or a copy of it, was "
-        "read whole."
+        "reads a file again if it has changed. The exit code is 0 only if every file, or a copy of it, was read whole, "
+        "and a web graph has all its stated links."
     )
 
     def add_arguments(self, parser: CommandParser) -> None:
