@@ -25,11 +25,17 @@ class Caption(NamedTuple):
 
 
 def make_caption(drawing: Drawing, selection: Selection) -> Caption:
-    lead, *rest = _BETWEEN_SENTENCES.split(drawing.note)
-    left_out = [sentence for sentence in rest if sentence.startswith((DRAWN, PAIRS_SHOWN))]
+    lead, left_out, rest = split_note(drawing.note)
     *caveats, source = footer(selection)
-    notes = [sentences(*(sentence for sentence in rest if sentence not in left_out)), " ".join(caveats), source]
-    return Caption(lead, sentences(*left_out), _short_source(selection.basis.indexes()), list(filter(None, notes)))
+    notes = [rest, " ".join(caveats), source]
+    return Caption(lead, left_out, _short_source(selection.basis.indexes()), list(filter(None, notes)))
+
+
+def split_note(note: str) -> tuple[str, str, str]:
+    """Its first sentence, those that say what is left out, and the rest."""
+    lead, *others = _BETWEEN_SENTENCES.split(note)
+    left_out = [sentence for sentence in others if sentence.startswith((DRAWN, PAIRS_SHOWN))]
+    return lead, sentences(*left_out), sentences(*(sentence for sentence in others if sentence not in left_out))
 
 
 def split_first_sentence(text: str) -> tuple[str, str]:

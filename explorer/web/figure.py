@@ -16,12 +16,12 @@ from explorer.web.table_files import TableFiles, table_files
 from explorer.web.visits import Visit
 from studies.charts.declaration import AnyChart, Drawing
 from studies.charts.vega import Spec, interactive_spec
+from studies.tables.formatting import sentences
 from studies.tables.selection import Selection
 
-_EMBED_TEXT_HEIGHT = 175  # pixels for a title, a caption and a credit, some of which take two lines
-_MORE_ON_A_PHONE = "clamp(0px, 600px - 100vw, 25px)"  # where more of them do
-_LINE_HEIGHT = 25
-_LINE_CHARACTERS = 90
+_EMBED_FRAME_HEIGHT = 125  # pixels for a title of up to two lines, a credit and the margins
+_LINE_HEIGHT = 21
+_LINE_CHARACTERS = (75, 40)  # of a caption, in an article's column and on a phone
 
 
 @dataclass(frozen=True)
@@ -91,14 +91,17 @@ def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawi
 
 def _embed_code(url: str, drawing: Drawing, caption: Caption) -> str:
     """Its script makes the frame as tall as the chart. Where a publisher strips scripts, the stated height stays."""
-    more_lines = sum(ceil(len(text) / _LINE_CHARACTERS) for text in (drawing.warning, caption.left_out))
-    text_height = _EMBED_TEXT_HEIGHT + _LINE_HEIGHT * (more_lines + len(caption.source) // _LINE_CHARACTERS)
+    texts = (sentences(caption.lead, caption.left_out), drawing.warning, caption.source)
+    text_height, on_a_phone = (
+        _EMBED_FRAME_HEIGHT + _LINE_HEIGHT * sum(ceil(len(text) / line) for text in texts) for line in _LINE_CHARACTERS
+    )
+    more_on_a_phone = f"clamp(0px, 600px - 100vw, {on_a_phone - text_height}px)"
     chart_height = f"min({drawing.height}px, 100vw)" if drawing.is_square else f"{drawing.height}px"
     context = {
         "url": url,
         "title": drawing.title,
         "height": drawing.height + text_height,
-        "styled_height": f"calc({chart_height} + {text_height}px + {_MORE_ON_A_PHONE})",
+        "styled_height": f"calc({chart_height} + {text_height}px + {more_on_a_phone})",
     }
     # The code is shown as text, so it must lose its mark as safe HTML.
     return render_to_string("parts/embed_code.html", context).strip()

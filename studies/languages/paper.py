@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ingest.imports.babel import DATE, DIGEST
+from ingest.imports.babel import ALL_PAIRS, DATE, DIGEST
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.tables.declaration import Query
@@ -28,7 +28,6 @@ CAVEAT = (
     "Portuguese, and Vietnamese to Portuguese are probably pages that were decoded with the wrong charset."
 )
 
-_ALL_PAIRS = 323_712_395
 _DIGEST_QUERY = Query("""
     SELECT sha256(string_agg(concat_ws(' ', source, target, pairs), chr(10) ORDER BY source, target)) AS digest
     FROM language_pairs
@@ -37,7 +36,7 @@ _DIGEST_QUERY = Query("""
 
 def is_the_papers(index: Index) -> bool:
     """By the counts themselves, whatever the dataset or its file is called. The total spares the others a query."""
-    if index.has(Need.LINKS) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != _ALL_PAIRS:
+    if index.has(Need.LINKS) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != ALL_PAIRS:
         return False
     return index.holds(["language_pairs"]) and bool(fetch_once(index, _DIGEST_QUERY)[0]["digest"] == DIGEST)
 

@@ -1,9 +1,10 @@
-"""What the counts of scripts miss. Pinned exports hold these sentences."""
+"""What the counts of scripts miss."""
 
 from studies.index.manifest import Need, PageFact
 from studies.index.versions import Index
 from studies.scripts.chosen_pages import PageChoice, counts_loads
 from studies.tables.basis import Basis
+from studies.tables.formatting import counted
 from studies.tables.parameters import Parameters
 
 LOWER_BOUNDS = "Lower bounds from static HTML: bundled scripts, and those that other scripts load, are not seen."
@@ -13,7 +14,7 @@ ONLY_SOURCES = "This counts script tags alone. The libraries also count deferred
 def describe_whole(index: Index, parameters: Parameters) -> str:
     choice = parameters if isinstance(parameters, PageChoice) else PageChoice()
     pages, domains = choice.totals(index)
-    return f"{choice.describe(f'{pages:,} pages')} on {domains:,} domains"
+    return f"{choice.describe(counted(pages, 'page'))} on {counted(domains, 'domain')}"
 
 
 def script_caveats(basis: Basis, parameters: Parameters) -> list[str]:

@@ -7,7 +7,7 @@ from explorer.fleet.status import why_waiting
 from explorer.rights import may_change_studies
 from explorer.web import rate_limits
 from explorer.web.addresses import address
-from explorer.web.caption import split_first_sentence
+from explorer.web.caption import split_note
 from explorer.web.listing import Link, Listing
 from explorer.web.page import PAGING, Absent, PageBuilder
 from explorer.web.routes import page_route
@@ -150,7 +150,7 @@ def networks(visit: Visit, number: int) -> HttpResponse:
         finding=describe_communities(chosen),
         filters=page.visit.index.has_types and page.filters(network_tables.Colours, only=["colour"]),
         colour=selection.parameters.colour,
-        note=split_first_sentence(describe_network(chosen, colouring)),
+        note=split_note(describe_network(chosen, colouring)),
         warning=colouring.warning,
         legend=colouring.legend(),
         site_url=address(visit.index, "find-domain"),

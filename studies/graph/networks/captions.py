@@ -3,7 +3,7 @@
 from studies.graph.limits import NETWORK_LINKS
 from studies.graph.networks.colouring import Colouring
 from studies.models import Study
-from studies.tables.formatting import counted, sentences
+from studies.tables.formatting import DRAWN, counted, sentences
 
 _CLEAR_MODULARITY = 0.3  # the usual mark of a division that is worth reading
 
@@ -14,13 +14,13 @@ def describe_network(study: Study, colouring: Colouring) -> str:
     sample, drawn = f"a sample of {counted(study.size_list[-1], 'file')}", len(study.network["links"])
     if study.is_first_edition:
         chosen = f"The top {counted(len(sites), 'site')} of {sample}, ranked and sized by PageRank."
-        limit = f", and only {drawn:,}: those between the highest ranked" if drawn == NETWORK_LINKS else ""
+        limit = f"{DRAWN} {drawn:,} links, those between the highest ranked." if drawn == NETWORK_LINKS else ""
     else:
         chosen = f"{counted(len(sites), 'connected site')} from the largest communities of {sample}, sized by PageRank."
         among = study.network["links_among_sites"]
-        limit = f", and only {drawn:,} of {among:,}: first those within a community" if drawn < among else ""
-    links = f"Only links among these sites are drawn{limit}. An arrow points to the linked site."
-    return sentences(chosen, links, colouring.in_words)
+        limit = f"{DRAWN} {drawn:,} of {among:,} links, first those within a community." if drawn < among else ""
+    links = "Only links among these sites are drawn. An arrow points to the linked site."
+    return sentences(chosen, limit, links, colouring.in_words)
 
 
 def describe_communities(study: Study) -> str:

@@ -144,7 +144,7 @@ def test_a_study_with_more_sites_and_links_than_it_keeps_says_so(name, crawl_fil
     sites = keyed(name, "community-members", "site", "community")
     among = sum(row["source"] in sites and row["target"] in sites for row in rows(name, "links"))
     assert describe_communities(study).startswith("The 10 best linked domains of 4 files")
-    assert f"and only 9 of {among}: first those within a community" in describe_network(
+    assert f"Drawn: 9 of {among} links, first those within a community" in describe_network(
         study, by_community(study.drawn_sites)
     )
 
@@ -153,8 +153,8 @@ def test_a_network_of_the_first_edition_is_coloured_and_described_as_it_was_chos
     sites = [{"site": f"{n}.com", "community": 20 - n // 2, "colour": "#000000"} for n in range(28)]
     study = Study(edition=1, sizes="1,4", network={"sites": sites, "links": [[0, 1]] * 2000})
     assert describe_network(study, by_community(sites)) == (
-        "The top 28 sites of a sample of 4 files, ranked and sized by PageRank. Only links among these sites are "
-        "drawn, and only 2,000: those between the highest ranked. An arrow points to the linked site. Of their 14 "
+        "The top 28 sites of a sample of 4 files, ranked and sized by PageRank. Drawn: 2,000 links, those between the "
+        "highest ranked. Only links among these sites are drawn. An arrow points to the linked site. Of their 14 "
         "communities, the 12 largest have a colour each, and the rest are grey."
     )
     colouring = by_community(sites)
