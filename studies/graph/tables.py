@@ -27,16 +27,13 @@ class DomainFilters(Search):
 
 def _domains(basis: Basis, filters: DomainFilters) -> Query:
     chosen = filters.matching("domain") & equal_to_given(domain=filters.domain) & of_type(basis.index, filters.type)
-    # Only a domain that was read has known links out, and only another that was read can have linked to it.
-    could_be_linked = "true" if basis.index.has(Need.OTHER_DOMAINS) else "pages = 0"
-    return chosen.applied_to(f"""(
-        SELECT * REPLACE (
-            if({could_be_linked}, in_degree, NULL) AS in_degree,
-            if(pages > 0, out_degree, NULL) AS out_degree,
-            if(pages > 0, out_degree_rank, NULL) AS out_degree_rank
-        ), {"0" if basis.index.has(Need.RANKS) else "-in_degree"} AS unranked_place
-        FROM domains
-    )""")
+    if basis.index.has(Need.RANKS):
+        return chosen.applied_to("(SELECT *, 0 AS unranked_place FROM domains)")
+    # Only another domain that was read can have linked to one.
+    in_degree = "in_degree" if basis.index.has(Need.OTHER_DOMAINS) else "if(pages = 0, in_degree, NULL)"
+    return chosen.applied_to(
+        f"(SELECT * REPLACE ({in_degree} AS in_degree), -in_degree AS unranked_place FROM domains)"
+    )
 
 
 def _present(basis: Basis, _: DomainFilters) -> Presentation:
@@ -89,16 +86,14 @@ DOMAINS = Table(
         Column(
             "out_degree_rank",
             Unit.COUNT,
-            "The domain's place by the number of domains that it links to. Empty if it was not read.",
+            "The domain's place by the number of domains that it links to.",
             Need.RANKS,
-            blank=NOT_IN_DATA,
             label="place by links out",
         ),
         Column(
             "out_degree",
             Unit.COUNT,
-            "The number of domains that this one links to, also called its out-degree. Empty if it was not read.",
-            blank=NOT_IN_DATA,
+            "The number of domains that this one's pages in the dataset link to, also called its out-degree.",
             label="links out",
         ),
         type_column(

@@ -108,13 +108,16 @@ class Manifest(msgspec.Struct):
     def chosen_type(self) -> str:
         return next((choice.type for choice in reversed(self.choices) if choice.type), "")
 
+    @property
+    def has_picked_domains(self) -> bool:
+        return bool(self.provenance.sites) or any(choice.is_listed for choice in self.choices)
+
     def meets(self, need: Need | PageFact) -> bool:
         match need:
             case PageFact(name):
                 return name in self.page_facts
             case Need.RANKS:  # among picked domains, a place tells only what was picked
-                is_picked = self.provenance.sites or any(choice.is_listed for choice in self.choices)
-                return self.meets(Need.OTHER_DOMAINS) and not is_picked
+                return self.meets(Need.OTHER_DOMAINS) and not self.has_picked_domains
             case Need.RANDOM_FILES:
                 return self.meets(Need.PAGES) and not self.provenance.sites
             case Need.OTHER_DOMAINS:

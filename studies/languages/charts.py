@@ -7,7 +7,7 @@ from studies.index.errors import NotInDataError
 from studies.index.manifest import Need
 from studies.languages.captions import caption, share_of, titled
 from studies.languages.filters import OnePairFilters, PairFilters
-from studies.languages.measured import why_unmeasured
+from studies.languages.measured import as_measured, why_unmeasured
 from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.declaration import Row
@@ -52,7 +52,7 @@ def _balance(languages: Selection[PairFilters]) -> Drawing:
         return int((row["incoming"] or 0) + (row["outgoing"] or 0))
 
     languages.index.require(Need.OTHER_LANGUAGES)
-    rows = list(filter(links, languages.rows(sort="-incoming")))
+    rows = list(filter(links, as_measured(languages.index, languages.rows(sort="-incoming"))))
     busiest = sorted(rows, key=links, reverse=True)[:MAX_BARS]
     entries = [
         Bar(

@@ -4,13 +4,13 @@ from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
 from studies.index.manifest import Need
 from studies.index.versions import Index
 from studies.languages.filters import Ends, OfPairs
-from studies.tables.declaration import Query
+from studies.tables.declaration import Query, Row
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
 _LINKING = "SELECT language FROM languages WHERE coverage IS NOT NULL"
 _CRAWLED = "SELECT DISTINCT language FROM hosts WHERE pages > 0"  # those whose hosts link nowhere too
-_OF_A_WEB_GRAPH = "SELECT language FROM languages"
+_ALL = "SELECT language FROM languages"
 _IMPORTED = "SELECT DISTINCT source AS language FROM language_pairs"
 
 
@@ -22,16 +22,28 @@ def read_languages(index: Index) -> list[str]:
     if index.has(Need.PAGES):
         sql = _CRAWLED if index.holds(["hosts"]) else _LINKING
     else:
-        sql = _OF_A_WEB_GRAPH if index.has(Need.LINKS) else _IMPORTED
+        sql = _ALL if index.has(Need.LINKS) else _IMPORTED
     codes = {row["language"] for row in fetch_once(index, Query(sql))} - {UNKNOWN, MIXED}
     chosen = index.manifest.chosen_language
     return sorted(codes & {chosen} if chosen else codes)
 
 
-def can_know_two_languages(index: Index) -> bool:
-    """With no directory and no parent, only the hosts that were read have a language."""
-    origin = index.manifest.provenance
-    return bool(origin.directory or origin.slice or not index.has(Need.PAGES) or read_languages(index)[1:])
+def unmeasured_sides(index: Index) -> dict[str, list[str]]:
+    """By the columns of `languages`, those for which no link could have been found."""
+    origin, read = index.manifest.provenance, {*read_languages(index)}
+    codes = sorted({row["language"] for row in fetch_once(index, Query(_ALL))} - {UNKNOWN, MIXED})
+    # With no directory and no parent, only the hosts that were read have a language.
+    knows_others = origin.directory or origin.slice or not index.has(Need.PAGES) or len(read) > 1
+    return {
+        "incoming": [code for code in codes if read <= {code}],
+        "outgoing": [code for code in codes if not (code in read and knows_others)],
+    }
+
+
+def as_measured(index: Index, rows: list[Row]) -> list[Row]:
+    """Rows of `languages`, as sentences and charts may quote them."""
+    sides = unmeasured_sides(index)
+    return [row | {side: None for side, codes in sides.items() if row["language"] in codes} for row in rows]
 
 
 def why_unmeasured(pairs: Selection[OfPairs]) -> str:

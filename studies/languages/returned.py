@@ -51,8 +51,7 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
                 there.*,
                 list_has_all($read::VARCHAR[], [there.source, there.target]) AS is_read,
                 if(is_read, coalesce(back.pairs, 0), NULL) AS back_pairs,
-                there.target IN (SELECT source FROM language_pairs) AS has_share,
-                coalesce(back.pair_share, 0) AS share_back,
+                if(is_read, coalesce(back.pair_share, 0), NULL) AS back_share,
                 (there.target, there.source) IN (SELECT (source, target) FROM passing) AS back_passes
             FROM passing AS there
             LEFT JOIN language_pairs AS back ON back.source = there.target AND back.target = there.source
@@ -60,10 +59,9 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
         ),
         judged AS (
             SELECT *,
-                if(is_read AND has_share, share_back, NULL) AS back_share,
-                if(is_read, back_passes AND {RETURNED_WITHIN} * share_back >= pair_share, NULL) AS returned
+                if(is_read, back_passes AND {RETURNED_WITHIN} * back_share >= pair_share, NULL) AS returned
             FROM both_ways
-            WHERE NOT (is_read AND back_passes) OR {RETURNED_WITHIN} * pair_share >= share_back
+            WHERE NOT (is_read AND back_passes) OR {RETURNED_WITHIN} * pair_share >= back_share
         )
         {chosen.sql}
     """
@@ -90,8 +88,8 @@ RETURNED_PAIRS = Table(
         Column(
             "back_share",
             Unit.PERCENT,
-            "Of the linked language's own links to hosts of known language, the share that goes back. Empty if it "
-            "has none.",
+            "Of the linked language's own links to hosts of known language, the share that goes back. Empty if they "
+            "were not read.",
             Need.OTHER_LANGUAGES,
             blank=NOT_IN_DATA,
             label="share back",

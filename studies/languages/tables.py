@@ -2,13 +2,12 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-from ingest.reading.language_codes import MIXED, UNKNOWN
 from studies.crawl.tables import LANGUAGE_SOURCES
 from studies.index.manifest import Need
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
-from studies.languages.measured import can_know_two_languages, read_languages
+from studies.languages.measured import unmeasured_sides
 from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
@@ -119,22 +118,25 @@ LANGUAGE_PAIRS = Table(
 
 
 def _languages(basis: Basis, filters: PairFilters) -> Query:
-    pairs = filters.condition(basis.index).applied_to("language_pairs")
+    index, manifest = basis.index, basis.index.manifest
+    pairs = filters.condition(index).applied_to("language_pairs")
     sql = f"""
         WITH crossing AS (FROM ({pairs.sql}) WHERE source <> target)
         SELECT language, pages, hosts,
-            if($is_of_all OR list_contains($read::VARCHAR[], language), COLUMNS('coverage|_share$'), NULL),
-            CASE WHEN language NOT IN ('{UNKNOWN}', '{MIXED}') AND $read::VARCHAR[] NOT IN ([], [language]) THEN
+            if($chosen IN ('', language), COLUMNS('coverage|_share$'), NULL),
+            CASE WHEN NOT list_contains($incoming::VARCHAR[], language) THEN
                 (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE target = language)
             END AS incoming,
-            CASE WHEN $knows_others AND list_contains($read::VARCHAR[], language) THEN
+            CASE WHEN NOT list_contains($outgoing::VARCHAR[], language) THEN
                 (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language)
             END AS outgoing
         FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
     """
-    codes = {"left_out": filters.covered(basis.index, filters.exclude), "read": read_languages(basis.index)}
-    facts = {"is_of_all": basis.index.has(Need.OTHER_LANGUAGES), "knows_others": can_know_two_languages(basis.index)}
-    return Query(sql, {**pairs.arguments, **codes, **facts})
+    # In whole files, a zero is a count over the sample's own graph.
+    is_chosen = manifest.has_picked_domains or manifest.chosen_language or manifest.chosen_type
+    empty = unmeasured_sides(index) if is_chosen or not index.has(Need.LINKS) else {"incoming": [], "outgoing": []}
+    codes = {"left_out": filters.covered(index, filters.exclude), "chosen": manifest.chosen_language}
+    return Query(sql, {**pairs.arguments, **codes, **empty})
 
 
 LANGUAGES = Table(
@@ -156,7 +158,7 @@ LANGUAGES = Table(
             "incoming",
             Unit.COUNT,
             "The links from other languages to this one. All links between the same two hosts count as one. Empty "
-            "if no other language was read, or its hosts take no part in pairs.",
+            "if the dataset's choice of pages rules them out.",
             blank=NOT_IN_DATA,
             label="links in",
         ),
@@ -164,7 +166,7 @@ LANGUAGES = Table(
             "outgoing",
             Unit.COUNT,
             "The links from this language to other ones. All links between the same two hosts count as one. Empty "
-            "if it was not read, no other could be known, or its hosts take no part in pairs.",
+            "if the dataset's choice of pages rules them out.",
             blank=NOT_IN_DATA,
             label="links out",
         ),

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from studies.crawl.type_names import BY_MODEL, ESTIMATE, SITE_TYPES
+from studies.crawl.type_names import ESTIMATE, SITE_TYPES
 from studies.crawl.typed_rows import of_type, type_column, type_field, type_in_words
 from studies.index.manifest import TRAITS, Need
 from studies.scripts.caveats import LOWER_BOUNDS, gaps
@@ -31,18 +31,11 @@ def _thin_by(column: str) -> Presentation:
 _SITE_TYPES = """
     SELECT type,
         if($chosen IN ('', type), COLUMNS('^(hosts|pages)$'), NULL),
-        if(list_contains($need_pages::VARCHAR[], type), NULL, linked_hosts) AS linked_hosts,
+        linked_hosts,
         100 * hosts / nullif(sum(hosts) OVER (), 0) AS host_share,
         100 * pages / nullif(sum(pages) OVER (), 0) AS page_share
     FROM site_types
 """
-
-
-def _site_types(basis: Basis, _: Parameters) -> Query:
-    """The model judges pages, so it can have judged a host that is only linked to only in a slice's parent."""
-    manifest = basis.index.manifest
-    need_pages = [] if manifest.provenance.slice else [*BY_MODEL]
-    return Query(_SITE_TYPES, {"chosen": manifest.chosen_type, "need_pages": need_pages})
 
 
 TYPES: Table[Parameters] = Table(
@@ -70,13 +63,12 @@ TYPES: Table[Parameters] = Table(
         Column(
             "linked_hosts",
             Unit.COUNT,
-            "The hosts of this type that were not read, and are only linked to. Empty if only pages can show the type.",
-            blank=NOT_IN_DATA,
+            "The hosts of this type that were not read, and are only linked to. The model cannot judge a host without pages.",
             label="only linked to",
         ),
     ],
     order="hosts DESC, type",
-    query=_site_types,
+    query=lambda basis, _: Query(_SITE_TYPES, {"chosen": basis.index.manifest.chosen_type}),
     parameters=Parameters,
     need=TRAITS,
     reads=["site_types"],

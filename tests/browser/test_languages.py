@@ -62,6 +62,7 @@ def test_more_holds_the_other_fields_and_says_which_are_in_use(page):
     expect(more).to_have_text(re.compile(r"More \(.*: 30\)"))
     expect(page.locator("[name=min_count]")).to_be_focused()
     page.get_by_label("Leave out").press_sequentially("English, ger")
+    expect(page.locator("datalist option")).to_have_count(1)  # those for fewer letters may come first
     expect(page.locator("datalist option")).to_have_attribute("value", "English, German")
 
 

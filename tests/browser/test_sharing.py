@@ -35,7 +35,7 @@ def test_an_embed_on_another_site_keeps_its_figures_after_more_is_ingested(site,
 
     pinned, latest = read_article()
     assert pinned == latest
-    site.ok("ingest", "story", *files[2:])
+    site.ok("ingest", "story", *files[2:], "--public")
     pinned_later, latest_later = read_article()
     assert pinned_later == pinned != latest_later
 

@@ -17,7 +17,7 @@ from studies.index.versions import Index
 from studies.languages import charts, findings, paper
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
-from studies.languages.measured import why_unmeasured
+from studies.languages.measured import as_measured, why_unmeasured
 from studies.languages.pair_charts import ChordOptions
 from studies.languages.returned import RETURNED_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
@@ -78,7 +78,8 @@ def language(visit: Visit, code: str) -> HttpResponse:
     measure = languages.parameters.measure
     is_one_code = [row["language"] for row in sizes] == [code]  # with regions, a row must say which it is about
     others = {end: [other for other in _SIDES if other != end or not is_one_code] for end in _SIDES}
-    ends = {end: page.select(LANGUAGE_PAIRS, **{end: code}) for end in _SIDES}
+    pages = {end: replace(page, fixed={end: code}) for end in _SIDES}
+    ends = {end: pages[end].select(LANGUAGE_PAIRS) for end in _SIDES}
     absences = {end: why_unmeasured(pairs) for end, pairs in ends.items()}
     measured = [end for end in _SIDES if not absences[end]]
     finding = [_describe_totals(languages, sizes)] if measure == "pair_share" else []
@@ -95,8 +96,8 @@ def language(visit: Visit, code: str) -> HttpResponse:
         filters=_filters(page),
         sides=[
             (
-                page.figure(charts.PARTNERS, **{end: code}),
-                page.listing(LANGUAGE_PAIRS, 15, only=[*others[end], *shown], title=_SIDES[end], **{end: code}),
+                pages[end].figure(charts.PARTNERS),
+                pages[end].listing(LANGUAGE_PAIRS, 15, only=[*others[end], *shown], title=_SIDES[end]),
             )
             for end in measured
         ],
@@ -116,7 +117,8 @@ def _describe_totals(languages: Selection[PairFilters], sizes: list[Row]) -> str
     """The filters may leave the language itself out."""
     passing = {row["language"]: row for row in languages.rows()}
     none_pass = [row | {side: row[side] and 0 for side in ("incoming", "outgoing")} for row in sizes]
-    return sentences(*(findings.describe_totals(languages, passing.get(row["language"], row)) for row in none_pass))
+    rows = as_measured(languages.index, [passing.get(row["language"], row) for row in none_pass])
+    return sentences(*(findings.describe_totals(languages, row) for row in rows))
 
 
 def pair(visit: Visit, source: str, target: str) -> HttpResponse:

@@ -61,7 +61,7 @@ def test_language_partners(demo):
 
 
 def test_language_balance(demo):
-    linked = [row for row in rows(demo, "languages", sort="-incoming") if row["incoming"] or row["outgoing"]]
+    linked = [row for row in rows(demo, "languages", sort="-incoming") if row["incoming"] + row["outgoing"]]
     values = [row[side] for row in linked for side in ("incoming", "outgoing")]
     assert_bars(Picture(demo, "language-balance"), [language_name(row["language"]) for row in linked], values)
 

@@ -16,10 +16,10 @@ from ingest.sources.source import Source
 from studies.registry import TABLES
 from studies.tables.basis import one_build
 from tests.support.in_process import body_of, index_of, ingest, keyed, parse_csv, rows, select, work_on, write_files
-from tests.support.pages import chart_data, table_lines, text_of
+from tests.support.pages import chart_data, text_of
 from tests.support.random_crawls import shard_files
 
-RANKS = "pagerank pagerank_rank in_degree_rank"
+RANKS = "pagerank pagerank_rank in_degree_rank out_degree_rank"
 
 
 def read_languages(part):
@@ -41,19 +41,30 @@ def test_each_dataset_holds_the_pages_that_it_is_judged_by(parts):
         assert sorted(row["url"] for row in rows(name, "pages")) == sorted(page.url for page in part.pages), name
 
 
-def test_a_language_has_links_only_on_the_sides_that_were_read(parts):
+def measured_sides(part, code):
+    read, links = read_languages(part), language_links(part)
+    incoming, outgoing = (sum(n for pair, n in links.items() if pair[end] == code != pair[1 - end]) for end in (1, 0))
+    can_link = code in read and len(set(part.languages.values())) > 1
+    return incoming if read - {code} else None, outgoing if can_link else None
+
+
+def test_a_language_has_links_only_on_the_sides_that_the_choice_of_pages_allows(parts):
     seen = Counter()
     for name, part in parts.items():
-        read, links = read_languages(part), language_links(part)
-        for code, found in keyed(name, "languages", "language", "incoming outgoing").items():
-            incoming, outgoing = (
-                sum(n for pair, n in links.items() if pair[end] == code != pair[1 - end]) for end in (1, 0)
-            )
-            can_be_linked = read - {code} and code not in ("und", "mul")
-            can_link = code in read and len(set(part.languages.values())) > 1
-            assert found == (incoming if can_be_linked else None, outgoing if can_link else None), (name, code)
-            seen[tuple(side is None for side in found)] += 1
+        table = keyed(name, "languages", "language", "incoming outgoing")
+        for code in table.keys() - {"und", "mul"}:
+            sides = measured_sides(part, code)
+            is_chosen = part.language or part.is_picked  # whole files count their own graph
+            assert table[code] == (sides if is_chosen else tuple(side or 0 for side in sides)), (name, code)
+            seen[tuple(side is None for side in table[code])] += 1
     assert len(seen) == 4
+
+
+def test_the_balance_does_not_say_that_a_language_which_was_not_read_links_to_none(visitor, parts):
+    bars = chart_data(visitor.get("/d/strays-pt/language-balance/"), "language-balance")["bars"]
+    said = {(bar["label"], bar["series"]): bar["text"] for bar in bars}
+    assert said["German", "Outgoing"] == said["Portuguese", "Incoming"] == "not in this data"
+    assert said["German", "Incoming"] == str(measured_sides(parts["strays-pt"], "de")[0])
 
 
 def test_a_pair_goes_one_way_only_if_the_way_back_was_read(parts):
@@ -66,16 +77,16 @@ def test_a_pair_goes_one_way_only_if_the_way_back_was_read(parts):
         for (source, target), (pairs, share, _) in found.items():
             if (source, target) not in unread:
                 whole = sum(n for pair, n in links.items() if pair[0] == target)
-                assert (pairs, share) == (links[target, source], 100 * links[target, source] / whole if whole else None)
+                assert (pairs, share) == (links[target, source], 100 * links[target, source] / whole if whole else 0)
             seen[pairs and "some"] += 1
     assert seen.keys() == {None, 0, "some"}
 
 
-def test_a_languages_page_says_no_more_than_its_row(visitor, parts):
+def test_a_languages_page_states_only_the_sides_that_were_read(visitor, parts):
     for name in ("strays-de", "strays-pt", "chosen-de", "chosen-one"):
         table = keyed(name, "languages", "language", "incoming outgoing")
         for code in table.keys() & {"de", "en", "nl", "pt"}:
-            page, (incoming, outgoing) = visitor.get(f"/d/{name}/languages/{code}/"), table[code]
+            page, (incoming, outgoing) = visitor.get(f"/d/{name}/languages/{code}/"), measured_sides(parts[name], code)
             said = text_of(page, "#finding")
             assert re.findall(r"(\d+) links? coming in", said) == [str(incoming)] * (incoming is not None)
             assert re.findall(r"(\d+)(?: links?)? going out", said) == [str(outgoing)] * (outgoing is not None)
@@ -132,9 +143,8 @@ def test_a_domain_has_only_the_degrees_and_ranks_that_could_have_been_otherwise(
             domain = row["domain"]
             incoming, outgoing = (sum(link[end] == domain for link in links) for end in (1, 0))
             assert row["in_degree"] == (incoming if read - {domain} else None), (name, row)
-            assert row["out_degree"] == (outgoing if domain in read else None), (name, row)
+            assert row["out_degree"] == outgoing, (name, row)
             assert {row[column] is not None for column in RANKS.split()} == {is_ranked}, (name, row)
-            assert (row["out_degree_rank"] is not None) == (is_ranked and domain in read), (name, row)
         if not is_ranked:
             assert table == sorted(table, key=lambda row: (-(row["in_degree"] or 0), row["domain"]))
         assert {row["mean_in_degree"] is None for row in rows(name, "type-degrees")} == {len(read) == 1}
@@ -151,7 +161,7 @@ def test_the_only_site_that_was_read_has_no_rank_anywhere(visitor, parts, name):
 
     assert {row["pagerank"] for row in parse_csv(body_of(visitor.get(f"/d/{name}/domains.csv")))} == {""}
     columns = visitor.get(f"/d/{name}/domains.json").json()["columns"]
-    assert {one["name"] for one in columns if not one["in_this_data"]} == {*RANKS.split(), "out_degree_rank"}
+    assert {one["name"] for one in columns if not one["in_this_data"]} == set(RANKS.split())
     graph = nx.read_graphml(io.BytesIO(body_of(visitor.get(f"/d/{name}/graph.graphml"))))
     assert {key for _, facts in graph.nodes(data=True) for key in facts} == {"pages"}
 
@@ -163,9 +173,8 @@ def test_a_package_of_chosen_sites_leaves_out_what_its_pages_do(visitor, parts):
 
 
 def test_a_domain_that_was_not_read_is_not_said_to_link_to_nothing(visitor, parts):
-    assert "The sample has no link from it" not in text_of(visitor.get("/d/strays/domains/unread.org/"))
-    lines = table_lines(visitor.get("/d/strays/tables/domains/?domain=unread.org"), "Domains")
-    assert lines[0][6:8] == ["not in this data"] * 2
+    said = text_of(visitor.get("/d/strays/domains/unread.org/"))
+    assert ("its own links are unknown" in said, "no link from it" in said) == (True, False)
 
 
 def test_every_table_that_a_dataset_offers_has_an_answer(parts, imports, web_graph, name, tmp_path):

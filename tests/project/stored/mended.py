@@ -10,22 +10,14 @@ _LINKS_OUT = ["outgoing", "coverage", "mixed_share", "unknown_share"]
 
 def _unmeasured(dataset, table, row):
     match dataset, table, row:
-        case "sites", "domains", {"pages": pages}:
-            return _RANKS + ["out_degree"] * (pages == "0")
-        case _, "domains", {"pages": "0"}:
-            return ["out_degree", "out_degree_rank"]
+        case "sites", "domains", _:
+            return _RANKS
         case "sites", "languages", {"language": language}:
             return ["incoming"] if language == "de" else _LINKS_OUT
-        case "paper", "languages", {"language": "en" | "ja"}:
-            return ["outgoing"]
         case "sites" | "paper", "returned-pairs", _:
             return _BACK
-        case _, "languages", {"language": "und" | "mul"}:
-            return ["incoming", "outgoing"]
-        case "crawl", "languages", {"language": "sv"}:  # only its directory has it
+        case "paper", "languages", {"language": "en" | "ja"}:
             return ["outgoing"]
-        case "crawl" | "part", "returned-pairs", {"target": "en"}:  # whose hosts link to none of known language
-            return ["back_share"]
         case "web", "shards", _:
             return ["pages"]
     return []

@@ -111,12 +111,11 @@ def test_the_table_of_languages(known):
     expected = {}
     for code in {*language.values(), *(page.language for page in crawl)}:
         linked = [language[b] for a, b in host_pairs(crawl) if language[a] == code]
-        incoming = sum(row["pairs"] for (source, target), row in pairs.items() if target == code != source)
-        outgoing = sum(row["pairs"] for (source, target), row in pairs.items() if source == code != target)
         expected[code] = (
             sum(page.language == code for page in crawl),
             list(language.values()).count(code),
-            *((None, None) if code in NO_PART else (incoming, outgoing)),
+            sum(row["pairs"] for (source, target), row in pairs.items() if target == code != source),
+            sum(row["pairs"] for (source, target), row in pairs.items() if source == code != target),
             100 * sum(target not in NO_PART for target in linked) / len(linked) if linked else None,
         )
     assert keyed(name, "languages", "language", "pages hosts incoming outgoing coverage") == expected

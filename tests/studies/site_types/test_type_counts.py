@@ -42,7 +42,6 @@ def test_hosts_and_domains_have_the_type_of_their_suffix_or_of_most_of_their_pag
 def test_the_hosts_and_pages_of_each_type(typed):
     hosts = Counter(HOST_TYPES[host] for host in {page.host for page in PAGES})
     pages, linked = Counter(HOST_TYPES[page.host] for page in PAGES), Counter(map(HOST_TYPES.get, ONLY_LINKED))
-    linked = {one: linked[one] if one in ("government", "education", "und") else None for one in hosts}
     assert keyed(typed, "site-types", "type", "hosts pages linked_hosts host_share page_share") == {
         one: (count, pages[one], linked[one], 100 * count / hosts.total(), 100 * pages[one] / len(PAGES))
         for one, count in hosts.items()
