@@ -19,7 +19,7 @@ from studies.charts.vega import Spec, interactive_spec
 from studies.tables.formatting import sentences
 from studies.tables.selection import Selection
 
-_EMBED_FRAME_HEIGHT = 115  # pixels for a title of up to two lines, a credit and the margins
+_EMBED_FRAME_HEIGHT = 100  # pixels for a title of up to two lines, a credit and the margins
 _LINE_HEIGHT = 21
 _LINE_CHARACTERS = (85, 42)  # of a caption, in an article's column and on a phone
 

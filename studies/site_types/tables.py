@@ -63,7 +63,7 @@ TYPES: Table[Parameters] = Table(
         Column(
             "linked_hosts",
             Unit.COUNT,
-            "The hosts of this type that were not read, and are only linked to. The model cannot judge a host without pages.",
+            "The hosts of this type that were not read, and are only linked to. The model judges only pages.",
             label="only linked to",
         ),
     ],

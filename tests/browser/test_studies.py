@@ -100,7 +100,7 @@ def test_a_search_for_three_libraries_is_completed_narrowed_and_exported(page):
     expect(page.locator("#finding")).to_contain_text(f"{int(saved[0]['matching_pages']):,} pages")
     assert not {"jQuery", "Bootstrap", "Swiper"} & {row["library"] for row in saved}
 
-    page.get_by_role("link", name=f"with {saved[0]['library']}", exact=True).click()
+    page.get_by_role("button", name=f"with {saved[0]['library']}", exact=True).click()
     expect(page.locator("#finding")).to_contain_text(f"{int(saved[0]['pages']):,} pages")
 
 
