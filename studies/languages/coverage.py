@@ -14,7 +14,7 @@ _NAMING_LANGUAGES = {"source", "target", "focus", "exclude", "involving"}
 _OF_SOURCES = """
     SELECT list(language) AS codes, weighted_avg(coverage, links) AS known, weighted_avg(mixed_share, links) AS mixed
     FROM (
-        SELECT DISTINCT language, coverage, mixed_share, round(100 * source_pairs / coverage) AS links
+        SELECT DISTINCT language, coverage, {mixed_share} AS mixed_share, round(100 * source_pairs / coverage) AS links
         FROM ({pairs}) JOIN languages ON language = source ORDER BY language
     )
 """
@@ -34,15 +34,14 @@ def coverage_caveats(basis: Basis, filters: OfPairs) -> list[str]:
     if not (conditions.keys() & _NAMING_LANGUAGES and index.has(Need.LINKS)):
         return [coverage_caveat(index)]
     pairs = (conditions.get("source") or filters.condition(index)).applied_to("language_pairs")
-    (row,) = fetch_once(index, Query(_OF_SOURCES.format(pairs=pairs.sql), pairs.arguments))
+    mixed_share = "mixed_share" if "mixed_share" in index.manifest.columns["languages"] else "NULL"
+    (row,) = fetch_once(index, Query(_OF_SOURCES.format(pairs=pairs.sql, mixed_share=mixed_share), pairs.arguments))
     if not (codes := row["codes"]):
         return []
     sources = filters.name_of(codes[0]) if len(codes) == 1 else f"these {counted(len(codes), 'linking language')}"
     return [_coverage(f"host pairs from {sources}", row["known"], row["mixed"])]
 
 
-def _coverage(links: str, known: float, mixed: float) -> str:
-    return (
-        f"Coverage: {percent(known)} of {links} lead to a host of known language; {percent(mixed)} lead to "
-        "multilingual hosts."
-    )
+def _coverage(links: str, known: float, mixed: float | None) -> str:
+    multilingual = "" if mixed is None else f"; {percent(mixed)} lead to multilingual hosts"
+    return f"Coverage: {percent(known)} of {links} lead to a host of known language{multilingual}."

@@ -55,7 +55,7 @@ def study(visit: Visit) -> HttpResponse:
             only=["source", "target", "pairs", measure, *(["domains"] if index.has(Need.LINKS) else [])],
         ),
         matrix=page.figure(charts.MATRIX),
-        balance=page.figure(charts.BALANCE),
+        balance=index.has(Need.OTHER_LANGUAGES) and page.figure(charts.BALANCE),
         languages=page.listing(
             LANGUAGES, 15, only=_SIZE_COLUMNS, note="From and To do not apply here." if ends else ""
         ),

@@ -15,7 +15,7 @@ def study(visit: Visit) -> HttpResponse:
         "types/study.html",
         "What kinds of site there are",
         finding=findings.headline(visit.index),
-        hosts=page.figure(charts.HOSTS),
+        hosts=visit.index.has(Need.OTHER_TYPES) and page.figure(charts.HOSTS),
         types=page.listing(tables.TYPES, only=["type", "hosts", "pages", "linked_hosts"]),
         degree_chart=page.figure(charts.DEGREES),
         degrees=page.listing(tables.DEGREES, only=["type", "domains", "median_out_degree", "median_in_degree"]),

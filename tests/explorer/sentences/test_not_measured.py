@@ -201,3 +201,11 @@ def test_wat_files_are_not_said_to_lack_inline_or_deferred_scripts(visitor, craw
 
 def test_the_files_of_a_web_graph_have_no_count_of_pages(web_graph):
     assert {row["pages"] for v in ({}, {"v": 1}) for row in rows(web_graph, "shards", **v)} == {None}
+
+
+def test_chosen_sites_and_their_slices_are_offered_no_scaling_table(visitor, parts):
+    offered = {name: "/tables/scaling/" in visitor.get(f"/d/{name}/").text for name in ("strays-de", "chosen-de-de")}
+    assert offered == {"strays-de": True, "chosen-de-de": False}
+    assert not re.search(
+        "/tables/(degree|distance|forecast|communit|top-sites|network)", visitor.get("/d/chosen-de/").text
+    )
