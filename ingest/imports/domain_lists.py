@@ -1,9 +1,11 @@
 """A list of sites as people save it: one column of names or URLs, alone or among others."""
 
 import re
+from array import array
 from collections import defaultdict
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain, islice
 
 from django.template.defaultfilters import pluralize
 
@@ -22,28 +24,64 @@ _LIKE_AN_ADDRESS = re.compile(r"\S*(\w\.\w|://)\S*")
 _LINES_REPORTED = 20
 
 
-class _Entry(NamedTuple):
-    line: int
-    site: Site
+class _Column:
+    """The sites in one column. No row is kept, since a list may have millions."""
+
+    def __init__(self, headings: set[str]) -> None:
+        self.headings = headings
+        self.lines = array("L")
+        self.domains: set[str] = set()
+        self.hosts = 0  # within a domain
+        self.first_host: Site | None = None
+
+    def add(self, line: int, site: Site) -> None:
+        self.lines.append(line)
+        self.domains.add(site.domain)
+        if site.host != site.domain:
+            self.hosts += 1
+            self.first_host = self.first_host or site
+
+    @cached_property
+    def claim(self) -> int:
+        """How surely its headings say that it is the one meant."""
+        return 2 if {"domain", "domains"} & self.headings else int(any(map(_HEADING.search, self.headings)))
 
 
 def read_domains(file_name: str, body: bytes, notify: Callable[[str], object]) -> list[str]:
     """Sorted, and each once."""
-    separator, all_rows = split_table(file_name, body, 2, "one column of domains")
-    rows = list(all_rows)
-    if len(rows) == 1 and all(map(_site, rows[0].filled.values())):  # names side by side
-        rows = [Row(rows[0].line, [cell]) for cell in rows[0].filled.values()]
-    column, entries = _column_of_sites(file_name, rows)
-    _account_for_other_lines(file_name, rows, column, entries, separator, notify)
-
-    if len(domains := sorted({entry.site.domain for entry in entries})) > MAX_SITES:
-        raise InputError(f"{file_name} lists {len(domains):,} domains, and the limit is {MAX_SITES:,}.")
-    if hosts := [entry.site for entry in entries if entry.site.host != entry.site.domain]:
+    number, column = _column_of_sites(file_name, _rows(file_name, body)[1])
+    separator, rows = _rows(file_name, body)
+    _account_for_other_lines(file_name, rows, number, column.lines, separator, notify)
+    if host := column.first_host:
         notify(
-            f"{file_name} names {len(hosts):,} host{pluralize(len(hosts))} within a domain, and each stands for its "
-            f"whole domain: {hosts[0].host} for {hosts[0].domain}."
+            f"{file_name} names {column.hosts:,} host{pluralize(column.hosts)} within a domain, and each stands for "
+            f"its whole domain: {host.host} for {host.domain}."
         )
-    return domains
+    return sorted(column.domains)
+
+
+def _rows(file_name: str, body: bytes) -> tuple[str, Iterator[Row]]:
+    separator, rows = split_table(file_name, body, 2, "one column of domains")
+    top = list(islice(rows, 2))
+    if len(top) == 1 and _are_side_by_side(file_name, top[0].cells):
+        return separator, (Row(top[0].line, [cell]) for cell in top[0].cells if cell)
+    return separator, chain(top, rows)
+
+
+def _are_side_by_side(file_name: str, cells: list[str]) -> bool:
+    """Whether a list's only line has nothing but names."""
+    domains, has_others = set(), False
+    for site in map(_site, filter(None, cells)):
+        if site:
+            domains.add(site.domain)
+        has_others = has_others or not site
+        if len(domains) > MAX_SITES:
+            raise _too_many(file_name)
+    return not has_others
+
+
+def _too_many(file_name: str) -> InputError:
+    return InputError(f"{file_name} lists more than the limit of {MAX_SITES:,} domains. Shorten it, or split it.")
 
 
 def _site(cell: str) -> Site | None:
@@ -55,41 +93,47 @@ def _is_comment(row: Row) -> bool:
     return row.cells[0].startswith("#") and not is_missing(row.cells[0])
 
 
-def _column_of_sites(file_name: str, rows: list[Row]) -> tuple[int, list[_Entry]]:
-    columns: defaultdict[int, list[_Entry]] = defaultdict(list)
-    for row in rows:
-        for column, cell in () if _is_comment(row) else row.filled.items():
-            if site := _site(cell):
-                columns[column].append(_Entry(row.line, site))
+def _column_of_sites(file_name: str, rows: Iterable[Row]) -> tuple[int, _Column]:
+    columns: dict[int, _Column] = {}
+    above: defaultdict[int, set[str]] = defaultdict(set)
+    last, best_claim = None, 0
+    for last in rows:
+        for number, cell in last.filled.items():
+            if not _is_comment(last) and (site := _site(cell)):
+                if not (column := columns.get(number)):
+                    column = columns[number] = _Column(above[number])
+                    best_claim = max(best_claim, column.claim)
+                column.add(last.line, site)
+                if len(column.domains) > MAX_SITES and column.claim == best_claim:
+                    raise _too_many(file_name)
+            elif number not in columns:
+                above[number].add(heading_key(cell))
     if not columns:
-        example = f" Line {rows[-1].line} has {' '.join(rows[-1].cells)[:80]!r}." if rows else ""
+        example = f" Line {last.line} has {' '.join(last.cells)[:80]!r}." if last else ""
         raise InputError(f"{file_name} lists no domain, such as example.org.{example}")
 
-    def headings(column: int) -> list[str]:
-        above = (row for row in rows if row.line < columns[column][0].line)
-        return [heading_key(row.filled.get(column, "")) for row in above]
-
-    for candidates in (
-        [column for column in columns if {"domain", "domains"} & set(headings(column))],
-        [column for column in columns if any(map(_HEADING.search, headings(column)))],
-        list(columns),
-    ):
-        if len({frozenset(entry.site.domain for entry in columns[column]) for column in candidates}) == 1:
-            return candidates[0], columns[candidates[0]]
-    places = " and ".join(f"column {column + 1} (line {columns[column][0].line})" for column in sorted(columns)[:2])
+    first, *others = (number for number, column in columns.items() if column.claim == best_claim)
+    if all(columns[other].domains == columns[first].domains for other in others):
+        return first, columns[first]
+    places = " and ".join(f"column {number + 1} (line {columns[number].lines[0]})" for number in sorted(columns)[:2])
     raise InputError(f"{file_name} has domains in {places}. Give the one that counts the heading domain.")
 
 
 def _account_for_other_lines(
-    file_name: str, rows: list[Row], column: int, entries: list[_Entry], separator: str, notify: Callable[[str], object]
+    file_name: str,
+    rows: Iterable[Row],
+    column: int,
+    lines: Sequence[int],
+    separator: str,
+    notify: Callable[[str], object],
 ) -> None:
     """Each is a comment, a title or heading, a missing value, or a fault."""
-    good, gaps, faults = {entry.line for entry in entries}, Gaps(), []
+    good, gaps, faults = set(lines), Gaps(), []
     headings: dict[str, int] = {}
     for row in (row for row in rows if row.line not in good and not _is_comment(row)):
         cell = row.filled.get(column, "")
         whole = separator.join(row.filled.values())
-        if row.line < entries[0].line and not _LIKE_AN_ADDRESS.fullmatch(cell):
+        if row.line < lines[0] and not _LIKE_AN_ADDRESS.fullmatch(cell):
             headings[whole] = row.line
         elif is_missing(cell) and (cell or len(row.cells) > column):
             gaps[cell] += 1

@@ -37,7 +37,7 @@ def test_a_file_named_by_path_and_by_url_counts_once_and_is_downloaded_once(name
     for source in (path, url, url, path):
         ingest(name, [source])
         assert figures(name) == (100, 1)
-    assert len(stand_in.requests) == 1
+    assert [request.range for request in stand_in.requests] == [None, "bytes=0-0"]
     assert keyed(name, "shards", "source", "state pages reason") == {
         "other.warc.gz": ("done", 100, ""),
         "z.warc.gz": ("duplicate", 0, "z.warc.gz is the same file as other.warc.gz, and counts once."),

@@ -2,6 +2,7 @@ import pytest
 
 from ingest.errors import InputError
 from ingest.imports.domain_lists import read_domains
+from ingest.reading.urls import site_of_typed
 
 DOMAINS = ["aber.ac.uk", "example.org", "xn--bcher-kva.de"]
 TABLE = "Name{0}Website{0}Mail\nAber{0}aber.ac.uk{0}a@mail.com\nEx{0}example.org{0}\nBooks{0}bücher.de{0}b@mail.com\n"
@@ -63,7 +64,21 @@ def test_a_line_that_is_no_domain_is_reported_with_its_number(text, message):
         read(text)
 
 
-def test_a_list_past_the_limit_is_refused(monkeypatch):
+@pytest.mark.parametrize(
+    ("entry", "separator"), [("s{0}.org", "\n"), ("{0},s{0}.org", "\n"), ("s{0}.org,t{0}.org", "\n"), ("s{0}.org", ",")]
+)
+def test_a_list_past_the_limit_is_refused_without_a_look_at_the_rest(monkeypatch, entry, separator):
+    looked_at = []
+    monkeypatch.setattr("ingest.imports.domain_lists.MAX_SITES", 5)
+    monkeypatch.setattr(
+        "ingest.imports.domain_lists.site_of_typed", lambda cell: looked_at.append(cell) or site_of_typed(cell)
+    )
+    with pytest.raises(InputError, match="lists more than the limit of 5 domains"):
+        read(separator.join(map(entry.format, range(1000))))
+    assert len(looked_at) <= 12
+
+
+def test_the_limit_is_on_the_distinct_domains_of_the_column_that_counts(monkeypatch):
     monkeypatch.setattr("ingest.imports.domain_lists.MAX_SITES", 2)
-    with pytest.raises(InputError, match="lists 3 domains, and the limit is 2"):
-        read("a.org\nb.org\nc.org")
+    rows = [f"r{n}.org,http://{'ab'[n % 2]}.org/{n}" for n in range(10)]
+    assert read("\n".join(["referrer,domain", *rows]))[0] == ["a.org", "b.org"]

@@ -11,7 +11,6 @@ from backports import zstd
 
 from explorer.fleet.spare_tables import remove_spare_tables
 from ingest import storage
-from ingest.datasets.older_readings import recognise_among_older
 from ingest.datasets.shards import read_again, remove_shards
 from ingest.jobs.model import FINISHED
 from ingest.models import Dataset, Shard
@@ -225,7 +224,8 @@ def test_packings_that_an_older_release_counted_twice_count_once_in_the_next_bui
     if stored_format == 2:
         files |= {"p.wacz": wacz(gzipped(harvest("p", 1)), b"".join(harvest("o", 5)))}
     dataset = stored_earlier(name, tmp_path, files, stored_format)
-    recognise_among_older(dataset)
+    dataset.reindex()
+    assert index_of(work_on(dataset)).facts["pages"] == 9 + stored_format
     assert counted(dataset) == urls(("h", 5), ("o", 5), ("p", stored_format - 1))
 
 
