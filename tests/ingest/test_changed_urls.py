@@ -55,19 +55,13 @@ def test_a_file_that_grew_is_read_again_and_one_that_did_not_costs_a_byte(name, 
     assert ("now read again: a.warc.gz." in said, "Read already" in said) == (True, False)
 
 
-def test_a_file_on_s3_is_read_again_when_only_its_etag_has_changed(name, server, monkeypatch):
-    from ingest.sources.network import s3_client
-
-    for variable, value in {"ENDPOINT_URL": server.url, "ACCESS_KEY_ID": "a", "SECRET_ACCESS_KEY": "b"}.items():
-        monkeypatch.setenv(f"AWS_{variable}", value)
-    s3_client.client.cache_clear()
+def test_a_file_on_s3_is_read_again_when_only_its_etag_has_changed(name, s3_stand_in):
     digests = []
     for host in "aab":
-        server.files["bucket/a.warc"] = response("", f"http://{host}.com/")
-        digests.append(read_files(name, ["s3://bucket/a.warc"]).shards.get().sha256)
-    s3_client.client.cache_clear()
+        s3_stand_in.files["commoncrawl/a.warc"] = response("", f"http://{host}.com/")
+        digests.append(read_files(name, ["s3://commoncrawl/a.warc"]).shards.get().sha256)
     assert digests[0] == digests[1] != digests[2]
-    assert [request.range for request in server.requests].count(None) == 2
+    assert [request.range for request in s3_stand_in.requests].count(None) == 2
 
 
 @pytest.mark.parametrize(
