@@ -145,8 +145,10 @@ def _stored_keys(name: str) -> NDArray[np.int64]:
 
 
 def _holds(package: Shard, run: NDArray[np.int64]) -> bool:
+    if not len(run):
+        return False
     rows = _stored_keys(package.page_table)
-    starts = np.flatnonzero(rows == run[0]) if len(run) else []
+    starts = np.flatnonzero(rows == run[0])
     return any(np.array_equal(rows[start : start + len(run)], run) for start in starts)
 
 

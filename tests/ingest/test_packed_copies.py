@@ -4,6 +4,7 @@ import gzip
 from importlib import import_module
 from pathlib import Path
 from random import Random
+from types import SimpleNamespace
 
 import pyarrow.parquet as pq
 import pytest
@@ -224,9 +225,20 @@ def test_packings_that_an_older_release_counted_twice_count_once_in_the_next_bui
     if stored_format == 2:
         files |= {"p.wacz": wacz(gzipped(harvest("p", 1)), b"".join(harvest("o", 5)))}
     dataset = stored_earlier(name, tmp_path, files, stored_format)
+    assert upgrade(dataset) == (stored_format == 2)
     dataset.reindex()
     assert index_of(work_on(dataset)).facts["pages"] == 9 + stored_format
     assert counted(dataset) == urls(("h", 5), ("o", 5), ("p", stored_format - 1))
+
+
+def upgrade(dataset):
+    """The migration's steps, on this dataset's rows alone. Returns whether they ask for a new index."""
+    rows = {"Shard": dataset.shards, "Dataset": Dataset.objects.filter(pk=dataset.pk)}
+    apps = SimpleNamespace(get_model=lambda _, model: SimpleNamespace(objects=rows[model]))
+    migration, before = import_module("ingest.migrations.0012_sections"), rows["Dataset"].get().revision
+    migration.index_repacked_files_again(apps, None)
+    migration.read_miscounted_packages_again(apps, None)
+    return rows["Dataset"].get().revision > before
 
 
 def test_the_upgrade_reads_again_only_the_packages_that_were_miscounted(name, tmp_path):
@@ -235,14 +247,6 @@ def test_the_upgrade_reads_again_only_the_packages_that_were_miscounted(name, tm
     dataset = stored_earlier(name, tmp_path, files, 2)
     write_files(tmp_path, files)
 
-    class OfThisDataset:
-        """So that the migration leaves the rows of other tests alone."""
-
-        objects = dataset.shards
-
-        def get_model(self, *_):
-            return self
-
-    import_module("ingest.migrations.0012_sections").read_miscounted_packages_again(OfThisDataset(), None)
+    assert not upgrade(dataset)
     assert [shard.source for shard in dataset.shards.active()] == ["b.wacz"]
     assert counted(work_on(dataset, [Shard])) == urls(*((site, 2) for site in "abcd"))
