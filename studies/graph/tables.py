@@ -50,7 +50,8 @@ def _present(basis: Basis, _: DomainFilters) -> Presentation:
 DOMAINS = Table(
     "domains",
     "Domains",
-    "Every domain that was read or linked to, with the best linked first.",
+    "Every domain that was read or linked to, with the best linked first. If none of its pages was read, its own "
+    "links are unknown, and none is counted.",
     [
         Column("domain", Unit.TEXT, "A registered domain that was read or linked to.", subject="domain"),
         Column("pages", Unit.COUNT, "The domain's pages that were read."),

@@ -85,7 +85,9 @@ def overview(visit: Visit) -> HttpResponse:
         may_ask=_may_ask(visit),
         form=ParameterForm(StudyRequest, asked, index),
         studies=Study.objects.filter(build__in=builds).select_related("build").order_by("-pk")[:_STUDIES_LISTED],
-        domains=page.listing(DOMAINS, only=["domain", "pagerank", "in_degree", "out_degree"], title="Top domains"),
+        domains=page.listing(
+            DOMAINS, only=["domain", "pagerank", "in_degree", "pages", "out_degree"], title="Top domains"
+        ),
         **context,
     )
     response.status_code = 400 if refusal else 200

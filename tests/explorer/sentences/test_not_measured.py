@@ -175,6 +175,7 @@ def test_a_package_of_chosen_sites_leaves_out_what_its_pages_do(visitor, parts):
 def test_a_domain_that_was_not_read_is_not_said_to_link_to_nothing(visitor, parts):
     said = text_of(visitor.get("/d/strays/domains/unread.org/"))
     assert ("its own links are unknown" in said, "no link from it" in said) == (True, False)
+    assert "its own links are unknown" in text_of(visitor.get("/d/strays/graph/"), "[data-part='table Top domains']")
 
 
 def test_every_table_that_a_dataset_offers_has_an_answer(parts, imports, web_graph, name, tmp_path):
