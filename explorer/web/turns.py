@@ -33,7 +33,7 @@ class State(Enum):
 class Turn(Asker):
     def __init__(self, turns: "Turns", address: str, has_left: Callable[[], bool]) -> None:
         self.address, self.state = address, State.WAITING
-        self.decided = threading.Event()
+        self.decided, self.is_pausing = threading.Event(), False
         self._turns, self._has_left = turns, has_left
         self._patience: float = _PATIENCE_SECONDS
         self._resumed = turns.clock()
@@ -95,8 +95,11 @@ class Turns:
             return self._used[turn.address] <= least + _LEAD_SECONDS
 
         with self._changed:
-            began = self.clock()
-            return self.clock() - began if self._changed.wait_for(is_free, seconds) else seconds
+            self._charge()
+            began, turn.is_pausing = self.clock(), True
+            was_freed = self._changed.wait_for(is_free, seconds)
+            turn.is_pausing = False
+            return self.clock() - began if was_freed else seconds
 
     def those(self, *states: State) -> list[Turn]:
         with self._changed:
@@ -113,8 +116,9 @@ class Turns:
 
     def _charge(self) -> None:
         now = self.clock()
-        for turn in self.those(State.WORKING):
-            self._used[turn.address] += now - self._charged_at
+        running = [turn for turn in self.those(State.WORKING) if not turn.is_pausing]
+        for turn in running:  # they share the time, or a busy site would make every visitor look heavy
+            self._used[turn.address] += (now - self._charged_at) / len(running)
         self._charged_at = now
         if now - self._faded_at > 1:
             kept, self._faded_at = 0.5 ** ((now - self._faded_at) / _HALF_LIFE_SECONDS), now

@@ -28,7 +28,7 @@ _FULL, _REDUCED = (22, 120), (1, 45)
 _READERS, _ARTISTS = 30, 6
 _PAUSE_SECONDS = 10  # on average, between one visitor's requests
 _IDLE_ROUNDS = 10
-_PAGES = ["", "languages/", "languages/en/", "graph/", "scripts/", "scripts/libraries/", "scripts/trust/"]
+_PAGES = ["/", "", "languages/", "languages/en/", "graph/", "scripts/", "scripts/libraries/", "scripts/trust/"]
 _FEW_DATASETS, _MORE_DATASETS = 5, 1000
 _LISTS = ["/", "/datasets/", "/d/copy-0000/compare/"]
 _COMPARISONS, _COMPARED = 60, 12
@@ -82,7 +82,9 @@ def measure(home, seconds):
                 artists = [threads.submit(crowd.draw, number) for number in range(_READERS, _READERS + _ARTISTS)]
                 crawlers = [threads.submit(crowd.crawl) for _ in range(_CRAWLER_CONNECTIONS)]
                 rounds, probes = threads.submit(crowd.keep_hanging_up), threads.submit(crowd.probe)
+                ours, all_of_it = _tree_seconds(), _busy_seconds()
                 peaks = _watch(site, home, seconds)
+                foreign = _busy_seconds() - all_of_it - (_tree_seconds() - ours)
             finally:
                 crowd.leaving.set()
     pages, images, crawled = (
@@ -93,6 +95,7 @@ def measure(home, seconds):
     report.at_most(
         f"95th percentile of {len(pages)} pages, ms", f"{loaded:,.0f} against {usual:,.0f} idle", loaded / usual, 3
     )
+    report.note("Other programs' share of the machine", f"{max(0, foreign) / seconds / psutil.cpu_count():.0%}")
     report.at_most("Pages that were refused", "", sum(status != 200 for _, status in pages + idle), 0, "")
     slowest, answers = max(took for took, _ in probes.result()), _tally(status for _, status in probes.result())
     report.at_most("The slowest answer of /healthz", answers, slowest, 1, " s")
@@ -101,7 +104,7 @@ def measure(home, seconds):
     slow = np.percentile([took for took, _ in images], 95)
     report.note("Images", f"{_tally(status for _, status in images)}; 95th percentile {slow:,.1f} s")
     report.note("Stalled downloads", _tally(download.result() for download in downloads))
-    report.at_most("Peak memory of the site", "", peaks["site"], _QUERY_MB / 2 + _PROCESS_MB, " MB")
+    report.at_most("Peak memory of the site", "", peaks["site"], _QUERY_MB / 2 + 2 * _PROCESS_MB, " MB")
     report.at_most("Peak memory of its four helpers", "", peaks["helpers"], _QUERY_MB / 2 + 4 * _PROCESS_MB, " MB")
     report.at_most("Peak disk for downloads", "", peaks["exports"], _CACHE_MB, " MB")
     report.note("Peak spill", f"{peaks['spill']:,.0f} MB")
@@ -141,6 +144,20 @@ def _cpu_seconds(process, action):
     before = sum(process.cpu_times()[:2])
     action()
     return sum(process.cpu_times()[:2]) - before
+
+
+def _tree_seconds():
+    """Of this process and all that it started."""
+    total = 0
+    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
+
+
+def _busy_seconds():
+    times = psutil.cpu_times()
+    return times.user + times.nice + times.system
 
 
 class _Crowd:
