@@ -15,6 +15,6 @@ def newest_and(chosen: Q, datasets: QuerySet[Dataset]) -> QuerySet[Dataset]:
 
 
 class DatasetFilter(admin.RelatedFieldListFilter):
-    def field_choices(self, field: Any, request: Any, model_admin: Any) -> list[tuple[Any, str]]:
+    def field_choices(self, field: Any, request: Any, model_admin: Any) -> list[tuple[Any, Any]]:
         chosen = [key for key in self.lookup_val or () if key.isdecimal() and len(key) < 19]
         return list(newest_and(Q(pk__in=chosen), Dataset.objects.all()).values_list("pk", "name"))

@@ -34,5 +34,5 @@ def admit_in_turn(get_response: Handler) -> Handler:
 
 def _refuse(request: HttpRequest, message: str, status: int) -> HttpResponse:
     refuse = as_page if request.path.endswith("/") else as_text
-    response: HttpResponse = CSPMiddleware(lambda _: refuse(request, message, status))(request)  # type: ignore[assignment]
+    response: HttpResponse = CSPMiddleware(lambda _: refuse(request, message, status))(request)
     return response

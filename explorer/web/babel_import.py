@@ -30,18 +30,19 @@ _PATIENCE_SECONDS = 10
 def find_imported(*, sees_private: bool) -> Dataset | None:
     """The dataset that has the counts, or that the button made and that is not indexed yet."""
     visible = visible_datasets(sees_private)
-    for name in _with_the_papers_total(sees_private):
+    for name in visible.filter(name__in=_with_the_papers_total()).values_list("name", flat=True):
         with suppress(NotFoundError, NotInDataError, LostFileError):
             if paper.is_the_papers(index := open_index(name, sees_private=sees_private)):
                 return index.dataset
     return visible.filter(name=NAME, pairs_source=Source(settings.ATLAS_BABEL_URL).name).first()
 
 
-def _with_the_papers_total(sees_private: bool) -> list[str]:
+def _with_the_papers_total() -> list[str]:
     """Asking reads the manifest of every import, so the answer is kept until there are other builds."""
-    builds = visible_builds(sees_private).filter(dataset__kind=Dataset.Kind.PAIRS)
+    builds = visible_builds(True)
     state = builds.aggregate(count=Count("pk"), total=Sum("pk"), last=Max("pk"))
-    names = builds.filter(manifest__facts__pairs=babel.ALL_PAIRS).values_list("dataset__name", flat=True)
+    imports = builds.filter(dataset__in=Dataset.objects.filter(kind=Dataset.Kind.PAIRS))
+    names = imports.filter(manifest__facts__pairs=babel.ALL_PAIRS).values_list("dataset__name", flat=True)
     key = "babel-{count}-{total}-{last}".format(**state)
     return cast("list[str]", cache.get_or_set(key, lambda: sorted(set(names)), timeout=None))
 

@@ -6,11 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 
 from explorer.web.visits import as_page
+from ingest.imports.domain_lists import MAX_SITES
 
 MOST_BYTES: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 TOO_LARGE = (
-    f"A form may hold {MOST_BYTES // 2**20} MB, and this one holds more. Shorten the list, keep only its column of "
-    "domains, or give the file to the command, with --domains."
+    f"A form may hold {MOST_BYTES // 2**20} MB, and this one holds more. A list may have up to "
+    f"{MAX_SITES:,} domains. If yours has no more, keep only that column, or give it to the command with --domains."
 )
 _TOO_MANY = (
     f"A form may hold {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} values and {settings.DATA_UPLOAD_MAX_NUMBER_FILES} "

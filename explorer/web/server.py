@@ -84,7 +84,7 @@ class _Channel(HTTPChannel):
         with self.requests_lock:  # type: ignore[attr-defined]
             if len(self.requests) > 1:
                 self.requests[0].headers["CONNECTION"] = "close"  # type: ignore[index]
-        if (error := self.requests[0].error) and error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:  # type: ignore[attr-defined]
+        if (error := self.requests[0].error) and error.code == HTTPStatus.REQUEST_ENTITY_TOO_LARGE:
             error.body = form_limits.TOO_LARGE
         super().service()
 

@@ -144,7 +144,7 @@ def _attached(index: Index) -> Iterator[tuple[_AttachedBuild, connections.Connec
                 cursor.execute(f"DETACH {idle}")
                 del _builds[idle]
             cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}; USE {database}; {MACROS}")
-        build = _builds[database] = _builds.pop(database, None) or _AttachedBuild()
+        build = _builds[database] = _builds.pop(database, _AttachedBuild())
         build.readers.add(cursor)
     try:
         with cursor:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from itertools import chain
 from typing import NamedTuple
 
+from django.core.cache import cache
 from django.core.paginator import Paginator
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
@@ -102,10 +103,14 @@ def _candidates(staff: bool) -> Iterator[Index]:
 
 def _showcase(candidates: Iterable[Index]) -> Index | None:
     """The first with enough for a chart, or else the first."""
-    first = None
-    for index in candidates:
-        if LANGUAGE_PAIRS.is_in(index) and not index.products.lost_files():
+    too_small = []
+    for index in filter(LANGUAGE_PAIRS.is_in, candidates):
+        key = f"too-small-{index.products.folder}"  # a build never changes
+        if cache.get(key):
+            too_small.append(index)
+        elif not index.products.lost_files():
             if not findings.is_too_small(index):
                 return index
-            first = first or index
-    return first
+            cache.set(key, True, timeout=None)
+            too_small.append(index)
+    return next((index for index in too_small if not index.products.lost_files()), None)
