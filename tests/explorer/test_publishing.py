@@ -133,9 +133,12 @@ def test_no_list_in_the_admin_is_filtered_by_a_field_that_it_does_not_offer(staf
     assert staff.get(f"/admin/ingest/shard/?dataset__id__exact={dataset.pk}&state__exact=done").status_code == 200
     for model, listed in site._registry.items():
         url = reverse(f"admin:{model._meta.app_label}_{model._meta.model_name}_changelist")
-        hidden = [field for field in model._meta.get_fields() if field.name not in listed.list_filter]
+        offered = [one[0] if isinstance(one, tuple) else one for one in listed.list_filter]
+        hidden = [field for field in model._meta.get_fields() if field.name not in offered]
         lookups = [f"{field.name}{way}" for field in hidden for way in ("", "__isnull", "__contains")]
-        lookups += [f"{name}__pairs_file__contains" for name in listed.list_filter if name == "dataset"]
+        lookups += [
+            f"{name}__{way}" for name in offered if isinstance(name, str) for way in ("gt", "pairs_file__exact")
+        ]
         assert {staff.get(url, {lookup: "1"}).status_code for lookup in lookups} == {400}, model
         for link in LexborHTMLParser(staff.get(url).text).css("#changelist-filter a"):
             assert staff.get(url + link.attributes["href"]).status_code == 200

@@ -70,8 +70,7 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
     votes = [(host, code) for host, (code, _) in given.items() if code != "und"]
     lines = [f"{host},{one}" for host, code in votes for one in (["de", "fr"] if code == "mul" else [code])]
     give_directory(alone, tmp_path, "\n".join(lines))
-    # Only the slice knows that no page in another language could have been read.
-    differing = ["shards", "languages"] if "language" in criteria else ["shards"]
+    differing = ["shards", "languages"]  # only the slice knows which links its choice of pages rules out
     for table in TABLES.values():
         if table.is_in(index_of(name)) and {"other", "with", "study"}.isdisjoint(table.parameters.form_fields()):
             unmeasured = [column.name for column in table.columns if not index_of(name).has(column.need)]
