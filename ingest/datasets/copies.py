@@ -40,11 +40,17 @@ def recounting(dataset_id: int, changing: list[Shard] | None = None) -> Iterator
                 dataset.update(emptied_at_revision=F("revision"))
 
 
+def known_by(names: Collection[str]) -> Q:
+    """As a subquery, or SQLite would rather search all the shards of a dataset than use these three indexes."""
+    found = Shard.objects.filter(Q(sha256__in=names) | Q(contents__in=names) | Q(opening__in=names))
+    return Q(pk__in=found.values("pk"))
+
+
 def _bearing_on(readings: list[Shard]) -> Q:
     """The shards whose state can depend on these readings. Through packages, a change can reach any."""
     if len(names := _names_of(readings)) > _MOST_NAMES_LOOKED_UP:
         return Q()
-    alike = Q(sha256__in=names) | Q(contents__in=names) | Q(opening__in=names)
+    alike = known_by(names)
     others = Shard.objects.filter(dataset=readings[0].dataset_id, state__in=READ)
     others = others.exclude(pk__in=[one.pk for one in readings])
     relatives = list(others.filter(alike).defer("marks", "sections"))

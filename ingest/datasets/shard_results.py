@@ -3,10 +3,8 @@
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
-from django.db.models import Q
-
 from ingest import storage
-from ingest.datasets.copies import recounting
+from ingest.datasets.copies import known_by, recounting
 from ingest.datasets.older_readings import recognise_in_older
 from ingest.errors import InputError
 from ingest.jobs.attempt import Attempt
@@ -59,12 +57,12 @@ def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], obje
         raise InputError(f"{shard.source} is now a damaged copy of itself: {shard.damage}.")
     with recounting(shard.dataset_id, [shard, earlier] if earlier else [shard]):
         # Twins share one page table, so that either can count when the other goes.
-        same = Q(sha256=shard.sha256) | Q(contents=shard.contents) if shard.contents else Q(sha256=shard.sha256)
-        twins = read.filter(same).exclude(page_table="").order_by("pk")
+        same = read.filter(known_by({shard.sha256, shard.contents} - {""}))
+        twins = same.exclude(page_table="").order_by("pk")
         shard.page_table = next((twin.table_of_all for twin in twins if _is_as_good(twin, shard)), shard.page_table)
         same_place.delete()
         with attempt.finishing(sha256=shard.sha256, stamp=shard.stamp, is_repeat=False):
-            read.filter(sha256=shard.sha256).update(**{field: getattr(shard, field) for field in _RESULT})
+            same.filter(sha256=shard.sha256).update(**{field: getattr(shard, field) for field in _RESULT})
             also()
 
 
