@@ -110,6 +110,8 @@ def _distinct_files(shards: list[Shard]) -> Iterator[Shard]:
         fuller = (other for other in counted.fuller_than(whole) if not (shard.sections and other.sections))
         if other := counted.same_as(shard, whole) or next(fuller, None):
             _set(shard, DUPLICATE, _describe_copy(shard, {other}))
+            if shard.damage and not shard.sections and shard.sha256 != other.sha256:  # then its table is spare
+                Shard.objects.filter(pk=shard.pk).update(page_table="")
         else:
             counted.add(shard, whole, [shard.sha256])
             yield shard

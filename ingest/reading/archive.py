@@ -47,7 +47,7 @@ class Archive:
         return [tally.result() for tally in self._tallies]
 
     @property
-    def skipped(self) -> dict[str, int]:
+    def skipped(self) -> Counter[str]:
         return all_skipped(self.sections)
 
     def pages(self, reader: PageReader) -> Iterator[Page]:

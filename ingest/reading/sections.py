@@ -34,8 +34,8 @@ class Section(msgspec.Struct, frozen=True):
         return bool(self.marks) and other.marks.startswith(self.marks) and other.pages >= self.pages
 
 
-def all_skipped(sections: Sequence[Section]) -> dict[str, int]:
-    return dict(sum((Counter(section.skipped) for section in sections), Counter()))
+def all_skipped(sections: Sequence[Section]) -> Counter[str]:
+    return sum((Counter(section.skipped) for section in sections), Counter[str]())
 
 
 class SectionTally:

@@ -119,7 +119,7 @@ class Revisits:
             )
         if foreign:
             sentences.append(
-                f"{'All' if foreign == orphans else 'Some'} repeat another domain's page, and never count."
+                f"{'All' if foreign == orphans else 'Some'} repeat another domain's page, and cannot count."
             )
         if foreign < orphans:
             if all_say_when:
@@ -128,5 +128,5 @@ class Revisits:
                 files = f"of the harvests before {last_revisit[:10]}" if last_revisit else "of the earlier harvests"
             has_no_digests = any("digest" not in facts_kept(table.version, from_wat=True) for table in self._tables)
             remedy = f"add the files {files}{add_to}{', or reread the older ones' * has_no_digests}"
-            sentences.append(f"For {'the others' if foreign else 'those'}, {remedy}.")
+            sentences.append(f"For those{' that can' * bool(foreign)}, {remedy}.")
         return " ".join(sentences)

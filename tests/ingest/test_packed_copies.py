@@ -176,7 +176,7 @@ def test_any_mix_of_packings_and_cuts_counts_the_most_of_each_archive_in_any_ord
     assert outcomes[0] == outcomes[1]
     while len(order) > 1:
         remove_shards(dataset.shards.filter(source=order.pop()))
-        assert counted(dataset) == expected(order)
+        assert counted(work_on(dataset, [Shard])) == expected(order)
 
 
 def stored_earlier(name, folder, files, stored_format):

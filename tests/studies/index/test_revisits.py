@@ -143,9 +143,9 @@ def test_revisits_of_another_domains_page_are_warned_of_and_no_files_are_asked_f
     ]
     assert said == [
         "75% of its captures are revisits with no original on their own domain. All repeat another domain's page, and "
-        "never count.",
+        "cannot count.",
         "80% of its captures are revisits with no original on their own domain. Some repeat another domain's page, and "
-        "never count. For the others, add the files captured on 2022-02-02.",
+        "cannot count. For those that can, add the files captured on 2022-02-02.",
     ]
 
 
