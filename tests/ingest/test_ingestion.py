@@ -84,7 +84,7 @@ def test_wat_and_full_pages_do_not_mix(name, tmp_path, stand_in):
 def test_the_shard_table_shows_no_folder_or_credentials(name, crawl_files, stand_in):
     stand_in.files["a.warc"] = response("")
     ingest(name, [crawl_files[0], stand_in.url.replace("//", "//user:secret@") + "/a.warc?signature=secret"])
-    assert keyed(name, "shards", "source", "state") == {f"{stand_in.url}/a.warc": "done", "part-00.warc.gz": "done"}
+    assert keyed(name, "shards", "source", "state") == {"a.warc": "done", "part-00.warc.gz": "done"}
     assert b"secret" not in export(name, "shards")
 
 
