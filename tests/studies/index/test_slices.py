@@ -70,9 +70,13 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
     votes = [(host, code) for host, (code, _) in given.items() if code != "und"]
     lines = [f"{host},{one}" for host, code in votes for one in (["de", "fr"] if code == "mul" else [code])]
     give_directory(alone, tmp_path, "\n".join(lines))
-    differing = ["shards", "languages"]  # only the slice knows which links its choice of pages rules out
+    # Only the slice knows which links its choice of pages rules out.
+    ours, theirs = ({row["language"]: row for row in rows(one, "languages")} for one in (name, alone.name))
+    stated = {code: {key: cell for key, cell in row.items() if cell is not None} for code, row in ours.items()}
+    assert {code: row | stated[code] for code, row in theirs.items()} == theirs != ours
     for table in TABLES.values():
-        if table.is_in(index_of(name)) and {"other", "with", "study"}.isdisjoint(table.parameters.form_fields()):
+        is_of_one_build = {"other", "with", "study"}.isdisjoint(table.parameters.form_fields())
+        if table.is_in(index_of(name)) and is_of_one_build and table.name != "languages":
             unmeasured = [column.name for column in table.columns if not index_of(name).has(column.need)]
             ours, theirs = (
                 sorted(
@@ -80,7 +84,7 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
                 )
                 for one in (name, alone.name)
             )
-            assert (ours == theirs) == (table.name not in differing), table.name
+            assert (ours == theirs) == (table.name != "shards"), table.name
 
 
 def test_a_public_slice_shows_nothing_else_of_a_private_parent(name, parent, visitor):
