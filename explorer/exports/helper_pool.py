@@ -20,6 +20,7 @@ from studies.tables.reading import OverLimitError, took_too_long
 
 Result = TypeVar("Result")
 
+_NICENESS = 5  # pages go first, and yet a machine that is busy reading archives leaves a helper its share
 _GRACE_SECONDS = 5  # ending a task costs a new process, so a short one is left to finish
 
 
@@ -38,12 +39,19 @@ class HelperPool:
     """An asker has one helper at a time. An order that all its callers have left is dropped if it has not begun.
     Otherwise it goes on, for a caller who comes back, unless another order needs its helper."""
 
-    def __init__(self, work: str, size: int, most_orders: int, prepare: Callable[[], None] | None = None) -> None:
+    def __init__(
+        self,
+        work: str,
+        size: int,
+        most_orders: int,
+        prepare: Callable[[], None] | None = None,
+        niceness: int = _NICENESS,
+    ) -> None:
         """`work` is for messages, as in "drawing images". Each new process runs `prepare` first."""
         self._work, self._most_orders = work, most_orders
         self._orders: dict[str, _Order] = {}
         self._lock = threading.Lock()
-        self._idle = [_Helper(prepare) for _ in range(size)]  # a stack, so that a quiet site starts only one
+        self._idle = [_Helper(prepare, niceness) for _ in range(size)]  # a stack, so that a quiet site starts only one
         self._served: dict[str, float] = {}  # when each asker with an order last got a helper
 
     def run(self, key: str, asker: str, task: Callable[[], Result], seconds: float) -> Result:
@@ -119,8 +127,8 @@ class HelperPool:
 class _Helper:
     """A process that starts when it is first needed, and again after it has ended."""
 
-    def __init__(self, prepare: Callable[[], None] | None) -> None:
-        self._prepare = prepare
+    def __init__(self, prepare: Callable[[], None] | None, niceness: int) -> None:
+        self._prepare, self._niceness = prepare, niceness
         self._process: subprocess.Popen[bytes] | None = None
         atexit.register(self._stop)
 
@@ -153,7 +161,14 @@ class _Helper:
         with theirs:
             # Never a fork: neither DuckDB nor vl-convert survives one.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "explorer.exports.helper_process", str(theirs.fileno())],
+                [
+                    sys.executable,
+                    "-P",
+                    "-m",
+                    "explorer.exports.helper_process",
+                    str(theirs.fileno()),
+                    str(self._niceness),
+                ],
                 stdin=subprocess.PIPE,
                 pass_fds=[theirs.fileno()],
                 process_group=0,  # Ctrl-C is for the site, which then ends its helpers

@@ -9,12 +9,10 @@ from multiprocessing.connection import Connection
 
 from ingest.errors import InputError
 
-_NICENESS = 5  # pages go first, and yet a machine that is busy reading archives leaves a helper its share
 
-
-def serve(requests: Connection) -> None:
+def serve(requests: Connection, niceness: int) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    os.nice(_NICENESS)
+    os.nice(niceness)
     with suppress(EOFError, ConnectionError):
         while True:
             task = requests.recv()
@@ -33,4 +31,4 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])))
+    serve(Connection(int(sys.argv[1])), int(sys.argv[2]))

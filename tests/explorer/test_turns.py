@@ -4,12 +4,12 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from select import select
+from types import SimpleNamespace
 
 import pytest
-from django.db import connection
 from django.db.backends.signals import connection_created
 
-from explorer.web import turns
+from explorer.web import health, turns
 from explorer.web.turns import MOST_AT_WORK_FOR_ONE, State, Turns
 from studies.index.stored import StoredProducts
 from studies.tables import reading
@@ -92,7 +92,20 @@ def test_a_classroom_behind_one_address_is_served_whole_and_leaves_no_connection
     asked = [site.ask(path) for _ in range(35) for path in paths]
     assert {status_of(one) for one in asked} == {200}
     assert len(opened) >= 70
-    assert [one for one in opened if one.connection and one.connection is not connection.connection] == []
+    assert len({id(one) for one in opened if one.connection}) == 1  # that of /healthz
+
+
+def test_healthz_does_not_wait_for_a_slow_database_until_that_has_been_silent_for_long(visitor, monkeypatch):
+    released, looks = threading.Event(), []
+    answered = visitor.get("/healthz").json()
+    monkeypatch.setattr(health, "_count_workers", lambda: looks.append(1) or (released.wait(60) and 7))
+    monkeypatch.setattr(health, "_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(health, "time", SimpleNamespace(monotonic=(clock := Clock())))
+    assert [visitor.get("/healthz").json() for _ in range(3)] == [answered] * 3
+    clock.now += 11
+    assert (visitor.get("/healthz").status_code, wait_until(lambda: looks)) == (503, [1])
+    released.set()
+    wait_until(lambda: visitor.get("/healthz").json() == {"status": "ok", "workers": 7})
 
 
 def test_when_the_site_is_full_the_address_that_holds_most_is_turned_away(site, demo, monkeypatch):
