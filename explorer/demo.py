@@ -11,7 +11,7 @@ from ingest.sources.demo.crawl import EARLIER_YEARS, YEAR
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
 from studies.index.versions import open_index
-from studies.models import BuildCounter, Study
+from studies.models import WITHDRAWN, BuildCounter, Study
 
 NAME = "demo"
 
@@ -25,7 +25,7 @@ def create_demo(name: str = NAME, year: int = YEAR) -> None:
 def complete_demo() -> None:
     """Its study and its earlier years wait for its index, so that the first chart does not wait for them."""
     demo = Dataset.objects.filter(name=NAME, synthetic=True)
-    while demo.exclude(pk__in=Study.objects.values("build__dataset")).exists():
+    while demo.exclude(builds__state=WITHDRAWN).exclude(pk__in=Study.objects.values("build__dataset")).exists():
         index = open_index(NAME, sees_private=True)
         if index.version:
             request_study(index, {"repeats": "3"})

@@ -13,11 +13,11 @@ def withdraw_version(dataset: Dataset, version: int) -> str:
     studies = withdraw(dataset, version)
     remove_exports_of(dataset)
     with_studies = f", with {counted(studies, 'study', 'studies')}" if studies else ""
-    slices = [row.dataset.name for row in dataset.slices.filter(parent_version=version).order_by("dataset__name")]
+    slices = [row.dataset.name for row in dataset.slices.order_by("dataset__name")]
     return sentences(
         f"Withdrew version {version} of {dataset}{with_studies}.",
         _describe_what_is_left(dataset) if (build := current_build(dataset)) and build.number == version else "",
-        f"What was cut from it stays in {listed(slices)}." if slices else "",
+        f"Versions of {listed(slices)} may hold pages that were cut from it." if slices else "",
     )
 
 

@@ -159,6 +159,8 @@ def wait_for_index(dataset: Dataset) -> str:
         raise InputError(f"The index of {dataset} could not be built: {build.reason or build.state}")
     index = open_index(dataset.name, build.number, sees_private=True)
     contents = f"{dataset}, version {index.version}: {describe_contents(index)}."
+    if build.withheld and index.dataset.public:
+        contents += " Only staff see this version, since it holds what was to be replaced."
     missing = index.manifest.provenance.missing_originals or ""
     if reasons := why_no_pages(index):
         return sentences(contents, reasons, missing)

@@ -25,6 +25,13 @@ def choose_lists(dataset: Dataset, lists: Sequence[RecipeList]) -> dict[str, Lis
     return chosen
 
 
+def start_with_lists_of(parent: Dataset, dataset: Dataset) -> None:
+    """A new slice has what was added to its parent's, unless its asker names others."""
+    if inherited := ChosenLists.objects.filter(dataset=parent).first():
+        ChosenLists.objects.filter(dataset=dataset).update(contents=inherited.contents)
+        dataset.request_index()
+
+
 def _read(one: RecipeList, kept: ListContents | None) -> ListContents:
     if not isinstance(one, ExtensibleList) or (named := getattr(settings, one.setting)) == "none":
         return one.read()

@@ -61,7 +61,7 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
             _empty(attempt, parent, filters)
             return
         tables = [copy.page_table for copy in copies.values()]
-        _check_consent(attempt, connection, parent.dataset, tables)
+        _check_consent(attempt, connection, parent, tables)
         origin = _inheritance(parent, filters, shards, list(copies), matching.describe_missing())
         hosts_file = _store_hosts(attempt, connection, parent, tables)
     _replace_shards(attempt, parent, copies.values(), inheritance=msgspec.to_builtins(origin), hosts_file=hosts_file)
@@ -85,9 +85,9 @@ def _replace_shards(attempt: Attempt[Slice], parent: Index, copies: Collection[S
                 dataset.update(emptied_at_revision=F("revision"))
 
 
-def _check_consent(attempt: Attempt[Slice], connection: Connection, parent: Dataset, tables: list[str]) -> None:
+def _check_consent(attempt: Attempt[Slice], connection: Connection, index: Index, tables: list[str]) -> None:
     """A public slice takes in more of a private parent only as that stood when someone agreed to it."""
-    row = Slice.objects.select_related("dataset").get(pk=attempt.job.pk)
+    row, parent = Slice.objects.select_related("dataset").get(pk=attempt.job.pk), index.dataset
     if parent.public or not row.dataset.public or row.approved_revision == parent.revision:
         return
     before = list(row.dataset.shards.values_list("page_table", flat=True))
@@ -96,9 +96,11 @@ def _check_consent(attempt: Attempt[Slice], connection: Connection, parent: Data
         parquet([*map(storage.address, files), page_template(attempt.scratch)], by_name=True)
         for files in (tables, kept)
     )
-    if connection.execute(_GAINED.format(new=new, old=old)).fetchone():
+    known_keys = (None, index.manifest.provenance.directory, (row.inheritance or {}).get("directory_key"))
+    gains_a_directory = index.manifest.directory_key not in known_keys  # a crawl's has its name for a key
+    if gains_a_directory or connection.execute(_GAINED.format(new=new, old=old)).fetchone():
         raise InputError(
-            f"It is public, and would gain pages of {parent}, which is private. To agree to that, add --public, or "
+            f"It is public, and would gain data of {parent}, which is private. To agree to that, add --public, or "
             "press “Cut again and publish” in the admin."
         )
 

@@ -25,6 +25,8 @@ class Index:
 
     @cached_property
     def manifest(self) -> Manifest:
+        if self.build is None and self.dataset.builds.exclude(number=None).exists():
+            raise NotInDataError(f"{self.dataset} has no version to show at present.")
         if self.build is None:
             raise NotInDataError(f"{self.dataset} has no index yet. It gets one when its first files have been read.")
         if self.build.manifest["format"] > FORMAT_VERSION:  # type: ignore[index]

@@ -5,7 +5,7 @@ the dataset is made public, and of each later one when it is finished. Whatever 
 published version as it is, since it may have been cited, until someone withdraws it.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection
 
 import msgspec
 from django.db import transaction
@@ -14,10 +14,11 @@ from ingest import storage
 from ingest.errors import InputError
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, Slice
-from ingest.models.shards import READ
+from ingest.models.shards import READ, UNREAD
+from ingest.sources.source import Source
 from studies.index.errors import NotFoundError
 from studies.index.recipe import RECIPE_FILE, Recipe
-from studies.index.schedule import current_build, is_settled
+from studies.index.schedule import current_build
 from studies.models import WITHDRAWN, Build
 
 
@@ -25,18 +26,28 @@ def review_versions(dataset: Dataset) -> None:
     """For a dataset that has just been made public, and is still locked."""
     if dataset.is_slice:
         _approve_slice(dataset.slice)
-    held = _staying(dataset)
+    outgoing = _outgoing(dataset, ACTIVE)
+    staying = _held(dataset) - outgoing
     for build in dataset.builds.filter(state=State.DONE).defer("manifest"):
         recipe = _stored_recipe(build)
         # With no recipe to show what it holds, only a build of the dataset as it stands is safe.
-        is_safe = held.issuperset(_parts_of(recipe)) if recipe else _is_current(build) and is_settled(dataset)
-        _withhold(build, not is_safe)
+        is_safe = _parts_of(recipe) <= staying if recipe else _is_current(build) and not outgoing
+        Build.objects.filter(pk=build.pk).update(withheld=not is_safe)
+        if not is_safe and _is_current(build):
+            dataset.revise()  # or no other might ever follow
 
 
 def review_new_build(build: Build, recipe: Recipe) -> None:
-    """With its dataset locked. It may have been running while a file was removed, or while the dataset was private."""
-    if build.dataset.public:
-        _withhold(build, not _staying(build.dataset).issuperset(_parts_of(recipe)))
+    """With its dataset locked. It may have run while a file was removed, or after a replacement failed."""
+    if not (dataset := build.dataset).public:
+        return
+    parts, held = _parts_of(recipe), _held(dataset)
+    if doubtful := parts - (held - _outgoing(dataset, (*ACTIVE, *UNREAD))):
+        published = dataset.builds.filter(state=State.DONE, withheld=False).exclude(pk=build.pk).order_by("pk").last()
+        if not (published and _gave_away(published, doubtful)):
+            Build.objects.filter(pk=build.pk).update(withheld=True)
+            if _is_current(build) and not parts <= held:
+                dataset.revise()
 
 
 def withdraw(dataset: Dataset, version: int) -> int:
@@ -69,48 +80,54 @@ def withdraw(dataset: Dataset, version: int) -> int:
     return len(studies)
 
 
-def _withhold(build: Build, withheld: bool) -> None:
-    Build.objects.filter(pk=build.pk).update(withheld=withheld)
-    if withheld and _is_current(build):
-        build.dataset.revise()  # or no other might ever follow
-
-
 def _is_current(build: Build) -> bool:
     return not build.provisional and build.revision == build.dataset.revision
 
 
-def _parts_of(recipe: Recipe) -> Iterable[str]:
+def _gave_away(published: Build, parts: set[str]) -> bool:
+    """Of older releases' builds, some have no recipe, and the others' name page tables in place of contents."""
+    if (recipe := _stored_recipe(published)) is None:
+        return True
+    given, files = _parts_of(recipe), published.dataset.shards.values_list("page_table", "sha256")
+    return parts <= given | {contents for table, contents in files if table in given}
+
+
+def _parts_of(recipe: Recipe) -> set[str]:
     """Its files by name and by content, and whatever was imported."""
-    parts = [recipe.imported_pairs, *(shard.source for shard in recipe.shards)]
-    parts += [table.sha256 or table.file for table in recipe.page_tables]
-    if recipe.directory_files and recipe.directory_key != recipe.provenance.directory:  # not a crawl's
-        parts.append(recipe.directory_key or "")
-    return filter(None, parts)
+    names = (Source(shard.source).name if "://" in shard.source else shard.source for shard in recipe.shards)
+    parts = {recipe.imported_pairs, *names, *(table.sha256 or table.file for table in recipe.page_tables)}
+    if recipe.directory_key != recipe.provenance.directory:  # as it is for a crawl's
+        parts.add(recipe.directory_key or "")
+    return parts - {""}
 
 
-def _staying(dataset: Dataset) -> set[str]:
-    """The dataset's parts, less those that a reading or a cut which is under way may replace."""
+def _held(dataset: Dataset) -> set[str]:
     parts = {dataset.pairs_file, *dataset.shards.values_list("source", flat=True)}
     if dataset.directory:
         parts.add(str(dataset.directory.key))
+    if dataset.is_slice and dataset.slice.inheritance:
+        parts.add(dataset.slice.inheritance["directory_key"])
+    return parts.union(*dataset.shards.filter(state__in=READ).values_list("sha256", "page_table")) - {""}
+
+
+def _outgoing(dataset: Dataset, states: Collection[str]) -> set[str]:
+    """Contents that a second reading in one of these states is to replace, or that a slice's parent has lost."""
     read = dataset.shards.filter(state__in=READ)
-    if not is_settled(dataset):
-        repeats = dataset.shards.filter(is_repeat=True, state__in=ACTIVE)
-        read = read.none() if dataset.is_slice else read.exclude(location__in=repeats.values("location"))
-    return parts.union(*read.values_list("sha256", "page_table"))
+    if not dataset.is_slice:
+        repeats = dataset.shards.filter(is_repeat=True, state__in=states)
+        return set().union(*read.filter(location__in=repeats.values("location")).values_list("sha256", "page_table"))
+    row = dataset.slice
+    if not row.parent or ((build := current_build(row.parent)) and build.number and build.number == row.parent_version):
+        return set()
+    kept = _held(row.parent)
+    return set().union(*(file for file in read.values_list("sha256", "page_table") if file[0] not in kept))
 
 
 def _approve_slice(row: Slice) -> None:
     """To publish a slice is to approve of the cut that it waits for, but not of pages that its parent has lost."""
-    if not row.parent:
-        return
-    if row.is_active:
+    if row.parent and row.is_active:
         Slice.objects.filter(pk=row.pk).update(approved_revision=row.parent.revision)
-        return
-    build = current_build(row.parent)
-    is_as_cut = build and build.number and build.number == row.parent_version
-    files = set(row.dataset.shards.values_list("sha256", flat=True))
-    if not is_as_cut and not files <= _staying(row.parent) - {""}:
+    elif _outgoing(row.dataset, ACTIVE):
         raise InputError(
             f"{row.dataset} may hold pages that {row.parent} has lost since it was cut. Cut it again, and then make "
             "it public."

@@ -7,6 +7,7 @@ from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Slice
 from ingest.models.opening import Guard, opening_dataset
 from ingest.reading.page import facts_kept
+from studies.index.chosen_lists import start_with_lists_of
 from studies.index.manifest import TRAITS
 from studies.index.schedule import current_build, has_input, is_settled
 from studies.index.slice_filters import SliceFilters
@@ -57,7 +58,9 @@ def request_slice(
         )
         approved = Dataset.objects.get(pk=parent.pk).revision if public else None
         wanted = {"parent": parent, "criteria": msgspec.to_builtins(filters), "approved_revision": approved}
-        row, _ = Slice.objects.update_or_create(dataset=dataset, defaults=wanted)
+        row, is_new = Slice.objects.update_or_create(dataset=dataset, defaults=wanted)
+        if is_new:
+            start_with_lists_of(parent, dataset)
         if row.state != State.DONE or is_behind(row):
             dataset.preparation.restart()
     return dataset

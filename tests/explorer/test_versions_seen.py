@@ -1,5 +1,6 @@
 """Visitors get only the versions that their owner chose, and a withdrawn one is gone for everyone."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -255,3 +256,75 @@ def test_the_admin_withdraws_after_asking(staff_who_may, name, files, verb, stat
     client.post("/admin/studies/build/", chosen | {"confirmed": "yes"})
     assert seen_by(client, name) == [status]
     assert client.get(f"/admin/ingest/dataset/{build.dataset_id}/change/").status_code == 200
+
+
+@pytest.mark.parametrize("hindrance", ["cancel", "pause"])
+def test_nor_does_it_if_the_cut_that_was_to_mend_it_never_ends(visitor, name, files, hindrance):
+    parent = ingest(f"{name}-parent", files[:2], public=False)
+    dataset = cut(name, parent, suffix="org", public=False)
+    work_on(remove(parent, "hush.warc"))
+    cut_again(Dataset.objects.get(name=name))
+    if hindrance == "pause":
+        dataset.pause()
+    dataset.publish()
+    dataset.cancel()
+    for _ in range(3):
+        work_on(dataset)
+    assert seen_by(visitor, name) == [404, 404]
+    dataset.retry_failed()
+    work_on(dataset)
+    assert hosts_served(visitor, name) == ["open.org"]
+
+
+def test_a_replacement_that_fails_does_not_publish_what_it_was_to_replace(visitor, name, files):
+    ingest(name, files[1:2], public=False)
+    files[1].write_bytes(b"botched")
+    work_on(work_on(ingest(name, files[1:2], public=True)))
+    assert seen_by(visitor, name) == [404, 404]
+    files[1].write_bytes(page_on("scrubbed.org"))
+    ingest(name, files[1:2], public=True)
+    assert hosts_served(visitor, name) == ["scrubbed.org"]
+
+
+@pytest.mark.parametrize("was_public", [True, False])
+def test_but_an_old_failure_hides_nothing_that_was_chosen_after_it(visitor, name, files, was_public):
+    ingest(name, files[:1], public=was_public)
+    files[0].write_bytes(b"botched")
+    ingest(name, files[:1], public=was_public).publish()
+    ingest(name, files[2:])
+    assert (seen_by(visitor, name), hosts_served(visitor, name)) == ([200, 200], ["more.org", "open.org"])
+
+
+def test_a_version_whose_recipe_names_its_file_by_its_address_is_published(visitor, name, files):
+    dataset = ingest(name, files[:1], public=False)
+    stored = Path(storage.address(f"{index_of(name).build.folder}/recipe.json"))
+    recipe = json.loads(stored.read_text())
+    recipe["shards"][0]["source"] = "https://host.org/s/open.warc"  # as 0.2.0 wrote it
+    del recipe["shards"][0]["page_table"]["sha256"]
+    stored.write_text(json.dumps(recipe))
+    dataset.publish()
+    assert seen_by(visitor, name) == [200]
+
+
+def test_a_slice_follows_the_same_rules_for_its_parents_directory(visitor, name, files, tmp_path):
+    def give_directory(text):
+        attach_file_directory(parent, Source(str(write_files(tmp_path, {"hosts.csv": text})[0])), patience=1)
+        work_on(parent)
+
+    parent = ingest(f"{name}-parent", files[:1], public=False)
+    give_directory(b"linked.org,sv")
+    cut(name, parent, suffix="org", public=False)
+    parent.drop_directory()
+    cut(name, work_on(parent), public=False)
+    dataset = cut(name, ingest(parent.name, files[2:], public=False), public=True)
+    assert seen_by(visitor, name) == [404, 200, 200]
+    give_directory(b"linked.org,fi")
+    cut_again(Dataset.objects.get(name=name))
+    assert "add --public" in work_on(dataset).slice.reason
+
+
+def test_withdrawing_names_the_slices_and_leaves_no_false_promise(visitor, name, files, capsys):
+    cut(f"{name}-part", ingest(name, files[:1]), suffix="org")
+    call_command("withdraw", name, "1")
+    assert f"Versions of {name}-part may hold pages that were cut from it." in capsys.readouterr().out
+    assert visitor.get(f"/d/{name}/pages.csv").text == f"{name} has no version to show at present.\n"

@@ -15,7 +15,7 @@ from studies.index.recipe import RECIPE_FILE, Recipe
 from studies.models import ChosenLists
 from studies.tables.parameters import ParameterError
 from tests.support.archives import response
-from tests.support.in_process import add_files, index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import add_files, cut, index_of, ingest, keyed, rows, work_on, write_files
 
 RULES = b"""
 ["Mine"]
@@ -133,6 +133,7 @@ def test_a_dataset_keeps_its_added_lists_until_others_or_none_are_named(name, ar
     shutil.rmtree(tmp_path / "lists")
     assert reindexed() == (["Mine"], "mul")
     assert index_of(ingest(name, archive)).version == 3
+    assert has_own_lists(cut(f"{name}-part", Dataset.objects.get(name=name), suffix="com"))
     assert reindexed(ATLAS_LIBRARY_RULES=renamed) == (["Ours"], "mul")
     assert reindexed(ATLAS_LIBRARY_RULES="none") == ([], "mul")
     assert reindexed(ATLAS_PLATFORM_LIST="none") == reindexed() == ([], "und")
