@@ -149,9 +149,11 @@ def _describe_copy(shard: Shard, holders: set[Shard]) -> str:
     other = min(holders, key=_precedence)
     if shard.sha256 == other.sha256:
         return f"is the same file as {other.source}, and counts once"
-    if shard.whole.is_damaged_start_of(other.whole):
+    has_lost_an_archive = shard.damage and shard.sections and not other.sections
+    if shard.whole.is_damaged_start_of(other.whole) and not has_lost_an_archive:
         return f"is a damaged copy of the start of {other.source}, which counts instead"
-    if shard.contents and shard.contents == other.contents and (shard.members or not other.members):
+    is_alike = shard.contents and shard.contents == other.contents and (shard.members or not other.members)
+    if is_alike and not has_lost_an_archive:
         return f"is the same file as {other.source}, and counts once"
     place = _name_some(holders)
     if shard.damage:

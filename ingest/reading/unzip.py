@@ -157,6 +157,8 @@ class _HeldMember:
             self._packing.start_member()
             for data in iter(partial(self._file.read, _INPUT_STEP), b""):
                 yield from self._packing.unpack(data)
+                if self._packing.member.eof:  # what follows is the start of the next
+                    break
         else:
             yield b"".join(self._plain)
         self.close()

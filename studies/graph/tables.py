@@ -31,9 +31,8 @@ def _domains(basis: Basis, filters: DomainFilters) -> Query:
         return chosen.applied_to("(SELECT *, 0 AS unranked_place FROM domains)")
     # Only another domain that was read can have linked to one.
     in_degree = "in_degree" if basis.index.has(Need.OTHER_DOMAINS) else "if(pages = 0, in_degree, NULL)"
-    return chosen.applied_to(
-        f"(SELECT * REPLACE ({in_degree} AS in_degree), -in_degree AS unranked_place FROM domains)"
-    )
+    measured = f"{in_degree} AS in_degree, if(pages > 0, out_degree, NULL) AS out_degree"
+    return chosen.applied_to(f"(SELECT * REPLACE ({measured}), -in_degree AS unranked_place FROM domains)")
 
 
 def _present(basis: Basis, _: DomainFilters) -> Presentation:
@@ -95,6 +94,7 @@ DOMAINS = Table(
             "out_degree",
             Unit.COUNT,
             "The number of domains that this one's pages in the dataset link to, also called its out-degree.",
+            blank=NOT_IN_DATA,
             label="links out",
         ),
         type_column(

@@ -98,7 +98,7 @@ def describe_totals(languages: Selection[PairFilters], row: Row) -> str:
     incoming, outgoing = row["incoming"], row["outgoing"]
     if incoming is not None:
         chosen = languages.index.manifest.chosen_language
-        others = languages.parameters.name_of(chosen) if chosen else "other languages"
+        others = f"pages in {languages.parameters.name_of(chosen)}" if chosen else "other languages"
         sides = f"{counted(incoming, 'link')} coming in from {others}"
         sides += "" if outgoing is None else f" and {outgoing:,} going out"
     elif outgoing is not None:

@@ -62,6 +62,8 @@ def why_unmeasured(pairs: Selection[OfPairs]) -> str:
 
 
 def _why(index: Index, in_which: str) -> str:
-    if chosen := index.manifest.chosen_language:
+    if (chosen := index.manifest.chosen_language) and chosen in read_languages(index):
         return f"only pages in {language_name(chosen)} were read"
+    if chosen:
+        return f"only pages in {language_name(chosen)} were read, and all of them are on hosts of other languages"
     return f"no host {in_which} was read" if index.has(Need.PAGES) else f"it lists no linking host {in_which}"

@@ -3,7 +3,7 @@ from functools import reduce
 from operator import and_
 
 from studies.crawl.tables import LANGUAGE_SOURCES
-from studies.index.manifest import Need
+from studies.index.manifest import Need, PageChoice
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
@@ -133,7 +133,7 @@ def _languages(basis: Basis, filters: PairFilters) -> Query:
         FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
     """
     # In whole files, a zero is a count over the sample's own graph.
-    is_chosen = manifest.has_picked_domains or manifest.chosen_language or manifest.chosen_type
+    is_chosen = any(choice != PageChoice() for choice in manifest.choices) or manifest.has_picked_domains
     empty = unmeasured_sides(index) if is_chosen or not index.has(Need.LINKS) else {"incoming": [], "outgoing": []}
     codes = {"left_out": filters.covered(index, filters.exclude), "chosen": manifest.chosen_language}
     return Query(sql, {**pairs.arguments, **codes, **empty})

@@ -141,6 +141,14 @@ def test_a_good_copy_makes_up_for_a_member_that_fails_its_checksum(name, tmp_pat
     assert counted(read_in_turn(name, tmp_path, {"b.warc": good})) == urls(("a", 2), ("b", 3), ("c", 1))
 
 
+def test_a_package_still_names_its_lost_archive_when_its_good_one_counts_elsewhere(name, tmp_path):
+    good = gzipped(harvest("a", 3))
+    package = wacz(good, b"".join(harvest("b", 4))).replace(b"b.com/3", b"x.com/3")
+    dataset = read_files(name, write_files(tmp_path, {"a.wacz": package, "a.warc.gz": good}))
+    assert counted(dataset) == urls(("a", 3))
+    assert "data-1.warc.gz" in dataset.shards.get(source="a.wacz").reason
+
+
 def test_nothing_is_lost_when_a_package_is_spoilt(name, tmp_path):
     package = wacz(b"".join(harvest("a", 3)), gzipped(harvest("b", 1)))
     for data in (package, package.replace(b"to2.org", b"xo2.org")):

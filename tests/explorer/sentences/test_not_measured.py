@@ -54,7 +54,7 @@ def test_a_language_has_links_only_on_the_sides_that_the_choice_of_pages_allows(
         table = keyed(name, "languages", "language", "incoming outgoing")
         for code in table.keys() - {"und", "mul"}:
             sides = measured_sides(part, code)
-            is_chosen = part.language or part.is_picked  # whole files count their own graph
+            is_chosen = part.language or part.is_picked or name == "strays-pt"  # whole files count their own graph
             assert table[code] == (sides if is_chosen else tuple(side or 0 for side in sides)), (name, code)
             seen[tuple(side is None for side in table[code])] += 1
     assert len(seen) == 4
@@ -115,6 +115,8 @@ def test_chosen_german_sites_open_on_whom_german_links_to(visitor, parts):
     assert "Links from Dutch are not in this data" in text_of(visitor.get("/d/chosen-de/languages/nl/de/"))
     assert "do not quote their share" in text_of(visitor.get("/d/chosen-de/languages/en/de/"))
     arcs = chart_data(visitor.get("/d/chosen-de/chord/?same=0"), "chord")["arcs"]
+    assert "links coming in from pages in German." in text_of(visitor.get("/d/chosen-de/languages/nl/"), "#finding")
+    assert "all of them are on hosts of other languages" in text_of(visitor.get("/d/strays-de-fr/languages/de/"))
     assert re.fullmatch(r"Dutch: \d+ links in, among those drawn", next(a["tip"] for a in arcs if a["code"] == "nl"))
 
 
@@ -143,7 +145,7 @@ def test_a_domain_has_only_the_degrees_and_ranks_that_could_have_been_otherwise(
             domain = row["domain"]
             incoming, outgoing = (sum(link[end] == domain for link in links) for end in (1, 0))
             assert row["in_degree"] == (incoming if read - {domain} else None), (name, row)
-            assert row["out_degree"] == outgoing, (name, row)
+            assert row["out_degree"] == (outgoing if is_ranked or domain in read else None), (name, row)
             assert {row[column] is not None for column in RANKS.split()} == {is_ranked}, (name, row)
         if not is_ranked:
             assert table == sorted(table, key=lambda row: (-(row["in_degree"] or 0), row["domain"]))

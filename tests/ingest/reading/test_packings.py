@@ -127,6 +127,16 @@ def test_a_file_that_is_compressed_as_a_whole_waits_for_its_checksum_however_lar
     assert (urls, damage.endswith("data at byte 0 is corrupt")) == ([], True)
 
 
+@pytest.mark.parametrize("pack", [partial(gzip.compress, compresslevel=1), zstd.compress], ids=["gzip", "zstd"])
+@pytest.mark.parametrize("seed", range(6))
+def test_a_large_record_among_small_ones_costs_none_of_them(pack, seed, monkeypatch):
+    monkeypatch.setattr("ingest.reading.unzip.HELD_BYTES", 2**18)
+    draw = Random(seed)
+    sizes = [draw.randrange(60_000), 2**18 + draw.randrange(2**16), *[30_000] * 5]
+    data = b"".join(pack(response(draw.randbytes(size))) for size in sizes)
+    assert len(list(read_records([data]))) == len(sizes)
+
+
 def test_changed_packages_end_in_records_damage_or_a_refusal():
     random, endings = Random(3), set()
     for data in list(PACKINGS.values()) * 100:

@@ -10,8 +10,8 @@ _LINKS_OUT = ["outgoing", "coverage", "mixed_share", "unknown_share"]
 
 def _unmeasured(dataset, table, row):
     match dataset, table, row:
-        case "sites", "domains", _:
-            return _RANKS
+        case "sites", "domains", {"pages": pages}:
+            return _RANKS + ["out_degree"] * (pages == "0")
         case "sites", "languages", {"language": language}:
             return ["incoming"] if language == "de" else _LINKS_OUT
         case "sites" | "paper", "returned-pairs", _:
