@@ -170,7 +170,8 @@ def test_machines_with_no_common_disk_read_from_s3_and_share_results_through_it(
         two.add_workers()
         fleet.ok("ingest", "remote", *(f"s3://crawl/{file.name}" for file in crawl_files))
         fleet.ok("study", "remote", "--sizes", "1,4")
-        assert b"s3://crawl/none.warc does not exist." in fleet.run("ingest", "other", "s3://crawl/none.warc").stderr
+        refusal = fleet.run("ingest", "other", "s3://crawl/none.warc").stderr
+        assert b"none.warc does not exist. It is at s3://crawl/none.warc." in refusal
 
     ingest(name, crawl_files)
     assert fleet.exports("remote", TABLES) == b"".join(export(name, table) for table in TABLES)
