@@ -3,6 +3,7 @@
 import re
 import resource
 import socket
+import sys
 from collections.abc import Iterable
 from contextlib import suppress
 from http import HTTPStatus
@@ -28,6 +29,7 @@ _BEHIND_PROXY = {"trusted_proxy": "*", "trusted_proxy_headers": {"x-forwarded-fo
 
 def listen(host: str, port: int) -> Any:
     _allow_open_files()
+    sys.setswitchinterval(0.0005)  # a page takes the interpreter back hundreds of times, and waits this long for each
     site, turns = get_wsgi_application(), Turns()
 
     def application(request: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
