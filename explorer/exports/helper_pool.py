@@ -20,7 +20,7 @@ from studies.tables.reading import OverLimitError, took_too_long
 
 Result = TypeVar("Result")
 
-_NICENESS = 5  # pages go first, and yet a machine that is busy reading archives leaves a helper its share
+_NICENESS = 10  # pages go first, and yet a machine that is busy reading archives leaves a helper its share
 _GRACE_SECONDS = 5  # ending a task costs a new process, so a short one is left to finish
 
 

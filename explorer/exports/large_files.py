@@ -21,7 +21,7 @@ from studies.tables import reading
 Writer = Callable[[IO[bytes]], None]
 
 _MAKERS = 2
-_NICENESS = 10  # each has a thread for every core, for minutes
+_NICENESS = 15  # each has a thread for every core, for minutes
 _TIME_FACTOR = 240  # times the limit on a page's query: an hour by default
 _makers = HelperPool("making other downloads", _MAKERS, most_orders=16, prepare=django.setup, niceness=_NICENESS)
 

@@ -17,7 +17,7 @@ MOST_AT_WORK = 16
 MOST_AT_WORK_FOR_ONE = 2
 
 _HALF_LIFE_SECONDS = 10  # of the working time that counts against an address
-_LEAD_SECONDS = 1  # an address that has had this much more of it than another gives way to that one
+_LEAD_SECONDS = 0.3  # an address that has had this much more of it than another gives way to that one
 _PATIENCE_SECONDS = 1  # for so long at a stretch, since the other's work may be long
 _PAUSES_PER_WORK = 19  # and it still works for a twentieth of the time
 _LOOK_SECONDS = 1  # how often a waiting request looks whether its visitor is still there
