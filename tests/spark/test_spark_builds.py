@@ -112,17 +112,19 @@ def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_pat
 
     interrupted = set()
 
-    def still_held(executor):
-        """A task that it had just finished is logged a moment later."""
+    def catch_with_a_task(executor):
+        """If it has none, it must go on: the other executor may be waiting for its data."""
+        executor.suspend()
         held = spark.unfinished_tasks(executor)
-        time.sleep(2 if held else 0)
-        return held & spark.unfinished_tasks(executor)
+        time.sleep(2 if held else 0)  # a task that it had just finished is logged a moment later
+        if not (held := held & spark.unfinished_tasks(executor)):
+            executor.resume()
+        return held
 
     def kill_an_executor():
         wait_until(lambda: has_made(dataset, 0.05))
         victim = spark.executors()[0]
-        victim.suspend()  # so that it dies with a task in hand
-        interrupted.update(wait_until(lambda: still_held(victim)))
+        interrupted.update(wait_until(lambda: catch_with_a_task(victim)))
         victim.kill()
 
     build = reindex_on(spark, dataset, configure, kill_an_executor)

@@ -79,11 +79,12 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
         if table.is_in(index_of(name)) and is_of_one_build and table.name != "languages":
             unmeasured = [column.name for column in table.columns if not index_of(name).has(column.need)]
             ours, theirs = (
-                sorted(
-                    (row | dict.fromkeys(["language_source", *unmeasured]) for row in rows(one, table.name)), key=repr
-                )
+                [row | dict.fromkeys(["language_source", *unmeasured]) for row in rows(one, table.name)]
                 for one in (name, alone.name)
             )
+            if table.name == "domains" and "domains" in criteria:  # which then has no ranks to be ordered by
+                theirs = [row | ({} if row["pages"] else {"out_degree": None}) for row in theirs]
+                theirs.sort(key=lambda row: (-row["in_degree"], row["domain"]))
             assert (ours == theirs) == (table.name != "shards"), table.name
 
 
