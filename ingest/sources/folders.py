@@ -1,6 +1,7 @@
 """Finding the archives in a folder, by what its files hold."""
 
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -20,7 +21,7 @@ _CHUNKS_LOOKED_AT = 2**8
 
 class _Contents(NamedTuple):
     is_archive: bool
-    packed: tuple[tuple[str, int, int], ...] = ()  # the name, size and checksum of each archive in a zip
+    packed: tuple[tuple[str, int, int], ...] = ()  # the path, size and checksum of each archive in a zip
 
 
 def archives_in(folder: Path) -> list[Path]:
@@ -42,14 +43,32 @@ def _files_in(folder: Path) -> Iterator[Path]:
 
 def _without_packed_twins(files: list[Path]) -> list[Path]:
     """A crawler leaves its WARC files beside the WACZ that it packs them into."""
-    checksums = {(name, size): checksum for file in files for name, size, checksum in _look_into(file).packed}
+    packed = {
+        (PurePosixPath(entry).name, size): (package, entry, checksum)
+        for package in files
+        for entry, size, checksum in _look_into(package).packed
+    }
 
     def is_packed(file: Path) -> bool:
         status = file.stat()
-        stated = checksums.get((file.name, status.st_size))
-        return stated is not None and stated == _checksum(file, status.st_ctime_ns)
+        if not (twin := packed.get((file.name, status.st_size))):
+            return False
+        package, entry, checksum = twin
+        return checksum == _checksum(file, status.st_ctime_ns) and _is_sound(package, entry, package.stat().st_ctime_ns)
 
-    return list(filterfalse(is_packed, files)) if checksums else files
+    return list(filterfalse(is_packed, files)) if packed else files
+
+
+@lru_cache(maxsize=2**17)
+def _is_sound(package: Path, entry: str, stamp: object) -> bool:
+    """A spoilt copy gives no pages, so the loose one is needed."""
+    try:
+        with zipfile.ZipFile(package) as entries, entries.open(entry) as data:
+            while data.read(2**20):  # which checks the checksum at the end
+                pass
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError):  # the last if it is encrypted, or packed oddly
+        return False
+    return True
 
 
 @lru_cache(maxsize=2**17)
@@ -75,6 +94,6 @@ def _contents(file: Path, stamp: object) -> _Contents:
     # A zip's archives may come after gigabytes of other files, so its directory is asked.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(file) as package:
         if entries := [entry for entry in package.infolist() if is_archive_name(entry.filename)]:
-            return _Contents(True, tuple((PurePosixPath(one.filename).name, one.file_size, one.CRC) for one in entries))
+            return _Contents(True, tuple((one.filename, one.file_size, one.CRC) for one in entries))
     with file.open("rb") as data:
         return _Contents(holds_archive(islice(iter(lambda: data.read(_CHUNK_BYTES), b""), _CHUNKS_LOOKED_AT)))

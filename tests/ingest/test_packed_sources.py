@@ -66,6 +66,14 @@ def test_a_folder_gives_a_wacz_and_not_also_the_files_that_it_was_packed_from(tm
     assert [source.name for source in Source.named(str(tmp_path)).archives()] == ["all.wacz", "data-1.warc.gz"]
 
 
+def test_a_folder_gives_the_loose_file_if_its_copy_in_the_wacz_is_spoilt(name, tmp_path):
+    loose = response("<a href=//linked.org>")
+    files = {"all.wacz": wacz(loose).replace(b"linked.org", b"linkex.org"), "data-0.warc.gz": loose}
+    write_files(tmp_path, files)
+    ingest(name, [source.location for source in Source.named(str(tmp_path)).archives()])
+    assert [row["target"] for row in rows(name, "links")] == ["linked.org"]
+
+
 @pytest.mark.parametrize("step", [1, -1], ids=["the package first", "the package last"])
 def test_a_file_counts_only_in_the_wacz_that_holds_it_until_that_goes(step, name, tmp_path, stand_in):
     held = gzipped(RECORDS[1:])
