@@ -1,4 +1,4 @@
-"""A newcomer's way to real data, and the admin when things go wrong. These share a site of their own, with no demo."""
+"""A newcomer's way to real data, and the admin when things go wrong. Each has a site of its own, with no demo."""
 
 import re
 import sys
@@ -31,7 +31,7 @@ cli.main()
 """
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def common_crawl():
     server = StandIn()
     server.publish(shard_files(random_crawl(2), "wat"), "wat")
@@ -39,7 +39,7 @@ def common_crawl():
     server.close()
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def site(tmp_path_factory, common_crawl):
     program = tmp_path_factory.mktemp("admin") / "crawl-atlas"
     program.write_text(_PROGRAM.format(python=sys.executable, url=common_crawl.url))
@@ -49,7 +49,7 @@ def site(tmp_path_factory, common_crawl):
         yield installation
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def arrival(chromium, site):
     """Where the printed link leads, and the cookies that it gives. This is the first click."""
     with chromium.new_context() as context:
@@ -185,7 +185,9 @@ def test_the_operator_sets_a_password_and_a_colleague_gets_a_group(page, site, n
 
 
 def test_a_progress_page_says_when_its_dataset_or_the_program_is_gone(page, site, common_crawl, new_page, arrival):
-    """It stops the site, so it comes last."""
+    common_crawl.publish({"a.warc.gz": archive("a.com")})
+    page.goto(f"{DATASETS}add-sample/?name=any&crawl=latest&kind=warc&file_count=1")  # which fetches the lists
+    expect(page.locator("#estimate")).to_contain_text("1 of the 1 file")
     common_crawl.outage = refuse(503)
     watching = new_page(storage_state=arrival[1])
     for tab, name in ((page, "deleted"), (watching, "stopped")):

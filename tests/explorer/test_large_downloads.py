@@ -3,7 +3,7 @@ import gzip
 import pytest
 from django.conf import settings
 
-from explorer.exports.large_files import remove_dead_exports
+from explorer.exports.large_files import remove_dead_exports, remove_exports_of
 from explorer.web.tidying import clear_leftovers
 from ingest import storage
 from studies.tables import reading
@@ -34,14 +34,15 @@ def download(client, url, **options):
 
 @pytest.mark.parametrize("values", [{}, {"sort": "-url"}])
 def test_a_large_table_is_made_once_and_has_the_bytes_that_export_gives(visitor, large, values):
-    expected, before = export(large, "pages", **values), cached(large.pk)
+    remove_exports_of(large)
+    expected = export(large, "pages", **values)
     answer, body = download(visitor, "/d/large/pages.csv", data=values)
     assert (body, answer["Content-Length"], body.count(b"\n")) == (expected, str(len(expected)), ROWS + 1)
     assert answer["Content-Disposition"] == 'attachment; filename="large-pages.csv"'
     assert answer["Vary"] == "Accept-Encoding"
     made = cached(large.pk)
     assert download(visitor, "/d/large/pages.csv", data=values | {"v": 1})[1] == expected
-    assert (cached(large.pk), len(made - before)) == (made, 1)
+    assert (cached(large.pk), len(made)) == (made, 1)
 
 
 @pytest.mark.parametrize("path", ["pages.csv", "graph.graphml"])
