@@ -10,8 +10,8 @@ from ingest.models import Dataset
 from ingest.sources.demo.crawl import EARLIER_YEARS, YEAR
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
-from studies.index.versions import open_index
 from studies.models import WITHDRAWN, BuildCounter, Study
+from studies.versions.access import open_index
 
 NAME = "demo"
 

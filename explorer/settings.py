@@ -75,11 +75,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "explorer.web.health.answer_health_checks",
+    "explorer.server.health.answer_health_checks",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "explorer.web.admission.admit_in_turn",
-    "explorer.web.compression.GZipExceptFilesMiddleware",
+    "explorer.server.admission.admit_in_turn",
+    "explorer.server.compression.GZipExceptFilesMiddleware",
     "django.middleware.http.ConditionalGetMiddleware",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -1,7 +1,8 @@
 from django.urls import include, path, re_path
 
 from explorer.admin.site import site
-from explorer.web import babel_import, downloads, embeds, form_limits, robots, signing_in, suggestions
+from explorer.server import form_limits
+from explorer.web import babel_import, downloads, embeds, robots, signing_in, suggestions
 from explorer.web.pages import comparison, dataset, graph, home, languages, methods, scripts, suffixes, types
 from explorer.web.vega_bundle import vega_bundle
 from explorer.web.visits import answering_errors

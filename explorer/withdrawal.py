@@ -2,10 +2,10 @@
 
 from explorer.exports.large_files import remove_exports_of
 from ingest.models import Dataset
-from studies.index.publishing import withdraw
-from studies.index.schedule import current_build
-from studies.index.versions import open_index
 from studies.tables.formatting import counted, listed, sentences
+from studies.versions.access import open_index
+from studies.versions.publishing import withdraw
+from studies.versions.schedule import current_build
 
 
 def withdraw_version(dataset: Dataset, version: int) -> str:

@@ -18,12 +18,12 @@ class StudiesConfig(AppConfig):
 
 def _choose_lists(dataset: "Dataset", **_: object) -> None:
     from studies.extensible_lists import LISTS
-    from studies.index.chosen_lists import choose_lists
+    from studies.versions.chosen_lists import choose_lists
 
     choose_lists(dataset, LISTS)
 
 
 def _review_versions(dataset: "Dataset", **_: object) -> None:
-    from studies.index.publishing import review_versions
+    from studies.versions.publishing import review_versions
 
     review_versions(dataset)

@@ -1,10 +1,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from studies.builds.definitions import Answers
+from studies.builds.products import PythonProduct
 from studies.charts.counted import CountedTable
 from studies.charts.declaration import AnyChart
-from studies.index.definitions import Answers
-from studies.index.products import PythonProduct
 from studies.tables.declaration import AnyTable
 
 

@@ -1,12 +1,12 @@
 """The lists that go into a recipe. They stand apart from the registry, which takes long to import."""
 
-from studies.index.chosen_lists import RecipeList
-from studies.index.imported_lists import ImportedList
 from studies.languages.platforms import ASSET_LIST, PLATFORM_LIST
-from studies.scripts.advisories import ADVISORIES, COMPROMISED_HOSTS
 from studies.scripts.owners import OWNER_LIST
+from studies.scripts.recognition.advisories import ADVISORIES, COMPROMISED_HOSTS
 from studies.scripts.rule_list import LIBRARY_RULES
 from studies.site_types.lists import TYPE_MODEL
+from studies.versions.chosen_lists import RecipeList
+from studies.versions.imported_lists import ImportedList
 
 LISTS: list[RecipeList] = [
     PLATFORM_LIST,

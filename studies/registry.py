@@ -2,11 +2,11 @@
 
 from functools import cache
 
+from studies.builds.definitions import Definitions
 from studies.comparison import study as comparison
 from studies.crawl import study as crawl
 from studies.extensible_lists import LISTS
 from studies.graph import study as graph
-from studies.index.definitions import Definitions
 from studies.languages import study as languages
 from studies.scripts import study as scripts
 from studies.site_types import study as site_types
@@ -19,7 +19,7 @@ CHARTS = {chart.name: chart for study in STUDIES for chart in study.all_charts}
 
 @cache
 def definitions() -> Definitions:
-    from studies.index.sql_products import sql_products  # only a build needs the SQL parser
+    from studies.builds.sql_products import sql_products  # only a build needs the SQL parser
 
     return Definitions(
         products=[*sql_products(), *(product for study in STUDIES for product in study.products)],

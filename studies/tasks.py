@@ -12,14 +12,14 @@ from studies.models import Build, Study
 @shared_task
 def build_index(pk: int) -> None:
     from studies import registry
-    from studies.index import job
+    from studies.versions import job
 
     perform(Build, pk, partial(job.build_index, registry.definitions()))
 
 
 @shared_task
 def cut_slice(pk: int) -> None:
-    from studies.index import cutting
+    from studies.versions import cutting
 
     perform(Slice, pk, cutting.cut_slice)
 

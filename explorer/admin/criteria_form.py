@@ -7,10 +7,10 @@ from django import forms
 from django.utils.functional import cached_property
 
 from explorer.admin.start_form import StartForm
-from explorer.web.form_limits import MOST_BYTES, TOO_LARGE
+from explorer.server.form_limits import MOST_BYTES, TOO_LARGE
 from ingest.errors import InputError
+from ingest.formats.criteria import Criteria
 from ingest.imports.domain_lists import read_domains
-from ingest.reading.criteria import Criteria
 
 
 class CriteriaForm(StartForm):

@@ -29,8 +29,8 @@ from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.errors import InputError
 from ingest.models import Dataset
-from studies.index.slices import cut_again
 from studies.tables.formatting import listed
+from studies.versions.slices import cut_again
 
 _FORMS: dict[str, tuple[str, type[StartForm]]] = {
     "sample": ("add-sample/", SampleForm),

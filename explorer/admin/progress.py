@@ -13,13 +13,13 @@ from ingest.datasets.progress import Progress, measure_progress
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, DirectoryPart, Shard
 from ingest.models.shards import DUPLICATE, UNREAD
-from studies.index.errors import NotInDataError
-from studies.index.manifest import Need
-from studies.index.schedule import is_awaiting_index
-from studies.index.slices import is_behind
-from studies.index.versions import open_index
+from studies.builds.errors import NotInDataError
+from studies.builds.manifest import Need
 from studies.models import Build
 from studies.tables.formatting import counted
+from studies.versions.access import open_index
+from studies.versions.schedule import is_awaiting_index
+from studies.versions.slices import is_behind
 
 _FINISHED = "Finished."
 _REMARKS_OF_A_KIND = 10

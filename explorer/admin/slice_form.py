@@ -14,8 +14,8 @@ from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
 from studies.crawl.typed_rows import ANY_TYPE
-from studies.index.slice_filters import SliceFilters
-from studies.index.slices import check_slice, request_slice
+from studies.versions.slice_filters import SliceFilters
+from studies.versions.slices import check_slice, request_slice
 
 _PERIOD = "A year, a month or a day, such as 2024, 2024-03 or 2024-03-31. It is included."
 

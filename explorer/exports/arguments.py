@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from studies.index.versions import Index, open_index
 from studies.tables.parameters import ParameterError, Parameters
+from studies.versions.access import Index, open_index
 
 
 def collect(pairs: Iterable[Sequence[str]]) -> dict[str, str]:

@@ -12,10 +12,10 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from studies.index.versions import Index
 from studies.tables import reading
 from studies.tables.declaration import Query
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _FORMULA_START = r"^([=+\-@])"
 _CONTROL = r"[\x00-\x1f\x7f-\x9f]"

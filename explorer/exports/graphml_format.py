@@ -1,7 +1,7 @@
 from typing import IO
 
 from studies.graph.graphml import graphml
-from studies.index.versions import Index
+from studies.versions.access import Index
 
 
 def write_graphml(index: Index, target: IO[bytes]) -> None:

@@ -2,8 +2,8 @@ from collections.abc import Callable
 
 import msgspec
 
-from studies.index.versions import Index
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 DEFAULT_PAGE_ROWS = 1000
 MAX_PAGE_ROWS = 10_000

@@ -8,13 +8,13 @@ from typing import IO
 
 from explorer.exports.json_format import provenance
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
+from studies.builds.errors import NotInDataError
 from studies.crawl.description import describe_source
-from studies.index.errors import NotInDataError
-from studies.index.versions import Index
 from studies.registry import TABLES
 from studies.tables.basis import one_build
 from studies.tables.declaration import Column, Unit
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "number", Unit.FLAG: "boolean"}
 

@@ -7,10 +7,10 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from studies.index.versions import Index
 from studies.tables import reading
 from studies.tables.declaration import Query
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 MEDIA_TYPE = "application/vnd.apache.parquet"
 

@@ -8,8 +8,8 @@ from ingest import storage
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, Slice
 from ingest.models.shards import READ
-from studies.index.schedule import is_settled
 from studies.models import Build
+from studies.versions.schedule import is_settled
 
 
 def remove_spare_tables(datasets: QuerySet[Dataset]) -> None:

@@ -10,8 +10,8 @@ from ingest.jobs.interruptions import FULL_DISK, NO_STORAGE, describe_interrupti
 from ingest.jobs.model import State
 from ingest.models import Dataset, DirectoryPart, Server, Shard, SiteChoice
 from ingest.models.network import Trouble
-from ingest.sources.network.patience import has_answered_lately
-from ingest.sources.network.servers import describe_wait, located_on
+from ingest.network.patience import has_answered_lately
+from ingest.network.servers import describe_wait, located_on
 
 
 def why_waiting(dataset: Dataset | None = None, *, is_reading: bool = True) -> str:

@@ -13,8 +13,8 @@ from explorer.fleet.spare_tables import remove_spare_tables
 from explorer.models import SweepTurn, Worker
 from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models import Dataset, Server
-from ingest.sources.network.servers import DOWNLOADING_JOBS, located_on
-from studies.index.schedule import remove_superseded_builds, start_due_builds
+from ingest.network.servers import DOWNLOADING_JOBS, located_on
+from studies.versions.schedule import remove_superseded_builds, start_due_builds
 
 INTERVAL = timedelta(seconds=0.2)
 SPARE_MESSAGES = 8

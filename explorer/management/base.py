@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.models import Dataset
-from studies.index.versions import open_index
+from studies.versions.access import open_index
 
 PATIENCE_SECONDS = math.inf  # spells of 503 last hours, and a command says why it waits
 CATALOGUE = Catalogue(PATIENCE_SECONDS)

@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from explorer.management.base import PATIENCE_SECONDS
+from ingest.formats.criteria import Criteria
 from ingest.imports.domain_lists import MAX_LIST_BYTES, read_domains
-from ingest.reading.criteria import Criteria
 from ingest.sources.source import Source
 
 OPTIONS = ("language", "suffix", "domains")

@@ -10,9 +10,9 @@ from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import UNREAD
 from studies.crawl.description import graph_shortfall
-from studies.index.chosen_lists import list_versions
-from studies.index.schedule import current_build
-from studies.index.versions import open_index
+from studies.versions.access import open_index
+from studies.versions.chosen_lists import list_versions
+from studies.versions.schedule import current_build
 
 _FILES_LISTED = 20
 

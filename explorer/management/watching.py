@@ -16,12 +16,12 @@ from ingest.errors import InputError
 from ingest.jobs.interruptions import describe_interruption, despite_interruptions
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, Directory
-from ingest.sources.network.servers import familiar_name
+from ingest.network.servers import familiar_name
 from studies.crawl.description import describe_contents, why_no_pages
-from studies.index.schedule import current_build, is_awaiting_index
-from studies.index.versions import open_index
 from studies.models import WITHDRAWN, Study
 from studies.tables.formatting import counted, sentences
+from studies.versions.access import open_index
+from studies.versions.schedule import current_build, is_awaiting_index
 
 _FAILURES_LISTED = 20
 _POLL_SECONDS = 0.2

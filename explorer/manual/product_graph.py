@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from studies.index.products import Product, SqlProduct
+from studies.builds.products import Product, SqlProduct
 from studies.registry import definitions
 
 HEADING = "## The graph of products"

@@ -7,13 +7,13 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from ingest.reading.urls import is_ip_address, site_of_name
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from ingest.formats.hosts.urls import is_ip_address, site_of_name
+from studies.builds.manifest import Need
 from studies.languages.filters import PairFilters
-from studies.scripts.chosen_pages import PageChoice, counts_loads
+from studies.scripts.tables.chosen_pages import PageChoice, counts_loads
 from studies.tables.declaration import Subject
 from studies.tables.parameters import Parameters, join_list
+from studies.versions.access import Index
 
 
 def address(index: Index, route: str, *arguments: object, values: Mapping[str, object] | None = None) -> str:

@@ -18,9 +18,9 @@ from ingest.imports import babel
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
-from studies.index.errors import LostFileError, NotFoundError, NotInDataError
-from studies.index.versions import open_index, visible_builds, visible_datasets
+from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.languages import paper
+from studies.versions.access import open_index, visible_builds, visible_datasets
 
 NAME = "babel-2012"
 

@@ -8,10 +8,10 @@ from explorer.exports.citation import footer
 from studies.charts.declaration import Drawing
 from studies.comparison.trends.points import Point, in_order
 from studies.crawl.description import describe_dates, describe_size, describe_types
-from studies.index.versions import Index
 from studies.languages import paper
 from studies.tables.formatting import DRAWN, PAIRS_SHOWN, listed, sentences
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 # The next may start with a host's name, in lower case. What someone typed stands in quotes.
 _BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?![^“]*”)")

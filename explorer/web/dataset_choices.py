@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, F, OuterRef
 
 from studies.comparison.trends.basis import MAX_DATASETS, mention, mention_as_asked
-from studies.index.versions import Index, visible_builds, visible_datasets
+from studies.versions.access import Index, visible_builds, visible_datasets
 
 OTHERS_OFFERED = 20
 

@@ -22,23 +22,23 @@ from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_
 from explorer.exports.large_files import LargeFile, Writer
 from explorer.exports.package import write_package
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
+from explorer.server.compression import accepts_gzip
+from explorer.server.turns import stand_aside
 from explorer.web import rate_limits
 from explorer.web.addresses import absolute, address
 from explorer.web.caching import DAY, cacheable, with_cache_headers
-from explorer.web.compression import accepts_gzip
 from explorer.web.routes import CHART, TABLE, file_view, one_of
-from explorer.web.turns import stand_aside
 from explorer.web.visits import Visit
+from studies.builds.manifest import Need
 from studies.charts.vega import image_spec
 from studies.crawl.description import describe_source
 from studies.crawl.tables import SHARDS
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.registry import CHARTS, TABLES
 from studies.tables.basis import Basis
 from studies.tables.parameters import Parameters
 from studies.tables.reading import OverLimitError
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _CSV = "text/csv; charset=utf-8"
 _WHOLE_DOWNLOADS_PER_MINUTE = 10

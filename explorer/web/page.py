@@ -14,10 +14,10 @@ from explorer.web.figure import Figure, make_figure
 from explorer.web.filters import Filters, make_filters
 from explorer.web.listing import Link, Listing, make_listing
 from explorer.web.visits import View, Visit
+from studies.builds.errors import NotInDataError, NotInVersionError
+from studies.builds.manifest import Need
 from studies.charts.declaration import AnyChart
 from studies.crawl.description import describe_source, graph_shortfall
-from studies.index.errors import NotInDataError, NotInVersionError
-from studies.index.manifest import Need
 from studies.tables.declaration import AnyTable, B, P, Row, Table
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection

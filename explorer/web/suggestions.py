@@ -8,18 +8,18 @@ from django.urls import path
 from explorer.exports.arguments import refuse_unknown
 from explorer.web.routes import file_view
 from explorer.web.visits import Visit
-from ingest.reading.language_codes import MIXED, UNKNOWN
+from ingest.formats.language.codes import MIXED, UNKNOWN
 from studies.graph.tables import DOMAINS
-from studies.index.versions import Index
 from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGES
-from studies.scripts.columns import OWN_DOMAIN
-from studies.scripts.hosts import SCRIPT_HOSTS
-from studies.scripts.tables import LIBRARIES, SCRIPT_FILES
+from studies.scripts.tables.columns import OWN_DOMAIN
+from studies.scripts.tables.counts import LIBRARIES, SCRIPT_FILES
+from studies.scripts.tables.hosts import SCRIPT_HOSTS
 from studies.tables.declaration import AnyTable
 from studies.tables.fields import Names, choice_field, typeable_name
 from studies.tables.filters import Search
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _MOST = 12
 _TABLES: dict[str, AnyTable] = {

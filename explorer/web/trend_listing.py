@@ -11,10 +11,10 @@ from studies.comparison.trends.lines import Line as TrendLine
 from studies.comparison.trends.lines import Lines
 from studies.comparison.trends.points import Point
 from studies.crawl.description import describe_source
-from studies.index.versions import Index
 from studies.tables.declaration import NOT_IN_DATA, Row, Unit
 from studies.tables.formatting import counted, listed, points, sentences
 from studies.tables.intervals import interval_of
+from studies.versions.access import Index
 
 # The address of a figure in its dataset's own table.
 OwnTable = Callable[[Index, Row], str]

@@ -15,10 +15,10 @@ from explorer.exports.arguments import collect, open_version
 from explorer.web.rate_limits import WINDOW_SECONDS, TooManyRequestsError
 from explorer.web.tracking import is_tracking
 from ingest.errors import InputError
-from studies.index.errors import LostFileError, NotFoundError, WithdrawnError
-from studies.index.versions import Index
+from studies.builds.errors import LostFileError, NotFoundError, WithdrawnError
 from studies.tables.parameters import Parameters, for_readers
 from studies.tables.reading import OverLimitError
+from studies.versions.access import Index
 
 View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]

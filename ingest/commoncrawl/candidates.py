@@ -13,11 +13,11 @@ from msgspec.structs import replace
 from ingest import storage
 from ingest.commoncrawl.catalogue import draw_sample
 from ingest.commoncrawl.cdx_index import LONGEST_REQUEST, fetch_captures, is_wanted
+from ingest.formats.cdx import BlockList
+from ingest.formats.criteria import Criteria
+from ingest.formats.hosts.columns import reversed_labels, sites_of, starts_of
 from ingest.models import Directory
-from ingest.reading.cdx import BlockList
-from ingest.reading.criteria import Criteria
-from ingest.reading.host_columns import reversed_labels, sites_of, starts_of
-from ingest.sources.network.patience import Patience
+from ingest.network.patience import Patience
 
 Check = Callable[[], None]  # raises if the job is to stop
 

@@ -12,14 +12,14 @@ from django.conf import settings
 from ingest import storage
 from ingest.commoncrawl.catalogue import draw_sample
 from ingest.errors import InputError, MustWaitError
+from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.archives.unzip import ChunkStream
+from ingest.formats.cdx import BlockList, Capture, Span, captures_in, parse_cluster_index
+from ingest.formats.criteria import Criteria
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import State
 from ingest.models import SiteChoice, StoredBlockList
-from ingest.reading.cdx import BlockList, Capture, Span, captures_in, parse_cluster_index
-from ingest.reading.criteria import Criteria
-from ingest.reading.record import UnusableFileError
-from ingest.reading.unzip import ChunkStream
-from ingest.sources.network.patience import JobPatience, Patience
+from ingest.network.patience import JobPatience, Patience
 from ingest.sources.source import Source
 
 BLOCKS_PER_SITE = 2

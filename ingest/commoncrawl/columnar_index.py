@@ -13,7 +13,7 @@ from ingest.imports.missing_values import Gaps
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import State
 from ingest.models import Dataset, Directory, DirectoryPart
-from ingest.sources.network.patience import JobPatience
+from ingest.network.patience import JobPatience
 from ingest.sources.source import Source
 
 USUAL_PARTS = 300

@@ -12,10 +12,10 @@ from ingest.commoncrawl.cdx_index import has_block_list
 from ingest.commoncrawl.costs import describe_duration, request_interval
 from ingest.commoncrawl.file_samples import choose_crawl, choose_seed
 from ingest.errors import InputError
+from ingest.formats.criteria import Criteria
+from ingest.formats.language.codes import MIXED, UNKNOWN
 from ingest.imports.domain_lists import MAX_SITES
 from ingest.models import Dataset, SiteChoice
-from ingest.reading.criteria import Criteria
-from ingest.reading.language_codes import MIXED, UNKNOWN
 from ingest.sources.source import Source
 
 DEFAULT_SITES, DEFAULT_PAGES_PER_SITE = 1000, 3

@@ -8,8 +8,8 @@ from ingest.errors import InputError, OutOfPatienceError, TemporaryError
 from ingest.jobs.model import State
 from ingest.models import Dataset, Server, Shard
 from ingest.models.shards import READ
-from ingest.sources.network.patience import PersonPatience
-from ingest.sources.network.servers import server_name
+from ingest.network.patience import PersonPatience
+from ingest.network.servers import server_name
 from ingest.sources.source import Source
 
 _PATIENCE_SECONDS = 15

@@ -12,16 +12,16 @@ from django.db import transaction
 from django.db.models import F, Q
 
 from ingest.datasets.counted_sections import count_only
+from ingest.formats.archives.sections import Section
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import DUPLICATE, READ
-from ingest.reading.sections import Section
 
 _MOST_NAMES_LOOKED_UP = 300
 
 
 @contextmanager
-def recounting(dataset_id: int, changing: list[Shard] | None = None) -> Iterator[None]:
+def counting_each_once(dataset_id: int, changing: list[Shard] | None = None) -> Iterator[None]:
     """A transaction in which to change what was read. Naming the readings that change spares it the others.
 
     Afterwards one copy of each archive counts, and the dataset is revised if an index of it would now be different.

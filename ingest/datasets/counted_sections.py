@@ -7,9 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from ingest import storage
+from ingest.formats.archives.sections import all_skipped
+from ingest.formats.page_table import copy_runs
 from ingest.models import Dataset, Shard
-from ingest.reading.page_table import copy_runs
-from ingest.reading.sections import all_skipped
 
 
 def count_only(shard: Shard, is_kept: list[bool], tables_in_use: Collection[str]) -> bool:

@@ -7,12 +7,12 @@ from django.db import transaction
 from ingest.commoncrawl.web_graphs import holds_edges
 from ingest.datasets.shard_results import counting_bytes
 from ingest.errors import InputError
+from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.hosts.urls import SUFFIX_LIST_VERSION
+from ingest.formats.web_graph.parts import write_edges, write_vertices
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
-from ingest.reading.graph_parts import write_edges, write_vertices
-from ingest.reading.record import UnusableFileError
-from ingest.reading.urls import SUFFIX_LIST_VERSION
-from ingest.sources.network.patience import JobPatience
+from ingest.network.patience import JobPatience
 from ingest.sources.source import Source
 
 

@@ -17,12 +17,12 @@ from ingest.datasets.changed_files import changed_urls
 from ingest.datasets.language_model import find_model, store_model
 from ingest.datasets.shards import queue_sources, read_again
 from ingest.errors import InputError
+from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.readers.archive import Archive
 from ingest.jobs.model import State
 from ingest.models import Dataset, SiteChoice
 from ingest.models.opening import Guard, check_consent, opening_dataset
-from ingest.reading.archive import Archive
-from ingest.reading.record import UnusableFileError
-from ingest.sources.network.servers import COMMON_CRAWL
+from ingest.network.servers import COMMON_CRAWL
 from ingest.sources.source import Source
 
 

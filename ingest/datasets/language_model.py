@@ -12,7 +12,7 @@ from django.conf import settings
 
 from ingest import storage
 from ingest.errors import InputError
-from ingest.reading.fasttext_format import MAGIC, is_whole
+from ingest.formats.language.fasttext_format import MAGIC, is_whole
 from ingest.sources.source import Source
 
 DEFAULT_URL = "https://dl.fbaipublicfiles.com/fasttext/supervised-models/lid.176.ftz"

@@ -19,11 +19,11 @@ from django.db.models.functions import Concat
 from numpy.typing import NDArray
 
 from ingest import storage
-from ingest.datasets.copies import recounting
+from ingest.datasets.copies import counting_each_once
+from ingest.formats.archives.sections import Section
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ
-from ingest.reading.sections import Section
 
 _OF_CAPTURES = ("url", "captured", "digest")
 _OF_FORMAT_1 = ("url", "links")
@@ -56,7 +56,7 @@ def recognise_among_older(dataset: Dataset) -> None:
     loose = counted.filter(members="", page_table_version__gt=1) if packages else []
     held = [(one, shard) for shard in loose for one in packages if _holds(one, _stored_keys(shard.page_table))]
     if same or held:
-        with recounting(dataset.pk):
+        with counting_each_once(dataset.pk):
             for first, other in same:
                 counted.filter(pk__in=[first.pk, other.pk]).update(contents=first.contents or first.sha256)
             for package, shard in held:

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ingest.datasets.language_model import find_model, store_model, stored_model
 from ingest.errors import InputError, MustWaitError, OutOfPatienceError, TemporaryError
+from ingest.formats.readers.archive import ArchiveKind
+from ingest.formats.readers.full_pages import PageReader
 from ingest.models import Dataset, Shard
-from ingest.reading.archive import ArchiveKind
-from ingest.reading.full_pages import PageReader
 
 _MODEL_WAIT_SECONDS = 10
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from ingest.jobs.model import ACTIVE, FINISHED, State
 from ingest.models import Dataset, Server
 from ingest.models.shards import DUPLICATE, UNREAD
-from ingest.sources.network.servers import located_on
+from ingest.network.servers import located_on
 
 _RATE_WINDOW = timedelta(minutes=10)
 

@@ -9,14 +9,14 @@ from ingest.datasets.changed_files import file_stamp
 from ingest.datasets.page_readers import reader_for
 from ingest.datasets.shard_results import commit_reading, counting_bytes, counting_pages
 from ingest.errors import InputError, TemporaryError
+from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.archives.record_traces import MARK_LENGTH
+from ingest.formats.page_table import write_page_table
+from ingest.formats.readers.archive import Archive
+from ingest.formats.readers.sandbox import ParserLostError
 from ingest.jobs.attempt import Attempt
 from ingest.models import Shard
-from ingest.reading.archive import Archive
-from ingest.reading.marks import MARK_LENGTH
-from ingest.reading.page_table import write_page_table
-from ingest.reading.record import UnusableFileError
-from ingest.reading.sandbox import ParserLostError
-from ingest.sources.network.patience import JobPatience
+from ingest.network.patience import JobPatience
 from ingest.sources.source import Source
 
 

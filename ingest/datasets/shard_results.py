@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from ingest import storage
-from ingest.datasets.copies import known_by, recounting
+from ingest.datasets.copies import counting_each_once, known_by
 from ingest.datasets.older_readings import recognise_in_older
 from ingest.errors import InputError
+from ingest.formats.hosts.urls import SUFFIX_LIST_VERSION
+from ingest.formats.page import PAGE_TABLE_VERSION, Page
+from ingest.formats.page_table import count_rows
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ
-from ingest.reading.page import PAGE_TABLE_VERSION, Page
-from ingest.reading.page_table import count_rows
-from ingest.reading.urls import SUFFIX_LIST_VERSION
 from ingest.sources.source import Source
 
 _READER = ("page_table_version", "suffix_list")  # the fields of a shard that say how it was read
@@ -55,7 +55,7 @@ def commit_reading(attempt: Attempt[Shard], table: Path, also: Callable[[], obje
     earlier = same_place.filter(state__in=READ).first()
     if earlier and _is_spoilt(earlier, shard):
         raise InputError(f"{shard.source} is now a damaged copy of itself: {shard.damage}.")
-    with recounting(shard.dataset_id, [shard, earlier] if earlier else [shard]):
+    with counting_each_once(shard.dataset_id, [shard, earlier] if earlier else [shard]):
         # Twins share one page table, so that either can count when the other goes.
         same = read.filter(known_by({shard.sha256, shard.contents} - {""}))
         twins = same.exclude(page_table="").order_by("pk")

@@ -8,12 +8,12 @@ from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 
 from ingest.datasets.changed_files import local_file_looks_changed
-from ingest.datasets.copies import recounting
+from ingest.datasets.copies import counting_each_once
 from ingest.errors import InputError
+from ingest.formats.page import PAGE_TABLE_VERSION
 from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ, UNREAD
-from ingest.reading.page import PAGE_TABLE_VERSION
 from ingest.sources.source import Source
 
 _NAMES_LISTED = 5
@@ -87,7 +87,7 @@ def remove_shards(shards: QuerySet[Shard]) -> int:
         raise InputError(f"Nothing was removed. {part.dataset} holds {part.dataset.get_made_of_display()}, not files.")
     removed = 0
     for dataset_id in set(shards.values_list("dataset", flat=True)):
-        with recounting(dataset_id):
+        with counting_each_once(dataset_id):
             chosen = shards.filter(dataset=dataset_id)
             originals = chosen.filter(is_repeat=False).values("location")
             repeats = Q(dataset=dataset_id, is_repeat=True, location__in=originals)

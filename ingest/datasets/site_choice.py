@@ -12,11 +12,11 @@ from ingest.commoncrawl.cdx_index import block_list, look_ups
 from ingest.commoncrawl.columnar_index import attach_crawl_directory, complete_directory
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError, MustWaitError, OutOfPatienceError
+from ingest.formats.cdx import BlockList
+from ingest.formats.criteria import Criteria, is_under
 from ingest.jobs.attempt import Attempt
 from ingest.models import ChosenSite, Dataset, Directory, SiteChoice
-from ingest.reading.cdx import BlockList
-from ingest.reading.criteria import Criteria, is_under
-from ingest.sources.network.patience import RangesPatience
+from ingest.network.patience import RangesPatience
 from ingest.sources.source import Source
 
 SITES_PER_SHARD = 25  # about a minute of requests, which is what a killed worker loses

@@ -13,18 +13,18 @@ from ingest.commoncrawl.cdx_index import fetch_captures, is_wanted
 from ingest.datasets.page_readers import reader_for
 from ingest.datasets.shard_results import commit_reading, counting_pages
 from ingest.errors import InputError, TemporaryError
+from ingest.formats.archives.record import DamagedArchiveError, Record, UnusableFileError
+from ingest.formats.archives.records import read_records
+from ingest.formats.cdx import Span
+from ingest.formats.criteria import Criteria
+from ingest.formats.hosts.urls import site_of_url
+from ingest.formats.page import MAX_PAGE_BYTES, Skip
+from ingest.formats.page_table import write_page_table
+from ingest.formats.readers.archive import ArchiveKind, pages_among
+from ingest.formats.readers.sandbox import ParserLostError
 from ingest.jobs.attempt import Attempt
 from ingest.models import ChosenSite, Shard
-from ingest.reading.archive import ArchiveKind, pages_among
-from ingest.reading.cdx import Span
-from ingest.reading.criteria import Criteria
-from ingest.reading.page import MAX_PAGE_BYTES, Skip
-from ingest.reading.page_table import write_page_table
-from ingest.reading.record import DamagedArchiveError, Record, UnusableFileError
-from ingest.reading.records import read_records
-from ingest.reading.sandbox import ParserLostError
-from ingest.reading.urls import site_of_url
-from ingest.sources.network.patience import RangesPatience
+from ingest.network.patience import RangesPatience
 from ingest.sources.source import Source
 
 _Outcome = ChosenSite.Outcome

@@ -12,8 +12,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from ingest.errors import InputError, MissingFileError
+from ingest.formats.hosts.urls import site_of_name
 from ingest.models import AdvisoryList
-from ingest.reading.urls import site_of_name
 from ingest.sources.source import Source
 
 CREDIT = "retire.js (https://github.com/RetireJS/retire.js, Apache-2.0)"

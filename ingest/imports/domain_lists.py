@@ -10,11 +10,11 @@ from itertools import chain, islice
 from django.template.defaultfilters import pluralize
 
 from ingest.errors import InputError
+from ingest.formats.hosts.urls import site_of_typed
+from ingest.formats.page import Site
 from ingest.imports.missing_values import Gaps, is_missing
 from ingest.imports.saved_tables import split_table
 from ingest.imports.table_layout import Row, heading_key
-from ingest.reading.page import Site
-from ingest.reading.urls import site_of_typed
 
 MAX_LIST_BYTES = 20 * 2**20
 MAX_SITES = 100_000

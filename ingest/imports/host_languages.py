@@ -12,13 +12,13 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ingest.errors import InputError
+from ingest.formats.hosts.columns import reversed_labels, sites_of
+from ingest.formats.hosts.urls import site_of_typed
+from ingest.formats.language.codes import UNKNOWN
 from ingest.imports.missing_values import Gaps, is_missing, saved_language
 from ingest.imports.saved_tables import read_rows
 from ingest.imports.table_layout import Field, heading_key, line_error
-from ingest.reading.host_columns import reversed_labels, sites_of
-from ingest.reading.language_codes import UNKNOWN
-from ingest.reading.urls import site_of_typed
-from ingest.sources.network.ranged_parquet import expect_columns, open_parquet
+from ingest.network.ranged_parquet import expect_columns, open_parquet
 
 DIRECTORY_SCHEMA = pa.schema({"host": pa.string(), "language": pa.string(), "pages": pa.int64()})
 

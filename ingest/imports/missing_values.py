@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from django.template.defaultfilters import pluralize
 
-from ingest.reading.language_codes import standard_code
+from ingest.formats.language.codes import standard_code
 
 _MARKS = {
     *("", "-", "–", "—", ".", "?", "\\n", "n/a", "n.a.", "#n/a", "#na", "<na>", "-nan", "null", "none", "unknown"),

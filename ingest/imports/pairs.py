@@ -11,13 +11,13 @@ import pyarrow.parquet as pq
 
 from ingest import storage
 from ingest.errors import InputError
+from ingest.formats.dates import typed_period
 from ingest.imports import babel
 from ingest.imports.missing_values import Gaps, saved_language
 from ingest.imports.saved_tables import read_rows
 from ingest.imports.table_layout import Field, line_error
 from ingest.models import Dataset
 from ingest.models.opening import Guard, check_consent, opening_dataset
-from ingest.reading.dates import typed_period
 from ingest.sources.source import Source
 
 MAX_FILE_BYTES = 10 * 2**20

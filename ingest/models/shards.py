@@ -4,9 +4,9 @@ import msgspec
 from django.db import models
 from django.db.models import Q
 
+from ingest.formats.archives.sections import Section, all_skipped
 from ingest.jobs.model import FINISHED, Job, State
 from ingest.models.datasets import Dataset
-from ingest.reading.sections import Section, all_skipped
 
 DUPLICATE = "duplicate"  # a state of shards alone: it was read, and a copy counts in its place
 READ = (*FINISHED, DUPLICATE)

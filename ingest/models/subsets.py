@@ -3,10 +3,10 @@
 from django.db import models
 from django.db.models import Q
 
+from ingest.formats.page import Skip
 from ingest.jobs.model import ACTIVE, Job, JobQuerySet, State
 from ingest.models.datasets import Dataset
 from ingest.models.shards import Shard
-from ingest.reading.page import Skip
 
 
 class SiteChoice(Job):

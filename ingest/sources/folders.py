@@ -11,8 +11,8 @@ from typing import NamedTuple
 
 from isal.isal_zlib import crc32
 
-from ingest.reading.archive import holds_archive
-from ingest.reading.wacz import ARCHIVE_ENDINGS, is_archive_name
+from ingest.formats.archives.wacz import ARCHIVE_ENDINGS, is_archive_name
+from ingest.formats.readers.archive import holds_archive
 
 _UNFINISHED = (".open", ".part", ".crdownload")  # a crawler or a browser is still writing it
 _CHUNK_BYTES = 2**14

@@ -17,12 +17,12 @@ from django.conf import settings
 
 from ingest.errors import InputError, MissingFileError, TemporaryError
 from ingest.jobs.interruptions import describe_interruption, despite_interruptions
+from ingest.network.download import Download
+from ingest.network.patience import Patience, PersonPatience
+from ingest.network.ranged_file import RangedFile
+from ingest.network.servers import COMMON_CRAWL, HTTP, S3
 from ingest.sources.demo import crawl as demo
 from ingest.sources.folders import archives_meant_in
-from ingest.sources.network.download import Download
-from ingest.sources.network.patience import Patience, PersonPatience
-from ingest.sources.network.ranged_file import RangedFile
-from ingest.sources.network.servers import COMMON_CRAWL, HTTP, S3
 
 MAX_LOCATION_BYTES = 2000
 

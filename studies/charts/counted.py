@@ -6,10 +6,9 @@ from typing import Any, NamedTuple
 
 from django.utils.functional import cached_property
 
+from studies.builds.manifest import Need, PageFact
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
-from studies.index.manifest import Need, PageFact
-from studies.index.versions import Index
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Row, Subject, Table, Unit
 from studies.tables.fields import choice_field
@@ -17,6 +16,7 @@ from studies.tables.filters import Search
 from studies.tables.formatting import first_of, percent, sentences
 from studies.tables.intervals import bounds_sql, interval_columns, interval_of
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 MAX_BARS = 15
 

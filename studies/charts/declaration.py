@@ -2,9 +2,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic
 
-from studies.index.versions import Index
 from studies.tables.declaration import B, P, Row, Table
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 
 @dataclass(frozen=True)

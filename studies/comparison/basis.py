@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from studies.index.errors import NotInDataError
-from studies.index.versions import Index, open_index
+from studies.builds.errors import NotInDataError
 from studies.tables.basis import Basis
 from studies.tables.fields import optional_integer_field, text_field
 from studies.tables.parameters import Parameters
+from studies.versions.access import Index, open_index
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from dataclasses import replace
 import pyarrow as pa
 
 from studies.comparison.basis import TwoBuilds
-from studies.index.versions import Index
 from studies.tables.declaration import Query
 from studies.tables.intervals import bounds_sql, has_intervals, interval_caveats, predates_intervals
 from studies.tables.reading import fetch_columns
+from studies.versions.access import Index
 
 # A group's residual is how far it is from its dataset's share. Only shared domains tie two datasets' residuals, apart
 # from the chance of two domains in one group. Most groups have no part, so each sum is taken term by term.

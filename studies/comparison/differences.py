@@ -5,8 +5,8 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ingest.models import Dataset
-from studies.index.manifest import Need, Provenance
-from studies.index.versions import Index
+from studies.builds.manifest import Need, Provenance
+from studies.versions.access import Index
 
 RATIO_WORTH_SAYING = 1.25  # both sizes are always stated, in the descriptions of the datasets
 

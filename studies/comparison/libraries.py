@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
+from studies.builds.manifest import Need
 from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import with_intervals
 from studies.comparison.naming import labels
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.languages.limits import THIN_DOMAINS
 from studies.tables.declaration import Query
 from studies.tables.formatting import listed
 from studies.tables.intervals import has_intervals
 from studies.tables.reading import fetch, fetch_columns, fetch_once
+from studies.versions.access import Index
 
 _WHOLES = "SELECT true AS of_whole, domain_group, pages AS whole FROM grouped_pages"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from studies.index.versions import Index
+from studies.versions.access import Index
 
 
 def labels(indexes: Sequence[Index]) -> list[str]:

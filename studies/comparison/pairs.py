@@ -1,14 +1,14 @@
 """The language pairs of two datasets, side by side."""
 
+from studies.builds.manifest import Need
 from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import with_intervals
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE, THIN_ZERO_LINKS
 from studies.languages.measured import read_languages
 from studies.tables.declaration import Query
 from studies.tables.intervals import has_intervals
 from studies.tables.reading import fetch_columns, fetch_once
+from studies.versions.access import Index
 
 # Detectors know no regions, so an import's zh-CN and zh-TW are compared as one language. An import names no
 # domains either, but its pairs cannot come from more domains than there are pairs.

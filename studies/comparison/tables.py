@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
+from studies.builds.manifest import Need
 from studies.comparison.basis import Comparing, TwoBuilds, two_builds
 from studies.comparison.changes import change_caveats
 from studies.comparison.differences import differences
@@ -16,12 +17,11 @@ from studies.comparison.libraries import (
 from studies.comparison.naming import labels
 from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
-from studies.index.manifest import Need
 from studies.languages import paper
 from studies.languages.coverage import coverage_caveat
 from studies.languages.limits import THIN_ZERO_LINKS
 from studies.languages.tables import SOURCE, TARGET
-from studies.scripts.columns import LIBRARY
+from studies.scripts.tables.columns import LIBRARY
 from studies.tables.declaration import NOT_IN_DATA, Column, Table, Unit
 from studies.tables.formatting import counted, points, signed
 from studies.tables.intervals import interval_columns

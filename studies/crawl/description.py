@@ -2,14 +2,14 @@
 
 from collections import Counter
 
-from ingest.reading.dates import describe_span
+from ingest.formats.dates import describe_span
+from studies.builds.manifest import Need, PageFact
 from studies.crawl.type_names import BY_MODEL
-from studies.index.gathering import SITE_STATES
-from studies.index.manifest import Need, PageFact
-from studies.index.versions import Index
 from studies.tables.declaration import Query
 from studies.tables.formatting import counted, sentences
 from studies.tables.reading import fetch
+from studies.versions.access import Index
+from studies.versions.recipes import SITE_STATES
 
 _MANY_REPEATS = 0.05  # of the URLs
 

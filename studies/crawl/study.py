@@ -1,9 +1,9 @@
 from collections.abc import Iterator, Mapping
 
 from ingest.models import Dataset
+from studies.builds.manifest import Need, Provenance
 from studies.crawl import tables
 from studies.declaration import StudyDeclaration
-from studies.index.manifest import Need, Provenance
 
 
 def _answers(provenance: Provenance, _: Mapping[str, int]) -> Iterator[Need]:

@@ -1,15 +1,15 @@
 from dataclasses import dataclass
 
+from studies.builds.manifest import Need, PageFact
+from studies.builds.recipe import shard_frame
 from studies.charts.counted import CountedTable
 from studies.crawl.typed_rows import of_type, type_column, type_field
-from studies.index.gathering import SITE_STATES, shard_entries
-from studies.index.manifest import Need, PageFact
-from studies.index.recipe import shard_frame
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.parameters import Parameters
+from studies.versions.recipes import SITE_STATES, shard_entries
 
 LANGUAGE_SOURCES = {
     "platform list": "list of platforms",

@@ -1,11 +1,11 @@
 """What the tables that give or take a site's type share."""
 
+from studies.builds.manifest import TRAITS
 from studies.crawl.type_names import SITE_TYPES, UNKNOWN
-from studies.index.manifest import TRAITS
-from studies.index.versions import Index
 from studies.tables.declaration import Column, Unit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given
+from studies.versions.access import Index
 
 
 def type_in_words(name: str) -> str:

@@ -3,9 +3,9 @@ from xml.sax.saxutils import quoteattr
 
 from studies.crawl.tables import LINKS
 from studies.graph.tables import DOMAINS
-from studies.index.versions import Index
 from studies.tables.declaration import Row
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">

@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pyarrow as pa
 
+from studies.builds.lists import Lists
+from studies.builds.products import Batches, WorkerProduct
 from studies.graph.algorithms.digraph import EdgeBlocks, Int32Array
 from studies.graph.algorithms.pagerank import streamed_pagerank
 from studies.graph.algorithms.ranking import ranks
-from studies.index.lists import Lists
-from studies.index.products import Batches, WorkerProduct
 
 _ROWS_AT_A_TIME = 2**20
 

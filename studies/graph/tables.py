@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
+from studies.builds.manifest import Need
 from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.graph.limits import TOP_SITES
 from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_linkers
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Row, Table, Unit
 from studies.tables.fields import domain_field
@@ -15,6 +14,7 @@ from studies.tables.formatting import counted
 from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _THIN_RANK = Doubt("thin", f"a top rank that rests on fewer than {FEW_LINKERS} linking domains")
 

@@ -1,6 +1,6 @@
 """What pairs are called, and what their charts say about themselves."""
 
-from ingest.reading.language_codes import language_name
+from ingest.formats.language.codes import language_name
 from studies.languages.filters import PairFilters
 from studies.tables.declaration import Row
 from studies.tables.formatting import listed, sentences

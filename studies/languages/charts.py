@@ -1,10 +1,10 @@
-from ingest.reading.language_codes import language_name
+from ingest.formats.language.codes import language_name
+from studies.builds.errors import NotInDataError
+from studies.builds.manifest import Need
 from studies.charts.colours import language_colour
 from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
-from studies.index.errors import NotInDataError
-from studies.index.manifest import Need
 from studies.languages.captions import caption, share_of, titled
 from studies.languages.filters import OnePairFilters, PairFilters
 from studies.languages.measured import as_measured, why_unmeasured

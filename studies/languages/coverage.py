@@ -1,12 +1,12 @@
 """How many of the links the language pairs rest on."""
 
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from studies.builds.manifest import Need
 from studies.languages.filters import OfPairs
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.formatting import counted, percent
 from studies.tables.reading import fetch_once
+from studies.versions.access import Index
 
 _NAMING_LANGUAGES = {"source", "target", "focus", "exclude", "involving"}
 

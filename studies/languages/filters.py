@@ -8,16 +8,16 @@ from typing import ClassVar
 
 from django import forms
 
-from ingest.reading.language_codes import language_name
-from ingest.reading.language_names import covers
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from ingest.formats.language.codes import language_name
+from ingest.formats.language.names import covers
+from studies.builds.manifest import Need
 from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition
 from studies.tables.formatting import PAIRS_SHOWN, counted, listed
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
+from studies.versions.access import Index
 
 # Each measure's share column, and the count behind it.
 COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}

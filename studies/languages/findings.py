@@ -3,8 +3,7 @@
 from functools import reduce
 from operator import and_
 
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from studies.builds.manifest import Need
 from studies.languages import paper
 from studies.languages.captions import pair_name
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
@@ -17,6 +16,7 @@ from studies.tables.formatting import counted, listed
 from studies.tables.intervals import interval_clause
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 ALL_PAIRS = {"same": "1"}
 

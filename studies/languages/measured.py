@@ -1,12 +1,12 @@
 """Whose links were read. A host that is only linked to has a language too, and nothing is known of its own links."""
 
-from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from ingest.formats.language.codes import MIXED, UNKNOWN, language_name
+from studies.builds.manifest import Need
 from studies.languages.filters import Ends, OfPairs
 from studies.tables.declaration import Query, Row
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _LINKING = "SELECT language FROM languages WHERE coverage IS NOT NULL"
 _CRAWLED = "SELECT DISTINCT language FROM hosts WHERE pages > 0"  # those whose hosts link nowhere too

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from typing import Any
 
 from ingest.imports.babel import ALL_PAIRS, DATE, DIGEST
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from studies.builds.manifest import Need
 from studies.tables.declaration import Query
 from studies.tables.presentation import Doubt
 from studies.tables.reading import fetch_once
+from studies.versions.access import Index
 
 TITLE = "Babel 2012 Web Language Connections"
 AUTHOR = "Hannes Mühleisen"

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ingest.errors import InputError
-from ingest.reading.urls import site_of_name
-from studies.index.lists import ExtensibleList, Lists, TextFile, version_of
+from ingest.formats.hosts.urls import site_of_name
+from studies.builds.lists import ExtensibleList, Lists, TextFile, version_of
 
 
 class ListedHost(NamedTuple):

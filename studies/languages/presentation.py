@@ -4,12 +4,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from ingest.reading.language_codes import language_name
-from studies.index.versions import Index
+from ingest.formats.language.codes import language_name
 from studies.languages import paper
 from studies.languages.filters import PairFilters
 from studies.tables.basis import Basis
 from studies.tables.presentation import Doubt, Presentation, thin_doubts
+from studies.versions.access import Index
 
 
 def present_pairs(basis: Basis, filters: PairFilters) -> Presentation:

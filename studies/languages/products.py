@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from studies.index.lists import Lists
-from studies.index.products import Batches, WorkerProduct, batch_of
+from studies.builds.lists import Lists
+from studies.builds.products import Batches, WorkerProduct, batch_of
 from studies.languages.platforms import PLATFORM_LIST, hosts_on
 
 

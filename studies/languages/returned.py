@@ -2,8 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from studies.builds.manifest import Need
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import RETURNED_WITHIN
@@ -14,6 +13,7 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, language_field
 from studies.tables.filters import Condition
+from studies.versions.access import Index
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,8 @@
 from collections.abc import Iterator, Mapping
 
 from ingest.models import Dataset
+from studies.builds.manifest import Need, Provenance
 from studies.declaration import StudyDeclaration
-from studies.index.manifest import Need, Provenance
 from studies.languages import charts, limits, returned, suffixes, tables
 from studies.languages.products import PLATFORMS
 from studies.languages.web_graph.product import GRAPH_TALLIES

@@ -4,9 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
+from studies.builds.manifest import Need
 from studies.charts.declaration import AnyChart, Chart
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
@@ -15,6 +14,7 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Subject, Table, Unit
 from studies.tables.fields import choice_field, suffix_field, suffix_list_field
 from studies.tables.presentation import THIN, Doubt, Presentation
+from studies.versions.access import Index
 
 PLATFORMS = Doubt("platforms", "links that mostly go to platforms and not to the country, as with youtu.be")
 

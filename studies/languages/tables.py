@@ -2,8 +2,8 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
+from studies.builds.manifest import Need, PageChoice
 from studies.crawl.tables import LANGUAGE_SOURCES
-from studies.index.manifest import Need, PageChoice
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS

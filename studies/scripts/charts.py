@@ -1,9 +1,9 @@
-from ingest.reading.language_codes import MIXED, UNKNOWN
+from ingest.formats.language.codes import MIXED, UNKNOWN
 from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
-from studies.scripts import cooccurrence, tables
-from studies.scripts.parameters import LIBRARIES, Combination, OneLibrary, Pairs, most_used
+from studies.scripts.tables import cooccurrence, counts
+from studies.scripts.tables.parameters import LIBRARIES, Combination, OneLibrary, Pairs, most_used
 from studies.tables.declaration import Table
 from studies.tables.formatting import DRAWN, counted, first_of, listed, number, percent, sentences, whole_percent
 from studies.tables.parameters import join_list
@@ -97,11 +97,11 @@ def _heat_map_chart(table: Table[Pairs]) -> Chart[Pairs]:
 
 
 BREAKDOWNS = [
-    _breakdown_chart(tables.LIBRARY_VERSIONS, "by version"),
-    _breakdown_chart(tables.LIBRARY_HOSTS, "by serving host"),
-    _breakdown_chart(tables.LIBRARY_LANGUAGES, "by page language"),
-    _breakdown_chart(tables.LIBRARY_TLDS, "by top-level domain"),
-    _breakdown_chart(tables.LIBRARY_WAYS, "by way of loading"),
+    _breakdown_chart(counts.LIBRARY_VERSIONS, "by version"),
+    _breakdown_chart(counts.LIBRARY_HOSTS, "by serving host"),
+    _breakdown_chart(counts.LIBRARY_LANGUAGES, "by page language"),
+    _breakdown_chart(counts.LIBRARY_TLDS, "by top-level domain"),
+    _breakdown_chart(counts.LIBRARY_WAYS, "by way of loading"),
 ]
 LIBRARY_COMPANIONS = _companions_chart(cooccurrence.LIBRARY_SEARCH)
 FILE_COMPANIONS = _companions_chart(cooccurrence.FILE_SEARCH)

@@ -2,22 +2,22 @@
 
 from collections.abc import Mapping
 
-from ingest.reading.criteria import is_under
-from studies.index.manifest import Need
-from studies.index.versions import Index
-from studies.scripts.columns import WAYS
-from studies.scripts.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
-from studies.scripts.parameters import FILES, Combination
-from studies.scripts.risk import NONE_KNOWN, VERDICTS
-from studies.scripts.search import matching_pages
-from studies.scripts.site_scripts import SiteFilters, count_domains
-from studies.scripts.tables import LIBRARIES
-from studies.scripts.top_lists import TopList
+from ingest.formats.criteria import is_under
+from studies.builds.manifest import Need
+from studies.scripts.tables.columns import WAYS
+from studies.scripts.tables.counts import LIBRARIES
+from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
+from studies.scripts.tables.parameters import FILES, Combination
+from studies.scripts.tables.risk import NONE_KNOWN, VERDICTS
+from studies.scripts.tables.search import matching_pages
+from studies.scripts.tables.site_scripts import SiteFilters, count_domains
+from studies.scripts.tables.top_lists import TopList
 from studies.tables.declaration import Query, Row
 from studies.tables.formatting import counted, listed, percent, sentences
 from studies.tables.intervals import interval_of
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _SHARES = {"domains": "domain_share", "pages": "page_share"}
 

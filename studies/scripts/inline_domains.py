@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from ingest.reading.urls import site_of_host
-from studies.index.lists import Lists
-from studies.index.products import Batches, WorkerProduct, batch_of
+from ingest.formats.hosts.urls import site_of_host
+from studies.builds.lists import Lists
+from studies.builds.products import Batches, WorkerProduct, batch_of
 from studies.scripts.products import text_columns
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ingest.errors import InputError
-from studies.index.lists import ExtensibleList, Lists, TextFile, version_of
+from studies.builds.lists import ExtensibleList, Lists, TextFile, version_of
 
 _NO_OWNER = "Shared hosting"  # its customers decide what it serves
 _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from studies.index.lists import Lists
-from studies.index.products import Batches, MappedProduct, WorkerProduct, batch_of
-from studies.scripts.advisories import Judge, compromises_of
+from studies.builds.lists import Lists
+from studies.builds.products import Batches, MappedProduct, WorkerProduct, batch_of
 from studies.scripts.owners import owners_of
-from studies.scripts.recognition import Recogniser, suffixes
-from studies.scripts.rules import SERVICE_CATEGORIES, rules_of
+from studies.scripts.recognition.advisories import Judge, compromises_of
+from studies.scripts.recognition.recogniser import Recogniser, suffixes
+from studies.scripts.recognition.rules import SERVICE_CATEGORIES, rules_of
 
 _ADDRESS = ("deciding_host", "path", "query")
 _MATCH = ("library", "category", "version")

@@ -5,9 +5,9 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from ingest.errors import InputError
-from studies.index.lists import ExtensibleList, TextFile
-from studies.scripts.recognition import Recogniser
-from studies.scripts.rules import LIST_NAME, Rule, rules_in
+from studies.builds.lists import ExtensibleList, TextFile
+from studies.scripts.recognition.recogniser import Recogniser
+from studies.scripts.recognition.rules import LIST_NAME, Rule, rules_in
 
 
 def _check_examples(files: tuple[TextFile, ...]) -> None:

@@ -1,13 +1,14 @@
 from collections.abc import Iterator, Mapping
 
 from ingest.models import Dataset
+from studies.builds.manifest import Need, Provenance
 from studies.declaration import StudyDeclaration
-from studies.index.manifest import Need, Provenance
-from studies.scripts import charts, cooccurrence, hosts, products, risk, tables
-from studies.scripts.chosen_pages import NARROWING
+from studies.scripts import charts, products
 from studies.scripts.inline_domains import INLINE_DOMAINS
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES
-from studies.scripts.site_scripts import SITE_SCRIPTS
+from studies.scripts.tables import cooccurrence, counts, hosts, risk
+from studies.scripts.tables.chosen_pages import NARROWING
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 
 
 def _answers(provenance: Provenance, _: Mapping[str, int]) -> Iterator[Need]:
@@ -21,7 +22,7 @@ def _answers(provenance: Provenance, _: Mapping[str, int]) -> Iterator[Need]:
 
 STUDY = StudyDeclaration(
     "JavaScript",
-    [*tables.TABLES, *cooccurrence.TABLES, *hosts.TABLES, SITE_SCRIPTS, *risk.TABLES],
+    [*counts.TABLES, *cooccurrence.TABLES, *hosts.TABLES, SITE_SCRIPTS, *risk.TABLES],
     charts.CHARTS,
     products=[*products.PRODUCTS, INLINE_DOMAINS],
     keeps=NARROWING,

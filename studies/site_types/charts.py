@@ -1,13 +1,13 @@
 from collections import Counter
 from dataclasses import replace
 
+from studies.builds.manifest import Need
 from studies.charts.colours import OTHER
 from studies.charts.counted import among_names
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
 from studies.crawl.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
 from studies.crawl.typed_rows import type_in_words
-from studies.index.manifest import Need
 from studies.site_types import tables
 from studies.site_types.tables import LibraryFilters
 from studies.tables.formatting import counted, first_of, number, percent, sentences, whole_percent

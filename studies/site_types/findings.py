@@ -1,12 +1,12 @@
 """Site types in a sentence."""
 
+from studies.builds.errors import NotInDataError
 from studies.crawl.type_names import BY_SUFFIX, ESTIMATE, UNKNOWN
-from studies.index.errors import NotInDataError
-from studies.index.versions import Index
 from studies.site_types.tables import DESCRIBES_PAGES, TYPES
 from studies.tables.declaration import Row
 from studies.tables.formatting import counted, listed, percent
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _NOUNS = {
     "government": ("government site", "government sites"),

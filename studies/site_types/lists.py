@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from studies.index.lists import BundledList, Lists
+from studies.builds.lists import BundledList, Lists
 from studies.site_types.model import Model
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pyarrow as pa
 
-from studies.index.lists import Lists
-from studies.index.products import Batches, MappedProduct, WorkerProduct, batch_of
+from studies.builds.lists import Lists
+from studies.builds.products import Batches, MappedProduct, WorkerProduct, batch_of
 from studies.site_types.lists import model_of, suffixes_of
 
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from studies.builds.manifest import TRAITS, Need
 from studies.crawl.type_names import ESTIMATE, SITE_TYPES
 from studies.crawl.typed_rows import of_type, type_column, type_field, type_in_words
-from studies.index.manifest import TRAITS, Need
-from studies.scripts.caveats import LOWER_BOUNDS, gaps
-from studies.scripts.columns import LIBRARY
+from studies.scripts.tables.caveats import LOWER_BOUNDS, gaps
+from studies.scripts.tables.columns import LIBRARY
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import Search

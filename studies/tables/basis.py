@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ingest.models import Dataset
-from studies.index.versions import Index
 from studies.tables.parameters import Parameters
+from studies.versions.access import Index
 
 
 @dataclass(frozen=True)

@@ -6,11 +6,11 @@ from typing import Any, Generic
 import pyarrow as pa
 from typing_extensions import TypeVar
 
-from studies.index.manifest import Need, PageFact
-from studies.index.versions import Index
+from studies.builds.manifest import Need, PageFact
 from studies.tables.basis import Basis, one_build
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import Presentation
+from studies.versions.access import Index
 
 P = TypeVar("P", bound=Parameters)
 B = TypeVar("B", bound=Basis, default=Basis)

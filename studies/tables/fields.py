@@ -9,10 +9,10 @@ from typing import Any
 from django import forms
 
 from ingest.errors import InputError
-from ingest.reading.criteria import typed_suffix
-from ingest.reading.language_codes import language_name
-from ingest.reading.language_names import code_of
-from ingest.reading.urls import is_ip_address, parse_url, public_suffixes, site_of_host, site_of_typed
+from ingest.formats.criteria import typed_suffix
+from ingest.formats.hosts.urls import is_ip_address, parse_url, public_suffixes, site_of_host, site_of_typed
+from ingest.formats.language.codes import language_name
+from ingest.formats.language.names import code_of
 from studies.tables.parameters import Check, parameter, split_list
 
 MAX_INTEGER = 10**15

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from studies.builds.manifest import Need
 from studies.tables.declaration import Column, Row
 from studies.tables.formatting import listed, percent
+from studies.versions.access import Index
 
 MACROS = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
 

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, Self, TypeVar
 from django import forms
 
 from ingest.errors import InputError
-from studies.index.versions import Index
+from studies.versions.access import Index
 
 T = TypeVar("T")
 

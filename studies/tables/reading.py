@@ -19,12 +19,12 @@ from django.conf import settings
 from django.core.cache import cache as memory
 
 from ingest.errors import InputError
-from studies.index import connections
-from studies.index.versions import Index
+from studies.builds import connections
 from studies.tables.checkpoints import POLL_SECONDS, Abandoned, current_asker
 from studies.tables.declaration import Query, Row
 from studies.tables.intervals import MACROS
 from studies.tables.spill import claim_spill_folder
+from studies.versions.access import Index
 
 DISK_FULL = "The disk is full, so this cannot be made now."
 

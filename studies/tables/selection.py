@@ -9,14 +9,14 @@ from django.core.cache import cache
 from django.utils.functional import cached_property
 from typing_extensions import TypeVar
 
-from ingest.reading.language_codes import language_name
-from studies.index.versions import Index
+from ingest.formats.language.codes import language_name
 from studies.tables import reading
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Row, Table, Unit
 from studies.tables.formatting import number, percent
 from studies.tables.parameters import ParameterError, Parameters
 from studies.tables.presentation import Presentation
+from studies.versions.access import Index
 
 # With these defaults, a bare `Selection` is a selection of any table.
 P_co = TypeVar("P_co", bound=Parameters, default=Parameters, covariant=True)

@@ -7,8 +7,8 @@ from contextlib import closing
 import brotlicffi
 from warcio import WARCWriter
 
-from ingest.reading.archive import Archive
-from ingest.reading.page import MAX_URL_LENGTH
+from ingest.formats.page import MAX_URL_LENGTH
+from ingest.formats.readers.archive import Archive
 from tests.benchmarks import report
 from tests.benchmarks.measuring import in_fresh_process, measured
 from tests.benchmarks.reading import SMALL_PAGE, started_reader

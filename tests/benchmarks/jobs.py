@@ -39,11 +39,11 @@ def build_index(name, page_tables, only_for_studies=False):
     """The cost of indexing these page tables as a new dataset, and the index's facts."""
     start_django()
     from ingest import storage
+    from ingest.formats.page import PAGE_TABLE_VERSION
     from ingest.models import Dataset
-    from ingest.reading.page import PAGE_TABLE_VERSION
     from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS
-    from studies.index import job
     from studies.registry import definitions
+    from studies.versions import job
 
     dataset = Dataset.objects.create(name=name, public=True, kind="warc", detector="fasttext", revision=1)
     (store := Path(storage.address(""))).mkdir(exist_ok=True)
@@ -65,7 +65,7 @@ def run_study(name, level):
     from studies.graph.scaling import job
     from studies.graph.scaling.requests import request_study
     from studies.graph.study import STUDY_COLUMNS
-    from studies.index.versions import open_index
+    from studies.versions.access import open_index
 
     study = request_study(open_index(name, sees_private=True), {"level": level})
     return _perform(study, partial(job.run_study, STUDY_COLUMNS))

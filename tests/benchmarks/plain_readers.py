@@ -12,7 +12,7 @@ from selectolax.lexbor import LexborHTMLParser
 from w3lib.encoding import html_to_unicode
 from warcio import ArchiveIterator
 
-from ingest.reading.page import Page, Script, Site
+from ingest.formats.page import Page, Script, Site
 
 split_name = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
 

@@ -15,16 +15,16 @@ from w3lib.encoding import html_to_unicode
 from warcio import ArchiveIterator
 
 from explorer.start_up import GC_THRESHOLD
-from ingest.reading.archive import Archive
-from ingest.reading.detectors import load_detector
-from ingest.reading.excerpts import excerpts
-from ingest.reading.full_pages import PageReader
-from ingest.reading.html import INVISIBLE
-from ingest.reading.page import Page
-from ingest.reading.page_table import write_page_table
-from ingest.reading.record import Record
-from ingest.reading.urls import site_of_url
-from ingest.reading.wat_schema import WatRecord
+from ingest.formats.archives.record import Record
+from ingest.formats.hosts.urls import site_of_url
+from ingest.formats.html.parsing import INVISIBLE
+from ingest.formats.language.detectors import load_detector
+from ingest.formats.language.excerpts import excerpts
+from ingest.formats.page import Page
+from ingest.formats.page_table import write_page_table
+from ingest.formats.readers.archive import Archive
+from ingest.formats.readers.full_pages import PageReader
+from ingest.formats.readers.wat_schema import WatRecord
 from tests.benchmarks import plain_readers, report
 from tests.benchmarks.measuring import cpu_seconds, fresh_process
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
-from ingest.reading.page_table import SCHEMA
+from ingest.formats.page_table import SCHEMA
 
 FULL_SHARDS = 512
 PAGES_PER_SHARD = 47_000

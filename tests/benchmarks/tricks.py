@@ -57,8 +57,8 @@ def run(bench):
 
 def _compare(tables):
     jobs.start_django()
-    from studies.index import sql_products
-    from studies.index.engines.duckdb_engine import DuckDbEngine
+    from studies.builds import sql_products
+    from studies.builds.engines.duckdb_engine import DuckDbEngine
     from studies.registry import definitions
     from tests.support.in_process import index_of, stored_rows
 

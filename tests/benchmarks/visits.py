@@ -91,10 +91,10 @@ def compare_search(name, folder):
     start_django()
     from django.core.cache import cache
 
-    from studies.index import connections
-    from studies.index.versions import open_index
-    from studies.scripts.cooccurrence import LIBRARY_SEARCH
+    from studies.builds import connections
+    from studies.scripts.tables.cooccurrence import LIBRARY_SEARCH
     from studies.tables.selection import Selection
+    from studies.versions.access import open_index
 
     report.heading("Library search with companions: milliseconds, against a scan of each page's libraries")
     index, pages = open_index(name, sees_private=True), str(folder / "page-libraries.parquet")
@@ -123,8 +123,8 @@ def _latencies(name, routes):
     from django.test import Client
 
     from studies.graph.tables import DOMAINS
-    from studies.index.versions import open_index
     from studies.tables.selection import Selection
+    from studies.versions.access import open_index
 
     index, client = open_index(name, sees_private=True), Client(headers={"host": "localhost"})
     subjects = {"study": index.build.studies.last().pk, "domain": Selection(DOMAINS, index, {}).rows(1)[0]["domain"]}

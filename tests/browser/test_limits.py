@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from explorer.web.form_limits import MOST_BYTES, TOO_LARGE
+from explorer.server.form_limits import MOST_BYTES, TOO_LARGE
 
 
 def test_a_list_that_is_too_large_is_not_sent_and_the_form_keeps_what_was_typed(staff_page):

@@ -11,7 +11,7 @@ import pytest
 
 from explorer.exports.rendering import render
 from explorer.web import downloads
-from studies.index.manifest import Need
+from studies.builds.manifest import Need
 from studies.registry import CHARTS, TABLES
 from tests.support.in_process import body_of, parse_csv, rows
 

@@ -4,7 +4,7 @@ import pytest
 from django.conf import settings
 
 from explorer.exports.large_files import remove_dead_exports, remove_exports_of
-from explorer.web.tidying import clear_leftovers
+from explorer.server.temporary_files import clear_leftovers
 from ingest import storage
 from studies.tables import reading
 from studies.tables.declaration import Query

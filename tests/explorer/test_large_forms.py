@@ -7,7 +7,7 @@ import pytest
 import requests
 from django.conf import settings
 
-from explorer.web.form_limits import MOST_BYTES, TOO_LARGE
+from explorer.server.form_limits import MOST_BYTES, TOO_LARGE
 from tests.support.pages import text_of
 from tests.support.served_site import Site
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ingest.reading.language_names import code_of, covers
+from ingest.formats.language.names import code_of, covers
 from studies.registry import CHARTS, TABLES
 from studies.tables.filters import Search
 from studies.tables.reading import fetch

@@ -13,11 +13,11 @@ import pytest
 
 from ingest import storage
 from ingest.datasets.ingestion import Ingestion
+from ingest.formats.hosts.urls import CREDENTIALS, without_credentials
 from ingest.imports.directories import attach_file_directory
 from ingest.imports.pairs import import_pairs
-from ingest.reading.urls import CREDENTIALS, without_credentials
 from ingest.sources.source import Source
-from studies.index.sql_files import adapter_files
+from studies.builds.sql_files import adapter_files
 from tests.support.archives import response, revisit, sha1, wat_records
 from tests.support.every_page import dataset_addresses
 from tests.support.in_process import body_of, ingest, rows, work_on, write_files

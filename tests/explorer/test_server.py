@@ -6,9 +6,8 @@ from select import select
 import pytest
 
 from explorer.exports import images, large_files
-from explorer.web import server as serving
-from explorer.web import turns
-from explorer.web.turns import State
+from explorer.server import serving, turns
+from explorer.server.turns import State
 from tests.support.in_process import export
 from tests.support.large_datasets import large_dataset
 from tests.support.served_site import Site, status_of

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ingest import storage
-from studies.index.errors import LostFileError
+from studies.builds.errors import LostFileError
 from studies.models import Measurement, Study
 from tests.support.in_process import ingest, rows, run_study, work_on
 

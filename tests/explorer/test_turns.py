@@ -9,9 +9,9 @@ from types import SimpleNamespace
 import pytest
 from django.db.backends.signals import connection_created
 
-from explorer.web import health, turns
-from explorer.web.turns import MOST_AT_WORK_FOR_ONE, State, Turns
-from studies.index.stored import StoredProducts
+from explorer.server import health, turns
+from explorer.server.turns import MOST_AT_WORK_FOR_ONE, State, Turns
+from studies.builds.stored import StoredProducts
 from studies.tables import reading
 from studies.tables.checkpoints import current_asker
 from studies.tables.declaration import Query

@@ -14,10 +14,10 @@ from ingest.imports.directories import attach_file_directory
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset, Shard
 from ingest.sources.source import Source
-from studies.index import job
-from studies.index.slices import cut_again
-from studies.index.versions import open_index
 from studies.models import Build, Study
+from studies.versions import job
+from studies.versions.access import open_index
+from studies.versions.slices import cut_again
 from tests.support.archives import response
 from tests.support.every_page import dataset_addresses
 from tests.support.in_process import add_files, body_of, cut, index_of, ingest, rows, run_study, work_on, write_files

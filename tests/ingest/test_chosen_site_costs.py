@@ -8,8 +8,8 @@ import pytest
 from warcio.archiveiterator import ArchiveIterator
 
 from ingest.commoncrawl.site_samples import plan_sites
-from ingest.reading.criteria import Criteria
-from ingest.reading.urls import ascii_url, site_of_url
+from ingest.formats.criteria import Criteria
+from ingest.formats.hosts.urls import ascii_url, site_of_url
 from tests.support.cdx import CLUSTER, Fetch, ingest_sites, publish_crawl, requests_for_sites
 from tests.support.chosen_sites import selection, urls
 from tests.support.in_process import index_of, rows

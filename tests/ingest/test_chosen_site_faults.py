@@ -6,9 +6,9 @@ import pytest
 
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.site_samples import plan_sites
+from ingest.formats.criteria import Criteria
 from ingest.models import Dataset, DirectoryPart, SiteChoice
-from ingest.reading.criteria import Criteria
-from studies.index.schedule import is_awaiting_index
+from studies.versions.schedule import is_awaiting_index
 from tests.support.cdx import CLUSTER, INDEXES, add_sites, ingest_sites, requests_for_sites
 from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
 from tests.support.in_process import index_of, work_on

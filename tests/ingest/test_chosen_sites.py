@@ -10,7 +10,7 @@ from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, DirectoryPart, SiteChoice
 from ingest.sources.source import Source
-from studies.index.errors import NotInDataError
+from studies.builds.errors import NotInDataError
 from tests.support.cdx import CLUSTER, add_sites, ingest_sites, page, publish_crawl, requests_for_sites
 from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
 from tests.support.in_process import add_files, export, index_of, keyed, rows, run_study, work_on, write_files

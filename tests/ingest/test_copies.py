@@ -13,7 +13,7 @@ from ingest.datasets import shard_results
 from ingest.datasets.progress import measure_progress
 from ingest.datasets.shards import read_again, remove_shards
 from ingest.models import Dataset
-from studies.index.errors import NotInDataError
+from studies.builds.errors import NotInDataError
 from tests.support.archives import gzipped, read, response
 from tests.support.in_process import add_files, export, index_of, ingest, keyed, read_files, rows, work_on, write_files
 

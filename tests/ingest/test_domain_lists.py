@@ -1,8 +1,8 @@
 import pytest
 
 from ingest.errors import InputError
+from ingest.formats.hosts.urls import site_of_typed
 from ingest.imports.domain_lists import read_domains
-from ingest.reading.urls import site_of_typed
 
 DOMAINS = ["aber.ac.uk", "example.org", "xn--bcher-kva.de"]
 TABLE = "Name{0}Website{0}Mail\nAber{0}aber.ac.uk{0}a@mail.com\nEx{0}example.org{0}\nBooks{0}bücher.de{0}b@mail.com\n"

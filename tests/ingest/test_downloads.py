@@ -11,7 +11,7 @@ from django.utils import timezone
 
 from ingest.errors import InputError, MustWaitError, TemporaryError
 from ingest.models import Server, ServerTurn
-from ingest.sources.network.patience import JobPatience
+from ingest.network.patience import JobPatience
 from ingest.sources.source import Source
 from tests.support.stand_in import cut, hold, refuse
 from tests.support.waiting import free_port

@@ -5,7 +5,7 @@ from random import Random
 
 import fasttext
 
-from ingest.reading.fasttext_format import MAGIC, is_whole
+from ingest.formats.language.fasttext_format import MAGIC, is_whole
 
 
 def unquantised_model():

@@ -17,7 +17,7 @@ from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError, MustWaitError
 from ingest.jobs.model import MAX_ATTEMPTS
 from ingest.models import Server, Shard
-from ingest.sources.network.patience import JobPatience
+from ingest.network.patience import JobPatience
 from ingest.sources.source import Source
 from ingest.tasks import read_shard
 from tests.support.in_process import add_files

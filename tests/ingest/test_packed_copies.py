@@ -15,8 +15,8 @@ from ingest import storage
 from ingest.datasets.shards import read_again, remove_shards
 from ingest.jobs.model import FINISHED
 from ingest.models import Dataset, Shard
-from studies.index.gathering import gather_recipe
-from studies.index.lost_inputs import are_inputs_stored
+from studies.versions.lost_inputs import are_inputs_stored
+from studies.versions.recipes import gather_recipe
 from tests.support.archives import arc_record, gzipped, record, response, revisit, sha1, wat_records
 from tests.support.in_process import cut, index_of, ingest, keyed, read_files, rows, work_on, write_files
 from tests.support.packages import wacz, zipped, zstd_frames

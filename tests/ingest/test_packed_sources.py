@@ -4,7 +4,7 @@ import pytest
 
 from explorer.admin.files_form import FilesForm
 from explorer.management.watching import wait_for_index
-from ingest.datasets.copies import recounting
+from ingest.datasets.copies import counting_each_once
 from ingest.datasets.ingestion import Ingestion
 from ingest.datasets.shards import remove_shards
 from ingest.sources.source import Source
@@ -96,9 +96,9 @@ def test_a_file_that_is_committed_while_its_wacz_waits_for_the_lock_counts_once(
     def overtaken(*arguments):
         monkeypatch.undo()
         read_files(name, [loose])
-        return recounting(*arguments)
+        return counting_each_once(*arguments)
 
-    monkeypatch.setattr("ingest.datasets.shard_results.recounting", overtaken)
+    monkeypatch.setattr("ingest.datasets.shard_results.counting_each_once", overtaken)
     dataset = read_files(name, [package])
     assert dict(dataset.shards.values_list("source", "state")) == {"a.wacz": "done", "b.warc": "duplicate"}
 

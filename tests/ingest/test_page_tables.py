@@ -13,7 +13,7 @@ from ingest.datasets import shard_reader
 from ingest.datasets.shards import remove_shards
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset, Shard
-from studies.index.schedule import start_due_builds
+from studies.versions.schedule import start_due_builds
 from tests.support.archives import gzipped, response
 from tests.support.in_process import add_files, ingest, work_on, write_files
 

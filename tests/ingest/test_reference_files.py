@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from ingest.reading.detectors import load_detector
-from ingest.reading.language_codes import detected_code
-from ingest.reading.record import UnusableFileError
+from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.language.codes import detected_code
+from ingest.formats.language.detectors import load_detector
 from tests.support.archives import read
 from tests.support.in_process import ingest, keyed, rows
 

@@ -9,9 +9,9 @@ import pytest
 from s3fs import S3FileSystem
 
 from ingest import storage
-from ingest.sources.network.ranged_parquet import expect_columns, open_parquet
+from ingest.network.ranged_parquet import expect_columns, open_parquet
 from ingest.sources.source import Source
-from studies.index import connections
+from studies.builds import connections
 from tests.support.stand_in import cut, refuse
 
 COLUMNS = ["host", "language"]

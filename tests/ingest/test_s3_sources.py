@@ -4,7 +4,7 @@ import pytest
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.errors import InputError, MissingFileError
-from ingest.sources.network import s3_client
+from ingest.network import s3_client
 from ingest.sources.source import Source
 from tests.support.stand_in import CRAWL, StandIn, cut, hold, refuse
 

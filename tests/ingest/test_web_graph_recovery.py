@@ -13,9 +13,9 @@ from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.errors import InputError
 from ingest.models import DirectoryPart, Shard, StoredList
 from studies.crawl.description import graph_shortfall
-from studies.index import job
-from studies.index.schedule import start_due_builds
 from studies.models import Build
+from studies.versions import job
+from studies.versions.schedule import start_due_builds
 from tests.ingest.test_web_graphs import EDGES, GRAPH, PAIRS, VERTICES, pairs, stored_parts
 from tests.support.in_process import index_of, work_on
 from tests.support.web_graphs import (

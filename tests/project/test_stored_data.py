@@ -15,8 +15,8 @@ from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
 from ingest.datasets.shards import reread
+from studies.builds.manifest import TRAITS
 from studies.comparison.study import STUDY as COMPARISON
-from studies.index.manifest import TRAITS
 from studies.registry import TABLES
 from tests.project.stored.mended import mended
 from tests.support.advisories import import_small_advisories

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.test import Client
 
 from ingest.models import Dataset
-from studies.index.manifest import PageChoice
+from studies.builds.manifest import PageChoice
 from tests.support.in_process import index_of, rows
 from tests.support.installation import Installation
 

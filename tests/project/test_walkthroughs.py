@@ -15,8 +15,8 @@ from django.test import Client
 from explorer.exports.package import write_package
 from ingest.datasets.shards import reread
 from ingest.models import Dataset
-from studies.index.errors import NotInDataError
-from studies.index.manifest import PageFact
+from studies.builds.errors import NotInDataError
+from studies.builds.manifest import PageFact
 from tests.support.archives import response, wat_records
 from tests.support.in_process import body_of, index_of, ingest, keyed, work_on, write_files
 from tests.support.pages import text_of

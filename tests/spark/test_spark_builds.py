@@ -12,10 +12,10 @@ from ingest.imports.advisories import import_advisories
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Shard
 from ingest.sources.source import Source
+from studies.builds.engines import spark_server
+from studies.builds.plan import make_plan
+from studies.builds.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from studies.graph.scaling.requests import why_no_study
-from studies.index.engines import spark_server
-from studies.index.plan import make_plan
-from studies.index.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from studies.registry import TABLES, definitions
 from tests.support.archives import URL, response, revisit, sha1
 from tests.support.in_process import (

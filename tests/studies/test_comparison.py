@@ -3,9 +3,9 @@ import pytest
 from ingest.imports.directories import attach_file_directory
 from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
+from studies.builds.errors import NotInDataError
+from studies.builds.manifest import Provenance
 from studies.comparison.differences import differences
-from studies.index.errors import NotInDataError
-from studies.index.manifest import Provenance
 from tests.support.in_process import index_of, ingest, keyed, rows, work_on, write_files
 
 

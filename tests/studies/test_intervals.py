@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest import storage
-from ingest.reading.urls import site_of_name, site_of_url
+from ingest.formats.hosts.urls import site_of_name, site_of_url
 from studies.comparison.findings import find_in_libraries
 from studies.models import Build
 from studies.registry import CHARTS

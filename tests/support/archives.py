@@ -7,8 +7,8 @@ import json
 import os
 from functools import cache
 
-from ingest.reading.archive import Archive
-from ingest.reading.full_pages import PageReader
+from ingest.formats.readers.archive import Archive
+from ingest.formats.readers.full_pages import PageReader
 
 URL = "http://p.com/d/i.html"
 

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from ingest.commoncrawl.site_samples import plan_sites
 from ingest.datasets.ingestion import Ingestion
-from ingest.reading.criteria import Criteria
+from ingest.formats.criteria import Criteria
 from tests.support.archives import response
 from tests.support.in_process import work_on
 from tests.support.random_crawls import TEXTS

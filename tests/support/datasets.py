@@ -52,8 +52,8 @@ def known(request, tmp_path_factory):
     """A random crawl as WARC and as WAT. It is indexed in several batches and groups, as a large one would be."""
     crawl, names = random_crawl(request.param), {}
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("studies.index.engines.duckdb_inputs.BATCH_PAGES", 60 * request.param)
-        patch.setattr("studies.index.engines.duckdb_engine.GROUP_PAGES", 100 * request.param)
+        patch.setattr("studies.builds.engines.duckdb_inputs.BATCH_PAGES", 60 * request.param)
+        patch.setattr("studies.builds.engines.duckdb_engine.GROUP_PAGES", 100 * request.param)
         for kind in ("warc", "wat"):
             files = write_files(tmp_path_factory.mktemp(kind), shard_files(crawl, kind))
             names[kind] = ingest(f"known-{kind}-{request.param}", files).name

@@ -6,19 +6,19 @@ import io
 from explorer.exports.csv_format import csv_chunks
 from explorer.fleet.celery_app import JOB_KINDS
 from ingest.datasets.ingestion import Ingestion
+from ingest.formats.criteria import Criteria
 from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice, Slice
-from ingest.reading.criteria import Criteria
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_study
-from studies.index.schedule import start_due_builds
-from studies.index.slice_filters import SliceFilters
-from studies.index.slices import request_slice
-from studies.index.versions import open_index
 from studies.models import Build, Study
 from studies.registry import TABLES
 from studies.tables.declaration import Query
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
+from studies.versions.access import open_index
+from studies.versions.schedule import start_due_builds
+from studies.versions.slice_filters import SliceFilters
+from studies.versions.slices import request_slice
 
 _PATH_TO_DATASET = {
     Shard: "dataset",

@@ -7,8 +7,8 @@ from uuid import uuid4
 
 from ingest import storage
 from ingest.models import Dataset
-from studies.index.versions import open_index
 from studies.models import Build
+from studies.versions.access import open_index
 
 
 def copies_of(source, names, own_files=False, **fields):

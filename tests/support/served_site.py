@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 import requests
 
-from explorer.web import server as serving
-from explorer.web.turns import Turns
+from explorer.server import serving
+from explorer.server.turns import Turns
 
 
 class Site:

@@ -45,7 +45,7 @@ def stand_in(configure):
 @pytest.fixture
 def s3_stand_in(stand_in, monkeypatch):
     """The stand-in as this process's S3."""
-    from ingest.sources.network import s3_client
+    from ingest.network import s3_client
 
     assert os.environ["AWS_EC2_METADATA_DISABLED"] == "true"
     monkeypatch.setenv("AWS_ENDPOINT_URL", stand_in.url)

@@ -84,7 +84,7 @@ def typed_files(tmp_path_factory):
 @pytest.fixture(scope="module")
 def typed(typed_files):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("studies.index.engines.duckdb_engine.GROUP_PAGES", 150)  # so that it is counted in groups
+        patch.setattr("studies.builds.engines.duckdb_engine.GROUP_PAGES", 150)  # so that it is counted in groups
         dataset = ingest("typed", typed_files)
     yield dataset
     dataset.delete()

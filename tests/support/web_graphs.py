@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.datasets.ingestion import Ingestion
-from ingest.reading.urls import site_of_name
+from ingest.formats.hosts.urls import site_of_name
 from tests.support.in_process import work_on
 
 RELEASE = "cc-main-2025-aug-sep-oct"

@@ -18,10 +18,10 @@ from ingest.jobs.model import State
 from ingest.models import ChosenSite, Dataset, SiteChoice
 from ingest.models.shards import DUPLICATE, UNREAD
 from ingest.sources.source import Source
+from studies.builds.manifest import Need
 from studies.crawl.description import describe_selection
-from studies.index.manifest import Need
-from studies.index.versions import open_index
 from studies.tables.formatting import counted
+from studies.versions.access import open_index
 
 _OF_SITES = (*OPTIONS, "sites", "pages_per_site")
 

@@ -7,8 +7,8 @@ from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_preparation
 from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.errors import InputError
-from studies.index.schedule import has_input
-from studies.index.slices import cut_again, is_behind
+from studies.versions.schedule import has_input
+from studies.versions.slices import cut_again, is_behind
 
 
 class Command(DatasetCommand):

@@ -7,9 +7,9 @@ from explorer.management.criteria import add_criteria, read_criteria
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_preparation
 from studies.crawl.type_names import SITE_TYPES
-from studies.index.slice_filters import SliceFilters
-from studies.index.slices import request_slice
-from studies.index.versions import open_index
+from studies.versions.access import open_index
+from studies.versions.slice_filters import SliceFilters
+from studies.versions.slices import request_slice
 
 
 class Command(DatasetCommand):

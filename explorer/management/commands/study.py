@@ -6,7 +6,7 @@ from explorer.fleet.coordinator import coordinating
 from explorer.management.base import DatasetCommand
 from explorer.management.watching import wait_for_study
 from studies.graph.scaling.requests import StudyRequest, request_study
-from studies.index.versions import open_index
+from studies.versions.access import open_index
 
 
 class Command(DatasetCommand):

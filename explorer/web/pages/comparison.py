@@ -15,6 +15,7 @@ from explorer.web.page import Absent, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.trend_listing import OwnTable, make_trend_listing
 from explorer.web.visits import Visit
+from studies.builds.errors import NotInDataError
 from studies.charts.declaration import AnyChart
 from studies.comparison import charts, findings
 from studies.comparison.basis import Comparing, two_builds
@@ -25,10 +26,9 @@ from studies.comparison.trends.lines import Lines
 from studies.comparison.trends.methods import compare_methods
 from studies.comparison.trends.pairs import PairTrending
 from studies.comparison.trends.points import Point
-from studies.index.errors import NotInDataError
-from studies.index.versions import Index
 from studies.tables.formatting import listed, sentences
 from studies.tables.parameters import join_list, split_list
+from studies.versions.access import Index
 
 _ROWS = 15
 _COMPARED = {

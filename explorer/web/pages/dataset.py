@@ -10,12 +10,10 @@ from explorer.web.routes import CHART, TABLE, page_route
 from explorer.web.visits import Visit, dataset_view
 from ingest.datasets.progress import measure_progress
 from ingest.jobs.model import State
+from studies.builds.manifest import Need
 from studies.comparison import study as comparison
 from studies.crawl.description import describe_dates, describe_repeats, describe_selection, why_no_dates, why_no_pages
 from studies.crawl.tables import SELECTION, SHARDS
-from studies.index.manifest import Need
-from studies.index.schedule import is_awaiting_index
-from studies.index.versions import Index, visible_builds
 from studies.languages import findings as language_findings
 from studies.languages.charts import CHORD
 from studies.languages.suffixes import SUFFIX_PAIRS
@@ -24,6 +22,8 @@ from studies.registry import CHARTS, STUDIES, TABLES
 from studies.scripts import findings as script_findings
 from studies.site_types import findings as type_findings
 from studies.tables.intervals import interval_caveats
+from studies.versions.access import Index, visible_builds
+from studies.versions.schedule import is_awaiting_index
 
 _TABLE_ROWS = 50
 _MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; their table still has them

@@ -14,7 +14,9 @@ from explorer.web.routes import page_route
 from explorer.web.visits import Visit, as_page
 from ingest import storage
 from ingest.errors import InputError
-from ingest.reading.urls import site_of_typed
+from ingest.formats.hosts.urls import site_of_typed
+from studies.builds.errors import NotFoundError, NotInDataError
+from studies.builds.manifest import Need
 from studies.crawl.tables import HOSTS, LINKS
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
@@ -28,14 +30,12 @@ from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.distances import DIAMETER
 from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study, why_no_study
 from studies.graph.tables import DOMAINS, describe_place, why_no_ranks
-from studies.index.errors import NotFoundError, NotInDataError
-from studies.index.manifest import Need
-from studies.index.versions import visible_builds
 from studies.models import Study
-from studies.scripts.site_scripts import SITE_SCRIPTS
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 from studies.site_types.findings import describe_domain
 from studies.tables.declaration import Row
 from studies.tables.parameters import ParameterForm, for_readers
+from studies.versions.access import visible_builds
 
 _REQUESTS_PER_MINUTE = 10
 _STUDIES_LISTED = 30

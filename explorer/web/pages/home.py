@@ -19,12 +19,12 @@ from explorer.web.page import PageBuilder
 from explorer.web.visits import Visit, is_staff, untracked
 from explorer.web.ways import offers
 from ingest.models import Dataset
+from studies.builds.errors import NotFoundError, NotInDataError
 from studies.crawl.description import describe_contents
-from studies.index.errors import NotFoundError, NotInDataError
-from studies.index.versions import Index, open_index, visible_builds, visible_datasets
 from studies.languages import findings, paper
 from studies.languages.charts import CHORD
 from studies.languages.tables import LANGUAGE_PAIRS
+from studies.versions.access import Index, open_index, visible_builds, visible_datasets
 
 ON_HOME_PAGE = 9
 ON_EACH_PAGE = 24

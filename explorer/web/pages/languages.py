@@ -9,11 +9,10 @@ from explorer.web.listing import Link
 from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit
-from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
-from ingest.reading.language_names import code_of, covers
-from studies.index.errors import NotFoundError, NotInDataError
-from studies.index.manifest import Need
-from studies.index.versions import Index
+from ingest.formats.language.codes import MIXED, UNKNOWN, language_name
+from ingest.formats.language.names import code_of, covers
+from studies.builds.errors import NotFoundError, NotInDataError
+from studies.builds.manifest import Need
 from studies.languages import charts, findings, paper
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
@@ -24,6 +23,7 @@ from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.tables.declaration import Row
 from studies.tables.formatting import sentences
 from studies.tables.selection import Selection
+from studies.versions.access import Index
 
 _SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]
 _SIDES = {"source": "Outgoing", "target": "Incoming"}  # by the end at which a language stands

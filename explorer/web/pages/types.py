@@ -3,7 +3,7 @@ from django.http import HttpResponse
 from explorer.web.page import PAGING, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit
-from studies.index.manifest import Need
+from studies.builds.manifest import Need
 from studies.site_types import charts, findings, tables
 
 

@@ -8,12 +8,12 @@ from typing import Any
 from django import forms
 
 from ingest.models.datasets import NAME_PATTERN
+from studies.builds.errors import NotInDataError
 from studies.comparison.trends.points import Point, in_order
-from studies.index.errors import NotInDataError
-from studies.index.versions import Index, open_index
 from studies.tables.basis import Basis
 from studies.tables.fields import list_field
 from studies.tables.parameters import Parameters, join_list
+from studies.versions.access import Index, open_index
 
 MAX_DATASETS = 12
 

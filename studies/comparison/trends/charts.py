@@ -1,7 +1,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ingest.reading.language_codes import language_name
+from ingest.formats.language.codes import language_name
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.timeline import Moment, Reading, timeline
 from studies.comparison.trends.basis import Trend

@@ -17,10 +17,10 @@ from studies.comparison.trends.basis import Trend, Trending, open_trend
 from studies.comparison.trends.methods import compare_methods, pages_per_domain_caveats
 from studies.comparison.trends.points import Point
 from studies.languages.limits import THIN_DOMAINS
-from studies.scripts.caveats import LOWER_BOUNDS
-from studies.scripts.columns import LIBRARY
-from studies.scripts.parameters import OneLibrary
-from studies.scripts.tables import LIBRARIES
+from studies.scripts.tables.caveats import LOWER_BOUNDS
+from studies.scripts.tables.columns import LIBRARY
+from studies.scripts.tables.counts import LIBRARIES
+from studies.scripts.tables.parameters import OneLibrary
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import Names, text_field
 from studies.tables.intervals import bounds_sql, has_intervals

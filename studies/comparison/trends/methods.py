@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from ingest.reading.criteria import Criteria
+from ingest.formats.criteria import Criteria
+from studies.builds.manifest import Need
 from studies.comparison.differences import RATIO_WORTH_SAYING, Aspect, Difference, find_differences
 from studies.comparison.trends.points import Point
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.tables.formatting import listed, number
+from studies.versions.access import Index
 
 
 class Methods(NamedTuple):

@@ -5,13 +5,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+from studies.builds.manifest import Need
 from studies.comparison.pairs import require_pairs, thin_sources, unread_sources
 from studies.comparison.trends import tables
 from studies.comparison.trends.basis import Trend, Trending, open_trend
 from studies.comparison.trends.methods import compare_methods
 from studies.comparison.trends.points import Point
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.languages import paper
 from studies.languages.coverage import coverage_caveat
 from studies.languages.filters import OnePairFilters
@@ -24,6 +23,7 @@ from studies.tables.formatting import listed, percent
 from studies.tables.intervals import bounds_sql
 from studies.tables.presentation import Doubt, Presentation, thin_doubts
 from studies.tables.reading import fetch_once
+from studies.versions.access import Index
 
 # An import names no domains, but its pairs cannot come from more domains than there are pairs.
 _COUNTED = f"""

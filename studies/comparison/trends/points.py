@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from ingest.reading.dates import first_day, last_day
+from ingest.formats.dates import first_day, last_day
+from studies.builds.provenance_dates import month_of_crawls
 from studies.comparison.naming import labels
-from studies.index.dating import month_of_crawls
-from studies.index.versions import Index
 from studies.languages import paper
+from studies.versions.access import Index
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
-from studies.graph.algorithms.layout import layout_2d
+from studies.graph.algorithms.node_positions import layout_2d
 
 # In pixels, on a wide screen.
 SMALLEST_RADIUS = 5

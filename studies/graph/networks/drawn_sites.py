@@ -4,7 +4,7 @@ import numpy as np
 
 from studies.graph.algorithms.digraph import Digraph
 from studies.graph.algorithms.excerpt import choose_edges, choose_vertices
-from studies.graph.algorithms.layout import layout_3d
+from studies.graph.algorithms.node_positions import layout_3d
 from studies.graph.limits import NETWORK_COMMUNITIES, NETWORK_LINKS, NETWORK_SITES
 from studies.graph.networks.d3graph_page import network_page
 from studies.graph.networks.membership import Membership

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from ingest.reading.language_codes import MIXED, UNKNOWN, language_name
+from ingest.formats.language.codes import MIXED, UNKNOWN, language_name
 from studies.tables.formatting import listed
 
 NAMING_SITES = 3

@@ -1,9 +1,9 @@
 """The types of a study's drawn sites. They are those of its build, so no study stores them."""
 
-from studies.index.versions import Index
 from studies.models import Study
 from studies.tables.declaration import Query, Row
 from studies.tables.reading import fetch_once
+from studies.versions.access import Index
 
 _OF_LEVEL = {
     "domain": "SELECT domain AS site, type FROM domains WHERE list_contains($sites, domain)",

@@ -8,13 +8,13 @@ from django.db.models import Q
 from django.utils.functional import cached_property
 
 from ingest.jobs.model import ACTIVE, State
+from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.graph.scaling.requests import why_no_study
-from studies.index.errors import NotInDataError, NotInVersionError
-from studies.index.versions import Index, open_study
 from studies.models import Measurement, Study
 from studies.tables.basis import Basis
 from studies.tables.fields import optional_integer_field
 from studies.tables.parameters import Parameters
+from studies.versions.access import Index, open_study
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
 from ingest.jobs.attempt import Attempt
+from studies.builds.connections import Connection
 from studies.graph.algorithms.digraph import Int32Array
 from studies.graph.algorithms.measures import Measures, measure
 from studies.graph.algorithms.ranking import Scores, site_scores, top_vertices
@@ -19,10 +20,9 @@ from studies.graph.networks.drawn_sites import draw_network
 from studies.graph.networks.membership import Site, find_membership
 from studies.graph.scaling.degree_fits import fit_degrees
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples, look_up_sites
-from studies.index.connections import Connection
-from studies.index.job_database import job_database
-from studies.index.versions import Index
 from studies.models import Study
+from studies.versions.access import Index
+from studies.versions.job_database import job_database
 
 
 def run_study(columns: Mapping[str, dict[str, str]], attempt: Attempt[Study]) -> None:

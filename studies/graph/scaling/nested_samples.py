@@ -7,11 +7,11 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ingest.reading.language_codes import UNKNOWN
+from ingest.formats.language.codes import UNKNOWN
+from studies.builds.connections import Connection
 from studies.graph.algorithms.digraph import Digraph, Int32Array
 from studies.graph.networks.membership import Site
 from studies.graph.scaling.draws import draw_order
-from studies.index.connections import Connection
 from studies.models import Study
 
 MAX_SIZES = 32  # one bit each

@@ -6,6 +6,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest import storage
+from studies.builds.errors import LostFileError
+from studies.builds.manifest import Need
 from studies.charts.declaration import Chart, Drawing
 from studies.crawl.typed_rows import type_column
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
@@ -16,8 +18,6 @@ from studies.graph.networks.typed_sites import typed_sites
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
 from studies.graph.scaling.tables import SITE, study_caveats, study_table
 from studies.graph.tables import DOMAINS
-from studies.index.errors import LostFileError
-from studies.index.manifest import Need
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, optional_integer_field
 from studies.tables.selection import Selection

@@ -10,16 +10,16 @@ from django.utils import timezone
 
 from ingest.errors import InputError
 from ingest.jobs.model import State
+from studies.builds.manifest import Need
 from studies.graph.algorithms.measures import memory_needed
 from studies.graph.limits import MAX_REPEATS
 from studies.graph.scaling.draws import doubling_sizes
 from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.models import BuildCounter, Study
 from studies.tables.fields import choice_field, integer_field, text_field
 from studies.tables.formatting import counted
 from studies.tables.parameters import Parameters, split_list
+from studies.versions.access import Index
 
 
 def _check_sizes(index: Index, typed: str) -> str:

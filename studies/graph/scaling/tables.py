@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from ingest.jobs.model import State
+from studies.builds.manifest import Need
 from studies.graph.limits import TOP_SITES
 from studies.graph.scaling.basis import MeasuredStudy, OneStudy, measured_study
-from studies.index.manifest import Need
-from studies.index.versions import Index
 from studies.tables.declaration import AnyTable, Column, Row, Table, Unit, computed_rows
 from studies.tables.fields import choice_field
 from studies.tables.formatting import counted
+from studies.versions.access import Index
 
 P = TypeVar("P", bound=OneStudy)
 

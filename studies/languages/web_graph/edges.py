@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ingest.errors import MisfitPartsError
-from ingest.reading.sorted_runs import KEY, Keys, blocks_by_least, halves, keys_of, write_keys
-from studies.index.products import Batches
+from ingest.formats.web_graph.sorted_runs import KEY, Keys, blocks_by_least, halves, keys_of, write_keys
+from studies.builds.products import Batches
 from studies.languages.web_graph.ordered_keys import BEYOND_ALL, Backlog, distinct, key_blocks, totals
 from studies.languages.web_graph.top_hosts import Numbers, TopHosts
 from studies.languages.web_graph.vertices import FIRST_KNOWN, NO_HOST, OF_ASSETS, OF_PLATFORM, Vertices

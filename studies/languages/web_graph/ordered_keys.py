@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ingest.reading.sorted_runs import KEY, Keys
+from ingest.formats.web_graph.sorted_runs import KEY, Keys
 
 ROUND_KEYS = 2**17  # sorted at a time, at least
 SLICE_KEYS = 2**17  # handed on at a time, so that what is made of them stays in the processor's cache

@@ -7,10 +7,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ingest.reading.sorted_runs import halves, keys_of
-from studies.index.lists import Lists
-from studies.index.products import Batches, WorkerProduct
-from studies.index.recipe import GRAPH_EDGES, GRAPH_VERTICES
+from ingest.formats.web_graph.sorted_runs import halves, keys_of
+from studies.builds.lists import Lists
+from studies.builds.products import Batches, WorkerProduct
+from studies.builds.recipe import GRAPH_EDGES, GRAPH_VERTICES
 from studies.languages.platforms import ASSET_LIST, PLATFORM_LIST, hosts_on
 from studies.languages.web_graph.edges import EdgeCount
 from studies.languages.web_graph.ordered_keys import BEYOND_ALL, SLICE_KEYS, Backlog, distinct

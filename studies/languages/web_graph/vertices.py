@@ -14,10 +14,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from ingest.errors import MisfitPartsError
-from ingest.reading.host_columns import as_mask, starts_of
-from ingest.reading.language_codes import MIXED, UNKNOWN
-from ingest.reading.sorted_runs import halves, keys_of
-from studies.index.products import Batches
+from ingest.formats.hosts.columns import as_mask, starts_of
+from ingest.formats.language.codes import MIXED, UNKNOWN
+from ingest.formats.web_graph.sorted_runs import halves, keys_of
+from studies.builds.products import Batches
 from studies.languages.limits import HOST_LANGUAGE_SHARE
 from studies.languages.platforms import ListedHost
 from studies.languages.web_graph.ordered_keys import with_next_least

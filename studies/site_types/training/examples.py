@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from ingest.reading.full_pages import PageReader
-from ingest.reading.language_codes import UNKNOWN
-from ingest.reading.page import Page
-from ingest.reading.page_table import SCHEMA
-from ingest.reading.records import read_records
+from ingest.formats.archives.records import read_records
+from ingest.formats.language.codes import UNKNOWN
+from ingest.formats.page import Page
+from ingest.formats.page_table import SCHEMA
+from ingest.formats.readers.full_pages import PageReader
 from studies.site_types.features import COLUMNS
 
 FOLDS = 5

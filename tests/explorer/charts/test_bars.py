@@ -2,7 +2,7 @@
 
 import pytest
 
-from ingest.reading.language_codes import language_name
+from ingest.formats.language.codes import language_name
 from studies.registry import CHARTS
 from tests.support.in_process import rows, select
 from tests.support.pictures import Picture, numbers_in

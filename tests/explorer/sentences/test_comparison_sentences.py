@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from itertools import permutations
 
+from ingest.formats.language.codes import language_name
 from ingest.imports.pairs import import_pairs
-from ingest.reading.language_codes import language_name
 from ingest.sources.source import Source
 from studies.registry import CHARTS
 from tests.support.archives import response

@@ -7,8 +7,8 @@ import pytest
 from studies.graph.forecasts import findings
 from studies.graph.scaling.requests import request_study
 from studies.graph.small_samples import REAL_CORE_SHARES, doubt_bow_tie, doubt_pagerank
-from studies.index.versions import open_index
 from studies.models import Study
+from studies.versions.access import open_index
 from tests.support.in_process import index_of, ingest, keyed, rows, run_study, select, work_on
 from tests.support.pages import chart_data, table_lines, text_of
 

@@ -7,8 +7,8 @@ from random import Random
 
 import pytest
 
-from ingest.reading.language_codes import language_name
-from studies.index.errors import NotInDataError
+from ingest.formats.language.codes import language_name
+from studies.builds.errors import NotInDataError
 from studies.languages import findings
 from studies.registry import CHARTS
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files

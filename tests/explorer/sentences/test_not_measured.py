@@ -10,8 +10,8 @@ import networkx as nx
 import pyarrow.parquet as pq
 import pytest
 
+from ingest.formats.language.codes import language_name
 from ingest.imports.pairs import import_pairs
-from ingest.reading.language_codes import language_name
 from ingest.sources.source import Source
 from studies.registry import TABLES
 from studies.tables.basis import one_build

@@ -6,14 +6,14 @@ from random import Random
 
 import pytest
 
-from ingest.reading.language_codes import language_name
+from ingest.formats.language.codes import language_name
+from studies.builds.manifest import Need
 from studies.charts.counted import CountedTable
-from studies.index.manifest import Need
 from studies.registry import CHARTS
 from studies.scripts import charts, findings
-from studies.scripts.hosts import describe_exposure
 from studies.scripts.study import STUDY
-from studies.scripts.tables import SCRIPT_FILES, WIDGETS
+from studies.scripts.tables.counts import SCRIPT_FILES, WIDGETS
+from studies.scripts.tables.hosts import describe_exposure
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
 from tests.support.known_loads import libraries
 from tests.support.pages import text_of

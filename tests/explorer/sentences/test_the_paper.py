@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from ingest.formats.language.codes import language_name, standard_code
 from ingest.imports.pairs import import_pairs
-from ingest.reading.language_codes import language_name, standard_code
 from ingest.sources.source import Source
 from studies.languages import paper
 from tests.support.in_process import body_of, index_of, parse_csv, select, work_on, write_files

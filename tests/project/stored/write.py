@@ -39,7 +39,7 @@ def fill(home):
 
 def write_exports(folder):
     """Every table that a version has, in a file named DATASET.VERSION.TABLE."""
-    from studies.index.errors import NotFoundError
+    from studies.builds.errors import NotFoundError
     from studies.models import Build
     from studies.registry import TABLES
     from tests.support.in_process import export
@@ -78,7 +78,7 @@ def main():
             del os.environ[variable]
         os.environ |= {"ATLAS_HOME": str(home), "DJANGO_SETTINGS_MODULE": "explorer.settings"}
         django.setup()
-        from studies.index.manifest import FORMAT_VERSION
+        from studies.builds.manifest import FORMAT_VERSION
 
         fill(home)
         write_exports(exports)

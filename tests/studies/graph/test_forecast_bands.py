@@ -7,11 +7,11 @@ from statistics import mean, median
 
 import pytest
 
+from studies.builds.connections import connect
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.parameters import GROWTH_MEASURES
 from studies.graph.forecasts.study_forecasts import study_forecasts
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, load_samples
-from studies.index.connections import connect
 from studies.models import Study
 from tests.support.forecasts import measurement_of, study_of
 from tests.support.in_process import index_of, keyed, run_study, select

@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.distance import cdist, pdist
 
 from studies.graph.algorithms.digraph import Digraph
-from studies.graph.algorithms.layout import layout_3d
+from studies.graph.algorithms.node_positions import layout_3d
 
 COMMUNITIES = np.repeat(np.arange(6, dtype=np.int32), 25)
 NO_EDGES = np.empty(0, dtype=np.int32)

@@ -6,14 +6,14 @@ import pytest
 
 from ingest.errors import InputError, TemporaryError
 from ingest.models import Dataset
+from studies.builds.errors import NotFoundError
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.graphml import graphml
 from studies.graph.scaling import job
 from studies.graph.scaling.draws import draw_order
 from studies.graph.scaling.requests import request_study
-from studies.index.errors import NotFoundError
-from studies.index.versions import open_index
 from studies.models import Study
+from studies.versions.access import open_index
 from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, select, twin_of, work_on
 from tests.support.random_crawls import domain_of
 

@@ -13,7 +13,7 @@ from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
 from ingest.models import DirectoryPart
 from ingest.sources.source import Source
-from studies.index.errors import NotInDataError
+from studies.builds.errors import NotInDataError
 from studies.languages.coverage import coverage_caveat
 from tests.support.archives import gzipped, wat_records
 from tests.support.in_process import index_of, ingest, keyed, read_files, rows, work_on, write_files

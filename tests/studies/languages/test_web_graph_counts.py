@@ -29,11 +29,11 @@ pytestmark = pytest.mark.usefixtures("own_directory")
 def small_steps(monkeypatch):
     """So that a small graph takes many blocks, runs and rounds, as a large one does."""
     sizes = {
-        "ingest.reading.graph_parts._TEXT_BYTES": 1000,
-        "ingest.reading.graph_parts.VERTEX_BLOCK_ROWS": 8,
-        "ingest.reading.sorted_runs.BLOCK_ROWS": 16,
-        "ingest.reading.sorted_runs.RUN_KEYS": 300,
-        "studies.index.engines.duckdb_engine.BATCH_ROWS": 7,
+        "ingest.formats.web_graph.parts._TEXT_BYTES": 1000,
+        "ingest.formats.web_graph.parts.VERTEX_BLOCK_ROWS": 8,
+        "ingest.formats.web_graph.sorted_runs.BLOCK_ROWS": 16,
+        "ingest.formats.web_graph.sorted_runs.RUN_KEYS": 300,
+        "studies.builds.engines.duckdb_engine.BATCH_ROWS": 7,
         "studies.languages.web_graph.ordered_keys.ROUND_KEYS": 40,
         "studies.languages.web_graph.ordered_keys.SLICE_KEYS": 25,
         "studies.languages.web_graph.product.SLICE_KEYS": 25,

@@ -5,9 +5,9 @@ from itertools import cycle, permutations, product
 
 import pytest
 
-from studies.index.errors import NotInDataError
-from studies.scripts.hosts import describe_exposure
-from studies.scripts.search import matching_pages, unseen_terms
+from studies.builds.errors import NotInDataError
+from studies.scripts.tables.hosts import describe_exposure
+from studies.scripts.tables.search import matching_pages, unseen_terms
 from studies.tables.parameters import ParameterError, join_list
 from tests.support.archives import response
 from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, select, work_on, write_files

@@ -2,8 +2,8 @@
 
 import pytest
 
-from ingest.reading.script_tags import inline_addresses
-from studies.scripts.recognition import Recogniser
+from ingest.formats.html.script_tags import inline_addresses
+from studies.scripts.recognition.recogniser import Recogniser
 from tests.support.rules import load_rules
 
 RECOGNISER = Recogniser(load_rules())

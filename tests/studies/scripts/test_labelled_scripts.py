@@ -16,8 +16,8 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from warcio.archiveiterator import ArchiveIterator
 
-from ingest.reading.urls import site_of_url
-from studies.scripts.recognition import Recogniser
+from ingest.formats.hosts.urls import site_of_url
+from studies.scripts.recognition.recogniser import Recogniser
 from tests.support.rules import load_rules
 
 LABELS = Path(__file__).with_name("script_labels.csv")

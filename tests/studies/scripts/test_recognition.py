@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from studies.scripts.recognition import Match, Recogniser
+from studies.scripts.recognition.recogniser import Match, Recogniser
 from tests.support.rules import load_rules
 
 RULES = load_rules()

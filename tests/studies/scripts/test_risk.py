@@ -10,16 +10,16 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from ingest.errors import InputError
+from ingest.formats.hosts.urls import site_of_name
 from ingest.imports.advisories import HOSTS_FILE, VERSIONS_FILE, import_advisories
 from ingest.models import AdvisoryList
-from ingest.reading.urls import site_of_name
 from ingest.sources.source import Source
-from studies.index.errors import NotInDataError
-from studies.index.imported_lists import ImportedList
-from studies.scripts.advisories import Judge
+from studies.builds.errors import NotInDataError
 from studies.scripts.owners import OWNER_LIST, owners_of
+from studies.scripts.recognition.advisories import Judge
+from studies.scripts.recognition.version_ranges import Range, point_of, span_of
 from studies.scripts.rule_list import LIBRARY_RULES
-from studies.scripts.version_ranges import Range, point_of, span_of
+from studies.versions.imported_lists import ImportedList
 from tests.support.advisories import FILES
 from tests.support.archives import response
 from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, twin_of, work_on, write_files

@@ -5,8 +5,8 @@ from random import Random
 
 import pytest
 
-from studies.scripts.search import matching_pages
 from studies.scripts.sets import COMMON_NAMES
+from studies.scripts.tables.search import matching_pages
 from studies.tables import reading
 from tests.support.archives import response
 from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files

@@ -6,8 +6,8 @@ from urllib.parse import parse_qsl, urlsplit
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from studies.scripts import site_scripts
 from studies.scripts.study import STUDY
+from studies.scripts.tables import site_scripts
 from tests.support.archives import response
 from tests.support.in_process import ingest, keyed, rows, select, write_files
 from tests.support.known_loads import chosen, loads, page_choices

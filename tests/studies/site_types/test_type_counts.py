@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 from ingest import storage
 from ingest.datasets.shards import reread
 from ingest.errors import InputError
-from studies.index.errors import NotInDataError, NotInVersionError
+from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.registry import CHARTS, TABLES
 from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, work_on
 from tests.support.pages import in_view, text_of

@@ -6,8 +6,8 @@ import pyarrow as pa
 import pytest
 from threadpoolctl import threadpool_limits
 
-from ingest.reading.page_table import SCHEMA
-from ingest.reading.urls import site_of_name
+from ingest.formats.hosts.urls import site_of_name
+from ingest.formats.page_table import SCHEMA
 from studies.site_types.features import features_of
 from studies.site_types.lists import TYPE_MODEL, model_of, suffixes_of
 from studies.site_types.training.examples import WCXB, batch_of_pages, read_examples

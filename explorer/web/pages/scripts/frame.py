@@ -7,8 +7,8 @@ from django.http import HttpResponse
 from explorer.web.addresses import address, own_values
 from explorer.web.page import PageBuilder
 from explorer.web.visits import Visit
-from studies.index.manifest import Need
-from studies.scripts.chosen_pages import PageChoice, counts_loads
+from studies.builds.manifest import Need
+from studies.scripts.tables.chosen_pages import PageChoice, counts_loads
 
 _PARTS = {
     "scripts": "What runs",

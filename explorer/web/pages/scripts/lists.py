@@ -9,17 +9,18 @@ from explorer.web.caption import split_first_sentence
 from explorer.web.page import PageBuilder
 from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
-from studies.index.errors import NotFoundError
-from studies.scripts import charts, cooccurrence, findings, hosts, risk, tables
-from studies.scripts.parameters import OneLibrary
-from studies.scripts.top_lists import CategoryFilters, CategoryOptions, ListFilters, sites
+from studies.builds.errors import NotFoundError
+from studies.scripts import charts, findings
+from studies.scripts.tables import cooccurrence, counts, hosts, risk
+from studies.scripts.tables.parameters import OneLibrary
+from studies.scripts.tables.top_lists import CategoryFilters, CategoryOptions, ListFilters, sites
 from studies.tables.fields import choice_field
 from studies.tables.intervals import interval_clause
 from studies.tables.parameters import join_list
 
-_DRAWN = [tables.LIBRARIES, hosts.SCRIPT_OWNERS, hosts.SCRIPT_HOSTS]
-_DRAWN_UNLESS_NARROWED = [tables.SCRIPT_FILES, tables.SCRIPT_URLS, tables.SCRIPT_PROTOCOLS]  # which is slow to count
-_LINKED = [tables.WIDGETS, tables.UNRECOGNISED_SCRIPTS]
+_DRAWN = [counts.LIBRARIES, hosts.SCRIPT_OWNERS, hosts.SCRIPT_HOSTS]
+_DRAWN_UNLESS_NARROWED = [counts.SCRIPT_FILES, counts.SCRIPT_URLS, counts.SCRIPT_PROTOCOLS]  # which is slow to count
+_LINKED = [counts.WIDGETS, counts.UNRECOGNISED_SCRIPTS]
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def what_runs(visit: Visit) -> HttpResponse:
         "scripts",
         "study",
         "What the web runs",
-        page.select(tables.LIBRARIES.table).caveats() if tables.LIBRARIES.table.is_in(index) else [],
+        page.select(counts.LIBRARIES.table).caveats() if counts.LIBRARIES.table.is_in(index) else [],
         first=first,
         figures=figures,
         others=others,
@@ -60,9 +61,9 @@ def what_runs(visit: Visit) -> HttpResponse:
 
 def library(visit: Visit) -> HttpResponse:
     page, index = open_page(visit.taking(OneLibrary)), visit.index
-    name = page.select(tables.LIBRARY_VERSIONS).parameters.library
+    name = page.select(counts.LIBRARY_VERSIONS).parameters.library
     page = PageBuilder(page.visit, "scripts", {"having": join_list([name])})
-    libraries = page.select(tables.LIBRARIES.table, q=name)
+    libraries = page.select(counts.LIBRARIES.table, q=name)
     if not (row := name and next((row for row in libraries.rows() if row["library"] == name), None)):
         raise NotFoundError(f"No page of {index.dataset} loads a library named “{name}”.")
     return render(
@@ -80,10 +81,10 @@ def library(visit: Visit) -> HttpResponse:
         figures=[
             page.figure(chart)
             for chart in charts.BREAKDOWNS
-            if chart.table.is_in(index) or chart.table is not tables.LIBRARY_WAYS
+            if chart.table.is_in(index) or chart.table is not counts.LIBRARY_WAYS
         ],
         versions=page.listing(
-            tables.LIBRARY_VERSIONS, only=["version", "domains", "pages", "advisories"], sort="-domains"
+            counts.LIBRARY_VERSIONS, only=["version", "domains", "pages", "advisories"], sort="-domains"
         ),
         advisories=risk.ADVISORIES.is_in(index)
         and page.listing(risk.ADVISORIES, only=["version", "advisory", "severity", "domains", "link"]),

@@ -8,27 +8,28 @@ from explorer.web.page import PAGING
 from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
 from studies.charts.declaration import Chart
-from studies.index.versions import Index
-from studies.scripts import charts, cooccurrence, findings, tables
-from studies.scripts.chosen_pages import PageChoice, counts_loads
-from studies.scripts.parameters import Combination, Pairs
-from studies.scripts.search import hints
-from studies.scripts.top_lists import TopList, sites
+from studies.scripts import charts, findings
+from studies.scripts.tables import cooccurrence, counts
+from studies.scripts.tables.chosen_pages import PageChoice, counts_loads
+from studies.scripts.tables.parameters import Combination, Pairs
+from studies.scripts.tables.search import hints
+from studies.scripts.tables.top_lists import TopList, sites
 from studies.tables.declaration import Row, Table
 from studies.tables.formatting import sentences
 from studies.tables.parameters import join_list, split_list
+from studies.versions.access import Index
 
 _SWITCH = {"library-search": "Libraries", "file-search": "Files"}
 
 
 def library_search(visit: Visit) -> HttpResponse:
     return _search(
-        visit, charts.LIBRARY_COMPANIONS, cooccurrence.LIBRARY_EXAMPLES, charts.LIBRARY_MATRIX, tables.LIBRARIES
+        visit, charts.LIBRARY_COMPANIONS, cooccurrence.LIBRARY_EXAMPLES, charts.LIBRARY_MATRIX, counts.LIBRARIES
     )
 
 
 def file_search(visit: Visit) -> HttpResponse:
-    return _search(visit, charts.FILE_COMPANIONS, cooccurrence.FILE_EXAMPLES, charts.FILE_MATRIX, tables.SCRIPT_FILES)
+    return _search(visit, charts.FILE_COMPANIONS, cooccurrence.FILE_EXAMPLES, charts.FILE_MATRIX, counts.SCRIPT_FILES)
 
 
 def _search(

@@ -6,13 +6,14 @@ from explorer.web.addresses import address, subject_address
 from explorer.web.page import PAGING
 from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
-from studies.index.manifest import Need
-from studies.scripts import findings, risk
-from studies.scripts.caveats import script_caveats
-from studies.scripts.hosts import EXPOSED_DOMAINS, SCRIPT_HOSTS, SCRIPT_OWNERS, describe_exposure
-from studies.scripts.parameters import ScriptHost
-from studies.scripts.site_scripts import SITE_SCRIPTS, SiteFilters, hints
-from studies.scripts.top_lists import sites
+from studies.builds.manifest import Need
+from studies.scripts import findings
+from studies.scripts.tables import risk
+from studies.scripts.tables.caveats import script_caveats
+from studies.scripts.tables.hosts import EXPOSED_DOMAINS, SCRIPT_HOSTS, SCRIPT_OWNERS, describe_exposure
+from studies.scripts.tables.parameters import ScriptHost
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS, SiteFilters, hints
+from studies.scripts.tables.top_lists import sites
 from studies.tables.basis import Basis
 from studies.tables.formatting import sentences
 from studies.tables.parameters import Parameters

@@ -1,0 +1,1 @@
+"""The records of WARC, ARC and WACZ files, in any packing."""

@@ -1,0 +1,59 @@
+"""The archives within a file: each member of a package, and each of several that were joined end to end."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import msgspec
+
+from ingest.formats.archives.record import Record
+from ingest.formats.archives.record_traces import MARK_LENGTH, Marks
+
+
+class Section(msgspec.Struct, frozen=True):
+    """Known by its records, so it is the same in every packing. Its rows follow those of the section before it."""
+
+    digest: str
+    marks: str  # none if it has no capture
+    pages: int
+    revisits: int
+    skipped: dict[str, int]
+    is_damaged: bool
+
+    @property
+    def rows(self) -> int:
+        return self.pages + self.revisits
+
+    @property
+    def opening(self) -> str:
+        return self.marks[:MARK_LENGTH]
+
+    def is_damaged_start_of(self, other: "Section") -> bool:
+        return self.is_damaged and self.is_start_of(other)
+
+    def is_start_of(self, other: "Section") -> bool:
+        return bool(self.marks) and other.marks.startswith(self.marks) and other.pages >= self.pages
+
+
+def all_skipped(sections: Sequence[Section]) -> Counter[str]:
+    return sum((Counter(section.skipped) for section in sections), Counter[str]())
+
+
+class SectionTally:
+    """A section while it is being read."""
+
+    def __init__(self) -> None:
+        self.pages = self.revisits = 0
+        self.skipped: Counter[str] = Counter()
+        self.is_damaged = False
+        self._marks, self._preamble = Marks(), Marks()
+
+    def add(self, record: Record, is_capture: bool) -> None:
+        (self._marks if is_capture or self._marks.text else self._preamble).add(record)
+
+    @property
+    def has_captures(self) -> bool:
+        return bool(self._marks.text)
+
+    def result(self) -> Section:
+        digest = self._marks.digest or self._preamble.digest
+        return Section(digest, self._marks.text, self.pages, self.revisits, dict(self.skipped), self.is_damaged)

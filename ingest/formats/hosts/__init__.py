@@ -1,0 +1,1 @@
+"""Hosts and domains, one at a time and by the million."""

@@ -1,0 +1,1 @@
+"""What a page's HTML names: its links, scripts and traits."""

@@ -1,0 +1,94 @@
+"""What a page's script elements load: now, later, or through their code."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from selectolax.lexbor import LexborNode
+
+from ingest.formats.html.references import ScriptTag
+
+MAX_INLINE_STRINGS = 64
+
+_RUNS_AT_ONCE = re.compile(r"(?:module|(?:text|application)/(?:x-)?(?:java|ecma|j|live)script[\d.]*(?:;.*)?)?\Z")
+# Plugins for consent and speed park code under text/plain, or under a type of their own such as rocketlazyloadscript.
+_IS_CODE = re.compile(r".*(?:script|module|js\b)|text/plain|text/partytown|opt-in|\Z")
+_IS_DATA = re.compile(r"json|template|tmpl|html|xml")
+_PARKED_SOURCES = ("src", "lazyloadscript", "delayed-url")  # how the names of their attributes end
+
+# Starts at the last dot of a host, since a literal first character makes the search fast.
+_SUFFIX_AND_PATH = re.compile(r"\.[a-z]{2,12}+\\?+/(?:[\w.~%@+/-]|\\/){1,120}", re.ASCII)
+_REVERSED_LABELS = re.compile(r"[a-z0-9][a-z0-9.-]*")
+_MAX_LABELS_LENGTH = 80
+# Not all of JavaScript's rules, which would need a parser: a comment is taken to start after a space or a statement.
+_OPEN_LINE_COMMENT = re.compile(r"[\s;]//")
+_LINE_REACH, _BLOCK_REACH = 300, 3000  # characters before an address
+
+
+class ScriptTags(NamedTuple):
+    sources: list[ScriptTag]  # every src, whatever the type
+    deferred: list[ScriptTag]
+    code: str
+
+
+class _Type(NamedTuple):
+    runs_at_once: bool
+    is_code: bool
+    is_data: bool = False
+    is_json: bool = False  # consent tools also park a script as a template, but never as JSON
+
+
+_JAVASCRIPT = _Type(runs_at_once=True, is_code=True)
+
+
+def read_script_tags(elements: Iterable[LexborNode]) -> ScriptTags:
+    sources, deferred, at_once, code = [], [], set(), []
+    for element in elements:
+        attributes = element.attributes
+        kind = _type_of(attributes.get("type"))
+        if src := attributes.get("src"):
+            sources.append(tag := (src, attributes.get("integrity")))
+            if kind.runs_at_once:
+                at_once.add(src)
+            elif not kind.is_data:
+                deferred.append(tag)
+        elif kind.is_code and "src" not in attributes:
+            code.append(element.text())
+        if (not src or src.startswith("data:")) and not kind.is_json:
+            for name, url in attributes.items():
+                if url and name.endswith(_PARKED_SOURCES):
+                    deferred.append((url, attributes.get("integrity")))
+    return ScriptTags(sources, [tag for tag in deferred if tag[0] not in at_once], "\n".join(["", *code]))
+
+
+def _type_of(written: str | None) -> _Type:
+    if not written or written == "text/javascript":
+        return _JAVASCRIPT
+    is_data = bool(_IS_DATA.search(name := written.strip().lower()))
+    return _Type(bool(_RUNS_AT_ONCE.match(name)), bool(_IS_CODE.match(name)) and not is_data, is_data, "json" in name)
+
+
+def inline_addresses(code: str, own_domain: str) -> list[str]:
+    """Host-and-path strings on other domains. Scripts go first, so that image lists cannot crowd them out."""
+    found = dict.fromkeys(_addresses(code, own_domain))
+    return list(islice(sorted(found, key=lambda address: not address.endswith("js")), MAX_INLINE_STRINGS))
+
+
+def _addresses(code: str, own_domain: str) -> Iterator[str]:
+    for tail in _SUFFIX_AND_PATH.finditer(code):
+        before = code[max(0, tail.start() - _MAX_LABELS_LENGTH) : tail.start()]
+        if labels := _REVERSED_LABELS.match(before[::-1]):
+            name = labels[0][::-1]
+            # Code often joins a host from parts, as in (secure ? "ssl" : "www") + ".example.com".
+            address = "*." * name.startswith(".") + name.lstrip(".-") + tail[0].replace("\\", "")
+            if f".{own_domain}/" not in f".{address}" and not _is_in_comment(code, tail.start()):
+                yield address
+
+
+def _is_in_comment(code: str, position: int) -> bool:
+    start = max(0, position - _LINE_REACH)
+    if _OPEN_LINE_COMMENT.search(code, max(start, code.rfind("\n", start, position)), position):
+        return True
+    opening = code.rfind("/*", max(0, position - _BLOCK_REACH), position)
+    return opening > 0 and code[opening - 1] in " \t\r\n;{}" and code.find("*/", opening, position) < 0

@@ -1,0 +1,1 @@
+"""Detecting languages, and naming them."""

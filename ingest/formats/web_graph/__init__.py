@@ -1,0 +1,1 @@
+"""The vertices and edges of Common Crawl's web graphs."""

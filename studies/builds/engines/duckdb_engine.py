@@ -1,0 +1,181 @@
+"""Runs a plan on this machine.
+
+Products are tables in memory as far as they fit, since writing one to a file and reading it back costs about half as
+much as making it. A large dataset is counted one group of domains at a time, and only what outlives a group is a file.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from studies.builds.connections import Connection, literal, parquet
+from studies.builds.engines.duckdb_inputs import SCRATCH_FORMAT, Rows, recipe_rows
+from studies.builds.engines.passes import passes
+from studies.builds.engines.results import BATCH_ROWS, Built
+from studies.builds.manifest import StoredProduct
+from studies.builds.plan import Plan
+from studies.builds.products import Batches, MappedProduct, Product, PythonProduct, SqlProduct, WorkerProduct
+from studies.builds.recipe import Recipe
+
+GROUP_PAGES = 500_000  # about what the default memory holds
+_MAX_GROUPS = 256  # past this, groups grow and spill to disk
+
+_STREAMING_SHARE = 0.85  # of the time, where one product streams a web graph
+_SUM_TYPE = "HUGEINT"  # DuckDB's sum of integers has 128 bits, which it would write as a float
+_STORED_FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1"
+
+
+class DuckDbEngine:
+    def __init__(
+        self, connection: Connection, recipe: Recipe, plan: Plan, scratch: Path, report: Callable[[float], None]
+    ) -> None:
+        """`report` takes the share of the work that is done, and raises if the build is to stop."""
+        self._connection, self._recipe, self._plan, self._scratch = connection, recipe, plan, scratch
+        self._report, self._made = report, 0.0
+        self._groups = min(1 + sum(table.pages for table in recipe.page_tables) // GROUP_PAGES, _MAX_GROUPS)
+        self._rows: dict[str, Rows] = {}
+        self._views: dict[str, str] = {}
+        self._streamed = self._to_stream = 0
+
+    def run(self, folder: Path) -> Built:
+        plan, built = self._plan, Built()
+        for schema in {name.partition(".")[0] for product in plan.products for name in product.reads}:
+            self._connection.execute(f"CREATE SCHEMA {schema}")
+        self._rows = recipe_rows(self._connection, self._recipe, self._scratch, self._groups, self._advance)
+        for rows in (rows for rows in self._rows.values() if rows.blocks):
+            self._to_stream += self._connection.sql(f"SELECT count(*) FROM ({rows.whole})").fetchall()[0][0]
+        left = list(plan.products)
+        for products in passes(plan.products) if self._groups > 1 else ([product] for product in plan.products):
+            left = [product for product in left if product not in products]
+            if self._groups > 1 and products[0].split:
+                self._make_by_group(products, left)
+            else:
+                self._make_whole(products[0])
+            for product in products:
+                if product in plan.stored:
+                    built.products[product.short_name] = StoredProduct(product.version, self._store(product, folder))
+                if product in plan.facts:
+                    built.add_facts(self._batches(self._connection, self._rows[product.name].whole))
+            self._discard(self._rows, still_to_make=left)
+        return built
+
+    def _make_whole(self, product: Product) -> None:
+        inputs = {name: self._rows[name].whole for name in product.reads}
+        self._rows[product.name] = self._make(product, inputs, in_memory=self._groups == 1)
+        self._advance(1)
+
+    def _make_by_group(self, products: Sequence[Product], later: Sequence[Product]) -> None:
+        wanted = {name for one in later for name in one.reads} | {one.name for one in self._plan.stored}
+        parts: dict[str, list[Path]] = {product.name: [] for product in products if product.name in wanted}
+        for group in range(self._groups):
+            own: dict[str, Rows] = {}
+            for number, product in enumerate(products, start=1):
+                inputs = {name: (own.get(name) or self._rows[name]).of_group(group) for name in product.reads}
+                own[product.name] = self._make(product, inputs, in_memory=True)
+                if product.name in parts:
+                    parts[product.name].append(file := self._scratch / f"{product.name}-{group}.parquet")
+                    self._copy(own[product.name].whole, file, SCRATCH_FORMAT)
+                self._discard(own, still_to_make=products[number:])
+                self._advance(1 / self._groups)
+        for product in products:
+            if files := parts.get(product.name):
+                self._rows[product.name] = self._joined(product, files)
+
+    def _joined(self, product: Product, parts: list[Path]) -> Rows:
+        if not product.sums:
+            return Rows(f"FROM {parquet(parts)}", [f"FROM {parquet([part])}" for part in parts], parts)
+        totals = ", ".join(f"sum({column})::BIGINT AS {column}" for column in product.sums)
+        file = self._scratch / f"{product.name}.parquet"
+        self._copy(f"SELECT * REPLACE ({totals}) FROM {parquet(parts)} GROUP BY ALL", file, SCRATCH_FORMAT)
+        for part in parts:
+            part.unlink()
+        return Rows(f"FROM {parquet([file])}", scratch=[file])
+
+    def _make(self, product: Product, inputs: dict[str, str], *, in_memory: bool) -> Rows:
+        file = self._scratch / f"{product.name}.parquet"
+        in_file = Rows(f"FROM {parquet([file])}", scratch=[file])
+        if isinstance(product, PythonProduct):
+            with ExitStack() as cursors, pq.ParquetWriter(file, product.schema, use_dictionary=False) as writer:
+                for batch in self._computed(product, inputs, cursors):
+                    writer.write_batch(batch)
+            return in_file
+        assert isinstance(product, SqlProduct)
+        for name, rows in inputs.items() - self._views.items():
+            self._connection.execute(f"CREATE OR REPLACE VIEW {name} AS {rows}")
+        self._views |= inputs
+        constants = {name: self._plan.constants[name] for name in product.constants}
+        if in_memory:
+            return self._make_table(f'"{product.name}"', product.sql, constants)
+        query = self._with_plain_types(product.sql, constants)
+        self._connection.execute(f"COPY ({query}) TO {literal(file)} ({SCRATCH_FORMAT})", constants)
+        return in_file
+
+    def _make_table(self, table: str, query: str, constants: dict[str, int]) -> Rows:
+        """Its sums are narrowed afterwards, since asking for their types first would plan the query twice."""
+        self._connection.execute(f"CREATE TABLE {table} AS {query}", constants)
+        made = self._connection.table(table)
+        for column, kind in zip(made.columns, made.types, strict=True):
+            if kind == _SUM_TYPE:
+                self._connection.execute(f'ALTER TABLE {table} ALTER "{column}" TYPE BIGINT')
+        return Rows(f"FROM {table}")
+
+    def _computed(self, product: PythonProduct, inputs: dict[str, str], cursors: ExitStack) -> Batches:
+        def batches(query: str) -> Batches:
+            return self._batches(cursors.enter_context(self._connection.cursor()), query)
+
+        if isinstance(product, MappedProduct):
+            return product.make(self._recipe.lists, *map(batches, inputs.values()))
+        assert isinstance(product, WorkerProduct)
+        orders = {one.name: one.order for one in self._plan.products}
+
+        def in_order(name: str) -> Batches:
+            if blocks := self._rows[name].blocks:
+                return self._streaming(blocks())
+            return batches(f"{inputs[name]} ORDER BY {orders[name]}" if orders.get(name) else inputs[name])
+
+        return product.make(self._recipe.lists, self._scratch, *map(in_order, inputs))
+
+    def _batches(self, connection: Connection, query: str) -> Iterator[pa.RecordBatch]:
+        for batch in connection.sql(query).to_arrow_reader(BATCH_ROWS):
+            self._advance()
+            yield batch
+
+    def _streaming(self, blocks: Batches) -> Iterator[pa.RecordBatch]:
+        for block in blocks:
+            self._streamed += len(block)
+            self._advance()
+            yield block
+
+    def _with_plain_types(self, query: str, constants: dict[str, int]) -> str:
+        described = self._connection.execute(f"DESCRIBE {query}", constants).fetchall()
+        columns = (
+            f'"{name}"::BIGINT AS "{name}"' if kind == _SUM_TYPE else f'"{name}"' for name, kind, *_ in described
+        )
+        return f"SELECT {', '.join(columns)} FROM ({query}\n)"
+
+    def _store(self, product: Product, folder: Path) -> list[str]:
+        rows, name = self._rows[product.name], product.short_name
+        runs = {f"{name}-{group}.parquet": run for group, run in enumerate(rows.by_group if product.in_runs else ())}
+        files = runs or {f"{name}.parquet": rows.whole}
+        for file, query in files.items():
+            self._copy(f"{query} ORDER BY {product.order}" if product.order else query, folder / file, _STORED_FORMAT)
+        return list(files)
+
+    def _copy(self, query: str, file: Path, options: str) -> None:
+        self._connection.execute(f"COPY ({query}) TO {literal(file)} ({options})")
+
+    def _discard(self, held: dict[str, Rows], still_to_make: Sequence[Product]) -> None:
+        for name in held.keys() - {name for product in still_to_make for name in product.reads}:
+            self._connection.execute(f'DROP TABLE IF EXISTS "{name}"')
+            for file in held.pop(name).scratch:
+                file.unlink()
+
+    def _advance(self, products: float = 0) -> None:
+        self._made += products
+        share = self._made / len(self._plan.products)
+        if self._to_stream:
+            share += _STREAMING_SHARE * (self._streamed / self._to_stream - share)
+        self._report(share)

@@ -1,0 +1,58 @@
+"""A product is one relation of a build. It is named `study.product`, and reads only the products that it names."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import pyarrow as pa
+
+from studies.builds.lists import Lists
+
+Batches = Iterable[pa.RecordBatch]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Product:
+    name: str
+    version: int  # raised when a column goes or changes its meaning
+    row: str  # what a row is
+    reads: tuple[str, ...] = ()
+    # An engine may make a split product for one group of domains at a time, from that group's rows of the split
+    # products that it reads. Every other reader gets the rows of all groups.
+    split: bool = False
+    # The columns to add up where the groups' rows agree in all the others. Every reader then gets the totals.
+    sums: tuple[str, ...] = ()
+    order: str = ""  # of its rows in storage, so that a query can skip most of them, or for a `WorkerProduct`
+    in_runs: bool = False  # the order need hold only within each group, which spares a sort of the whole
+
+    @property
+    def short_name(self) -> str:
+        return self.name.partition(".")[2]
+
+
+@dataclass(frozen=True, kw_only=True)
+class SqlProduct(Product):
+    sql: str
+    constants: tuple[str, ...] = ()  # the $names in it
+
+
+@dataclass(frozen=True, kw_only=True)
+class PythonProduct(Product):
+    schema: pa.Schema
+
+
+@dataclass(frozen=True, kw_only=True)
+class MappedProduct(PythonProduct):
+    """Made from any part of its one input alone, so Spark's executors can make it. Its module must not need Django."""
+
+    make: Callable[[Lists, Batches], Iterator[pa.RecordBatch]]
+
+
+@dataclass(frozen=True, kw_only=True)
+class WorkerProduct(PythonProduct):
+    """Made by the build's worker on either engine, which hands it all of each input once, in that input's order."""
+
+    make: Callable[..., Batches]  # takes the recipe's lists, a scratch folder, and then the inputs
+
+
+def batch_of(rows: Iterable[tuple[object, ...]], schema: pa.Schema) -> pa.RecordBatch:
+    return pa.RecordBatch.from_struct_array(pa.array(rows, pa.struct(schema)))

@@ -1,0 +1,72 @@
+"""A build's stored products, as queries see them."""
+
+import re
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+
+import duckdb
+from django.utils.functional import cached_property
+
+from ingest import storage
+from ingest.formats.hosts.urls import CREDENTIALS
+from studies.builds.adapters import adapters_for
+from studies.builds.connections import Connection, literal, parquet
+from studies.builds.manifest import StoredProduct
+from studies.builds.sql_files import product_files
+
+_ADDRESS_COLUMNS = ("url", "example", "page", "script")
+_WITHOUT_CREDENTIALS = r"if(contains({url}, '@'), regexp_replace({url}, {pattern}, '\1'), {url})"
+
+
+@dataclass(frozen=True)
+class StoredProducts:
+    folder: str
+    products: Mapping[str, StoredProduct]
+
+    @cached_property
+    def queries(self) -> dict[str, str]:
+        """For each product that the build has in today's version, or that an adapter can give it."""
+        versions = {name: product.version for name, product in self.products.items()}
+        current = {(file.path.stem, file.version) for file in product_files()}
+        adapted = {one.product: one.sql for one in adapters_for(versions) if (one.product, one.version) in current}
+        return adapted | {name: f"FROM stored.{name}" for name in versions if (name, versions[name]) in current}
+
+    def named_in(self, sql: str) -> set[str]:
+        """All that a query may read. A column with a product's name adds one that it does not."""
+        return set(re.findall(r"\w+", sql)) & {*self.products, *self.queries}
+
+    def define(self, connection: Connection, names: Collection[str]) -> bool:
+        """Make these the tables of the connection's database. False if some cannot be, for lack of a file.
+
+        Each opens its file, which on S3 takes several requests, so name only those that will be read.
+        """
+        queries = {name: self.queries[name] for name in names if name in self.queries}
+        stored = self.named_in(" ".join([*names, *queries.values()])) & self.products.keys()
+        connection.execute("CREATE SCHEMA IF NOT EXISTS stored")
+        defined = 0
+        for name in stored:
+            with suppress(duckdb.IOException):
+                connection.execute(f"CREATE VIEW IF NOT EXISTS stored.{name} AS {self._rows(connection, name)}")
+                defined += 1
+        for name, query in queries.items():
+            with suppress(duckdb.IOException, duckdb.CatalogException):
+                connection.execute(f"CREATE VIEW IF NOT EXISTS {name} AS {query}")
+                defined += 1
+        return defined == len(stored) + len(queries)
+
+    def lost_files(self) -> list[str]:
+        return storage.missing([file for name in self.products for file in self._files(name)])
+
+    def _rows(self, connection: Connection, name: str) -> str:
+        """Older page tables kept the credentials in addresses. They go before any filter, which could find them."""
+        files = parquet([storage.address(file) for file in self._files(name)])
+        cleaned = [
+            f"{_WITHOUT_CREDENTIALS.format(url=column, pattern=literal(CREDENTIALS))} AS {column}"
+            for column, kind, *_ in connection.execute(f"DESCRIBE FROM {files}").fetchall()
+            if column in _ADDRESS_COLUMNS and kind == "VARCHAR"
+        ]
+        return f"SELECT * REPLACE ({', '.join(cleaned)}) FROM {files}" if cleaned else f"FROM {files}"
+
+    def _files(self, name: str) -> list[str]:
+        return [f"{self.folder}/{file}" for file in self.products[name].files]

@@ -1,0 +1,1 @@
+"""From a script's address to its library, version and advisories."""

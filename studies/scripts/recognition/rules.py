@@ -1,0 +1,150 @@
+"""Load and validate the library rules. docs/library-rules.md describes the format."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+from ingest.errors import InputError
+from studies.builds.lists import Lists, TextFile, version_of
+from studies.scripts.recognition.file_names import file_key
+
+LIST_NAME = "library_rules"
+
+CODE_CATEGORIES = (
+    "Framework",
+    "Utility",
+    "Interface",
+    "Animation",
+    "Media",
+    "Charts and maps",
+    "Compatibility",
+    "Site platform",
+)
+SERVICE_CATEGORIES = (
+    "Analytics",
+    "Tag manager",
+    "Advertising",
+    "Consent",
+    "Social",
+    "Marketing and support",
+    "Monitoring",
+    "Hosted service",
+)
+CATEGORIES = CODE_CATEGORIES + SERVICE_CATEGORIES
+
+PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*"
+
+_HOST = r"[a-z0-9-]+(\.[a-z0-9-]+)+"
+
+# For each list in a rule: what an entry must look like, and an entry to show in the error.
+_ENTRY_FORMS = {
+    "files": (r"[a-z][a-z0-9._-]*(?<!\.js)", "jquery.cookie"),
+    "folders": (r"[a-z0-9_.-]+(/[a-z0-9_.-]+)*", "_next/static"),
+    # A file name starts with a word, or with * and some text, since the recogniser looks patterns up by those.
+    "paths": (r"([a-z0-9_.*-]+/)*([a-z]++(?!\*)|\*[a-z0-9_.-])([a-z0-9_.*-]|\{digest\})*", "files/js/js_*.js"),
+    "urls": (rf"{_HOST}(/[^\sA-Z]*)?", "example.com/widget.js"),
+    "beacons": (rf"{_HOST}/[^\sA-Z]*", "example.com/hit"),
+    "packages": (PACKAGE_NAME, "@scope/name"),
+    "last_releases": (r"\d+\.\d+", "3.7"),
+    "matches": (r"(https?:/)?/\S*( => \S+)?", "/js/jquery-1.7.js => 1.7"),
+    "misses": (r"(https?:/)?/\S*", "/js/jquery.cookie.js"),
+}
+
+
+@dataclass(frozen=True)
+class Rule:
+    name: str
+    category: str
+    files: tuple[str, ...] = ()
+    folders: tuple[str, ...] = ()
+    paths: tuple[str, ...] = ()
+    urls: tuple[str, ...] = ()
+    beacons: tuple[str, ...] = ()
+    packages: tuple[str, ...] = ()
+    last_releases: tuple[str, ...] = ()
+    matches: tuple[str, ...] = ()
+    misses: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Rules:
+    version: str
+    # The operator's rules come last, and a later rule wins what two rules claim.
+    libraries: tuple[Rule, ...]
+
+
+def rules_of(lists: Lists) -> Rules:
+    return rules_in(lists[LIST_NAME].files)
+
+
+@lru_cache(maxsize=4)
+def rules_in(files: tuple[TextFile, ...]) -> Rules:
+    """A later file's rules are added, or replace their namesakes."""
+    by_name: dict[str, Rule] = {}
+    for file in files:
+        for rule in _parse(file.text, file.name):
+            by_name.pop(rule.name.casefold(), None)
+            by_name[rule.name.casefold()] = rule
+    return Rules(version_of("".join(file.text for file in files)), tuple(by_name.values()))
+
+
+def _parse(text: str, file_name: str) -> Iterator[Rule]:
+    try:
+        tables = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(f"{file_name} is not valid TOML: {error}.") from error
+    owners: dict[tuple[str, str], str] = {}
+    for name, table in tables.items():
+        try:
+            rule = _rule(name, table)
+            _register_claims(rule, owners)
+        except ValueError as error:
+            raise InputError(f"{file_name}, rule {name!r}: {error}.") from error
+        yield rule
+
+
+def _rule(name: str, table: object) -> Rule:
+    # Searches list names with commas.
+    if not name or name != name.strip() or not name.isprintable() or "," in name or name[0] == "-":
+        raise ValueError("a name must be printable and trimmed, with no comma and no leading '-'")
+    if not isinstance(table, dict):
+        raise ValueError('it must be a table, headed ["Name"]')
+    if unknown := sorted(table.keys() - _ENTRY_FORMS.keys() - {"category"}):
+        raise ValueError(f"{unknown[0]!r} is not one of category, {', '.join(_ENTRY_FORMS)}")
+    if table.get("category") not in CATEGORIES:
+        raise ValueError(f"category must be one of {', '.join(CATEGORIES)}")
+    lists = {field: _entries(field, table.get(field, [])) for field in _ENTRY_FORMS}
+    rule = Rule(name, table["category"], **lists)
+    if not (rule.files or rule.folders or rule.paths or rule.urls or rule.beacons or rule.packages):
+        raise ValueError("it needs files, folders, urls or packages to match, or else paths or beacons")
+    return rule
+
+
+def _entries(field: str, value: object) -> tuple[str, ...]:
+    if not isinstance(value, list):
+        raise ValueError(f"{field} must be a list")
+    form, example = _ENTRY_FORMS[field]
+    for entry in value:
+        if not isinstance(entry, str) or not re.fullmatch(form, entry, re.ASCII):
+            raise ValueError(f"{entry!r} in {field} must be written like {example!r}")
+        if field == "files" and not file_key(entry):
+            raise ValueError(f"{entry!r} in files names a kind of build, not a library")
+    return tuple(value)
+
+
+def _register_claims(rule: Rule, owners: dict[tuple[str, str], str]) -> None:
+    claims = {
+        "name": (rule.name.casefold(),),
+        "file": tuple(map(file_key, rule.files)),
+        "folder": rule.folders,
+        "path": rule.paths,
+        "URL": rule.urls + rule.beacons,
+        "package": rule.packages,
+    }
+    for kind, values in claims.items():
+        for value in values:
+            owner = owners.setdefault((kind, value), rule.name)
+            if owner != rule.name:
+                raise ValueError(f"the {kind} {value!r} already belongs to rule {owner!r}")

@@ -1,0 +1,1 @@
+"""The study's tables, and the columns and parameters that they share."""

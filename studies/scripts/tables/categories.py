@@ -1,0 +1,44 @@
+"""Choosing libraries by their category."""
+
+from typing import Any
+
+from django import forms
+
+from studies.scripts.recognition.recogniser import OTHER_PACKAGE
+from studies.scripts.recognition.rules import CATEGORIES, CODE_CATEGORIES, SERVICE_CATEGORIES
+from studies.tables.formatting import listed
+from studies.tables.parameters import parameter, split_list
+
+_GROUPS = {
+    "code": ("Code libraries", (*(one for one in CODE_CATEGORIES if one != "Site platform"), OTHER_PACKAGE)),
+    "services": ("Services", SERVICE_CATEGORIES),
+}
+_CHOICES = _GROUPS | {one.lower(): (one, (one,)) for one in (*CATEGORIES, OTHER_PACKAGE)}
+
+
+class _CategoryField(forms.CharField):
+    choices = [(key, label) for key, (label, _) in _CHOICES.items()]
+
+    def clean(self, value: Any) -> tuple[str, ...]:
+        names = split_list(super().clean(value).lower())
+        if not _CHOICES.keys() >= set(names):
+            raise forms.ValidationError(f"Each must be one of {', '.join(_CHOICES)}.")
+        return tuple(dict.fromkeys(category for name in names for category in _CHOICES[name][1]))
+
+
+class _CategorySelect(forms.Select):
+    def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
+        """A URL may name several, or one in other letters, and the form must not drop that."""
+        self.choices = [("", "All"), *_CategoryField.choices]
+        self.choices += [(one, one) for one in value if one and one not in _CHOICES]
+        return super().optgroups(name, value, attrs)
+
+
+def describe_categories(categories: tuple[str, ...]) -> str:
+    group = next((label for label, members in _GROUPS.values() if set(members) == set(categories)), None)
+    return (group or listed(categories)).lower()
+
+
+def category_field() -> tuple[str, ...]:
+    help_text = "Only these kinds, with commas. Code libraries are all but site platforms and services."
+    return parameter(_CategoryField(label="Category", help_text=help_text, max_length=500, widget=_CategorySelect), ())

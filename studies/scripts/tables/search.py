@@ -1,0 +1,193 @@
+"""Exact searches over the distinct sets of libraries or files that pages load."""
+
+from studies.builds.manifest import Need
+from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare
+from studies.scripts.tables.near_matches import file_hint
+from studies.scripts.tables.parameters import LIBRARIES, Combination, Items, most_used
+from studies.tables.basis import Basis
+from studies.tables.declaration import Query
+from studies.tables.filters import Condition, equal_to_given
+from studies.tables.reading import fetch_once
+from studies.versions.access import Index
+
+EXAMPLES = 100
+
+_MOST_HINTS = 5
+
+
+def matching_pages(index: Index, search: Combination) -> int:
+    sets = _sets(index, search, _matching(index, search))
+    (row,) = fetch_once(index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
+    return int(row["total"] or 0)
+
+
+def unseen_terms(index: Index, search: Combination) -> list[str]:
+    """The names in a search that no page loads: most likely typing errors."""
+    items, flags = search.items, _flags(index, search.items)
+    terms = [term for term in (*search.having, *search.lacking) if term not in flags]
+    query = Query(f"SELECT {items.column} AS name FROM {items.counts} WHERE name IN $terms", {"terms": terms})
+    seen = {row["name"] for row in fetch_once(index, query)} if terms else set()
+    return [term for term in terms if term not in seen]
+
+
+def hints(index: Index, search: Combination) -> list[str]:
+    """A library that no rule knows is refused, so only a file can be misspelled."""
+    terms = unseen_terms(index, search)[:_MOST_HINTS]
+    if search.items != LIBRARIES:
+        return [
+            f"No page has a script tag for {term}. {file_hint(index, term) or 'Check the spelling.'}" for term in terms
+        ]
+    return [f"No page {'loads' if index.has(Need.LOADS) else 'has a script tag for'} {term}." for term in terms]
+
+
+def examples_query(basis: Basis, search: Combination) -> Query:
+    sets = _sets(basis.index, search, _matching(basis.index, search))
+    grouped = f"SELECT common, rare, sum(pages)::BIGINT AS pages, min(example) AS example {sets.sql} GROUP BY ALL"
+    distinct_sets = grouped if search.is_narrowed and not search.part else sets.sql
+    sql = f"""
+        WITH commonest AS (
+            FROM ({distinct_sets}) ORDER BY pages DESC, example, common, rare LIMIT {EXAMPLES}
+        ),
+        flags AS (
+            SELECT coalesce(list({{name: name, flag: flag}}), []) AS flags FROM common_names WHERE kind = $kind
+        ),
+        named AS (
+            SELECT
+                example,
+                pages,
+                [one.name FOR one IN flags IF common & one.flag <> 0] AS common_ones,
+                [name FOR name IN string_split(rare, chr(10)) IF name <> ''] AS rare_ones
+            FROM commonest, flags
+        )
+        SELECT example AS url, pages, array_to_string(list_sort(common_ones || rare_ones), ', ') AS loads
+        FROM named
+    """
+    return Query(sql, sets.arguments)
+
+
+def pages_query(basis: Basis, search: Combination) -> Query:
+    kind = Condition("kind = $kind", {"kind": search.items.column})
+    sets = (kind & _matching(basis.index, search) & search.condition(basis.index)).applied_to("layout_sets")
+    pages = f"SELECT page FROM page_layouts WHERE layout IN (SELECT layout {sets.sql})"
+    return Query(f"FROM pages WHERE page IN ({pages})", sets.arguments)
+
+
+def companions_query(basis: Basis, search: Combination) -> Query:
+    if search.items == LIBRARIES and _is_for_one_name(search):
+        return _measured(basis, search, _stored_pairs(LIBRARIES, search.having[0]), above=0)
+    return _measured(basis, search, _companions(basis.index, search, with_rare=True), above=0)
+
+
+def leading_companions_query(basis: Basis, search: Combination) -> Query | None:
+    """The stored pairs, or the masks, count the most used names. No other can have more pages than the next one has."""
+    index, items, having = basis.index, search.items, search.having
+    if items == LIBRARIES:  # they are few
+        return None
+    if _is_for_one_name(search) and having[0] in most_used(index, items, TOP_FILES):
+        counted, companions = TOP_FILES, _stored_pairs(items, having[0])
+    elif {*having, *search.lacking} <= _flags(index, items).keys():
+        counted, companions = COMMON_NAMES, _companions(index, search, with_rare=False)
+    else:
+        return None
+    next_one = Query(f"SELECT pages FROM {items.counts} ORDER BY pages DESC LIMIT 1 OFFSET {counted}")
+    return _measured(basis, search, companions, max((row["pages"] for row in fetch_once(index, next_one)), default=0))
+
+
+def _is_for_one_name(search: Combination) -> bool:
+    """Among all pages, so that the stored pairs answer it."""
+    return len(search.having) == 1 and not search.lacking and not search.is_narrowed
+
+
+def _measured(basis: Basis, search: Combination, companions: Query, above: int) -> Query:
+    """The companions that are on more matching pages than `above`. If that is not zero, none of them is rare."""
+    index, items = basis.index, search.items
+    totals = Query(f"SELECT {items.column} AS name, pages FROM {items.counts} WHERE pages > {above:d}")
+    if search.is_narrowed:
+        totals = _pages_by_name(_sets(index, search, Condition()), with_rare=not above)
+    sql = f"""
+        WITH totals AS ({totals.sql}),
+        found AS ({companions.sql})
+        SELECT
+            name AS {items.column},
+            found.pages,
+            matching_pages,
+            100 * found.pages / matching_pages AS share,
+            (found.pages::HUGEINT * $dataset_pages) / (matching_pages::HUGEINT * totals.pages) AS lift
+        FROM found JOIN totals USING (name), (SELECT $matching_pages::BIGINT AS matching_pages)
+        WHERE found.pages > {above:d} AND NOT list_contains($searched::VARCHAR[], name)
+    """
+    pages = {"dataset_pages": search.totals(index).pages, "matching_pages": matching_pages(index, search)}
+    return Query(sql, {**totals.arguments, **companions.arguments, **pages, "searched": list(search.having)})
+
+
+def _companions(index: Index, search: Combination, *, with_rare: bool) -> Query:
+    """Each name with the matching pages that load it. It may read the `totals` of `_measured`."""
+    matching = _matching(index, search)
+    if search.having:
+        return _pages_by_name(_sets(index, search, matching), with_rare)
+    # Most sets match a search that only excludes, so this counts the others.
+    others = _pages_by_name(_sets(index, search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare)
+    sql = f"""
+        SELECT name, totals.pages - coalesce(others.pages, 0) AS pages
+        FROM totals LEFT JOIN ({others.sql}) AS others USING (name)
+    """
+    return Query(sql, others.arguments)
+
+
+def _stored_pairs(items: Items, name: str) -> Query:
+    sql = "SELECT other AS name, pages FROM name_pairs WHERE kind = $kind AND name_pairs.name = $name"
+    return Query(sql, {"kind": items.column, "name": name})
+
+
+def _pages_by_name(sets: Query, with_rare: bool) -> Query:
+    # Adding up each byte of the masks first leaves few values to test against each flag.
+    sql = f"""
+        WITH masks AS (SELECT common::UBIGINT AS common, sum(pages) AS pages FROM ({sets.sql}) GROUP BY ALL),
+        bytes AS (
+            SELECT common & (255::UBIGINT << shift::UBIGINT) AS byte, sum(pages) AS pages
+            FROM masks, range(0, {COMMON_NAMES}, 8) shifts(shift)
+            GROUP BY byte
+        )
+        SELECT name, sum(pages)::BIGINT AS pages
+        FROM bytes JOIN common_names ON kind = $kind AND byte & flag::UBIGINT <> 0
+        GROUP BY name
+    """
+    rare = f"""
+        UNION ALL
+        SELECT name, sum(pages)::BIGINT
+        FROM (SELECT unnest(string_split(rare, chr(10))) AS name, pages FROM ({sets.sql}))
+        WHERE name <> ''
+        GROUP BY name
+    """
+    return Query(sql + rare if with_rare else sql, sets.arguments)
+
+
+def _flags(index: Index, items: Items) -> dict[str, int]:
+    query = Query("SELECT name, flag FROM common_names WHERE kind = $kind", {"kind": items.column})
+    return {row["name"]: row["flag"] for row in fetch_once(index, query)}
+
+
+def _matching(index: Index, search: Combination) -> Condition:
+    having, lacking, flags = search.having, search.lacking, _flags(index, search.items)
+    wanted, unwanted = (sum(flags.get(name, 0) for name in set(names)) for names in (having, lacking))
+    # The first test follows from the second, and lets DuckDB skip most of the file.
+    condition = Condition(
+        "common >= $wanted AND common & $wanted = $wanted AND common & $unwanted = 0",
+        {"wanted": wanted, "unwanted": unwanted},
+    )
+    tests = [(name, "") for name in having] + [(name, "NOT") for name in lacking]
+    for number, (name, negation) in enumerate(tests):
+        if name not in flags:
+            condition &= Condition(f"{negation} contains(rare, $term{number})", {f"term{number}": as_rare(name)})
+    return condition
+
+
+def _sets(index: Index, search: Combination, condition: Condition) -> Query:
+    """Each set once, unless the search is within pages that have no `part`. Then it has a row for each layout."""
+    condition &= Condition("kind = $kind", {"kind": search.items.column})
+    if not search.is_narrowed:
+        return condition.applied_to("name_sets")
+    chosen = search.condition(index)
+    if search.part:
+        return (condition & equal_to_given(part=search.part)).applied_to("part_sets")
+    return (condition & chosen).applied_to("layout_sets")

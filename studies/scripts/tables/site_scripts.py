@@ -1,0 +1,234 @@
+"""Which domain loads what from where: the rows behind every count of domains in the study."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import reduce
+from operator import and_
+
+from studies.builds.manifest import Need, PageFact
+from studies.scripts.tables import risk
+from studies.scripts.tables.caveats import script_caveats
+from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
+from studies.scripts.tables.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION, WAY, WAY_NEEDS
+from studies.scripts.tables.hosts import host_hints, under_host
+from studies.scripts.tables.near_matches import file_hint
+from studies.scripts.tables.parameters import OneLibrary
+from studies.tables.basis import Basis
+from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.fields import choice_field, domain_field, flag_field, host_field, text_field
+from studies.tables.filters import Condition, equal_to_given
+from studies.tables.formatting import sentences
+from studies.tables.presentation import Presentation
+from studies.tables.reading import fetch_once
+from studies.versions.access import Index
+
+_URL_END = 32  # characters
+_MANY_PAGES = 100_000  # below that, counting all the rows is quick
+_FIRST_LAYOUTS = 2000  # their domains have more rows than most readers page through
+
+_ROWS = f"""
+    WITH once_for_each_layout AS (
+        SELECT DISTINCT domain, layout, library, version, how, host, script, plain_http, has_integrity
+        FROM loads WHERE {{condition}}
+    ),
+    counted AS (
+        SELECT domain, library, version, how, host, script,
+            min(example) AS page,
+            first(captured ORDER BY example, layout) AS captured,
+            sum(pages)::BIGINT AS pages,
+            sum(pages * plain_http::INTEGER)::BIGINT AS over_http,
+            sum(pages * (NOT has_integrity)::INTEGER)::BIGINT AS without_integrity
+        FROM once_for_each_layout JOIN layouts USING (domain, layout)
+        GROUP BY domain, library, version, how, host, script, has_integrity
+    )
+    SELECT counted.*, advisories, owner, compromise IS NOT NULL AS compromised
+    FROM counted LEFT JOIN {risk.VERDICTS} USING (library, version) LEFT JOIN host_notes USING (host)
+"""
+
+
+_PROTOCOLS = ("https", "http", "protocol-relative", "relative")
+_SPECIAL_VALUES = {
+    ("version", NO_VERSION): "no stated version",
+    ("only_host", OWN_DOMAIN): "from the page's own domain",
+    **{("how", how): f"loaded by {words}" for how, words in WAY.words.items()},
+}
+
+
+@dataclass(frozen=True)
+class SiteFilters(PageChoice, OneLibrary):
+    foremost = ("library", "host", "domain")
+
+    version: str = text_field("Version", f"Only this version as it is stated, or “{NO_VERSION}” where none is.", 100)
+    host: str = host_field("Script host", "Only what other domains load from this host, or from those under it.")
+    domain: str = domain_field("Domain", "Only the pages of this domain.")
+    over_http: str = flag_field("Over plain http", "Only scripts that are loaded over plain http.")
+    without_integrity: str = flag_field("With no integrity check", "Only tags that would run a changed file.")
+    vulnerable: str = flag_field("In an advisory", "Only versions in the range of an advisory.")
+    compromised: str = flag_field("From a compromised host", "Only what other domains load from such a host.")
+    bare_ip: str = flag_field("From an IP address", "Only scripts whose host is a bare IP address.")
+    unrecognised: str = flag_field("Unrecognised", "Only scripts that no rule recognises.")
+    how: str = choice_field("Loaded by", "Only this way of loading.", [("", "Any"), *WAY.words.items()])
+    only_host: str = text_field("Exact host", f"Only this external host, or “{OWN_DOMAIN}” for the page's domain.", 300)
+    owner: str = text_field("Owner", "Only the external hosts of this company or project.", 200)
+    file: str = text_field("File", "Only tags with this file name, in any letter case.", 8192)
+    url: str = text_field("Script URL", "Only tags with this URL, without port or query string.", 8192)
+    protocol: str = choice_field(
+        "Protocol", "Only tags whose address begins in this way.", [("", "Any"), *((one, one) for one in _PROTOCOLS)]
+    )
+
+    def in_words(self) -> list[str]:
+        """Each filter in use, but the choice of pages."""
+        names = [name for name in self.form_fields() if name not in PageChoice.form_fields()]
+        return [self._phrase(name, value) for name in names if (value := getattr(self, name))]
+
+    def _phrase(self, name: str, value: str) -> str:
+        if phrase := _SPECIAL_VALUES.get((name, value.lower())):
+            return phrase
+        label = str(self.form_fields()[name].label)
+        return sentences(label[0].lower() + label[1:], "" if name in _FLAGS else value)
+
+
+_VULNERABLE = "(library, version) IN (SELECT (library, version) FROM version_advisories WHERE advisory IS NOT NULL)"
+# Each flag's test, and what the data needs for it.
+_FLAGS = {
+    "over_http": ("plain_http", None),
+    "without_integrity": ("NOT has_integrity", Need.MARKUP),
+    "vulnerable": (_VULNERABLE, Need.ADVISORIES),
+    "compromised": (
+        "external AND host IN (SELECT host FROM host_notes WHERE compromise IS NOT NULL)",
+        Need.COMPROMISES,
+    ),
+    "bare_ip": ("rtrim(host, '0123456789.') = '' OR starts_with(host, '[')", None),
+    "unrecognised": ("library IS NULL", None),
+}
+
+
+def _conditions(index: Index, chosen: SiteFilters) -> Iterator[Condition]:
+    index.require(WAY_NEEDS.get(chosen.how))
+    yield chosen.condition(index)
+    yield equal_to_given(
+        domain=chosen.domain,
+        library=chosen.library,
+        how=chosen.how,
+        file=chosen.file.lower(),
+        url=chosen.url,
+        protocol=chosen.protocol,
+    )
+    for name, (test, need) in _FLAGS.items():
+        if getattr(chosen, name):
+            index.require(need)
+            yield Condition(test)
+    if chosen.domain:  # so that DuckDB skips most rows
+        yield Condition("tld = $its_tld", {"its_tld": chosen.domain.rpartition(".")[2]})
+    if chosen.version:
+        yield Condition(f"coalesce(version, '{NO_VERSION}') = $version", {"version": chosen.version.lower()})
+    if chosen.host:
+        yield Condition("external") & under_host(chosen.host)
+    if chosen.only_host:
+        yield Condition(
+            f"if(external, host, '{OWN_DOMAIN}') = $only_host AND host IS NOT NULL",
+            {"only_host": chosen.only_host.lower()},
+        )
+    if chosen.owner:
+        owned = "external AND host IN (SELECT host FROM host_notes WHERE lower(owner) = lower($owner))"
+        yield Condition(owned, {"owner": chosen.owner})
+
+
+def _passing(index: Index, chosen: SiteFilters) -> Condition:
+    return reduce(and_, _conditions(index, chosen))
+
+
+def _rows(condition: Condition) -> Query:
+    return Query(_ROWS.format(condition=condition.sql), condition.arguments)
+
+
+def _first_rows(basis: Basis, chosen: SiteFilters) -> Query | None:
+    """Of a large table, those of the first domains."""
+    last = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
+    if chosen.domain or basis.index.facts["pages"] < _MANY_PAGES or not (found := fetch_once(basis.index, last)):
+        return None
+    return _rows(_passing(basis.index, chosen) & Condition("domain <= $last", {"last": found[0]["domain"]}))
+
+
+def count_domains(index: Index, chosen: SiteFilters) -> int:
+    loads = _passing(index, chosen).applied_to("loads")
+    return int(fetch_once(index, Query(f"SELECT count(DISTINCT domain) AS n {loads.sql}", loads.arguments))[0]["n"])
+
+
+def hints(index: Index, chosen: SiteFilters) -> list[str]:
+    is_unseen = chosen.file and not count_domains(index, SiteFilters(file=chosen.file))
+    hint = file_hint(index, chosen.file.lower()) if is_unseen else ""
+    return [*host_hints(index, chosen.host), *([f"No page has a script tag for {chosen.file}. {hint}"] if hint else [])]
+
+
+def _caveats(basis: Basis, chosen: SiteFilters) -> list[str]:
+    index = basis.index
+    return [
+        *hints(index, chosen),
+        *script_caveats(basis, chosen),
+        *risk.version_caveats(index),
+        *risk.host_caveats(index),
+    ]
+
+
+def _present(basis: Basis, chosen: SiteFilters) -> Presentation:
+    def without_middle(url: str) -> str:
+        return url if len(url) <= 2 * _URL_END else f"{url[:_URL_END]}…{url[-_URL_END:]}"
+
+    formats = {
+        **risk.present_advisories(basis, chosen).formats,
+        "script": without_middle,
+        "captured": lambda time: time[:10],
+    }
+    return Presentation(formats=formats, note="Downloads have the whole of each URL, time and list.")
+
+
+SITE_SCRIPTS = Table(
+    "site-scripts",
+    "What each site loads",
+    "Each script that a domain's pages load, with a page to check it on. A //host/ tag on an http page counts as plain "
+    "http.",
+    [
+        Column("domain", Unit.TEXT, "The domain of the pages.", subject="domain"),
+        replace(LIBRARY, description="The library or service. Empty if no rule recognises it.", blank="unrecognised"),
+        replace(VERSION, blank="–"),
+        WAY,
+        HOST,
+        Column("script", Unit.TEXT, "The script's address. For inline code, only its host and path."),
+        Column("page", Unit.URL, "One page that loads it: the first by address."),
+        Column("captured", Unit.TEXT, "When that page was captured.", PageFact("captured")),
+        Column("pages", Unit.COUNT, "The domain's pages that load it in this way."),
+        Column(
+            "over_http",
+            Unit.COUNT,
+            "The pages that load it unencrypted. Empty for inline code.",
+            blank="–",
+            label="over plain http",
+        ),
+        Column(
+            "without_integrity",
+            Unit.COUNT,
+            "The pages that load it with no integrity check, so that the browser would run a changed file. Empty "
+            "for inline code.",
+            Need.MARKUP,
+            blank="–",
+            label="no integrity check",
+        ),
+        risk.ADVISORY_LIST,
+        Column("owner", Unit.TEXT, "The company or project behind an external host, if it is on the list."),
+        Column(
+            "compromised",
+            Unit.FLAG,
+            "Whether the host is known to have served malicious code at some time.",
+            Need.COMPROMISES,
+        ),
+    ],
+    "domain, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
+    lambda basis, chosen: _rows(_passing(basis.index, chosen)),
+    SiteFilters,
+    reads=[*NARROWING, "host_notes", "version_advisories", "known_libraries", "known_hosts"],
+    costly=True,
+    shortcut=_first_rows,
+    caveats=_caveats,
+    present=_present,
+)

@@ -1,0 +1,100 @@
+"""A top list of scripts, which a reader can narrow to some pages, and whose counts of domains lead to their rows."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+from studies.builds.narrowed_products import over_part_of_inputs
+from studies.charts.counted import DOMAINS, CountedTable, CountOptions, Counts
+from studies.scripts.tables.categories import category_field, describe_categories
+from studies.scripts.tables.caveats import script_caveats
+from studies.scripts.tables.chosen_pages import PageChoice
+from studies.tables.basis import Basis
+from studies.tables.declaration import Column, Query, Row, Subject, Unit
+from studies.tables.filters import Condition, Search
+from studies.tables.formatting import listed, sentences
+from studies.versions.access import Index
+
+PAGES = Column("pages", Unit.COUNT, "The pages that load it, each counted once.")
+
+
+@dataclass(frozen=True)
+class ListFilters(PageChoice, Search):
+    foremost = ("q", "language", "by")
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return ()
+
+
+@dataclass(frozen=True)
+class ListOptions(CountOptions, ListFilters):
+    pass
+
+
+@dataclass(frozen=True)
+class CategoryFilters(ListFilters):
+    category: tuple[str, ...] = category_field()
+
+    @property
+    def categories(self) -> tuple[str, ...]:
+        return self.category
+
+
+@dataclass(frozen=True)
+class CategoryOptions(CountOptions, CategoryFilters):
+    pass
+
+
+def sites(**filters: str) -> Subject:
+    """The rows of site-scripts that pass these filters."""
+    return ("sites", *(part for pair in filters.items() for part in pair))
+
+
+def domains_leading_to(rows: Callable[[Row], Subject]) -> Column:
+    return replace(DOMAINS, evidence=rows)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TopList(CountedTable):
+    pages: Column = PAGES
+    parameters: type[ListFilters] = ListFilters
+    options: type[CountOptions] = ListOptions
+    caveats: Callable[[Basis, Any], Sequence[str]] = script_caveats
+
+    def counts(self, index: Index, filters: ListFilters) -> Counts:
+        rows = self._recounted(index, filters) if filters.is_narrowed else super().counts(index, filters).rows
+        if filters.categories:
+            kept = Condition("list_contains($category, category)", {"category": list(filters.categories)})
+            rows = Query(f"FROM ({rows.sql}) WHERE {kept.sql}", {**rows.arguments, **kept.arguments})
+        return Counts(rows, *filters.totals(index))
+
+    def _recounted(self, index: Index, filters: ListFilters) -> Query:
+        chosen = filters.condition(index)
+        given = {
+            "loads": f"FROM stored.loads WHERE {chosen.sql}",
+            "crawled_domains": f"""
+                SELECT domain, '' AS domain_group, sum(pages) AS pages FROM layouts WHERE {chosen.sql} GROUP BY domain
+            """,
+            "noted_hosts": "FROM host_notes",
+        }
+        return Query(f"{over_part_of_inputs(self.products, given)} {self.rows_sql}", chosen.arguments)
+
+    def is_costly(self, filters: ListFilters) -> bool:
+        return filters.is_narrowed
+
+    def subject(self, row: Row, filters: ListFilters) -> Subject | None:
+        """A name's own page is about all pages, and would show other figures than a narrowed list."""
+        own = None if filters.is_narrowed else self.key.subject_of(row)
+        return own or self.domains.subject_of(row)
+
+    def titled(self, filters: ListFilters) -> str:
+        return super().titled(filters) + (f": {describe_categories(filters.categories)}" if filters.categories else "")
+
+    def describe(self, by: str, filters: ListFilters) -> str:
+        categories = filters.categories
+        whole = filters.describe("pages" if by == "pages" else "domains with pages") if filters.is_narrowed else by
+        return sentences(
+            f"The number of {by} that were seen to use each, and their share of all {whole}.",
+            f"Only the categor{'ies' if categories[1:] else 'y'} {listed(categories)}." if categories else "",
+        )

@@ -1,0 +1,1 @@
+"""The installation's side of builds: which exist, who may see them, and what is under way."""

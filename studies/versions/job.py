@@ -1,0 +1,148 @@
+"""A worker's part in indexing: make a recipe's products, describe them, and publish them."""
+
+from collections import Counter
+from copy import deepcopy
+from importlib.util import find_spec
+from pathlib import Path
+
+import msgspec
+from django.conf import settings
+from django.db import transaction
+from msgspec.structs import replace
+
+from ingest import storage
+from ingest.datasets.older_readings import recognise_among_older
+from ingest.errors import InputError, MisfitPartsError, TemporaryError
+from ingest.formats.page import facts_kept
+from ingest.jobs.attempt import Attempt
+from ingest.models import Dataset
+from studies.builds.definitions import Definitions
+from studies.builds.engines.duckdb_engine import DuckDbEngine
+from studies.builds.engines.results import Built
+from studies.builds.manifest import FORMAT_VERSION, Manifest
+from studies.builds.plan import Plan, make_plan
+from studies.builds.provenance_dates import with_capture_dates
+from studies.builds.recipe import RECIPE_FILE, Recipe
+from studies.builds.revisits import Revisits
+from studies.builds.stored import StoredProducts
+from studies.models import Build, BuildCounter
+from studies.versions.job_database import job_database
+from studies.versions.lost_inputs import WAITING, are_inputs_stored
+from studies.versions.publishing import review_new_build
+from studies.versions.recipes import gather_recipe
+from studies.versions.schedule import has_input
+from studies.versions.shared_scratch import shared_scratch
+
+
+def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
+    recognise_among_older(attempt.job.dataset)
+    dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id, definitions.lists)
+    attempt.commit(revision=dataset.revision, shard_count=len(recipe.page_tables), provisional=provisional, made=0)
+    if recipe.web_graph and not has_input(dataset):  # it changed after this build was queued
+        attempt.row.cancel()
+        return
+    if not (recipe.imported_pairs or recipe.page_tables or recipe.web_graph):
+        raise InputError(f"{dataset} has no finished files to index.")
+    if not are_inputs_stored(dataset, recipe, has_waited=attempt.job.reason == WAITING):
+        attempt.row.postpone(WAITING, settings.ATLAS_COOL_DOWN_SECONDS)
+        return
+    plan = make_plan(definitions.products, recipe.relations, definitions.stored, definitions.constants)
+
+    folder = attempt.reserve(f"{dataset.folder}/builds", "index")
+    (local := attempt.scratch / "index").mkdir()
+    (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
+    with shared_scratch(dataset, folder) as scratch:
+        whole = _with_revisits(attempt, recipe, scratch)
+        if (url := settings.ATLAS_SPARK_URL) and not recipe.web_graph:
+            built = _on_spark(url, attempt, whole, plan, folder, scratch)
+        else:
+            built = _on_duckdb(attempt, whole, plan, local)
+    storage.move_in(local, folder)
+    if StoredProducts(folder, built.products).lost_files():
+        raise TemporaryError("some of the build's files were deleted while it was being made")
+
+    manifest = _manifest(definitions, whole, built)
+    with transaction.atomic():
+        Dataset.objects.select_for_update().filter(pk=dataset.pk).first()  # it may be being published
+        with attempt.finishing(folder=folder, manifest=msgspec.to_builtins(manifest)):
+            _publish(attempt.job.pk, dataset, recipe, whole)
+
+
+def _publish(build_id: int, dataset: Dataset, recipe: Recipe, whole: Recipe) -> None:
+    """`dataset` is as the recipe found it."""
+    build = Build.objects.get(pk=build_id)
+    review_new_build(build, recipe)
+    if not build.provisional:
+        Build.objects.filter(pk=build_id).update(number=_next_number(dataset))
+    if recipe.web_graph:
+        dataset.shed_links()
+    for read, filled in zip(recipe.page_tables, whole.page_tables, strict=True):
+        if read.revisits:
+            dataset.shards.filter(page_table=read.file).update(revisited_pages=filled.pages - read.pages)
+
+
+def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Recipe:
+    """As the engines get it: its page tables hold pages alone, and revisits are among them."""
+    if not any(table.revisits for table in recipe.page_tables):
+        return recipe
+    whole = deepcopy(recipe)
+    shards = [shard for shard in whole.shards if shard.page_table]
+    with job_database(attempt) as connection:
+        revisits = Revisits(connection, recipe.page_tables, attempt.scratch)
+        for number, table in revisits.filled_tables():
+            attempt.pause(0)
+            storage.move_in(local := Path(table.file), stored := f"{scratch}/{local.name}")
+            shards[number].page_table = replace(table, file=stored)
+        whole.provenance.missing_originals = revisits.describe_missing(sum(one.pages for one in whole.page_tables))
+    return whole
+
+
+def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
+    memory_share = 1 / 4 if recipe.web_graph else 1  # its arrays come on top
+    with job_database(attempt, memory_share) as connection:
+        engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, lambda made: attempt.report(made=made))
+        try:
+            return engine.run(local)
+        except MisfitPartsError:
+            with attempt.committing():
+                attempt.job.dataset.reject_parts()
+            raise
+
+
+def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, folder: str, scratch: str) -> Built:
+    if not find_spec("pyspark"):
+        raise InputError("ATLAS_SPARK_URL is set, and the worker lacks Spark's client. Install crawl-atlas[spark].")
+    from studies.builds.engines.spark_engine import SparkEngine
+    from studies.builds.engines.spark_server import SparkServer
+
+    with SparkServer(url, attempt.report) as server:
+        engine = SparkEngine(server, recipe, plan, attempt.scratch, scratch, lambda made: attempt.report(made=made))
+        return engine.run(folder)
+
+
+def _manifest(definitions: Definitions, recipe: Recipe, built: Built) -> Manifest:
+    versions = sorted({table.version for table in recipe.page_tables})
+    is_wat = recipe.provenance.kind == Dataset.Kind.WAT
+    page_facts = facts_kept(versions[0], from_wat=is_wat) if versions else []
+    provenance = with_capture_dates(recipe.provenance, built.facts) if "captured" in page_facts else recipe.provenance
+    return Manifest(
+        format=FORMAT_VERSION,
+        provenance=provenance,
+        directory_key=recipe.directory_key,
+        page_table_versions=versions,
+        page_facts=page_facts,
+        answers=sorted({need for answers in definitions.answers for need in answers(recipe.provenance, built.facts)}),
+        products=built.products,
+        columns=dict(definitions.columns),
+        facts=built.facts,
+        is_sample=recipe.is_sample,
+        choices=recipe.choices,
+        skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
+    )
+
+
+def _next_number(dataset: Dataset) -> int:
+    counter, _ = BuildCounter.objects.select_for_update().get_or_create(dataset_name=dataset.name)
+    counter.last_number += 1
+    counter.save()
+    return counter.last_number

@@ -1,0 +1,23 @@
+import sys
+from random import Random
+
+import pytest
+
+from ingest.formats.language.excerpts import excerpts, single_spaced
+
+
+def test_every_kind_of_space_becomes_one_plain_space():
+    random = Random(8)
+    spaces = [character for character in map(chr, range(sys.maxunicode + 1)) if character.isspace()]
+    for _ in range(3000):
+        text = "".join(random.choices([*spaces, *" " * 20, *"aя語\u200b" * 8], k=random.randint(0, 20)))
+        assert single_spaced(text) == " ".join(text.split())
+
+
+def test_an_excerpt_is_the_middle_of_each_quarter():
+    assert excerpts("....ab........cd........ef........gh....", [8]) == ["ab cd ef gh"]
+
+
+@pytest.mark.parametrize(("length", "lengths"), [(29, []), (30, [30]), (40, [40]), (41, [43, 41]), (81, [43, 83])])
+def test_excerpts_end_with_the_whole_text(length, lengths):
+    assert [len(excerpt) for excerpt in excerpts("x" * length, [40, 80])] == lengths

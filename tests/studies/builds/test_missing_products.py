@@ -1,0 +1,115 @@
+"""A build that is older than a table, a column or a product's version. Its other answers stay."""
+
+import io
+import json
+import zipfile
+from contextlib import contextmanager
+
+import pyarrow.parquet as pq
+import pytest
+
+from ingest.models import AdvisoryList
+from studies.builds.errors import NotInVersionError
+from studies.models import Build
+from studies.registry import CHARTS, TABLES, definitions
+from tests.support.advisories import import_small_advisories
+from tests.support.in_process import body_of, export, index_of, ingest, parse_csv, write_files
+from tests.support.pages import text_of
+from tests.support.random_crawls import random_crawl, shard_files
+
+OF_ONE_BUILD = [
+    table for table in TABLES.values() if table.reads and not table.name.startswith(("compare-", "trend-", "selection"))
+]
+ASKING = {"library": "jquery", "having": "jquery", "source": "de"}
+PAGES = ["", "languages/?same=1", "languages/de/", "graph/", "scripts/", "scripts/trust/", "compare/?other=aged"]
+
+
+@pytest.fixture(scope="module")
+def aged(tmp_path_factory):
+    dataset = ingest("aged", write_files(tmp_path_factory.mktemp("aged"), shard_files(random_crawl(seed=2))))
+    yield dataset.name
+    dataset.delete()
+
+
+@pytest.fixture(scope="module")
+def advised(tmp_path_factory):
+    import_small_advisories(tmp_path_factory.mktemp("advisories"))
+    dataset = ingest("advised", write_files(tmp_path_factory.mktemp("advised"), shard_files(random_crawl(seed=2))))
+    AdvisoryList.objects.all().delete()  # or every later build would use them
+    yield dataset.name
+    dataset.delete()
+
+
+@contextmanager
+def changed_manifest(name, **changes):
+    build = index_of(name).build
+    Build.objects.filter(pk=build.pk).update(manifest=build.manifest | changes)
+    try:
+        yield
+    finally:
+        Build.objects.filter(pk=build.pk).update(manifest=build.manifest)
+
+
+def holding(name, wanted):
+    products = index_of(name).build.manifest["products"]
+    return changed_manifest(name, products={key: value for key, value in products.items() if wanted(key)})
+
+
+@pytest.mark.parametrize("table", OF_ONE_BUILD, ids=lambda table: table.name)
+def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, advised, table):
+    name = aged if table.is_in(index_of(aged)) else advised
+
+    def answers():
+        asking = {} if table.name == "links" else ASKING
+        charts = [chart for chart in CHARTS.values() if chart.table is table]
+        drawings = [chart.draw(chart.select(index_of(name), asking)) for chart in charts]
+        return export(name, table.name), export(name, table.name, **asking), drawings
+
+    whole = answers()
+    with holding(name, table.reads.__contains__):
+        assert answers() == whole
+    with holding(name, lambda product: product != table.reads[0]), pytest.raises(NotInVersionError):
+        answers()
+
+
+@pytest.mark.parametrize("product", sorted(definitions().stored))
+def test_pages_open_without_any_one_product(aged, visitor, product):
+    with holding(aged, lambda other: other != product):
+        for page in PAGES:
+            assert visitor.get(f"/d/{aged}/{page}").status_code == 200, page
+        assert visitor.get("/").status_code == 200
+
+
+def test_the_rest_of_a_page_and_of_the_package_is_whole(aged, visitor):
+    with holding(aged, lambda product: product != "script_protocols"):
+        page = text_of(visitor.get(f"/d/{aged}/scripts/?v=1"))
+        table = visitor.get(f"/d/{aged}/script-protocols.csv?v=1")
+        package = zipfile.ZipFile(io.BytesIO(body_of(visitor.get(f"/d/{aged}/dataset.zip?v=1"))))
+    sentence = "The answer is not in this version: version 1 of aged was indexed before it was counted."
+    assert (page.count(sentence), "The most used libraries" in page) == (1, True)
+    assert (table.status_code, table.text.startswith(sentence)) == (404, True)
+    listed = [resource["path"] for resource in json.loads(package.read("datapackage.json"))["resources"]]
+    assert (package.testzip(), package.namelist()) == (None, ["datapackage.json", *listed])
+    assert ("libraries.parquet" in listed, "script-protocols.parquet" in listed) == (True, False)
+
+
+def test_a_product_of_another_version_with_no_adapter_is_not_read(aged):
+    products = index_of(aged).build.manifest["products"]
+    with (
+        changed_manifest(aged, products=products | {"links": products["links"] | {"version": 0}}),
+        pytest.raises(NotInVersionError),
+    ):
+        export(aged, "links")
+
+
+def test_a_version_keeps_the_columns_and_the_package_that_it_had(aged, visitor):
+    columns = index_of(aged).manifest.columns | {"pages": {"url": "As it was defined.", "host": "The host."}}
+    del columns["links"]
+    with changed_manifest(aged, columns=columns):
+        assert list(parse_csv(export(aged, "pages"))[0]) == ["url", "host"]
+        answer = visitor.get(f"/d/{aged}/pages.json").json()
+        assert (list(answer["rows"][0]), answer["columns"][0]["description"]) == (["url", "host"], "As it was defined.")
+        assert "Language, captured: not in this version." in text_of(visitor.get(f"/d/{aged}/tables/pages/"))
+        package = zipfile.ZipFile(io.BytesIO(body_of(visitor.get(f"/d/{aged}/dataset.zip"))))
+    assert pq.read_schema(package.open("pages.parquet")).names == ["url", "host"]
+    assert "links.parquet" not in package.namelist()
