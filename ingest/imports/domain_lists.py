@@ -13,8 +13,7 @@ from ingest.errors import InputError
 from ingest.formats.hosts.urls import site_of_typed
 from ingest.formats.page import Site
 from ingest.imports.missing_values import Gaps, is_missing
-from ingest.imports.saved_tables import split_table
-from ingest.imports.table_layout import Row, heading_key
+from ingest.imports.saved_tables import Row, heading_key, split_table
 
 MAX_LIST_BYTES = 20 * 2**20
 MAX_SITES = 100_000
@@ -89,17 +88,13 @@ def _site(cell: str) -> Site | None:
     return None if is_mail else site_of_typed(cell.removeprefix("*").removeprefix("."))
 
 
-def _is_comment(row: Row) -> bool:
-    return row.cells[0].startswith("#") and not is_missing(row.cells[0])
-
-
 def _column_of_sites(file_name: str, rows: Iterable[Row]) -> tuple[int, _Column]:
     columns: dict[int, _Column] = {}
     above: defaultdict[int, set[str]] = defaultdict(set)
     last, best_claim = None, 0
     for last in rows:
         for number, cell in last.filled.items():
-            if not _is_comment(last) and (site := _site(cell)):
+            if not last.is_comment and (site := _site(cell)):
                 if not (column := columns.get(number)):
                     column = columns[number] = _Column(above[number])
                     best_claim = max(best_claim, column.claim)
@@ -130,7 +125,7 @@ def _account_for_other_lines(
     """Each is a comment, a title or heading, a missing value, or a fault."""
     good, gaps, faults = set(lines), Gaps(), []
     headings: dict[str, int] = {}
-    for row in (row for row in rows if row.line not in good and not _is_comment(row)):
+    for row in (row for row in rows if row.line not in good and not row.is_comment):
         cell = row.filled.get(column, "")
         whole = separator.join(row.filled.values())
         if row.line < lines[0] and not _LIKE_AN_ADDRESS.fullmatch(cell):

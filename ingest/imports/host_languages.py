@@ -16,8 +16,8 @@ from ingest.formats.hosts.columns import reversed_labels, sites_of
 from ingest.formats.hosts.urls import site_of_typed
 from ingest.formats.language.codes import UNKNOWN
 from ingest.imports.missing_values import Gaps, is_missing, saved_language
-from ingest.imports.saved_tables import read_rows
-from ingest.imports.table_layout import Field, heading_key, line_error
+from ingest.imports.saved_tables import heading_key, line_error
+from ingest.imports.table_columns import Field, read_rows
 from ingest.network.ranged_parquet import expect_columns, open_parquet
 
 DIRECTORY_SCHEMA = pa.schema({"host": pa.string(), "language": pa.string(), "pages": pa.int64()})
@@ -73,7 +73,7 @@ def _by_host_and_language(
 
 
 def _column(file_name: str, names: list[str], field: Field) -> str:
-    if matches := [name for name in names if heading_key(name) in field.headings]:
+    if matches := list(filter(field.is_named, names)):
         return min(matches, key=lambda name: heading_key(name) != field.name)
     raise InputError(f"{file_name} has no column named {field.name}.")
 

@@ -1,4 +1,4 @@
-"""What R, pandas, spreadsheets and databases write where there is no value. Some of their marks are language codes."""
+"""What R, pandas, spreadsheets and databases write where there is no value. Some of it is language codes too."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -7,7 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from ingest.formats.language.codes import standard_code
 
-_MARKS = {
+_SPELLINGS = {
     *("", "-", "–", "—", ".", "?", "\\n", "n/a", "n.a.", "#n/a", "#na", "<na>", "-nan", "null", "none", "unknown"),
     *("na", "na-na", "na_na", "nan", "nat", "nil", "nul", "unk"),  # these would pass for languages
 }
@@ -16,7 +16,7 @@ _LOOKALIKES = {"na": "Nauruan is written na, in lower case.", "nan": "Min Nan is
 
 
 def is_missing(cell: str) -> bool:
-    return cell != "na" and cell.lower() in _MARKS
+    return cell != "na" and cell.lower() in _SPELLINGS
 
 
 def saved_language(cell: str) -> str | None:
@@ -24,14 +24,14 @@ def saved_language(cell: str) -> str | None:
 
 
 class Gaps(Counter[str]):
-    """The rows that were passed over, by their mark."""
+    """The rows that were passed over, by what stood in the cell."""
 
     @property
-    def marks(self) -> str:
-        return ", ".join(sorted(mark or "an empty cell" for mark in self))
+    def spellings(self) -> str:
+        return ", ".join(sorted(cell or "an empty cell" for cell in self))
 
     def tell(self, file_name: str, notify: Callable[[str], object]) -> None:
         if rows := self.total():
             hints = [hint for code, hint in _LOOKALIKES.items() if code in map(str.lower, self)]
-            note = f"{file_name}: passed over {rows:,} row{pluralize(rows)} with a missing value ({self.marks})."
+            note = f"{file_name}: passed over {rows:,} row{pluralize(rows)} with a missing value ({self.spellings})."
             notify(" ".join([note, *hints]))

@@ -14,8 +14,8 @@ from ingest.errors import InputError
 from ingest.formats.dates import typed_period
 from ingest.imports import babel
 from ingest.imports.missing_values import Gaps, saved_language
-from ingest.imports.saved_tables import read_rows
-from ingest.imports.table_layout import Field, line_error
+from ingest.imports.saved_tables import line_error
+from ingest.imports.table_columns import Field, read_rows
 from ingest.models import Dataset
 from ingest.models.opening import Guard, check_consent, opening_dataset
 from ingest.sources.source import Source

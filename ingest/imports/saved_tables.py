@@ -1,62 +1,33 @@
-"""Small tables as people save them: any common separator, blank rows, comments and missing values."""
+"""The rows of a small table as people save it. `csv.Sniffer` and DuckDB are misled by titles and comments."""
 
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Iterator
+from typing import NamedTuple
 
-from django.template.defaultfilters import pluralize
 from w3lib.encoding import html_to_unicode
 
 from ingest.errors import InputError
-from ingest.imports.missing_values import Gaps, is_missing
-from ingest.imports.table_layout import (
-    SEPARATORS,
-    Field,
-    Row,
-    find_layout,
-    heading_key,
-    line_error,
-    names_all,
-    swaps_first_two,
-    words_in,
-)
+from ingest.imports.missing_values import is_missing
 
-_ROWS_INSPECTED = 50
-_COMMENT_START = re.compile(r"\A#+\s*(\w+:\s*)?")  # as in "# Columns: source target count"
+SEPARATORS = "\t;,|"
+
+_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]")  # such as #DIV/0!
 
 
-def read_rows(
-    file_name: str, body: bytes, fields: Sequence[Field], gaps: Gaps
-) -> Iterator[tuple[int, list[str | None]]]:
-    """Each data row's line, and its cell for each field. A missing value is None, and its row is counted in `gaps`."""
-    expected = ", ".join(field.name for field in fields)
-    separator, all_rows = split_table(file_name, body, len(fields), f"the columns {expected}")
-    rows = _without_comments(all_rows, fields, is_spaced=separator == " ")
-    top = list(islice(rows, _ROWS_INSPECTED))
-    start, header, columns, others = find_layout(file_name, top, fields)
-    header_cells, allowed, last = header.filled, others.union(columns), max(columns)
-    found = False
-    for row in chain(top[start:], rows):
-        filled = row.filled
-        if filled == header_cells:  # as in two files joined together
-            continue
-        if len(row.cells) <= last or not allowed.issuperset(filled):
-            problem = f"expected {expected}, but found {len(filled)} cell{pluralize(len(filled))}"
-            raise line_error(file_name, row.line, problem)
-        cells = [row.cells[column] for column in columns]
-        if marks := list(filter(is_missing, cells)):
-            gaps[marks[0]] += 1
-        found = found or not marks
-        yield row.line, [None if cell in marks else cell for cell in cells]
-    if gaps and not found:
-        raise InputError(f"Every row of {file_name} has a missing value ({gaps.marks}). Nothing was imported.")
-    if not found:
-        raise InputError(
-            f"{file_name} has no rows of {expected}. They must be in that order or under a header that names each, "
-            "and separated by tabs, commas or semicolons."
-        )
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> dict[int, str]:
+        return {column: cell for column, cell in enumerate(self.cells) if cell}
+
+    @property
+    def is_comment(self) -> bool:
+        first = self.cells[0]
+        return first.startswith("#") and not (is_missing(first) or _SPREADSHEET_ERROR.fullmatch(first))
 
 
 def split_table(file_name: str, body: bytes, width: int, expected: str) -> tuple[str, Iterator[Row]]:
@@ -64,16 +35,11 @@ def split_table(file_name: str, body: bytes, width: int, expected: str) -> tuple
     _, text = html_to_unicode(None, body)
     if "\0" in text:
         raise InputError(f"{file_name} is not a text table. Save it as CSV, with {expected}.")
-    separator = _separator(text, width)
-    return separator, _split(file_name, text, separator)
-
-
-def _separator(text: str, width: int) -> str:
-    """Spaces only if nothing else will do, since any title has them."""
     lines = [line for line in text[: 2**16].splitlines() if not line.startswith("#")]
-    full_rows = {mark: sum(line.count(mark) >= width - 1 for line in lines) for mark in SEPARATORS}
-    best = max(full_rows, key=full_rows.__getitem__)
-    return best if full_rows[best] else " "
+    full_rows = {one: sum(line.count(one) >= width - 1 for line in lines) for one in SEPARATORS}
+    # Spaces only if nothing else will do, since any title has them.
+    separator = max(full_rows, key=full_rows.__getitem__) if any(full_rows.values()) else " "
+    return separator, _split(file_name, text, separator)
 
 
 def _split(file_name: str, text: str, separator: str) -> Iterator[Row]:
@@ -86,17 +52,9 @@ def _split(file_name: str, text: str, separator: str) -> Iterator[Row]:
         raise line_error(file_name, reader.line_num, str(error)) from None
 
 
-def _without_comments(rows: Iterator[Row], fields: Sequence[Field], is_spaced: bool) -> Iterator[Row]:
-    """A comment that names the columns is a header, and to drop it could turn every row round."""
-    for row in rows:
-        first, *rest = row.cells
-        if not first.startswith("#") or is_missing(first):
-            yield row
-            continue
-        cells = [_COMMENT_START.sub("", first), *rest]
-        words = [word for word in words_in(_COMMENT_START.sub("", " ".join(row.cells))) if heading_key(word)]
-        is_split_like_the_rows = sum(map(bool, cells)) >= len(fields) and not is_spaced
-        if is_split_like_the_rows and any(heading_key(cell) in field.headings for cell in cells for field in fields):
-            yield Row(row.line, cells)
-        elif (len(words) == len(fields) and names_all(words, fields)) or swaps_first_two(words, fields):
-            yield Row(row.line, words)
+def line_error(file_name: str, line: int, problem: str) -> InputError:
+    return InputError(f"{file_name}, line {line}: {problem}. Nothing was imported.")
+
+
+def heading_key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower())

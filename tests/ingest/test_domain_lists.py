@@ -22,6 +22,7 @@ def read(text, encoding="utf-8"):
         "# from example.com\naber.ac.uk\n*.example.org\n.bücher.de\n",
         '"","x"\n"1","aber.ac.uk"\n"2","example.org"\n"3","bücher.de"\n',
         "site\naber.ac.uk\nsite\nexample.org\nbücher.de",
+        "rank,domain\n#DIV/0!,aber.ac.uk\n#NAME?,example.org\n#N/A,bücher.de\n#4,left-out.org",
         "aber.ac.uk, example.org, bücher.de",
         "domain,source\naber.ac.uk,wikipedia.org\nexample.org,\nbücher.de,",
         *(TABLE.format(separator) for separator in ",;\t|"),

@@ -67,6 +67,7 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(form, encoding):
         ("target,source\nde,en,1\n", "line 1: the columns are not clear"),
         ("de,en,1\n#target,source,count\nde,fr,2\n", "line 2: 'target' is not a language code"),
         ("de;en;1\nde,fr,2;;\n", "line 2: 'de,fr,2' is not a language code"),
+        ("de,en,1\n#REF!,fr,2\n", "line 2: '#REF!' is not a language code"),
         ("NA,en,1\n", "Every row of f.csv has a missing value"),
         ("source,count\nde,1\n", "under a header that names each"),
         ("source,target,count\n", "has no rows"),
