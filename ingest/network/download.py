@@ -1,7 +1,6 @@
 """One file over HTTP or from S3, as a stream that survives broken connections and a busy server."""
 
 import hashlib
-import time
 from collections.abc import Generator
 from contextlib import suppress
 from datetime import UTC, datetime
@@ -29,7 +28,6 @@ class Download:
         self._transfer, self._patience = Transfer(url, name), patience
         self._server = server_name(url)
         self._suspicion = Suspicion(url)
-        self._idle_since = time.monotonic()
 
     @property
     def url(self) -> str:
@@ -54,7 +52,6 @@ class Download:
         """A start below zero counts from the end. It gives only the size if the server cannot do that."""
         transfer = self._transfer
         transfer.position, transfer.stop = start, stop
-        self._idle_since = time.monotonic()
         while not (yield from self._try()):
             pass
         if isinstance(self._patience, JobPatience):  # a list may come from a cache while no archive does
@@ -87,10 +84,9 @@ class Download:
                     if number == 0:
                         outages.note_service(self._server, turn.row.taken_at)
                     self._suspicion.note_arrival(transfer.position - len(chunk), transfer.position)
-                    self._patience.note_data(len(chunk), time.monotonic() - self._idle_since if number == 0 else 0)
+                    self._patience.note_data(len(chunk))
                     turn.renew()
                     yield chunk
-                    self._idle_since = time.monotonic()
         except InputError:  # a clear no comes from a server that is well
             outages.note_service(self._server, turn.row.taken_at)
             raise

@@ -60,8 +60,8 @@ class Patience(ABC):
         """The server cannot be reached."""
 
     @abstractmethod
-    def note_data(self, size: int, seconds_waited: float) -> None:
-        """Bytes came, after this long a wait for the answer that holds them."""
+    def note_data(self, size: int) -> None:
+        """So many bytes came."""
 
 
 class PersonPatience(Patience):
@@ -92,7 +92,7 @@ class PersonPatience(Patience):
     def gives_up_on(self, server: Server) -> bool:
         return not has_answered_lately(server, self._began)
 
-    def note_data(self, size: int, seconds_waited: float) -> None:
+    def note_data(self, size: int) -> None:
         self._deadline = time.monotonic() + self._seconds
 
     def _sleep(self, seconds: float, reason: str, notice: str = "") -> None:
@@ -110,9 +110,12 @@ class JobPatience(Patience):
         self._pause = pause
         self._received = 0
         self._data_at = time.monotonic()
-        self._lost = 0.0  # seconds spent waiting for data, less those in which it has flowed since
+        self._has_waited = False  # since then
+        # Seconds of waiting, less those of flow since. Or a trickle between stalls would keep the reader for ever.
+        self._lost = 0.0
 
     def wait(self, seconds: float, server: Server) -> None:
+        self._has_waited = True
         if not self._received or (server.is_in_trouble and self._has_waited_enough(server)):
             if self._received and server.trouble == Trouble.STALLED:
                 cool_down(server, settings.ATLAS_LEASE_SECONDS)  # or the next download would take this reader at once
@@ -140,11 +143,10 @@ class JobPatience(Patience):
         forget_trouble(server.name)
         return True
 
-    def note_data(self, size: int, seconds_waited: float) -> None:
-        now = time.monotonic()
-        flowing = now - self._data_at - seconds_waited
-        self._received += size
-        self._data_at, self._lost = now, max(0, self._lost + seconds_waited - flowing)
+    def note_data(self, size: int) -> None:
+        gap = time.monotonic() - self._data_at
+        self._lost = max(0, self._lost + (gap if self._has_waited else -gap))
+        self._received, self._data_at, self._has_waited = self._received + size, self._data_at + gap, False
 
 
 class RangesPatience(JobPatience):

@@ -4,6 +4,7 @@ import math
 import re
 from contextlib import nullcontext
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
@@ -136,10 +137,31 @@ def test_only_a_download_with_much_to_lose_waits_out_a_blip_while_local_files_wa
     add_files(name, crawl_files)
     server = Server(name="busy.example", trouble="busy", cool_until=timezone.now() + timedelta(seconds=1))
     patience = JobPatience((pauses := []).append)
-    patience.note_data(megabytes * 2**20, seconds_waited=0)
+    patience.note_data(megabytes * 2**20)
     with pytest.raises(MustWaitError) if gives_way else nullcontext():
         patience.wait(1, server)
     assert pauses == ([] if gives_way else [1])
+
+
+@pytest.mark.parametrize(("flowing", "gives_way"), [(1, True), (60, False)])
+def test_stalls_add_up_unless_data_flows_for_as_long_between_them(name, crawl_files, monkeypatch, flowing, gives_way):
+    add_files(name, crawl_files)
+    server = Server(name="busy.example", trouble="busy", cool_until=timezone.now())
+    clock = SimpleNamespace(now=0, monotonic=lambda: clock.now)
+    monkeypatch.setattr("ingest.network.patience.time", clock)
+    patience = JobPatience(lambda _: None)
+    patience.note_data(100 * 2**20)
+
+    def stall():
+        clock.now += patience.stall_seconds
+        patience.wait(1, server)
+        patience.note_data(1)
+
+    stall()
+    clock.now += flowing
+    patience.note_data(1)
+    with pytest.raises(MustWaitError) if gives_way else nullcontext():
+        stall()
 
 
 def test_a_command_waits_for_a_list_and_says_why(stand_in, paths, capsys):
