@@ -1,24 +1,26 @@
 """A few processes for slow work that a request waits for, so that it takes no turns on the site's interpreter.
 
-The standard library's pool cannot end a task that overruns, and one death breaks all of it.
+The pools of the standard library, loky and Pebble know no askers, and their busy workers outlive a site that is killed.
 """
 
 import atexit
-import subprocess
+import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
 from functools import partial
 from multiprocessing import Pipe
+from subprocess import PIPE, Popen
 from typing import Any, TypeVar
 
 from studies.tables.checkpoints import POLL_SECONDS, current_asker
 from studies.tables.reading import OverLimitError, took_too_long
 
 Result = TypeVar("Result")
+Task = Callable[[], Any]
 
 _NICENESS = 10  # pages go first, and yet a machine that is busy reading archives leaves a helper its share
 _GRACE_SECONDS = 5  # ending a task costs a new process, so a short one is left to finish
@@ -28,7 +30,7 @@ _GRACE_SECONDS = 5  # ending a task costs a new process, so a short one is left 
 class _Order:
     key: str
     asker: str
-    task: Callable[[], Any]
+    task: Task
     seconds: float
     outcome: Future[Any] = field(default_factory=Future)
     callers: int = 0  # who still wait for it
@@ -40,18 +42,14 @@ class HelperPool:
     Otherwise it goes on, for a caller who comes back, unless another order needs its helper."""
 
     def __init__(
-        self,
-        work: str,
-        size: int,
-        most_orders: int,
-        prepare: Callable[[], None] | None = None,
-        niceness: int = _NICENESS,
+        self, work: str, size: int, most_orders: int, prepare: Task | None = None, niceness: int = _NICENESS
     ) -> None:
         """`work` is for messages, as in "drawing images". Each new process runs `prepare` first."""
         self._work, self._most_orders = work, most_orders
         self._orders: dict[str, _Order] = {}
         self._lock = threading.Lock()
-        self._idle = [_Helper(prepare, niceness) for _ in range(size)]  # a stack, so that a quiet site starts only one
+        first_tasks = [partial(os.nice, niceness), *filter(None, [prepare])]
+        self._idle = [_Helper(first_tasks) for _ in range(size)]  # a stack, so that a quiet site starts only one
         self._served: dict[str, float] = {}  # when each asker with an order last got a helper
 
     def run(self, key: str, asker: str, task: Callable[[], Result], seconds: float) -> Result:
@@ -127,19 +125,19 @@ class HelperPool:
 class _Helper:
     """A process that starts when it is first needed, and again after it has ended."""
 
-    def __init__(self, prepare: Callable[[], None] | None, niceness: int) -> None:
-        self._prepare, self._niceness = prepare, niceness
-        self._process: subprocess.Popen[bytes] | None = None
+    def __init__(self, first_tasks: Sequence[Task]) -> None:
+        self._first_tasks = first_tasks
+        self._process: Popen[bytes] | None = None
         atexit.register(self._stop)
 
-    def run(self, task: Callable[[], Any], seconds: float, gives_way: Callable[[], bool]) -> Any:
+    def run(self, task: Task, seconds: float, gives_way: Callable[[], bool]) -> Any:
         if self._process is None or self._process.poll() is not None:
             self._start()
-            if self._prepare:
-                self._call(self._prepare, seconds, gives_way)
+            for first in self._first_tasks:
+                self._call(first, seconds, gives_way)
         return self._call(task, seconds, gives_way)
 
-    def _call(self, task: Callable[[], Any], seconds: float, gives_way: Callable[[], bool]) -> Any:
+    def _call(self, task: Task, seconds: float, gives_way: Callable[[], bool]) -> Any:
         deadline = time.monotonic() + seconds
         try:
             self._pipe.send(task)
@@ -158,21 +156,10 @@ class _Helper:
     def _start(self) -> None:
         self._stop()
         self._pipe, theirs = Pipe()
-        with theirs:
-            # Never a fork: neither DuckDB nor vl-convert survives one.
-            self._process = subprocess.Popen(
-                [
-                    sys.executable,
-                    "-P",
-                    "-m",
-                    "explorer.exports.helper_process",
-                    str(theirs.fileno()),
-                    str(self._niceness),
-                ],
-                stdin=subprocess.PIPE,
-                pass_fds=[theirs.fileno()],
-                process_group=0,  # Ctrl-C is for the site, which then ends its helpers
-            )
+        # Never a fork: neither DuckDB nor vl-convert survives one.
+        command = [sys.executable, "-P", "-m", "explorer.exports.helper_process", str(theirs.fileno())]
+        with theirs:  # a group of its own, since Ctrl-C is for the site, which then ends its helpers
+            self._process = Popen(command, stdin=PIPE, pass_fds=[theirs.fileno()], process_group=0)
 
     def _stop(self) -> None:
         if process := self._process:

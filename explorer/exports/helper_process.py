@@ -10,9 +10,8 @@ from multiprocessing.connection import Connection
 from ingest.errors import InputError
 
 
-def serve(requests: Connection, niceness: int) -> None:
+def serve(requests: Connection) -> None:
     threading.Thread(target=_end_with_parent, daemon=True).start()
-    os.nice(niceness)
     with suppress(EOFError, ConnectionError):
         while True:
             task = requests.recv()
@@ -31,4 +30,4 @@ def _end_with_parent() -> None:
 
 
 if __name__ == "__main__":
-    serve(Connection(int(sys.argv[1])), int(sys.argv[2]))
+    serve(Connection(int(sys.argv[1])))

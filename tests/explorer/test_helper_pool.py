@@ -39,6 +39,12 @@ def test_a_helper_is_replaced_when_it_dies_or_overruns_and_kept_when_a_task_fail
     assert run(partial(abs, -1)) == 1
 
 
+def test_a_helper_is_lowered_in_priority_and_prepared(tmp_path):
+    pool = HelperPool("testing", size=1, most_orders=2, prepare=partial(os.chdir, tmp_path), niceness=3)
+    found = [pool.run("key", "asker", task, 60) for task in (partial(os.nice, 0), os.getcwd)]
+    assert found == [min(os.nice(0) + 3, 19), str(tmp_path)]
+
+
 def test_the_queue_is_bounded_and_fair_and_the_same_order_takes_no_place(gate):
     pool = HelperPool("testing", size=1, most_orders=4)
     with ThreadPoolExecutor(8) as threads:
