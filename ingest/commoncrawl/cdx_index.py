@@ -12,8 +12,8 @@ from django.conf import settings
 from ingest import storage
 from ingest.commoncrawl.catalogue import draw_sample
 from ingest.errors import InputError, MustWaitError
+from ingest.formats.archives.decompression import ChunkStream
 from ingest.formats.archives.record import UnusableFileError
-from ingest.formats.archives.unzip import ChunkStream
 from ingest.formats.cdx import BlockList, Capture, Span, captures_in, parse_cluster_index
 from ingest.formats.criteria import Criteria
 from ingest.jobs.attempt import Attempt

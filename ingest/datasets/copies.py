@@ -75,7 +75,7 @@ class _Counted:
     def add(self, shard: Shard, archive: Section, other_names: Iterable[str]) -> None:
         for name in filter(None, [archive.digest, *other_names]):
             self._by_name.setdefault(name, shard)
-        if archive.marks:
+        if archive.trace:
             self._by_opening[archive.opening].append((archive, shard))
 
     def same_as(self, shard: Shard, archive: Section) -> Shard | None:
@@ -91,7 +91,7 @@ def _count_once(shards: list[Shard], tables_in_use: Collection[str]) -> None:
     for shard, elsewhere in _sections_held_elsewhere(files).items():
         archives, holders = shard.archives, set(elsewhere.values()) - {shard}
         is_kept = [number not in elsewhere for number in range(len(archives))]
-        if holders and not any(kept and archive.marks for kept, archive in zip(is_kept, archives, strict=True)):
+        if holders and not any(kept and archive.trace for kept, archive in zip(is_kept, archives, strict=True)):
             _set(shard, DUPLICATE, _describe_copy(shard, holders))
         elif not count_only(shard, is_kept, tables_in_use):
             Shard.objects.filter(pk=shard.pk).restart()
@@ -102,11 +102,11 @@ def _count_once(shards: list[Shard], tables_in_use: Collection[str]) -> None:
 
 
 def _distinct_files(shards: list[Shard]) -> Iterator[Shard]:
-    """It marks the others as duplicates."""
+    """The others become duplicates."""
     counted = _Counted()
     for shard in sorted(shards, key=_precedence):
         whole = shard.whole
-        # The marks of a whole package can end before its last archive, so two packages are compared by sections.
+        # The trace of a whole package can end before its last archive, so two packages are compared by sections.
         fuller = (other for other in counted.fuller_than(whole) if not (shard.sections and other.sections))
         if other := counted.same_as(shard, whole) or next(fuller, None):
             _set(shard, DUPLICATE, _describe_copy(shard, {other}))
@@ -126,7 +126,7 @@ def _sections_held_elsewhere(files: list[Shard]) -> dict[Shard, dict[int, Shard]
     def turn(entry: tuple[Shard, int, Section]) -> tuple[int, ...]:
         shard, _, archive = entry
         return (
-            (0,) if is_indivisible(shard) else (2, -archive.pages, -len(archive.marks)) if archive.is_damaged else (1,)
+            (0,) if is_indivisible(shard) else (2, -archive.pages, -len(archive.trace)) if archive.is_damaged else (1,)
         )
 
     counted, elsewhere = _Counted(), {shard: dict[int, Shard]() for shard in files}

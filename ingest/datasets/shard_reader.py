@@ -10,7 +10,7 @@ from ingest.datasets.page_readers import reader_for
 from ingest.datasets.shard_results import commit_reading, counting_bytes, counting_pages
 from ingest.errors import InputError, TemporaryError
 from ingest.formats.archives.record import UnusableFileError
-from ingest.formats.archives.record_traces import MARK_LENGTH
+from ingest.formats.archives.record_traces import opening_of
 from ingest.formats.page_table import write_page_table
 from ingest.formats.readers.archive import Archive
 from ingest.formats.readers.sandbox import ParserLostError
@@ -41,8 +41,8 @@ def read_shard(attempt: Attempt[Shard]) -> None:
         raise TemporaryError(str(error)) from None
 
     shard.stamp, shard.sha256, shard.damage = stamp or source.validator, digest.hexdigest(), archive.damage
-    shard.marks, shard.opening, shard.skipped = archive.marks.text, archive.marks.text[:MARK_LENGTH], archive.skipped
+    shard.marks, shard.opening, shard.skipped = archive.trace.text, opening_of(archive.trace.text), archive.skipped
     sections = archive.sections if archive.is_package or len(archive.sections) > 1 else []
-    shard.contents, shard.sections = archive.marks.digest, msgspec.to_builtins(sections)
+    shard.contents, shard.sections = archive.trace.digest, msgspec.to_builtins(sections)
     shard.members = " ".join(sorted({name for one in sections for name in (one.digest, one.opening) if name}))
     commit_reading(attempt, table)

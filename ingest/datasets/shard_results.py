@@ -73,7 +73,7 @@ def _is_spoilt(earlier: Shard, fresh: Shard) -> bool:
     if fresh.whole.is_start_of(earlier.whole):
         return not earlier.whole.is_damaged_start_of(fresh.whole)
     before = earlier.archives
-    has_nothing_new = all(any(map(one.is_start_of, before)) for one in fresh.archives if one.marks)
+    has_nothing_new = all(any(map(one.is_start_of, before)) for one in fresh.archives if one.trace)
     return has_nothing_new and fresh.whole.rows < earlier.whole.rows
 
 

@@ -45,7 +45,7 @@ class Traits(NamedTuple):
 
 
 class Since(NamedTuple):
-    """Marks a fact that page tables of earlier versions lack."""
+    """Annotates a fact that page tables of earlier versions lack."""
 
     version: int
     in_wat: bool = False  # whether the WAT reader fills it too
@@ -73,8 +73,8 @@ class Page(NamedTuple):
 def facts_kept(version: int, *, from_wat: bool) -> list[str]:
     """The columns that a page table of this version fills."""
     hints = get_type_hints(Page, include_extras=True)
-    marks = {name: getattr(hint, "__metadata__", [Since(1, in_wat=True)])[0] for name, hint in hints.items()}
-    return [name for name, since in marks.items() if since.version <= version and (since.in_wat or not from_wat)]
+    ages = {name: getattr(hint, "__metadata__", [Since(1, in_wat=True)])[0] for name, hint in hints.items()}
+    return [name for name, since in ages.items() if since.version <= version and (since.in_wat or not from_wat)]
 
 
 class Parsed(NamedTuple):

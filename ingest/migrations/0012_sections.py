@@ -2,15 +2,16 @@
 
 from django.apps.registry import Apps
 from django.db import migrations, models
-from django.db.models import Count, F
+from django.db.models import Count, F, Q
 
 _COUNTED = ["done", "damaged"]
+_OLDER = Q(sections__isnull=True) & ~Q(sha256="")
 
 
 def index_repacked_files_again(apps: Apps, _: object) -> None:
     """The build compares their page tables."""
-    marked = apps.get_model("ingest", "Shard").objects.filter(state="done").exclude(opening="")
-    alike = marked.values("dataset", "opening", "pages").annotate(files=Count("pk")).filter(files__gt=1)
+    traced = apps.get_model("ingest", "Shard").objects.filter(state="done").exclude(opening="")
+    alike = traced.values("dataset", "opening", "pages").annotate(files=Count("pk")).filter(files__gt=1)
     datasets = apps.get_model("ingest", "Dataset").objects.filter(pk__in={files["dataset"] for files in alike})
     datasets.update(revision=F("revision") + 1)
 
@@ -35,7 +36,9 @@ class Migration(migrations.Migration):
         migrations.AddField("shard", "contents", models.CharField(blank=True, max_length=64)),
         migrations.AddField("shard", "sections", models.JSONField(null=True)),
         migrations.AddIndex("shard", models.Index(fields=["contents"], name="shard_contents")),
-        migrations.AddIndex("shard", models.Index(fields=["dataset", "pages"], name="shard_pages")),
+        migrations.AddIndex(
+            "shard", models.Index(fields=["dataset", "pages"], condition=_OLDER, name="older_readings")
+        ),
         migrations.RunPython(index_repacked_files_again),
         migrations.RunPython(read_miscounted_packages_again),
     ]

@@ -11,6 +11,7 @@ from ingest.models.datasets import Dataset
 DUPLICATE = "duplicate"  # a state of shards alone: it was read, and a copy counts in its place
 READ = (*FINISHED, DUPLICATE)
 UNREAD = (State.FAILED, State.CANCELLED)
+READ_BY_OLDER_RELEASE = Q(sections__isnull=True) & ~Q(sha256="")  # among shards that are archives
 
 
 class Shard(Job):
@@ -30,8 +31,8 @@ class Shard(Job):
     page_table_version = models.PositiveSmallIntegerField(default=1)
     sha256 = models.CharField(max_length=64, blank=True)  # of the whole file
     contents = models.CharField(max_length=64, blank=True)  # the digest of its records, in whatever packing
-    marks = models.TextField(blank=True)  # see `Marks`
-    opening = models.CharField(max_length=8, blank=True)  # the first mark, by which copies are looked up
+    marks = models.TextField(blank=True)  # the text of its records' `Trace`
+    opening = models.CharField(max_length=8, blank=True)  # the start of that, by which copies are looked up
     # Those of a package, or of joined archives. Empty for a single archive, and null if an older release read it.
     sections = models.JSONField(null=True)
     # With spaces between: its sections' digests and openings or, if it has none, digests of what it is known to hold.
@@ -52,7 +53,7 @@ class Shard(Job):
             models.Index(fields=["sha256"]),
             models.Index(fields=["opening"]),
             models.Index(fields=["contents"], name="shard_contents"),
-            models.Index(fields=["dataset", "pages"], name="shard_pages"),
+            models.Index(fields=["dataset", "pages"], condition=READ_BY_OLDER_RELEASE, name="older_readings"),
             models.Index(fields=["state", "position", "id"]),
             models.Index(fields=["dataset", "state"], condition=~Q(members=""), name="packages"),
         ]

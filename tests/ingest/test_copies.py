@@ -87,12 +87,12 @@ def test_a_damaged_copy_gives_way_to_a_fuller_one_and_to_nothing_else(name, tmp_
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_the_marks_of_any_cut_start_those_of_the_whole(seed):
+def test_the_trace_of_any_cut_starts_that_of_the_whole(seed):
     whole, draw = archive(200), random.Random(seed)
-    marks = read(whole, "cld2")[0].marks.text
+    trace = read(whole, "cld2")[0].trace.text
     part, pages = read(whole[: draw.randrange(500, len(whole))], "cld2", chunk=draw.randrange(1, 999))
-    assert marks.startswith(part.marks.text)
-    assert part.marks.text == read(archive(len(pages)), "cld2")[0].marks.text != ""
+    assert trace.startswith(part.trace.text)
+    assert part.trace.text == read(archive(len(pages)), "cld2")[0].trace.text != ""
 
 
 def test_naming_a_bad_file_again_makes_no_version(name, tmp_path, stand_in):
@@ -182,7 +182,7 @@ def test_without_its_last_file_a_dataset_shows_no_figures_but_keeps_its_versions
     assert figures(ingest(name, write_files(tmp_path, {"b.gz": archive(1)}))) == (1, 2)
 
 
-def forget_marks(dataset):
+def forget_traces(dataset):
     """As format 1 stored its shards."""
     dataset.shards.update(marks="", opening="", stamp="", contents="", sections=None)
 
@@ -200,23 +200,23 @@ def forget_marks(dataset):
         pytest.param(gzipped([response("", "http://a.com/0")]) + b"x" * 99, [archive(2)], 3, id="other links"),
     ],
 )
-def test_a_copy_with_no_marks_is_matched_without_its_file(name, tmp_path, old, later, pages):
+def test_a_copy_with_no_trace_is_matched_without_its_file(name, tmp_path, old, later, pages):
     first, *others = write_files(tmp_path, {f"{number}.gz": data for number, data in enumerate([old, *later])})
-    forget_marks(dataset := read_files(name, [first]))
+    forget_traces(dataset := read_files(name, [first]))
     first.unlink()
     for other in others:
         read_files(name, [other])
     assert measure_progress(dataset).pages == pages
 
 
-def test_a_file_with_no_marks_is_not_lost_when_it_is_cut(name, tmp_path):
-    forget_marks(read_files(name, write_files(tmp_path, {"a.gz": archive(5)})))
+def test_a_file_with_no_trace_is_not_lost_when_it_is_cut(name, tmp_path):
+    forget_traces(read_files(name, write_files(tmp_path, {"a.gz": archive(5)})))
     assert measure_progress(read_files(name, write_files(tmp_path, {"a.gz": cut(2)}))).pages == 5
 
 
-def test_of_two_copies_with_no_marks_the_cut_one_gives_way_when_it_is_named_again(name, tmp_path):
+def test_of_two_copies_with_no_trace_the_cut_one_gives_way_when_it_is_named_again(name, tmp_path):
     whole, part = write_files(tmp_path, {"a.gz": archive(9), "b.gz": cut(4)})
     read_files(f"{name}cut", [part]).shards.update(dataset=(dataset := read_files(name, [whole])))
-    forget_marks(dataset)
+    forget_traces(dataset)
     assert measure_progress(dataset).pages == 13
     assert measure_progress(read_files(name, [part])).pages == 9

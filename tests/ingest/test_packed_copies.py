@@ -9,9 +9,12 @@ from types import SimpleNamespace
 import pyarrow.parquet as pq
 import pytest
 from backports import zstd
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from explorer.fleet.spare_tables import remove_spare_tables
 from ingest import storage
+from ingest.datasets.older_readings import recognise_among_older, recognise_in_older
 from ingest.datasets.shards import read_again, remove_shards
 from ingest.jobs.model import FINISHED
 from ingest.models import Dataset, Shard
@@ -76,7 +79,7 @@ def test_other_formats_are_known_by_their_records_too(name, tmp_path, records):
     assert (len(counted(dataset)), dataset.shards.get(source="b").state) == (1, "duplicate")
 
 
-def test_files_that_differ_only_in_a_record_past_their_last_mark_both_count(name, tmp_path):
+def test_files_that_differ_only_in_a_record_past_the_end_of_their_trace_both_count(name, tmp_path):
     files = {site: gzipped(harvest("h", 32) + harvest(site, 1)[1:]) for site in "ab"}
     assert counted(read_in_turn(name, tmp_path, files)) == urls(("h", 32), ("h", 32), ("a", 1), ("b", 1))
 
@@ -258,3 +261,13 @@ def test_the_upgrade_reads_again_only_the_packages_that_were_miscounted(name, tm
     assert not upgrade(dataset)
     assert [shard.source for shard in dataset.shards.active()] == ["b.wacz"]
     assert counted(work_on(dataset, [Shard])) == urls(*((site, 2) for site in "abcd"))
+
+
+def test_todays_readings_cost_one_look_into_the_index_of_older_ones(name, tmp_path):
+    dataset = read_files(name, write_files(tmp_path, {"a.wacz": wacz(*(gzipped(harvest(site, 2)) for site in "ab"))}))
+    shard = dataset.shards.get()
+    for recognise in (lambda: recognise_in_older(shard, tmp_path / "unread"), lambda: recognise_among_older(dataset)):
+        with CaptureQueriesContext(connection) as queries:
+            recognise()
+        (query,) = (one["sql"] for one in queries if "sections" in one["sql"])
+        assert "INDEX older_readings" in str(connection.cursor().execute(f"EXPLAIN QUERY PLAN {query}").fetchall())

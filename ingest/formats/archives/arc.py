@@ -8,9 +8,9 @@ from warcio.exceptions import ArchiveLoadFailed
 from warcio.limitreader import LimitReader
 from warcio.recordloader import ArcWarcRecordLoader
 
+from ingest.formats.archives.decompression import BrokenPackingError
 from ingest.formats.archives.headers import MAX_HEADER_BYTES, read_line
 from ingest.formats.archives.record import NO_RECORD, Record, damage, read_block, valid_length
-from ingest.formats.archives.unzip import BrokenPackingError
 from ingest.formats.page import MAX_PAGE_BYTES
 
 _LENGTH_SLACK = 64

@@ -9,7 +9,7 @@ import brotlicffi
 from backports import zstd
 from warcio.bufferedreaders import ChunkedDataReader
 
-from ingest.formats.archives.unzip import GZIP_MAGIC, ZSTD_MAGIC
+from ingest.formats.archives.decompression import GZIP_MAGIC, ZSTD_MAGIC
 from ingest.formats.page import MAX_PAGE_BYTES, Skip, SkippedPageError
 
 _ENOUGH = MAX_PAGE_BYTES + 1  # a few kilobytes can hold gigabytes

@@ -6,15 +6,15 @@ from isal.isal_zlib import crc32
 
 from ingest.formats.archives.record import Record
 
-MARK_LENGTH = 8
+_CHECKSUM_LENGTH = 8
 
 
-class Marks:
+class Trace:
     """If one archive's records are the first ones of another, its `text` is the start of the other's.
 
-    Each mark stands for all records so far. The first 32 records get one each, and then there are 16 for each
-    doubling, so 100,000 records take under 2 KB and no more than their last sixteenth goes unmarked.
-    Marks are stored, so the way they are made must never change.
+    It is a row of checksums, each of all records so far. The first 32 records get one each, and then there are 16 for
+    each doubling, so 100,000 records take under 2 KB and no more than their last sixteenth is left out.
+    Traces are stored, so the way they are made must never change.
     """
 
     def __init__(self) -> None:
@@ -32,4 +32,9 @@ class Marks:
         self._records += 1
         spacing = 2 ** max(0, self._records.bit_length() - 5)
         if self._records % spacing == 0:
-            self.text += self._digest.hexdigest()[:MARK_LENGTH]
+            self.text += self._digest.hexdigest()[:_CHECKSUM_LENGTH]
+
+
+def opening_of(trace: str) -> str:
+    """The checksum of the first record."""
+    return trace[:_CHECKSUM_LENGTH]

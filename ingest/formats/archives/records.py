@@ -4,6 +4,7 @@ import io
 from collections.abc import Callable, Iterable, Iterator
 
 from ingest.formats.archives.arc import arc_records, is_arc_header
+from ingest.formats.archives.decompression import BrokenPackingError, decompressed, peek
 from ingest.formats.archives.headers import MAX_HEADER_BYTES, read_fields, read_line
 from ingest.formats.archives.record import (
     NO_RECORD,
@@ -15,7 +16,6 @@ from ingest.formats.archives.record import (
     target_url,
     valid_length,
 )
-from ingest.formats.archives.unzip import BrokenPackingError, peek, unzipped
 from ingest.formats.archives.wacz import ZIP_MAGIC, packed_archives
 from ingest.formats.page import MAX_PAGE_BYTES
 
@@ -33,7 +33,7 @@ def read_records(
         if head.startswith(ZIP_MAGIC) and packages < _MOST_NESTED_PACKAGES:
             yield from _packed_records(whole, end_member, packages + 1)
             return
-        stream = unzipped(whole)
+        stream = decompressed(whole)
         line = _next_line(stream)
         if line.startswith(b"WARC/"):
             yield from _warc_records(stream, line)

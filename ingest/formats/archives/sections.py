@@ -6,14 +6,14 @@ from collections.abc import Sequence
 import msgspec
 
 from ingest.formats.archives.record import Record
-from ingest.formats.archives.record_traces import MARK_LENGTH, Marks
+from ingest.formats.archives.record_traces import Trace, opening_of
 
 
 class Section(msgspec.Struct, frozen=True):
     """Known by its records, so it is the same in every packing. Its rows follow those of the section before it."""
 
     digest: str
-    marks: str  # none if it has no capture
+    trace: str = msgspec.field(name="marks")  # none if it has no capture
     pages: int
     revisits: int
     skipped: dict[str, int]
@@ -25,13 +25,13 @@ class Section(msgspec.Struct, frozen=True):
 
     @property
     def opening(self) -> str:
-        return self.marks[:MARK_LENGTH]
+        return opening_of(self.trace)
 
     def is_damaged_start_of(self, other: "Section") -> bool:
         return self.is_damaged and self.is_start_of(other)
 
     def is_start_of(self, other: "Section") -> bool:
-        return bool(self.marks) and other.marks.startswith(self.marks) and other.pages >= self.pages
+        return bool(self.trace) and other.trace.startswith(self.trace) and other.pages >= self.pages
 
 
 def all_skipped(sections: Sequence[Section]) -> Counter[str]:
@@ -45,15 +45,15 @@ class SectionTally:
         self.pages = self.revisits = 0
         self.skipped: Counter[str] = Counter()
         self.is_damaged = False
-        self._marks, self._preamble = Marks(), Marks()
+        self._trace, self._preamble = Trace(), Trace()
 
     def add(self, record: Record, is_capture: bool) -> None:
-        (self._marks if is_capture or self._marks.text else self._preamble).add(record)
+        (self._trace if is_capture or self._trace.text else self._preamble).add(record)
 
     @property
     def has_captures(self) -> bool:
-        return bool(self._marks.text)
+        return bool(self._trace.text)
 
     def result(self) -> Section:
-        digest = self._marks.digest or self._preamble.digest
-        return Section(digest, self._marks.text, self.pages, self.revisits, dict(self.skipped), self.is_damaged)
+        digest = self._trace.digest or self._preamble.digest
+        return Section(digest, self._trace.text, self.pages, self.revisits, dict(self.skipped), self.is_damaged)

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from isal.isal_zlib import crc32
 
-from ingest.formats.archives.unzip import GZIP_MAGIC, HELD_BYTES, BrokenPackingError, CutError, peek
+from ingest.formats.archives.decompression import GZIP_MAGIC, HELD_BYTES, BrokenPackingError, CutError, peek
 
 ZIP_MAGIC = b"PK\3\4"
 ARCHIVE_ENDINGS = (
@@ -174,14 +174,14 @@ class _Content:
             yield self._source.take_up_to(left)
 
     def _up_to_descriptor(self) -> Iterator[bytes]:
-        """Its mark can stand in the data too. The true one states the number of bytes before it."""
+        """Its magic can stand in the data too. The true one states the number of bytes before it."""
         source, start = self._source, self._source.position
         while len(ahead := source.peek(_DESCRIPTOR_BYTES)) >= _DESCRIPTOR_BYTES:
             size = ((source.position - start) % 2**32).to_bytes(4, "little")
             if ahead.startswith(_DESCRIPTOR_MAGIC) and ahead[8:12] == size:
                 return
-            mark = ahead.find(_DESCRIPTOR_MAGIC, 1)
-            yield source.take(mark if mark > 0 else len(ahead) - len(_DESCRIPTOR_MAGIC))
+            found = ahead.find(_DESCRIPTOR_MAGIC, 1)
+            yield source.take(found if found > 0 else len(ahead) - len(_DESCRIPTOR_MAGIC))
         yield source.take(len(ahead))
         raise source.cut()
 

@@ -8,7 +8,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 
 from ingest.formats.archives.record import DamagedArchiveError, Record, UnusableFileError
-from ingest.formats.archives.record_traces import Marks
+from ingest.formats.archives.record_traces import Trace
 from ingest.formats.archives.records import read_records
 from ingest.formats.archives.sections import Section, SectionTally, all_skipped
 from ingest.formats.hosts.urls import ascii_url, without_credentials
@@ -31,7 +31,7 @@ class Archive:
     def __init__(self, chunks: Iterable[bytes]) -> None:
         self.kind: ArchiveKind | None = None
         self.damage = ""
-        self.marks = Marks()
+        self.trace = Trace()
         self.is_package = False
         self._tallies: list[SectionTally] = []
         self._current: SectionTally | None = None
@@ -68,10 +68,10 @@ class Archive:
                 self.kind = self.kind or _kind_shown_by(record)
                 if self.kind == ArchiveKind.WAT and record.is_capture:
                     raise UnusableFileError("holds both WAT records and full pages, so unpack it and name one kind")
-                # Marks start at the first capture, since what comes before it can be the same in every file of a crawl.
+                # A trace starts at the first capture, since all before it can be the same in every file of a crawl.
                 tally.add(record, record.is_capture or _is_extract(record))
                 if self.kind:
-                    self.marks.add(record)
+                    self.trace.add(record)
                 yield tally, record
         except DamagedArchiveError as error:
             self.damage = str(error)

@@ -13,8 +13,8 @@ from isal import igzip
 from isal.igzip_lib import IsalError
 from pyarrow import csv
 
+from ingest.formats.archives.decompression import ChunkStream
 from ingest.formats.archives.record import UnusableFileError
-from ingest.formats.archives.unzip import ChunkStream
 from ingest.formats.hosts.columns import sites_of
 from ingest.formats.web_graph import sorted_runs
 

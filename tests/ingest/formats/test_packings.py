@@ -118,7 +118,7 @@ def test_no_record_of_a_member_that_fails_its_checksum_is_read(style, pack):
 
 @pytest.mark.parametrize("pack", [partial(gzip.compress, compresslevel=0), lambda data: zstd_frames([data])[0]])
 def test_a_file_that_is_compressed_as_a_whole_waits_for_its_checksum_however_large(pack, monkeypatch):
-    monkeypatch.setattr("ingest.formats.archives.unzip.HELD_BYTES", 1000)
+    monkeypatch.setattr("ingest.formats.archives.decompression.HELD_BYTES", 1000)
     data = bytearray(pack(b"".join(response(Random(url).randbytes(10**5), url) for url in URLS)))
     assert outcome(bytes(data * 2)) == (URLS * 2, "")
     assert outcome(bytes(data[:-1000]))[0] == URLS[:2]
@@ -130,7 +130,7 @@ def test_a_file_that_is_compressed_as_a_whole_waits_for_its_checksum_however_lar
 @pytest.mark.parametrize("pack", [partial(gzip.compress, compresslevel=1), zstd.compress], ids=["gzip", "zstd"])
 @pytest.mark.parametrize("seed", range(6))
 def test_a_large_record_among_small_ones_costs_none_of_them(pack, seed, monkeypatch):
-    monkeypatch.setattr("ingest.formats.archives.unzip.HELD_BYTES", 2**18)
+    monkeypatch.setattr("ingest.formats.archives.decompression.HELD_BYTES", 2**18)
     draw = Random(seed)
     sizes = [draw.randrange(60_000), 2**18 + draw.randrange(2**16), *[30_000] * 5]
     data = b"".join(pack(response(draw.randbytes(size))) for size in sizes)

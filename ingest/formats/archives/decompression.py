@@ -59,7 +59,7 @@ class _Zstandard:
             yield self.member.decompress(b"", _OUTPUT_STEP)
 
 
-def unzipped(chunks: Iterable[bytes]) -> io.BufferedReader:
+def decompressed(chunks: Iterable[bytes]) -> io.BufferedReader:
     return io.BufferedReader(ChunkStream(_plain_chunks(chunks)), buffer_size=2**16)
 
 
