@@ -11,6 +11,7 @@ from filelock import FileLock
 
 from explorer.groups import create_groups
 from ingest.errors import InputError
+from studies.versions.older_rows import move_older_rows
 
 _OUR_APPS = ("ingest", "studies", "explorer")
 _ADVISORY_LOCK = 2012
@@ -27,6 +28,7 @@ def migrate() -> None:
         if executor.migration_plan(loader.graph.leaf_nodes()):
             call_command("migrate", verbosity=0, skip_checks=True)
             create_groups()
+        move_older_rows()
 
 
 @contextmanager

@@ -9,9 +9,9 @@ from ingest.datasets.shards import reread
 from ingest.models import Dataset
 from ingest.sources.demo.crawl import EARLIER_YEARS, YEAR
 from ingest.sources.source import Source
-from studies.graph.scaling.requests import request_study
-from studies.models import WITHDRAWN, BuildCounter, Study
-from studies.versions.access import open_index
+from studies.graph.scaling.requests import request_run
+from studies.models import WITHDRAWN, BuildCounter, ScalingRun
+from studies.versions.access import open_build
 
 NAME = "demo"
 
@@ -25,10 +25,10 @@ def create_demo(name: str = NAME, year: int = YEAR) -> None:
 def complete_demo() -> None:
     """Its study and its earlier years wait for its index, so that the first chart does not wait for them."""
     demo = Dataset.objects.filter(name=NAME, synthetic=True)
-    while demo.exclude(builds__state=WITHDRAWN).exclude(pk__in=Study.objects.values("build__dataset")).exists():
-        index = open_index(NAME, sees_private=True)
-        if index.version:
-            request_study(index, {"repeats": "3"})
+    while demo.exclude(builds__state=WITHDRAWN).exclude(pk__in=ScalingRun.objects.values("build__dataset")).exists():
+        build = open_build(NAME, sees_private=True)
+        if build.version:
+            request_run(build, {"repeats": "3"})
         time.sleep(1)
     if dataset := demo.first():
         reread(dataset)  # one that an older version read has no dates

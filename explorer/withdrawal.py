@@ -3,7 +3,7 @@
 from explorer.exports.large_files import remove_exports_of
 from ingest.models import Dataset
 from studies.tables.formatting import counted, listed, sentences
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 from studies.versions.publishing import withdraw
 from studies.versions.schedule import current_build
 
@@ -22,7 +22,7 @@ def withdraw_version(dataset: Dataset, version: int) -> str:
 
 
 def _describe_what_is_left(dataset: Dataset) -> str:
-    shown = open_index(dataset.name, sees_private=not dataset.public).version
+    shown = open_build(dataset.name, sees_private=not dataset.public).version
     return (
         f"{dataset} now {f'opens on version {shown}' if shown else 'has no version to show'}. It still holds the data "
         "of the withdrawn one, so its next version will too, unless you remove some first."

@@ -1,4 +1,4 @@
-"""Stored files, on a local disk or S3. They are written once, under a new name, and never changed."""
+"""Stored files, on a local disk or S3. All but a few small ones are written once, under a new name."""
 
 import os
 from collections.abc import Sequence
@@ -49,6 +49,24 @@ def move_in(local: Path, name: str) -> None:
     else:
         filesystem().put_file(str(local), address(name))
         local.unlink()
+
+
+def write(name: str, content: bytes) -> None:
+    """Store a small file. A reader gets all of it, or all of the one that it replaces."""
+    if not is_local():
+        filesystem().pipe_file(address(name), content)
+        return
+    (target := Path(address(name))).parent.mkdir(parents=True, exist_ok=True)
+    with (partial := target.with_name(f"{target.name}.partial")).open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    partial.replace(target)
+
+
+def read(name: str) -> bytes:
+    content: bytes = filesystem().cat_file(address(name))
+    return content
 
 
 def missing(names: Sequence[str]) -> list[str]:

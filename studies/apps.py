@@ -17,10 +17,9 @@ class StudiesConfig(AppConfig):
 
 
 def _choose_lists(dataset: "Dataset", **_: object) -> None:
-    from studies.extensible_lists import LISTS
     from studies.versions.chosen_lists import choose_lists
 
-    choose_lists(dataset, LISTS)
+    choose_lists(dataset)
 
 
 def _review_versions(dataset: "Dataset", **_: object) -> None:

@@ -1,7 +1,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from studies.builds.definitions import Answers
 from studies.builds.products import PythonProduct
 from studies.charts.counted import CountedTable
 from studies.charts.declaration import AnyChart
@@ -9,8 +8,8 @@ from studies.tables.declaration import AnyTable
 
 
 @dataclass(frozen=True)
-class StudyDeclaration:
-    """All that a study gives the site and the build, apart from its .sql files, which are found in its folder."""
+class Study:
+    """What a study counts. Its .sql files, its lists and its pages are found beside it, in its folder."""
 
     title: str
     tables: Sequence[AnyTable | CountedTable]
@@ -18,7 +17,6 @@ class StudyDeclaration:
     products: Sequence[PythonProduct] = ()
     keeps: Sequence[str] = ()  # products to store, besides those that its tables read
     constants: Mapping[str, int] = field(default_factory=dict)  # the $names in its SQL
-    answers: Answers = lambda provenance, facts: ()
 
     @property
     def all_tables(self) -> list[AnyTable]:

@@ -7,12 +7,13 @@ from django.db.models import Q
 from ingest import storage
 from ingest.jobs.model import ACTIVE, Job, State
 from ingest.models import Dataset
+from studies.builds.manifest import RUNS_FOLDER
 
 WITHDRAWN = "withdrawn"  # a state of builds alone: the row stays, so that its URLs can say that it is gone
 
 
 class Build(Job):
-    """One index of a dataset. Once done, it never changes."""
+    """The job that makes a build, and who may see the result. That is in its folder, and never changes."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="builds")
     state = models.CharField(max_length=9, choices=[*State.choices, (WITHDRAWN, "Withdrawn")], default=State.QUEUED)
@@ -22,7 +23,7 @@ class Build(Job):
     made = models.FloatField(default=0)  # the share of its products, while it runs
     number = models.PositiveIntegerField(null=True)
     folder = models.TextField(blank=True)
-    manifest = models.JSONField(null=True)
+    older_manifest = models.JSONField(null=True)  # until `older_rows` has written it to the folder
     withheld = models.BooleanField(default=False)  # from visitors, although its dataset is public
     withdrawn_studies = models.JSONField(default=list)  # their numbers
 
@@ -59,28 +60,33 @@ class BuildCounter(models.Model):
     def __str__(self) -> str:
         return f"{self.dataset_name} v{self.last_number}"
 
+    @classmethod
+    def next_for(cls, dataset_name: str) -> int:
+        counter = cls.objects.filter(dataset_name=dataset_name).first()
+        return counter.last_number + 1 if counter else 1
 
-class Study(Job):
-    # Raise it when a study measures something else. Asking again for one of an earlier edition then starts a new one.
+
+class ScalingRun(Job):
+    """What readers call a study. Its results are in a folder within its build's."""
+
+    # Raise it when runs measure something else. Asking again for one of an earlier edition then starts a new one.
     EDITION = 2
 
     class Level(models.TextChoices):
         DOMAIN = "domain"
         HOST = "host"
 
-    build = models.ForeignKey(Build, models.CASCADE, related_name="studies")
+    build = models.ForeignKey(Build, models.CASCADE, related_name="runs")
     sizes = models.CharField(max_length=300)  # ascending, with commas
     repeats = models.PositiveSmallIntegerField()
     seed = models.BigIntegerField()
     level = models.CharField(max_length=6, choices=Level)
     edition = models.PositiveSmallIntegerField(default=EDITION)
-    columns = models.JSONField(default=dict)  # each table's, with their definitions, as they were when it finished
     endorsed_at = models.DateTimeField(null=True)  # when staff or a command last asked for it
-    network = models.JSONField(null=True)
-    network_page = models.TextField(blank=True)
-    members_file = models.TextField(blank=True)
+    older_results = models.JSONField(null=True)  # until `older_rows` has written them to its folder
 
     class Meta:
+        verbose_name = "study"
         verbose_name_plural = "scaling studies"
         constraints = [
             models.UniqueConstraint(
@@ -92,46 +98,16 @@ class Study(Job):
         return f"dataset {self.build.dataset}, study {self.pk}"
 
     def delete(self, *args: Any, **kwargs: Any) -> tuple[int, dict[str, int]]:
-        row = Study.objects.filter(pk=self.pk)
-        row.cancel()  # after which its worker can store nothing more
-        stored = row.values_list("network_page", "members_file").first() or ()
-        deleted = super().delete(*args, **kwargs)
-        for name in filter(None, stored):
-            transaction.on_commit(partial(storage.remove, name))
+        folder = self.folder
+        deleted = super().delete(*args, **kwargs)  # after which its worker can store nothing more
+        transaction.on_commit(partial(storage.remove, folder))
         return deleted
 
     @property
-    def is_first_edition(self) -> bool:
-        """It has no distances or degree fits, and its networks show the communities of label propagation."""
-        return self.edition == 1
+    def folder(self) -> str:
+        return f"{self.build.folder}/{RUNS_FOLDER}/{self.pk}"
 
     @property
-    def drawn_sites(self) -> list[dict[str, Any]]:
-        return list(self.network["sites"]) if self.network else []
-
-    @property
-    def size_list(self) -> list[int]:
-        return [int(size) for size in self.sizes.split(",")]
-
-    @property
-    def sample_count(self) -> int:
-        return len(self.size_list) * self.repeats
-
-
-class Measurement(models.Model):
-    """A study's results for one sample. They are stored as they come, and a new attempt keeps them."""
-
-    study = models.ForeignKey(Study, models.CASCADE, related_name="measurements")
-    files = models.PositiveIntegerField()
-    repeat = models.PositiveSmallIntegerField()
-    figures = models.JSONField()
-    distributions = models.JSONField()
-    top_sites = models.JSONField()
-    degree_fits = models.JSONField(default=dict)  # by direction, at the largest size
-
-    class Meta:
-        ordering = ["files", "repeat"]
-        constraints = [models.UniqueConstraint(fields=["study", "files", "repeat"], name="sample_measured_once")]
-
-    def __str__(self) -> str:
-        return f"{self.study}, {self.files} files, repeat {self.repeat}"
+    def request(self) -> dict[str, Any]:
+        sizes = [int(size) for size in self.sizes.split(",")]
+        return {"sizes": sizes, "repeats": self.repeats, "seed": self.seed, "level": self.level}

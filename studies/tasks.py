@@ -6,7 +6,7 @@ from celery import shared_task
 
 from ingest.jobs.attempt import perform
 from ingest.models import Slice
-from studies.models import Build, Study
+from studies.models import Build, ScalingRun
 
 
 @shared_task
@@ -29,4 +29,4 @@ def run_study(pk: int) -> None:
     from studies.graph.scaling import job
     from studies.graph.study import STUDY_COLUMNS
 
-    perform(Study, pk, partial(job.run_study, STUDY_COLUMNS))
+    perform(ScalingRun, pk, partial(job.run_study, STUDY_COLUMNS))

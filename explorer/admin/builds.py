@@ -60,4 +60,4 @@ class BuildAdmin(ReadOnlyAdmin):
 
 
 def _versions(builds: QuerySet[Build]) -> QuerySet[Build]:
-    return builds.filter(state=State.DONE, provisional=False).defer("manifest")
+    return builds.filter(state=State.DONE, provisional=False)

@@ -14,10 +14,11 @@ from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, DirectoryPart, Shard
 from ingest.models.shards import DUPLICATE, UNREAD
 from studies.builds.errors import NotInDataError
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_PAGES
+from studies.crawl.needs import HAS_LANGUAGES
 from studies.models import Build
 from studies.tables.formatting import counted
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 from studies.versions.schedule import is_awaiting_index
 from studies.versions.slices import is_behind
 
@@ -72,13 +73,13 @@ def _withheld_versions(dataset: Dataset) -> list[int | None]:
 
 def _first_chart(dataset: Dataset) -> str:
     """The address of a page that has something to draw, or else of the overview, which says why none has."""
-    index, route = open_index(dataset.name, sees_private=True), "dataset"
+    build, route = open_build(dataset.name, sees_private=True), "dataset"
     with suppress(NotInDataError):
-        if index.has(Need.LANGUAGES) and index.facts["pairs"]:
+        if build.has(HAS_LANGUAGES) and build.facts["pairs"]:
             route = "languages"
-        elif index.has(Need.PAGES) and index.facts["pages"]:
+        elif build.has(HAS_PAGES) and build.facts["pages"]:
             route = "scripts"
-    return address(index, route)
+    return address(build, route)
 
 
 def _outcome(dataset: Dataset, progress: Progress, build: Build | None, *, is_busy: bool) -> str:

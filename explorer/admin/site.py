@@ -7,8 +7,10 @@ from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.models import Group, User
 from django.http import HttpRequest
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, URLResolver, include, path
 
 from explorer.web.ways import offers
+from studies.models import ScalingRun
 
 _SECTIONS = {"ingest": "Data", "studies": "Results", "auth": "Accounts"}
 
@@ -19,6 +21,11 @@ class AtlasSite(admin.AdminSite):
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
         return super().index(request, {"offers": offers(request)})
+
+    def get_urls(self) -> list[URLResolver | URLPattern]:
+        """The list of scaling runs is named as readers name them. Of two routes with one name, the last is reversed."""
+        *urls, catch_all = super().get_urls()
+        return [*urls, path("studies/study/", include(self.get_model_admin(ScalingRun).urls)), catch_all]
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = super().get_app_list(request, app_label)

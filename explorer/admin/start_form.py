@@ -78,7 +78,9 @@ class StartForm(forms.Form):
     def offer_crawls(self) -> None:
         """Makes the field `crawl` a list to choose from, if there is one."""
         try:
-            crawls = [(crawl.id, f"{crawl.id} ({crawl.name.removesuffix(' Index')})") for crawl in CATALOGUE.crawls()]
+            crawls = [
+                (crawl.id, f"{crawl.id} ({crawl.name.removesuffix(' OpenBuild')})") for crawl in CATALOGUE.crawls()
+            ]
         except InputError as error:
             self.offline, self.fields["crawl"].help_text = str(error), "Type a crawl's id."
             return

@@ -10,7 +10,7 @@ from django.http import HttpRequest
 from explorer.admin.jobs import ReadOnlyAdmin
 from explorer.admin.site import site
 from ingest.jobs.model import JobQuerySet
-from studies.models import Study
+from studies.models import ScalingRun
 
 
 class AskerFilter(admin.SimpleListFilter):
@@ -20,11 +20,11 @@ class AskerFilter(admin.SimpleListFilter):
     def lookups(self, request: HttpRequest, model_admin: object) -> list[tuple[str, str]]:
         return [("visitors", "Only visitors"), ("staff", "Staff or a command")]
 
-    def queryset(self, request: HttpRequest, studies: QuerySet[Study]) -> QuerySet[Study]:
+    def queryset(self, request: HttpRequest, studies: QuerySet[ScalingRun]) -> QuerySet[ScalingRun]:
         return studies.filter(endorsed_at__isnull=self.value() == "visitors") if self.value() else studies
 
 
-@admin.register(Study, site=site)
+@admin.register(ScalingRun, site=site)
 class StudyAdmin(ReadOnlyAdmin):
     title = "Scaling studies"
     description = "Each measures how a dataset's graph of links grows with the number of files."
@@ -33,25 +33,21 @@ class StudyAdmin(ReadOnlyAdmin):
     list_select_related = ["build__dataset"]
     actions = ["cancel"]
 
-    def get_queryset(self, request: HttpRequest) -> QuerySet[Study]:
-        studies: QuerySet[Study] = super().get_queryset(request)
-        return studies.defer("network", "columns")  # large, and a confirmation may list a thousand studies
-
     @admin.display
-    def asked_by(self, study: Study) -> str:
+    def asked_by(self, study: ScalingRun) -> str:
         return "staff" if study.endorsed_at else "a visitor"
 
     @admin.action(description="Cancel the selected studies", permissions=["control"])
-    def cancel(self, request: HttpRequest, studies: JobQuerySet[Study]) -> None:
+    def cancel(self, request: HttpRequest, studies: JobQuerySet[ScalingRun]) -> None:
         self.message_user(request, f"Cancelled {studies.cancel():,}.")
 
     def has_delete_permission(self, request: HttpRequest, obj: object = None) -> bool:
         return self.has_control_permission(request)
 
-    def get_deleted_objects(self, objs: Sequence[Study] | QuerySet[Study], request: HttpRequest) -> Any:
+    def get_deleted_objects(self, objs: Sequence[ScalingRun] | QuerySet[ScalingRun], request: HttpRequest) -> Any:
         summaries = [f"{study}: its pinned URLs will end, and so will any citation or embed of it" for study in objs]
         return summaries, {"scaling studies": len(summaries)}, set(), []
 
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Study]) -> None:
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[ScalingRun]) -> None:
         for study in queryset:
             study.delete()  # one by one, since that is what frees the files

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from studies.tables.parameters import ParameterError, Parameters
-from studies.versions.access import Index, open_index
+from studies.versions.access import InstalledBuild, open_build
 
 
 def collect(pairs: Iterable[Sequence[str]]) -> dict[str, str]:
@@ -22,8 +22,8 @@ def whole_number(values: Mapping[str, str], name: str, most: int = 10**9) -> int
     return int(text)
 
 
-def open_version(name: str, values: Mapping[str, str], *, sees_private: bool) -> Index:
-    return open_index(name, whole_number(values, "v"), sees_private=sees_private)
+def open_version(name: str, values: Mapping[str, str], *, sees_private: bool) -> InstalledBuild:
+    return open_build(name, whole_number(values, "v"), sees_private=sees_private)
 
 
 def refuse_unknown(values: Mapping[str, str], parameters: type[Parameters], *others: str) -> None:

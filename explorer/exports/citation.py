@@ -18,11 +18,11 @@ class Citation(NamedTuple):
 
 
 def cite(basis: Basis, chart_name: str, title: str, url: str) -> Citation:
-    index, indexes = basis.index, basis.indexes()
-    year = max(one.build.finished_at.year for one in indexes if one.build and one.build.finished_at)
-    credit = f"The counts are from {paper.CREDIT} ({paper.URL})." * any(map(paper.is_the_papers, indexes))
-    source = sentences(*dict.fromkeys(map(describe_source, indexes)), credit)
-    key = re.sub(r"\W+", "-", f"crawl-atlas-{index.dataset}-v{index.version}-{chart_name}")
+    build, builds = basis.build, basis.builds()
+    year = max(one.manifest.made_on for one in builds)[:4]
+    credit = f"The counts are from {paper.CREDIT} ({paper.URL})." * any(map(paper.is_the_papers, builds))
+    source = sentences(*dict.fromkeys(map(describe_source, builds)), credit)
+    key = re.sub(r"\W+", "-", f"crawl-atlas-{build.name}-v{build.version}-{chart_name}")
     fields = {"author": "{Crawl Atlas}", "title": f"{{{_tex(title)}}}", "year": year, "note": _tex(source), "url": url}
     body = ",\n".join(f"  {name} = {{{value}}}" for name, value in fields.items())
     return Citation(f"Crawl Atlas ({year}). {title}. {source} {url}", f"@misc{{{key},\n{body}\n}}")
@@ -34,4 +34,4 @@ def _tex(text: str) -> str:
 
 def footer(selection: Selection) -> list[str]:
     """What must go wherever a chart goes."""
-    return [*selection.caveats(), describe_source(selection.index)]
+    return [*selection.caveats(), describe_source(selection.build)]

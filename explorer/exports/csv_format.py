@@ -12,10 +12,10 @@ from urllib.parse import quote
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from studies.builds.reader import OpenBuild
 from studies.tables import reading
 from studies.tables.declaration import Query
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _FORMULA_START = r"^([=+\-@])"
 _CONTROL = r"[\x00-\x1f\x7f-\x9f]"
@@ -24,33 +24,33 @@ _BEYOND_ASCII = r"[^\x00-\x9f]"  # once control characters are encoded
 
 def csv_chunks(selection: Selection) -> Iterator[bytes]:
     """The first chunk comes only once the query has run, so that nothing is written if it fails."""
-    return _chunks([column.name for column in selection.columns], selection.index, selection.ordered_query)
+    return _chunks([column.name for column in selection.columns], selection.build, selection.ordered_query)
 
 
 def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     """Gives the same bytes in another process. Who may see them is settled by now."""
     names = [column.name for column in selection.columns]
-    return partial(_write, names, selection.index.for_another_process(), selection.ordered_query)
+    return partial(_write, names, selection.build.for_another_process(), selection.ordered_query)
 
 
-def _write(names: list[str], index: Index, query: Query, file: IO[bytes]) -> None:
-    file.writelines(_chunks(names, index, query))
+def _write(names: list[str], build: OpenBuild, query: Query, file: IO[bytes]) -> None:
+    file.writelines(_chunks(names, build, query))
 
 
-def _chunks(names: list[str], index: Index, query: Query) -> Iterator[bytes]:
-    batches = reading.stream(index, query)
+def _chunks(names: list[str], build: OpenBuild, query: Query) -> Iterator[bytes]:
+    batches = reading.stream(build, query)
     opening = list(islice(batches, 2))
     first = b"".join([_lines([names]), *map(_rows, opening)])
     # Excel takes a file for UTF-8 only if it has a byte order mark, which trips up plainer readers.
-    needs_mark = not first.isascii() or (len(opening) == 2 and _goes_beyond_ascii(index, query, opening[0].schema))
+    needs_mark = not first.isascii() or (len(opening) == 2 and _goes_beyond_ascii(build, query, opening[0].schema))
     yield codecs.BOM_UTF8 + first if needs_mark else first
     yield from map(_rows, batches)
 
 
-def _goes_beyond_ascii(index: Index, query: Query, schema: pa.Schema) -> bool:
+def _goes_beyond_ascii(build: OpenBuild, query: Query, schema: pa.Schema) -> bool:
     tests = [f"regexp_matches(\"{one.name}\", '{_BEYOND_ASCII}')" for one in schema if pa.types.is_string(one.type)]
     sql = f"SELECT 1 FROM ({query.sql}) WHERE {' OR '.join(tests) or 'false'} LIMIT 1"
-    return any(batch.num_rows for batch in reading.stream(index, replace(query, sql=sql)))
+    return any(batch.num_rows for batch in reading.stream(build, replace(query, sql=sql)))
 
 
 def _rows(batch: pa.RecordBatch) -> bytes:

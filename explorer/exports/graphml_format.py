@@ -1,8 +1,8 @@
 from typing import IO
 
+from studies.builds.reader import OpenBuild
 from studies.graph.graphml import graphml
-from studies.versions.access import Index
 
 
-def write_graphml(index: Index, target: IO[bytes]) -> None:
-    target.writelines(text.encode() for text in graphml(index))
+def write_graphml(build: OpenBuild, target: IO[bytes]) -> None:
+    target.writelines(text.encode() for text in graphml(build))

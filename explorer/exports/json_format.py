@@ -2,15 +2,15 @@ from collections.abc import Callable
 
 import msgspec
 
+from studies.builds.reader import OpenBuild
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 DEFAULT_PAGE_ROWS = 1000
 MAX_PAGE_ROWS = 10_000
 
 
 def json_page(selection: Selection, page: int, per_page: int, page_url: Callable[[int], str]) -> bytes:
-    table, index, total = selection.table, selection.index, selection.count()
+    table, build, total = selection.table, selection.build, selection.count()
     columns = [
         {
             "name": column.name,
@@ -22,12 +22,12 @@ def json_page(selection: Selection, page: int, per_page: int, page_url: Callable
     ]
     return msgspec.json.encode(
         {
-            "dataset": index.dataset.name,
-            "version": index.version,
+            "dataset": build.name,
+            "version": build.version,
             "table": table.name,
-            "description": selection.export_description,
+            "description": table.description,
             "parameters": selection.given | selection.basis.pins(),
-            "provenance": provenance(index),
+            "provenance": provenance(build),
             "caveats": table.caveats(selection.basis, selection.parameters),
             "columns": columns,
             "total": total,
@@ -38,11 +38,14 @@ def json_page(selection: Selection, page: int, per_page: int, page_url: Callable
     )
 
 
-def provenance(index: Index) -> dict[str, object] | None:
-    if index.build is None:
+def provenance(build: OpenBuild) -> dict[str, object] | None:
+    if not build.exists:
         return None
-    stated: dict[str, object] = msgspec.to_builtins(index.manifest.provenance)
-    return stated | {
-        "pages": index.facts.get("pages"),
-        "provisional": index.build.provisional,
+    stated = msgspec.to_builtins(build.manifest.provenance)
+    lists = stated.pop("lists", {})
+    return {
+        **stated,
+        **lists,
+        "pages": build.facts.get("pages"),
+        "provisional": build.is_provisional,
     }

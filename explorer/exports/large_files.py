@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import IO, cast
+from uuid import UUID
 
 import django
 from django.conf import settings
@@ -17,6 +18,7 @@ from explorer.exports.helper_pool import HelperPool
 from ingest import __version__
 from ingest.models import Dataset
 from studies.tables import reading
+from studies.tables.basis import Basis
 
 Writer = Callable[[IO[bytes]], None]
 
@@ -28,15 +30,15 @@ _makers = HelperPool("making other downloads", _MAKERS, most_orders=16, prepare=
 
 @dataclass(frozen=True)
 class LargeFile:
-    datasets: Sequence[Dataset]  # whose figures it holds
+    datasets: Sequence[tuple[int, UUID]]  # the number and the key of each whose figures it holds
     identity: object  # differs whenever its content might
     write: Writer  # is pickled, for the helper
     compressed: bool = False
 
     @property
     def name(self) -> str:
-        identity = (__version__, [dataset.key for dataset in self.datasets], self.identity, self.compressed)
-        return "-".join([*(str(d.pk) for d in self.datasets), hashlib.sha256(repr(identity).encode()).hexdigest()])
+        identity = (__version__, self.datasets, self.identity, self.compressed)
+        return "-".join([*(str(pk) for pk, _ in self.datasets), hashlib.sha256(repr(identity).encode()).hexdigest()])
 
     def open_if_made(self) -> IO[bytes] | None:
         return _cache().open(self.name)
@@ -54,6 +56,11 @@ class LargeFile:
         if (file := self.open_if_made()) is None:
             raise reading.OverLimitError("Other downloads took this one's place. Try again in a minute.")
         return file
+
+
+def datasets_of(basis: Basis) -> list[tuple[int, UUID]]:
+    names = [build.name for build in basis.builds()]
+    return list(Dataset.objects.filter(name__in=names).values_list("pk", "key"))
 
 
 def remove_all_exports() -> None:

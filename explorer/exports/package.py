@@ -9,26 +9,26 @@ from typing import IO
 from explorer.exports.json_format import provenance
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from studies.builds.errors import NotInDataError
+from studies.builds.reader import OpenBuild
 from studies.crawl.description import describe_source
 from studies.registry import TABLES
 from studies.tables.basis import one_build
 from studies.tables.declaration import Column, Unit
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "number", Unit.FLAG: "boolean"}
 
 
-def write_package(index: Index, target: IO[bytes]) -> None:
-    index = replace(index, pinned=index.version is not None)  # so that its files are listed as they were
+def write_package(build: OpenBuild, target: IO[bytes]) -> None:
+    build = replace(build, pinned=build.version is not None)  # so that its files are listed as they were
     # Studies and comparisons are left out: a package holds one build, and never changes.
     tables = [table for table in TABLES.values() if table.rests_on is one_build]
     selections = []
-    for table in (table for table in tables if table.name in index.manifest.columns):
+    for table in (table for table in tables if table.name in build.manifest.columns):
         with suppress(NotInDataError):
-            if (selection := Selection(table, index, {})).query:
+            if (selection := Selection(table, build, {})).query:
                 selections.append(selection)
-    descriptor = json.dumps(_descriptor(index, selections), indent=2)
+    descriptor = json.dumps(_descriptor(build, selections), indent=2)
 
     with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(zipfile.ZipInfo("datapackage.json"), descriptor)
@@ -37,14 +37,14 @@ def write_package(index: Index, target: IO[bytes]) -> None:
                 parquet_writer(selection)(file)
 
 
-def _descriptor(index: Index, selections: list[Selection]) -> dict[str, object]:
+def _descriptor(build: OpenBuild, selections: list[Selection]) -> dict[str, object]:
     return {
-        "name": index.dataset.name.lower(),
-        "title": f"Crawl Atlas dataset {index.dataset}",
-        "description": describe_source(index),
-        **({"version": f"{index.version}.0.0"} if index.version else {}),
-        "sources": [{"title": index.manifest.provenance.source}],
-        "provenance": provenance(index),
+        "name": build.name.lower(),
+        "title": f"Crawl Atlas dataset {build.name}",
+        "description": describe_source(build),
+        **({"version": f"{build.version}.0.0"} if build.version else {}),
+        "sources": [{"title": build.manifest.provenance.source}],
+        "provenance": provenance(build),
         "resources": [_resource(selection) for selection in selections],
     }
 
@@ -54,18 +54,18 @@ def _resource(selection: Selection) -> dict[str, object]:
     return {
         "name": table.name,
         "title": table.title,
-        "description": selection.export_description,
+        "description": table.description,
         "path": f"{table.name}.parquet",
         "format": "parquet",
         "mediatype": MEDIA_TYPE,
-        "schema": {"fields": [_field(selection.index, column) for column in selection.columns]},
+        "schema": {"fields": [_field(selection.build, column) for column in selection.columns]},
     }
 
 
-def _field(index: Index, column: Column) -> dict[str, object]:
+def _field(build: OpenBuild, column: Column) -> dict[str, object]:
     kind = _FIELD_TYPES.get(column.unit, "string")
     field: dict[str, object] = {"name": column.name, "type": kind, "description": column.description}
-    if kind == "integer" and (column.blank or not index.has(column.need)):
+    if kind == "integer" and (column.blank or not build.has(column.need)):
         # Frictionless reads Parquet through pandas, in which an empty whole number is NaN. It is said field by
         # field, since in text `nan` is a language.
         field["missingValues"] = ["", "nan"]

@@ -7,10 +7,10 @@ from typing import IO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from studies.builds.reader import OpenBuild
 from studies.tables import reading
 from studies.tables.declaration import Query
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 MEDIA_TYPE = "application/vnd.apache.parquet"
 
@@ -18,12 +18,12 @@ MEDIA_TYPE = "application/vnd.apache.parquet"
 def parquet_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     """Works in another process too. Who may see the rows is settled by now."""
     schema = pa.schema({column.name: column.arrow_type for column in selection.columns})
-    return partial(_write, schema, selection.index.for_another_process(), selection.ordered_query)
+    return partial(_write, schema, selection.build.for_another_process(), selection.ordered_query)
 
 
-def _write(schema: pa.Schema, index: Index, query: Query, file: IO[bytes]) -> None:
+def _write(schema: pa.Schema, build: OpenBuild, query: Query, file: IO[bytes]) -> None:
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
-        for batch in reading.stream(index, query):
+        for batch in reading.stream(build, query):
             writer.write_batch(batch.cast(schema))
 
 

@@ -7,7 +7,7 @@ from ingest import tasks as ingest_tasks
 from ingest.jobs.model import Job
 from ingest.models import DirectoryPart, Shard, SiteChoice, Slice
 from studies import tasks as study_tasks
-from studies.models import Build, Study
+from studies.models import Build, ScalingRun
 
 LOCAL_BROKER_FOLDER = settings.ATLAS_HOME / "broker"
 READER, INDEXER, ANALYST = "reader", "indexer", "analyst"
@@ -26,7 +26,7 @@ JOB_KINDS = [
     JobKind(Shard, ingest_tasks.read_shard, "atlas.shards", READER),
     JobKind(Slice, study_tasks.cut_slice, "atlas.slices", INDEXER),
     JobKind(Build, study_tasks.build_index, "atlas.builds", INDEXER),
-    JobKind(Study, study_tasks.run_study, "atlas.studies", ANALYST),
+    JobKind(ScalingRun, study_tasks.run_study, "atlas.studies", ANALYST),
 ]
 
 app = Celery("crawl-atlas")

@@ -5,7 +5,7 @@ from django.core.management.base import BaseCommand, CommandParser
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.models import Dataset
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 
 PATIENCE_SECONDS = math.inf  # spells of 503 last hours, and a command says why it waits
 CATALOGUE = Catalogue(PATIENCE_SECONDS)
@@ -28,7 +28,7 @@ class DatasetCommand(AtlasCommand):
         parser.add_argument("name", metavar="NAME", help="The dataset.")
 
     def existing_dataset(self, options: dict[str, Any]) -> Dataset:
-        return open_index(options["name"], sees_private=True).dataset
+        return open_build(options["name"], sees_private=True).dataset
 
 
 def add_public(parser: CommandParser) -> None:

@@ -10,7 +10,7 @@ from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import UNREAD
 from studies.crawl.description import graph_shortfall
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 from studies.versions.chosen_lists import list_versions
 from studies.versions.schedule import current_build
 
@@ -33,7 +33,7 @@ def finish_indexing(dataset: Dataset, wait_first: Callable[[Dataset], None] = la
         raise InputError(
             f"{summary} But someone has since asked for {dataset} with other rules or lists. To have yours, reindex it."
         )
-    if dataset.is_web_graph and graph_shortfall(open_index(dataset.name, sees_private=True)):
+    if dataset.is_web_graph and graph_shortfall(open_build(dataset.name, sees_private=True)):
         raise InputError(
             f"{summary} Once Common Crawl has mended it, `crawl-atlas ingest {dataset} --webgraph latest` "
             "downloads and counts it again."

@@ -18,9 +18,10 @@ from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, Directory
 from ingest.network.servers import familiar_name
 from studies.crawl.description import describe_contents, why_no_pages
-from studies.models import WITHDRAWN, Study
+from studies.graph.results import read_run
+from studies.models import WITHDRAWN, ScalingRun
 from studies.tables.formatting import counted, sentences
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 from studies.versions.schedule import current_build, is_awaiting_index
 
 _FAILURES_LISTED = 20
@@ -64,7 +65,7 @@ class _Commentary:
         self._told = obstacle
 
 
-def _refresh(row: Dataset | Study, name: str) -> None:
+def _refresh(row: Dataset | ScalingRun, name: str) -> None:
     try:
         row.refresh_from_db()
     except row.DoesNotExist:
@@ -147,31 +148,33 @@ def wait_for_index(dataset: Dataset) -> str:
         return Reading(build.made if build else is_over, 1, build.reason if build else "", is_over)
 
     _watch("Indexing", read, dataset)
-    if (build := current_build(dataset)) is None:
+    if (row := current_build(dataset)) is None:
         if dataset.is_web_graph:
             advice = f"`crawl-atlas ingest {dataset} --webgraph latest` resumes it."
             raise InputError(f"{dataset} is not counted while a part or its directory is unread. {advice}")
         return f"{dataset} has no pages to index."
-    if build.state == WITHDRAWN:
+    if row.state == WITHDRAWN:
         advice = f"`crawl-atlas reindex {dataset}` makes another of its data."
-        raise InputError(f"Version {build.number} of {dataset} was withdrawn. {advice}")
-    if build.state != State.DONE:
-        raise InputError(f"The index of {dataset} could not be built: {build.reason or build.state}")
-    index = open_index(dataset.name, build.number, sees_private=True)
-    contents = f"{dataset}, version {index.version}: {describe_contents(index)}."
-    if build.withheld and index.dataset.public:
+        raise InputError(f"Version {row.number} of {dataset} was withdrawn. {advice}")
+    if row.state != State.DONE:
+        raise InputError(f"The index of {dataset} could not be built: {row.reason or row.state}")
+    build = open_build(dataset.name, row.number, sees_private=True)
+    contents = f"{dataset}, version {build.version}: {describe_contents(build)}."
+    if build.dataset.public and not build.is_public:
         contents += " Only staff see this version, since it holds what was to be replaced."
-    missing = index.manifest.provenance.missing_originals or ""
-    if reasons := why_no_pages(index):
+    missing = build.manifest.provenance.missing_originals or ""
+    if reasons := why_no_pages(build):
         return sentences(contents, reasons, missing)
     return sentences(contents, missing, f"Browse it at /d/{dataset}/.")
 
 
-def wait_for_study(study: Study) -> None:
+def wait_for_study(study: ScalingRun) -> None:
     def read() -> Reading:
         _refresh(study, f"Study {study.pk}")
-        measured = study.measurements.count()
-        return Reading(measured, study.sample_count, f"{measured}/{study.sample_count} samples", not study.is_active)
+        run = read_run(study.folder, study.request)
+        return Reading(
+            run.measured, run.sample_count, f"{run.measured}/{run.sample_count} samples", not study.is_active
+        )
 
     _watch("Studying", read, study.build.dataset)
     if study.state != State.DONE:

@@ -8,21 +8,22 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from ingest.formats.hosts.urls import is_ip_address, site_of_name
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
 from studies.languages.filters import PairFilters
-from studies.scripts.tables.chosen_pages import PageChoice, counts_loads
+from studies.scripts.tables.chosen_pages import PageChoice
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 from studies.tables.declaration import Subject
 from studies.tables.parameters import Parameters, join_list
-from studies.versions.access import Index
 
 
-def address(index: Index, route: str, *arguments: object, values: Mapping[str, object] | None = None) -> str:
+def address(build: OpenBuild, route: str, *arguments: object, values: Mapping[str, object] | None = None) -> str:
     """A reader who pinned a build stays on it."""
-    pin = {"v": index.version} if index.pinned else {}
+    pin = {"v": build.version} if build.pinned else {}
     query = urlencode(
         {name: value for name, value in {**(values or {}), **pin}.items() if value not in ("", None)}, safe=",@"
     )
-    return reverse(route, args=[index.dataset.name, *arguments]) + (f"?{query}" if query else "")
+    return reverse(route, args=[build.name, *arguments]) + (f"?{query}" if query else "")
 
 
 def absolute(request: HttpRequest, path: str) -> str:
@@ -34,45 +35,45 @@ def own_values(values: Mapping[str, str], parameters: type[Parameters]) -> dict[
     return {name: value for name, value in values.items() if name in names}
 
 
-def subject_address(index: Index, subject: Subject, values: Mapping[str, str]) -> str | None:
+def subject_address(build: OpenBuild, subject: Subject, values: Mapping[str, str]) -> str | None:
     """None if it has no page in this build."""
-    return _page_of(index, subject, values) if _has_page(index, subject) else None
+    return _page_of(build, subject, values) if _has_page(build, subject) else None
 
 
-def _page_of(index: Index, subject: Subject, values: Mapping[str, str]) -> str:
+def _page_of(build: OpenBuild, subject: Subject, values: Mapping[str, str]) -> str:
     kind, *identity = subject
     match kind:
         case "language" | "pair":
-            return address(index, kind, *identity, values=own_values(values, PairFilters))
+            return address(build, kind, *identity, values=own_values(values, PairFilters))
         case "suffixes":
             ends = {"focus": identity[0]} if len(identity) == 1 else {"source": identity[0], "target": identity[1]}
-            return address(index, kind, values=own_values(values, PairFilters) | ends)
+            return address(build, kind, values=own_values(values, PairFilters) | ends)
         case "domain":
-            return address(index, "domain", *identity)
+            return address(build, "domain", *identity)
         case "hosts-of-type" | "domains-of-type":
-            return address(index, "table", kind.partition("-")[0], values={"type": identity[0], "sort": "-pages"})
+            return address(build, "table", kind.partition("-")[0], values={"type": identity[0], "sort": "-pages"})
         case "library":
-            return address(index, "library", values={"library": identity[0]})
+            return address(build, "library", values={"library": identity[0]})
         case "file":
             return address(
-                index, "file-search", values=own_values(values, PageChoice) | {"having": join_list(identity)}
+                build, "file-search", values=own_values(values, PageChoice) | {"having": join_list(identity)}
             )
         case "script-host":
-            return address(index, "trust", values={"host": identity[0]})
+            return address(build, "trust", values={"host": identity[0]})
         case "sites":
             filters = dict(zip(identity[::2], identity[1::2], strict=True))
-            return address(index, "sites", values=own_values(values, PageChoice) | filters)
+            return address(build, "sites", values=own_values(values, PageChoice) | filters)
         case "together":
-            return address(index, "table", f"{identity[0]}-pages", values={"having": join_list(identity[1:])})
+            return address(build, "table", f"{identity[0]}-pages", values={"having": join_list(identity[1:])})
     raise ValueError(kind)
 
 
-def _has_page(index: Index, subject: Subject) -> bool:
+def _has_page(build: OpenBuild, subject: Subject) -> bool:
     match subject:
         case ("script-host", host):
             return bool(site_of_name(host)) or is_ip_address(host)
         case ("domain", _):
-            return index.has(Need.PAGES)
+            return build.has(HAS_PAGES)
         case ("sites" | "together", *_):
-            return counts_loads(index)
+            return SITE_SCRIPTS.is_in(build)
     return True

@@ -19,8 +19,9 @@ from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
+from studies.builds.reader import OpenBuild
 from studies.languages import paper
-from studies.versions.access import open_index, visible_builds, visible_datasets
+from studies.versions.access import open_build, visible_builds, visible_datasets
 
 NAME = "babel-2012"
 
@@ -32,8 +33,8 @@ def find_imported(*, sees_private: bool) -> Dataset | None:
     visible = visible_datasets(sees_private)
     for name in visible.filter(name__in=_with_the_papers_total()).values_list("name", flat=True):
         with suppress(NotFoundError, NotInDataError, LostFileError):
-            if paper.is_the_papers(index := open_index(name, sees_private=sees_private)):
-                return index.dataset
+            if paper.is_the_papers(build := open_build(name, sees_private=sees_private)):
+                return build.dataset
     return visible.filter(name=NAME, pairs_source=Source(settings.ATLAS_BABEL_URL).name).first()
 
 
@@ -42,9 +43,15 @@ def _with_the_papers_total() -> list[str]:
     builds = visible_builds(True)
     state = builds.aggregate(count=Count("pk"), total=Sum("pk"), last=Max("pk"))
     imports = builds.filter(dataset__in=Dataset.objects.filter(kind=Dataset.Kind.PAIRS))
-    names = imports.filter(manifest__facts__pairs=babel.ALL_PAIRS).values_list("dataset__name", flat=True)
+    names = (name for name, folder in imports.values_list("dataset__name", "folder") if _has_the_total(folder))
     key = "babel-{count}-{total}-{last}".format(**state)
     return cast("list[str]", cache.get_or_set(key, lambda: sorted(set(names)), timeout=None))
+
+
+def _has_the_total(folder: str) -> bool:
+    with suppress(NotInDataError, LostFileError):
+        return OpenBuild.of_folder(folder).facts["pairs"] == babel.ALL_PAIRS
+    return False
 
 
 @require_POST

@@ -18,7 +18,7 @@ Respond = Callable[[str], HttpResponseBase]  # it gets the ETag, and is called o
 
 
 def cacheable(visit: Visit, selection: Selection, respond: Respond) -> HttpResponseBase:
-    caption = footer(selection) if selection.index.build else []
+    caption = footer(selection) if selection.build.exists else []
     return with_cache_headers(visit, selection.basis, (selection.fingerprint(), caption), respond)
 
 

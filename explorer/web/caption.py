@@ -5,13 +5,13 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from explorer.exports.citation import footer
+from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Drawing
 from studies.comparison.trends.points import Point, in_order
 from studies.crawl.description import describe_dates, describe_size, describe_types
 from studies.languages import paper
 from studies.tables.formatting import DRAWN, PAIRS_SHOWN, listed, sentences
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 # The next may start with a host's name, in lower case. What someone typed stands in quotes.
 _BETWEEN_SENTENCES = re.compile(r"(?<=\.) (?![^“]*”)")
@@ -28,7 +28,7 @@ def make_caption(drawing: Drawing, selection: Selection) -> Caption:
     lead, left_out, rest = split_note(drawing.note)
     *caveats, source = footer(selection)
     notes = [rest, " ".join(caveats), source]
-    return Caption(lead, left_out, _short_source(selection.basis.indexes()), list(filter(None, notes)))
+    return Caption(lead, left_out, _short_source(selection.basis.builds()), list(filter(None, notes)))
 
 
 def split_note(note: str) -> tuple[str, str, str]:
@@ -43,23 +43,23 @@ def split_first_sentence(text: str) -> tuple[str, str]:
     return first, "".join(rest)
 
 
-def _short_source(indexes: list[Index]) -> str:
-    first, *others = points = in_order(indexes)
+def _short_source(builds: list[OpenBuild]) -> str:
+    first, *others = points = in_order(builds)
     if others:
         by_source = defaultdict(list)
         for point in points:
-            by_source[_source(point.index)].append(str(point))
+            by_source[_source(point.build)].append(str(point))
         stated = [f"{listed(names)}: from {source}." for source, names in by_source.items()]
     else:
-        stated = [f"{describe_size(first.index)}, {_dates(first)}, from {_source(first.index)}."]
-    is_provisional = any(index.version is None for index in indexes)
-    types = dict.fromkeys(map(describe_types, indexes))
+        stated = [f"{describe_size(first.build)}, {_dates(first)}, from {_source(first.build)}."]
+    is_provisional = any(build.version is None for build in builds)
+    types = dict.fromkeys(map(describe_types, builds))
     return sentences(*stated, *types, "Provisional: still being read." if is_provisional else "")
 
 
 def _dates(point: Point) -> str:
-    return describe_dates(point.index) or (f"dated {point.date}" if point.date else "undated")
+    return describe_dates(point.build) or (f"dated {point.date}" if point.date else "undated")
 
 
-def _source(index: Index) -> str:
-    return paper.CREDIT if paper.is_the_papers(index) else index.manifest.provenance.source
+def _source(build: OpenBuild) -> str:
+    return paper.CREDIT if paper.is_the_papers(build) else build.manifest.provenance.source

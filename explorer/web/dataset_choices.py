@@ -1,13 +1,16 @@
 """The datasets and versions that a reader may add to a comparison."""
 
 from collections.abc import Collection
+from contextlib import suppress
 from itertools import groupby
 from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef
 
+from studies.builds.errors import LostFileError, NotInDataError
+from studies.builds.reader import OpenBuild
 from studies.comparison.trends.basis import MAX_DATASETS, mention, mention_as_asked
-from studies.versions.access import Index, visible_builds, visible_datasets
+from studies.versions.access import InstalledBuild, visible_builds, visible_datasets
 
 OTHERS_OFFERED = 20
 
@@ -37,40 +40,45 @@ class Choices(list[Choice]):
     unlisted = 0  # other datasets, which a reader adds by name
 
 
-def dataset_choices(index: Index, chosen: Collection[str]) -> Choices:
+def dataset_choices(build: InstalledBuild, chosen: Collection[str]) -> Choices:
     """The chosen ones, which come first since a long list scrolls, and the newest others."""
-    own = mention_as_asked(index)
+    own = mention_as_asked(build)
 
     def box(value: str, text: str) -> Box:
         return Box(value, text, value == own or value in chosen, value == own)
 
-    builds, named = visible_builds(index.sees_private), {one.partition("@")[0] for one in (own, *chosen)}
-    built = visible_datasets(index.sees_private).filter(Exists(builds.filter(dataset=OuterRef("pk"))))
+    builds, named = visible_builds(build.sees_private), {one.partition("@")[0] for one in (own, *chosen)}
+    built = visible_datasets(build.sees_private).filter(Exists(builds.filter(dataset=OuterRef("pk"))))
     others = built.exclude(name__in=named)
     newest = list(others.order_by("-pk").values_list("name", flat=True)[:OTHERS_OFFERED])
     rows = (
         builds.filter(dataset__name__in=[*named, *newest])
         .order_by("dataset__name", "-pk")
-        .values_list("dataset__name", "dataset__synthetic", "dataset__public", "number", "manifest__provenance__date")
+        .values_list("dataset__name", "dataset__synthetic", "dataset__public", "number", "folder")
     )
     choices = Choices()
     for (name, is_synthetic, is_public), group in groupby(rows, lambda row: row[:3]):
-        numbers, dates = zip(*(row[3:] for row in group), strict=True)
+        numbers, folders = zip(*(row[3:] for row in group), strict=True)
         versions = [box(mention(name, number), f"version {number}") for number in numbers if number]
         room = _VERSIONS_OFFERED if len(numbers) > 1 else 0
         offered = [version for place, version in enumerate(versions) if place < room or version.is_ticked]
-        date = dates[0] and str(dates[0])  # SQLite gives a year as a number
-        choices.append(Choice(box(name, name), date, is_synthetic, not is_public, offered))
+        choices.append(Choice(box(name, name), _date_of(folders[0]), is_synthetic, not is_public, offered))
     choices.sort(key=lambda choice: not (choice.latest.is_ticked or choice.has_ticked_version))
     choices.unlisted = others.count() - len(newest)
     return choices
 
 
-def opening_choice(index: Index) -> list[str]:
+def _date_of(folder: str) -> str | None:
+    with suppress(NotInDataError, LostFileError):
+        return OpenBuild.of_folder(folder).manifest.provenance.date
+    return None
+
+
+def opening_choice(build: InstalledBuild) -> list[str]:
     """Made-up data is there to show what the site does, so it opens on the other made-up datasets, slices apart."""
-    if not index.dataset.synthetic:
+    if not build.dataset.synthetic:
         return []
-    builds = visible_builds(index.sees_private).filter(dataset__synthetic=True, dataset__made_of=index.dataset.made_of)
-    builds = builds.filter(revision__gte=F("dataset__emptied_at_revision")).exclude(dataset=index.dataset)
+    builds = visible_builds(build.sees_private).filter(dataset__synthetic=True, dataset__made_of=build.dataset.made_of)
+    builds = builds.filter(revision__gte=F("dataset__emptied_at_revision")).exclude(dataset=build.dataset)
     names = builds.order_by("dataset__name").values_list("dataset__name", flat=True).distinct()
     return list(names[: MAX_DATASETS - 1])

@@ -15,8 +15,8 @@ class DirectoryOffer(NamedTuple):
 
 
 def directory_offer(visit: Visit) -> DirectoryOffer | None:
-    index, route = visit.index, visit.request.resolver_match
-    is_relevant = index.build and not index.pinned and route and route.url_name in _ROUTES
-    if not (is_relevant and (crawl := crawl_to_offer(index.dataset))):
+    build, route = visit.build, visit.request.resolver_match
+    is_relevant = build.row and not build.pinned and route and route.url_name in _ROUTES
+    if not (is_relevant and (crawl := crawl_to_offer(build.dataset))):
         return None
-    return DirectoryOffer(crawl, describe_offer(crawl) if may_write(visit.request, index.dataset) else "")
+    return DirectoryOffer(crawl, describe_offer(crawl) if may_write(visit.request, build.dataset) else "")

@@ -19,7 +19,7 @@ from explorer.exports.file_names import file_name
 from explorer.exports.graphml_format import write_graphml
 from explorer.exports.images import IMAGE_FORMATS, render_image
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
-from explorer.exports.large_files import LargeFile, Writer
+from explorer.exports.large_files import LargeFile, Writer, datasets_of
 from explorer.exports.package import write_package
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from explorer.server.compression import accepts_gzip
@@ -29,7 +29,8 @@ from explorer.web.addresses import absolute, address
 from explorer.web.caching import DAY, cacheable, with_cache_headers
 from explorer.web.routes import CHART, TABLE, file_view, one_of
 from explorer.web.visits import Visit
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
 from studies.charts.vega import image_spec
 from studies.crawl.description import describe_source
 from studies.crawl.tables import SHARDS
@@ -38,7 +39,6 @@ from studies.tables.basis import Basis
 from studies.tables.parameters import Parameters
 from studies.tables.reading import OverLimitError
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _CSV = "text/csv; charset=utf-8"
 _WHOLE_DOWNLOADS_PER_MINUTE = 10
@@ -56,12 +56,12 @@ def _table_file(
     visit: Visit, table: str, extension: str, media_type: str, writer: Callable[[Selection], Writer], compressed: bool
 ) -> HttpResponseBase:
     refuse_unknown(visit.values, TABLES[table].parameters, "sort")
-    selection = Selection(TABLES[table], visit.index, visit.values)
-    name = file_name(visit.index.dataset.name, table, selection.given, extension)
+    selection = Selection(TABLES[table], visit.build, visit.values)
+    name = file_name(visit.build.name, table, selection.given, extension)
 
     def respond(_: str) -> HttpResponseBase:
         identity = (extension, selection.fingerprint())
-        export = LargeFile(selection.basis.datasets(), identity, writer(selection), compressed)
+        export = LargeFile(datasets_of(selection.basis), identity, writer(selection), compressed)
         if (file := export.open_if_made()) is None and _is_small(selection):
             export.write(body := io.BytesIO())
             disposition = content_disposition_header(True, name) or ""
@@ -81,7 +81,7 @@ def _is_small(selection: Selection) -> bool:
 
 def table_json(visit: Visit, table: str) -> HttpResponseBase:
     refuse_unknown(visit.values, TABLES[table].parameters, "sort", "page", "per_page")
-    selection = Selection(TABLES[table], visit.index, visit.values)
+    selection = Selection(TABLES[table], visit.build, visit.values)
     page = whole_number(visit.values, "page") or 1
     per_page = whole_number(visit.values, "per_page", MAX_PAGE_ROWS) or DEFAULT_PAGE_ROWS
 
@@ -89,7 +89,7 @@ def table_json(visit: Visit, table: str) -> HttpResponseBase:
         """Pinned, so that a new build cannot shift the rows between two pages. Unpinned shards are live."""
         pins = {} if selection.table is SHARDS else selection.basis.pins()
         return absolute(
-            visit.request, address(visit.index, "json", table, values=visit.values | pins | {"page": number})
+            visit.request, address(visit.build, "json", table, values=visit.values | pins | {"page": number})
         )
 
     return cacheable(
@@ -99,7 +99,7 @@ def table_json(visit: Visit, table: str) -> HttpResponseBase:
 
 def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
     refuse_unknown(visit.values, CHARTS[chart].parameters)
-    selection = CHARTS[chart].select(visit.index, visit.values)
+    selection = CHARTS[chart].select(visit.build, visit.values)
 
     def respond(etag: str) -> HttpResponse:
         if (body := cache.get(etag)) is None:
@@ -108,7 +108,7 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
             stand_aside()
             body = render_image(spec, extension, etag, rate_limits.client_of(visit.request))
             cache.set(etag, body, DAY)
-        name = file_name(visit.index.dataset.name, chart, selection.given, extension)
+        name = file_name(visit.build.name, chart, selection.given, extension)
         disposition = content_disposition_header(False, name) or ""
         return HttpResponse(body, IMAGE_FORMATS[extension], headers={"Content-Disposition": disposition})
 
@@ -116,7 +116,7 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
 
 
 def graph_file(visit: Visit) -> HttpResponseBase:
-    visit.index.require(Need.PAGES)
+    visit.build.require(HAS_PAGES)
     return _whole(visit, write_graphml, "graph.graphml", "application/graphml+xml", accepts_gzip(visit.request))
 
 
@@ -125,19 +125,19 @@ def package(visit: Visit) -> HttpResponseBase:
 
 
 def _whole(
-    visit: Visit, write: Callable[[Index, IO[bytes]], None], name: str, media_type: str, compressed: bool
+    visit: Visit, write: Callable[[OpenBuild, IO[bytes]], None], name: str, media_type: str, compressed: bool
 ) -> HttpResponseBase:
     """A download of a whole build."""
     refuse_unknown(visit.values, Parameters)
-    index = visit.index.for_another_process()
-    identity = (name, describe_source(index), index.products)
+    build = visit.build.for_another_process()
+    identity = (name, describe_source(build), build.products)
 
     def respond(_: str) -> HttpResponseBase:
         rate_limits.limit(visit.request, "whole downloads", _WHOLE_DOWNLOADS_PER_MINUTE)
-        export = LargeFile([index.dataset], identity, partial(write, index), compressed)
-        return _send(visit, export, export.open_if_made(), f"{index.dataset}-{name}", media_type)
+        export = LargeFile(datasets_of(Basis(build)), identity, partial(write, build), compressed)
+        return _send(visit, export, export.open_if_made(), f"{build.name}-{name}", media_type)
 
-    return with_cache_headers(visit, Basis(index), identity, respond)
+    return with_cache_headers(visit, Basis(visit.build), identity, respond)
 
 
 def _send(visit: Visit, export: LargeFile, file: IO[bytes] | None, name: str, media_type: str) -> FileResponse:

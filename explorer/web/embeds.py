@@ -33,7 +33,7 @@ _SANDBOX = "sandbox allow-scripts allow-popups allow-popups-to-escape-sandbox"  
 
 def embed(visit: Visit, chart: str) -> HttpResponseBase:
     visit = visit.taking(CHARTS[chart].parameters)
-    selection = CHARTS[chart].select(visit.index, visit.values)
+    selection = CHARTS[chart].select(visit.build, visit.values)
 
     def respond(_: str) -> HttpResponse:
         figure = make_figure(visit, CHARTS[chart], selection)
@@ -49,7 +49,7 @@ def refuse_embed(request: object, message: str, status: int) -> HttpResponse:
 
 def chart_file(visit: Visit, chart: str) -> HttpResponseBase:
     refuse_unknown(visit.values, CHARTS[chart].parameters)
-    selection = CHARTS[chart].select(visit.index, visit.values)
+    selection = CHARTS[chart].select(visit.build, visit.values)
 
     def respond(_: str) -> HttpResponse:
         figure = make_figure(visit, CHARTS[chart], selection)
@@ -63,7 +63,7 @@ def chart_file(visit: Visit, chart: str) -> HttpResponseBase:
             "modules": map(_static_text, _MODULES),
             "vega": bundle().decode(),
         }
-        name = file_name(visit.index.dataset.name, chart, selection.given, "html")
+        name = file_name(visit.build.name, chart, selection.given, "html")
         disposition = content_disposition_header(False, name) or ""
         return HttpResponse(render_to_string("chart_file.html", context), headers={"Content-Disposition": disposition})
 

@@ -52,19 +52,19 @@ class Figure:
 
 
 def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
-    index, values = visit.index, selection.given
+    build, values = visit.build, selection.given
     drawing = chart.draw(selection)
     table_values = own_values(values, chart.table.parameters)
-    images = {kind: address(index, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
-    images["html"] = address(index, "chart-file", chart.name, values=values)
+    images = {kind: address(build, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
+    images["html"] = address(build, "chart-file", chart.name, values=values)
     caption = make_caption(drawing, selection)
     return Figure(
         name=chart.name,
         drawing=drawing,
         spec=interactive_spec(_with_links(drawing, visit)),
         caption=caption,
-        page_url=absolute(visit.request, address(index, "chart", chart.name, values=values)),
-        table_url=address(index, "table", chart.table.name, values=table_values),
+        page_url=absolute(visit.request, address(build, "chart", chart.name, values=values)),
+        table_url=address(build, "table", chart.table.name, values=table_values),
         methods_url=f"{reverse('methods')}#{chart.table.name}",
         svg_url=images["svg"],
         html_url=images["html"],
@@ -76,14 +76,14 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
 
 
 def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawing, caption: Caption) -> Sharing:
-    index, pinned = selection.index, selection.given | selection.basis.pins()
-    embed_url = address(index, "embed", chart.name, values=pinned)
-    page_url = absolute(visit.request, address(index, "chart", chart.name, values=pinned))
+    build, pinned = selection.build, selection.given | selection.basis.pins()
+    embed_url = address(build, "embed", chart.name, values=pinned)
+    page_url = absolute(visit.request, address(build, "chart", chart.name, values=pinned))
     return Sharing(
         page_url,
         embed_url,
         _embed_code(absolute(visit.request, embed_url), drawing, caption),
-        _embed_code(file_name(index.dataset.name, chart.name, selection.given, "html"), drawing, caption),
+        _embed_code(file_name(build.name, chart.name, selection.given, "html"), drawing, caption),
         cite(selection.basis, chart.name, drawing.title, page_url),
         selection.basis.is_public(),
     )
@@ -110,7 +110,7 @@ def _embed_code(url: str, drawing: Drawing, caption: Caption) -> str:
 def _with_links(drawing: Drawing, visit: Visit) -> Drawing:
     data = {
         name: [
-            row | {"link": subject_address(visit.index, row["subject"], visit.values)} if row.get("subject") else row
+            row | {"link": subject_address(visit.build, row["subject"], visit.values)} if row.get("subject") else row
             for row in rows
         ]
         for name, rows in drawing.data.items()

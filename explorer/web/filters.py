@@ -29,7 +29,7 @@ class Filters(NamedTuple):
 def make_filters(
     visit: Visit, values: Mapping[str, str], kinds: Sequence[type[Parameters]], only: Sequence[str]
 ) -> Filters:
-    fields = {field.name: field for kind in kinds for field in ParameterForm(kind, values, visit.index)}
+    fields = {field.name: field for kind in kinds for field in ParameterForm(kind, values, visit.build)}
     names = list(only or fields)
     foremost = [name for name in kinds[0].foremost if name in names]
     in_view = (foremost if foremost and len(names) > _MOST_IN_VIEW else names)[:_MOST_IN_VIEW]

@@ -89,7 +89,7 @@ def make_listing(
 ) -> Listing:
     """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows, and the row that
     its page `quoted`."""
-    table, index = selection.table, visit.index
+    table, build = selection.table, visit.build
     wanted = [table.column(name) for name in only] or table.columns
     columns = [column for column in wanted if selection.has(column)]
     left_out = [column for column in wanted if not selection.has(column)]
@@ -124,7 +124,7 @@ def make_listing(
     def line(row: Row) -> Line:
         links = actions(row) if actions else []
         subject = table.row_subject(row) if table.row_subject else ()
-        url = subject_address(index, subject, visit.values) if subject else None
+        url = subject_address(build, subject, visit.values) if subject else None
         if url and urlsplit(url).path != visit.request.path:  # a pair's own page is its evidence
             ends = (selection.readable(row, column.name) for column in table.columns[:2])
             links.append(Link("evidence", url, f"evidence for {' to '.join(ends)}"))
@@ -142,7 +142,7 @@ def make_listing(
         first=(page - 1) * rows + 1,
         previous_url=here(page=page - 1) if page > 1 else None,
         next_url=here(page=page + 1) if paged and (total is None or page * rows < total) else None,
-        table_url=address(index, "table", table.name, values=values) if only or not paged else None,
+        table_url=address(build, "table", table.name, values=values) if only or not paged else None,
         files=table_files(visit, selection, values),
     )
 
@@ -152,10 +152,10 @@ def _cell(visit: Visit, column: Column, row: Row, text: str) -> ListingCell:
     if (value := row[column.name]) is None:
         return ListingCell(text, f"{style} absent")
     if column.unit == Unit.URL:  # a page's or an advisory's address, which was checked to be http(s) when it was read
-        return ListingCell(text, style, None if visit.index.dataset.synthetic and column.name != "link" else value)
+        return ListingCell(text, style, None if visit.build.dataset.synthetic and column.name != "link" else value)
     style += " long" * (len(text) > _LONG_TEXT)
     subject = column.subject_of(row)
-    return ListingCell(text, style, subject_address(visit.index, subject, visit.values) if subject else None)
+    return ListingCell(text, style, subject_address(visit.build, subject, visit.values) if subject else None)
 
 
 def short_interval(interval: Interval | None, unit: Unit) -> str:

@@ -15,7 +15,7 @@ from explorer.web.filters import Filters, make_filters
 from explorer.web.listing import Link, Listing, make_listing
 from explorer.web.visits import View, Visit
 from studies.builds.errors import NotInDataError, NotInVersionError
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.charts.declaration import AnyChart
 from studies.crawl.description import describe_source, graph_shortfall
 from studies.tables.declaration import AnyTable, B, P, Row, Table
@@ -28,10 +28,10 @@ PAGING = ("sort", "page")  # what a page with a paged listing takes
 _SECTIONS = {
     "dataset": ("Overview", None),
     "languages": ("Languages", None),
-    "suffixes": ("Suffixes", Need.LINKS),
-    "graph": ("Graph", Need.PAGES),
-    "scripts": ("JavaScript", Need.PAGES),
-    "types": ("Site types", Need.PAGES),
+    "suffixes": ("Suffixes", HAS_LINKS),
+    "graph": ("Graph", HAS_PAGES),
+    "scripts": ("JavaScript", HAS_PAGES),
+    "types": ("Site types", HAS_PAGES),
     "compare": ("Compare", None),
 }
 
@@ -55,11 +55,11 @@ class PageBuilder:
         return {**self.visit.values, "sort": "", **self.fixed}
 
     def select(self, table: Table[P, B], **values: str) -> Selection[P, B]:
-        return Selection(table, self.visit.index, self.values | values)
+        return Selection(table, self.visit.build, self.values | values)
 
     def figure(self, chart: AnyChart, **values: str) -> Figure | Absent:
         try:
-            selection = chart.select(self.visit.index, self.values | values)
+            selection = chart.select(self.visit.build, self.values | values)
             return make_figure(self.visit, chart, selection)
         except NotInDataError as error:
             return Absent(chart.table.title, str(error))
@@ -89,22 +89,22 @@ class PageBuilder:
         return make_filters(self.visit, self.values, kinds, only)
 
     def render(self, template: str, title: str, /, **context: Any) -> HttpResponse:
-        index = self.visit.index
+        build = self.visit.build
         context |= {
             "title": title,
-            "index": index,
-            "dataset": index.dataset,
+            "build": build,
+            "dataset": build.dataset,
             "ignored": self.visit.ignored,
-            "source": describe_source(index) if index.build else "",
-            "shortfall": graph_shortfall(index) if index.build else "",
+            "source": describe_source(build) if build.row else "",
+            "shortfall": graph_shortfall(build) if build.row else "",
             "directory_offer": directory_offer(self.visit),
             "tabs": [
-                (label, address(index, route), route == self.section)
+                (label, address(build, route), route == self.section)
                 for route, (label, need) in _SECTIONS.items()
-                if index.has(need)
+                if build.has(need)
             ],
-            "suggestions_url": address(index, "suggestions"),
-            "pin": f"?v={index.version}" if index.pinned else "",
+            "suggestions_url": address(build, "suggestions"),
+            "pin": f"?v={build.version}" if build.pinned else "",
             "preview": next((value for value in context.values() if isinstance(value, Figure)), None),
         }
         return render(self.visit.request, template, context)
@@ -119,7 +119,7 @@ def explaining_absence(view: View) -> View:
             return view(visit, **arguments)
         except NotInDataError as error:
             title = "Not in this version" if isinstance(error, NotInVersionError) else "Not in this data"
-            title = title if visit.index.build else "Not indexed yet"
+            title = title if visit.build.row else "Not indexed yet"
             page = PageBuilder(replace(visit, ignored={}), "")  # the view's own parameters are among them
             return page.render("dataset/absent.html", title, message=str(error))
 

@@ -9,6 +9,7 @@ from explorer.exports.arguments import refuse_unknown
 from explorer.web.routes import file_view
 from explorer.web.visits import Visit
 from ingest.formats.language.codes import MIXED, UNKNOWN
+from studies.builds.reader import OpenBuild
 from studies.graph.tables import DOMAINS
 from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGES
@@ -19,7 +20,6 @@ from studies.tables.declaration import AnyTable
 from studies.tables.fields import Names, choice_field, typeable_name
 from studies.tables.filters import Search
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _MOST = 12
 _TABLES: dict[str, AnyTable] = {
@@ -39,14 +39,14 @@ class _Typing(Search):
 
 def suggestions(visit: Visit) -> JsonResponse:
     refuse_unknown(visit.values, _Typing)
-    typing = _Typing.read(visit.values, visit.index)
-    names = _names(visit.index, typing) if _TABLES[typing.of].is_in(visit.index) else []
+    typing = _Typing.read(visit.values, visit.build)
+    names = _names(visit.build, typing) if _TABLES[typing.of].is_in(visit.build) else []
     return JsonResponse({"names": [name for name in names if typing.q.lower() in name.lower()][:_MOST]})
 
 
-def _names(index: Index, typing: _Typing) -> list[str]:
+def _names(build: OpenBuild, typing: _Typing) -> list[str]:
     """The largest first. Languages and suffixes are few, and the other tables search for themselves."""
-    selection = Selection(_TABLES[typing.of], index, {"q": typing.q})
+    selection = Selection(_TABLES[typing.of], build, {"q": typing.q})
     match typing.of:
         case Names.LANGUAGES:
             codes = (row["language"] for row in selection.rows())

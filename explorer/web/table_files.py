@@ -20,12 +20,12 @@ class TableFiles(NamedTuple):
 
 
 def table_files(visit: Visit, selection: Selection, values: Mapping[str, str]) -> TableFiles:
-    index, table, basis = visit.index, selection.table.name, selection.basis
-    urls = {name: address(index, route, table, values=values) for route, name in _FORMATS.items()}
+    build, table, basis = visit.build, selection.table.name, selection.basis
+    urls = {name: address(build, route, table, values=values) for route, name in _FORMATS.items()}
     if not basis.is_public():
         advice = "It is private, so download the Parquet file first. Then load it:"
-        name = file_name(index.dataset.name, table, TABLES[table].parameters.given_in(values), "parquet")
+        name = file_name(build.name, table, TABLES[table].parameters.given_in(values), "parquet")
         return TableFiles(urls, loading_lines(name), advice)
-    url = absolute(visit.request, address(index, "parquet", table, values={**values, **basis.pins()}))
+    url = absolute(visit.request, address(build, "parquet", table, values={**values, **basis.pins()}))
     advice = "These load the same rows for good:" if basis.can_be_pinned() else "These load the latest rows:"
     return TableFiles(urls, loading_lines(url), advice)

@@ -6,6 +6,7 @@ from explorer.web.addresses import address, own_values
 from explorer.web.listing import Heading, Line, Listing, ListingCell, short_interval
 from explorer.web.table_files import table_files
 from explorer.web.visits import Visit
+from studies.builds.reader import OpenBuild
 from studies.comparison.findings import Change
 from studies.comparison.trends.lines import Line as TrendLine
 from studies.comparison.trends.lines import Lines
@@ -14,10 +15,9 @@ from studies.crawl.description import describe_source
 from studies.tables.declaration import NOT_IN_DATA, Row, Unit
 from studies.tables.formatting import counted, listed, points, sentences
 from studies.tables.intervals import interval_of
-from studies.versions.access import Index
 
 # The address of a figure in its dataset's own table.
-OwnTable = Callable[[Index, Row], str]
+OwnTable = Callable[[OpenBuild, Row], str]
 
 
 def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTable) -> Listing:
@@ -33,11 +33,11 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTabl
     def heading(point: Point) -> Heading:
         remarks = {
             point.date or "undated": True,
-            "synthetic": point.index.dataset.synthetic,
+            "synthetic": point.build.manifest.provenance.synthetic,
             "made differently": lines.methods.aspects(point),
         }
         details = [remark for remark, applies in remarks.items() if applies]
-        return Heading(point.label, describe_source(point.index), True, None, None, False, details)
+        return Heading(point.label, describe_source(point.build), True, None, None, False, details)
 
     def cell(point: Point, row: Row) -> ListingCell:
         if row[measure.share] is None:
@@ -45,7 +45,7 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTabl
         return ListingCell(
             selection.readable(row, measure.share),
             "number",
-            own_table(point.index, row) if row[measure.share] else None,
+            own_table(point.build, row) if row[measure.share] else None,
             short_interval(interval_of(row, measure.share), Unit.PERCENT),
             selection.presentation.doubts(row),
         )
@@ -76,7 +76,7 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, own_table: OwnTabl
         first=1,
         previous_url=None,
         next_url=None,
-        table_url=address(visit.index, "table", table.name, values=values),
+        table_url=address(visit.build, "table", table.name, values=values),
         files=table_files(visit, selection, values),
     )
 

@@ -18,7 +18,7 @@ from ingest.errors import InputError
 from studies.builds.errors import LostFileError, NotFoundError, WithdrawnError
 from studies.tables.parameters import Parameters, for_readers
 from studies.tables.reading import OverLimitError
-from studies.versions.access import Index
+from studies.versions.access import InstalledBuild
 
 View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
@@ -36,7 +36,7 @@ _STATUS_BY_ERROR = {
 @dataclass(frozen=True)
 class Visit:
     request: HttpRequest
-    index: Index
+    build: InstalledBuild
     values: dict[str, str]  # the URL's parameters that the view takes
     ignored: Mapping[str, str] = field(default_factory=dict)  # the others, which its page must own up to
 

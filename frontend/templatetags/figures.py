@@ -13,6 +13,7 @@ register = template.Library()
 register.filter("percent", formatting.percent)
 register.filter("number", formatting.number)
 register.filter("counted", formatting.counted)
+register.filter("listed", formatting.listed)
 register.filter("types_note", describe_types)
 
 

@@ -1,5 +1,6 @@
 """A host-level web graph of Common Crawl: its parts, and what it will cost."""
 
+import json
 import re
 from dataclasses import dataclass
 from itertools import count
@@ -7,6 +8,7 @@ from itertools import count
 from django.db.models import Sum
 from django.template.defaultfilters import filesizeformat
 
+from ingest import storage
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, Release
 from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
@@ -100,8 +102,8 @@ def has_other_parts(dataset: Dataset, paths: list[str]) -> bool:
 
 def _is_short(dataset: Dataset) -> bool:
     counts = dataset.builds.filter(revision=dataset.revision, state=State.DONE)
-    sizes = counts.values_list("manifest__facts__edges", "manifest__provenance__stated_edges")
-    return any((read or 0) < (stated or 0) for read, stated in sizes)
+    manifests = (json.loads(storage.read(f"{count.folder}/manifest.json")) for count in counts)
+    return any(one["facts"]["edges"] < one["provenance"].get("stated_edges", 0) for one in manifests)
 
 
 def _parts_read(dataset: Dataset, paths: list[str]) -> int:

@@ -1,4 +1,4 @@
-"""The lists that an operator can extend. Whoever asks for a build reads them, and workers get their contents."""
+"""The rules, lists and models of a recipe. Whoever asks for a build reads them, and workers get their contents."""
 
 import hashlib
 from collections.abc import Callable, Mapping
@@ -23,15 +23,24 @@ class ListContents:
 Lists = Mapping[str, ListContents]
 
 
+def version_of(contents: str) -> str:
+    return hashlib.sha256(contents.encode()).hexdigest()[:12]
+
+
 @dataclass(frozen=True)
-class ExtensibleList:
+class RecipeList:
+    """A study declares these in its `lists.py`. One with no bundled file is imported into the database."""
+
     name: str  # in the recipe and the provenance
-    bundled: Path
-    setting: str  # names the operator's file
-    version: Callable[[tuple[TextFile, ...]], str]  # also refuses a bad file
+    bundled: tuple[Path, ...] = ()
+    setting: str = ""  # names a file that the operator adds to it
+    # It also refuses a bad file.
+    version: Callable[[tuple[TextFile, ...]], str] = lambda files: version_of("".join(file.text for file in files))
+    check_addition: Callable[[tuple[TextFile, ...]], None] = lambda files: None  # when the operator names one
+    title: str = ""  # if a dataset's overview states its version
     for_pages: bool = True
     for_web_graphs: bool = False
-    check_addition: Callable[[tuple[TextFile, ...]], None] = lambda files: None  # when the operator names one
+    labels_hosts: bool = False  # if so, a slice has its parent's, whose labels it keeps
 
     def read(self, extra: Path | None = None) -> ListContents:
         if not extra:
@@ -41,22 +50,8 @@ class ExtensibleList:
         return contents
 
     def with_additions(self, additions: tuple[TextFile, ...]) -> ListContents:
-        files = (_read_text(self.bundled), *additions)
+        files = (*map(_read_text, self.bundled), *additions)
         return ListContents(self.version(files), files)
-
-
-@dataclass(frozen=True)
-class BundledList:
-    """Files that only a release changes."""
-
-    name: str  # in the recipe and the provenance
-    paths: tuple[Path, ...]
-    for_pages = True
-    for_web_graphs = False
-
-    def read(self) -> ListContents:
-        files = tuple(map(_read_text, self.paths))
-        return ListContents(version_of("".join(file.text for file in files)), files)
 
 
 def _read_text(path: Path) -> TextFile:
@@ -66,7 +61,3 @@ def _read_text(path: Path) -> TextFile:
         raise InputError(f"{path.name} cannot be read: {error.strerror}.") from None
     except UnicodeDecodeError:
         raise InputError(f"{path.name} is not UTF-8 text.") from None
-
-
-def version_of(contents: str) -> str:
-    return hashlib.sha256(contents.encode()).hexdigest()[:12]

@@ -13,6 +13,16 @@ FACTS = "facts"  # a study's product of this name has one row, which goes into t
 
 
 @dataclass(frozen=True)
+class Definitions:
+    """What the studies declare, in the form in which a build takes it."""
+
+    products: Sequence[Product]
+    stored: Set[str]  # the short names of the products that a build keeps
+    constants: Mapping[str, int]
+    columns: Mapping[str, dict[str, str]]  # each table's, with their definitions
+
+
+@dataclass(frozen=True)
 class Plan:
     products: Sequence[Product]  # each after all that it reads
     stored: Sequence[Product]

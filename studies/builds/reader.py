@@ -1,41 +1,69 @@
-"""A dataset as one reader sees it: one build, or none yet."""
+"""A build's folder, opened for a reader. Queries see this, and no row of a database."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 from pathlib import PurePosixPath
+from typing import Any, NamedTuple
 
-import msgspec
+import pyarrow as pa
 from django.utils.functional import cached_property
 
-from ingest.commoncrawl.columnar_index import crawl_to_offer
-from ingest.formats.page import PAGE_TABLE_VERSION, facts_kept
-from ingest.models import Dataset
-from studies.builds.errors import LostFileError, NotInDataError, NotInVersionError
-from studies.builds.manifest import FORMAT_VERSION, TRAITS, Manifest, Need, PageFact
+from ingest import storage
+from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, NotInVersionError
+from studies.builds.manifest import MANIFEST_FILE, RUNS_FOLDER, Manifest, read_manifest
+from studies.builds.needs import Need
 from studies.builds.stored import StoredProducts
-from studies.models import Build
+
+
+class FoundRun(NamedTuple):
+    """A scaling run, as far as it is known without opening its folder."""
+
+    build: "OpenBuild"  # that it ran on, which may not be the one that was asked
+    number: int
+    awaited: dict[str, Any] | None = None  # what was asked for, unless it has finished
+    is_active: bool = False
+
+    @property
+    def folder(self) -> str:
+        return f"{self.build.folder}/{RUNS_FOLDER}/{self.number}"
 
 
 @dataclass(frozen=True)
-class Index:
-    dataset: Dataset
-    build: Build | None
-    pinned: bool
-    sees_private: bool
+class OpenBuild:
+    """This one knows only its folder. Whoever holds more builds overrides the last three methods."""
+
+    name: str  # of its dataset
+    version: int | None  # a preview has none
+    folder: str  # in storage; empty if the dataset has no build to show
+    pinned: bool = field(default=True, kw_only=True)  # the reader named its version
+    is_public: bool = field(default=False, kw_only=True)
+
+    @staticmethod
+    def of_folder(folder: str) -> "OpenBuild":
+        manifest = OpenBuild(folder, None, folder).manifest
+        return OpenBuild(manifest.dataset, manifest.version, folder)
+
+    @property
+    def exists(self) -> bool:
+        return bool(self.folder)
+
+    @property
+    def is_provisional(self) -> bool:
+        return self.exists and self.version is None
+
+    @property
+    def full_name(self) -> str:
+        return f"version {self.version} of {self.name}" if self.version else f"the preview of {self.name}"
 
     @cached_property
     def manifest(self) -> Manifest:
-        if self.build is None and self.dataset.builds.exclude(number=None).exists():
-            raise NotInDataError(f"{self.dataset} has no version to show at present.")
-        if self.build is None:
-            raise NotInDataError(f"{self.dataset} has no index yet. It gets one when its first files have been read.")
-        if self.build.manifest["format"] > FORMAT_VERSION:  # type: ignore[index]
-            raise NotInDataError(f"A newer version of Crawl Atlas indexed {self.dataset}. Upgrade to read it.")
-        return msgspec.convert(self.build.manifest, Manifest)
-
-    @property
-    def version(self) -> int | None:
-        return self.build.number if self.build else None
+        try:
+            manifest = read_manifest(self.folder)
+        except FileNotFoundError:
+            raise self._lacking(MANIFEST_FILE) from None
+        if manifest is None:
+            raise NotInDataError(f"A newer version of Crawl Atlas indexed {self.name}. Upgrade to read it.")
+        return manifest
 
     @property
     def facts(self) -> dict[str, int]:
@@ -43,49 +71,15 @@ class Index:
 
     @cached_property
     def products(self) -> StoredProducts:
-        return StoredProducts(self.build.folder, self.manifest.products) if self.build else StoredProducts("", {})
+        return StoredProducts(self.folder, self.manifest.products if self.exists else {})
 
-    def for_another_process(self) -> "Index":
-        """Pickling a lazy `sees_private` would look at the visitor's session."""
-        return replace(self, sees_private=False)
+    def has(self, need: Need | None) -> bool:
+        return need is None or (self.exists and bool(need.is_met(self)))
 
-    def has(self, need: Need | PageFact | None) -> bool:
-        if need is None or self.build is None:
-            return need is None
-        return self.manifest.meets(need)
-
-    def require(self, need: Need | PageFact | None) -> None:
+    def require(self, need: Need | None) -> None:
         if need and self.manifest and not self.has(need):
-            if isinstance(need, PageFact) and self._rereading_gives(need):
-                raise NotInDataError(
-                    f"The answer is not in this data: files of {self.dataset} were read before page tables "
-                    f"had the column {need}. `crawl-atlas reread {self.dataset}` reads them again."
-                )
-            if need == Need.LANGUAGES and self.manifest.provenance.sites:
-                raise NotInDataError(self._why_no_language_shares())
-            if need in (Need.ADVISORIES, Need.COMPROMISES) and self.has(Need.PAGES):
-                raise NotInDataError(
-                    f"The answer is not in this data: {self._name} was indexed with no {need}, which does not make it "
-                    f"safe. Run `crawl-atlas import_advisories`, and then `crawl-atlas reindex {self.dataset}`."
-                )
-            if need == Need.RANDOM_FILES and self.has(Need.PAGES):
-                raise NotInDataError(
-                    f"The answer is not in this data: a scaling study needs random files of a crawl, and "
-                    f"{self.dataset} holds chosen sites."
-                )
-            raise NotInDataError(f"The answer is not in this data: {self.dataset} has no {need}.")
-
-    def _why_no_language_shares(self) -> str:
-        dataset, crawl = self.dataset, crawl_to_offer(self.dataset)
-        remedy = f" `crawl-atlas import_languages {dataset} --crawl {crawl}` adds one." if crawl else ""
-        return (
-            f"The answer is not in this data: {self._name} has chosen sites and no language directory. Only the chosen "
-            f"hosts would have a language, so the shares would lean towards them.{remedy}"
-        )
-
-    def _rereading_gives(self, fact: PageFact) -> bool:
-        is_wat = self.manifest.provenance.kind == Dataset.Kind.WAT
-        return self.has(Need.PAGES) and fact.name in facts_kept(PAGE_TABLE_VERSION, from_wat=is_wat)
+            reason = need.why_not(self) or f"{self.name} has no {need}."
+            raise NotInDataError(f"The answer is not in this data: {reason}")
 
     def holds(self, products: Iterable[str]) -> bool:
         return all(name in self.products.queries for name in products)
@@ -93,25 +87,37 @@ class Index:
     def require_products(self, products: Iterable[str]) -> None:
         if not self.holds(products):
             raise NotInVersionError(
-                f"The answer is not in this version: {self._name} was indexed before it was counted. "
-                f"`crawl-atlas reindex {self.dataset}` makes a version that has it."
+                f"The answer is not in this version: {self.full_name} was indexed before it was counted. "
+                f"`crawl-atlas reindex {self.name}` makes a version that has it."
             )
-
-    @property
-    def has_types(self) -> bool:
-        return self.has(TRAITS) and self.holds(["site_types"])
-
-    def require_types(self) -> None:
-        self.require(TRAITS)
-        self.require_products(["site_types"])
 
     def check_files(self) -> None:
         if lost := self.products.lost_files():
-            raise LostFileError(
-                f"Storage lacks {PurePosixPath(lost[0]).name}, a file of {self._name}. Restore it from a backup, or "
-                f"make a new version with `crawl-atlas reindex {self.dataset}`."
-            )
+            raise self._lacking(PurePosixPath(lost[0]).name)
 
-    @property
-    def _name(self) -> str:
-        return f"version {self.version} of {self.dataset}" if self.version else f"the preview of {self.dataset}"
+    def _lacking(self, file: str) -> LostFileError:
+        return LostFileError(
+            f"Storage lacks {file}, a file of {self.full_name}. Restore it from a backup, or make a new version with "
+            f"`crawl-atlas reindex {self.name}`."
+        )
+
+    def for_another_process(self) -> "OpenBuild":
+        """It takes nothing of the reader or the installation along."""
+        return OpenBuild(self.name, self.version, self.folder, pinned=self.pinned)
+
+    def open_other(self, name: str, version: int | None) -> "OpenBuild":
+        """For the same reader."""
+        if name != self.name or version not in (None, self.version):
+            raise NotFoundError(f"Only {self.full_name} is open.")
+        return self
+
+    def find_run(self, number: int | None) -> FoundRun | None:
+        """By default, the one to show first. None if it has none at all."""
+        numbers = [int(name) for name in storage.names_in(f"{self.folder}/{RUNS_FOLDER}") if name.isdecimal()]
+        if number and number not in numbers:
+            raise NotFoundError(f"{self.name} has no study {number}.")
+        return FoundRun(self, number or max(numbers)) if numbers else None
+
+    def files_now(self) -> pa.Table | None:
+        """Its dataset's files, where they may have changed since it was made."""
+        return None

@@ -24,6 +24,9 @@ OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
 OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
 RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_A_WEB_GRAPH
 
+NOT_DRAWN, UNREAD = "not drawn", "not read yet"
+SITE_STATES = ["read", "not in this crawl", "no matching page", "failed", NOT_DRAWN, UNREAD]
+
 PARENT_HOST_SCHEMA = pa.schema(dict.fromkeys(["host", "language", "language_source", "type"], pa.string()))
 _SITE_SCHEMA = pa.schema({"domain": pa.string(), "pages": pa.int64(), "state": pa.string()})
 

@@ -1,11 +1,17 @@
 """A .sql file: a comment that says what a row is, `-- key: value` lines, and one SELECT."""
 
+import json
 import re
 from collections.abc import Iterator, Set
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+import duckdb
+
+from studies.builds.connections import literal
+from studies.builds.products import SqlProduct
 
 _STUDIES = Path(__file__).parents[1]
 _SETTING = re.compile(r"([a-z]+): (.+)")
@@ -36,6 +42,13 @@ def adapter_files() -> list[SqlFile]:
     return list(_sql_files("older/**/*.sql", {"version", "from"}))
 
 
+@cache
+def sql_products() -> list[SqlProduct]:
+    """What each one reads is found in its SQL."""
+    with duckdb.connect() as parser:
+        return [_product(file, _nodes(parser, file)) for file in product_files()]
+
+
 def _sql_files(pattern: str, keys: Set[str]) -> Iterator[SqlFile]:
     """The files that match in every study's folder. Those that lie deeper come last."""
     for path in sorted(_STUDIES.glob(f"*/{pattern}"), key=lambda path: (len(path.parts), path)):
@@ -47,3 +60,31 @@ def _sql_files(pattern: str, keys: Set[str]) -> Iterator[SqlFile]:
             allowed = ", ".join(sorted(keys))
             raise ValueError(f"{path.name} must start with a comment and `-- version: N`, and may set only {allowed}.")
         yield SqlFile(path, path.relative_to(_STUDIES).parts[0], comment, settings, sql)
+
+
+def _product(file: SqlFile, nodes: list[dict[str, Any]]) -> SqlProduct:
+    if file.settings.get("split", "domain") != "domain":
+        raise ValueError(f"{file.path.name} can be split only by domain.")
+    # A table with no study before its name is one of the query's own steps.
+    tables = [node for node in nodes if node.get("type") == "BASE_TABLE" and node["schema_name"]]
+    return SqlProduct(
+        name=f"{file.study}.{file.path.stem}",
+        version=file.version,
+        row=file.comment,
+        reads=tuple(sorted({f"{table['schema_name']}.{table['table_name']}" for table in tables})),
+        split="split" in file.settings,
+        sums=file.listed("sums"),
+        order=file.settings.get("order") or file.settings.get("runs", ""),
+        in_runs="runs" in file.settings,
+        sql=file.sql,
+        constants=tuple(sorted({node["identifier"] for node in nodes if node.get("class") == "PARAMETER"})),
+    )
+
+
+def _nodes(parser: duckdb.DuckDBPyConnection, file: SqlFile) -> list[dict[str, Any]]:
+    """Every node of the query's syntax tree, and last its root."""
+    nodes: list[dict[str, Any]] = []
+    json.loads(parser.sql(f"SELECT json_serialize_sql({literal(file.sql)})").fetchall()[0][0], object_hook=nodes.append)
+    if nodes[-1]["error"]:
+        raise ValueError(f"{file.path.name}: {nodes[-1]['error_message']}")
+    return nodes

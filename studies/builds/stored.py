@@ -9,14 +9,10 @@ import duckdb
 from django.utils.functional import cached_property
 
 from ingest import storage
-from ingest.formats.hosts.urls import CREDENTIALS
-from studies.builds.adapters import adapters_for
-from studies.builds.connections import Connection, literal, parquet
+from studies.builds.connections import Connection, parquet
 from studies.builds.manifest import StoredProduct
 from studies.builds.sql_files import product_files
-
-_ADDRESS_COLUMNS = ("url", "example", "page", "script")
-_WITHOUT_CREDENTIALS = r"if(contains({url}, '@'), regexp_replace({url}, {pattern}, '\1'), {url})"
+from studies.builds.upgrades import adapters_for, without_credentials
 
 
 @dataclass(frozen=True)
@@ -59,14 +55,7 @@ class StoredProducts:
         return storage.missing([file for name in self.products for file in self._files(name)])
 
     def _rows(self, connection: Connection, name: str) -> str:
-        """Older page tables kept the credentials in addresses. They go before any filter, which could find them."""
-        files = parquet([storage.address(file) for file in self._files(name)])
-        cleaned = [
-            f"{_WITHOUT_CREDENTIALS.format(url=column, pattern=literal(CREDENTIALS))} AS {column}"
-            for column, kind, *_ in connection.execute(f"DESCRIBE FROM {files}").fetchall()
-            if column in _ADDRESS_COLUMNS and kind == "VARCHAR"
-        ]
-        return f"SELECT * REPLACE ({', '.join(cleaned)}) FROM {files}" if cleaned else f"FROM {files}"
+        return without_credentials(connection, parquet([storage.address(file) for file in self._files(name)]))
 
     def _files(self, name: str) -> list[str]:
         return [f"{self.folder}/{file}" for file in self.products[name].files]

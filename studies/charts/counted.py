@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from django.utils.functional import cached_property
 
-from studies.builds.manifest import Need, PageFact
+from studies.builds.needs import HAS_PAGES, Need
+from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.tables.basis import Basis
@@ -16,7 +17,6 @@ from studies.tables.filters import Search
 from studies.tables.formatting import first_of, percent, sentences
 from studies.tables.intervals import bounds_sql, interval_columns, interval_of
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 MAX_BARS = 15
 
@@ -86,7 +86,7 @@ class CountedTable:
     domains: Column = DOMAINS
     more: Sequence[Column] = ()
     later: Sequence[Column] = ()  # those that came after its intervals, since new columns go at the end
-    need: Need | PageFact = Need.PAGES
+    need: Need = HAS_PAGES
     caveats: Callable[[Basis, Any], Sequence[str]] = lambda basis, parameters: ()
     spreads: str = ""  # for intervals: a product with the `part_squares` and `products` of each row
     parameters: type[Search] = Search
@@ -124,8 +124,8 @@ class CountedTable:
 
     # A subclass with more parameters overrides the next five.
 
-    def counts(self, index: Index, search: Any) -> Counts:
-        return Counts(Query(self.rows_sql), index.facts["pages"], index.facts["crawled_domains"])
+    def counts(self, build: OpenBuild, search: Any) -> Counts:
+        return Counts(Query(self.rows_sql), build.facts["pages"], build.facts["crawled_domains"])
 
     def is_costly(self, search: Any) -> bool:
         return False
@@ -140,7 +140,7 @@ class CountedTable:
         return f"The number of {by} that use each, and their share of all {by}."
 
     def _query(self, basis: Basis, search: Search) -> Query:
-        counts = self.counts(basis.index, search)
+        counts = self.counts(basis.build, search)
         found = search.matching(self.key.name).applied_to(f"({counts.rows.sql})")
         rows = Query(found.sql, {**counts.rows.arguments, **found.arguments})
         return counts._replace(rows=rows).with_shares(intervals=bool(self.spreads))
@@ -163,4 +163,4 @@ class CountedTable:
             self.chart_note,
             first_of(len(entries), selection.count(f"-{by}")),
         )
-        return bars(self.titled(options), note, entries, getattr(self.counts(selection.index, options), by))
+        return bars(self.titled(options), note, entries, getattr(self.counts(selection.build, options), by))

@@ -2,9 +2,9 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic
 
+from studies.builds.reader import OpenBuild
 from studies.tables.declaration import B, P, Row, Table
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 
 @dataclass(frozen=True)
@@ -38,8 +38,8 @@ class Chart(Generic[P, B]):
         if not issubclass(self.parameters, self.table.parameters):
             raise TypeError(f"The chart {self.name} must take the parameters of its table.")
 
-    def select(self, index: Index, values: Mapping[str, str]) -> Selection[P, B]:
-        return Selection(replace(self.table, parameters=self.parameters), index, values)
+    def select(self, build: OpenBuild, values: Mapping[str, str]) -> Selection[P, B]:
+        return Selection(replace(self.table, parameters=self.parameters), build, values)
 
 
 AnyChart = Chart[Any, Any]

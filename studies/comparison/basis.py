@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from studies.builds.errors import NotInDataError
+from studies.builds.reader import OpenBuild
 from studies.tables.basis import Basis
 from studies.tables.fields import optional_integer_field, text_field
 from studies.tables.parameters import Parameters
-from studies.versions.access import Index, open_index
 
 
 @dataclass(frozen=True)
@@ -19,16 +19,16 @@ class Comparing(Parameters):
 
 @dataclass(frozen=True)
 class TwoBuilds(Basis):
-    second: Index
+    second: OpenBuild
 
-    def indexes(self) -> list[Index]:
-        return [self.index, self.second]
+    def builds(self) -> list[OpenBuild]:
+        return [self.build, self.second]
 
     def pins(self) -> dict[str, str]:
         return super().pins() | ({"other_v": str(self.second.version)} if self.second.version else {})
 
 
-def two_builds(index: Index, comparing: Comparing) -> TwoBuilds:
+def two_builds(build: OpenBuild, comparing: Comparing) -> TwoBuilds:
     if not comparing.other:
         raise NotInDataError("A comparison needs a second dataset: name it with the parameter other.")
-    return TwoBuilds(index, open_index(comparing.other, comparing.other_v, sees_private=index.sees_private))
+    return TwoBuilds(build, build.open_other(comparing.other, comparing.other_v))

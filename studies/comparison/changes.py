@@ -5,11 +5,11 @@ from dataclasses import replace
 
 import pyarrow as pa
 
+from studies.builds.reader import OpenBuild
 from studies.comparison.basis import TwoBuilds
 from studies.tables.declaration import Query
 from studies.tables.intervals import bounds_sql, has_intervals, interval_caveats, predates_intervals
 from studies.tables.reading import fetch_columns
-from studies.versions.access import Index
 
 # A group's residual is how far it is from its dataset's share. Only shared domains tie two datasets' residuals, apart
 # from the chance of two domains in one group. Most groups have no part, so each sum is taken term by term.
@@ -56,7 +56,7 @@ _WITH_INTERVALS = f"""
 
 
 def with_intervals(
-    rows: Query, both: TwoBuilds, key: str, of_whole: str, parts: Callable[[Index], str], wholes: str
+    rows: Query, both: TwoBuilds, key: str, of_whole: str, parts: Callable[[OpenBuild], str], wholes: str
 ) -> Query:
     """`rows` has `share`, `other_share`, `change`, and each share's effective `size` and `other_size`.
 
@@ -64,12 +64,12 @@ def with_intervals(
     """
     frames: dict[str, pa.Table] = {}
     correlated = "SELECT *, 0 AS correlation FROM bounded"
-    if has_intervals(both.index) and has_intervals(both.second):
+    if has_intervals(both.build) and has_intervals(both.second):
         frames = {
             name: fetch_columns(both.second, Query(f"{sql} ORDER BY ALL"))
             for name, sql in {"their_parts": parts(both.second), "their_wholes": wholes}.items()
         }
-        correlations = _CORRELATIONS.format(key=key, of_whole=of_whole, parts=parts(both.index), wholes=wholes)
+        correlations = _CORRELATIONS.format(key=key, of_whole=of_whole, parts=parts(both.build), wholes=wholes)
         correlated = f"""
             SELECT bounded.*, coalesce(correlation, 0) AS correlation
             FROM bounded LEFT JOIN ({correlations}) USING ({key})
@@ -84,24 +84,24 @@ def with_intervals(
 
 def is_bounded(both: TwoBuilds) -> bool:
     """Whether a change between them has an interval."""
-    return not _too_old(both) and any(map(has_intervals, both.indexes()))
+    return not _too_old(both) and any(map(has_intervals, both.builds()))
 
 
 def is_as_counted(both: TwoBuilds) -> bool:
     """Neither is a sample, so a difference between them is a fact about their sites."""
-    return not (_too_old(both) or both.index.manifest.is_sample or both.second.manifest.is_sample)
+    return not (_too_old(both) or both.build.manifest.is_sample or both.second.manifest.is_sample)
 
 
 def change_caveats(both: TwoBuilds, *, of_links: bool = False) -> Iterator[str]:
-    if "change_low" not in both.index.manifest.columns.get("compare-libraries", {}):
+    if "change_low" not in both.build.manifest.columns.get("compare-libraries", {}):
         return
-    for index in _too_old(both):
-        yield f"A change has no interval until {index.dataset} is reindexed."
-    with_margins = [index for index in (both.index, both.second) if has_intervals(index)]
+    for build in _too_old(both):
+        yield f"A change has no interval until {build.name} is reindexed."
+    with_margins = [build for build in (both.build, both.second) if has_intervals(build)]
     yield from interval_caveats(*with_margins, of_links=of_links)
     if len(with_margins) == 1 and not _too_old(both):
-        yield f"The interval of a change has only the margin of {with_margins[0].dataset}."
+        yield f"The interval of a change has only the margin of {with_margins[0].name}."
 
 
-def _too_old(both: TwoBuilds) -> list[Index]:
-    return [index for index in (both.index, both.second) if predates_intervals(index)]
+def _too_old(both: TwoBuilds) -> list[OpenBuild]:
+    return [build for build in (both.build, both.second) if predates_intervals(build)]

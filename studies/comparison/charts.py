@@ -18,7 +18,7 @@ MAX_LABELS = 12
 def _side_by_side(
     selection: Selection[Comparing, TwoBuilds], rows: list[Row], label: Callable[[Row], str]
 ) -> list[Bar]:
-    ours, theirs = labels(selection.basis.indexes())
+    ours, theirs = labels(selection.basis.builds())
     series = {"share": ours, "other_share": theirs if theirs != ours else f"{theirs} (other)"}
     return [
         Bar(

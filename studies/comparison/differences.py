@@ -5,8 +5,9 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ingest.models import Dataset
-from studies.builds.manifest import Need, Provenance
-from studies.versions.access import Index
+from studies.builds.manifest import Provenance
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.reader import OpenBuild
 
 RATIO_WORTH_SAYING = 1.25  # both sizes are always stated, in the descriptions of the datasets
 
@@ -37,15 +38,15 @@ class Difference(NamedTuple):
     sides: tuple[str, str] | None = None  # what each build has, where a reader could make sense of that
 
 
-def differences(first: Index, second: Index) -> list[str]:
+def differences(first: OpenBuild, second: OpenBuild) -> list[str]:
     return [difference.sentence for difference in find_differences(first, second)]
 
 
-def find_differences(first: Index, second: Index) -> list[Difference]:
+def find_differences(first: OpenBuild, second: OpenBuild) -> list[Difference]:
     found = [*_of_sources(first.manifest.provenance, second.manifest.provenance), *_of_directories(first, second)]
-    if first.has(Need.PAGES) and second.has(Need.PAGES):
+    if first.has(HAS_PAGES) and second.has(HAS_PAGES):
         found += _of_pages(first, second)
-    if first.has(Need.LINKS) and second.has(Need.LINKS):  # no list touches imported pairs
+    if first.has(HAS_LINKS) and second.has(HAS_LINKS):  # no list touches imported pairs
         found += _of_hosts(first.manifest.provenance, second.manifest.provenance)
     return found
 
@@ -77,7 +78,7 @@ def _of_sources(one: Provenance, two: Provenance) -> Iterator[Difference]:
         yield Difference(Aspect.DETECTOR, f"They were read with different {one.detector} models.")
 
 
-def _of_directories(first: Index, second: Index) -> Iterator[Difference]:
+def _of_directories(first: OpenBuild, second: OpenBuild) -> Iterator[Difference]:
     one, two = first.manifest.provenance.directory, second.manifest.provenance.directory
     if one != two:
         yield _between(Aspect.DIRECTORY, "language directories", one or "none", two or "none")
@@ -85,33 +86,36 @@ def _of_directories(first: Index, second: Index) -> Iterator[Difference]:
         yield Difference(Aspect.DIRECTORY, f"Each has a language directory named {one}, and they may not be the same.")
 
 
-def _of_pages(first: Index, second: Index) -> Iterator[Difference]:
+def _of_pages(first: OpenBuild, second: OpenBuild) -> Iterator[Difference]:
     one, two = first.manifest.provenance, second.manifest.provenance
     sizes = first.facts["pages"], second.facts["pages"]
     if max(sizes) > RATIO_WORTH_SAYING * min(sizes):
         yield Difference(Aspect.SAMPLE, f"The sample sizes differ: {sizes[0]:,} and {sizes[1]:,} pages.")
-    if one.library_rules != two.library_rules:
+    if one.lists.get("library_rules") != two.lists.get("library_rules"):
         yield Difference(
             Aspect.RULES, "They were indexed with different library rules, so one may not know a library that it lacks."
         )
-    if one.type_model != two.type_model:
+    if one.lists.get("type_model") != two.lists.get("type_model"):
         yield Difference(Aspect.TYPE_MODEL, "They do not have the same model of site types.")
-    if one.owner_list != two.owner_list:
+    if one.lists.get("owner_list") != two.lists.get("owner_list"):
         yield Difference(Aspect.SCRIPT_NOTES, "They do not have the same list of script owners.")
-    if (one.advisories, one.compromised_hosts) != (two.advisories, two.compromised_hosts):
+    if (one.lists.get("advisories"), one.lists.get("compromised_hosts")) != (
+        two.lists.get("advisories"),
+        two.lists.get("compromised_hosts"),
+    ):
         yield Difference(Aspect.SCRIPT_NOTES, "They do not have the same advisories.")
     if bool(one.missing_originals) != bool(two.missing_originals):
-        sentence = f"Only {(first if one.missing_originals else second).dataset} lacks the originals of many revisits."
+        sentence = f"Only {(first if one.missing_originals else second).name} lacks the originals of many revisits."
         sides = ("many", "few or none") if one.missing_originals else ("few or none", "many")
         yield Difference(Aspect.MISSING_ORIGINALS, sentence, sides)
-    ours, theirs = (" and ".join(map(str, index.manifest.page_table_versions)) for index in (first, second))
+    ours, theirs = (" and ".join(map(str, build.manifest.page_table_versions)) for build in (first, second))
     if ours != theirs:
         sentence = f"Their files were read by different versions of the reader: {ours}, against {theirs}."
         yield Difference(Aspect.PAGE_TABLES, sentence, (ours, theirs))
 
 
 def _of_hosts(one: Provenance, two: Provenance) -> Iterator[Difference]:
-    if one.platform_list != two.platform_list:
+    if one.lists.get("platform_list") != two.lists.get("platform_list"):
         yield Difference(
             Aspect.PLATFORM_LIST,
             "They were indexed with different platform lists, so a host may count as multilingual in only one.",
@@ -121,7 +125,7 @@ def _of_hosts(one: Provenance, two: Provenance) -> Iterator[Difference]:
             Aspect.SUFFIX_LIST,
             "They were read with different public suffix lists, so a host may belong to another domain in each.",
         )
-    if one.kind == two.kind and one.asset_list != two.asset_list:
+    if one.kind == two.kind and one.lists.get("asset_list") != two.lists.get("asset_list"):
         yield Difference(
             Aspect.ASSET_LIST, "They were indexed with different asset lists, so a host may be set aside in only one."
         )

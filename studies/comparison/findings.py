@@ -51,13 +51,13 @@ def flows(pairs: Comparison) -> list[Row]:
 def find_in_pairs(pairs: Comparison, rows: Sequence[Row] | None = None) -> Finding:
     """`rows` are its flows, if they have been fetched."""
     changes = [_change(pairs, row, pair_name(row, "to")) for row in (flows(pairs) if rows is None else rows)]
-    return find(pairs.basis, labels(pairs.basis.indexes()), changes, FLOWS)
+    return find(pairs.basis, labels(pairs.basis.builds()), changes, FLOWS)
 
 
 def find_in_libraries(libraries: Comparison, rows: Sequence[Row] | None = None) -> Finding:
     rows = libraries.rows(sort="") if rows is None else rows
     changes = [_change(libraries, row, row["library"]) for row in rows if row["change"] is not None]
-    return find(libraries.basis, labels(libraries.basis.indexes()), changes, LIBRARIES)
+    return find(libraries.basis, labels(libraries.basis.builds()), changes, LIBRARIES)
 
 
 def _change(comparison: Comparison, row: Row, name: str) -> Change:

@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from studies.versions.access import Index
+from studies.builds.reader import OpenBuild
 
 
-def labels(indexes: Sequence[Index]) -> list[str]:
+def labels(builds: Sequence[OpenBuild]) -> list[str]:
     """Each one's dataset, and its version too if another version of that dataset is among them."""
 
-    def label(index: Index) -> str:
-        if all(one.dataset != index.dataset or one.version == index.version for one in indexes):
-            return index.dataset.name
-        return f"{index.dataset}@{index.version}" if index.version else f"{index.dataset} (provisional)"
+    def label(build: OpenBuild) -> str:
+        if all(one.name != build.name or one.version == build.version for one in builds):
+            return build.name
+        return f"{build.name}@{build.version}" if build.version else f"{build.name} (provisional)"
 
-    return [label(index) for index in indexes]
+    return [label(build) for build in builds]

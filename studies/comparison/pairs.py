@@ -1,14 +1,15 @@
 """The language pairs of two datasets, side by side."""
 
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.reader import OpenBuild
 from studies.comparison.basis import TwoBuilds
 from studies.comparison.changes import with_intervals
+from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
 from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE, THIN_ZERO_LINKS
 from studies.languages.measured import read_languages
 from studies.tables.declaration import Query
 from studies.tables.intervals import has_intervals
 from studies.tables.reading import fetch_columns, fetch_once
-from studies.versions.access import Index
 
 # Detectors know no regions, so an import's zh-CN and zh-TW are compared as one language. An import names no
 # domains either, but its pairs cannot come from more domains than there are pairs.
@@ -41,17 +42,17 @@ _THIN_COUNTED_SOURCES = f"""
 """
 
 
-def require_pairs(index: Index) -> None:
-    index.require(Need.LANGUAGES)
-    evidence = ["pair_hosts", "hosts"] if index.has(Need.PAGES) else []
-    groups = ["grouped_pairs"] if has_intervals(index) else []
-    index.require_products(["language_pairs", "pair_spreads", *evidence, *groups])
+def require_pairs(build: OpenBuild) -> None:
+    build.require(HAS_LANGUAGES)
+    evidence = ["pair_hosts", "hosts"] if build.has(HAS_PAGES) else []
+    groups = ["grouped_pairs"] if has_intervals(build) else []
+    build.require_products(["language_pairs", "pair_spreads", *evidence, *groups])
 
 
 def compared_pairs(both: TwoBuilds) -> Query:
-    ours, theirs = both.index, both.second
-    for index in (ours, theirs):
-        require_pairs(index)
+    ours, theirs = both.build, both.second
+    for build in (ours, theirs):
+        require_pairs(build)
     # A language that one dataset does not know has no share there, which is not a share of zero.
     sql = f"""
         WITH ours AS ({_WITHOUT_REGIONS})
@@ -78,17 +79,17 @@ def _size(side: str) -> str:
     return f"effective_size(coalesce({side}.pairs, 0), {side}_whole, {sums})"
 
 
-def unread_sources(index: Index) -> list[str]:
+def unread_sources(build: OpenBuild) -> list[str]:
     """The languages that have pairs, but only from pages that were chosen for being in another."""
-    if index.has(Need.OTHER_LANGUAGES):
+    if build.has(HAS_OTHER_LANGUAGES):
         return []
-    sources = {row["source"] for row in fetch_once(index, Query("SELECT DISTINCT source FROM language_pairs"))}
-    return sorted(sources.difference(read_languages(index)))
+    sources = {row["source"] for row in fetch_once(build, Query("SELECT DISTINCT source FROM language_pairs"))}
+    return sorted(sources.difference(read_languages(build)))
 
 
-def thin_sources(index: Index) -> list[str]:
+def thin_sources(build: OpenBuild) -> list[str]:
     """The languages whose pairs, taken together, are too few or too thin to be the denominator of a zero."""
-    hosts = "pair_hosts JOIN hosts USING (host)" if index.has(Need.PAGES) else "pair_hosts"  # a web graph's has them
+    hosts = "pair_hosts JOIN hosts USING (host)" if build.has(HAS_PAGES) else "pair_hosts"  # a web graph's has them
     counted = _THIN_COUNTED_SOURCES.format(hosts_with_domains=hosts)
-    query = Query(counted if index.has(Need.LINKS) else _THIN_IMPORTED_SOURCES)
-    return sorted(row["source"] for row in fetch_once(index, query))  # it reads every host
+    query = Query(counted if build.has(HAS_LINKS) else _THIN_IMPORTED_SOURCES)
+    return sorted(row["source"] for row in fetch_once(build, query))  # it reads every host

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from studies.builds.manifest import Need
 from studies.comparison.basis import Comparing, TwoBuilds, two_builds
 from studies.comparison.changes import change_caveats
 from studies.comparison.differences import differences
@@ -17,6 +16,7 @@ from studies.comparison.libraries import (
 from studies.comparison.naming import labels
 from studies.comparison.pairs import compared_pairs
 from studies.crawl.description import describe_source
+from studies.crawl.needs import HAS_LANGUAGES
 from studies.languages import paper
 from studies.languages.coverage import coverage_caveat
 from studies.languages.limits import THIN_ZERO_LINKS
@@ -32,19 +32,19 @@ _HEADING_SUFFIXES = {"pairs": " links", "pages": " pages", "share": "", "share_l
 
 
 def _caveats(both: TwoBuilds) -> list[str]:
-    return [f"Compared with {describe_source(both.second)}", *differences(both.index, both.second)]
+    return [f"Compared with {describe_source(both.second)}", *differences(both.build, both.second)]
 
 
 def _language_caveats(both: TwoBuilds, _: Comparing) -> list[str]:
-    coverages = [f"{index.dataset}: {coverage_caveat(index)}" for index in (both.index, both.second)]
+    coverages = [f"{build.name}: {coverage_caveat(build)}" for build in (both.build, both.second)]
     return [*_caveats(both), *coverages, *change_caveats(both, of_links=True)]
 
 
 def _library_caveats(both: TwoBuilds, _: Comparing) -> list[str]:
-    return [*_caveats(both), *cut_to_tags_caveats(both.indexes()), *change_caveats(both)] + [
-        f"{index.dataset} has only {counted(index.facts['crawled_domains'], 'domain')}, so each of its shares is "
+    return [*_caveats(both), *cut_to_tags_caveats(both.builds()), *change_caveats(both)] + [
+        f"{build.name} has only {counted(build.facts['crawled_domains'], 'domain')}, so each of its shares is "
         "thin, a zero too."
-        for index in filter(is_too_small, both.indexes())
+        for build in filter(is_too_small, both.builds())
     ]
 
 
@@ -52,7 +52,7 @@ def _side_by_side(
     both: TwoBuilds, doubts: Callable[[Mapping[str, Any]], list[Doubt]], caveats: Sequence[str] = ()
 ) -> Presentation:
     """Exports say "other" where a page can say which."""
-    ours, theirs = labels(both.indexes())
+    ours, theirs = labels(both.builds())
     headings = {
         f"{prefix}{column}": f"{label}{suffix}"
         for prefix, label in (("", ours), ("other_", theirs))
@@ -63,7 +63,7 @@ def _side_by_side(
 
 
 def _present_pairs(both: TwoBuilds, _: Comparing) -> Presentation:
-    with_the_paper = paper.is_the_papers(both.index) or paper.is_the_papers(both.second)
+    with_the_paper = paper.is_the_papers(both.build) or paper.is_the_papers(both.second)
 
     def doubts(row: Mapping[str, Any]) -> list[Doubt]:
         reasons = {_THIN_IN_EITHER: row["thin"], paper.CHARSET_ERROR: with_the_paper and paper.is_suspect(row)}
@@ -73,9 +73,9 @@ def _present_pairs(both: TwoBuilds, _: Comparing) -> Presentation:
 
 
 def _present_libraries(both: TwoBuilds, _: Comparing) -> Presentation:
-    for index in (indexes := both.indexes()):
-        require_libraries(index)
-    return _side_by_side(both, lambda row: [_THIN_IN_EITHER] * any(map(is_too_small, indexes)))
+    for build in (builds := both.builds()):
+        require_libraries(build)
+    return _side_by_side(both, lambda row: [_THIN_IN_EITHER] * any(map(is_too_small, builds)))
 
 
 def _interval_columns(*columns: Column) -> list[Column]:
@@ -130,13 +130,12 @@ PAIR_COMPARISON = Table(
     "least(pairs, other_pairs) DESC, pairs + other_pairs DESC, source, target",
     lambda both, _: compared_pairs(both),
     Comparing,
-    Need.LANGUAGES,
+    HAS_LANGUAGES,
     reads=["language_pairs", "pair_spreads"],
     costly=True,
     rests_on=two_builds,
     caveats=_language_caveats,
     present=_present_pairs,
-    export_description="pair_share in two datasets, for the languages that both have. Regions count as one language.",
 )
 
 LIBRARY_COMPARISON = Table(

@@ -1,15 +1,15 @@
 from dataclasses import dataclass
 
-from studies.builds.manifest import Need, PageFact
-from studies.builds.recipe import shard_frame
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.recipe import SITE_STATES, shard_frame
 from studies.charts.counted import CountedTable
+from studies.crawl.needs import HAS_DATES, HAS_SITES
 from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.parameters import Parameters
-from studies.versions.recipes import SITE_STATES, shard_entries
 
 LANGUAGE_SOURCES = {
     "platform list": "list of platforms",
@@ -20,13 +20,14 @@ LANGUAGE_SOURCES = {
 
 
 def _shards(basis: Basis, _: Parameters) -> Query:
-    index = basis.index
-    cells = "* REPLACE (NULL::BIGINT AS pages)" if index.dataset.is_web_graph else "*"
-    if index.pinned and index.has(Need.LINKS):
-        index.require_products(["shards"])
-        return Query(f"SELECT {cells} FROM shards")
-    rows = shard_frame(shard_entries(index.dataset, with_revisits=True))
-    return Query(f"SELECT {cells} FROM shard_rows", frames={"shard_rows": rows})
+    build = basis.build
+    cells = "* REPLACE (NULL::BIGINT AS pages)" if build.exists and not build.has(HAS_PAGES) else "*"
+    if not build.pinned and (rows := build.files_now()) is not None:
+        return Query(f"SELECT {cells} FROM shard_rows", frames={"shard_rows": rows})
+    if not build.has(HAS_LINKS):  # it has no files
+        return Query("FROM shard_rows", frames={"shard_rows": shard_frame([])})
+    build.require_products(["shards"])
+    return Query(f"SELECT {cells} FROM shards")
 
 
 SHARDS = Table(
@@ -67,7 +68,7 @@ PAGES = Table(
         Column("url", Unit.URL, "The page's address.", label="address"),
         Column("host", Unit.TEXT, "The page's host: the name in its address, in lower case and without a leading www."),
         Column("language", Unit.LANGUAGE, "The language of the page's visible text, if it could be told."),
-        Column("captured", Unit.TEXT, "When the page was captured, in UTC.", need=PageFact("captured")),
+        Column("captured", Unit.TEXT, "When the page was captured, in UTC.", need=HAS_DATES),
     ],
     order="page",
     query=lambda _, search: search.matching("url").applied_to("pages"),
@@ -83,7 +84,7 @@ class HostFilters(Search):
 
 
 def _hosts(basis: Basis, filters: HostFilters) -> Query:
-    chosen = filters.matching("host") & equal_to_given(domain=filters.domain) & of_type(basis.index, filters.type)
+    chosen = filters.matching("host") & equal_to_given(domain=filters.domain) & of_type(basis.build, filters.type)
     return chosen.applied_to("hosts")
 
 
@@ -146,7 +147,6 @@ LINKS = Table(
     query=_links,
     parameters=LinkFilters,
     reads=["links", "links_by_target"],
-    export_description="The edge list of the domain graph.",
 )
 
 
@@ -167,7 +167,7 @@ SELECTION = Table(
     order="domain",
     query=lambda _, filters: (filters.matching("domain") & equal_to_given(state=filters.state)).applied_to("selection"),
     parameters=SelectionFilters,
-    need=Need.SITES,
+    need=HAS_SITES,
     reads=["selection"],
 )
 

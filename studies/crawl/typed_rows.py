@@ -1,11 +1,11 @@
 """What the tables that give or take a site's type share."""
 
-from studies.builds.manifest import TRAITS
+from studies.builds.reader import OpenBuild
+from studies.crawl.needs import HAS_TRAITS
 from studies.crawl.type_names import SITE_TYPES, UNKNOWN
 from studies.tables.declaration import Column, Unit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given
-from studies.versions.access import Index
 
 
 def type_in_words(name: str) -> str:
@@ -17,7 +17,7 @@ ANY_TYPE = [("", "Any"), *((name, type_in_words(name)) for name in SITE_TYPES)]
 
 def type_column(description: str) -> Column:
     return Column(
-        "type", Unit.TEXT, description, TRAITS, label="estimated type", words={UNKNOWN: type_in_words(UNKNOWN)}
+        "type", Unit.TEXT, description, HAS_TRAITS, label="estimated type", words={UNKNOWN: type_in_words(UNKNOWN)}
     )
 
 
@@ -25,8 +25,17 @@ def type_field(help_text: str) -> str:
     return choice_field("Estimated type", help_text, ANY_TYPE)
 
 
-def of_type(index: Index, name: str) -> Condition:
+def has_types(build: OpenBuild) -> bool:
+    return build.has(HAS_TRAITS) and build.holds(["site_types"])
+
+
+def require_types(build: OpenBuild) -> None:
+    build.require(HAS_TRAITS)
+    build.require_products(["site_types"])
+
+
+def of_type(build: OpenBuild, name: str) -> Condition:
     """Any type, if the name is empty."""
     if name:
-        index.require_types()
+        require_types(build)
     return equal_to_given(type=name)

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 from xml.sax.saxutils import quoteattr
 
+from studies.builds.reader import OpenBuild
 from studies.crawl.tables import LINKS
 from studies.graph.tables import DOMAINS
 from studies.tables.declaration import Row
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 <graphml xmlns="http://graphml.graphdrawing.org/xmlns">
@@ -16,12 +16,12 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def graphml(index: Index) -> Iterator[str]:
+def graphml(build: OpenBuild) -> Iterator[str]:
     """The domain graph for Gephi. An edge's weight is its number of linking pages."""
     yield _HEAD
-    for batch in Selection(DOMAINS, index, {}).batches():
+    for batch in Selection(DOMAINS, build, {}).batches():
         yield "".join(map(_node, batch.to_pylist()))
-    for batch in Selection(LINKS, index, {}).batches():
+    for batch in Selection(LINKS, build, {}).batches():
         yield "".join(
             f"<edge source={quoteattr(row['source'])} target={quoteattr(row['target'])}>"
             f'<data key="weight">{row["pages"]}</data></edge>\n'

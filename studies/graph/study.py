@@ -1,4 +1,4 @@
-from studies.declaration import StudyDeclaration
+from studies.declaration import Study
 from studies.graph.forecasts import tables as forecast_tables
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.products import DOMAIN_RANKS
@@ -12,7 +12,7 @@ from studies.graph.tables import DOMAINS
 _OF_A_STUDY = [*scaling_tables.TABLES, DEGREE_FITS, *distances.TABLES, *network_tables.TABLES, *forecast_tables.TABLES]
 STUDY_COLUMNS = {table.name: table.definitions for table in _OF_A_STUDY}
 
-STUDY = StudyDeclaration(
+STUDY = Study(
     "The graph",
     [DOMAINS, *_OF_A_STUDY],
     [GROWTH, *scaling_charts.CHARTS, distances.DIAMETER, network_tables.GLOBE],

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
-from studies.builds.manifest import Need
+from studies.builds.reader import OpenBuild
+from studies.crawl.needs import HAS_OTHER_DOMAINS
 from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.graph.limits import TOP_SITES
+from studies.graph.needs import HAS_RANKS
 from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_linkers
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Row, Table, Unit
@@ -14,7 +16,6 @@ from studies.tables.formatting import counted
 from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _THIN_RANK = Doubt("thin", f"a top rank that rests on fewer than {FEW_LINKERS} linking domains")
 
@@ -26,20 +27,20 @@ class DomainFilters(Search):
 
 
 def _domains(basis: Basis, filters: DomainFilters) -> Query:
-    chosen = filters.matching("domain") & equal_to_given(domain=filters.domain) & of_type(basis.index, filters.type)
-    if basis.index.has(Need.RANKS):
+    chosen = filters.matching("domain") & equal_to_given(domain=filters.domain) & of_type(basis.build, filters.type)
+    if basis.build.has(HAS_RANKS):
         return chosen.applied_to("(SELECT *, 0 AS unranked_place FROM domains)")
     # Only another domain that was read can have linked to one.
-    in_degree = "in_degree" if basis.index.has(Need.OTHER_DOMAINS) else "if(pages = 0, in_degree, NULL)"
+    in_degree = "in_degree" if basis.build.has(HAS_OTHER_DOMAINS) else "if(pages = 0, in_degree, NULL)"
     measured = f"{in_degree} AS in_degree, if(pages > 0, out_degree, NULL) AS out_degree"
     return chosen.applied_to(f"(SELECT * REPLACE ({measured}), -in_degree AS unranked_place FROM domains)")
 
 
 def _present(basis: Basis, _: DomainFilters) -> Presentation:
-    if not basis.index.has(Need.RANKS):
+    if not basis.build.has(HAS_RANKS):
         return Presentation()
     sql = f"SELECT domain AS site, pagerank_rank AS rank, in_degree FROM domains ORDER BY rank, site LIMIT {TOP_SITES}"
-    doubt = doubt_pagerank(fetch_once(basis.index, Query(sql)))
+    doubt = doubt_pagerank(fetch_once(basis.build, Query(sql)))
     return Presentation(
         doubts=lambda row: [_THIN_RANK] if row["pagerank_rank"] <= TOP_SITES and has_few_linkers(row) else [],
         caveats=[doubt] if doubt else [],
@@ -58,7 +59,7 @@ DOMAINS = Table(
             "pagerank_rank",
             Unit.COUNT,
             "The domain's place by PageRank. Equal values share the better place.",
-            Need.RANKS,
+            HAS_RANKS,
             label="place by PageRank",
         ),
         Column(
@@ -66,14 +67,14 @@ DOMAINS = Table(
             Unit.NUMBER,
             "The share of its time that a visitor who follows links at random spends on the site. At each step "
             "the visitor follows a link with a chance of 0.85, and otherwise jumps to any site.",
-            Need.RANKS,
+            HAS_RANKS,
             label="PageRank",
         ),
         Column(
             "in_degree_rank",
             Unit.COUNT,
             "The domain's place by the number of domains that link to it.",
-            Need.RANKS,
+            HAS_RANKS,
             label="place by links in",
         ),
         Column(
@@ -87,7 +88,7 @@ DOMAINS = Table(
             "out_degree_rank",
             Unit.COUNT,
             "The domain's place by the number of domains that it links to.",
-            Need.RANKS,
+            HAS_RANKS,
             label="place by links out",
         ),
         Column(
@@ -107,22 +108,21 @@ DOMAINS = Table(
     DomainFilters,
     reads=["domains"],
     present=_present,
-    export_description="The vertices of the whole domain graph.",
 )
 
 
-def describe_place(index: Index, domain: Row) -> str:
+def describe_place(build: OpenBuild, domain: Row) -> str:
     """From its row of `domains`."""
     name, rank = domain["domain"], domain["pagerank_rank"]
     if rank is None:
-        return f"{name} has no rank here: {why_no_ranks(index)}."
-    ties = Selection(DOMAINS, index, {}).summarise(f"count(*) FILTER (pagerank_rank = {rank:d}) - 1 AS n")["n"]
+        return f"{name} has no rank here: {why_no_ranks(build)}."
+    ties = Selection(DOMAINS, build, {}).summarise(f"count(*) FILTER (pagerank_rank = {rank:d}) - 1 AS n")["n"]
     tied = f", tied with {counted(ties, 'other')}" if ties else ""
-    return f"{name} is number {rank:,} of {counted(index.facts['domains'], 'domain')} by PageRank{tied}."
+    return f"{name} is number {rank:,} of {counted(build.facts['domains'], 'domain')} by PageRank{tied}."
 
 
-def why_no_ranks(index: Index) -> str:
+def why_no_ranks(build: OpenBuild) -> str:
     read = (
-        f"{index.facts['crawled_domains']:,} chosen domains were" if index.has(Need.OTHER_DOMAINS) else "one domain was"
+        f"{build.facts['crawled_domains']:,} chosen domains were" if build.has(HAS_OTHER_DOMAINS) else "one domain was"
     )
     return f"only {read} read, so links from the rest of the web are not in this data"

@@ -1,10 +1,10 @@
 from ingest.formats.language.codes import language_name
 from studies.builds.errors import NotInDataError
-from studies.builds.manifest import Need
 from studies.charts.colours import language_colour
 from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
+from studies.crawl.needs import HAS_OTHER_LANGUAGES
 from studies.languages.captions import caption, share_of, titled
 from studies.languages.filters import OnePairFilters, PairFilters
 from studies.languages.measured import as_measured, why_unmeasured
@@ -51,8 +51,8 @@ def _balance(languages: Selection[PairFilters]) -> Drawing:
     def links(row: Row) -> int:
         return int((row["incoming"] or 0) + (row["outgoing"] or 0))
 
-    languages.index.require(Need.OTHER_LANGUAGES)
-    rows = list(filter(links, as_measured(languages.index, languages.rows(sort="-incoming"))))
+    languages.build.require(HAS_OTHER_LANGUAGES)
+    rows = list(filter(links, as_measured(languages.build, languages.rows(sort="-incoming"))))
     busiest = sorted(rows, key=links, reverse=True)[:MAX_BARS]
     entries = [
         Bar(
@@ -66,7 +66,7 @@ def _balance(languages: Selection[PairFilters]) -> Drawing:
         if row in busiest
         for side in ("incoming", "outgoing")
     ]
-    among = ", among the pairs that pass the filters" if languages.parameters.hides_flows(languages.index) else ""
+    among = ", among the pairs that pass the filters" if languages.parameters.hides_flows(languages.build) else ""
     reading = (
         f"The number of links that each language gets from others and gives to them{among}. "
         "A language that many share is linked to far more than it links out."

@@ -10,14 +10,14 @@ from django import forms
 
 from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import covers
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS
+from studies.builds.reader import OpenBuild
 from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition
 from studies.tables.formatting import PAIRS_SHOWN, counted, listed
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 # Each measure's share column, and the count behind it.
 COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}
@@ -25,20 +25,20 @@ COUNTED_AS = {"pair_share": "link", "domain_share": "linking domain"}
 COUNT_NAMES = {"pair_share": "links", "domain_share": "domains"}
 
 
-def _refuse_without_domains(index: Index) -> None:
-    if not index.has(Need.LINKS):
+def _refuse_without_domains(build: OpenBuild) -> None:
+    if not build.has(HAS_LINKS):
         raise forms.ValidationError("Domains are not in this data, which has counts of pairs only.")
 
 
-def _check_measure(index: Index, measure: str) -> str:
+def _check_measure(build: OpenBuild, measure: str) -> str:
     if measure == "domain_share":
-        _refuse_without_domains(index)
+        _refuse_without_domains(build)
     return measure
 
 
-def _check_min_domains(index: Index, least: int) -> int:
+def _check_min_domains(build: OpenBuild, least: int) -> int:
     if least:
-        _refuse_without_domains(index)
+        _refuse_without_domains(build)
     return least
 
 
@@ -62,17 +62,17 @@ class OfPairs(Parameters):
     def subject_of(self, *codes: str) -> Subject:
         return ("language" if len(codes) == 1 else "pair", *codes)
 
-    def covered(self, index: Index, asked: Sequence[str]) -> list[str]:
+    def covered(self, build: OpenBuild, asked: Sequence[str]) -> list[str]:
         """The dataset's codes that any of these stands for."""
-        codes = [row["language"] for row in fetch_once(index, Query("SELECT language FROM languages ORDER BY ALL"))]
+        codes = [row["language"] for row in fetch_once(build, Query("SELECT language FROM languages ORDER BY ALL"))]
         return [code for code in codes if any(covers(language, code) for language in asked)]
 
-    def conditions(self, index: Index) -> dict[str, Condition]:
+    def conditions(self, build: OpenBuild) -> dict[str, Condition]:
         """The filters in use, by parameter."""
         return {}
 
-    def condition(self, index: Index) -> Condition:
-        return reduce(and_, self.conditions(index).values(), Condition())
+    def condition(self, build: OpenBuild) -> Condition:
+        return reduce(and_, self.conditions(build).values(), Condition())
 
 
 @dataclass(frozen=True)
@@ -84,17 +84,17 @@ class Ends(OfPairs):
         """Those in use."""
         return {end: code for end, code in {"source": self.source, "target": self.target}.items() if code}
 
-    def end_conditions(self, index: Index, column: str = "{}") -> dict[str, Condition]:
+    def end_conditions(self, build: OpenBuild, column: str = "{}") -> dict[str, Condition]:
         """`column` holds an end's code, with {} for the end."""
         return {
             end: Condition(
-                f"list_contains(${end}::VARCHAR[], {column.format(end)})", {end: self.covered(index, [code])}
+                f"list_contains(${end}::VARCHAR[], {column.format(end)})", {end: self.covered(build, [code])}
             )
             for end, code in self.ends().items()
         }
 
-    def conditions(self, index: Index) -> dict[str, Condition]:
-        return self.end_conditions(index) | super().conditions(index)
+    def conditions(self, build: OpenBuild) -> dict[str, Condition]:
+        return self.end_conditions(build) | super().conditions(build)
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class PairFilters(OfPairs):
     )
     focus: str = language_field("Focus", "Only pairs with this language at one end.")
 
-    def conditions(self, index: Index) -> dict[str, Condition]:
+    def conditions(self, build: OpenBuild) -> dict[str, Condition]:
         share = next(measure for measure in COUNT_OF if measure == self.measure)
         floors = [
             ("min_share", share, self.min_share),
@@ -130,17 +130,17 @@ class PairFilters(OfPairs):
         used = {name: Condition(f"{column} >= ${name}", {name: least}) for name, column, least in floors if least}
         if self.exclude:
             test = "NOT list_has_any([source, target], $exclude::VARCHAR[])"
-            used["exclude"] = Condition(test, {"exclude": self.covered(index, self.exclude)})
+            used["exclude"] = Condition(test, {"exclude": self.covered(build, self.exclude)})
         if self.focus:
             test = "list_has_any([source, target], $focus::VARCHAR[])"
-            used["focus"] = Condition(test, {"focus": self.covered(index, [self.focus])})
+            used["focus"] = Condition(test, {"focus": self.covered(build, [self.focus])})
         if self.same == "0":
             used["same"] = Condition("source <> target")
         return used
 
-    def hides_flows(self, index: Index) -> bool:
+    def hides_flows(self, build: OpenBuild) -> bool:
         """Whether a pair of different languages may be left out."""
-        return bool(self.conditions(index).keys() - {"same"})
+        return bool(self.conditions(build).keys() - {"same"})
 
     def in_words(self) -> str:
         phrases = list(self._phrases())

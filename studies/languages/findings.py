@@ -3,7 +3,8 @@
 from functools import reduce
 from operator import and_
 
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS
+from studies.builds.reader import OpenBuild
 from studies.languages import paper
 from studies.languages.captions import pair_name
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
@@ -16,7 +17,6 @@ from studies.tables.formatting import counted, listed
 from studies.tables.intervals import interval_clause
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 ALL_PAIRS = {"same": "1"}
 
@@ -24,16 +24,16 @@ _ENOUGH_PAIRS = 3
 _LEADING_PAIRS = 200
 
 
-def is_too_small(index: Index, table: AnyTable = LANGUAGE_PAIRS) -> bool:
-    return Selection(table, index, _sound_filters(index)).count() < _ENOUGH_PAIRS
+def is_too_small(build: OpenBuild, table: AnyTable = LANGUAGE_PAIRS) -> bool:
+    return Selection(table, build, _sound_filters(build)).count() < _ENOUGH_PAIRS
 
 
-def opening_filters(index: Index, table: AnyTable = LANGUAGE_PAIRS) -> dict[str, str]:
-    return ALL_PAIRS if is_too_small(index, table) else _sound_filters(index)
+def opening_filters(build: OpenBuild, table: AnyTable = LANGUAGE_PAIRS) -> dict[str, str]:
+    return ALL_PAIRS if is_too_small(build, table) else _sound_filters(build)
 
 
-def _sound_filters(index: Index) -> dict[str, str]:
-    return {"same": "0"} | ({"min_domains": str(THIN_DOMAINS)} if index.has(Need.LINKS) else {})
+def _sound_filters(build: OpenBuild) -> dict[str, str]:
+    return {"same": "0"} | ({"min_domains": str(THIN_DOMAINS)} if build.has(HAS_LINKS) else {})
 
 
 def headline(pairs: Selection[PairFilters]) -> str:
@@ -56,7 +56,7 @@ def _leading_flows(pairs: Selection[PairFilters], count: str) -> list[Row]:
     def flows(limit: int | None) -> list[Row]:
         return [row for row in pairs.rows(limit, sort=f"-{count}") if row["source"] != row["target"]]
 
-    leading = [] if paper.is_the_papers(pairs.index) else flows(_LEADING_PAIRS)
+    leading = [] if paper.is_the_papers(pairs.build) else flows(_LEADING_PAIRS)
     is_enough = any(row[count] > leading[-1][count] and not pairs.presentation.doubts(row) for row in leading)
     return leading if is_enough else flows(None)
 
@@ -66,7 +66,7 @@ def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> s
     count = COUNT_OF[measure]
     larger = [row for row in flows if row[count] > quoted[count]]
     tied = any(row is not quoted and row[count] == quoted[count] for row in flows)
-    shown = " among the pairs shown" if pairs.parameters.hides_flows(pairs.index) else ""
+    shown = " among the pairs shown" if pairs.parameters.hides_flows(pairs.build) else ""
     opening = f"By number of {COUNTED_AS[measure]}s, that {'ties for' if tied else 'is'} the"
     if not larger:
         return f"{opening} largest flow between {pairs.parameters.nouns}{shown}."
@@ -88,7 +88,7 @@ def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
     whole = f"the links from {source} sites to {pairs.parameters.linked_sites}"
     evidence += interval_clause(row, "pair_share")
     # An import can be of any age, and has no crawl in its source to tell it.
-    if not pairs.index.has(Need.LINKS) and (date := paper.date_of(pairs.index)):
+    if not pairs.build.has(HAS_LINKS) and (date := paper.date_of(pairs.build)):
         return f"In the counts of {date}, of {whole}, {share} went to {target} ones ({evidence})."
     return f"Of {whole}, {share} go to {target} ones ({evidence})."
 
@@ -97,7 +97,7 @@ def describe_totals(languages: Selection[PairFilters], row: Row) -> str:
     """The sides of a row of `languages` that were measured."""
     incoming, outgoing = row["incoming"], row["outgoing"]
     if incoming is not None:
-        chosen = languages.index.manifest.chosen_language
+        chosen = languages.build.manifest.chosen_language
         others = f"pages in {languages.parameters.name_of(chosen)}" if chosen else "other languages"
         sides = f"{counted(incoming, 'link')} coming in from {others}"
         sides += "" if outgoing is None else f" and {outgoing:,} going out"
@@ -105,19 +105,19 @@ def describe_totals(languages: Selection[PairFilters], row: Row) -> str:
         sides = f"{counted(outgoing, 'link')} going out to other languages"
     else:
         return ""
-    among = ", among the pairs that pass the filters" * languages.parameters.hides_flows(languages.index)
+    among = ", among the pairs that pass the filters" * languages.parameters.hides_flows(languages.build)
     return f"{languages.readable(row, 'language')} has {sides}{among}."
 
 
 def why_empty(pairs: Selection[PairFilters]) -> str:
     """Names each filter that no pair passes or, if there is none, some that no pair passes together."""
-    conditions = pairs.parameters.conditions(pairs.index)
+    conditions = pairs.parameters.conditions(pairs.build)
     if reason := why_unmeasured(pairs):
         return reason
 
     def passes(names: list[str]) -> bool:
         combined = reduce(and_, (conditions[name] for name in names), Condition())
-        return bool(fetch(pairs.index, combined.applied_to(pairs.parameters.product)))
+        return bool(fetch(pairs.build, combined.applied_to(pairs.parameters.product)))
 
     if not passes([]):
         return f"This dataset has no link between {pairs.parameters.linked_hosts}."

@@ -1,12 +1,12 @@
 """Whose links were read. A host that is only linked to has a language too, and nothing is known of its own links."""
 
 from ingest.formats.language.codes import MIXED, UNKNOWN, language_name
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.reader import OpenBuild
 from studies.languages.filters import Ends, OfPairs
 from studies.tables.declaration import Query, Row
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _LINKING = "SELECT language FROM languages WHERE coverage IS NOT NULL"
 _CRAWLED = "SELECT DISTINCT language FROM hosts WHERE pages > 0"  # those whose hosts link nowhere too
@@ -14,56 +14,56 @@ _ALL = "SELECT language FROM languages"
 _IMPORTED = "SELECT DISTINCT source AS language FROM language_pairs"
 
 
-def read_languages(index: Index) -> list[str]:
+def read_languages(build: OpenBuild) -> list[str]:
     """Those whose links to others are measured.
 
     Where pages were chosen by language, a few are on hosts of another. They say nothing of that one's own pages.
     """
-    if index.has(Need.PAGES):
-        sql = _CRAWLED if index.holds(["hosts"]) else _LINKING
+    if build.has(HAS_PAGES):
+        sql = _CRAWLED if build.holds(["hosts"]) else _LINKING
     else:
-        sql = _ALL if index.has(Need.LINKS) else _IMPORTED
-    codes = {row["language"] for row in fetch_once(index, Query(sql))} - {UNKNOWN, MIXED}
-    chosen = index.manifest.chosen_language
+        sql = _ALL if build.has(HAS_LINKS) else _IMPORTED
+    codes = {row["language"] for row in fetch_once(build, Query(sql))} - {UNKNOWN, MIXED}
+    chosen = build.manifest.chosen_language
     return sorted(codes & {chosen} if chosen else codes)
 
 
-def unmeasured_sides(index: Index) -> dict[str, list[str]]:
+def unmeasured_sides(build: OpenBuild) -> dict[str, list[str]]:
     """By the columns of `languages`, those for which no link could have been found."""
-    origin, read = index.manifest.provenance, {*read_languages(index)}
-    codes = sorted({row["language"] for row in fetch_once(index, Query(_ALL))} - {UNKNOWN, MIXED})
+    origin, read = build.manifest.provenance, {*read_languages(build)}
+    codes = sorted({row["language"] for row in fetch_once(build, Query(_ALL))} - {UNKNOWN, MIXED})
     # With no directory and no parent, only the hosts that were read have a language.
-    knows_others = origin.directory or origin.slice or not index.has(Need.PAGES) or len(read) > 1
+    knows_others = origin.directory or origin.slice or not build.has(HAS_PAGES) or len(read) > 1
     return {
         "incoming": [code for code in codes if read <= {code}],
         "outgoing": [code for code in codes if not (code in read and knows_others)],
     }
 
 
-def as_measured(index: Index, rows: list[Row]) -> list[Row]:
+def as_measured(build: OpenBuild, rows: list[Row]) -> list[Row]:
     """Rows of `languages`, as sentences and charts may quote them."""
-    sides = unmeasured_sides(index)
+    sides = unmeasured_sides(build)
     return [row | {side: None for side, codes in sides.items() if row["language"] in codes} for row in rows]
 
 
 def why_unmeasured(pairs: Selection[OfPairs]) -> str:
     """Empty unless From, or else To, asks for links that nothing was read for."""
-    index, filters = pairs.index, pairs.parameters
+    build, filters = pairs.build, pairs.parameters
     if not (isinstance(filters, Ends) and filters.product == "language_pairs" and filters.ends()):
         return ""
-    asked, read = filters.source or filters.target, {*read_languages(index)}
-    codes = {*filters.covered(index, [asked])} - {UNKNOWN, MIXED}
+    asked, read = filters.source or filters.target, {*read_languages(build)}
+    codes = {*filters.covered(build, [asked])} - {UNKNOWN, MIXED}
     if filters.source and codes and not codes & read:
-        return f"Links from {language_name(asked)} are not in this data: {_why(index, 'in it')}."
+        return f"Links from {language_name(asked)} are not in this data: {_why(build, 'in it')}."
     if not filters.source and len(codes) == 1 and read <= codes:
-        reason = _why(index, "in another language")
+        reason = _why(build, "in another language")
         return f"Links to {language_name(asked)} from other languages are not in this data: {reason}."
     return ""
 
 
-def _why(index: Index, in_which: str) -> str:
-    if (chosen := index.manifest.chosen_language) and chosen in read_languages(index):
+def _why(build: OpenBuild, in_which: str) -> str:
+    if (chosen := build.manifest.chosen_language) and chosen in read_languages(build):
         return f"only pages in {language_name(chosen)} were read"
     if chosen:
         return f"only pages in {language_name(chosen)} were read, and all of them are on hosts of other languages"
-    return f"no host {in_which} was read" if index.has(Need.PAGES) else f"it lists no linking host {in_which}"
+    return f"no host {in_which} was read" if build.has(HAS_PAGES) else f"it lists no linking host {in_which}"

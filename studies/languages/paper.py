@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from typing import Any
 
 from ingest.imports.babel import ALL_PAIRS, DATE, DIGEST
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS
+from studies.builds.reader import OpenBuild
+from studies.crawl.needs import HAS_LANGUAGES
 from studies.tables.declaration import Query
 from studies.tables.presentation import Doubt
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 TITLE = "Babel 2012 Web Language Connections"
 AUTHOR = "Hannes Mühleisen"
@@ -34,16 +35,16 @@ _DIGEST_QUERY = Query("""
 """)
 
 
-def is_the_papers(index: Index) -> bool:
+def is_the_papers(build: OpenBuild) -> bool:
     """By the counts themselves, whatever the dataset or its file is called. The total spares the others a query."""
-    if index.has(Need.LINKS) or not index.has(Need.LANGUAGES) or index.facts["pairs"] != ALL_PAIRS:
+    if build.has(HAS_LINKS) or not build.has(HAS_LANGUAGES) or build.facts["pairs"] != ALL_PAIRS:
         return False
-    return index.holds(["language_pairs"]) and bool(fetch_once(index, _DIGEST_QUERY)[0]["digest"] == DIGEST)
+    return build.holds(["language_pairs"]) and bool(fetch_once(build, _DIGEST_QUERY)[0]["digest"] == DIGEST)
 
 
-def date_of(index: Index) -> str | None:
+def date_of(build: OpenBuild) -> str | None:
     """The paper's counts may have been imported before dates were kept."""
-    return index.manifest.provenance.date or (DATE if is_the_papers(index) else None)
+    return build.manifest.provenance.date or (DATE if is_the_papers(build) else None)
 
 
 def is_suspect(pair: Mapping[str, Any]) -> bool:

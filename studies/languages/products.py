@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from studies.builds.lists import Lists
 from studies.builds.products import Batches, WorkerProduct, batch_of
-from studies.languages.platforms import PLATFORM_LIST, hosts_on
+from studies.languages.lists import PLATFORM_LIST, hosts_on
 
 
 def _platforms(lists: Lists, _: Path) -> Batches:

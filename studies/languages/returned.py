@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from studies.builds.manifest import Need
+from studies.builds.reader import OpenBuild
+from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import RETURNED_WITHIN
@@ -13,7 +14,6 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, language_field
 from studies.tables.filters import Condition
-from studies.versions.access import Index
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,12 @@ class ReturnFilters(OnePairFilters):
         [("", "Both"), ("1", "Returned"), ("0", "One way")],
     )
 
-    def conditions(self, index: Index) -> dict[str, Condition]:
+    def conditions(self, build: OpenBuild) -> dict[str, Condition]:
         if not self.involving:
-            return super().conditions(index)
-        codes = {"involving": self.covered(index, [self.involving])}
+            return super().conditions(build)
+        codes = {"involving": self.covered(build, [self.involving])}
         involving = Condition("list_has_any([source, target], $involving::VARCHAR[])", codes)
-        return super().conditions(index) | {"involving": involving}
+        return super().conditions(build) | {"involving": involving}
 
 
 def _returned(basis: Basis, filters: ReturnFilters) -> Query:
@@ -38,10 +38,10 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
 
     A pair is neither returned nor one way unless the links of both its languages were read.
     """
-    passing = replace(filters, source="", target="").condition(basis.index).applied_to("language_pairs")
-    condition = filters.condition(basis.index)
+    passing = replace(filters, source="", target="").condition(basis.build).applied_to("language_pairs")
+    condition = filters.condition(basis.build)
     if filters.returned:
-        basis.index.require(Need.OTHER_LANGUAGES)
+        basis.build.require(HAS_OTHER_LANGUAGES)
         condition &= Condition("returned = $returned", {"returned": filters.returned == "1"})
     chosen = condition.applied_to("judged")
     sql = f"""
@@ -65,7 +65,7 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
         )
         {chosen.sql}
     """
-    return Query(sql, {**chosen.arguments, "read": read_languages(basis.index)})
+    return Query(sql, {**chosen.arguments, "read": read_languages(basis.build)})
 
 
 RETURNED_PAIRS = Table(
@@ -81,7 +81,7 @@ RETURNED_PAIRS = Table(
             "back_pairs",
             Unit.COUNT,
             "The links in the other direction. Empty if they were not read.",
-            Need.OTHER_LANGUAGES,
+            HAS_OTHER_LANGUAGES,
             blank=NOT_IN_DATA,
             label="links back",
         ),
@@ -90,7 +90,7 @@ RETURNED_PAIRS = Table(
             Unit.PERCENT,
             "Of the linked language's own links to hosts of known language, the share that goes back. Empty if they "
             "were not read.",
-            Need.OTHER_LANGUAGES,
+            HAS_OTHER_LANGUAGES,
             blank=NOT_IN_DATA,
             label="share back",
         ),
@@ -99,7 +99,7 @@ RETURNED_PAIRS = Table(
             Unit.FLAG,
             f"Whether both directions pass the filters, and neither share is over {RETURNED_WITHIN} times the other. "
             "Empty if one direction was not read.",
-            Need.OTHER_LANGUAGES,
+            HAS_OTHER_LANGUAGES,
             blank=NOT_IN_DATA,
         ),
         LANGUAGE_PAIRS.column("thin"),
@@ -107,7 +107,7 @@ RETURNED_PAIRS = Table(
     order="pairs DESC, source, target",
     query=_returned,
     parameters=ReturnFilters,
-    need=Need.LANGUAGES,
+    need=HAS_LANGUAGES,
     reads=["language_pairs", "languages"],
     row_subject=LANGUAGE_PAIRS.row_subject,
     caveats=coverage_caveats,

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.reader import OpenBuild
 from studies.charts.declaration import AnyChart, Chart
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import THIN_DOMAINS
@@ -14,7 +15,6 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Subject, Table, Unit
 from studies.tables.fields import choice_field, suffix_field, suffix_list_field
 from studies.tables.presentation import THIN, Doubt, Presentation
-from studies.versions.access import Index
 
 PLATFORMS = Doubt("platforms", "links that mostly go to platforms and not to the country, as with youtu.be")
 
@@ -41,7 +41,7 @@ class SuffixFilters(OnePairFilters):
     def subject_of(self, *codes: str) -> Subject:
         return ("suffixes", *codes)
 
-    def covered(self, index: Index, asked: Sequence[str]) -> list[str]:
+    def covered(self, build: OpenBuild, asked: Sequence[str]) -> list[str]:
         return list(asked)
 
 
@@ -57,7 +57,7 @@ def _doubts(pair: Mapping[str, Any]) -> list[Doubt]:
 
 
 def _caveats(basis: Basis, _: SuffixFilters) -> list[str]:
-    assets = "" if basis.index.has(Need.PAGES) else " Hosts that serve scripts, fonts and images are left out."
+    assets = "" if basis.build.has(HAS_PAGES) else " Hosts that serve scripts, fonts and images are left out."
     return [f"Links to platforms count, so each one to facebook.com is one to .com.{assets}"]
 
 
@@ -98,9 +98,9 @@ SUFFIX_PAIRS = Table(
         ),
     ],
     order="pairs DESC, source, target",
-    query=lambda basis, filters: filters.condition(basis.index).applied_to(filters.product),
+    query=lambda basis, filters: filters.condition(basis.build).applied_to(filters.product),
     parameters=SuffixFilters,
-    need=Need.LINKS,
+    need=HAS_LINKS,
     reads=["suffix_pairs"],
     caveats=_caveats,
     present=lambda _, filters: Presentation(_doubts, dict.fromkeys(["source", "target"], filters.name_of)),

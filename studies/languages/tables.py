@@ -2,7 +2,9 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-from studies.builds.manifest import Need, PageChoice
+from studies.builds.manifest import PageChoice
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES, HAS_TEXT
 from studies.crawl.tables import LANGUAGE_SOURCES
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
@@ -57,7 +59,7 @@ LANGUAGE_PAIRS = Table(
             "domains",
             Unit.COUNT,
             "The number of different domains that the links come from.",
-            Need.LINKS,
+            HAS_LINKS,
             label="linking domains",
         ),
         Column(
@@ -65,7 +67,7 @@ LANGUAGE_PAIRS = Table(
             Unit.COUNT,
             "All domains with a host in the linking language: those that were read or, in a web graph, those that "
             "link out.",
-            Need.LINKS,
+            HAS_LINKS,
             label="out of domains",
         ),
         Column(
@@ -73,7 +75,7 @@ LANGUAGE_PAIRS = Table(
             Unit.PERCENT,
             "Of the domains with a host in one language, the share that links to the other. More pages would show "
             "more links, so the true share is at least this.",
-            Need.LINKS,
+            HAS_LINKS,
             lower_bound=True,
             label="share of domains",
         ),
@@ -83,7 +85,7 @@ LANGUAGE_PAIRS = Table(
             "How much the linking language favours the linked one: its share of links, divided by the share that "
             "all other languages give. At 2 it links there twice as often. Empty if no other language links "
             "there.",
-            Need.OTHER_LANGUAGES,
+            HAS_OTHER_LANGUAGES,
             blank="–",
             label="times the usual",
         ),
@@ -91,35 +93,32 @@ LANGUAGE_PAIRS = Table(
             "top_target_share",
             Unit.PERCENT,
             "The share of the links that go to the one host that gets the most.",
-            Need.LINKS,
+            HAS_LINKS,
             label="to the top host",
         ),
         Column(
             "thin",
             Unit.FLAG,
             f"Whether the links come from fewer than {THIN_DOMAINS} domains, or at least half of them go to one host.",
-            Need.LINKS,
+            HAS_LINKS,
             label="thin evidence",
         ),
         *interval_columns(_PAIR_SHARE),
     ],
     order="pairs DESC, source, target",
-    query=lambda basis, filters: filters.condition(basis.index).applied_to(_WITH_INTERVALS),
+    query=lambda basis, filters: filters.condition(basis.build).applied_to(_WITH_INTERVALS),
     parameters=OnePairFilters,
-    need=Need.LANGUAGES,
+    need=HAS_LANGUAGES,
     reads=["language_pairs", "languages", "pair_spreads"],
     row_subject=lambda row: ("pair", row["source"], row["target"]),
-    caveats=lambda basis, filters: [*coverage_caveats(basis, filters), *interval_caveats(basis.index, of_links=True)],
+    caveats=lambda basis, filters: [*coverage_caveats(basis, filters), *interval_caveats(basis.build, of_links=True)],
     present=present_pairs,
-    export_description=(
-        "Links from the hosts of one language to the hosts of another. Filters never change a denominator."
-    ),
 )
 
 
 def _languages(basis: Basis, filters: PairFilters) -> Query:
-    index, manifest = basis.index, basis.index.manifest
-    pairs = filters.condition(index).applied_to("language_pairs")
+    build, manifest = basis.build, basis.build.manifest
+    pairs = filters.condition(build).applied_to("language_pairs")
     sql = f"""
         WITH crossing AS (FROM ({pairs.sql}) WHERE source <> target)
         SELECT language, pages, hosts,
@@ -134,8 +133,8 @@ def _languages(basis: Basis, filters: PairFilters) -> Query:
     """
     # In whole files, a zero is a count over the sample's own graph.
     is_chosen = any(choice != PageChoice() for choice in manifest.choices) or manifest.has_picked_domains
-    empty = unmeasured_sides(index) if is_chosen or not index.has(Need.LINKS) else {"incoming": [], "outgoing": []}
-    codes = {"left_out": filters.covered(index, filters.exclude), "chosen": manifest.chosen_language}
+    empty = unmeasured_sides(build) if is_chosen or not build.has(HAS_LINKS) else {"incoming": [], "outgoing": []}
+    codes = {"left_out": filters.covered(build, filters.exclude), "chosen": manifest.chosen_language}
     return Query(sql, {**pairs.arguments, **codes, **empty})
 
 
@@ -150,10 +149,8 @@ LANGUAGES = Table(
             "The language. Hosts whose language is unknown, and those with multiple languages, have a row each.",
             subject="language",
         ),
-        Column("pages", Unit.COUNT, "The pages in this language.", Need.TEXT),
-        Column(
-            "hosts", Unit.COUNT, "The hosts in this language, whether they were read or only linked to.", Need.LINKS
-        ),
+        Column("pages", Unit.COUNT, "The pages in this language.", HAS_TEXT),
+        Column("hosts", Unit.COUNT, "The hosts in this language, whether they were read or only linked to.", HAS_LINKS),
         Column(
             "incoming",
             Unit.COUNT,
@@ -174,7 +171,7 @@ LANGUAGES = Table(
             "coverage",
             Unit.PERCENT,
             "Of all links from this language, the share that leads to a host of known language.",
-            Need.LINKS,
+            HAS_LINKS,
             blank="–",
             label="to known language",
         ),
@@ -182,7 +179,7 @@ LANGUAGES = Table(
             "mixed_share",
             Unit.PERCENT,
             "Of all links from this language, the share that leads to a host with multiple languages.",
-            Need.LINKS,
+            HAS_LINKS,
             blank="–",
             label="to multilingual",
         ),
@@ -190,7 +187,7 @@ LANGUAGES = Table(
             "unknown_share",
             Unit.PERCENT,
             "Of all links from this language, the share that leads to a host of unknown language.",
-            Need.LINKS,
+            HAS_LINKS,
             blank="–",
             label="to unknown",
         ),
@@ -198,7 +195,7 @@ LANGUAGES = Table(
     order="pages DESC, coalesce(incoming, 0) DESC, language",
     query=_languages,
     parameters=PairFilters,
-    need=Need.LANGUAGES,
+    need=HAS_LANGUAGES,
     reads=["language_pairs", "languages"],
     caveats=coverage_caveats,
     present=present_languages,
@@ -214,7 +211,7 @@ def _pair_hosts(basis: Basis, filters: EvidenceFilters) -> Query:
     rows = """(
         SELECT h.*, 100 * h.pairs / p.pairs AS share FROM pair_hosts h JOIN language_pairs p USING (source, target)
     )"""
-    return (filters.condition(basis.index) & equal_to_given(side=filters.side)).applied_to(rows)
+    return (filters.condition(basis.build) & equal_to_given(side=filters.side)).applied_to(rows)
 
 
 PAIR_HOSTS = Table(
@@ -241,20 +238,20 @@ PAIR_HOSTS = Table(
             label="language known from",
             words=LANGUAGE_SOURCES,
         ),
-        Column("example", Unit.URL, "A page that holds one of these links.", Need.PAGES),
+        Column("example", Unit.URL, "A page that holds one of these links.", HAS_PAGES),
     ],
     order="source, target, side DESC, pairs DESC, host",
     query=_pair_hosts,
     parameters=EvidenceFilters,
-    need=Need.LINKS,
-    further_need=Need.LANGUAGES,
+    need=HAS_LINKS,
+    further_need=HAS_LANGUAGES,
     reads=["pair_hosts", "language_pairs", "languages"],
     caveats=coverage_caveats,
 )
 
 
 def _host_links(basis: Basis, ends: Ends) -> Query:
-    conditions = ends.end_conditions(basis.index, column="{}_language").values()
+    conditions = ends.end_conditions(basis.build, column="{}_language").values()
     return reduce(and_, conditions, Condition()).applied_to("listed_links")
 
 

@@ -4,13 +4,12 @@ import json
 from pathlib import Path
 from typing import Any
 
-from django.apps.registry import Apps
 from django.db import migrations
 
 PAGE_FACTS = ["url", "host", "domain", "language", "confidence", "links", "invalid_links", "scripts", "inline"]
 
 
-def describe_builds(apps: Apps, _: object) -> None:
+def describe_builds(apps: Any, _: object) -> None:
     columns = json.loads(Path(__file__).with_name("format_1_columns.json").read_bytes())
     builds = apps.get_model("studies", "Build").objects
     manifests: dict[int, Any] = dict(builds.filter(manifest__format=1).values_list("pk", "manifest"))

@@ -1,10 +1,11 @@
 """Studies that have ended keep what they measured, as the first edition. Those under way start again."""
 
-from django.apps.registry import Apps
+from typing import Any
+
 from django.db import migrations, models
 
 
-def start_again(apps: Apps, _: object) -> None:
+def start_again(apps: Any, _: object) -> None:
     """The rest of their samples would be measured differently from those that they have."""
     under_way = apps.get_model("studies", "Study").objects.filter(state__in=["queued", "running"])
     apps.get_model("studies", "Measurement").objects.filter(study__in=under_way).delete()

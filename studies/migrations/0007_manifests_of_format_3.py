@@ -1,13 +1,13 @@
-"""A manifest of format 3 says how its pages were chosen, and nothing public names a file by its address."""
+"""A manifest of format 3 stands by itself, and nothing public names a file by its address."""
 
 import re
 from typing import Any
 from urllib.parse import unquote, urlsplit
 
-from django.apps.registry import Apps
 from django.db import migrations
 from django.db.models import Q
 
+LISTS = ["platform_list", "library_rules", "asset_list", "owner_list", "advisories", "compromised_hosts", "type_model"]
 COMMON_CRAWL = re.compile(r"s3://commoncrawl/|https?://([\w-]+\.)*commoncrawl\.org/")
 FILE_NAME = re.compile(r"[^;&=?#]*\.[A-Za-z][A-Za-z0-9]{1,6}(?=[;&?#]|\Z)")
 ANOTHER_FILE = re.compile(
@@ -22,7 +22,7 @@ def public_name(name: str) -> str:
     return found[0] if found and found[0].isprintable() else "download"
 
 
-def hide_addresses(apps: Apps, _: object) -> None:
+def hide_addresses(apps: Any, _: object) -> None:
     for model, field in [("Dataset", "pairs_source"), ("Directory", "source"), ("AdvisoryList", "source")]:
         rows = apps.get_model("ingest", model).objects
         for pk, name in list(rows.filter(**{f"{field}__contains": "://"}).values_list("pk", field)):
@@ -36,7 +36,7 @@ def hide_addresses(apps: Apps, _: object) -> None:
     failed.update(reason="A page table is missing from storage, and could not be made again.")
 
 
-def describe_builds(apps: Apps, _: object) -> None:
+def describe_builds(apps: Any, _: object) -> None:
     slices, site_choices = (apps.get_model("ingest", name).objects for name in ("Slice", "SiteChoice"))
 
     def choices_of(dataset: int | None) -> list[dict[str, Any]]:
@@ -48,14 +48,30 @@ def describe_builds(apps: Apps, _: object) -> None:
         return [*choices_of(getattr(row, "parent_id", None)), choice | {"is_listed": bool(row.criteria.get("domains"))}]
 
     for row in slices.exclude(inheritance=None):
-        slices.filter(pk=row.pk).update(inheritance=row.inheritance | {"choices": choices_of(row.dataset_id)})
+        origin = with_lists_apart(row.inheritance["provenance"], ["platform_list", "type_model"])
+        inheritance = row.inheritance | {"provenance": origin, "choices": choices_of(row.dataset_id)}
+        slices.filter(pk=row.pk).update(inheritance=inheritance)
     builds = apps.get_model("studies", "Build").objects
-    described: list[Any] = list(builds.filter(manifest__format=2).values_list("pk", "dataset", "manifest"))
-    for pk, dataset, manifest in described:
-        origin = manifest["provenance"]
+    for pk in list(builds.filter(manifest__format=2).values_list("pk", flat=True)):
+        build = builds.get(pk=pk)
+        origin = with_lists_apart(build.manifest["provenance"], LISTS)
         origin["source"] = public_name(origin["source"])
         origin["directory"] = origin["directory"] and public_name(origin["directory"])
-        builds.filter(pk=pk).update(manifest=manifest | {"format": 3, "choices": choices_of(dataset)})
+        added = {
+            "format": 3,
+            "dataset": build.dataset.name,
+            "version": build.number,
+            "made_on": str(build.finished_at.date()),
+            "provenance": origin,
+            "crawl_files": build.dataset.crawl_files,
+            "choices": choices_of(build.dataset_id),
+        }
+        builds.filter(pk=pk).update(manifest=build.manifest | added)
+
+
+def with_lists_apart(provenance: dict[str, Any], kept: list[str]) -> dict[str, Any]:
+    others = {name: value for name, value in provenance.items() if name not in LISTS}
+    return others | {"lists": {name: provenance[name] for name in kept if name in provenance}}
 
 
 class Migration(migrations.Migration):

@@ -67,11 +67,11 @@ def _heat_map_chart(table: Table[Pairs]) -> Chart[Pairs]:
     items = table.parameters.items
 
     def draw(selection: Selection[Pairs]) -> Drawing:
-        index, parameters = selection.index, selection.parameters
+        build, parameters = selection.build, selection.parameters
         among, one = parameters.among, parameters.first
-        top = [] if among else most_used(index, items, HEAT_MAP_ITEMS)
+        top = [] if among else most_used(build, items, HEAT_MAP_ITEMS)
         names = among or tuple(dict.fromkeys(filter(None, [one, *top])))
-        pairs = Selection(table, index, selection.given | {"among": join_list(names)})
+        pairs = Selection(table, build, selection.given | {"among": join_list(names)})
         cells = [
             Cell(
                 row[items.column],

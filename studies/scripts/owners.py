@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from ingest.errors import InputError
-from studies.builds.lists import ExtensibleList, Lists, TextFile, version_of
+from studies.builds.lists import Lists, RecipeList, TextFile, version_of
 
 _NO_OWNER = "Shared hosting"  # its customers decide what it serves
 _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")
@@ -44,4 +44,4 @@ def _version(files: tuple[TextFile, ...]) -> str:
     return version_of(repr(sorted(_owners_in(files).items())))
 
 
-OWNER_LIST = ExtensibleList("owner_list", Path(__file__).with_name("owners.toml"), "ATLAS_OWNER_LIST", _version)
+OWNER_LIST = RecipeList("owner_list", (Path(__file__).with_name("owners.toml"),), "ATLAS_OWNER_LIST", _version)

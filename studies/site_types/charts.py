@@ -1,15 +1,15 @@
 from collections import Counter
 from dataclasses import replace
 
-from studies.builds.manifest import Need
 from studies.charts.colours import OTHER
 from studies.charts.counted import among_names
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
+from studies.crawl.needs import HAS_OTHER_DOMAINS
 from studies.crawl.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
 from studies.crawl.typed_rows import type_in_words
 from studies.site_types import tables
-from studies.site_types.tables import LibraryFilters
+from studies.site_types.tables import HAS_OTHER_TYPES, LibraryFilters
 from studies.tables.formatting import counted, first_of, number, percent, sentences, whole_percent
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
@@ -22,7 +22,7 @@ def _estimated(drawing: Drawing) -> Drawing:
 
 
 def _draw_hosts(selection: Selection[Parameters]) -> Drawing:
-    selection.index.require(Need.OTHER_TYPES)
+    selection.build.require(HAS_OTHER_TYPES)
     entries = [
         Bar(
             type_in_words(row["type"]),
@@ -53,7 +53,7 @@ def _draw_degrees(selection: Selection[Parameters]) -> Drawing:
         for column, series in (("mean_out_degree", "domains it links to"), ("mean_in_degree", "domains linking to it"))
         if row[column] is not None
     ]
-    incoming = ", and that link to it" * selection.index.has(Need.OTHER_DOMAINS)
+    incoming = ", and that link to it" * selection.build.has(HAS_OTHER_DOMAINS)
     note = f"The mean number of domains that a crawled domain of each type links to{incoming}."
     return _estimated(bars("Links by type of site", f"{note} A few large sites can decide a mean.", entries))
 

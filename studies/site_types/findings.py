@@ -1,12 +1,12 @@
 """Site types in a sentence."""
 
 from studies.builds.errors import NotInDataError
+from studies.builds.reader import OpenBuild
 from studies.crawl.type_names import BY_SUFFIX, ESTIMATE, UNKNOWN
 from studies.site_types.tables import DESCRIBES_PAGES, TYPES
 from studies.tables.declaration import Row
 from studies.tables.formatting import counted, listed, percent
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 _NOUNS = {
     "government": ("government site", "government sites"),
@@ -19,25 +19,25 @@ _NOUNS = {
 }
 
 
-def headline(index: Index) -> str:
+def headline(build: OpenBuild) -> str:
     try:
-        rows = Selection(TYPES, index, {}).rows()
+        rows = Selection(TYPES, build, {}).rows()
     except NotInDataError as error:
         return str(error)
-    if index.manifest.chosen_type:
+    if build.manifest.chosen_type:
         return "Its hosts were chosen by their type, so the shares of the types are not in this data."
     typed = [row for row in rows if row["hosts"] and row["type"] != UNKNOWN]
     if not typed:
         return "No crawled host has a known type."
-    hosts, crawled = sum(row["hosts"] for row in typed), index.facts["crawled_hosts"]
+    hosts, crawled = sum(row["hosts"] for row in typed), build.facts["crawled_hosts"]
     counts = listed([counted(row["hosts"], *_NOUNS[row["type"]]) for row in typed])
     share = percent(100 * hosts / crawled)
     return f"A type was found for {hosts:,} of {counted(crawled, 'crawled host')} ({share}): {counts}. {ESTIMATE}"
 
 
-def describe_domain(index: Index, domain: Row) -> str:
+def describe_domain(build: OpenBuild, domain: Row) -> str:
     """From its row of `domains`. Empty if there is nothing to say, or the build has no types."""
-    if not TYPES.is_in(index):
+    if not TYPES.is_in(build):
         return ""
     if domain["type"] in BY_SUFFIX:
         return f"Its type is {domain['type']}, by its suffix."

@@ -3,12 +3,18 @@
 import tomllib
 from pathlib import Path
 
-from studies.builds.lists import BundledList, Lists
+from studies.builds.lists import Lists, RecipeList
 from studies.site_types.model import Model
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
-TYPE_MODEL = BundledList("type_model", (WEIGHTS_FILE, Path(__file__).with_name("suffixes.toml")))
+TYPE_MODEL = RecipeList(
+    "type_model",
+    (WEIGHTS_FILE, Path(__file__).with_name("suffixes.toml")),
+    title="Model of site types",
+    labels_hosts=True,
+)
+LISTS = [TYPE_MODEL]
 
 
 def model_of(lists: Lists) -> Model:

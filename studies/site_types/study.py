@@ -1,9 +1,9 @@
 from studies.crawl.type_names import TYPE_SHARE
-from studies.declaration import StudyDeclaration
+from studies.declaration import Study
 from studies.site_types import charts, tables
 from studies.site_types.products import PAGE_TYPES, SUFFIX_TYPES
 
-STUDY = StudyDeclaration(
+STUDY = Study(
     "Site types",
     tables.TABLES,
     charts.CHARTS,

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from studies.builds.manifest import TRAITS, Need
+from studies.builds.needs import Need
+from studies.crawl.needs import HAS_OTHER_DOMAINS, HAS_TRAITS
 from studies.crawl.type_names import ESTIMATE, SITE_TYPES
 from studies.crawl.typed_rows import of_type, type_column, type_field, type_in_words
 from studies.scripts.tables.caveats import LOWER_BOUNDS, gaps
@@ -13,6 +14,7 @@ from studies.tables.filters import Search
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import THIN, Presentation
 
+HAS_OTHER_TYPES = Need("sites of a second type", lambda build: build.has(HAS_TRAITS) and not build.manifest.chosen_type)
 THIN_SITES = 5  # a type's figures are thin if it has fewer
 
 DESCRIBES_PAGES = "A type describes the pages sampled, so a company's blog can make it a publication."
@@ -50,14 +52,14 @@ TYPES: Table[Parameters] = Table(
             "host_share",
             Unit.PERCENT,
             "The type's share of all the hosts that were read.",
-            Need.OTHER_TYPES,
+            HAS_OTHER_TYPES,
             label="share of hosts",
         ),
         Column(
             "page_share",
             Unit.PERCENT,
             "The type's share of all the pages that were read.",
-            Need.OTHER_TYPES,
+            HAS_OTHER_TYPES,
             label="share of pages",
         ),
         Column(
@@ -68,9 +70,9 @@ TYPES: Table[Parameters] = Table(
         ),
     ],
     order="hosts DESC, type",
-    query=lambda basis, _: Query(_SITE_TYPES, {"chosen": basis.index.manifest.chosen_type}),
+    query=lambda basis, _: Query(_SITE_TYPES, {"chosen": basis.build.manifest.chosen_type}),
     parameters=Parameters,
-    need=TRAITS,
+    need=HAS_TRAITS,
     reads=["site_types"],
     caveats=lambda *_: [DESCRIBES_PAGES, _UNEVEN],
 )
@@ -100,14 +102,14 @@ DEGREES: Table[Parameters] = Table(
             "mean_in_degree",
             Unit.NUMBER,
             "The mean number of domains that link to a domain of this type.",
-            Need.OTHER_DOMAINS,
+            HAS_OTHER_DOMAINS,
             label="mean links in",
         ),
         Column(
             "median_in_degree",
             Unit.NUMBER,
             "The median number of domains that link to a domain of this type.",
-            Need.OTHER_DOMAINS,
+            HAS_OTHER_DOMAINS,
             label="median links in",
         ),
         Column(
@@ -126,7 +128,7 @@ DEGREES: Table[Parameters] = Table(
     order="domains DESC, type",
     query=lambda *_: Query(_DEGREES),
     parameters=Parameters,
-    need=TRAITS,
+    need=HAS_TRAITS,
     reads=["domains", "site_types"],
     costly=True,
     caveats=lambda *_: [DESCRIBES_PAGES, "Only the links in the sample count, so these numbers grow with it."],
@@ -149,11 +151,11 @@ _LIBRARIES = """(
 
 
 def _libraries(basis: Basis, filters: LibraryFilters) -> Query:
-    return (filters.matching("library") & of_type(basis.index, filters.type)).applied_to(_LIBRARIES)
+    return (filters.matching("library") & of_type(basis.build, filters.type)).applied_to(_LIBRARIES)
 
 
 def _library_caveats(basis: Basis, _: LibraryFilters) -> list[str]:
-    return [DESCRIBES_PAGES, LOWER_BOUNDS, *gaps(basis.index)]
+    return [DESCRIBES_PAGES, LOWER_BOUNDS, *gaps(basis.build)]
 
 
 LIBRARIES = Table(
@@ -182,7 +184,7 @@ LIBRARIES = Table(
     order="hosts DESC, type, library",
     query=_libraries,
     parameters=LibraryFilters,
-    need=TRAITS,
+    need=HAS_TRAITS,
     reads=["type_libraries", "site_types"],
     caveats=_library_caveats,
     present=lambda *_: _thin_by("type_hosts"),

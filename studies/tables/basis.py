@@ -2,40 +2,36 @@
 
 from dataclasses import dataclass
 
-from ingest.models import Dataset
+from studies.builds.reader import OpenBuild
 from studies.tables.parameters import Parameters
-from studies.versions.access import Index
 
 
 @dataclass(frozen=True)
 class Basis:
     """One build. A subclass adds what else its figures rest on: a scaling study, or other builds."""
 
-    index: Index
+    build: OpenBuild
 
-    def indexes(self) -> list[Index]:
-        return [self.index]
-
-    def datasets(self) -> list[Dataset]:
-        return [index.dataset for index in self.indexes()]
+    def builds(self) -> list[OpenBuild]:
+        return [self.build]
 
     def recorded_columns(self, table: str) -> dict[str, str] | None:
         """The names and definitions that a table's columns had when its figures were made, if it had any."""
-        return self.index.manifest.columns.get(table) if self.index.build else None
+        return self.build.manifest.columns.get(table) if self.build.exists else None
 
     def pins(self) -> dict[str, str]:
         """The parameters that make a URL give today's figures for good."""
-        return {"v": str(self.index.version)} if self.index.version else {}
+        return {"v": str(self.build.version)} if self.build.version else {}
 
     def can_be_pinned(self) -> bool:
-        return all(index.version is not None for index in self.indexes())
+        return all(build.version is not None for build in self.builds())
 
     def is_permanent(self) -> bool:
-        return all(index.pinned for index in self.indexes())
+        return all(build.pinned for build in self.builds())
 
     def is_public(self) -> bool:
-        return all(index.build.is_public if index.build else index.dataset.public for index in self.indexes())
+        return all(build.is_public for build in self.builds())
 
 
-def one_build(index: Index, _: Parameters) -> Basis:
-    return Basis(index)
+def one_build(build: OpenBuild, _: Parameters) -> Basis:
+    return Basis(build)

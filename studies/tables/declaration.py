@@ -6,11 +6,11 @@ from typing import Any, Generic
 import pyarrow as pa
 from typing_extensions import TypeVar
 
-from studies.builds.manifest import Need, PageFact
+from studies.builds.needs import HAS_PAGES, Need
+from studies.builds.reader import OpenBuild
 from studies.tables.basis import Basis, one_build
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import Presentation
-from studies.versions.access import Index
 
 P = TypeVar("P", bound=Parameters)
 B = TypeVar("B", bound=Basis, default=Basis)
@@ -45,7 +45,7 @@ class Column:
     name: str  # in exports and URLs
     unit: Unit
     description: str  # explains it by itself, and names no column
-    need: Need | PageFact | None = None  # without it, every cell is "not in this data"
+    need: Need | None = None  # without it, every cell is "not in this data"
     subject: str | None = None  # the kind of page that a cell leads to
     blank: str = ""  # what an empty cell means
     lower_bound: bool = False
@@ -85,7 +85,7 @@ class Table(Generic[P, B]):
     order: str  # total, so that the same data always gives the same bytes
     query: Callable[[B, P], Query]
     parameters: type[P]
-    need: Need | PageFact | None = Need.PAGES
+    need: Need | None = HAS_PAGES
     further_need: Need | None = None
     reads: Sequence[str] = ()  # the products that its query, parameters and charts read; builds store these
     row_subject: Callable[[Row], Subject] | None = None  # of a pair, whose ends are the first two columns
@@ -93,19 +93,17 @@ class Table(Generic[P, B]):
     costly: bool | Callable[[P], bool] = False
     # A much quicker query for the rows that come first in `order`: as many of them as it can be sure of.
     shortcut: Callable[[B, P], Query | None] = lambda basis, parameters: None
-    rests_on: Callable[[Index, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
+    rests_on: Callable[[OpenBuild, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
     caveats: Callable[[B, P], Sequence[str]] = lambda basis, parameters: ()  # what a reader must know to quote it
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()
-    # In place of `description`, where released exports hold other words.
-    export_description: str | Callable[[B], str] = ""
 
     @property
     def definitions(self) -> dict[str, str]:
         """As a build or a study records them, so that its exports never change."""
         return {column.name: column.description for column in self.columns}
 
-    def is_in(self, index: Index) -> bool:
-        return index.has(self.need) and index.has(self.further_need) and index.holds(self.reads)
+    def is_in(self, build: OpenBuild) -> bool:
+        return build.has(self.need) and build.has(self.further_need) and build.holds(self.reads)
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

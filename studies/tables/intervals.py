@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_PAGES, Need
+from studies.builds.reader import OpenBuild
 from studies.tables.declaration import Column, Row
 from studies.tables.formatting import listed, percent
-from studies.versions.access import Index
 
 MACROS = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
 
@@ -35,7 +35,7 @@ def as_clause(interval: Interval | None) -> str:
     return f"; 95% interval {interval}" if interval else ""
 
 
-def interval_columns(share: Column, need: Need | None = Need.PAGES) -> list[Column]:
+def interval_columns(share: Column, need: Need | None = HAS_PAGES) -> list[Column]:
     return [
         Column(
             f"{share.name}_{side}",
@@ -52,23 +52,23 @@ def bounds_sql(share: str, size: str) -> str:
     return ", ".join(f"share_bound({share}, {size}, {sign}) AS {share}_{side}" for side, sign in _SIDES.items())
 
 
-def has_intervals(index: Index) -> bool:
+def has_intervals(build: OpenBuild) -> bool:
     """Not a web graph, imported pairs, or a version from before there were intervals."""
-    return index.has(Need.PAGES) and "page_share_low" in index.manifest.columns.get("libraries", {})
+    return build.has(HAS_PAGES) and "page_share_low" in build.manifest.columns.get("libraries", {})
 
 
-def predates_intervals(index: Index) -> bool:
-    return index.has(Need.PAGES) and not has_intervals(index)
+def predates_intervals(build: OpenBuild) -> bool:
+    return build.has(HAS_PAGES) and not has_intervals(build)
 
 
-def interval_caveats(*indexes: Index, of_links: bool = False) -> list[str]:
-    if not (bounded := list(filter(has_intervals, indexes))):
+def interval_caveats(*builds: OpenBuild, of_links: bool = False) -> list[str]:
+    if not (bounded := list(filter(has_intervals, builds))):
         return []
-    names = list(dict.fromkeys(index.dataset.name for index in bounded))
+    names = list(dict.fromkeys(build.name for build in bounded))
     not_random = "is no random sample" if len(names) == 1 else "are no random samples"
     covered = (
         "Intervals cover sampling error alone"
-        if any(index.manifest.is_sample for index in bounded)
+        if any(build.manifest.is_sample for build in bounded)
         else f"{listed(names)} {not_random}, so intervals describe sites like these"
     )
     links = ", and links to hosts of unknown language" if of_links else ""

@@ -9,12 +9,12 @@ from typing import Any, ClassVar, Self, TypeVar
 from django import forms
 
 from ingest.errors import InputError
-from studies.versions.access import Index
+from studies.builds.reader import OpenBuild
 
 T = TypeVar("T")
 
 # Holds a value against the data. It gives the value as the data spells it, or raises a ValidationError.
-Check = Callable[[Index, T], T]
+Check = Callable[[OpenBuild, T], T]
 
 
 class ParameterError(InputError):
@@ -40,9 +40,9 @@ class Parameters:
     foremost: ClassVar[tuple[str, ...]] = ()  # the parameters whose fields a page shows first
 
     @classmethod
-    def read(cls, values: Mapping[str, str], index: Index) -> Self:
+    def read(cls, values: Mapping[str, str], build: OpenBuild) -> Self:
         """`values` may hold other parameters too."""
-        form = ParameterForm(cls, values, index)
+        form = ParameterForm(cls, values, build)
         for name, problems in form.errors.items():
             raise cls.refusal(name, str(problems[0]))
         return cls(**{one.name: form.cleaned_data[_name(one)] for one in fields(cls)})
@@ -73,13 +73,13 @@ def parameter(form_field: forms.Field, default: T, check: Check[T] | None = None
 
 
 class ParameterForm(forms.Form):
-    def __init__(self, parameters: type[Parameters], values: Mapping[str, str], index: Index) -> None:
+    def __init__(self, parameters: type[Parameters], values: Mapping[str, str], build: OpenBuild) -> None:
         declared = deepcopy(parameters.form_fields())  # a page may change its widgets
         defaults = {name: one.initial for name, one in declared.items() if one.initial is not None}
         super().__init__(defaults | parameters.given_in(values), label_suffix="")
         self.fields = declared
         self._checks = {_name(one): one.metadata["check"] for one in fields(parameters) if one.metadata["check"]}
-        self._index = index
+        self._index = build
 
     def clean(self) -> dict[str, Any]:
         for name, check in self._checks.items():

@@ -20,11 +20,11 @@ from django.core.cache import cache as memory
 
 from ingest.errors import InputError
 from studies.builds import connections
+from studies.builds.reader import OpenBuild
 from studies.tables.checkpoints import POLL_SECONDS, Abandoned, current_asker
 from studies.tables.declaration import Query, Row
 from studies.tables.intervals import MACROS
 from studies.tables.spill import claim_spill_folder
-from studies.versions.access import Index
 
 DISK_FULL = "The disk is full, so this cannot be made now."
 
@@ -52,28 +52,28 @@ def took_too_long(seconds: float) -> OverLimitError:
     return OverLimitError(f"This took more than {seconds:g} seconds. Narrow the filters, or try later.")
 
 
-def fetch(index: Index, query: Query) -> list[Row]:
-    with _cursor(index, query) as cursor, _limited(cursor, settings.ATLAS_QUERY_SECONDS):
+def fetch(build: OpenBuild, query: Query) -> list[Row]:
+    with _cursor(build, query) as cursor, _limited(cursor, settings.ATLAS_QUERY_SECONDS):
         result = cursor.execute(query.sql, query.arguments)
         names = [column[0] for column in result.description]
         return [dict(zip(names, row, strict=True)) for row in result.fetchall()]
 
 
-def fetch_columns(index: Index, query: Query) -> pa.Table:
-    with _cursor(index, query) as cursor, _limited(cursor, settings.ATLAS_QUERY_SECONDS):
+def fetch_columns(build: OpenBuild, query: Query) -> pa.Table:
+    with _cursor(build, query) as cursor, _limited(cursor, settings.ATLAS_QUERY_SECONDS):
         return cursor.sql(query.sql, params=query.arguments).to_arrow_table()
 
 
-def fetch_once(index: Index, query: Query) -> list[Row]:
+def fetch_once(build: OpenBuild, query: Query) -> list[Row]:
     """For a few rows that many requests need. A build never changes, so they are remembered."""
-    key = f"rows-{fingerprint(index, query)}"
-    return cast("list[Row]", memory.get_or_set(key, lambda: fetch(index, query), timeout=None))
+    key = f"rows-{fingerprint(build, query)}"
+    return cast("list[Row]", memory.get_or_set(key, lambda: fetch(build, query), timeout=None))
 
 
-def fingerprint(index: Index, query: Query) -> str:
+def fingerprint(build: OpenBuild, query: Query) -> str:
     """Changes whenever the rows might, without running their query."""
     frames = {name: _digest(frame) for name, frame in query.frames.items()}
-    return hashlib.sha256(repr((index.products, query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
+    return hashlib.sha256(repr((build.products, query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
 
 
 def _digest(frame: pa.Table) -> str:
@@ -81,8 +81,8 @@ def _digest(frame: pa.Table) -> str:
     return hashlib.sha256(text.getbuffer()).hexdigest()
 
 
-def stream(index: Index, query: Query) -> Iterator[pa.RecordBatch]:
-    with _cursor(index, query) as cursor:
+def stream(build: OpenBuild, query: Query) -> Iterator[pa.RecordBatch]:
+    with _cursor(build, query) as cursor:
         with _limited(cursor, settings.ATLAS_QUERY_SECONDS * _EXPORT_TIME_FACTOR):
             batches = iter(cursor.sql(query.sql, params=query.arguments).to_arrow_reader(_BATCH_ROWS))
             first = next(batches, None)
@@ -117,41 +117,41 @@ def _database() -> connections.Connection:
 
 
 @contextmanager
-def _cursor(index: Index, query: Query) -> Iterator[connections.Connection]:
+def _cursor(build: OpenBuild, query: Query) -> Iterator[connections.Connection]:
     """A connection in which the build's products that the query names are tables."""
     current_asker.get().checkpoint()
-    with _attached(index) as (build, cursor):
-        with build.defining:  # which reads files, and so holds up no other build
-            if (new := index.products.named_in(query.sql) - build.defined) and index.products.define(cursor, new):
-                build.defined |= new
+    with _attached(build) as (attached, cursor):
+        with attached.defining:  # which reads files, and so holds up no other build
+            if (new := build.products.named_in(query.sql) - attached.defined) and build.products.define(cursor, new):
+                attached.defined |= new
         for name, frame in query.frames.items():
             cursor.register(name, frame)
         try:
             yield cursor
         except (duckdb.CatalogException, duckdb.IOException, OSError):
-            index.check_files()
+            build.check_files()
             raise
 
 
 @contextmanager
-def _attached(index: Index) -> Iterator[tuple[_AttachedBuild, connections.Connection]]:
+def _attached(build: OpenBuild) -> Iterator[tuple[_AttachedBuild, connections.Connection]]:
     """Each build has a database of its own. They take memory, so those that were used longest ago are let go."""
-    database = "build_" + hashlib.sha256(repr(index.products).encode()).hexdigest()[:24]
+    database = "build_" + hashlib.sha256(repr(build.products).encode()).hexdigest()[:24]
     with _setting_up:
         cursor = _database().cursor()
         if database not in _builds:
-            for idle in [name for name, build in _builds.items() if not build.readers][:-_BUILDS_KEPT]:
+            for idle in [name for name, one in _builds.items() if not one.readers][:-_BUILDS_KEPT]:
                 cursor.execute(f"DETACH {idle}")
                 del _builds[idle]
             cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}; USE {database}; {MACROS}")
-        build = _builds[database] = _builds.pop(database, _AttachedBuild())
-        build.readers.add(cursor)
+        attached = _builds[database] = _builds.pop(database, _AttachedBuild())
+        attached.readers.add(cursor)
     try:
         with cursor:
             cursor.execute(f"USE {database}")
-            yield build, cursor
+            yield attached, cursor
     finally:
-        build.readers.remove(cursor)
+        attached.readers.remove(cursor)
 
 
 @contextmanager

@@ -10,13 +10,13 @@ from django.utils.functional import cached_property
 from typing_extensions import TypeVar
 
 from ingest.formats.language.codes import language_name
+from studies.builds.reader import OpenBuild
 from studies.tables import reading
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Row, Table, Unit
 from studies.tables.formatting import number, percent
 from studies.tables.parameters import ParameterError, Parameters
 from studies.tables.presentation import Presentation
-from studies.versions.access import Index
 
 # With these defaults, a bare `Selection` is a selection of any table.
 P_co = TypeVar("P_co", bound=Parameters, default=Parameters, covariant=True)
@@ -31,16 +31,16 @@ class _Head(NamedTuple):
 
 
 class Selection(Generic[P_co, B_co]):
-    def __init__(self, table: Table[P_co, B_co], index: Index, values: Mapping[str, str]) -> None:
+    def __init__(self, table: Table[P_co, B_co], build: OpenBuild, values: Mapping[str, str]) -> None:
         """`values` may hold other parameters too."""
-        index.require(table.need)
-        index.require(table.further_need)
-        index.require_products(table.reads)
+        build.require(table.need)
+        build.require(table.further_need)
+        build.require_products(table.reads)
         self.table: AnyTable = table
         self.given = table.parameters.given_in(values)  # as they were typed, for links
-        self.parameters = table.parameters.read(values, index)
-        self.basis = table.rests_on(index, self.parameters)
-        self.index = self.basis.index
+        self.parameters = table.parameters.read(values, build)
+        self.basis = table.rests_on(build, self.parameters)
+        self.build = self.basis.build
         self.sort = values.get("sort", "")
         names = [column.name for column in self.columns]
         if self.sort and self.sort.removeprefix("-") not in names:
@@ -54,11 +54,6 @@ class Selection(Generic[P_co, B_co]):
         if not (stored := self.basis.recorded_columns(self.table.name)):
             return self.table.columns
         return [replace(one, description=stored[one.name]) for one in self.table.columns if one.name in stored]
-
-    @property
-    def export_description(self) -> str:
-        released = self.table.export_description
-        return (released(self.basis) if callable(released) else released) or self.table.description
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)
@@ -84,7 +79,7 @@ class Selection(Generic[P_co, B_co]):
         return f"at least {text}" if column.lower_bound else text
 
     def has(self, column: Column) -> bool:
-        return self.column(column.name) is not None and self.index.has(column.need)
+        return self.column(column.name) is not None and self.build.has(column.need)
 
     def rows(self, limit: int | None = None, offset: int = 0, sort: str | None = None) -> list[Row]:
         sort = self.sort if sort is None else sort
@@ -94,11 +89,11 @@ class Selection(Generic[P_co, B_co]):
             return self._head(sort).rows[offset : offset + limit]
         query = self._ordered(self.query, sort)
         window = "" if limit is None else f"LIMIT {limit:d} OFFSET {offset:d}"
-        return reading.fetch(self.index, replace(query, sql=f"{query.sql} {window}"))
+        return reading.fetch(self.build, replace(query, sql=f"{query.sql} {window}"))
 
     def in_columns(self, sort: str) -> pa.Table:
         """All the rows, where they may be too many to make an object of each."""
-        return reading.fetch_columns(self.index, self._ordered(self.query, sort))
+        return reading.fetch_columns(self.build, self._ordered(self.query, sort))
 
     def count(self, sort: str | None = None) -> int:
         """`sort` is that of the rows that were asked for, whose run has counted them already."""
@@ -111,17 +106,17 @@ class Selection(Generic[P_co, B_co]):
         return None if shown < len(self._rows_by_shortcut(self.sort if sort is None else sort)) else self.count()
 
     def summarise(self, aggregates: str) -> Row:
-        return reading.fetch(self.index, replace(self.query, sql=f"SELECT {aggregates} FROM ({self.query.sql})"))[0]
+        return reading.fetch(self.build, replace(self.query, sql=f"SELECT {aggregates} FROM ({self.query.sql})"))[0]
 
     @property
     def ordered_query(self) -> Query:
         return self._ordered(self.query, self.sort)
 
     def batches(self) -> Iterator[pa.RecordBatch]:
-        return reading.stream(self.index, self.ordered_query)
+        return reading.stream(self.build, self.ordered_query)
 
     def fingerprint(self) -> str:
-        return reading.fingerprint(self.index, self.ordered_query)
+        return reading.fingerprint(self.build, self.ordered_query)
 
     @property
     def _is_costly(self) -> bool:
@@ -130,7 +125,7 @@ class Selection(Generic[P_co, B_co]):
 
     def _rows_by_shortcut(self, sort: str) -> list[Row]:
         query = None if sort else self.table.shortcut(self.basis, self.parameters)
-        return reading.fetch_once(self.index, self._ordered(query, sort)) if query else []
+        return reading.fetch_once(self.build, self._ordered(query, sort)) if query else []
 
     def _head(self, sort: str) -> _Head:
         sql = f"""
@@ -141,11 +136,11 @@ class Selection(Generic[P_co, B_co]):
         query = replace(self.query, sql=sql)
 
         def run() -> _Head:
-            rows = reading.fetch(self.index, query)
+            rows = reading.fetch(self.build, query)
             totals = [row.pop("all rows") for row in rows]
             return _Head(rows, max(totals, default=0))
 
-        return cast(_Head, cache.get_or_set(f"head-{reading.fingerprint(self.index, query)}", run))
+        return cast(_Head, cache.get_or_set(f"head-{reading.fingerprint(self.build, query)}", run))
 
     def _ordered(self, query: Query, sort: str) -> Query:
         return replace(query, sql=f"SELECT {self._cells()} FROM ({query.sql}) ORDER BY {self._order(sort)}")

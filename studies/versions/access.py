@@ -1,15 +1,92 @@
-"""Which datasets, versions and studies a reader may open.
+"""Which datasets, versions and scaling runs a reader may open.
 
 `sees_private` may be lazy, and to look at it makes a response vary by cookie. So it is asked last.
 """
 
-from django.db.models import QuerySet
+from dataclasses import dataclass
 
-from ingest.jobs.model import State
+import pyarrow as pa
+from django.db.models import Q, QuerySet
+from django.utils.functional import cached_property
+
+from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset
-from studies.builds.errors import NotFoundError, WithdrawnError
-from studies.builds.reader import Index as Index
-from studies.models import WITHDRAWN, Build, Study
+from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, WithdrawnError
+from studies.builds.manifest import Manifest
+from studies.builds.reader import FoundRun, OpenBuild
+from studies.builds.recipe import shard_frame
+from studies.models import WITHDRAWN, Build, ScalingRun
+from studies.versions.recipes import shard_entries
+
+
+@dataclass(frozen=True)
+class InstalledBuild(OpenBuild):
+    """What one reader sees of a dataset of this installation: one build, or none yet. Pages and commands get this."""
+
+    dataset: Dataset
+    row: Build | None
+    sees_private: bool
+
+    @classmethod
+    def of(cls, dataset: Dataset, row: Build | None, *, pinned: bool = True, sees_private: bool) -> "InstalledBuild":
+        number, folder, is_public = (row.number, row.folder, row.is_public) if row else (None, "", dataset.public)
+        return cls(dataset.name, number, folder, dataset, row, sees_private, pinned=pinned, is_public=is_public)
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        if self.exists:
+            return super().manifest
+        if self.dataset.builds.exclude(number=None).exists():
+            raise NotInDataError(f"{self.name} has no version to show at present.")
+        raise NotInDataError(f"{self.name} has no index yet. It gets one when its first files have been read.")
+
+    def open_other(self, name: str, version: int | None) -> "InstalledBuild":
+        return open_build(name, version, sees_private=self.sees_private)
+
+    def find_run(self, number: int | None) -> FoundRun | None:
+        if not (run := self.run_row(number) if number else self._leading_run()):
+            return None
+        return FoundRun(
+            self.with_row(run.build), run.pk, None if run.state == State.DONE else run.request, run.is_active
+        )
+
+    def files_now(self) -> pa.Table:
+        files = shard_frame(shard_entries(self.dataset, with_revisits=True))
+        if self.dataset.is_web_graph:
+            return files.drop_columns("pages").append_column("pages", pa.nulls(len(files), pa.int64()))
+        return files
+
+    def with_row(self, row: Build) -> "InstalledBuild":
+        """Another build of the dataset, for the same reader."""
+        return self.of(self.dataset, row, pinned=self.pinned, sees_private=self.sees_private)
+
+    def run_row(self, number: int) -> ScalingRun:
+        """Of any version of the dataset, unless this one is pinned."""
+        builds = self.dataset.builds.filter(number=self.version) if self.pinned else self.dataset.builds.all()
+        run = ScalingRun.objects.filter(build__in=builds, pk=number).select_related("build__dataset").first()
+        if run and run.build.state == State.DONE and (run.build.is_public or self.sees_private):
+            return run
+        for build in builds.filter(state=WITHDRAWN):
+            if number in build.withdrawn_studies and (build.is_public or self.sees_private):
+                raise WithdrawnError(f"Study {number} was withdrawn with version {build.number} of {self.name}.")
+        raise NotFoundError(f"{self._as_asked} has no study {number}.")
+
+    def _leading_run(self) -> ScalingRun | None:
+        builds = Q(build=self.row) if self.pinned else Q(build=self.row) | Q(build__withheld=False)
+        runs = ScalingRun.objects.filter(builds, build__dataset=self.dataset).select_related("build__dataset")
+        endorsed, visitors = runs.exclude(endorsed_at=None), runs.filter(endorsed_at=None)
+        for candidates in (endorsed.order_by("endorsed_at"), visitors.order_by("pk")):
+            if run := candidates.filter(state=State.DONE).last() or candidates.filter(state__in=ACTIVE).last():
+                return run
+        if ended := runs.order_by("pk").last():
+            raise NotInDataError(
+                f"{self._as_asked} has no finished scaling study: study {ended.pk} ended as {ended.state}."
+            )
+        return None
+
+    @property
+    def _as_asked(self) -> str:
+        return f"Version {self.version} of {self.name}" if self.pinned else self.name
 
 
 def visible_datasets(sees_private: bool) -> QuerySet[Dataset]:
@@ -22,33 +99,20 @@ def visible_builds(sees_private: bool) -> QuerySet[Build]:
     return builds if sees_private else builds.filter(dataset__public=True, withheld=False)
 
 
-def open_index(name: str, version: int | None = None, *, sees_private: bool) -> Index:
+def open_build(name: str, version: int | None = None, *, sees_private: bool) -> InstalledBuild:
     """The one way to a dataset's figures. What is private gets the same answer as what is missing."""
     dataset = Dataset.objects.filter(name=name).first()
     may_see = (dataset and dataset.public) or bool(sees_private)  # asked either way, so that no header differs
     if dataset is None or not may_see:
         raise NotFoundError(f"There is no dataset named {name}.")
     if version is None:
-        return Index(dataset, _latest(dataset, sees_private), pinned=False, sees_private=sees_private)
-    build = dataset.builds.filter(number=version).first()
-    if not ((build and build.is_public) or sees_private) or build is None:
+        return InstalledBuild.of(dataset, _latest(dataset, sees_private), pinned=False, sees_private=sees_private)
+    row = dataset.builds.filter(number=version).first()
+    if not ((row and row.is_public) or sees_private) or row is None:
         raise NotFoundError(f"{name} has no version {version}.")
-    if build.state == WITHDRAWN:
+    if row.state == WITHDRAWN:
         raise WithdrawnError(f"Version {version} of {name} was withdrawn.")
-    return Index(dataset, build, pinned=True, sees_private=sees_private)
-
-
-def open_study(index: Index, number: int) -> Study:
-    """Of any version of the dataset, unless the index is pinned."""
-    builds = index.dataset.builds.filter(number=index.version) if index.pinned else index.dataset.builds.all()
-    study = Study.objects.filter(build__in=builds, pk=number).select_related("build__dataset").first()
-    if study and study.build.state == State.DONE and (study.build.is_public or index.sees_private):
-        return study
-    for build in builds.filter(state=WITHDRAWN):
-        if number in build.withdrawn_studies and (build.is_public or index.sees_private):
-            raise WithdrawnError(f"Study {number} was withdrawn with version {build.number} of {index.dataset}.")
-    version = f"Version {index.version} of " if index.pinned else ""
-    raise NotFoundError(f"{version}{index.dataset} has no study {number}.")
+    return InstalledBuild.of(dataset, row, sees_private=sees_private)
 
 
 def _latest(dataset: Dataset, sees_private: bool) -> Build | None:
@@ -61,5 +125,7 @@ def _latest(dataset: Dataset, sees_private: bool) -> Build | None:
 
 def _is_lost_preview(build: Build) -> bool:
     """A preview's files are deleted once it is superseded, so a restored backup can have its row without them."""
-    index = Index(build.dataset, build, pinned=False, sees_private=True)
-    return build.provisional and bool(index.products.lost_files())
+    try:
+        return build.provisional and bool(OpenBuild.of_folder(build.folder).products.lost_files())
+    except LostFileError:
+        return True

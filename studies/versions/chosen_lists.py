@@ -1,23 +1,33 @@
 """Whoever asks for a build chooses its lists. A dataset keeps what was added to one until another is named."""
 
-from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
 
 import msgspec
 from django.conf import settings
 
 from ingest.jobs.model import State
-from ingest.models import Dataset
-from studies.builds.lists import BundledList, ExtensibleList, ListContents
+from ingest.models import AdvisoryList, Dataset
+from studies.builds.errors import LostFileError
+from studies.builds.lists import ListContents, RecipeList, TextFile, version_of
+from studies.builds.reader import OpenBuild
+from studies.folders import declared
 from studies.models import ChosenLists
-from studies.versions.imported_lists import ImportedList
-
-RecipeList = BundledList | ExtensibleList | ImportedList
 
 
-def choose_lists(dataset: Dataset, lists: Sequence[RecipeList]) -> dict[str, ListContents]:
+@cache
+def all_lists() -> list[RecipeList]:
+    return [one for lists in declared("lists") for one in lists]
+
+
+def lists_for(dataset: Dataset) -> list[RecipeList]:
+    return [one for one in all_lists() if (one.for_web_graphs if dataset.is_web_graph else one.for_pages)]
+
+
+def choose_lists(dataset: Dataset) -> dict[str, ListContents]:
     """Store this process's lists. Call it with the dataset locked, so that no build sees half of a request."""
     kept = chosen_lists(dataset)
-    chosen = {one.name: _read(one, kept.get(one.name)) for one in lists_for(dataset, lists)}
+    chosen = {one.name: read_list(one, kept.get(one.name)) for one in lists_for(dataset)}
     before = {name: contents.version for name, contents in kept.items()} or _last_built_with(dataset)
     ChosenLists.objects.update_or_create(dataset=dataset, defaults={"contents": msgspec.to_builtins(chosen)})
     if before and any(before.get(name, "") != contents.version for name, contents in chosen.items()):
@@ -32,14 +42,12 @@ def start_with_lists_of(parent: Dataset, dataset: Dataset) -> None:
         dataset.request_index()
 
 
-def _read(one: RecipeList, kept: ListContents | None) -> ListContents:
-    if not isinstance(one, ExtensibleList) or (named := getattr(settings, one.setting)) == "none":
+def read_list(one: RecipeList, kept: ListContents | None = None) -> ListContents:
+    if not one.bundled:
+        return _imported(one.name)
+    if not one.setting or (named := getattr(settings, one.setting)) == "none":
         return one.read()
-    return one.read(named) if named else one.with_additions(kept.files[1:] if kept else ())
-
-
-def lists_for(dataset: Dataset, lists: Sequence[RecipeList]) -> list[RecipeList]:
-    return [one for one in lists if (one.for_web_graphs if dataset.is_web_graph else one.for_pages)]
+    return one.read(named) if named else one.with_additions(kept.files[len(one.bundled) :] if kept else ())
 
 
 def chosen_lists(dataset: Dataset) -> dict[str, ListContents]:
@@ -51,7 +59,16 @@ def list_versions(dataset: Dataset) -> dict[str, str]:
     return {name: contents.version for name, contents in chosen_lists(dataset).items()}
 
 
+def _imported(name: str) -> ListContents:
+    """Its version starts with its date, and is empty before the first import."""
+    if not (row := AdvisoryList.objects.filter(kind=name).first()):
+        return ListContents("", ())
+    return ListContents(f"{row.imported_on} {version_of(row.contents)}", (TextFile(name, row.contents),))
+
+
 def _last_built_with(dataset: Dataset) -> dict[str, str]:
-    """Format 1 stored no lists, but each build's provenance has their versions."""
-    build = dataset.builds.filter(state=State.DONE).order_by("pk").last()
-    return build.manifest["provenance"] if build and build.manifest else {}
+    """For a dataset that has builds and no stored lists."""
+    if build := dataset.builds.filter(state=State.DONE).order_by("pk").last():
+        with suppress(LostFileError):
+            return OpenBuild.of_folder(build.folder).manifest.provenance.lists
+    return {}

@@ -18,8 +18,10 @@ from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard, Slice
 from studies.builds.connections import Connection, literal, parquet
+from studies.builds.needs import page_fact
 from studies.builds.page_rows import page_template
-from studies.versions.access import Index
+from studies.versions.access import InstalledBuild
+from studies.versions.chosen_lists import all_lists
 from studies.versions.job_database import job_database
 from studies.versions.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from studies.versions.origins import Origin, describe_files, describe_sites, is_sample
@@ -42,7 +44,7 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
         _empty(attempt, parent, filters)
         return
     check_has_facts(parent.dataset, filters)
-    if filters.type and not parent.has_types:
+    if filters.type and not _has_types(parent):
         raise InputError(
             f"The index of {parent.dataset} has no site types. `crawl-atlas reindex {parent.dataset}` adds them."
         )
@@ -67,14 +69,18 @@ def cut_slice(attempt: Attempt[Slice]) -> None:
     _replace_shards(attempt, parent, copies.values(), inheritance=msgspec.to_builtins(origin), hosts_file=hosts_file)
 
 
-def _empty(attempt: Attempt[Slice], parent: Index, filters: SliceFilters) -> None:
+def _has_types(parent: InstalledBuild) -> bool:
+    return parent.has(page_fact("traits")) and parent.holds(["site_types"])
+
+
+def _empty(attempt: Attempt[Slice], parent: InstalledBuild, filters: SliceFilters) -> None:
     """A first cut that finds nothing is a mistake. A later one must not go on serving what its parent has lost."""
     if attempt.job.inheritance is None:
         raise InputError(f"{parent.dataset} has no {filters}.")
     _replace_shards(attempt, parent, [], hosts_file="")
 
 
-def _replace_shards(attempt: Attempt[Slice], parent: Index, copies: Collection[Shard], **fields: Any) -> None:
+def _replace_shards(attempt: Attempt[Slice], parent: InstalledBuild, copies: Collection[Shard], **fields: Any) -> None:
     with transaction.atomic():
         dataset = Dataset.objects.select_for_update().get(pk=attempt.job.dataset_id)
         with attempt.finishing(parent_version=parent.version, **fields):
@@ -85,9 +91,9 @@ def _replace_shards(attempt: Attempt[Slice], parent: Index, copies: Collection[S
                 dataset.update(emptied_at_revision=F("revision"))
 
 
-def _check_consent(attempt: Attempt[Slice], connection: Connection, index: Index, tables: list[str]) -> None:
+def _check_consent(attempt: Attempt[Slice], connection: Connection, build: InstalledBuild, tables: list[str]) -> None:
     """A public slice takes in more of a private parent only as that stood when someone agreed to it."""
-    row, parent = Slice.objects.select_related("dataset").get(pk=attempt.job.pk), index.dataset
+    row, parent = Slice.objects.select_related("dataset").get(pk=attempt.job.pk), build.dataset
     if parent.public or not row.dataset.public or row.approved_revision == parent.revision:
         return
     before = list(row.dataset.shards.values_list("page_table", flat=True))
@@ -96,8 +102,8 @@ def _check_consent(attempt: Attempt[Slice], connection: Connection, index: Index
         parquet([*map(storage.address, files), page_template(attempt.scratch)], by_name=True)
         for files in (tables, kept)
     )
-    known_keys = (None, index.manifest.provenance.directory, (row.inheritance or {}).get("directory_key"))
-    gains_a_directory = index.manifest.directory_key not in known_keys  # a crawl's has its name for a key
+    known_keys = (None, build.manifest.provenance.directory, (row.inheritance or {}).get("directory_key"))
+    gains_a_directory = build.manifest.directory_key not in known_keys  # a crawl's has its name for a key
     if gains_a_directory or connection.execute(_GAINED.format(new=new, old=old)).fetchone():
         raise InputError(
             f"It is public, and would gain data of {parent}, which is private. To agree to that, add --public, or "
@@ -105,7 +111,7 @@ def _check_consent(attempt: Attempt[Slice], connection: Connection, index: Index
         )
 
 
-def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
+def _parent_as_indexed(row: Slice) -> tuple[InstalledBuild, list[Shard]]:
     """Its build and the shards behind it, in the build's order."""
     with transaction.atomic():
         if not (parent := Dataset.objects.select_for_update().filter(pk=row.parent_id or 0).first()):
@@ -113,12 +119,12 @@ def _parent_as_indexed(row: Slice) -> tuple[Index, list[Shard]]:
         if is_awaiting_index(parent):
             raise MustWaitError(f"waiting for the index of {parent}", settings.ATLAS_COOL_DOWN_SECONDS)
         if not has_input(parent):
-            return Index(parent, None, pinned=False, sees_private=True), []
+            return InstalledBuild.of(parent, None, sees_private=True), []
         if not (build := current_build(parent)) or build.state != State.DONE:
             raise InputError(f"{parent} has no index of its present files. `crawl-atlas reindex {parent}` makes one.")
         shards = parent.shards.filter(state__in=FINISHED).defer("marks")
         in_order = sorted(shards, key=lambda shard: (shard.source, shard.location))
-        return Index(parent, build, pinned=True, sees_private=True), in_order
+        return InstalledBuild.of(parent, build, sees_private=True), in_order
 
 
 def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: str) -> Shard:
@@ -136,21 +142,24 @@ def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: 
     )
 
 
-def _store_hosts(attempt: Attempt[Slice], connection: Connection, parent: Index, page_tables: list[str]) -> str:
+def _store_hosts(
+    attempt: Attempt[Slice], connection: Connection, parent: InstalledBuild, page_tables: list[str]
+) -> str:
     local = attempt.scratch / "hosts.parquet"
     pages = parquet([storage.address(table) for table in page_tables], by_name=True)
-    query = _HOSTS.format(pages=pages, type="type" if parent.has_types else "NULL::VARCHAR")
+    query = _HOSTS.format(pages=pages, type="type" if _has_types(parent) else "NULL::VARCHAR")
     connection.execute(f"COPY ({query}) TO {literal(local)} (FORMAT parquet, COMPRESSION zstd)")
     return attempt.store(local, attempt.job.dataset.pages_folder)
 
 
 def _inheritance(
-    parent: Index, filters: SliceFilters, shards: list[Shard], used: list[Shard], missing_originals: str | None
+    parent: InstalledBuild, filters: SliceFilters, shards: list[Shard], used: list[Shard], missing_originals: str | None
 ) -> Origin:
     dataset, manifest, old = parent.dataset, parent.manifest, parent.manifest.provenance
     data = old.source.partition("; ")[0] if old.slice else describe_files(dataset, [shard.source for shard in used])
     sites = describe_sites(dataset, with_counts=False) if dataset.is_of_chosen_sites else old.sites
     kept = f"{f'{old.slice}, and of those' if old.slice else 'a slice:'} only the {filters}"
+    labelling = {one.name for one in all_lists() if one.labels_hosts}
     is_from_a_file = old.directory != manifest.directory_key
     provenance = replace(
         old,
@@ -161,7 +170,7 @@ def _inheritance(
         sites=sites,
         slice=kept,
         domain_list=filters.list_digest or None,
-        type_model=old.type_model if parent.has_types else None,  # else a slice finds its own, if it can
+        lists={name: old.lists[name] for name in labelling if name in old.lists},
         date=None,  # its build finds its own
         captured_from=None,
         captured_until=None,

@@ -8,6 +8,7 @@ from pathlib import Path
 import msgspec
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 from msgspec.structs import replace
 
 from ingest import storage
@@ -16,11 +17,10 @@ from ingest.errors import InputError, MisfitPartsError, TemporaryError
 from ingest.formats.page import facts_kept
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
-from studies.builds.definitions import Definitions
 from studies.builds.engines.duckdb_engine import DuckDbEngine
 from studies.builds.engines.results import Built
-from studies.builds.manifest import FORMAT_VERSION, Manifest
-from studies.builds.plan import Plan, make_plan
+from studies.builds.manifest import FORMAT_VERSION, Manifest, write_manifest
+from studies.builds.plan import Definitions, Plan, make_plan
 from studies.builds.provenance_dates import with_capture_dates
 from studies.builds.recipe import RECIPE_FILE, Recipe
 from studies.builds.revisits import Revisits
@@ -36,7 +36,7 @@ from studies.versions.shared_scratch import shared_scratch
 
 def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     recognise_among_older(attempt.job.dataset)
-    dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id, definitions.lists)
+    dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id)
     attempt.commit(revision=dataset.revision, shard_count=len(recipe.page_tables), provisional=provisional, made=0)
     if recipe.web_graph and not has_input(dataset):  # it changed after this build was queued
         attempt.row.cancel()
@@ -61,10 +61,12 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     if StoredProducts(folder, built.products).lost_files():
         raise TemporaryError("some of the build's files were deleted while it was being made")
 
-    manifest = _manifest(definitions, whole, built)
+    # A dataset has one build under way at a time, so no other can take the number before this one commits.
+    number = None if provisional else BuildCounter.next_for(dataset.name)
+    write_manifest(folder, _manifest(definitions, dataset, number, whole, built))
     with transaction.atomic():
         Dataset.objects.select_for_update().filter(pk=dataset.pk).first()  # it may be being published
-        with attempt.finishing(folder=folder, manifest=msgspec.to_builtins(manifest)):
+        with attempt.finishing(folder=folder, number=number):
             _publish(attempt.job.pk, dataset, recipe, whole)
 
 
@@ -72,8 +74,8 @@ def _publish(build_id: int, dataset: Dataset, recipe: Recipe, whole: Recipe) -> 
     """`dataset` is as the recipe found it."""
     build = Build.objects.get(pk=build_id)
     review_new_build(build, recipe)
-    if not build.provisional:
-        Build.objects.filter(pk=build_id).update(number=_next_number(dataset))
+    if build.number:
+        BuildCounter.objects.update_or_create(dataset_name=dataset.name, defaults={"last_number": build.number})
     if recipe.web_graph:
         dataset.shed_links()
     for read, filled in zip(recipe.page_tables, whole.page_tables, strict=True):
@@ -120,29 +122,25 @@ def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, fol
         return engine.run(folder)
 
 
-def _manifest(definitions: Definitions, recipe: Recipe, built: Built) -> Manifest:
+def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, recipe: Recipe, built: Built) -> Manifest:
     versions = sorted({table.version for table in recipe.page_tables})
     is_wat = recipe.provenance.kind == Dataset.Kind.WAT
     page_facts = facts_kept(versions[0], from_wat=is_wat) if versions else []
     provenance = with_capture_dates(recipe.provenance, built.facts) if "captured" in page_facts else recipe.provenance
     return Manifest(
         format=FORMAT_VERSION,
+        dataset=dataset.name,
+        version=number,
+        made_on=str(timezone.now().date()),
         provenance=provenance,
         directory_key=recipe.directory_key,
         page_table_versions=versions,
         page_facts=page_facts,
-        answers=sorted({need for answers in definitions.answers for need in answers(recipe.provenance, built.facts)}),
         products=built.products,
         columns=dict(definitions.columns),
         facts=built.facts,
         is_sample=recipe.is_sample,
+        crawl_files=dataset.crawl_files,
         choices=recipe.choices,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )
-
-
-def _next_number(dataset: Dataset) -> int:
-    counter, _ = BuildCounter.objects.select_for_update().get_or_create(dataset_name=dataset.name)
-    counter.last_number += 1
-    counter.save()
-    return counter.last_number

@@ -26,10 +26,11 @@ class Origin(msgspec.Struct):
 def origin_of(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Origin:
     if dataset.is_slice:
         inherited = msgspec.convert(dataset.slice.inheritance, Origin)
-        return replace(inherited, provenance=_with_page_lists(inherited.provenance, lists))
+        return replace(inherited, provenance=_with_lists(inherited.provenance, lists))
     directory = dataset.directory
+    provenance = _graph_provenance(dataset) if dataset.is_web_graph else _provenance(dataset, shards)
     return Origin(
-        _graph_provenance(dataset, lists) if dataset.is_web_graph else _provenance(dataset, shards, lists),
+        provenance if dataset.pairs_file else _with_lists(provenance, lists),
         directory.crawl or str(directory.key) if directory else None,
         is_sample(dataset, [shard.source for shard in shards if shard.page_table]),
         [msgspec.convert(dataset.site_choice.criteria, SliceFilters).choice] if dataset.is_of_chosen_sites else [],
@@ -64,7 +65,7 @@ def _sites_read(dataset: Dataset) -> int:
     return dataset.sites.exclude(outcome="").count()
 
 
-def _graph_provenance(dataset: Dataset, lists: Lists) -> Provenance:
+def _graph_provenance(dataset: Dataset) -> Provenance:
     release, directory = msgspec.convert(dataset.release, Release), dataset.directory
     return Provenance(
         kind=dataset.kind,
@@ -76,22 +77,19 @@ def _graph_provenance(dataset: Dataset, lists: Lists) -> Provenance:
         model_sha256=None,
         directory=str(directory) if directory else None,
         suffix_list=", ".join(sorted(set(dataset.shards.values_list("suffix_list", flat=True)))),
-        platform_list=lists["platform_list"].version,
-        library_rules="",
         synthetic=False,
-        asset_list=lists["asset_list"].version,
         stated_edges=release.stats.host.arcs,
         date=month_of_crawls(" ".join(release.crawls)),
     )
 
 
-def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Provenance:
+def _provenance(dataset: Dataset, shards: list[ShardEntry]) -> Provenance:
     reads_text = dataset.kind not in (Dataset.Kind.WAT, Dataset.Kind.PAIRS)
     recorded = _RECORDED if dataset.kind == Dataset.Kind.WAT else None
     tables = [shard.page_table for shard in shards if shard.page_table]
     files = describe_files(dataset, [shard.source for shard in shards if shard.page_table])
     sites = describe_sites(dataset) if dataset.is_of_chosen_sites else None
-    provenance = Provenance(
+    return Provenance(
         kind=dataset.kind or Dataset.Kind.FULL,
         source=f"{files}; {sites}" if sites else files,
         crawl=dataset.crawl or None,
@@ -102,20 +100,16 @@ def _provenance(dataset: Dataset, shards: list[ShardEntry], lists: Lists) -> Pro
         directory=str(dataset.directory) if dataset.directory else None,
         suffix_list=", ".join(sorted({table.suffix_list for table in tables})) or None,
         synthetic=dataset.synthetic,
-        platform_list=lists["platform_list"].version,
-        library_rules=lists["library_rules"].version,
         sites=sites,
         domain_list=(sites and msgspec.convert(dataset.site_choice.criteria, Criteria).list_digest) or None,
         date=date_of_pairs(dataset) if dataset.pairs_file else None,
     )
-    return provenance if dataset.pairs_file else _with_page_lists(provenance, lists)
 
 
-def _with_page_lists(provenance: Provenance, lists: Lists) -> Provenance:
-    """A slice has its own lists for scripts. It has its own model only if its parent gave it no types."""
-    names = ("library_rules", "owner_list", "advisories", "compromised_hosts")
-    versions = {name: lists[name].version or None for name in names}
-    return replace(provenance, **versions, type_model=provenance.type_model or lists["type_model"].version)
+def _with_lists(provenance: Provenance, lists: Lists) -> Provenance:
+    """Those that it has inherited stay."""
+    own = {name: contents.version for name, contents in lists.items() if contents.version}
+    return replace(provenance, lists=own | provenance.lists)
 
 
 def describe_files(dataset: Dataset, file_names: list[str]) -> str:

@@ -28,7 +28,7 @@ def review_versions(dataset: Dataset) -> None:
         _approve_slice(dataset.slice)
     outgoing = _outgoing(dataset, ACTIVE)
     staying = _held(dataset) - outgoing
-    for build in dataset.builds.filter(state=State.DONE).defer("manifest"):
+    for build in dataset.builds.filter(state=State.DONE):
         recipe = _stored_recipe(build)
         # With no recipe to show what it holds, only a build of the dataset as it stands is safe.
         is_safe = _parts_of(recipe) <= staying if recipe else _is_current(build) and not outgoing
@@ -61,23 +61,22 @@ def withdraw(dataset: Dataset, version: int) -> int:
                 if was_there
                 else f"{dataset} has no version {version}."
             )
-        studies = list(build.studies.only("build"))
+        runs = list(build.runs.values_list("pk", flat=True))
         Build.objects.filter(pk=build.pk).update(
             state=WITHDRAWN,
             folder="",
-            manifest=None,
+            older_manifest=None,
             withheld=not build.is_public,
-            withdrawn_studies=[study.pk for study in studies],
+            withdrawn_studies=runs,
         )
-        for study in studies:
-            study.delete()
+        build.runs.all().delete()  # their folders are in the build's
         # A preview of it would otherwise take its place.
         previews = dataset.builds.filter(provisional=True, state=State.DONE, pk__lt=build.pk)
         folders = [build.folder, *previews.values_list("folder", flat=True)]
         previews.delete()
     for folder in folders:
         storage.remove(folder)
-    return len(studies)
+    return len(runs)
 
 
 def _is_current(build: Build) -> bool:
@@ -136,7 +135,7 @@ def _approve_slice(row: Slice) -> None:
 
 def _stored_recipe(build: Build) -> Recipe | None:
     try:
-        stored = storage.filesystem().cat_file(storage.address(f"{build.folder}/{RECIPE_FILE}"))
+        stored = storage.read(f"{build.folder}/{RECIPE_FILE}")
     except FileNotFoundError:
         return None
     return msgspec.json.decode(stored, type=Recipe)

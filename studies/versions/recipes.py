@@ -1,6 +1,5 @@
 """A dataset's recipe, as its rows stand when a build starts."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db import transaction
@@ -8,13 +7,10 @@ from django.db import transaction
 from ingest.commoncrawl.web_graphs import holds_edges
 from ingest.jobs.model import FINISHED, State
 from ingest.models import ChosenSite, Dataset
-from studies.builds.recipe import PageTable, Recipe, ShardEntry, SiteEntry, WebGraph
-from studies.versions.chosen_lists import RecipeList, choose_lists, chosen_lists, lists_for
+from studies.builds.recipe import NOT_DRAWN, UNREAD, PageTable, Recipe, ShardEntry, SiteEntry, WebGraph
+from studies.versions.chosen_lists import choose_lists, chosen_lists, lists_for
 from studies.versions.origins import origin_of
 from studies.versions.schedule import is_settled
-
-_NOT_DRAWN, _UNREAD = "not drawn", "not read yet"
-SITE_STATES = [*ChosenSite.Outcome.values, _NOT_DRAWN, _UNREAD]
 
 
 class Gathered(NamedTuple):
@@ -23,13 +19,13 @@ class Gathered(NamedTuple):
     provisional: bool
 
 
-def gather_recipe(dataset_id: int, lists: Sequence[RecipeList]) -> Gathered:
+def gather_recipe(dataset_id: int) -> Gathered:
     with transaction.atomic():
         # A shard that finishes must wait for this lock, so the revision matches the rows read.
         dataset = Dataset.objects.select_for_update().get(pk=dataset_id)
         contents = chosen_lists(dataset)
-        if any(one.name not in contents for one in lists_for(dataset, lists)):
-            contents = choose_lists(dataset, lists)  # the build was asked for before an upgrade
+        if any(one.name not in contents for one in lists_for(dataset)):
+            contents = choose_lists(dataset)  # the build was asked for before an upgrade
         shards, directory = shard_entries(dataset), dataset.directory
         origin = origin_of(dataset, shards, contents)
         recipe = Recipe(
@@ -72,12 +68,12 @@ def _web_graph(dataset: Dataset) -> WebGraph:
 
 def _site_entries(dataset: Dataset) -> list[SiteEntry]:
     choice = dataset.site_choice
-    passed_over = _NOT_DRAWN if choice.state == State.DONE else _UNREAD
+    passed_over = NOT_DRAWN if choice.state == State.DONE else UNREAD
     entries = {domain: SiteEntry(domain, 0, passed_over) for domain in choice.criteria["domains"]}
     entries |= {domain: SiteEntry(domain, 0, ChosenSite.Outcome.NO_MATCH) for domain in choice.ruled_out}
     failed = set(dataset.shards.filter(state=State.FAILED).values_list("source", flat=True))
     for domain, pages, outcome, batch in dataset.sites.values_list("domain", "pages", "outcome", "batch"):
         entries[domain] = SiteEntry(
-            domain, pages, outcome or (ChosenSite.Outcome.FAILED if batch in failed else _UNREAD)
+            domain, pages, outcome or (ChosenSite.Outcome.FAILED if batch in failed else UNREAD)
         )
     return [entries[domain] for domain in sorted(entries)]

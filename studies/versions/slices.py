@@ -7,7 +7,6 @@ from ingest.formats.page import facts_kept
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Slice
 from ingest.models.opening import Guard, opening_dataset
-from studies.builds.manifest import TRAITS
 from studies.versions.chosen_lists import start_with_lists_of
 from studies.versions.schedule import current_build, has_input, is_settled
 from studies.versions.slice_filters import SliceFilters
@@ -39,7 +38,7 @@ def check_slice(name: str, parent: Dataset, filters: SliceFilters) -> SliceFilte
 
 def check_has_facts(parent: Dataset, filters: SliceFilters) -> None:
     versions = set(parent.shards.filter(state__in=FINISHED).values_list("page_table_version", flat=True))
-    wanted = {"captured": filters.needs_dates and "dates", TRAITS.name: filters.type and "the signs of a site's type"}
+    wanted = {"captured": filters.needs_dates and "dates", "traits": filters.type and "the signs of a site's type"}
     for fact, words in wanted.items():
         if words and any(fact not in facts_kept(version, from_wat=True) for version in versions):
             remedy = (

@@ -41,6 +41,7 @@ def build_index(name, page_tables, only_for_studies=False):
     from ingest import storage
     from ingest.formats.page import PAGE_TABLE_VERSION
     from ingest.models import Dataset
+    from studies.builds.reader import OpenBuild
     from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS
     from studies.registry import definitions
     from studies.versions import job
@@ -56,18 +57,18 @@ def build_index(name, page_tables, only_for_studies=False):
         of_scripts = ("scripts.", "site_types.type_libraries")
         products = [product for product in wanted.products if not product.name.startswith(of_scripts)]
         wanted = replace(wanted, products=products, stored=set(SAMPLED_PRODUCTS))
-    return _perform(build, partial(job.build_index, wanted)), build.manifest["facts"]
+    return _perform(build, partial(job.build_index, wanted)), OpenBuild.of_folder(build.folder).facts
 
 
 def run_study(name, level):
     """The cost of a study that doubles from one file to all of them."""
     start_django()
     from studies.graph.scaling import job
-    from studies.graph.scaling.requests import request_study
+    from studies.graph.scaling.requests import request_run
     from studies.graph.study import STUDY_COLUMNS
-    from studies.versions.access import open_index
+    from studies.versions.access import open_build
 
-    study = request_study(open_index(name, sees_private=True), {"level": level})
+    study = request_run(open_build(name, sees_private=True), {"level": level})
     return _perform(study, partial(job.run_study, STUDY_COLUMNS))
 
 

@@ -60,7 +60,7 @@ def _compare(tables):
     from studies.builds import sql_products
     from studies.builds.engines.duckdb_engine import DuckDbEngine
     from studies.registry import definitions
-    from tests.support.in_process import index_of, stored_rows
+    from tests.support.in_process import build_of, stored_rows
 
     make, seconds = DuckDbEngine._make, {}
 
@@ -75,7 +75,7 @@ def _compare(tables):
         definitions.cache_clear()
         jobs.build_index(name, tables)
         return dict(seconds), {
-            name: rows for name, rows in stored_rows(index_of(name)).items() if name not in _BY_LAYOUT
+            name: rows for name, rows in stored_rows(build_of(name)).items() if name not in _BY_LAYOUT
         }
 
     DuckDbEngine._make, as_written = timed, sql_products.sql_products()
@@ -98,7 +98,7 @@ def _compare(tables):
 
     with duckdb.connect() as connection:
         connection.execute("SET enable_progress_bar = false")
-        products = index_of("tricks").products
+        products = build_of("tricks").products
         products.define(connection, products.queries)
         _compare_queries(connection, tables[0].parent)
 

@@ -94,17 +94,17 @@ def compare_search(name, folder):
     from studies.builds import connections
     from studies.scripts.tables.cooccurrence import LIBRARY_SEARCH
     from studies.tables.selection import Selection
-    from studies.versions.access import open_index
+    from studies.versions.access import open_build
 
     report.heading("Library search with companions: milliseconds, against a scan of each page's libraries")
-    index, pages = open_index(name, sees_private=True), str(folder / "page-libraries.parquet")
+    build, pages = open_build(name, sees_private=True), str(folder / "page-libraries.parquet")
     connection = connections.connect(4096, folder / "spill")
-    index.products.define(connection, index.products.queries)
+    build.products.define(connection, build.products.queries)
     connection.execute(f"COPY ({_LIBRARIES_OF_EACH_PAGE}) TO {connections.literal(pages)}")
 
     def search(libraries):
         cache.clear()
-        rows = Selection(LIBRARY_SEARCH, index, {"having": ",".join(libraries)}).rows()
+        rows = Selection(LIBRARY_SEARCH, build, {"having": ",".join(libraries)}).rows()
         return {row["library"]: row["pages"] for row in rows}
 
     def scan(libraries):
@@ -124,10 +124,10 @@ def _latencies(name, routes):
 
     from studies.graph.tables import DOMAINS
     from studies.tables.selection import Selection
-    from studies.versions.access import open_index
+    from studies.versions.access import open_build
 
-    index, client = open_index(name, sees_private=True), Client(headers={"host": "localhost"})
-    subjects = {"study": index.build.studies.last().pk, "domain": Selection(DOMAINS, index, {}).rows(1)[0]["domain"]}
+    build, client = open_build(name, sees_private=True), Client(headers={"host": "localhost"})
+    subjects = {"study": build.row.runs.last().pk, "domain": Selection(DOMAINS, build, {}).rows(1)[0]["domain"]}
 
     def visit(route):
         cache.clear()

@@ -84,7 +84,7 @@ def _run_stage(stage, home):
     from ingest.models import Dataset, DirectoryPart
     from ingest.tasks import read_directory_part, read_shard
     from studies.models import Build
-    from tests.support.in_process import index_of, work_on
+    from tests.support.in_process import build_of, work_on
     from tests.support.web_graphs import add_graph
 
     dataset = Dataset.objects.filter(name="web-graph").first() or add_graph("web-graph")
@@ -101,7 +101,7 @@ def _run_stage(stage, home):
     with measured() as cost:
         if stage == "count":
             work_on(dataset, [Build])
-            assert index_of(dataset).facts["edges"] == dataset.release["stats"]["host"]["arcs"]
+            assert build_of(dataset).facts["edges"] == dataset.release["stats"]["host"]["arcs"]
         elif stage == "directory":
             for part in DirectoryPart.objects.all():
                 read_directory_part(part.pk)

@@ -40,7 +40,7 @@ def site(tmp_path_factory, common_crawl):
         installation.ok(
             "import_pairs", "paper", *write_files(folder, {"p.csv": b"de,en,3\nde,nl,2\nnl,de,1\n"}), "--public"
         )
-        wait_until(lambda: installation.sql("SELECT 1 FROM studies_study WHERE state = 'done'"), 180)
+        wait_until(lambda: installation.sql("SELECT 1 FROM studies_scalingrun WHERE state = 'done'"), 180)
         requests.get(f"{installation.site}/vega.js").raise_for_status()
         yield installation
 

@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from explorer.urls import dataset_patterns, urlpatterns
 from ingest.models import Dataset
-from studies.models import Study
+from studies.models import ScalingRun
 from studies.registry import CHARTS, TABLES
 from tests.support.in_process import body_of, ingest, run_study, write_files
 from tests.support.random_crawls import random_crawl, shard_files
@@ -106,7 +106,7 @@ def test_a_private_dataset_never_shows_through_a_trend(visitor, staff, secret, d
 
 
 def test_a_visitor_changes_nothing_but_by_starting_a_study(visitor, demo):
-    dataset, study = Dataset.objects.get(name=demo), Study.objects.filter(build__dataset__name=demo).first()
+    dataset, study = Dataset.objects.get(name=demo), ScalingRun.objects.filter(build__dataset__name=demo).first()
     outside = [f"/{pattern.pattern}" for pattern in urlpatterns if not str(pattern.pattern).startswith("^d/")]
     admin = [f"/admin/ingest/dataset/{path}/" for path in ("add", f"{dataset.pk}/control", f"{dataset.pk}/delete")]
     before = everything_stored()
@@ -118,14 +118,14 @@ def test_a_visitor_changes_nothing_but_by_starting_a_study(visitor, demo):
 
     assert Client(SERVER_NAME="localhost", enforce_csrf_checks=True).post(f"/d/{demo}/graph/").status_code == 403
     started = visitor.post(f"/d/{demo}/graph/", {"sizes": "1,2"})
-    (new,) = Study.objects.exclude(pk__in=[row["id"] for row in before[Study]])
+    (new,) = ScalingRun.objects.exclude(pk__in=[row["id"] for row in before[ScalingRun]])
     assert started.url == f"/d/{demo}/graph/{new.pk}/"
     assert visitor.post(f"{started.url}cancel").status_code == 404
     new.delete()
 
 
 def test_only_embeds_may_be_framed_and_they_set_no_cookies(visitor, demo):
-    study = Study.objects.filter(build__dataset__name=demo).first().pk
+    study = ScalingRun.objects.filter(build__dataset__name=demo).first().pk
     for route, url in [*urls_of(demo, study), ("home", "/"), ("admin", "/admin/login/")]:
         visitor.cookies["sessionid"] = "expired" + "0" * 25
         answer = visitor.get(url)

@@ -4,7 +4,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from explorer.web.caption import split_first_sentence
 from explorer.web.vega_bundle import bundle
-from tests.support.in_process import cut, index_of, ingest
+from tests.support.in_process import build_of, cut, ingest
 from tests.support.pages import chart_data, text_of
 
 
@@ -56,5 +56,5 @@ def test_a_caption_breaks_after_its_first_sentence_and_not_in_a_name_or_in_what_
 def test_what_narrows_a_chart_is_not_folded_away(visitor, demo, name):
     embed = visitor.get(f"/d/{demo}/chord/embed?focus=de&exclude=en")
     assert text_of(embed, "h1") == "Which languages link to which, only to or from German, without English"
-    cut(name, index_of(demo).dataset, suffix="de")
+    cut(name, build_of(demo).dataset, suffix="de")
     assert "a slice: only the" in text_of(visitor.get(f"/d/{name}/top-libraries/embed"), ".notes summary")

@@ -7,7 +7,7 @@ from explorer.management.commands.start import greeting
 from explorer.management.watching import wait_for_study
 from ingest.errors import InputError
 from ingest.models import Dataset
-from studies.models import Build, Study
+from studies.models import Build, ScalingRun
 
 
 def test_start_prints_only_links_that_it_answers():
@@ -23,4 +23,4 @@ def test_a_pause_is_the_reason_only_for_reading(name):
 
 def test_a_study_that_is_deleted_meanwhile_ends_with_a_sentence(demo):
     with pytest.raises(InputError, match="Study 0 was deleted"):
-        wait_for_study(Study(pk=0, build=Build.objects.get(dataset__name=demo)))
+        wait_for_study(ScalingRun(pk=0, build=Build.objects.get(dataset__name=demo)))

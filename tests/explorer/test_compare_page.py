@@ -12,7 +12,7 @@ from ingest.models import Dataset
 from studies.comparison.trends.basis import MAX_DATASETS
 from studies.models import Build
 from studies.tables.formatting import percent, points
-from tests.support.in_process import add_files, index_of, ingest, keyed, rows
+from tests.support.in_process import add_files, build_of, ingest, keyed, rows
 from tests.support.pages import table_lines, text_of
 
 
@@ -137,7 +137,7 @@ def test_synthetic_data_opens_on_its_own_kind_and_is_marked_beside_real_data(vis
     with ExitStack() as undo:
         for name, public in (("spring", True), ("autumn", False)):
             Dataset.objects.filter(name=name).update(synthetic=True, public=public)
-            undo.callback(index_of(name).dataset.update, synthetic=False, public=True)
+            undo.callback(build_of(name).dataset.update, synthetic=False, public=True)
         page = visitor.get(f"/d/{demo}/compare/")
         assert ("spring" in boxes(page, "[checked]"), "frost" in boxes(page, "[checked]")) == (True, False)
         assert ("Libraries over time" in page.text, "autumn" in page.text) == (True, False)

@@ -11,8 +11,10 @@ import pytest
 
 from explorer.exports.rendering import render
 from explorer.web import downloads
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS
+from studies.crawl.needs import HAS_LANGUAGES, HAS_SITES
 from studies.registry import CHARTS, TABLES
+from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
 from tests.support.in_process import body_of, parse_csv, rows
 
 
@@ -22,8 +24,8 @@ def dataset(request):
 
 
 def is_answerable(dataset, table):
-    answered = {"imported": [Need.LANGUAGES], "web-graph": [Need.LANGUAGES, Need.LINKS]}
-    return table.need in (None, *answered.get(dataset, {table.need} - {Need.SITES, Need.ADVISORIES, Need.COMPROMISES}))
+    answered = {"imported": [HAS_LANGUAGES], "web-graph": [HAS_LANGUAGES, HAS_LINKS]}
+    return table.need in (None, *answered.get(dataset, {table.need} - {HAS_SITES, HAS_ADVISORIES, HAS_COMPROMISES}))
 
 
 def query(dataset, table):

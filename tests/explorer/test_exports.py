@@ -8,7 +8,7 @@ from selectolax.lexbor import LexborHTMLParser
 from explorer.exports.citation import cite
 from studies.tables.basis import Basis
 from tests.support.archives import response
-from tests.support.in_process import body_of, export, index_of, ingest, parse_csv, rows, run_study, write_files
+from tests.support.in_process import body_of, build_of, export, ingest, parse_csv, rows, run_study, write_files
 
 
 @pytest.mark.parametrize(
@@ -85,7 +85,7 @@ def test_sharing_pins_the_build_and_the_study(visitor, name, crawl_files):
 
 
 def test_bibtex_escapes_what_tex_would_run(imported):
-    bibtex = cite(Basis(index_of(imported)), "chord", r"100% of \input{x} & co_", "https://a.org/").bibtex
+    bibtex = cite(Basis(build_of(imported)), "chord", r"100% of \input{x} & co_", "https://a.org/").bibtex
     assert r"title = {{100\% of \textbackslash{}input\{x\} \& co\_}}" in bibtex
 
 

@@ -7,7 +7,7 @@ from studies.builds import connections
 from studies.tables import reading
 from studies.tables.declaration import Query
 from tests.support.disks import fill
-from tests.support.in_process import index_of
+from tests.support.in_process import build_of
 from tests.support.installation import PROGRAM, Installation
 
 
@@ -40,4 +40,4 @@ def test_a_sort_with_nowhere_to_spill_says_so(imported, small_disk, monkeypatch,
     monkeypatch.setattr(reading, "_builds", {})
     reading.set_limits(memory_mb=64, spill_mb=spill_mb)
     with database, pytest.raises(reading.OverLimitError, match=message):
-        list(reading.stream(index_of(imported), Query("SELECT md5(range::TEXT) FROM range(1e8::BIGINT) ORDER BY 1")))
+        list(reading.stream(build_of(imported), Query("SELECT md5(range::TEXT) FROM range(1e8::BIGINT) ORDER BY 1")))

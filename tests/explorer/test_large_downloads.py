@@ -8,7 +8,7 @@ from explorer.server.temporary_files import clear_leftovers
 from ingest import storage
 from studies.tables import reading
 from studies.tables.declaration import Query
-from tests.support.in_process import body_of, export, index_of
+from tests.support.in_process import body_of, build_of, export
 from tests.support.large_datasets import large_dataset
 
 ROWS = 10_001
@@ -90,13 +90,13 @@ def test_a_made_file_follows_its_dataset_into_privacy_and_deletion(visitor, staf
 
 def test_a_package_that_fails_half_way_is_an_error_and_not_a_cut_file(visitor, name, tmp_path):
     dataset = large_dataset(name, tmp_path, 10)
-    storage.remove(f"{index_of(name).build.folder}/links.parquet")
+    storage.remove(f"{build_of(name).row.folder}/links.parquet")
     assert visitor.get(f"/d/{name}/dataset.zip").status_code == 503
     assert (cached(dataset.pk), list(CACHE.glob("*.partial"))) == (set(), [])
 
 
 def test_leftovers_are_cleared_but_not_the_spill_of_a_running_process(large):
-    (ours,) = reading.fetch(index_of(large), Query("SELECT current_setting('temp_directory') AS folder"))
+    (ours,) = reading.fetch(build_of(large), Query("SELECT current_setting('temp_directory') AS folder"))
     folders = [settings.ATLAS_HOME / ours["folder"], settings.ATLAS_HOME / "spill-dead", CACHE]
     for folder in folders:
         folder.mkdir(exist_ok=True)
@@ -110,4 +110,4 @@ def test_an_export_that_is_slow_to_begin_is_refused(large, configure):
     configure(ATLAS_QUERY_SECONDS=0.005)
     for sql in ("FROM range(1e12::BIGINT) ORDER BY hash(range)", "FROM range(1e12::BIGINT) WHERE hash(range) = 1"):
         with pytest.raises(reading.OverLimitError, match=r"more than 0\.1 seconds"):
-            next(reading.stream(index_of(large), Query(sql)))
+            next(reading.stream(build_of(large), Query(sql)))

@@ -5,9 +5,9 @@ import pytest
 from django.urls import resolve
 from selectolax.lexbor import LexborHTMLParser
 
-from studies.graph.scaling.requests import request_study
+from studies.graph.scaling.requests import request_run
 from tests.support.archives import response
-from tests.support.in_process import add_files, index_of, ingest, rows, write_files
+from tests.support.in_process import add_files, build_of, ingest, rows, write_files
 from tests.support.pages import text_of
 
 
@@ -103,14 +103,14 @@ def test_the_search_box_leads_to_a_domain_or_to_the_names_that_match(visitor, de
     "path", ["", "libraries/", "files/?having=app.js", "library/?library=REACT", "trust/?host=polyfill.io"]
 )
 def test_every_script_page_states_its_limits_and_denominator(visitor, demo, path):
-    pages = index_of(demo).facts["pages"]
+    pages = build_of(demo).facts["pages"]
     assert f"Lower bounds from static HTML, out of {pages:,} pages" in text_of(visitor.get(f"/d/{demo}/scripts/{path}"))
 
 
 def test_a_study_shows_its_progress_a_refusal_its_reason_and_staff_can_cancel(visitor, staff, name, crawl_files):
     refused = visitor.post(f"/d/{ingest(name, crawl_files)}/graph/", {"sizes": "1,5"})
     assert (refused.status_code, "5 files is more than the 4" in unescape(refused.text)) == (400, True)
-    url = f"/d/{name}/graph/{request_study(index_of(name), {}).pk}/"
+    url = f"/d/{name}/graph/{request_run(build_of(name), {}).pk}/"
     assert "Queued: 0 of 3 samples measured. No worker is running" in text_of(visitor.get(url))
     staff.post(f"{url}cancel")
     assert "ended as cancelled" in text_of(visitor.get(url))

@@ -6,7 +6,7 @@ from ingest.formats.language.names import code_of, covers
 from studies.registry import CHARTS, TABLES
 from studies.tables.filters import Search
 from studies.tables.reading import fetch
-from tests.support.in_process import export, index_of, rows, select
+from tests.support.in_process import build_of, export, rows, select
 from tests.support.pages import table_lines, text_of
 
 FIELDS = [field for one in [*TABLES.values(), *CHARTS.values()] for field in one.parameters.form_fields().items()]
@@ -93,4 +93,4 @@ def test_a_code_covers_its_regions_and_a_script_those_that_write_in_it():
 
 def test_a_search_takes_a_column_of_numbers(imported):
     found = Search(q="0").matching("pairs").applied_to("language_pairs")
-    assert sorted(row["pairs"] for row in fetch(index_of(imported), found)) == [10, 30, 60]
+    assert sorted(row["pairs"] for row in fetch(build_of(imported), found)) == [10, 30, 60]

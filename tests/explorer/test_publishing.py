@@ -14,9 +14,9 @@ from ingest.errors import InputError
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
-from studies.graph.scaling.requests import request_study
-from studies.models import Build, Study
-from tests.support.in_process import add_files, index_of, ingest, work_on, write_files
+from studies.graph.scaling.requests import request_run
+from studies.models import Build, ScalingRun
+from tests.support.in_process import add_files, build_of, ingest, work_on, write_files
 
 ADD = "/admin/ingest/dataset/add-files/"
 
@@ -108,9 +108,9 @@ def test_a_command_adds_a_file_to_a_public_dataset_only_with_consent(name, crawl
     monkeypatch.setattr(f"explorer.management.commands.{command}.finish_indexing", lambda one, *_: str(work_on(one)))
     with pytest.raises(InputError, match=f"{name} is public, so everyone would see what this adds.*add --public"):
         call_command(command, name, file)
-    assert (work_on(dataset).shards.count(), index_of(name).version) == (int(command != "import_pairs"), 1)
+    assert (work_on(dataset).shards.count(), build_of(name).version) == (int(command != "import_pairs"), 1)
     call_command(command, name, file, "--public")
-    assert index_of(name).version == 2
+    assert build_of(name).version == 2
 
 
 def test_common_crawls_own_files_need_no_consent(name, crawl_files, stand_in):
@@ -125,7 +125,7 @@ def test_a_viewer_starts_no_study_of_what_is_private(staff_who_may, name, crawl_
     dataset = ingest(name, crawl_files[:1], public=is_dataset_public)
     dataset.builds.update(withheld=is_dataset_public)
     assert staff_who_may("view").post(f"/d/{name}/graph/?v=1", {"sizes": "1"}).status_code == 403
-    assert not Study.objects.filter(build__dataset=dataset).exists()
+    assert not ScalingRun.objects.filter(build__dataset=dataset).exists()
 
 
 def test_no_list_in_the_admin_is_filtered_by_a_field_that_it_does_not_offer(staff, name, crawl_files):
@@ -171,7 +171,7 @@ def test_the_babel_button_needs_the_same_permissions(
 def test_cancelling_a_study_takes_the_permission_to_change_datasets(
     staff_who_may, name, crawl_files, verb, status, state
 ):
-    study = request_study(index_of(ingest(name, crawl_files[:1])), {})
+    study = request_run(build_of(ingest(name, crawl_files[:1])), {})
     client, url = staff_who_may(verb), f"/d/{name}/graph/{study.pk}/"
     assert ("Cancel the study" in client.get(url).text) == (verb == "change")
     assert client.post(f"{url}cancel").status_code == status
@@ -181,8 +181,8 @@ def test_cancelling_a_study_takes_the_permission_to_change_datasets(
 
 @pytest.mark.parametrize(("verb", "status", "state"), [("view", 400, "cancelled"), ("change", 302, "queued")])
 def test_so_does_starting_it_again(staff_who_may, name, crawl_files, verb, status, state):
-    study = request_study(index_of(ingest(name, crawl_files[:1])), {})
-    Study.objects.filter(pk=study.pk).cancel()
+    study = request_run(build_of(ingest(name, crawl_files[:1])), {})
+    ScalingRun.objects.filter(pk=study.pk).cancel()
     client = staff_who_may(verb)
     assert ("Ask for it again" in client.get(f"/d/{name}/graph/{study.pk}/").text) == (verb == "change")
     assert client.post(f"/d/{name}/graph/").status_code == status

@@ -2,7 +2,7 @@
 
 from explorer.web.pages.home import ON_HOME_PAGE
 from ingest.models import Dataset
-from tests.support.in_process import index_of
+from tests.support.in_process import build_of
 from tests.support.many_datasets import copies_of
 from tests.support.pages import chart_data, link_named, text_of
 
@@ -24,7 +24,7 @@ def test_real_data_with_enough_comes_before_the_demo_and_the_demo_before_its_ear
 
 
 def test_explore_opens_the_chart_that_the_home_page_showed(visitor, babel, monkeypatch):
-    monkeypatch.setattr("explorer.web.pages.home._showcase", lambda _: index_of(babel))
+    monkeypatch.setattr("explorer.web.pages.home._showcase", lambda _: build_of(babel))
     home = visitor.get("/")
     opened = visitor.get(link_named(home, "Explore babel"), follow=True)
     assert chart_data(opened, "chord") == chart_data(home, "chord")

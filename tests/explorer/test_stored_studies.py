@@ -6,7 +6,7 @@ import pytest
 
 from ingest import storage
 from studies.builds.errors import LostFileError
-from studies.models import Measurement, Study
+from studies.models import ScalingRun
 from tests.support.in_process import ingest, rows, run_study, work_on
 
 ADMIN = "/admin/studies/study/"
@@ -22,11 +22,11 @@ def ask(client, dataset, seed):
 
 
 def study_of(dataset, seed):
-    return Study.objects.get(build__dataset=dataset, seed=seed)
+    return ScalingRun.objects.get(build__dataset=dataset, seed=seed)
 
 
 def test_past_the_total_a_visitors_new_study_is_refused_until_staff_delete_one(visitor, staff, dataset, configure):
-    configure(ATLAS_VISITOR_MAX_STUDIES=Study.objects.filter(endorsed_at=None).count() + 1)
+    configure(ATLAS_VISITOR_MAX_STUDIES=ScalingRun.objects.filter(endorsed_at=None).count() + 1)
     first = ask(visitor, dataset, 1).url
     work_on(dataset)
     refused = ask(visitor, dataset, 2)
@@ -48,9 +48,7 @@ def test_deleting_a_study_warns_frees_its_files_and_never_gives_its_number_again
     assert visitor.get(f"/d/{dataset}/scaling.csv?study={study.pk}").status_code == 200
 
     staff.post(ADMIN, choice | {"post": "yes"})
-    assert [Path(storage.address(one.network_page)).exists() for one in (kept, study)] == [True, False]
-    assert [Path(storage.address(one.members_file)).exists() for one in (kept, study)] == [True, False]
-    assert not Measurement.objects.filter(study_id=study.pk).exists()
+    assert [Path(storage.address(one.folder)).exists() for one in (kept, study)] == [True, False]
     assert run_study(dataset, seed=2).pk > study.pk
     assert visitor.get(f"/d/{dataset}/scaling.csv?study={study.pk}").status_code == 404
 
@@ -66,6 +64,6 @@ def test_only_staff_start_a_cancelled_study_again(visitor, staff, dataset):
 
 def test_a_lost_file_of_members_is_named(dataset):
     study = run_study(dataset)
-    storage.remove(study.members_file)
-    with pytest.raises(LostFileError, match=f"Storage lacks the communities of study {study.pk}"):
+    storage.remove(f"{study.folder}/members.parquet")
+    with pytest.raises(LostFileError, match=f"Storage lacks files of study {study.pk}"):
         rows(dataset, "communities")

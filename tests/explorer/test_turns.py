@@ -15,7 +15,7 @@ from studies.builds.stored import StoredProducts
 from studies.tables import reading
 from studies.tables.checkpoints import current_asker
 from studies.tables.declaration import Query
-from tests.support.in_process import index_of
+from tests.support.in_process import build_of
 from tests.support.many_datasets import copies_of
 from tests.support.served_site import Site, status_of
 from tests.support.waiting import wait_until
@@ -72,7 +72,7 @@ def test_sixty_comparisons_hold_up_nobody_else_and_are_dropped_when_their_visito
 def test_a_running_query_ends_when_its_visitor_hangs_up(site, demo, monkeypatch, caplog):
     fetch, limited, begun = reading.fetch, reading._limited, threading.Event()
     endless = Query("SELECT sum(hash(range)) FROM range(1_000_000_000_000)")
-    monkeypatch.setattr(reading, "fetch", lambda index, _: fetch(index, endless))
+    monkeypatch.setattr(reading, "fetch", lambda build, _: fetch(build, endless))
     monkeypatch.setattr(reading, "_limited", lambda *arguments: begun.set() or limited(*arguments))
     asked = site.ask(f"/d/{demo}/pages.json")
     assert begun.wait(60)
@@ -142,7 +142,7 @@ def test_a_change_is_made_even_if_its_visitor_hangs_up(site, method, is_dropped)
 
 def test_a_build_that_is_slow_to_open_holds_up_no_other_and_few_stay_open(imported, name, monkeypatch):
     monkeypatch.setattr(reading, "_BUILDS_KEPT", 2)
-    slow, *others = (index_of(one) for one in copies_of(imported, [f"{name}-{n}" for n in range(8)], own_files=True))
+    slow, *others = (build_of(one) for one in copies_of(imported, [f"{name}-{n}" for n in range(8)], own_files=True))
     define, opening, released = StoredProducts.define, threading.Event(), threading.Event()
 
     def define_slowly(products, *arguments):
@@ -156,7 +156,7 @@ def test_a_build_that_is_slow_to_open_holds_up_no_other_and_few_stay_open(import
     with ThreadPoolExecutor(1) as thread:
         held = thread.submit(reading.fetch, slow, pairs)
         assert opening.wait(60)
-        answers = [reading.fetch(index, pairs) for index in others * 2]
+        answers = [reading.fetch(build, pairs) for build in others * 2]
         attached = reading.fetch(others[-1], Query("FROM duckdb_databases() WHERE database_name LIKE 'build%'"))
         released.set()
     assert [*answers, held.result()] == [[{"pairs": 114}]] * 15

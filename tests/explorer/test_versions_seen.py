@@ -14,13 +14,13 @@ from ingest.imports.directories import attach_file_directory
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset, Shard
 from ingest.sources.source import Source
-from studies.models import Build, Study
+from studies.models import Build, ScalingRun
 from studies.versions import job
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 from studies.versions.slices import cut_again
 from tests.support.archives import response
 from tests.support.every_page import dataset_addresses
-from tests.support.in_process import add_files, body_of, cut, index_of, ingest, rows, run_study, work_on, write_files
+from tests.support.in_process import add_files, body_of, build_of, cut, ingest, rows, run_study, work_on, write_files
 from tests.support.pages import text_of
 
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "linked.org"}
@@ -73,7 +73,7 @@ def test_a_version_with_a_file_that_was_removed_before_publishing_stays_private(
     assert "Cookie" not in visitor.get(f"/d/{name}/pages.csv").get("Vary", "")
     assert "only staff see version 2," in text_of(staff.get(f"/admin/ingest/dataset/{dataset.pk}/change/"))
 
-    staff.post("/admin/studies/build/", {"action": "publish", "_selected_action": index_of(name, 2).build.pk})
+    staff.post("/admin/studies/build/", {"action": "publish", "_selected_action": build_of(name, 2).row.pk})
     assert seen_by(visitor, name) == [200, 200, 200]
 
 
@@ -204,13 +204,13 @@ def test_a_withdrawn_version_is_gone_with_its_studies_and_its_downloads(visitor,
     folder, exports = Path(storage.address(study.build.folder)), settings.ATLAS_HOME / "exports"
     work_on(remove(dataset, "hush.warc"))
     body_of(visitor.get(f"/d/{name}/dataset.zip?v=1"))
-    stored = [folder, Path(storage.address(study.network_page)), *exports.glob(f"{dataset.pk}-*")]
+    stored = [folder, Path(storage.address(study.folder)), *exports.glob(f"{dataset.pk}-*")]
     assert [path.exists() for path in stored] == [True] * 3
 
     call_command("withdraw", name, "1")
     assert capsys.readouterr().out == f"Withdrew version 1 of {name}, with 1 study.\n"
     assert not any(path.exists() for path in stored)
-    assert not Study.objects.filter(pk=study.pk).exists()
+    assert not ScalingRun.objects.filter(pk=study.pk).exists()
     urls = [address.url for address in dataset_addresses(name, 1, PATH_PARTS | {"number": study.pk}, {})]
     urls += [f"/d/{name}/{path}" for path in (f"graph/{study.pk}/", f"scaling.csv?study={study.pk}")]
     urls += [f"/d/{name}/compare-libraries.csv?other={name}&other_v=1", f"/d/{name}/compare/?with={name}@1"]
@@ -235,21 +235,21 @@ def test_visitors_never_learn_of_a_version_that_was_withdrawn_before_they_could_
 def test_the_newest_version_can_be_withdrawn_and_does_not_come_back_by_itself(visitor, name, files, capsys):
     ingest(name, files[:1])
     dataset = ingest(name, files[1:2])
-    newest = index_of(name).build
+    newest = build_of(name).row
     Build.objects.filter(pk=newest.pk).update(number=None, provisional=True)  # as if it had been a preview
     dataset.reindex()
     work_on(dataset)
     call_command("withdraw", name, "3")
     assert f"{name} now opens on version 1. It still holds the data" in capsys.readouterr().out
     work_on(dataset)
-    assert (hosts_served(visitor, name), open_index(name, sees_private=False).version) == (["open.org"], 1)
+    assert (hosts_served(visitor, name), open_build(name, sees_private=False).version) == (["open.org"], 1)
     dataset.reindex()
-    assert (index_of(work_on(dataset)).version, len(rows(name, "pages"))) == (4, 2)
+    assert (build_of(work_on(dataset)).version, len(rows(name, "pages"))) == (4, 2)
 
 
 @pytest.mark.parametrize(("verb", "status"), [("view", 200), ("change", 410)])
 def test_the_admin_withdraws_after_asking(staff_who_may, name, files, verb, status):
-    build, client = index_of(ingest(name, files[:1])).build, staff_who_may(verb)
+    build, client = build_of(ingest(name, files[:1])).row, staff_who_may(verb)
     chosen = {"action": "withdraw", "_selected_action": build.pk}
     assert ("Withdraw 1 version?" in client.post("/admin/studies/build/", chosen).text) == (verb == "change")
     assert seen_by(client, name) == [200]
@@ -297,7 +297,7 @@ def test_but_an_old_failure_hides_nothing_that_was_chosen_after_it(visitor, name
 
 def test_a_version_whose_recipe_names_its_file_by_its_address_is_published(visitor, name, files):
     dataset = ingest(name, files[:1], public=False)
-    stored = Path(storage.address(f"{index_of(name).build.folder}/recipe.json"))
+    stored = Path(storage.address(f"{build_of(name).row.folder}/recipe.json"))
     recipe = json.loads(stored.read_text())
     recipe["shards"][0]["source"] = "https://host.org/s/open.warc"  # as 0.2.0 wrote it
     del recipe["shards"][0]["page_table"]["sha256"]

@@ -2,7 +2,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from studies.registry import CHARTS
-from tests.support.in_process import index_of, rows
+from tests.support.in_process import build_of, rows
 from tests.support.pages import text_of
 from tests.support.web_graphs import CRAWLS, RELEASE
 
@@ -31,7 +31,7 @@ def test_a_page_names_the_release_and_leads_nowhere_that_the_data_lacks(visitor,
 
 
 def test_so_does_every_chart_and_a_comparison_from_either_side(visitor, web_graph, demo):
-    charts = [chart.name for chart in CHARTS.values() if chart.table.is_in(index_of(web_graph))]
+    charts = [chart.name for chart in CHARTS.values() if chart.table.is_in(build_of(web_graph))]
     assert {"chord", "suffix-chord", "language-change"} < set(charts)
     for chart in charts:
         assert says_what_it_is(text_of(visitor.get(f"/d/{web_graph}/{chart}/embed", {"other": demo}), "body")), chart

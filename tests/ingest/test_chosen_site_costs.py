@@ -12,7 +12,7 @@ from ingest.formats.criteria import Criteria
 from ingest.formats.hosts.urls import ascii_url, site_of_url
 from tests.support.cdx import CLUSTER, Fetch, ingest_sites, publish_crawl, requests_for_sites
 from tests.support.chosen_sites import selection, urls
-from tests.support.in_process import index_of, rows
+from tests.support.in_process import build_of, rows
 from tests.support.web_graphs import CATALOGUE, CRAWL
 
 pytestmark = pytest.mark.usefixtures("own_directory")
@@ -47,7 +47,7 @@ def test_real_pages_cost_no_more_than_promised(name, stand_in, reference_data, w
     assert len(chosen := selection(name)) == 60
     assert chosen == {domain: ("read", min(3, german[domain])) for domain in chosen}
     assert all(languages[row["url"]] == row["language"] == "de" for row in rows(name, "pages"))
-    assert f"from {len(german):,} with such pages" in index_of(name).manifest.provenance.source
+    assert f"from {len(german):,} with such pages" in build_of(name).manifest.provenance.source
 
     requests = requests_for_sites(stand_in)
     look_ups = [request.range.removeprefix("bytes=").split("-") for request in requests if "/cdx-" in request.path]

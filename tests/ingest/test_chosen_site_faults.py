@@ -11,7 +11,7 @@ from ingest.models import Dataset, DirectoryPart, SiteChoice
 from studies.versions.schedule import is_awaiting_index
 from tests.support.cdx import CLUSTER, INDEXES, add_sites, ingest_sites, requests_for_sites
 from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
-from tests.support.in_process import index_of, work_on
+from tests.support.in_process import build_of, work_on
 from tests.support.stand_in import refuse
 from tests.support.web_graphs import CATALOGUE, CRAWL
 
@@ -26,7 +26,7 @@ def test_a_bad_record_costs_only_itself_and_is_tried_again_when_asked(name, plac
     listed = ["site0.de", "site1.de", "site4.de"]
     ingest_sites(name, domains=listed, pages_per_site=5)
     assert selection(name) == {"site0.de": ("failed", 0), "site1.de": ("read", 2), "site4.de": ("read", 4)}
-    assert index_of(name).manifest.skipped == {"could not be fetched": 2}
+    assert build_of(name).manifest.skipped == {"could not be fetched": 2}
 
     assert plan_sites(CATALOGUE, name, CRAWL, Criteria(domains=listed)).sites_left == 3
 
@@ -35,7 +35,7 @@ def test_a_bad_record_costs_only_itself_and_is_tried_again_when_asked(name, plac
     stand_in.files = whole
     ingest_sites(name, domains=listed)
     assert selection(name) == {"site0.de": ("read", 1), "site1.de": ("read", 2), "site4.de": ("read", 5)}
-    assert index_of(name).manifest.skipped == {}
+    assert build_of(name).manifest.skipped == {}
 
 
 def test_a_block_that_is_gone_fails_its_sites_and_does_not_call_them_absent(name, places, stand_in):
@@ -61,7 +61,7 @@ def test_files_that_are_always_refused_cost_only_their_own_sites_and_records(nam
 def test_an_ingestion_that_is_stopped_claims_only_the_sites_that_it_read(name, places):
     dataset = work_on(add_sites(name, domains=GERMAN_SITES), [SiteChoice])
     dataset.shards.filter(source="sites-00002").cancel()
-    manifest = index_of(work_on(dataset)).manifest
+    manifest = build_of(work_on(dataset)).manifest
     assert manifest.provenance.source.endswith("each of 25 domains, drawn with seed 0 from 30 on a list")
     assert manifest.is_sample
     assert Counter(state for state, _ in selection(name).values()) == {"read": 25, "not read yet": 5}

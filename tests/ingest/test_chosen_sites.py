@@ -13,7 +13,7 @@ from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from tests.support.cdx import CLUSTER, add_sites, ingest_sites, page, publish_crawl, requests_for_sites
 from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
-from tests.support.in_process import add_files, export, index_of, keyed, rows, run_study, work_on, write_files
+from tests.support.in_process import add_files, build_of, export, keyed, rows, run_study, work_on, write_files
 from tests.support.pages import text_of
 from tests.support.web_graphs import CRAWL
 
@@ -33,7 +33,7 @@ def test_a_list_gets_its_own_pages_and_an_account_of_every_domain(name, places, 
         "absent.org": ("not in this crawl", 0),
         "aaa.aaa": ("not in this crawl", 0),
     }
-    assert index_of(name).manifest.skipped == {}
+    assert build_of(name).manifest.skipped == {}
     look_ups = [request for request in requests_for_sites(stand_in) if "/cdx-" in request.path]
     assert len(requests_for_sites(stand_in)) - len(look_ups) == len(urls(name)) == 31
     assert len(look_ups) <= 1.5 * len(listed)
@@ -70,7 +70,7 @@ def test_a_language_takes_its_sites_from_the_directory_and_its_pages_by_their_pr
         domain: ("read", min(2, 1 + number % 5)) for number, domain in enumerate(GERMAN_SITES)
     }
     assert {row["language"] for row in rows(name, "pages")} == {"de"}
-    assert (dataset.directory.crawl, index_of(name).manifest.is_sample) == (CRAWL, False)
+    assert (dataset.directory.crawl, build_of(name).manifest.is_sample) == (CRAWL, False)
     assert keyed(name, "language-pairs", "source target", "pairs")["de", "en"] == 10
     assert read_only(f"{name}-ru", language="ru") == {"huge.org": ("read", 3)}
 
@@ -108,7 +108,7 @@ def test_the_same_seed_gives_the_same_pages_and_more_sites_keep_those_that_were_
     ingest_sites(whole := f"{name}-whole", domains=GERMAN_SITES, sites=28, seed=5)
     ingest_sites(name, domains=GERMAN_SITES, sites=10, seed=5)
     assert Counter(state for state, _ in selection(name).values()) == {"read": 10, "not drawn": 20}
-    assert "from each of 10 domains, drawn with seed 5 from 30 on a list" in index_of(name).manifest.provenance.source
+    assert "from each of 10 domains, drawn with seed 5 from 30 on a list" in build_of(name).manifest.provenance.source
     first, stand_in.requests[:] = urls(name), []
     ingest_sites(name, domains=GERMAN_SITES, sites=28)
     assert (export(name, "pages"), selection(name)) == (export(whole, "pages"), selection(whole))
@@ -116,7 +116,7 @@ def test_the_same_seed_gives_the_same_pages_and_more_sites_keep_those_that_were_
     assert not stand_in.requests_for(CLUSTER)
 
     stand_in.requests.clear()
-    assert (index_of(ingest_sites(name, domains=GERMAN_SITES)).version, requests_for_sites(stand_in)) == (2, [])
+    assert (build_of(ingest_sites(name, domains=GERMAN_SITES)).version, requests_for_sites(stand_in)) == (2, [])
     other = read_only(f"{name}-other", domains=GERMAN_SITES, sites=10, seed=6)
     assert other.keys() != {urlsplit(url).hostname for url in first}
 
@@ -143,7 +143,7 @@ def test_a_large_sites_language_is_found_on_its_main_host(name, stand_in):
 def test_a_draw_from_a_list_is_among_those_that_have_the_language(name, places):
     ingest_sites(name, language="de", domains=[*GERMAN_SITES[:3], "long.org", "absent.org"], sites=2)
     assert Counter(state for state, _ in selection(name).values()) == {"read": 2, "not drawn": 1, "no matching page": 2}
-    assert index_of(name).manifest.provenance.source.endswith(
+    assert build_of(name).manifest.provenance.source.endswith(
         "2 domains, drawn with seed 0 from 3 eligible on a list of 5"
     )
 

@@ -15,7 +15,7 @@ from ingest.datasets.shards import read_again, remove_shards
 from ingest.models import Dataset
 from studies.builds.errors import NotInDataError
 from tests.support.archives import gzipped, read, response
-from tests.support.in_process import add_files, export, index_of, ingest, keyed, read_files, rows, work_on, write_files
+from tests.support.in_process import add_files, build_of, export, ingest, keyed, read_files, rows, work_on, write_files
 
 
 def archive(pages, site="a.com"):
@@ -28,7 +28,7 @@ def cut(pages, site="a.com"):
 
 
 def figures(name):
-    return index_of(name).facts["pages"], index_of(name).version
+    return build_of(name).facts["pages"], build_of(name).version
 
 
 def test_a_file_named_by_path_and_by_url_counts_once_and_is_downloaded_once(name, tmp_path, stand_in):
@@ -65,7 +65,7 @@ def test_of_twins_common_crawls_name_is_the_one_cited(name, tmp_path, stand_in):
     (path,) = stand_in.publish({"A.warc.gz": archive(2)})
     read_files(name, write_files(tmp_path, {"A.warc.gz": archive(2)}))
     ingest(name, [f"{stand_in.url}/{path}"])
-    assert index_of(name).manifest.provenance.source == "Common Crawl, CC-MAIN-2025-47"
+    assert build_of(name).manifest.provenance.source == "Common Crawl, CC-MAIN-2025-47"
 
 
 @pytest.mark.parametrize(

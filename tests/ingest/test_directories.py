@@ -11,7 +11,7 @@ from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, Directory, DirectoryPart
 from ingest.sources.source import Source
 from tests.support.archives import response
-from tests.support.in_process import add_files, index_of, keyed, work_on, write_files
+from tests.support.in_process import add_files, build_of, keyed, work_on, write_files
 
 CRAWL = "CC-MAIN-2023-50"
 
@@ -49,7 +49,7 @@ def test_a_missing_value_gives_a_host_no_language(dataset, tmp_path, file_name):
 def test_only_another_file_makes_a_new_version(dataset, tmp_path):
     for data, version in ((b"spiegel.de,de", 1), (b"spiegel.de,de", 1), (b"spiegel.de,fr", 2)):
         attach(dataset, tmp_path, "hosts.csv", data)
-        assert index_of(work_on(dataset)).version == version
+        assert build_of(work_on(dataset)).version == version
 
 
 def test_a_real_list_gives_its_files_and_their_cost_but_no_folders(dataset, stand_in, reference_data, configure, staff):

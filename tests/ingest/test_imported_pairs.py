@@ -6,7 +6,7 @@ from ingest.errors import InputError
 from ingest.imports.pairs import MAX_FILE_BYTES, import_pairs, parse_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
-from tests.support.in_process import index_of, keyed, work_on, write_files
+from tests.support.in_process import build_of, keyed, work_on, write_files
 
 COUNTS = {("de", "en"): 12345, ("zh-CN", "zh-TW"): 7, ("tl", "no"): 1000}
 SAVED_FORMS = {
@@ -106,7 +106,7 @@ def test_any_layout_with_a_header_gives_the_same_pairs(seed):
 def test_only_other_counts_make_a_new_version(name, tmp_path):
     for data, version in ((b"de,en,3\nde,fr,1\n", 1), (b"de;fr;1\nde;en;3\n", 1), (b"de,en,4\n", 2)):
         (file,) = write_files(tmp_path, {"pairs.csv": data})
-        assert index_of(work_on(import_pairs(name, Source(str(file)), public=False, patience=1))).version == version
+        assert build_of(work_on(import_pairs(name, Source(str(file)), public=False, patience=1))).version == version
 
 
 def test_a_bad_file_leaves_everything_as_it_was(name, tmp_path):

@@ -11,7 +11,7 @@ from ingest.errors import InputError
 from ingest.models import Dataset, Shard
 from ingest.sources.source import Source
 from tests.support.archives import gzipped, record, response, wat_records
-from tests.support.in_process import add_files, export, index_of, ingest, keyed, read_files, rows, work_on, write_files
+from tests.support.in_process import add_files, build_of, export, ingest, keyed, read_files, rows, work_on, write_files
 
 MODEL = Path(os.environ["ATLAS_LANGUAGE_MODEL"])
 
@@ -20,13 +20,13 @@ def test_a_source_named_twice_is_read_once(name, crawl_files, tmp_path):
     (alias := tmp_path / "alias.warc.gz").symlink_to(crawl_files[0])
     ingest(name, [crawl_files[0], alias, f"{crawl_files[0].parent}/../crawl/{crawl_files[0].name}"])
     assert ingest(name, crawl_files[:1]).shards.get().attempts == 1
-    assert index_of(name).version == 1
+    assert build_of(name).version == 1
 
 
 def test_the_same_file_from_a_second_place_counts_once_and_a_namesake_counts(name, tmp_path):
     for folder, body in {"first": "one", "copy": "one", "other": "two"}.items():
         ingest(name, write_files(tmp_path / folder, {"a.warc": response(body)}))
-    assert (len(rows(name, "pages")), len(rows(name, "shards")), index_of(name).version) == (2, 3, 2)
+    assert (len(rows(name, "pages")), len(rows(name, "shards")), build_of(name).version) == (2, 3, 2)
 
 
 @pytest.mark.parametrize("text", ["~nobody-at-all/a.warc", "x" * 300, "ftp://a.org/a.warc", "http://[x/a.warc"])
@@ -122,14 +122,14 @@ def test_without_the_default_model_a_new_dataset_takes_cld2_and_says_so(name, cr
     stand_in.files["lid.176.ftz"] = served
     notes = []
     dataset = work_on(Ingestion(name, notify=notes.append).add_files([Source.named(str(crawl_files[0]))]))
-    assert (dataset.detector, index_of(name).manifest.provenance.detector) == ("cld2", "CLD2")
+    assert (dataset.detector, build_of(name).manifest.provenance.detector) == ("cld2", "CLD2")
     assert "will use the CLD2 detector" in notes[0]
 
 
 def test_workers_read_with_the_model_of_whoever_started_the_dataset(name, crawl_files, configure):
     dataset = add_files(name, crawl_files[:1])
     configure(ATLAS_LANGUAGE_MODEL="/no/such/model.ftz")
-    assert index_of(work_on(dataset)).facts["pages"] == 20
+    assert build_of(work_on(dataset)).facts["pages"] == 20
 
 
 def test_a_model_that_is_not_in_storage_is_taken_from_a_worker_that_has_it(name, crawl_files, configure):
@@ -137,7 +137,7 @@ def test_a_model_that_is_not_in_storage_is_taken_from_a_worker_that_has_it(name,
     storage.remove("models")
     work_on(dataset, [Shard])
     configure(ATLAS_LANGUAGE_MODEL="/no/such/model.ftz")
-    assert index_of(ingest(name, crawl_files[:2])).facts["pages"] == 40
+    assert build_of(ingest(name, crawl_files[:2])).facts["pages"] == 40
 
 
 def test_a_named_model_that_is_none_is_an_error(name, crawl_files, configure):

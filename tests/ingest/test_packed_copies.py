@@ -21,7 +21,7 @@ from ingest.models import Dataset, Shard
 from studies.versions.lost_inputs import are_inputs_stored
 from studies.versions.recipes import gather_recipe
 from tests.support.archives import arc_record, gzipped, record, response, revisit, sha1, wat_records
-from tests.support.in_process import cut, index_of, ingest, keyed, read_files, rows, work_on, write_files
+from tests.support.in_process import build_of, cut, ingest, keyed, read_files, rows, work_on, write_files
 from tests.support.packages import wacz, zipped, zstd_frames
 
 DATE = "2024-05-01T00:00:00Z"
@@ -69,7 +69,7 @@ def read_in_turn(name, folder, files):
 def test_every_packing_is_the_same_file_and_makes_no_version(name, tmp_path):
     dataset = ingest(name, write_files(tmp_path, {"h.warc.gz": gzipped(harvest("h", 20))}))
     read_in_turn(name, tmp_path, {f"h {packing}": pack(harvest("h", 20)) for packing, pack in PACKINGS.items()})
-    assert (index_of(work_on(dataset)).facts["pages"], index_of(name).version) == (20, 1)
+    assert (build_of(work_on(dataset)).facts["pages"], build_of(name).version) == (20, 1)
     assert dataset.shards.filter(state="duplicate", reason__endswith="h nested, and counts once.").count() == 7
 
 
@@ -98,11 +98,11 @@ def test_packages_that_share_an_archive_count_it_once_until_one_goes(name, tmp_p
         "a.wacz": ("done", 7, ""),
         "b.wacz": ("done", 3, "b.wacz has an archive in common with a.wacz, and it counts once."),
     }
-    assert index_of(name).manifest.skipped == {"not a response": 3, "status other than 200": 1}
-    assert index_of(cut(f"{name}-slice", dataset, domains=["s.com"])).facts["pages"] == 5
+    assert build_of(name).manifest.skipped == {"not a response": 3, "status other than 200": 1}
+    assert build_of(cut(f"{name}-slice", dataset, domains=["s.com"])).facts["pages"] == 5
 
     read_again(dataset.shards.all())
-    assert index_of(work_on(dataset)).version == 1
+    assert build_of(work_on(dataset)).version == 1
     remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))
     for path in paths:
         path.unlink()
@@ -238,7 +238,7 @@ def test_packings_that_an_older_release_counted_twice_count_once_in_the_next_bui
     dataset = stored_earlier(name, tmp_path, files, stored_format)
     assert upgrade(dataset) == (stored_format == 2)
     dataset.reindex()
-    assert index_of(work_on(dataset)).facts["pages"] == 9 + stored_format
+    assert build_of(work_on(dataset)).facts["pages"] == 9 + stored_format
     assert counted(dataset) == urls(("h", 5), ("o", 5), ("p", stored_format - 1))
 
 

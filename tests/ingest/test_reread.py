@@ -6,7 +6,7 @@ import pytest
 from ingest import storage
 from ingest.datasets import shard_results, shards
 from ingest.datasets.shards import outdated_shards, reread
-from tests.support.in_process import export, index_of, ingest, work_on
+from tests.support.in_process import build_of, export, ingest, work_on
 
 
 @pytest.fixture
@@ -22,16 +22,16 @@ def test_only_older_page_tables_are_read_again_and_they_count_meanwhile(name, cr
     ingest(name, crawl_files[:3])
     upgrade()
     dataset = ingest(name, crawl_files)
-    old, new = index_of(name).manifest.page_table_versions
+    old, new = build_of(name).manifest.page_table_versions
     newest = dataset.shards.get(page_table_version=new).page_table
 
     assert (reread(dataset), old + 1) == (3, new)
     assert dataset.shards.filter(state="done").count() == 4
-    index = index_of(work_on(dataset))
-    assert (index.version, index.manifest.page_table_versions, dataset.shards.count()) == (3, [new], 4)
+    build = build_of(work_on(dataset))
+    assert (build.version, build.manifest.page_table_versions, dataset.shards.count()) == (3, [new], 4)
     assert dataset.shards.filter(page_table=newest).exists()
     assert export(name, "pages") == export(name, "pages", v=2)
-    assert (reread(dataset), index_of(work_on(dataset)).version) == (0, 3)
+    assert (reread(dataset), build_of(work_on(dataset)).version) == (0, 3)
 
 
 def test_a_file_that_is_gone_keeps_its_old_page_table(name, crawl_files, upgrade):
@@ -39,7 +39,7 @@ def test_a_file_that_is_gone_keeps_its_old_page_table(name, crawl_files, upgrade
     upgrade()
     crawl_files[0].unlink()
     reread(dataset)
-    assert index_of(work_on(dataset)).facts["pages"] == 80
+    assert build_of(work_on(dataset)).facts["pages"] == 80
     assert [shard.source for shard in outdated_shards(dataset)] == [crawl_files[0].name]
 
 

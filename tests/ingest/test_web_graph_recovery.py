@@ -17,7 +17,7 @@ from studies.models import Build
 from studies.versions import job
 from studies.versions.schedule import start_due_builds
 from tests.ingest.test_web_graphs import EDGES, GRAPH, PAIRS, VERTICES, pairs, stored_parts
-from tests.support.in_process import index_of, work_on
+from tests.support.in_process import build_of, work_on
 from tests.support.web_graphs import (
     CATALOGUE,
     CRAWLS,
@@ -72,7 +72,7 @@ def test_a_list_that_ended_too_soon_gives_the_whole_graph_once_it_is_mended(serv
     mend_list(server)
     assert "It downloads 5 of its 5 files" in " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
     ingest_graph(name)
-    assert (pairs(name), graph_shortfall(index_of(name))) == (PAIRS, "")
+    assert (pairs(name), graph_shortfall(build_of(name))) == (PAIRS, "")
 
 
 def test_a_short_graph_is_an_error_and_is_counted_again_until_its_parts_are_whole(server, name, monkeypatch):
@@ -87,7 +87,7 @@ def test_a_short_graph_is_an_error_and_is_counted_again_until_its_parts_are_whol
     said = " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
     assert ("so it is counted again" in said, "It downloads 5 of its 5 files" in said) == (True, True)
     assert "version 2" in finish_indexing(ingest_graph(name))
-    assert (pairs(name), graph_shortfall(index_of(name))) == (PAIRS, "")
+    assert (pairs(name), graph_shortfall(build_of(name))) == (PAIRS, "")
     assert "It is counted." in " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
     assert "version 2" in finish_indexing(ingest_graph(name))
 

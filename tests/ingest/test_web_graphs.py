@@ -14,7 +14,7 @@ from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
 from ingest.models import Dataset, DirectoryPart, Shard
 from studies.crawl.description import describe_source
-from tests.support.in_process import add_files, export, index_of, keyed, work_on
+from tests.support.in_process import add_files, build_of, export, keyed, work_on
 from tests.support.pages import text_of
 from tests.support.web_graphs import (
     CATALOGUE,
@@ -82,7 +82,7 @@ def test_only_the_pairs_are_kept_and_running_it_again_downloads_nothing(server, 
     configure(ATLAS_LIBRARY_RULES=tmp_path / "rules.toml")
     server.files["graphinfo.json"] = json.dumps([{"id": "cc-main-2026-newer", "crawls": CRAWLS}]).encode()
     ingest_graph(name)
-    assert (index_of(name).version, len(server.requests_for(EDGES))) == (1, 1)
+    assert (build_of(name).version, len(server.requests_for(EDGES))) == (1, 1)
 
 
 @pytest.mark.parametrize("change", ["asset list", "directory"])
@@ -126,7 +126,7 @@ def test_a_list_that_ends_too_soon_is_never_shown_as_the_whole_web(server, name,
     list_parts(server, "edges", [part_path("edges", 0), part_path("edges", 1)])
     ingest_graph(name)
     lack = "its files hold 4 of the 5 edges that Common Crawl states"
-    assert f"not the whole graph: {lack}" in describe_source(index_of(name))
+    assert f"not the whole graph: {lack}" in describe_source(build_of(name))
     assert lack in text_of(visitor.get(f"/d/{name}/languages/", follow=True), ".notice")
 
 

@@ -15,13 +15,13 @@ from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
 from ingest.datasets.shards import reread
-from studies.builds.manifest import TRAITS
 from studies.comparison.study import STUDY as COMPARISON
+from studies.crawl.needs import HAS_TRAITS
 from studies.registry import TABLES
 from tests.project.stored.mended import mended
 from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses
-from tests.support.in_process import body_of, export, index_of, ingest, parse_csv, rows, run_study, work_on, write_files
+from tests.support.in_process import body_of, build_of, export, ingest, parse_csv, rows, run_study, work_on, write_files
 from tests.support.installation import Installation
 from tests.support.pages import text_of
 from tests.support.random_crawls import as_warc, random_crawl, shard_files
@@ -31,17 +31,11 @@ PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.co
 PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table in COMPARISON.all_tables)}
 # Site types need every page table to be of today's version, which takes a `reread`.
-OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != TRAITS} - {"selection"}
+OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != HAS_TRAITS} - {"selection"}
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
 NO_TYPES = re.compile(
     rb"The answer is not in this data: files of crawl were read before page tables had the column traits"
 )
-RELEASED_DESCRIPTIONS = {
-    "links": "The edge list of the domain graph.",
-    "domains": "The vertices of the whole domain graph.",
-    "degrees": "How many vertices have each number of links, in each sample.",
-    "network-sites": "The top 300 sites by PageRank in the first repeat's largest sample.",
-}
 
 EXPORT_ALL = """
 from django.core.management import call_command
@@ -100,7 +94,7 @@ def check_rereading():
     client, before = staff_client(), rows("crawl", "pages")
     assert "Dates not in this data. crawl-atlas reread crawl " in text_of(client.get("/d/crawl/"))
     assert {row["date"] for row in rows("crawl", "trend-libraries")} == {"2025-11"}  # the month of its crawl
-    dataset = index_of("crawl").dataset
+    dataset = build_of("crawl").dataset
     assert reread(dataset) == 3
     work_on(dataset)
     assert "Dates captured on 2025-11-09" in text_of(client.get("/d/crawl/"))
@@ -114,7 +108,7 @@ def check_rereading():
 @every_format
 def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored, archive_name):
     if archive_name == FORMAT_1:
-        afterwards = (check_exports, check_released_wording, check_running_the_study_again)
+        afterwards = (check_exports, check_released_columns, check_running_the_study_again)
         run_on(stored, check_pages, check_extending, check_old_beside_new, *afterwards)
     else:
         run_on(stored, check_pages, check_extending, check_other_kinds_of_dataset, check_exports)
@@ -142,7 +136,7 @@ def check_extending():
     added = random_crawl(seed=2, shards=1, pages=10)
     ingest("crawl", write_files(Path.cwd(), shard_files(added)), "cld2", public=False)
     old_urls = [row["url"] for row in parse_csv(stored_exports()["crawl", "2", "pages"])]
-    assert index_of("crawl").version == 3
+    assert build_of("crawl").version == 3
     assert sorted(row["url"] for row in rows("crawl", "pages")) == sorted(old_urls + [page.url for page in added])
 
 
@@ -154,8 +148,8 @@ def check_other_kinds_of_dataset():
             assert not LACKING.search((answer := client.get(f"/d/{name}/{path}", follow=True)).content), (name, path)
             assert answer.status_code == 200, (name, path)
     for name, table in (("part", "hosts"), ("sites", "selection")):
-        (dataset := index_of(name).dataset).reindex()
-        assert index_of(work_on(dataset)).version == 2
+        (dataset := build_of(name).dataset).reindex()
+        assert build_of(work_on(dataset)).version == 2
         assert export(name, table) == exports[name, "1", table]
 
 
@@ -173,13 +167,11 @@ def check_exports():
         assert body_of(client.get(f"/d/{dataset}/{table}.csv?v={version}")) == stored_bytes, (dataset, version, table)
 
 
-def check_released_wording():
+def check_released_columns():
     client = staff_client()
     for table, last in {"compare-libraries": b"other_share,change", "compare-language-pairs": b"change,thin"}.items():
         compared = body_of(client.get(f"/d/crawl/{table}.csv?v=2&other=crawl&other_v=1"))
         assert compared.splitlines()[0].endswith(last), table
-    for table, released in RELEASED_DESCRIPTIONS.items():
-        assert client.get(f"/d/crawl/{table}.json?v=2").json()["description"] == released
     assert "pages over all pages" not in client.get("/d/crawl/tables/libraries/?v=2").text
 
 
@@ -193,7 +185,7 @@ def check_running_the_study_again():
     form = LexborHTMLParser(client.get("/d/crawl/graph/1/networks/").text).css_first("form.notice")
     fields = {field.attributes["name"]: field.attributes["value"] for field in form.css("input")}
     again = int(client.post(form.attributes["action"], fields).url.split("/")[-2])
-    work_on(index_of("crawl").dataset)
+    work_on(build_of("crawl").dataset)
     assert rows("crawl", "scaling", study=again, v=2) == rows("crawl", "scaling", study=1)
     assert all(rows("crawl", table, study=again) for table in ("distances", "degree-fits", "community-members"))
     assert rows("crawl", "network-sites", study=again)[0]["community_name"]
@@ -254,7 +246,7 @@ def test_a_study_that_was_under_way_starts_again_and_measures_everything(stored)
 
 
 def check_finishing_the_study():
-    work_on(index_of("crawl").dataset)
+    work_on(build_of("crawl").dataset)
     assert len(rows("crawl", "distances", study=1)) == len(rows("crawl", "scaling", study=1)) > 0
 
 

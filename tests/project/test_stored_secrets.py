@@ -9,7 +9,7 @@ from django.test import Client
 
 from ingest.models import Dataset
 from studies.builds.manifest import PageChoice
-from tests.support.in_process import index_of, rows
+from tests.support.in_process import build_of, rows
 from tests.support.installation import Installation
 
 SECRET = "https://host.org/s/TOKEN/"
@@ -43,7 +43,7 @@ def check():
     reasons = {row["source"]: row["reason"] for row in rows("sites", "shards")}
     assert reasons["a.warc"] == "a.warc is the same file as another file, and counts once."
 
-    choices = [index_of(name).manifest.choices for name in ("crawl", "part", "sites")]
+    choices = [build_of(name).manifest.choices for name in ("crawl", "part", "sites")]
     assert choices == [[], [PageChoice(suffix="com")], [PageChoice(language="de")]]
     Dataset.objects.get(name="crawl").publish()
     assert [visitor.get(f"/d/crawl/pages.csv?v={number}").status_code for number in (1, 2)] == [200, 200]

@@ -16,9 +16,9 @@ from explorer.exports.package import write_package
 from ingest.datasets.shards import reread
 from ingest.models import Dataset
 from studies.builds.errors import NotInDataError
-from studies.builds.manifest import PageFact
+from studies.builds.needs import page_fact
 from tests.support.archives import response, wat_records
-from tests.support.in_process import body_of, index_of, ingest, keyed, work_on, write_files
+from tests.support.in_process import body_of, build_of, ingest, keyed, work_on, write_files
 from tests.support.pages import text_of
 
 ROOT = Path(__file__).parents[2]
@@ -44,7 +44,7 @@ def digest_of_version_1(name):
     client = Client(SERVER_NAME="localhost")
     answers = [client.get(f"/d/{name}/{file}?v=1") for file in ("pages.csv", "pages.json")]
     assert [answer.status_code for answer in answers] == [200, 200]
-    write_package(index_of(name, 1), package := io.BytesIO())
+    write_package(build_of(name, 1), package := io.BytesIO())
     return hashlib.sha256(b"".join([*map(body_of, answers), package.getvalue()])).hexdigest()
 
 
@@ -93,7 +93,7 @@ def check_changed_program(name, digest):
     assert keyed(name, "pages", "url", "title") == dict.fromkeys(TITLES)
     assert "title: not in this data" in says("tables/pages/")
     with pytest.raises(NotInDataError, match="crawl-atlas reread"):
-        index_of(name).require(PageFact("title"))
+        build_of(name).require(page_fact("title"))
 
     dataset = Dataset.objects.get(name=name)
     assert reread(dataset) == 1
@@ -109,4 +109,4 @@ def check_changed_program(name, digest):
     assert not has_titles(wat)
     assert "title: not in this data" in says("tables/pages/", wat)
     with pytest.raises(NotInDataError, match=r"has no title\.$"):
-        index_of(wat).require(PageFact("title"))
+        build_of(wat).require(page_fact("title"))

@@ -20,9 +20,9 @@ from studies.registry import TABLES, definitions
 from tests.support.archives import URL, response, revisit, sha1
 from tests.support.in_process import (
     add_files,
+    build_of,
     cut,
     export,
-    index_of,
     ingest,
     run_study,
     stored_rows,
@@ -67,7 +67,7 @@ def reindex_on(spark, dataset, configure, meanwhile=lambda: None):
 def assert_the_same_as_the_version_before(build):
     assert (build.state, build.attempts) == ("done", 1), build.reason
     name, versions = build.dataset.name, (build.number - 1, build.number)
-    before, after = (index_of(name, version) for version in versions)
+    before, after = (build_of(name, version) for version in versions)
     assert all("/part-" in file for product in after.manifest.products.values() for file in product.files)
     assert (after.facts, stored_rows(after)) == (before.facts, stored_rows(before))
     for table in TABLES.values():
@@ -90,8 +90,8 @@ def test_the_builds_below_make_every_product_but_those_of_a_web_graph_which_neve
 
 def test_a_slice_of_real_pages_with_real_advisories(spark, web_sample, reference_data, own_advisories, name, configure):
     import_advisories(Source.named(str(reference_data / "advisories")), patience=1)
-    run_study(dataset := cut(name, index_of(web_sample).dataset, latest=True), sizes="1,4")
-    assert index_of(name).facts["pages"] > 2700
+    run_study(dataset := cut(name, build_of(web_sample).dataset, latest=True), sizes="1,4")
+    assert build_of(name).facts["pages"] > 2700
     build = reindex_on(spark, dataset, configure)
     run_study(dataset, sizes="1,4")
     assert_the_same_as_the_version_before(build)
@@ -142,7 +142,7 @@ def test_a_cancelled_build_stops_its_jobs_and_leaves_no_file(spark, name, crawl_
 
     assert reindex_on(spark, dataset, configure, cancel).state == "cancelled"
     wait_until(lambda: not spark.status("jobs?status=running"))
-    assert (index_of(name).version, len(storage.names_in(f"{dataset.folder}/builds"))) == (1, 1)
+    assert (build_of(name).version, len(storage.names_in(f"{dataset.folder}/builds"))) == (1, 1)
 
 
 def test_a_server_that_cannot_see_the_storage_fails_the_build(spark, imported, name, configure, monkeypatch):
@@ -150,7 +150,7 @@ def test_a_server_that_cannot_see_the_storage_fails_the_build(spark, imported, n
     monkeypatch.chdir(storage.address(""))
     configure(ATLAS_STORAGE_URL="/proc/self/cwd")  # which is another folder in each process
     build = reindex_on(spark, dataset, configure)
-    assert (build.state, build.attempts, index_of(name).version) == ("failed", 1, 1)
+    assert (build.state, build.attempts, build_of(name).version) == ("failed", 1, 1)
     assert build.reason.startswith("The Spark server cannot see the storage.")
 
 
@@ -167,7 +167,7 @@ def test_a_server_that_falls_silent_fails_the_build(spark, name, crawl_files, co
         build = reindex_on(spark, dataset, configure, freeze)
     finally:
         spark.process.resume()
-    assert (build.state, build.attempts, index_of(name).version) == ("failed", 1, 1)
+    assert (build.state, build.attempts, build_of(name).version) == ("failed", 1, 1)
     assert build.reason.startswith("The Spark server does not answer.")
 
 
@@ -184,7 +184,7 @@ def test_a_command_says_that_the_server_is_away_and_keeps_the_last_build(tmp_pat
 
 def test_what_a_killed_worker_left_in_storage_goes_with_the_next_build(spark, imported, name, configure):
     dataset = twin_of(imported, name)
-    root, kept = Path(storage.address(dataset.folder)), Path(index_of(name).build.folder).name
+    root, kept = Path(storage.address(dataset.folder)), Path(build_of(name).row.folder).name
     for folder in ("scratch/dead-index", "builds/dead-index", f"scratch/{kept}"):
         write_files(root / folder, {"part-0.parquet": b""})
     latest = Path(reindex_on(spark, dataset, configure).folder).name

@@ -6,7 +6,9 @@ from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.builds.manifest import Provenance
 from studies.comparison.differences import differences
-from tests.support.in_process import index_of, ingest, keyed, rows, work_on, write_files
+from studies.versions.chosen_lists import all_lists
+from tests.support.in_process import build_of, ingest, keyed, rows, work_on, write_files
+from tests.support.manifests import made_otherwise
 
 
 def test_language_pairs_stand_side_by_side_where_both_have_the_source(demo, imported):
@@ -39,17 +41,17 @@ def test_a_measure_that_one_side_lacks_is_not_compared(demo, imported):
 
 
 def test_differences_in_format_detector_and_size_are_named(demo, known):
-    said = " ".join(differences(index_of(demo), index_of(known[2])))
+    said = " ".join(differences(build_of(demo), build_of(known[2])))
     assert all(words in said for words in ("formats differ", "detectors differ", "sample sizes differ"))
-    assert differences(index_of(demo), index_of(demo)) == []
+    assert differences(build_of(demo), build_of(demo)) == []
 
 
 def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path):
     (hosts,) = write_files(tmp_path, {"hosts.csv": b"never-crawled1.com,sv\n"})
     attach_file_directory(dataset := ingest(name, crawl_files[:1]), Source.named(str(hosts)), patience=1)
-    latest = index_of(work_on(dataset))
-    assert differences(latest, index_of(name, 1)) == ["The language directories differ: hosts.csv and none."]
-    assert "The language directories differ: none and hosts.csv." in differences(index_of(imported), latest)
+    latest = build_of(work_on(dataset))
+    assert differences(latest, build_of(name, 1)) == ["The language directories differ: hosts.csv and none."]
+    assert "The language directories differ: none and hosts.csv." in differences(build_of(imported), latest)
 
 
 # The fields that are left out are part of the size, the dates and the source, which are always stated.
@@ -57,18 +59,19 @@ def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path)
     "change",
     [
         *(
-            {"provenance": {field: {"kind": "wat", "seed": 7}.get(field, "another")}}
+            {field: {"kind": "wat", "seed": 7}.get(field, "another")}
             for field in Provenance.__struct_fields__
-            if field not in ("files", "crawl", "synthetic", "stated_edges", "sites", "slice")
+            if field not in ("files", "crawl", "synthetic", "stated_edges", "sites", "slice", "lists")
             and field not in ("date", "captured_from", "captured_until")
         ),
-        {"directory_key": "another"},
-        {"page_table_versions": [1, 99]},
+        *({one.name: "another"} for one in all_lists()),
+        {"manifest": {"directory_key": "another"}},
+        {"manifest": {"page_table_versions": [1, 99]}},
     ],
     ids=str,
 )
 def test_each_difference_between_two_recipes_is_named(demo, change):
-    other = index_of(demo)
-    stored = other.build.manifest
-    other.build.manifest = stored | change | {"provenance": stored["provenance"] | change.get("provenance", {})}
-    assert len(differences(index_of(demo), other)) == 1
+    before = build_of(demo)
+    assert before.manifest
+    with made_otherwise(demo, **change):
+        assert len(differences(before, build_of(demo))) == 1

@@ -15,11 +15,11 @@ import pytest
 from ingest import storage
 from ingest.formats.hosts.urls import site_of_name, site_of_url
 from studies.comparison.findings import find_in_libraries
-from studies.models import Build
 from studies.registry import CHARTS
 from studies.tables.intervals import MACROS
 from tests.support import known_loads
-from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
+from tests.support.in_process import build_of, ingest, keyed, rows, select, write_files
+from tests.support.manifests import change_manifest
 from tests.support.pages import table_lines, text_of
 from tests.support.random_crawls import SCRIPTS, KnownPage, domain_of, shard_files
 
@@ -85,10 +85,10 @@ def test_pages_and_charts_show_the_intervals_of_their_rows_and_what_those_leave_
     assert f"load it (95% interval {said(library, 'domain_share')})" in text_of(page, "#finding")
     assert "Intervals cover sampling error alone" in text_of(page, "#caveat")
 
-    chart, index = CHARTS["top-libraries"], index_of(demo)
-    for by, whole in (("page", index.facts["pages"]), ("domain", index.facts["crawled_domains"])):
+    chart, build = CHARTS["top-libraries"], build_of(demo)
+    for by, whole in (("page", build.facts["pages"]), ("domain", build.facts["crawled_domains"])):
         ends = keyed(demo, "libraries", "library", f"{by}_share_low {by}_share_high")
-        for bar in chart.draw(chart.select(index, {"by": f"{by}s"})).data["bars"]:
+        for bar in chart.draw(chart.select(build, {"by": f"{by}s"})).data["bars"]:
             assert (100 * bar["low"] / whole, 100 * bar["high"] / whole) == pytest.approx(ends[bar["label"]])
             assert bar["low"] < bar["value"] < bar["high"]
 
@@ -140,8 +140,7 @@ def test_a_difference_is_called_a_change_only_beyond_its_interval_or_as_counted(
     assert (figures in headline(other_sites), headline(other_sites).endswith("which includes zero.")) == (True, True)
     assert "change" not in headline(other_sites)
 
-    build = index_of(before).build
-    Build.objects.filter(pk=build.pk).update(manifest=build.manifest | {"is_sample": True})
+    change_manifest(before, is_sample=True)
     assert headline(other_sites) == "Of 1 library compared, none differs by more than sampling error allows."
     assert "React alone differs by more than sampling error allows: 40.0%" in headline(same_sites)
 
@@ -170,7 +169,7 @@ def test_intervals_hold_the_truth_in_samples_of_real_domains(web_sample, size, l
     pairs = [(counts, wholes[pair[0]]) for pair, counts in parts.items() if len(counts) >= 5]
 
     files = defaultdict(Counter)
-    for shard in index_of(web_sample).dataset.shards.all():
+    for shard in build_of(web_sample).dataset.shards.all():
         for page in pq.read_table(storage.address(shard.page_table), columns=["domain", "scripts"]).to_pylist():
             for file in {urlsplit(script["url"]).path.rpartition("/")[2].lower() for script in page["scripts"]}:
                 files[file][page["domain"]] += 1

@@ -12,9 +12,10 @@ from studies.comparison.trends.charts import LIBRARIES, PAIRS, library_lines, pa
 from studies.tables.formatting import points
 from studies.tables.parameters import ParameterError
 from tests.support import known_loads
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, select, work_on, write_files
+from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, select, work_on, write_files
+from tests.support.manifests import made_otherwise
 from tests.support.random_crawls import SCRIPTS, KnownPage
-from tests.support.trends import YEARS, dated_file, harvest, made_otherwise
+from tests.support.trends import YEARS, dated_file, harvest
 
 ALL = {"with": ",".join(YEARS)}
 PAIR_FIGURES = "pair_share pair_share_low pair_share_high pairs thin"
@@ -22,7 +23,7 @@ LIBRARY_FIGURES = " ".join(f"{of}_share{end}" for of in ("page", "domain") for e
 
 
 def drawn(chart, name, **values):
-    return chart.draw(chart.select(index_of(name), values))
+    return chart.draw(chart.select(build_of(name), values))
 
 
 def caveats(name, table, **values):
@@ -197,14 +198,14 @@ def test_each_crawls_own_directory_is_the_same_method(years):
 
 
 def test_a_slice_of_other_pages_was_made_differently(years, name):
-    cut(name, index_of("frost").dataset, suffix="de")
+    cut(name, build_of("frost").dataset, suffix="de")
     said = caveats(name, "trend-libraries", **{"with": "autumn,frost"})
     assert "in choice of pages: all pages under .de against all pages." in said
 
 
 def test_a_slice_of_a_slice_is_judged_by_the_filters_of_both(years, name):
-    cut(f"{name}-de", index_of("frost").dataset, suffix="de")
-    cut(name, index_of(f"{name}-de").dataset, since="2000")
+    cut(f"{name}-de", build_of("frost").dataset, suffix="de")
+    cut(name, build_of(f"{name}-de").dataset, since="2000")
     said = caveats(name, "trend-libraries", **{"with": "autumn,frost"})
     assert "in choice of pages: all pages under .de against all pages." in said
 
@@ -243,7 +244,7 @@ def test_a_chart_draws_the_first_lines_between_languages_and_says_so(years):
 def test_a_change_between_the_ends_is_that_of_their_comparison(years):
     for chart, lines_of in ((PAIRS, pair_lines), (LIBRARIES, library_lines)):
         with made_otherwise("spring", date="2022"):
-            lines = lines_of(chart.select(index_of("spring"), ALL))
+            lines = lines_of(chart.select(build_of("spring"), ALL))
         table = chart.table.name.replace("trend", "compare")
         compared = {lines.measure.key_of(row): row for row in rows("autumn", table, other="frost")}
         changes = {lines.measure.key_of(line["frost"]): lines.change(line) for line in lines.first(50)}
@@ -264,7 +265,7 @@ def test_the_sentence_names_what_changed_most_from_the_oldest_to_the_newest(name
 
     def said(**values):
         values["with"] = f"{name}2001,{name}2002"
-        return library_lines(LIBRARIES.select(index_of(f"{name}2003"), values)).headline().replace(name, "")
+        return library_lines(LIBRARIES.select(build_of(f"{name}2003"), values)).headline().replace(name, "")
 
     assert said().startswith(
         "Changes in the share of pages run from 2001 (2001-01-01) to 2003 (2003-01-01). Of 2 libraries compared, React "
@@ -293,7 +294,7 @@ def test_labels_are_set_apart_in_order_and_stay_put_where_there_is_room():
 
 def test_a_languages_links_to_itself_are_quoted_only_on_their_own(years):
     def said(**values):
-        return pair_lines(PAIRS.select(index_of("frost"), {"with": "autumn", **values})).headline()
+        return pair_lines(PAIRS.select(build_of("frost"), {"with": "autumn", **values})).headline()
 
     assert all("of different languages" in sentence for sentence in (said(), said(source="de")))
     assert "different languages" not in said(source="de", target="de")

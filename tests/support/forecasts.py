@@ -1,14 +1,12 @@
 """Studies that hold only what a forecast reads, which takes a small part of the time of a whole one."""
 
-from types import SimpleNamespace
-
 import numpy as np
 
 from studies.graph.algorithms.communities import find_communities
 from studies.graph.algorithms.components import strong_components, weak_components
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.scaling.basis import MeasuredStudy
-from studies.models import Measurement
+from studies.graph.results import Measurement, Run
+from studies.graph.scaling.basis import MeasuredRun
 
 
 def measurement_of(graph, crawled, files, seed):
@@ -24,12 +22,11 @@ def measurement_of(graph, crawled, files, seed):
         "largest_strong": strong.largest_size,
         "communities": len(np.unique(find_communities(graph, seed).labels)),
     }
-    return Measurement(
-        files=files, figures=figures, distributions={"out_degree": Distribution.of(graph.out_degrees()).pairs()}
-    )
+    return Measurement(files, 1, figures, {"out_degree": Distribution.of(graph.out_degrees()).pairs()}, {}, {})
 
 
 def study_of(measurements, sizes):
     in_order = sorted(measurements, key=lambda measurement: measurement.files)
-    study = SimpleNamespace(size_list=sizes, measurements=SimpleNamespace(all=lambda: in_order))
-    return MeasuredStudy(index=None, study=study, is_named=True)
+    measured = MeasuredRun(build=None, found=None, is_named=True)
+    vars(measured).update(run=Run(sizes, 1, 0, "domain"), measurements=in_order)  # in place of a folder
+    return measured

@@ -9,13 +9,13 @@ from ingest.datasets.ingestion import Ingestion
 from ingest.formats.criteria import Criteria
 from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice, Slice
 from ingest.sources.source import Source
-from studies.graph.scaling.requests import request_study
-from studies.models import Build, Study
+from studies.graph.scaling.requests import request_run
+from studies.models import Build, ScalingRun
 from studies.registry import TABLES
 from studies.tables.declaration import Query
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 from studies.versions.schedule import start_due_builds
 from studies.versions.slice_filters import SliceFilters
 from studies.versions.slices import request_slice
@@ -26,7 +26,7 @@ _PATH_TO_DATASET = {
     SiteChoice: "dataset",
     Slice: "dataset",
     Build: "dataset",
-    Study: "build__dataset",
+    ScalingRun: "build__dataset",
 }
 
 
@@ -73,8 +73,8 @@ def twin_of(source, name):
     return work_on(twin)
 
 
-def index_of(name, version=None):
-    return open_index(str(name), version, sees_private=True)
+def build_of(name, version=None):
+    return open_build(str(name), version, sees_private=True)
 
 
 def cut(name, parent, language=None, suffix=None, domains=None, public=True, **others):
@@ -83,15 +83,15 @@ def cut(name, parent, language=None, suffix=None, domains=None, public=True, **o
 
 
 def run_study(name, **values):
-    index = index_of(name)
-    study = request_study(index, {key: str(value) for key, value in values.items()})
-    work_on(index.dataset)
-    return Study.objects.get(pk=study.pk)
+    build = build_of(name)
+    study = request_run(build, {key: str(value) for key, value in values.items()})
+    work_on(build.dataset)
+    return ScalingRun.objects.get(pk=study.pk)
 
 
 def select(name, table, /, **values):
-    index = index_of(name, values.pop("v", None))
-    return Selection(TABLES[table], index, {key: str(value) for key, value in values.items()})
+    build = build_of(name, values.pop("v", None))
+    return Selection(TABLES[table], build, {key: str(value) for key, value in values.items()})
 
 
 def rows(name, table, /, **values):
@@ -111,13 +111,13 @@ def keyed(name, table, keys, cells, /, **values):
     return table
 
 
-def stored_rows(index):
+def stored_rows(build):
     """Each stored product's rows, in an order of their own. The order within a list means nothing either."""
 
     def cells(row):
         return tuple(sorted(cell) if isinstance(cell, list) else cell for cell in row.values())
 
-    return {name: sorted(map(cells, fetch(index, Query(f"FROM {name}"))), key=repr) for name in index.manifest.products}
+    return {name: sorted(map(cells, fetch(build, Query(f"FROM {name}"))), key=repr) for name in build.manifest.products}
 
 
 def export(name, table, /, **values):

@@ -8,12 +8,12 @@ from uuid import uuid4
 from ingest import storage
 from ingest.models import Dataset
 from studies.models import Build
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 
 
 def copies_of(source, names, own_files=False, **fields):
     """Each has the source's latest version, and none of its shards."""
-    index = open_index(source, sees_private=True)
+    build = open_build(source, sees_private=True)
 
     def like(row, **changes):
         row = copy(row)
@@ -23,11 +23,11 @@ def copies_of(source, names, own_files=False, **fields):
 
     def folder_for(dataset):
         if not own_files:
-            return index.build.folder
+            return build.row.folder
         folder = f"{dataset.folder}/build"
-        shutil.copytree(storage.address(index.build.folder), storage.address(folder), copy_function=os.link)
+        shutil.copytree(storage.address(build.row.folder), storage.address(folder), copy_function=os.link)
         return folder
 
-    datasets = Dataset.objects.bulk_create(like(index.dataset, name=name, key=uuid4(), **fields) for name in names)
-    Build.objects.bulk_create(like(index.build, dataset=dataset, folder=folder_for(dataset)) for dataset in datasets)
+    datasets = Dataset.objects.bulk_create(like(build.dataset, name=name, key=uuid4(), **fields) for name in names)
+    Build.objects.bulk_create(like(build.row, dataset=dataset, folder=folder_for(dataset)) for dataset in datasets)
     return datasets

@@ -12,7 +12,7 @@ from explorer.exports.citation import footer
 from explorer.exports.rendering import render
 from studies.charts.vega import image_spec
 from studies.registry import CHARTS
-from tests.support.in_process import index_of
+from tests.support.in_process import build_of
 
 SNAPSHOTS = Path(__file__).parents[1] / "explorer" / "charts" / "snapshots"
 
@@ -33,7 +33,7 @@ def position(element):
 
 class Picture:
     def __init__(self, dataset, chart, /, **values):
-        selection = CHARTS[chart].select(index_of(dataset), {name: str(value) for name, value in values.items()})
+        selection = CHARTS[chart].select(build_of(dataset), {name: str(value) for name, value in values.items()})
         self._chart = chart
         self._svg = render(image_spec(CHARTS[chart].draw(selection), footer(selection)), "svg").decode()
         self._root = ElementTree.fromstring(self._svg)

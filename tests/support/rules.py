@@ -1,5 +1,5 @@
+from studies.scripts.lists import LIBRARY_RULES
 from studies.scripts.recognition.rules import rules_of
-from studies.scripts.rule_list import LIBRARY_RULES
 
 
 def load_rules(extra=None):

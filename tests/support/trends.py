@@ -1,11 +1,8 @@
 """Datasets of several years."""
 
-from contextlib import contextmanager
-
 import pytest
 
-from studies.models import Build
-from tests.support.in_process import index_of, ingest, write_files
+from tests.support.in_process import ingest, write_files
 from tests.support.random_crawls import as_warc, random_crawl
 
 # Their names are not in the order of their dates.
@@ -27,15 +24,3 @@ def years(tmp_path_factory):
     for name, pages in crawls.items():
         harvest(name, YEARS[name], pages, tmp_path_factory.mktemp("years"))
     return crawls
-
-
-@contextmanager
-def made_otherwise(name, manifest=None, **provenance):
-    """As if the dataset's latest build had another recipe."""
-    build = index_of(name).build
-    changed = build.manifest | (manifest or {}) | {"provenance": build.manifest["provenance"] | provenance}
-    Build.objects.filter(pk=build.pk).update(manifest=changed)
-    try:
-        yield
-    finally:
-        Build.objects.filter(pk=build.pk).update(manifest=build.manifest)

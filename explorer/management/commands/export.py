@@ -25,7 +25,7 @@ class Command(DatasetCommand):
         if bare := [text for text in options["parameters"] if "=" not in text]:
             raise InputError(f"Write the parameter {bare[0]} as key=value.")
         values = collect(text.split("=", 1) for text in options["parameters"])
-        index = open_version(options["name"], values, sees_private=True)
+        build = open_version(options["name"], values, sees_private=True)
         refuse_unknown(values, table.parameters, "sort")
-        sys.stdout.buffer.writelines(csv_chunks(Selection(table, index, values)))
+        sys.stdout.buffer.writelines(csv_chunks(Selection(table, build, values)))
         sys.stdout.buffer.flush()

@@ -18,10 +18,10 @@ from ingest.jobs.model import State
 from ingest.models import ChosenSite, Dataset, SiteChoice
 from ingest.models.shards import DUPLICATE, UNREAD
 from ingest.sources.source import Source
-from studies.builds.manifest import Need
 from studies.crawl.description import describe_selection
+from studies.crawl.needs import HAS_SITES
 from studies.tables.formatting import counted
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 
 _OF_SITES = (*OPTIONS, "sites", "pages_per_site")
 
@@ -84,9 +84,9 @@ class Command(DatasetCommand):
         else:
             dataset = self._add_files(ingestion, options, faults)
         summary = finish_indexing(dataset, _wait_for_pages)
-        if (index := open_index(dataset.name, sees_private=True)).has(Need.SITES):
-            self.say(describe_selection(index))
-        if index.build and (crawl := crawl_to_offer(dataset)):
+        if (build := open_build(dataset.name, sees_private=True)).has(HAS_SITES):
+            self.say(describe_selection(build))
+        if build.row and (crawl := crawl_to_offer(dataset)):
             self.say(f"{describe_offer(crawl)} To add it: crawl-atlas import_languages {dataset} --crawl {crawl}")
         self.say(summary)
         for line in explain_files(dataset, [DUPLICATE]):

@@ -7,7 +7,7 @@ from explorer.management.criteria import add_criteria, read_criteria
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_preparation
 from studies.crawl.type_names import SITE_TYPES
-from studies.versions.access import open_index
+from studies.versions.access import open_build
 from studies.versions.slice_filters import SliceFilters
 from studies.versions.slices import request_slice
 
@@ -29,7 +29,7 @@ class Command(DatasetCommand):
         add_public(parser)
 
     def handle(self, *args: Any, **options: Any) -> None:
-        parent = open_index(options["parent"], sees_private=True).dataset
+        parent = open_build(options["parent"], sees_private=True).dataset
         criteria = read_criteria(options, self.stderr.write)
         filters = SliceFilters.of(criteria, options["from"], options["until"], options["latest"], options["type"] or "")
         dataset = request_slice(options["name"], parent, filters, options["public"])

@@ -5,8 +5,8 @@ from django.core.management.base import CommandParser
 from explorer.fleet.coordinator import coordinating
 from explorer.management.base import DatasetCommand
 from explorer.management.watching import wait_for_study
-from studies.graph.scaling.requests import StudyRequest, request_study
-from studies.versions.access import open_index
+from studies.graph.scaling.requests import RunRequest, request_run
+from studies.versions.access import open_build
 
 
 class Command(DatasetCommand):
@@ -20,8 +20,8 @@ class Command(DatasetCommand):
         parser.add_argument("--level", choices=["domain", "host"], help="What a vertex is. By default domain.")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        index = open_index(options["name"], sees_private=True)
-        study = request_study(index, {name: options[name] or "" for name in StudyRequest.form_fields()})
+        build = open_build(options["name"], sees_private=True)
+        study = request_run(build, {name: options[name] or "" for name in RunRequest.form_fields()})
         with coordinating(on_demand=True):
             wait_for_study(study)
-        self.say(f"Study {study.pk} is done. See it at /d/{index.dataset}/graph/{study.pk}/.")
+        self.say(f"Study {study.pk} is done. See it at /d/{build.name}/graph/{study.pk}/.")

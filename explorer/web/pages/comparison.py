@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
@@ -16,6 +16,7 @@ from explorer.web.routes import page_route
 from explorer.web.trend_listing import OwnTable, make_trend_listing
 from explorer.web.visits import Visit
 from studies.builds.errors import NotInDataError
+from studies.builds.reader import OpenBuild
 from studies.charts.declaration import AnyChart
 from studies.comparison import charts, findings
 from studies.comparison.basis import Comparing, two_builds
@@ -28,7 +29,7 @@ from studies.comparison.trends.pairs import PairTrending
 from studies.comparison.trends.points import Point
 from studies.tables.formatting import listed, sentences
 from studies.tables.parameters import join_list, split_list
-from studies.versions.access import Index
+from studies.versions.access import InstalledBuild
 
 _ROWS = 15
 _COMPARED = {
@@ -66,8 +67,8 @@ _TOPICS = [
     Topic(
         trend_charts.PAIRS,
         trend_charts.pair_lines,
-        lambda index, row: address(
-            index, "table", "language-pairs", values={"source": row["source"], "target": row["target"]}
+        lambda build, row: address(
+            build, "table", "language-pairs", values={"source": row["source"], "target": row["target"]}
         ),
         charts.PAIRS,
         findings.find_in_pairs,
@@ -75,7 +76,7 @@ _TOPICS = [
     Topic(
         trend_charts.LIBRARIES,
         trend_charts.library_lines,
-        lambda index, row: address(index, "table", "libraries", values={"q": row["library"]}),
+        lambda build, row: address(build, "table", "libraries", values={"q": row["library"]}),
         charts.LIBRARIES,
         findings.find_in_libraries,
     ),
@@ -83,25 +84,25 @@ _TOPICS = [
 
 
 def compare(visit: Visit) -> HttpResponse:
-    request, index = visit.request, visit.index
+    request, build = visit.request, visit.build
     if len(request.GET.getlist("with")) > 1:
-        return redirect(f"{request.path}?{_with_one_list(request.GET, index)}")
+        return redirect(f"{request.path}?{_with_one_list(request.GET, build)}")
     visit = visit.taking(PairTrending, LibraryOptions, Comparing if request.GET.get("other") else "other")
     visit = replace(visit, values=visit.values | {"with": join_list(_mentions(visit))})
     page = PageBuilder(visit, "compare")
-    LibraryOptions.read(visit.values, index)  # a bad value is refused even while nothing is chosen
-    chosen = PairTrending.read(visit.values, index)
-    trend = open_trend(index, chosen)
+    LibraryOptions.read(visit.values, build)  # a bad value is refused even while nothing is chosen
+    chosen = PairTrending.read(visit.values, build)
+    trend = open_trend(build, chosen)
     context: dict[str, object] = {
-        "choices": dataset_choices(index, chosen.with_),
-        "own": mention_as_asked(index),
+        "choices": dataset_choices(build, chosen.with_),
+        "own": mention_as_asked(build),
         "limit": MAX_DATASETS,
         "filters": page.filters(PairTrending, LibraryOptions, only=["source", "target", "library", "by"]),
     }
     if len(trend.points) > 1:
         context |= {
-            "made_up": listed([one.label for one in trend.points if one.index.dataset.synthetic]),
-            "provisional": listed([one.label for one in trend.points if one.index.version is None]),
+            "made_up": listed([one.label for one in trend.points if one.build.manifest.provenance.synthetic]),
+            "provisional": listed([one.label for one in trend.points if one.build.version is None]),
             "undated": listed([one.label for one in trend.points if not one.date]),
             "differences": compare_methods(trend.points, of_domains=visit.values.get("by") == "domains").in_words(),
             "sections": [_section(visit, trend, topic) for topic in _TOPICS],
@@ -109,9 +110,9 @@ def compare(visit: Visit) -> HttpResponse:
     return page.render("comparison/compare.html", "Compare", **context)
 
 
-def _with_one_list(query: QueryDict, index: Index) -> str:
+def _with_one_list(query: QueryDict, build: OpenBuild) -> str:
     """Check boxes send `with` once each. The form always sends the page's own dataset, so that none can be chosen."""
-    own = mention_as_asked(index)
+    own = mention_as_asked(build)
     tidy = QueryDict(mutable=True)
     tidy["with"] = join_list([one for one in split_list(",".join(query.getlist("with"))) if one != own] or [own])
     for name, values in query.lists():
@@ -121,18 +122,18 @@ def _with_one_list(query: QueryDict, index: Index) -> str:
 
 
 def _mentions(visit: Visit) -> list[str]:
-    comparing = Comparing.read(visit.values, visit.index)
-    other = [mention_as_asked(two_builds(visit.index, comparing).second)] if comparing.other else []
-    return [*split_list(visit.values.get("with", "")), *other] or opening_choice(visit.index)
+    comparing = Comparing.read(visit.values, visit.build)
+    other = [mention_as_asked(two_builds(visit.build, comparing).second)] if comparing.other else []
+    return [*split_list(visit.values.get("with", "")), *other] or opening_choice(visit.build)
 
 
 def _section(visit: Visit, trend: Trend, topic: Topic) -> Section:
     table = topic.trend.table
     try:
         # A table's address is that of a dataset that has its figures.
-        host = next((index for index in trend.indexes() if table.is_in(index)), trend.index)
-        others = [mention_as_asked(index) for index in trend.indexes() if index is not host]
-        hosted = replace(visit, index=host, values=visit.values | {"with": join_list(others)})
+        host = next((build for build in trend.builds() if table.is_in(build)), trend.build)
+        others = [mention_as_asked(build) for build in trend.builds() if build is not host]
+        hosted = replace(visit, build=cast(InstalledBuild, host), values=visit.values | {"with": join_list(others)})
         selection = topic.trend.select(host, _without_defaults(hosted.values, topic))
         if len(selection.basis.answering) < 2:
             raise NotInDataError(sentences(*(point.absence for point in selection.basis.points)))
@@ -152,8 +153,11 @@ def _without_defaults(values: dict[str, str], topic: Topic) -> dict[str, str]:
 
 def _section_of_two(visit: Visit, topic: Topic, over_time: Figure, older: Point, newer: Point) -> Section:
     """Seen from the older dataset, a comparison's change runs forward in time, on the page and in its files alike."""
-    values = {"other": newer.index.dataset.name, "other_v": str(newer.index.version) if newer.index.pinned else ""}
-    page, table = PageBuilder(replace(visit, index=older.index, values=values), "compare"), topic.comparison.table
+    values = {"other": newer.build.name, "other_v": str(newer.build.version) if newer.build.pinned else ""}
+    page, table = (
+        PageBuilder(replace(visit, build=cast(InstalledBuild, older.build), values=values), "compare"),
+        topic.comparison.table,
+    )
     compared = page.select(table)
     finding, columns = topic.find(compared), [column.name for column in table.columns if column.name in _COMPARED]
     listing = make_listing(page.visit, compared, _ROWS, paged=False, only=columns, quoted=finding.row)

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 from django.http import HttpResponse
 from django.shortcuts import redirect
+from django.utils.text import capfirst
 
 from explorer.fleet.status import why_waiting
 from explorer.rights import may_change_studies
@@ -12,25 +13,27 @@ from explorer.web.listing import Link, Listing
 from explorer.web.page import PAGING, Absent, PageBuilder
 from explorer.web.routes import page_route
 from explorer.web.visits import Visit, as_page
-from ingest import storage
 from ingest.errors import InputError
 from ingest.formats.hosts.urls import site_of_typed
 from studies.builds.errors import NotFoundError, NotInDataError
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_PAGES
 from studies.crawl.tables import HOSTS, LINKS
+from studies.crawl.typed_rows import has_types
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
 from studies.graph.limits import NETWORK_COMMUNITIES
+from studies.graph.needs import HAS_RANDOM_FILES, HAS_RANKS, why_no_study
 from studies.graph.networks.captions import describe_communities, describe_network
 from studies.graph.networks.frame import framed
+from studies.graph.results import DISTANCES, FITS, NAMED_COMMUNITIES, NETWORK_PAGE
 from studies.graph.scaling import charts, network_tables, tables
-from studies.graph.scaling.basis import MeasuredStudy
+from studies.graph.scaling.basis import MeasuredRun
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.distances import DIAMETER
-from studies.graph.scaling.requests import StudyRequest, default_sizes, request_study, why_no_study
+from studies.graph.scaling.requests import RunRequest, default_sizes, request_run
 from studies.graph.tables import DOMAINS, describe_place, why_no_ranks
-from studies.models import Study
+from studies.models import ScalingRun
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 from studies.site_types.findings import describe_domain
 from studies.tables.declaration import Row
@@ -48,20 +51,20 @@ _NETWORK_POLICY = (
 
 
 def overview(visit: Visit) -> HttpResponse:
-    index, request = visit.index, visit.request
-    index.require(Need.PAGES)
-    asked = {"sizes": ",".join(map(str, default_sizes(index))), "repeats": "3"}
-    refusal, builds = "", visible_builds(index.sees_private).filter(dataset=index.dataset)
+    build, request = visit.build, visit.request
+    build.require(HAS_PAGES)
+    asked = {"sizes": ",".join(map(str, default_sizes(build))), "repeats": "3"}
+    refusal, builds = "", visible_builds(build.sees_private).filter(dataset=build.dataset)
     if request.method == "POST":
-        asked = {name: request.POST.get(name, "") for name in StudyRequest.form_fields()}
+        asked = {name: request.POST.get(name, "") for name in RunRequest.form_fields()}
         # Staff who may only view ask as visitors do.
-        asker = replace(index, sees_private=index.sees_private and may_change_studies(request))
+        asker = replace(build, sees_private=build.sees_private and may_change_studies(request))
         if not _may_ask(visit):
             return as_page(request, "To study what is private needs the permission to change datasets.", 403)
         if not asker.sees_private:
             rate_limits.limit(request, "study requests", _REQUESTS_PER_MINUTE)
         try:
-            return redirect("study", index.dataset.name, request_study(asker, asked).pk)
+            return redirect("study", build.name, request_run(asker, asked).pk)
         except InputError as error:
             refusal = for_readers(error)
 
@@ -70,7 +73,7 @@ def overview(visit: Visit) -> HttpResponse:
     try:
         latest = _measured(page)
         context = {
-            "latest": latest.study,
+            "latest": latest.found,
             "finding": findings.headline(latest),
             "growth": page.figure(GROWTH),
         }
@@ -78,13 +81,13 @@ def overview(visit: Visit) -> HttpResponse:
         context = {"no_study": str(error)}
     response = page.render(
         "graph/overview.html",
-        "How the link graph grows" if index.has(Need.RANDOM_FILES) else "Whom these sites link to",
-        no_ranks="" if index.has(Need.RANKS) else why_no_ranks(index),
+        "How the link graph grows" if build.has(HAS_RANDOM_FILES) else "Whom these sites link to",
+        no_ranks="" if build.has(HAS_RANKS) else why_no_ranks(build),
         refusal=refusal,
-        impossible=why_no_study(index),
+        impossible=capfirst(why_no_study(build)),
         may_ask=_may_ask(visit),
-        form=ParameterForm(StudyRequest, asked, index),
-        studies=Study.objects.filter(build__in=builds).select_related("build").order_by("-pk")[:_STUDIES_LISTED],
+        form=ParameterForm(RunRequest, asked, build),
+        studies=ScalingRun.objects.filter(build__in=builds).select_related("build").order_by("-pk")[:_STUDIES_LISTED],
         domains=page.listing(
             DOMAINS, only=["domain", "pagerank", "in_degree", "pages", "out_degree"], title="Top domains"
         ),
@@ -98,16 +101,16 @@ def study(visit: Visit, number: int) -> HttpResponse:
     page = _study_page(visit.taking(*_GROWTH_OPTIONS, *PAGING), number)
     forecasts = page.select(FORECASTS)
     measured, measure = forecasts.basis, forecasts.parameters.measure or "edges"
-    reach = forecasts.parameters.reach(measured)
+    reach, run = forecasts.parameters.reach(measured), measured.run
     return page.render(
         "graph/study.html",
         f"Scaling study {number}",
         growth=page.figure(GROWTH),
-        study=measured.study,
+        study=page.visit.build.run_row(number),
+        run=run,
         may_ask=_may_ask(page.visit),
-        measured=len(measured.measurements),
-        obstacle=why_waiting() if measured.study.is_active else "",
-        may_cancel=visit.index.sees_private and may_change_studies(visit.request),
+        obstacle=why_waiting() if measured.found.is_active else "",
+        may_cancel=visit.build.sees_private and may_change_studies(visit.request),
         finding=findings.headline(measured),
         filters=page.filters(GrowthOptions, only=_GROWTH_OPTIONS),
         models=page.listing(
@@ -126,13 +129,14 @@ def study(visit: Visit, number: int) -> HttpResponse:
         hypotheses=page.listing(HYPOTHESES),
         scaling=page.listing(tables.SCALING, 15, paged=True),
         degrees=[page.figure(charts.DEGREE, direction=direction) for direction in ("in", "out")],
-        fits=page.listing(
-            DEGREE_FITS, 2, only=["verdict", "sentence"], note="Shown: the first repeat." * (measured.study.repeats > 1)
+        fits=FITS not in run.lacks
+        and page.listing(
+            DEGREE_FITS, 2, only=["verdict", "sentence"], note="Shown: the first repeat." * (run.repeats > 1)
         ),
         figures=[
             page.figure(charts.OVERLAP),
             page.figure(charts.BOW_TIE),
-            *([] if measured.study.is_first_edition else [page.figure(DIAMETER)]),
+            *([] if DISTANCES in run.lacks else [page.figure(DIAMETER)]),
             page.figure(charts.COMMUNITIES),
             *(page.figure(charts.TRACES, measure=ranking) for ranking in ("in_degree", "out_degree", "pagerank")),
         ],
@@ -141,22 +145,23 @@ def study(visit: Visit, number: int) -> HttpResponse:
 
 def networks(visit: Visit, number: int) -> HttpResponse:
     page = _study_page(visit.taking("colour", *PAGING), number)
-    selection = network_tables.GLOBE.select(page.visit.index, page.values)
-    chosen, colouring = selection.basis.study, network_tables.colouring_of(selection)
+    selection = network_tables.GLOBE.select(page.visit.build, page.values)
+    chosen, colouring = selection.basis.run, network_tables.colouring_of(selection)
     return page.render(
         "graph/networks.html",
         f"The graph of study {number}",
         globe=page.figure(network_tables.GLOBE),
-        study=chosen,
+        study=page.visit.build.run_row(number),
+        run=chosen,
         may_ask=_may_ask(page.visit),
         finding=describe_communities(chosen),
-        filters=page.visit.index.has_types and page.filters(network_tables.Colours, only=["colour"]),
+        filters=has_types(page.visit.build) and page.filters(network_tables.Colours, only=["colour"]),
         colour=selection.parameters.colour,
         note=split_note(describe_network(chosen, colouring)),
         warning=colouring.warning,
         legend=colouring.legend(),
-        site_url=address(visit.index, "find-domain"),
-        communities=None if chosen.is_first_edition else _communities(page, number),
+        site_url=address(visit.build, "find-domain"),
+        communities=None if NAMED_COMMUNITIES in chosen.lacks else _communities(page, number),
         sites=page.listing(network_tables.NETWORK, 20, paged=True),
     )
 
@@ -164,7 +169,7 @@ def networks(visit: Visit, number: int) -> HttpResponse:
 def _communities(page: PageBuilder, number: int) -> Listing | Absent:
     def members(row: Row) -> list[Link]:
         values = {"study": number, "community": row["community"]}
-        url = address(page.visit.index, "table", network_tables.MEMBERS.name, values=values)
+        url = address(page.visit.build, "table", network_tables.MEMBERS.name, values=values)
         return [Link("members", url, f"members of {row['community_name']}")]
 
     columns = ["community", "community_name", "sites"]
@@ -173,44 +178,43 @@ def _communities(page: PageBuilder, number: int) -> Listing | Absent:
 
 def network_frame(visit: Visit, number: int) -> HttpResponse:
     page = _study_page(visit.taking("colour"), number)
-    selection = network_tables.GLOBE.select(page.visit.index, page.values)
-    chosen = selection.basis.study
-    if not chosen.network_page:
+    selection = network_tables.GLOBE.select(page.visit.build, page.values)
+    if not selection.basis.run.network:
         raise NotFoundError("The network is drawn when the study reaches its largest size.")
     headers = {"Content-Security-Policy": _NETWORK_POLICY, "X-Frame-Options": "SAMEORIGIN"}
-    stored = storage.filesystem().cat_file(storage.address(chosen.network_page))
+    stored = selection.basis.file(NETWORK_PAGE)
     return HttpResponse(framed(stored, network_tables.colouring_of(selection)), headers=headers)
 
 
 def cancel(visit: Visit, number: int) -> HttpResponse:
-    if not visit.index.sees_private:
+    if not visit.build.sees_private:
         raise NotFoundError("Only staff can cancel a study.")
     if not may_change_studies(visit.request):
         return as_page(visit.request, "You do not have the permission to change datasets.", 403)
-    Study.objects.filter(pk=_measured(_study_page(visit, number)).study.pk).cancel()
-    return redirect("study", visit.index.dataset.name, number)
+    ScalingRun.objects.filter(pk=visit.build.run_row(number).pk).cancel()
+    return redirect("study", visit.build.name, number)
 
 
 def find_domain(visit: Visit) -> HttpResponse:
     page, visit = PageBuilder(visit, "graph"), visit.taking("q")
     text = visit.values.get("q", "").strip()
     if (site := site_of_typed(text)) and page.select(DOMAINS, domain=site.domain).count():
-        return redirect(address(visit.index, "domain", site.domain, values=visit.ignored))
-    return redirect(address(visit.index, "table", DOMAINS.name, values={**visit.ignored, "q": text}))
+        return redirect(address(visit.build, "domain", site.domain, values=visit.ignored))
+    return redirect(address(visit.build, "table", DOMAINS.name, values={**visit.ignored, "q": text}))
 
 
 def domain(visit: Visit, host: str) -> HttpResponse:
     page, site = PageBuilder(visit, "graph"), site_of_typed(host)
     if site is None or not (rows := page.select(DOMAINS, domain=site.domain).rows()):
-        raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.index.dataset}.")
+        raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.build.name}.")
     name = site.domain
     return page.render(
         "graph/domain.html",
         name,
         row=rows[0],
-        type_finding=describe_domain(visit.index, rows[0]),
+        type_finding=describe_domain(visit.build, rows[0]),
         doubts=page.select(DOMAINS).presentation.doubts(rows[0]),
-        finding=describe_place(visit.index, rows[0]),
+        finding=describe_place(visit.build, rows[0]),
         incoming=page.listing(
             LINKS,
             15,
@@ -230,7 +234,7 @@ def domain(visit: Visit, host: str) -> HttpResponse:
             sort="-pages",
         ),
         scripts=rows[0]["pages"]
-        and SITE_SCRIPTS.is_in(visit.index)
+        and SITE_SCRIPTS.is_in(visit.build)
         and page.listing(
             SITE_SCRIPTS,
             15,
@@ -251,17 +255,17 @@ def domain(visit: Visit, host: str) -> HttpResponse:
 
 def _may_ask(visit: Visit) -> bool:
     """For a study. Visitors would see it once its version was public."""
-    build = visit.index.build
-    return bool(build and build.is_public) or may_change_studies(visit.request)
+    return (visit.build.exists and visit.build.is_public) or may_change_studies(visit.request)
 
 
 def _study_page(visit: Visit, number: int) -> PageBuilder:
     """A study's pages describe the build that it ran on, which may no longer be the latest."""
-    page = PageBuilder(visit, "graph", {"study": str(number)})
-    return replace(page, visit=replace(visit, index=_measured(page).index))
+    visit.build.require(HAS_RANDOM_FILES)
+    ran_on = visit.build.with_row(visit.build.run_row(number).build)
+    return PageBuilder(replace(visit, build=ran_on), "graph", {"study": str(number)})
 
 
-def _measured(page: PageBuilder) -> MeasuredStudy:
+def _measured(page: PageBuilder) -> MeasuredRun:
     return page.select(tables.SCALING).basis
 
 

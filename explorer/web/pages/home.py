@@ -19,19 +19,19 @@ from explorer.web.page import PageBuilder
 from explorer.web.visits import Visit, is_staff, untracked
 from explorer.web.ways import offers
 from ingest.models import Dataset
-from studies.builds.errors import NotFoundError, NotInDataError
+from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.crawl.description import describe_contents
 from studies.languages import findings, paper
 from studies.languages.charts import CHORD
 from studies.languages.tables import LANGUAGE_PAIRS
-from studies.versions.access import Index, open_index, visible_builds, visible_datasets
+from studies.versions.access import InstalledBuild, open_build, visible_builds, visible_datasets
 
 ON_HOME_PAGE = 9
 ON_EACH_PAGE = 24
 
 
 class Card(NamedTuple):
-    opened: Index
+    opened: InstalledBuild
     contents: str  # empty if it has no figures
 
 
@@ -46,7 +46,7 @@ def home(request: HttpRequest) -> HttpResponse:
         "total": total if total > ON_HOME_PAGE else None,
         "offers": offers(request),
         "ignored": untracked(request),
-        "is_filling": any(index.dataset.synthetic and index.build is None for index, _ in cards),
+        "is_filling": any(build.dataset.synthetic and build.row is None for build, _ in cards),
     }
     if shown := _showcase(_candidates(staff)):
         # The paper's table has thousands of tiny pairs, and opens best as the paper showed it.
@@ -78,22 +78,22 @@ def all_datasets(request: HttpRequest) -> HttpResponse:
 
 
 def _cards(datasets: Iterable[Dataset], staff: bool) -> list[Card]:
-    return [Card(index, describe_contents(index) if _is_readable(index) else "") for index in _opened(datasets, staff)]
+    return [Card(build, describe_contents(build) if _is_readable(build) else "") for build in _opened(datasets, staff)]
 
 
-def _opened(datasets: Iterable[Dataset], staff: bool) -> Iterator[Index]:
+def _opened(datasets: Iterable[Dataset], staff: bool) -> Iterator[InstalledBuild]:
     for dataset in datasets:
         with suppress(NotFoundError):  # deleted this moment
-            yield open_index(dataset.name, sees_private=staff)
+            yield open_build(dataset.name, sees_private=staff)
 
 
-def _is_readable(index: Index) -> bool:
-    with suppress(NotInDataError):
-        return bool(index.manifest)
+def _is_readable(build: InstalledBuild) -> bool:
+    with suppress(NotInDataError, LostFileError):
+        return bool(build.manifest)
     return False
 
 
-def _candidates(staff: bool) -> Iterator[Index]:
+def _candidates(staff: bool) -> Iterator[InstalledBuild]:
     """The newest real datasets that have figures, then the demo, and then other made-up ones."""
     built = visible_datasets(staff).filter(Exists(visible_builds(staff).filter(dataset=OuterRef("pk"))))
     kinds = Q(synthetic=False), Q(synthetic=True, name=demo.NAME), Q(synthetic=True)
@@ -101,16 +101,16 @@ def _candidates(staff: bool) -> Iterator[Index]:
     return filter(_is_readable, _opened(in_order, staff))
 
 
-def _showcase(candidates: Iterable[Index]) -> Index | None:
+def _showcase(candidates: Iterable[InstalledBuild]) -> InstalledBuild | None:
     """The first with enough for a chart, or else the first."""
     too_small = []
-    for index in filter(LANGUAGE_PAIRS.is_in, candidates):
-        key = f"too-small-{index.products.folder}"  # a build never changes
+    for build in filter(LANGUAGE_PAIRS.is_in, candidates):
+        key = f"too-small-{build.products.folder}"  # a build never changes
         if cache.get(key):
-            too_small.append(index)
-        elif not index.products.lost_files():
-            if not findings.is_too_small(index):
-                return index
+            too_small.append(build)
+        elif not build.products.lost_files():
+            if not findings.is_too_small(build):
+                return build
             cache.set(key, True, timeout=None)
-            too_small.append(index)
-    return next((index for index in too_small if not index.products.lost_files()), None)
+            too_small.append(build)
+    return next((build for build in too_small if not build.products.lost_files()), None)

@@ -13,11 +13,11 @@ _FILTERS = ["min_share", "min_count", "min_domains", "measure", "same", "exclude
 
 
 def study(visit: Visit) -> HttpResponse:
-    visit, index = visit.taking(SuffixChordOptions, *PAGING), visit.index
-    opening = findings.opening_filters(index, SUFFIX_PAIRS)
+    visit, build = visit.taking(SuffixChordOptions, *PAGING), visit.build
+    opening = findings.opening_filters(build, SUFFIX_PAIRS)
     if not own_values(visit.values, SuffixFilters):
         others = {name: value for name, value in {**visit.values, **visit.ignored}.items() if value}
-        return redirect(address(index, "suffixes", values=opening | others))
+        return redirect(address(build, "suffixes", values=opening | others))
     page = PageBuilder(visit, "suffixes")
     pairs = page.select(SUFFIX_PAIRS)
     presets = {
@@ -33,7 +33,7 @@ def study(visit: Visit) -> HttpResponse:
         filters=page.filters(
             SuffixChordOptions, only=[*_FILTERS, *pairs.parameters.ends(), "size", "direction", "ribbons"]
         ),
-        presets=[Link(name, address(index, "suffixes", values=values)) for name, values in presets.items()],
+        presets=[Link(name, address(build, "suffixes", values=values)) for name, values in presets.items()],
         pairs=page.listing(
             SUFFIX_PAIRS, 20, paged=True, only=["source", "target", "pairs", pairs.parameters.measure, "domains"]
         ),

@@ -9,11 +9,11 @@ from django import forms
 
 from ingest.models.datasets import NAME_PATTERN
 from studies.builds.errors import NotInDataError
+from studies.builds.reader import OpenBuild
 from studies.comparison.trends.points import Point, in_order
 from studies.tables.basis import Basis
 from studies.tables.fields import list_field
 from studies.tables.parameters import Parameters, join_list
-from studies.versions.access import Index, open_index
 
 MAX_DATASETS = 12
 
@@ -25,13 +25,13 @@ def mention(name: str, version: int | None) -> str:
     return f"{name}@{version}" if version else name
 
 
-def mention_as_asked(index: Index) -> str:
-    return mention(index.dataset.name, index.version if index.pinned else None)
+def mention_as_asked(build: OpenBuild) -> str:
+    return mention(build.name, build.version if build.pinned else None)
 
 
-def _check_mentions(index: Index, mentions: tuple[str, ...]) -> tuple[str, ...]:
+def _check_mentions(build: OpenBuild, mentions: tuple[str, ...]) -> tuple[str, ...]:
     """Before any dataset is looked up, so that a long list costs nothing and no refusal tells what exists."""
-    others = tuple(one for one in mentions if one != mention_as_asked(index))
+    others = tuple(one for one in mentions if one != mention_as_asked(build))
     if len(others) >= MAX_DATASETS:
         raise forms.ValidationError(f"With this one, that is {len(others) + 1} datasets.")
     if malformed := [one for one in others if not _MENTION.fullmatch(one)]:
@@ -50,14 +50,16 @@ class Trending(Parameters):
 
 @dataclass(frozen=True)
 class Trend(Basis):
-    others: tuple[Index, ...]  # as they were asked for: NAME and NAME@VERSION may be one build today, and two tomorrow
+    others: tuple[
+        OpenBuild, ...
+    ]  # as they were asked for: NAME and NAME@VERSION may be one build today, and two tomorrow
     points: tuple[Point, ...]
 
-    def indexes(self) -> list[Index]:
-        return [self.index, *self.others]
+    def builds(self) -> list[OpenBuild]:
+        return [self.build, *self.others]
 
     def pins(self) -> dict[str, str]:
-        mentions = dict.fromkeys(mention(index.dataset.name, index.version) for index in self.others)
+        mentions = dict.fromkeys(mention(build.name, build.version) for build in self.others)
         return super().pins() | ({"with": join_list(mentions)} if mentions else {})
 
     @property
@@ -72,26 +74,28 @@ class Trend(Basis):
 
     def point_of(self, row: Mapping[str, Any]) -> Point:
         build = row["dataset"], row["version"]
-        return next(point for point in self.points if (point.index.dataset.name, point.index.version) == build)
+        return next(point for point in self.points if (point.build.name, point.build.version) == build)
 
 
-def open_trend(index: Index, trending: Trending, require: Callable[[Index], None] = lambda index: None) -> Trend:
+def open_trend(
+    build: OpenBuild, trending: Trending, require: Callable[[OpenBuild], None] = lambda build: None
+) -> Trend:
     """`require` raises if a build lacks the figures. The others still make a trend."""
-    others = tuple(_open(trending.with_, index.sees_private))
-    trend = Trend(index, others, tuple(_asked(point, require) for point in in_order([index, *others])))
+    others = tuple(_open(trending.with_, build))
+    trend = Trend(build, others, tuple(_asked(point, require) for point in in_order([build, *others])))
     if not trend.answering:
-        require(index)
+        require(build)
     return trend
 
 
-def _open(mentions: Iterable[str], sees_private: bool) -> Iterable[Index]:
+def _open(mentions: Iterable[str], beside: OpenBuild) -> Iterable[OpenBuild]:
     for name, _, version in (one.partition("@") for one in mentions):
-        yield open_index(name, int(version) if version else None, sees_private=sees_private)
+        yield beside.open_other(name, int(version) if version else None)
 
 
-def _asked(point: Point, require: Callable[[Index], None]) -> Point:
+def _asked(point: Point, require: Callable[[OpenBuild], None]) -> Point:
     try:
-        require(point.index)
+        require(point.build)
     except NotInDataError as error:
         return replace(point, absence=str(error))
     return point

@@ -49,7 +49,7 @@ def _draw(lines: Lines, subject: str, order: str) -> Drawing:
     # A lone point shows no change, so it is left out where there is a choice.
     joined = {name: line for name, line in readings.items() if len(list(filter(None, line))) > 1}
     shown = readings if lines.count() <= MAX_LINES else joined or readings
-    synthetic = [point.label for point in trend.answering if point.index.dataset.synthetic]
+    synthetic = [point.label for point in trend.answering if point.build.manifest.provenance.synthetic]
     left_out = first_of(len(shown), lines.count())
     note = sentences(
         f"Each line follows one {lines.measure.nouns.one}: its {lines.measure.meaning} in each dataset.",

@@ -69,7 +69,7 @@ def _spellings(trend: Trend, typed: str) -> list[str]:
     found, refusals = set(), []
     for point in trend.answering if typed else []:
         try:
-            found.add(OneLibrary.read({"library": typed}, point.index).library)
+            found.add(OneLibrary.read({"library": typed}, point.build).library)
         except ParameterError as refusal:
             refusals.append(refusal)
     if refusals and not found:
@@ -78,16 +78,16 @@ def _spellings(trend: Trend, typed: str) -> list[str]:
 
 
 def _libraries_over_time(trend: Trend, chosen: LibraryTrending) -> Query:
-    indexes = [point.index for point in trend.answering]
+    builds = [point.build for point in trend.answering]
 
     def figures(point: Point) -> Query:
-        index = point.index
-        counted = Query(f"FROM {counted_alike(index, indexes)}, {WHOLE_SQUARES}")
-        own = Counts(counted, index.facts["pages"], index.facts["crawled_domains"]).with_shares(intervals=True)
+        build = point.build
+        counted = Query(f"FROM {counted_alike(build, builds)}, {WHOLE_SQUARES}")
+        own = Counts(counted, build.facts["pages"], build.facts["crawled_domains"]).with_shares(intervals=True)
         return Query(
             _WITH_ZEROS.format(own_table=own.sql),
-            {**own.arguments, "is_thin": is_too_small(index), "has_intervals": has_intervals(index)},
-            {"countable": pa.table({"library": pa.array(countable_libraries(index, indexes), pa.string())})},
+            {**own.arguments, "is_thin": is_too_small(build), "has_intervals": has_intervals(build)},
+            {"countable": pa.table({"library": pa.array(countable_libraries(build, builds), pa.string())})},
         )
 
     asked = _spellings(trend, chosen.library)
@@ -99,7 +99,7 @@ def _libraries_over_time(trend: Trend, chosen: LibraryTrending) -> Query:
 def _caveats(trend: Trend, _: LibraryTrending) -> list[str]:
     return [
         LOWER_BOUNDS,
-        *cut_to_tags_caveats([point.index for point in trend.answering]),
+        *cut_to_tags_caveats([point.build for point in trend.answering]),
         *pages_per_domain_caveats(trend.answering),
         *tables.trend_caveats(trend),
     ]
@@ -138,7 +138,7 @@ LIBRARY_TREND = Table(
     LibraryTrending,
     reads=[*LIBRARIES.table.reads, "known_libraries"],
     costly=True,
-    rests_on=lambda index, chosen: open_trend(index, chosen, require_libraries),
+    rests_on=lambda build, chosen: open_trend(build, chosen, require_libraries),
     caveats=_caveats,
     present=lambda trend, chosen: Presentation(thin_doubts),
 )

@@ -107,7 +107,7 @@ class Lines:
         keys, query = {key: row[key] for key in self.measure.keys}, self.selection.query
         own = " AND ".join(f"{key} = $quoted_{key}" for key in keys)
         arguments = {**query.arguments, **{f"quoted_{key}": value for key, value in keys.items()}}
-        rows = fetch(self.selection.index, Query(f"FROM ({query.sql}) WHERE {own}", arguments, query.frames))
+        rows = fetch(self.selection.build, Query(f"FROM ({query.sql}) WHERE {own}", arguments, query.frames))
         return self._grouped(rows)[0]
 
     @cached_property
@@ -120,7 +120,7 @@ class Lines:
             {**query.arguments, "ends": [self.trend.points.index(point) for point in ends]},
             query.frames,
         )
-        lines = notable(self._grouped(fetch(self.selection.index, of_ends)))
+        lines = notable(self._grouped(fetch(self.selection.build, of_ends)))
         changes = [change for line in lines if (change := self.change(line))]
         changes = [change for change in changes if change.before or change.after] or changes  # not those seen between
         nouns = findings.FLOWS if any(map(_is_flow, lines)) else self.measure.nouns
@@ -136,11 +136,11 @@ class Lines:
 
     @cached_property
     def _ends(self) -> TwoBuilds:
-        return TwoBuilds(self.trend.timeline[0].index, self.trend.timeline[-1].index)
+        return TwoBuilds(self.trend.timeline[0].build, self.trend.timeline[-1].build)
 
     @cached_property
     def _compared(self) -> dict[Key, Row]:
-        rows = fetch(self._ends.index, self.measure.compared(self._ends)) if self.measure.compared else []
+        rows = fetch(self._ends.build, self.measure.compared(self._ends)) if self.measure.compared else []
         return {self.measure.key_of(row): row for row in rows}
 
     def _interval(self, before: Row, after: Row) -> Interval | None:

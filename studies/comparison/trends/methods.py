@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from ingest.formats.criteria import Criteria
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.reader import OpenBuild
 from studies.comparison.differences import RATIO_WORTH_SAYING, Aspect, Difference, find_differences
 from studies.comparison.trends.points import Point
 from studies.tables.formatting import listed, number
-from studies.versions.access import Index
 
 
 class Methods(NamedTuple):
@@ -38,7 +38,7 @@ def compare_methods(points: Sequence[Point], *, of_domains: bool = False) -> Met
 
 
 def pages_per_domain_caveats(points: Sequence[Point]) -> list[str]:
-    depths = {point.label: depth for point in points if (depth := _pages_per_domain(point.index))}
+    depths = {point.label: depth for point in points if (depth := _pages_per_domain(point.build))}
     if not depths or max(depths.values()) <= RATIO_WORTH_SAYING * min(depths.values()):
         return []
     each = listed([f"{number(depth)} in {label}" for label, depth in depths.items()])
@@ -50,12 +50,12 @@ def _phrase(difference: Difference) -> str:
 
 
 def _departures(point: Point, usual: Point, of_domains: bool) -> list[Difference]:
-    one, two = point.index, usual.index
+    one, two = point.build, usual.build
     found = [*find_differences(one, two), *_of_choices(point, usual), *(_of_depths(one, two) if of_domains else ())]
     ignored = {Aspect.SAMPLE, Aspect.SCRIPT_NOTES}  # no trend reads the notes
     if not any(each.type for each in (*one.manifest.choices, *two.manifest.choices)):
         ignored.add(Aspect.TYPE_MODEL)
-    if not (one.has(Need.LINKS) and two.has(Need.LINKS)):  # nothing else is known of how imported pairs were made
+    if not (one.has(HAS_LINKS) and two.has(HAS_LINKS)):  # nothing else is known of how imported pairs were made
         ignored = set(Aspect) - {Aspect.KIND}
     elif _has_its_crawls_directory(one) and _has_its_crawls_directory(two):
         ignored.add(Aspect.DIRECTORY)
@@ -65,14 +65,14 @@ def _departures(point: Point, usual: Point, of_domains: bool) -> list[Difference
     return [difference for aspect, difference in by_aspect.items() if aspect not in ignored]
 
 
-def _has_its_crawls_directory(index: Index) -> bool:
+def _has_its_crawls_directory(build: OpenBuild) -> bool:
     """Such a directory's key is the crawl's id."""
-    return bool(key := index.manifest.directory_key) and str(key) in index.manifest.provenance.source
+    return bool(key := build.manifest.directory_key) and str(key) in build.manifest.provenance.source
 
 
 def _of_choices(point: Point, usual: Point) -> Iterator[Difference]:
     """A comparison of two leaves these to their sources, which in a trend always differ."""
-    one, two = point.index.manifest.provenance, usual.index.manifest.provenance
+    one, two = point.build.manifest.provenance, usual.build.manifest.provenance
     if one.synthetic != two.synthetic:
         yield Difference(Aspect.KIND, sides=("synthetic", "real") if one.synthetic else ("real", "synthetic"))
     if one.domain_list != two.domain_list:
@@ -85,18 +85,18 @@ def _choice(point: Point) -> str:
     """Apart from dates, since the slices of a collection by year are made alike."""
     steps = (
         Criteria(each.language, each.suffix).describe("") + (each.type and f" on sites of type {each.type}")
-        for each in point.index.manifest.choices
+        for each in point.build.manifest.choices
     )
     pages = "pages" + "".join(dict.fromkeys(steps))
-    return f"chosen sites' {pages}" if point.index.manifest.provenance.sites else f"all {pages}"
+    return f"chosen sites' {pages}" if point.build.manifest.provenance.sites else f"all {pages}"
 
 
-def _of_depths(one: Index, two: Index) -> Iterator[Difference]:
+def _of_depths(one: OpenBuild, two: OpenBuild) -> Iterator[Difference]:
     ours, theirs = _pages_per_domain(one), _pages_per_domain(two)
     if ours and theirs and max(ours, theirs) > RATIO_WORTH_SAYING * min(ours, theirs):
         yield Difference(Aspect.PAGES_PER_DOMAIN, sides=(number(ours), number(theirs)))
 
 
-def _pages_per_domain(index: Index) -> float | None:
-    domains = index.has(Need.PAGES) and index.facts["crawled_domains"]
-    return index.facts["pages"] / domains if domains else None
+def _pages_per_domain(build: OpenBuild) -> float | None:
+    domains = build.has(HAS_PAGES) and build.facts["crawled_domains"]
+    return build.facts["pages"] / domains if domains else None

@@ -5,12 +5,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_LINKS
+from studies.builds.reader import OpenBuild
 from studies.comparison.pairs import require_pairs, thin_sources, unread_sources
 from studies.comparison.trends import tables
 from studies.comparison.trends.basis import Trend, Trending, open_trend
 from studies.comparison.trends.methods import compare_methods
 from studies.comparison.trends.points import Point
+from studies.crawl.needs import HAS_LANGUAGES
 from studies.languages import paper
 from studies.languages.coverage import coverage_caveat
 from studies.languages.filters import OnePairFilters
@@ -23,7 +25,6 @@ from studies.tables.formatting import listed, percent
 from studies.tables.intervals import bounds_sql
 from studies.tables.presentation import Doubt, Presentation, thin_doubts
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 # An import names no domains, but its pairs cannot come from more domains than there are pairs.
 _COUNTED = f"""
@@ -78,11 +79,11 @@ class PairTrending(Trending):
 
 def _pairs_over_time(trend: Trend, chosen: PairTrending) -> Query:
     def counted(point: Point) -> Query:
-        own = LANGUAGE_PAIRS.query(Basis(point.index), OnePairFilters(source=chosen.source, target=chosen.target))
-        return Query(_COUNTED.format(own_table=own.sql), {**own.arguments, "unread": unread_sources(point.index)})
+        own = LANGUAGE_PAIRS.query(Basis(point.build), OnePairFilters(source=chosen.source, target=chosen.target))
+        return Query(_COUNTED.format(own_table=own.sql), {**own.arguments, "unread": unread_sources(point.build)})
 
     def zeros(point: Point) -> Query:
-        return Query(_ZEROS, {"thin": thin_sources(point.index), "unread": unread_sources(point.index)})
+        return Query(_ZEROS, {"thin": thin_sources(point.build), "unread": unread_sources(point.build)})
 
     frames = {
         "points": tables.points_frame(trend, compare_methods(trend.answering)),
@@ -93,9 +94,9 @@ def _pairs_over_time(trend: Trend, chosen: PairTrending) -> Query:
     return Query(_OVER_TIME, frames=frames)
 
 
-def _require(index: Index) -> None:
-    require_pairs(index)
-    index.require_products(LANGUAGE_PAIRS.reads)
+def _require(build: OpenBuild) -> None:
+    require_pairs(build)
+    build.require_products(LANGUAGE_PAIRS.reads)
 
 
 def _caveats(trend: Trend, _: PairTrending) -> list[str]:
@@ -106,10 +107,10 @@ def _of_coverage(trend: Trend) -> Iterator[str]:
     """In few sentences, however many datasets there are."""
     shares, lacking = [], defaultdict(list)
     for point in trend.answering:
-        if point.index.has(Need.LINKS) and (links := point.index.facts["host_links"]):
-            shares.append(f"{percent(100 * point.index.facts['links_to_known'] / links)} in {point.label}")
+        if point.build.has(HAS_LINKS) and (links := point.build.facts["host_links"]):
+            shares.append(f"{percent(100 * point.build.facts['links_to_known'] / links)} in {point.label}")
         else:
-            lacking[coverage_caveat(point.index)].append(point.label)
+            lacking[coverage_caveat(point.build)].append(point.label)
     yield from (f"{listed(labels)}: {caveat}" for caveat, labels in lacking.items())
     if shares:
         yield f"Coverage, the links that lead to a host of known language: {listed(shares)}."
@@ -117,14 +118,14 @@ def _of_coverage(trend: Trend) -> Iterator[str]:
 
 def _of_regions(trend: Trend) -> list[str]:
     query = Query("SELECT 1 FROM languages WHERE contains(language, '-') LIMIT 1")
-    regional = [point.label for point in trend.answering if fetch_once(point.index, query)]
+    regional = [point.label for point in trend.answering if fetch_once(point.build, query)]
     if len(regional) in (0, len(trend.answering)):
         return []
     return [f"Only {listed(regional)} can tell a language's regions apart, so those have lines of their own."]
 
 
 def _present(trend: Trend, _: PairTrending) -> Presentation:
-    of_the_paper = {point.label for point in trend.answering if paper.is_the_papers(point.index)}
+    of_the_paper = {point.label for point in trend.answering if paper.is_the_papers(point.build)}
 
     def doubts(row: Mapping[str, Any]) -> list[Doubt]:
         is_suspect = paper.is_suspect(row) and trend.point_of(row).label in of_the_paper
@@ -169,10 +170,10 @@ PAIR_TREND = Table(
     _BY_EVIDENCE,
     _pairs_over_time,
     PairTrending,
-    Need.LANGUAGES,
+    HAS_LANGUAGES,
     reads=LANGUAGE_PAIRS.reads,
     costly=True,
-    rests_on=lambda index, chosen: open_trend(index, chosen, _require),
+    rests_on=lambda build, chosen: open_trend(build, chosen, _require),
     caveats=_caveats,
     present=_present,
 )

@@ -38,9 +38,9 @@ def points_frame(trend: Trend, methods: Methods) -> pa.Table:
     """One row for each point, with its `position` in time."""
     rows = [
         {
-            "dataset": point.index.dataset.name,
+            "dataset": point.build.name,
             "date": point.date,
-            "version": point.index.version,
+            "version": point.build.version,
             "made_differently": methods.aspects(point) or None,
         }
         for point in trend.points
@@ -55,19 +55,19 @@ def gather(trend: Trend, query_of: Callable[[Point], Query]) -> pa.Table:
         if not point.absence:
             query = query_of(point)
             sql = f"SELECT {position:d} AS position, * FROM ({query.sql}) ORDER BY ALL"
-            frames.append(fetch_columns(point.index, replace(query, sql=sql)))
+            frames.append(fetch_columns(point.build, replace(query, sql=sql)))
     return pa.concat_tables(frames, promote_options="permissive")  # an older build may store narrower numbers
 
 
 def trend_caveats(trend: Trend, *, of_links: bool = False) -> list[str]:
     """They end with the other datasets, since a caption goes on to describe the first."""
-    others = [point for point in trend.points if point.index.build != trend.index.build]
+    others = [point for point in trend.points if point.build.folder != trend.build.folder]
     return [
         *(point.absence for point in trend.points if point.absence),
         *compare_methods(trend.answering).in_words(),
         *_of_dates(trend.answering),
         *_of_intervals(trend.answering, of_links),
-        *(describe_source(point.index) for point in others),
+        *(describe_source(point.build) for point in others),
     ]
 
 
@@ -82,6 +82,6 @@ def _of_dates(points: Sequence[Point]) -> Iterator[str]:
 
 
 def _of_intervals(points: Sequence[Point], of_links: bool) -> Iterator[str]:
-    yield from interval_caveats(*(point.index for point in points), of_links=of_links)
-    if old := [point.label for point in points if predates_intervals(point.index)]:
+    yield from interval_caveats(*(point.build for point in points), of_links=of_links)
+    if old := [point.label for point in points if predates_intervals(point.build)]:
         yield f"Indexed before there were intervals: {listed(old)}."

@@ -10,7 +10,7 @@ from studies.graph.forecasts.graph_forecasts import Forecast
 from studies.graph.forecasts.model_ranking import Ranking
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting
 from studies.graph.forecasts.study_forecasts import obstacle, ranking_of, study_forecasts
-from studies.graph.scaling.basis import MeasuredStudy
+from studies.graph.scaling.basis import MeasuredRun
 from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
 from studies.graph.scaling.tables import SCALING
 from studies.tables.fields import choice_field
@@ -36,7 +36,7 @@ class GrowthOptions(Forecasting):
     )
 
 
-def _growth(selection: Selection[GrowthOptions, MeasuredStudy]) -> Drawing:
+def _growth(selection: Selection[GrowthOptions, MeasuredRun]) -> Drawing:
     measured, options = selection.basis, selection.parameters
     measure, axis, reach = options.measure, options.axis, options.reach(measured)
     ranking = ranking_of(measured, measure)

@@ -3,16 +3,16 @@
 from studies.graph.forecasts.graph_forecasts import DENSITY_MODEL, Forecast
 from studies.graph.forecasts.parameters import GROWTH_MEASURES
 from studies.graph.forecasts.study_forecasts import obstacle, ranking_of, study_forecasts
-from studies.graph.scaling.basis import MeasuredStudy
+from studies.graph.scaling.basis import MeasuredRun
 from studies.tables.formatting import counted, number, sentences
 
 
-def headline(measured: MeasuredStudy) -> str:
+def headline(measured: MeasuredRun) -> str:
     vertices, edges = measured.means("vertices"), measured.means("edges")
     if not edges:
-        return f"No sample has been measured{' yet' if measured.study.is_active else ''}."
+        return f"No sample has been measured{' yet' if measured.found.is_active else ''}."
     first, last = min(edges), max(edges)
-    sites, mean = f"{measured.study.level}s", ", on average over the repeats" if measured.study.repeats > 1 else ""
+    sites, mean = f"{measured.run.level}s", ", on average over the repeats" if measured.run.repeats > 1 else ""
     size = (
         f"At {counted(last, 'file')} the graph has {number(vertices[last])} {sites} and {number(edges[last])} "
         f"links{mean}."
@@ -25,12 +25,12 @@ def headline(measured: MeasuredStudy) -> str:
     )
 
 
-def forecast_title(measured: MeasuredStudy, measure: str) -> str:
+def forecast_title(measured: MeasuredRun, measure: str) -> str:
     model = DENSITY_MODEL if measure == "density" else ranking_of(measured, measure).candidates[0].model.name
     return f"Forecast of {_subject(measure)}{'' if obstacle(measured, measure) else f': {model.lower()}'}"
 
 
-def forecast_finding(measured: MeasuredStudy, measure: str, to: int) -> str:
+def forecast_finding(measured: MeasuredRun, measure: str, to: int) -> str:
     """The farthest forecast that was tested. An untested one is never quoted."""
     forecasts = study_forecasts(measured, to)[measure]
     if not (tested := [(forecast, forecast.band) for forecast in forecasts if forecast.band]):
@@ -63,8 +63,8 @@ def _subject(measure: str) -> str:
     return f"{'the ' * measure.startswith('largest')}{GROWTH_MEASURES[measure].lower()}"
 
 
-def why_no_forecast(measured: MeasuredStudy, measure: str, to: int) -> str:
+def why_no_forecast(measured: MeasuredRun, measure: str, to: int) -> str:
     reason = obstacle(measured, measure)
-    if not reason and to == measured.study.size_list[-1]:
+    if not reason and to == measured.run.sizes[-1]:
         return "The forecast is asked to end at the largest size that the study measures."
     return reason

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from studies.graph.scaling.basis import MeasuredStudy, OneStudy
+from studies.graph.scaling.basis import MeasuredRun, OneStudy
 from studies.tables.fields import choice_field, optional_integer_field
 
 DEFAULT_REACH = 16  # times the largest size
@@ -38,10 +38,10 @@ class Forecasting(Growth):
         "Forecast to, files", f"By default {DEFAULT_REACH} times the largest size. At most the whole crawl."
     )
 
-    def reach(self, measured: MeasuredStudy) -> int:
+    def reach(self, measured: MeasuredRun) -> int:
         """The size at which the forecast ends. Its default and its limits depend on the study."""
-        largest = measured.study.size_list[-1]
-        crawl_files = measured.index.dataset.crawl_files
+        largest = measured.run.sizes[-1]
+        crawl_files = measured.build.manifest.crawl_files
         whole = max(crawl_files or WHOLE_CRAWL_FILES, largest)
         if self.to is None:
             return min(DEFAULT_REACH * largest, whole)

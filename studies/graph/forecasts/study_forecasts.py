@@ -7,11 +7,11 @@ from studies.graph.forecasts.forecaster import forecaster
 from studies.graph.forecasts.graph_forecasts import Forecast, forecast_graph
 from studies.graph.forecasts.model_ranking import Ranking, rank_models
 from studies.graph.forecasts.possible import COUNTS
-from studies.graph.scaling.basis import MeasuredStudy
-from studies.models import Measurement
+from studies.graph.results import Measurement
+from studies.graph.scaling.basis import MeasuredRun
 
 
-def study_forecasts(measured: MeasuredStudy, to: int) -> dict[str, list[Forecast]]:
+def study_forecasts(measured: MeasuredRun, to: int) -> dict[str, list[Forecast]]:
     """By measure, at each doubling of the largest size and at `to`. A measure that has none gives an empty list."""
     samples = defaultdict(list)
     for measurement in measured.measurements:
@@ -21,18 +21,18 @@ def study_forecasts(measured: MeasuredStudy, to: int) -> dict[str, list[Forecast
     repeats = dict.fromkeys(COUNTS, min(map(len, samples.values()), default=1)) | {"communities": 1}
     forecasters = {name: forecaster(measured.means(name), lumpiness, repeats[name]) for name in COUNTS}
 
-    doublings = [measured.study.size_list[-1] * 2**step for step in range(to.bit_length())]
+    doublings = [measured.run.sizes[-1] * 2**step for step in range(to.bit_length())]
     forecasts = defaultdict(list)
     for forecast in forecast_graph(forecasters, [*(size for size in doublings if size < to), to][1:]):
         forecasts[forecast.measure].append(forecast)
     return forecasts
 
 
-def ranking_of(measured: MeasuredStudy, measure: str) -> Ranking:
+def ranking_of(measured: MeasuredRun, measure: str) -> Ranking:
     return rank_models(measured.means(measure))
 
 
-def obstacle(measured: MeasuredStudy, measure: str) -> str:
+def obstacle(measured: MeasuredRun, measure: str) -> str:
     """Why the study has no forecast of the measure at any size, if so."""
     return ranking_of(measured, "edges" if measure == "density" else measure).reason or ""
 

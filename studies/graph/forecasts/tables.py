@@ -8,7 +8,8 @@ from studies.graph.algorithms.distribution import Distribution
 from studies.graph.forecasts.hypotheses import Observation, judge_growth, judge_hypotheses
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting, Growth
 from studies.graph.forecasts.study_forecasts import ranking_of, study_forecasts
-from studies.graph.scaling.basis import MeasuredStudy, OneStudy
+from studies.graph.results import GROWTH_VERDICTS
+from studies.graph.scaling.basis import MeasuredRun, OneStudy
 from studies.graph.scaling.tables import FILES, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
 from studies.tables.presentation import Presentation
@@ -24,7 +25,7 @@ _PLAIN_WORDS = {
 _MEASURE = Column("measure", Unit.TEXT, "What is predicted, as its mean over the repeats.", words=GROWTH_MEASURES)
 
 
-def _models(measured: MeasuredStudy, chosen: Growth) -> Iterator[Row]:
+def _models(measured: MeasuredRun, chosen: Growth) -> Iterator[Row]:
     for measure in chosen.measures():
         for candidate in ranking_of(measured, measure).candidates:
             fit, error = candidate.fit, candidate.back_test_error
@@ -74,7 +75,7 @@ GROWTH_MODELS = study_table(
 )
 
 
-def _forecasts(measured: MeasuredStudy, chosen: Forecasting) -> Iterator[Row]:
+def _forecasts(measured: MeasuredRun, chosen: Forecasting) -> Iterator[Row]:
     forecasts = study_forecasts(measured, chosen.reach(measured))
     for measure in chosen.measures():
         for forecast in forecasts[measure]:
@@ -136,7 +137,7 @@ FORECASTS = study_table(
 )
 
 
-def _hypotheses(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
+def _hypotheses(measured: MeasuredRun, _: OneStudy) -> Iterator[Row]:
     figures = ("vertices", "edges", "weak_components", "strong_components", "communities")
     means = [measured.means(figure) for figure in figures]
     observations = []
@@ -150,8 +151,7 @@ def _hypotheses(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
         observations.append(
             Observation(files, vertices, edges, weak, strong, count, communities, in_degrees, out_degrees)
         )
-    # The first edition had no verdict on growth, and its exports stay as they were.
-    growth = [] if measured.study.is_first_edition else judge_growth(observations)
+    growth = [] if GROWTH_VERDICTS in measured.run.lacks else judge_growth(observations)
     return map(asdict, [*judge_hypotheses(observations), *growth])
 
 

@@ -54,7 +54,6 @@ def by_community(sites: list[Row]) -> Colouring:
     labels: dict[Hashable, str] = {}
     for number in sorted({site["community"] for site in sites}):
         drawn = [site for site in sites if site["community"] == number]
-        # A study of the first edition stored no names.
         labels[number] = drawn[0].get("community_name") or name_community([site["site"] for site in drawn], []).text
     in_words = (
         "Each of their communities has a colour."

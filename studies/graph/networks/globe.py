@@ -4,13 +4,13 @@ from studies.charts.declaration import Drawing
 from studies.crawl.typed_rows import type_in_words
 from studies.graph.networks.captions import describe_network
 from studies.graph.networks.colouring import Colouring
-from studies.models import Study
+from studies.graph.results import Run
 from studies.tables.declaration import Row
 
 _HEIGHT = 960  # with the legend
 
 
-def globe(study: Study, colouring: Colouring) -> Drawing:
+def globe(run: Run, colouring: Colouring) -> Drawing:
     sites = [
         site
         | {
@@ -20,10 +20,10 @@ def globe(study: Study, colouring: Colouring) -> Drawing:
         }
         for index, site in enumerate(colouring.coloured_sites())
     ]
-    links = [{"source": source, "target": target} for source, target in (study.network or {}).get("links", [])]
+    links = [{"source": source, "target": target} for source, target in (run.network or {}).get("links", [])]
     legend = [{"label": group.label, "colour": group.colour} for group in colouring.legend()]
     data = {"sites": sites, "links": links, "legend": legend}
-    note = describe_network(study, colouring)
+    note = describe_network(run, colouring)
     return Drawing("The network in three dimensions", note, "globe", data, height=_HEIGHT, warning=colouring.warning)
 
 

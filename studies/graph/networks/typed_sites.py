@@ -1,9 +1,10 @@
 """The types of a study's drawn sites. They are those of its build, so no study stores them."""
 
-from studies.models import Study
+from studies.builds.reader import OpenBuild
+from studies.crawl.typed_rows import has_types
+from studies.graph.results import Run
 from studies.tables.declaration import Query, Row
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 _OF_LEVEL = {
     "domain": "SELECT domain AS site, type FROM domains WHERE list_contains($sites, domain)",
@@ -11,10 +12,10 @@ _OF_LEVEL = {
 }
 
 
-def typed_sites(index: Index, study: Study) -> list[Row]:
+def typed_sites(build: OpenBuild, run: Run) -> list[Row]:
     """`type` is None if the build has no types."""
     types = {}
-    if index.has_types and study.drawn_sites:
-        query = Query(_OF_LEVEL[study.level], {"sites": [site["site"] for site in study.drawn_sites]})
-        types = {row["site"]: row["type"] for row in fetch_once(index, query)}
-    return [site | {"type": types.get(site["site"])} for site in study.drawn_sites]
+    if has_types(build) and run.drawn_sites:
+        query = Query(_OF_LEVEL[run.level], {"sites": [site["site"] for site in run.drawn_sites]})
+        types = {row["site"]: row["type"] for row in fetch_once(build, query)}
+    return [site | {"type": types.get(site["site"])} for site in run.drawn_sites]

@@ -1,20 +1,19 @@
-"""Choosing a scaling study, and reading what it has measured so far."""
+"""Choosing a scaling run, and reading what it has measured so far."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
-from typing import cast
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 
-from django.db.models import Q
 from django.utils.functional import cached_property
 
-from ingest.jobs.model import ACTIVE, State
-from studies.builds.errors import NotInDataError, NotInVersionError
-from studies.graph.scaling.requests import why_no_study
-from studies.models import Measurement, Study
+from ingest import storage
+from studies.builds.errors import LostFileError, NotInDataError, NotInVersionError
+from studies.builds.reader import FoundRun, OpenBuild
+from studies.graph.results import Measurement, Run, read_run, read_samples
 from studies.tables.basis import Basis
 from studies.tables.fields import optional_integer_field
 from studies.tables.parameters import Parameters
-from studies.versions.access import Index, open_study
 
 
 @dataclass(frozen=True)
@@ -26,36 +25,54 @@ class OneStudy(Parameters):
 
 
 @dataclass(frozen=True)
-class MeasuredStudy(Basis):
-    """A study and the build that it ran on, which may no longer be the latest."""
+class MeasuredRun(Basis):
+    """A run and the build that it ran on, which may no longer be the latest."""
 
-    study: Study
+    found: FoundRun
     is_named: bool  # the reader gave its number
 
     def recorded_columns(self, table: str) -> dict[str, str] | None:
         if table == "forecasts":  # which are worked out as they are today, so older definitions would be false
             return None
-        if self.study.is_first_edition:  # its build recorded them
-            return super().recorded_columns(table)
-        return cast("dict[str, str] | None", self.study.columns.get(table))
+        return self.run.columns.get(table)
 
     def pins(self) -> dict[str, str]:
-        return super().pins() | {"study": str(self.study.pk)}
+        return super().pins() | {"study": str(self.found.number)}
 
     def can_be_pinned(self) -> bool:
-        return self.study.state == State.DONE
+        return self.found.awaited is None and self.run.measured == self.run.sample_count
 
     def is_permanent(self) -> bool:
         return self.is_named and self.can_be_pinned()
 
     @cached_property
+    def run(self) -> Run:
+        with self._explaining_loss():
+            return read_run(self.found.folder, self.found.awaited)
+
+    @cached_property
     def measurements(self) -> list[Measurement]:
-        return list(self.study.measurements.all())
+        with self._explaining_loss():
+            return read_samples(self.found.folder, self.run.measured)
+
+    def file(self, name: str) -> bytes:
+        with self._explaining_loss():
+            return storage.read(f"{self.found.folder}/{name}")
+
+    @contextmanager
+    def _explaining_loss(self) -> Iterator[None]:
+        try:
+            yield
+        except FileNotFoundError:
+            raise LostFileError(
+                f"Storage lacks files of study {self.found.number}. Restore them from a backup, or delete the study "
+                "and run it again."
+            ) from None
 
     @property
     def largest_sample(self) -> Measurement | None:
         """That of the first repeat, once it has been measured."""
-        return next((m for m in self.measurements if (m.files, m.repeat) == (self.study.size_list[-1], 1)), None)
+        return next((m for m in self.measurements if (m.files, m.repeat) == (self.run.sizes[-1], 1)), None)
 
     def series(self, figure: str) -> dict[int, list[float]]:
         """A figure's values over the repeats, by size."""
@@ -69,35 +86,24 @@ class MeasuredStudy(Basis):
         return {files: sum(values) / len(values) for files, values in self.series(figure).items()}
 
 
-def measured_study(index: Index, chosen: OneStudy) -> MeasuredStudy:
-    study = _find_study(index, chosen.study)
-    return MeasuredStudy(replace(index, build=study.build), study, is_named=chosen.study is not None)
+def measured_run(build: OpenBuild, chosen: OneStudy) -> MeasuredRun:
+    if not (found := build.find_run(chosen.study)):
+        version = f"Version {build.version} of " if build.pinned else ""
+        raise NotInDataError(f"{version}{build.name} has no scaling study yet. Run one first.")
+    return MeasuredRun(found.build, found, is_named=chosen.study is not None)
 
 
-def newer_study(index: Index, chosen: OneStudy) -> MeasuredStudy:
-    """For the tables that a study of the first edition lacks."""
-    measured = measured_study(index, chosen)
-    if (study := measured.study).is_first_edition:
-        raise NotInVersionError(
-            f"The answer is not in this version: study {study.pk} ran before it was measured. Run it again from its "
-            f"page, or with `crawl-atlas study {index.dataset} --sizes {study.sizes} --repeats {study.repeats} "
-            f"--seed {study.seed} --level {study.level}`."
-        )
-    return measured
+def run_with(results: str) -> Callable[[OpenBuild, OneStudy], MeasuredRun]:
+    """For the tables of results that a run may lack."""
 
+    def rests_on(build: OpenBuild, chosen: OneStudy) -> MeasuredRun:
+        measured = measured_run(build, chosen)
+        if results in (run := measured.run).lacks:
+            raise NotInVersionError(
+                f"The answer is not in this version: study {measured.found.number} ran before it was measured. Run it "
+                f"again from its page, or with `crawl-atlas study {build.name} --sizes {','.join(map(str, run.sizes))} "
+                f"--repeats {run.repeats} --seed {run.seed} --level {run.level}`."
+            )
+        return measured
 
-def _find_study(index: Index, number: int | None) -> Study:
-    if number:
-        return open_study(index, number)
-    builds = Q(build=index.build) if index.pinned else Q(build=index.build) | Q(build__withheld=False)
-    studies = Study.objects.filter(builds, build__dataset=index.dataset).select_related("build__dataset")
-    version = f"Version {index.version} of " if index.pinned else ""
-    endorsed, visitors = studies.exclude(endorsed_at=None), studies.filter(endorsed_at=None)
-    for candidates in (endorsed.order_by("endorsed_at"), visitors.order_by("pk")):
-        if study := candidates.filter(state=State.DONE).last() or candidates.filter(state__in=ACTIVE).last():
-            return study
-    if ended := studies.order_by("pk").last():
-        raise NotInDataError(
-            f"{version}{index.dataset} has no finished scaling study: study {ended.pk} ended as {ended.state}."
-        )
-    raise NotInDataError(why_no_study(index) or f"{version}{index.dataset} has no scaling study yet. Run one first.")
+    return rests_on

@@ -12,7 +12,7 @@ from studies.charts.lines import Axis, Point, lines
 from studies.charts.shapes import Bar, bars
 from studies.graph.algorithms.power_law import PowerLaw
 from studies.graph.limits import TOP_SITES
-from studies.graph.scaling.basis import MeasuredStudy, OneStudy
+from studies.graph.scaling.basis import MeasuredRun, OneStudy
 from studies.graph.scaling.tables import (
     COMMUNITY_SIZES,
     DEGREES,
@@ -59,23 +59,23 @@ def mean_points(series: str, values: dict[int, list[float]], as_text: Callable[[
     return points
 
 
-def explain_repeats(measured: MeasuredStudy) -> str:
-    is_repeated = measured.study.repeats > 1
+def explain_repeats(measured: MeasuredRun) -> str:
+    is_repeated = measured.run.repeats > 1
     return "The mean over the repeats, with their range shaded." if is_repeated else "One sample at each size."
 
 
-def _overlap(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+def _overlap(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:
     measured = selection.basis
     points = mean_points("New sites", measured.series("new_vertex_share"), percent)
     points += mean_points("New links", measured.series("new_edge_share"), percent)
     note = "Of the sites and links in the files that each step adds, the share that no earlier file had."
     note = sentences(note, explain_repeats(measured))
     return lines(
-        "How much each step adds that is new", note, points, FILES_AXIS, Axis("New, %"), measured.study.size_list[1:]
+        "How much each step adds that is new", note, points, FILES_AXIS, Axis("New, %"), measured.run.sizes[1:]
     )
 
 
-def _bow_tie(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+def _bow_tie(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:
     points = []
     for part, label in _BOW_TIE.items():
         shares = defaultdict(list)
@@ -85,9 +85,9 @@ def _bow_tie(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
         points += mean_points(label, shares, percent)
     note = "The share of sites in the core, the largest group that can all reach each other by links, and around it."
     largest = [point for point in points if point.series == _BOW_TIE["core"]][-1:]
-    doubts = (doubt_bow_tie(core.y, selection.basis.study.level, int(core.x)) for core in largest)
+    doubts = (doubt_bow_tie(core.y, selection.basis.run.level, int(core.x)) for core in largest)
     note = sentences(note, explain_repeats(selection.basis))
-    drawing = lines("The bow-tie", note, points, FILES_AXIS, Axis("Sites, %"), selection.basis.study.size_list)
+    drawing = lines("The bow-tie", note, points, FILES_AXIS, Axis("Sites, %"), selection.basis.run.sizes)
     return replace(drawing, warning=sentences(*doubts))
 
 
@@ -101,12 +101,12 @@ def _pooled(rows: Iterable[Row], value: str, count: str, most_sizes: int) -> dic
     return {files: pooled[files] for files in sorted(chosen)}
 
 
-def _sizes_left_out(measured: MeasuredStudy, drawn: int) -> str:
+def _sizes_left_out(measured: MeasuredRun, drawn: int) -> str:
     sizes = len({measurement.files for measurement in measured.measurements})
     return f"{DRAWN} {drawn} of {sizes} sizes." if 0 < drawn < sizes else ""
 
 
-def _degrees(selection: Selection[DegreeOptions, MeasuredStudy]) -> Drawing:
+def _degrees(selection: Selection[DegreeOptions, MeasuredRun]) -> Drawing:
     direction = selection.parameters.direction
     pooled = _pooled(selection.rows(sort=""), "degree", "vertices", _SIZES_COMPARED)
     points = []
@@ -128,7 +128,7 @@ def _degrees(selection: Selection[DegreeOptions, MeasuredStudy]) -> Drawing:
     return lines(f"Sites by their number of links {direction}", note, points, *axes)
 
 
-def _fitted_power_law(measured: MeasuredStudy, direction: str) -> list[Point]:
+def _fitted_power_law(measured: MeasuredRun, direction: str) -> list[Point]:
     if not (largest := measured.largest_sample) or not (fit := largest.degree_fits.get(direction)):
         return []
     law = PowerLaw(fit["cut_off"], fit["exponent"], fit["ks_distance"])
@@ -141,7 +141,7 @@ def _fitted_power_law(measured: MeasuredStudy, direction: str) -> list[Point]:
     ]
 
 
-def _community_histogram(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+def _community_histogram(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:
     pooled = _pooled(selection.rows(sort=""), "size", "communities", 3)
     largest = max((max(counts) for counts in pooled.values()), default=0)
     entries = []
@@ -158,14 +158,14 @@ def _community_histogram(selection: Selection[OneStudy, MeasuredStudy]) -> Drawi
     return bars("Community sizes", sentences(note, _sizes_left_out(selection.basis, len(pooled))), entries)
 
 
-def _traces(selection: Selection[TraceOptions, MeasuredStudy]) -> Drawing:
+def _traces(selection: Selection[TraceOptions, MeasuredRun]) -> Drawing:
     measured, rows = selection.basis, selection.rows(sort="")
     name = SITE_MEASURES[selection.parameters.measure]
     samples = [(m.files, m.repeat) for m in measured.measurements]
     values = {(row["site"], row["files"], row["repeat"]): row["value"] for row in rows}
     points = []
     # Only the leaders of the largest sample are followed through the smaller ones.
-    leaders = [row["site"] for row in rows if (row["files"], row["repeat"]) == (measured.study.size_list[-1], 1)]
+    leaders = [row["site"] for row in rows if (row["files"], row["repeat"]) == (measured.run.sizes[-1], 1)]
     for site in leaders[:_TRACED_SITES]:
         series = defaultdict(list)
         for files, repeat in samples:
@@ -177,15 +177,15 @@ def _traces(selection: Selection[TraceOptions, MeasuredStudy]) -> Drawing:
         "lacks counts as zero."
     )
     y = Axis(name[0].upper() + name[1:], logarithmic=True)
-    drawing = lines(f"The top sites by {name}", note, points, FILES_AXIS, y, measured.study.size_list)
+    drawing = lines(f"The top sites by {name}", note, points, FILES_AXIS, y, measured.run.sizes)
     return replace(drawing, warning=_doubt_leaders(measured) if selection.parameters.measure == "pagerank" else "")
 
 
-def _doubt_leaders(measured: MeasuredStudy) -> str:
-    if measured.study.is_first_edition or not (largest := measured.largest_sample):  # which kept no in-degrees here
+def _doubt_leaders(measured: MeasuredRun) -> str:
+    if not (largest := measured.largest_sample):
         return ""
     placings = sorted(largest.top_sites["pagerank"], key=lambda placing: (placing["rank"], placing["site"]))
-    return doubt_pagerank(placings[:TOP_SITES])
+    return doubt_pagerank(placings[:TOP_SITES]) if all("in_degree" in one for one in placings) else ""
 
 
 OVERLAP = Chart("overlap", "How much of what each size adds is new.", SCALING, _overlap, OneStudy)

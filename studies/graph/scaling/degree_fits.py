@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.algorithms.log_normal import compare_with_log_normal
 from studies.graph.algorithms.power_law import SIMULATIONS, SMALLEST_TAIL, fit_power_law, goodness_of_fit
-from studies.graph.scaling.basis import MeasuredStudy, newer_study
+from studies.graph.results import FITS
+from studies.graph.scaling.basis import MeasuredRun, run_with
 from studies.graph.scaling.tables import DIRECTION, FILES, REPEAT, Degrees, study_table
 from studies.tables.declaration import Column, Row, Unit
 from studies.tables.formatting import sentences
@@ -58,7 +59,7 @@ def _p(value: float) -> str:
     return f"p < {SIGNIFICANCE}" if value < SIGNIFICANCE <= round(value, 2) else f"p = {value:.2f}"
 
 
-def _fits(measured: MeasuredStudy, chosen: Degrees) -> Iterator[Row]:
+def _fits(measured: MeasuredRun, chosen: Degrees) -> Iterator[Row]:
     for m in measured.measurements:
         for direction in chosen.directions():
             if direction in m.degree_fits:
@@ -132,5 +133,5 @@ DEGREE_FITS = study_table(
     ],
     _fits,
     Degrees,
-    newer_study,
+    run_with(FITS),
 )

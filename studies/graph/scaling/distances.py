@@ -5,9 +5,10 @@ from collections.abc import Iterator
 
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.lines import Axis, lines
+from studies.graph import results
 from studies.graph.algorithms.distances import effective_diameter
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
+from studies.graph.scaling.basis import MeasuredRun, OneStudy, run_with
 from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
 from studies.graph.scaling.tables import FILES, REPEAT, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
@@ -17,7 +18,7 @@ from studies.tables.selection import Selection
 _CURVES = {"effective_diameter": "Effective diameter", "mean_distance": "Mean distance"}
 
 
-def _distances(measured: MeasuredStudy, _: OneStudy) -> Iterator[Row]:
+def _distances(measured: MeasuredRun, _: OneStudy) -> Iterator[Row]:
     for m in measured.measurements:
         row = {"files": m.files, "repeat": m.repeat, **m.figures}
         if (pairs := Distribution.from_pairs(m.distributions["distance"])).total:
@@ -73,7 +74,7 @@ DISTANCES = study_table(
     ],
     _distances,
     OneStudy,
-    newer_study,
+    run_with(results.DISTANCES),
 )
 
 DISTANCE_COUNTS = study_table(
@@ -96,11 +97,11 @@ DISTANCE_COUNTS = study_table(
         for distance, pairs in m.distributions["distance"]
     ),
     OneStudy,
-    newer_study,
+    run_with(results.DISTANCES),
 )
 
 
-def _diameter(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
+def _diameter(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:
     rows, points = [row for row in selection.rows(sort="") if row["longest_distance"]], []
     for column, label in _CURVES.items():
         values = defaultdict(list)
@@ -112,7 +113,7 @@ def _diameter(selection: Selection[OneStudy, MeasuredStudy]) -> Drawing:
         "ten lie within the effective diameter. Paths start at a sample of the sites in the largest connected group."
     )
     note = sentences(note, explain_repeats(selection.basis))
-    return lines("How far apart sites are", note, points, FILES_AXIS, Axis("Links"), selection.basis.study.size_list)
+    return lines("How far apart sites are", note, points, FILES_AXIS, Axis("Links"), selection.basis.run.sizes)
 
 
 DIAMETER = Chart("diameter", "The effective diameter and mean distance at each size.", DISTANCES, _diameter, OneStudy)

@@ -1,5 +1,6 @@
 """A worker's part in a scaling study: measure each sample, and store it at once."""
 
+import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields
@@ -12,63 +13,69 @@ from numpy.typing import NDArray
 
 from ingest.jobs.attempt import Attempt
 from studies.builds.connections import Connection
+from studies.builds.reader import OpenBuild
 from studies.graph.algorithms.digraph import Int32Array
 from studies.graph.algorithms.measures import Measures, measure
 from studies.graph.algorithms.ranking import Scores, site_scores, top_vertices
 from studies.graph.limits import TOP_SITES
 from studies.graph.networks.drawn_sites import draw_network
 from studies.graph.networks.membership import Site, find_membership
+from studies.graph.results import MEMBERS_FILE, NETWORK_PAGE, Measurement, Run, add_sample, read_run
 from studies.graph.scaling.degree_fits import fit_degrees
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples, look_up_sites
-from studies.models import Study
-from studies.versions.access import Index
+from studies.models import ScalingRun
 from studies.versions.job_database import job_database
 
 
-def run_study(columns: Mapping[str, dict[str, str]], attempt: Attempt[Study]) -> None:
-    """`columns` are those of the studies' tables today. The study keeps them, so that its exports never change."""
-    study = attempt.job
-    sizes = study.size_list
-    measured = set(study.measurements.values_list("files", "repeat"))
+def run_study(columns: Mapping[str, dict[str, str]], attempt: Attempt[ScalingRun]) -> None:
+    """`columns` are those of the runs' tables today. The run keeps them, so that its exports never change."""
+    run = read_run(attempt.job.folder, attempt.job.request)
+    run.columns = dict(columns)
     traced: list[int] = []
-    for repeat in range(1, study.repeats + 1):
-        with _reading_index(attempt) as connection:
-            samples = load_samples(connection, study, repeat)
+    for repeat in range(1, run.repeats + 1):
+        with _reading_build(attempt) as connection:
+            samples = load_samples(connection, run, repeat)
         if repeat == 1:
-            traced = _leading_sites(samples.sample(len(sizes) - 1))
-        for band, files in enumerate(sizes):
-            if (files, repeat) not in measured:
+            traced = _leading_sites(samples.sample(len(run.sizes) - 1))
+        for band, files in enumerate(run.sizes):
+            if (repeat - 1) * len(run.sizes) + band == run.measured:  # an earlier attempt stored those before it
                 attempt.report()
-                _measure_and_store(attempt, samples.sample(band), files, repeat, traced)
+                _measure_and_store(attempt, run, samples.sample(band), files, repeat, traced)
         del samples  # before the next repeat's arrive
-    with attempt.finishing(columns=columns):
-        pass
+    attempt.finish()
 
 
-def _measure_and_store(attempt: Attempt[Study], sample: Sample, files: int, repeat: int, traced: list[int]) -> None:
-    study = attempt.job
-    measures = measure(sample.graph, study.seed)
+def _measure_and_store(
+    attempt: Attempt[ScalingRun], run: Run, sample: Sample, files: int, repeat: int, traced: list[int]
+) -> None:
+    measures = measure(sample.graph, run.seed)
     degrees = {"in": measures.in_degree_distribution, "out": measures.out_degree_distribution}
-    is_largest = files == study.size_list[-1]
-    fits = {direction: fit_degrees(counts, study.seed) for direction, counts in degrees.items() if is_largest}
-    top_sites = _top_sites(attempt, sample, measures, traced)
-    network = _store_network(attempt, sample, measures) if is_largest and repeat == 1 else {}
-    with attempt.committing(**network):
-        study.measurements.create(
-            files=files,
-            repeat=repeat,
-            figures=_figures(sample, measures),
-            distributions={
-                **{f"{direction}_degree": counts.pairs() for direction, counts in degrees.items()},
-                "community_size": measures.community_size_distribution.pairs(),
-                "distance": measures.distances.pairs.pairs(),
-            },
-            top_sites=top_sites,
-            degree_fits=fits,
-        )
+    is_largest = files == run.sizes[-1]
+    measurement = Measurement(
+        files,
+        repeat,
+        _figures(sample, measures),
+        {
+            **{f"{direction}_degree": counts.pairs() for direction, counts in degrees.items()},
+            "community_size": measures.community_size_distribution.pairs(),
+            "distance": measures.distances.pairs.pairs(),
+        },
+        _top_sites(attempt, sample, measures, traced),
+        {direction: fit_degrees(counts, run.seed) for direction, counts in degrees.items() if is_largest},
+    )
+    pictures = {}
+    if is_largest and repeat == 1:
+        membership = find_membership(sample.graph, measures.pagerank, partial(_sites, attempt, sample), run.seed)
+        run.network, page = draw_network(membership, run.seed)
+        pq.write_table(membership.table(), members := io.BytesIO(), compression="zstd")
+        pictures = {NETWORK_PAGE: page.encode(), MEMBERS_FILE: members.getvalue()}
+    with attempt.committing():  # so that only the holder of the claim writes to the folder
+        add_sample(attempt.job.folder, run, measurement, pictures)
 
 
-def _top_sites(attempt: Attempt[Study], sample: Sample, measures: Measures, traced: list[int]) -> dict[str, object]:
+def _top_sites(
+    attempt: Attempt[ScalingRun], sample: Sample, measures: Measures, traced: list[int]
+) -> dict[str, object]:
     scores: Scores = {"in_degree": measures.in_degree, "out_degree": measures.out_degree, "pagerank": measures.pagerank}
     followed = np.flatnonzero(np.isin(sample.site_ids, traced))
     listed = {name: np.union1d(top_vertices(values, TOP_SITES), followed) for name, values in scores.items()}
@@ -83,33 +90,19 @@ def _top_sites(attempt: Attempt[Study], sample: Sample, measures: Measures, trac
     }
 
 
-def _store_network(attempt: Attempt[Study], sample: Sample, measures: Measures) -> dict[str, object]:
-    """The study's fields that hold its communities and their pictures."""
-    study, folder = attempt.job, f"{attempt.job.build.dataset.folder}/studies"
-    membership = find_membership(sample.graph, measures.pagerank, partial(_sites, attempt, sample), study.seed)
-    network, page = draw_network(membership, study.seed)
-    (page_file := attempt.scratch / "network.html").write_text(page, encoding="utf-8")
-    pq.write_table(membership.table(), members_file := attempt.scratch / "members.parquet", compression="zstd")
-    return {
-        "network": network,
-        "network_page": attempt.store(page_file, folder),
-        "members_file": attempt.store(members_file, folder),
-    }
-
-
-def _sites(attempt: Attempt[Study], sample: Sample, vertices: Int32Array) -> list[Site]:
-    with _reading_index(attempt) as connection:
+def _sites(attempt: Attempt[ScalingRun], sample: Sample, vertices: Int32Array) -> list[Site]:
+    with _reading_build(attempt) as connection:
         return look_up_sites(connection, attempt.job.level, sample.site_ids[vertices])
 
 
 @contextmanager
-def _reading_index(attempt: Attempt[Study]) -> Iterator[Connection]:
+def _reading_build(attempt: Attempt[ScalingRun]) -> Iterator[Connection]:
     """Closed between reads, so that DuckDB and the graph never hold their memory at once."""
-    build = attempt.job.build
-    index = Index(build.dataset, build, pinned=True, sees_private=True)
+    row = attempt.job.build
+    build = OpenBuild(row.dataset.name, row.number, row.folder)
     with job_database(attempt) as connection:
-        if not index.products.define(connection, SAMPLED_PRODUCTS):
-            index.check_files()
+        if not build.products.define(connection, SAMPLED_PRODUCTS):
+            build.check_files()
         yield connection
 
 

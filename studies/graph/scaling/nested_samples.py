@@ -11,15 +11,15 @@ from ingest.formats.language.codes import UNKNOWN
 from studies.builds.connections import Connection
 from studies.graph.algorithms.digraph import Digraph, Int32Array
 from studies.graph.networks.membership import Site
+from studies.graph.results import Run
 from studies.graph.scaling.draws import draw_order
-from studies.models import Study
 
 MAX_SIZES = 32  # one bit each
 SAMPLED_PRODUCTS = ("shards", "hosts", "shard_hosts", "shard_links")
 
 Bands = NDArray[np.uint32]
 
-_VERTEX_OF_HOST = {Study.Level.HOST: "host_id", Study.Level.DOMAIN: "domain_id"}
+_VERTEX_OF_HOST = {"host": "host_id", "domain": "domain_id"}
 
 
 @dataclass(frozen=True)
@@ -57,9 +57,9 @@ class NestedSamples:
         )
 
 
-def load_samples(connection: Connection, study: Study, repeat: int) -> NestedSamples:
-    bit_of_shard = _bit_of_each_shard(connection, study, repeat)
-    vertex = _VERTEX_OF_HOST[Study.Level(study.level)]
+def load_samples(connection: Connection, run: Run, repeat: int) -> NestedSamples:
+    bit_of_shard = _bit_of_each_shard(connection, run, repeat)
+    vertex = _VERTEX_OF_HOST[run.level]
     hosts = connection.execute(f"SELECT host_id, {vertex} AS vertex FROM hosts").fetchnumpy()
     vertex_of_host = np.empty(len(hosts["vertex"]), dtype=np.int32)
     vertex_of_host[np.asarray(hosts["host_id"])] = hosts["vertex"]
@@ -78,7 +78,7 @@ def load_samples(connection: Connection, study: Study, repeat: int) -> NestedSam
 
 def look_up_sites(connection: Connection, level: str, site_ids: Int32Array) -> list[Site]:
     """A domain's language is that of most of its pages, by their hosts, and failing that of most of its hosts."""
-    vertex = _VERTEX_OF_HOST[Study.Level(level)]
+    vertex = _VERTEX_OF_HOST[level]
     connection.register("wanted", pa.table({"id": site_ids, "position": np.arange(len(site_ids))}))
     query = f"""
         WITH votes AS (
@@ -92,13 +92,13 @@ def look_up_sites(connection: Connection, level: str, site_ids: Int32Array) -> l
     return list(map(Site._make, connection.execute(query, {"unknown": UNKNOWN}).fetchall()))
 
 
-def _bit_of_each_shard(connection: Connection, study: Study, repeat: int) -> Bands:
+def _bit_of_each_shard(connection: Connection, run: Run, repeat: int) -> Bands:
     """The bit of the size that adds each shard, or 0 for a shard that no sample holds."""
     states = connection.execute("SELECT shard, state FROM shards WHERE shard NOT NULL ORDER BY shard").fetchall()
     whole = [shard for shard, state in states if state == "done"]
-    order = [whole[position] for position in draw_order(len(whole), study.seed, repeat)]
+    order = [whole[position] for position in draw_order(len(whole), run.seed, repeat)]
     bits = np.zeros(len(states), dtype=np.uint32)
-    for band, (start, stop) in enumerate(pairwise([0, *study.size_list])):
+    for band, (start, stop) in enumerate(pairwise([0, *run.sizes])):
         bits[order[start:stop]] = 2**band
     return bits
 

@@ -1,21 +1,20 @@
 """The communities of a study's largest sample, and the sites that its networks draw."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from ingest import storage
-from studies.builds.errors import LostFileError
-from studies.builds.manifest import Need
 from studies.charts.declaration import Chart, Drawing
-from studies.crawl.typed_rows import type_column
+from studies.crawl.typed_rows import require_types, type_column
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
+from studies.graph.needs import HAS_RANDOM_FILES
 from studies.graph.networks.colouring import Colouring, by_community, by_type
 from studies.graph.networks.globe import globe
 from studies.graph.networks.membership import MEMBERS_SCHEMA
 from studies.graph.networks.typed_sites import typed_sites
-from studies.graph.scaling.basis import MeasuredStudy, OneStudy, newer_study
+from studies.graph.results import MEMBERS_FILE, NAMED_COMMUNITIES
+from studies.graph.scaling.basis import MeasuredRun, OneStudy, run_with
 from studies.graph.scaling.tables import SITE, study_caveats, study_table
 from studies.graph.tables import DOMAINS
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
@@ -47,21 +46,13 @@ class Colours(OneStudy):
     )
 
 
-def _stored_members(measured: MeasuredStudy) -> dict[str, pa.Table]:
-    study = measured.study
-    if not study.members_file:
+def _stored_members(measured: MeasuredRun) -> dict[str, pa.Table]:
+    if not measured.run.network:
         return {"members": MEMBERS_SCHEMA.empty_table()}
-    try:
-        stored = storage.filesystem().cat_file(storage.address(study.members_file))
-    except FileNotFoundError:
-        raise LostFileError(
-            f"Storage lacks the communities of study {study.pk}. Restore them from a backup, or delete the study and "
-            "run it again."
-        ) from None
-    return {"members": pq.read_table(pa.BufferReader(stored))}
+    return {"members": pq.read_table(pa.BufferReader(measured.file(MEMBERS_FILE)))}
 
 
-def _communities(measured: MeasuredStudy, _: OneStudy) -> Query:
+def _communities(measured: MeasuredRun, _: OneStudy) -> Query:
     sql = """
         SELECT community, community_name, community_language AS language, count(*) AS sites,
             sum(linking_members)::BIGINT AS links
@@ -70,7 +61,7 @@ def _communities(measured: MeasuredStudy, _: OneStudy) -> Query:
     return Query(sql, frames=_stored_members(measured))
 
 
-def _members(measured: MeasuredStudy, chosen: OneCommunity) -> Query:
+def _members(measured: MeasuredRun, chosen: OneCommunity) -> Query:
     sql = "FROM members WHERE community = coalesce($community, community)"
     return Query(sql, {"community": chosen.community}, _stored_members(measured))
 
@@ -94,8 +85,8 @@ COMMUNITIES = Table(
     "community",
     _communities,
     OneStudy,
-    rests_on=newer_study,
-    need=Need.RANDOM_FILES,
+    rests_on=run_with(NAMED_COMMUNITIES),
+    need=HAS_RANDOM_FILES,
     caveats=study_caveats,
 )
 
@@ -124,12 +115,12 @@ MEMBERS = Table(
     "community, rank",
     _members,
     OneCommunity,
-    rests_on=newer_study,
-    need=Need.RANDOM_FILES,
+    rests_on=run_with(NAMED_COMMUNITIES),
+    need=HAS_RANDOM_FILES,
     caveats=study_caveats,
 )
 
-_DRAWN_SITES = study_table(
+NETWORK = study_table(
     "network-sites",
     "Sites in the network views",
     f"The sites that are drawn, up to {NETWORK_SITES}, from the first repeat's largest sample.",
@@ -141,25 +132,21 @@ _DRAWN_SITES = study_table(
         _LANGUAGE,
         type_column("The kind of site, judged from the whole dataset."),
     ],
-    lambda measured, _: sorted(typed_sites(measured.index, measured.study), key=lambda site: -site["pagerank"]),
+    lambda measured, _: sorted(typed_sites(measured.build, measured.run), key=lambda site: -site["pagerank"]),
     OneStudy,
 )
-_OF_FIRST_EDITION = "The top 300 sites by PageRank in the first repeat's largest sample."
-NETWORK = replace(
-    _DRAWN_SITES, export_description=lambda measured: _OF_FIRST_EDITION if measured.study.is_first_edition else ""
-)
 
 
-def colouring_of(selection: Selection[Colours, MeasuredStudy]) -> Colouring:
+def colouring_of(selection: Selection[Colours, MeasuredRun]) -> Colouring:
     measured = selection.basis
     if selection.parameters.colour == "community":
-        return by_community(measured.study.drawn_sites)
-    measured.index.require_types()
-    return by_type(typed_sites(measured.index, measured.study))
+        return by_community(measured.run.drawn_sites)
+    require_types(measured.build)
+    return by_type(typed_sites(measured.build, measured.run))
 
 
-def _globe(selection: Selection[Colours, MeasuredStudy]) -> Drawing:
-    return globe(selection.basis.study, colouring_of(selection))
+def _globe(selection: Selection[Colours, MeasuredRun]) -> Drawing:
+    return globe(selection.basis.run, colouring_of(selection))
 
 
 GLOBE = Chart(

@@ -7,28 +7,31 @@ from django import forms
 from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.text import capfirst
 
 from ingest.errors import InputError
 from ingest.jobs.model import State
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
 from studies.graph.algorithms.measures import memory_needed
 from studies.graph.limits import MAX_REPEATS
+from studies.graph.needs import why_no_study
 from studies.graph.scaling.draws import doubling_sizes
 from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS
-from studies.models import BuildCounter, Study
+from studies.models import BuildCounter, ScalingRun
 from studies.tables.fields import choice_field, integer_field, text_field
 from studies.tables.formatting import counted
 from studies.tables.parameters import Parameters, split_list
-from studies.versions.access import Index
+from studies.versions.access import InstalledBuild
 
 
-def _check_sizes(index: Index, typed: str) -> str:
+def _check_sizes(build: OpenBuild, typed: str) -> str:
     """The sizes as a study stores them."""
-    available = index.facts["whole_shards"]
+    available = build.facts["whole_shards"]
     words = split_list(typed.replace(" ", ","))
     if not all(word.isdecimal() and int(word) > 0 for word in words):
         raise forms.ValidationError("Each size must be a whole number of 1 or more.")
-    sizes = sorted({int(word) for word in words}) or default_sizes(index) or [1]
+    sizes = sorted({int(word) for word in words}) or default_sizes(build) or [1]
     if sizes[-1] > available:
         raise forms.ValidationError(
             f"A sample of {counted(sizes[-1], 'file')} is more than the {available:,} that were read whole."
@@ -39,7 +42,7 @@ def _check_sizes(index: Index, typed: str) -> str:
 
 
 @dataclass(frozen=True)
-class StudyRequest(Parameters):
+class RunRequest(Parameters):
     sizes: str = text_field(
         "Sample sizes", "Numbers of files, with commas. By default they double.", 300, check=_check_sizes
     )
@@ -56,49 +59,48 @@ class StudyRequest(Parameters):
         return max(map(int, self.sizes.split(",")))
 
 
-def default_sizes(index: Index) -> list[int]:
-    available = index.facts["whole_shards"]
-    return doubling_sizes(available if index.sees_private else min(available, settings.ATLAS_VISITOR_MAX_FILES))
+def default_sizes(build: OpenBuild) -> list[int]:
+    available = build.facts["whole_shards"]
+    return doubling_sizes(
+        available
+        if isinstance(build, InstalledBuild) and build.sees_private
+        else min(available, settings.ATLAS_VISITOR_MAX_FILES)
+    )
 
 
-def why_no_study(index: Index) -> str:
-    reason = f"A scaling study needs random files of a crawl, and {index.dataset} holds chosen sites."
-    return reason if index.manifest.provenance.sites else ""
-
-
-def request_study(index: Index, values: dict[str, str]) -> Study:
+def request_run(build: InstalledBuild, values: dict[str, str]) -> ScalingRun:
     """The study with these parameters on this build: the one that exists, or a new one."""
-    index.require(Need.PAGES)
-    index.require_products(SAMPLED_PRODUCTS)
-    if reason := why_no_study(index):
-        raise InputError(reason)
-    if index.version is None:
-        raise InputError(f"{index.dataset} is still being read. Wait for it, or pause it, and ask again.")
-    request = StudyRequest.read(values, index)
-    identity: dict[str, Any] = asdict(request) | {"build": index.build}
+    build.require(HAS_PAGES)
+    build.require_products(SAMPLED_PRODUCTS)
+    if reason := why_no_study(build):
+        raise InputError(capfirst(reason))
+    if build.version is None:
+        raise InputError(f"{build.name} is still being read. Wait for it, or pause it, and ask again.")
+    request = RunRequest.read(values, build)
+    identity: dict[str, Any] = asdict(request) | {"build": build.row}
     with transaction.atomic():
         # Requests take turns, so that several at once cannot pass a limit together.
         BuildCounter.objects.select_for_update().order_by("pk").first()
-        latest = Study.objects.filter(**identity).order_by("edition").last()
-        if latest and latest.state == State.CANCELLED and not index.sees_private:
+        latest = ScalingRun.objects.filter(**identity).order_by("edition").last()
+        if latest and latest.state == State.CANCELLED and not build.sees_private:
             raise InputError(f"Staff cancelled this study, number {latest.pk}, so only they can start it again.")
-        study = latest if latest and latest.edition == Study.EDITION else None
+        study = latest if latest and latest.edition == ScalingRun.EDITION else None
         if study is None or study.state in (State.FAILED, State.CANCELLED):
-            _check_memory(index, request)
-            if not index.sees_private:
+            _check_memory(build, request)
+            if not build.sees_private:
                 _check_visitor_limits(request, study)
-            study, created = Study.objects.get_or_create(**identity, edition=Study.EDITION)
+            study, created = ScalingRun.objects.get_or_create(**identity, edition=ScalingRun.EDITION)
             if not created:
-                Study.objects.filter(pk=study.pk).restart()
-                Study.objects.filter(pk=study.pk).update(endorsed_at=None)  # it is now this asker's
-        if index.sees_private:
-            Study.objects.filter(pk=study.pk).update(endorsed_at=timezone.now())
+                ScalingRun.objects.filter(pk=study.pk).restart()
+                ScalingRun.objects.filter(pk=study.pk).update(endorsed_at=None)  # it is now this asker's
+        if build.sees_private:
+            ScalingRun.objects.filter(pk=study.pk).update(endorsed_at=timezone.now())
     return study
 
 
-def _check_memory(index: Index, request: StudyRequest) -> None:
-    facts, largest = index.facts, request.largest
-    by_host = request.level == Study.Level.HOST
+def _check_memory(build: OpenBuild, request: RunRequest) -> None:
+    facts, largest = build.facts, request.largest
+    by_host = request.level == ScalingRun.Level.HOST
     edges = min(facts["host_links" if by_host else "links"], largest * facts["most_links_in_a_shard"])
     vertices = min(facts["hosts" if by_host else "domains"], edges + largest * facts["most_pages_in_a_shard"])
     if (megabytes := memory_needed(vertices, edges) // 2**20) > settings.ATLAS_MEMORY_MB:
@@ -108,12 +110,12 @@ def _check_memory(index: Index, request: StudyRequest) -> None:
         )
 
 
-def _check_visitor_limits(request: StudyRequest, failed: Study | None) -> None:
+def _check_visitor_limits(request: RunRequest, failed: ScalingRun | None) -> None:
     if request.largest > settings.ATLAS_VISITOR_MAX_FILES:
         raise InputError(f"Visitors may study samples of up to {counted(settings.ATLAS_VISITOR_MAX_FILES, 'file')}.")
     if request.repeats > settings.ATLAS_VISITOR_MAX_REPEATS:
         raise InputError(f"Visitors may ask for up to {counted(settings.ATLAS_VISITOR_MAX_REPEATS, 'repeat')}.")
-    of_visitors = Study.objects.filter(endorsed_at=None)
+    of_visitors = ScalingRun.objects.filter(endorsed_at=None)
     if of_visitors.exclude(pk__in=[failed.pk] if failed else []).count() >= settings.ATLAS_VISITOR_MAX_STUDIES:
         raise InputError(
             "This site stores as many visitors' studies as it allows. Ask its staff to run this one, or to make room."

@@ -1,17 +1,16 @@
 """What a scaling study measured."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeVar
 
-from ingest.jobs.model import State
-from studies.builds.manifest import Need
+from studies.builds.reader import OpenBuild
 from studies.graph.limits import TOP_SITES
-from studies.graph.scaling.basis import MeasuredStudy, OneStudy, measured_study
+from studies.graph.needs import HAS_RANDOM_FILES
+from studies.graph.scaling.basis import MeasuredRun, OneStudy, measured_run
 from studies.tables.declaration import AnyTable, Column, Row, Table, Unit, computed_rows
 from studies.tables.fields import choice_field
 from studies.tables.formatting import counted
-from studies.versions.access import Index
 
 P = TypeVar("P", bound=OneStudy)
 
@@ -33,10 +32,10 @@ def study_table(
     title: str,
     description: str,
     columns: Sequence[Column],
-    rows: Callable[[MeasuredStudy, P], Iterable[Row]],
+    rows: Callable[[MeasuredRun, P], Iterable[Row]],
     parameters: type[P],
-    rests_on: Callable[[Index, P], MeasuredStudy] = measured_study,
-) -> Table[P, MeasuredStudy]:
+    rests_on: Callable[[OpenBuild, P], MeasuredRun] = measured_run,
+) -> Table[P, MeasuredRun]:
     return Table(
         name,
         title,
@@ -46,15 +45,15 @@ def study_table(
         query=lambda measured, chosen: computed_rows(columns, list(rows(measured, chosen))),
         parameters=parameters,
         rests_on=rests_on,
-        need=Need.RANDOM_FILES,
+        need=HAS_RANDOM_FILES,
         caveats=study_caveats,
     )
 
 
-def study_caveats(measured: MeasuredStudy, _: OneStudy) -> list[str]:
-    study = measured.study
-    setup = f"Study {study.pk}: {study.level} graph, {counted(study.repeats, 'repeat')}, seed {study.seed}."
-    return [setup if study.state == State.DONE else f"{setup} It is not finished."]
+def study_caveats(measured: MeasuredRun, _: OneStudy) -> list[str]:
+    run = measured.run
+    setup = f"Study {measured.found.number}: {run.level} graph, {counted(run.repeats, 'repeat')}, seed {run.seed}."
+    return [setup if measured.can_be_pinned() else f"{setup} It is not finished."]
 
 
 @dataclass(frozen=True)
@@ -176,7 +175,7 @@ SCALING = study_table(
     OneStudy,
 )
 
-_DEGREES = study_table(
+DEGREES = study_table(
     "degrees",
     "Sites by number of links",
     "How many sites have each number of links, in each sample.",
@@ -200,7 +199,6 @@ _DEGREES = study_table(
     ),
     Degrees,
 )
-DEGREES = replace(_DEGREES, export_description="How many vertices have each number of links, in each sample.")
 
 COMMUNITY_SIZES = study_table(
     "community-sizes",

@@ -19,7 +19,7 @@ from ingest.formats.language.codes import MIXED, UNKNOWN
 from ingest.formats.web_graph.sorted_runs import halves, keys_of
 from studies.builds.products import Batches
 from studies.languages.limits import HOST_LANGUAGE_SHARE
-from studies.languages.platforms import ListedHost
+from studies.languages.lists import ListedHost
 from studies.languages.web_graph.ordered_keys import with_next_least
 
 ROUND_HOSTS = 2**14  # at least

@@ -1,6 +1,6 @@
 """The columns that several tables of the study share."""
 
-from studies.builds.manifest import Need
+from studies.scripts.needs import HAS_DEFERRED, HAS_LOADS
 from studies.scripts.tables.top_lists import sites
 from studies.tables.declaration import Column, Row, Subject, Unit
 
@@ -18,7 +18,7 @@ VERSION = Column(
     blank="not stated",
 )
 WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
-WAY_NEEDS = {"deferred": Need.DEFERRED, "inline": Need.LOADS}
+WAY_NEEDS = {"deferred": HAS_DEFERRED, "inline": HAS_LOADS}
 WAY = Column(
     "how",
     Unit.TEXT,

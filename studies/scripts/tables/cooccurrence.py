@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
-from studies.builds.manifest import Need, PageFact
+from studies.crawl.needs import HAS_DATES
+from studies.scripts.needs import HAS_LOADS
 from studies.scripts.sets import TOP_FILES
 from studies.scripts.tables.caveats import ONLY_SOURCES, describe_whole, gaps, script_caveats, tag_caveats
-from studies.scripts.tables.chosen_pages import NARROWING, counts_loads
+from studies.scripts.tables.chosen_pages import NARROWING
 from studies.scripts.tables.columns import FILE, LIBRARY
 from studies.scripts.tables.parameters import (
     FILES,
@@ -49,7 +50,7 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
                 (pages::HUGEINT * $all_pages) / (one.total::HUGEINT * two.total) AS lift
             FROM ({chosen.sql}) pair JOIN totals one ON one.name = {key.name} JOIN totals two ON two.name = other
         """
-        return Query(sql, {**chosen.arguments, "all_pages": basis.index.facts["pages"]})
+        return Query(sql, {**chosen.arguments, "all_pages": basis.build.facts["pages"]})
 
     columns = [
         key,
@@ -79,13 +80,13 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
 
 def search_caveats(basis: Basis, search: Combination) -> list[str]:
     """What is not seen lowers a count of pages with a name, and raises a count of pages without it."""
-    index, is_of_files = basis.index, search.items == FILES
-    said = hints(index, search) if counts_loads(index) else []  # the exports of older builds keep their bytes
+    build, is_of_files = basis.build, search.items == FILES
+    said = hints(build, search)
     if not search.lacking:
         return [*said, *(tag_caveats if is_of_files else script_caveats)(basis, search)]
     doubt = "A page may load more than that shows, an excluded name too, so the true count may be higher or lower."
-    only_sources = [ONLY_SOURCES] if is_of_files and index.has(Need.LOADS) else []
-    return [*said, f"From static HTML, out of {describe_whole(index, search)}. {doubt}", *gaps(index), *only_sources]
+    only_sources = [ONLY_SOURCES] if is_of_files and build.has(HAS_LOADS) else []
+    return [*said, f"From static HTML, out of {describe_whole(build, search)}. {doubt}", *gaps(build), *only_sources]
 
 
 def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combination]]:
@@ -138,7 +139,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
             Column("url", Unit.URL, "The page's address.", label="address"),
             Column("domain", Unit.TEXT, "The page's domain.", subject="domain"),
             Column("language", Unit.LANGUAGE, "The language of the page's visible text, if it could be told."),
-            Column("captured", Unit.TEXT, "When the page was captured, in UTC.", PageFact("captured")),
+            Column("captured", Unit.TEXT, "When the page was captured, in UTC.", HAS_DATES),
         ],
         "domain, page",
         pages_query,

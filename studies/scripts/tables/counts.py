@@ -4,11 +4,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-from studies.builds.manifest import Need
+from studies.builds.needs import HAS_PAGES, Need
 from studies.charts.counted import CountedTable
+from studies.crawl.needs import HAS_TEXT
+from studies.scripts.needs import HAS_LOADS, HAS_MARKUP
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats, tag_caveats
-from studies.scripts.tables.chosen_pages import counts_loads
 from studies.scripts.tables.columns import (
     CATEGORY,
     FILE,
@@ -64,7 +65,7 @@ LIBRARIES = TopList(
     parameters=CategoryFilters,
     options=CategoryOptions,
     chart_title="The most used libraries",
-    caveats=lambda basis, filters: [*script_caveats(basis, filters), *interval_caveats(basis.index)],
+    caveats=lambda basis, filters: [*script_caveats(basis, filters), *interval_caveats(basis.build)],
     spreads="library_spreads",
 )
 SCRIPT_URLS = TopList(
@@ -101,7 +102,7 @@ WIDGETS = TopList(
     more=[CATEGORY],
     parameters=CategoryFilters,
     options=CategoryOptions,
-    need=Need.MARKUP,
+    need=HAS_MARKUP,
     chart_title="The most used inline widgets",
 )
 UNRECOGNISED_SCRIPTS = TopList(
@@ -136,7 +137,7 @@ def _breakdown(
     key: Column,
     rows_behind: Callable[[Row], Subject],
     whole: _Whole,
-    need: Need = Need.PAGES,
+    need: Need = HAS_PAGES,
 ) -> Table[OneLibrary]:
     product = name.replace("-", "_")
     rows = f"""(
@@ -171,14 +172,14 @@ _VERSIONS = _breakdown(
 def _with_advisories(basis: Basis, chosen: OneLibrary) -> Query:
     versions = _VERSIONS.query(basis, chosen)
     joined = f"FROM ({versions.sql}) LEFT JOIN {risk.VERDICTS} USING (library, version)"
-    return replace(versions, sql=joined) if counts_loads(basis.index) else versions
+    return replace(versions, sql=joined) if basis.build.holds(["version_advisories"]) else versions
 
 
 LIBRARY_VERSIONS = replace(
     _VERSIONS,
     columns=[*_VERSIONS.columns, risk.ADVISORY_LIST],
     query=_with_advisories,
-    caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *risk.version_caveats(basis.index)],
+    caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *risk.version_caveats(basis.build)],
     present=risk.present_advisories,
 )
 LIBRARY_WAYS = _breakdown(
@@ -188,7 +189,7 @@ LIBRARY_WAYS = _breakdown(
     WAY,
     lambda row: sites(library=row["library"], how=row["how"]),
     _of_the_librarys_pages("loads it in each way"),
-    Need.LOADS,
+    HAS_LOADS,
 )
 LIBRARY_HOSTS = _breakdown(
     "library-hosts",
@@ -211,7 +212,7 @@ LIBRARY_LANGUAGES = _breakdown(
     Column("language", Unit.LANGUAGE, "The language of the pages.", subject="language"),
     lambda row: sites(library=row["library"], language=row["language"]),
     _Whole("languages", "language", "Of the pages in each language, the share that loads the library."),
-    Need.TEXT,
+    HAS_TEXT,
 )
 _TLDS = _breakdown(
     "library-tlds",

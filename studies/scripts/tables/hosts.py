@@ -2,10 +2,10 @@
 
 from ingest.formats.criteria import is_under
 from ingest.formats.hosts.urls import site_of_name
-from studies.builds.manifest import Need
+from studies.builds.reader import OpenBuild
 from studies.charts.counted import CountedTable
+from studies.scripts.needs import HAS_MARKUP
 from studies.scripts.tables.caveats import script_caveats
-from studies.scripts.tables.chosen_pages import counts_loads
 from studies.scripts.tables.columns import HOST
 from studies.scripts.tables.near_matches import host_hint
 from studies.scripts.tables.parameters import ScriptHost
@@ -15,7 +15,6 @@ from studies.tables.filters import Condition
 from studies.tables.formatting import counted, percent, sentences
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
-from studies.versions.access import Index
 
 SCRIPT_HOSTS = TopList(
     name="script-hosts",
@@ -31,7 +30,7 @@ SCRIPT_HOSTS = TopList(
             Unit.PERCENT,
             "Of the domains with a script tag for this host, the share with a tag that has no integrity check, so "
             "that the browser would run a changed file.",
-            Need.MARKUP,
+            HAS_MARKUP,
             blank="no tag",
             label="no integrity check",
         ),
@@ -65,12 +64,12 @@ def under_host(host: str) -> Condition:
     return under & Condition("script_domain = $of_host", {"of_host": site.domain}) if site and has_one_domain else under
 
 
-def host_hints(index: Index, host: str) -> list[str]:
+def host_hints(build: OpenBuild, host: str) -> list[str]:
     """A near match, if no page loads from the host."""
     exposed = under_host(host).applied_to("exposure")
-    if not host or fetch_once(index, Query(f"SELECT 1 {exposed.sql} LIMIT 1", exposed.arguments)):
+    if not host or fetch_once(build, Query(f"SELECT 1 {exposed.sql} LIMIT 1", exposed.arguments)):
         return []
-    return [f"No page was seen to load from {host}. {hint}"] if (hint := host_hint(index, host)) else []
+    return [f"No page was seen to load from {host}. {hint}"] if (hint := host_hint(build, host)) else []
 
 
 EXPOSED_DOMAINS = Table(
@@ -86,7 +85,7 @@ EXPOSED_DOMAINS = Table(
             Unit.COUNT,
             "The pages that load a script from the host with no integrity check, so that the browser would run a "
             "changed file.",
-            Need.MARKUP,
+            HAS_MARKUP,
             blank="no tag",
             label="no integrity check",
         ),
@@ -103,7 +102,7 @@ EXPOSED_DOMAINS = Table(
     ScriptHost,
     reads=["exposure", "script_hosts"],
     caveats=lambda basis, chosen: [
-        *host_hints(basis.index, chosen.host if counts_loads(basis.index) else ""),
+        *host_hints(basis.build, chosen.host),
         *script_caveats(basis, chosen),
     ],
 )
@@ -112,7 +111,7 @@ TABLES: list[AnyTable | CountedTable] = [SCRIPT_HOSTS, SCRIPT_OWNERS, EXPOSED_DO
 
 
 def describe_exposure(exposed: Selection[ScriptHost]) -> str:
-    host, index = exposed.parameters.host, exposed.index
+    host, build = exposed.parameters.host, exposed.build
     totals = exposed.summarise(
         """count(DISTINCT domain) AS domains, count(DISTINCT domain) FILTER (over_http >= 0) AS with_tag,
            count(DISTINCT domain) FILTER (without_integrity > 0) AS unchecked,
@@ -120,14 +119,14 @@ def describe_exposure(exposed: Selection[ScriptHost]) -> str:
     )
     if not (domains := totals["domains"]):
         unseen = f"No other domain in this sample was seen to load from {host}, though static HTML can miss it."
-        return sentences(*host_hints(index, host)) or unseen
-    share = percent(100 * domains / index.facts["crawled_domains"])
+        return sentences(*host_hints(build, host)) or unseen
+    share = percent(100 * domains / build.facts["crawled_domains"])
     hosts = host if totals["hosts"] == [host] else f"{host} or a host under it"
     finding = f"At least {counted(domains, 'domain')} ({share}) would run code from {hosts}"
     if not (with_tag := totals["with_tag"]):
         return f"{finding}, all through inline code."
     those = "them" if with_tag == domains else f"the {with_tag:,} with a tag for it"
     ways = f"{percent(100 * totals['plain'] / with_tag)} of {those} load a script over plain http"
-    if index.has(Need.MARKUP):
+    if build.has(HAS_MARKUP):
         ways += f", and {percent(100 * totals['unchecked'] / with_tag)} with no integrity check"
     return f"{finding}: {ways}."

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from difflib import get_close_matches
 
-from studies.builds.manifest import Need
+from studies.builds.reader import OpenBuild
+from studies.scripts.needs import HAS_LOADS
 from studies.scripts.recognition.file_names import file_key, stem_of
 from studies.tables.declaration import Query
 from studies.tables.formatting import counted
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 _MOST_USED = 20_000  # of the names that are held against a typing error
 _MOST_EDITS = 2
@@ -59,24 +59,24 @@ def _split_into(words: list[str], spelling: Mapping[str, str]) -> list[str]:
     return names
 
 
-def file_hint(index: Index, typed: str) -> str:
+def file_hint(build: OpenBuild, typed: str) -> str:
     if len(words := typed.split()) > 1 and all(map(stem_of, words)):
         return f"Put commas between names: {', '.join(words)}."
     name = typed.rpartition("/")[2].partition("?")[0]
-    if index.has(Need.LOADS) and (others := fetch_once(index, Query(_LOADED_OTHERWISE, {"name": name}))[0]["domains"]):
+    if build.has(HAS_LOADS) and (others := fetch_once(build, Query(_LOADED_OTHERWISE, {"name": name}))[0]["domains"]):
         return f"Deferred scripts or inline code load it on {counted(others, 'domain')}."
     # With a wrong letter, or else with no ending or with a folder.
     guesses = Query(
         f"FROM ({_FILES}) WHERE name IN ($name, $name || '.js', $name || '.min.js') LIMIT 1", {"name": name}
     )
-    rows = fetch_once(index, guesses) or fetch_once(index, Query(_NEAREST.format(names=_FILES), {"typed": name}))
+    rows = fetch_once(build, guesses) or fetch_once(build, Query(_NEAREST.format(names=_FILES), {"typed": name}))
     return f"Did you mean {rows[0]['name']}?" if rows else ""
 
 
-def host_hint(index: Index, typed: str) -> str:
+def host_hint(build: OpenBuild, typed: str) -> str:
     """A host that the rules or lists name is spelled right, even where no page loads from it."""
-    listed = "SELECT host, 0 FROM known_hosts" if index.holds(["known_hosts"]) else "SELECT '', 0"
-    if fetch_once(index, Query(f"FROM ({listed}) AS listed(name) WHERE name = $typed", {"typed": typed})):
+    listed = "SELECT host, 0 FROM known_hosts" if build.holds(["known_hosts"]) else "SELECT '', 0"
+    if fetch_once(build, Query(f"FROM ({listed}) AS listed(name) WHERE name = $typed", {"typed": typed})):
         return ""
-    rows = fetch_once(index, Query(_NEAREST.format(names=f"{_HOSTS} UNION ALL {listed}"), {"typed": typed}))
+    rows = fetch_once(build, Query(_NEAREST.format(names=f"{_HOSTS} UNION ALL {listed}"), {"typed": typed}))
     return f"Did you mean {rows[0]['name']}?" if rows else ""

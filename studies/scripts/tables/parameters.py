@@ -6,6 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from django import forms
 
+from studies.builds.reader import OpenBuild
 from studies.scripts.sets import TOP_FILES
 from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.near_matches import library_hint
@@ -14,7 +15,6 @@ from studies.tables.fields import Names, host_field, list_field, text_field
 from studies.tables.formatting import sentences
 from studies.tables.parameters import Check, Parameters
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 MAX_TERMS = 30
 
@@ -32,14 +32,14 @@ LIBRARIES = Items("library", "libraries", ("libraries", "known_libraries"), Name
 FILES = Items("file", "script_files", ("script_files",), Names.FILES)
 
 
-def _stored_names(items: Items, index: Index, typed: tuple[str, ...]) -> tuple[str, ...]:
+def _stored_names(items: Items, build: OpenBuild, typed: tuple[str, ...]) -> tuple[str, ...]:
     """Each name as the index spells it. A misspelled library is refused: leaving it out would exclude nothing."""
     if len(typed) > MAX_TERMS:
         raise forms.ValidationError(f"It takes at most {MAX_TERMS} names.")
     wanted = tuple(name.lower() for name in typed)
     if items == FILES or not wanted:
         return wanted
-    known = fetch_once(index, Query("SELECT library FROM known_libraries ORDER BY library"))
+    known = fetch_once(build, Query("SELECT library FROM known_libraries ORDER BY library"))
     spelling = {row["library"].lower(): row["library"] for row in known}
     if unknown := [name for name in wanted if name not in spelling]:
         hint = library_hint(unknown[0], spelling)
@@ -47,27 +47,27 @@ def _stored_names(items: Items, index: Index, typed: tuple[str, ...]) -> tuple[s
     return tuple(spelling[name] for name in wanted)
 
 
-def most_used(index: Index, items: Items, count: int) -> list[str]:
+def most_used(build: OpenBuild, items: Items, count: int) -> list[str]:
     query = Query(f"SELECT {items.column} AS name FROM {items.counts} ORDER BY pages DESC, name LIMIT {count:d}")
-    return [row["name"] for row in fetch_once(index, query)]
+    return [row["name"] for row in fetch_once(build, query)]
 
 
-def _stored_library(index: Index, typed: str) -> str:
-    return typed and _stored_names(LIBRARIES, index, (typed,))[0]
+def _stored_library(build: OpenBuild, typed: str) -> str:
+    return typed and _stored_names(LIBRARIES, build, (typed,))[0]
 
 
-def _paired_files(index: Index, typed: tuple[str, ...]) -> tuple[str, ...]:
+def _paired_files(build: OpenBuild, typed: tuple[str, ...]) -> tuple[str, ...]:
     """No rows for a rarer file would read as "it runs with nothing"."""
-    names = _stored_names(FILES, index, typed)
-    if rare := names and set(names) - set(most_used(index, FILES, TOP_FILES)):
+    names = _stored_names(FILES, build, typed)
+    if rare := names and set(names) - set(most_used(build, FILES, TOP_FILES)):
         raise forms.ValidationError(
             f"Pairs are kept for the {TOP_FILES} most used files, and {min(rare)} is not one. A search covers all."
         )
     return names
 
 
-def _paired_file(index: Index, typed: str) -> str:
-    return typed and _paired_files(index, (typed,))[0]
+def _paired_file(build: OpenBuild, typed: str) -> str:
+    return typed and _paired_files(build, (typed,))[0]
 
 
 def _among_field(items: Items, check: Check[tuple[str, ...]]) -> tuple[str, ...]:

@@ -1,7 +1,8 @@
 """Versions in the range of an advisory, and hosts that are known to have been compromised."""
 
 from ingest.imports.advisories import CREDIT
-from studies.builds.manifest import Need
+from studies.builds.reader import OpenBuild
+from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.columns import HOST, LIBRARY, VERSION, version_rows
 from studies.scripts.tables.parameters import OneLibrary
@@ -11,7 +12,6 @@ from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import equal_to_given
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import Presentation
-from studies.versions.access import Index
 
 NONE_KNOWN = "none known"
 VERDICTS = f"""(
@@ -24,7 +24,7 @@ ADVISORY_LIST = Column(
     Unit.TEXT,
     f"The published security flaws that affect this version, or “{NONE_KNOWN}”. A version that cannot be "
     "judged has no entry, which does not make it safe.",
-    Need.ADVISORIES,
+    HAS_ADVISORIES,
     blank="unknown",
 )
 _SEVERITY = Column("severity", Unit.TEXT, "How serious retire.js rates it: low, medium, high or critical.")
@@ -40,8 +40,8 @@ def present_advisories(_: Basis, __: Parameters) -> Presentation:
     return Presentation(formats={"advisories": briefly})
 
 
-def version_caveats(index: Index) -> list[str]:
-    if not (version := index.manifest.provenance.advisories):
+def version_caveats(build: OpenBuild) -> list[str]:
+    if not (version := build.manifest.provenance.lists.get("advisories")):
         return []
     return [
         f"Advisories are from {CREDIT}, as of their import on {version.split()[0]}. A version in a range is no proof "
@@ -49,8 +49,8 @@ def version_caveats(index: Index) -> list[str]:
     ]
 
 
-def host_caveats(index: Index) -> list[str]:
-    if not (version := index.manifest.provenance.compromised_hosts):
+def host_caveats(build: OpenBuild) -> list[str]:
+    if not (version := build.manifest.provenance.lists.get("compromised_hosts")):
         return []
     return [
         f"Compromised hosts are from {CREDIT}, as of their import on {version.split()[0]}. A page may have been "
@@ -77,9 +77,9 @@ ADVISORIES = Table(
         "(FROM version_advisories JOIN library_versions USING (library, version) WHERE advisory IS NOT NULL)"
     ),
     OneLibrary,
-    Need.ADVISORIES,
+    HAS_ADVISORIES,
     reads=["version_advisories", "library_versions", "known_libraries"],
-    caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *version_caveats(basis.index)],
+    caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *version_caveats(basis.build)],
 )
 
 COMPROMISED_HOSTS = Table(
@@ -99,9 +99,9 @@ COMPROMISED_HOSTS = Table(
         "SELECT *, compromise AS summary FROM host_notes JOIN script_hosts USING (host) WHERE compromise IS NOT NULL"
     ),
     Parameters,
-    Need.COMPROMISES,
+    HAS_COMPROMISES,
     reads=["host_notes", "script_hosts"],
-    caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *host_caveats(basis.index)],
+    caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *host_caveats(basis.build)],
 )
 
 TABLES: list[AnyTable] = [ADVISORIES, COMPROMISED_HOSTS]

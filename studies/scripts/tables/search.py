@@ -1,6 +1,7 @@
 """Exact searches over the distinct sets of libraries or files that pages load."""
 
-from studies.builds.manifest import Need
+from studies.builds.reader import OpenBuild
+from studies.scripts.needs import HAS_LOADS
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare
 from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import LIBRARIES, Combination, Items, most_used
@@ -8,40 +9,39 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition, equal_to_given
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 EXAMPLES = 100
 
 _MOST_HINTS = 5
 
 
-def matching_pages(index: Index, search: Combination) -> int:
-    sets = _sets(index, search, _matching(index, search))
-    (row,) = fetch_once(index, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
+def matching_pages(build: OpenBuild, search: Combination) -> int:
+    sets = _sets(build, search, _matching(build, search))
+    (row,) = fetch_once(build, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
     return int(row["total"] or 0)
 
 
-def unseen_terms(index: Index, search: Combination) -> list[str]:
+def unseen_terms(build: OpenBuild, search: Combination) -> list[str]:
     """The names in a search that no page loads: most likely typing errors."""
-    items, flags = search.items, _flags(index, search.items)
+    items, flags = search.items, _flags(build, search.items)
     terms = [term for term in (*search.having, *search.lacking) if term not in flags]
     query = Query(f"SELECT {items.column} AS name FROM {items.counts} WHERE name IN $terms", {"terms": terms})
-    seen = {row["name"] for row in fetch_once(index, query)} if terms else set()
+    seen = {row["name"] for row in fetch_once(build, query)} if terms else set()
     return [term for term in terms if term not in seen]
 
 
-def hints(index: Index, search: Combination) -> list[str]:
+def hints(build: OpenBuild, search: Combination) -> list[str]:
     """A library that no rule knows is refused, so only a file can be misspelled."""
-    terms = unseen_terms(index, search)[:_MOST_HINTS]
+    terms = unseen_terms(build, search)[:_MOST_HINTS]
     if search.items != LIBRARIES:
         return [
-            f"No page has a script tag for {term}. {file_hint(index, term) or 'Check the spelling.'}" for term in terms
+            f"No page has a script tag for {term}. {file_hint(build, term) or 'Check the spelling.'}" for term in terms
         ]
-    return [f"No page {'loads' if index.has(Need.LOADS) else 'has a script tag for'} {term}." for term in terms]
+    return [f"No page {'loads' if build.has(HAS_LOADS) else 'has a script tag for'} {term}." for term in terms]
 
 
 def examples_query(basis: Basis, search: Combination) -> Query:
-    sets = _sets(basis.index, search, _matching(basis.index, search))
+    sets = _sets(basis.build, search, _matching(basis.build, search))
     grouped = f"SELECT common, rare, sum(pages)::BIGINT AS pages, min(example) AS example {sets.sql} GROUP BY ALL"
     distinct_sets = grouped if search.is_narrowed and not search.part else sets.sql
     sql = f"""
@@ -67,7 +67,7 @@ def examples_query(basis: Basis, search: Combination) -> Query:
 
 def pages_query(basis: Basis, search: Combination) -> Query:
     kind = Condition("kind = $kind", {"kind": search.items.column})
-    sets = (kind & _matching(basis.index, search) & search.condition(basis.index)).applied_to("layout_sets")
+    sets = (kind & _matching(basis.build, search) & search.condition(basis.build)).applied_to("layout_sets")
     pages = f"SELECT page FROM page_layouts WHERE layout IN (SELECT layout {sets.sql})"
     return Query(f"FROM pages WHERE page IN ({pages})", sets.arguments)
 
@@ -75,22 +75,22 @@ def pages_query(basis: Basis, search: Combination) -> Query:
 def companions_query(basis: Basis, search: Combination) -> Query:
     if search.items == LIBRARIES and _is_for_one_name(search):
         return _measured(basis, search, _stored_pairs(LIBRARIES, search.having[0]), above=0)
-    return _measured(basis, search, _companions(basis.index, search, with_rare=True), above=0)
+    return _measured(basis, search, _companions(basis.build, search, with_rare=True), above=0)
 
 
 def leading_companions_query(basis: Basis, search: Combination) -> Query | None:
     """The stored pairs, or the masks, count the most used names. No other can have more pages than the next one has."""
-    index, items, having = basis.index, search.items, search.having
+    build, items, having = basis.build, search.items, search.having
     if items == LIBRARIES:  # they are few
         return None
-    if _is_for_one_name(search) and having[0] in most_used(index, items, TOP_FILES):
+    if _is_for_one_name(search) and having[0] in most_used(build, items, TOP_FILES):
         counted, companions = TOP_FILES, _stored_pairs(items, having[0])
-    elif {*having, *search.lacking} <= _flags(index, items).keys():
-        counted, companions = COMMON_NAMES, _companions(index, search, with_rare=False)
+    elif {*having, *search.lacking} <= _flags(build, items).keys():
+        counted, companions = COMMON_NAMES, _companions(build, search, with_rare=False)
     else:
         return None
     next_one = Query(f"SELECT pages FROM {items.counts} ORDER BY pages DESC LIMIT 1 OFFSET {counted}")
-    return _measured(basis, search, companions, max((row["pages"] for row in fetch_once(index, next_one)), default=0))
+    return _measured(basis, search, companions, max((row["pages"] for row in fetch_once(build, next_one)), default=0))
 
 
 def _is_for_one_name(search: Combination) -> bool:
@@ -100,10 +100,10 @@ def _is_for_one_name(search: Combination) -> bool:
 
 def _measured(basis: Basis, search: Combination, companions: Query, above: int) -> Query:
     """The companions that are on more matching pages than `above`. If that is not zero, none of them is rare."""
-    index, items = basis.index, search.items
+    build, items = basis.build, search.items
     totals = Query(f"SELECT {items.column} AS name, pages FROM {items.counts} WHERE pages > {above:d}")
     if search.is_narrowed:
-        totals = _pages_by_name(_sets(index, search, Condition()), with_rare=not above)
+        totals = _pages_by_name(_sets(build, search, Condition()), with_rare=not above)
     sql = f"""
         WITH totals AS ({totals.sql}),
         found AS ({companions.sql})
@@ -116,17 +116,17 @@ def _measured(basis: Basis, search: Combination, companions: Query, above: int) 
         FROM found JOIN totals USING (name), (SELECT $matching_pages::BIGINT AS matching_pages)
         WHERE found.pages > {above:d} AND NOT list_contains($searched::VARCHAR[], name)
     """
-    pages = {"dataset_pages": search.totals(index).pages, "matching_pages": matching_pages(index, search)}
+    pages = {"dataset_pages": search.totals(build).pages, "matching_pages": matching_pages(build, search)}
     return Query(sql, {**totals.arguments, **companions.arguments, **pages, "searched": list(search.having)})
 
 
-def _companions(index: Index, search: Combination, *, with_rare: bool) -> Query:
+def _companions(build: OpenBuild, search: Combination, *, with_rare: bool) -> Query:
     """Each name with the matching pages that load it. It may read the `totals` of `_measured`."""
-    matching = _matching(index, search)
+    matching = _matching(build, search)
     if search.having:
-        return _pages_by_name(_sets(index, search, matching), with_rare)
+        return _pages_by_name(_sets(build, search, matching), with_rare)
     # Most sets match a search that only excludes, so this counts the others.
-    others = _pages_by_name(_sets(index, search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare)
+    others = _pages_by_name(_sets(build, search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare)
     sql = f"""
         SELECT name, totals.pages - coalesce(others.pages, 0) AS pages
         FROM totals LEFT JOIN ({others.sql}) AS others USING (name)
@@ -162,13 +162,13 @@ def _pages_by_name(sets: Query, with_rare: bool) -> Query:
     return Query(sql + rare if with_rare else sql, sets.arguments)
 
 
-def _flags(index: Index, items: Items) -> dict[str, int]:
+def _flags(build: OpenBuild, items: Items) -> dict[str, int]:
     query = Query("SELECT name, flag FROM common_names WHERE kind = $kind", {"kind": items.column})
-    return {row["name"]: row["flag"] for row in fetch_once(index, query)}
+    return {row["name"]: row["flag"] for row in fetch_once(build, query)}
 
 
-def _matching(index: Index, search: Combination) -> Condition:
-    having, lacking, flags = search.having, search.lacking, _flags(index, search.items)
+def _matching(build: OpenBuild, search: Combination) -> Condition:
+    having, lacking, flags = search.having, search.lacking, _flags(build, search.items)
     wanted, unwanted = (sum(flags.get(name, 0) for name in set(names)) for names in (having, lacking))
     # The first test follows from the second, and lets DuckDB skip most of the file.
     condition = Condition(
@@ -182,12 +182,12 @@ def _matching(index: Index, search: Combination) -> Condition:
     return condition
 
 
-def _sets(index: Index, search: Combination, condition: Condition) -> Query:
+def _sets(build: OpenBuild, search: Combination, condition: Condition) -> Query:
     """Each set once, unless the search is within pages that have no `part`. Then it has a row for each layout."""
     condition &= Condition("kind = $kind", {"kind": search.items.column})
     if not search.is_narrowed:
         return condition.applied_to("name_sets")
-    chosen = search.condition(index)
+    chosen = search.condition(build)
     if search.part:
         return (condition & equal_to_given(part=search.part)).applied_to("part_sets")
     return (condition & chosen).applied_to("layout_sets")

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
 
-from studies.builds.manifest import Need, PageFact
+from studies.builds.reader import OpenBuild
+from studies.crawl.needs import HAS_DATES
+from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
@@ -20,7 +22,6 @@ from studies.tables.filters import Condition, equal_to_given
 from studies.tables.formatting import sentences
 from studies.tables.presentation import Presentation
 from studies.tables.reading import fetch_once
-from studies.versions.access import Index
 
 _URL_END = 32  # characters
 _MANY_PAGES = 100_000  # below that, counting all the rows is quick
@@ -92,20 +93,20 @@ _VULNERABLE = "(library, version) IN (SELECT (library, version) FROM version_adv
 # Each flag's test, and what the data needs for it.
 _FLAGS = {
     "over_http": ("plain_http", None),
-    "without_integrity": ("NOT has_integrity", Need.MARKUP),
-    "vulnerable": (_VULNERABLE, Need.ADVISORIES),
+    "without_integrity": ("NOT has_integrity", HAS_MARKUP),
+    "vulnerable": (_VULNERABLE, HAS_ADVISORIES),
     "compromised": (
         "external AND host IN (SELECT host FROM host_notes WHERE compromise IS NOT NULL)",
-        Need.COMPROMISES,
+        HAS_COMPROMISES,
     ),
     "bare_ip": ("rtrim(host, '0123456789.') = '' OR starts_with(host, '[')", None),
     "unrecognised": ("library IS NULL", None),
 }
 
 
-def _conditions(index: Index, chosen: SiteFilters) -> Iterator[Condition]:
-    index.require(WAY_NEEDS.get(chosen.how))
-    yield chosen.condition(index)
+def _conditions(build: OpenBuild, chosen: SiteFilters) -> Iterator[Condition]:
+    build.require(WAY_NEEDS.get(chosen.how))
+    yield chosen.condition(build)
     yield equal_to_given(
         domain=chosen.domain,
         library=chosen.library,
@@ -116,7 +117,7 @@ def _conditions(index: Index, chosen: SiteFilters) -> Iterator[Condition]:
     )
     for name, (test, need) in _FLAGS.items():
         if getattr(chosen, name):
-            index.require(need)
+            build.require(need)
             yield Condition(test)
     if chosen.domain:  # so that DuckDB skips most rows
         yield Condition("tld = $its_tld", {"its_tld": chosen.domain.rpartition(".")[2]})
@@ -134,8 +135,8 @@ def _conditions(index: Index, chosen: SiteFilters) -> Iterator[Condition]:
         yield Condition(owned, {"owner": chosen.owner})
 
 
-def _passing(index: Index, chosen: SiteFilters) -> Condition:
-    return reduce(and_, _conditions(index, chosen))
+def _passing(build: OpenBuild, chosen: SiteFilters) -> Condition:
+    return reduce(and_, _conditions(build, chosen))
 
 
 def _rows(condition: Condition) -> Query:
@@ -145,29 +146,29 @@ def _rows(condition: Condition) -> Query:
 def _first_rows(basis: Basis, chosen: SiteFilters) -> Query | None:
     """Of a large table, those of the first domains."""
     last = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
-    if chosen.domain or basis.index.facts["pages"] < _MANY_PAGES or not (found := fetch_once(basis.index, last)):
+    if chosen.domain or basis.build.facts["pages"] < _MANY_PAGES or not (found := fetch_once(basis.build, last)):
         return None
-    return _rows(_passing(basis.index, chosen) & Condition("domain <= $last", {"last": found[0]["domain"]}))
+    return _rows(_passing(basis.build, chosen) & Condition("domain <= $last", {"last": found[0]["domain"]}))
 
 
-def count_domains(index: Index, chosen: SiteFilters) -> int:
-    loads = _passing(index, chosen).applied_to("loads")
-    return int(fetch_once(index, Query(f"SELECT count(DISTINCT domain) AS n {loads.sql}", loads.arguments))[0]["n"])
+def count_domains(build: OpenBuild, chosen: SiteFilters) -> int:
+    loads = _passing(build, chosen).applied_to("loads")
+    return int(fetch_once(build, Query(f"SELECT count(DISTINCT domain) AS n {loads.sql}", loads.arguments))[0]["n"])
 
 
-def hints(index: Index, chosen: SiteFilters) -> list[str]:
-    is_unseen = chosen.file and not count_domains(index, SiteFilters(file=chosen.file))
-    hint = file_hint(index, chosen.file.lower()) if is_unseen else ""
-    return [*host_hints(index, chosen.host), *([f"No page has a script tag for {chosen.file}. {hint}"] if hint else [])]
+def hints(build: OpenBuild, chosen: SiteFilters) -> list[str]:
+    is_unseen = chosen.file and not count_domains(build, SiteFilters(file=chosen.file))
+    hint = file_hint(build, chosen.file.lower()) if is_unseen else ""
+    return [*host_hints(build, chosen.host), *([f"No page has a script tag for {chosen.file}. {hint}"] if hint else [])]
 
 
 def _caveats(basis: Basis, chosen: SiteFilters) -> list[str]:
-    index = basis.index
+    build = basis.build
     return [
-        *hints(index, chosen),
+        *hints(build, chosen),
         *script_caveats(basis, chosen),
-        *risk.version_caveats(index),
-        *risk.host_caveats(index),
+        *risk.version_caveats(build),
+        *risk.host_caveats(build),
     ]
 
 
@@ -196,7 +197,7 @@ SITE_SCRIPTS = Table(
         HOST,
         Column("script", Unit.TEXT, "The script's address. For inline code, only its host and path."),
         Column("page", Unit.URL, "One page that loads it: the first by address."),
-        Column("captured", Unit.TEXT, "When that page was captured.", PageFact("captured")),
+        Column("captured", Unit.TEXT, "When that page was captured.", HAS_DATES),
         Column("pages", Unit.COUNT, "The domain's pages that load it in this way."),
         Column(
             "over_http",
@@ -210,7 +211,7 @@ SITE_SCRIPTS = Table(
             Unit.COUNT,
             "The pages that load it with no integrity check, so that the browser would run a changed file. Empty "
             "for inline code.",
-            Need.MARKUP,
+            HAS_MARKUP,
             blank="–",
             label="no integrity check",
         ),
@@ -220,11 +221,11 @@ SITE_SCRIPTS = Table(
             "compromised",
             Unit.FLAG,
             "Whether the host is known to have served malicious code at some time.",
-            Need.COMPROMISES,
+            HAS_COMPROMISES,
         ),
     ],
     "domain, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
-    lambda basis, chosen: _rows(_passing(basis.index, chosen)),
+    lambda basis, chosen: _rows(_passing(basis.build, chosen)),
     SiteFilters,
     reads=[*NARROWING, "host_notes", "version_advisories", "known_libraries", "known_hosts"],
     costly=True,

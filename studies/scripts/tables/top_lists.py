@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from studies.builds.narrowed_products import over_part_of_inputs
+from studies.builds.reader import OpenBuild
 from studies.charts.counted import DOMAINS, CountedTable, CountOptions, Counts
 from studies.scripts.tables.categories import category_field, describe_categories
 from studies.scripts.tables.caveats import script_caveats
@@ -13,7 +14,6 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Row, Subject, Unit
 from studies.tables.filters import Condition, Search
 from studies.tables.formatting import listed, sentences
-from studies.versions.access import Index
 
 PAGES = Column("pages", Unit.COUNT, "The pages that load it, each counted once.")
 
@@ -62,15 +62,15 @@ class TopList(CountedTable):
     options: type[CountOptions] = ListOptions
     caveats: Callable[[Basis, Any], Sequence[str]] = script_caveats
 
-    def counts(self, index: Index, filters: ListFilters) -> Counts:
-        rows = self._recounted(index, filters) if filters.is_narrowed else super().counts(index, filters).rows
+    def counts(self, build: OpenBuild, filters: ListFilters) -> Counts:
+        rows = self._recounted(build, filters) if filters.is_narrowed else super().counts(build, filters).rows
         if filters.categories:
             kept = Condition("list_contains($category, category)", {"category": list(filters.categories)})
             rows = Query(f"FROM ({rows.sql}) WHERE {kept.sql}", {**rows.arguments, **kept.arguments})
-        return Counts(rows, *filters.totals(index))
+        return Counts(rows, *filters.totals(build))
 
-    def _recounted(self, index: Index, filters: ListFilters) -> Query:
-        chosen = filters.condition(index)
+    def _recounted(self, build: OpenBuild, filters: ListFilters) -> Query:
+        chosen = filters.condition(build)
         given = {
             "loads": f"FROM stored.loads WHERE {chosen.sql}",
             "crawled_domains": f"""

@@ -9,7 +9,7 @@ from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.registry import CHARTS
 from tests.support.archives import response
-from tests.support.in_process import index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import build_of, ingest, keyed, rows, work_on, write_files
 from tests.support.pages import chart_data, table_lines, text_of
 from tests.support.random_crawls import domain_of
 
@@ -58,7 +58,7 @@ def test_the_chart_and_the_page_mark_the_rows_that_are_thin(visitor, crawls, imp
         assert [by_name[line[0], line[1]] for line in lines[:14]] == table[:14]
         assert [line[-1] == "thin" for line in lines] == [by_name[line[0], line[1]]["thin"] for line in lines]
         chart = CHARTS["language-change"]
-        bars = chart.draw(chart.select(index_of(one), {"other": other})).data["bars"]
+        bars = chart.draw(chart.select(build_of(one), {"other": other})).data["bars"]
         flows = [by_name[tuple(bar["label"].split(" → "))] for bar in bars[::2]]
         assert flows[:11] == [row for row in table if row["source"] != row["target"]][:11]
         assert [(bar["value"], bar["text"].endswith(", thin")) for bar in bars] == [

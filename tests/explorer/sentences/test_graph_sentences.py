@@ -5,11 +5,11 @@ from statistics import mean
 import pytest
 
 from studies.graph.forecasts import findings
-from studies.graph.scaling.requests import request_study
+from studies.graph.scaling.requests import request_run
 from studies.graph.small_samples import REAL_CORE_SHARES, doubt_bow_tie, doubt_pagerank
-from studies.models import Study
-from studies.versions.access import open_index
-from tests.support.in_process import index_of, ingest, keyed, rows, run_study, select, work_on
+from studies.models import ScalingRun
+from studies.versions.access import open_build
+from tests.support.in_process import build_of, ingest, keyed, rows, run_study, select, work_on
 from tests.support.pages import chart_data, table_lines, text_of
 
 
@@ -48,20 +48,20 @@ def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, cr
         return text_of(visitor.get(f"/d/{name}/graph/"), ".finding")
 
     assert "Run a study" in finding()
-    cancelled = request_study(index_of(name), {"sizes": "1"}).pk
-    Study.objects.filter(pk=cancelled).cancel()
+    cancelled = request_run(build_of(name), {"sizes": "1"}).pk
+    ScalingRun.objects.filter(pk=cancelled).cancel()
     said = f"{name} has no finished scaling study: study {cancelled} ended as cancelled."
     assert finding() == visitor.get(f"/d/{name}/scaling.csv").text.strip() == said
     assert text_of(visitor.get(f"/d/{name}/graph/{cancelled}/"), ".finding") == "No sample has been measured."
 
-    visitors = request_study(open_index(name, sees_private=False), {"sizes": "2"}).pk
+    visitors = request_run(open_build(name, sees_private=False), {"sizes": "2"}).pk
     assert finding() == f"No sample has been measured yet. Open study {visitors}"
     work_on(dataset)
     assert finding().startswith("At 2 files the graph has")
     assert [row["files"] for row in visitor.get(f"/d/{name}/scaling.json").json()["rows"]] == [2]
 
     run_study(name, sizes="3")
-    request_study(open_index(name, sees_private=False), {"sizes": "4"})
+    request_run(open_build(name, sees_private=False), {"sizes": "4"})
     work_on(dataset)
     assert finding().startswith("At 3 files the graph has")
 

@@ -11,7 +11,7 @@ from ingest.formats.language.codes import language_name
 from studies.builds.errors import NotInDataError
 from studies.languages import findings
 from studies.registry import CHARTS
-from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
+from tests.support.in_process import build_of, ingest, keyed, rows, select, write_files
 from tests.support.pages import link_named, table_lines, text_of
 from tests.support.random_crawls import KnownPage, shard_files
 
@@ -110,7 +110,7 @@ def captioned_pairs(name, note):
 
 
 def draw(name, chart, filters):
-    return CHARTS[chart].draw(CHARTS[chart].select(index_of(name), filters))
+    return CHARTS[chart].draw(CHARTS[chart].select(build_of(name), filters))
 
 
 def quoted_by_links(quote, flows):

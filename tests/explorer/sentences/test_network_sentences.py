@@ -11,7 +11,7 @@ from selectolax.lexbor import LexborHTMLParser
 from studies.charts.colours import OTHER
 from studies.graph.networks.captions import describe_communities, describe_network
 from studies.graph.networks.colouring import by_community
-from studies.models import Study
+from studies.graph.results import NAMED_COMMUNITIES, Run, read_run
 from tests.support.in_process import ingest, keyed, rows, run_study
 from tests.support.pages import chart_data, link_named, table_lines, text_of
 
@@ -140,7 +140,7 @@ def test_a_study_of_hosts_has_the_types_of_hosts(web_sample):
 def test_a_study_with_more_sites_and_links_than_it_keeps_says_so(name, crawl_files, monkeypatch):
     monkeypatch.setattr("studies.graph.networks.membership.PARTITION_SITES", 10)
     monkeypatch.setattr("studies.graph.networks.drawn_sites.NETWORK_LINKS", 9)
-    study = run_study(ingest(name, crawl_files), sizes="4")
+    study = read_run(run_study(ingest(name, crawl_files), sizes="4").folder)
     sites = keyed(name, "community-members", "site", "community")
     among = sum(row["source"] in sites and row["target"] in sites for row in rows(name, "links"))
     assert describe_communities(study).startswith("The 10 best linked domains of 4 files")
@@ -151,7 +151,7 @@ def test_a_study_with_more_sites_and_links_than_it_keeps_says_so(name, crawl_fil
 
 def test_a_network_of_the_first_edition_is_coloured_and_described_as_it_was_chosen():
     sites = [{"site": f"{n}.com", "community": 20 - n // 2, "colour": "#000000"} for n in range(28)]
-    study = Study(edition=1, sizes="1,4", network={"sites": sites, "links": [[0, 1]] * 2000})
+    study = Run([1, 4], 1, 0, "domain", lacks=[NAMED_COMMUNITIES], network={"sites": sites, "links": [[0, 1]] * 2000})
     assert describe_network(study, by_community(sites)) == (
         "The top 28 sites of a sample of 4 files, ranked and sized by PageRank. Drawn: 2,000 links, those between the "
         "highest ranked. Only links among these sites are drawn. An arrow points to the linked site. Of their 14 "

@@ -15,7 +15,7 @@ from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.registry import TABLES
 from studies.tables.basis import one_build
-from tests.support.in_process import body_of, index_of, ingest, keyed, parse_csv, rows, select, work_on, write_files
+from tests.support.in_process import body_of, build_of, ingest, keyed, parse_csv, rows, select, work_on, write_files
 from tests.support.pages import chart_data, text_of
 from tests.support.random_crawls import shard_files
 
@@ -183,8 +183,8 @@ def test_a_domain_that_was_not_read_is_not_said_to_link_to_nothing(visitor, part
 def test_every_table_that_a_dataset_offers_has_an_answer(parts, imports, web_graph, name, tmp_path):
     ingest(name, write_files(tmp_path, shard_files([replace(parts["strays"].pages[0], language="und")], "wat")))
     for dataset in (name, "chosen-one", "strays-de-fr", *imports, web_graph):
-        index = index_of(dataset)
-        offered = [key for key, table in TABLES.items() if table.rests_on is one_build and table.is_in(index)]
+        build = build_of(dataset)
+        offered = [key for key, table in TABLES.items() if table.rests_on is one_build and table.is_in(build)]
         assert all(select(dataset, table).query for table in offered)
         assert ("pair-hosts" in offered) == (dataset not in (name, *imports))
 

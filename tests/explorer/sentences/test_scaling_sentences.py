@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter
+from copy import deepcopy
 from statistics import mean
 
 import pytest
 
 from studies.registry import CHARTS
-from tests.support.in_process import index_of, rows, run_study
+from tests.support.in_process import build_of, rows, run_study
 
 SET_UPS = [("1,2,3,4", 2, "domain"), ("1,4", 1, "host"), ("3,4", 3, "domain")]
 REPEATS = "The mean over the repeats, with their range shaded."
@@ -24,12 +25,12 @@ def table(study, name, **values):
 
 
 def draw(study, chart, **values):
-    return CHARTS[chart].draw(CHARTS[chart].select(index_of(study.build.dataset), values | {"study": str(study.pk)}))
+    return CHARTS[chart].draw(CHARTS[chart].select(build_of(study.build.dataset), values | {"study": str(study.pk)}))
 
 
 def means(study, column):
     measured = table(study, "scaling")
-    return {n: mean(row[column] for row in measured if row["files"] == n) for n in study.size_list}
+    return {n: mean(row[column] for row in measured if row["files"] == n) for n in study.request["sizes"]}
 
 
 def figures(sentence):
@@ -44,7 +45,7 @@ def size_classes(study, files):
 
 
 def test_each_hypothesis_quotes_the_size_that_differs_most_and_is_judged_by_it(study):
-    first, *later = study.size_list
+    first, *later = study.request["sizes"]
     weak, strong = means(study, "weak_components"), means(study, "strong_components")
 
     def growth(column):
@@ -69,7 +70,7 @@ def test_each_hypothesis_quotes_the_size_that_differs_most_and_is_judged_by_it(s
 
 
 def test_the_verdicts_on_growth_quote_the_ends_of_their_tables(study):
-    ends, degrees = (study.size_list[0], study.size_list[-1]), table(study, "degrees")
+    ends, degrees = (study.request["sizes"][0], study.request["sizes"][-1]), table(study, "degrees")
 
     def linked(direction, files):
         sample = (row for row in degrees if (row["files"], row["direction"]) == (files, direction))
@@ -97,7 +98,7 @@ def test_the_diameter_is_drawn_from_its_table_and_that_from_the_counted_pairs(st
 
 def test_the_bow_tie_draws_shares_of_its_table_and_says_if_they_are_means(study):
     drawing, measured = draw(study, "bow-tie"), table(study, "scaling")
-    assert len(drawing.data["points"]) == 4 * len(study.size_list)
+    assert len(drawing.data["points"]) == 4 * len(study.request["sizes"])
     for point in drawing.data["points"]:
         column = f"bow_tie_{point['series'].partition(':')[0].lower()}"
         shares = [100 * row[column] / row["vertices"] for row in measured if row["files"] == point["x"]]
@@ -112,7 +113,7 @@ def test_a_degree_curve_gives_the_share_with_at_least_so_many_links(study, direc
     drawing, degrees = draw(study, "degree-distribution", direction=direction), table(study, "degrees")
     assert drawing.title == f"Sites by their number of links {direction}"
     measured = [point for point in drawing.data["points"] if not point["dashed"]]
-    assert {point["series"].split()[0] for point in measured} == set(map(str, study.size_list))
+    assert {point["series"].split()[0] for point in measured} == set(map(str, study.request["sizes"]))
     for point in measured:
         files, share, least = figures(point["tip"])
         sample = [row for row in degrees if (row["files"], row["direction"]) == (files, direction)]
@@ -125,19 +126,22 @@ def test_a_distribution_says_when_it_leaves_out_sizes(study, monkeypatch):
     monkeypatch.setattr("studies.graph.scaling.charts._SIZES_COMPARED", 3)
     for chart, marks in (("degree-distribution", "points"), ("community-histogram", "bars")):
         drawing = draw(study, chart)
-        drawn, measured = len({mark["series"] for mark in drawing.data[marks] if mark["tip"]}), len(study.size_list)
+        drawn, measured = (
+            len({mark["series"] for mark in drawing.data[marks] if mark["tip"]}),
+            len(study.request["sizes"]),
+        )
         assert re.findall(r"Drawn: (\d) of (\d) sizes", drawing.note) == [("3", "4")] * (drawn < measured)
 
 
 @pytest.mark.parametrize("measure", ["in_degree", "out_degree", "pagerank"])
 def test_traces_follow_the_leaders_that_their_caption_describes(study, measure):
     drawing, placings = draw(study, "site-traces", measure=measure), table(study, "top-sites", measure=measure)
-    largest = [row for row in placings if (row["files"], row["repeat"]) == (study.size_list[-1], 1)]
+    largest = [row for row in placings if (row["files"], row["repeat"]) == (study.request["sizes"][-1], 1)]
     leaders = [row["site"] for row in sorted(largest, key=lambda row: (-row["value"], row["site"]))[:8]]
     values = {
         (site, n): sum(row["value"] for row in placings if (row["site"], row["files"]) == (site, n)) / study.repeats
         for site in leaders
-        for n in study.size_list
+        for n in study.request["sizes"]
     }
     drawn = {(point["series"], point["x"]): point["y"] for point in drawing.data["points"]}
     assert drawn == pytest.approx({key: value for key, value in values.items() if value})
@@ -146,7 +150,8 @@ def test_traces_follow_the_leaders_that_their_caption_describes(study, measure):
 
 def test_nearly_all_vertices_are_not_said_to_be_all(study):
     chart = CHARTS["degree-distribution"]
-    selection = chart.select(index_of(study.build.dataset), {"study": str(study.pk)})
+    selection = chart.select(build_of(study.build.dataset), {"study": str(study.pk)})
+    vars(selection.basis)["measurements"] = deepcopy(selection.basis.measurements)  # which all readers share
     for measurement in selection.basis.measurements:
         measurement.distributions["in_degree"] = [[0, 1], [1, 9999]]
     assert ">99.9% of sites" in chart.draw(selection).data["points"][0]["tip"]

@@ -7,21 +7,21 @@ from random import Random
 import pytest
 
 from ingest.formats.language.codes import language_name
-from studies.builds.manifest import Need
 from studies.charts.counted import CountedTable
 from studies.registry import CHARTS
 from studies.scripts import charts, findings
+from studies.scripts.needs import HAS_LOADS
 from studies.scripts.study import STUDY
 from studies.scripts.tables.counts import SCRIPT_FILES, WIDGETS
 from studies.scripts.tables.hosts import describe_exposure
-from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
+from tests.support.in_process import build_of, ingest, keyed, rows, select, write_files
 from tests.support.known_loads import libraries
 from tests.support.pages import text_of
 from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
 
 
 def draw(name, chart, **values):
-    return chart.draw(chart.select(index_of(name), values))
+    return chart.draw(chart.select(build_of(name), values))
 
 
 def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path):
@@ -34,7 +34,7 @@ def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path
         claims = re.findall(
             r"By (pages|domains), (.+?) (is|ties for) the (?:most )?(used library|host most depended on): "
             r"at least (\S+)%",
-            findings.headline(index_of(dataset), {"by": measure}),
+            findings.headline(build_of(dataset), {"by": measure}),
         )
         assert [claim[0] for claim in claims] == [measure, measure]
         for by, leader, verb, kind, share in claims:
@@ -138,7 +138,7 @@ def test_a_search_counts_the_pages_that_its_sentence_describes(visitor, crawls):
                 r"(\d+) pages? \S+ loads? (.+) but not (.+?)\.", text_of(page, "#finding")
             ).groups()
             loaded = [
-                libraries(one if index_of(name).has(Need.LOADS) else replace(one, widgets=(), deferred=()))
+                libraries(one if build_of(name).has(HAS_LOADS) else replace(one, widgets=(), deferred=()))
                 for one in pages
             ]
             required = set(wanted.split(" and ")) - {"any library"}

@@ -9,7 +9,7 @@ from ingest.formats.language.codes import language_name, standard_code
 from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.languages import paper
-from tests.support.in_process import body_of, index_of, parse_csv, select, work_on, write_files
+from tests.support.in_process import body_of, build_of, parse_csv, select, work_on, write_files
 from tests.support.pages import chart_data, in_view, link_named, table_lines, text_of
 
 SUSPECTS = {("fa", "da"), ("ja", "pt"), ("pt", "ja"), ("vi", "pt")}
@@ -66,7 +66,7 @@ def test_the_date_and_the_source_are_in_view_and_a_citation_names_the_author(vis
     for path in (f"language-trend.html?with={babel}", f"language-change/embed?other={babel}"):
         said = in_view(visitor.get(f"/d/{demo}/{path}"), "figure")
         assert f"{babel} (2012): {source}" in said
-        assert f"{demo} ({index_of(demo).manifest.provenance.date}): from a synthetic crawl, not real data." in said
+        assert f"{demo} ({build_of(demo).manifest.provenance.date}): from a synthetic crawl, not real data." in said
     for path, is_his in [
         (f"{babel}/chord/", True),
         (f"{demo}/language-trend/?with={babel}", True),
@@ -95,7 +95,7 @@ def test_the_paper_is_known_by_its_counts_and_not_by_a_name(visitor, demo, impor
     for suffix, content, expected in (("reversed", lines[::-1], True), ("babel-2012", swapped, False)):
         (file,) = write_files(tmp_path / suffix, {"langDomains.tsv": "".join(content).encode()})
         work_on(import_pairs(name + suffix, Source(str(file)), public=True, patience=1))
-        assert paper.is_the_papers(index_of(name + suffix)) == expected
+        assert paper.is_the_papers(build_of(name + suffix)) == expected
     for other in (demo, imported, f"{name}babel-2012"):
         page = visitor.get(f"/d/{other}/languages/", paper.MATRIX_FILTERS)
         assert not [word for word in ("paper", "charset", "cut to") if word in text_of(page)]

@@ -6,14 +6,15 @@ from ingest import storage, tasks
 from ingest.errors import InputError
 from studies.builds.errors import NotFoundError
 from studies.builds.manifest import FORMAT_VERSION
-from studies.graph.scaling.requests import request_study
+from studies.graph.scaling.requests import request_run
 from studies.models import Build
 from studies.registry import TABLES
 from studies.tables import reading
 from studies.tables.declaration import Query
 from studies.versions.schedule import remove_superseded_builds, start_due_builds
 from tests.support.advisories import import_small_advisories
-from tests.support.in_process import add_files, export, index_of, ingest, rows, run_study, work_on, write_files
+from tests.support.in_process import add_files, build_of, export, ingest, rows, run_study, work_on, write_files
+from tests.support.manifests import change_manifest
 from tests.support.random_crawls import random_crawl, shard_files
 
 
@@ -40,9 +41,9 @@ def test_a_pinned_version_keeps_its_figures(name, crawl_files):
 
 def test_a_name_never_reuses_a_number(name, crawl_files):
     ingest(name, crawl_files[:1]).delete()
-    assert index_of(ingest(name, crawl_files[1:2])).version == 2
+    assert build_of(ingest(name, crawl_files[1:2])).version == 2
     with pytest.raises(NotFoundError, match="no version 1"):
-        index_of(name, 1)
+        build_of(name, 1)
 
 
 def test_provisional_builds_come_as_the_shards_double_and_go_when_superseded(name, tmp_path, configure):
@@ -53,11 +54,11 @@ def test_provisional_builds_come_as_the_shards_double_and_go_when_superseded(nam
         configure(ATLAS_LEASE_SECONDS=0)
         start_due_builds()
         configure(ATLAS_LEASE_SECONDS=60)
-        index = index_of(work_on(dataset, [Build]))
-        seen.append((index.facts["pages"], index.version))
-        if index.version is None:
+        build = build_of(work_on(dataset, [Build]))
+        seen.append((build.facts["pages"], build.version))
+        if build.version is None:
             with pytest.raises(InputError, match="still being read"):
-                request_study(index, {})
+                request_run(build, {})
     assert seen == [(3, None), (6, None), (6, None), (12, None), (12, None), (18, 1)]
 
     configure(ATLAS_LEASE_SECONDS=0)
@@ -67,8 +68,7 @@ def test_provisional_builds_come_as_the_shards_double_and_go_when_superseded(nam
 
 
 def test_a_build_of_a_newer_format_is_refused(name, crawl_files):
-    build = ingest(name, crawl_files[:1]).builds.get()
-    Build.objects.filter(pk=build.pk).update(manifest={"format": FORMAT_VERSION + 1})
+    change_manifest(ingest(name, crawl_files[:1]), format=FORMAT_VERSION + 1, products="of another shape")
     with pytest.raises(InputError, match="newer version"):
         rows(name, "pages")
 
@@ -76,4 +76,4 @@ def test_a_build_of_a_newer_format_is_refused(name, crawl_files):
 def test_a_query_in_a_request_is_stopped_at_its_time_limit(imported, configure):
     configure(ATLAS_QUERY_SECONDS=0.2)
     with pytest.raises(reading.OverLimitError, match="seconds"):
-        reading.fetch(index_of(imported), Query("SELECT sum(hash(range)) FROM range(1000000000000)"))
+        reading.fetch(build_of(imported), Query("SELECT sum(hash(range)) FROM range(1000000000000)"))

@@ -12,7 +12,7 @@ from ingest.sources.source import Source
 from studies.builds.provenance_dates import month_of_crawls
 from studies.crawl.description import describe_source
 from tests.support.archives import gzipped, response
-from tests.support.in_process import cut, index_of, ingest, rows, work_on, write_files
+from tests.support.in_process import build_of, cut, ingest, rows, work_on, write_files
 from tests.support.pages import text_of
 from tests.support.random_crawls import TEXTS
 
@@ -40,7 +40,7 @@ def captures_of(name):
 
 def test_a_dataset_has_a_range_and_a_median_on_its_overview_and_in_its_citations(years, visitor):
     median = median_low(date for *_, date in CAPTURES if date)[:10]
-    assert (captures_of(years), index_of(years).manifest.provenance.date) == (CAPTURES, median)
+    assert (captures_of(years), build_of(years).manifest.provenance.date) == (CAPTURES, median)
     overview = text_of(visitor.get("/d/years/"))
     assert f"Dates captured from 2019-01-01 to 2021-12-31, with the median on {median}" in overview
     assert "(version 1), 61 pages in 2 files, captured from 2019-01-01 to 2021-12-31. Data:" in overview
@@ -61,7 +61,7 @@ def test_a_dataset_has_a_range_and_a_median_on_its_overview_and_in_its_citations
 def test_a_slice_takes_its_dates_inclusively(years, name, filters, keeps, words):
     kept = [capture for capture in CAPTURES if capture[2] and keeps(capture[2])]
     assert captures_of(cut(name, years, **filters)) == kept
-    origin, days = index_of(name).manifest.provenance, sorted(date[:10] for *_, date in kept)
+    origin, days = build_of(name).manifest.provenance, sorted(date[:10] for *_, date in kept)
     assert (origin.captured_from, origin.date, origin.captured_until) == (days[0], median_low(days), days[-1])
     assert origin.source.endswith(f"a slice: only the pages {words}")
 
@@ -96,19 +96,19 @@ def test_imported_pairs_can_be_given_a_date_and_keep_it(name, tmp_path):
     source = Source.named(str(write_files(tmp_path, {"pairs.csv": b"de,en,3\n"})[0]))
 
     def after_import(date):
-        index = index_of(work_on(import_pairs(name, source, True, 1, date=date)))
-        return index.version, index.manifest.provenance.date
+        build = build_of(work_on(import_pairs(name, source, True, 1, date=date)))
+        return build.version, build.manifest.provenance.date
 
     assert list(map(after_import, [None, "2019/6", None, "2019-06"])) == [(1, None), *[(2, "2019-06")] * 3]
-    assert "3 imported pairs, dated 2019-06. Data: pairs.csv." in describe_source(index_of(name))
+    assert "3 imported pairs, dated 2019-06. Data: pairs.csv." in describe_source(build_of(name))
 
 
 def test_babel_2012_has_its_own_date(babel):
-    assert index_of(babel).manifest.provenance.date == "2012"
+    assert build_of(babel).manifest.provenance.date == "2012"
 
 
 def test_a_web_graph_has_the_month_of_its_middle_crawl(web_graph):
     assert month_of_crawls("CC-MAIN-2025-05, CC-MAIN-2024-46, CC-MAIN-2024-51, CC-MAIN-2009-2010") == "2024-12"
-    assert index_of(web_graph).manifest.provenance.date == month_of_crawls(
-        index_of(web_graph).manifest.provenance.source
+    assert build_of(web_graph).manifest.provenance.date == month_of_crawls(
+        build_of(web_graph).manifest.provenance.source
     )

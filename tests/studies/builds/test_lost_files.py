@@ -12,7 +12,7 @@ from studies import tasks as study_tasks
 from studies.builds.errors import LostFileError, NotInDataError
 from studies.models import Build
 from studies.versions.schedule import start_due_builds
-from tests.support.in_process import add_files, export, index_of, ingest, rows, work_on, write_files
+from tests.support.in_process import add_files, build_of, export, ingest, rows, work_on, write_files
 from tests.support.pages import text_of
 
 
@@ -21,7 +21,7 @@ def lose_a_preview(dataset, configure):
     configure(ATLAS_LEASE_SECONDS=0)
     start_due_builds()
     configure(ATLAS_LEASE_SECONDS=60)
-    preview = index_of(work_on(dataset, [Build])).build
+    preview = build_of(work_on(dataset, [Build])).row
     assert preview.provisional
     storage.remove(preview.folder)
 
@@ -29,7 +29,7 @@ def lose_a_preview(dataset, configure):
 def test_a_lost_preview_gives_way_to_the_version_before_it(name, crawl_files, configure, visitor):
     ingest(name, crawl_files[:1])
     lose_a_preview(dataset := add_files(name, crawl_files), configure)
-    assert (index_of(name).version, len(rows(name, "pages"))) == (1, 20)
+    assert (build_of(name).version, len(rows(name, "pages"))) == (1, 20)
     assert visitor.get(f"/d/{name}/scripts/").status_code == 200
     assert len(rows(work_on(dataset), "pages")) == 80
 
@@ -46,7 +46,7 @@ def test_a_lost_file_of_a_version_is_named_and_costs_only_its_tables(name, crawl
     dataset = ingest(name, crawl_files[:1])
     if was_read_before:
         export(name, "pages")
-    file = Path(storage.address(f"{index_of(name).build.folder}/pages.parquet"))
+    file = Path(storage.address(f"{build_of(name).row.folder}/pages.parquet"))
     file.rename(aside := file.with_name("aside"))
     with pytest.raises(LostFileError, match=rf"lacks pages\.parquet, a file of version 1 of {name}"):
         export(name, "pages")
@@ -71,7 +71,7 @@ def test_a_lost_page_table_is_made_again_before_the_build(name, crawl_files):
     for _ in range(2):
         assert "waiting for files to be read again" in try_to_index(dataset).reason
     assert dataset.shards.active().count() == 1
-    assert index_of(work_on(dataset)).version == 2
+    assert build_of(work_on(dataset)).version == 2
     assert export(name, "pages") == export(name, "pages", v=1)
 
 
@@ -84,7 +84,7 @@ def test_a_lost_page_table_whose_file_is_gone_too_fails_the_build(name, crawl_fi
     build = try_to_index(work_on(dataset, [Shard]))
     assert build.state == "failed"
     assert build.reason.startswith(f"The page table of {crawl_files[1].name} is missing from storage")
-    assert (index_of(name).version, len(rows(name, "pages"))) == (1, 80)
+    assert (build_of(name).version, len(rows(name, "pages"))) == (1, 80)
 
 
 def test_lost_pairs_are_named_and_can_be_imported_again(name, tmp_path):

@@ -3,17 +3,16 @@
 import io
 import json
 import zipfile
-from contextlib import contextmanager
 
 import pyarrow.parquet as pq
 import pytest
 
 from ingest.models import AdvisoryList
 from studies.builds.errors import NotInVersionError
-from studies.models import Build
 from studies.registry import CHARTS, TABLES, definitions
 from tests.support.advisories import import_small_advisories
-from tests.support.in_process import body_of, export, index_of, ingest, parse_csv, write_files
+from tests.support.in_process import body_of, build_of, export, ingest, parse_csv, write_files
+from tests.support.manifests import changed_manifest, stored_manifest
 from tests.support.pages import text_of
 from tests.support.random_crawls import random_crawl, shard_files
 
@@ -40,29 +39,19 @@ def advised(tmp_path_factory):
     dataset.delete()
 
 
-@contextmanager
-def changed_manifest(name, **changes):
-    build = index_of(name).build
-    Build.objects.filter(pk=build.pk).update(manifest=build.manifest | changes)
-    try:
-        yield
-    finally:
-        Build.objects.filter(pk=build.pk).update(manifest=build.manifest)
-
-
 def holding(name, wanted):
-    products = index_of(name).build.manifest["products"]
+    products = stored_manifest(name)["products"]
     return changed_manifest(name, products={key: value for key, value in products.items() if wanted(key)})
 
 
 @pytest.mark.parametrize("table", OF_ONE_BUILD, ids=lambda table: table.name)
 def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, advised, table):
-    name = aged if table.is_in(index_of(aged)) else advised
+    name = aged if table.is_in(build_of(aged)) else advised
 
     def answers():
         asking = {} if table.name == "links" else ASKING
         charts = [chart for chart in CHARTS.values() if chart.table is table]
-        drawings = [chart.draw(chart.select(index_of(name), asking)) for chart in charts]
+        drawings = [chart.draw(chart.select(build_of(name), asking)) for chart in charts]
         return export(name, table.name), export(name, table.name, **asking), drawings
 
     whole = answers()
@@ -94,7 +83,7 @@ def test_the_rest_of_a_page_and_of_the_package_is_whole(aged, visitor):
 
 
 def test_a_product_of_another_version_with_no_adapter_is_not_read(aged):
-    products = index_of(aged).build.manifest["products"]
+    products = stored_manifest(aged)["products"]
     with (
         changed_manifest(aged, products=products | {"links": products["links"] | {"version": 0}}),
         pytest.raises(NotInVersionError),
@@ -103,7 +92,7 @@ def test_a_product_of_another_version_with_no_adapter_is_not_read(aged):
 
 
 def test_a_version_keeps_the_columns_and_the_package_that_it_had(aged, visitor):
-    columns = index_of(aged).manifest.columns | {"pages": {"url": "As it was defined.", "host": "The host."}}
+    columns = build_of(aged).manifest.columns | {"pages": {"url": "As it was defined.", "host": "The host."}}
     del columns["links"]
     with changed_manifest(aged, columns=columns):
         assert list(parse_csv(export(aged, "pages"))[0]) == ["url", "host"]

@@ -15,7 +15,7 @@ from studies.builds.recipe import RECIPE_FILE, Recipe
 from studies.models import ChosenLists
 from studies.tables.parameters import ParameterError
 from tests.support.archives import response
-from tests.support.in_process import add_files, cut, index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import add_files, build_of, cut, ingest, keyed, rows, work_on, write_files
 
 RULES = b"""
 ["Mine"]
@@ -56,7 +56,7 @@ def test_the_lists_are_those_of_whoever_asked_and_are_stored_with_the_build(
     work_on(dataset)
     assert has_own_lists(name)
 
-    stored = Path(storage.address(f"{index_of(name).build.folder}/{RECIPE_FILE}"))
+    stored = Path(storage.address(f"{build_of(name).row.folder}/{RECIPE_FILE}"))
     recipe = msgspec.json.decode(stored.read_bytes(), type=Recipe)
     assert recipe.lists["library_rules"].files[-1].text == RULES.decode()
     assert [table.file for table in recipe.page_tables] == [dataset.shards.get().page_table]
@@ -84,7 +84,7 @@ def test_only_other_lists_make_a_new_version(name, archive, own_lists, configure
     def ingest_again():
         if not were_stored:
             ChosenLists.objects.filter(dataset__name=name).delete()
-        return index_of(ingest(name, archive)).version
+        return build_of(ingest(name, archive)).version
 
     ingest(name, archive)
     assert ingest_again() == 1
@@ -114,7 +114,7 @@ def test_a_bad_list_refuses_the_request_and_changes_nothing(name, archive, crawl
     for request in (dataset.reindex, lambda: add_files(name, crawl_files), lambda: add_files(f"{name}2", archive)):
         with pytest.raises(InputError, match=r"rules\.toml is not valid TOML"):
             request()
-    assert (index_of(work_on(dataset)).version, dataset.shards.count()) == (1, 1)
+    assert (build_of(work_on(dataset)).version, dataset.shards.count()) == (1, 1)
     assert not Dataset.objects.filter(name=f"{name}2").exists()
 
 
@@ -132,7 +132,7 @@ def test_a_dataset_keeps_its_added_lists_until_others_or_none_are_named(name, ar
     assert reindexed(**own_lists) == (["Mine"], "mul")
     shutil.rmtree(tmp_path / "lists")
     assert reindexed() == (["Mine"], "mul")
-    assert index_of(ingest(name, archive)).version == 3
+    assert build_of(ingest(name, archive)).version == 3
     assert has_own_lists(cut(f"{name}-part", Dataset.objects.get(name=name), suffix="com"))
     assert reindexed(ATLAS_LIBRARY_RULES=renamed) == (["Ours"], "mul")
     assert reindexed(ATLAS_LIBRARY_RULES="none") == ([], "mul")

@@ -10,7 +10,8 @@ from explorer.management.watching import wait_for_index
 from ingest import storage
 from ingest.datasets.shards import remove_shards
 from tests.support.archives import gzipped, http, response, revisit, sha1, wat_record
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, work_on, write_files
+from tests.support.manifests import stored_manifest
 from tests.support.pages import text_of
 from tests.support.random_crawls import TEXTS
 
@@ -46,7 +47,7 @@ def test_two_of_ten_sites_upgraded_in_whichever_order_the_files_come(name, harve
         for file in files:
             whole = ingest(f"{name}-{number}", [file], "cld2")
         assert keyed(whole, "shards", "source", "pages") == {"a-2024.warc.gz": 10, "z-2023.warc.gz": 10}
-        assert (index_of(whole).manifest.skipped, index_of(whole).manifest.provenance.missing_originals) == ({}, None)
+        assert (build_of(whole).manifest.skipped, build_of(whole).manifest.provenance.missing_originals) == ({}, None)
     assert export(f"{name}-0", "pages") == export(f"{name}-1", "pages")
     cut(name, whole, since="2024")
     assert keyed(name, "library-versions", "version", "share") == {"1.12.4": 80, "3.7.1": 20}
@@ -58,7 +59,7 @@ def test_two_of_ten_sites_upgraded_in_whichever_order_the_files_come(name, harve
 def test_without_the_originals_every_figure_says_so(name, harvests, visitor):
     dataset = ingest(name, harvests, "cld2")
     remove_shards(dataset.shards.filter(source="z-2023.warc.gz"))
-    assert index_of(work_on(dataset)).manifest.skipped == {NO_ORIGINAL: 8}
+    assert build_of(work_on(dataset)).manifest.skipped == {NO_ORIGINAL: 8}
     assert keyed(name, "shards", "source", "pages") == {"a-2024.warc.gz": 2}
     assert f"{ONLY_CHANGED}." in wait_for_index(dataset)
     for path in ("", "scripts/", "tables/pages/", "top-libraries/embed", "libraries.json"):
@@ -71,7 +72,7 @@ def test_without_the_originals_every_figure_says_so(name, harvests, visitor):
     for unsure in (cut(f"{name}-de", dataset, "de"), cut(f"{name}-nested", part, domains=["site3.de"])):
         text = text_of(visitor.get(f"/d/{unsure}/"))
         assert ("may cover only the pages that changed" in text, "80%" in text, "2023" in text) == (True, False, False)
-    assert index_of(cut(f"{name}-3", dataset, domains=["site3.de"])).manifest.provenance.missing_originals is None
+    assert build_of(cut(f"{name}-3", dataset, domains=["site3.de"])).manifest.provenance.missing_originals is None
 
 
 def test_an_original_in_an_older_page_table_needs_rereading(name, harvests):
@@ -80,8 +81,8 @@ def test_an_original_in_an_older_page_table_needs_rereading(name, harvests):
     pq.write_table(pq.read_table(path).select(range(9)), path)
     dataset.shards.update(page_table_version=1)
     ingest(name, harvests, "cld2")
-    assert index_of(name).manifest.provenance.missing_originals.endswith(", or reread the older ones.")
-    assert (index_of(name).facts["pages"], index_of(name).manifest.provenance.date) == (12, None)
+    assert build_of(name).manifest.provenance.missing_originals.endswith(", or reread the older ones.")
+    assert (build_of(name).facts["pages"], build_of(name).manifest.provenance.date) == (12, None)
 
 
 def test_each_kind_of_revisit_finds_its_original_or_its_reason(name, tmp_path):
@@ -115,8 +116,8 @@ def test_each_kind_of_revisit_finds_its_original_or_its_reason(name, tmp_path):
     ingest(name, write_files(tmp_path, {"a.warc": b"".join([*expected, *skipped, *originals])}), "cld2")
     pages = rows(name, "pages")[: -len(originals)]
     assert ([page["language"] for page in pages], pages[0]["host"]) == (list(expected.values()), "blog.a.com")
-    assert index_of(name).manifest.skipped == {NO_ORIGINAL: 3, FOREIGN: 2, "not HTML": 2, "status other than 200": 1}
-    assert index_of(name).manifest.provenance.missing_originals.endswith("of the harvests before 2024-05-01.")
+    assert build_of(name).manifest.skipped == {NO_ORIGINAL: 3, FOREIGN: 2, "not HTML": 2, "status other than 200": 1}
+    assert build_of(name).manifest.provenance.missing_originals.endswith("of the harvests before 2024-05-01.")
 
 
 @pytest.mark.parametrize("details", [{"head": b""}, NOT_MODIFIED], ids=["no head", "not modified"])
@@ -125,8 +126,8 @@ def test_one_revisit_that_has_its_original_hides_none_that_lack_theirs(name, tmp
     orphans = b"".join(revisit(f"http://a.com/{n}", NOW, sha1(str(n)), **details) for n in range(100))
     images = b"".join(revisit(f"http://a.com/{n}.png", NOW, sha1(str(n)), **details) for n in range(100))
     first, second = write_files(tmp_path, {"a.warc": found + images, "b.warc": orphans})
-    assert index_of(ingest(name, [first], "cld2")).manifest.provenance.missing_originals is None
-    assert index_of(ingest(name, [second], "cld2")).manifest.provenance.missing_originals == (
+    assert build_of(ingest(name, [first], "cld2")).manifest.provenance.missing_originals is None
+    assert build_of(ingest(name, [second], "cld2")).manifest.provenance.missing_originals == (
         "This dataset covers only the pages that changed: 98% of its captures are revisits with no original. They "
         "state no type, and may be of images or other files. For those, add the files of the harvests before "
         "2024-05-01."
@@ -138,7 +139,7 @@ def test_revisits_of_another_domains_page_are_warned_of_and_no_files_are_asked_f
     orphan = revisit("http://a.com/x", NOW, sha1("x"), "http://a.com/x", "2022-02-02T00:00:00Z")
     files = {"a.warc": b"".join([response("<p>", "http://a.com/", date=THEN), *parked]), "b.warc": orphan}
     said = [
-        index_of(ingest(name, [file], "cld2")).manifest.provenance.missing_originals.partition(": ")[2]
+        build_of(ingest(name, [file], "cld2")).manifest.provenance.missing_originals.partition(": ")[2]
         for file in write_files(tmp_path, files)
     ]
     assert said == [
@@ -191,4 +192,4 @@ def test_a_deduplicated_crawl_has_the_figures_of_the_full_one(name, tmp_path, mo
         "script-files",
     ):
         assert export(f"{name}less", table) == export(f"{name}full", table), table
-    assert index_of(f"{name}less").manifest == index_of(f"{name}full").manifest
+    assert stored_manifest(f"{name}less") | {"dataset": f"{name}full"} == stored_manifest(f"{name}full")

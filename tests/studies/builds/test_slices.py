@@ -18,9 +18,9 @@ from tests.support.cdx import ingest_sites, publish_crawl, small_web
 from tests.support.in_process import (
     add_files,
     body_of,
+    build_of,
     cut,
     export,
-    index_of,
     ingest,
     keyed,
     rows,
@@ -76,8 +76,8 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
     assert {code: row | stated[code] for code, row in theirs.items()} == theirs != ours
     for table in TABLES.values():
         is_of_one_build = {"other", "with", "study"}.isdisjoint(table.parameters.form_fields())
-        if table.is_in(index_of(name)) and is_of_one_build and table.name != "languages":
-            unmeasured = [column.name for column in table.columns if not index_of(name).has(column.need)]
+        if table.is_in(build_of(name)) and is_of_one_build and table.name != "languages":
+            unmeasured = [column.name for column in table.columns if not build_of(name).has(column.need)]
             ours, theirs = (
                 [row | dict.fromkeys(["language_source", *unmeasured]) for row in rows(one, table.name)]
                 for one in (name, alone.name)
@@ -109,9 +109,9 @@ def test_a_slice_follows_its_parent_when_asked_and_outlives_it(name, tmp_path):
 
     files = write_files(tmp_path, shard_files(CRAWL))
     grown = ingest(f"{name}-parent", files[:1])
-    assert index_of(cut(name, cut(f"{name}-gone", grown, "de").slice.parent, "de")).version == 1
+    assert build_of(cut(name, cut(f"{name}-gone", grown, "de").slice.parent, "de")).version == 1
     Dataset.objects.get(name=f"{name}-gone").delete()
-    assert index_of(cut(name, grown)).version == 1
+    assert build_of(cut(name, grown)).version == 1
 
     dataset = cut(name, ingest(grown.name, files))
     remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))
@@ -121,7 +121,7 @@ def test_a_slice_follows_its_parent_when_asked_and_outlives_it(name, tmp_path):
     before = export(name, "language-pairs")
     Dataset.objects.get(pk=grown.pk).delete()
     dataset.reindex()
-    assert (index_of(work_on(dataset)).version, export(name, "language-pairs")) == (3, before)
+    assert (build_of(work_on(dataset)).version, export(name, "language-pairs")) == (3, before)
     with pytest.raises(InputError, match="has no parent"):
         cut_again(Dataset.objects.get(name=name))
 
@@ -131,15 +131,15 @@ def test_a_slice_of_a_slice_says_both(name, parent):
     expected = [page.url for page in CRAWL if page.language == "de" and page.host.endswith(".com")]
     assert [row["url"] for row in rows(name, "pages")] == expected
     said = "web archive files; a slice: only the pages in German, and of those only the pages under .com"
-    assert index_of(name).manifest.provenance.source == said
+    assert build_of(name).manifest.provenance.source == said
 
 
 def test_a_slice_of_chosen_sites_keeps_their_limits(name, stand_in, own_directory):
     publish_crawl(stand_in, small_web())
     cut(name, ingest_sites(f"{name}-sites", suffix="uk"), suffix="gov.uk")
-    source = index_of(name).manifest.provenance.source
+    source = build_of(name).manifest.provenance.source
     assert source.endswith("; chosen sites, with up to 3 pages under .uk each; a slice: only the pages under .gov.uk")
-    assert index_of(name).manifest.provenance.seed is None
+    assert build_of(name).manifest.provenance.seed is None
     for table in ("language-pairs", "selection"):
         with pytest.raises(NotInDataError):
             rows(name, table)
@@ -197,4 +197,4 @@ def test_a_pinned_trend_does_not_change_when_a_dataset_in_between_is_deleted(nam
     middle.delete()
     assert rows(name, "trend-libraries", v=1, **{"with": f"{name}-other@1"}) == before
     (dataset := Dataset.objects.get(name=name)).reindex()
-    assert index_of(work_on(dataset)).manifest.choices == [PageChoice(language="de"), PageChoice(suffix="org")]
+    assert build_of(work_on(dataset)).manifest.choices == [PageChoice(language="de"), PageChoice(suffix="org")]

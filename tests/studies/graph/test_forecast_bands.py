@@ -11,10 +11,10 @@ from studies.builds.connections import connect
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.parameters import GROWTH_MEASURES
 from studies.graph.forecasts.study_forecasts import study_forecasts
+from studies.graph.results import Run
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, load_samples
-from studies.models import Study
 from tests.support.forecasts import measurement_of, study_of
-from tests.support.in_process import index_of, keyed, run_study, select
+from tests.support.in_process import build_of, keyed, run_study, select
 
 SIZES = [1, 2, 4, 8, 16]
 MANUAL = Path(__file__).parents[3] / "docs" / "graph.md"
@@ -22,9 +22,9 @@ MANUAL = Path(__file__).parents[3] / "docs" / "graph.md"
 
 def forecasts_by_seed(name, level, seeds, folder, repeats=1):
     with connect(200, folder) as connection:
-        index_of(name).products.define(connection, SAMPLED_PRODUCTS)
+        build_of(name).products.define(connection, SAMPLED_PRODUCTS)
         for seed in seeds:
-            study = Study(sizes="1,2,4,8,16", level=level, seed=seed)
+            study = Run([1, 2, 4, 8, 16], repeats, seed, level)
             measurements = [
                 measurement_of(sample.graph, sample.crawled, files, seed)
                 for repeat in range(1, repeats + 1)

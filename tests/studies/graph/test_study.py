@@ -1,20 +1,23 @@
 import io
 from collections import Counter
 
+import msgspec
 import networkx as nx
 import pytest
 
+from ingest import storage
 from ingest.errors import InputError, TemporaryError
 from ingest.models import Dataset
 from studies.builds.errors import NotFoundError
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.graphml import graphml
+from studies.graph.results import RUN_FILE, read_run
 from studies.graph.scaling import job
 from studies.graph.scaling.draws import draw_order
-from studies.graph.scaling.requests import request_study
-from studies.models import Study
-from studies.versions.access import open_index
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, select, twin_of, work_on
+from studies.graph.scaling.requests import request_run
+from studies.models import ScalingRun
+from studies.versions.access import open_build
+from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, run_study, select, twin_of, work_on
 from tests.support.random_crawls import domain_of
 
 
@@ -83,7 +86,7 @@ def test_the_domain_table_and_graphml_hold_the_whole_graph(known):
         d: (graph.in_degree(d), graph.out_degree(d)) for d in graph
     }
     assert keyed(name, "domains", "domain", "pagerank") == pytest.approx(nx.pagerank(graph, tol=1e-12))
-    exported = nx.read_graphml(io.BytesIO("".join(graphml(index_of(name))).encode()))
+    exported = nx.read_graphml(io.BytesIO("".join(graphml(build_of(name))).encode()))
     assert (set(exported.nodes), set(exported.edges)) == (set(graph.nodes), set(graph.edges))
 
 
@@ -108,7 +111,7 @@ def test_past_the_tested_reach_a_forecast_is_exported_and_drawn_as_untested(demo
     found = keyed(demo, "forecasts", "files", "tested lowest highest", measure="edges", to=56_000)
     assert [files for files, (tested, *_) in found.items() if tested] == [32, 64, 128, 256, 512]
     assert {cells for files, cells in found.items() if files > 512} == {(False, None, None)}
-    drawing = GROWTH.draw(GROWTH.select(index_of(demo), {"to": "56000"}))
+    drawing = GROWTH.draw(GROWTH.select(build_of(demo), {"to": "56000"}))
     assert "The values beyond 512 files are untested" in drawing.note
     for point in (point for point in drawing.data["points"] if point["x"] > 16 and point["tip"]):
         tested, *band = found[point["x"]]
@@ -118,7 +121,7 @@ def test_past_the_tested_reach_a_forecast_is_exported_and_drawn_as_untested(demo
 
 def test_a_forecast_stops_at_the_files_of_the_crawl_in_a_slice_too(demo, name):
     Dataset.objects.filter(pk=(parent := twin_of(demo, name)).pk).update(crawl_files=100)
-    sliced = cut(f"{name}2", index_of(parent).dataset, suffix="de")
+    sliced = cut(f"{name}2", build_of(parent).dataset, suffix="de")
     run_study(sliced)
     assert list(keyed(sliced, "forecasts", "files", "value", measure="edges")) == [32, 64, 100]
     with pytest.raises(InputError, match="from 16 to 100, which is all the files of the crawl"):
@@ -128,15 +131,16 @@ def test_a_forecast_stops_at_the_files_of_the_crawl_in_a_slice_too(demo, name):
 def test_a_curve_that_becomes_impossible_is_held_and_drawn_as_such(demo):
     values = keyed(demo, "forecasts", "measure files", "value", to=100_000)
     assert values["largest_strong", 100_000] == values["crawled", 100_000]
-    drawing = GROWTH.draw(GROWTH.select(index_of(demo), {"measure": "largest_strong", "to": "100000"}))
+    drawing = GROWTH.draw(GROWTH.select(build_of(demo), {"measure": "largest_strong", "to": "100000"}))
     assert "and 100,000 files the model's value is impossible" in drawing.note
     assert "held at what is possible" in drawing.data["points"][-1]["tip"]
 
 
 def test_a_stored_study_gives_todays_definitions_of_its_forecasts(dataset):
     study = run_study(dataset, sizes="1")
-    study.columns["forecasts"]["lowest"] = study.columns["scaling"]["edges"] = "As it was."
-    study.save()
+    run = read_run(study.folder)
+    run.columns["forecasts"]["lowest"] = run.columns["scaling"]["edges"] = "As it was."
+    storage.write(f"{study.folder}/{RUN_FILE}", msgspec.json.encode(run))
     assert select(dataset, "scaling").column("edges").description == "As it was."
     assert "draws of other files" in select(dataset, "forecasts").column("lowest").description
 
@@ -162,22 +166,22 @@ def test_the_default_study_is_the_latest_that_staff_asked_for(dataset):
     run_study(dataset, sizes="1")
     run_study(dataset, sizes="2")
     run_study(dataset, sizes="1")
-    request_study(open_index(dataset.name, sees_private=False), {"sizes": "3"})
+    request_run(open_build(dataset.name, sees_private=False), {"sizes": "3"})
     assert [row["files"] for row in rows(work_on(dataset), "scaling")] == [1]
 
 
 def test_neither_an_unfinished_study_nor_one_that_a_visitor_revived_becomes_the_default(dataset):
     run_study(dataset, sizes="1")
-    waiting = request_study(index_of(dataset), {"sizes": "2"})
+    waiting = request_run(build_of(dataset), {"sizes": "2"})
     assert [row["files"] for row in rows(dataset, "scaling")] == [1]
-    Study.objects.filter(pk=waiting.pk).fail("its worker stopped answering")
-    request_study(open_index(dataset.name, sees_private=False), {"sizes": "2"})
+    ScalingRun.objects.filter(pk=waiting.pk).fail("its worker stopped answering")
+    request_run(open_build(dataset.name, sees_private=False), {"sizes": "2"})
     assert [row["files"] for row in rows(work_on(dataset), "scaling")] == [1]
 
 
 def test_a_study_belongs_to_one_dataset(dataset, demo):
     with pytest.raises(NotFoundError):
-        rows(demo, "scaling", study=request_study(index_of(dataset), {}).pk)
+        rows(demo, "scaling", study=request_run(build_of(dataset), {}).pk)
 
 
 def test_a_study_that_was_interrupted_keeps_what_it_had_measured(dataset, name, crawl_files, monkeypatch):
@@ -222,7 +226,7 @@ def test_damaged_shards_are_left_out(name, crawl_files):
 )
 def test_a_visitors_study_is_refused_with_the_reason(known, configure, limits, values, reason):
     configure(**limits)
-    before = Study.objects.count()
+    before = ScalingRun.objects.count()
     with pytest.raises(InputError, match=reason):
-        request_study(open_index(known[2], sees_private=False), values)
-    assert Study.objects.count() == before
+        request_run(open_build(known[2], sees_private=False), values)
+    assert ScalingRun.objects.count() == before

@@ -9,7 +9,7 @@ import pytest
 from studies.charts.colours import language_colour, ring_colours
 from studies.languages.charts import CHORD
 from studies.languages.chord import REST, Flow, lay_out
-from tests.support.in_process import index_of, rows
+from tests.support.in_process import build_of, rows
 
 
 @pytest.mark.parametrize("languages", [1, 2, 12, 60])
@@ -34,7 +34,7 @@ def test_ribbon_ends_are_in_proportion_and_tile_their_arcs(languages):
 
 
 def drawing(name, **values):
-    return CHORD.draw(CHORD.select(index_of(name), values))
+    return CHORD.draw(CHORD.select(build_of(name), values))
 
 
 def arc_widths(chord):

@@ -16,7 +16,7 @@ from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.languages.coverage import coverage_caveat
 from tests.support.archives import gzipped, wat_records
-from tests.support.in_process import index_of, ingest, keyed, read_files, rows, work_on, write_files
+from tests.support.in_process import build_of, ingest, keyed, read_files, rows, work_on, write_files
 from tests.support.stand_in import CRAWL, cut, refuse
 
 LINKED = ["known.de", "french.fr", "mixed.com", "sub.french.fr", "facebook.com"]
@@ -80,11 +80,11 @@ def test_a_crawls_directory_raises_coverage_reading_only_two_columns(dataset, st
         {f"subset={k}": v for k, v in files.items()}, "cc-index-table", folder=f"cc-index/crawl={CRAWL}"
     )
     stand_in.faults[paths[0]] = [refuse(503), cut(1), cut()]
-    assert coverage_caveat(index_of(work_on(dataset))).startswith("Coverage: 20.0% ")  # known.de, of five
+    assert coverage_caveat(build_of(work_on(dataset))).startswith("Coverage: 20.0% ")  # known.de, of five
 
     attach_crawl_directory(dataset, Catalogue(5), CRAWL)
     work_on(dataset)
-    assert coverage_caveat(index_of(dataset)).startswith("Coverage: 40.0% ")  # and french.fr
+    assert coverage_caveat(build_of(dataset)).startswith("Coverage: 40.0% ")  # and french.fr
     assert keyed(dataset, "hosts", "host", "language language_source") == {
         "source.com": ("en", "sample"),
         "known.de": ("nl", "directory"),

@@ -6,7 +6,7 @@ from fractions import Fraction
 import pytest
 
 from studies.languages.coverage import coverage_caveat
-from tests.support.in_process import export, index_of, keyed, rows
+from tests.support.in_process import build_of, export, keyed, rows
 from tests.support.random_crawls import domain_of
 
 PLATFORMS = {"facebook.com", "de.linkedin.com"}
@@ -125,8 +125,8 @@ def test_coverage_and_the_share_of_mixed_hosts(known):
     crawl, name, _ = known
     linked = [host_languages(crawl)[target] for _, target in host_pairs(crawl)]
     covered, mixed = sum(code not in NO_PART for code in linked) / len(linked), linked.count("mul") / len(linked)
-    assert coverage_caveat(index_of(name)).startswith(f"Coverage: {covered:.1%} ")
-    assert f"; {mixed:.1%} " in coverage_caveat(index_of(name))
+    assert coverage_caveat(build_of(name)).startswith(f"Coverage: {covered:.1%} ")
+    assert f"; {mixed:.1%} " in coverage_caveat(build_of(name))
 
 
 def test_the_evidence_adds_up_and_its_examples_hold_the_link(known):

@@ -8,8 +8,8 @@ import pytest
 from ingest import storage
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.models import Dataset, Directory
-from studies.languages.platforms import ASSET_LIST
-from tests.support.in_process import index_of, keyed, rows, twin_of, work_on
+from studies.languages.lists import ASSET_LIST
+from tests.support.in_process import build_of, keyed, rows, twin_of, work_on
 from tests.support.web_graphs import (
     CATALOGUE,
     CRAWL,
@@ -85,7 +85,7 @@ def test_a_random_graph_has_the_figures_of_a_brute_force_count(name, stand_in, s
         assert [row["mixed_share"], row["unknown_share"], row["coverage"]] == pytest.approx(
             [*shares, 100 - sum(shares)]
         )
-    facts = index_of(name).facts
+    facts = build_of(name).facts
     assert (facts["edges"], facts["hosts"], facts["host_links"]) == tuple(
         map(len, (graph.edges, known.sites, known.links))
     )
@@ -124,7 +124,7 @@ def test_an_asset_host_that_every_site_loads_changes_no_pair(name, stand_in):
     for dataset, edges in {name: graph.edges, f"{name}2": graph.edges + loads}.items():
         publish_graph(stand_in, graph._replace(edges=edges))
         ingest_graph(dataset)
-    assert index_of(f"{name}2").facts["host_links"] > index_of(name).facts["host_links"] + 100
+    assert build_of(f"{name}2").facts["host_links"] > build_of(name).facts["host_links"] + 100
     for table in ("language-pairs", "suffix-pairs"):
         without, loading = (
             keyed(one, table, "source target", "pairs source_pairs domains") for one in (name, f"{name}2")
@@ -135,4 +135,4 @@ def test_an_asset_host_that_every_site_loads_changes_no_pair(name, stand_in):
 def test_a_graph_with_no_edges_has_no_pairs(name, stand_in):
     publish_graph(stand_in, random_graph(1)._replace(edges=[]))
     ingest_graph(name)
-    assert (rows(name, "language-pairs"), rows(name, "suffix-pairs"), index_of(name).facts["host_links"]) == ([], [], 0)
+    assert (rows(name, "language-pairs"), rows(name, "suffix-pairs"), build_of(name).facts["host_links"]) == ([], [], 0)

@@ -10,7 +10,7 @@ from studies.scripts.tables.hosts import describe_exposure
 from studies.scripts.tables.search import matching_pages, unseen_terms
 from studies.tables.parameters import ParameterError, join_list
 from tests.support.archives import response
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, select, work_on, write_files
+from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, select, work_on, write_files
 from tests.support.known_loads import chosen, files, libraries, loads, page_choices, tags, tally
 from tests.support.random_crawls import WIDGETS, domain_of
 
@@ -70,7 +70,7 @@ def test_a_language_and_a_suffix_choose_the_pages_and_the_denominators(known, ta
 
 
 def test_a_narrowed_list_is_that_of_a_slice_with_its_intervals(known, name):
-    cut(name, index_of(known[1]).dataset, language="de", suffix="com")
+    cut(name, build_of(known[1]).dataset, language="de", suffix="com")
     for table in TOP_LISTS:
         assert export(known[1], table, language="German", suffix=".COM") == export(name, table), table
 
@@ -144,7 +144,7 @@ def test_a_search_is_exact_in_any_letter_case_and_within_any_choice_of_pages(kno
         matches = [p for p in pages if items_of(p) and having <= items_of(p) and not lacking & items_of(p)]
         search = {"having": ", ".join(having).upper(), "lacking": ",".join(lacking).lower(), **choice}
         companions = Counter(other for page in matches for other in items_of(page) - having)
-        assert matching_pages(index_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
+        assert matching_pages(build_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
         assert keyed(name, f"{item}-search", item, "pages share lift", **search) == {
             other: (count, 100 * count / len(matches), count * len(pages) / (len(matches) * alone[other]))
             for other, count in companions.items()
@@ -158,8 +158,8 @@ def test_a_search_is_exact_in_any_letter_case_and_within_any_choice_of_pages(kno
 
 def test_a_name_that_no_page_loads_is_pointed_out_and_a_misspelled_one_refused(known):
     search = select(known[1], "library-search", having="jquery,mootools").parameters
-    index = index_of(known[1])
-    assert (matching_pages(index, search), unseen_terms(index, search)) == (0, ["MooTools"])
+    build = build_of(known[1])
+    assert (matching_pages(build, search), unseen_terms(build, search)) == (0, ["MooTools"])
     with pytest.raises(ParameterError, match="Did you mean React"):
         select(known[1], "library-search", having="jquery", lacking="reactjs")
 
@@ -230,7 +230,7 @@ def test_a_new_rule_needs_only_a_new_build_and_leaves_the_old_one_alone(name, tm
     dataset.reindex()
     assert keyed(work_on(dataset), "libraries", "library", "pages") == {"Ours": 1}
     assert rows(name, "libraries", v=1) == rows(name, "unrecognised-scripts") == []
-    assert len({index_of(name, version).manifest.provenance.library_rules for version in (1, 2)}) == 2
+    assert len({build_of(name, version).manifest.provenance.lists.get("library_rules") for version in (1, 2)}) == 2
 
 
 def test_a_file_name_is_unrecognised_only_where_no_rule_knows_it(name, tmp_path):

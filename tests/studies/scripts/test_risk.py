@@ -15,14 +15,15 @@ from ingest.imports.advisories import HOSTS_FILE, VERSIONS_FILE, import_advisori
 from ingest.models import AdvisoryList
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
+from studies.builds.lists import RecipeList
+from studies.scripts.lists import LIBRARY_RULES
 from studies.scripts.owners import OWNER_LIST, owners_of
 from studies.scripts.recognition.advisories import Judge
 from studies.scripts.recognition.version_ranges import Range, point_of, span_of
-from studies.scripts.rule_list import LIBRARY_RULES
-from studies.versions.imported_lists import ImportedList
+from studies.versions.chosen_lists import read_list
 from tests.support.advisories import FILES
 from tests.support.archives import response
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, twin_of, work_on, write_files
+from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, twin_of, work_on, write_files
 from tests.support.pages import text_of
 
 VERDICTS = {
@@ -120,7 +121,7 @@ def test_the_real_advisories_hold_most_real_jquery_versions(reference_data, web_
 
 def test_the_real_advisories_reach_libraries_under_our_names_and_no_predecessor(reference_data):
     store(reference_data / "advisories")
-    judge = Judge({"advisories": ImportedList("advisories").read(), "library_rules": LIBRARY_RULES.read()})
+    judge = Judge({"advisories": read_list(RecipeList("advisories")), "library_rules": LIBRARY_RULES.read()})
     old = {"Next.js": "12.0.0", "Prototype": "1.6.0", "Ext JS": "4.0.0", "prettyPhoto": "3.1.4", "AngularJS": "1.5.0"}
     assert all(judge.advisories(library, version) for library, version in old.items())
     only_in_ckeditor_5 = "CVE-2018-11093"
@@ -166,7 +167,9 @@ def test_the_bundled_owners_are_domains_and_an_operator_can_change_them(sites, n
     configure(ATLAS_OWNER_LIST=own)
     sites.reindex()
     assert keyed(work_on(sites), "script-owners", "owner", "domains")["Ours"] == 10
-    assert index_of(name).manifest.provenance.owner_list != index_of(name, 1).manifest.provenance.owner_list
+    assert build_of(name).manifest.provenance.lists.get("owner_list") != build_of(
+        name, 1
+    ).manifest.provenance.lists.get("owner_list")
     own.write_text('"A" = ["a.com"]\n"B" = ["a.com"]')
     with pytest.raises(InputError, match=r"a\.com is listed under both A and B"):
         sites.reindex()

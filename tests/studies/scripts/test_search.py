@@ -9,7 +9,7 @@ from studies.scripts.sets import COMMON_NAMES
 from studies.scripts.tables.search import matching_pages
 from studies.tables import reading
 from tests.support.archives import response
-from tests.support.in_process import index_of, ingest, keyed, rows, select, write_files
+from tests.support.in_process import build_of, ingest, keyed, rows, select, write_files
 
 NAMES = [f"package-{number}" for number in range(300)]
 ENDINGS = {"library": "", "file": ".js"}
@@ -48,7 +48,7 @@ def test_common_and_rare_names_mix_in_any_search(name, pages):
             within = {url: names for url, names in pages.items() if f"{suffix}/" in url}
             matches = {url: names for url, names in within.items() if names and having <= names and not lacking & names}
 
-            assert matching_pages(index_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
+            assert matching_pages(build_of(name), select(name, f"{item}-search", **search).parameters) == len(matches)
             companions = Counter(one + ending for names in matches.values() for one in names - having)
             assert keyed(name, f"{item}-search", item, "pages", **search) == companions
             selection = select(name, f"{item}-search", **search)
@@ -72,7 +72,7 @@ def test_every_window_of_a_search_is_part_of_its_whole_table(name, pages):
 @pytest.fixture
 def queries(pages, monkeypatch):
     asked, fetch = [], reading.fetch
-    monkeypatch.setattr(reading, "fetch", lambda index, query: asked.append(query.sql) or fetch(index, query))
+    monkeypatch.setattr(reading, "fetch", lambda build, query: asked.append(query.sql) or fetch(build, query))
     return asked
 
 

@@ -87,7 +87,7 @@ def test_every_count_of_domains_leads_to_so_many(known, visitor, choice):
     for table in (one for one in STUDY.all_tables if "domains" in [column.name for column in one.columns]):
         page = LexborHTMLParser(visitor.get(f"/d/{name}/tables/{table.name}/{choice}").text)
         links = page.css("td.number a")
-        assert links or not table.is_in(select(name, "libraries").index), table.name
+        assert links or not table.is_in(select(name, "libraries").build), table.name
         for link in links[:12]:
             url = urlsplit(link.attributes["href"])
             behind = "site-scripts" if url.path.endswith("/sites/") else url.path.split("/")[-2]

@@ -12,7 +12,8 @@ from ingest.datasets.shards import reread
 from ingest.errors import InputError
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.registry import CHARTS, TABLES
-from tests.support.in_process import cut, export, index_of, ingest, keyed, rows, run_study, work_on
+from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, run_study, work_on
+from tests.support.manifests import change_manifest, stored_manifest
 from tests.support.pages import in_view, text_of
 from tests.support.typed_crawls import BY_SUFFIX, CRAWLED, ONLY_LINKED, PAGES, SCRIPTS
 
@@ -105,7 +106,7 @@ def test_a_slice_by_type_has_all_pages_of_such_hosts_and_keeps_its_parents_types
     assert Counter(row["host"] for row in rows(name, "pages")) == Counter(
         page.host for page in PAGES if HOST_TYPES[page.host] == "forum"
     )
-    assert "only the pages on sites of type forum" in index_of(part).manifest.provenance.source
+    assert "only the pages on sites of type forum" in build_of(part).manifest.provenance.source
     assert keyed(name, "hosts", "host", "type").items() <= HOST_TYPES.items()
 
 
@@ -155,9 +156,9 @@ def test_with_one_old_page_table_types_are_not_in_the_data_until_it_is_reread(ty
 
 def test_a_build_from_before_types_lacks_them_and_its_slice_finds_its_own(typed_files, name):
     dataset = ingest(name, typed_files[:1])
-    types, build = keyed(name, "hosts", "host", "type"), dataset.builds.get()
-    del build.manifest["products"]["site_types"], build.manifest["columns"]["hosts"]["type"]
-    build.save()
+    types, manifest = keyed(name, "hosts", "host", "type"), stored_manifest(name)
+    del manifest["products"]["site_types"], manifest["columns"]["hosts"]["type"]
+    change_manifest(name, **manifest)
 
     assert export(name, "hosts").splitlines()[0].endswith(b"language_source")
     for table, values in (("site-types", {}), ("hosts", {"type": "shop"})):

@@ -7,8 +7,9 @@ from django.http import HttpResponse
 from explorer.web.addresses import address, own_values
 from explorer.web.page import PageBuilder
 from explorer.web.visits import Visit
-from studies.builds.manifest import Need
-from studies.scripts.tables.chosen_pages import PageChoice, counts_loads
+from studies.builds.needs import HAS_PAGES
+from studies.scripts.needs import HAS_LOADS, HAS_MARKUP
+from studies.scripts.tables.chosen_pages import PageChoice
 
 _PARTS = {
     "scripts": "What runs",
@@ -21,24 +22,24 @@ _TAKING_A_CHOICE = ("scripts", "library-search", "sites")
 
 
 def open_page(visit: Visit) -> PageBuilder:
-    visit.index.require(Need.PAGES)
+    visit.build.require(HAS_PAGES)
     return PageBuilder(visit, "scripts")
 
 
 def render(
     page: PageBuilder, part: str, template: str, title: str, caveats: Sequence[str], **context: object
 ) -> HttpResponse:
-    index, choice = page.visit.index, own_values(page.visit.values, PageChoice)
+    build, choice = page.visit.build, own_values(page.visit.values, PageChoice)
     parts = [
-        (label, address(index, name, values=choice if name in _TAKING_A_CHOICE else {}), name == part)
+        (label, address(build, name, values=choice if name in _TAKING_A_CHOICE else {}), name == part)
         for name, label in _PARTS.items()
     ]
     outdated = (
         ""
-        if counts_loads(index)
+        if build.has(HAS_LOADS) or not build.has(HAS_MARKUP)
         else (
             "This version counts script tags only, and misses what deferred scripts and inline code load, such as most "
-            f"analytics. `crawl-atlas reindex {index.dataset}` makes one that counts more."
+            f"analytics. `crawl-atlas reindex {build.name}` makes one that counts more."
         )
     )
     return page.render(f"scripts/{template}.html", title, parts=parts, caveats=caveats, outdated=outdated, **context)

@@ -32,24 +32,24 @@ class _Opening(CategoryOptions):
 
 def what_runs(visit: Visit) -> HttpResponse:
     page = open_page(visit := visit.taking(_Opening))
-    options, index = _Opening.read(visit.values, visit.index), visit.index
+    options, build = _Opening.read(visit.values, visit.build), visit.build
     drawn = _DRAWN if options.is_narrowed else [*_DRAWN, *_DRAWN_UNLESS_NARROWED]
     shown = [one for one in drawn if one.parameters is CategoryFilters or not options.category]
     first, *figures = [page.figure(one.chart, by=options.by) for one in shown]
-    finding, further_findings = split_first_sentence(findings.headline(index, visit.values))
+    finding, further_findings = split_first_sentence(findings.headline(build, visit.values))
     others = {
         one.title: address(
-            index, "chart", one.chart.name, values=own_values(visit.values, ListFilters) | {"by": options.by}
+            build, "chart", one.chart.name, values=own_values(visit.values, ListFilters) | {"by": options.by}
         )
         for one in (*_DRAWN, *_DRAWN_UNLESS_NARROWED, *_LINKED)
-        if one not in shown and one.table.is_in(index)
+        if one not in shown and one.table.is_in(build)
     }
     return render(
         page,
         "scripts",
         "study",
         "What the web runs",
-        page.select(counts.LIBRARIES.table).caveats() if counts.LIBRARIES.table.is_in(index) else [],
+        page.select(counts.LIBRARIES.table).caveats() if counts.LIBRARIES.table.is_in(build) else [],
         first=first,
         figures=figures,
         others=others,
@@ -60,34 +60,34 @@ def what_runs(visit: Visit) -> HttpResponse:
 
 
 def library(visit: Visit) -> HttpResponse:
-    page, index = open_page(visit.taking(OneLibrary)), visit.index
+    page, build = open_page(visit.taking(OneLibrary)), visit.build
     name = page.select(counts.LIBRARY_VERSIONS).parameters.library
     page = PageBuilder(page.visit, "scripts", {"having": join_list([name])})
     libraries = page.select(counts.LIBRARIES.table, q=name)
     if not (row := name and next((row for row in libraries.rows() if row["library"] == name), None)):
-        raise NotFoundError(f"No page of {index.dataset} loads a library named “{name}”.")
+        raise NotFoundError(f"No page of {build.name} loads a library named “{name}”.")
     return render(
         page,
         "",
         "library",
         name,
-        [*libraries.caveats(), *risk.version_caveats(index)],
+        [*libraries.caveats(), *risk.version_caveats(build)],
         companions=page.figure(charts.LIBRARY_COMPANIONS),
         row=row,
         page_interval=interval_clause(row, "page_share"),
         domain_interval=interval_clause(row, "domain_share"),
-        sites_url=subject_address(index, sites(library=name), {}),
+        sites_url=subject_address(build, sites(library=name), {}),
         ways=findings.describe_ways(row),
         figures=[
             page.figure(chart)
             for chart in charts.BREAKDOWNS
-            if chart.table.is_in(index) or chart.table is not counts.LIBRARY_WAYS
+            if chart.table.is_in(build) or chart.table is not counts.LIBRARY_WAYS
         ],
         versions=page.listing(
             counts.LIBRARY_VERSIONS, only=["version", "domains", "pages", "advisories"], sort="-domains"
         ),
-        advisories=risk.ADVISORIES.is_in(index)
+        advisories=risk.ADVISORIES.is_in(build)
         and page.listing(risk.ADVISORIES, only=["version", "advisory", "severity", "domains", "link"]),
         examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
-        search_url=address(index, "library-search", values=page.fixed),
+        search_url=address(build, "library-search", values=page.fixed),
     )

@@ -7,17 +7,18 @@ from explorer.web.listing import Link
 from explorer.web.page import PAGING
 from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
+from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Chart
 from studies.scripts import charts, findings
 from studies.scripts.tables import cooccurrence, counts
-from studies.scripts.tables.chosen_pages import PageChoice, counts_loads
+from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.parameters import Combination, Pairs
 from studies.scripts.tables.search import hints
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 from studies.scripts.tables.top_lists import TopList, sites
 from studies.tables.declaration import Row, Table
 from studies.tables.formatting import sentences
 from studies.tables.parameters import join_list, split_list
-from studies.versions.access import Index
 
 _SWITCH = {"library-search": "Libraries", "file-search": "Files"}
 
@@ -39,12 +40,12 @@ def _search(
     matrix: Chart[Pairs],
     names: TopList,
 ) -> HttpResponse:
-    visit, index, route = visit.taking(companions.parameters, "among"), visit.index, companions.table.name
+    visit, build, route = visit.taking(companions.parameters, "among"), visit.build, companions.table.name
     is_searching = any(split_list(visit.values.get(side, "")) for side in ("having", "lacking"))
     page = open_page(visit.taking(*PAGING) if is_searching else visit)
-    selection = companions.select(index, page.values)
+    selection = companions.select(build, page.values)
     search, choice = selection.parameters, own_values(visit.values, PageChoice)
-    key, said = search.items.column, hints(index, search)
+    key, said = search.items.column, hints(build, search)
 
     def narrow(row: Row) -> list[Link]:
         sides = {"having": search.having, "lacking": search.lacking}
@@ -52,7 +53,7 @@ def _search(
         return [
             Link(
                 word,
-                address(index, route, values=terms | {side: join_list([*sides[side], row[key]])}),
+                address(build, route, values=terms | {side: join_list([*sides[side], row[key]])}),
                 f"{word} {row[key]}",
                 is_button=is_searching,
             )
@@ -64,8 +65,8 @@ def _search(
         columns = [key, "pages", "share", "lift"]
         context = {
             "companion_chart": page.figure(companions),
-            "finding": sentences(findings.describe_search(index, search), *said),
-            "lists": _lists(index, search, selection.given),
+            "finding": sentences(findings.describe_search(build, search), *said),
+            "lists": _lists(build, search, selection.given),
             "companions": page.listing(
                 companions.table, 15, paged=True, only=columns, title="What else they load", actions=narrow
             ),
@@ -89,17 +90,17 @@ def _search(
         "What runs together",
         [caveat for caveat in selection.caveats() if caveat not in said],
         **context,
-        switch=[(label, address(index, name, values=choice), name == route) for name, label in _SWITCH.items()],
+        switch=[(label, address(build, name, values=choice), name == route) for name, label in _SWITCH.items()],
         filters=filters,
         matrix=page.figure(matrix),
     )
 
 
-def _lists(index: Index, search: Combination, given: dict[str, str]) -> list[Link]:
+def _lists(build: OpenBuild, search: Combination, given: dict[str, str]) -> list[Link]:
     key = search.items.column
     is_of_one = len(search.having) == 1 and not search.lacking
     urls = {
-        "All matching pages": counts_loads(index) and address(index, "table", f"{key}-pages", values=given),
-        "The sites that load it": is_of_one and subject_address(index, sites(**{key: search.having[0]}), given),
+        "All matching pages": SITE_SCRIPTS.is_in(build) and address(build, "table", f"{key}-pages", values=given),
+        "The sites that load it": is_of_one and subject_address(build, sites(**{key: search.having[0]}), given),
     }
     return [Link(text, url) for text, url in urls.items() if url]

@@ -6,8 +6,8 @@ from explorer.web.addresses import address, subject_address
 from explorer.web.page import PAGING
 from explorer.web.pages.scripts.frame import open_page, render
 from explorer.web.visits import Visit
-from studies.builds.manifest import Need
 from studies.scripts import findings
+from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.hosts import EXPOSED_DOMAINS, SCRIPT_HOSTS, SCRIPT_OWNERS, describe_exposure
@@ -19,11 +19,11 @@ from studies.tables.formatting import sentences
 from studies.tables.parameters import Parameters
 
 _FIELDS = ("library", "version", "host", "domain", "language", "suffix", "over_http")
-_FIELDS_BY_NEED = {"without_integrity": Need.MARKUP, "vulnerable": Need.ADVISORIES}
+_FIELDS_BY_NEED = {"without_integrity": HAS_MARKUP, "vulnerable": HAS_ADVISORIES}
 
 
 def hosts(visit: Visit) -> HttpResponse:
-    visit, index = visit.taking(ScriptHost), visit.index
+    visit, build = visit.taking(ScriptHost), visit.build
     page = open_page(visit.taking(*PAGING) if visit.values.get("host") else visit)
     exposed = page.select(EXPOSED_DOMAINS)
     context: dict[str, object]
@@ -32,12 +32,12 @@ def hosts(visit: Visit) -> HttpResponse:
         "A //host/ tag on an http page counts as plain http.",
     ]
     if host := exposed.parameters.host:
-        compromise = findings.describe_compromise(index, host)
-        caveats += risk.host_caveats(index) if compromise else []
+        compromise = findings.describe_compromise(build, host)
+        caveats += risk.host_caveats(build) if compromise else []
         context = {
             "finding": sentences(describe_exposure(exposed), compromise),
             "exposed": page.listing(EXPOSED_DOMAINS, 25, paged=True),
-            "sites_url": subject_address(index, sites(host=host), {}),
+            "sites_url": subject_address(build, sites(host=host), {}),
         }
     else:
         context = {
@@ -61,10 +61,10 @@ def hosts(visit: Visit) -> HttpResponse:
 
 
 def site_scripts(visit: Visit) -> HttpResponse:
-    page, index = open_page(visit.taking(SiteFilters, *PAGING)), visit.index
+    page, build = open_page(visit.taking(SiteFilters, *PAGING)), visit.build
     selection = page.select(SITE_SCRIPTS)
-    chosen, said = selection.parameters, hints(index, selection.parameters)
-    fields = [*_FIELDS, *(name for name, need in _FIELDS_BY_NEED.items() if index.has(need))]
+    chosen, said = selection.parameters, hints(build, selection.parameters)
+    fields = [*_FIELDS, *(name for name, need in _FIELDS_BY_NEED.items() if build.has(need))]
     columns = ["domain", "library", "version", "advisories", "how", "script", "page", "captured"]
     return render(
         page,
@@ -72,7 +72,7 @@ def site_scripts(visit: Visit) -> HttpResponse:
         "sites",
         "Which sites load what",
         [caveat for caveat in selection.caveats() if caveat not in said],
-        finding=sentences(*said) or findings.describe_sites(index, chosen),
+        finding=sentences(*said) or findings.describe_sites(build, chosen),
         # Any other filter that a link has brought gets a field too, so that it can be taken out.
         filters=page.filters(SiteFilters, only=list(dict.fromkeys([*fields, *selection.given]))),
         listing=page.listing(SITE_SCRIPTS, 25, paged=True, only=columns),
@@ -80,10 +80,10 @@ def site_scripts(visit: Visit) -> HttpResponse:
 
 
 def risks(visit: Visit) -> HttpResponse:
-    page, index = open_page(visit.taking(*PAGING)), visit.index
+    page, build = open_page(visit.taking(*PAGING)), visit.build
     flags = {
-        "Sites with a version in an advisory's range": ("vulnerable", Need.ADVISORIES),
-        "Sites that load from a compromised host": ("compromised", Need.COMPROMISES),
+        "Sites with a version in an advisory's range": ("vulnerable", HAS_ADVISORIES),
+        "Sites that load from a compromised host": ("compromised", HAS_COMPROMISES),
         "Sites that load over plain http": ("over_http", None),
         "Sites that load from a bare IP address": ("bare_ip", None),
     }
@@ -92,12 +92,12 @@ def risks(visit: Visit) -> HttpResponse:
         "risk",
         "risk",
         "Known risks",
-        [*script_caveats(Basis(index), Parameters()), *risk.version_caveats(index), *risk.host_caveats(index)],
-        finding=findings.describe_risk(index),
+        [*script_caveats(Basis(build), Parameters()), *risk.version_caveats(build), *risk.host_caveats(build)],
+        finding=findings.describe_risk(build),
         lists={
-            text: address(index, "sites", values={flag: "1"})
+            text: address(build, "sites", values={flag: "1"})
             for text, (flag, need) in flags.items()
-            if index.has(need) and SITE_SCRIPTS.is_in(index)
+            if build.has(need) and SITE_SCRIPTS.is_in(build)
         },
         advisories=page.listing(
             risk.ADVISORIES, 25, paged=True, only=["library", "version", "domains", "advisory", "severity", "link"]

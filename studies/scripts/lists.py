@@ -1,11 +1,13 @@
-"""The library rules as a list of a recipe. An operator's are first held against their own examples."""
+"""The study's lists. An operator's library rules are first held against their own examples."""
 
 from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from ingest.errors import InputError
-from studies.builds.lists import ExtensibleList, TextFile
+from studies.builds.lists import RecipeList, TextFile
+from studies.scripts.owners import OWNER_LIST
+from studies.scripts.recognition.advisories import ADVISORIES, COMPROMISED_HOSTS
 from studies.scripts.recognition.recogniser import Recogniser
 from studies.scripts.recognition.rules import LIST_NAME, Rule, rules_in
 
@@ -39,10 +41,12 @@ def _recognised(url: str, recogniser: Recogniser) -> dict[str, str]:
     return {one.library: one.version or "" for one in recogniser.script(parts.hostname or "", parts.path, parts.query)}
 
 
-LIBRARY_RULES = ExtensibleList(
+LIBRARY_RULES = RecipeList(
     LIST_NAME,
-    Path(__file__).with_name("rules.toml"),
+    (Path(__file__).with_name("rules.toml"),),
     "ATLAS_LIBRARY_RULES",
     lambda files: rules_in(files).version,
     check_addition=_check_examples,
+    title="Library rules",
 )
+LISTS = [LIBRARY_RULES, OWNER_LIST, RecipeList(ADVISORIES), RecipeList(COMPROMISED_HOSTS)]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ingest.errors import InputError
 from ingest.formats.hosts.urls import site_of_name
-from studies.builds.lists import ExtensibleList, Lists, TextFile, version_of
+from studies.builds.lists import Lists, RecipeList, TextFile, version_of
 
 
 class ListedHost(NamedTuple):
@@ -15,7 +15,7 @@ class ListedHost(NamedTuple):
     with_subdomains: bool
 
 
-def hosts_on(which: ExtensibleList, lists: Lists) -> list[ListedHost]:
+def hosts_on(which: RecipeList, lists: Lists) -> list[ListedHost]:
     return _hosts_in(lists[which.name].files)
 
 
@@ -24,12 +24,18 @@ def _version(files: Iterable[TextFile]) -> str:
 
 
 _FOLDER = Path(__file__).parent
-PLATFORM_LIST = ExtensibleList(
-    "platform_list", _FOLDER / "platforms.txt", "ATLAS_PLATFORM_LIST", _version, for_web_graphs=True
+PLATFORM_LIST = RecipeList(
+    "platform_list",
+    (_FOLDER / "platforms.txt",),
+    "ATLAS_PLATFORM_LIST",
+    _version,
+    for_web_graphs=True,
+    labels_hosts=True,
 )
-ASSET_LIST = ExtensibleList(
-    "asset_list", _FOLDER / "assets.txt", "ATLAS_ASSET_LIST", _version, for_pages=False, for_web_graphs=True
+ASSET_LIST = RecipeList(
+    "asset_list", (_FOLDER / "assets.txt",), "ATLAS_ASSET_LIST", _version, for_pages=False, for_web_graphs=True
 )
+LISTS = [PLATFORM_LIST, ASSET_LIST]
 
 
 def _hosts_in(files: Iterable[TextFile]) -> list[ListedHost]:

@@ -1,0 +1,21 @@
+"""The studies. Each is a folder, whose modules are imported only when what they declare is needed."""
+
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any
+
+# In the order of their tabs.
+FOLDERS = [
+    "crawl",
+    "languages",
+    "graph",
+    "scripts",
+    "site_types",
+    "comparison",
+]
+
+
+def declared(module: str) -> list[Any]:
+    """`STUDY` in each folder's `study`, `LISTS` in its `lists` or `PAGES` in its `pages`, if it has that module."""
+    names = (f"studies.{folder}.{module}" for folder in FOLDERS)
+    return [getattr(import_module(name), module.upper()) for name in names if find_spec(name)]

@@ -1,0 +1,75 @@
+"""A scaling run's folder: `run.json`, a file for each sample, and the network of the largest."""
+
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+
+from ingest import storage
+
+RUN_FILE, NETWORK_PAGE, MEMBERS_FILE = "run.json", "network.html", "members.parquet"
+
+# What a run may lack, as its page says it.
+DISTANCES, FITS, GROWTH_VERDICTS = "distances", "power-law fits", "the verdicts on growth"
+NAMED_COMMUNITIES = "named communities"
+
+
+class Measurement(msgspec.Struct):
+    """The results for one sample."""
+
+    files: int
+    repeat: int
+    figures: dict[str, Any]
+    distributions: dict[str, Any]
+    top_sites: dict[str, Any]
+    degree_fits: dict[str, Any]  # by direction, at the largest size
+
+
+class Run(msgspec.Struct):
+    sizes: list[int]  # ascending
+    repeats: int
+    seed: int
+    level: str
+    measured: int = 0  # samples, which are taken repeat by repeat, and in each from the smallest
+    columns: dict[str, dict[str, str]] = {}  # each table's, with their definitions, which hold for this run for good
+    network: dict[str, Any] | None = None
+    lacks: list[str] = []
+
+    @property
+    def sample_count(self) -> int:
+        return len(self.sizes) * self.repeats
+
+    @property
+    def drawn_sites(self) -> list[dict[str, Any]]:
+        return list(self.network["sites"]) if self.network else []
+
+
+def read_run(folder: str, awaited: dict[str, Any] | None = None) -> Run:
+    """`awaited` is the request of a run that may have stored nothing yet."""
+    try:
+        return msgspec.json.decode(storage.read(f"{folder}/{RUN_FILE}"), type=Run)
+    except FileNotFoundError:
+        if awaited is None:
+            raise
+        return Run(**awaited)
+
+
+@lru_cache(maxsize=16)  # a sample never changes
+def read_samples(folder: str, count: int) -> list[Measurement]:
+    """By size, and then by repeat."""
+    stored = (storage.read(_sample_file(folder, number)) for number in range(1, count + 1))
+    samples = (msgspec.json.decode(one, type=Measurement) for one in stored)
+    return sorted(samples, key=lambda sample: (sample.files, sample.repeat))
+
+
+def add_sample(folder: str, run: Run, sample: Measurement, files: dict[str, bytes]) -> None:
+    """`run.json` comes last, so that it never counts what is not there."""
+    run.measured += 1
+    for name, content in files.items():
+        storage.write(f"{folder}/{name}", content)
+    storage.write(_sample_file(folder, run.measured), msgspec.json.encode(sample))
+    storage.write(f"{folder}/{RUN_FILE}", msgspec.json.encode(run))
+
+
+def _sample_file(folder: str, number: int) -> str:
+    return f"{folder}/sample-{number}.json"

@@ -1,0 +1,30 @@
+"""What the study's tables need from a build."""
+
+from studies.builds.needs import HAS_PAGES, Need
+from studies.builds.reader import OpenBuild
+from studies.scripts.recognition.advisories import ADVISORIES, COMPROMISED_HOSTS
+
+
+def _imported(name: str, list_name: str) -> Need:
+    def why_not(build: OpenBuild) -> str:
+        return build.has(HAS_PAGES) * (
+            f"{build.full_name} was indexed with no {name}, which does not make it safe. Run "
+            f"`crawl-atlas import_advisories`, and then `crawl-atlas reindex {build.name}`."
+        )
+
+    return Need(name, lambda build: list_name in build.manifest.provenance.lists, why_not)
+
+
+HAS_ADVISORIES = _imported("advisories", ADVISORIES)
+HAS_COMPROMISES = _imported("list of compromised hosts", COMPROMISED_HOSTS)
+HAS_MARKUP = Need(
+    "inline scripts and integrity attributes", lambda build: build.has(HAS_PAGES) and not build.manifest.is_of_extracts
+)
+HAS_LOADS = Need(
+    "counts of deferred and inline scripts",
+    lambda build: build.has(HAS_MARKUP) and "inline_pages" in build.manifest.columns["libraries"],
+)
+# If only some files kept them, the count is a lower bound like any other.
+HAS_DEFERRED = Need(
+    "counts of deferred scripts", lambda build: build.has(HAS_LOADS) and max(build.manifest.page_table_versions) > 1
+)
