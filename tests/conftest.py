@@ -16,6 +16,7 @@ from tests.support.fonts import write_font_configuration
 _HOME = tempfile.mkdtemp(prefix="atlas-tests-")
 for _variable in [name for name in os.environ if re.match("AWS_|ATLAS_(?!TEST_)", name)]:
     del os.environ[_variable]
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # tests start the program hundreds of times
 os.environ |= {
     "DJANGO_SETTINGS_MODULE": "explorer.settings",
     "ATLAS_HOME": _HOME,
