@@ -5,6 +5,7 @@ import environ
 from csp.constants import NONE, SELF
 from platformdirs import user_data_path
 
+import studies
 from explorer.home import prepare_home
 from explorer.options import read_option
 
@@ -94,11 +95,13 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "APP_DIRS": True,
+        "DIRS": sorted(Path(studies.__file__).parent.glob("*/templates")),
         "OPTIONS": {
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
+                "explorer.web.context.fleet_status",
             ]
         },
     }

@@ -1,15 +1,18 @@
 from django.urls import include, path, re_path
 
+from explorer.admin import signing_in
 from explorer.admin.site import site
 from explorer.server import form_limits
-from explorer.web import babel_import, downloads, embeds, robots, signing_in, suggestions
-from explorer.web.pages import comparison, dataset, graph, home, languages, methods, scripts, suffixes, types
+from explorer.web import babel_import, declared, downloads, embeds, home, methods, robots, suggestions
 from explorer.web.vega_bundle import vega_bundle
-from explorer.web.visits import answering_errors
 from ingest.models.datasets import NAME_PATTERN
+from studies.pages.declaration import all_pages
+from studies.pages.visits import answering_errors
 
-_PARTS = (dataset, comparison, languages, suffixes, graph, scripts, types, downloads, embeds, suggestions)
-dataset_patterns = [pattern for part in _PARTS for pattern in part.urlpatterns]
+dataset_patterns = [
+    *(route for pages in all_pages() for route in pages.routes),
+    *(route for part in (declared, downloads, embeds, suggestions) for route in part.urlpatterns),
+]
 
 handler400 = form_limits.bad_request
 

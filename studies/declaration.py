@@ -1,10 +1,12 @@
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from studies.builds.products import PythonProduct
+from studies.builds.reader import OpenBuild
 from studies.charts.counted import CountedTable
 from studies.charts.declaration import AnyChart
 from studies.tables.declaration import AnyTable
+from studies.tables.description import Publication
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,9 @@ class Study:
     products: Sequence[PythonProduct] = ()
     keeps: Sequence[str] = ()  # products to store, besides those that its tables read
     constants: Mapping[str, int] = field(default_factory=dict)  # the $names in its SQL
+    spans_datasets: bool = False  # its tables are of several, so no dataset's overview lists them
+    caveat: Callable[[OpenBuild], str] = lambda build: ""  # that goes with every figure of such a build
+    publication: Callable[[OpenBuild], Publication | None] = lambda build: None  # whose counts the build holds
 
     @property
     def all_tables(self) -> list[AnyTable]:

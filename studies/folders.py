@@ -1,5 +1,6 @@
 """The studies. Each is a folder, whose modules are imported only when what they declare is needed."""
 
+from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -15,6 +16,7 @@ FOLDERS = [
 ]
 
 
+@cache
 def declared(module: str) -> list[Any]:
     """`STUDY` in each folder's `study`, `LISTS` in its `lists` or `PAGES` in its `pages`, if it has that module."""
     names = (f"studies.{folder}.{module}" for folder in FOLDERS)

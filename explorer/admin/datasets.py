@@ -22,13 +22,13 @@ from explorer.admin.site import NamedList, site
 from explorer.admin.sites_form import SitesForm
 from explorer.admin.slice_form import SliceForm
 from explorer.admin.start_form import CATALOGUE, StartForm
-from explorer.rights import NotAllowedError
-from explorer.web.visits import as_page
 from explorer.web.ways import offers
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.errors import InputError
 from ingest.models import Dataset
+from studies.pages.rights import NotAllowedError
+from studies.pages.visits import as_page
 from studies.tables.formatting import listed
 from studies.versions.slices import cut_again
 

@@ -6,7 +6,6 @@ from django.db.models import Count, Q, QuerySet
 
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
-from explorer.web.addresses import address
 from ingest.commoncrawl.columnar_index import USUAL_PARTS, describe_cost
 from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.datasets.progress import Progress, measure_progress
@@ -17,6 +16,7 @@ from studies.builds.errors import NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.crawl.needs import HAS_LANGUAGES
 from studies.models import Build
+from studies.pages.addresses import address
 from studies.tables.formatting import counted
 from studies.versions.access import open_build
 from studies.versions.schedule import is_awaiting_index

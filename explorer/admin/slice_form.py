@@ -9,11 +9,11 @@ from django.http import HttpRequest
 
 from explorer.admin.criteria_form import CriteriaForm
 from explorer.admin.few_datasets import newest_and
-from explorer.rights import check_may_publish
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
-from studies.crawl.typed_rows import ANY_TYPE
+from studies.pages.rights import check_may_publish
+from studies.site_types.typed_rows import ANY_TYPE
 from studies.versions.slice_filters import SliceFilters
 from studies.versions.slices import check_slice, request_slice
 

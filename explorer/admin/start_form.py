@@ -9,13 +9,13 @@ from django.http import HttpRequest
 from django.utils.functional import cached_property
 
 from explorer.admin.audience import Standing, describe_audience
-from explorer.rights import check_may_write
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 from ingest.models.opening import NoConsentError
+from studies.pages.rights import check_may_write
 
 CATALOGUE = Catalogue(patience=5)
 CRAWL_HELP = "Common Crawl makes a new crawl of the web about once a month."

@@ -4,8 +4,6 @@ from explorer.exports.helper_pool import HelperPool
 from explorer.exports.rendering import render
 from studies.charts.vega import Spec
 
-IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
-
 _RENDER_SECONDS = 60
 _renderers = HelperPool("drawing images", size=2, most_orders=32)
 

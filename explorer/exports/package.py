@@ -10,10 +10,10 @@ from explorer.exports.json_format import provenance
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
-from studies.crawl.description import describe_source
 from studies.registry import TABLES
 from studies.tables.basis import one_build
 from studies.tables.declaration import Column, Unit
+from studies.tables.description import describe_source
 from studies.tables.selection import Selection
 
 _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "number", Unit.FLAG: "boolean"}

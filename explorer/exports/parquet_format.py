@@ -1,4 +1,4 @@
-"""A table as Parquet, with its types, and the lines that load it."""
+"""A table as Parquet, with its types."""
 
 from collections.abc import Callable
 from functools import partial
@@ -25,12 +25,3 @@ def _write(schema: pa.Schema, build: OpenBuild, query: Query, file: IO[bytes]) -
     with pq.ParquetWriter(file, schema, compression="zstd") as writer:
         for batch in reading.stream(build, query):
             writer.write_batch(batch.cast(schema))
-
-
-def loading_lines(address: str) -> dict[str, str]:
-    """`address` is a URL with its query encoded, or a plain file name, so it holds no quotes."""
-    return {
-        "pandas": f'pandas.read_parquet("{address}")',
-        "R": f'arrow::read_parquet("{address}")',
-        "DuckDB": f"FROM read_parquet('{address}');",
-    }

@@ -9,7 +9,7 @@ from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import UNREAD
-from studies.crawl.description import graph_shortfall
+from studies.tables.description import graph_shortfall
 from studies.versions.access import open_build
 from studies.versions.chosen_lists import list_versions
 from studies.versions.schedule import current_build

@@ -17,9 +17,10 @@ from ingest.jobs.interruptions import describe_interruption, despite_interruptio
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset, Directory
 from ingest.network.servers import familiar_name
-from studies.crawl.description import describe_contents, why_no_pages
+from studies.crawl.findings import why_no_pages
 from studies.graph.results import read_run
 from studies.models import WITHDRAWN, ScalingRun
+from studies.tables.description import describe_contents
 from studies.tables.formatting import counted, sentences
 from studies.versions.access import open_build
 from studies.versions.schedule import current_build, is_awaiting_index

@@ -7,8 +7,8 @@ from django.db import connection
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
 from explorer.server.turns import Turns
-from explorer.web.rate_limits import client_of
-from explorer.web.visits import answering_errors, as_page, as_text
+from studies.pages.rate_limits import client_of
+from studies.pages.visits import answering_errors, as_page, as_text
 from studies.tables.checkpoints import Abandoned, current_asker
 
 Handler = Callable[[HttpRequest], HttpResponseBase]

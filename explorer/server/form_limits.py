@@ -5,8 +5,8 @@ from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooMany
 from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 
-from explorer.web.visits import as_page
 from ingest.imports.domain_lists import MAX_SITES
+from studies.pages.visits import as_page
 
 MOST_BYTES: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 TOO_LARGE = (

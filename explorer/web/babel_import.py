@@ -11,8 +11,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from explorer.rights import NotAllowedError, check_may_write
-from explorer.web.visits import as_page
 from ingest.errors import InputError
 from ingest.imports import babel
 from ingest.imports.pairs import import_pairs
@@ -20,7 +18,9 @@ from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.builds.reader import OpenBuild
-from studies.languages import paper
+from studies.pages.rights import NotAllowedError, check_may_write
+from studies.pages.visits import as_page
+from studies.tables.description import publication_of
 from studies.versions.access import open_build, visible_builds, visible_datasets
 
 NAME = "babel-2012"
@@ -33,7 +33,7 @@ def find_imported(*, sees_private: bool) -> Dataset | None:
     visible = visible_datasets(sees_private)
     for name in visible.filter(name__in=_with_the_papers_total()).values_list("name", flat=True):
         with suppress(NotFoundError, NotInDataError, LostFileError):
-            if paper.is_the_papers(build := open_build(name, sees_private=sees_private)):
+            if publication_of(build := open_build(name, sees_private=sees_private)):
                 return build.dataset
     return visible.filter(name=NAME, pairs_source=Source(settings.ATLAS_BABEL_URL).name).first()
 

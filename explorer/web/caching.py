@@ -6,9 +6,9 @@ from collections.abc import Callable
 from django.http import HttpResponseBase
 from django.utils.cache import get_conditional_response, patch_cache_control
 
-from explorer.exports.citation import footer
-from explorer.web.visits import Visit
 from ingest import __version__
+from studies.pages.citation import footer
+from studies.pages.visits import Visit
 from studies.tables.basis import Basis
 from studies.tables.selection import Selection
 

@@ -12,33 +12,36 @@ from django.urls import path, re_path
 from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 
-from explorer.exports.arguments import refuse_unknown, whole_number
-from explorer.exports.citation import footer
 from explorer.exports.csv_format import csv_writer
-from explorer.exports.file_names import file_name
-from explorer.exports.graphml_format import write_graphml
-from explorer.exports.images import IMAGE_FORMATS, render_image
+from explorer.exports.images import render_image
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
 from explorer.exports.large_files import LargeFile, Writer, datasets_of
 from explorer.exports.package import write_package
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from explorer.server.compression import accepts_gzip
 from explorer.server.turns import stand_aside
-from explorer.web import rate_limits
-from explorer.web.addresses import absolute, address
 from explorer.web.caching import DAY, cacheable, with_cache_headers
-from explorer.web.routes import CHART, TABLE, file_view, one_of
-from explorer.web.visits import Visit
-from studies.builds.needs import HAS_PAGES
-from studies.builds.reader import OpenBuild
-from studies.charts.vega import image_spec
-from studies.crawl.description import describe_source
-from studies.crawl.tables import SHARDS
+from explorer.web.declared import CHART, TABLE, one_of
+from studies.charts.vega import IMAGE_FORMATS, image_spec
+from studies.pages import rate_limits
+from studies.pages.addresses import absolute, address
+from studies.pages.arguments import refuse_unknown, whole_number
+from studies.pages.citation import footer
+from studies.pages.declaration import Download, all_pages
+from studies.pages.file_names import file_name
+from studies.pages.routes import file_view
+from studies.pages.visits import Visit
 from studies.registry import CHARTS, TABLES
 from studies.tables.basis import Basis
+from studies.tables.description import describe_source
 from studies.tables.parameters import Parameters
 from studies.tables.reading import OverLimitError
 from studies.tables.selection import Selection
+
+DOWNLOADS = [
+    Download("dataset.zip", "package", "application/zip", write_package),
+    *(download for pages in all_pages() for download in pages.downloads),
+]
 
 _CSV = "text/csv; charset=utf-8"
 _WHOLE_DOWNLOADS_PER_MINUTE = 10
@@ -86,8 +89,8 @@ def table_json(visit: Visit, table: str) -> HttpResponseBase:
     per_page = whole_number(visit.values, "per_page", MAX_PAGE_ROWS) or DEFAULT_PAGE_ROWS
 
     def page_url(number: int) -> str:
-        """Pinned, so that a new build cannot shift the rows between two pages. Unpinned shards are live."""
-        pins = {} if selection.table is SHARDS else selection.basis.pins()
+        """Pinned, so that a new build cannot shift the rows between two pages. A live table has no pins."""
+        pins = {} if selection.table.is_live else selection.basis.pins()
         return absolute(
             visit.request, address(visit.build, "json", table, values=visit.values | pins | {"page": number})
         )
@@ -115,27 +118,17 @@ def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
     return cacheable(visit, selection, respond)
 
 
-def graph_file(visit: Visit) -> HttpResponseBase:
-    visit.build.require(HAS_PAGES)
-    return _whole(visit, write_graphml, "graph.graphml", "application/graphml+xml", accepts_gzip(visit.request))
-
-
-def package(visit: Visit) -> HttpResponseBase:
-    return _whole(visit, write_package, "dataset.zip", "application/zip", compressed=False)
-
-
-def _whole(
-    visit: Visit, write: Callable[[OpenBuild, IO[bytes]], None], name: str, media_type: str, compressed: bool
-) -> HttpResponseBase:
-    """A download of a whole build."""
+def whole_build(visit: Visit, download: Download) -> HttpResponseBase:
+    visit.build.require(download.need)
     refuse_unknown(visit.values, Parameters)
     build = visit.build.for_another_process()
+    name, compressed = download.file_name, download.is_text and accepts_gzip(visit.request)
     identity = (name, describe_source(build), build.products)
 
     def respond(_: str) -> HttpResponseBase:
         rate_limits.limit(visit.request, "whole downloads", _WHOLE_DOWNLOADS_PER_MINUTE)
-        export = LargeFile(datasets_of(Basis(build)), identity, partial(write, build), compressed)
-        return _send(visit, export, export.open_if_made(), f"{build.name}-{name}", media_type)
+        export = LargeFile(datasets_of(Basis(build)), identity, partial(download.write, build), compressed)
+        return _send(visit, export, export.open_if_made(), f"{build.name}-{name}", download.media_type)
 
     return with_cache_headers(visit, Basis(visit.build), identity, respond)
 
@@ -156,6 +149,5 @@ urlpatterns = [
     re_path(rf"^{TABLE}\.parquet$", file_view(table_parquet), name="parquet"),
     re_path(rf"^{TABLE}\.json$", file_view(table_json), name="json"),
     re_path(rf"^{CHART}\.{one_of('extension', IMAGE_FORMATS)}$", file_view(image), name="image"),
-    path("graph.graphml", file_view(graph_file), name="graphml"),
-    path("dataset.zip", file_view(package), name="package"),
+    *(path(one.file_name, file_view(whole_build), {"download": one}, one.route) for one in DOWNLOADS),
 ]

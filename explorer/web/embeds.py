@@ -13,14 +13,15 @@ from django.urls import re_path
 from django.utils.http import content_disposition_header
 from django.views.decorators.clickjacking import xframe_options_exempt
 
-from explorer.exports.arguments import refuse_unknown
-from explorer.exports.file_names import file_name
 from explorer.web.caching import cacheable
-from explorer.web.figure import make_figure
-from explorer.web.routes import CHART, file_view
+from explorer.web.declared import CHART
 from explorer.web.vega_bundle import bundle
-from explorer.web.visits import View, Visit, dataset_view
 from studies.charts.vega import interactive_spec
+from studies.pages.arguments import refuse_unknown
+from studies.pages.figure import make_figure
+from studies.pages.file_names import file_name
+from studies.pages.routes import file_view
+from studies.pages.visits import View, Visit, dataset_view
 from studies.registry import CHARTS
 
 _STYLES = ["atlas/theme.css", "atlas/figures.css"]

@@ -1,32 +1,24 @@
 """What crawlers are asked to read: each dataset's own pages, with no filter and no download."""
 
+from itertools import chain
+
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
-from explorer.exports.images import IMAGE_FORMATS
 from explorer.web.caching import DAY
-from studies.languages.limits import THIN_DOMAINS
+from explorer.web.downloads import DOWNLOADS
+from studies.charts.vega import IMAGE_FORMATS
+from studies.pages.declaration import all_pages
 
 # Each fetches the one page that somebody shared, filters and all, and its image.
 _PREVIEWERS = ("Twitterbot", "facebookexternalhit", "LinkedInBot", "Slackbot", "Discordbot")
 _FOR_STAFF = ("/admin/", "/sign-in/")
-_FILES = ("csv", "json", "parquet", "html", "graphml", "zip", *IMAGE_FORMATS)
-_KEPT_OUT = (
-    "/*?",
-    *(f"/d/*/*.{extension}$" for extension in _FILES),
-    "/d/*/embed$",
-    "/d/*/d3graph$",
-    "/d/*/suggestions$",
-    "/d/*/domains/*/",  # there may be millions
-    "/d/*/languages/*/*/",
-)
-# The longest rule that matches wins. These three open only with a parameter.
-_OPENING_FILTERS = ("same=0", "same=1", f"same=0&min_domains={THIN_DOMAINS}")
-_LET_IN = (
-    "/datasets/?page=",
-    *(f"/d/*/{page}/?{filters}$" for page in ("languages", "suffixes") for filters in _OPENING_FILTERS),
-)
+_FILES = ("csv", "json", "parquet", "html", *IMAGE_FORMATS, *(one.file_name.rpartition(".")[2] for one in DOWNLOADS))
+_OF_DATASETS = (*(f"*.{extension}$" for extension in _FILES), "embed$", "suggestions$")
+_KEPT_OUT = ("/*?", *(f"/d/*/{path}" for path in chain(_OF_DATASETS, *(pages.not_for_robots for pages in all_pages()))))
+# The longest rule that matches wins.
+_LET_IN = ("/datasets/?page=", *(f"/d/*/{path}" for pages in all_pages() for path in pages.for_robots))
 
 
 @require_safe

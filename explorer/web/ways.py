@@ -6,10 +6,10 @@ from django.conf import settings
 from django.http import HttpRequest
 from django.urls import reverse
 
-from explorer.rights import may_write
 from explorer.web import babel_import
-from explorer.web.visits import is_staff
 from ingest.models import Dataset
+from studies.pages.rights import may_write
+from studies.pages.visits import is_staff
 
 
 class Way(NamedTuple):

@@ -6,15 +6,15 @@ from django import template
 from django.utils.html import escape
 from django.utils.safestring import SafeString
 
-from studies.crawl.description import describe_types
 from studies.tables import formatting
+from studies.tables.description import describe_caveats
 
 register = template.Library()
 register.filter("percent", formatting.percent)
 register.filter("number", formatting.number)
 register.filter("counted", formatting.counted)
 register.filter("listed", formatting.listed)
-register.filter("types_note", describe_types)
+register.filter("caveats", describe_caveats)
 
 
 @register.filter

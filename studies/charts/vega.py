@@ -11,6 +11,8 @@ from studies.tables.formatting import sentences
 
 Spec = dict[str, Any]
 
+IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application/pdf"}
+
 _SPECS = Path(__file__).with_name("specs")
 _IMAGE_WIDTH = 800
 _NOTE_CHARACTERS = 125

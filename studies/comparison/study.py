@@ -9,4 +9,5 @@ STUDY = Study(
     [*tables.TABLES, PAIR_TREND, LIBRARY_TREND],
     [*charts.CHARTS, *trend_charts.CHARTS],
     keeps=["grouped_pairs", "grouped_libraries", "src_libraries"],
+    spans_datasets=True,
 )

@@ -15,7 +15,6 @@ from studies.comparison.libraries import (
 )
 from studies.comparison.naming import labels
 from studies.comparison.pairs import compared_pairs
-from studies.crawl.description import describe_source
 from studies.crawl.needs import HAS_LANGUAGES
 from studies.languages import paper
 from studies.languages.coverage import coverage_caveat
@@ -23,6 +22,7 @@ from studies.languages.limits import THIN_ZERO_LINKS
 from studies.languages.tables import SOURCE, TARGET
 from studies.scripts.tables.columns import LIBRARY
 from studies.tables.declaration import NOT_IN_DATA, Column, Table, Unit
+from studies.tables.description import describe_source
 from studies.tables.formatting import counted, points, signed
 from studies.tables.intervals import interval_columns
 from studies.tables.presentation import Doubt, Presentation

@@ -4,19 +4,11 @@ from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.recipe import SITE_STATES, shard_frame
 from studies.charts.counted import CountedTable
 from studies.crawl.needs import HAS_DATES, HAS_SITES
-from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.parameters import Parameters
-
-LANGUAGE_SOURCES = {
-    "platform list": "list of platforms",
-    "directory": "language directory",
-    "sample": "its pages",
-    "none": "–",
-}
 
 
 def _shards(basis: Basis, _: Parameters) -> Query:
@@ -58,6 +50,7 @@ SHARDS = Table(
     query=_shards,
     parameters=Parameters,
     need=None,
+    is_live=True,
 )
 
 PAGES = Table(
@@ -74,52 +67,6 @@ PAGES = Table(
     query=lambda _, search: search.matching("url").applied_to("pages"),
     parameters=Search,
     reads=["pages"],
-)
-
-
-@dataclass(frozen=True)
-class HostFilters(Search):
-    domain: str = domain_field("Domain", "Only the hosts of this domain.")
-    type: str = type_field("Only the hosts of this type.")
-
-
-def _hosts(basis: Basis, filters: HostFilters) -> Query:
-    chosen = filters.matching("host") & equal_to_given(domain=filters.domain) & of_type(basis.build, filters.type)
-    return chosen.applied_to("hosts")
-
-
-HOSTS = Table(
-    "hosts",
-    "Hosts",
-    "Every host that was crawled or linked to.",
-    [
-        Column("host", Unit.TEXT, "A name that serves pages, such as news.example.org."),
-        Column(
-            "domain", Unit.TEXT, "The registered name that the host belongs to, such as example.org.", subject="domain"
-        ),
-        Column("pages", Unit.COUNT, "The host's pages that were read. It has none if it is only linked to."),
-        Column(
-            "language",
-            Unit.LANGUAGE,
-            "The language of 60% or more of the host's pages. If none has that many, it has multiple languages.",
-        ),
-        Column(
-            "language_source",
-            Unit.TEXT,
-            "How the host's language is known: from the list of multilingual platforms, from a directory of the "
-            "hosts in a crawl, or from its pages that were read.",
-            label="language known from",
-            words=LANGUAGE_SOURCES,
-        ),
-        type_column(
-            "The kind of site. Government and education are known by the end of the name. Otherwise it is a model's "
-            "estimate for 60% or more of the host's pages that have one."
-        ),
-    ],
-    order="host",
-    query=_hosts,
-    parameters=HostFilters,
-    reads=["hosts"],
 )
 
 
@@ -175,6 +122,5 @@ TABLES: list[AnyTable | CountedTable] = [
     SHARDS,
     SELECTION,
     PAGES,
-    HOSTS,
     LINKS,
 ]

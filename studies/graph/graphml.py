@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from typing import IO
 from xml.sax.saxutils import quoteattr
 
 from studies.builds.reader import OpenBuild
@@ -33,3 +34,7 @@ def graphml(build: OpenBuild) -> Iterator[str]:
 def _node(domain: Row) -> str:
     rank = "" if domain["pagerank"] is None else f'<data key="pagerank">{domain["pagerank"]!r}</data>'
     return f'<node id={quoteattr(domain["domain"])}><data key="pages">{domain["pages"]}</data>{rank}</node>\n'
+
+
+def write_graphml(build: OpenBuild, target: IO[bytes]) -> None:
+    target.writelines(text.encode() for text in graphml(build))

@@ -1,4 +1,5 @@
 from studies.declaration import Study
+from studies.graph.by_type import DEGREES_BY_TYPE, TYPE_DEGREES
 from studies.graph.forecasts import tables as forecast_tables
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.products import DOMAIN_RANKS
@@ -14,8 +15,8 @@ STUDY_COLUMNS = {table.name: table.definitions for table in _OF_A_STUDY}
 
 STUDY = Study(
     "The graph",
-    [DOMAINS, *_OF_A_STUDY],
-    [GROWTH, *scaling_charts.CHARTS, distances.DIAMETER, network_tables.GLOBE],
+    [DOMAINS, TYPE_DEGREES, *_OF_A_STUDY],
+    [GROWTH, *scaling_charts.CHARTS, distances.DIAMETER, network_tables.GLOBE, DEGREES_BY_TYPE],
     products=[DOMAIN_RANKS],
     keeps=SAMPLED_PRODUCTS,
 )

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_OTHER_DOMAINS
-from studies.crawl.typed_rows import of_type, type_column, type_field
 from studies.graph.limits import TOP_SITES
 from studies.graph.needs import HAS_RANKS
 from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_linkers
+from studies.site_types.typed_rows import of_type, type_column, type_field
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Row, Table, Unit
 from studies.tables.fields import domain_field

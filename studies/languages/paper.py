@@ -8,6 +8,7 @@ from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES
 from studies.tables.declaration import Query
+from studies.tables.description import Publication
 from studies.tables.presentation import Doubt
 from studies.tables.reading import fetch_once
 
@@ -40,6 +41,10 @@ def is_the_papers(build: OpenBuild) -> bool:
     if build.has(HAS_LINKS) or not build.has(HAS_LANGUAGES) or build.facts["pairs"] != ALL_PAIRS:
         return False
     return build.holds(["language_pairs"]) and bool(fetch_once(build, _DIGEST_QUERY)[0]["digest"] == DIGEST)
+
+
+def publication(build: OpenBuild) -> Publication | None:
+    return Publication(CREDIT, URL, DATE) if is_the_papers(build) else None
 
 
 def date_of(build: OpenBuild) -> str | None:

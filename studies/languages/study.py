@@ -1,11 +1,12 @@
 from studies.declaration import Study
-from studies.languages import charts, limits, returned, suffixes, tables
+from studies.languages import charts, limits, paper, returned, suffixes, tables
+from studies.languages.hosts import HOSTS
 from studies.languages.products import PLATFORMS
 from studies.languages.web_graph.product import GRAPH_TALLIES
 
 STUDY = Study(
     "Languages",
-    [*tables.TABLES, returned.RETURNED_PAIRS, suffixes.SUFFIX_PAIRS],
+    [HOSTS, *tables.TABLES, returned.RETURNED_PAIRS, suffixes.SUFFIX_PAIRS],
     [*charts.CHARTS, *suffixes.CHARTS],
     products=[PLATFORMS, GRAPH_TALLIES],
     constants={
@@ -14,4 +15,5 @@ STUDY = Study(
         "host_language_share": limits.HOST_LANGUAGE_SHARE,
         "evidence_hosts": limits.EVIDENCE_HOSTS,
     },
+    publication=paper.publication,
 )

@@ -5,9 +5,9 @@ from operator import and_
 from studies.builds.manifest import PageChoice
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES, HAS_TEXT
-from studies.crawl.tables import LANGUAGE_SOURCES
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
+from studies.languages.hosts import LANGUAGE_SOURCES
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
 from studies.languages.measured import unmeasured_sides
 from studies.languages.presentation import present_languages, present_pairs

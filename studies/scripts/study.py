@@ -3,13 +3,14 @@ from studies.scripts import charts, products
 from studies.scripts.inline_domains import INLINE_DOMAINS
 from studies.scripts.sets import COMMON_NAMES, TOP_FILES
 from studies.scripts.tables import cooccurrence, counts, hosts, risk
+from studies.scripts.tables.by_type import LIBRARIES_BY_TYPE, TYPE_LIBRARIES
 from studies.scripts.tables.chosen_pages import NARROWING
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 
 STUDY = Study(
     "JavaScript",
-    [*counts.TABLES, *cooccurrence.TABLES, *hosts.TABLES, SITE_SCRIPTS, *risk.TABLES],
-    charts.CHARTS,
+    [*counts.TABLES, *cooccurrence.TABLES, *hosts.TABLES, SITE_SCRIPTS, *risk.TABLES, TYPE_LIBRARIES],
+    [*charts.CHARTS, LIBRARIES_BY_TYPE],
     products=[*products.PRODUCTS, INLINE_DOMAINS],
     keeps=NARROWING,
     constants={"common_names": COMMON_NAMES, "top_files": TOP_FILES},

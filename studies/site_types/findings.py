@@ -2,7 +2,7 @@
 
 from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
-from studies.crawl.type_names import BY_SUFFIX, ESTIMATE, UNKNOWN
+from studies.crawl.type_names import BY_MODEL, BY_SUFFIX, ESTIMATE, UNKNOWN
 from studies.site_types.tables import DESCRIBES_PAGES, TYPES
 from studies.tables.declaration import Row
 from studies.tables.formatting import counted, listed, percent
@@ -44,3 +44,9 @@ def describe_domain(build: OpenBuild, domain: Row) -> str:
     if domain["type"] != UNKNOWN:
         return f"Its type is {domain['type']}, by a model's estimate. {DESCRIBES_PAGES}"
     return "Its sampled pages show no clear type." if domain["pages"] else ""
+
+
+def slice_caveat(build: OpenBuild) -> str:
+    """Empty unless it is a slice by a type that no suffix gives."""
+    chosen = build.manifest.chosen_type
+    return f"The type {chosen} is a model's estimate, and wrong for some sites." if chosen in BY_MODEL else ""

@@ -15,6 +15,10 @@ class Basis:
     def builds(self) -> list[OpenBuild]:
         return [self.build]
 
+    def legend(self) -> list[tuple[OpenBuild, str]]:
+        """Each of its builds once, as its charts order and name them."""
+        return [(build, build.name) for build in self.builds()]
+
     def recorded_columns(self, table: str) -> dict[str, str] | None:
         """The names and definitions that a table's columns had when its figures were made, if it had any."""
         return self.build.manifest.columns.get(table) if self.build.exists else None

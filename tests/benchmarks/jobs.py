@@ -54,7 +54,7 @@ def build_index(name, page_tables, only_for_studies=False):
     dataset.shards.update(page_table_version=PAGE_TABLE_VERSION)
     build, wanted = dataset.builds.create(revision=1), definitions()
     if only_for_studies:
-        of_scripts = ("scripts.", "site_types.type_libraries")
+        of_scripts = "scripts."
         products = [product for product in wanted.products if not product.name.startswith(of_scripts)]
         wanted = replace(wanted, products=products, stored=set(SAMPLED_PRODUCTS))
     return _perform(build, partial(job.build_index, wanted)), OpenBuild.of_folder(build.folder).facts

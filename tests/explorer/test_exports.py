@@ -5,7 +5,7 @@ from xml.etree import ElementTree
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from explorer.exports.citation import cite
+from studies.pages.citation import cite
 from studies.tables.basis import Basis
 from tests.support.archives import response
 from tests.support.in_process import body_of, build_of, export, ingest, parse_csv, rows, run_study, write_files

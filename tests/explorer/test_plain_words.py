@@ -6,7 +6,7 @@ import re
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from explorer.web.caption import split_first_sentence
+from studies.pages.caption import split_first_sentence
 from studies.registry import CHARTS, TABLES
 from tests.support.every_page import dataset_addresses
 from tests.support.in_process import rows, select

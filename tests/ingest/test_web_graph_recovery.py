@@ -12,8 +12,8 @@ from explorer.management.watching import wait_for_index
 from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.errors import InputError
 from ingest.models import DirectoryPart, Shard, StoredList
-from studies.crawl.description import graph_shortfall
 from studies.models import Build
+from studies.tables.description import graph_shortfall
 from studies.versions import job
 from studies.versions.schedule import start_due_builds
 from tests.ingest.test_web_graphs import EDGES, GRAPH, PAIRS, VERTICES, pairs, stored_parts

@@ -13,7 +13,7 @@ from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
 from ingest.models import Dataset, DirectoryPart, Shard
-from studies.crawl.description import describe_source
+from studies.tables.description import describe_source
 from tests.support.in_process import add_files, build_of, export, keyed, work_on
 from tests.support.pages import text_of
 from tests.support.web_graphs import (

@@ -8,9 +8,9 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from explorer.exports.citation import footer
 from explorer.exports.rendering import render
 from studies.charts.vega import image_spec
+from studies.pages.citation import footer
 from studies.registry import CHARTS
 from tests.support.in_process import build_of
 

@@ -3,10 +3,10 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from explorer.exports.arguments import collect, open_version, refuse_unknown
 from explorer.exports.csv_format import csv_chunks
 from explorer.management.base import DatasetCommand
 from ingest.errors import InputError
+from studies.pages.arguments import collect, open_version, refuse_unknown
 from studies.registry import TABLES
 from studies.tables.selection import Selection
 

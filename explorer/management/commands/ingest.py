@@ -18,7 +18,7 @@ from ingest.jobs.model import State
 from ingest.models import ChosenSite, Dataset, SiteChoice
 from ingest.models.shards import DUPLICATE, UNREAD
 from ingest.sources.source import Source
-from studies.crawl.description import describe_selection
+from studies.crawl.findings import describe_selection
 from studies.crawl.needs import HAS_SITES
 from studies.tables.formatting import counted
 from studies.versions.access import open_build

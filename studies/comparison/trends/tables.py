@@ -8,8 +8,8 @@ import pyarrow as pa
 from studies.comparison.trends.basis import Trend
 from studies.comparison.trends.methods import Methods, compare_methods
 from studies.comparison.trends.points import Point
-from studies.crawl.description import describe_source
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Unit, computed_rows
+from studies.tables.description import describe_source
 from studies.tables.formatting import listed
 from studies.tables.intervals import interval_caveats, interval_columns, predates_intervals
 from studies.tables.reading import fetch_columns

@@ -1,8 +1,8 @@
 """The types of a study's drawn sites. They are those of its build, so no study stores them."""
 
 from studies.builds.reader import OpenBuild
-from studies.crawl.typed_rows import has_types
 from studies.graph.results import Run
+from studies.site_types.typed_rows import has_types
 from studies.tables.declaration import Query, Row
 from studies.tables.reading import fetch_once
 

@@ -6,7 +6,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from studies.charts.declaration import Chart, Drawing
-from studies.crawl.typed_rows import require_types, type_column
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
 from studies.graph.needs import HAS_RANDOM_FILES
 from studies.graph.networks.colouring import Colouring, by_community, by_type
@@ -17,6 +16,7 @@ from studies.graph.results import MEMBERS_FILE, NAMED_COMMUNITIES
 from studies.graph.scaling.basis import MeasuredRun, OneStudy, run_with
 from studies.graph.scaling.tables import SITE, study_caveats, study_table
 from studies.graph.tables import DOMAINS
+from studies.site_types.typed_rows import require_types, type_column
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field, optional_integer_field
 from studies.tables.selection import Selection

@@ -10,7 +10,7 @@ from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.builds.provenance_dates import month_of_crawls
-from studies.crawl.description import describe_source
+from studies.tables.description import describe_source
 from tests.support.archives import gzipped, response
 from tests.support.in_process import build_of, cut, ingest, rows, work_on, write_files
 from tests.support.pages import text_of

@@ -1,0 +1,74 @@
+"""A dataset's overview."""
+
+from django.http import HttpResponse
+
+from ingest.datasets.progress import measure_progress
+from ingest.jobs.model import State
+from studies.builds.reader import OpenBuild
+from studies.crawl.findings import describe_repeats, describe_selection, why_no_dates, why_no_pages
+from studies.crawl.needs import HAS_LANGUAGES
+from studies.crawl.tables import SELECTION, SHARDS
+from studies.pages.addresses import address
+from studies.pages.declaration import Pages, Tab, all_tabs
+from studies.pages.listing import Link
+from studies.pages.page import PageBuilder
+from studies.pages.routes import page_route
+from studies.pages.visits import Visit
+from studies.registry import STUDIES
+from studies.tables.description import describe_dates
+from studies.tables.intervals import interval_caveats
+from studies.versions.access import visible_builds
+from studies.versions.chosen_lists import all_lists
+from studies.versions.schedule import is_awaiting_index
+
+_MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; their table still has them
+
+
+def overview(visit: Visit) -> HttpResponse:
+    build = visit.build
+    page = PageBuilder(visit, "dataset")
+    progress = None if build.pinned else measure_progress(build.dataset)
+    columns = ["source", "state", "reason"] if build.dataset.is_web_graph else []
+    context: dict[str, object] = {
+        "progress": progress,
+        "latest_build": None if build.pinned else build.dataset.builds.order_by("pk").last(),
+        "is_awaiting_index": not build.pinned and is_awaiting_index(build.dataset),
+        "is_preparing": not build.pinned and build.dataset.preparation.active().exists(),
+        "is_emptied": build.dataset.is_slice
+        and build.dataset.slice.state == State.DONE
+        and not build.dataset.shards.exists(),
+        "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, only=columns),
+    }
+    if build.exists:
+        tabs, stated = (tab for tab in all_tabs() if build.has(tab.need)), build.manifest.provenance.lists
+        cards = [(address(build, tab.route), card) for tab in tabs if (card := tab.card(page))]
+        builds = visible_builds(build.sees_private).filter(dataset=build.dataset)
+        context |= {
+            "manifest": build.manifest,
+            "skipped": sorted(build.manifest.skipped.items(), key=lambda entry: (-entry[1], entry[0])),
+            "records": build.facts.get("pages", 0) + sum(build.manifest.skipped.values()),
+            "dates": describe_dates(build) or why_no_dates(build),
+            "remarks": list(filter(None, [why_no_pages(build), describe_repeats(build)])),
+            "versions": builds.exclude(number=None).order_by("-number")[:20],
+            "tables": _tables(build),
+            "selection": describe_selection(build) if SELECTION.is_in(build) else "",
+            "interval_caveats": interval_caveats(build, of_links=build.has(HAS_LANGUAGES)),
+            "lists": [(one.title, stated[one.name]) for one in all_lists() if one.title and one.name in stated],
+            "cards": cards,
+            "leading_figure": next((card.figure for _, card in cards if card.figure), None),
+        }
+    return page.render("crawl/overview.html", build.name, **context)
+
+
+def _tables(build: OpenBuild) -> dict[str, list[Link]]:
+    groups = {
+        study.title: [
+            Link(table.title, address(build, "table", table.name)) for table in study.all_tables if table.is_in(build)
+        ]
+        for study in STUDIES
+        if not study.spans_datasets
+    }
+    return {group: links for group, links in groups.items() if links}
+
+
+PAGES = Pages([page_route("", overview, "dataset", offers_directory=True)], [Tab("Overview", "dataset")])

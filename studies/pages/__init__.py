@@ -1,0 +1,1 @@
+"""What a study's pages are declared with and made of. It imports no study."""

@@ -1,0 +1,101 @@
+"""What a study gives the site. It declares this as `PAGES`, in its `pages`, which may show any study's tables."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import IO, TYPE_CHECKING, NamedTuple
+
+from django.http import HttpRequest
+from django.urls import URLPattern
+
+from studies.builds.needs import Need
+from studies.builds.reader import OpenBuild
+from studies.folders import declared
+from studies.tables.declaration import AnyTable
+from studies.tables.selection import Selection
+from studies.versions.access import InstalledBuild
+
+if TYPE_CHECKING:
+    from studies.pages.figure import Figure
+    from studies.pages.page import Absent, PageBuilder
+
+
+class Card(NamedTuple):
+    """A tab's finding, on a dataset's overview."""
+
+    title: str
+    finding: str
+    figure: "Figure | Absent | None" = None
+
+
+class Tab(NamedTuple):
+    label: str
+    route: str
+    need: Need | None = None
+    card: Callable[["PageBuilder"], Card | None] = lambda page: None
+
+
+class Suggestions(NamedTuple):
+    """The names that a field suggests. By default, those in the first column of a table that takes `q`."""
+
+    table: AnyTable
+    names: Callable[[Selection], Iterable[str]] = lambda found: first_names(found)
+
+
+class Download(NamedTuple):
+    """A file of a whole build. `write` runs in another process."""
+
+    file_name: str
+    route: str
+    media_type: str
+    write: Callable[[OpenBuild, IO[bytes]], None]
+    need: Need | None = None
+    is_text: bool = False  # and so worth compressing
+
+
+class Glossary(NamedTuple):
+    """A study's part of the methods page."""
+
+    label: str
+    anchor: str
+    template: str
+    context: Mapping[str, object] = {}
+
+
+class Showcase(NamedTuple):
+    """What the home page opens on."""
+
+    build: InstalledBuild
+    finding: str
+    figure: "Figure | Absent"
+    url: str
+
+
+# From a build, the values of the page that links, and what identifies a `Subject`, to its address, if it has one.
+Target = Callable[..., str | None]
+
+
+@dataclass(frozen=True)
+class Pages:
+    routes: Sequence[URLPattern]
+    tabs: Sequence[Tab] = ()
+    targets: Mapping[str, Target] = field(default_factory=dict)  # by the kind of subject
+    suggestions: Mapping[str, Suggestions] = field(default_factory=dict)  # by a field's `names`
+    downloads: Sequence[Download] = ()
+    glossary: Glossary | None = None
+    showcase: Callable[[HttpRequest, Iterable[InstalledBuild]], Showcase | None] = lambda request, candidates: None
+    # Patterns for robots.txt, below /d/NAME/. No address with parameters is crawled unless it is named here.
+    not_for_robots: Sequence[str] = ()
+    for_robots: Sequence[str] = ()
+
+
+def all_pages() -> list[Pages]:
+    return declared("pages")
+
+
+def all_tabs() -> list[Tab]:
+    return [tab for pages in all_pages() for tab in pages.tabs]
+
+
+def first_names(found: Selection) -> list[str]:
+    """More than are suggested, so that a study may leave some out."""
+    return [row[found.table.columns[0].name] for row in found.rows(24)]

@@ -1,0 +1,115 @@
+"""Putting a dataset's page together from figures, listings and filters."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial, wraps
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from studies.builds.errors import NotInDataError, NotInVersionError
+from studies.charts.declaration import AnyChart
+from studies.pages.addresses import address
+from studies.pages.declaration import all_tabs
+from studies.pages.directory_offer import directory_offer
+from studies.pages.figure import Figure, make_figure
+from studies.pages.filters import Filters, make_filters
+from studies.pages.listing import Link, Listing, make_listing
+from studies.pages.visits import View, Visit
+from studies.tables.declaration import AnyTable, B, P, Row, Table
+from studies.tables.description import describe_source, graph_shortfall
+from studies.tables.parameters import Parameters
+from studies.tables.selection import Selection
+
+PAGING = ("sort", "page")  # what a page with a paged listing takes
+
+
+class Absent(NamedTuple):
+    """Stands where the data has no answer."""
+
+    title: str
+    absent: str
+
+
+@dataclass(frozen=True)
+class PageBuilder:
+    visit: Visit
+    section: str
+    fixed: Mapping[str, str] = field(default_factory=dict)  # what the page is about, which its own links need not say
+
+    @property
+    def values(self) -> dict[str, str]:
+        """Only a paged listing follows the URL's order."""
+        return {**self.visit.values, "sort": "", **self.fixed}
+
+    def select(self, table: Table[P, B], **values: str) -> Selection[P, B]:
+        return Selection(table, self.visit.build, self.values | values)
+
+    def figure(self, chart: AnyChart, **values: str) -> Figure | Absent:
+        try:
+            selection = chart.select(self.visit.build, self.values | values)
+            return make_figure(self.visit, chart, selection)
+        except NotInDataError as error:
+            return Absent(chart.table.title, str(error))
+
+    def listing(
+        self,
+        table: AnyTable,
+        rows: int = 10,
+        *,
+        paged: bool = False,
+        only: Sequence[str] = (),
+        title: str = "",
+        note: str = "",
+        actions: Callable[[Row], list[Link]] | None = None,
+        **values: str,
+    ) -> Listing | Absent:
+        order = {"sort": self.visit.values.get("sort", "")} if paged else {}
+        try:
+            selection = self.select(table, **order | values)
+            return make_listing(
+                self.visit, selection, rows, paged=paged, only=only, title=title, note=note, actions=actions
+            )
+        except NotInDataError as error:
+            return Absent(title or table.title, str(error))
+
+    def filters(self, *kinds: type[Parameters], only: Sequence[str] = ()) -> Filters:
+        return make_filters(self.visit, self.values, kinds, only)
+
+    def render(self, template: str, title: str, /, **context: Any) -> HttpResponse:
+        build = self.visit.build
+        context |= {
+            "title": title,
+            "build": build,
+            "dataset": build.dataset,
+            "ignored": self.visit.ignored,
+            "source": describe_source(build) if build.exists else "",
+            "shortfall": graph_shortfall(build) if build.exists else "",
+            "directory_offer": partial(directory_offer, self.visit),
+            "tabs": [
+                (tab.label, address(build, tab.route), tab.route == self.section)
+                for tab in all_tabs()
+                if build.has(tab.need)
+            ],
+            "suggestions_url": address(build, "suggestions"),
+            "pin": f"?v={build.version}" if build.pinned else "",
+            "preview": next((value for value in context.values() if isinstance(value, Figure)), None),
+        }
+        return render(self.visit.request, template, context)
+
+
+def explaining_absence(view: View, offers_directory: bool = False) -> View:
+    """A study that this data cannot answer has no tab, but its address still says why."""
+
+    @wraps(view)
+    def explained(visit: Visit, **arguments: Any) -> HttpResponseBase:
+        try:
+            return view(visit, **arguments)
+        except NotInDataError as error:
+            title = "Not in this version" if isinstance(error, NotInVersionError) else "Not in this data"
+            title = title if visit.build.exists else "Not indexed yet"
+            page = PageBuilder(replace(visit, ignored={}), "")  # the view's own parameters are among them
+            return page.render("dataset/absent.html", title, message=str(error), offers_directory=offers_directory)
+
+    return explained

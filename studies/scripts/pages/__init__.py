@@ -1,0 +1,76 @@
+"""The pages of the JavaScript study, and where the rest of the site leads to them."""
+
+from collections.abc import Mapping
+
+from ingest.formats.hosts.urls import is_ip_address, site_of_name
+from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
+from studies.pages.addresses import address, own_values
+from studies.pages.declaration import Card, Glossary, Pages, Suggestions, Tab, first_names
+from studies.pages.routes import page_route
+from studies.scripts import findings
+from studies.scripts.pages import lists, search, sites
+from studies.scripts.tables.chosen_pages import PageChoice
+from studies.scripts.tables.columns import OWN_DOMAIN
+from studies.scripts.tables.counts import LIBRARIES, SCRIPT_FILES
+from studies.scripts.tables.hosts import SCRIPT_HOSTS
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS
+from studies.tables.fields import Names
+from studies.tables.parameters import join_list
+from studies.tables.selection import Selection
+
+
+def _file(build: OpenBuild, values: Mapping[str, str], *names: str) -> str:
+    return address(build, "file-search", values=own_values(values, PageChoice) | {"having": join_list(names)})
+
+
+def _script_host(build: OpenBuild, _: Mapping[str, str], host: str) -> str | None:
+    return address(build, "trust", values={"host": host}) if site_of_name(host) or is_ip_address(host) else None
+
+
+def _sites(build: OpenBuild, values: Mapping[str, str], *names_and_values: str) -> str | None:
+    filters = own_values(values, PageChoice) | dict(zip(names_and_values[::2], names_and_values[1::2], strict=True))
+    return address(build, "sites", values=filters) if SITE_SCRIPTS.is_in(build) else None
+
+
+def _together(build: OpenBuild, _: Mapping[str, str], key: str, *names: str) -> str | None:
+    url = address(build, "table", f"{key}-pages", values={"having": join_list(names)})
+    return url if SITE_SCRIPTS.is_in(build) else None
+
+
+def _typeable(found: Selection) -> list[str]:
+    return [name for name in first_names(found) if name != OWN_DOMAIN and not name.startswith("*.")]
+
+
+PAGES = Pages(
+    [
+        page_route("scripts/", lists.what_runs, "scripts"),
+        page_route("scripts/library/", lists.library, "library"),
+        page_route("scripts/libraries/", search.library_search, "library-search"),
+        page_route("scripts/files/", search.file_search, "file-search"),
+        page_route("scripts/trust/", sites.hosts, "trust"),
+        page_route("scripts/sites/", sites.site_scripts, "sites"),
+        page_route("scripts/risk/", sites.risks, "risk"),
+    ],
+    [
+        Tab(
+            "JavaScript",
+            "scripts",
+            HAS_PAGES,
+            lambda page: Card("What the web runs", findings.headline(page.visit.build)),
+        )
+    ],
+    targets={
+        "library": lambda build, _, name: address(build, "library", values={"library": name}),
+        "file": _file,
+        "script-host": _script_host,
+        "sites": _sites,
+        "together": _together,
+    },
+    suggestions={
+        Names.LIBRARIES: Suggestions(LIBRARIES.table),
+        Names.FILES: Suggestions(SCRIPT_FILES.table, _typeable),
+        Names.SCRIPT_HOSTS: Suggestions(SCRIPT_HOSTS.table, _typeable),
+    },
+    glossary=Glossary("JavaScript", "on-scripts", "scripts/glossary.html"),
+)

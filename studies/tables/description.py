@@ -1,0 +1,71 @@
+"""What a figure was counted from, in words."""
+
+from typing import NamedTuple
+
+from ingest.formats.dates import describe_span
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.provenance_dates import month_of_crawls
+from studies.builds.reader import OpenBuild
+from studies.folders import declared
+from studies.tables.formatting import counted, sentences
+
+
+class Publication(NamedTuple):
+    credit: str
+    url: str
+    date: str
+
+
+def describe_size(build: OpenBuild) -> str:
+    if not build.has(HAS_LINKS):
+        return counted(build.facts["pairs"], "imported pair")
+    if not build.has(HAS_PAGES):
+        size = (
+            f"{counted(build.facts['hosts'], 'host')} and {counted(build.facts['host_links'], 'link')} across domains"
+        )
+        return f"{size}, but not the whole graph: {lack}" if (lack := graph_shortfall(build)) else size
+    pages, provenance = counted(build.facts["pages"], "page"), build.manifest.provenance
+    if provenance.sites or provenance.slice:
+        return f"{pages} on {counted(build.facts['crawled_domains'], 'domain')}"
+    return f"{pages} in {counted(provenance.files, 'file')}"
+
+
+def graph_shortfall(build: OpenBuild) -> str:
+    """Only its stated size shows that a list of parts ends too soon."""
+    stated, read = build.manifest.provenance.stated_edges or 0, build.facts.get("edges", 0)
+    return f"its files hold {read:,} of the {stated:,} edges that Common Crawl states" if read < stated else ""
+
+
+def describe_dates(build: OpenBuild) -> str:
+    """Empty if it has none."""
+    origin = build.manifest.provenance
+    if origin.captured_from and origin.captured_until:
+        return f"captured {describe_span(origin.captured_from, origin.captured_until)}"
+    return f"dated {origin.date}" if origin.date else ""
+
+
+def describe_contents(build: OpenBuild) -> str:
+    return ", ".join(filter(None, [describe_size(build), describe_dates(build)]))
+
+
+def describe_source(build: OpenBuild) -> str:
+    version = f"version {build.version}" if build.version else "provisional: it is still being read"
+    origin = build.manifest.provenance
+    stated = f"Crawl Atlas dataset {build.name} ({version}), {describe_contents(build)}. Data: {origin.source}."
+    return sentences(stated, describe_caveats(build), origin.missing_originals or "")
+
+
+def describe_caveats(build: OpenBuild) -> str:
+    return sentences(*(study.caveat(build) for study in declared("study")))
+
+
+def publication_of(build: OpenBuild) -> Publication | None:
+    return next(filter(None, (study.publication(build) for study in declared("study"))), None)
+
+
+def date_of(build: OpenBuild) -> str | None:
+    """A build that states none may still show its time by its publication, or by its crawls."""
+    origin = build.manifest.provenance
+    if origin.date:
+        return origin.date
+    return published.date if (published := publication_of(build)) else month_of_crawls(origin.source)
