@@ -18,8 +18,8 @@ _BY_LAYOUT = ("layouts", "layout_sets", "page_layouts", "loads")  # what is coun
 
 # The product, the trick's text in it, the plain text, and the products whose time it changes.
 _TRICKS = {
-    "Counting layouts, not pages": ("scripts.laid_out_pages", "hash(scripts) AS", "page AS", "scripts."),
-    "Grouping by a list's hash": ("scripts.laid_out_pages", "hash(scripts) AS", "scripts AS", "scripts.laid_out_pages"),
+    "Counting layouts, not pages": ("scripts.alike_pages", "hash(scripts) AS", "page AS", "scripts."),
+    "Grouping by a list's hash": ("scripts.alike_pages", "hash(scripts) AS", "scripts AS", "scripts.alike_pages"),
     "Blanking hosts that no rule names": (
         "scripts.script_addresses scripts.loads",
         "coalesce(deciding_host, '')",

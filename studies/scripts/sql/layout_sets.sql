@@ -4,7 +4,7 @@
 -- split: domain
 -- order: kind, language, tld, common
 
-WITH gathered AS (
+WITH by_layout AS (
     SELECT
         kind,
         layout,
@@ -25,5 +25,5 @@ SELECT
     site,
     tld,
     language
-FROM gathered
+FROM by_layout
 JOIN scripts.layouts USING (layout)

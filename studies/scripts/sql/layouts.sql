@@ -1,11 +1,14 @@
--- A row is one layout, with the first of its pages by URL. `site` is the pages' host.
+-- A row is one layout: all of a host's pages in one language that load the same scripts alike. `site` is that host,
+-- and `example` the first of those pages by URL.
 -- version: 2
 -- split: domain
 -- order: language, tld, domain
 
 WITH counted AS (
-    SELECT layout, domain, site, language, count(*) AS pages, min(url || chr(1) || coalesce(captured, '')) AS first_page
-    FROM scripts.laid_out_pages
+    SELECT
+        layout, domain, site, language, count(*) AS pages,
+        min({'url': url, 'captured': coalesce(captured, '')}) AS first_page
+    FROM scripts.alike_pages
     GROUP BY layout, domain, site, language
 )
 
@@ -16,6 +19,6 @@ SELECT
     split_part(domain, '.', -1) AS tld,
     language,
     pages,
-    split_part(first_page, chr(1), 1) AS example,
-    nullif(split_part(first_page, chr(1), -1), '') AS captured
+    first_page.url AS example,
+    nullif(first_page.captured, '') AS captured
 FROM counted

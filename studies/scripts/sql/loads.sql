@@ -11,7 +11,7 @@ WITH addressed AS (
     LEFT JOIN scripts.deciding_hosts ON deciding_host = host
 ),
 
-every_way AS (
+tags_and_inline AS (
     SELECT
         layout, how, library, category, version, false AS is_widget,
         host, script_domain, external, url AS script, plain_http, has_integrity,
@@ -29,6 +29,6 @@ every_way AS (
     JOIN scripts.recognised_inline USING (address, host)
 )
 
-SELECT every_way.*, domain, site, tld, language, pages
-FROM every_way
+SELECT tags_and_inline.*, domain, site, tld, language, pages
+FROM tags_and_inline
 JOIN scripts.layouts USING (layout)

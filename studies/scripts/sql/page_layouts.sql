@@ -2,4 +2,4 @@
 -- version: 1
 
 SELECT page, layout
-FROM scripts.laid_out_pages
+FROM scripts.alike_pages

@@ -8,24 +8,24 @@ WITH sources AS (
     JOIN recipe.page_tables ON page = layout
 ),
 
-waiting AS (
+deferred_tags AS (
     SELECT layout, layouts.domain, unnest(deferred) AS script, scripts
     FROM scripts.layouts
     JOIN recipe.page_tables ON page = layout
     WHERE array_length(deferred) > 0
 ),
 
-waiting_sources AS (
-    SELECT DISTINCT layout AS its_layout, script.src AS its_src FROM waiting WHERE list_contains(scripts, script)
+deferred_sources AS (
+    SELECT DISTINCT layout AS its_layout, script.src AS its_src FROM deferred_tags WHERE list_contains(scripts, script)
 ),
 
 tags AS (
     SELECT layout, domain, script, true AS has_src, its_src IS NOT NULL AS is_deferred
     FROM sources
-    LEFT JOIN waiting_sources ON its_layout = layout AND its_src = script.src
+    LEFT JOIN deferred_sources ON its_layout = layout AND its_src = script.src
     UNION ALL
     SELECT layout, domain, script, false, true
-    FROM waiting
+    FROM deferred_tags
     WHERE NOT list_contains(scripts, script)
 ),
 
