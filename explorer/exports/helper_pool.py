@@ -48,7 +48,7 @@ class HelperPool:
         self._work, self._most_orders = work, most_orders
         self._orders: dict[str, _Order] = {}
         self._lock = threading.Lock()
-        first_tasks = [partial(os.nice, niceness), *filter(None, [prepare])]
+        first_tasks: list[Task] = [partial(os.nice, niceness), *filter(None, [prepare])]
         self._idle = [_Helper(first_tasks) for _ in range(size)]  # a stack, so that a quiet site starts only one
         self._served: dict[str, float] = {}  # when each asker with an order last got a helper
 

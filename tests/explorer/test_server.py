@@ -73,6 +73,11 @@ def test_a_request_that_follows_one_at_work_holds_no_thread_for_a_stalled_reader
     wait_until(site.is_idle)
 
 
+def test_of_pipelined_requests_only_the_first_is_answered(start):
+    with start().ask(*["/robots.txt"] * 3).makefile("rb") as answers:
+        assert answers.read().count(b"HTTP/1.1 ") == 1
+
+
 def test_a_stalled_reader_is_dropped_in_the_end(start, heavy, monkeypatch):
     monkeypatch.setattr(serving, "_SILENT_SECONDS", 1)
     site = start()

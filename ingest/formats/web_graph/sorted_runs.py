@@ -13,6 +13,8 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from ingest.formats.batches import batches
+
 BLOCK_ROWS = 2**17
 RUN_KEYS = 2**23
 
@@ -32,7 +34,7 @@ def write_keys(pieces: Iterable[Keys], path: Path) -> None:
     encoding = {"use_dictionary": False, "column_encoding": "DELTA_BINARY_PACKED", "compression": "none"}
     schema = pa.schema([pa.field(KEY, pa.int64(), nullable=False)])
     with pq.ParquetWriter(path, schema, write_batch_size=BLOCK_ROWS, **encoding) as writer:
-        for run in _runs(pieces):
+        for run in map(np.concatenate, batches(pieces, len, RUN_KEYS)):
             if (run[1:] < run[:-1]).any():  # Common Crawl's parts are sorted already
                 run.sort()
             if len(run):
@@ -51,15 +53,3 @@ def blocks_by_least(files: Sequence[str], column: str, filesystem: Any = None) -
         # Opened for each block, since there are more files than some systems let a process hold open.
         with pq.ParquetFile(file, metadata=footers[file], filesystem=filesystem, pre_buffer=False) as parquet:
             yield from parquet.read_row_group(number, use_threads=False).combine_chunks().to_batches()
-
-
-def _runs(pieces: Iterable[Keys]) -> Iterator[Keys]:
-    held: list[Keys] = []
-    size = 0
-    for piece in pieces:
-        held.append(piece)
-        if (size := size + len(piece)) >= RUN_KEYS:
-            yield np.concatenate(held)
-            held, size = [], 0
-    if held:
-        yield np.concatenate(held)
