@@ -54,6 +54,14 @@ def read_run(folder: str, awaited: dict[str, Any] | None = None) -> Run:
         return Run(**awaited)
 
 
+def resume_run(folder: str, request: dict[str, Any]) -> Run:
+    """It starts again if samples are missing, as they may be from a backup that was taken while it ran."""
+    run = read_run(folder, request)
+    pictures = [f"{folder}/{name}" for name in (NETWORK_PAGE, MEMBERS_FILE) if run.network]
+    samples = [_sample_file(folder, number) for number in range(1, run.measured + 1)]
+    return Run(**request) if storage.missing([*samples, *pictures]) else run
+
+
 @lru_cache(maxsize=16)  # a sample never changes
 def read_samples(folder: str, count: int) -> list[Measurement]:
     """By size, and then by repeat."""

@@ -1,10 +1,14 @@
 """Builds as if they had been made otherwise."""
 
 import json
+import os
+import shutil
 from contextlib import contextmanager
+from uuid import uuid4
 
 from ingest import storage
-from studies.builds.manifest import MANIFEST_FILE, read_manifest
+from studies.builds.manifest import MANIFEST_FILE
+from studies.models import Build
 from studies.versions.chosen_lists import all_lists
 from tests.support.in_process import build_of
 
@@ -14,19 +18,21 @@ def stored_manifest(name):
 
 
 def change_manifest(name, **changes):
-    """That of the dataset's latest build."""
-    storage.write(f"{build_of(name).folder}/{MANIFEST_FILE}", json.dumps(stored_manifest(name) | changes).encode())
-    read_manifest.cache_clear()
+    """Readers remember what a folder holds, so the dataset's latest build moves to a new one."""
+    build, folder = build_of(name), f"{build_of(name).dataset.folder}/builds/{uuid4()}"
+    shutil.copytree(storage.address(build.folder), storage.address(folder), copy_function=os.link)
+    storage.write(f"{folder}/{MANIFEST_FILE}", json.dumps(stored_manifest(name) | changes).encode())
+    Build.objects.filter(pk=build.row.pk).update(folder=folder)
 
 
 @contextmanager
 def changed_manifest(name, **changes):
-    before = stored_manifest(name)
+    before = build_of(name).row
     change_manifest(name, **changes)
     try:
         yield
     finally:
-        change_manifest(name, **before)
+        Build.objects.filter(pk=before.pk).update(folder=before.folder)
 
 
 def made_otherwise(name, manifest=None, **provenance):

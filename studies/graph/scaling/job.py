@@ -20,7 +20,7 @@ from studies.graph.algorithms.ranking import Scores, site_scores, top_vertices
 from studies.graph.limits import TOP_SITES
 from studies.graph.networks.drawn_sites import draw_network
 from studies.graph.networks.membership import Site, find_membership
-from studies.graph.results import MEMBERS_FILE, NETWORK_PAGE, Measurement, Run, add_sample, read_run
+from studies.graph.results import MEMBERS_FILE, NETWORK_PAGE, Measurement, Run, add_sample, resume_run
 from studies.graph.scaling.degree_fits import fit_degrees
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples, look_up_sites
 from studies.models import ScalingRun
@@ -29,7 +29,7 @@ from studies.versions.job_database import job_database
 
 def run_study(columns: Mapping[str, dict[str, str]], attempt: Attempt[ScalingRun]) -> None:
     """`columns` are those of the runs' tables today. The run keeps them, so that its exports never change."""
-    run = read_run(attempt.job.folder, attempt.job.request)
+    run = resume_run(attempt.job.folder, attempt.job.request)
     run.columns = dict(columns)
     traced: list[int] = []
     for repeat in range(1, run.repeats + 1):

@@ -1,0 +1,86 @@
+"""A build is a folder: it answers with no database, and says so when it has lost a file."""
+
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from django.db import connection
+
+from explorer.exports.csv_format import csv_chunks
+from ingest import storage
+from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
+from studies.builds.reader import OpenBuild
+from studies.models import ScalingRun
+from studies.registry import CHARTS, TABLES
+from studies.tables.selection import Selection
+from tests.support.in_process import build_of, export, ingest, run_study, work_on
+
+
+@contextmanager
+def no_database():
+    def refuse(_, sql, *__):
+        raise AssertionError(f"It asked the database: {sql}")
+
+    with connection.execute_wrapper(refuse):
+        yield
+
+
+def answers(build):
+    values, found = {"other": build.name, "library": "jQuery"}, {}
+    for name, table in TABLES.items():
+        try:
+            selection = Selection(table, build, values)
+            charts = [chart.draw(chart.select(build, values)) for chart in CHARTS.values() if chart.table is table]
+            found[name] = b"".join(csv_chunks(selection)), selection.caveats(), charts
+        except NotInDataError as error:
+            found[name] = str(error)
+    return found
+
+
+def test_a_copy_of_the_folder_gives_every_table_and_chart_without_its_dataset(name, crawl_files):
+    run_study(dataset := ingest(name, crawl_files), sizes="1,2")
+    installed, copy = build_of(name, 1), f"copies/{name}"
+    expected = answers(installed)
+    shutil.copytree(storage.address(installed.folder), storage.address(copy))
+    dataset.delete()
+
+    with no_database():
+        build = OpenBuild.of_folder(copy)
+        assert (build.name, build.version) == (name, 1)
+        assert answers(build) == expected
+        with pytest.raises(NotFoundError, match="Only version 1 of"):
+            build.open_other("another", None)
+        with pytest.raises(NotFoundError, match="has no study 999999"):
+            build.find_run(999_999)
+    answered = {table for table, answer in expected.items() if not isinstance(answer, str)}
+    assert {"shards", "language-pairs", "scaling", "communities", "libraries", "compare-libraries"} <= answered
+
+
+def test_a_lost_manifest_is_named_and_takes_no_other_page_down(visitor, staff, name, crawl_files):
+    dataset = ingest(name, crawl_files[:1])
+    moved = f"{build_of(name).folder}-moved"  # so that no reader remembers it
+    shutil.move(storage.address(build_of(name).folder), storage.address(moved))
+    storage.remove(f"{moved}/manifest.json")
+    dataset.builds.update(folder=moved)
+
+    for path in ("", "languages/", "pages.csv"):
+        answer = visitor.get(f"/d/{name}/{path}")
+        assert answer.status_code == 503
+        assert f"Storage lacks manifest.json, a file of version 1 of {name}." in answer.text
+    elsewhere = ("/", f"/datasets/?q={name}", "/admin/", f"/admin/ingest/dataset/{dataset.pk}/change/")
+    assert [staff.get(url).status_code for url in elsewhere] == [200] * 4
+    dataset.reindex()
+    assert build_of(work_on(dataset)).facts["pages"] > 0
+
+
+def test_a_run_whose_backup_lacks_a_sample_measures_it_again(name, crawl_files):
+    run = run_study(dataset := ingest(name, crawl_files[:2]), sizes="1,2")
+    whole = export(name, "scaling")
+    storage.remove(lost := f"{run.folder}/sample-1.json")
+    ScalingRun.objects.filter(pk=run.pk).restart()
+    work_on(dataset)
+    assert (storage.missing([lost]), export(name, "scaling")) == ([], whole)
+
+    storage.remove(f"{run.folder}/run.json")
+    with pytest.raises(LostFileError, match=f"Storage lacks files of study {run.pk}"):
+        export(name, "scaling")
