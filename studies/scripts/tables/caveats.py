@@ -36,7 +36,7 @@ def gaps(build: OpenBuild) -> list[str]:
     if not build.has(HAS_MARKUP):
         return ["WAT files show script tags only, so what deferred scripts and inline code load is missing."]
     if not build.has(HAS_LOADS):
-        return []  # which the study's pages say at their top
+        return ["This version counts script tags only."]
     if not build.has(page_fact("deferred")):
         return ["Deferred scripts are missing from the files that an older version read, until they are reread."]
     return []
