@@ -39,7 +39,7 @@ class BuildAdmin(ReadOnlyAdmin):
     @admin.action(description="Withdraw the selected versions", permissions=["control"])
     def withdraw(self, request: HttpRequest, builds: QuerySet[Build]) -> HttpResponse | None:
         """It cannot be undone, so this asks first."""
-        versions = _versions(builds).annotate(study_count=Count("studies")).order_by("dataset__name", "number")
+        versions = _versions(builds).annotate(study_count=Count("runs")).order_by("dataset__name", "number")
         if not versions:
             self.message_user(request, "None of those is a version that could be withdrawn.", messages.WARNING)
         elif "confirmed" not in request.POST:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
 
+from ingest.recipes.inputs import RELATIONS
 from studies.builds.products import Product, SqlProduct
-from studies.builds.recipe import RELATIONS
 
 FACTS = "facts"  # a study's product of this name has one row, which goes into the manifest
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import duckdb
 
-from studies.builds.connections import literal
+from ingest.recipes.connections import literal
 from studies.builds.products import SqlProduct
 
 _STUDIES = Path(__file__).parents[1]

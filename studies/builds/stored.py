@@ -9,7 +9,7 @@ import duckdb
 from django.utils.functional import cached_property
 
 from ingest import storage
-from studies.builds.connections import Connection, parquet
+from ingest.recipes.connections import Connection, parquet
 from studies.builds.manifest import StoredProduct
 from studies.builds.sql_files import product_files
 from studies.builds.upgrades import adapters_for, without_credentials

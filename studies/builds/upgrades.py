@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from ingest.formats.hosts.urls import CREDENTIALS
-from studies.builds.connections import Connection, literal
+from ingest.recipes.connections import Connection, literal
 from studies.builds.sql_files import adapter_files
 
 _ADDRESS_COLUMNS = ("url", "example", "page", "script")

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ingest.models import Dataset
-from studies.builds.manifest import Provenance
+from ingest.recipes.origin import Provenance
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
 

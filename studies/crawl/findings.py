@@ -2,9 +2,9 @@
 
 from collections import Counter
 
+from ingest.recipes.inputs import SITE_STATES
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
-from studies.builds.recipe import SITE_STATES
 from studies.crawl.needs import HAS_DATES
 from studies.tables.declaration import Query
 from studies.tables.formatting import counted

@@ -1,7 +1,7 @@
 from dataclasses import dataclass
 
+from ingest.recipes.inputs import SITE_STATES, shard_frame
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
-from studies.builds.recipe import SITE_STATES, shard_frame
 from studies.charts.counted import CountedTable
 from studies.crawl.needs import HAS_DATES, HAS_SITES
 from studies.tables.basis import Basis

@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from functools import reduce
 from operator import and_
 
-from studies.builds.manifest import PageChoice
+from ingest.recipes.origin import PageChoice
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES, HAS_TEXT
 from studies.languages.coverage import coverage_caveats

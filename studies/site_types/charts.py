@@ -1,9 +1,9 @@
 from dataclasses import replace
 
+from ingest.formats.type_names import ESTIMATE, UNKNOWN
 from studies.charts.colours import OTHER
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
-from studies.crawl.type_names import ESTIMATE, UNKNOWN
 from studies.site_types import tables
 from studies.site_types.tables import HAS_OTHER_TYPES
 from studies.site_types.typed_rows import type_in_words

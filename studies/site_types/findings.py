@@ -1,8 +1,8 @@
 """Site types in a sentence."""
 
+from ingest.formats.type_names import BY_MODEL, BY_SUFFIX, ESTIMATE, UNKNOWN
 from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
-from studies.crawl.type_names import BY_MODEL, BY_SUFFIX, ESTIMATE, UNKNOWN
 from studies.site_types.tables import DESCRIBES_PAGES, TYPES
 from studies.tables.declaration import Row
 from studies.tables.formatting import counted, listed, percent

@@ -8,7 +8,7 @@ from typing import Self
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from studies.crawl.type_names import BY_MODEL
+from ingest.formats.type_names import BY_MODEL
 from studies.site_types.features import features_of
 
 OTHER = "other"  # a page of none of the types, which is `und` however sure the model is

@@ -1,4 +1,4 @@
-from studies.crawl.type_names import TYPE_SHARE
+from ingest.formats.type_names import TYPE_SHARE
 from studies.declaration import Study
 from studies.site_types import charts, tables
 from studies.site_types.findings import slice_caveat

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from ingest.formats.type_names import ESTIMATE, SITE_TYPES
 from studies.builds.needs import Need
 from studies.crawl.needs import HAS_TRAITS
-from studies.crawl.type_names import ESTIMATE, SITE_TYPES
 from studies.site_types.typed_rows import type_column, type_in_words
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit
 from studies.tables.parameters import Parameters

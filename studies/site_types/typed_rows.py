@@ -1,8 +1,8 @@
 """What the tables that give or take a site's type share."""
 
+from ingest.formats.type_names import SITE_TYPES, UNKNOWN
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_TRAITS
-from studies.crawl.type_names import SITE_TYPES, UNKNOWN
 from studies.tables.declaration import Column, Unit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given

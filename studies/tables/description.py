@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from ingest.formats.dates import describe_span
+from ingest.recipes.dates import month_of_crawls
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
-from studies.builds.provenance_dates import month_of_crawls
 from studies.builds.reader import OpenBuild
 from studies.folders import declared
 from studies.tables.formatting import counted, sentences

@@ -19,7 +19,7 @@ from django.conf import settings
 from django.core.cache import cache as memory
 
 from ingest.errors import InputError
-from studies.builds import connections
+from ingest.recipes import connections
 from studies.builds.reader import OpenBuild
 from studies.tables.checkpoints import POLL_SECONDS, Abandoned, current_asker
 from studies.tables.declaration import Query, Row

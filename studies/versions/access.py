@@ -11,10 +11,10 @@ from django.utils.functional import cached_property
 
 from ingest.jobs.model import ACTIVE, State
 from ingest.models import Dataset
+from ingest.recipes.inputs import shard_frame
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, WithdrawnError
 from studies.builds.manifest import Manifest
 from studies.builds.reader import FoundRun, OpenBuild
-from studies.builds.recipe import shard_frame
 from studies.models import WITHDRAWN, Build, ScalingRun
 from studies.versions.recipes import shard_entries
 

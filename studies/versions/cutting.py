@@ -13,16 +13,16 @@ from django.db.models import F
 from msgspec.structs import replace
 
 from ingest import storage
+from ingest.datasets.job_database import job_database
 from ingest.errors import InputError, MustWaitError
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard, Slice
-from studies.builds.connections import Connection, literal, parquet
+from ingest.recipes.connections import Connection, literal, parquet
+from ingest.recipes.page_rows import page_template
 from studies.builds.needs import page_fact
-from studies.builds.page_rows import page_template
 from studies.versions.access import InstalledBuild
 from studies.versions.chosen_lists import all_lists
-from studies.versions.job_database import job_database
 from studies.versions.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from studies.versions.origins import Origin, describe_files, describe_sites, is_sample
 from studies.versions.schedule import current_build, has_input, is_awaiting_index

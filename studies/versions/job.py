@@ -12,21 +12,21 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from ingest import storage
+from ingest.datasets.job_database import job_database
 from ingest.datasets.older_readings import recognise_among_older
 from ingest.errors import InputError, MisfitPartsError, TemporaryError
 from ingest.formats.page import facts_kept
 from ingest.jobs.attempt import Attempt
 from ingest.models import Dataset
+from ingest.recipes.dates import with_capture_dates
+from ingest.recipes.revisits import Revisits
 from studies.builds.engines.duckdb_engine import DuckDbEngine
 from studies.builds.engines.results import Built
 from studies.builds.manifest import FORMAT_VERSION, Manifest, write_manifest
 from studies.builds.plan import Definitions, Plan, make_plan
-from studies.builds.provenance_dates import with_capture_dates
 from studies.builds.recipe import RECIPE_FILE, Recipe
-from studies.builds.revisits import Revisits
 from studies.builds.stored import StoredProducts
 from studies.models import Build, BuildCounter
-from studies.versions.job_database import job_database
 from studies.versions.lost_inputs import WAITING, are_inputs_stored
 from studies.versions.publishing import review_new_build
 from studies.versions.recipes import gather_recipe

@@ -8,10 +8,10 @@ import pyarrow.parquet as pq
 from ingest import storage
 from ingest.errors import TemporaryError
 from ingest.models import Shard
-from studies.builds.connections import Connection
-from studies.builds.page_rows import ROW_BITS, numbered_pages, page_template
-from studies.builds.recipe import PageTable
-from studies.builds.revisits import Revisits
+from ingest.recipes.connections import Connection
+from ingest.recipes.inputs import PageTable
+from ingest.recipes.page_rows import ROW_BITS, numbered_pages, page_template
+from ingest.recipes.revisits import Revisits
 from studies.versions.slice_filters import SliceFilters
 
 MAY_LACK_ORIGINALS = (

@@ -7,10 +7,10 @@ from ingest.commoncrawl.catalogue import Release
 from ingest.formats.criteria import Criteria
 from ingest.imports.pairs import date_of_pairs
 from ingest.models import Dataset
+from ingest.recipes.dates import month_of_crawls
+from ingest.recipes.inputs import ShardEntry
+from ingest.recipes.origin import PageChoice, Provenance
 from studies.builds.lists import Lists
-from studies.builds.manifest import PageChoice, Provenance
-from studies.builds.provenance_dates import month_of_crawls
-from studies.builds.recipe import ShardEntry
 from studies.versions.slice_filters import SliceFilters
 
 _RECORDED = "Common Crawl's CLD2"

@@ -7,7 +7,8 @@ from django.db import transaction
 from ingest.commoncrawl.web_graphs import holds_edges
 from ingest.jobs.model import FINISHED, State
 from ingest.models import ChosenSite, Dataset
-from studies.builds.recipe import NOT_DRAWN, UNREAD, PageTable, Recipe, ShardEntry, SiteEntry, WebGraph
+from ingest.recipes.inputs import NOT_DRAWN, UNREAD, PageTable, ShardEntry, SiteEntry, WebGraph
+from studies.builds.recipe import Recipe
 from studies.versions.chosen_lists import choose_lists, chosen_lists, lists_for
 from studies.versions.origins import origin_of
 from studies.versions.schedule import is_settled

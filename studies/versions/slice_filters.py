@@ -8,7 +8,7 @@ from msgspec.structs import asdict
 from ingest.errors import InputError
 from ingest.formats.criteria import Criteria
 from ingest.formats.dates import describe_span, first_day, last_day, typed_period
-from studies.builds.manifest import PageChoice
+from ingest.recipes.origin import PageChoice
 
 _LAST_CAPTURES = "QUALIFY row_number() OVER (PARTITION BY url ORDER BY captured DESC NULLS LAST, page DESC) = 1"
 _ONLY_LAST = ", and of those each URL's last capture"

@@ -91,7 +91,7 @@ def compare_search(name, folder):
     start_django()
     from django.core.cache import cache
 
-    from studies.builds import connections
+    from ingest.recipes import connections
     from studies.scripts.tables.cooccurrence import LIBRARY_SEARCH
     from studies.tables.selection import Selection
     from studies.versions.access import open_build

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 from django.conf import settings
 
-from studies.builds import connections
+from ingest.recipes import connections
 from studies.tables import reading
 from studies.tables.declaration import Query
 from tests.support.disks import fill

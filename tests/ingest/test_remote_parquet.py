@@ -10,8 +10,8 @@ from s3fs import S3FileSystem
 
 from ingest import storage
 from ingest.network.ranged_parquet import expect_columns, open_parquet
+from ingest.recipes import connections
 from ingest.sources.source import Source
-from studies.builds import connections
 from tests.support.stand_in import cut, refuse
 
 COLUMNS = ["host", "language"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from django.test import Client
 
 from ingest.models import Dataset
-from studies.builds.manifest import PageChoice
+from ingest.recipes.origin import PageChoice
 from tests.support.in_process import build_of, rows
 from tests.support.installation import Installation
 

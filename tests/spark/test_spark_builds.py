@@ -11,10 +11,10 @@ from ingest import storage
 from ingest.imports.advisories import import_advisories
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Shard
+from ingest.recipes.inputs import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from ingest.sources.source import Source
 from studies.builds.engines import spark_server
 from studies.builds.plan import make_plan
-from studies.builds.recipe import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from studies.graph.scaling.requests import why_no_study
 from studies.registry import TABLES, definitions
 from tests.support.archives import URL, response, revisit, sha1

@@ -2,9 +2,9 @@ import pytest
 
 from ingest.imports.directories import attach_file_directory
 from ingest.imports.pairs import import_pairs
+from ingest.recipes.origin import Provenance
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
-from studies.builds.manifest import Provenance
 from studies.comparison.differences import differences
 from studies.versions.chosen_lists import all_lists
 from tests.support.in_process import build_of, ingest, keyed, rows, work_on, write_files

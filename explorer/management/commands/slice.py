@@ -6,7 +6,7 @@ from explorer.management.base import DatasetCommand, add_public
 from explorer.management.criteria import add_criteria, read_criteria
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_preparation
-from studies.crawl.type_names import SITE_TYPES
+from ingest.formats.type_names import SITE_TYPES
 from studies.versions.access import open_build
 from studies.versions.slice_filters import SliceFilters
 from studies.versions.slices import request_slice

@@ -11,7 +11,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from studies.builds.connections import Connection, literal, parquet
+from ingest.recipes.connections import Connection, literal, parquet
 from studies.builds.engines.duckdb_inputs import SCRATCH_FORMAT, Rows, recipe_rows
 from studies.builds.engines.passes import passes
 from studies.builds.engines.results import BATCH_ROWS, Built

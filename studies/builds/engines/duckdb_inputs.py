@@ -11,10 +11,8 @@ import pyarrow.parquet as pq
 from ingest import storage
 from ingest.formats.web_graph.sorted_runs import KEY, blocks_by_least
 from ingest.imports.host_languages import DIRECTORY_SCHEMA
-from studies.builds.connections import Connection, literal, parquet
-from studies.builds.page_rows import numbered_pages, page_template
-from studies.builds.products import Batches
-from studies.builds.recipe import (
+from ingest.recipes.connections import Connection, literal, parquet
+from ingest.recipes.inputs import (
     DIRECTORY,
     GRAPH_EDGES,
     GRAPH_VERTICES,
@@ -25,10 +23,12 @@ from studies.builds.recipe import (
     SHARDS,
     SITES,
     PageTable,
-    Recipe,
     shard_frame,
     site_frame,
 )
+from ingest.recipes.page_rows import numbered_pages, page_template
+from studies.builds.products import Batches
+from studies.builds.recipe import Recipe
 
 BATCH_PAGES = 200_000  # sorted into the groups at a time, since DuckDB holds a partitioned write in memory
 SCRATCH_FORMAT = "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 0"

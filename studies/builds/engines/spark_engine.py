@@ -17,14 +17,7 @@ from ingest import storage
 from ingest.errors import InputError, TemporaryError
 from ingest.formats.page_table import SCHEMA as PAGE_SCHEMA
 from ingest.imports.host_languages import DIRECTORY_SCHEMA
-from studies.builds.engines.results import BATCH_ROWS, Built
-from studies.builds.engines.spark_server import SparkServer
-from studies.builds.engines.spark_sql import spark_sql, view_name
-from studies.builds.manifest import StoredProduct
-from studies.builds.page_rows import ROW_BITS
-from studies.builds.plan import Plan
-from studies.builds.products import MappedProduct, Product, SqlProduct, WorkerProduct
-from studies.builds.recipe import (
+from ingest.recipes.inputs import (
     DIRECTORY,
     IMPORTED_PAIRS,
     PAGE_TABLES,
@@ -32,10 +25,17 @@ from studies.builds.recipe import (
     PARENT_HOSTS,
     SHARDS,
     SITES,
-    Recipe,
     shard_frame,
     site_frame,
 )
+from ingest.recipes.page_rows import ROW_BITS
+from studies.builds.engines.results import BATCH_ROWS, Built
+from studies.builds.engines.spark_server import SparkServer
+from studies.builds.engines.spark_sql import spark_sql, view_name
+from studies.builds.manifest import StoredProduct
+from studies.builds.plan import Plan
+from studies.builds.products import MappedProduct, Product, SqlProduct, WorkerProduct
+from studies.builds.recipe import Recipe
 
 logger = logging.getLogger(__name__)
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ingest.formats.dates import first_day, last_day
-from studies.builds.provenance_dates import month_of_crawls
+from ingest.recipes.dates import month_of_crawls
 from studies.builds.reader import OpenBuild
 from studies.comparison.naming import labels
 from studies.languages import paper

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from ingest.formats.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
 from studies.charts.colours import OTHER, PALETTE
-from studies.crawl.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
 from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.networks.naming import name_community
 from studies.tables.declaration import Row

@@ -11,8 +11,9 @@ import numpy as np
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from ingest.datasets.job_database import job_database
 from ingest.jobs.attempt import Attempt
-from studies.builds.connections import Connection
+from ingest.recipes.connections import Connection
 from studies.builds.reader import OpenBuild
 from studies.graph.algorithms.digraph import Int32Array
 from studies.graph.algorithms.measures import Measures, measure
@@ -24,7 +25,6 @@ from studies.graph.results import MEMBERS_FILE, NETWORK_PAGE, Measurement, Run, 
 from studies.graph.scaling.degree_fits import fit_degrees
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples, look_up_sites
 from studies.models import ScalingRun
-from studies.versions.job_database import job_database
 
 
 def run_study(columns: Mapping[str, dict[str, str]], attempt: Attempt[ScalingRun]) -> None:

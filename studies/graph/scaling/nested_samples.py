@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ingest.formats.language.codes import UNKNOWN
-from studies.builds.connections import Connection
+from ingest.recipes.connections import Connection
 from studies.graph.algorithms.digraph import Digraph, Int32Array
 from studies.graph.networks.membership import Site
 from studies.graph.results import Run

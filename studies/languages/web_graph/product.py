@@ -8,9 +8,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ingest.formats.web_graph.sorted_runs import halves, keys_of
+from ingest.recipes.inputs import GRAPH_EDGES, GRAPH_VERTICES
 from studies.builds.lists import Lists
 from studies.builds.products import Batches, WorkerProduct
-from studies.builds.recipe import GRAPH_EDGES, GRAPH_VERTICES
 from studies.languages.lists import ASSET_LIST, PLATFORM_LIST, hosts_on
 from studies.languages.web_graph.edges import EdgeCount
 from studies.languages.web_graph.ordered_keys import BEYOND_ALL, SLICE_KEYS, Backlog, distinct

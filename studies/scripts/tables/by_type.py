@@ -3,11 +3,11 @@
 from collections import Counter
 from dataclasses import dataclass
 
+from ingest.formats.type_names import SITE_TYPES
 from studies.charts.counted import among_names
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Cell, heat_map
 from studies.crawl.needs import HAS_TRAITS
-from studies.crawl.type_names import SITE_TYPES
 from studies.scripts.tables.caveats import LOWER_BOUNDS, gaps
 from studies.scripts.tables.columns import LIBRARY
 from studies.site_types.charts import estimated

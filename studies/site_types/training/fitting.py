@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.linear_model import LogisticRegression
 
-from studies.crawl.type_names import BY_MODEL
+from ingest.formats.type_names import BY_MODEL
 from studies.site_types.features import features_of
 from studies.site_types.model import CLASSES, Model
 from studies.site_types.training.examples import FOLDS, Example, batch_of_pages

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from studies.crawl.type_names import BY_MODEL, TYPE_SHARE, UNKNOWN
+from ingest.formats.type_names import BY_MODEL, TYPE_SHARE, UNKNOWN
 from studies.site_types.model import CLASSES, OTHER, Model
 from studies.site_types.training.examples import OTHER_LANGUAGES, RARER_TYPES, SOURCES, WCXB, Example, batch_of_pages
 

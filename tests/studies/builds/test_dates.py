@@ -8,8 +8,8 @@ import pytest
 from ingest.errors import InputError
 from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
+from ingest.recipes.dates import month_of_crawls
 from ingest.sources.source import Source
-from studies.builds.provenance_dates import month_of_crawls
 from studies.tables.description import describe_source
 from tests.support.archives import gzipped, response
 from tests.support.in_process import build_of, cut, ingest, rows, work_on, write_files

@@ -6,12 +6,12 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
+from ingest.recipes.inputs import IMPORTED_PAIRS, PAGE_TABLES
 from studies.builds import sql_files
 from studies.builds.engines import duckdb_engine, duckdb_inputs
 from studies.builds.engines.spark_sql import spark_sql
 from studies.builds.plan import make_plan
 from studies.builds.products import SqlProduct
-from studies.builds.recipe import IMPORTED_PAIRS, PAGE_TABLES
 from studies.builds.sql_files import sql_products
 from studies.registry import definitions
 from tests.support.in_process import build_of, ingest, stored_rows, write_files

@@ -9,9 +9,9 @@ from ingest import storage
 from ingest.errors import InputError
 from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset
+from ingest.recipes.origin import PageChoice
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
-from studies.builds.manifest import PageChoice
 from studies.registry import TABLES
 from studies.versions.slices import cut_again
 from tests.support.cdx import ingest_sites, publish_crawl, small_web

@@ -7,7 +7,7 @@ from statistics import mean, median
 
 import pytest
 
-from studies.builds.connections import connect
+from ingest.recipes.connections import connect
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.parameters import GROWTH_MEASURES
 from studies.graph.forecasts.study_forecasts import study_forecasts

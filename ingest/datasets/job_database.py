@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 
 from ingest.jobs.attempt import Attempt
-from studies.builds.connections import Connection, connect
+from ingest.recipes.connections import Connection, connect
 
 
 @contextmanager

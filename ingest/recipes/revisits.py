@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from ingest import storage
 from ingest.formats.dates import describe_span
 from ingest.formats.page import Skip, facts_kept
-from studies.builds.connections import Connection, literal, parquet
-from studies.builds.page_rows import numbered_pages, page_template
-from studies.builds.recipe import PageTable
+from ingest.recipes.connections import Connection, literal, parquet
+from ingest.recipes.inputs import PageTable
+from ingest.recipes.page_rows import numbered_pages, page_template
 
 _MANY = 0.05  # of the captures
 

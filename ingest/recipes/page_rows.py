@@ -6,7 +6,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 from ingest.formats.page_table import SCHEMA
-from studies.builds.connections import parquet
+from ingest.recipes.connections import parquet
 
 ROW_BITS = 32  # `page` has its shard's number above its row's
 

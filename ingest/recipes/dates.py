@@ -6,7 +6,7 @@ from datetime import date, timedelta
 
 from msgspec.structs import replace
 
-from studies.builds.manifest import Provenance
+from ingest.recipes.origin import Provenance
 
 _CRAWL_WEEK = re.compile(r"CC-MAIN-(20\d\d)-(\d\d)\b")
 
