@@ -10,7 +10,7 @@ HEADING = "## The graph of products"
 
 def product_graph() -> str:
     introduction = (
-        "`make docs` writes this section from the code. Builds store the products that are drawn as cylinders, and "
+        "Builds store the products that are drawn as cylinders, and "
         "those with double sides are Python functions. A dotted arrow leads to a stand-in, for imported pairs or a "
         "web graph."
     )

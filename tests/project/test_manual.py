@@ -12,14 +12,9 @@ ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
-def test_the_reference_holds_every_command_setting_table_and_chart():
+def test_the_reference_holds_every_command_setting_table_chart_and_product():
     """On a failure, run `make docs`."""
-    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == reference()
-
-
-def test_the_graph_of_products_is_that_of_the_code():
-    """On a failure, run `make docs`."""
-    assert (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8").endswith(product_graph())
+    assert (ROOT / "docs" / "reference.md").read_text(encoding="utf-8") == f"{reference()}\n{product_graph()}"
 
 
 def test_settings_come_from_the_declared_options_and_from_nowhere_else():

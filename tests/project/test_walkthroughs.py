@@ -36,6 +36,7 @@ def apply_diff(diff, folder):
             old, new = ("".join(line[1:] for line in lines if line[0] in (" ", sign)) for sign in "-+")
             assert text.count(old) == 1, f"docs/architecture.md no longer fits {name}:\n{old}"
             text = text.replace(old, new)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(text, encoding="utf-8")
     return parts[::2]
 
@@ -48,12 +49,12 @@ def digest_of_version_1(name):
     return hashlib.sha256(b"".join([*map(body_of, answers), package.getvalue()])).hexdigest()
 
 
-def test_a_newcomer_adds_a_counted_table_and_a_fact(name, tmp_path):
+def test_a_newcomer_adds_a_study_and_a_fact(name, tmp_path):
     for package in ("ingest", "studies"):
         shutil.copytree(ROOT / package, tmp_path / package)
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     diffs = re.findall(r"^```diff\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    assert [len(apply_diff(diff, tmp_path)) for diff in diffs] == [2, 4]
+    assert [len(apply_diff(diff, tmp_path)) for diff in diffs] == [6, 4]
 
     records = [response(f"<title>{title}</title>" if title else "<p>", url) for url, title in TITLES.items()]
     files = {"old.warc": b"".join(records[:3]), "new.warc": records[3], "one.wat": b"".join(wat_records())}
@@ -89,6 +90,8 @@ def check_changed_program(name, digest):
     assert schemes == {"https": (3, 2, 75), "http": (1, 1, 25)}
     assert "How pages were fetched." in client.get(f"/d/{name}/tables/page-schemes/").text
     assert "https: 2 (100.0%)" in client.get(f"/d/{name}/top-page-schemes/?by=domains").text
+    assert f'href="/d/{name}/schemes/"' in client.get(f"/d/{name}/").text
+    assert "https 3 2 75.0%" in says("schemes/")
     assert not has_titles(name)
     assert keyed(name, "pages", "url", "title") == dict.fromkeys(TITLES)
     assert "title: not in this data" in says("tables/pages/")
@@ -103,7 +106,7 @@ def check_changed_program(name, digest):
 
     assert digest_of_version_1(name) == digest
     assert "title: not in this version" in says("tables/pages/?v=1")
-    assert "not in this version" in says("top-page-schemes/?v=1")
+    assert all("not in this version" in says(f"{page}/?v=1") for page in ("top-page-schemes", "schemes"))
 
     wat = ingest(f"{name}-wat", [Path("one.wat").resolve()], "cld2")
     assert not has_titles(wat)
