@@ -5,7 +5,7 @@ from explorer.admin.site import site
 from explorer.server import form_limits
 from explorer.web import babel_import, declared, downloads, embeds, home, methods, robots, suggestions
 from explorer.web.vega_bundle import vega_bundle
-from ingest.models.datasets import NAME_PATTERN
+from ingest.formats.dataset_names import NAME_PATTERN
 from studies.pages.declaration import all_pages
 from studies.pages.visits import answering_errors
 

@@ -12,7 +12,7 @@ FOLDERS = [
     "graph",
     "scripts",
     "site_types",
-    "comparison",
+    "series",
 ]
 
 

@@ -6,12 +6,12 @@ from django.db import models, transaction
 from django.db.models import F
 
 from ingest.errors import InputError
+from ingest.formats.dataset_names import NAME_PATTERN
 from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.folders import FolderOwner
 from ingest.signals import index_requested, published
 
-NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
 validate_name = RegexValidator(
     rf"\A{NAME_PATTERN}\Z",
     "A name starts with a letter or digit, and has up to 64 of those, dots, - or _.",

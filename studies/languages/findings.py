@@ -12,6 +12,7 @@ from studies.languages.limits import THIN_DOMAINS
 from studies.languages.measured import why_unmeasured
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.declaration import AnyTable, Row
+from studies.tables.description import date_of
 from studies.tables.filters import Condition
 from studies.tables.formatting import counted, listed
 from studies.tables.intervals import interval_clause
@@ -88,7 +89,7 @@ def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
     whole = f"the links from {source} sites to {pairs.parameters.linked_sites}"
     evidence += interval_clause(row, "pair_share")
     # An import can be of any age, and has no crawl in its source to tell it.
-    if not pairs.build.has(HAS_LINKS) and (date := paper.date_of(pairs.build)):
+    if not pairs.build.has(HAS_LINKS) and (date := date_of(pairs.build)):
         return f"In the counts of {date}, of {whole}, {share} went to {target} ones ({evidence})."
     return f"Of {whole}, {share} go to {target} ones ({evidence})."
 

@@ -47,11 +47,6 @@ def publication(build: OpenBuild) -> Publication | None:
     return Publication(CREDIT, URL, DATE) if is_the_papers(build) else None
 
 
-def date_of(build: OpenBuild) -> str | None:
-    """The paper's counts may have been imported before dates were kept."""
-    return build.manifest.provenance.date or (DATE if is_the_papers(build) else None)
-
-
 def is_suspect(pair: Mapping[str, Any]) -> bool:
     return (pair["source"], pair["target"]) in _SUSPECT_PAIRS
 

@@ -53,12 +53,8 @@ def bounds_sql(share: str, size: str) -> str:
 
 
 def has_intervals(build: OpenBuild) -> bool:
-    """Not a web graph, imported pairs, or a version from before there were intervals."""
+    """A web graph and imported pairs have none, nor have pages whose spread over domains was not counted."""
     return build.has(HAS_PAGES) and "page_share_low" in build.manifest.columns.get("libraries", {})
-
-
-def predates_intervals(build: OpenBuild) -> bool:
-    return build.has(HAS_PAGES) and not has_intervals(build)
 
 
 def interval_caveats(*builds: OpenBuild, of_links: bool = False) -> list[str]:

@@ -9,8 +9,8 @@ from django.test.utils import CaptureQueriesContext
 from selectolax.lexbor import LexborHTMLParser
 
 from ingest.models import Dataset
-from studies.comparison.trends.basis import MAX_DATASETS
 from studies.models import Build
+from studies.series.basis import MAX_DATASETS
 from studies.tables.formatting import percent, points
 from tests.support.in_process import add_files, build_of, ingest, keyed, rows
 from tests.support.pages import table_lines, text_of

@@ -10,7 +10,7 @@ from explorer.fleet.sweep import sweep
 from explorer.web.babel_import import find_imported
 from explorer.web.home import ON_HOME_PAGE
 from ingest.models import Dataset
-from studies.comparison.pages.dataset_choices import OTHERS_OFFERED
+from studies.series.pages.dataset_choices import OTHERS_OFFERED
 from studies.tables import reading
 from tests.support.crawling import links_in
 from tests.support.many_datasets import copies_of

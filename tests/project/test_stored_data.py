@@ -15,9 +15,9 @@ from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
 from ingest.datasets.shards import reread
-from studies.comparison.study import STUDY as COMPARISON
 from studies.crawl.needs import HAS_TRAITS
 from studies.registry import TABLES
+from studies.series.study import STUDY as COMPARISON
 from tests.project.stored.mended import mended
 from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses

@@ -5,9 +5,9 @@ from ingest.imports.pairs import import_pairs
 from ingest.recipes.origin import Provenance
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
-from studies.comparison.differences import differences
+from studies.series.differences import differences
 from studies.versions.chosen_lists import all_lists
-from tests.support.in_process import build_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import build_of, ingest, keyed, rows, select, work_on, write_files
 from tests.support.manifests import made_otherwise
 
 
@@ -41,17 +41,19 @@ def test_a_measure_that_one_side_lacks_is_not_compared(demo, imported):
 
 
 def test_differences_in_format_detector_and_size_are_named(demo, known):
-    said = " ".join(differences(build_of(demo), build_of(known[2])))
-    assert all(words in said for words in ("formats differ", "detectors differ", "sample sizes differ"))
-    assert differences(build_of(demo), build_of(demo)) == []
+    said = " ".join(select(demo, "compare-libraries", other=known[2]).caveats())
+    assert f"{demo} differs from {known[2]} in kind of dataset: full pages (WARC, ARC) against WAT extracts;" in said
+    assert "; in language detector: CLD2 against Common Crawl's CLD2;" in said
+    assert f"; in sample size: {build_of(demo).facts['pages']:,} pages against {len(known[0])} pages." in said
+    assert differences(build_of(demo), build_of(demo)) == {}
 
 
 def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path):
     (hosts,) = write_files(tmp_path, {"hosts.csv": b"never-crawled1.com,sv\n"})
     attach_file_directory(dataset := ingest(name, crawl_files[:1]), Source.named(str(hosts)), patience=1)
     latest = build_of(work_on(dataset))
-    assert differences(latest, build_of(name, 1)) == ["The language directories differ: hosts.csv and none."]
-    assert "The language directories differ: none and hosts.csv." in differences(build_of(imported), latest)
+    assert differences(latest, build_of(name, 1)) == {"language directory": "hosts.csv against none"}
+    assert differences(build_of(imported), latest)["language directory"] == "none against hosts.csv"
 
 
 # The fields that are left out are part of the size, the dates and the source, which are always stated.

@@ -14,8 +14,9 @@ import pytest
 
 from ingest import storage
 from ingest.formats.hosts.urls import site_of_name, site_of_url
-from studies.comparison.findings import find_in_libraries
 from studies.registry import CHARTS
+from studies.series.findings import find_in_comparison
+from studies.series.libraries import LIBRARIES
 from studies.tables.intervals import MACROS
 from tests.support import known_loads
 from tests.support.in_process import build_of, ingest, keyed, rows, select, write_files
@@ -133,7 +134,8 @@ def test_a_difference_is_called_a_change_only_beyond_its_interval_or_as_counted(
         return ingest(f"{name}-{label}", write_files(tmp_path / label, shard_files(pages, "wat")))
 
     def headline(other):
-        return find_in_libraries(select(before, "compare-libraries", other=other)).text
+        compared = select(before, "compare-libraries", other=other)
+        return find_in_comparison(LIBRARIES, compared, compared.rows()).text
 
     before, same_sites, other_sites = harvest("a", 0, 40), harvest("b", 0, 50), harvest("c", 100, 50)
     figures = f"React differs most, as counted: 40.0% in {before} and 50.0% in {other_sites}. For sites like these"

@@ -8,7 +8,9 @@ import pytest
 from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.charts.end_labels import set_apart
-from studies.comparison.trends.charts import LIBRARIES, PAIRS, library_lines, pair_lines
+from studies.registry import CHARTS
+from studies.series.lines import Lines
+from studies.series.study import TRENDS
 from studies.tables.formatting import points
 from studies.tables.parameters import ParameterError
 from tests.support import known_loads
@@ -18,12 +20,18 @@ from tests.support.random_crawls import SCRIPTS, KnownPage
 from tests.support.trends import YEARS, dated_file, harvest
 
 ALL = {"with": ",".join(YEARS)}
+PAIRS, LIBRARIES = CHARTS["language-trend"], CHARTS["library-trend"]
 PAIR_FIGURES = "pair_share pair_share_low pair_share_high pairs thin"
 LIBRARY_FIGURES = " ".join(f"{of}_share{end}" for of in ("page", "domain") for end in ("", "_low", "_high"))
 
 
 def drawn(chart, name, **values):
     return chart.draw(chart.select(build_of(name), values))
+
+
+def lines_of(chart, name, values):
+    (topic,) = (topic for topic, its_chart in TRENDS.items() if its_chart is chart)
+    return Lines(topic, chart.select(build_of(name), values))
 
 
 def caveats(name, table, **values):
@@ -242,12 +250,12 @@ def test_a_chart_draws_the_first_lines_between_languages_and_says_so(years):
 
 
 def test_a_change_between_the_ends_is_that_of_their_comparison(years):
-    for chart, lines_of in ((PAIRS, pair_lines), (LIBRARIES, library_lines)):
+    for chart in (PAIRS, LIBRARIES):
         with made_otherwise("spring", date="2022"):
-            lines = lines_of(chart.select(build_of("spring"), ALL))
+            lines = lines_of(chart, "spring", ALL)
         table = chart.table.name.replace("trend", "compare")
-        compared = {lines.measure.key_of(row): row for row in rows("autumn", table, other="frost")}
-        changes = {lines.measure.key_of(line["frost"]): lines.change(line) for line in lines.first(50)}
+        compared = {lines.topic.key_of(row): row for row in rows("autumn", table, other="frost")}
+        changes = {lines.topic.key_of(line["frost"]): lines.change(line) for line in lines.first(50)}
         assert {key: (changes[key].size, *changes[key].interval) for key in compared} == {
             key: pytest.approx((row["change"], row["change_low"], row["change_high"])) for key, row in compared.items()
         }
@@ -265,7 +273,7 @@ def test_the_sentence_names_what_changed_most_from_the_oldest_to_the_newest(name
 
     def said(**values):
         values["with"] = f"{name}2001,{name}2002"
-        return library_lines(LIBRARIES.select(build_of(f"{name}2003"), values)).headline().replace(name, "")
+        return lines_of(LIBRARIES, f"{name}2003", values).headline()[0].replace(name, "")
 
     assert said().startswith(
         "Changes in the share of pages run from 2001 (2001-01-01) to 2003 (2003-01-01). Of 2 libraries compared, React "
@@ -294,7 +302,7 @@ def test_labels_are_set_apart_in_order_and_stay_put_where_there_is_room():
 
 def test_a_languages_links_to_itself_are_quoted_only_on_their_own(years):
     def said(**values):
-        return pair_lines(PAIRS.select(build_of("frost"), {"with": "autumn", **values})).headline()
+        return lines_of(PAIRS, "frost", {"with": "autumn", **values}).headline()[0]
 
     assert all("of different languages" in sentence for sentence in (said(), said(source="de")))
     assert "different languages" not in said(source="de", target="de")

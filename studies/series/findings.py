@@ -1,27 +1,16 @@
-"""What a comparison says in words."""
+"""What changed most between two points, in words."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from studies.comparison.basis import Comparing, TwoBuilds
-from studies.comparison.changes import is_as_counted
-from studies.comparison.naming import labels
-from studies.languages.captions import pair_name
+from studies.series.basis import Comparing, Series
+from studies.series.topic import Nouns, Topic
 from studies.tables.declaration import Row
 from studies.tables.formatting import counted, percent, points, signed
 from studies.tables.intervals import Interval, interval_of
 from studies.tables.selection import Selection
 
-Comparison = Selection[Comparing, TwoBuilds]
-
-
-class Nouns(NamedTuple):
-    one: str
-    several: str
-
-
-PAIRS, LIBRARIES = Nouns("language pair", "language pairs"), Nouns("library", "libraries")
-FLOWS = Nouns("pair of different languages", "pairs of different languages")
+Comparison = Selection[Comparing, Series]
 
 
 class Change(NamedTuple):
@@ -44,37 +33,26 @@ class Finding(NamedTuple):
     row: Row | None = None  # the one that it quotes
 
 
-def flows(pairs: Comparison) -> list[Row]:
-    return [row for row in pairs.rows(sort="") if row["source"] != row["target"]]
+def find_in_comparison(topic: Topic, compared: Comparison, rows: Sequence[Row]) -> Finding:
+    def change(row: Row) -> Change:
+        name, is_sound = topic.name(row, "to"), not compared.presentation.doubts(row)
+        return Change(name, row["share"], row["other_share"], interval_of(row, "change"), is_sound, row)
+
+    changes = [change(row) for row in rows if topic.is_notable(row) and row["change"] is not None]
+    return find(compared.basis, changes, topic.notable_nouns)
 
 
-def find_in_pairs(pairs: Comparison, rows: Sequence[Row] | None = None) -> Finding:
-    """`rows` are its flows, if they have been fetched."""
-    changes = [_change(pairs, row, pair_name(row, "to")) for row in (flows(pairs) if rows is None else rows)]
-    return find(pairs.basis, labels(pairs.basis.builds()), changes, FLOWS)
-
-
-def find_in_libraries(libraries: Comparison, rows: Sequence[Row] | None = None) -> Finding:
-    rows = libraries.rows(sort="") if rows is None else rows
-    changes = [_change(libraries, row, row["library"]) for row in rows if row["change"] is not None]
-    return find(libraries.basis, labels(libraries.basis.builds()), changes, LIBRARIES)
-
-
-def _change(comparison: Comparison, row: Row, name: str) -> Change:
-    is_sound = not comparison.presentation.doubts(row)
-    return Change(name, row["share"], row["other_share"], interval_of(row, "change"), is_sound, row)
-
-
-def find(both: TwoBuilds, names: Sequence[str], changes: Sequence[Change], nouns: Nouns) -> Finding:
-    """What changed most. `names` are those of the two builds."""
+def find(both: Series, changes: Sequence[Change], nouns: Nouns) -> Finding:
+    one, two = both.points
 
     def figures(change: Change) -> str:
-        return f"{percent(change.before)} in {names[0]} and {percent(change.after)} in {names[1]}."
+        return f"{percent(change.before)} in {one.label} and {percent(change.after)} in {two.label}."
 
     if not (sound := [change for change in changes if change.is_sound]):
         return Finding(f"No {nouns.one} has enough evidence in both datasets to compare.")
     among = f"Of {counted(len(sound), *nouns)} {'compared' if len(sound) == len(changes) else 'with enough evidence'}"
-    if is_as_counted(both):
+    # If neither is a sample, a difference between them is a fact about their sites.
+    if not any(point.build.manifest.is_sample or point.lacks_margins for point in both.points):
         if not (largest := _largest(sound)).size:
             return Finding(f"{among}, none has a different share in the two datasets.")
         text = f"{among}, {largest.name} differs most, as counted: {figures(largest)} {_as_counted(largest)}"

@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef
 
+from ingest.recipes.origin import Provenance
 from studies.builds.errors import LostFileError, NotInDataError
 from studies.builds.reader import OpenBuild
-from studies.comparison.trends.basis import MAX_DATASETS, mention, mention_as_asked
+from studies.series.basis import MAX_DATASETS, mention, mention_as_asked
 from studies.versions.access import InstalledBuild, visible_builds, visible_datasets
 
 OTHERS_OFFERED = 20
@@ -62,23 +63,25 @@ def dataset_choices(build: InstalledBuild, chosen: Collection[str]) -> Choices:
         versions = [box(mention(name, number), f"version {number}") for number in numbers if number]
         room = _VERSIONS_OFFERED if len(numbers) > 1 else 0
         offered = [version for place, version in enumerate(versions) if place < room or version.is_ticked]
-        choices.append(Choice(box(name, name), _date_of(folders[0]), is_synthetic, not is_public, offered))
+        date = origin.date if (origin := _provenance(folders[0])) else None
+        choices.append(Choice(box(name, name), date, is_synthetic, not is_public, offered))
     choices.sort(key=lambda choice: not (choice.latest.is_ticked or choice.has_ticked_version))
     choices.unlisted = others.count() - len(newest)
     return choices
-
-
-def _date_of(folder: str) -> str | None:
-    with suppress(NotInDataError, LostFileError):
-        return OpenBuild.of_folder(folder).manifest.provenance.date
-    return None
 
 
 def opening_choice(build: InstalledBuild) -> list[str]:
     """Made-up data is there to show what the site does, so it opens on the other made-up datasets, slices apart."""
     if not build.dataset.synthetic:
         return []
-    builds = visible_builds(build.sees_private).filter(dataset__synthetic=True, dataset__made_of=build.dataset.made_of)
-    builds = builds.filter(revision__gte=F("dataset__emptied_at_revision")).exclude(dataset=build.dataset)
-    names = builds.order_by("dataset__name").values_list("dataset__name", flat=True).distinct()
-    return list(names[: MAX_DATASETS - 1])
+    builds = visible_builds(build.sees_private).filter(dataset__synthetic=True).exclude(dataset=build.dataset)
+    latest = builds.filter(revision__gte=F("dataset__emptied_at_revision")).order_by("dataset__name", "pk")
+    origins = {name: _provenance(folder) for name, folder in latest.values_list("dataset__name", "folder")}
+    is_slice = bool(build.manifest.provenance.slice)
+    return [name for name, origin in origins.items() if origin and bool(origin.slice) == is_slice][: MAX_DATASETS - 1]
+
+
+def _provenance(folder: str) -> Provenance | None:
+    with suppress(NotInDataError, LostFileError):
+        return OpenBuild.of_folder(folder).manifest.provenance
+    return None

@@ -1,1 +1,0 @@
-"""Two datasets side by side, and any number of them over time."""

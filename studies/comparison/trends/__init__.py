@@ -1,1 +1,0 @@
-"""A share in each of several datasets, from the oldest to the newest."""

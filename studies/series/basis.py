@@ -1,0 +1,184 @@
+"""Choosing, naming and ordering the builds of a series."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import pyarrow as pa
+from django import forms
+
+from ingest.formats.dataset_names import NAME_PATTERN
+from ingest.formats.dates import first_day, last_day
+from studies.builds.errors import NotInDataError
+from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
+from studies.tables.basis import Basis
+from studies.tables.declaration import Query
+from studies.tables.description import date_of
+from studies.tables.fields import list_field, optional_integer_field, text_field
+from studies.tables.intervals import has_intervals
+from studies.tables.parameters import Parameters, join_list
+from studies.tables.reading import fetch_columns
+
+MAX_DATASETS = 12
+
+_MENTION = re.compile(rf"({NAME_PATTERN})(?:@([1-9][0-9]{{0,8}}))?")
+
+
+def mention(name: str, version: int | None) -> str:
+    """How the parameter `with` names a build."""
+    return f"{name}@{version}" if version else name
+
+
+def mention_as_asked(build: OpenBuild) -> str:
+    return mention(build.name, build.version if build.pinned else None)
+
+
+def _check_mentions(build: OpenBuild, mentions: tuple[str, ...]) -> tuple[str, ...]:
+    """Before any dataset is looked up, so that a long list costs nothing and no refusal tells what exists."""
+    others = tuple(one for one in mentions if one != mention_as_asked(build))
+    if len(others) >= MAX_DATASETS:
+        raise forms.ValidationError(f"With this one, that is {len(others) + 1} datasets.")
+    if malformed := [one for one in others if not _MENTION.fullmatch(one)]:
+        raise forms.ValidationError(f"{malformed[0][:80]!r} is neither NAME nor NAME@VERSION.")
+    return others
+
+
+@dataclass(frozen=True)
+class Trending(Parameters):
+    with_: tuple[str, ...] = list_field(
+        "With",
+        f"The other datasets, with commas. web@2 means version 2 of web. A trend has at most {MAX_DATASETS} in all.",
+        check=_check_mentions,
+    )
+
+
+@dataclass(frozen=True)
+class Comparing(Parameters):
+    other: str = text_field("Compared with", "The name of the other dataset.", 64)
+    other_v: int | None = optional_integer_field(
+        "Its version", "Which version of the other dataset. By default, its latest."
+    )
+
+
+@dataclass(frozen=True)
+class Point:
+    """One build of a series."""
+
+    build: OpenBuild
+    label: str
+    date: str | None  # a day, a month or a year
+    absence: str = ""  # why it has no figures on this topic, if it has none
+
+    def __str__(self) -> str:
+        return f"{self.label} ({self.date or 'undated'})"
+
+    @property
+    def day(self) -> int | None:
+        """A year or a month stands at its middle."""
+        return (first_day(self.date).toordinal() + last_day(self.date).toordinal()) // 2 if self.date else None
+
+    @property
+    def lacks_margins(self) -> bool:
+        """Shares of pages that were read have a sampling error, and those of a web graph or an import have none."""
+        return self.build.has(HAS_PAGES) and not has_intervals(self.build)
+
+
+@dataclass(frozen=True)
+class Series(Basis):
+    """A trend has each build once, in order of time. A comparison has its two as they were asked for."""
+
+    others: Sequence[OpenBuild]  # NAME and NAME@VERSION may be one build today, and two tomorrow
+    points: Sequence[Point]
+    pins_of_others: Mapping[str, str] = field(default_factory=dict)
+    joins_regions: bool = False  # so that an import's zh-CN and zh-TW can stand beside a detector's zh
+
+    def builds(self) -> list[OpenBuild]:
+        return [self.build, *self.others]
+
+    def pins(self) -> dict[str, str]:
+        return super().pins() | {name: value for name, value in self.pins_of_others.items() if value}
+
+    def legend(self) -> list[tuple[OpenBuild, str]]:
+        return [(point.build, str(point)) for point in _in_order(self.builds())]
+
+    @property
+    def answering(self) -> list[Point]:
+        return [point for point in self.points if not point.absence]
+
+    @property
+    def timeline(self) -> list[Point]:
+        """Those that a line joins, and a change runs through. An undated one has no place among dated ones."""
+        dated = [point for point in self.answering if point.date]
+        return dated if len(dated) > 1 else self.answering
+
+    @property
+    def ends(self) -> "Series":
+        """The comparison of the two points between which a change runs."""
+        return _comparison(self.timeline[0], self.timeline[-1])
+
+    @property
+    def has_intervals(self) -> bool:
+        """Whether a change between its points has one."""
+        return any(map(has_intervals, self.builds())) and not any(point.lacks_margins for point in self.points)
+
+    def gather(self, query_of: Callable[[OpenBuild], Query]) -> pa.Table:
+        """Asks each build that can answer, and adds its `position` to its rows."""
+        frames = []
+        for position, point in enumerate(self.points):
+            if not point.absence:
+                query = query_of(point.build)
+                sql = f"SELECT {position:d} AS position, * FROM ({query.sql}) ORDER BY ALL"
+                frames.append(fetch_columns(point.build, replace(query, sql=sql)))
+        return pa.concat_tables(frames, promote_options="permissive")  # an older build may store narrower numbers
+
+
+Requirement = Callable[[OpenBuild], None]  # raises if a build lacks the figures
+
+
+def open_trend(build: OpenBuild, trending: Trending, require: Requirement = lambda build: None) -> Series:
+    """Where some builds lack the figures, the others still make a trend."""
+    mentions = (one.partition("@") for one in trending.with_)
+    others = [build.open_other(name, int(version) if version else None) for name, _, version in mentions]
+    points = [_asked(point, require) for point in _in_order([build, *others])]
+    if all(point.absence for point in points):
+        require(build)
+    return Series(build, others, points, {"with": join_list(dict.fromkeys(mention(x.name, x.version) for x in others))})
+
+
+def open_comparison(build: OpenBuild, comparing: Comparing, require: Requirement) -> Series:
+    if not comparing.other:
+        raise NotInDataError("A comparison needs a second dataset: name it with the parameter other.")
+    both = [build, build.open_other(comparing.other, comparing.other_v)]
+    for one in both:
+        require(one)
+    return _comparison(*_points(both))
+
+
+def _comparison(one: Point, two: Point) -> Series:
+    return Series(one.build, [two.build], [one, two], {"other_v": str(two.build.version or "")}, joins_regions=True)
+
+
+def _asked(point: Point, require: Requirement) -> Point:
+    try:
+        require(point.build)
+    except NotInDataError as error:
+        return replace(point, absence=str(error))
+    return point
+
+
+def _points(builds: Sequence[OpenBuild]) -> list[Point]:
+    """Each is called by its dataset, and by its version too if another version of that dataset is among them."""
+
+    def label(build: OpenBuild) -> str:
+        if all(one.name != build.name or one.version == build.version for one in builds):
+            return build.name
+        return mention(build.name, build.version) if build.version else f"{build.name} (provisional)"
+
+    return [Point(build, label(build), date_of(build)) for build in builds]
+
+
+def _in_order(builds: Sequence[OpenBuild]) -> list[Point]:
+    """Each build once, the undated ones first, in an order that does not depend on whose page it is."""
+    points = _points(list({build.folder: build for build in reversed(builds)}.values()))
+    return sorted(points, key=lambda point: (point.day or 0, point.build.name, point.build.version or float("inf")))

@@ -1,0 +1,108 @@
+"""What a series is about. Each topic gets a trend and a comparison, and each of those a table and a chart."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pyarrow as pa
+
+from studies.builds.reader import OpenBuild
+from studies.series.basis import Series, Trending
+from studies.tables.declaration import AnyTable, Column, Query, Row
+from studies.tables.presentation import Doubt
+
+
+class Nouns(NamedTuple):
+    one: str
+    several: str
+
+
+class Measure(NamedTuple):
+    """A share, and the count behind it. Their descriptions have {} for the dataset."""
+
+    share: Column
+    count: Column
+    counted_as: str
+    meaning: str
+    is_of_domains: bool = False  # and so grows with the pages that were read from each
+
+
+class Topic(ABC):
+    """A line is one thing that has a share in each dataset: a pair of languages, or a library."""
+
+    own_table: AnyTable  # has these shares in one dataset, and gives its name to the tables of a series
+    chart_name: str
+    nouns: Nouns
+    notable_nouns: Nouns
+    keys: Sequence[Column]  # tell one line from another
+    measures: Sequence[Measure]  # a comparison has the first
+    filters: type[Trending]
+    chart_options: type[Trending]
+    is_of_links: bool = False
+
+    gap_means: str
+    thin_means: str
+    is_thin_by_line: bool  # or else all of a dataset's shares are thin, or none
+    compares_gaps: bool  # whether a comparison has the lines that only one of its datasets measured
+
+    # SQL for the order of each table's lines, and the same in words.
+    trend_order: str
+    trend_order_means: str
+    comparison_order: str
+    comparison_order_means: str
+
+    # SQL for each `whole` that shares are of, by `of_whole` and `domain_group`, and for a line's `of_whole`.
+    wholes: str
+    of_whole: str
+
+    @abstractmethod
+    def require(self, build: OpenBuild) -> None:
+        """Raises if it lacks the figures."""
+
+    @abstractmethod
+    def lines(self, series: Series, filters: Any) -> pa.Table:
+        """The keys of those that any point has. They may repeat."""
+
+    @abstractmethod
+    def figures(self, series: Series, build: OpenBuild) -> Query:
+        """For each of `lines` that it measured, if only as zero: each measure with its interval, and `thin`."""
+
+    @abstractmethod
+    def parts(self, series: Series, build: OpenBuild) -> str:
+        """SQL for each line's `part` of its whole, by `domain_group`."""
+
+    @abstractmethod
+    def caveats(self, series: Series) -> Iterator[str]: ...
+
+    @abstractmethod
+    def doubts(self, row: Mapping[str, Any], builds: Sequence[OpenBuild]) -> list[Doubt]:
+        """Of a row that rests on these builds."""
+
+    @abstractmethod
+    def name(self, row: Row, between: str = "→") -> str: ...
+
+    @abstractmethod
+    def subject(self, filters: Any, names: Sequence[str]) -> str:
+        """What a chart of the lines with these names is about, if the filters narrow that."""
+
+    def own_filters(self, row: Row) -> dict[str, str]:
+        """Those that find a line in a dataset's own table."""
+        return {column.name: row[column.name] for column in self.keys}
+
+    def measure(self, options: Any) -> Measure:
+        return self.measures[0]
+
+    def is_notable(self, row: Row) -> bool:
+        """The other lines are drawn and quoted only on their own."""
+        return True
+
+    @property
+    def title(self) -> str:
+        return self.nouns.several.capitalize()
+
+    @property
+    def key_sql(self) -> str:
+        return ", ".join(column.name for column in self.keys)
+
+    def key_of(self, row: Row) -> tuple[str, ...]:
+        return tuple(row[column.name] for column in self.keys)
