@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-import pyarrow as pa
 from django import forms
 
 from ingest.formats.dataset_names import NAME_PATTERN
@@ -13,12 +12,10 @@ from studies.builds.errors import NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.tables.basis import Basis
-from studies.tables.declaration import Query
 from studies.tables.description import date_of
 from studies.tables.fields import list_field, optional_integer_field, text_field
 from studies.tables.intervals import has_intervals
 from studies.tables.parameters import Parameters, join_list
-from studies.tables.reading import fetch_columns
 
 MAX_DATASETS = 12
 
@@ -107,6 +104,10 @@ class Series(Basis):
         return [point for point in self.points if not point.absence]
 
     @property
+    def answering_builds(self) -> dict[str, OpenBuild]:
+        return {point.label: point.build for point in self.answering}
+
+    @property
     def timeline(self) -> list[Point]:
         """Those that a line joins, and a change runs through. An undated one has no place among dated ones."""
         dated = [point for point in self.answering if point.date]
@@ -121,16 +122,6 @@ class Series(Basis):
     def has_intervals(self) -> bool:
         """Whether a change between its points has one."""
         return any(map(has_intervals, self.builds())) and not any(point.lacks_margins for point in self.points)
-
-    def gather(self, query_of: Callable[[OpenBuild], Query]) -> pa.Table:
-        """Asks each build that can answer, and adds its `position` to its rows."""
-        frames = []
-        for position, point in enumerate(self.points):
-            if not point.absence:
-                query = query_of(point.build)
-                sql = f"SELECT {position:d} AS position, * FROM ({query.sql}) ORDER BY ALL"
-                frames.append(fetch_columns(point.build, replace(query, sql=sql)))
-        return pa.concat_tables(frames, promote_options="permissive")  # an older build may store narrower numbers
 
 
 Requirement = Callable[[OpenBuild], None]  # raises if a build lacks the figures

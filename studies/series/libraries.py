@@ -91,10 +91,11 @@ class Libraries(Topic):
         build.require(HAS_PAGES)
         build.require_products([*_OWN_TABLE.reads, "known_libraries", *["grouped_libraries"] * has_intervals(build)])
 
-    def lines(self, series: Series, filters: LibraryTrending) -> pa.Table:
+    def lines(self, series: Series, filters: LibraryTrending) -> list[Row]:
         if filters.library:
-            return pa.table({"library": _spellings(series, filters.library)})
-        return series.gather(lambda build: Query(f"SELECT library FROM ({_counted(series, build)})"))
+            return [{"library": name} for name in _spellings(series, filters.library)]
+        builds = series.answering_builds.values()
+        return [row for one in builds for row in fetch_once(one, Query(f"SELECT library {_counted(series, one)}"))]
 
     def figures(self, series: Series, build: OpenBuild) -> Query:
         rows = Query(_WITH_ZEROS.format(counted=_counted(series, build)))
@@ -111,7 +112,7 @@ class Libraries(Topic):
 
     def caveats(self, series: Series) -> Iterator[str]:
         yield LOWER_BOUNDS
-        builds = {point.label: point.build for point in series.answering}
+        builds = series.answering_builds
         if any(_is_cut_to_tags(series, build) for build in builds.values()):
             lacking = listed([label for label, build in builds.items() if not build.has(HAS_LOADS)])
             yield (
@@ -149,7 +150,7 @@ def _is_too_small(build: OpenBuild) -> bool:
 
 def _is_cut_to_tags(series: Series, build: OpenBuild) -> bool:
     """Script tags may be all that one of the others has."""
-    return build.has(HAS_LOADS) and not all(point.build.has(HAS_LOADS) for point in series.answering)
+    return build.has(HAS_LOADS) and not all(one.has(HAS_LOADS) for one in series.answering_builds.values())
 
 
 def _counted(series: Series, build: OpenBuild) -> str:
@@ -159,7 +160,7 @@ def _counted(series: Series, build: OpenBuild) -> str:
 def _countable(series: Series, build: OpenBuild) -> set[str]:
     """Those that it would have counted. A package has no rule, and shows only where a page loads it, so what another
     build found by the same rules counts too."""
-    builds, known = [point.build for point in series.answering], Query("SELECT library FROM known_libraries")
+    builds, known = series.answering_builds.values(), Query("SELECT library FROM known_libraries")
     rules = {one.folder: one.manifest.provenance.lists.get("library_rules") for one in builds}
     alike = [one for one in builds if rules[one.folder] == rules[build.folder]]
     return {row["library"] for one in alike for row in fetch_once(one, known)}
@@ -168,9 +169,9 @@ def _countable(series: Series, build: OpenBuild) -> set[str]:
 def _spellings(series: Series, typed: str) -> list[str]:
     """A name is refused only if none of the datasets knows it."""
     found, refusals = [], []
-    for point in series.answering:
+    for build in series.answering_builds.values():
         try:
-            found.append(OneLibrary.read({"library": typed}, point.build).library)
+            found.append(OneLibrary.read({"library": typed}, build).library)
         except ParameterError as refusal:
             refusals.append(refusal)
     if not found:

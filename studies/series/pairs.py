@@ -5,8 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-import pyarrow as pa
-
 from ingest.formats.language.codes import language_name
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
@@ -26,9 +24,6 @@ from studies.tables.formatting import listed, percent, sentences
 from studies.tables.intervals import bounds_sql, has_intervals
 from studies.tables.presentation import Doubt, thin_doubts
 from studies.tables.reading import fetch_once
-
-_AS_THEY_ARE = "source, target"
-_WITHOUT_REGIONS = "split_part(source, '-', 1) AS source, split_part(target, '-', 1) AS target"
 
 # An import names no domains, but its pairs cannot come from more domains than there are pairs.
 # A language that a dataset does not know has no share there, which is not a share of zero.
@@ -121,13 +116,12 @@ class LanguagePairs(Topic):
         evidence = ["pair_hosts", "hosts"] if build.has(HAS_PAGES) else []
         build.require_products([*LANGUAGE_PAIRS.reads, *evidence, *["grouped_pairs"] * has_intervals(build)])
 
-    def lines(self, series: Series, filters: PairTrending) -> pa.Table:
-        def of_build(build: OpenBuild) -> Query:
+    def lines(self, series: Series, filters: PairTrending) -> Iterator[Row]:
+        for build in series.answering_builds.values():
             asked = Ends(filters.source, filters.target).condition(build).applied_to("language_pairs")
-            sql = f"SELECT {_ends(series)} FROM ({asked.sql}) WHERE NOT list_contains($unread::VARCHAR[], source)"
-            return Query(sql, {**asked.arguments, "unread": _unread_sources(build)})
-
-        return series.gather(of_build)
+            rows = fetch_once(build, replace(asked, sql=f"SELECT {_ends(series)} FROM ({asked.sql})"))
+            unread = _unread_sources(build)
+            yield from (row for row in rows if row["source"] not in unread)
 
     def figures(self, series: Series, build: OpenBuild) -> Query:
         sources = {"unread": _unread_sources(build), "thin": _thin_sources(build)}
@@ -137,8 +131,8 @@ class LanguagePairs(Topic):
         return "SELECT source, target, domain_group, pairs AS part FROM grouped_pairs"
 
     def caveats(self, series: Series) -> Iterator[str]:
-        builds = [point.build for point in series.answering]
-        regional = [point.label for point in series.answering if fetch_once(point.build, _HAS_REGIONS)]
+        builds = series.answering_builds.values()
+        regional = [label for label, build in series.answering_builds.items() if fetch_once(build, _HAS_REGIONS)]
         if regional and series.joins_regions:
             yield "A language's regional forms count as one."
         elif 0 < len(regional) < len(builds):
@@ -170,7 +164,8 @@ PAIRS = LanguagePairs()
 
 
 def _ends(series: Series) -> str:
-    return _WITHOUT_REGIONS if series.joins_regions else _AS_THEY_ARE
+    without_regions = "split_part(source, '-', 1) AS source, split_part(target, '-', 1) AS target"
+    return without_regions if series.joins_regions else "source, target"
 
 
 def _unread_sources(build: OpenBuild) -> list[str]:
@@ -191,7 +186,7 @@ def _thin_sources(build: OpenBuild) -> list[str]:
 def _coverages(series: Series) -> Iterator[str]:
     """In few sentences, however many datasets there are."""
     known, mixed, lacking = [], [], defaultdict(list)
-    for label, build in {point.label: point.build for point in series.answering}.items():
+    for label, build in series.answering_builds.items():
         if links := build.facts.get("host_links"):
             known.append(f"{percent(100 * build.facts['links_to_known'] / links)} in {label}")
             mixed.append(percent(100 * build.facts["links_to_mixed"] / links))

@@ -1,10 +1,7 @@
 """The figures of a series' points: under each other for a trend, and side by side for a comparison."""
 
-from dataclasses import replace
-
 import pyarrow as pa
 
-from studies.builds.reader import OpenBuild
 from studies.series.basis import Series, Trending
 from studies.series.topic import Topic
 from studies.tables.declaration import Query
@@ -88,10 +85,12 @@ def side_by_side(topic: Topic, both: Series) -> Query:
 
 def _figures(topic: Topic, series: Series, filters: Trending) -> pa.Table:
     """Each point's own, for the lines that any of them has."""
-    lines = topic.lines(series, filters).group_by([key.name for key in topic.keys], use_threads=False).aggregate([])
-
-    def of_build(build: OpenBuild) -> Query:
-        query = topic.figures(series, build)
-        return replace(query, frames={**query.frames, "lines": lines})
-
-    return series.gather(of_build)
+    keys = pa.schema({column.name: column.arrow_type for column in topic.keys})
+    lines = pa.Table.from_pylist(list(topic.lines(series, filters)), keys).group_by(keys.names).aggregate([])
+    frames = []
+    for position, point in enumerate(series.points):
+        if not point.absence:
+            own = topic.figures(series, point.build)
+            sql = f"SELECT {position:d} AS position, * FROM ({own.sql}) ORDER BY ALL"
+            frames.append(fetch_columns(point.build, Query(sql, own.arguments, {**own.frames, "lines": lines})))
+    return pa.concat_tables(frames, promote_options="permissive")  # an older build may store narrower numbers

@@ -146,7 +146,7 @@ def _caveats(topic: Topic, series: Series, *of_making: str) -> list[str]:
         *topic.caveats(series),
         *(point.absence for point in series.points),
         *of_making,
-        *interval_caveats(*(point.build for point in series.answering), of_links=topic.is_of_links),
+        *interval_caveats(*series.answering_builds.values(), of_links=topic.is_of_links),
         *_of_margins(series),
         *(describe_source(point.build) for point in series.points if point.build.folder != series.build.folder),
     ]

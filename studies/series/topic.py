@@ -1,10 +1,9 @@
 """What a series is about. Each topic gets a trend and a comparison, and each of those a table and a chart."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any, NamedTuple
-
-import pyarrow as pa
 
 from studies.builds.reader import OpenBuild
 from studies.series.basis import Series, Trending
@@ -17,7 +16,8 @@ class Nouns(NamedTuple):
     several: str
 
 
-class Measure(NamedTuple):
+@dataclass(frozen=True)
+class Measure:
     """A share, and the count behind it. Their descriptions have {} for the dataset."""
 
     share: Column
@@ -60,7 +60,7 @@ class Topic(ABC):
         """Raises if it lacks the figures."""
 
     @abstractmethod
-    def lines(self, series: Series, filters: Any) -> pa.Table:
+    def lines(self, series: Series, filters: Any) -> Iterable[Row]:
         """The keys of those that any point has. They may repeat."""
 
     @abstractmethod

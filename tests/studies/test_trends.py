@@ -173,7 +173,10 @@ def test_time_is_to_scale_unless_dates_are_equal_or_missing(years):
     [
         ({"kind": "wat"}, "kind of dataset: WAT extracts against full pages (WARC, ARC)"),
         ({"synthetic": True}, "kind of dataset: synthetic against real"),
-        ({"sites": "some"}, "choice of pages: chosen sites' pages against all pages"),
+        (
+            {"sites": "some", "directory": "hosts.csv"},  # without a directory, chosen sites have no language pairs
+            "language directory: hosts.csv against none; in choice of pages: chosen sites' pages against all pages",
+        ),
         ({"detector": "CLD2"}, "language detector: CLD2 against fastText"),
         ({"missing_originals": "Many."}, "revisits without their originals: many against few or none"),
         ({"directory": "hosts.csv"}, "language directory: hosts.csv against none"),
