@@ -18,9 +18,7 @@ lint: .venv/installed-dev
 
 docs: export ATLAS_HOME = .venv/lint-home
 docs: .venv/installed
-	$(BIN)/crawl-atlas reference > docs/reference.md
-	{ sed '/^## The graph of products/,$$d' docs/architecture.md && $(BIN)/crawl-atlas reference --products; } > .venv/page.md
-	mv .venv/page.md docs/architecture.md
+	{ $(BIN)/crawl-atlas reference && echo && $(BIN)/crawl-atlas reference --products; } > docs/reference.md
 
 bench: .venv/installed-dev
 	$(BIN)/python -m tests.benchmarks $(ARGS)
