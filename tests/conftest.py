@@ -1,22 +1,25 @@
 """Tests in this process share one installation in a temporary folder, and each uses dataset names of its own."""
 
+import gc
 import itertools
 import os
 import re
 import shutil
+import sys
 import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-import django
 import pytest
 
+from explorer.start_up import start_up
 from tests.support.fonts import write_font_configuration
 
 _HOME = tempfile.mkdtemp(prefix="atlas-tests-")
 for _variable in [name for name in os.environ if re.match("AWS_|ATLAS_(?!TEST_)", name)]:
     del os.environ[_variable]
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # tests start the program hundreds of times
+sys.dont_write_bytecode = False
 os.environ |= {
     "DJANGO_SETTINGS_MODULE": "explorer.settings",
     "ATLAS_HOME": _HOME,
@@ -32,8 +35,9 @@ os.environ |= {
     "BOTO_CONFIG": os.devnull,
     "FONTCONFIG_FILE": str(write_font_configuration(Path(_HOME))),
     "NO_PROXY": "127.0.0.1,localhost",
+    "OPENBLAS_NUM_THREADS": "1",  # its idle threads spin, for a fifth of what a process takes to start
 }
-django.setup()
+start_up()
 
 _WITH_FIXTURES = "services datasets chosen_sites disks grouping set_ups trends advisories typed_crawls"
 pytest_plugins = [f"tests.support.{module}" for module in _WITH_FIXTURES.split()]
@@ -47,6 +51,10 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome, report.longrepr = "failed", f"In CI a skip is a failure: {report.longrepr}"
     return report
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each search for garbage goes through every module and test
 
 
 def pytest_unconfigure():

@@ -1,4 +1,5 @@
 import json
+import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
@@ -54,8 +55,10 @@ def site_with_babel(site, reference_data):
 @pytest.fixture(scope="package")
 def chromium():
     with sync_playwright() as playwright:
+        # The shell is Chromium without its own windows and menus, which take as long to open as our pages.
+        executable = shutil.which("chromium-headless-shell") or program("chromium")
         # With no graphics card, Chromium would emulate one, which costs more than drawing without.
-        yield playwright.chromium.launch(executable_path=program("chromium"), args=["--disable-gpu"])
+        yield playwright.chromium.launch(executable_path=executable, args=["--disable-gpu"])
 
 
 def _open_page(chromium, site, **options):
