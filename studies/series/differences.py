@@ -55,7 +55,7 @@ def in_words(found: Differences) -> str:
 def differences(one: OpenBuild, two: OpenBuild) -> Differences:
     """All of them. Builds that hold different things are compared in what both state."""
     ours, theirs = _recipe(one), _recipe(two)
-    if _holdings(one) != _holdings(two):
+    if any(one.has(need) != two.has(need) for need in (HAS_PAGES, HAS_LINKS)):
         ours, theirs = ({name: side[name] for name in ours if name in theirs} for side in (ours, theirs))
     found = _between(ours, theirs)
     if "source" in found:  # which speaks for these
@@ -110,7 +110,7 @@ def _between(ours: dict[str, _Trait], theirs: dict[str, _Trait]) -> Differences:
 def _recipe(build: OpenBuild) -> dict[str, _Trait]:
     manifest, origin = build.manifest, build.manifest.provenance
     traits = {
-        _KIND: _Trait(_holdings(build)),
+        _KIND: _Trait(_describe_data(build)),
         "source": _Trait(key=origin.source),  # which a caption gives in full
         _DOMAINS: _Trait(key=origin.domain_list),
         "seed": _Trait("none" if origin.seed is None else str(origin.seed)),
@@ -118,7 +118,6 @@ def _recipe(build: OpenBuild) -> dict[str, _Trait]:
         _DIRECTORY: _Trait(origin.directory or "none", manifest.directory_key),
     }
     if build.has(HAS_PAGES):
-        traits[_KIND] = _Trait("WAT extracts" if manifest.is_of_extracts else "full pages (WARC, ARC)")
         traits[_ORIGINALS] = _Trait("many" if origin.missing_originals else "few or none")
         traits[_READER] = _Trait(" and ".join(map(str, manifest.page_table_versions)))
     if build.has(HAS_LINKS):  # no list touches imported pairs
@@ -142,8 +141,10 @@ def _choices(build: OpenBuild) -> dict[str, _Trait]:
     }
 
 
-def _holdings(build: OpenBuild) -> str:
-    return "pages" if build.has(HAS_PAGES) else "a web graph" if build.has(HAS_LINKS) else "imported language pairs"
+def _describe_data(build: OpenBuild) -> str:
+    if build.has(HAS_PAGES):
+        return "WAT extracts" if build.manifest.is_of_extracts else "full pages (WARC, ARC)"
+    return "a web graph" if build.has(HAS_LINKS) else "imported language pairs"
 
 
 @cache

@@ -4,9 +4,9 @@ import pyarrow as pa
 
 from studies.series.basis import Series, Trending
 from studies.series.topic import Topic
-from studies.tables.declaration import Query
+from studies.tables.declaration import Query, Row
 from studies.tables.intervals import has_intervals
-from studies.tables.reading import fetch_columns
+from studies.tables.reading import fetch_columns, fetch_once
 
 # There is a row for every line and every point, so a gap is a row too.
 _OVER_TIME = """
@@ -30,7 +30,7 @@ _SIDE_BY_SIDE = """
         CASE WHEN $has_intervals THEN change + joint_margin(
             coalesce(share - share_low, 0), coalesce(other_share_high - other_share, 0), coalesce(correlation, 0)
         ) END AS change_high
-    FROM compared LEFT JOIN ({correlations}) USING ({key})
+    FROM compared LEFT JOIN correlations USING ({key})
 """
 
 # A group's residual is how far it is from its dataset's share. Only shared domains tie two datasets' residuals, apart
@@ -58,7 +58,7 @@ _CORRELATIONS = """
         GROUP BY {key}, n1, n2, x1x1, x1x2, x2x2
     )
     SELECT {key}, greatest(-1, least(1, together / sqrt(first * second))) AS correlation
-    FROM sums WHERE first > 1e-6 AND second > 1e-6
+    FROM sums WHERE first > 1e-6 AND second > 1e-6 ORDER BY ALL
 """
 
 
@@ -69,18 +69,23 @@ def over_time(topic: Topic, series: Series, filters: Trending, points: pa.Table)
 
 
 def side_by_side(topic: Topic, both: Series) -> Query:
-    (one, two), key, measure = both.builds(), topic.key_sql, topic.measures[0]
-    frames = {"figures": _figures(topic, both, topic.filters())}
-    correlations = f"SELECT {key}, 0 AS correlation FROM compared"
-    if has_intervals(one) and has_intervals(two):
-        theirs = {"their_parts": topic.parts(both, two), "their_wholes": topic.wholes}
-        frames |= {name: fetch_columns(two, Query(f"{sql} ORDER BY ALL")) for name, sql in theirs.items()}
-        ours = {"parts": topic.parts(both, one), "wholes": topic.wholes}
-        correlations = _CORRELATIONS.format(key=key, of_whole=topic.of_whole, **ours)
-    join = "FULL JOIN" if topic.compares_gaps else "JOIN"
-    columns = {"key": key, "share": measure.share.name, "count": measure.count.name}
-    sql = _SIDE_BY_SIDE.format(join=join, correlations=correlations, **columns)
+    measure, join = topic.measures[0], "FULL JOIN" if topic.compares_gaps else "JOIN"
+    sql = _SIDE_BY_SIDE.format(key=topic.key_sql, share=measure.share.name, count=measure.count.name, join=join)
+    schema = pa.schema({column.name: column.arrow_type for column in topic.keys} | {"correlation": pa.float64()})
+    correlations = pa.Table.from_pylist(_correlations(topic, both), schema)
+    frames = {"figures": _figures(topic, both, topic.filters()), "correlations": correlations}
     return Query(sql, {"has_intervals": both.has_intervals}, frames)
+
+
+def _correlations(topic: Topic, both: Series) -> list[Row]:
+    """They take most of a comparison's time, and its page, its chart and its files all need them."""
+    one, two = both.builds()
+    if not (has_intervals(one) and has_intervals(two)):
+        return []
+    theirs = {"their_parts": topic.parts(both, two), "their_wholes": topic.wholes}
+    frames = {name: fetch_columns(two, Query(f"{sql} ORDER BY ALL")) for name, sql in theirs.items()}
+    ours = {"key": topic.key_sql, "of_whole": topic.of_whole, "parts": topic.parts(both, one), "wholes": topic.wholes}
+    return fetch_once(one, Query(_CORRELATIONS.format(**ours), frames=frames))
 
 
 def _figures(topic: Topic, series: Series, filters: Trending) -> pa.Table:

@@ -8,7 +8,7 @@ from studies.builds.errors import NotInDataError
 from studies.series.differences import differences
 from studies.versions.chosen_lists import all_lists
 from tests.support.in_process import build_of, ingest, keyed, rows, select, work_on, write_files
-from tests.support.manifests import made_otherwise
+from tests.support.manifests import changed_manifest, made_otherwise, stored_manifest
 
 
 def test_language_pairs_stand_side_by_side_where_both_have_the_source(demo, imported):
@@ -25,6 +25,7 @@ def test_an_imports_regions_are_compared_as_one_language(demo, name, tmp_path):
     work_on(import_pairs(name, Source(str(file)), public=True, patience=1))
     found = keyed(demo, "compare-language-pairs", "source target", "other_share", other=name)
     assert found == {("ja", "zh"): 50, ("ja", "ja"): 50, ("zh", "ja"): 25, ("zh", "zh"): 75}
+    assert "A language's regional forms count as one." in select(demo, "compare-language-pairs", other=name).caveats()
 
 
 def test_library_shares_stand_side_by_side(demo, known):
@@ -38,6 +39,21 @@ def test_library_shares_stand_side_by_side(demo, known):
 def test_a_measure_that_one_side_lacks_is_not_compared(demo, imported):
     with pytest.raises(NotInDataError, match="imported has no pages"):
         rows(demo, "compare-libraries", other=imported)
+
+
+@pytest.mark.parametrize(
+    ("table", "parameter"), [("compare-language-pairs", "other"), ("trend-language-pairs", "with")]
+)
+def test_a_side_without_intervals_is_named(years, imported, table, parameter):
+    def said(other):
+        return [one for one in select("frost", table, **{parameter: other}).caveats() if "change" in one]
+
+    assert (said("autumn"), said(imported)) == ([], ["The interval of a change has only the margin of frost."])
+    with changed_manifest("autumn", columns=stored_manifest("autumn")["columns"] | {"libraries": {}}):
+        assert said("autumn") == [
+            "Without intervals until reindexed: autumn. A change to or from such a version has none."
+        ]
+        assert {row["change_low"] for row in rows("frost", "compare-language-pairs", other="autumn")} == {None}
 
 
 def test_differences_in_format_detector_and_size_are_named(demo, known):

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef
@@ -76,9 +76,9 @@ def opening_choice(build: InstalledBuild) -> list[str]:
         return []
     builds = visible_builds(build.sees_private).filter(dataset__synthetic=True).exclude(dataset=build.dataset)
     latest = builds.filter(revision__gte=F("dataset__emptied_at_revision")).order_by("dataset__name", "pk")
-    origins = {name: _provenance(folder) for name, folder in latest.values_list("dataset__name", "folder")}
-    is_slice = bool(build.manifest.provenance.slice)
-    return [name for name, origin in origins.items() if origin and bool(origin.slice) == is_slice][: MAX_DATASETS - 1]
+    folders, is_slice = dict(latest.values_list("dataset__name", "folder")), bool(build.manifest.provenance.slice)
+    alike = (name for name in folders if (origin := _provenance(folders[name])) and bool(origin.slice) == is_slice)
+    return list(islice(alike, MAX_DATASETS - 1))
 
 
 def _provenance(folder: str) -> Provenance | None:
