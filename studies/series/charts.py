@@ -76,5 +76,5 @@ def _side_by_side(topic: Topic, compared: Comparison) -> Drawing:
         for row in drawn
         for share, label in {"share": ours, "other_share": theirs if theirs != ours else f"{theirs} (other)"}.items()
     ]
-    reading = f"Each bar is one {topic.nouns.one}'s {topic.measures[0].meaning} in one dataset."
+    reading = topic.measures[0].share.description.format("each dataset")
     return bars(f"{topic.title} in two datasets", sentences(reading, topic.comparison_order_means, left_out), entries)

@@ -111,7 +111,7 @@ def _recipe(build: OpenBuild) -> dict[str, _Trait]:
     manifest, origin = build.manifest, build.manifest.provenance
     traits = {
         _KIND: _Trait(_describe_data(build)),
-        "source": _Trait(key=origin.source),  # which a caption gives in full
+        "source": _Trait(f"“{origin.source}”"),
         _DOMAINS: _Trait(key=origin.domain_list),
         "seed": _Trait("none" if origin.seed is None else str(origin.seed)),
         "language detector": _Trait(origin.detector or "not stated", origin.model_sha256),

@@ -12,7 +12,7 @@ from ingest.models import Dataset
 from studies.models import Build
 from studies.series.basis import MAX_DATASETS
 from studies.tables.formatting import percent, points
-from tests.support.in_process import add_files, build_of, ingest, keyed, rows
+from tests.support.in_process import add_files, build_of, cut, ingest, keyed, rows
 from tests.support.pages import table_lines, text_of
 
 
@@ -142,3 +142,11 @@ def test_synthetic_data_opens_on_its_own_kind_and_is_marked_beside_real_data(vis
         assert ("spring" in boxes(page, "[checked]"), "frost" in boxes(page, "[checked]")) == (True, False)
         assert ("Libraries over time" in page.text, "autumn" in page.text) == (True, False)
         assert "Choose another dataset" in text_of(visitor.get(f"/d/{demo}/compare/?with={demo}"))
+
+
+def test_a_synthetic_slice_opens_on_the_other_slices_alone(visitor, demo, name):
+    for suffix in ("de", "fr"):
+        cut(name + suffix, build_of(demo).dataset, suffix=suffix)
+    ticked = set(boxes(visitor.get(f"/d/{name}de/compare/"), "[checked]"))
+    assert (f"{name}fr" in ticked, demo in ticked) == (True, False)
+    assert f"{name}fr" not in boxes(visitor.get(f"/d/{demo}/compare/"), "[checked]")
