@@ -39,7 +39,7 @@ _FIGURES = """
 
 _OWN_TABLE = counts.LIBRARIES.table
 _OF_PAGES = Measure(
-    replace(_OWN_TABLE.column("page_share"), description="The share of the pages in {} that load the library."),
+    replace(_OWN_TABLE.column("page_share"), description="The share of the pages in {} seen to load the library."),
     Column("pages", Unit.COUNT, "The pages in {} that load the library."),
     "page",
     "share of pages",

@@ -108,7 +108,7 @@ def comparison_table(topic: Topic) -> Table[Comparing, Series]:
     return Table(
         f"compare-{topic.own_table.name}",
         f"{topic.title} compared",
-        f"Each {topic.nouns.one}'s {measure.meaning} in two datasets{', if both have one' * (not gap)}.",
+        sentences(measure.share.description.format("each of two datasets"), gap or "Both must have measured it."),
         [*_keys(topic), *ours, *theirs, _CHANGE, *thin, *_bounds(ours[-1]), *_bounds(theirs[-1]), *_bounds(_CHANGE)],
         f"{topic.comparison_order}, {topic.key_sql}",
         lambda both, _: side_by_side(topic, both),
