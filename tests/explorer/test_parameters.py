@@ -24,7 +24,7 @@ PAGES = [
 
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page_refuses_a_bad_value_or_says_that_it_ignored_it(visitor, demo, path):
-    url = f"/d/{demo}/{path.format(study=select(demo, 'scaling').basis.study.pk)}{'&' if '?' in path else '?'}"
+    url = f"/d/{demo}/{path.format(study=select(demo, 'scaling').basis.found.number)}{'&' if '?' in path else '?'}"
     bad = [name for name in OURS if f"?{name}=" not in path]
     # Each refusal names one parameter, and that one is taken out, until only ignored ones are left.
     while (answer := visitor.get(url + "&".join(f"{name}=x%01" for name in bad), follow=True)).status_code != 200:
