@@ -4,14 +4,14 @@ import time
 
 from django.db import connection
 
-from ingest.datasets.ingestion import Ingestion
-from ingest.datasets.shards import reread
+from ingest.kinds.files.request import FilesRequest
 from ingest.models import Dataset
 from ingest.sources.demo.crawl import EARLIER_YEARS, YEAR
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_run
 from studies.models import WITHDRAWN, BuildCounter, ScalingRun
 from studies.versions.access import open_build
+from studies.versions.changes import asking_for, reread, submit
 
 NAME = "demo"
 
@@ -19,7 +19,8 @@ NAME = "demo"
 def create_demo(name: str = NAME, year: int = YEAR) -> None:
     """Once only: a demo that was deleted stays deleted."""
     if not (Dataset.objects.filter(name=name).exists() or BuildCounter.objects.filter(pk=name).exists()):
-        Ingestion(name, Dataset.Detector.CLD2, public=True).add_files(Source.of_demo(year), synthetic=True)
+        request = FilesRequest(Source.of_demo(year), detector=Dataset.Detector.CLD2, synthetic=True)
+        submit(request, asking_for(name, public=True))
 
 
 def complete_demo() -> None:

@@ -24,3 +24,12 @@ class MustWaitError(Exception):
 
 class MisfitPartsError(InputError):
     """Each part of a web graph was readable, but together they are no graph."""
+
+    reason = "the parts of the graph do not fit together"  # for each part
+
+
+class NoConsentError(InputError):
+    """The change would publish something, and its asker has not said that it may."""
+
+    def __init__(self, dataset: object) -> None:
+        super().__init__(f"{dataset} is public, so everyone would see what this adds. To agree to that, add --public.")

@@ -2,28 +2,14 @@
 
 from celery import shared_task
 
-from ingest.jobs.attempt import Attempt, perform
+from ingest.jobs.attempt import perform
+from ingest.kinds.registry import kind_of
 from ingest.models import DirectoryPart, Shard, SiteChoice
 
 
 @shared_task
 def read_shard(pk: int) -> None:
-    perform(Shard, pk, _read_by_kind)
-
-
-def _read_by_kind(attempt: Attempt[Shard]) -> None:
-    if attempt.job.dataset.is_web_graph:
-        from ingest.datasets import graph_reader
-
-        graph_reader.read_graph_part(attempt)
-    elif attempt.job.dataset.is_of_chosen_sites:
-        from ingest.datasets import site_reader
-
-        site_reader.read_sites(attempt)
-    else:
-        from ingest.datasets import shard_reader
-
-        shard_reader.read_shard(attempt)
+    perform(Shard, pk, lambda attempt: kind_of(attempt.job.dataset).read_shard(attempt))
 
 
 @shared_task
@@ -35,6 +21,6 @@ def read_directory_part(pk: int) -> None:
 
 @shared_task
 def choose_sites(pk: int) -> None:
-    from ingest.datasets import site_choice
+    from ingest.kinds.sites import drawing
 
-    perform(SiteChoice, pk, site_choice.choose_sites)
+    perform(SiteChoice, pk, drawing.choose_sites)

@@ -19,9 +19,10 @@ def build_index(pk: int) -> None:
 
 @shared_task
 def cut_slice(pk: int) -> None:
-    from studies.versions import cutting
+    from ingest.kinds.slice import cutting
+    from studies.versions import current_builds
 
-    perform(Slice, pk, cutting.cut_slice)
+    perform(Slice, pk, partial(cutting.cut_slice, current_builds))
 
 
 @shared_task

@@ -11,42 +11,31 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from explorer.admin.controls import CONTROLS
-from explorer.admin.files_form import FilesForm
-from explorer.admin.graph_form import GraphForm
 from explorer.admin.progress import describe_progress
-from explorer.admin.sample_form import SampleForm
 from explorer.admin.site import NamedList, site
-from explorer.admin.sites_form import SitesForm
-from explorer.admin.slice_form import SliceForm
-from explorer.admin.start_form import CATALOGUE, StartForm
-from explorer.web.ways import offers
-from ingest.commoncrawl.columnar_index import attach_crawl_directory
-from ingest.commoncrawl.web_graphs import describe_second_download
+from explorer.admin.start_form import StartForm
+from explorer.web.offers import offers
 from ingest.errors import InputError
+from ingest.kinds.registry import FOLDERS, all_kinds, kind_of
+from ingest.kinds.requests import Request
 from ingest.models import Dataset
 from studies.pages.rights import NotAllowedError
 from studies.pages.visits import as_page
 from studies.tables.formatting import listed
-from studies.versions.slices import cut_again
-
-_FORMS: dict[str, tuple[str, type[StartForm]]] = {
-    "sample": ("add-sample/", SampleForm),
-    "files": ("add-files/", FilesForm),
-    "sites": ("add-sites/", SitesForm),
-    "graph": ("add-web-graph/", GraphForm),
-    "slice": ("add-slice/", SliceForm),
-}
+from studies.versions import current_builds
+from studies.versions.changes import add_crawl_directory, asking_for, renew
 
 
 def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Dataset]], None]:
     def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: QuerySet[Dataset]) -> None:
         changed = []
         for dataset in datasets:
-            if control == "reindex" and dataset.has_shed_its_links:
-                messages.warning(request, describe_second_download(dataset))
+            if control == "reindex" and (cost := kind_of(dataset).status(current_builds).cost_of_a_version):
+                messages.warning(request, cost)
             try:
                 CONTROLS[control].apply(dataset)
             except InputError as error:
@@ -70,10 +59,9 @@ class DatasetAdmin(NamedList):
     list_per_page = 25  # each counts its files
     actions = [_action(control) for control in CONTROLS]
 
-    @admin.display(ordering="kind")
+    @admin.display(ordering="made_of")
     def holds(self, dataset: Dataset) -> str:
-        is_of_files = dataset.made_of == Dataset.MadeOf.FILES
-        return dataset.get_kind_display() if is_of_files else dataset.get_made_of_display()
+        return (kind := kind_of(dataset)).words.holds or kind.label
 
     @admin.display(description="Files")
     def files(self, dataset: Dataset) -> str:
@@ -88,8 +76,13 @@ class DatasetAdmin(NamedList):
         return [
             path("<int:pk>/control/", guarded(require_POST(self.control_view)), name="ingest_dataset_control"),
             *(
-                path(route, guarded(partial(self.start_view, kind=kind)), name=f"ingest_dataset_add_{way}")
-                for way, (route, kind) in _FORMS.items()
+                path(
+                    f"add-{folder.replace('_', '-')}/",
+                    guarded(partial(self.start_view, declared=kind.request)),
+                    name=f"ingest_dataset_add_{kind.name}",
+                )
+                for folder, kind in zip(FOLDERS, all_kinds().values(), strict=True)
+                if kind.request.title
             ),
             *super().get_urls(),
         ]
@@ -97,17 +90,25 @@ class DatasetAdmin(NamedList):
     def add_view(self, request: HttpRequest, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         if not self.has_add_permission(request):
             raise PermissionDenied
-        return self._render(request, "admin/ways.html", "Add a dataset", {"offers": offers(request)})
+        others = []
+        for name, kind in all_kinds().items():
+            if (asked := kind.request).title and not asked.offer:
+                url = reverse(f"admin:ingest_dataset_add_{name}")
+                others.append(
+                    format_html(asked.invitation, link=format_html('<a href="{}">{}</a>', url, asked.title.lower()))
+                )
+        return self._render(request, "admin/add.html", "Add a dataset", {"offers": offers(request), "others": others})
 
-    def start_view(self, request: HttpRequest, kind: type[StartForm]) -> HttpResponse:
+    def start_view(self, request: HttpRequest, declared: type[Request]) -> HttpResponse:
         """As it is filled in, the form asks for its estimate, with `preview` or with GET."""
         if not (self.has_add_permission(request) or self.has_change_permission(request)):
             raise PermissionDenied
         is_starting = bool(request.POST) and "preview" not in request.POST
-        data = request.POST or (request.GET if request.GET.keys() & kind.base_fields.keys() else None)
+        data = request.POST or (
+            request.GET if request.GET.keys() & {*declared.form_fields(), *StartForm.base_fields} else None
+        )
         extended = Dataset.objects.filter(name=request.GET.get("extend", "").replace("\0", "")).first()
-        initial = kind.initial_for(extended) if extended else {"name": kind.unused_name()}
-        form = kind(data, initial, request.FILES if request.POST else None)
+        form = StartForm(declared, data, request.FILES if request.POST else None, extended)
         context: dict[str, Any] = {"form": form, "is_starting": is_starting}
         status = HTTPStatus.OK
         try:
@@ -128,7 +129,7 @@ class DatasetAdmin(NamedList):
             status = HTTPStatus.FORBIDDEN if is_starting else status
         except InputError as error:
             context["problem"] = str(error)
-        response = self._render(request, "admin/start.html", kind.title, context)
+        response = self._render(request, "admin/start.html", declared.title, context)
         response.status_code = status
         return response
 
@@ -151,13 +152,12 @@ class DatasetAdmin(NamedList):
         dataset, control = get_object_or_404(Dataset, pk=pk), request.POST.get("control", "")
         try:
             if control == "directory":
-                attach_crawl_directory(
-                    dataset, CATALOGUE, request.POST.get("crawl", ""), partial(messages.info, request)
-                )
-            elif control in ("cut_again", "cut_and_publish"):
-                cut_again(dataset, control == "cut_and_publish" and dataset.public)
+                asking = asking_for(dataset.name, notify=partial(messages.info, request))
+                add_crawl_directory(dataset, request.POST.get("crawl", ""), asking)
             elif control in CONTROLS:
                 CONTROLS[control].apply(dataset)
+            elif found := [one for one in kind_of(dataset).status(current_builds).renewals if one.control == control]:
+                renew(dataset, found[0].publishes)
             else:
                 raise InputError("That is not something a dataset can do.")
             self.log_change(request, dataset, control)

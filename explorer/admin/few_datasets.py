@@ -1,17 +1,10 @@
-"""A choice of dataset offers the newest, since there may be thousands. Any other is chosen on its own page."""
-
 from typing import Any
 
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from ingest.models import Dataset
-
-_OFFERED = 20
-
-
-def newest_and(chosen: Q, datasets: QuerySet[Dataset]) -> QuerySet[Dataset]:
-    return datasets.filter(chosen | Q(pk__in=datasets.order_by("-pk").values("pk")[:_OFFERED]))
+from ingest.models.datasets import newest_and
 
 
 class DatasetFilter(admin.RelatedFieldListFilter):

@@ -7,27 +7,27 @@ from django.db.models import Count, Q, QuerySet
 from explorer.fleet.status import why_waiting
 from explorer.models import Worker
 from ingest.commoncrawl.columnar_index import USUAL_PARTS, describe_cost
-from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.datasets.progress import Progress, measure_progress
 from ingest.jobs.model import ACTIVE, State
+from ingest.kinds.interface import Kind
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, DirectoryPart, Shard
 from ingest.models.shards import DUPLICATE, UNREAD
-from studies.builds.errors import NotInDataError
-from studies.builds.needs import HAS_PAGES
-from studies.crawl.needs import HAS_LANGUAGES
+from studies.builds.errors import LostFileError, NotInDataError
 from studies.models import Build
 from studies.pages.addresses import address
+from studies.pages.declaration import all_tabs
 from studies.tables.formatting import counted
+from studies.versions import current_builds
 from studies.versions.access import open_build
 from studies.versions.schedule import is_awaiting_index
-from studies.versions.slices import is_behind
 
 _FINISHED = "Finished."
 _REMARKS_OF_A_KIND = 10
 
 
 def describe_progress(dataset: Dataset) -> dict[str, object]:
-    builds = dataset.builds.filter(revision__gte=dataset.emptied_at_revision)
+    kind, builds = kind_of(dataset), dataset.builds.filter(revision__gte=dataset.emptied_at_revision)
     progress, build = measure_progress(dataset), builds.order_by("pk").last()
     awaited_parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
     parts = awaited_parts.aggregate(
@@ -37,7 +37,7 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         active=Count("pk", filter=Q(state__in=ACTIVE)),
     )
     is_busy = bool(progress.active or is_awaiting_index(dataset) or parts["active"])
-    outcome = _outcome(dataset, progress, build, is_busy=is_busy)
+    outcome = _outcome(kind, progress, build, is_busy=is_busy)
     remarkable: list[QuerySet[DirectoryPart] | QuerySet[Shard]] = [
         awaited_parts.filter(state=State.FAILED).order_by("pk"),
         dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED]).order_by("source"),
@@ -52,17 +52,15 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         "outcome": outcome,
         "is_finished": outcome == _FINISHED,
         "parts": dataset.next_directory and parts,
-        "preparation": dataset.preparation.first(),
-        "outcomes": dataset.sites.values_list("outcome").annotate(Count("pk")).order_by("-outcome"),
-        "is_behind": dataset.is_slice and is_behind(dataset.slice),
+        "kind": kind,
+        "status": kind.status(current_builds),
+        "preparation": kind.preparation.first(),
         "withheld": _withheld_versions(dataset),
         "is_busy": is_busy,
         "workers": Worker.alive().count(),
         "obstacle": why_waiting(dataset) if is_busy else "",
         "remarks": [job for jobs in remarkable for job in jobs[:_REMARKS_OF_A_KIND]],
-        "directory_crawl": max(dataset.release["crawls"]) if dataset.release else dataset.crawl or "latest",
         "directory_cost": describe_cost(USUAL_PARTS),
-        "second_download": describe_second_download(dataset) if dataset.has_shed_its_links else "",
     }
 
 
@@ -74,35 +72,30 @@ def _withheld_versions(dataset: Dataset) -> list[int | None]:
 def _first_chart(dataset: Dataset) -> str:
     """The address of a page that has something to draw, or else of the overview, which says why none has."""
     build, route = open_build(dataset.name, sees_private=True), "dataset"
-    with suppress(NotInDataError):
-        if build.has(HAS_LANGUAGES) and build.facts["pairs"]:
-            route = "languages"
-        elif build.has(HAS_PAGES) and build.facts["pages"]:
-            route = "scripts"
+    with suppress(NotInDataError, LostFileError):
+        route = next((tab.route for tab in all_tabs() if tab.has_chart(build)), route)
     return address(build, route)
 
 
-def _outcome(dataset: Dataset, progress: Progress, build: Build | None, *, is_busy: bool) -> str:
+def _outcome(kind: Kind, progress: Progress, build: Build | None, *, is_busy: bool) -> str:
+    dataset = kind.dataset
     if progress.active:
         return "Paused." if dataset.paused else "Reading."
     if is_busy:
         return "Working."
-    if dataset.preparation.exclude(state=State.DONE).exists():
+    if kind.preparation.exclude(state=State.DONE).exists():
         return "Stopped."
     if dataset.next_directory:
         return "The directory is incomplete."
-    if dataset.is_web_graph and not (build and build.number and build.revision == dataset.revision):
+    if kind.words.resumed_by and not (build and build.number and build.revision == dataset.revision):
         return "Not counted."
-    return _of_files(dataset, progress) or (
-        "The index could not be built." if build and not build.number else _FINISHED
-    )
+    return _of_files(kind, progress) or ("The index could not be built." if build and not build.number else _FINISHED)
 
 
-def _of_files(dataset: Dataset, progress: Progress) -> str:
+def _of_files(kind: Kind, progress: Progress) -> str:
     """Empty if every one was read whole."""
-    nouns = ("batch", "batches") if dataset.is_of_chosen_sites else ("file", "files")
     faults = [f"{count:,} {state}" for state in (*UNREAD, State.DAMAGED) if (count := progress.shards[state])]
     if not faults:
         return ""
     word = "Cancelled" if progress.shards[State.CANCELLED] else "Incomplete" if progress.read else "Failed"
-    return f"{word}: of {counted(progress.total, *nouns)}, {', '.join(faults)}."
+    return f"{word}: of {counted(progress.total, kind.words.unit, kind.words.units)}, {', '.join(faults)}."

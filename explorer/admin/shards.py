@@ -8,10 +8,10 @@ from django.shortcuts import render
 from explorer.admin.few_datasets import DatasetFilter
 from explorer.admin.jobs import ReadOnlyAdmin
 from explorer.admin.site import site
-from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
 from ingest.models import Dataset, Shard
 from studies.tables.formatting import counted
+from studies.versions.changes import remove_shards
 
 _FILES_LISTED = 20
 

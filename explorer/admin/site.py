@@ -9,7 +9,7 @@ from django.http import HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path
 
-from explorer.web.ways import offers
+from explorer.web.offers import offers
 from studies.models import ScalingRun
 
 _SECTIONS = {"ingest": "Data", "studies": "Results", "auth": "Accounts"}

@@ -1,120 +1,97 @@
-"""What every way to start an ingestion in the admin shares: the dataset's name, and who will see it."""
+"""The form of any request: the kind's own fields, the dataset's name, and who will see it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from enum import StrEnum
 from itertools import chain, count
-from typing import Any, ClassVar
+from typing import Any
 
 from django import forms
 from django.http import HttpRequest
 from django.utils.functional import cached_property
 
-from explorer.admin.audience import Standing, describe_audience
-from ingest.commoncrawl.catalogue import Catalogue
-from ingest.datasets.ingestion import Ingestion
-from ingest.errors import InputError
+from explorer.server.form_limits import MOST_BYTES, TOO_LARGE
+from ingest.errors import InputError, NoConsentError
+from ingest.kinds.requests import IncompleteError, Request, RequestForm
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
-from ingest.models.opening import NoConsentError
-from studies.pages.rights import check_may_write
-
-CATALOGUE = Catalogue(patience=5)
-CRAWL_HELP = "Common Crawl makes a new crawl of the web about once a month."
-_CONSENT = "To agree to that, tick Public."
+from studies.pages.rights import check_may_publish, check_may_write
+from studies.versions.changes import asking_for, make_plan, submit
 
 
-def detector_field() -> forms.ChoiceField:
-    return forms.ChoiceField(
-        choices=[("", "Default"), *Dataset.Detector.choices],
-        required=False,
-        label="Language detector",
-        help_text="The program that tells the language of a whole page. The default is fastText.",
-    )
+class Standing(StrEnum):
+    NEW = "new"
+    PRIVATE = "private"
+    PUBLIC = "public"
 
 
-class StartForm(forms.Form):
-    title: ClassVar[str]
-    introduction: ClassVar[str]
-    default_name: ClassVar[str]
-    seldom_changed: ClassVar[tuple[str, ...]] = ()  # the fields under "More"
-    defaults: ClassVar[dict[str, Any]] = {}
-    adds_own_data: ClassVar[bool] = False  # which a public dataset takes in only if the box is ticked
-    offline = ""  # why there is no list of crawls
-
+class StartForm(RequestForm):
     name = forms.CharField(
         validators=[validate_name],
         help_text="It becomes part of the dataset's address. The name of an existing dataset adds to that one.",
     )
     public = forms.BooleanField(required=False, help_text="You can change this later.")
 
-    def __init__(self, data: Mapping[str, Any] | None, initial: dict[str, Any], files: Any = None) -> None:
-        super().__init__(data, files, initial=self.defaults | initial)
-        self.order_fields([name for name in self.fields if name not in StartForm.base_fields])
-
-    @classmethod
-    def unused_name(cls) -> str:
-        """So that a form that is started as it opens adds to no dataset."""
-        taken = set(Dataset.objects.filter(name__startswith=cls.default_name).values_list("name", flat=True))
-        names = chain([cls.default_name], (f"{cls.default_name}-{number}" for number in count(2)))
-        return next(name for name in names if name not in taken)
-
-    @classmethod
-    def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
-        """The fields of a form that was opened from this dataset's page."""
-        return {"name": dataset.name}
+    def __init__(self, declared: type[Request], data: Any, files: Any, extended: Dataset | None) -> None:
+        initial = {"name": _unused_name(declared.default_name)} | (declared.initial_for(extended) if extended else {})
+        super().__init__(declared, data, files, initial)
+        declared.prepare_form(self, asking_for(""))
+        for field in self.fields.values():
+            if isinstance(field, forms.FileField):
+                field.widget.attrs |= {"data-most-bytes": MOST_BYTES, "data-too-large": TOO_LARGE}
 
     @property
     def main_fields(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name not in self.seldom_changed]
+        """A list with nothing to choose is left out."""
+        shown = (self[name] for name in (*self.declared.foremost, *self.base_fields))
+        return [field for field in shown if getattr(field.field, "choices", True) != [] or field.errors]
 
     @property
     def more_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.seldom_changed]
+        return [self[name] for name in self.declared.form_fields() if name not in self.declared.foremost]
 
     @property
     def shows_more(self) -> bool:
         """No fault, and no field that must be filled in, is folded away."""
         return bool(self.offline) or any(field.errors for field in self.more_fields)
 
-    def offer_crawls(self) -> None:
-        """Makes the field `crawl` a list to choose from, if there is one."""
-        try:
-            crawls = [
-                (crawl.id, f"{crawl.id} ({crawl.name.removesuffix(' OpenBuild')})") for crawl in CATALOGUE.crawls()
-            ]
-        except InputError as error:
-            self.offline, self.fields["crawl"].help_text = str(error), "Type a crawl's id."
-            return
-        self.initial.setdefault("crawl", crawls[0][0])
-        chosen = self.data.get("crawl") or self.initial["crawl"]
-        unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
-        self.fields["crawl"].widget = forms.Select(choices=[*crawls, *unlisted])
-
     def check_rights(self, request: HttpRequest, existing: Dataset | None) -> None:
         check_may_write(request, existing)
+        for value in self.values.values():
+            if isinstance(value, Dataset) and self.values.get("public"):
+                check_may_publish(request, value)
 
     @cached_property
     def existing(self) -> Dataset | None:
-        return Dataset.objects.filter(name=self._values.get("name", "")).first()
+        return Dataset.objects.filter(name=self.values.get("name", "")).first()
 
     @property
     def standing(self) -> Standing:
-        return Standing.of(self.existing)
+        return Standing.NEW if not self.existing else Standing.PUBLIC if self.existing.public else Standing.PRIVATE
 
     @property
     def audience(self) -> str:
-        publishing = self._values.get("public", False)
-        described = describe_audience(self._values.get("name", ""), self.standing, publishing)
-        needs_tick = self.adds_own_data and self.standing == Standing.PUBLIC and not publishing
-        return f"{described} {_CONSENT}" if needs_tick else described
-
-    @property
-    def _values(self) -> Mapping[str, Any]:
-        self.is_valid()
-        return self.cleaned_data if self.is_bound else self.initial
+        """Who will see what it reads."""
+        name, publishing = self.values.get("name", ""), self.values.get("public", False)
+        if self.standing == Standing.PUBLIC:
+            consent = " To agree to that, tick Public." if self.declared.adds_own_data and not publishing else ""
+            return f"This adds to {name}, which is public. Everyone will see what is added.{consent}"
+        if self.standing == Standing.NEW:
+            return f"This makes a new dataset, which {'everyone' if publishing else 'only staff'} will see."
+        if publishing:
+            return (
+                f"This adds to {name}, which is private, and makes all of it public, with those of its earlier "
+                "versions that hold nothing else."
+            )
+        return f"This adds to {name}, which stays private: only staff will see it."
 
     def estimate(self) -> list[str]:
         """What the fields as they stand would read, and what that costs."""
-        raise NotImplementedError
+        remarks: list[str] = []
+        asking = asking_for(self.values.get("name", ""), notify=remarks.append)
+        try:
+            return [*make_plan(self.declared.from_form(self, asking), asking).cost(), *remarks]
+        except IncompleteError as error:
+            return [error.hint]
 
     def start(self, request: HttpRequest, notify: Callable[[str], object]) -> Dataset:
         def guard(existing: Dataset | None) -> None:
@@ -124,11 +101,15 @@ class StartForm(forms.Form):
             if self.data.get("standing", self.standing) != self.standing:
                 raise InputError("The form had not said this yet. If it is what you want, press Start again.")
 
-        values = self.cleaned_data
+        name, public = self.values["name"], self.values["public"]
+        asked = self.declared.from_form(self, asking_for(name, notify=lambda _: None))  # the estimate had its remarks
         try:
-            return self._add(Ingestion(values["name"], values.get("detector") or None, values["public"], notify, guard))
+            return submit(asked, asking_for(name, public, notify=notify), guard)
         except NoConsentError:
-            raise InputError(f"{values['name']} is public, and Public is not ticked.") from None
+            raise InputError(f"{name} is public, and Public is not ticked.") from None
 
-    def _add(self, ingestion: Ingestion) -> Dataset:
-        raise NotImplementedError
+
+def _unused_name(wanted: str) -> str:
+    """So that a form that is started as it opens adds to no dataset."""
+    taken = set(Dataset.objects.filter(name__startswith=wanted).values_list("name", flat=True))
+    return next(name for name in chain([wanted], (f"{wanted}-{number}" for number in count(2))) if name not in taken)

@@ -8,6 +8,7 @@ from django.db.models import Q
 from explorer.models import Worker
 from ingest.jobs.interruptions import FULL_DISK, NO_STORAGE, describe_interruption, is_disk_full
 from ingest.jobs.model import State
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, DirectoryPart, Server, Shard, SiteChoice
 from ingest.models.network import Trouble
 from ingest.network.patience import has_answered_lately
@@ -42,7 +43,7 @@ def _interruption(dataset: Dataset | None) -> str:
         return FULL_DISK
     if dataset:
         parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
-        for jobs in (dataset.shards, parts, dataset.preparation, dataset.builds):
+        for jobs in (dataset.shards, parts, kind_of(dataset).preparation, dataset.builds):
             if job := jobs.filter(state=State.QUEUED, reason__in=[FULL_DISK, NO_STORAGE]).first():
                 return job.reason
     return ""

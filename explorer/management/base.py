@@ -3,12 +3,10 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from ingest.commoncrawl.catalogue import Catalogue
 from ingest.models import Dataset
 from studies.versions.access import open_build
 
 PATIENCE_SECONDS = math.inf  # spells of 503 last hours, and a command says why it waits
-CATALOGUE = Catalogue(PATIENCE_SECONDS)
 
 
 class AtlasCommand(BaseCommand):
@@ -29,11 +27,3 @@ class DatasetCommand(AtlasCommand):
 
     def existing_dataset(self, options: dict[str, Any]) -> Dataset:
         return open_build(options["name"], sees_private=True).dataset
-
-
-def add_public(parser: CommandParser) -> None:
-    parser.add_argument(
-        "--public",
-        action="store_true",
-        help="Let everyone see the dataset, not only staff. One that is public takes in nothing private without it.",
-    )

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from explorer.fleet.coordinator import coordinating
 from explorer.fleet.spare_tables import remove_spare_tables
-from explorer.management.watching import wait_for_directory, wait_for_index, wait_for_shards
+from explorer.management.watching import resuming, wait_for_directory, wait_for_index, wait_for_shards
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
@@ -25,31 +25,28 @@ def finish_indexing(dataset: Dataset, wait_first: Callable[[Dataset], None] = la
         dataset.revise()
     with coordinating(on_demand=True):
         wait_first(dataset)
-        if dataset.is_web_graph:
-            _wait_for_graph(dataset)
+        if command := resuming(dataset):
+            _wait_until_whole(dataset, command)
         summary = wait_for_index(dataset)
     remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))
     if list_versions(dataset) != asked:
         raise InputError(
             f"{summary} But someone has since asked for {dataset} with other rules or lists. To have yours, reindex it."
         )
-    if dataset.is_web_graph and graph_shortfall(open_build(dataset.name, sees_private=True)):
-        raise InputError(
-            f"{summary} Once Common Crawl has mended it, `crawl-atlas ingest {dataset} --webgraph latest` "
-            "downloads and counts it again."
-        )
+    if command and graph_shortfall(open_build(dataset.name, sees_private=True)):
+        raise InputError(f"{summary} Once Common Crawl has mended it, {command} downloads and counts it again.")
     return summary
 
 
-def _wait_for_graph(dataset: Dataset) -> None:
-    """The directory is first, since its arrival can have the links downloaded again."""
+def _wait_until_whole(dataset: Dataset, command: str) -> None:
+    """The directory is first, since its arrival can have the shards downloaded again."""
     dataset.refresh_from_db()
     if dataset.next_directory:
         wait_for_directory(dataset.next_directory, dataset)
     wait_for_shards(dataset)
     if faults := explain_files(dataset, list(UNREAD)):
-        advice = f"`crawl-atlas ingest {dataset} --webgraph latest` tries those files again."
-        raise InputError("\n".join([*faults, f"{dataset} is not counted while a part is missing. {advice}"]))
+        summary = f"{dataset} is not counted while a part is missing. {command} tries those files again."
+        raise InputError("\n".join([*faults, summary]))
 
 
 def explain_files(dataset: Dataset, states: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError
 from ingest.jobs.interruptions import describe_interruption, despite_interruptions
 from ingest.jobs.model import ACTIVE, State
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, Directory
 from ingest.network.servers import familiar_name
 from studies.crawl.findings import why_no_pages
@@ -94,12 +95,19 @@ def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads:
             time.sleep(max(_POLL_SECONDS, 10 * seconds))  # a large dataset is slow to count
 
 
+def resuming(dataset: Dataset) -> str:
+    """The command that fetches the rest of a dataset that counts only when it is whole. Empty for any other."""
+    options = kind_of(dataset).words.resumed_by
+    return options and f"`crawl-atlas ingest {dataset} {options}`"
+
+
 def wait_for_shards(dataset: Dataset) -> None:
+    kind = kind_of(dataset)
+
     def read() -> Reading:
         progress = measure_progress(dataset)
-        unit = "batches" if dataset.is_of_chosen_sites else "files"
-        detail = f"{progress.total - progress.active:,}/{progress.total:,} {unit}, "
-        detail += "" if dataset.is_web_graph else f"{progress.pages:,} pages, "
+        detail = f"{progress.total - progress.active:,}/{progress.total:,} {kind.words.units}, "
+        detail += f"{progress.pages:,} pages, " if kind.has_pages else ""
         detail += filesizeformat(progress.bytes_read) + (f", {progress.time_left} left" if progress.time_left else "")
         return Reading(progress.completed, progress.total, detail, not progress.active)
 
@@ -107,25 +115,26 @@ def wait_for_shards(dataset: Dataset) -> None:
 
 
 def wait_for_preparation(dataset: Dataset) -> None:
-    """For the choice of its sites, with any directory that this needs, or for the cut of a slice."""
+    """For the job that makes its shards, if it has one, with any directory that this needs."""
+    if not (kind := kind_of(dataset)).preparation.exists():
+        return
 
     def awaited_directory() -> Directory | None:
         directory = dataset.next_directory
         return directory if directory and directory.parts.filter(state__in=ACTIVE).exists() else None
 
     def read() -> Reading:
-        job = dataset.preparation.get()
+        job = kind.preparation.get()
         return Reading(not job.is_active, 1, job.reason, not job.is_active or bool(awaited_directory()))
 
     while True:
-        _watch("Cutting" if dataset.is_slice else "Choosing", read, dataset, downloads=True)
+        _watch(kind.words.preparing.verb, read, dataset, downloads=True)
         if directory := awaited_directory():
             wait_for_directory(directory, dataset)
-        elif not (job := dataset.preparation.get()).is_active:
+        elif not (job := kind.preparation.get()).is_active:
             break
     if job.state != State.DONE:
-        failure = f"{dataset} could not be cut" if dataset.is_slice else f"The sites of {dataset} could not be chosen"
-        raise InputError(f"{failure}: {job.reason or job.state}")
+        raise InputError(f"{kind.words.preparing.failure}: {job.reason or job.state}")
 
 
 def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
@@ -150,9 +159,8 @@ def wait_for_index(dataset: Dataset) -> str:
 
     _watch("Indexing", read, dataset)
     if (row := current_build(dataset)) is None:
-        if dataset.is_web_graph:
-            advice = f"`crawl-atlas ingest {dataset} --webgraph latest` resumes it."
-            raise InputError(f"{dataset} is not counted while a part or its directory is unread. {advice}")
+        if command := resuming(dataset):
+            raise InputError(f"{dataset} is not counted while a part or its directory is unread. {command} resumes it.")
         return f"{dataset} has no pages to index."
     if row.state == WITHDRAWN:
         advice = f"`crawl-atlas reindex {dataset}` makes another of its data."

@@ -12,8 +12,9 @@ from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from ingest.errors import InputError
-from ingest.imports import babel
-from ingest.imports.pairs import import_pairs
+from ingest.kinds.pairs import babel
+from ingest.kinds.pairs.kind import imports
+from ingest.kinds.pairs.request import PairsRequest
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
@@ -22,6 +23,7 @@ from studies.pages.rights import NotAllowedError, check_may_write
 from studies.pages.visits import as_page
 from studies.tables.description import publication_of
 from studies.versions.access import open_build, visible_builds, visible_datasets
+from studies.versions.changes import asking_for, submit
 
 NAME = "babel-2012"
 
@@ -35,15 +37,15 @@ def find_imported(*, sees_private: bool) -> Dataset | None:
         with suppress(NotFoundError, NotInDataError, LostFileError):
             if publication_of(build := open_build(name, sees_private=sees_private)):
                 return build.dataset
-    return visible.filter(name=NAME, pairs_source=Source(settings.ATLAS_BABEL_URL).name).first()
+    return visible.filter(name=NAME, pk__in=imports(Source(settings.ATLAS_BABEL_URL).name)).first()
 
 
 def _with_the_papers_total() -> list[str]:
     """Asking reads the manifest of every import, so the answer is kept until there are other builds."""
     builds = visible_builds(True)
     state = builds.aggregate(count=Count("pk"), total=Sum("pk"), last=Max("pk"))
-    imports = builds.filter(dataset__in=Dataset.objects.filter(kind=Dataset.Kind.PAIRS))
-    names = (name for name, folder in imports.values_list("dataset__name", "folder") if _has_the_total(folder))
+    imported = builds.filter(dataset__in=imports())
+    names = (name for name, folder in imported.values_list("dataset__name", "folder") if _has_the_total(folder))
     key = "babel-{count}-{total}-{last}".format(**state)
     return cast("list[str]", cache.get_or_set(key, lambda: sorted(set(names)), timeout=None))
 
@@ -59,14 +61,14 @@ def _has_the_total(folder: str) -> bool:
 def import_babel(request: HttpRequest) -> HttpResponse:
     def guard(existing: Dataset | None) -> None:
         check_may_write(request, existing)
-        if existing and existing.pairs_source != source.name:  # to import would replace it, and publish it
+        if existing and not imports(source.name).contains(existing):  # to import would replace it, and publish it
             raise InputError(f"Another dataset is named {NAME}. Import the counts with crawl-atlas import_pairs.")
 
     source = Source(settings.ATLAS_BABEL_URL)
     try:
         guard(existing := Dataset.objects.filter(name=NAME).first())  # before the download, as well as under the lock
         if not existing:
-            import_pairs(NAME, source, public=True, patience=_PATIENCE_SECONDS, guard=guard)
+            submit(PairsRequest(source.location), asking_for(NAME, True, _PATIENCE_SECONDS), guard)
     except NotAllowedError as error:
         return as_page(request, str(error), 403)
     return redirect("languages", NAME)

@@ -12,7 +12,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from explorer import demo
-from explorer.web.ways import offers
+from explorer.web.offers import offers
 from ingest.models import Dataset
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.pages.arguments import whole_number

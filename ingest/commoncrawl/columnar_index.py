@@ -42,17 +42,9 @@ def least_seconds(parts: int) -> float:
 
 
 def attach_crawl_directory(
-    dataset: Dataset,
-    catalogue: Catalogue,
-    crawl: str,
-    notify: Callable[[str], object] = print,
-    keep_lists: bool = False,
+    dataset: Dataset, catalogue: Catalogue, crawl: str, notify: Callable[[str], object] = lambda _: None
 ) -> Directory:
-    """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet.
-
-    A worker must `keep_lists`: the rules and lists of a build are those of the person who asked.
-    """
-    dataset.check_has_hosts()
+    """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet."""
     locations = part_locations(catalogue, crawl := catalogue.crawl_id(crawl))
     with transaction.atomic():
         directories = Directory.objects.select_for_update()
@@ -60,8 +52,6 @@ def attach_crawl_directory(
         parts = DirectoryPart.objects.filter(directory=directory)
         if created:
             parts.bulk_create(DirectoryPart(directory=directory, location=location) for location in locations)
-        if not keep_lists:
-            dataset.request_index()
         parts.exclude(location__in=locations).delete()
         parts.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
         if left := parts.exclude(state=State.DONE).count():
@@ -85,8 +75,7 @@ def parts_left(catalogue: Catalogue, crawl: str) -> int:
 
 def crawl_to_offer(dataset: Dataset) -> str:
     """Whose directory would serve a dataset of pages that has none and awaits none. Otherwise nothing."""
-    has_pages = dataset.kind in (Dataset.Kind.FULL, Dataset.Kind.WAT) and not (dataset.synthetic or dataset.is_slice)
-    if not has_pages or dataset.directory_id or dataset.next_directory_id:
+    if not dataset.format or dataset.synthetic or dataset.directory_id or dataset.next_directory_id:
         return ""
     return dataset.crawl if dataset.crawl >= FIRST_CRAWL_WITH_LANGUAGES else "latest"
 

@@ -3,6 +3,7 @@
 import hashlib
 import shutil
 import tempfile
+from collections.abc import Callable
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +14,7 @@ from django.conf import settings
 from ingest import storage
 from ingest.errors import InputError
 from ingest.formats.language.fasttext_format import MAGIC, is_whole
+from ingest.models import Dataset
 from ingest.sources.source import Source
 
 DEFAULT_URL = "https://dl.fbaipublicfiles.com/fasttext/supervised-models/lid.176.ftz"
@@ -25,6 +27,25 @@ _PATIENCE_SECONDS = 10
 class LanguageModel(NamedTuple):
     path: Path
     digest: str
+
+
+def choose_detector(dataset: Dataset, asked: str, format: str, notify: Callable[[str], object]) -> dict[str, str]:
+    """The fields to give the dataset, which may be new. It may download the model, so no lock may be held."""
+    if dataset.detector:
+        if asked not in ("", dataset.detector):
+            raise InputError(f"{dataset} uses {dataset.detector}, and keeps it for all its shards.")
+        return {}
+    if (format or dataset.format) == Dataset.Format.WAT:
+        return {}
+    if asked != Dataset.Detector.CLD2:
+        try:
+            store_model(model := find_model())
+            return {"detector": Dataset.Detector.FASTTEXT, "model_digest": model.digest}
+        except InputError as error:
+            if asked or settings.ATLAS_LANGUAGE_MODEL:
+                raise InputError(f"The language model is not available: {error}") from None
+            notify(f"{error} {dataset} will use the CLD2 detector instead of fastText.")
+    return {"detector": Dataset.Detector.CLD2}
 
 
 def find_model() -> LanguageModel:

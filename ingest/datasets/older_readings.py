@@ -49,8 +49,7 @@ def recognise_in_older(fresh: Shard, table: Path) -> None:
 
 def recognise_among_older(dataset: Dataset) -> None:
     """Older readings that are copies of each other then count once."""
-    is_of_archives = dataset.made_of == Dataset.MadeOf.FILES and not dataset.is_web_graph
-    if not is_of_archives or (older := _older_readings(dataset.pk)) is None:
+    if (older := _older_readings(dataset.pk)) is None:
         return
     counted = older.filter(state__in=FINISHED).defer("marks")
     suspects: defaultdict[object, list[Shard]] = defaultdict(list)

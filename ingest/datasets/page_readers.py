@@ -15,7 +15,7 @@ _MODEL_WAIT_SECONDS = 10
 def reader_for(shard: Shard, kind: ArchiveKind | None) -> PageReader:
     if kind:
         try:
-            shard.dataset.adopt_kind(kind)
+            shard.dataset.adopt_format(kind)
         except InputError as error:
             raise InputError(f"{shard.source} does not fit: {error}") from None
     if kind != ArchiveKind.FULL or shard.dataset.detector != Dataset.Detector.FASTTEXT:

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Collection, Iterable
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.models import Q, QuerySet
 from django.template.defaultfilters import pluralize
 
 from ingest.datasets.changed_files import local_file_looks_changed
 from ingest.datasets.copies import counting_each_once
-from ingest.errors import InputError
 from ingest.formats.page import PAGE_TABLE_VERSION
 from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
 from ingest.models import Dataset, Shard
@@ -20,7 +19,10 @@ _NAMES_LISTED = 5
 
 
 def queue_sources(
-    dataset: Dataset, sources: Iterable[Source], notify: Callable[[str], object], changed_urls: Collection[str] = ()
+    dataset: Dataset,
+    sources: Iterable[Source],
+    notify: Callable[[str], object] = lambda _: None,
+    changed_urls: Collection[str] = (),
 ) -> None:
     """Add what is new, and give what is named again another reading if that could find something else."""
     named = {source.location: source for source in sources}
@@ -65,26 +67,11 @@ def read_again(shards: Iterable[Shard]) -> None:
 
 
 def outdated_shards(dataset: Dataset) -> QuerySet[Shard]:
-    of_pages = dataset.shards.none() if dataset.is_web_graph or dataset.is_slice else dataset.shards
-    return of_pages.filter(state__in=FINISHED, page_table_version__lt=PAGE_TABLE_VERSION)
+    return dataset.shards.filter(state__in=FINISHED, page_table_version__lt=PAGE_TABLE_VERSION)
 
 
-def reread(dataset: Dataset) -> int:
-    """Queue the files whose page tables are of an older version, and say how many they are."""
-    with transaction.atomic():
-        if shards := list(outdated_shards(dataset).only("dataset", "location", "source").order_by("source")):
-            dataset.request_index()
-            read_again(shards)
-            dataset.resume()
-    return len(shards)
-
-
-def remove_shards(shards: QuerySet[Shard]) -> int:
+def delete_shards(shards: QuerySet[Shard]) -> int:
     """The next index leaves them out, unless a copy remains. Numbered versions keep their figures."""
-    if part := shards.filter(dataset__kind=Dataset.Kind.GRAPH).first():
-        raise InputError(f"Nothing was removed. {part.dataset} is a web graph, which counts whole or not at all.")
-    if part := shards.exclude(dataset__made_of=Dataset.MadeOf.FILES).first():
-        raise InputError(f"Nothing was removed. {part.dataset} holds {part.dataset.get_made_of_display()}, not files.")
     removed = 0
     for dataset_id in set(shards.values_list("dataset", flat=True)):
         with counting_each_once(dataset_id):

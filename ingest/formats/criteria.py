@@ -42,6 +42,9 @@ class Criteria(msgspec.Struct):
         language = self.language and f" in {language_name(self.language)}"
         return f"{pages}{language}{self.suffix and f' under .{self.suffix}'}"
 
+    def up_to(self, pages: int) -> str:
+        return self.describe(f"up to {pages} page{'s' * (pages > 1)}")
+
     def allows_host(self, host: str) -> bool:
         return not self.suffix or is_under(host, self.suffix)
 

@@ -1,4 +1,4 @@
-"""Giving a dataset a language directory from a file."""
+"""A language directory from a file."""
 
 import tempfile
 from collections.abc import Callable
@@ -6,23 +6,22 @@ from contextlib import suppress
 from pathlib import Path
 
 import pyarrow.parquet as pq
-from django.db import transaction
 
 from ingest import storage
 from ingest.errors import InputError
 from ingest.imports.host_languages import count_parquet, count_text, write_part
 from ingest.imports.missing_values import Gaps
 from ingest.jobs.model import State
-from ingest.models import Dataset, Directory
+from ingest.models import Dataset, Directory, DirectoryPart
 from ingest.sources.source import Source
 
 MAX_TEXT_FILE_BYTES = 100 * 2**20
 
 
-def attach_file_directory(
-    dataset: Dataset, source: Source, patience: float, notify: Callable[[str], object] = print
-) -> Directory:
-    dataset.check_has_hosts()
+def store_directory(
+    dataset: Dataset, source: Source, patience: float, notify: Callable[[str], object]
+) -> DirectoryPart:
+    """Its one part. If that is new, neither it nor its directory has been saved."""
     gaps = Gaps()
     with tempfile.TemporaryDirectory() as folder:
         local = Path(folder) / "hosts.parquet"
@@ -36,17 +35,10 @@ def attach_file_directory(
             raise InputError(f"{source.name} gives the language of no host.")
         if (in_use := dataset.directory) and in_use.source == source.name and _holds_the_same(in_use, local):
             notify(f"{dataset} has this directory already.")
-            dataset.request_index()
-            dataset.use_directory(in_use)
-            return in_use
+            return in_use.parts.get()
         directory = Directory(source=source.name)
         storage.move_in(local, stored := f"{directory.folder}/{local.name}")
-    with transaction.atomic():
-        dataset.request_index()
-        directory.save()
-        directory.parts.create(location=source.location, file=stored, state=State.DONE)
-        dataset.use_directory(directory)
-    return directory
+    return DirectoryPart(directory=directory, location=source.location, file=stored, state=State.DONE)
 
 
 def _holds_the_same(directory: Directory, local: Path) -> bool:

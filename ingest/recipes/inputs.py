@@ -3,21 +3,7 @@
 import msgspec
 import pyarrow as pa
 
-# What a product may read of the recipe.
-PAGE_TABLES = "recipe.page_tables"  # with `shard`, and `page`, which numbers pages by shard and place in the archive
-SHARDS = "recipe.shards"
-DIRECTORY = "recipe.directory"
-SITES = "recipe.sites"  # if they were chosen
-PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages and types that its parent gives
-IMPORTED_PAIRS = "recipe.imported_pairs"
-# A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
-GRAPH_VERTICES = "recipe.graph_vertices"
-GRAPH_EDGES = "recipe.graph_edges"
-
-OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, SITES, PARENT_HOSTS})
-OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
-OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
-RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_A_WEB_GRAPH
+from ingest.recipes.origin import Origin
 
 NOT_DRAWN, UNREAD = "not drawn", "not read yet"
 SITE_STATES = ["read", "not in this crawl", "no matching page", "failed", NOT_DRAWN, UNREAD]
@@ -49,9 +35,12 @@ class SiteEntry(msgspec.Struct):
     state: str
 
 
-class WebGraph(msgspec.Struct):
-    vertex_tables: list[str]
-    edge_tables: list[str]
+class Inputs(Origin, kw_only=True):
+    """The part of a recipe that depends on the kind of dataset."""
+
+    tables: dict[str, list[str]] = {}  # the stored files of each relation, besides page tables and the directory
+    sites: list[SiteEntry] = []
+    are_shed: bool = False  # the tables of its shards are too large to keep, and go once they are counted
 
 
 def shard_frame(shards: list[ShardEntry]) -> pa.Table:

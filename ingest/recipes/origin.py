@@ -1,5 +1,7 @@
 """Where a build's data is from."""
 
+from typing import Any
+
 import msgspec
 
 
@@ -35,3 +37,32 @@ class PageChoice(msgspec.Struct, frozen=True):
     suffix: str = ""
     type: str = ""
     is_listed: bool = False  # only the domains of a list
+
+
+class Asked(msgspec.Struct):
+    """A request as data, by the names of its fields. A list is a digest, and archives are among the shards."""
+
+    kind: str = ""
+    values: dict[str, Any] = {}
+
+    @property
+    def choice(self) -> PageChoice:
+        language, suffix, type_ = (self.values.get(name, "") for name in ("language", "suffix", "type"))
+        return PageChoice(language, suffix, type_, is_listed="domains" in self.values)
+
+
+class Origin(msgspec.Struct, kw_only=True):
+    provenance: Provenance
+    directory_key: str | None  # two directories may have one name
+    is_sample: bool = False  # drawn at random, unlike a whole list or one's own archive
+    request: Asked = msgspec.field(default_factory=Asked)
+    lineage: list[Asked] = []  # the requests of the datasets that it was cut from, the first one first
+
+    @property
+    def choices(self) -> list[PageChoice]:
+        return [step.choice for step in (*self.lineage, self.request) if step.choice != PageChoice()]
+
+    @property
+    def is_of_extracts(self) -> bool:
+        """WAT files have no text, and no inline code."""
+        return self.provenance.kind == "wat"

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ingest.errors import InputError
+from ingest.recipes.relations import PAGE_TABLES
 
 
 @dataclass(frozen=True)
@@ -38,8 +39,7 @@ class RecipeList:
     version: Callable[[tuple[TextFile, ...]], str] = lambda files: version_of("".join(file.text for file in files))
     check_addition: Callable[[tuple[TextFile, ...]], None] = lambda files: None  # when the operator names one
     title: str = ""  # if a dataset's overview states its version
-    for_pages: bool = True
-    for_web_graphs: bool = False
+    used_with: tuple[str, ...] = (PAGE_TABLES,)  # a dataset has it if its kind gives one of these relations
     labels_hosts: bool = False  # if so, a slice has its parent's, whose labels it keeps
 
     def read(self, extra: Path | None = None) -> ListContents:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import msgspec
 
 from ingest import storage
-from ingest.recipes.origin import PageChoice, Provenance
+from ingest.recipes.origin import Origin
 
 FORMAT_VERSION = 3
 MANIFEST_FILE = "manifest.json"  # in the build's folder
@@ -17,22 +17,18 @@ class StoredProduct(msgspec.Struct):
     files: list[str]  # in the build's folder
 
 
-class Manifest(msgspec.Struct):
+class Manifest(Origin, kw_only=True):
     format: int
     dataset: str
     version: int | None  # a preview has none
     made_on: str
-    provenance: Provenance
-    directory_key: str | None  # two directories may have one name
     page_table_versions: list[int]
     page_facts: list[str]
     products: dict[str, StoredProduct]
     columns: dict[str, dict[str, str]]  # each table's, with their definitions, which hold for this build for good
     facts: dict[str, int]
     skipped: dict[str, int]
-    is_sample: bool = False  # drawn at random, unlike a whole list or one's own archive
     crawl_files: int | None = None  # in the whole crawl that it was drawn from
-    choices: list[PageChoice] = []  # starting with those of the datasets that it was cut from
 
     @property
     def chosen_language(self) -> str:
@@ -45,11 +41,6 @@ class Manifest(msgspec.Struct):
     @property
     def has_picked_domains(self) -> bool:
         return bool(self.provenance.sites) or any(choice.is_listed for choice in self.choices)
-
-    @property
-    def is_of_extracts(self) -> bool:
-        """WAT files have no text, and no inline code."""
-        return self.provenance.kind == "wat"
 
 
 def write_manifest(folder: str, manifest: Manifest) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from graphlib import TopologicalSorter
 
-from ingest.recipes.inputs import RELATIONS
+from ingest.recipes.relations import RELATIONS
 from studies.builds.products import Product, SqlProduct
 
 FACTS = "facts"  # a study's product of this name has one row, which goes into the manifest

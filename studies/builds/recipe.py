@@ -1,26 +1,19 @@
 """Everything that a build depends on. Two builds of one recipe have the same figures, on any machine."""
 
-import msgspec
-
-from ingest.recipes.inputs import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES, PageTable, ShardEntry, SiteEntry, WebGraph
-from ingest.recipes.origin import PageChoice, Provenance
+from ingest.formats.web_graph.sorted_runs import KEY
+from ingest.recipes.inputs import Inputs, PageTable, ShardEntry
+from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES
 from studies.builds.lists import ListContents
 
 RECIPE_FILE = "recipe.json"  # in the build's folder
+IN_BLOCKS = {GRAPH_VERTICES: "host", GRAPH_EDGES: KEY}  # the relations that are stored in sorted blocks, and by what
 
 
-class Recipe(msgspec.Struct):
-    provenance: Provenance
+class Recipe(Inputs, kw_only=True):
     shards: list[ShardEntry]  # in the order of their names
-    imported_pairs: str
-    directory_key: str | None
     directory_files: list[str]
     lists: dict[str, ListContents]
-    web_graph: WebGraph | None = None
-    is_sample: bool = False
-    sites: list[SiteEntry] = []
-    parent_hosts: str = ""
-    choices: list[PageChoice] = []
+    relations: list[str] = []
 
     @property
     def page_tables(self) -> list[PageTable]:
@@ -28,5 +21,6 @@ class Recipe(msgspec.Struct):
         return [shard.page_table for shard in self.shards if shard.page_table]
 
     @property
-    def relations(self) -> frozenset[str]:
-        return OF_A_WEB_GRAPH if self.web_graph else OF_AN_IMPORT if self.imported_pairs else OF_PAGES
+    def is_counted_in_arrays(self) -> bool:
+        """On the worker, and beside DuckDB."""
+        return not IN_BLOCKS.keys().isdisjoint(self.relations)

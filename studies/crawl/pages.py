@@ -3,7 +3,6 @@
 from django.http import HttpResponse
 
 from ingest.datasets.progress import measure_progress
-from ingest.jobs.model import State
 from studies.builds.reader import OpenBuild
 from studies.crawl.findings import describe_repeats, describe_selection, why_no_dates, why_no_pages
 from studies.crawl.needs import HAS_LANGUAGES
@@ -16,7 +15,9 @@ from studies.pages.routes import page_route
 from studies.pages.visits import Visit
 from studies.registry import STUDIES
 from studies.tables.description import describe_dates
+from studies.tables.formatting import counted
 from studies.tables.intervals import interval_caveats
+from studies.versions import current_builds
 from studies.versions.access import visible_builds
 from studies.versions.chosen_lists import all_lists
 from studies.versions.schedule import is_awaiting_index
@@ -25,18 +26,17 @@ _MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; th
 
 
 def overview(visit: Visit) -> HttpResponse:
-    build = visit.build
+    build, kind, words = visit.build, visit.build.kind, visit.build.kind.words
     page = PageBuilder(visit, "dataset")
     progress = None if build.pinned else measure_progress(build.dataset)
-    columns = ["source", "state", "reason"] if build.dataset.is_web_graph else []
+    columns = [] if kind.has_pages else ["source", "state", "reason"]
     context: dict[str, object] = {
         "progress": progress,
         "latest_build": None if build.pinned else build.dataset.builds.order_by("pk").last(),
         "is_awaiting_index": not build.pinned and is_awaiting_index(build.dataset),
-        "is_preparing": not build.pinned and build.dataset.preparation.active().exists(),
-        "is_emptied": build.dataset.is_slice
-        and build.dataset.slice.state == State.DONE
-        and not build.dataset.shards.exists(),
+        "is_preparing": not build.pinned and kind.preparation.active().exists(),
+        "why_empty": not build.exists and kind.status(current_builds).why_empty,
+        "all_shards": progress and counted(progress.total, words.unit, words.units) + words.of,
         "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, only=columns),
     }
     if build.exists:
@@ -45,6 +45,7 @@ def overview(visit: Visit) -> HttpResponse:
         builds = visible_builds(build.sees_private).filter(dataset=build.dataset)
         context |= {
             "manifest": build.manifest,
+            "format": (build.dataset.get_format_display() or "no captures") if kind.has_pages else kind.label,
             "skipped": sorted(build.manifest.skipped.items(), key=lambda entry: (-entry[1], entry[0])),
             "records": build.facts.get("pages", 0) + sum(build.manifest.skipped.values()),
             "dates": describe_dates(build) or why_no_dates(build),

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from ingest.formats.type_names import type_in_words
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.crawl.needs import HAS_OTHER_DOMAINS, HAS_TRAITS
 from studies.site_types.charts import estimated
 from studies.site_types.tables import DESCRIBES_PAGES, TYPE, thin_by
-from studies.site_types.typed_rows import type_in_words
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.formatting import number
 from studies.tables.parameters import Parameters

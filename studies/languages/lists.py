@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ingest.errors import InputError
 from ingest.formats.hosts.urls import site_of_name
+from ingest.recipes.relations import GRAPH_EDGES, PAGE_TABLES
 from studies.builds.lists import Lists, RecipeList, TextFile, version_of
 
 
@@ -29,12 +30,10 @@ PLATFORM_LIST = RecipeList(
     (_FOLDER / "platforms.txt",),
     "ATLAS_PLATFORM_LIST",
     _version,
-    for_web_graphs=True,
+    used_with=(PAGE_TABLES, GRAPH_EDGES),
     labels_hosts=True,
 )
-ASSET_LIST = RecipeList(
-    "asset_list", (_FOLDER / "assets.txt",), "ATLAS_ASSET_LIST", _version, for_pages=False, for_web_graphs=True
-)
+ASSET_LIST = RecipeList("asset_list", (_FOLDER / "assets.txt",), "ATLAS_ASSET_LIST", _version, used_with=(GRAPH_EDGES,))
 LISTS = [PLATFORM_LIST, ASSET_LIST]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ingest.imports.babel import ALL_PAIRS, DATE, DIGEST
+from ingest.kinds.pairs.babel import ALL_PAIRS, DATE, DIGEST
 from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES

@@ -1,5 +1,6 @@
 """A manifest of format 3 stands by itself, and nothing public names a file by its address."""
 
+import hashlib
 import re
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -8,6 +9,7 @@ from django.db import migrations
 from django.db.models import Q
 
 LISTS = ["platform_list", "library_rules", "asset_list", "owner_list", "advisories", "compromised_hosts", "type_model"]
+INHERITED = {"crawl", "kind", "detector", "pages_per_site", "language", "suffix", "type", "since", "until", "latest"}
 COMMON_CRAWL = re.compile(r"s3://commoncrawl/|https?://([\w-]+\.)*commoncrawl\.org/")
 FILE_NAME = re.compile(r"[^;&=?#]*\.[A-Za-z][A-Za-z0-9]{1,6}(?=[;&?#]|\Z)")
 ANOTHER_FILE = re.compile(
@@ -36,25 +38,47 @@ def hide_addresses(apps: Any, _: object) -> None:
     failed.update(reason="A page table is missing from storage, and could not be made again.")
 
 
+def request_of(dataset: Any, origin: dict[str, Any], is_current: bool) -> dict[str, Any]:
+    """`origin` is the provenance of a build of it, which knows better than the rows what was there at the time."""
+    drawn = {"crawl": origin["crawl"], "seed": origin["seed"], "detector": dataset.detector}
+    if dataset.made_of == "slice":
+        kind, values = "slice", dataset.slice.criteria
+    elif dataset.made_of == "sites":
+        row = dataset.site_choice
+        sizes = {"sites": is_current and row.sites, "pages_per_site": row.pages_per_site}
+        kind, values = "sites", drawn | row.criteria | sizes
+    elif dataset.kind == "graph":
+        kind, values = "graph", {"release": dataset.release["id"], "crawl": origin["detector"] and origin["directory"]}
+    elif dataset.kind == "pairs":
+        kind, values = "pairs", {"file": origin["source"], "date": origin.get("date")}
+    elif origin["crawl"]:
+        kind, values = "sample", drawn | {"kind": dataset.kind, "file_count": origin.get("files")}
+    else:
+        kind, values = "files", {"detector": dataset.detector}
+    listed = values.get("domains") and hashlib.sha256(" ".join(values["domains"]).encode()).hexdigest()[:12]
+    values = values | {"domains": listed}
+    return {"kind": kind, "values": {name: value for name, value in values.items() if value or name == "seed"}}
+
+
+def lineage_of(dataset: Any) -> list[dict[str, Any]]:
+    """As far back as its parents still exist."""
+    if not (parent := dataset.made_of == "slice" and dataset.slice.parent):
+        return []
+    asked = request_of(parent, {"crawl": parent.crawl, "seed": None}, is_current=False)
+    told = {name: value for name, value in asked["values"].items() if name in INHERITED}
+    return [*lineage_of(parent), asked | {"values": told | ({"domains": True} if "domains" in asked["values"] else {})}]
+
+
 def describe_builds(apps: Any, _: object) -> None:
-    slices, site_choices = (apps.get_model("ingest", name).objects for name in ("Slice", "SiteChoice"))
-
-    def choices_of(dataset: int | None) -> list[dict[str, Any]]:
-        """As far back as its parents still exist."""
-        row = slices.filter(dataset=dataset).first() or site_choices.filter(dataset=dataset).first()
-        if row is None:
-            return []
-        choice = {name: row.criteria.get(name, "") for name in ("language", "suffix", "type")}
-        return [*choices_of(getattr(row, "parent_id", None)), choice | {"is_listed": bool(row.criteria.get("domains"))}]
-
+    slices = apps.get_model("ingest", "Slice").objects
     for row in slices.exclude(inheritance=None):
-        origin = with_lists_apart(row.inheritance["provenance"], ["platform_list", "type_model"])
-        inheritance = row.inheritance | {"provenance": origin, "choices": choices_of(row.dataset_id)}
+        origin = with_lists_apart(row.inheritance["provenance"])
+        inheritance = row.inheritance | {"provenance": origin, "lineage": lineage_of(row.dataset)}
         slices.filter(pk=row.pk).update(inheritance=inheritance)
     builds = apps.get_model("studies", "Build").objects
     for pk in list(builds.filter(manifest__format=2).values_list("pk", flat=True)):
         build = builds.get(pk=pk)
-        origin = with_lists_apart(build.manifest["provenance"], LISTS)
+        origin = with_lists_apart(build.manifest["provenance"])
         origin["source"] = public_name(origin["source"])
         origin["directory"] = origin["directory"] and public_name(origin["directory"])
         added = {
@@ -64,16 +88,18 @@ def describe_builds(apps: Any, _: object) -> None:
             "made_on": str(build.finished_at.date()),
             "provenance": origin,
             "crawl_files": build.dataset.crawl_files,
-            "choices": choices_of(build.dataset_id),
+            "request": request_of(build.dataset, origin, build.revision == build.dataset.revision),
+            "lineage": lineage_of(build.dataset),
         }
         builds.filter(pk=pk).update(manifest=build.manifest | added)
 
 
-def with_lists_apart(provenance: dict[str, Any], kept: list[str]) -> dict[str, Any]:
+def with_lists_apart(provenance: dict[str, Any]) -> dict[str, Any]:
     others = {name: value for name, value in provenance.items() if name not in LISTS}
-    return others | {"lists": {name: provenance[name] for name in kept if name in provenance}}
+    return others | {"lists": {name: provenance[name] for name in LISTS if name in provenance}}
 
 
 class Migration(migrations.Migration):
     dependencies = [("studies", "0006_withdrawn_versions"), ("ingest", "0011_approved_cuts")]
+    run_before = [("ingest", "0013_kinds")]
     operations = [migrations.RunPython(hide_addresses), migrations.RunPython(describe_builds)]

@@ -32,6 +32,7 @@ class Tab(NamedTuple):
     route: str
     need: Need | None = None
     card: Callable[["PageBuilder"], Card | None] = lambda page: None
+    has_chart: Callable[[OpenBuild], object] = lambda build: False  # the admin leads on to the first that has
 
 
 class Suggestions(NamedTuple):

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from ingest.commoncrawl.columnar_index import crawl_to_offer, describe_offer
+from ingest.kinds.interface import Action
 from studies.pages.rights import may_write
 from studies.pages.visits import Visit
 
@@ -14,6 +15,7 @@ class DirectoryOffer(NamedTuple):
 
 def directory_offer(visit: Visit) -> DirectoryOffer | None:
     build = visit.build
-    if build.pinned or not (build.exists and (crawl := crawl_to_offer(build.dataset))):
+    is_open = build.exists and not build.pinned and Action.ADD_DIRECTORY not in build.kind.refusals
+    if not (is_open and (crawl := crawl_to_offer(build.dataset))):
         return None
     return DirectoryOffer(crawl, describe_offer(crawl) if may_write(visit.request, build.dataset) else "")

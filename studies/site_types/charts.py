@@ -1,12 +1,11 @@
 from dataclasses import replace
 
-from ingest.formats.type_names import ESTIMATE, UNKNOWN
+from ingest.formats.type_names import ESTIMATE, UNKNOWN, type_in_words
 from studies.charts.colours import OTHER
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.site_types import tables
 from studies.site_types.tables import HAS_OTHER_TYPES
-from studies.site_types.typed_rows import type_in_words
 from studies.tables.formatting import percent, sentences
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from ingest.formats.type_names import ESTIMATE, SITE_TYPES
+from ingest.formats.type_names import ESTIMATE, SITE_TYPES, type_in_words
 from studies.builds.needs import Need
 from studies.crawl.needs import HAS_TRAITS
-from studies.site_types.typed_rows import type_column, type_in_words
+from studies.site_types.typed_rows import type_column
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import THIN, Presentation

@@ -1,18 +1,11 @@
 """What the tables that give or take a site's type share."""
 
-from ingest.formats.type_names import SITE_TYPES, UNKNOWN
+from ingest.formats.type_names import ANY_TYPE, UNKNOWN, type_in_words
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_TRAITS
 from studies.tables.declaration import Column, Unit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Condition, equal_to_given
-
-
-def type_in_words(name: str) -> str:
-    return "unknown" if name == UNKNOWN else name
-
-
-ANY_TYPE = [("", "Any"), *((name, type_in_words(name)) for name in SITE_TYPES)]
 
 
 def type_column(description: str) -> Column:

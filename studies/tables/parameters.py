@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Mapping
 from copy import deepcopy
-from dataclasses import Field, dataclass, field, fields
-from typing import Any, ClassVar, Self, TypeVar
+from dataclasses import dataclass
+from typing import Any, Self, TypeVar
 
 from django import forms
 
+from ingest.declared import Declared, declare
 from ingest.errors import InputError
 from studies.builds.reader import OpenBuild
 
@@ -34,10 +35,8 @@ def for_readers(error: InputError) -> str:
 
 
 @dataclass(frozen=True)
-class Parameters:
+class Parameters(Declared):
     """What a reader chose. A subclass is a frozen dataclass whose fields come from `studies.tables.fields`."""
-
-    foremost: ClassVar[tuple[str, ...]] = ()  # the parameters whose fields a page shows first
 
     @classmethod
     def read(cls, values: Mapping[str, str], build: OpenBuild) -> Self:
@@ -45,11 +44,7 @@ class Parameters:
         form = ParameterForm(cls, values, build)
         for name, problems in form.errors.items():
             raise cls.refusal(name, str(problems[0]))
-        return cls(**{one.name: form.cleaned_data[_name(one)] for one in fields(cls)})
-
-    @classmethod
-    def form_fields(cls) -> dict[str, forms.Field]:
-        return {_name(one): one.metadata["form_field"] for one in fields(cls)}
+        return cls.of_values(form.cleaned_data)
 
     @classmethod
     def given_in(cls, values: Mapping[str, str]) -> dict[str, str]:
@@ -61,15 +56,10 @@ class Parameters:
         return FieldError(name, cls.form_fields()[name], problem)
 
 
-def _name(declared: Field[Any]) -> str:
-    """A parameter that is named like a keyword is declared with an underscore after it, as in `with_`."""
-    return declared.name.removesuffix("_")
-
-
 def parameter(form_field: forms.Field, default: T, check: Check[T] | None = None) -> T:
     """A field of `Parameters`. Each is optional, and `form_field` reads it from text and shows it on a page."""
     form_field.required = False
-    return field(default=default, metadata={"form_field": form_field, "check": check})
+    return declare(default, form_field, check=check)
 
 
 class ParameterForm(forms.Form):
@@ -78,7 +68,7 @@ class ParameterForm(forms.Form):
         defaults = {name: one.initial for name, one in declared.items() if one.initial is not None}
         super().__init__(defaults | parameters.given_in(values), label_suffix="")
         self.fields = declared
-        self._checks = {_name(one): one.metadata["check"] for one in fields(parameters) if one.metadata["check"]}
+        self._checks = parameters.declared("check")
         self._index = build
 
     def clean(self) -> dict[str, Any]:

@@ -10,6 +10,8 @@ from django.db.models import Q, QuerySet
 from django.utils.functional import cached_property
 
 from ingest.jobs.model import ACTIVE, State
+from ingest.kinds.interface import Kind
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from ingest.recipes.inputs import shard_frame
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, WithdrawnError
@@ -32,6 +34,10 @@ class InstalledBuild(OpenBuild):
         number, folder, is_public = (row.number, row.folder, row.is_public) if row else (None, "", dataset.public)
         return cls(dataset.name, number, folder, dataset, row, sees_private, pinned=pinned, is_public=is_public)
 
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.dataset)
+
     @cached_property
     def manifest(self) -> Manifest:
         if self.exists:
@@ -52,7 +58,7 @@ class InstalledBuild(OpenBuild):
 
     def files_now(self) -> pa.Table:
         files = shard_frame(shard_entries(self.dataset, with_revisits=True))
-        if self.dataset.is_web_graph:
+        if not self.kind.has_pages:
             return files.drop_columns("pages").append_column("pages", pa.nulls(len(files), pa.int64()))
         return files
 

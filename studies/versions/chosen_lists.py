@@ -7,6 +7,7 @@ import msgspec
 from django.conf import settings
 
 from ingest.jobs.model import State
+from ingest.kinds.registry import kind_of
 from ingest.models import AdvisoryList, Dataset
 from studies.builds.errors import LostFileError
 from studies.builds.lists import ListContents, RecipeList, TextFile, version_of
@@ -21,7 +22,7 @@ def all_lists() -> list[RecipeList]:
 
 
 def lists_for(dataset: Dataset) -> list[RecipeList]:
-    return [one for one in all_lists() if (one.for_web_graphs if dataset.is_web_graph else one.for_pages)]
+    return [one for one in all_lists() if kind_of(dataset).gives.intersection(one.used_with)]
 
 
 def choose_lists(dataset: Dataset) -> dict[str, ListContents]:
@@ -35,11 +36,10 @@ def choose_lists(dataset: Dataset) -> dict[str, ListContents]:
     return chosen
 
 
-def start_with_lists_of(parent: Dataset, dataset: Dataset) -> None:
-    """A new slice has what was added to its parent's, unless its asker names others."""
+def copy_lists(parent: Dataset, dataset: Dataset) -> None:
+    """So that a new dataset has what was added to its parent's, unless its asker names others."""
     if inherited := ChosenLists.objects.filter(dataset=parent).first():
-        ChosenLists.objects.filter(dataset=dataset).update(contents=inherited.contents)
-        dataset.request_index()
+        ChosenLists.objects.create(dataset=dataset, contents=inherited.contents)
 
 
 def read_list(one: RecipeList, kept: ListContents | None = None) -> ListContents:

@@ -13,10 +13,11 @@ from msgspec.structs import replace
 
 from ingest import storage
 from ingest.datasets.job_database import job_database
-from ingest.datasets.older_readings import recognise_among_older
 from ingest.errors import InputError, MisfitPartsError, TemporaryError
 from ingest.formats.page import facts_kept
 from ingest.jobs.attempt import Attempt
+from ingest.jobs.model import State
+from ingest.kinds.registry import holdings_of, kind_of
 from ingest.models import Dataset
 from ingest.recipes.dates import with_capture_dates
 from ingest.recipes.revisits import Revisits
@@ -30,30 +31,32 @@ from studies.models import Build, BuildCounter
 from studies.versions.lost_inputs import WAITING, are_inputs_stored
 from studies.versions.publishing import review_new_build
 from studies.versions.recipes import gather_recipe
-from studies.versions.schedule import has_input
 from studies.versions.shared_scratch import shared_scratch
 
 
 def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
-    recognise_among_older(attempt.job.dataset)
+    holdings_of(attempt.job.dataset).count_once()
     dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id)
-    attempt.commit(revision=dataset.revision, shard_count=len(recipe.page_tables), provisional=provisional, made=0)
-    if recipe.web_graph and not has_input(dataset):  # it changed after this build was queued
-        attempt.row.cancel()
+    shard_count = len(recipe.page_tables) if recipe else 0
+    attempt.commit(revision=dataset.revision, shard_count=shard_count, provisional=provisional, made=0)
+    if recipe is None:  # it changed after this build was queued
+        if not kind_of(dataset).words.resumed_by:
+            raise InputError(f"{dataset} has no finished files to index.")
+        with attempt.committing():
+            attempt.row.cancel()
+            dataset.revise()  # so that another follows once it is whole
         return
-    if not (recipe.imported_pairs or recipe.page_tables or recipe.web_graph):
-        raise InputError(f"{dataset} has no finished files to index.")
     if not are_inputs_stored(dataset, recipe, has_waited=attempt.job.reason == WAITING):
         attempt.row.postpone(WAITING, settings.ATLAS_COOL_DOWN_SECONDS)
         return
-    plan = make_plan(definitions.products, recipe.relations, definitions.stored, definitions.constants)
+    plan = make_plan(definitions.products, set(recipe.relations), definitions.stored, definitions.constants)
 
     folder = attempt.reserve(f"{dataset.folder}/builds", "index")
     (local := attempt.scratch / "index").mkdir()
     (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
     with shared_scratch(dataset, folder) as scratch:
         whole = _with_revisits(attempt, recipe, scratch)
-        if (url := settings.ATLAS_SPARK_URL) and not recipe.web_graph:
+        if (url := settings.ATLAS_SPARK_URL) and not recipe.is_counted_in_arrays:
             built = _on_spark(url, attempt, whole, plan, folder, scratch)
         else:
             built = _on_duckdb(attempt, whole, plan, local)
@@ -76,8 +79,8 @@ def _publish(build_id: int, dataset: Dataset, recipe: Recipe, whole: Recipe) -> 
     review_new_build(build, recipe)
     if build.number:
         BuildCounter.objects.update_or_create(dataset_name=dataset.name, defaults={"last_number": build.number})
-    if recipe.web_graph:
-        dataset.shed_links()
+    if recipe.are_shed:
+        dataset.shed_tables()
     for read, filled in zip(recipe.page_tables, whole.page_tables, strict=True):
         if read.revisits:
             dataset.shards.filter(page_table=read.file).update(revisited_pages=filled.pages - read.pages)
@@ -100,14 +103,15 @@ def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Rec
 
 
 def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
-    memory_share = 1 / 4 if recipe.web_graph else 1  # its arrays come on top
+    memory_share = 1 / 4 if recipe.is_counted_in_arrays else 1
     with job_database(attempt, memory_share) as connection:
         engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, lambda made: attempt.report(made=made))
         try:
             return engine.run(local)
-        except MisfitPartsError:
-            with attempt.committing():
-                attempt.job.dataset.reject_parts()
+        except MisfitPartsError as error:
+            with attempt.committing():  # any of them may be the one at fault, and another count would fail too
+                attempt.job.dataset.update(may_have_spare_tables=True)
+                attempt.job.dataset.shards.filter(state=State.DONE).fail(error.reason)
             raise
 
 
@@ -124,8 +128,7 @@ def _on_spark(url: str, attempt: Attempt[Build], recipe: Recipe, plan: Plan, fol
 
 def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, recipe: Recipe, built: Built) -> Manifest:
     versions = sorted({table.version for table in recipe.page_tables})
-    is_wat = recipe.provenance.kind == Dataset.Kind.WAT
-    page_facts = facts_kept(versions[0], from_wat=is_wat) if versions else []
+    page_facts = facts_kept(versions[0], from_wat=recipe.is_of_extracts) if versions else []
     provenance = with_capture_dates(recipe.provenance, built.facts) if "captured" in page_facts else recipe.provenance
     return Manifest(
         format=FORMAT_VERSION,
@@ -141,6 +144,7 @@ def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, re
         facts=built.facts,
         is_sample=recipe.is_sample,
         crawl_files=dataset.crawl_files,
-        choices=recipe.choices,
+        request=recipe.request,
+        lineage=recipe.lineage,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )

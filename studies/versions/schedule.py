@@ -5,26 +5,15 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from ingest import storage
 from ingest.jobs.model import ACTIVE, FINISHED, State
+from ingest.kinds.registry import all_kinds, datasets_of, kind_of
 from ingest.models import Dataset, Shard
+from ingest.recipes.relations import SHARDS
 from studies.models import Build
-
-
-def is_settled(dataset: Dataset) -> bool:
-    """No shard is about to finish."""
-    states = [State.RUNNING] if dataset.paused else ACTIVE
-    return not any(jobs.filter(state__in=states).exists() for jobs in (dataset.preparation, dataset.shards))
-
-
-def has_input(dataset: Dataset) -> bool:
-    if dataset.is_web_graph:  # with a part missing, it would pass for the whole web
-        has_languages = dataset.directory_id is not None and dataset.next_directory_id is None
-        return has_languages and not dataset.shards.exclude(state=State.DONE).exists()
-    return bool(dataset.pairs_file) or dataset.shards.filter(state__in=FINISHED).exists()
 
 
 def current_build(dataset: Dataset) -> Build | None:
@@ -33,10 +22,10 @@ def current_build(dataset: Dataset) -> Build | None:
 
 
 def is_awaiting_index(dataset: Dataset) -> bool:
-    if dataset.preparation.active().exists() and not is_settled(dataset):
+    if (kind := kind_of(dataset)).preparation.active().exists() and not kind.is_settled():
         return True
     build = current_build(dataset)
-    return build.is_active if build else has_input(dataset)
+    return build.is_active if build else kind.has_input()
 
 
 def start_due_builds() -> None:
@@ -44,10 +33,11 @@ def start_due_builds() -> None:
     up_to_date = Exists(builds.filter(revision=OuterRef("revision"), provisional=False))
     busy = Exists(builds.filter(state__in=ACTIVE))
     # Or every sweep would look at each dataset whose files all failed or were removed.
-    may_have_input = ~Q(pairs_file="") | Exists(Shard.objects.filter(dataset=OuterRef("pk"), state__in=FINISHED))
-    for dataset in Dataset.objects.filter(~up_to_date, ~busy, may_have_input, revision__gt=0):
-        settled = is_settled(dataset)
-        if has_input(dataset) if settled else _is_worth_a_preview(dataset):
+    unsharded = datasets_of(*(kind for kind in all_kinds().values() if SHARDS not in kind.gives))
+    finished = Shard.objects.filter(dataset=OuterRef("pk"), state__in=FINISHED)
+    for dataset in (unsharded | Dataset.objects.filter(Exists(finished))).filter(~up_to_date, ~busy, revision__gt=0):
+        settled = (kind := kind_of(dataset)).is_settled()
+        if (settled or _is_worth_a_preview(dataset)) and kind.has_input():
             # The constraint keeps out a second build, should two sweeps overlap.
             with suppress(IntegrityError), transaction.atomic():
                 dataset.builds.create(revision=dataset.revision, provisional=not settled)
@@ -57,7 +47,7 @@ def _is_worth_a_preview(dataset: Dataset) -> bool:
     """The shards have doubled, and not so quickly that the real build is moments away."""
     finished = dataset.shards.filter(state__in=FINISHED)
     latest = dataset.builds.order_by("pk").last()
-    if dataset.is_web_graph or (latest and latest.revision == dataset.revision):
+    if latest and latest.revision == dataset.revision:
         return False
     indexed = latest.shard_count if latest else 0
     return finished.count() >= max(1, 2 * indexed) and (

@@ -25,12 +25,14 @@ def read_shards(name, files):
     """For each archive, its cost and the megabytes that the worker and its parser hold afterwards."""
     start_django()
     import explorer.fleet.celery_app  # noqa: F401 - a real worker holds Celery too
-    from ingest.datasets.ingestion import Ingestion
-    from ingest.datasets.shard_reader import read_shard
+    from ingest.kinds.files.reader import read_shard
+    from ingest.kinds.files.request import FilesRequest
     from ingest.sources.source import Source
+    from studies.versions.changes import asking_for, submit
 
     # A dataset for each, since in one they would be twins.
-    datasets = (Ingestion(f"{name}-{number}").add_files([Source.named(str(file))]) for number, file in enumerate(files))
+    requests = (FilesRequest([Source.named(str(file))]) for file in files)
+    datasets = (submit(request, asking_for(f"{name}-{number}")) for number, request in enumerate(requests))
     shards = [dataset.shards.get() for dataset in datasets]
     return [(_perform(shard, read_shard), resident_megabytes()) for shard in shards]
 
@@ -46,7 +48,7 @@ def build_index(name, page_tables, only_for_studies=False):
     from studies.registry import definitions
     from studies.versions import job
 
-    dataset = Dataset.objects.create(name=name, public=True, kind="warc", detector="fasttext", revision=1)
+    dataset = Dataset.objects.create(name=name, public=True, format="warc", detector="fasttext", revision=1)
     (store := Path(storage.address(""))).mkdir(exist_ok=True)
     for table in page_tables:
         stored, pages = os.path.relpath(table, store), pq.read_metadata(table).num_rows

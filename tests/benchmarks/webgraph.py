@@ -101,7 +101,7 @@ def _run_stage(stage, home):
     with measured() as cost:
         if stage == "count":
             work_on(dataset, [Build])
-            assert build_of(dataset).facts["edges"] == dataset.release["stats"]["host"]["arcs"]
+            assert build_of(dataset).facts["edges"] == dataset.particulars["stats"]["host"]["arcs"]
         elif stage == "directory":
             for part in DirectoryPart.objects.all():
                 read_directory_part(part.pk)

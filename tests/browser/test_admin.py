@@ -83,7 +83,7 @@ def archive(host):
 
 def test_babel_2012_is_drawn_on_the_second_click(page, common_crawl, reference_data):
     counts = common_crawl.files["counts.tsv"] = (reference_data / "published" / "langDomains.tsv").read_bytes()
-    expect(page.locator(".ways li", has_text="Babel 2012")).to_contain_text(f"{len(counts) // 1000} kB")
+    expect(page.locator(".offers li", has_text="Babel 2012")).to_contain_text(f"{len(counts) // 1000} kB")
     press(page, "Import Babel 2012")
     expect(page.locator("[data-chart=chord] text", has_text="German")).to_be_visible()
 
@@ -169,7 +169,7 @@ def test_the_operator_sets_a_password_and_a_colleague_gets_a_group(page, site, n
     colleague.get_by_label("Password").fill(PASSWORD)
     press(colleague, "Log in")
     expect(colleague.locator("#content")).to_contain_text("can add it to Viewers or Operators")
-    expect(colleague.locator(".ways code").first).to_contain_text("crawl-atlas ingest sample")
+    expect(colleague.locator(".offers code").first).to_contain_text("crawl-atlas ingest sample")
     page.locator("#id_groups_from option", has_text="Operators").dblclick()
     press(page, "Save")
     colleague.goto("/")

@@ -3,7 +3,7 @@ import pytest
 
 @pytest.mark.parametrize(
     ("path", "selector", "font"),
-    [("/", ".lead", "DejaVu Sans"), ("/", ".ways code", "DejaVu Sans Mono"), ("/admin/", "label", "DejaVu Sans")],
+    [("/", ".lead", "DejaVu Sans"), ("/", ".offers code", "DejaVu Sans Mono"), ("/admin/", "label", "DejaVu Sans")],
 )
 def test_text_is_in_the_tests_own_fonts_whatever_the_machine_has(page, path, selector, font):
     page.goto(path)

@@ -6,17 +6,15 @@ from django.core.management import call_command
 from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
-from explorer.admin.files_form import FilesForm
 from explorer.admin.site import site
 from explorer.web import babel_import
-from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
-from ingest.imports.pairs import import_pairs
+from ingest.kinds.files.request import FilesPlan
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_run
 from studies.models import Build, ScalingRun
-from tests.support.in_process import add_files, build_of, ingest, work_on, write_files
+from tests.support.in_process import add_files, add_sources, build_of, import_pairs, ingest, work_on, write_files
 
 ADD = "/admin/ingest/dataset/add-files/"
 
@@ -59,11 +57,13 @@ def test_the_change_permission_alone_removes_a_file(staff_who_may, name, crawl_f
 
 
 def test_a_dataset_that_appears_after_the_check_is_not_changed(staff_who_may, form, name, crawl_files, monkeypatch):
-    def meanwhile(_):
+    def meanwhile(plan):
+        monkeypatch.setattr(FilesPlan, "fetch", fetch)
         add_files(name, crawl_files[:1], public=False)
-        return [Source(str(crawl_files[1]))]
+        return fetch(plan)
 
-    monkeypatch.setattr(FilesForm, "_chosen", meanwhile)
+    fetch = FilesPlan.fetch
+    monkeypatch.setattr(FilesPlan, "fetch", meanwhile)
     assert staff_who_may("add", "view").post(ADD, form | {"public": "on"}).status_code == 403
     assert standing(name) == [(False, 1)]
 
@@ -105,7 +105,8 @@ def test_a_command_adds_a_file_to_a_public_dataset_only_with_consent(name, crawl
     else:
         dataset = ingest(name, crawl_files[:1])
     file = str({"ingest": crawl_files[1], "import_pairs": new, "import_languages": hosts}[command])
-    monkeypatch.setattr(f"explorer.management.commands.{command}.finish_indexing", lambda one, *_: str(work_on(one)))
+    module = "requesting" if command == "import_pairs" else f"commands.{command}"
+    monkeypatch.setattr(f"explorer.management.{module}.finish_indexing", lambda one, *_: str(work_on(one)))
     with pytest.raises(InputError, match=f"{name} is public, so everyone would see what this adds.*add --public"):
         call_command(command, name, file)
     assert (work_on(dataset).shards.count(), build_of(name).version) == (int(command != "import_pairs"), 1)
@@ -116,7 +117,7 @@ def test_a_command_adds_a_file_to_a_public_dataset_only_with_consent(name, crawl
 def test_common_crawls_own_files_need_no_consent(name, crawl_files, stand_in):
     add_files(name, crawl_files[:1], public=True)
     (path,) = stand_in.publish({"a.warc.gz": crawl_files[1].read_bytes()})
-    Ingestion(name).add_files([Source.named(f"{stand_in.url}/{path}")])
+    add_sources(name, [Source.named(f"{stand_in.url}/{path}")])
     assert standing(name) == [(True, 2)]
 
 
@@ -137,7 +138,7 @@ def test_no_list_in_the_admin_is_filtered_by_a_field_that_it_does_not_offer(staf
         hidden = [field for field in model._meta.get_fields() if field.name not in offered]
         lookups = [f"{field.name}{way}" for field in hidden for way in ("", "__isnull", "__contains")]
         lookups += [
-            f"{name}__{way}" for name in offered if isinstance(name, str) for way in ("gt", "pairs_file__exact")
+            f"{name}__{way}" for name in offered if isinstance(name, str) for way in ("gt", "particulars__exact")
         ]
         assert {staff.get(url, {lookup: "1"}).status_code for lookup in lookups} == {400}, model
         for link in LexborHTMLParser(staff.get(url).text).css("#changelist-filter a"):

@@ -12,15 +12,22 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest import storage
-from ingest.datasets.ingestion import Ingestion
 from ingest.formats.hosts.urls import CREDENTIALS, without_credentials
-from ingest.imports.directories import attach_file_directory
-from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.builds.sql_files import adapter_files
+from studies.versions.changes import reindex
 from tests.support.archives import response, revisit, sha1, wat_records
 from tests.support.every_page import dataset_addresses
-from tests.support.in_process import body_of, ingest, rows, work_on, write_files
+from tests.support.in_process import (
+    add_sources,
+    attach_file_directory,
+    body_of,
+    import_pairs,
+    ingest,
+    rows,
+    work_on,
+    write_files,
+)
 
 PAGE = "https://alice:PASSWORD@site.org/a"
 SCRIPTS = ["jquery.js", "//bob:PASSWORD@cdn.net/jquery-1.7.js", "https://cdn.net/npm/vue@3/vue.js"]
@@ -92,7 +99,7 @@ def test_a_build_that_stored_credentials_serves_none_and_no_search_finds_them(vi
     for address in (row, *row["scripts"], *row["deferred"]):  # as earlier releases read them
         address["url"] = address["url"].replace("://", "://alice:PASSWORD@")
     pq.write_table(pa.Table.from_pylist([row], table.schema), file)
-    dataset.reindex()
+    reindex(dataset)
     work_on(dataset)
 
     served = "".join(all_served(visitor, name, 2))
@@ -126,7 +133,7 @@ def test_no_page_has_the_address_of_a_source_a_directory_or_imported_pairs(visit
     published = {"a/download": archive, "a.warc;jsessionid=TOKEN": archive, "hosts": b"linked.org,de", "p": b"de,en,1"}
     stand_in.files |= {f"s/TOKEN/{path}": data for path, data in published.items()}
     *archives, hosts, pairs, missing = (Source.named(f"{stand_in.url}/s/TOKEN/{path}") for path in [*published, "gone"])
-    dataset = Ingestion(name, public=True).add_files([*archives, missing])
+    dataset = add_sources(name, [*archives, missing], public=True)
     attach_file_directory(dataset, hosts, patience=1)
     work_on(dataset)
     work_on(import_pairs(f"{name}-pairs", pairs, public=True, patience=1))

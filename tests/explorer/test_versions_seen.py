@@ -8,19 +8,30 @@ from django.conf import settings
 from django.core.management import call_command
 
 from ingest import storage
-from ingest.datasets.shards import read_again, remove_shards
+from ingest.datasets.shards import read_again
 from ingest.errors import InputError
-from ingest.imports.directories import attach_file_directory
-from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset, Shard
 from ingest.sources.source import Source
 from studies.models import Build, ScalingRun
 from studies.versions import job
 from studies.versions.access import open_build
-from studies.versions.slices import cut_again
+from studies.versions.changes import reindex, remove_shards, renew
+from studies.versions.publishing import publish
 from tests.support.archives import response
 from tests.support.every_page import dataset_addresses
-from tests.support.in_process import add_files, body_of, build_of, cut, ingest, rows, run_study, work_on, write_files
+from tests.support.in_process import (
+    add_files,
+    attach_file_directory,
+    body_of,
+    build_of,
+    cut,
+    import_pairs,
+    ingest,
+    rows,
+    run_study,
+    work_on,
+    write_files,
+)
 from tests.support.pages import text_of
 
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "linked.org"}
@@ -79,7 +90,7 @@ def test_a_version_with_a_file_that_was_removed_before_publishing_stays_private(
 
 def test_nor_is_it_shown_while_the_next_version_is_awaited(visitor, name, files):
     dataset = remove(ingest(name, files[:2], public=False), "hush.warc")
-    dataset.publish()
+    publish(dataset)
     assert (hosts_served(visitor, name), "hush" in visitor.get(f"/d/{name}/").text) == (404, False)
     work_on(dataset)
     assert hosts_served(visitor, name) == ["open.org"]
@@ -90,7 +101,7 @@ def test_nor_if_it_was_being_built_meanwhile(visitor, name, files, monkeypatch):
 
     def meanwhile(*arguments):
         monkeypatch.undo()
-        remove(dataset, "hush.warc").publish()
+        publish(remove(dataset, "hush.warc"))
         return describe(*arguments)
 
     monkeypatch.setattr(job, "_manifest", meanwhile)
@@ -116,13 +127,13 @@ def test_what_the_publishing_command_itself_replaces_stays_private(visitor, name
 def test_a_file_that_is_read_again_unchanged_hides_nothing_for_long(visitor, name, files):
     dataset = ingest(name, files[:1], public=False)
     read_again(dataset.shards.all())
-    work_on(dataset).reindex()
+    reindex(work_on(dataset))
     read_again(dataset.shards.all())
-    dataset.publish()
+    publish(dataset)
     work_on(dataset)
     assert hosts_served(visitor, name) == ["open.org"]
     dataset.update(public=False)
-    dataset.publish()
+    publish(dataset)
     assert set(seen_by(visitor, name)) == {200}
 
 
@@ -135,14 +146,14 @@ def test_replaced_pairs_and_a_replaced_directory_stay_private(visitor, name, fil
 
     attach_file_directory(dataset := add_files(name, files[:1], public=False), hosts, patience=1)
     work_on(dataset).drop_directory()
-    work_on(dataset).publish()
+    publish(work_on(dataset))
     assert seen_by(visitor, name) == [404, 200]
 
 
 def test_the_name_of_a_removed_file_that_was_never_read_stays_private_too(visitor, name, files):
     files[1].write_bytes(b"no archive")
     dataset = remove(ingest(name, files[:2], public=False), "hush.warc")
-    dataset.publish()
+    publish(dataset)
     work_on(dataset)
     assert seen_by(visitor, name, "shards") == [404, 200]
 
@@ -166,7 +177,7 @@ def test_a_public_slice_takes_in_more_of_a_private_parent_only_with_consent(visi
     parent = ingest(f"{name}-parent", files[:1], public=False)
     dataset = cut(name, parent, domains=["open.org", "hush.org"])
     ingest(parent.name, files[2:], public=False)  # none of which matches
-    cut_again(Dataset.objects.get(name=name))
+    renew(Dataset.objects.get(name=name))
     assert work_on(dataset).slice.state == "done"
 
     ingest(parent.name, files[1:2], public=False)
@@ -184,7 +195,7 @@ def test_the_consent_is_to_the_parent_as_it_then_stood(visitor, name, files):
     parent = ingest(f"{name}-parent", files[:1], public=False)
     dataset = cut(name, parent, suffix="org")
     ingest(parent.name, files[2:], public=False)
-    cut_again(Dataset.objects.get(name=name), public=True)
+    renew(Dataset.objects.get(name=name), public=True)
     ingest(parent.name, files[1:2], public=False)
     assert (work_on(dataset).slice.state, hosts_served(visitor, name)) == ("failed", ["open.org"])
 
@@ -228,7 +239,7 @@ def test_visitors_never_learn_of_a_version_that_was_withdrawn_before_they_could_
     dataset, study = ingest(name, files[:1], public=False), run_study(name)
     ingest(name, files[1:2], public=False)
     call_command("withdraw", name, "1")
-    dataset.publish()
+    publish(dataset)
     assert (seen_by(visitor, name), visitor.get(f"/d/{name}/graph/{study.pk}/").status_code) == ([404, 200], 404)
 
 
@@ -237,13 +248,13 @@ def test_the_newest_version_can_be_withdrawn_and_does_not_come_back_by_itself(vi
     dataset = ingest(name, files[1:2])
     newest = build_of(name).row
     Build.objects.filter(pk=newest.pk).update(number=None, provisional=True)  # as if it had been a preview
-    dataset.reindex()
+    reindex(dataset)
     work_on(dataset)
     call_command("withdraw", name, "3")
     assert f"{name} now opens on version 1. It still holds the data" in capsys.readouterr().out
     work_on(dataset)
     assert (hosts_served(visitor, name), open_build(name, sees_private=False).version) == (["open.org"], 1)
-    dataset.reindex()
+    reindex(dataset)
     assert (build_of(work_on(dataset)).version, len(rows(name, "pages"))) == (4, 2)
 
 
@@ -263,10 +274,10 @@ def test_nor_does_it_if_the_cut_that_was_to_mend_it_never_ends(visitor, name, fi
     parent = ingest(f"{name}-parent", files[:2], public=False)
     dataset = cut(name, parent, suffix="org", public=False)
     work_on(remove(parent, "hush.warc"))
-    cut_again(Dataset.objects.get(name=name))
+    renew(Dataset.objects.get(name=name))
     if hindrance == "pause":
         dataset.pause()
-    dataset.publish()
+    publish(dataset)
     dataset.cancel()
     for _ in range(3):
         work_on(dataset)
@@ -290,7 +301,7 @@ def test_a_replacement_that_fails_does_not_publish_what_it_was_to_replace(visito
 def test_but_an_old_failure_hides_nothing_that_was_chosen_after_it(visitor, name, files, was_public):
     ingest(name, files[:1], public=was_public)
     files[0].write_bytes(b"botched")
-    ingest(name, files[:1], public=was_public).publish()
+    publish(ingest(name, files[:1], public=was_public))
     ingest(name, files[2:])
     assert (seen_by(visitor, name), hosts_served(visitor, name)) == ([200, 200], ["more.org", "open.org"])
 
@@ -302,7 +313,7 @@ def test_a_version_whose_recipe_names_its_file_by_its_address_is_published(visit
     recipe["shards"][0]["source"] = "https://host.org/s/open.warc"  # as 0.2.0 wrote it
     del recipe["shards"][0]["page_table"]["sha256"]
     stored.write_text(json.dumps(recipe))
-    dataset.publish()
+    publish(dataset)
     assert seen_by(visitor, name) == [200]
 
 
@@ -319,7 +330,7 @@ def test_a_slice_follows_the_same_rules_for_its_parents_directory(visitor, name,
     dataset = cut(name, ingest(parent.name, files[2:], public=False), public=True)
     assert seen_by(visitor, name) == [404, 200, 200]
     give_directory(b"linked.org,fi")
-    cut_again(Dataset.objects.get(name=name))
+    renew(Dataset.objects.get(name=name))
     assert "add --public" in work_on(dataset).slice.reason
 
 

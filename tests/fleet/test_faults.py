@@ -7,12 +7,10 @@ import time
 import pytest
 from django.test import override_settings
 
-from ingest.commoncrawl.catalogue import Catalogue
-from ingest.commoncrawl.file_samples import plan_sample
-from ingest.datasets.ingestion import Ingestion
 from ingest.jobs.model import MAX_ATTEMPTS
+from ingest.kinds.sample.request import SampleRequest
 from tests.support.disks import fill
-from tests.support.in_process import export, parse_csv, work_on
+from tests.support.in_process import ask, export, parse_csv, work_on
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.services import serving_common_crawl
 from tests.support.stand_in import CRAWL, cut, hold, refuse
@@ -47,7 +45,7 @@ def undisturbed():
     name = "undisturbed"
     with serving_common_crawl() as (stand_in, settings), override_settings(**settings):
         stand_in.publish(FILES)
-        work_on(Ingestion(name).add_sample(plan_sample(Catalogue(5), name, CRAWL, None, "warc", None)))
+        work_on(ask(name, SampleRequest(CRAWL, "all", "warc")))
     return b"".join(export(name, table) for table in TABLES)
 
 

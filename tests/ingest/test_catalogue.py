@@ -4,11 +4,10 @@ import pytest
 from django.utils import timezone
 
 from ingest.commoncrawl.catalogue import Catalogue
-from ingest.commoncrawl.file_samples import plan_sample
-from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
+from ingest.kinds.sample.request import SampleRequest
 from ingest.models import StoredList
-from tests.support.in_process import rows, work_on
+from tests.support.in_process import ask, plan, rows, work_on
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.stand_in import CRAWL
 
@@ -46,23 +45,23 @@ def test_being_offline_gets_a_clear_message():
 
 def test_a_missing_crawl_is_not_found_and_nothing_is_remembered(stand_in, name):
     with pytest.raises(InputError, match="Crawl not found"):
-        plan_sample(CATALOGUE, name, CRAWL, 1, "warc", None)
+        plan(name, SampleRequest(CRAWL, 1, "warc"))
     assert not StoredList.objects.filter(url__contains="paths").exists()
 
 
 def test_a_sample_is_drawn_from_the_whole_list_and_grows_without_changing(real_listings, name):
     def draw(files, seed):
-        return plan_sample(CATALOGUE, name, "CC-MAIN-2026-30", files, None, seed).paths
+        return plan(name, SampleRequest("CC-MAIN-2026-30", files, "", seed=seed)).paths
 
     assert draw(200, seed=1)[:20] == draw(20, seed=1) != draw(20, seed=2)
     assert len({path.split("/")[3] for path in draw(200, seed=1)}) > 75  # of 100 segments
-    assert len(draw(None, seed=1)) == 100_000
+    assert len(draw("all", seed=1)) == 100_000
 
 
 def test_a_plan_gives_its_cost_and_what_it_cannot_answer(real_listings, name):
     real_listings.publish({"a": b"", "b": b""}, "wat", "CC-MAIN-2016-07")
-    wat, warc = (plan_sample(CATALOGUE, name, "CC-MAIN-2016-07", 2, kind, None) for kind in ("wat", "warc"))
-    assert (wat.expected_bytes, warc.expected_bytes, warc.expected_pages) == (750 * 10**6, 2100 * 10**6, 114_000)
+    wat, warc = (plan(name, SampleRequest("CC-MAIN-2016-07", 2, kind)) for kind in ("wat", "warc"))
+    assert (wat.file_bytes, warc.file_bytes, warc.file_pages) == (375 * 10**6, 1050 * 10**6, 57_000)
     assert (len(wat.cannot_answer), warc.cannot_answer) == (3, [])
 
 
@@ -72,15 +71,15 @@ def test_a_plan_gives_its_cost_and_what_it_cannot_answer(real_listings, name):
 )
 def test_an_impossible_sample_is_refused(real_listings, name, crawl, files, cause):
     with pytest.raises(InputError, match=cause):
-        plan_sample(CATALOGUE, name, crawl, files, "warc", None)
+        plan(name, SampleRequest(crawl, files, "warc"))
 
 
 def test_raising_the_number_keeps_the_files_already_read(stand_in, name):
     paths = stand_in.publish(shard_files(random_crawl(1, pages=5), "wat"), "wat")
     for files, seed in ((2, 7), (4, None)):
-        work_on(Ingestion(name).add_sample(plan_sample(CATALOGUE, name, "latest", files, None, seed)))
+        work_on(ask(name, SampleRequest("latest", files, "", seed=seed)))
         assert len(rows(name, "pages")) == 5 * files
         StoredList.objects.filter(url__endswith=".json").update(body=b'[{"id": "CC-MAIN-2030-01", "name": "Newer"}]')
     assert [len(stand_in.requests_for(path)) for path in paths] == [1, 1, 1, 1]
     with pytest.raises(InputError, match="seed 7"):
-        plan_sample(CATALOGUE, name, "latest", 4, None, 8)
+        plan(name, SampleRequest("latest", 4, "", seed=8))

@@ -3,14 +3,12 @@
 import pytest
 from django.utils.http import http_date
 
-from ingest.commoncrawl.file_samples import plan_sample
-from ingest.datasets.ingestion import Ingestion
+from ingest.kinds.sample.request import SampleRequest
 from ingest.models import Dataset, Shard
 from tests.ingest.test_copies import archive
 from tests.support.archives import response
-from tests.support.in_process import add_files, read_files, work_on
+from tests.support.in_process import add_files, ask, read_files, work_on
 from tests.support.stand_in import StandIn, refuse
-from tests.support.web_graphs import CATALOGUE
 
 PAST, FUTURE = http_date(10**9), http_date(4 * 10**9)
 
@@ -102,6 +100,6 @@ def test_a_file_that_cannot_be_asked_about_is_kept_and_that_is_said(name, server
 def test_resuming_a_sample_or_naming_its_files_asks_common_crawl_for_none_of_them(name, stand_in):
     paths = stand_in.publish({f"{size}.warc.gz": archive(size) for size in (1, 2)})
     for _ in range(2):
-        work_on(Ingestion(name, public=True).add_sample(plan_sample(CATALOGUE, name, "latest", 2, "warc", 0)), [Shard])
+        work_on(ask(name, SampleRequest("latest", 2, "warc", seed=0), public=True), [Shard])
     read_files(name, [f"{stand_in.url}/{path}" for path in paths])
     assert [len(stand_in.requests_for(path)) for path in paths] == [1, 1]

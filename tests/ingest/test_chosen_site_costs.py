@@ -7,20 +7,19 @@ import langcodes
 import pytest
 from warcio.archiveiterator import ArchiveIterator
 
-from ingest.commoncrawl.site_samples import plan_sites
-from ingest.formats.criteria import Criteria
 from ingest.formats.hosts.urls import ascii_url, site_of_url
+from ingest.kinds.sites.request import SitesRequest
 from tests.support.cdx import CLUSTER, Fetch, ingest_sites, publish_crawl, requests_for_sites
 from tests.support.chosen_sites import selection, urls
-from tests.support.in_process import build_of, rows
-from tests.support.web_graphs import CATALOGUE, CRAWL
+from tests.support.in_process import build_of, plan, rows
+from tests.support.web_graphs import CRAWL
 
 pytestmark = pytest.mark.usefixtures("own_directory")
 
 
 def test_the_cost_is_said_before_anything_starts(name, places, configure):
     configure(ATLAS_REQUEST_INTERVAL=0.55)
-    said = " ".join(plan_sites(CATALOGUE, name, CRAWL, Criteria("cy")).in_words()).replace("\xa0", " ")
+    said = " ".join(plan(name, SitesRequest(CRAWL, language="cy")).cost()).replace("\xa0", " ")
     assert "Up to 3 pages in Welsh from each of up to 1,000 sites" in said
     assert "about 4,000 requests, 363.3 MB and 37 minutes" in said
     assert ("list of index blocks" in said, "two columns of 2 index files" in said) == (True, True)

@@ -5,13 +5,12 @@ from collections import Counter
 import pytest
 
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
-from ingest.commoncrawl.site_samples import plan_sites
-from ingest.formats.criteria import Criteria
+from ingest.kinds.sites.request import SitesRequest
 from ingest.models import Dataset, DirectoryPart, SiteChoice
 from studies.versions.schedule import is_awaiting_index
 from tests.support.cdx import CLUSTER, INDEXES, add_sites, ingest_sites, requests_for_sites
 from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
-from tests.support.in_process import build_of, work_on
+from tests.support.in_process import build_of, plan, work_on
 from tests.support.stand_in import refuse
 from tests.support.web_graphs import CATALOGUE, CRAWL
 
@@ -28,7 +27,7 @@ def test_a_bad_record_costs_only_itself_and_is_tried_again_when_asked(name, plac
     assert selection(name) == {"site0.de": ("failed", 0), "site1.de": ("read", 2), "site4.de": ("read", 4)}
     assert build_of(name).manifest.skipped == {"could not be fetched": 2}
 
-    assert plan_sites(CATALOGUE, name, CRAWL, Criteria(domains=listed)).sites_left == 3
+    assert plan(name, SitesRequest(CRAWL, domains=listed)).sites_left == 3
 
     stand_in.files = {path: data for path, data in whole.items() if "/warc/CC" not in path}
     assert len(urls(ingest_sites(name, domains=listed))) == 6  # a worse reading replaces nothing

@@ -5,15 +5,24 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
-from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, DirectoryPart, SiteChoice
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
+from studies.versions.changes import remove_shards
 from tests.support.cdx import CLUSTER, add_sites, ingest_sites, page, publish_crawl, requests_for_sites
 from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
-from tests.support.in_process import add_files, build_of, export, keyed, rows, run_study, work_on, write_files
+from tests.support.in_process import (
+    add_files,
+    attach_file_directory,
+    build_of,
+    export,
+    keyed,
+    rows,
+    run_study,
+    work_on,
+    write_files,
+)
 from tests.support.pages import text_of
 from tests.support.web_graphs import CRAWL
 
@@ -87,7 +96,7 @@ def test_a_language_takes_its_sites_from_the_directory_and_its_pages_by_their_pr
 )
 @pytest.mark.parametrize("is_small", [True, False])
 def test_a_suffix_needs_the_directory_only_if_its_range_is_large(name, places, monkeypatch, choice, expected, is_small):
-    monkeypatch.setattr("ingest.commoncrawl.candidates.MAX_SCANNED_BLOCKS", 10 if is_small else 0)
+    monkeypatch.setattr("ingest.kinds.sites.candidates.MAX_SCANNED_BLOCKS", 10 if is_small else 0)
     work_on(add_sites(name, **choice), [SiteChoice])
     found = {domain: pages for domain, (_, pages) in read_only(name, **choice).items()}
     assert (found, Dataset.objects.get(name=name).directory is None) == (expected, is_small)

@@ -11,9 +11,10 @@ import pytest
 from ingest import storage
 from ingest.datasets import shard_results
 from ingest.datasets.progress import measure_progress
-from ingest.datasets.shards import read_again, remove_shards
+from ingest.datasets.shards import read_again
 from ingest.models import Dataset
 from studies.builds.errors import NotInDataError
+from studies.versions.changes import remove_shards
 from tests.support.archives import gzipped, read, response
 from tests.support.in_process import add_files, build_of, export, ingest, keyed, read_files, rows, work_on, write_files
 

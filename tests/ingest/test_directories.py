@@ -7,11 +7,10 @@ import pytest
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
-from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, Directory, DirectoryPart
 from ingest.sources.source import Source
 from tests.support.archives import response
-from tests.support.in_process import add_files, build_of, keyed, work_on, write_files
+from tests.support.in_process import add_files, attach_file_directory, build_of, keyed, work_on, write_files
 
 CRAWL = "CC-MAIN-2023-50"
 

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from ingest.errors import InputError
-from ingest.imports.pairs import MAX_FILE_BYTES, import_pairs, parse_pairs
+from ingest.kinds.pairs.counts import MAX_FILE_BYTES, parse_pairs
 from ingest.models import Dataset
 from ingest.sources.source import Source
-from tests.support.in_process import build_of, keyed, work_on, write_files
+from tests.support.in_process import build_of, import_pairs, keyed, work_on, write_files
 
 COUNTS = {("de", "en"): 12345, ("zh-CN", "zh-TW"): 7, ("tl", "no"): 1000}
 SAVED_FORMS = {

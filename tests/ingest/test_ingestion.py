@@ -6,12 +6,22 @@ import pytest
 
 from ingest import storage
 from ingest.datasets import language_model
-from ingest.datasets.ingestion import Ingestion
 from ingest.errors import InputError
 from ingest.models import Dataset, Shard
 from ingest.sources.source import Source
 from tests.support.archives import gzipped, record, response, wat_records
-from tests.support.in_process import add_files, build_of, export, ingest, keyed, read_files, rows, work_on, write_files
+from tests.support.in_process import (
+    add_files,
+    add_sources,
+    build_of,
+    export,
+    ingest,
+    keyed,
+    read_files,
+    rows,
+    work_on,
+    write_files,
+)
 
 MODEL = Path(os.environ["ATLAS_LANGUAGE_MODEL"])
 
@@ -96,7 +106,7 @@ def test_a_name_must_fit_in_a_url(bad_name, crawl_files):
 
 def test_a_dataset_keeps_its_detector(name, crawl_files):
     add_files(name, crawl_files[:1], "cld2")
-    assert add_files(name, crawl_files[1:2], detector=None).detector == "cld2"
+    assert add_files(name, crawl_files[1:2], detector="").detector == "cld2"
     with pytest.raises(InputError, match="uses cld2"):
         add_files(name, crawl_files[2:], "fasttext")
 
@@ -110,7 +120,7 @@ def default_model_url(stand_in, configure, monkeypatch, tmp_path):
 @pytest.mark.usefixtures("default_model_url")
 def test_the_default_model_is_downloaded_once(name, crawl_files, stand_in):
     stand_in.files["lid.176.ftz"] = MODEL.read_bytes()
-    assert ingest(name, crawl_files, detector=None).detector == "fasttext"
+    assert ingest(name, crawl_files, detector="").detector == "fasttext"
     assert (len(rows(name, "pages")), len(stand_in.requests)) == (80, 1)
 
 
@@ -121,7 +131,7 @@ def test_the_default_model_is_downloaded_once(name, crawl_files, stand_in):
 def test_without_the_default_model_a_new_dataset_takes_cld2_and_says_so(name, crawl_files, stand_in, served):
     stand_in.files["lid.176.ftz"] = served
     notes = []
-    dataset = work_on(Ingestion(name, notify=notes.append).add_files([Source.named(str(crawl_files[0]))]))
+    dataset = work_on(add_sources(name, [Source.named(str(crawl_files[0]))], notify=notes.append))
     assert (dataset.detector, build_of(name).manifest.provenance.detector) == ("cld2", "CLD2")
     assert "will use the CLD2 detector" in notes[0]
 
@@ -143,10 +153,10 @@ def test_a_model_that_is_not_in_storage_is_taken_from_a_worker_that_has_it(name,
 def test_a_named_model_that_is_none_is_an_error(name, crawl_files, configure):
     configure(ATLAS_LANGUAGE_MODEL=str(crawl_files[0]))
     with pytest.raises(InputError, match="is not a fastText model"):
-        add_files(name, crawl_files, detector=None)
+        add_files(name, crawl_files, detector="")
 
 
 def test_a_named_model_that_is_cut_is_an_error(name, crawl_files, configure, tmp_path):
     configure(ATLAS_LANGUAGE_MODEL=str(write_files(tmp_path, {"cut.ftz": MODEL.read_bytes()[:930_000]})[0]))
     with pytest.raises(InputError, match=r"cut\.ftz is cut or corrupt"):
-        add_files(name, crawl_files, detector=None)
+        add_files(name, crawl_files, detector="")

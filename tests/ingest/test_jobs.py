@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from ingest import storage
-from ingest.datasets.shard_reader import read_shard
 from ingest.errors import TemporaryError
 from ingest.jobs.attempt import Attempt, perform
 from ingest.jobs.model import MAX_ATTEMPTS
+from ingest.kinds.files.reader import read_shard
 from ingest.models import Shard
 from tests.support.in_process import add_files, work_on
 

@@ -13,7 +13,6 @@ from explorer.fleet.status import servers_out_of_reach, why_waiting
 from explorer.models import Worker
 from ingest import storage
 from ingest.commoncrawl.catalogue import Catalogue
-from ingest.datasets.ingestion import Ingestion
 from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError, MustWaitError
 from ingest.jobs.model import MAX_ATTEMPTS
@@ -21,7 +20,7 @@ from ingest.models import Server, Shard
 from ingest.network.patience import JobPatience
 from ingest.sources.source import Source
 from ingest.tasks import read_shard
-from tests.support.in_process import add_files
+from tests.support.in_process import add_files, add_sources
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.stand_in import CRAWL, StandIn, cut, hold, refuse
 from tests.support.waiting import free_port
@@ -38,7 +37,7 @@ def paths(stand_in, configure):
 
 
 def queue(name, paths):
-    return Ingestion(name).add_files([Source.in_common_crawl(path) for path in paths])
+    return add_sources(name, [Source.in_common_crawl(path) for path in paths])
 
 
 def try_now(shard, times=1):
@@ -100,7 +99,7 @@ def test_a_server_that_went_away_is_waited_for_and_is_not_called_busy(stand_in, 
 
 def test_a_mistyped_address_fails_all_its_files_after_two_tries(name):
     address = f"http://127.0.0.1:{free_port()}"
-    dataset = Ingestion(name).add_files([Source(f"{address}/{number}.wat") for number in range(50)])
+    dataset = add_sources(name, [Source(f"{address}/{number}.wat") for number in range(50)])
     try_now(dataset.shards.first(), times=2)
     assert {(shard.state, "cannot be reached" in shard.reason) for shard in dataset.shards.all()} == {("failed", True)}
 

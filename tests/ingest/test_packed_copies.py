@@ -15,9 +15,10 @@ from django.test.utils import CaptureQueriesContext
 from explorer.fleet.spare_tables import remove_spare_tables
 from ingest import storage
 from ingest.datasets.older_readings import recognise_among_older, recognise_in_older
-from ingest.datasets.shards import read_again, remove_shards
+from ingest.datasets.shards import read_again
 from ingest.jobs.model import FINISHED
 from ingest.models import Dataset, Shard
+from studies.versions.changes import reindex, remove_shards
 from studies.versions.lost_inputs import are_inputs_stored
 from studies.versions.recipes import gather_recipe
 from tests.support.archives import arc_record, gzipped, record, response, revisit, sha1, wat_records
@@ -237,7 +238,7 @@ def test_packings_that_an_older_release_counted_twice_count_once_in_the_next_bui
         files |= {"p.wacz": wacz(gzipped(harvest("p", 1)), b"".join(harvest("o", 5)))}
     dataset = stored_earlier(name, tmp_path, files, stored_format)
     assert upgrade(dataset) == (stored_format == 2)
-    dataset.reindex()
+    reindex(dataset)
     assert build_of(work_on(dataset)).facts["pages"] == 9 + stored_format
     assert counted(dataset) == urls(("h", 5), ("o", 5), ("p", stored_format - 1))
 

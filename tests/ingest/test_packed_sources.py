@@ -2,14 +2,14 @@
 
 import pytest
 
-from explorer.admin.files_form import FilesForm
+from explorer.admin.start_form import StartForm
 from explorer.management.watching import wait_for_index
 from ingest.datasets.copies import counting_each_once
-from ingest.datasets.ingestion import Ingestion
-from ingest.datasets.shards import remove_shards
+from ingest.kinds.files.request import FilesRequest
 from ingest.sources.source import Source
+from studies.versions.changes import remove_shards
 from tests.support.archives import arc_record, gzipped, record, response
-from tests.support.in_process import ingest, keyed, read_files, rows, work_on, write_files
+from tests.support.in_process import add_sources, ingest, keyed, read_files, rows, work_on, write_files
 from tests.support.packages import wacz, zipped, zstd_frames
 from tests.support.stand_in import cut
 
@@ -24,7 +24,7 @@ FILES = {
 def test_a_download_that_breaks_off_is_the_same_file_as_its_local_copy(file, name, tmp_path, stand_in):
     stand_in.files[file] = FILES[file]
     stand_in.faults[file] = [cut()]
-    dataset = work_on(Ingestion(name, "cld2").add_files([Source.named(f"{stand_in.url}/{file}")]))
+    dataset = work_on(add_sources(name, [Source.named(f"{stand_in.url}/{file}")], "cld2"))
     assert (len(rows(name, "pages")), len(stand_in.requests_for(file))) == (3, 2)
     ingest(name, write_files(tmp_path, {file: FILES[file]}), "cld2")
     assert sorted(dataset.shards.values_list("state", flat=True)) == ["done", "duplicate"]
@@ -54,7 +54,9 @@ def test_the_import_folder_offers_a_file_for_what_it_holds(tmp_path, configure):
     }
     write_files(tmp_path, archives | others)
     configure(ATLAS_IMPORT_FOLDER=tmp_path)
-    assert {name for name, _ in FilesForm(None, {}).fields["local_files"].choices} == set(archives)
+    assert {name for name, _ in StartForm(FilesRequest, None, None, None).fields["local_files"].choices} == set(
+        archives
+    )
     # On the command line, a file that is only named like an archive is reported and not passed over.
     in_folder = {source.name for source in Source.named(str(tmp_path)).archives()}
     assert in_folder == {*archives, *others} - {"live.warc.gz.open"}

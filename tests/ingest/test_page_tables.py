@@ -9,10 +9,10 @@ from django.core.management import call_command
 
 from explorer.fleet.spare_tables import remove_spare_tables
 from ingest import storage
-from ingest.datasets import shard_reader
-from ingest.datasets.shards import remove_shards
 from ingest.jobs.attempt import Attempt
+from ingest.kinds.files import reader
 from ingest.models import Dataset, Shard
+from studies.versions.changes import remove_shards
 from studies.versions.schedule import start_due_builds
 from tests.support.archives import gzipped, response
 from tests.support.in_process import add_files, ingest, work_on, write_files
@@ -52,7 +52,7 @@ def test_a_worker_killed_between_storing_and_committing(name, tmp_path, monkeypa
     attempt.scratch.mkdir(parents=True)
     monkeypatch.setattr(attempt, "finishing", lambda **_: sys.exit())
     with pytest.raises(SystemExit):
-        shard_reader.read_shard(attempt)  # without `run`, nothing cleans up
+        reader.read_shard(attempt)  # without `run`, nothing cleans up
     assert stored_after_tidying(dataset) == 1  # as far as anyone knows, it is about to commit
     dataset.shards.retry("its worker was killed")
     work_on(dataset)

@@ -5,7 +5,8 @@ import pytest
 
 from ingest import storage
 from ingest.datasets import shard_results, shards
-from ingest.datasets.shards import outdated_shards, reread
+from ingest.datasets.shards import outdated_shards
+from studies.versions.changes import reindex, reread
 from tests.support.in_process import build_of, export, ingest, work_on
 
 
@@ -47,6 +48,6 @@ def test_a_column_that_a_page_table_lacks_is_read_as_empty(name, crawl_files):
     dataset = ingest(name, crawl_files[:2])
     path = storage.address(dataset.shards.order_by("source")[0].page_table)
     pq.write_table(pq.read_table(path).drop_columns("inline"), path)
-    dataset.reindex()
+    reindex(dataset)
     assert export(work_on(dataset), "widgets") != export(name, "widgets", v=1)
     assert export(name, "script-files") == export(name, "script-files", v=1)

@@ -4,13 +4,13 @@ import pytest
 
 from explorer.fleet.status import why_waiting
 from ingest import storage
-from ingest.datasets.ingestion import Ingestion
 from ingest.jobs.attempt import perform
 from ingest.jobs.model import MAX_ATTEMPTS
 from ingest.models import Shard
 from ingest.sources.source import Source
 from ingest.tasks import read_shard
 from tests.support.archives import gzipped, response
+from tests.support.in_process import add_sources
 from tests.support.installation import Installation
 from tests.support.stand_in import StandIn, refuse
 from tests.support.waiting import free_port
@@ -19,7 +19,7 @@ from tests.support.waiting import free_port
 @pytest.fixture
 def shard(name, stand_in):
     stand_in.files["a.warc.gz"] = gzipped([response("", "http://a.com/")])
-    return Ingestion(name, "cld2").add_files([Source(f"{stand_in.url}/a.warc.gz")]).shards.get()
+    return add_sources(name, [Source(f"{stand_in.url}/a.warc.gz")], "cld2").shards.get()
 
 
 @pytest.fixture

@@ -9,17 +9,16 @@ from django.db.models import F
 
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_index
-from ingest.commoncrawl.web_graphs import plan_graph
 from ingest.errors import InputError
+from ingest.kinds.web_graph.request import GraphRequest
 from ingest.models import DirectoryPart, Shard, StoredList
 from studies.models import Build
 from studies.tables.description import graph_shortfall
 from studies.versions import job
 from studies.versions.schedule import start_due_builds
 from tests.ingest.test_web_graphs import EDGES, GRAPH, PAIRS, VERTICES, pairs, stored_parts
-from tests.support.in_process import build_of, work_on
+from tests.support.in_process import build_of, plan, work_on
 from tests.support.web_graphs import (
-    CATALOGUE,
     CRAWLS,
     RELEASE,
     add_graph,
@@ -52,7 +51,7 @@ def test_parts_that_do_not_fit_together_are_downloaded_again_on_request(server, 
     dataset = work_on(ingest_graph(name))
     assert len(server.requests_for(path)) == 1
     server.files[path] = whole
-    assert "It downloads 5 of its 5 files" in " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
+    assert "It downloads 5 of its 5 files" in " ".join(plan(name, GraphRequest(RELEASE)).cost())
     ingest_graph(name)
     assert (pairs(name), stored_parts(dataset)) == (PAIRS, [])
 
@@ -70,7 +69,7 @@ def test_a_list_that_ended_too_soon_gives_the_whole_graph_once_it_is_mended(serv
     list_parts(server, "edges", [part_path("edges", 0), part_path("edges", 1)])
     ingest_graph(name)
     mend_list(server)
-    assert "It downloads 5 of its 5 files" in " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
+    assert "It downloads 5 of its 5 files" in " ".join(plan(name, GraphRequest(RELEASE)).cost())
     ingest_graph(name)
     assert (pairs(name), graph_shortfall(build_of(name))) == (PAIRS, "")
 
@@ -84,11 +83,11 @@ def test_a_short_graph_is_an_error_and_is_counted_again_until_its_parts_are_whol
     with pytest.raises(InputError, match=f"not the whole graph.*ingest {name} --webgraph latest"):
         finish_indexing(ingest_graph(name))
     server.files[EDGES] = whole
-    said = " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
+    said = " ".join(plan(name, GraphRequest(RELEASE)).cost())
     assert ("so it is counted again" in said, "It downloads 5 of its 5 files" in said) == (True, True)
     assert "version 2" in finish_indexing(ingest_graph(name))
     assert (pairs(name), graph_shortfall(build_of(name))) == (PAIRS, "")
-    assert "It is counted." in " ".join(plan_graph(CATALOGUE, name, RELEASE, None).in_words())
+    assert "It is counted." in " ".join(plan(name, GraphRequest(RELEASE)).cost())
     assert "version 2" in finish_indexing(ingest_graph(name))
 
 

@@ -9,15 +9,14 @@ import pytest
 
 from explorer.fleet.spare_tables import remove_spare_tables
 from ingest import storage
-from ingest.commoncrawl.web_graphs import plan_graph
-from ingest.datasets.shards import remove_shards
 from ingest.errors import InputError
+from ingest.kinds.web_graph.request import GraphRequest
 from ingest.models import Dataset, DirectoryPart, Shard
 from studies.tables.description import describe_source
-from tests.support.in_process import add_files, build_of, export, keyed, work_on
+from studies.versions.changes import remove_shards
+from tests.support.in_process import add_files, build_of, export, keyed, plan, work_on
 from tests.support.pages import text_of
 from tests.support.web_graphs import (
-    CATALOGUE,
     CRAWLS,
     RELEASE,
     Graph,
@@ -59,7 +58,7 @@ def stored_parts(dataset):
 def test_the_plan_states_download_disk_and_time_before_anything_starts(server, name, configure):
     list_release(server, stats={"host": {"nodes": 247_316_865, "arcs": 6_319_465_199}})
     configure(ATLAS_REQUEST_INTERVAL=0.001)
-    plan = " ".join(plan_graph(CATALOGUE, name, "LATEST", None).in_words()).replace("\xa0", " ")
+    cost = " ".join(plan(name, GraphRequest("LATEST")).cost()).replace("\xa0", " ")
     said = [
         RELEASE,
         *CRAWLS,
@@ -69,7 +68,7 @@ def test_the_plan_states_download_disk_and_time_before_anything_starts(server, n
         "GB of disk",
         "takes about",
     ]
-    assert [words for words in said if words not in plan] == [], plan
+    assert [words for words in said if words not in cost] == [], cost
     assert not Dataset.objects.filter(name=name).exists()
     assert not server.requests_for(EDGES)
 
@@ -93,7 +92,7 @@ def test_another_list_or_directory_downloads_it_again_and_the_old_version_stays(
     (tmp_path / "assets.txt").write_text("*.C.org")
     publish_index(server, GRAPH.votes[:2], CRAWLS[0])
     configure(ATLAS_ASSET_LIST=tmp_path / "assets.txt" if change == "asset list" else None)
-    assert "downloads them again" in plan_graph(CATALOGUE, name, RELEASE, None).in_words()[-1]
+    assert "downloads them again" in plan(name, GraphRequest(RELEASE)).cost()[-1]
     dataset = work_on(add_graph(name, crawl=CRAWLS[0] if change == "directory" else None))
     work_on(dataset)
     assert (pairs(name, v=1), pairs(name, v=2)) == (PAIRS, {("de", "fr"): 1, ("fr", "de"): 1})

@@ -14,10 +14,10 @@ from django.contrib.auth.models import User
 from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
-from ingest.datasets.shards import reread
 from studies.crawl.needs import HAS_TRAITS
 from studies.registry import TABLES
 from studies.series.study import STUDY as COMPARISON
+from studies.versions.changes import reindex, reread
 from tests.project.stored.mended import mended
 from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses
@@ -148,7 +148,7 @@ def check_other_kinds_of_dataset():
             assert not LACKING.search((answer := client.get(f"/d/{name}/{path}", follow=True)).content), (name, path)
             assert answer.status_code == 200, (name, path)
     for name, table in (("part", "hosts"), ("sites", "selection")):
-        (dataset := build_of(name).dataset).reindex()
+        reindex(dataset := build_of(name).dataset)
         assert build_of(work_on(dataset)).version == 2
         assert export(name, table) == exports[name, "1", table]
 

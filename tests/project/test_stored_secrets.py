@@ -9,6 +9,7 @@ from django.test import Client
 
 from ingest.models import Dataset
 from ingest.recipes.origin import PageChoice
+from studies.versions.publishing import publish
 from tests.support.in_process import build_of, rows
 from tests.support.installation import Installation
 
@@ -45,5 +46,5 @@ def check():
 
     choices = [build_of(name).manifest.choices for name in ("crawl", "part", "sites")]
     assert choices == [[], [PageChoice(suffix="com")], [PageChoice(language="de")]]
-    Dataset.objects.get(name="crawl").publish()
+    publish(Dataset.objects.get(name="crawl"))
     assert [visitor.get(f"/d/crawl/pages.csv?v={number}").status_code for number in (1, 2)] == [200, 200]

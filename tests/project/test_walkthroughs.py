@@ -13,10 +13,10 @@ import pytest
 from django.test import Client
 
 from explorer.exports.package import write_package
-from ingest.datasets.shards import reread
 from ingest.models import Dataset
 from studies.builds.errors import NotInDataError
 from studies.builds.needs import page_fact
+from studies.versions.changes import reread
 from tests.support.archives import response, wat_records
 from tests.support.in_process import body_of, build_of, ingest, keyed, work_on, write_files
 from tests.support.pages import text_of

@@ -9,17 +9,18 @@ from django.db import connection
 
 from ingest import storage
 from ingest.imports.advisories import import_advisories
-from ingest.imports.directories import attach_file_directory
 from ingest.models import Shard
-from ingest.recipes.inputs import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
+from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
 from ingest.sources.source import Source
 from studies.builds.engines import spark_server
 from studies.builds.plan import make_plan
 from studies.graph.scaling.requests import why_no_study
 from studies.registry import TABLES, definitions
+from studies.versions.changes import reindex
 from tests.support.archives import URL, response, revisit, sha1
 from tests.support.in_process import (
     add_files,
+    attach_file_directory,
     build_of,
     cut,
     export,
@@ -55,7 +56,7 @@ def reindex_on(spark, dataset, configure, meanwhile=lambda: None):
             connection.close()
 
     configure(ATLAS_SPARK_URL=spark.url)
-    dataset.reindex()
+    reindex(dataset)
     with ThreadPoolExecutor(1) as worker:
         working = worker.submit(work)
         meanwhile()

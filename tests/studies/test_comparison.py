@@ -1,13 +1,21 @@
 import pytest
 
-from ingest.imports.directories import attach_file_directory
-from ingest.imports.pairs import import_pairs
 from ingest.recipes.origin import Provenance
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.series.differences import differences
 from studies.versions.chosen_lists import all_lists
-from tests.support.in_process import build_of, ingest, keyed, rows, select, work_on, write_files
+from tests.support.in_process import (
+    attach_file_directory,
+    build_of,
+    import_pairs,
+    ingest,
+    keyed,
+    rows,
+    select,
+    work_on,
+    write_files,
+)
 from tests.support.manifests import changed_manifest, made_otherwise, stored_manifest
 
 

@@ -5,7 +5,6 @@ from random import Random
 
 import pytest
 
-from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.charts.end_labels import set_apart
 from studies.registry import CHARTS
@@ -14,7 +13,18 @@ from studies.series.study import TRENDS
 from studies.tables.formatting import points
 from studies.tables.parameters import ParameterError
 from tests.support import known_loads
-from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, select, work_on, write_files
+from tests.support.in_process import (
+    build_of,
+    cut,
+    export,
+    import_pairs,
+    ingest,
+    keyed,
+    rows,
+    select,
+    work_on,
+    write_files,
+)
 from tests.support.manifests import made_otherwise
 from tests.support.random_crawls import SCRIPTS, KnownPage
 from tests.support.trends import YEARS, dated_file, harvest

@@ -7,13 +7,11 @@ from collections import defaultdict
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from ingest.commoncrawl.site_samples import plan_sites
-from ingest.datasets.ingestion import Ingestion
-from ingest.formats.criteria import Criteria
+from ingest.kinds.sites.request import SitesRequest
 from tests.support.archives import response
-from tests.support.in_process import work_on
+from tests.support.in_process import ask, work_on
 from tests.support.random_crawls import TEXTS
-from tests.support.web_graphs import CATALOGUE, CRAWL, publish_index
+from tests.support.web_graphs import CRAWL, publish_index
 
 INDEXES = f"cc-index/collections/{CRAWL}/indexes"
 CLUSTER = f"{INDEXES}/cluster.idx"
@@ -108,8 +106,8 @@ def small_web():
 
 
 def add_sites(name, language=None, suffix=None, domains=None, **sizes):
-    criteria = Criteria.typed(language, suffix, domains and sorted(domains))
-    return Ingestion(name, public=True).add_sites(plan_sites(CATALOGUE, name, "latest", criteria, **sizes), CATALOGUE)
+    request = SitesRequest("latest", language=language, suffix=suffix, domains=domains and sorted(domains), **sizes)
+    return ask(name, request, public=True)
 
 
 def ingest_sites(name, **choice):

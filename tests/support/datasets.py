@@ -3,12 +3,11 @@
 import pytest
 from django.test import override_settings
 
-from ingest.datasets.ingestion import Ingestion
-from ingest.imports.pairs import import_pairs
+from ingest.kinds.files.request import FilesRequest
 from ingest.models import Dataset, Directory, StoredBlockList
 from ingest.sources.source import Source
 from tests.support.archives import record
-from tests.support.in_process import ingest, run_study, work_on, write_files
+from tests.support.in_process import ask, import_pairs, ingest, run_study, work_on, write_files
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.services import serving_common_crawl
 from tests.support.web_graphs import CRAWL, CRAWLS, ingest_graph, publish_graph, random_graph
@@ -27,7 +26,7 @@ def babel(reference_data):
 
 @pytest.fixture(scope="session")
 def demo():
-    dataset = work_on(Ingestion("demo", "cld2", public=True).add_files(Source.of_demo(), synthetic=True))
+    dataset = work_on(ask("demo", FilesRequest(Source.of_demo(), detector="cld2", synthetic=True), public=True))
     run_study(dataset, repeats=2)
     return dataset.name
 

@@ -5,8 +5,9 @@ import io
 
 from explorer.exports.csv_format import csv_chunks
 from explorer.fleet.celery_app import JOB_KINDS
-from ingest.datasets.ingestion import Ingestion
-from ingest.formats.criteria import Criteria
+from ingest.kinds.files.request import FilesRequest
+from ingest.kinds.pairs.request import PairsRequest
+from ingest.kinds.slice.request import SliceRequest
 from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice, Slice
 from ingest.sources.source import Source
 from studies.graph.scaling.requests import request_run
@@ -15,10 +16,9 @@ from studies.registry import TABLES
 from studies.tables.declaration import Query
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
+from studies.versions import changes
 from studies.versions.access import open_build
 from studies.versions.schedule import start_due_builds
-from studies.versions.slice_filters import SliceFilters
-from studies.versions.slices import request_slice
 
 _PATH_TO_DATASET = {
     Shard: "dataset",
@@ -48,8 +48,28 @@ def write_files(folder, files):
     return [folder / file_name for file_name in files]
 
 
+def ask(name, request, public=False, **asking):
+    return changes.submit(request, changes.asking_for(name, public, **asking))
+
+
+def plan(name, request):
+    return changes.make_plan(request, changes.asking_for(name))
+
+
+def add_sources(name, sources, detector="", **asking):
+    return ask(name, FilesRequest(sources, detector=detector), **asking)
+
+
 def add_files(name, paths, detector="fasttext", public=True):
-    return Ingestion(name, detector, public).add_files([Source.named(str(path)) for path in paths])
+    return add_sources(name, [Source.named(str(path)) for path in paths], detector, public=public)
+
+
+def import_pairs(name, source, public, patience, date=None):
+    return ask(name, PairsRequest(source.url, date), public, patience=patience)
+
+
+def attach_file_directory(dataset, source, patience, notify=print):
+    return changes.add_file_directory(dataset, source, changes.asking_for(dataset.name, True, patience, notify))
 
 
 def ingest(name, paths, detector="fasttext", public=True):
@@ -65,7 +85,7 @@ def twin_of(source, name):
     """Another dataset of the same page tables."""
     dataset = Dataset.objects.get(name=source)
     shards = list(dataset.shards.all())
-    kept = {field: getattr(dataset, field) for field in ("kind", "detector", "pairs_file", "pairs_source")}
+    kept = {field: getattr(dataset, field) for field in ("made_of", "format", "detector", "particulars")}
     twin = Dataset.objects.create(name=name, revision=1, **kept)
     for shard in shards:
         shard.pk, shard.dataset = None, twin
@@ -78,8 +98,7 @@ def build_of(name, version=None):
 
 
 def cut(name, parent, language=None, suffix=None, domains=None, public=True, **others):
-    filters = SliceFilters.of(Criteria.typed(language, suffix, domains), **others)
-    return work_on(request_slice(name, parent, filters, public))
+    return work_on(ask(name, SliceRequest(parent, language, suffix, domains, **others), public))
 
 
 def run_study(name, **values):

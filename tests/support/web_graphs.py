@@ -11,10 +11,9 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest.commoncrawl.catalogue import Catalogue
-from ingest.commoncrawl.web_graphs import plan_graph
-from ingest.datasets.ingestion import Ingestion
 from ingest.formats.hosts.urls import site_of_name
-from tests.support.in_process import work_on
+from ingest.kinds.web_graph.request import GraphRequest
+from tests.support.in_process import ask, work_on
 
 RELEASE = "cc-main-2025-aug-sep-oct"
 CRAWLS = ["CC-MAIN-2025-33", "CC-MAIN-2025-38", "CC-MAIN-2025-43"]  # no other test reads their directories
@@ -74,7 +73,7 @@ def publish_index(stand_in, votes, crawl=CRAWL):
 
 
 def add_graph(name, release="latest", crawl=None):
-    return Ingestion(name, public=True).add_graph(plan_graph(CATALOGUE, name, release, crawl), CATALOGUE)
+    return ask(name, GraphRequest(release, crawl or ""), public=True)
 
 
 def ingest_graph(name):

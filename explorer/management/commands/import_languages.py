@@ -3,15 +3,14 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from explorer.management.base import CATALOGUE, PATIENCE_SECONDS, DatasetCommand
+from explorer.management.base import PATIENCE_SECONDS, DatasetCommand
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_directory
-from ingest.commoncrawl.columnar_index import attach_crawl_directory
-from ingest.commoncrawl.web_graphs import describe_second_download
 from ingest.errors import InputError
-from ingest.imports.directories import attach_file_directory
-from ingest.models.opening import check_consent
+from ingest.kinds.registry import kind_of
 from ingest.sources.source import Source
+from studies.versions import current_builds
+from studies.versions.changes import add_crawl_directory, add_file_directory, asking_for
 
 
 class Command(DatasetCommand):
@@ -27,12 +26,11 @@ class Command(DatasetCommand):
         if bool(options["file"]) == bool(options["crawl"]):
             raise InputError("Give either a file or --crawl.")
         dataset = self.existing_dataset(options)
-        if dataset.has_shed_its_links:
-            self.say(describe_second_download(dataset))
+        if cost := kind_of(dataset).status(current_builds).cost_of_a_version:
+            self.say(cost)
+        asking = partial(asking_for, dataset.name, options["public"], PATIENCE_SECONDS)
         if options["crawl"]:
-            directory = attach_crawl_directory(dataset, CATALOGUE, options["crawl"], self.say)
+            directory = add_crawl_directory(dataset, options["crawl"], asking(self.say))
         else:
-            check_consent(dataset, options["public"])
-            source = Source.named(options["file"])
-            directory = attach_file_directory(dataset, source, PATIENCE_SECONDS, self.stderr.write)
+            directory = add_file_directory(dataset, Source.named(options["file"]), asking(self.stderr.write))
         self.say(finish_indexing(dataset, partial(wait_for_directory, directory)))

@@ -4,11 +4,11 @@ from django.core.management.base import CommandParser
 
 from explorer.management.base import DatasetCommand
 from explorer.management.indexing import finish_indexing
-from explorer.management.watching import wait_for_preparation
-from ingest.commoncrawl.web_graphs import describe_second_download
+from explorer.management.watching import resuming, wait_for_preparation
 from ingest.errors import InputError
-from studies.versions.schedule import has_input
-from studies.versions.slices import cut_again, is_behind
+from ingest.kinds.registry import kind_of
+from studies.versions import current_builds
+from studies.versions.changes import reindex, renew
 
 
 class Command(DatasetCommand):
@@ -24,19 +24,16 @@ class Command(DatasetCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        dataset = self.existing_dataset(options)
-        if dataset.is_web_graph and not has_input(dataset):
-            raise InputError(
-                f"{dataset} is not read whole. `crawl-atlas ingest {dataset} --webgraph latest` resumes it."
-            )
-        needs_cut = dataset.is_slice and is_behind(dataset.slice)
-        if not (needs_cut or has_input(dataset)):
-            raise InputError(f"{dataset} has no finished files to index.")
-        if dataset.has_shed_its_links:
-            self.say(describe_second_download(dataset))
-        if needs_cut:
-            cut_again(dataset, options["public"] and dataset.public)
+        kind = kind_of(dataset := self.existing_dataset(options))
+        if (status := kind.status(current_builds)).renewals:
+            renew(dataset, options["public"])
             self.say(finish_indexing(dataset, wait_for_preparation))
-        else:
-            dataset.reindex()
-            self.say(finish_indexing(dataset))
+            return
+        if not kind.has_input():
+            if command := resuming(dataset):
+                raise InputError(f"{dataset} is not read whole. {command} resumes it.")
+            raise InputError(f"{dataset} has no finished files to index.")
+        if status.cost_of_a_version:
+            self.say(status.cost_of_a_version)
+        reindex(dataset)
+        self.say(finish_indexing(dataset))

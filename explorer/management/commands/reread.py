@@ -3,10 +3,11 @@ from typing import Any
 from explorer.management.base import DatasetCommand
 from explorer.management.indexing import explain_files, finish_indexing
 from explorer.management.watching import wait_for_shards
-from ingest.datasets.shards import outdated_shards, reread
+from ingest.datasets.shards import outdated_shards
 from ingest.errors import InputError
 from ingest.models.shards import UNREAD
 from studies.tables.formatting import counted
+from studies.versions.changes import reread
 
 
 class Command(DatasetCommand):
@@ -17,8 +18,6 @@ class Command(DatasetCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         dataset = self.existing_dataset(options)
-        if dataset.is_slice:
-            raise InputError(f"{dataset} is a slice. Reread its parent, and then reindex it.")
         if not (count := reread(dataset)):
             self.say(f"{dataset} has no page table of an older version.")
             return

@@ -9,26 +9,20 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest import storage
-from ingest.formats.web_graph.sorted_runs import KEY, blocks_by_least
+from ingest.formats.web_graph.sorted_runs import blocks_by_least
 from ingest.imports.host_languages import DIRECTORY_SCHEMA
 from ingest.recipes.connections import Connection, literal, parquet
-from ingest.recipes.inputs import (
+from ingest.recipes.inputs import PARENT_HOST_SCHEMA, PageTable, shard_frame, site_frame
+from ingest.recipes.page_rows import numbered_pages, page_template
+from ingest.recipes.relations import (
     DIRECTORY,
-    GRAPH_EDGES,
-    GRAPH_VERTICES,
-    IMPORTED_PAIRS,
     PAGE_TABLES,
-    PARENT_HOST_SCHEMA,
     PARENT_HOSTS,
     SHARDS,
     SITES,
-    PageTable,
-    shard_frame,
-    site_frame,
 )
-from ingest.recipes.page_rows import numbered_pages, page_template
 from studies.builds.products import Batches
-from studies.builds.recipe import Recipe
+from studies.builds.recipe import IN_BLOCKS, Recipe
 
 BATCH_PAGES = 200_000  # sorted into the groups at a time, since DuckDB holds a partitioned write in memory
 SCRATCH_FORMAT = "FORMAT parquet, COMPRESSION snappy, DICTIONARY_SIZE_LIMIT 0"
@@ -49,19 +43,14 @@ class Rows(NamedTuple):
 def recipe_rows(
     connection: Connection, recipe: Recipe, folder: Path, groups: int, check_claim: Callable[[], None]
 ) -> dict[str, Rows]:
-    if recipe.imported_pairs:
-        return {IMPORTED_PAIRS: Rows(f"FROM {parquet([storage.address(recipe.imported_pairs)])}")}
     directory = [storage.address(file) for file in recipe.directory_files]
     directory.append(_written(DIRECTORY_SCHEMA.empty_table(), folder / "no-directory.parquet"))
     shared = {
         SHARDS: Rows(f"FROM {parquet([_written(shard_frame(recipe.shards), folder / 'shards.parquet')])}"),
         DIRECTORY: Rows(f"FROM {parquet(directory)}"),
     }
-    if graph := recipe.web_graph:
-        return shared | {
-            GRAPH_VERTICES: _in_blocks(graph.vertex_tables, "host"),
-            GRAPH_EDGES: _in_blocks(graph.edge_tables, KEY),
-        }
+    if PAGE_TABLES not in recipe.relations:
+        return shared | {name: _stored(files, IN_BLOCKS.get(name)) for name, files in recipe.tables.items()}
     template = page_template(folder)
     pages = Rows(_numbered_pages(0, recipe.page_tables, template))
     if groups > 1:
@@ -71,7 +60,7 @@ def recipe_rows(
         files = [sorted(folder.glob(f"pages-*/part={group}/*")) for group in range(groups)]
         by_group = [f"FROM {parquet(part)}" if part else f"{pages.whole} LIMIT 0" for part in files]
         pages = Rows(pages.whole, by_group, [file for part in files for file in part])
-    parent_hosts = [storage.address(recipe.parent_hosts)] if recipe.parent_hosts else []
+    parent_hosts = [storage.address(file) for file in recipe.tables.get(PARENT_HOSTS, [])]
     # By name, this adds the columns that an older cut lacks.
     parent_hosts.append(_written(PARENT_HOST_SCHEMA.empty_table(), folder / "no-parent.parquet"))
     return shared | {
@@ -81,9 +70,10 @@ def recipe_rows(
     }
 
 
-def _in_blocks(tables: Sequence[str], column: str) -> Rows:
+def _stored(tables: Sequence[str], sorted_by: str | None) -> Rows:
     files = [storage.address(table) for table in tables]
-    return Rows(f"FROM {parquet(files)}", blocks=partial(blocks_by_least, files, column, storage.filesystem()))
+    blocks = partial(blocks_by_least, files, sorted_by, storage.filesystem()) if sorted_by else None
+    return Rows(f"FROM {parquet(files)}", blocks=blocks)
 
 
 def _numbered_pages(first_shard: int, tables: Sequence[PageTable], template: str) -> str:

@@ -17,18 +17,9 @@ from ingest import storage
 from ingest.errors import InputError, TemporaryError
 from ingest.formats.page_table import SCHEMA as PAGE_SCHEMA
 from ingest.imports.host_languages import DIRECTORY_SCHEMA
-from ingest.recipes.inputs import (
-    DIRECTORY,
-    IMPORTED_PAIRS,
-    PAGE_TABLES,
-    PARENT_HOST_SCHEMA,
-    PARENT_HOSTS,
-    SHARDS,
-    SITES,
-    shard_frame,
-    site_frame,
-)
+from ingest.recipes.inputs import PARENT_HOST_SCHEMA, shard_frame, site_frame
 from ingest.recipes.page_rows import ROW_BITS
+from ingest.recipes.relations import DIRECTORY, PAGE_TABLES, PARENT_HOSTS, SHARDS, SITES
 from studies.builds.engines.results import BATCH_ROWS, Built
 from studies.builds.engines.spark_server import SparkServer
 from studies.builds.engines.spark_sql import spark_sql, view_name
@@ -128,8 +119,10 @@ class SparkEngine:
 
     def _recipe_frames(self) -> dict[str, DataFrame]:
         recipe = self._recipe
-        if recipe.imported_pairs:
-            return {IMPORTED_PAIRS: self._read([recipe.imported_pairs])}
+        directory = recipe.directory_files or [self._upload(DIRECTORY_SCHEMA.empty_table(), DIRECTORY)]
+        shared = {SHARDS: self._read([self._folders[SHARDS]]), DIRECTORY: self._read(directory, DIRECTORY_SCHEMA)}
+        if PAGE_TABLES not in recipe.relations:
+            return shared | {name: self._read(files) for name, files in recipe.tables.items()}
         tables = [table.file for table in recipe.page_tables]
         names = [PurePosixPath(table).name for table in tables]
         numbers = pa.table({"file_name": names, "shard": pa.array(range(len(names)), pa.int32())})
@@ -140,15 +133,12 @@ class SparkEngine:
             .join(self._read([self._upload(numbers, "numbers")]).hint("broadcast"), "file_name")
             .selectExpr("shard", f"shiftleft(bigint(shard), {ROW_BITS}) + row_index AS page", *PAGE_SCHEMA.names)
         )
-        directory = recipe.directory_files or [self._upload(DIRECTORY_SCHEMA.empty_table(), DIRECTORY)]
-        parent_hosts = recipe.parent_hosts or self._upload(PARENT_HOST_SCHEMA.empty_table(), PARENT_HOSTS)
+        parent_hosts = recipe.tables.get(PARENT_HOSTS) or [self._upload(PARENT_HOST_SCHEMA.empty_table(), PARENT_HOSTS)]
         sites = site_frame(recipe.sites)
-        return {
+        return shared | {
             PAGE_TABLES: pages,
-            SHARDS: self._read([self._folders[SHARDS]]),
-            DIRECTORY: self._read(directory, DIRECTORY_SCHEMA),
             SITES: self._read([self._upload(sites, SITES)], sites.schema),
-            PARENT_HOSTS: self._read([parent_hosts], PARENT_HOST_SCHEMA),
+            PARENT_HOSTS: self._read(parent_hosts, PARENT_HOST_SCHEMA),
         }
 
     def _make(self, product: Product) -> None:

@@ -1,10 +1,10 @@
 """A study's network in three dimensions."""
 
+from ingest.formats.type_names import type_in_words
 from studies.charts.declaration import Drawing
 from studies.graph.networks.captions import describe_network
 from studies.graph.networks.colouring import Colouring
 from studies.graph.results import Run
-from studies.site_types.typed_rows import type_in_words
 from studies.tables.declaration import Row
 
 _HEIGHT = 960  # with the legend

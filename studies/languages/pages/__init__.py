@@ -99,7 +99,15 @@ PAGES = Pages(
         page_route("languages/<str:source>/<str:target>/", languages.pair, "pair", offers_directory=True),
         page_route("suffixes/", suffixes.study, "suffixes"),
     ],
-    [Tab("Languages", "languages", card=_languages_card), Tab("Suffixes", "suffixes", HAS_LINKS, _suffixes_card)],
+    [
+        Tab(
+            "Languages",
+            "languages",
+            card=_languages_card,
+            has_chart=lambda build: build.has(HAS_LANGUAGES) and build.facts["pairs"],
+        ),
+        Tab("Suffixes", "suffixes", HAS_LINKS, _suffixes_card),
+    ],
     targets={
         "language": partial(_with_filters, "language"),
         "pair": partial(_with_filters, "pair"),

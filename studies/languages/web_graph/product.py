@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from ingest.formats.web_graph.sorted_runs import halves, keys_of
-from ingest.recipes.inputs import GRAPH_EDGES, GRAPH_VERTICES
+from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES
 from studies.builds.lists import Lists
 from studies.builds.products import Batches, WorkerProduct
 from studies.languages.lists import ASSET_LIST, PLATFORM_LIST, hosts_on

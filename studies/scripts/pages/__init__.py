@@ -58,6 +58,7 @@ PAGES = Pages(
             "scripts",
             HAS_PAGES,
             lambda page: Card("What the web runs", findings.headline(page.visit.build)),
+            has_chart=lambda build: build.facts.get("pages"),
         )
     ],
     targets={

@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass
 
-from ingest.formats.type_names import SITE_TYPES
+from ingest.formats.type_names import SITE_TYPES, type_in_words
 from studies.charts.counted import among_names
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Cell, heat_map
@@ -12,7 +12,7 @@ from studies.scripts.tables.caveats import LOWER_BOUNDS, gaps
 from studies.scripts.tables.columns import LIBRARY
 from studies.site_types.charts import estimated
 from studies.site_types.tables import DESCRIBES_PAGES, TYPE, thin_by
-from studies.site_types.typed_rows import of_type, type_field, type_in_words
+from studies.site_types.typed_rows import of_type, type_field
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.filters import Search

@@ -6,12 +6,11 @@ from typing import NamedTuple
 import pytest
 from django.test import override_settings
 
-from ingest.imports.pairs import import_pairs
 from ingest.models import Directory, StoredBlockList
 from ingest.sources.source import Source
 from tests.support import cdx
 from tests.support.archives import response
-from tests.support.in_process import cut, ingest, work_on, write_files
+from tests.support.in_process import cut, import_pairs, ingest, work_on, write_files
 from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
 from tests.support.services import serving_common_crawl
 

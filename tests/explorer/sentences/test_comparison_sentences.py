@@ -5,11 +5,10 @@ from collections import Counter
 from itertools import permutations
 
 from ingest.formats.language.codes import language_name
-from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.registry import CHARTS
 from tests.support.archives import response
-from tests.support.in_process import build_of, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import build_of, import_pairs, ingest, keyed, rows, work_on, write_files
 from tests.support.pages import chart_data, table_lines, text_of
 from tests.support.random_crawls import domain_of
 

@@ -11,11 +11,21 @@ import pyarrow.parquet as pq
 import pytest
 
 from ingest.formats.language.codes import language_name
-from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.registry import TABLES
 from studies.tables.basis import one_build
-from tests.support.in_process import body_of, build_of, ingest, keyed, parse_csv, rows, select, work_on, write_files
+from tests.support.in_process import (
+    body_of,
+    build_of,
+    import_pairs,
+    ingest,
+    keyed,
+    parse_csv,
+    rows,
+    select,
+    work_on,
+    write_files,
+)
 from tests.support.pages import chart_data, text_of
 from tests.support.random_crawls import shard_files
 

@@ -6,10 +6,9 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from ingest.formats.language.codes import language_name, standard_code
-from ingest.imports.pairs import import_pairs
 from ingest.sources.source import Source
 from studies.languages import paper
-from tests.support.in_process import body_of, build_of, parse_csv, select, work_on, write_files
+from tests.support.in_process import body_of, build_of, import_pairs, parse_csv, select, work_on, write_files
 from tests.support.pages import chart_data, in_view, link_named, table_lines, text_of
 
 SUSPECTS = {("fa", "da"), ("ja", "pt"), ("pt", "ja"), ("vi", "pt")}

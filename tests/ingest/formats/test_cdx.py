@@ -4,9 +4,9 @@ from random import Random
 
 import pytest
 
-from ingest.commoncrawl.candidates import draw_domains
 from ingest.commoncrawl.catalogue import draw_sample
 from ingest.formats.cdx import BlockList, Span, captures_in, parse_cluster_index
+from ingest.kinds.sites.candidates import draw_domains
 from tests.support.cdx import surt
 
 

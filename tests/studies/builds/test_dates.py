@@ -6,13 +6,12 @@ from statistics import median_low
 import pytest
 
 from ingest.errors import InputError
-from ingest.imports.pairs import import_pairs
 from ingest.models import Dataset
 from ingest.recipes.dates import month_of_crawls
 from ingest.sources.source import Source
 from studies.tables.description import describe_source
 from tests.support.archives import gzipped, response
-from tests.support.in_process import build_of, cut, ingest, rows, work_on, write_files
+from tests.support.in_process import build_of, cut, import_pairs, ingest, rows, work_on, write_files
 from tests.support.pages import text_of
 from tests.support.random_crawls import TEXTS
 

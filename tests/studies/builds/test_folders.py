@@ -13,6 +13,7 @@ from studies.builds.reader import OpenBuild
 from studies.models import ScalingRun
 from studies.registry import CHARTS, TABLES
 from studies.tables.selection import Selection
+from studies.versions.changes import reindex
 from tests.support.in_process import build_of, export, ingest, run_study, work_on
 
 
@@ -69,7 +70,7 @@ def test_a_lost_manifest_is_named_and_takes_no_other_page_down(visitor, staff, n
         assert f"Storage lacks manifest.json, a file of version 1 of {name}." in answer.text
     elsewhere = ("/", f"/datasets/?q={name}", "/admin/", f"/admin/ingest/dataset/{dataset.pk}/change/")
     assert [staff.get(url).status_code for url in elsewhere] == [200] * 4
-    dataset.reindex()
+    reindex(dataset)
     assert build_of(work_on(dataset)).facts["pages"] > 0
 
 

@@ -5,14 +5,14 @@ from pathlib import Path
 import pytest
 
 from ingest import storage, tasks
-from ingest.imports.pairs import import_pairs
 from ingest.models import Shard
 from ingest.sources.source import Source
 from studies import tasks as study_tasks
 from studies.builds.errors import LostFileError, NotInDataError
 from studies.models import Build
+from studies.versions.changes import reindex
 from studies.versions.schedule import start_due_builds
-from tests.support.in_process import add_files, build_of, export, ingest, rows, work_on, write_files
+from tests.support.in_process import add_files, build_of, export, import_pairs, ingest, rows, work_on, write_files
 from tests.support.pages import text_of
 
 
@@ -67,7 +67,7 @@ def try_to_index(dataset):
 def test_a_lost_page_table_is_made_again_before_the_build(name, crawl_files):
     dataset = ingest(name, crawl_files)
     storage.remove(dataset.shards.order_by("source")[1].page_table)
-    dataset.reindex()
+    reindex(dataset)
     for _ in range(2):
         assert "waiting for files to be read again" in try_to_index(dataset).reason
     assert dataset.shards.active().count() == 1
@@ -79,7 +79,7 @@ def test_a_lost_page_table_whose_file_is_gone_too_fails_the_build(name, crawl_fi
     dataset = ingest(name, crawl_files)
     storage.remove(dataset.shards.get(source=crawl_files[1].name).page_table)
     crawl_files[1].unlink()
-    dataset.reindex()
+    reindex(dataset)
     try_to_index(dataset)
     build = try_to_index(work_on(dataset, [Shard]))
     assert build.state == "failed"
@@ -89,6 +89,6 @@ def test_a_lost_page_table_whose_file_is_gone_too_fails_the_build(name, crawl_fi
 
 def test_lost_pairs_are_named_and_can_be_imported_again(name, tmp_path):
     source = Source.named(str(*write_files(tmp_path, {"pairs.csv": b"de,en,3\n"})))
-    storage.remove((dataset := import_pairs(name, source, public=True, patience=1)).pairs_file)
+    storage.remove((dataset := import_pairs(name, source, public=True, patience=1)).particulars["file"])
     assert try_to_index(dataset).reason == f"The pairs of {name} are missing from storage. Import them again."
     assert len(rows(work_on(import_pairs(name, source, public=True, patience=1)), "language-pairs")) == 1

@@ -6,7 +6,7 @@ import pytest
 import sqlglot
 from sqlglot import exp
 
-from ingest.recipes.inputs import IMPORTED_PAIRS, PAGE_TABLES
+from ingest.recipes.relations import IMPORTED_PAIRS, PAGE_TABLES
 from studies.builds import sql_files
 from studies.builds.engines import duckdb_engine, duckdb_inputs
 from studies.builds.engines.spark_sql import spark_sql

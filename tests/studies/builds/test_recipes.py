@@ -8,14 +8,24 @@ import pytest
 
 from ingest import storage
 from ingest.errors import InputError
-from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset, Shard
 from ingest.sources.source import Source
 from studies.builds.recipe import RECIPE_FILE, Recipe
 from studies.models import ChosenLists
 from studies.tables.parameters import ParameterError
+from studies.versions.changes import reindex
 from tests.support.archives import response
-from tests.support.in_process import add_files, build_of, cut, ingest, keyed, rows, work_on, write_files
+from tests.support.in_process import (
+    add_files,
+    attach_file_directory,
+    build_of,
+    cut,
+    ingest,
+    keyed,
+    rows,
+    work_on,
+    write_files,
+)
 
 RULES = b"""
 ["Mine"]
@@ -111,7 +121,11 @@ def test_a_build_that_was_asked_for_before_an_upgrade_takes_the_workers_lists(na
 def test_a_bad_list_refuses_the_request_and_changes_nothing(name, archive, crawl_files, tmp_path, configure):
     dataset = ingest(name, archive)
     configure(ATLAS_LIBRARY_RULES=write_files(tmp_path, {"rules.toml": b"[broken"})[0])
-    for request in (dataset.reindex, lambda: add_files(name, crawl_files), lambda: add_files(f"{name}2", archive)):
+    for request in (
+        lambda: reindex(dataset),
+        lambda: add_files(name, crawl_files),
+        lambda: add_files(f"{name}2", archive),
+    ):
         with pytest.raises(InputError, match=r"rules\.toml is not valid TOML"):
             request()
     assert (build_of(work_on(dataset)).version, dataset.shards.count()) == (1, 1)
@@ -121,7 +135,7 @@ def test_a_bad_list_refuses_the_request_and_changes_nothing(name, archive, crawl
 def test_a_dataset_keeps_its_added_lists_until_others_or_none_are_named(name, archive, own_lists, configure, tmp_path):
     def reindexed(**settings):
         configure(**dict.fromkeys(own_lists) | settings)
-        dataset.reindex()
+        reindex(dataset)
         work_on(dataset)
         return [row["library"] for row in rows(name, "libraries")], keyed(name, "hosts", "host", "language")[
             "linked.org"

@@ -8,7 +8,7 @@ import pytest
 
 from explorer.management.watching import wait_for_index
 from ingest import storage
-from ingest.datasets.shards import remove_shards
+from studies.versions.changes import remove_shards
 from tests.support.archives import gzipped, http, response, revisit, sha1, wat_record
 from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, work_on, write_files
 from tests.support.manifests import stored_manifest

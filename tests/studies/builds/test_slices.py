@@ -7,16 +7,16 @@ from django.contrib.auth.models import Permission, User
 from explorer.fleet.spare_tables import remove_spare_tables
 from ingest import storage
 from ingest.errors import InputError
-from ingest.imports.directories import attach_file_directory
 from ingest.models import Dataset
 from ingest.recipes.origin import PageChoice
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.registry import TABLES
-from studies.versions.slices import cut_again
+from studies.versions.changes import reindex, renew
 from tests.support.cdx import ingest_sites, publish_crawl, small_web
 from tests.support.in_process import (
     add_files,
+    attach_file_directory,
     body_of,
     build_of,
     cut,
@@ -120,10 +120,10 @@ def test_a_slice_follows_its_parent_when_asked_and_outlives_it(name, tmp_path):
 
     before = export(name, "language-pairs")
     Dataset.objects.get(pk=grown.pk).delete()
-    dataset.reindex()
+    reindex(dataset)
     assert (build_of(work_on(dataset)).version, export(name, "language-pairs")) == (3, before)
     with pytest.raises(InputError, match="has no parent"):
-        cut_again(Dataset.objects.get(name=name))
+        renew(Dataset.objects.get(name=name))
 
 
 def test_a_slice_of_a_slice_says_both(name, parent):
@@ -156,7 +156,7 @@ def test_what_cannot_be_sliced_is_refused_with_its_reason(name, parent, imported
         "needs a language, a suffix, a list": lambda: cut(name, parent),
         "has no pages to take a slice of": lambda: cut(name, Dataset.objects.get(name=imported), "de"),
         "needs a name of its own": lambda: cut(parent.name, parent, "de"),
-        "holds whole files": lambda: cut(imported, parent, "de"),
+        "holds imported language pairs": lambda: cut(imported, parent, "de"),
     }
     for message, request in refusals.items():
         with pytest.raises(InputError, match=message):
@@ -196,5 +196,5 @@ def test_a_pinned_trend_does_not_change_when_a_dataset_in_between_is_deleted(nam
     assert any(row["made_differently"] for row in before)
     middle.delete()
     assert rows(name, "trend-libraries", v=1, **{"with": f"{name}-other@1"}) == before
-    (dataset := Dataset.objects.get(name=name)).reindex()
+    reindex(dataset := Dataset.objects.get(name=name))
     assert build_of(work_on(dataset)).manifest.choices == [PageChoice(language="de"), PageChoice(suffix="org")]

@@ -10,13 +10,21 @@ import pytest
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.errors import InputError
-from ingest.imports.directories import attach_file_directory
 from ingest.models import DirectoryPart
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.languages.coverage import coverage_caveat
 from tests.support.archives import gzipped, wat_records
-from tests.support.in_process import build_of, ingest, keyed, read_files, rows, work_on, write_files
+from tests.support.in_process import (
+    attach_file_directory,
+    build_of,
+    ingest,
+    keyed,
+    read_files,
+    rows,
+    work_on,
+    write_files,
+)
 from tests.support.stand_in import CRAWL, cut, refuse
 
 LINKED = ["known.de", "french.fr", "mixed.com", "sub.french.fr", "facebook.com"]

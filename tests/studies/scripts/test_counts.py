@@ -9,6 +9,7 @@ from studies.builds.errors import NotInDataError
 from studies.scripts.tables.hosts import describe_exposure
 from studies.scripts.tables.search import matching_pages, unseen_terms
 from studies.tables.parameters import ParameterError, join_list
+from studies.versions.changes import reindex
 from tests.support.archives import response
 from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, select, work_on, write_files
 from tests.support.known_loads import chosen, files, libraries, loads, page_choices, tags, tally
@@ -227,7 +228,7 @@ def test_a_new_rule_needs_only_a_new_build_and_leaves_the_old_one_alone(name, tm
     archive.unlink()
     (rules,) = write_files(tmp_path, {"rules.toml": b'["Ours"]\ncategory = "Utility"\nfiles = ["our-own-thing"]\n'})
     configure(ATLAS_LIBRARY_RULES=rules)
-    dataset.reindex()
+    reindex(dataset)
     assert keyed(work_on(dataset), "libraries", "library", "pages") == {"Ours": 1}
     assert rows(name, "libraries", v=1) == rows(name, "unrecognised-scripts") == []
     assert len({build_of(name, version).manifest.provenance.lists.get("library_rules") for version in (1, 2)}) == 2

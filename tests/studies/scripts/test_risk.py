@@ -20,6 +20,7 @@ from studies.scripts.lists import LIBRARY_RULES
 from studies.scripts.owners import OWNER_LIST, owners_of
 from studies.scripts.recognition.advisories import Judge
 from studies.scripts.recognition.version_ranges import Range, point_of, span_of
+from studies.versions.changes import reindex
 from studies.versions.chosen_lists import read_list
 from tests.support.advisories import FILES
 from tests.support.archives import response
@@ -61,7 +62,7 @@ def test_versions_and_hosts_are_judged_by_the_advisories_that_a_build_had(sites,
     write_files(tmp_path, FILES)
     call_command("import_advisories", tmp_path / VERSIONS_FILE, stdout=(said := io.StringIO()))
     assert "Stored 2 advisories on versions and 2 compromised hosts from retire.js" in said.getvalue()
-    sites.reindex()
+    reindex(sites)
     work_on(sites)
     expected = {("jQuery", None if version == "latest" else version): found for version, found in VERDICTS.items()}
     judged = keyed(name, "library-versions", "library version", "advisories")
@@ -165,11 +166,11 @@ def test_the_bundled_owners_are_domains_and_an_operator_can_change_them(sites, n
     assert (owners["googleapis.com"], owners["storage.googleapis.com"]) == ("Google", None)
     (own,) = write_files(tmp_path, {"owners.toml": b'"Ours" = ["UNPKG.com", "notpolyfill.io"]'})
     configure(ATLAS_OWNER_LIST=own)
-    sites.reindex()
+    reindex(sites)
     assert keyed(work_on(sites), "script-owners", "owner", "domains")["Ours"] == 10
     assert build_of(name).manifest.provenance.lists.get("owner_list") != build_of(
         name, 1
     ).manifest.provenance.lists.get("owner_list")
     own.write_text('"A" = ["a.com"]\n"B" = ["a.com"]')
     with pytest.raises(InputError, match=r"a\.com is listed under both A and B"):
-        sites.reindex()
+        reindex(sites)

@@ -8,10 +8,10 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from ingest import storage
-from ingest.datasets.shards import reread
 from ingest.errors import InputError
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.registry import CHARTS, TABLES
+from studies.versions.changes import reindex, reread
 from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, run_study, work_on
 from tests.support.manifests import change_manifest, stored_manifest
 from tests.support.pages import in_view, text_of
@@ -141,7 +141,7 @@ def test_with_one_old_page_table_types_are_not_in_the_data_until_it_is_reread(ty
     old = dataset.shards.order_by("source")[0]
     pq.write_table(pq.read_table(path := storage.address(old.page_table)).drop_columns("traits"), path)
     dataset.shards.filter(pk=old.pk).update(page_table_version=1)
-    dataset.reindex()
+    reindex(dataset)
     assert set(keyed(work_on(dataset), "hosts", "host", "type").values()) == {None}
     for table, values in (("site-types", {}), ("domains", {"type": "shop"})):
         with pytest.raises(NotInDataError, match=f"not in this data.*crawl-atlas reread {name}"):

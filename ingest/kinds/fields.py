@@ -1,0 +1,127 @@
+"""What the requests of several kinds share."""
+
+from django import forms
+from django.conf import settings
+
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.declared import declare
+from ingest.errors import InputError
+from ingest.imports.domain_lists import MAX_LIST_BYTES, read_domains
+from ingest.kinds.requests import Asking, Option, RequestForm
+from ingest.models import Dataset
+from ingest.sources.source import Source
+
+MAX_SEED = 10**15
+
+CRAWL = Option(
+    "--crawl",
+    "Sample the files or sites of this crawl, or 'latest'. With --webgraph, the crawl of the languages.",
+    metavar="ID",
+)
+FORMAT = Option("--kind", "wat (the default) is smaller; warc has whole pages.", choices=["wat", "warc"])
+DETECTOR = Option("--detector", "By default fasttext.", choices=Dataset.Detector.values)
+_SEED = Option("--seed", "Which sample to draw. By default 0.", metavar="S", type=int)
+
+
+def crawl_field() -> str:
+    form = forms.CharField(max_length=40, help_text="Common Crawl makes a new crawl of the web about once a month.")
+    return declare("", form, option=CRAWL)
+
+
+def seed_field(drawn: str) -> int | None:
+    form = forms.IntegerField(required=False, initial=0, help_text=f"Any number. The same seed draws the same {drawn}.")
+    return declare(None, form, option=_SEED)
+
+
+def detector_field() -> str:
+    form = forms.ChoiceField(
+        choices=[("", "Default"), *Dataset.Detector.choices],
+        required=False,
+        label="Language detector",
+        help_text="The program that tells the language of a whole page. The default is fastText.",
+    )
+    return declare("", form, option=DETECTOR)
+
+
+def language_field() -> str | None:
+    return declare(
+        None,
+        forms.CharField(
+            required=False, max_length=80, help_text="Its name in English or its code, such as Welsh or cy."
+        ),
+        option=Option("--language", "Only pages in this language, by code or English name.", metavar="CODE"),
+    )
+
+
+def suffix_field() -> str | None:
+    return declare(
+        None,
+        forms.CharField(
+            required=False, max_length=253, help_text="The ending of the sites' names, such as gov.uk or fr."
+        ),
+        option=Option("--suffix", "Only hosts that are this or end in it, such as gov.uk.", metavar="SUFFIX"),
+    )
+
+
+def domains_field() -> list[str] | None:
+    """In a form it goes with a `list_file_field`, and `domains_in` reads the two."""
+    form = forms.CharField(
+        required=False,
+        strip=False,  # so that lines keep their numbers
+        widget=forms.Textarea({"rows": 4}),
+        help_text="The sites' names or addresses, one on each line. A column pasted from a spreadsheet will do.",
+    )
+    option = Option("--domains", "Only the domains in this list, a text or CSV file.", _read_list, metavar="FILE")
+    return declare(None, form, option=option)
+
+
+def list_file_field() -> object:
+    help_text = f"Text or CSV, of up to {settings.DATA_UPLOAD_MAX_MEMORY_SIZE // 2**20} MB."
+    form = forms.FileField(required=False, allow_empty_file=True, label="Or a file of domains", help_text=help_text)
+    return declare(None, form)
+
+
+def _read_list(text: str, asking: Asking) -> list[str]:
+    source = Source.named(text)
+    return read_domains(source.name, source.read(MAX_LIST_BYTES, asking.patience), asking.notify)
+
+
+def domains_in(form: RequestForm, asking: Asking) -> list[str] | None:
+    upload, pasted = form.values.get("list_file"), form.values.get("domains", "")
+    if upload is None:
+        return read_domains("The list", pasted.encode(), asking.notify) if pasted.strip() else None
+    if pasted.strip():
+        raise InputError("Give the domains as text or as a file, not both.")
+    domains = read_domains(str(upload), upload.read(), asking.notify)
+    # A browser forgets the file when the form comes back, and the list must not go with it.
+    form.data = {**form.data.dict(), "domains": "\n".join(domains)}  # type: ignore[attr-defined]
+    return domains
+
+
+def offer_crawls(form: RequestForm, asking: Asking) -> None:
+    """Makes the field `crawl` a list to choose from, if there is one."""
+    try:
+        crawls = [(one.id, f"{one.id} ({one.name.removesuffix(' Index')})") for one in asking.catalogue.crawls()]
+    except InputError as error:
+        form.offline, form.fields["crawl"].help_text = str(error), "Type a crawl's id."
+        return
+    form.initial.setdefault("crawl", crawls[0][0])
+    chosen = form.data.get("crawl") or form.initial["crawl"]
+    unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
+    form.fields["crawl"].widget = forms.Select(choices=[*crawls, *unlisted])
+
+
+def choose_crawl(catalogue: Catalogue, dataset: Dataset, asked: str) -> str:
+    """For a dataset, "latest" keeps the meaning it had, so that the same command resumes after a new crawl appears."""
+    return catalogue.crawl_id((asked.lower() == "latest" and dataset.crawl) or asked)
+
+
+def choose_seed(dataset: Dataset, crawl: str, seed: int | None) -> int:
+    seed = (dataset.seed or 0) if seed is None else seed
+    if abs(seed) > MAX_SEED:
+        raise InputError(f"A seed can be at most {MAX_SEED:,}.")
+    if dataset.crawl and (dataset.crawl, dataset.seed) != (crawl, seed):
+        raise InputError(
+            f"{dataset} samples {dataset.crawl} with seed {dataset.seed}. Another crawl or seed needs another name."
+        )
+    return seed

@@ -1,0 +1,1 @@
+"""Web archives that someone has: files, folders and URLs."""

@@ -1,0 +1,1 @@
+"""A published table of source language, target language and count."""

@@ -1,0 +1,71 @@
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+from uuid import uuid4
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ingest import storage
+from ingest.declared import declare
+from ingest.formats.dates import typed_period
+from ingest.kinds.pairs.counts import MAX_FILE_BYTES, parse_pairs
+from ingest.kinds.requests import Asking, Option, Plan, Request
+from ingest.models import Dataset
+from ingest.sources.source import Source
+
+
+@dataclass(frozen=True)
+class PairsRequest(Request):
+    command = "import_pairs"
+
+    file: str = declare(
+        "", option=Option("file", "A file or URL, separated by tabs, commas or semicolons.", metavar="FILE")
+    )
+    date: str | None = declare(
+        None, option=Option("--date", "When the links are from: a year, a month or a day.", metavar="DATE")
+    )
+
+    def plan(self, asking: Asking) -> Plan:
+        return _PairsPlan(self, asking)
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        return cls(dataset.particulars["source"], dataset.particulars["date"])
+
+
+class _PairsPlan(Plan):
+    """Without a date, the same pairs keep theirs."""
+
+    def __init__(self, request: PairsRequest, asking: Asking) -> None:
+        source = Source.named(request.file)
+        self._notify, self._source = asking.notify, source.name
+        self._date = "" if request.date is None else typed_period(request.date)
+        self._counts = parse_pairs(source.name, source.read(MAX_FILE_BYTES, asking.patience), asking.notify)
+
+    def _is_held(self, dataset: Dataset) -> bool:
+        return dataset.particulars.get("source") == self._source and stored_counts(dataset) == self._counts
+
+    def needs_consent(self, dataset: Dataset) -> bool:
+        return not self._is_held(dataset)
+
+    def queue(self, dataset: Dataset) -> None:
+        if not self._is_held(dataset):
+            rows = [{"source": pair[0], "target": pair[1], "pairs": count} for pair, count in self._counts.items()]
+            with tempfile.TemporaryDirectory() as folder:
+                pq.write_table(pa.Table.from_pylist(rows), local := Path(folder) / "pairs.parquet")
+                storage.move_in(local, stored := f"{dataset.folder}/pairs/{uuid4()}.parquet")
+            dataset.revise(particulars={"file": stored, "source": self._source, "date": self._date})
+        elif self._date in ("", dataset.particulars["date"]):
+            self._notify(f"{dataset} holds these pairs already.")
+        else:
+            dataset.revise(particulars=dataset.particulars | {"date": self._date})
+
+
+def stored_counts(dataset: Dataset) -> dict[tuple[str, str], int]:
+    try:
+        rows = pq.read_table(pa.py_buffer(storage.read(dataset.particulars["file"])))
+    except FileNotFoundError:
+        return {}
+    return {(row["source"], row["target"]): row["pairs"] for row in rows.to_pylist()}

@@ -1,0 +1,162 @@
+"""How a dataset is asked for. One declaration gives the options, the form, the checks and the cost."""
+
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, NamedTuple, Self
+
+from django import forms
+
+from ingest.commoncrawl.catalogue import Catalogue
+from ingest.declared import Declared
+from ingest.errors import InputError
+from ingest.formats.criteria import Criteria
+from ingest.kinds.builds import Builds
+from ingest.models import Dataset
+
+
+@dataclass(frozen=True)
+class Asking:
+    """What comes with every request."""
+
+    builds: Builds
+    name: str  # of the dataset
+    public: bool = False
+    patience: float = 5  # seconds to wait on a busy server
+    notify: Callable[[str], object] = print
+    faults: list[str] = field(default_factory=list)  # what was passed over, which a command ends by saying
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.patience)
+
+    def find_dataset(self) -> Dataset:
+        """If there is none of that name, one that has not been saved."""
+        return Dataset.objects.filter(name=self.name).first() or Dataset(name=self.name)
+
+
+class Option:
+    """A field at the command line. `read` gives its value from argparse's, and the `settings` are argparse's own."""
+
+    def __init__(
+        self, flag: str, help: str, read: Callable[[Any, Asking], object] = lambda value, _: value, **settings: Any
+    ) -> None:
+        self.flag, self.read, self.settings = flag, read, {"help": help, **settings}
+        self.key = flag.removeprefix("--").replace("-", "_")
+
+
+class Offer(NamedTuple):
+    """A way to real data, as the home page and the admin offer it."""
+
+    answers: str
+    download: str
+    time: str
+    command: str  # after `crawl-atlas`
+    button: str
+    place: int = 9  # among the others
+
+
+class IncompleteError(InputError):
+    """A form is not filled in yet. Until Start is pressed, it shows the `hint` in place of this."""
+
+    def __init__(self, message: str, hint: str) -> None:
+        super().__init__(message)
+        self.hint = hint
+
+
+class Plan:
+    """A request that has passed its checks. To make one changes nothing."""
+
+    parent: Dataset | None = None  # whose rules and lists a new dataset starts with
+
+    def cost(self) -> list[str]:
+        """What it would read, and what that takes, in sentences."""
+        return []
+
+    def announcement(self) -> list[str]:
+        """What a command says as it starts."""
+        return self.cost()
+
+    def fetch(self) -> None:
+        """The slow part of starting, which comes before the dataset is locked."""
+
+    def needs_consent(self, dataset: Dataset) -> bool:
+        """Whether it adds anything of the asker's own. What Common Crawl has published needs none."""
+        return True
+
+    def queue(self, dataset: Dataset) -> None:
+        """The dataset is locked, and may have changed since the checks. Workers find new jobs through the sweep."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class Request(Declared):
+    """A subclass is a frozen dataclass. Each field is declared with its `form` field, its `option`, or both."""
+
+    command: ClassVar[str] = "ingest"
+    named_by: ClassVar[tuple[str, ...]] = ()  # any of these options chooses it among the requests of that command
+    needs: ClassVar[tuple[str, ...]] = ()  # options
+    usage: ClassVar[str] = "Those options do not go together."  # if one is missing, or another request's is given
+
+    title: ClassVar[str] = ""  # of its form, if it has one
+    introduction: ClassVar[str] = ""
+    default_name: ClassVar[str] = "new"
+    adds_own_data: ClassVar[bool] = True  # so that its form asks for consent beforehand
+    offer: ClassVar[Offer | None] = None
+    invitation: ClassVar[str] = "You can also {link}."  # in the admin, if there is no offer
+
+    def plan(self, asking: Asking) -> Plan:
+        raise NotImplementedError
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        """The one that would make the dataset as it is."""
+        return cls()
+
+    def as_data(self) -> dict[str, object]:
+        """For a manifest: of its options, the words and numbers, and the digest of a list."""
+        values = {name: getattr(self, name) for name in self.declared("option")}
+        values |= {name: Criteria(domains=one).list_digest for name, one in values.items() if isinstance(one, list)}
+        return {name: one for name, one in values.items() if type(one) is int or (isinstance(one, str | bool) and one)}
+
+    @classmethod
+    def is_meant(cls, given: Mapping[str, Any], asking: Asking) -> bool:
+        return not cls.named_by or not given.keys().isdisjoint(cls.named_by)
+
+    @classmethod
+    def from_command(cls, given: Mapping[str, Any], asking: Asking) -> Self:
+        options: dict[str, Option] = cls.declared("option")
+        if not set(cls.needs) <= given.keys() <= {option.key for option in options.values()}:
+            raise InputError(cls.usage)
+        return cls.of_values(
+            {name: one.read(given[one.key], asking) for name, one in options.items() if one.key in given}
+        )
+
+    @classmethod
+    def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
+        """The fields of a form that was opened from this dataset's page."""
+        return {"name": dataset.name}
+
+    @classmethod
+    def prepare_form(cls, form: "RequestForm", asking: Asking) -> None:
+        """Give it the choices that depend on the day."""
+
+    @classmethod
+    def from_form(cls, form: "RequestForm", asking: Asking) -> Self:
+        return cls.of_values({name: value for name, value in form.values.items() if value not in (None, "")})
+
+
+class RequestForm(forms.Form):
+    offline = ""  # why it has no list to choose from
+
+    def __init__(self, declared: type[Request], data: Any, files: Any, initial: dict[str, Any]) -> None:
+        own = deepcopy(declared.form_fields())
+        defaults = {name: one.initial for name, one in own.items() if one.initial is not None}
+        super().__init__(data, files, initial=defaults | initial)
+        self.declared, self.fields = declared, own | self.fields
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        """As it stands, without those that are not valid."""
+        self.is_valid()
+        return self.cleaned_data if self.is_bound else self.initial

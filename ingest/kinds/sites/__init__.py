@@ -1,0 +1,1 @@
+"""A few pages of each chosen site of a crawl."""

@@ -1,0 +1,80 @@
+from typing import Any
+
+import msgspec
+from django.db.models import Count
+from django.template.defaultfilters import pluralize
+from msgspec.structs import replace
+
+from ingest.formats.criteria import Criteria
+from ingest.jobs.model import JobQuerySet, State
+from ingest.kinds.builds import Builds
+from ingest.kinds.interface import Kind, Preparing, Status, Words
+from ingest.kinds.sites.reader import read_sites
+from ingest.kinds.sites.request import SitesRequest
+from ingest.models import ChosenSite, SiteChoice
+from ingest.recipes.inputs import NOT_DRAWN, UNREAD, Inputs, ShardEntry, SiteEntry
+
+_FAILED = ChosenSite.Outcome.FAILED
+
+
+class Sites(Kind):
+    name, label, request = "sites", "chosen sites", SitesRequest
+    read_shard = staticmethod(read_sites)
+
+    @property
+    def preparation(self) -> JobQuerySet[Any]:
+        return SiteChoice.objects.filter(dataset=self.dataset)
+
+    @property
+    def words(self) -> Words:
+        failure = f"The sites of {self.dataset} could not be chosen"
+        choosing = Preparing("Choice of sites", "Choosing", "The sites are being chosen", failure)
+        return Words(
+            unit="batch",
+            units="batches",
+            of=" of sites",
+            more="sites",
+            extension="Choose more sites",
+            preparing=choosing,
+        )
+
+    def status(self, builds: Builds) -> Status:
+        outcomes = dict(self.dataset.sites.values_list("outcome").annotate(Count("pk")).order_by("-outcome"))
+        listed = "; ".join(f"{outcome or UNREAD}: {count:,}" for outcome, count in outcomes.items())
+        failed = outcomes.get(_FAILED, 0)
+        fault = f"No page could be fetched of {failed:,} site{pluralize(failed)}. Run this again to try once more."
+        return Status([("Sites", listed)] if listed else [], faults=[fault] if failed else [])
+
+    def inputs(self, shards: list[ShardEntry]) -> Inputs:
+        usual, choice = super().inputs(shards), self.dataset.site_choice
+        criteria = msgspec.convert(choice.criteria, Criteria)
+        # Batches are in the order of the draw, so an ingestion that was stopped holds a smaller draw.
+        chosen = self.dataset.sites.exclude(outcome="").count()
+        sites = _describe(choice, criteria, chosen)
+        source = f"Common Crawl, {self.dataset.crawl}; {sites}"
+        provenance = replace(usual.provenance, source=source, sites=sites, domain_list=criteria.list_digest or None)
+        return replace(usual, provenance=provenance, is_sample=chosen < choice.candidates, sites=_entries(choice))
+
+
+def _describe(choice: SiteChoice, criteria: Criteria, chosen: int) -> str:
+    pages = criteria.up_to(choice.pages_per_site)
+    pool = "on a list" if criteria.domains else "with such pages" if criteria else "in the crawl"
+    if criteria.domains and choice.candidates != len(criteria.domains):
+        pool = f"eligible on a list of {len(criteria.domains):,}"
+    domains, drawn = f"{chosen:,} domain{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
+    if chosen < choice.candidates:
+        return f"chosen sites: {pages} from each of {domains}, {drawn} from {choice.candidates:,} {pool}"
+    return f"chosen sites: {pages}, {drawn}, from {'each of ' * (chosen > 1)}the {domains} {pool}"
+
+
+def _entries(choice: SiteChoice) -> list[SiteEntry]:
+    dataset, passed_over = choice.dataset, NOT_DRAWN if choice.state == State.DONE else UNREAD
+    entries = {domain: SiteEntry(domain, 0, passed_over) for domain in choice.criteria["domains"]}
+    entries |= {domain: SiteEntry(domain, 0, ChosenSite.Outcome.NO_MATCH) for domain in choice.ruled_out}
+    failed = set(dataset.shards.filter(state=State.FAILED).values_list("source", flat=True))
+    for domain, pages, outcome, batch in dataset.sites.values_list("domain", "pages", "outcome", "batch"):
+        entries[domain] = SiteEntry(domain, pages, outcome or (_FAILED if batch in failed else UNREAD))
+    return [entries[domain] for domain in sorted(entries)]
+
+
+KIND = Sites

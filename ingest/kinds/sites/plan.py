@@ -1,0 +1,169 @@
+"""Which sites are asked for, and what they will cost."""
+
+import msgspec
+from django.template.defaultfilters import capfirst, filesizeformat, pluralize
+
+from ingest.commoncrawl import columnar_index
+from ingest.commoncrawl.catalogue import Catalogue, is_arc_crawl
+from ingest.commoncrawl.costs import describe_duration, request_interval
+from ingest.datasets.language_model import choose_detector
+from ingest.datasets.shards import read_again
+from ingest.errors import InputError
+from ingest.formats.criteria import Criteria
+from ingest.formats.language.codes import MIXED, UNKNOWN
+from ingest.imports.domain_lists import MAX_SITES
+from ingest.jobs.model import State
+from ingest.kinds.fields import choose_crawl, choose_seed
+from ingest.kinds.requests import Asking, Plan
+from ingest.kinds.sites.candidates import MAX_SCANNED_BLOCKS
+from ingest.kinds.sites.cdx_index import has_block_list
+from ingest.models import Dataset, SiteChoice
+from ingest.sources.source import Source
+
+DEFAULT_SITES, DEFAULT_PAGES_PER_SITE = 1000, 3
+MAX_PAGES_PER_SITE = 100
+
+# Means, from Common Crawl's own files.
+_BLOCK_BYTES, _RECORD_BYTES, _CLUSTER_INDEX_BYTES = 230_000, 35_000, 125_000_000
+_BLOCKS_A_LOOK_UP = 1.2
+_UNPACED_REQUEST_SECONDS = 0.1
+
+
+class SitePlan(Plan):
+    """What is left open is as the dataset has it, if it exists."""
+
+    def __init__(
+        self,
+        asking: Asking,
+        crawl: str,
+        criteria: Criteria,
+        sites: int | None,
+        pages_per_site: int | None,
+        seed: int | None,
+        detector: str,
+    ) -> None:
+        self._asking, self._asked_detector, self.criteria = asking, detector, criteria
+        dataset, catalogue = asking.find_dataset(), asking.catalogue
+        choice = dataset.site_choice if dataset.pk and dataset.sites.exists() else None
+        dataset = dataset if choice else Dataset(name=dataset.name)  # until sites are drawn, all may change
+        self.crawl = crawl = choose_crawl(catalogue, dataset, crawl)
+        _check_request(crawl, criteria, sites, pages_per_site)
+
+        listed, kept = len(criteria.domains), choice.sites if choice else 0
+        is_whole_list = listed and (not choice or kept == len(choice.criteria["domains"]))
+        self.sites = min(max(sites or (listed if is_whole_list else kept or DEFAULT_SITES), kept), listed or MAX_SITES)
+        self.pages_per_site = pages_per_site or (choice.pages_per_site if choice else DEFAULT_PAGES_PER_SITE)
+        self.seed = choose_seed(dataset, crawl, seed)
+        self.index_location = _index_location(catalogue, crawl)
+        self.sites_left = _sites_left(choice, criteria, self.sites) if choice else self.sites  # at most
+        self.directory_parts_left = _directory_parts_left(catalogue, crawl, criteria)
+        if choice:
+            self._check_extends(choice)
+
+    @property
+    def needs_directory(self) -> bool:
+        """A suffix may turn out to need it too."""
+        return bool(self.criteria.language) or not self.criteria
+
+    def cost(self) -> list[str]:
+        sites = f"{self.sites:,} {'listed ' * bool(self.criteria.domains)}site{pluralize(self.sites)}"
+        each = "" if self.sites == 1 else "each of " if self.criteria.domains else "each of up to "
+        lines = [f"{capfirst(self.criteria.up_to(self.pages_per_site))} from {each}{sites} of {self.crawl}."]
+        if not self.sites_left:
+            return [*lines, "They have been read."]
+        requests = self.sites_left * (self.pages_per_site + 1)
+        size = self.sites_left * (self.pages_per_site * _RECORD_BYTES + _BLOCKS_A_LOOK_UP * _BLOCK_BYTES)
+        seconds = requests * max(request_interval(), _UNPACED_REQUEST_SECONDS)
+        lines.append(
+            f"Expect up to about {requests:,} requests, {filesizeformat(size)} and {describe_duration(seconds)}."
+        )
+        if not has_block_list(self.crawl):
+            once = filesizeformat(_CLUSTER_INDEX_BYTES)
+            lines.append(f"The crawl's list of index blocks is downloaded first, once: about {once}.")
+        return [*lines, *self._cost_of_finding_sites()]
+
+    def _cost_of_finding_sites(self) -> list[str]:
+        directory = f"the directory of {self.crawl}"
+        if self.directory_parts_left:
+            directory += f", which first downloads {columnar_index.describe_cost(self.directory_parts_left)}"
+        if self.needs_directory:
+            return [f"The {'languages' if self.criteria.domains else 'sites'} come from {directory}."]
+        if self.criteria.domains:
+            return []
+        scan = f"up to {filesizeformat(MAX_SCANNED_BLOCKS * _BLOCK_BYTES)} of the index"
+        return [f"The sites are found in {scan}. Under a larger suffix, they come from {directory}."]
+
+    def fetch(self) -> None:
+        asking = self._asking
+        self._detector = choose_detector(
+            asking.find_dataset(), self._asked_detector, Dataset.Format.FULL, asking.notify
+        )
+
+    def needs_consent(self, dataset: Dataset) -> bool:
+        choice = SiteChoice.objects.filter(dataset=dataset).first()
+        return not set(self.criteria.domains) <= set(choice.criteria["domains"] if choice else ())
+
+    def queue(self, dataset: Dataset) -> None:
+        sizes = {"sites": self.sites, "pages_per_site": self.pages_per_site}
+        wanted = {"location": self.index_location, "criteria": msgspec.to_builtins(self.criteria), **sizes}
+        choice, _ = SiteChoice.objects.get_or_create(dataset=dataset, defaults=wanted)
+        if dataset.sites.exists():  # someone may have been quicker
+            self._check_extends(choice)
+        dataset.update(format=Dataset.Format.FULL, crawl=self.crawl, seed=self.seed, **self._detector)
+        if choice.state != State.DONE or any(getattr(choice, name) != value for name, value in wanted.items()):
+            if self.needs_directory and not (dataset.directory and columnar_index.complete_directory(self.crawl)):
+                if dataset.directory:
+                    self._asking.notify(f"The directory of {self.crawl} will take the place of {dataset.directory}.")
+                columnar_index.attach_crawl_directory(dataset, self._asking.catalogue, self.crawl)
+            row = SiteChoice.objects.filter(pk=choice.pk)
+            row.update(**wanted, has_asked_for_directory=self.needs_directory)
+            row.restart()
+        dataset.retry_failed()
+        read_again(choice.batches_with_gaps().order_by("source"))
+
+    def _check_extends(self, choice: SiteChoice) -> None:
+        """The sites that were read must be among those that this would draw."""
+        old, new = msgspec.convert(choice.criteria, Criteria), self.criteria
+        are_whole_lists = (choice.sites, self.sites) == (len(old.domains), len(new.domains))
+        has_their_list = old.domains == new.domains or (are_whole_lists and set(old.domains) < set(new.domains))
+        asked = choice.dataset.crawl, choice.dataset.seed, old.language, old.suffix, choice.pages_per_site
+        if not has_their_list or asked != (self.crawl, self.seed, new.language, new.suffix, self.pages_per_site):
+            pages = old.up_to(choice.pages_per_site)
+            source = f"sites on a list of {len(old.domains):,}" if old.domains else "its sites"
+            raise InputError(
+                f"{choice.dataset} has {pages} from each of {source}. It can take more sites, or a longer list if "
+                "it takes all of it. Any other choice needs another name."
+            )
+
+
+def _sites_left(choice: SiteChoice, criteria: Criteria, sites: int) -> int:
+    """A batch with a gap is read again whole."""
+    chosen = choice.dataset.sites.all()
+    has_all = not criteria.domains and choice.candidates == chosen.count()
+    done = chosen.exclude(outcome="").exclude(batch__in=choice.batches_with_gaps().values("source"))
+    return max(0, (choice.candidates if has_all else sites) - done.count())
+
+
+def _check_request(crawl: str, criteria: Criteria, sites: int | None, pages_per_site: int | None) -> None:
+    if is_arc_crawl(crawl):
+        raise InputError(f"{crawl} has ARC files only. Sites can be chosen from the crawls since 2013.")
+    if criteria.language in (UNKNOWN, MIXED):
+        raise InputError("Sites can be chosen by a known language only.")
+    if sites is not None and not 1 <= sites <= MAX_SITES:
+        raise InputError(f"Choose from 1 to {MAX_SITES:,} sites.")
+    if pages_per_site is not None and not 1 <= pages_per_site <= MAX_PAGES_PER_SITE:
+        raise InputError(f"Choose from 1 to {MAX_PAGES_PER_SITE} pages for each site.")
+    if criteria.domains and not any(map(criteria.may_allow_domain, criteria.domains)):
+        raise InputError(f"No domain on the list is under .{criteria.suffix}.")
+
+
+def _index_location(catalogue: Catalogue, crawl: str) -> str:
+    if path := next((path for path in catalogue.paths(crawl, "cc-index") if path.endswith("/cluster.idx")), None):
+        return Source.in_common_crawl(path).location
+    raise InputError(f"The index of {crawl} has no cluster.idx, so its sites cannot be looked up.")
+
+
+def _directory_parts_left(catalogue: Catalogue, crawl: str, criteria: Criteria) -> int:
+    if criteria.language or not criteria:
+        return columnar_index.parts_left(catalogue, crawl)
+    return 0 if columnar_index.complete_directory(crawl) else columnar_index.USUAL_PARTS

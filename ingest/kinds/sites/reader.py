@@ -1,0 +1,99 @@
+"""A worker's part in reading chosen sites: a batch of them becomes one page table."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+
+import msgspec
+import pyarrow.parquet as pq
+
+from ingest.commoncrawl.catalogue import draw_sample
+from ingest.datasets.page_readers import reader_for
+from ingest.datasets.shard_results import commit_reading, counting_pages
+from ingest.errors import InputError, TemporaryError
+from ingest.formats.archives.record import DamagedArchiveError, Record, UnusableFileError
+from ingest.formats.archives.records import read_records
+from ingest.formats.cdx import Span
+from ingest.formats.criteria import Criteria
+from ingest.formats.hosts.urls import site_of_url
+from ingest.formats.page import MAX_PAGE_BYTES, Skip
+from ingest.formats.page_table import write_page_table
+from ingest.formats.readers.archive import ArchiveKind, pages_among
+from ingest.formats.readers.sandbox import ParserLostError
+from ingest.jobs.attempt import Attempt
+from ingest.kinds.sites.cdx_index import fetch_captures, is_wanted
+from ingest.models import ChosenSite, Shard
+from ingest.network.patience import RangesPatience
+from ingest.sources.source import Source
+
+_Outcome = ChosenSite.Outcome
+
+
+def read_sites(attempt: Attempt[Shard]) -> None:
+    shard, table = attempt.job, attempt.scratch / "pages.parquet"
+    sites = list(shard.dataset.sites.filter(batch=shard.source).order_by("pk"))
+    pages_before, fetcher = sum(site.pages for site in sites), _Fetcher(attempt)
+    attempt.report(pages=0, bytes_read=0)
+    try:
+        outcomes = reader_for(shard, ArchiveKind.FULL).read(record for site in sites for record in fetcher.of(site))
+        write_page_table(counting_pages(pages_among(outcomes, fetcher.skipped), attempt), table)
+    except ParserLostError as error:
+        raise TemporaryError(str(error)) from None
+
+    pages = Counter(pq.read_table(table, columns=["domain"])["domain"].to_pylist())
+    if pages.total() < pages_before:
+        raise InputError(f"{shard.source} gave fewer pages than before.")
+    for site in sites:
+        site.pages = pages[site.domain]
+        site.outcome = _Outcome.READ if site.pages else site.outcome
+        fetcher.digest.update(f"{site.domain} {site.outcome}".encode())
+    shard.sha256, shard.skipped = fetcher.digest.hexdigest(), fetcher.skipped
+    commit_reading(attempt, table, also=lambda: ChosenSite.objects.bulk_update(sites, ["outcome", "pages"]))
+
+
+class _Fetcher:
+    def __init__(self, attempt: Attempt[Shard]) -> None:
+        self._attempt, self._choice = attempt, attempt.job.dataset.site_choice
+        self._criteria = msgspec.convert(self._choice.criteria, Criteria)
+        self._patience = RangesPatience(attempt.pause, Source(self._choice.location).url)
+        self._bytes = 0
+        self.skipped: Counter[str] = Counter()
+        self.digest = hashlib.sha256()
+
+    def of(self, site: ChosenSite) -> Iterator[Record]:
+        """The site's records. It sets the outcome that holds if none of them turns out to be a page."""
+        spans = [Span(*span) for span in site.look_ups]
+        try:
+            found = fetch_captures(self._choice.location, spans, site.domain, self._patience)
+            captures = [capture for capture in found if capture.site.domain == site.domain]
+        except InputError:
+            site.outcome = _Outcome.FAILED
+            return
+        self._count(sum(span.length for span in spans))
+        site.outcome = _Outcome.NO_MATCH if captures else _Outcome.NOT_IN_CRAWL
+        # Lines are in the order of time, so a URL that was captured twice keeps its last record.
+        records = {one.url: one.record for one in captures if one.record and is_wanted(one, self._criteria)}
+        for url in draw_sample(list(records), self._choice.pages_per_site, self._choice.dataset.seed or 0):
+            if records[url].length > MAX_PAGE_BYTES:
+                self.skipped[Skip.TOO_LARGE] += 1
+            elif record := self._record(records[url], url):
+                yield record
+            else:
+                self.skipped[Skip.NOT_FETCHED] += 1
+                site.outcome = _Outcome.FAILED
+
+    def _record(self, span: Span, url: str) -> Record | None:
+        """None if the file is gone, or does not hold there what the index says."""
+        with suppress(InputError, UnusableFileError, DamagedArchiveError):
+            data = Source.in_common_crawl(span.file).read_range(span.offset, span.length, self._patience)
+            self._count(len(data))
+            record = next(read_records([data]), None)
+            if record and record.type == "response" and site_of_url(record.url) == site_of_url(url):
+                self.digest.update(data)
+                return record
+        return None
+
+    def _count(self, size: int) -> None:
+        self._bytes += size
+        self._attempt.report(bytes_read=self._bytes)

@@ -1,0 +1,115 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from django import forms
+
+from ingest.declared import declare
+from ingest.errors import InputError
+from ingest.formats.criteria import Criteria
+from ingest.kinds import fields
+from ingest.kinds.requests import Asking, IncompleteError, Offer, Option, Request, RequestForm
+from ingest.kinds.sites.plan import DEFAULT_PAGES_PER_SITE, DEFAULT_SITES, SitePlan
+from ingest.models import Dataset, SiteChoice
+
+
+@dataclass(frozen=True)
+class SitesRequest(Request):
+    named_by, needs = ("language", "suffix", "domains", "sites", "pages_per_site"), ("crawl",)
+    usage = (
+        "Sites are chosen from a crawl, so give --crawl, and no files. To narrow a dataset of files, use "
+        "`crawl-atlas slice`."
+    )
+    title, default_name, adds_own_data = "My language or my sites", "my-sites", False
+    introduction = (
+        "This fetches a few pages of each site from Common Crawl. Give a language, a suffix or a list of domains. "
+        "If you give several, a site must match them all. Sites are looked up in the crawl's index, block by block, "
+        "and their languages in its directory, which lists the language of every host."
+    )
+    offer = Offer(
+        "Whom they link to and which JavaScript they load, from a few pages of each site in a language, under an "
+        "ending such as gov.uk, or on your list.",
+        download="About 0.5 GB for 1,000 sites, and 1 GB more to know their languages",
+        time="About 40 minutes, and 30 more for the languages",
+        command="ingest welsh --crawl latest --language Welsh",
+        button="Choose sites",
+        place=2,
+    )
+    foremost = ("language", "suffix", "domains", "list_file", "sites")
+    prepare_form = staticmethod(fields.offer_crawls)
+
+    crawl: str = fields.crawl_field()
+    kind: str = declare("", option=fields.FORMAT)
+    language: str | None = fields.language_field()
+    suffix: str | None = fields.suffix_field()
+    domains: list[str] | None = fields.domains_field()
+    list_file: object = fields.list_file_field()
+    sites: int | None = declare(
+        None,
+        forms.IntegerField(
+            required=False,
+            help_text=f"How many to draw: by default {DEFAULT_SITES:,}, or all of a list. You can raise it later.",
+        ),
+        option=Option(
+            "--sites", f"How many sites to choose: {DEFAULT_SITES:,}, or all of a list.", metavar="N", type=int
+        ),
+    )
+    pages_per_site: int | None = declare(
+        None,
+        forms.IntegerField(required=False, initial=DEFAULT_PAGES_PER_SITE),
+        option=Option(
+            "--pages-per-site", f"The most pages of each site: {DEFAULT_PAGES_PER_SITE}.", metavar="K", type=int
+        ),
+    )
+    seed: int | None = fields.seed_field("pages")
+    detector: str = declare("", option=fields.DETECTOR)
+
+    def plan(self, asking: Asking) -> SitePlan:
+        if self.kind == Dataset.Format.WAT:
+            raise InputError("WAT files have no index, so chosen sites are read as whole pages.")
+        criteria = Criteria.typed(self.language, self.suffix, self.domains)
+        return SitePlan(
+            asking, self.crawl or "latest", criteria, self.sites, self.pages_per_site, self.seed, self.detector
+        )
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        choice = dataset.site_choice
+        criteria = {name: value for name, value in choice.criteria.items() if value}
+        sizes = {"sites": choice.sites, "pages_per_site": choice.pages_per_site}
+        return cls.of_values(
+            {"crawl": dataset.crawl, "seed": dataset.seed, "detector": dataset.detector} | criteria | sizes
+        )
+
+    @classmethod
+    def is_meant(cls, given: Mapping[str, Any], asking: Asking) -> bool:
+        return super().is_meant(given, asking) or _resumes(given, asking)
+
+    @classmethod
+    def from_command(cls, given: Mapping[str, Any], asking: Asking) -> Self:
+        if _resumes(given, asking):
+            return replace(cls.of(asking.find_dataset()), **given)
+        return super().from_command(given, asking)
+
+    @classmethod
+    def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
+        if not hasattr(dataset, "site_choice"):
+            return {}
+        asked = cls.of(dataset)
+        listed = {"domains": "\n".join(asked.domains), "sites": None} if asked.domains else {}
+        return {"name": dataset.name, **asked.as_data(), **listed}
+
+    @classmethod
+    def from_form(cls, form: RequestForm, asking: Asking) -> Self:
+        request = replace(super().from_form(form, asking), domains=fields.domains_in(form, asking))
+        if not (request.language or request.suffix or request.domains or request.sites):
+            raise IncompleteError(
+                "Give a language, a suffix, a list of domains or a number of sites.",
+                hint="Give a language, a suffix or a list, to see what it will cost.",
+            )
+        return request
+
+
+def _resumes(given: Mapping[str, Any], asking: Asking) -> bool:
+    """The command names a dataset of chosen sites, and asks for nothing else."""
+    return given.keys() <= {"detector"} and SiteChoice.objects.filter(dataset__name=asking.name).exists()

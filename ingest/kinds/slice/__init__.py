@@ -1,0 +1,1 @@
+"""The pages of another dataset that pass some filters."""

@@ -1,0 +1,1 @@
+"""A host-level web graph of Common Crawl."""

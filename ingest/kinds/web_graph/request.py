@@ -1,0 +1,63 @@
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from django import forms
+
+from ingest.declared import declare
+from ingest.errors import InputError
+from ingest.kinds.fields import CRAWL
+from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
+from ingest.kinds.web_graph.plan import GraphPlan
+from ingest.models import Dataset
+
+
+@dataclass(frozen=True)
+class GraphRequest(Request):
+    named_by = ("webgraph",)
+    usage = "A web graph is read whole, so --webgraph takes only --crawl and --public."
+    title, default_name, adds_own_data = "The whole web", "web", False
+    introduction = (
+        "Common Crawl publishes the links between all the hosts that it saw as a web graph. This counts those between "
+        "languages, and between endings such as .de and .fr. The languages come from a crawl's directory of hosts."
+    )
+    offer = Offer(
+        "The links between all languages, and between endings such as .de and .fr, over every site that Common Crawl "
+        "saw.",
+        download="15 to 60 GB. For a while it needs twice that in disk, and 6 to 9 GB of memory",
+        time="One to three hours",
+        command="ingest web --webgraph latest --public",
+        button="Count the whole web",
+        place=3,
+    )
+
+    release: str = declare(
+        "latest",
+        forms.CharField(
+            max_length=60, initial="latest", label="Web graph", help_text="Each joins the links of three crawls."
+        ),
+        option=Option("--webgraph", "Count this web graph of Common Crawl, or 'latest'.", metavar="RELEASE"),
+    )
+    crawl: str = declare(
+        "",
+        forms.CharField(
+            required=False,
+            max_length=40,
+            label="Languages from",
+            help_text="The id of a crawl, such as CC-MAIN-2025-47. By default, the newest crawl of the web graph.",
+        ),
+        option=CRAWL,
+    )
+
+    def plan(self, asking: Asking) -> GraphPlan:
+        return GraphPlan(asking, self.release, self.crawl)
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        return cls(dataset.particulars["id"], dataset.directory.crawl if dataset.directory else "")
+
+    @classmethod
+    def prepare_form(cls, form: RequestForm, asking: Asking) -> None:
+        with suppress(InputError):  # the estimate says why there is no list
+            choices = [("latest", "The latest"), *((one.id, one.id) for one in asking.catalogue.releases())]
+            form.fields["release"].widget = forms.Select(choices=choices)

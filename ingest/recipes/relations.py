@@ -1,0 +1,16 @@
+"""What a product may read of a recipe. Each kind of dataset gives some of these."""
+
+PAGE_TABLES = "recipe.page_tables"  # with `shard`, and `page`, which numbers pages by shard and place in the archive
+SHARDS = "recipe.shards"
+DIRECTORY = "recipe.directory"
+SITES = "recipe.sites"  # if they were chosen
+PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages and types that its parent gives
+IMPORTED_PAIRS = "recipe.imported_pairs"
+# A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
+GRAPH_VERTICES = "recipe.graph_vertices"
+GRAPH_EDGES = "recipe.graph_edges"
+
+OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, SITES, PARENT_HOSTS})
+OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
+OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
+RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_A_WEB_GRAPH

@@ -1,0 +1,136 @@
+"""Every way to create or change a dataset. Each also chooses the lists of its next build, in the same transaction."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+
+from ingest.commoncrawl.columnar_index import attach_crawl_directory, part_locations
+from ingest.datasets.shards import delete_shards, outdated_shards, read_again
+from ingest.errors import InputError, NoConsentError
+from ingest.imports.directories import store_directory
+from ingest.kinds.interface import Action, Kind
+from ingest.kinds.registry import all_kinds, kind_of
+from ingest.kinds.requests import Asking, Plan, Request
+from ingest.models import Dataset, Directory, Shard
+from ingest.models.datasets import validate_name
+from ingest.sources.source import Source
+from studies.versions import current_builds
+from studies.versions.chosen_lists import choose_lists, copy_lists
+from studies.versions.publishing import publish
+
+# Raises to refuse. It is given the dataset as it is, locked until the change commits, or None if the name is new.
+Guard = Callable[[Dataset | None], None]
+
+asking_for = partial(Asking, current_builds)
+
+
+def make_plan(request: Request, asking: Asking) -> Plan:
+    # A request to make a dataset of itself has its own refusal.
+    if (dataset := asking.find_dataset()).pk and dataset not in vars(request).values():
+        _check_fits(_kind_asked(request), dataset)
+    return request.plan(asking)
+
+
+def submit(
+    request: Request, asking: Asking, guard: Guard = lambda _: None, announce: Callable[[str], object] = lambda _: None
+) -> Dataset:
+    """Create or extend a dataset. A refusal leaves none behind."""
+    kind, plan = _kind_asked(request), make_plan(request, asking)
+    try:
+        validate_name(asking.name)
+    except ValidationError as error:
+        raise InputError(error.messages[0]) from None
+    for line in plan.announcement():
+        announce(line)
+    plan.fetch()
+    with transaction.atomic():
+        locked = Dataset.objects.select_for_update()
+        dataset, is_new = locked.get_or_create(name=asking.name, defaults={"made_of": kind.name})
+        guard(None if is_new else dataset)
+        _check_fits(kind, dataset)
+        if is_new and plan.parent:
+            copy_lists(plan.parent, dataset)
+        choose_lists(dataset)
+        if dataset.public and not asking.public and plan.needs_consent(dataset):
+            raise NoConsentError(dataset)
+        plan.queue(dataset)
+        dataset.resume()
+        if asking.public:  # last, when it is known what the change replaces
+            publish(dataset)
+    return dataset
+
+
+def renew(dataset: Dataset, public: bool = False) -> None:
+    """Make its request again."""
+    submit(kind_of(dataset).request.of(dataset), asking_for(dataset.name, public and dataset.public))
+
+
+def reindex(dataset: Dataset) -> None:
+    with _changing(dataset):
+        dataset.revise()
+
+
+def reread(dataset: Dataset) -> int:
+    """Queue the files whose page tables are of an older version, and say how many they are."""
+    (kind := kind_of(dataset)).check(Action.REREAD)
+    if not (kind.has_pages and outdated_shards(dataset).exists()):
+        return 0
+    with _changing(dataset):
+        read_again(shards := list(outdated_shards(dataset).only("dataset", "location", "source").order_by("source")))
+        dataset.resume()
+    return len(shards)
+
+
+def remove_shards(shards: QuerySet[Shard]) -> int:
+    for dataset in Dataset.objects.filter(pk__in=shards.values("dataset")):
+        if refusal := kind_of(dataset).refusals.get(Action.REMOVE_FILES):
+            raise InputError(f"Nothing was removed. {refusal}")
+    return delete_shards(shards)
+
+
+def add_crawl_directory(dataset: Dataset, crawl: str, asking: Asking) -> Directory:
+    kind_of(dataset).check(Action.ADD_DIRECTORY)
+    part_locations(asking.catalogue, crawl := asking.catalogue.crawl_id(crawl))  # no transaction may wait on a server
+    with _changing(dataset):
+        return attach_crawl_directory(dataset, asking.catalogue, crawl, asking.notify)
+
+
+def add_file_directory(dataset: Dataset, source: Source, asking: Asking) -> Directory:
+    if dataset.public and not asking.public:
+        raise NoConsentError(dataset)
+    kind_of(dataset).check(Action.ADD_DIRECTORY)
+    part = store_directory(dataset, source, asking.patience, asking.notify)
+    with _changing(dataset):
+        part.directory.save()
+        part.save()
+        dataset.use_directory(part.directory)
+    return part.directory
+
+
+@contextmanager
+def _changing(dataset: Dataset) -> Iterator[None]:
+    """The lists come last, since a worker locks a directory before the datasets that wait for it."""
+    with transaction.atomic():
+        yield
+        choose_lists(Dataset.objects.select_for_update().get(pk=dataset.pk))
+    dataset.refresh_from_db()
+
+
+def _kind_asked(request: Request) -> type[Kind]:
+    return next(kind for kind in all_kinds().values() if kind.request is type(request))
+
+
+def _check_fits(asked: type[Kind], dataset: Dataset) -> None:
+    if (held := kind_of(dataset)).label == asked.label:
+        return
+    if options := held.words.resumed_by:
+        raise InputError(f"{dataset} holds {held.label}, and takes no other files. `{options}` resumes it.")
+    if held.has_pages and asked(dataset).has_pages:
+        raise InputError(f"{dataset} holds {held.label}. Choose another name for {asked.label}.")
+    raise InputError(
+        f"{dataset} holds {dataset.get_format_display() or held.label}, and cannot also hold {asked.label}."
+    )

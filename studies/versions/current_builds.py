@@ -1,0 +1,28 @@
+"""The `Builds` that the kinds of dataset are handed."""
+
+from ingest.jobs.model import State
+from ingest.kinds.builds import Version
+from ingest.models import Dataset
+from ingest.recipes.connections import Connection
+from studies.builds.needs import page_fact
+from studies.builds.reader import OpenBuild
+from studies.versions.schedule import current_build, is_awaiting_index
+
+is_awaited = is_awaiting_index
+
+
+def number(dataset: Dataset) -> int | None:
+    return row.number if (row := current_build(dataset)) else None
+
+
+def open(dataset: Dataset) -> Version | None:
+    if not (row := current_build(dataset)) or row.state != State.DONE:
+        return None
+    build = OpenBuild(dataset.name, row.number, row.folder)
+
+    def define_hosts(connection: Connection) -> None:
+        build.check_files()
+        build.products.define(connection, ["hosts"])
+
+    has_types = build.has(page_fact("traits")) and build.holds(["site_types"])
+    return Version(row.number, build.manifest, build.facts, has_types, define_hosts)
