@@ -20,6 +20,7 @@ QUICK_START = {
     "spark.sql.codegen.wholeStage": "false",
     "spark.sql.codegen.factoryMode": "NO_CODEGEN",
     "spark.cleaner.referenceTracking": "false",
+    "spark.buffer.pageSize": "1m",  # or each task clears many megabytes for a few rows
     "spark.sql.ui.explainMode": "simple",
     "spark.sql.maxPlanStringLength": "0",
     "spark.driver.extraJavaOptions": _JAVA,
