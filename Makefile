@@ -2,13 +2,17 @@ PYTHON ?= $(firstword $(foreach name,python3 python3.13 python3.12 python3.11,$(
 	$(name) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))' 2>/dev/null && echo $(name))))
 BIN := .venv/bin
 
-.PHONY: run test lint docs bench requirements
+.PHONY: run test quick lint docs bench requirements
 
 run: .venv/installed
 	exec $(BIN)/crawl-atlas start $(ARGS)
 
+# Many tests wait for a lease or a browser, so it takes three processes to keep two cores busy.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 2 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+
+quick: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow" --durations 5 $(ARGS)
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -46,6 +46,7 @@ def everything_stored():
     return {model: list(model.objects.order_by("pk").values()) for model in apps.get_models()}
 
 
+@pytest.mark.slow
 def test_a_private_dataset_is_a_404_everywhere_just_like_a_missing_one(visitor, secret):
     for _, url in urls_of(*secret, every=True):
         for method in (visitor.get, visitor.post):
@@ -105,6 +106,7 @@ def test_a_private_dataset_never_shows_through_a_trend(visitor, staff, secret, d
         assert [status for status, *_ in hidden] == [404, 404, 404, 404, 400]
 
 
+@pytest.mark.slow
 def test_a_visitor_changes_nothing_but_by_starting_a_study(visitor, demo):
     dataset, study = Dataset.objects.get(name=demo), ScalingRun.objects.filter(build__dataset__name=demo).first()
     outside = [f"/{pattern.pattern}" for pattern in urlpatterns if not str(pattern.pattern).startswith("^d/")]
@@ -146,6 +148,7 @@ def test_only_embeds_may_be_framed_and_they_set_no_cookies(visitor, demo):
             assert (answer.cookies, "Cookie" in answer.get("Vary", "")) == ({}, False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("text", ["'); DROP TABLE pages; --", "../../etc/passwd", "$q {0} %s \\ \" '"])
 def test_no_parameter_reaches_sql_or_a_path_as_text(visitor, demo, text):
     for table in TABLES.values():

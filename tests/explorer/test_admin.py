@@ -56,6 +56,7 @@ def test_a_file_that_has_grown_is_read_again_and_staff_are_told(staff, name, tmp
         assert work_on(Dataset.objects.get(name=name), [Shard]).shards.get().pages == (pages or 14)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("across_pages", ["0", "1"])
 def test_staff_remove_a_file_that_was_read_after_confirming(staff, name, crawl_files, across_pages):
     dataset = ingest(name, crawl_files[:2])
@@ -97,6 +98,7 @@ def test_deleting_frees_the_files(staff, name, crawl_files, in_bulk):
     assert (Dataset.objects.filter(name=name).exists(), folder.exists()) == (False, False)
 
 
+@pytest.mark.slow
 def test_pages_about_a_whole_crawl_stay_small_and_make_few_queries(staff, stand_in, name):
     stand_in.publish({f"{number}.warc.wat.gz": b"" for number in range(100_000)}, "wat")
     staff.post(SAMPLE, {"name": name, "crawl": CRAWL, "kind": "wat", "all_files": "on"})

@@ -76,6 +76,7 @@ def test_the_form_works_without_a_script(visitor, years):
     assert (boxes(page, "[checked]"), boxes(page, "[disabled]")) == (["autumn", "frost@1", "spring@1"], ["frost@1"])
 
 
+@pytest.mark.slow
 def test_versions_of_one_dataset_are_compared_and_pinned(visitor, years, name, crawl_files):
     ingest(name, crawl_files[:1])
     ingest(name, crawl_files[1:2])

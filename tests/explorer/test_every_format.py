@@ -32,6 +32,7 @@ def query(dataset, table):
     return {"other": dataset} if "other" in table.parameters.form_fields() else {}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
 def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
     values = query(dataset, table)
@@ -65,6 +66,7 @@ def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
     assert (f"of {document['total']:,}<" if document["total"] else "No rows") in page.text
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("chart", CHARTS.values(), ids=CHARTS)
 def test_a_chart_stands_alone_in_every_format(visitor, dataset, chart, capfd, monkeypatch):
     # Vega reports its errors only on standard error, which can be read only if it runs in this process.

@@ -15,6 +15,7 @@ def faults_of_package(visitor, dataset, folder):
     return {(task.name, error.note) for task in report.tasks for error in task.errors} | set(map(str, report.errors))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["warc", "wat"])
 def test_a_crawls_package_is_valid(visitor, name, tmp_path, kind):
     ingest(name, write_files(tmp_path / "crawl", shard_files(random_crawl(seed=9, pages=10), kind)))

@@ -11,6 +11,7 @@ from tests.support.in_process import add_files, build_of, ingest, rows, write_fi
 from tests.support.pages import text_of
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("dataset", ["demo", "imported", "empty"])
 def test_every_kind_of_link_leads_somewhere_and_every_demo_page_says_synthetic(visitor, dataset, request):
     start = f"/d/{request.getfixturevalue(dataset)}/"

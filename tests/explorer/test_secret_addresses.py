@@ -92,6 +92,7 @@ def test_no_table_and_no_page_table_has_credentials(name, tmp_path, kind):
     assert {"https://site.org/jquery.js", SCRIPTS[2]} <= {row["script"] for row in rows(name, "site-scripts")}
 
 
+@pytest.mark.slow
 def test_a_build_that_stored_credentials_serves_none_and_no_search_finds_them(visitor, name, tmp_path):
     dataset = ingest(name, write_files(tmp_path, {"a.warc": response(HTML, "https://site.org/a")}))
     file = Path(storage.address(dataset.shards.get().page_table))
@@ -127,6 +128,7 @@ def test_a_file_is_named_without_its_address_in_old_builds_too(address, public_n
     assert found == (public_name, f"{public_name} is the same file as another file, and counts once.")
 
 
+@pytest.mark.slow
 def test_no_page_has_the_address_of_a_source_a_directory_or_imported_pairs(visitor, name, stand_in, configure):
     configure(ATLAS_CC_URL="http://127.0.0.1:9")
     archive = response(HTML, "https://site.org/a")

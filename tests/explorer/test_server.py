@@ -28,6 +28,7 @@ def start():
         yield lambda: Site(closing)
 
 
+@pytest.mark.slow
 def test_pages_answer_while_a_hundred_downloads_stall(start, heavy):
     site, table = start(), "/d/heavy/pages.csv"
     stalled = [site.ask(table, encoding=encoding) for encoding in ("identity", "gzip") for _ in range(45)]
@@ -39,6 +40,7 @@ def test_pages_answer_while_a_hundred_downloads_stall(start, heavy):
     assert site.get(table).content == export(heavy, "pages")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("pool", "path"), [(large_files._makers, "pages.csv?sort=-url"), (images._renderers, "chord.png")]
 )

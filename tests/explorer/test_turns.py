@@ -81,6 +81,7 @@ def test_a_running_query_ends_when_its_visitor_hangs_up(site, demo, monkeypatch,
     assert [record.message for record in caplog.records] == []
 
 
+@pytest.mark.slow
 def test_a_classroom_behind_one_address_is_served_whole_and_leaves_no_connection_open(site, demo):
     opened = []
 

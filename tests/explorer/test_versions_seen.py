@@ -34,6 +34,8 @@ from tests.support.in_process import (
 )
 from tests.support.pages import text_of
 
+pytestmark = pytest.mark.slow
+
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "linked.org"}
 
 

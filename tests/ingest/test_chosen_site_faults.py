@@ -42,6 +42,7 @@ def test_a_block_that_is_gone_fails_its_sites_and_does_not_call_them_absent(name
     assert read_only(name, domains=["site0.de", "www.gov.uk"]) == {"site0.de": ("failed", 0), "www.gov.uk": ("read", 1)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("status", [500, 403])
 def test_files_that_are_always_refused_cost_only_their_own_sites_and_records(name, places, stand_in, configure, status):
     configure(ATLAS_COOL_DOWN_SECONDS=0.0003)

@@ -113,6 +113,7 @@ def test_filters_combine(name, places):
     }
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_pages_and_more_sites_keep_those_that_were_read(name, places, stand_in):
     ingest_sites(whole := f"{name}-whole", domains=GERMAN_SITES, sites=28, seed=5)
     ingest_sites(name, domains=GERMAN_SITES, sites=10, seed=5)

@@ -45,6 +45,7 @@ def test_a_file_named_by_path_and_by_url_counts_once_and_is_downloaded_once(name
     }
 
 
+@pytest.mark.slow
 def test_no_order_of_copies_changes_a_byte(name, tmp_path):
     files = {"a.gz": cut(6), "b.gz": archive(10), "c.gz": archive(3, "c.com"), "d.gz": archive(10)}
     seen = set()
@@ -69,6 +70,7 @@ def test_of_twins_common_crawls_name_is_the_one_cited(name, tmp_path, stand_in):
     assert build_of(name).manifest.provenance.source == "Common Crawl, CC-MAIN-2025-47"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("first", "second", "expected"),
     [
@@ -133,6 +135,7 @@ def test_a_file_replaced_by_one_of_the_same_size_and_time_is_read_again(name, tm
         assert [page["host"] for page in rows(ingest(name, [path]), "pages")] == [host]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spoilt", [b"", cut(2)], ids=["emptied", "cut"])
 def test_nothing_is_lost_when_a_file_is_spoilt(name, tmp_path, spoilt):
     for data in (archive(5), spoilt):

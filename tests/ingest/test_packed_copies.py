@@ -160,6 +160,7 @@ def test_nothing_is_lost_when_a_package_is_spoilt(name, tmp_path):
     assert (counted(dataset), dataset.shards.filter(state="failed").count()) == (urls(("a", 3), ("b", 1)), 1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_any_mix_of_packings_and_cuts_counts_the_most_of_each_archive_in_any_order(name, tmp_path, seed):
     random, sizes = Random(seed), {"a": 2, "b": 3, "c": 5, "d": 5}

@@ -129,6 +129,7 @@ def test_a_list_that_ends_too_soon_is_never_shown_as_the_whole_web(server, name,
     assert lack in text_of(visitor.get(f"/d/{name}/languages/", follow=True), ".notice")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "damage", "reason"),
     [

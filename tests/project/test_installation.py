@@ -36,6 +36,7 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, crawl_files):
         assert {requests.get(installed.site + asset).status_code for asset in assets} == {200}
 
 
+@pytest.mark.slow
 def test_manage_py_works_with_only_the_requirements_installed(tmp_path, crawl_files):
     venv.create(bare := tmp_path / "bare")
     packages = Path(sysconfig.get_path("purelib", "venv", {"base": bare}))

@@ -26,6 +26,8 @@ from tests.support.installation import Installation
 from tests.support.pages import text_of
 from tests.support.random_crawls import as_warc, random_crawl, shard_files
 
+pytestmark = pytest.mark.slow
+
 ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}

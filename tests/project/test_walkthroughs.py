@@ -49,6 +49,7 @@ def digest_of_version_1(name):
     return hashlib.sha256(b"".join([*map(body_of, answers), package.getvalue()])).hexdigest()
 
 
+@pytest.mark.slow
 def test_a_newcomer_adds_a_study_and_a_fact(name, tmp_path):
     for package in ("ingest", "studies"):
         shutil.copytree(ROOT / package, tmp_path / package)

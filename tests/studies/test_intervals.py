@@ -94,6 +94,7 @@ def test_pages_and_charts_show_the_intervals_of_their_rows_and_what_those_leave_
             assert bar["low"] < bar["value"] < bar["high"]
 
 
+@pytest.mark.slow
 def test_a_change_has_the_interval_of_the_definition(known, name, tmp_path):
     crawl, ours, _ = known
     later = [replace(page, scripts=page.scripts[: 2 + page.shard]) for page in crawl if not page.domain.endswith("de")]

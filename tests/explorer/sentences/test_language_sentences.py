@@ -136,6 +136,7 @@ def quoted_by_domains(quote, flows):
     return row
 
 
+@pytest.mark.slow
 def test_the_headline_is_true_of_its_table(cases, is_doubted):
     seen = Counter()
     for name, filters in cases:
@@ -177,6 +178,7 @@ def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path)
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("chart", "marks"), [("chord", "ribbons"), ("language-matrix", "cells")])
 def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, is_doubted, chart, marks):
     for name, filters in cases:
@@ -198,6 +200,7 @@ def test_a_caption_describes_exactly_the_pairs_that_are_drawn(cases, is_doubted,
             assert (bool(thin), bool(mark["doubts"])) == (bool(row["thin"]), is_doubted(name, row))
 
 
+@pytest.mark.slow
 def test_a_title_and_a_label_together_name_the_pair_of_each_bar(cases):
     for name, filters in cases:
         if is_unmeasured(name, filters):
@@ -245,6 +248,7 @@ def test_the_balance_adds_up_the_pairs_that_its_caption_describes(cases, parts):
         assert {(bar["label"], bar["series"]): bar["value"] for bar in drawing.data["bars"] if bar["value"]} == expected
 
 
+@pytest.mark.slow
 def test_the_filters_blamed_for_an_empty_table_do_empty_it(cases):
     empty = [(name, filters) for name, filters in cases if not rows(name, "language-pairs", **filters)]
     empty = [case for case in empty if whole_table(case[0]) and not is_unmeasured(*case)]
@@ -256,6 +260,7 @@ def test_the_filters_blamed_for_an_empty_table_do_empty_it(cases):
         assert rows(name, "language-pairs", **only) == [], sentence
 
 
+@pytest.mark.slow
 def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visitor, cases, parts):
     random, visited = Random(2), 0
     for name, filters in [case for case in cases if case[0] not in parts][::8]:
@@ -282,6 +287,7 @@ def test_a_language_page_is_of_the_measure_that_is_chosen(visitor, parts):
     assert line[2] == f"at least {row['domain_share']:.1f}%"
 
 
+@pytest.mark.slow
 def test_the_coverage_is_that_of_the_linking_languages_that_are_shown(cases, imports, web_graph):
     seen = Counter()
     for name, filters in (case for case in cases if case[0] not in (*imports, web_graph)):

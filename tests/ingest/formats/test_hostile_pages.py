@@ -24,6 +24,7 @@ HOSTILE = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("shape", HOSTILE)
 def test_a_page_past_a_limit_is_counted_and_costs_no_other(shape):
     archive, pages = read(GOOD + HOSTILE[shape]() + GOOD)

@@ -18,6 +18,7 @@ from tests.support.manifests import change_manifest
 from tests.support.random_crawls import random_crawl, shard_files
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("own_advisories")
 def test_the_order_of_naming_and_finishing_changes_no_byte(name, crawl_files, tmp_path_factory):
     import_small_advisories(tmp_path_factory.mktemp("advisories"))
@@ -46,6 +47,7 @@ def test_a_name_never_reuses_a_number(name, crawl_files):
         build_of(name, 1)
 
 
+@pytest.mark.slow
 def test_provisional_builds_come_as_the_shards_double_and_go_when_superseded(name, tmp_path, configure):
     dataset = add_files(name, write_files(tmp_path, shard_files(random_crawl(1, shards=6, pages=3))))
     seen = []

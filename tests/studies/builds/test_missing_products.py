@@ -44,6 +44,7 @@ def holding(name, wanted):
     return changed_manifest(name, products={key: value for key, value in products.items() if wanted(key)})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("table", OF_ONE_BUILD, ids=lambda table: table.name)
 def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, advised, table):
     name = aged if table.is_in(build_of(aged)) else advised
@@ -61,6 +62,7 @@ def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, ad
         answers()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("product", sorted(definitions().stored))
 def test_pages_open_without_any_one_product(aged, visitor, product):
     with holding(aged, lambda other: other != product):

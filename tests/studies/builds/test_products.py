@@ -92,6 +92,7 @@ def test_no_window_puts_pages_hosts_or_links_in_one_partition():
     }
 
 
+@pytest.mark.slow
 def test_making_products_a_group_of_domains_at_a_time_changes_no_row(name, tmp_path, monkeypatch):
     files = write_files(tmp_path, shard_files(random_crawl(seed=4)))
     whole = stored_rows(build_of(ingest(name, files)))

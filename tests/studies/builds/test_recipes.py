@@ -89,6 +89,7 @@ def test_a_search_knows_the_builds_rules_and_not_the_web_processs(name, archive,
     assert keyed(name, "library-search", "library", "pages", lacking="unused") == {"Mine": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("were_stored", [True, False], ids=["today's format", "format 1"])
 def test_only_other_lists_make_a_new_version(name, archive, own_lists, configure, were_stored):
     def ingest_again():
@@ -132,6 +133,7 @@ def test_a_bad_list_refuses_the_request_and_changes_nothing(name, archive, crawl
     assert not Dataset.objects.filter(name=f"{name}2").exists()
 
 
+@pytest.mark.slow
 def test_a_dataset_keeps_its_added_lists_until_others_or_none_are_named(name, archive, own_lists, configure, tmp_path):
     def reindexed(**settings):
         configure(**dict.fromkeys(own_lists) | settings)

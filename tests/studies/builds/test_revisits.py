@@ -42,6 +42,7 @@ def harvests(tmp_path):
     return write_files(tmp_path, {"z-2023.warc.gz": gzipped(first), "a-2024.warc.gz": gzipped(second)})
 
 
+@pytest.mark.slow
 def test_two_of_ten_sites_upgraded_in_whichever_order_the_files_come(name, harvests):
     for number, files in enumerate(permutations(harvests)):
         for file in files:
@@ -56,6 +57,7 @@ def test_two_of_ten_sites_upgraded_in_whichever_order_the_files_come(name, harve
     ]
 
 
+@pytest.mark.slow
 def test_without_the_originals_every_figure_says_so(name, harvests, visitor):
     dataset = ingest(name, harvests, "cld2")
     remove_shards(dataset.shards.filter(source="z-2023.warc.gz"))
@@ -163,6 +165,7 @@ def test_a_wat_revisit_is_a_page(name, tmp_path):
     assert keyed(name, "links", "target", "pages") == {"b.com": 2}
 
 
+@pytest.mark.slow
 def test_a_deduplicated_crawl_has_the_figures_of_the_full_one(name, tmp_path, monkeypatch):
     monkeypatch.setattr("studies.builds.engines.duckdb_engine.GROUP_PAGES", 80)
     random, seen = Random(4), set()

@@ -35,6 +35,7 @@ def new_share(added, before):
     return 100 * len(set(added) - set(before)) / len(added)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("level", ["domain", "host"])
 def test_each_sample_equals_networkx_on_the_shards_drawn(known, level):
     crawl, name, _ = known
@@ -119,6 +120,7 @@ def test_past_the_tested_reach_a_forecast_is_exported_and_drawn_as_untested(demo
         assert (point["series"] == "Untested") == point["doubtful"] == (not tested)
 
 
+@pytest.mark.slow
 def test_a_forecast_stops_at_the_files_of_the_crawl_in_a_slice_too(demo, name):
     Dataset.objects.filter(pk=(parent := twin_of(demo, name)).pk).update(crawl_files=100)
     sliced = cut(f"{name}2", build_of(parent).dataset, suffix="de")
@@ -184,6 +186,7 @@ def test_a_study_belongs_to_one_dataset(dataset, demo):
         rows(demo, "scaling", study=request_run(build_of(dataset), {}).pk)
 
 
+@pytest.mark.slow
 def test_a_study_that_was_interrupted_keeps_what_it_had_measured(dataset, name, crawl_files, monkeypatch):
     measure, calls = job.measure, []
 

@@ -70,6 +70,7 @@ def test_a_language_and_a_suffix_choose_the_pages_and_the_denominators(known, ta
         }, choice
 
 
+@pytest.mark.slow
 def test_a_narrowed_list_is_that_of_a_slice_with_its_intervals(known, name):
     cut(name, build_of(known[1]).dataset, language="de", suffix="com")
     for table in TOP_LISTS:
@@ -132,6 +133,7 @@ def test_pairs_are_symmetric_and_have_share_and_lift(known, item, items_of):
     }
 
 
+@pytest.mark.slow
 @both_items
 def test_a_search_is_exact_in_any_letter_case_and_within_any_choice_of_pages(known, item, items_of):
     crawl, name, _ = known

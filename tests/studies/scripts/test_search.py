@@ -34,6 +34,7 @@ def pages(name, tmp_path):
     return loaded
 
 
+@pytest.mark.slow
 def test_common_and_rare_names_mix_in_any_search(name, pages):
     random, uses = Random(6), Counter(one for names in pages.values() for one in names)
     ranked = sorted(uses, key=lambda one: (-uses[one], one))

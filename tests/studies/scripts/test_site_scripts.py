@@ -81,6 +81,7 @@ def test_the_first_rows_of_a_large_table_are_found_without_the_rest(known, monke
         assert all(selection.rows(10, offset) == selection.rows()[offset : offset + 10] for offset in (0, 30, 90, 300))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("choice", ["", "?language=de&suffix=com"])
 def test_every_count_of_domains_leads_to_so_many(known, visitor, choice):
     name, followed = known[1], 0
