@@ -3,12 +3,13 @@
 from celery import shared_task
 
 from ingest.jobs.attempt import perform
-from ingest.kinds.registry import kind_of
 from ingest.models import DirectoryPart, Shard, SiteChoice
 
 
 @shared_task
 def read_shard(pk: int) -> None:
+    from ingest.kinds.registry import kind_of
+
     perform(Shard, pk, lambda attempt: kind_of(attempt.job.dataset).read_shard(attempt))
 
 

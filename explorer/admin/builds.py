@@ -5,8 +5,7 @@ from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from explorer.admin.few_datasets import DatasetFilter
-from explorer.admin.jobs import ReadOnlyAdmin
+from explorer.admin.jobs import DatasetFilter, ReadOnlyAdmin
 from explorer.admin.site import site
 from explorer.withdrawal import withdraw_version
 from ingest.jobs.model import State

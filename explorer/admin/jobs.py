@@ -2,13 +2,22 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 
 from explorer.admin.site import NamedList, site
-from ingest.models import Directory
+from ingest.models import Dataset, Directory
+from ingest.models.datasets import newest_and
 from studies.tables.formatting import counted
+
+
+class DatasetFilter(admin.RelatedFieldListFilter):
+    def field_choices(self, field: Any, request: Any, model_admin: Any) -> list[tuple[Any, Any]]:
+        chosen = [key for key in self.lookup_val or () if key.isdecimal() and len(key) < 19]
+        return list(newest_and(Q(pk__in=chosen), Dataset.objects.all()).values_list("pk", "name"))
 
 
 class ReadOnlyAdmin(NamedList):

@@ -5,8 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from explorer.admin.few_datasets import DatasetFilter
-from explorer.admin.jobs import ReadOnlyAdmin
+from explorer.admin.jobs import DatasetFilter, ReadOnlyAdmin
 from explorer.admin.site import site
 from ingest.errors import InputError
 from ingest.models import Dataset, Shard

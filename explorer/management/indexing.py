@@ -9,6 +9,7 @@ from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import UNREAD
+from ingest.sources.source import Source
 from studies.tables.description import graph_shortfall
 from studies.versions.access import open_build
 from studies.versions.chosen_lists import list_versions
@@ -51,7 +52,8 @@ def _wait_until_whole(dataset: Dataset, command: str) -> None:
 
 def explain_files(dataset: Dataset, states: list[str]) -> list[str]:
     shards = dataset.shards.filter(state__in=states).order_by("source")
-    lines = [one.explanation + f" It is at {one.address}." * bool(one.address) for one in shards[:_FILES_LISTED]]
+    places = [(one, Source(one.location).address) for one in shards[:_FILES_LISTED]]
+    lines = [one.explanation + f" It is at {place}." * (place not in ("", one.source)) for one, place in places]
     if (more := shards.count() - len(lines)) > 0:
         lines.append(f"And {more:,} more: see `crawl-atlas export {dataset} shards`.")
     return lines

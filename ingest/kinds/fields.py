@@ -43,24 +43,21 @@ def detector_field() -> str:
     return declare("", form, option=DETECTOR)
 
 
-def language_field() -> str | None:
+def text_field(max_length: int, help_text: str, option: Option, label: str | None = None) -> str | None:
+    """None if it is not given."""
     return declare(
-        None,
-        forms.CharField(
-            required=False, max_length=80, help_text="Its name in English or its code, such as Welsh or cy."
-        ),
-        option=Option("--language", "Only pages in this language, by code or English name.", metavar="CODE"),
+        None, forms.CharField(required=False, max_length=max_length, label=label, help_text=help_text), option=option
     )
+
+
+def language_field() -> str | None:
+    option = Option("--language", "Only pages in this language, by code or English name.", metavar="CODE")
+    return text_field(80, "Its name in English or its code, such as Welsh or cy.", option)
 
 
 def suffix_field() -> str | None:
-    return declare(
-        None,
-        forms.CharField(
-            required=False, max_length=253, help_text="The ending of the sites' names, such as gov.uk or fr."
-        ),
-        option=Option("--suffix", "Only hosts that are this or end in it, such as gov.uk.", metavar="SUFFIX"),
-    )
+    option = Option("--suffix", "Only hosts that are this or end in it, such as gov.uk.", metavar="SUFFIX")
+    return text_field(253, "The ending of the sites' names, such as gov.uk or fr.", option)
 
 
 def domains_field() -> list[str] | None:

@@ -70,16 +70,7 @@ class Shard(Job):
         """A local file's folder or a remote one's server, for staff alone: two files may have one name."""
         if self.location.startswith("/"):
             return self.location.rpartition("/")[0]
-        return urlsplit(self.address).netloc
-
-    @property
-    def address(self) -> str:
-        """Of a remote file that is not Common Crawl's, for the operator alone. It has no password and no query."""
-        if not self.location.startswith(("http://", "https://", "s3://")):
-            return ""
-        url = urlsplit(self.location)
-        address = f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path}"
-        return "" if address == self.source else address
+        return "" if "://" in self.source else urlsplit(self.location).netloc.rpartition("@")[2]
 
     @property
     def explanation(self) -> str:

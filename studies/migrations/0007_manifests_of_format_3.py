@@ -96,7 +96,7 @@ def describe_builds(apps: Any, _: object) -> None:
 
 def with_lists_apart(provenance: dict[str, Any]) -> dict[str, Any]:
     others = {name: value for name, value in provenance.items() if name not in LISTS}
-    return others | {"lists": {name: provenance[name] for name in LISTS if name in provenance}}
+    return others | {"lists": {name: provenance[name] for name in LISTS if provenance.get(name)}}
 
 
 class Migration(migrations.Migration):

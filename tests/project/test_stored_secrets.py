@@ -7,16 +7,27 @@ from pathlib import Path
 
 from django.test import Client
 
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
-from ingest.recipes.origin import PageChoice
+from ingest.recipes.origin import Asked, PageChoice
 from studies.versions.publishing import publish
+from tests.support import cdx, web_graphs
 from tests.support.in_process import build_of, rows
 from tests.support.installation import Installation
+from tests.support.stand_in import CRAWL
 
 SECRET = "https://host.org/s/TOKEN/"
+DRAWN = {"seed": 0, "detector": "cld2"}
+REQUESTS = {
+    "crawl": Asked("sample", {"crawl": CRAWL, "file_count": 3, "kind": "warc", **DRAWN}),
+    "part": Asked("slice", {"suffix": "com"}),
+    "sites": Asked("sites", {"crawl": cdx.CRAWL, "language": "de", "sites": 5, "pages_per_site": 3, **DRAWN}),
+    "web": Asked("graph", {"release": web_graphs.RELEASE, "crawl": web_graphs.CRAWLS[0]}),
+    "paper": Asked("pairs", {"file": "pairs.csv", "date": "2012"}),
+}
 
 
-def test_a_stored_home_names_no_file_by_its_address_and_keeps_how_its_pages_were_chosen(tmp_path):
+def test_a_stored_home_names_no_file_by_its_address_and_keeps_what_was_asked_for(tmp_path):
     with tarfile.open(Path(__file__).with_name("stored") / "format-2.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     with closing(sqlite3.connect(tmp_path / "home" / "atlas.sqlite3")) as database, database:
@@ -46,5 +57,11 @@ def check():
 
     choices = [build_of(name).manifest.choices for name in ("crawl", "part", "sites")]
     assert choices == [[], [PageChoice(suffix="com")], [PageChoice(language="de")]]
+    manifests = {name: build_of(name).manifest for name in REQUESTS}
+    assert {name: one.request for name, one in manifests.items()} == REQUESTS
+    assert manifests["part"].lineage == [Asked("sample", {"crawl": CRAWL, "kind": "warc", "detector": "cld2"})]
+    for name in ("crawl", "part", "sites", "web"):
+        dataset = Dataset.objects.get(name=name)
+        assert kind_of(dataset).request.of(dataset).as_data() == REQUESTS[name].values
     publish(Dataset.objects.get(name="crawl"))
     assert [visitor.get(f"/d/crawl/pages.csv?v={number}").status_code for number in (1, 2)] == [200, 200]

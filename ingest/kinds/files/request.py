@@ -2,7 +2,6 @@ from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
-from pathlib import Path
 from typing import Any, Self
 
 from django import forms
@@ -80,24 +79,20 @@ class FilesRequest(Request):
     @classmethod
     def prepare_form(cls, form: RequestForm, asking: Asking) -> None:
         """A link that leads out of the folder is not offered."""
-        folder = _import_folder()
+        folder = settings.ATLAS_IMPORT_FOLDER.resolve()
         names = [str(file.relative_to(folder)) for file in archives_in(folder) if file.resolve().is_relative_to(folder)]
         form.fields["all_local_files"].help_text = f"That is {len(names):,} archive{pluralize(names)} in {folder}."
         form.fields["local_files"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
 
     @classmethod
     def from_form(cls, form: RequestForm, asking: Asking) -> Self:
-        request, folder = super().from_form(form, asking), _import_folder()
+        request, folder = super().from_form(form, asking), settings.ATLAS_IMPORT_FOLDER.resolve()
         if not (offered := [name for name, _ in form.fields["local_files"].choices]):  # type: ignore[attr-defined]
             raise InputError(f"The import folder holds no archives. Put some in {folder}, and reload this page.")
         # A ticked file wins over "All files", which is ticked from the start.
         if not (names := request.local_files or (offered if request.all_local_files else ())):
             raise InputError("Tick some files, or take all of them.")
         return replace(request, sources=[Source(str((folder / name).resolve())) for name in names])
-
-
-def _import_folder() -> Path:
-    return Path(settings.ATLAS_IMPORT_FOLDER).resolve()
 
 
 class FilesPlan(Plan):

@@ -1,5 +1,7 @@
 """Which sites are asked for, and what they will cost."""
 
+from typing import TYPE_CHECKING
+
 import msgspec
 from django.template.defaultfilters import capfirst, filesizeformat, pluralize
 
@@ -20,6 +22,9 @@ from ingest.kinds.sites.cdx_index import has_block_list
 from ingest.models import Dataset, SiteChoice
 from ingest.sources.source import Source
 
+if TYPE_CHECKING:
+    from ingest.kinds.sites.request import SitesRequest
+
 DEFAULT_SITES, DEFAULT_PAGES_PER_SITE = 1000, 3
 MAX_PAGES_PER_SITE = 100
 
@@ -32,28 +37,22 @@ _UNPACED_REQUEST_SECONDS = 0.1
 class SitePlan(Plan):
     """What is left open is as the dataset has it, if it exists."""
 
-    def __init__(
-        self,
-        asking: Asking,
-        crawl: str,
-        criteria: Criteria,
-        sites: int | None,
-        pages_per_site: int | None,
-        seed: int | None,
-        detector: str,
-    ) -> None:
-        self._asking, self._asked_detector, self.criteria = asking, detector, criteria
+    def __init__(self, request: "SitesRequest", asking: Asking) -> None:
+        if request.kind == Dataset.Format.WAT:
+            raise InputError("WAT files have no index, so chosen sites are read as whole pages.")
+        self._request, self._asking, sites, pages_per_site = request, asking, request.sites, request.pages_per_site
+        self.criteria = criteria = Criteria.typed(request.language, request.suffix, request.domains)
         dataset, catalogue = asking.find_dataset(), asking.catalogue
         choice = dataset.site_choice if dataset.pk and dataset.sites.exists() else None
         dataset = dataset if choice else Dataset(name=dataset.name)  # until sites are drawn, all may change
-        self.crawl = crawl = choose_crawl(catalogue, dataset, crawl)
+        self.crawl = crawl = choose_crawl(catalogue, dataset, request.crawl or "latest")
         _check_request(crawl, criteria, sites, pages_per_site)
 
         listed, kept = len(criteria.domains), choice.sites if choice else 0
         is_whole_list = listed and (not choice or kept == len(choice.criteria["domains"]))
         self.sites = min(max(sites or (listed if is_whole_list else kept or DEFAULT_SITES), kept), listed or MAX_SITES)
         self.pages_per_site = pages_per_site or (choice.pages_per_site if choice else DEFAULT_PAGES_PER_SITE)
-        self.seed = choose_seed(dataset, crawl, seed)
+        self.seed = choose_seed(dataset, crawl, request.seed)
         self.index_location = _index_location(catalogue, crawl)
         self.sites_left = _sites_left(choice, criteria, self.sites) if choice else self.sites  # at most
         self.directory_parts_left = _directory_parts_left(catalogue, crawl, criteria)
@@ -94,10 +93,8 @@ class SitePlan(Plan):
         return [f"The sites are found in {scan}. Under a larger suffix, they come from {directory}."]
 
     def fetch(self) -> None:
-        asking = self._asking
-        self._detector = choose_detector(
-            asking.find_dataset(), self._asked_detector, Dataset.Format.FULL, asking.notify
-        )
+        dataset, notify = self._asking.find_dataset(), self._asking.notify
+        self._detector = choose_detector(dataset, self._request.detector, Dataset.Format.FULL, notify)
 
     def needs_consent(self, dataset: Dataset) -> bool:
         choice = SiteChoice.objects.filter(dataset=dataset).first()

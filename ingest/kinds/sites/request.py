@@ -5,8 +5,6 @@ from typing import Any, Self
 from django import forms
 
 from ingest.declared import declare
-from ingest.errors import InputError
-from ingest.formats.criteria import Criteria
 from ingest.kinds import fields
 from ingest.kinds.requests import Asking, IncompleteError, Offer, Option, Request, RequestForm
 from ingest.kinds.sites.plan import DEFAULT_PAGES_PER_SITE, DEFAULT_SITES, SitePlan
@@ -65,12 +63,7 @@ class SitesRequest(Request):
     detector: str = declare("", option=fields.DETECTOR)
 
     def plan(self, asking: Asking) -> SitePlan:
-        if self.kind == Dataset.Format.WAT:
-            raise InputError("WAT files have no index, so chosen sites are read as whole pages.")
-        criteria = Criteria.typed(self.language, self.suffix, self.domains)
-        return SitePlan(
-            asking, self.crawl or "latest", criteria, self.sites, self.pages_per_site, self.seed, self.detector
-        )
+        return SitePlan(self, asking)
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:

@@ -19,6 +19,8 @@ from ingest.models import Dataset, Slice
 from ingest.models.datasets import newest_and
 
 _PERIOD = "A year, a month or a day, such as 2024, 2024-03 or 2024-03-31. It is included."
+_FROM = Option("--from", "Only pages captured in or after this year, month or day.", metavar="DATE")
+_UNTIL = Option("--until", "Only pages captured in or before this year, month or day.", metavar="DATE")
 _NO_FILTER = "A slice needs a language, a suffix, a list of domains, a type, dates, or only the latest captures."
 
 
@@ -52,16 +54,8 @@ class SliceRequest(Request):
         ),
         option=Option("--type", "Only pages on hosts of this type in the parent.", choices=SITE_TYPES),
     )
-    since: str | None = declare(
-        None,
-        forms.CharField(required=False, max_length=40, label="From", help_text=_PERIOD),
-        option=Option("--from", "Only pages captured in or after this year, month or day.", metavar="DATE"),
-    )
-    until: str | None = declare(
-        None,
-        forms.CharField(required=False, max_length=40, help_text=_PERIOD),
-        option=Option("--until", "Only pages captured in or before this year, month or day.", metavar="DATE"),
-    )
+    since: str | None = fields.text_field(40, _PERIOD, _FROM, label="From")
+    until: str | None = fields.text_field(40, _PERIOD, _UNTIL)
     latest: bool = declare(
         False,
         forms.BooleanField(required=False, label="Only each URL's last capture"),

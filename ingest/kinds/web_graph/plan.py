@@ -31,7 +31,7 @@ _COUNTING_SECONDS = 1e-6, 2.4e-7
 class GraphPlan(Plan):
     """With no `crawl`, the directory is the dataset's own, or else that of the release's newest crawl."""
 
-    def __init__(self, asking: Asking, release_id: str, crawl: str) -> None:
+    def __init__(self, asking: Asking, release_id: str, crawl: str | None) -> None:
         self._asking, dataset, catalogue = asking, asking.find_dataset(), asking.catalogue
         # "latest" keeps the meaning it had, so that the same command still resumes after a new release appears.
         self.release = catalogue.release(

@@ -6,10 +6,12 @@ from django import forms
 
 from ingest.declared import declare
 from ingest.errors import InputError
-from ingest.kinds.fields import CRAWL
+from ingest.kinds.fields import CRAWL, text_field
 from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
 from ingest.kinds.web_graph.plan import GraphPlan
 from ingest.models import Dataset
+
+_CRAWL_HELP = "The id of a crawl, such as CC-MAIN-2025-47. By default, the newest crawl of the web graph."
 
 
 @dataclass(frozen=True)
@@ -38,16 +40,7 @@ class GraphRequest(Request):
         ),
         option=Option("--webgraph", "Count this web graph of Common Crawl, or 'latest'.", metavar="RELEASE"),
     )
-    crawl: str = declare(
-        "",
-        forms.CharField(
-            required=False,
-            max_length=40,
-            label="Languages from",
-            help_text="The id of a crawl, such as CC-MAIN-2025-47. By default, the newest crawl of the web graph.",
-        ),
-        option=CRAWL,
-    )
+    crawl: str | None = text_field(40, _CRAWL_HELP, CRAWL, label="Languages from")
 
     def plan(self, asking: Asking) -> GraphPlan:
         return GraphPlan(asking, self.release, self.crawl)

@@ -13,18 +13,25 @@ import django
 _WORKED_OUT = ("compare-", "trend-", "growth-", "forecasts", "hypotheses")
 
 
+def publish_sources(server):
+    from tests.support import advisories, cdx, random_crawls, web_graphs
+
+    pages = random_crawls.random_crawl(seed=1, shards=3, pages=15)
+    server.publish(random_crawls.shard_files(pages, date="2025-11-09T08:07:06Z"))
+    web_graphs.publish_graph(server, graph := web_graphs.random_graph(seed=1, domains=12, edges=200))
+    web_graphs.publish_index(server, graph.votes, web_graphs.CRAWLS[0])
+    cdx.publish_crawl(server, cdx.small_web())
+    server.files |= advisories.FILES | {"pairs.csv": b"de,en,3\nzh-tw,ja,2\n", "hosts.csv": b"never-crawled1.com,sv\n"}
+
+
 def fill(home):
     """With a dataset of each kind, by the commands that a user would run."""
     from ingest.imports.advisories import VERSIONS_FILE
-    from tests.support import advisories, cdx, random_crawls, stand_in, web_graphs
+    from tests.support import cdx, stand_in, web_graphs
     from tests.support.installation import Installation
 
-    server, pages = stand_in.StandIn(), random_crawls.random_crawl(seed=1, shards=3, pages=15)
-    server.publish(random_crawls.shard_files(pages, date="2025-11-09T08:07:06Z"))
-    web_graphs.publish_graph(server, graph := web_graphs.random_graph(seed=1, domains=12, edges=200))
-    web_graphs.publish_index(server, graph.votes, graph_crawl := web_graphs.CRAWLS[0])
-    cdx.publish_crawl(server, cdx.small_web())
-    server.files |= advisories.FILES | {"pairs.csv": b"de,en,3\nzh-tw,ja,2\n", "hosts.csv": b"never-crawled1.com,sv\n"}
+    server, graph_crawl = stand_in.StandIn(), web_graphs.CRAWLS[0]
+    publish_sources(server)
 
     with closing(server), Installation(home, ATLAS_CC_URL=server.url, ATLAS_REQUEST_INTERVAL=0) as atlas:
         atlas.ok("import_advisories", f"{server.url}/{VERSIONS_FILE}")

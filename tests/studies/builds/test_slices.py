@@ -28,6 +28,7 @@ from tests.support.in_process import (
     work_on,
     write_files,
 )
+from tests.support.manifests import stored_manifest
 from tests.support.random_crawls import random_crawl, shard_files
 
 CRAWL = random_crawl(seed=4, shards=3)
@@ -198,3 +199,15 @@ def test_a_pinned_trend_does_not_change_when_a_dataset_in_between_is_deleted(nam
     assert rows(name, "trend-libraries", v=1, **{"with": f"{name}-other@1"}) == before
     reindex(dataset := Dataset.objects.get(name=name))
     assert build_of(work_on(dataset)).manifest.choices == [PageChoice(language="de"), PageChoice(suffix="org")]
+
+
+def test_a_manifest_holds_the_request_and_the_lineage_and_no_parents_name_or_list(name, parent):
+    cut(name, cut(f"{name}-secret", parent, domains=LISTED, public=False), suffix=LISTED[0].upper(), latest=True)
+    manifest = stored_manifest(name)
+    assert manifest["request"] == {"kind": "slice", "values": {"suffix": LISTED[0], "latest": True}}
+    assert manifest["lineage"] == [
+        {"kind": "files", "values": {"detector": "fasttext"}},
+        {"kind": "slice", "values": {"domains": True}},
+    ]
+    digest = build_of(f"{name}-secret").manifest.request.values["domains"]
+    assert [secret for secret in ("secret", digest, "/tmp") if secret in str(manifest)] == []
