@@ -2,8 +2,9 @@ import uuid
 
 import django.core.validators
 import django.db.models.deletion
-import django.utils.timezone
 from django.db import migrations, models
+
+from ingest.migrations._job_columns import job_columns
 
 
 class Migration(migrations.Migration):
@@ -118,31 +119,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="DirectoryPart",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("damaged", "Damaged"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="queued",
-                        max_length=9,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("token", models.UUIDField(editable=False, null=True)),
-                ("worker", models.CharField(blank=True, max_length=300)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
-                ("sent_at", models.DateTimeField(null=True)),
-                ("started_at", models.DateTimeField(null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
+                *job_columns(),
                 ("location", models.TextField()),
                 ("file", models.TextField(blank=True)),
                 (
@@ -173,31 +150,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Shard",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("damaged", "Damaged"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="queued",
-                        max_length=9,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("token", models.UUIDField(editable=False, null=True)),
-                ("worker", models.CharField(blank=True, max_length=300)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
-                ("sent_at", models.DateTimeField(null=True)),
-                ("started_at", models.DateTimeField(null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
+                *job_columns(),
                 ("location", models.TextField()),
                 ("source", models.TextField()),
                 ("position", models.PositiveIntegerField(default=0)),

@@ -1,6 +1,7 @@
 import django.db.models.deletion
-import django.utils.timezone
 from django.db import migrations, models
+
+from ingest.migrations._job_columns import job_columns
 
 
 class Migration(migrations.Migration):
@@ -21,31 +22,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Build",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("damaged", "Damaged"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="queued",
-                        max_length=9,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("token", models.UUIDField(editable=False, null=True)),
-                ("worker", models.CharField(blank=True, max_length=300)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
-                ("sent_at", models.DateTimeField(null=True)),
-                ("started_at", models.DateTimeField(null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
+                *job_columns(),
                 ("revision", models.PositiveBigIntegerField()),
                 ("shard_count", models.PositiveIntegerField(default=0)),
                 ("provisional", models.BooleanField(default=False)),
@@ -63,31 +40,7 @@ class Migration(migrations.Migration):
         migrations.CreateModel(
             name="Study",
             fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                (
-                    "state",
-                    models.CharField(
-                        choices=[
-                            ("queued", "Queued"),
-                            ("running", "Running"),
-                            ("done", "Done"),
-                            ("damaged", "Damaged"),
-                            ("failed", "Failed"),
-                            ("cancelled", "Cancelled"),
-                        ],
-                        default="queued",
-                        max_length=9,
-                    ),
-                ),
-                ("reason", models.TextField(blank=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0)),
-                ("token", models.UUIDField(editable=False, null=True)),
-                ("worker", models.CharField(blank=True, max_length=300)),
-                ("lease_until", models.DateTimeField(null=True)),
-                ("not_before", models.DateTimeField(default=django.utils.timezone.now)),
-                ("sent_at", models.DateTimeField(null=True)),
-                ("started_at", models.DateTimeField(null=True)),
-                ("finished_at", models.DateTimeField(null=True)),
+                *job_columns(),
                 ("sizes", models.CharField(max_length=300)),
                 ("repeats", models.PositiveSmallIntegerField()),
                 ("seed", models.BigIntegerField()),
