@@ -56,6 +56,7 @@ def test_a_private_dataset_is_a_404_everywhere_just_like_a_missing_one(visitor, 
             assert hidden.get("Vary") == missing.get("Vary"), url
 
 
+@pytest.mark.slow
 def test_staff_get_all_of_it_and_no_cache_may_share_it(staff, secret):
     for route, url in urls_of(*secret):
         if route != "cancel-study":
@@ -126,6 +127,7 @@ def test_a_visitor_changes_nothing_but_by_starting_a_study(visitor, demo):
     new.delete()
 
 
+@pytest.mark.slow
 def test_only_embeds_may_be_framed_and_they_set_no_cookies(visitor, demo):
     study = ScalingRun.objects.filter(build__dataset__name=demo).first().pk
     for route, url in [*urls_of(demo, study), ("home", "/"), ("admin", "/admin/login/")]:

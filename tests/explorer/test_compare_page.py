@@ -145,6 +145,7 @@ def test_synthetic_data_opens_on_its_own_kind_and_is_marked_beside_real_data(vis
         assert "Choose another dataset" in text_of(visitor.get(f"/d/{demo}/compare/?with={demo}"))
 
 
+@pytest.mark.slow
 def test_a_synthetic_slice_opens_on_the_other_slices_alone(visitor, demo, name):
     for suffix in ("de", "fr"):
         cut(name + suffix, build_of(demo).dataset, suffix=suffix)

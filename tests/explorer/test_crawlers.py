@@ -69,6 +69,7 @@ def shape(url):
     return route_of(url), *sorted((name, len(split_list(value))) for name, value in parameters)
 
 
+@pytest.mark.slow
 def test_one_that_ignores_robots_txt_is_led_to_no_longer_and_longer_list(visitor, demo):
     def lists_in(url):
         route, *parameters = shape(url)

@@ -73,6 +73,7 @@ def test_pinned_public_responses_last_a_day_and_others_are_checked_by_etag(visit
     assert [visitor.get(url, headers={"If-None-Match": etag}).status_code for url, etag in etags.items()] == [200] * 4
 
 
+@pytest.mark.slow
 def test_sharing_pins_the_build_and_the_study(visitor, name, crawl_files):
     ingest(name, crawl_files[:2])
     study = run_study(name, sizes="1,2").pk

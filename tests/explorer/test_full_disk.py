@@ -11,6 +11,7 @@ from tests.support.in_process import build_of
 from tests.support.installation import PROGRAM, Installation
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["export {} language-pairs", "version"])
 def test_a_command_whose_output_fills_the_disk_ends_with_one_sentence(imported, small_disk, monkeypatch, command):
     monkeypatch.delenv("PYTHONUNBUFFERED", raising=False)  # so that a short output is written only at the end

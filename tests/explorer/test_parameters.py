@@ -22,6 +22,7 @@ PAGES = [
 ]  # fmt: skip
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("path", PAGES)
 def test_a_page_refuses_a_bad_value_or_says_that_it_ignored_it(visitor, demo, path):
     url = f"/d/{demo}/{path.format(study=select(demo, 'scaling').basis.found.number)}{'&' if '?' in path else '?'}"

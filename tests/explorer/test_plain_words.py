@@ -69,6 +69,7 @@ def test_a_column_has_a_short_heading_of_its_own_and_a_description_in_sentences(
             assert re.fullmatch(r"[A-Z].+\.", column.description), column
 
 
+@pytest.mark.slow
 def test_pages_show_no_internal_name_and_open_each_caption_with_a_short_sentence(visitor, demo):
     study, site = select(demo, "scaling").basis.found.number, rows(demo, "pages")[0]["host"]
     parts = {"code": "de", "source": "de", "target": "en", "host": site, "number": study}

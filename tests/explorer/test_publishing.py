@@ -97,6 +97,7 @@ def test_a_public_dataset_takes_a_file_in_the_admin_only_with_the_tick(staff, fo
     assert standing(name) == [(True, 1)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["ingest", "import_pairs", "import_languages"])
 def test_a_command_adds_a_file_to_a_public_dataset_only_with_consent(name, crawl_files, tmp_path, monkeypatch, command):
     old, new, hosts = write_files(tmp_path, {"old.csv": b"de,en,1", "new.csv": b"de,en,2", "hosts.csv": b"a.com,de"})
@@ -129,6 +130,7 @@ def test_a_viewer_starts_no_study_of_what_is_private(staff_who_may, name, crawl_
     assert not ScalingRun.objects.filter(build__dataset=dataset).exists()
 
 
+@pytest.mark.slow
 def test_no_list_in_the_admin_is_filtered_by_a_field_that_it_does_not_offer(staff, name, crawl_files):
     dataset = ingest(name, crawl_files[:1])
     assert staff.get(f"/admin/ingest/shard/?dataset__id__exact={dataset.pk}&state__exact=done").status_code == 200

@@ -17,6 +17,7 @@ from tests.support.web_graphs import CATALOGUE, CRAWL
 pytestmark = pytest.mark.usefixtures("own_directory")
 
 
+@pytest.mark.slow
 def test_a_bad_record_costs_only_itself_and_is_tried_again_when_asked(name, places, stand_in):
     whole = dict(stand_in.files)
     for url in ("https://site0.de/0", "https://site4.de/1"):

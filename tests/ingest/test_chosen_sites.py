@@ -60,6 +60,7 @@ def test_a_list_gets_its_own_pages_and_an_account_of_every_domain(name, places, 
         remove_shards(dataset.shards.all())
 
 
+@pytest.mark.slow
 def test_language_shares_wait_for_a_directory_which_one_button_adds(name, places, visitor, staff):
     dataset = ingest_sites(name, domains=GERMAN_SITES[:4])
     with pytest.raises(NotInDataError, match=f"would lean.*import_languages {name} --crawl {CRAWL}"):
@@ -84,6 +85,7 @@ def test_a_language_takes_its_sites_from_the_directory_and_its_pages_by_their_pr
     assert read_only(f"{name}-ru", language="ru") == {"huge.org": ("read", 3)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("choice", "expected"),
     [

@@ -164,6 +164,7 @@ def test_a_repeat_replaces_a_page_table_that_is_missing_or_was_made_another_way(
         assert Path(storage.address(table)).exists()
 
 
+@pytest.mark.slow
 def test_copies_count_again_when_the_counted_file_changes_or_goes(name, tmp_path):
     first, twin, _ = paths = write_files(tmp_path, {"a.gz": archive(9), "b.gz": archive(9), "c.gz": cut(4)})
     ingest(name, paths)

@@ -124,6 +124,7 @@ def test_the_default_model_is_downloaded_once(name, crawl_files, stand_in):
     assert (len(rows(name, "pages")), len(stand_in.requests)) == (80, 1)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("default_model_url")
 @pytest.mark.parametrize(
     "served", [None, MODEL.read_bytes()[:-1], MODEL.read_bytes()[:-1] + b"?"], ids=["missing", "cut", "wrong checksum"]

@@ -56,6 +56,7 @@ def slow_cool_down(paths, configure):
     configure(ATLAS_COOL_DOWN_SECONDS=100)
 
 
+@pytest.mark.slow
 @pytest.mark.usefixtures("slow_cool_down")
 @pytest.mark.parametrize(
     ("fault", "cause"),

@@ -90,6 +90,7 @@ def test_another_harvest_of_the_same_pages_counts(name, tmp_path):
     assert len(counted(read_in_turn(name, tmp_path, files))) == 6
 
 
+@pytest.mark.slow
 def test_packages_that_share_an_archive_count_it_once_until_one_goes(name, tmp_path):
     shared = [*harvest("s", 4), response("", status="404 Not Found")]
     own = [*harvest("b", 2), revisit("http://s.com/again", DATE, sha1("<a href=//to0.org>"))]

@@ -30,6 +30,7 @@ def test_a_download_that_breaks_off_is_the_same_file_as_its_local_copy(file, nam
     assert sorted(dataset.shards.values_list("state", flat=True)) == ["done", "duplicate"]
 
 
+@pytest.mark.slow
 def test_a_whole_wacz_replaces_a_cut_copy(name, tmp_path):
     whole = FILES["a.wacz"]
     ingest(name, write_files(tmp_path, {"cut.wacz": whole[: whole.index(b"archive/data-1")]}), "cld2")

@@ -45,6 +45,7 @@ def test_s3_gives_at_most_twice_what_is_needed(s3_stand_in, gap):
     assert s3_stand_in.bytes_sent <= 2 * bytes_needed(data) < len(data) / 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rows", "gap"), [(1000, 2000), (1000, 20), (100_000, 30)])
 def test_a_query_on_stored_files_fetches_at_most_twice_what_is_needed(s3_stand_in, configure, tmp_path, rows, gap):
     table, data = parquet_file({"host": 4, "url": gap, "language": 2, "digest": 100}, rows)

@@ -19,6 +19,7 @@ def upgrade(monkeypatch):
     return raise_the_version
 
 
+@pytest.mark.slow
 def test_only_older_page_tables_are_read_again_and_they_count_meanwhile(name, crawl_files, upgrade):
     ingest(name, crawl_files[:3])
     upgrade()

@@ -65,6 +65,7 @@ def test_a_refusal_of_the_credentials_is_not_waited_for(shard, store):
     assert shard.state == "failed"
 
 
+@pytest.mark.slow
 def test_a_command_that_needs_the_storage_itself_ends_with_a_sentence(tmp_path):
     (pairs := tmp_path / "pairs.csv").write_text("de,en,3\n")
     with Installation(tmp_path / "home") as installation:

@@ -5,6 +5,8 @@ import tarfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from tests.support.installation import Installation
 
 HELD = """
@@ -15,6 +17,7 @@ HELD = """
 """
 
 
+@pytest.mark.slow
 def test_rows_wait_for_their_storage_and_permissions_follow_their_model(tmp_path):
     with tarfile.open(Path(__file__).with_name("stored") / "format-2.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")

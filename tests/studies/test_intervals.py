@@ -126,6 +126,7 @@ def test_a_change_has_the_interval_of_the_definition(known, name, tmp_path):
     assert min(len(compared), len(more)) > 4
 
 
+@pytest.mark.slow
 def test_a_difference_is_called_a_change_only_beyond_its_interval_or_as_counted(name, tmp_path):
     def harvest(label, first_site, with_react):
         pages = [

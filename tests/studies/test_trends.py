@@ -178,6 +178,7 @@ def test_time_is_to_scale_unless_dates_are_equal_or_missing(years):
         assert "Undated, and so placed first: frost." in caveats("frost", "trend-libraries", **ALL)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("change", "named"),
     [
@@ -231,6 +232,7 @@ def test_a_slice_of_a_slice_is_judged_by_the_filters_of_both(years, name):
     assert "in choice of pages: all pages under .de against all pages." in said
 
 
+@pytest.mark.slow
 def test_the_years_of_one_collection_are_made_alike(years, name, tmp_path):
     whole = ingest(name, [dated_file(years[year], YEARS[year], tmp_path) for year in ("autumn", "frost")])
     for year in ("2020", "2025"):
@@ -275,6 +277,7 @@ def test_a_change_between_the_ends_is_that_of_their_comparison(years):
         assert compared
 
 
+@pytest.mark.slow
 def test_the_sentence_names_what_changed_most_from_the_oldest_to_the_newest(name, tmp_path):
     for year, (react, bootstrap) in {2001: (10, 40), 2002: (0, 100), 2003: (45, 30)}.items():
         pages = [

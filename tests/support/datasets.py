@@ -46,7 +46,7 @@ def empty(tmp_path_factory):
     return dataset.name
 
 
-@pytest.fixture(scope="session", params=[1, 2, 3])
+@pytest.fixture(scope="session", params=[1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))])
 def known(request, tmp_path_factory):
     """A random crawl as WARC and as WAT. It is indexed in several batches and groups, as a large one would be."""
     crawl, names = random_crawl(request.param), {}

@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from itertools import permutations
 
+import pytest
+
 from ingest.formats.language.codes import language_name
 from ingest.sources.source import Source
 from studies.registry import CHARTS
@@ -36,6 +38,7 @@ def is_thin(links, source, target, is_import):
     return len({link[2] for link in behind}) < 5 or on_one_host or is_zero_of_few
 
 
+@pytest.mark.slow
 def test_a_zero_is_as_thin_as_its_denominator(crawls, imports):
     links = {name: crawled_links(pages) for name, pages in crawls.items()}
     links |= {name: imported_links(counts) for name, counts in imports.items()}

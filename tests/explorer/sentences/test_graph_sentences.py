@@ -41,6 +41,7 @@ def test_a_domain_owns_up_to_sharing_its_rank(visitor, crawls):
     assert min(ties.values()) == 0 < max(ties.values())
 
 
+@pytest.mark.slow
 def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, crawl_files):
     dataset = ingest(name, crawl_files)
 

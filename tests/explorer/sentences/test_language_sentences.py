@@ -235,6 +235,7 @@ def test_a_title_names_the_languages_that_are_left_out(imports, chart):
     ]
 
 
+@pytest.mark.slow
 def test_the_balance_adds_up_the_pairs_that_its_caption_describes(cases, parts):
     for name, filters in cases:
         if name in parts and parts[name].language:

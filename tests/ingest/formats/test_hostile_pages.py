@@ -34,6 +34,7 @@ def test_a_page_past_a_limit_is_counted_and_costs_no_other(shape):
     assert archive.damage == ""
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("encoding", "compress"),
     [("gzip", gzip.compress), ("deflate", zlib.compress), ("br", partial(brotlicffi.compress, quality=4))],
@@ -50,6 +51,7 @@ def test_a_long_brotli_body_is_read_to_its_end():
     assert [link.host for link in page.links] == ["b.com"]
 
 
+@pytest.mark.slow
 def test_pages_keep_their_order_around_several_that_end_the_parser():
     good = [response("<p>", f"http://p.com/{number}") for number in range(3)]
     hostile = HOSTILE["unclosed formatting"]()

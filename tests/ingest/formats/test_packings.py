@@ -149,6 +149,7 @@ def test_changed_packages_end_in_records_damage_or_a_refusal():
     assert endings == {"whole", "damaged", "refused"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("packing", ["Zstandard", "deflated", "stored"])
 def test_a_large_file_is_read_in_constant_memory(packing):
     block = record("metadata", bytes(2**20))

@@ -49,6 +49,7 @@ def test_a_dataset_has_a_range_and_a_median_on_its_overview_and_in_its_citations
     assert f"{repeated} of its {len(set(urls))} URLs were captured more than once" in overview
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("filters", "keeps", "words"),
     [

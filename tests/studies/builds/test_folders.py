@@ -38,6 +38,7 @@ def answers(build):
     return found
 
 
+@pytest.mark.slow
 def test_a_copy_of_the_folder_gives_every_table_and_chart_without_its_dataset(name, crawl_files):
     run_study(dataset := ingest(name, crawl_files), sizes="1,2")
     installed, copy = build_of(name, 1), f"copies/{name}"

@@ -26,6 +26,7 @@ def lose_a_preview(dataset, configure):
     storage.remove(preview.folder)
 
 
+@pytest.mark.slow
 def test_a_lost_preview_gives_way_to_the_version_before_it(name, crawl_files, configure, visitor):
     ingest(name, crawl_files[:1])
     lose_a_preview(dataset := add_files(name, crawl_files), configure)

@@ -122,6 +122,7 @@ def test_each_kind_of_revisit_finds_its_original_or_its_reason(name, tmp_path):
     assert build_of(name).manifest.provenance.missing_originals.endswith("of the harvests before 2024-05-01.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("details", [{"head": b""}, NOT_MODIFIED], ids=["no head", "not modified"])
 def test_one_revisit_that_has_its_original_hides_none_that_lack_theirs(name, tmp_path, details):
     found = response("<p>", "http://a.com/", date=THEN) + revisit("http://a.com/", NOW, sha1("<p>"), **details)

@@ -58,6 +58,7 @@ def assert_can_follow(earlier, later, growth, name):
         assert_ascending(later, earlier * growth)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_a_study_forecasts_possible_graphs_within_possible_bands(seed):
     random, sizes = Random(seed), SIZES[seed % len(SIZES)]

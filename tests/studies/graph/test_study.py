@@ -204,6 +204,7 @@ def test_a_study_that_was_interrupted_keeps_what_it_had_measured(dataset, name, 
         assert export(dataset, table) == export(f"{name}2", table)
 
 
+@pytest.mark.slow
 def test_damaged_shards_are_left_out(name, crawl_files):
     crawl_files[0].write_bytes(crawl_files[0].read_bytes()[:-50])
     ingest(name, crawl_files)

@@ -74,6 +74,7 @@ def test_an_operator_extends_the_platform_list(name, tmp_path, configure):
     assert keyed(name, "hosts", "host", "language") == hosts
 
 
+@pytest.mark.slow
 def test_a_crawls_directory_raises_coverage_reading_only_two_columns(dataset, stand_in, name, tmp_path):
     first = [("www.french.fr", "fra,eng"), ("mixed.com", "eng"), ("known.de", "nld"), ("127.0.0.1", "eng")]
     second = [
@@ -116,6 +117,7 @@ def test_a_crawls_directory_raises_coverage_reading_only_two_columns(dataset, st
     assert len(stand_in.requests) == requests
 
 
+@pytest.mark.slow
 def test_a_directory_that_fails_leaves_the_one_in_use(dataset, stand_in, tmp_path):
     attach_file_directory(dataset, Source(str(*write_files(tmp_path, {"a.csv": b"french.fr,fr"}))), patience=1)
     stand_in.publish({"a.parquet": b"broken"}, "cc-index-table", "CC-MAIN-2024-10", "cc-index/subset=warc")
@@ -127,6 +129,7 @@ def test_a_directory_that_fails_leaves_the_one_in_use(dataset, stand_in, tmp_pat
         assert keyed(work_on(dataset), "hosts", "host", "language")["french.fr"] == expected
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("file_name", "data"),
     [

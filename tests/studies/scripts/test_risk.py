@@ -57,6 +57,7 @@ def sites(name, tmp_path):
     return ingest(name, write_files(tmp_path, {"a.warc": b"".join(records)}))
 
 
+@pytest.mark.slow
 def test_versions_and_hosts_are_judged_by_the_advisories_that_a_build_had(sites, name, tmp_path, visitor):
     before = export(name, "site-scripts")
     write_files(tmp_path, FILES)

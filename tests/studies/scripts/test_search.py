@@ -85,6 +85,7 @@ def test_a_chart_and_a_listing_of_one_search_share_one_query(name, pages, querie
     assert sum("string_split(rare" in sql for sql in queries) == 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("side", ["having", "lacking"])
 def test_the_page_of_a_broad_search_counts_no_rare_name_until_its_reader_gets_to_them(name, queries, visitor, side):
     def page(number):

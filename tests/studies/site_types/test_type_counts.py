@@ -136,6 +136,7 @@ def test_the_pages_state_the_counts_and_a_domains_type(typed, visitor):
     assert "Its type is" not in text_of(visitor.get("/d/typed/domains/edu.com/"))
 
 
+@pytest.mark.slow
 def test_with_one_old_page_table_types_are_not_in_the_data_until_it_is_reread(typed, typed_files, name, visitor):
     dataset = ingest(name, typed_files)
     old = dataset.shards.order_by("source")[0]
