@@ -5,6 +5,8 @@ import tarfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from explorer.fleet.celery_app import JOB_KINDS
 from ingest.models import Dataset
 from tests.project.stored.mended import mended
@@ -41,6 +43,7 @@ def test_tasks_and_queues_keep_their_names():
     assert RELEASED_TASKS.items() <= {kind.task.name: kind.queue for kind in JOB_KINDS}.items()
 
 
+@pytest.mark.slow
 def test_a_job_of_each_type_is_finished_after_the_upgrade(tmp_path, stand_in):
     with tarfile.open(Path(__file__).with_name("stored") / "format-2.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")

@@ -201,6 +201,7 @@ def test_a_pinned_trend_does_not_change_when_a_dataset_in_between_is_deleted(nam
     assert build_of(work_on(dataset)).manifest.choices == [PageChoice(language="de"), PageChoice(suffix="org")]
 
 
+@pytest.mark.slow
 def test_a_manifest_holds_the_request_and_the_lineage_and_no_parents_name_or_list(name, parent):
     cut(name, cut(f"{name}-secret", parent, domains=LISTED, public=False), suffix=LISTED[0].upper(), latest=True)
     manifest = stored_manifest(name)
