@@ -22,9 +22,9 @@ _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "num
 def write_package(build: OpenBuild, target: IO[bytes]) -> None:
     build = replace(build, pinned=build.version is not None)  # so that its files are listed as they were
     # Studies and comparisons are left out: a package holds one build, and never changes.
-    tables = [table for table in TABLES.values() if table.rests_on is one_build]
+    tables = [one for one in TABLES.values() if one.rests_on is one_build and one.name in build.manifest.columns]
     selections = []
-    for table in (table for table in tables if table.name in build.manifest.columns):
+    for table in tables:
         with suppress(NotInDataError):
             if (selection := Selection(table, build, {})).query:
                 selections.append(selection)

@@ -12,7 +12,6 @@ from studies.pages.addresses import absolute, address, own_values, subject_addre
 from studies.pages.caption import Caption, make_caption
 from studies.pages.citation import Citation, cite
 from studies.pages.file_names import file_name
-from studies.pages.listing import Link
 from studies.pages.table_files import TableFiles, table_files
 from studies.pages.visits import Visit
 from studies.tables.formatting import sentences
@@ -42,11 +41,9 @@ class Figure:
     page_url: str
     table_url: str
     methods_url: str
-    svg_url: str
-    html_url: str
     preview_url: str
     files: TableFiles
-    images: list[Link]
+    images: dict[str, str]  # their URLs, by extension
     sharing: Sharing | None  # none for a build that cannot be pinned
 
 
@@ -65,11 +62,9 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
         page_url=absolute(visit.request, address(build, "chart", chart.name, values=values)),
         table_url=address(build, "table", chart.table.name, values=table_values),
         methods_url=f"{reverse('methods')}#{chart.table.name}",
-        svg_url=images["svg"],
-        html_url=images["html"],
         preview_url=absolute(visit.request, images["png"]),
         files=table_files(visit, selection, table_values),
-        images=[Link(kind.upper(), url) for kind, url in images.items()],
+        images=images,
         sharing=_sharing(visit, chart, selection, drawing, caption) if selection.basis.can_be_pinned() else None,
     )
 

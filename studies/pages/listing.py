@@ -29,9 +29,9 @@ class Heading(NamedTuple):
     text: str
     description: str
     numeric: bool
-    sort_url: str | None
-    order: str | None
-    has_interval: bool
+    sort_url: str | None = None
+    order: str | None = None
+    has_interval: bool = False
     details: Sequence[str] = ()  # each on a line of its own
     name: str = ""  # of its column in exports, if it is one
 
@@ -46,8 +46,8 @@ class ListingCell(NamedTuple):
 
 class Line(NamedTuple):
     cells: list[ListingCell]
-    actions: list[Link]
-    doubts: list[Doubt]
+    actions: Sequence[Link] = ()
+    doubts: Sequence[Doubt] = ()
 
 
 @dataclass(frozen=True)
@@ -56,15 +56,15 @@ class Listing:
     description: str
     caveats: list[str]
     headings: list[Heading]
-    not_in_data: list[str]
-    not_in_version: list[str]
     lines: list[Line]
     total: int | None  # none if it would be slow to count, and then there is a next page
-    first: int
-    previous_url: str | None
-    next_url: str | None
     table_url: str | None
     files: TableFiles
+    first: int = 1
+    previous_url: str | None = None
+    next_url: str | None = None
+    not_in_data: Sequence[str] = ()
+    not_in_version: Sequence[str] = ()
 
     @property
     def has_remarks(self) -> bool:

@@ -15,13 +15,19 @@ from ingest.errors import InputError
 from studies.builds.errors import LostFileError, NotFoundError, WithdrawnError
 from studies.pages.arguments import collect, open_version
 from studies.pages.rate_limits import WINDOW_SECONDS, TooManyRequestsError
-from studies.pages.tracking import is_tracking
 from studies.tables.parameters import Parameters, for_readers
 from studies.tables.reading import OverLimitError
 from studies.versions.access import InstalledBuild
 
 View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
+
+# The parameters that mail programs, advertisers and social networks add to a link.
+_TRACKING_PREFIXES = ("utm_", "mtm_", "pk_", "hsa_", "_hs", "__hs", "gad_", "vero_", "oly_")
+_TRACKING_NAMES = {
+    "_ga", "_gl", "dclid", "fbclid", "gbraid", "gclid", "gclsrc", "igsh", "igshid", "li_fat_id", "mc_cid", "mc_eid",
+    "mkt_tok", "msclkid", "ref_src", "ref_url", "srsltid", "ttclid", "twclid", "wbraid", "yclid",
+}  # fmt: skip
 
 _STATUS_BY_ERROR = {
     WithdrawnError: 410,
@@ -53,7 +59,11 @@ def _given(request: HttpRequest) -> list[tuple[str, str]]:
 
 
 def untracked(request: HttpRequest) -> dict[str, str]:
-    return {name: value for name, value in _given(request) if not is_tracking(name)}
+    return {name: value for name, value in _given(request) if not _is_tracking(name.lower())}
+
+
+def _is_tracking(name: str) -> bool:
+    return name in _TRACKING_NAMES or name.startswith(_TRACKING_PREFIXES)
 
 
 def is_staff(request: HttpRequest) -> bool:

@@ -20,6 +20,13 @@ from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
 _SHARES = {"domains": "domain_share", "pages": "page_share"}
+_TOP_LIBRARY = "By {by}, {name} {verb} the most used library: at least {share} load it{margin}."
+_TOP_OF_CATEGORY = "By {by}, {name} {verb} the most used library of this kind: at least {share} load it{margin}."
+_LEADERS = [
+    (LIBRARIES, _TOP_LIBRARY),
+    (SCRIPT_HOSTS, "By {by}, {name} {verb} the host most depended on: at least {share} run its code."),
+    (SCRIPT_OWNERS, "{name} {verb} the listed owner most depended on, at {share}."),
+]
 
 
 def headline(build: OpenBuild, values: Mapping[str, str] | None = None) -> str:
@@ -32,43 +39,21 @@ def headline(build: OpenBuild, values: Mapping[str, str] | None = None) -> str:
         return f"This sample has no {choice.describe()}."
     among = f"This is of {choice.describe(counted(totals.pages, 'page'))}." if choice.is_narrowed else ""
     if "category" in given:
-        return sentences(_top_library(build, given) or "No page loads a library of that category.", among)
-    found = sentences(_top_library(build, given), _top_host(build, given), _top_owner(build, given))
+        found = _leader(LIBRARIES, build, given, _TOP_OF_CATEGORY if given["category"] else _TOP_LIBRARY)
+        return sentences(found or "No page loads a library of that category.", among)
+    found = sentences(*(_leader(top, build, given, sentence) for top, sentence in _LEADERS))
     return sentences(found or "No page in this sample loads a known library or an external script.", among)
 
 
-def _leader(top: TopList, build: OpenBuild, values: Mapping[str, str]) -> tuple[Row, str, str] | None:
-    """The first row, how it stands, and what it is first by."""
+def _leader(top: TopList, build: OpenBuild, values: Mapping[str, str], sentence: str) -> str:
+    """The sentence, filled in from the list's first row. Empty if it has none."""
     by = values.get("by") or "domains"
     if not (top.table.is_in(build) and (rows := Selection(top.table, build, values).rows(2, sort=f"-{by}"))):
-        return None
+        return ""
     first, *others = rows
-    return first, "ties for" if any(row[by] == first[by] for row in others) else "is", by
-
-
-def _top_library(build: OpenBuild, values: Mapping[str, str]) -> str:
-    if not (leader := _leader(LIBRARIES, build, values)):
-        return ""
-    row, verb, by = leader
-    share = _SHARES[by]
-    margin = f" (95% interval {interval})" if (interval := interval_of(row, share)) else ""
-    kind = "library of this kind" if values.get("category") else "library"
-    return f"By {by}, {row['library']} {verb} the most used {kind}: at least {percent(row[share])} load it{margin}."
-
-
-def _top_host(build: OpenBuild, values: Mapping[str, str]) -> str:
-    if not (leader := _leader(SCRIPT_HOSTS, build, values)):
-        return ""
-    row, verb, by = leader
-    share = percent(row[_SHARES[by]])
-    return f"By {by}, {row['host']} {verb} the host most depended on: at least {share} run its code."
-
-
-def _top_owner(build: OpenBuild, values: Mapping[str, str]) -> str:
-    if not (leader := _leader(SCRIPT_OWNERS, build, values)):
-        return ""
-    row, verb, by = leader
-    return f"{row['owner']} {verb} the listed owner most depended on, at {percent(row[_SHARES[by]])}."
+    verb = "ties for" if any(row[by] == first[by] for row in others) else "is"
+    margin = f" (95% interval {interval})" if (interval := interval_of(first, _SHARES[by])) else ""
+    return sentence.format(by=by, name=first[top.key.name], verb=verb, share=percent(first[_SHARES[by]]), margin=margin)
 
 
 def describe_ways(library: Row) -> str:

@@ -1,10 +1,10 @@
 from studies.declaration import Study
 from studies.scripts import charts, products
 from studies.scripts.inline_domains import INLINE_DOMAINS
-from studies.scripts.sets import COMMON_NAMES, TOP_FILES
 from studies.scripts.tables import cooccurrence, counts, hosts, risk
 from studies.scripts.tables.by_type import LIBRARIES_BY_TYPE, TYPE_LIBRARIES
 from studies.scripts.tables.chosen_pages import NARROWING
+from studies.scripts.tables.parameters import COMMON_NAMES, TOP_FILES
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 
 STUDY = Study(

@@ -8,15 +8,7 @@ from studies.tables.declaration import Row
 from studies.tables.formatting import counted, listed, percent
 from studies.tables.selection import Selection
 
-_NOUNS = {
-    "government": ("government site", "government sites"),
-    "education": ("education site", "education sites"),
-    "publication": ("publication", "publications"),
-    "shop": ("shop", "shops"),
-    "forum": ("forum", "forums"),
-    "reference": ("reference site", "reference sites"),
-    "company": ("company site", "company sites"),
-}
+_NOUNS = ("publication", "shop", "forum")  # the other types need "site" after them
 
 
 def headline(build: OpenBuild) -> str:
@@ -30,7 +22,7 @@ def headline(build: OpenBuild) -> str:
     if not typed:
         return "No crawled host has a known type."
     hosts, crawled = sum(row["hosts"] for row in typed), build.facts["crawled_hosts"]
-    counts = listed([counted(row["hosts"], *_NOUNS[row["type"]]) for row in typed])
+    counts = listed([counted(row["hosts"], row["type"] + ("" if row["type"] in _NOUNS else " site")) for row in typed])
     share = percent(100 * hosts / crawled)
     return f"A type was found for {hosts:,} of {counted(crawled, 'crawled host')} ({share}): {counts}. {ESTIMATE}"
 

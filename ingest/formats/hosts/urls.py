@@ -97,4 +97,4 @@ def without_credentials(url: str) -> str:
 
 def ascii_url(url: str) -> str:
     """The same address as a browser would send it, which every spreadsheet reads alike."""
-    return can_ada.parse(url).href
+    return url if url.isascii() else can_ada.parse(url).href

@@ -116,7 +116,7 @@ def pages_among(outcomes: Iterable[Page | Skip], skipped: Counter[str]) -> Itera
         if isinstance(outcome, Skip):
             skipped[outcome] += 1
         else:
-            url = without_credentials(outcome.url if outcome.url.isascii() else ascii_url(outcome.url))
+            url = without_credentials(ascii_url(outcome.url))
             yield outcome if url == outcome.url else outcome._replace(url=url)
 
 

@@ -41,7 +41,7 @@ def read_revisit(record: Record, status: str | None, content_type: str | None) -
     url = target_url(record.refers_to_url)[:MAX_URL_LENGTH]
     url, domain = (url, named.domain) if (named := site_of_url(url)) else (record.url, site.domain)
     revisit = Revisit(
-        without_credentials(url if url.isascii() else ascii_url(url)),
+        without_credentials(ascii_url(url)),
         domain,
         capture_time(record.refers_to_date),
         not_modified=status == "304" or record.profile.endswith("server-not-modified") or not digest,

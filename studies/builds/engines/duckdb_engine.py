@@ -13,7 +13,6 @@ import pyarrow.parquet as pq
 
 from ingest.recipes.connections import Connection, literal, parquet
 from studies.builds.engines.duckdb_inputs import SCRATCH_FORMAT, Rows, recipe_rows
-from studies.builds.engines.passes import passes
 from studies.builds.engines.results import BATCH_ROWS, Built
 from studies.builds.manifest import StoredProduct
 from studies.builds.plan import Plan
@@ -48,7 +47,7 @@ class DuckDbEngine:
         for rows in (rows for rows in self._rows.values() if rows.blocks):
             self._to_stream += self._connection.sql(f"SELECT count(*) FROM ({rows.whole})").fetchall()[0][0]
         left = list(plan.products)
-        for products in passes(plan.products) if self._groups > 1 else ([product] for product in plan.products):
+        for products in _passes(plan.products) if self._groups > 1 else ([product] for product in plan.products):
             left = [product for product in left if product not in products]
             if self._groups > 1 and products[0].split:
                 self._make_by_group(products, left)
@@ -179,3 +178,19 @@ class DuckDbEngine:
         if self._to_stream:
             share += _STREAMING_SHARE * (self._streamed / self._to_stream - share)
         self._report(share)
+
+
+def _passes(products: Sequence[Product]) -> Iterator[list[Product]]:
+    """The products in an order to make them: each whole one alone, and as many split ones together as can be."""
+    left = list(products)
+    while left:
+        unmade = {product.name for product in left}
+        chosen = [one for one in left if not one.split and unmade.isdisjoint(one.reads)][:1]
+        if not chosen:
+            for product in left:
+                if product.split and unmade.isdisjoint(product.reads):
+                    chosen.append(product)
+                    if not product.sums:  # totals are known only after the last group
+                        unmade.remove(product.name)
+        yield chosen
+        left = [product for product in left if product not in chosen]

@@ -14,13 +14,7 @@ from ingest.imports.host_languages import DIRECTORY_SCHEMA
 from ingest.recipes.connections import Connection, literal, parquet
 from ingest.recipes.inputs import PARENT_HOST_SCHEMA, PageTable, shard_frame, site_frame
 from ingest.recipes.page_rows import numbered_pages, page_template
-from ingest.recipes.relations import (
-    DIRECTORY,
-    PAGE_TABLES,
-    PARENT_HOSTS,
-    SHARDS,
-    SITES,
-)
+from ingest.recipes.relations import DIRECTORY, PAGE_TABLES, PARENT_HOSTS, SHARDS, SITES
 from studies.builds.products import Batches
 from studies.builds.recipe import IN_BLOCKS, Recipe
 

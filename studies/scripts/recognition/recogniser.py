@@ -36,15 +36,10 @@ class Match(NamedTuple):
     version: str | None
 
 
-class _UrlPattern(NamedTuple):
+class _Pattern(NamedTuple):
     path: re.Pattern[str]
     rule: Rule
-    is_beacon: bool
-
-
-class _PathPattern(NamedTuple):
-    path: re.Pattern[str]
-    rule: Rule
+    is_beacon: bool = False
 
 
 class Recogniser:
@@ -106,7 +101,7 @@ class Recogniser:
     def deciding_suffixes(self, host: str) -> list[str]:
         return [suffix for suffix in suffixes(host) if suffix in self.deciding_hosts]
 
-    def _listed_path(self, host: str, path: str) -> _UrlPattern | None:
+    def _listed_path(self, host: str, path: str) -> _Pattern | None:
         for suffix in self.deciding_suffixes(host):
             for listed in self._by_host.get(suffix, ()):
                 if listed.path.pattern and listed.path.match(path):
@@ -203,28 +198,26 @@ def _wildcards(pattern: str) -> str:
     return expression.replace(r"\{version\}", f"({VERSION})").replace(r"\{digest\}", _DIGEST)
 
 
-def _url_patterns_by_host(libraries: Iterable[Rule]) -> dict[str, list[_UrlPattern]]:
+def _url_patterns_by_host(libraries: Iterable[Rule]) -> dict[str, list[_Pattern]]:
     by_url = {url: rule for rule in libraries for url in rule.urls + rule.beacons}
-    by_host: dict[str, list[_UrlPattern]] = {}
+    by_host: dict[str, list[_Pattern]] = {}
     # Longest first, so that the most specific pattern of a host wins.
     for url in sorted(by_url, key=len, reverse=True):
         host, slash, rest = url.partition("/")
         rule = by_url[url]
-        pattern = _UrlPattern(re.compile(_wildcards(slash + rest)), rule, url in rule.beacons)
+        pattern = _Pattern(re.compile(_wildcards(slash + rest)), rule, url in rule.beacons)
         by_host.setdefault(host, []).append(pattern)
     return by_host
 
 
-def _path_patterns(
-    libraries: Sequence[Rule],
-) -> tuple[dict[str, list[_PathPattern]], list[tuple[str, _PathPattern]]]:
+def _path_patterns(libraries: Sequence[Rule]) -> tuple[dict[str, list[_Pattern]], list[tuple[str, _Pattern]]]:
     """By the first word of their file name or, where that starts with *, with the text that follows it."""
-    by_first_word: dict[str, list[_PathPattern]] = {}
+    by_first_word: dict[str, list[_Pattern]] = {}
     by_inner_text = []
     for rule in reversed(libraries):
         for path in rule.paths:
             file_name = path.rpartition("/")[2]
-            pattern = _PathPattern(re.compile(f"/{_wildcards(path)}$"), rule)
+            pattern = _Pattern(re.compile(f"/{_wildcards(path)}$"), rule)
             if word := _FIRST_WORD.match(file_name):
                 by_first_word.setdefault(word[1], []).append(pattern)
             else:
@@ -232,8 +225,8 @@ def _path_patterns(
     return by_first_word, by_inner_text
 
 
-def _rule_for_path(patterns: Iterable[_PathPattern], path: str) -> Rule | None:
-    for pattern, rule in patterns:
+def _rule_for_path(patterns: Iterable[_Pattern], path: str) -> Rule | None:
+    for pattern, rule, _ in patterns:
         if pattern.search(path):
             return rule
     return None

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from studies.crawl.needs import HAS_DATES
 from studies.scripts.needs import HAS_LOADS
-from studies.scripts.sets import TOP_FILES
 from studies.scripts.tables.caveats import ONLY_SOURCES, describe_whole, gaps, script_caveats, tag_caveats
 from studies.scripts.tables.chosen_pages import NARROWING
 from studies.scripts.tables.columns import FILE, LIBRARY
 from studies.scripts.tables.parameters import (
     FILES,
+    TOP_FILES,
     Combination,
     FileCombination,
     FilePairs,

@@ -7,16 +7,22 @@ from typing import ClassVar, NamedTuple
 from django import forms
 
 from studies.builds.reader import OpenBuild
-from studies.scripts.sets import TOP_FILES
 from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.near_matches import library_hint
 from studies.tables.declaration import Query
 from studies.tables.fields import Names, host_field, list_field, text_field
 from studies.tables.formatting import sentences
-from studies.tables.parameters import Check, Parameters
+from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 
 MAX_TERMS = 30
+COMMON_NAMES = 63  # one bit each in the signed 64-bit masks of name_sets
+TOP_FILES = 100  # whose pairs are stored; a search finds the companions of any other
+
+# The label and the help of each field that libraries and files both have.
+_AMONG = "Heat map of", "Only pairs among these names, with commas."
+_HAVING = "With all of", "Names, with commas, that a page must load."
+_LACKING = "And none of", "Names, with commas, that a page must not load."
 
 
 class Items(NamedTuple):
@@ -70,26 +76,8 @@ def _paired_file(build: OpenBuild, typed: str) -> str:
     return typed and _paired_files(build, (typed,))[0]
 
 
-def _among_field(items: Items, check: Check[tuple[str, ...]]) -> tuple[str, ...]:
-    return list_field("Heat map of", "Only pairs among these names, with commas.", check=check, names=items.names)
-
-
-def _having_field(items: Items) -> tuple[str, ...]:
-    return list_field(
-        "With all of",
-        "Names, with commas, that a page must load.",
-        check=partial(_stored_names, items),
-        names=items.names,
-    )
-
-
-def _lacking_field(items: Items) -> tuple[str, ...]:
-    return list_field(
-        "And none of",
-        "Names, with commas, that a page must not load.",
-        check=partial(_stored_names, items),
-        names=items.names,
-    )
+def _names_field(items: Items, label: str, help_text: str) -> tuple[str, ...]:
+    return list_field(label, help_text, check=partial(_stored_names, items), names=items.names)
 
 
 @dataclass(frozen=True)
@@ -103,7 +91,7 @@ class OneLibrary(Parameters):
 class LibraryPairs(OneLibrary):
     items: ClassVar[Items] = LIBRARIES
 
-    among: tuple[str, ...] = _among_field(LIBRARIES, partial(_stored_names, LIBRARIES))
+    among: tuple[str, ...] = _names_field(LIBRARIES, *_AMONG)
 
     @property
     def first(self) -> str:
@@ -115,7 +103,7 @@ class FilePairs(Parameters):
     items: ClassVar[Items] = FILES
 
     file: str = text_field("File", "Only this file, in any letter case.", check=_paired_file, names=Names.FILES)
-    among: tuple[str, ...] = _among_field(FILES, _paired_files)
+    among: tuple[str, ...] = list_field(*_AMONG, check=_paired_files, names=Names.FILES)
 
     @property
     def first(self) -> str:
@@ -142,16 +130,16 @@ class Combination(PageChoice):
 class LibraryCombination(Combination):
     items = LIBRARIES
 
-    having: tuple[str, ...] = _having_field(LIBRARIES)
-    lacking: tuple[str, ...] = _lacking_field(LIBRARIES)
+    having: tuple[str, ...] = _names_field(LIBRARIES, *_HAVING)
+    lacking: tuple[str, ...] = _names_field(LIBRARIES, *_LACKING)
 
 
 @dataclass(frozen=True)
 class FileCombination(Combination):
     items = FILES
 
-    having: tuple[str, ...] = _having_field(FILES)
-    lacking: tuple[str, ...] = _lacking_field(FILES)
+    having: tuple[str, ...] = _names_field(FILES, *_HAVING)
+    lacking: tuple[str, ...] = _names_field(FILES, *_LACKING)
 
 
 @dataclass(frozen=True)

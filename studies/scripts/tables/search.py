@@ -1,10 +1,9 @@
-"""Exact searches over the distinct sets of libraries or files that pages load."""
+"""Exact searches over the distinct sets of libraries or files that pages load. name_sets.sql explains their shape."""
 
 from studies.builds.reader import OpenBuild
 from studies.scripts.needs import HAS_LOADS
-from studies.scripts.sets import COMMON_NAMES, TOP_FILES, as_rare
 from studies.scripts.tables.near_matches import file_hint
-from studies.scripts.tables.parameters import LIBRARIES, Combination, Items, most_used
+from studies.scripts.tables.parameters import COMMON_NAMES, LIBRARIES, TOP_FILES, Combination, Items, most_used
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition, equal_to_given
@@ -178,7 +177,7 @@ def _matching(build: OpenBuild, search: Combination) -> Condition:
     tests = [(name, "") for name in having] + [(name, "NOT") for name in lacking]
     for number, (name, negation) in enumerate(tests):
         if name not in flags:
-            condition &= Condition(f"{negation} contains(rare, $term{number})", {f"term{number}": as_rare(name)})
+            condition &= Condition(f"{negation} contains(rare, $term{number})", {f"term{number}": f"\n{name}\n"})
     return condition
 
 

@@ -22,9 +22,7 @@ PAGES = Column("pages", Unit.COUNT, "The pages that load it, each counted once."
 class ListFilters(PageChoice, Search):
     foremost = ("q", "language", "by")
 
-    @property
-    def categories(self) -> tuple[str, ...]:
-        return ()
+    category: tuple[str, ...] = ()  # only a list of libraries has a field for it
 
 
 @dataclass(frozen=True)
@@ -35,10 +33,6 @@ class ListOptions(CountOptions, ListFilters):
 @dataclass(frozen=True)
 class CategoryFilters(ListFilters):
     category: tuple[str, ...] = category_field()
-
-    @property
-    def categories(self) -> tuple[str, ...]:
-        return self.category
 
 
 @dataclass(frozen=True)
@@ -64,8 +58,8 @@ class TopList(CountedTable):
 
     def counts(self, build: OpenBuild, filters: ListFilters) -> Counts:
         rows = self._recounted(build, filters) if filters.is_narrowed else super().counts(build, filters).rows
-        if filters.categories:
-            kept = Condition("list_contains($category, category)", {"category": list(filters.categories)})
+        if filters.category:
+            kept = Condition("list_contains($category, category)", {"category": list(filters.category)})
             rows = Query(f"FROM ({rows.sql}) WHERE {kept.sql}", {**rows.arguments, **kept.arguments})
         return Counts(rows, *filters.totals(build))
 
@@ -89,10 +83,10 @@ class TopList(CountedTable):
         return own or self.domains.subject_of(row)
 
     def titled(self, filters: ListFilters) -> str:
-        return super().titled(filters) + (f": {describe_categories(filters.categories)}" if filters.categories else "")
+        return super().titled(filters) + (f": {describe_categories(filters.category)}" if filters.category else "")
 
     def describe(self, by: str, filters: ListFilters) -> str:
-        categories = filters.categories
+        categories = filters.category
         whole = filters.describe("pages" if by == "pages" else "domains with pages") if filters.is_narrowed else by
         return sentences(
             f"The number of {by} that were seen to use each, and their share of all {whole}.",

@@ -22,9 +22,9 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, quoted: Line | Non
     first, last = (point.label for point in trend.ends.points)
     span = [f"from {first}", f"to {last}"]
     headings = [
-        Heading(lines.topic.nouns.one, "One line of the trend.", False, None, None, False),
+        Heading(lines.topic.nouns.one, "One line of the trend.", numeric=False),
         *(_heading(lines, point) for point in trend.answering),
-        Heading("change", f"In percentage points, {' '.join(span)}.", True, None, None, False, span),
+        Heading("change", f"In percentage points, {' '.join(span)}.", numeric=True, details=span),
     ]
     cells = [
         [
@@ -41,13 +41,8 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, quoted: Line | Non
         description=sentences(f"The {lines.measure.meaning}{intervals}.", behind),
         caveats=selection.caveats(),
         headings=headings,
-        not_in_data=[],
-        not_in_version=[],
-        lines=[listing.Line(row, [], []) for row in cells],
+        lines=[listing.Line(row) for row in cells],
         total=lines.count(),
-        first=1,
-        previous_url=None,
-        next_url=None,
         table_url=address(visit.build, "table", selection.table.name, values=values),
         files=table_files(visit, selection, values),
     )
@@ -61,7 +56,7 @@ def _counts(lines: Lines, line: Line) -> str:
 def _heading(lines: Lines, point: Point) -> Heading:
     remarks = {"synthetic": point.build.manifest.provenance.synthetic, "made differently": lines.methods.aspects(point)}
     details = [point.date or "undated", *(remark for remark, applies in remarks.items() if applies)]
-    return Heading(point.label, describe_source(point.build), True, None, None, False, details)
+    return Heading(point.label, describe_source(point.build), numeric=True, details=details)
 
 
 def _share_cell(lines: Lines, line: Line, point: Point) -> ListingCell:

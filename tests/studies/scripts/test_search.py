@@ -5,7 +5,7 @@ from random import Random
 
 import pytest
 
-from studies.scripts.sets import COMMON_NAMES
+from studies.scripts.tables.parameters import COMMON_NAMES
 from studies.scripts.tables.search import matching_pages
 from studies.tables import reading
 from tests.support.archives import response
