@@ -1,8 +1,10 @@
 """How the sites of each type link."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from ingest.formats.type_names import type_in_words
+from studies.builds.needs import Need
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.crawl.needs import HAS_OTHER_DOMAINS, HAS_TRAITS
@@ -27,6 +29,13 @@ _DEGREES = """
     GROUP BY type
 """
 
+
+def _averages(way: str, relation: str, need: Need | None = None) -> Iterator[Column]:
+    for average in ("mean", "median"):
+        description = f"The {average} number of domains that {relation}."
+        yield Column(f"{average}_{way}_degree", Unit.NUMBER, description, need, label=f"{average} links {way}")
+
+
 TYPE_DEGREES: Table[Parameters] = Table(
     "type-degrees",
     "Links by type",
@@ -34,32 +43,8 @@ TYPE_DEGREES: Table[Parameters] = Table(
     [
         replace(TYPE, subject="domains-of-type"),
         Column("domains", Unit.COUNT, "The domains of this type that were read."),
-        Column(
-            "mean_in_degree",
-            Unit.NUMBER,
-            "The mean number of domains that link to a domain of this type.",
-            HAS_OTHER_DOMAINS,
-            label="mean links in",
-        ),
-        Column(
-            "median_in_degree",
-            Unit.NUMBER,
-            "The median number of domains that link to a domain of this type.",
-            HAS_OTHER_DOMAINS,
-            label="median links in",
-        ),
-        Column(
-            "mean_out_degree",
-            Unit.NUMBER,
-            "The mean number of domains that a domain of this type links to.",
-            label="mean links out",
-        ),
-        Column(
-            "median_out_degree",
-            Unit.NUMBER,
-            "The median number of domains that a domain of this type links to.",
-            label="median links out",
-        ),
+        *_averages("in", "link to a domain of this type", HAS_OTHER_DOMAINS),
+        *_averages("out", "a domain of this type links to"),
     ],
     order="domains DESC, type",
     query=lambda *_: Query(_DEGREES),

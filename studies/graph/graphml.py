@@ -1,4 +1,3 @@
-from collections.abc import Iterator
 from typing import IO
 from xml.sax.saxutils import quoteattr
 
@@ -17,18 +16,13 @@ _HEAD = """<?xml version="1.0" encoding="UTF-8"?>
 """
 
 
-def graphml(build: OpenBuild) -> Iterator[str]:
+def write_graphml(build: OpenBuild, target: IO[bytes]) -> None:
     """The domain graph for Gephi. An edge's weight is its number of linking pages."""
-    yield _HEAD
-    for batch in Selection(DOMAINS, build, {}).batches():
-        yield "".join(map(_node, batch.to_pylist()))
-    for batch in Selection(LINKS, build, {}).batches():
-        yield "".join(
-            f"<edge source={quoteattr(row['source'])} target={quoteattr(row['target'])}>"
-            f'<data key="weight">{row["pages"]}</data></edge>\n'
-            for row in batch.to_pylist()
-        )
-    yield "</graph>\n</graphml>\n"
+    target.write(_HEAD.encode())
+    for selection, element in ((Selection(DOMAINS, build, {}), _node), (Selection(LINKS, build, {}), _edge)):
+        for batch in selection.batches():
+            target.write("".join(map(element, batch.to_pylist())).encode())
+    target.write(b"</graph>\n</graphml>\n")
 
 
 def _node(domain: Row) -> str:
@@ -36,5 +30,6 @@ def _node(domain: Row) -> str:
     return f'<node id={quoteattr(domain["domain"])}><data key="pages">{domain["pages"]}</data>{rank}</node>\n'
 
 
-def write_graphml(build: OpenBuild, target: IO[bytes]) -> None:
-    target.writelines(text.encode() for text in graphml(build))
+def _edge(link: Row) -> str:
+    ends = f"source={quoteattr(link['source'])} target={quoteattr(link['target'])}"
+    return f'<edge {ends}><data key="weight">{link["pages"]}</data></edge>\n'

@@ -47,6 +47,12 @@ def _present(basis: Basis, _: DomainFilters) -> Presentation:
     )
 
 
+def _place(score: str, label: str, meaning: str) -> Column:
+    return Column(
+        f"{score}_rank", Unit.COUNT, f"The domain's place by {meaning}.", HAS_RANKS, label=f"place by {label}"
+    )
+
+
 DOMAINS = Table(
     "domains",
     "Domains",
@@ -55,13 +61,7 @@ DOMAINS = Table(
     [
         Column("domain", Unit.TEXT, "A registered domain that was read or linked to.", subject="domain"),
         Column("pages", Unit.COUNT, "The domain's pages that were read."),
-        Column(
-            "pagerank_rank",
-            Unit.COUNT,
-            "The domain's place by PageRank. Equal values share the better place.",
-            HAS_RANKS,
-            label="place by PageRank",
-        ),
+        _place("pagerank", "PageRank", "PageRank. Equal values share the better place"),
         Column(
             "pagerank",
             Unit.NUMBER,
@@ -70,13 +70,7 @@ DOMAINS = Table(
             HAS_RANKS,
             label="PageRank",
         ),
-        Column(
-            "in_degree_rank",
-            Unit.COUNT,
-            "The domain's place by the number of domains that link to it.",
-            HAS_RANKS,
-            label="place by links in",
-        ),
+        _place("in_degree", "links in", "the number of domains that link to it"),
         Column(
             "in_degree",
             Unit.COUNT,
@@ -84,13 +78,7 @@ DOMAINS = Table(
             blank=NOT_IN_DATA,
             label="links in",
         ),
-        Column(
-            "out_degree_rank",
-            Unit.COUNT,
-            "The domain's place by the number of domains that it links to.",
-            HAS_RANKS,
-            label="place by links out",
-        ),
+        _place("out_degree", "links out", "the number of domains that it links to"),
         Column(
             "out_degree",
             Unit.COUNT,

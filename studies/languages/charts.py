@@ -5,10 +5,9 @@ from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.crawl.needs import HAS_OTHER_LANGUAGES
-from studies.languages.captions import caption, share_of, titled
 from studies.languages.filters import OnePairFilters, PairFilters
 from studies.languages.measured import as_measured, why_unmeasured
-from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
+from studies.languages.pair_charts import ChordOptions, caption, draw_chord, draw_matrix, share_of, titled
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.declaration import Row
 from studies.tables.formatting import DRAWN, first_of

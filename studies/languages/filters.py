@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import reduce
-from operator import and_
 from typing import ClassVar
 
 from django import forms
@@ -14,7 +12,7 @@ from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
 from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
-from studies.tables.filters import Condition
+from studies.tables.filters import Condition, all_of
 from studies.tables.formatting import PAIRS_SHOWN, counted, listed
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
@@ -72,7 +70,7 @@ class OfPairs(Parameters):
         return {}
 
     def condition(self, build: OpenBuild) -> Condition:
-        return reduce(and_, self.conditions(build).values(), Condition())
+        return all_of(self.conditions(build).values())
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,16 @@
 """What the language study says in words, and how its pages open."""
 
-from functools import reduce
-from operator import and_
-
+from ingest.formats.language.codes import language_name
 from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
 from studies.languages import paper
-from studies.languages.captions import pair_name
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.measured import why_unmeasured
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.declaration import AnyTable, Row
 from studies.tables.description import date_of
-from studies.tables.filters import Condition
+from studies.tables.filters import all_of
 from studies.tables.formatting import counted, listed
 from studies.tables.intervals import interval_clause
 from studies.tables.reading import fetch
@@ -75,6 +72,10 @@ def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> s
     return f"{opening} next largest{shown} after {counted(len(larger), 'flow')} with {evidence} evidence."
 
 
+def pair_name(row: Row, between: str = "→") -> str:
+    return f"{language_name(row['source'])} {between} {language_name(row['target'])}"
+
+
 def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
     source, target = (pairs.parameters.name_of(row[end]) for end in ("source", "target"))
     if pairs.parameters.measure == "domain_share":
@@ -117,7 +118,7 @@ def why_empty(pairs: Selection[PairFilters]) -> str:
         return reason
 
     def passes(names: list[str]) -> bool:
-        combined = reduce(and_, (conditions[name] for name in names), Condition())
+        combined = all_of(conditions[name] for name in names)
         return bool(fetch(pairs.build, combined.applied_to(pairs.parameters.product)))
 
     if not passes([]):

@@ -1,4 +1,4 @@
-"""The chord diagram and the matrix, of pairs of languages or of suffixes."""
+"""The chord diagram and the matrix, of pairs of languages or of suffixes, and what charts of pairs say."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -9,17 +9,18 @@ import pyarrow as pa
 from studies.charts.colours import OTHER, ring_colours
 from studies.charts.declaration import Drawing
 from studies.charts.shapes import Cell, explain_doubts, heat_map, with_doubts
-from studies.languages.captions import caption, share_of, titled
 from studies.languages.chord import REST, Flow, lay_out, mound_path, ribbon_path
 from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field, integer_field
-from studies.tables.formatting import DRAWN, counted, whole_percent
+from studies.tables.formatting import DRAWN, counted, listed, sentences, whole_percent
 from studies.tables.intervals import interval_clause
 from studies.tables.selection import Selection
 
 MAX_RIBBONS = 600
 MAX_NAMES = 60
+
+_MOST_NAMES = 3  # in a title
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,25 @@ def draw_matrix(pairs: Selection[OnePairFilters]) -> Drawing:
     return heat_map(
         titled(f"The matrix of {filters.noun} links", filters), note, cells, [filters.name_of(code) for code in codes]
     )
+
+
+def titled(title: str, filters: PairFilters) -> str:
+    """A chart without English looks whole, so its title says what is left out."""
+    names = [filters.name_of(code) for code in filters.exclude]
+    if len(names) > _MOST_NAMES:
+        names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
+    focus = f"only to or from {filters.name_of(filters.focus)}" if filters.focus else ""
+    return ", ".join(filter(None, [title, focus, f"without {listed(names)}" if names else ""]))
+
+
+def share_of(filters: PairFilters) -> str:
+    whole = f"links to {filters.linked_sites}" if filters.measure == "pair_share" else "domains (a lower bound)"
+    return f"a share of the linking {filters.noun}'s {whole}"
+
+
+def caption(pairs: Selection[PairFilters], *reading: str) -> str:
+    unit = "All links from one host to another, a host pair, count as one."
+    return sentences(*reading, unit, pairs.presentation.note, pairs.parameters.in_words())
 
 
 def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[list[Row], pa.Table, list[str], str]:

@@ -1,7 +1,6 @@
 """How language pairs are shown: which are in doubt, and when their shares are printed as Babel 2012 printed them."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from ingest.formats.language.codes import language_name
@@ -20,17 +19,9 @@ def present_pairs(basis: Basis, filters: PairFilters) -> Presentation:
     if not paper.is_the_papers(basis.build):
         return Presentation(thin_doubts)
     if _has_the_papers_filters(basis.build, filters):
-        return Presentation(_suspicion, {"pair_share": paper.cut_percent}, paper.CUT_NOTE, [paper.CAVEAT])
+        formats = dict.fromkeys(["pair_share", "back_share"], paper.cut_percent)
+        return Presentation(_suspicion, formats, paper.CUT_NOTE, [paper.CAVEAT])
     return Presentation(_suspicion, caveats=[paper.CAVEAT])
-
-
-def present_returned(basis: Basis, filters: PairFilters) -> Presentation:
-    shown = present_pairs(basis, filters)
-    return (
-        replace(shown, formats=dict.fromkeys(["pair_share", "back_share"], paper.cut_percent))
-        if shown.formats
-        else shown
-    )
 
 
 def present_languages(basis: Basis, _: PairFilters) -> Presentation:

@@ -8,7 +8,7 @@ from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import RETURNED_WITHIN
 from studies.languages.measured import read_languages
-from studies.languages.presentation import present_returned
+from studies.languages.presentation import present_pairs
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit
@@ -111,5 +111,5 @@ RETURNED_PAIRS = Table(
     reads=["language_pairs", "languages"],
     row_subject=LANGUAGE_PAIRS.row_subject,
     caveats=coverage_caveats,
-    present=present_returned,
+    present=present_pairs,
 )

@@ -7,7 +7,7 @@ from studies.languages.web_graph.product import GRAPH_TALLIES
 STUDY = Study(
     "Languages",
     [HOSTS, *tables.TABLES, returned.RETURNED_PAIRS, suffixes.SUFFIX_PAIRS],
-    [*charts.CHARTS, *suffixes.CHARTS],
+    [*charts.CHARTS, suffixes.SUFFIX_CHORD, suffixes.SUFFIX_MATRIX],
     products=[PLATFORMS, GRAPH_TALLIES],
     constants={
         "thin_domains": limits.THIN_DOMAINS,

@@ -6,7 +6,7 @@ from typing import Any
 
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
-from studies.charts.declaration import AnyChart, Chart
+from studies.charts.declaration import Chart
 from studies.languages.filters import OnePairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.pair_charts import ChordOptions, draw_chord, draw_matrix
@@ -106,13 +106,11 @@ SUFFIX_PAIRS = Table(
     present=lambda _, filters: Presentation(_doubts, dict.fromkeys(["source", "target"], filters.name_of)),
 )
 
-CHORD = Chart(
+SUFFIX_CHORD = Chart(
     "suffix-chord",
     "The chord diagram of links between top-level domains.",
     SUFFIX_PAIRS,
     draw_chord,
     SuffixChordOptions,
 )
-MATRIX = Chart("suffix-matrix", "Suffix pairs as a heat map.", SUFFIX_PAIRS, draw_matrix, SuffixFilters)
-
-CHARTS: list[AnyChart] = [CHORD, MATRIX]
+SUFFIX_MATRIX = Chart("suffix-matrix", "Suffix pairs as a heat map.", SUFFIX_PAIRS, draw_matrix, SuffixFilters)

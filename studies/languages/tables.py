@@ -1,6 +1,4 @@
 from dataclasses import dataclass
-from functools import reduce
-from operator import and_
 
 from ingest.recipes.origin import PageChoice
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
@@ -14,7 +12,7 @@ from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.fields import choice_field
-from studies.tables.filters import Condition, equal_to_given
+from studies.tables.filters import all_of, equal_to_given
 from studies.tables.intervals import bounds_sql, interval_caveats, interval_columns
 
 SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", subject="language", label="from")
@@ -138,6 +136,19 @@ def _languages(basis: Basis, filters: PairFilters) -> Query:
     return Query(sql, {**pairs.arguments, **codes, **empty})
 
 
+def _links_with_others(name: str, ends: str, label: str) -> Column:
+    description = (
+        f"The links from {ends}. All links between the same two hosts count as one. Empty if the dataset's choice of "
+        "pages rules them out."
+    )
+    return Column(name, Unit.COUNT, description, blank=NOT_IN_DATA, label=label)
+
+
+def _share_leading_to(name: str, hosts: str, label: str) -> Column:
+    description = f"Of all links from this language, the share that leads to a host {hosts}."
+    return Column(name, Unit.PERCENT, description, HAS_LINKS, blank="–", label=label)
+
+
 LANGUAGES = Table(
     "languages",
     "Languages",
@@ -151,46 +162,11 @@ LANGUAGES = Table(
         ),
         Column("pages", Unit.COUNT, "The pages in this language.", HAS_TEXT),
         Column("hosts", Unit.COUNT, "The hosts in this language, whether they were read or only linked to.", HAS_LINKS),
-        Column(
-            "incoming",
-            Unit.COUNT,
-            "The links from other languages to this one. All links between the same two hosts count as one. Empty "
-            "if the dataset's choice of pages rules them out.",
-            blank=NOT_IN_DATA,
-            label="links in",
-        ),
-        Column(
-            "outgoing",
-            Unit.COUNT,
-            "The links from this language to other ones. All links between the same two hosts count as one. Empty "
-            "if the dataset's choice of pages rules them out.",
-            blank=NOT_IN_DATA,
-            label="links out",
-        ),
-        Column(
-            "coverage",
-            Unit.PERCENT,
-            "Of all links from this language, the share that leads to a host of known language.",
-            HAS_LINKS,
-            blank="–",
-            label="to known language",
-        ),
-        Column(
-            "mixed_share",
-            Unit.PERCENT,
-            "Of all links from this language, the share that leads to a host with multiple languages.",
-            HAS_LINKS,
-            blank="–",
-            label="to multilingual",
-        ),
-        Column(
-            "unknown_share",
-            Unit.PERCENT,
-            "Of all links from this language, the share that leads to a host of unknown language.",
-            HAS_LINKS,
-            blank="–",
-            label="to unknown",
-        ),
+        _links_with_others("incoming", "other languages to this one", "links in"),
+        _links_with_others("outgoing", "this language to other ones", "links out"),
+        _share_leading_to("coverage", "of known language", "to known language"),
+        _share_leading_to("mixed_share", "with multiple languages", "to multilingual"),
+        _share_leading_to("unknown_share", "of unknown language", "to unknown"),
     ],
     order="pages DESC, coalesce(incoming, 0) DESC, language",
     query=_languages,
@@ -251,8 +227,7 @@ PAIR_HOSTS = Table(
 
 
 def _host_links(basis: Basis, ends: Ends) -> Query:
-    conditions = ends.end_conditions(basis.build, column="{}_language").values()
-    return reduce(and_, conditions, Condition()).applied_to("listed_links")
+    return all_of(ends.end_conditions(basis.build, column="{}_language").values()).applied_to("listed_links")
 
 
 HOST_LINKS = Table(

@@ -10,9 +10,9 @@ from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
 from studies.languages import paper
-from studies.languages.captions import pair_name
 from studies.languages.coverage import coverage_caveat
 from studies.languages.filters import Ends
+from studies.languages.findings import pair_name
 from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE, THIN_ZERO_LINKS
 from studies.languages.measured import read_languages
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET

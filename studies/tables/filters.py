@@ -1,7 +1,8 @@
 """Conditions that choose rows, and the commonest ones."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import reduce
 
 from studies.tables.declaration import Query
 from studies.tables.fields import text_field
@@ -18,6 +19,10 @@ class Condition:
 
     def applied_to(self, rows: str) -> Query:
         return Query(f"FROM {rows} WHERE {self.sql}", self.arguments)
+
+
+def all_of(conditions: Iterable[Condition]) -> Condition:
+    return reduce(Condition.__and__, conditions, Condition())
 
 
 def equal_to_given(**values: str) -> Condition:

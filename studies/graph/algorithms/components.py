@@ -20,16 +20,6 @@ class Components:
         return len(self.largest)
 
 
-@dataclass(frozen=True)
-class BowTie:
-    """How many vertices lie in the largest strong component, lead to it, are reached from it, or neither."""
-
-    core: int
-    inward: int
-    outward: int
-    rest: int
-
-
 def weak_components(graph: Digraph) -> Components:
     return _components(graph, "weak")
 
@@ -38,15 +28,15 @@ def strong_components(graph: Digraph) -> Components:
     return _components(graph, "strong")
 
 
-def bow_tie(graph: Digraph, strong: Components) -> BowTie:
-    """The bow-tie of a graph whose strong components are `strong`."""
-    if not (core := strong.largest_size):
-        return BowTie(core=0, inward=0, outward=0, rest=0)
-    root = int(strong.largest[0])
-    # Every vertex of the core reaches all the others, so a search from one stands for them all.
-    outward = len(sparse.csgraph.breadth_first_order(graph.adjacency, root, return_predecessors=False)) - core
-    inward = len(sparse.csgraph.breadth_first_order(graph.adjacency.T, root, return_predecessors=False)) - core
-    return BowTie(core, inward, outward, rest=graph.vertex_count - core - inward - outward)
+def bow_tie(graph: Digraph, strong: Components) -> dict[str, int]:
+    """How many vertices lie in the largest of the `strong` components, lead to it, are reached from it, or neither."""
+    core, inward, outward = strong.largest_size, 0, 0
+    if core:
+        root = int(strong.largest[0])
+        # Every vertex of the core reaches all the others, so a search from one stands for them all.
+        outward = len(sparse.csgraph.breadth_first_order(graph.adjacency, root, return_predecessors=False)) - core
+        inward = len(sparse.csgraph.breadth_first_order(graph.adjacency.T, root, return_predecessors=False)) - core
+    return {"core": core, "in": inward, "out": outward, "rest": graph.vertex_count - core - inward - outward}
 
 
 def _components(graph: Digraph, connection: Literal["weak", "strong"]) -> Components:

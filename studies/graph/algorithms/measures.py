@@ -1,15 +1,15 @@
 """Everything that a study records about one sample's graph."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from studies.graph.algorithms.communities import find_communities
 from studies.graph.algorithms.components import bow_tie, strong_components, weak_components
-from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
-from studies.graph.algorithms.distances import Distances, sample_distances
+from studies.graph.algorithms.digraph import Digraph
+from studies.graph.algorithms.distances import sample_distances
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.algorithms.pagerank import pagerank
+from studies.graph.algorithms.ranking import Scores, site_scores
 
 # Chosen to give at least 1.5 times the peak measured on sparse, dense and web-like graphs. At 10M vertices
 # and 26M edges the peak is 1.5 GiB.
@@ -18,34 +18,12 @@ BYTES_PER_VERTEX = 100
 BYTES_PER_EDGE = 70
 
 
-@dataclass(frozen=True, eq=False)
-class Measures:
-    vertices: int
-    edges: int
-    density: float | None
-    weak_components: int
-    largest_weak: int
-    strong_components: int
-    largest_strong: int
-    bow_tie_core: int
-    bow_tie_in: int
-    bow_tie_out: int
-    bow_tie_rest: int
-    communities: int
-    singletons: int
-    stable: bool
-    distances: Distances
+class Measures(NamedTuple):
+    """The keys are those that a run stores."""
 
-    # In ascending order of value.
-    in_degree_distribution: Distribution
-    out_degree_distribution: Distribution
-    community_size_distribution: Distribution
-
-    # By vertex.
-    in_degree: Int32Array
-    out_degree: Int32Array
-    pagerank: FloatArray
-    community: Int32Array
+    figures: dict[str, float | None]
+    distributions: dict[str, Distribution]  # in ascending order of value
+    scores: Scores  # by vertex
 
 
 def measure(graph: Digraph, seed: int) -> Measures:
@@ -54,33 +32,31 @@ def measure(graph: Digraph, seed: int) -> Measures:
     parts = bow_tie(graph, strong)
     communities = find_communities(graph, seed)
     community_sizes = np.bincount(communities.labels)
+    singletons = int(np.count_nonzero(community_sizes == 1))
     distances = sample_distances(graph, weak.largest, seed)
-    ranks = pagerank(graph)
-    in_degree, out_degree = graph.in_degrees(), graph.out_degrees()
-    return Measures(
-        vertices=graph.vertex_count,
-        edges=graph.edge_count,
-        density=graph.density,
-        weak_components=weak.count,
-        largest_weak=weak.largest_size,
-        strong_components=strong.count,
-        largest_strong=strong.largest_size,
-        bow_tie_core=parts.core,
-        bow_tie_in=parts.inward,
-        bow_tie_out=parts.outward,
-        bow_tie_rest=parts.rest,
-        communities=len(community_sizes),
-        singletons=int(np.count_nonzero(community_sizes == 1)),
-        stable=communities.stable,
-        distances=distances,
-        in_degree_distribution=Distribution.of(in_degree),
-        out_degree_distribution=Distribution.of(out_degree),
-        community_size_distribution=Distribution.of(community_sizes),
-        in_degree=in_degree,
-        out_degree=out_degree,
-        pagerank=ranks,
-        community=communities.labels,
-    )
+    scores = site_scores(graph)
+    figures = {
+        "vertices": graph.vertex_count,
+        "edges": graph.edge_count,
+        "density": graph.density,
+        "weak_components": weak.count,
+        "largest_weak": weak.largest_size,
+        "strong_components": strong.count,
+        "largest_strong": strong.largest_size,
+        **{f"bow_tie_{part}": size for part, size in parts.items()},
+        "communities": len(community_sizes),
+        "singletons": singletons,
+        "stable": communities.stable,
+        "singleton_share": 100 * singletons / len(community_sizes) if len(community_sizes) else None,
+        "sources": distances.sources,
+    }
+    distributions = {
+        "in_degree": Distribution.of(scores["in_degree"]),
+        "out_degree": Distribution.of(scores["out_degree"]),
+        "community_size": Distribution.of(community_sizes),
+        "distance": distances.pairs,
+    }
+    return Measures(figures, distributions, scores)
 
 
 def memory_needed(vertices: int, edges: int) -> int:

@@ -1,14 +1,12 @@
 """How far off forecasts have really been, by how far they reached."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 from typing import NamedTuple
 
-from studies.graph.forecasts.growth_models import Fit, GrowthModel
+from studies.graph.forecasts.growth_models import Fit, GrowthModel, Series
 from studies.graph.forecasts.model_ranking import BACK_TEST_REACH, rank_models
-
-Series = Mapping[int, float]  # by the number of files, ascending
 
 
 class BackTest(NamedTuple):
@@ -66,7 +64,7 @@ def _tests_of(model: GrowthModel, series: Series) -> Iterator[BackTest]:
     ranked_on = max(size for size in series if size * BACK_TEST_REACH <= max(series))
     for seen in _beginnings(series):
         if max(seen) >= ranked_on:
-            yield from _compared(model.fit(list(seen), list(seen.values())), max(seen), series)
+            yield from _compared(model.fit(seen), max(seen), series)
 
 
 def _beginnings(series: Series) -> list[Series]:

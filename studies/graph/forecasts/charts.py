@@ -6,10 +6,9 @@ from dataclasses import dataclass
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.lines import Axis, Point, lines
 from studies.graph.forecasts.findings import explain_untested, rough
-from studies.graph.forecasts.graph_forecasts import Forecast
 from studies.graph.forecasts.model_ranking import Ranking
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting
-from studies.graph.forecasts.study_forecasts import obstacle, ranking_of, study_forecasts
+from studies.graph.forecasts.study_forecasts import Forecast, obstacle, ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredRun
 from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
 from studies.graph.scaling.tables import SCALING
@@ -59,7 +58,8 @@ def _growth(selection: Selection[GrowthOptions, MeasuredRun]) -> Drawing:
         sizes += [forecast.size for forecast in forecasts]
         note = sentences(note, _explain_forecast(forecasts), obstacle(measured, measure))
 
-    power = next((c.fit.parameters["k"] for c in ranking.candidates if c.fit and "k" in c.fit.parameters), 1.0)
+    curves = [candidate.fit.curve for candidate in ranking.candidates if candidate.fit]
+    power = next((curve.parameters["k"] for curve in curves if "k" in curve.parameters), 1.0)
     scale = f", by their logarithm to the power {power:g}" if axis == "logk" else ""
     x = Axis(FILES_AXIS.title + scale, axis != "linear")
     y = Axis(GROWTH_MEASURES[measure], axis == "loglog")

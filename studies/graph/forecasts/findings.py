@@ -1,8 +1,7 @@
 """What a scaling study says in words."""
 
-from studies.graph.forecasts.graph_forecasts import DENSITY_MODEL, Forecast
 from studies.graph.forecasts.parameters import GROWTH_MEASURES
-from studies.graph.forecasts.study_forecasts import obstacle, ranking_of, study_forecasts
+from studies.graph.forecasts.study_forecasts import DENSITY_MODEL, Forecast, obstacle, ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredRun
 from studies.tables.formatting import counted, number, sentences
 

@@ -1,6 +1,6 @@
 """Six curves for how a measure grows with the number of files, n."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,6 +8,8 @@ from numpy.polynomial.polynomial import polyfit, polyval
 from numpy.typing import ArrayLike
 
 from studies.graph.algorithms.digraph import FloatArray
+
+Series = Mapping[int, float]  # by the number of files, ascending
 
 # The powers of the logarithm that are tried. The original study chose 3.5 and 4.5.
 LOG_POWERS = np.arange(10, 1201) / 100
@@ -32,14 +34,6 @@ class Fit:
     # On the original scale, so it can be negative for a model fitted in log space. None if nothing varies.
     r_squared: float | None
 
-    @property
-    def formula(self) -> str:
-        return self.curve.formula
-
-    @property
-    def parameters(self) -> Mapping[str, float]:
-        return self.curve.parameters
-
     def predict(self, size: float) -> float:
         """The value at a size of one file or more: finite and, like every measure, never negative."""
         return max(0.0, float(self.curve.evaluate(np.array([size], dtype=np.float64))[0]))
@@ -52,11 +46,11 @@ class GrowthModel:
     sizes_needed: int
     find_curve: Callable[[FloatArray, FloatArray], Curve]
 
-    def fit(self, sizes: Sequence[int], values: Sequence[float]) -> Fit:
-        """Fit the values measured at distinct sizes, or raise `CannotFitError`."""
-        if len(sizes) < self.sizes_needed:
+    def fit(self, series: Series) -> Fit:
+        """Fit the measured values, or raise `CannotFitError`."""
+        if len(series) < self.sizes_needed:
             raise CannotFitError(f"It needs at least {self.sizes_needed} sizes.")
-        n, measured = np.array(sorted(zip(sizes, values, strict=True)), dtype=np.float64).T
+        n, measured = np.array(sorted(series.items()), dtype=np.float64).T
         curve = self.find_curve(n, measured)
         return Fit(curve, _r_squared(measured, curve.evaluate(n)))
 

@@ -4,12 +4,11 @@ A close fit says little about prediction. So each model is fitted to the small s
 largest, and only then fitted to all sizes.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from studies.graph.forecasts.growth_models import MODELS, CannotFitError, Curve, Fit, GrowthModel
+from studies.graph.forecasts.growth_models import MODELS, CannotFitError, Curve, Fit, GrowthModel, Series
 
 # The back-test predicts at least this many times beyond the sizes it may see.
 BACK_TEST_REACH = 4
@@ -50,7 +49,7 @@ class Ranking:
         return self.candidates[0].fit if self.candidates[0].rank else None
 
 
-def rank_models(series: Mapping[int, float]) -> Ranking:
+def rank_models(series: Series) -> Ranking:
     """Rank the models on the mean value at each size."""
     largest = max(series, default=0)
     training = {size: value for size, value in series.items() if size * BACK_TEST_REACH <= largest}
@@ -68,7 +67,7 @@ def rank_models(series: Mapping[int, float]) -> Ranking:
     return Ranking((*ranked, *unranked), reason)
 
 
-def winning_curve(series: Mapping[int, float]) -> Curve:
+def winning_curve(series: Series) -> Curve:
     """That of `rank_models`, in a third of the time. The values must be positive, at enough ascending sizes."""
     sizes, values = np.array(list(series.items()), dtype=np.float64).T
     seen = sizes * BACK_TEST_REACH <= sizes[-1]
@@ -80,16 +79,14 @@ def winning_curve(series: Mapping[int, float]) -> Curve:
     return min(MODELS, key=error).find_curve(sizes, values)
 
 
-def _assess(
-    model: GrowthModel, series: Mapping[int, float], training: Mapping[int, float], obstacle: str | None
-) -> Candidate:
+def _assess(model: GrowthModel, series: Series, training: Series, obstacle: str | None) -> Candidate:
     """Fit a model to the series and, unless there is an obstacle, back-test it."""
     fit = None
     try:
-        fit = model.fit(list(series), list(series.values()))
+        fit = model.fit(series)
         if obstacle:
             return Candidate(model, fit, reason=obstacle)
-        trained = model.fit(list(training), list(training.values()))
+        trained = model.fit(training)
     except CannotFitError as error:
         return Candidate(model, fit, reason=str(error))
     largest = max(series)

@@ -33,7 +33,7 @@ def _models(measured: MeasuredRun, chosen: Growth) -> Iterator[Row]:
                 "measure": measure,
                 "rank": candidate.rank,
                 "model": candidate.model.name,
-                "formula": fit and fit.formula,
+                "formula": fit and fit.curve.formula,
                 "r_squared": fit and fit.r_squared,
                 "back_test_error": None if error is None else 100 * error,
                 "reason": candidate.reason,
@@ -113,17 +113,14 @@ FORECASTS = study_table(
             "What the model predicts or, if that is impossible, the nearest possible value.",
             label="forecast",
         ),
-        Column(
-            "lowest",
-            Unit.NUMBER,
-            "The least that simulated draws of other files forecast, or that back-tests up to this reach allow.",
-            blank="–",
-        ),
-        Column(
-            "highest",
-            Unit.NUMBER,
-            "The most that simulated draws of other files forecast, or that back-tests up to this reach allow.",
-            blank="–",
+        *(
+            Column(
+                name,
+                Unit.NUMBER,
+                f"The {end} that simulated draws of other files forecast, or that back-tests up to this reach allow.",
+                blank="–",
+            )
+            for name, end in (("lowest", "least"), ("highest", "most"))
         ),
         Column(
             "tested",

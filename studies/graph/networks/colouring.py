@@ -5,10 +5,19 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from ingest.formats.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
+from studies.builds.reader import OpenBuild
 from studies.charts.colours import OTHER, PALETTE
 from studies.graph.limits import NETWORK_COMMUNITIES
-from studies.graph.networks.naming import name_community
-from studies.tables.declaration import Row
+from studies.graph.networks.membership import name_community
+from studies.graph.results import Run
+from studies.site_types.typed_rows import has_types
+from studies.tables.declaration import Query, Row
+from studies.tables.reading import fetch_once
+
+_OF_LEVEL = {
+    "domain": "SELECT domain AS site, type FROM domains WHERE list_contains($sites, domain)",
+    "host": "SELECT host AS site, type FROM hosts WHERE list_contains($sites, host)",
+}
 
 
 class Group(NamedTuple):
@@ -62,6 +71,15 @@ def by_community(sites: list[Row]) -> Colouring:
         "are grey."
     )
     return Colouring(sites, "community", labels, "Smaller communities", in_words)
+
+
+def typed_sites(build: OpenBuild, run: Run) -> list[Row]:
+    """The types are those of the build, so no run stores them. `type` is None if the build has none."""
+    types = {}
+    if has_types(build) and run.drawn_sites:
+        query = Query(_OF_LEVEL[run.level], {"sites": [site["site"] for site in run.drawn_sites]})
+        types = {row["site"]: row["type"] for row in fetch_once(build, query)}
+    return [site | {"type": types.get(site["site"])} for site in run.drawn_sites]
 
 
 def by_type(sites: list[Row]) -> Colouring:

@@ -1,4 +1,4 @@
-"""The stand-alone d3graph page that shows a few hundred sites. `frame` colours it as it is served."""
+"""The stand-alone d3graph page that shows a few hundred sites, as it is stored and as it is served."""
 
 import json
 import math
@@ -11,6 +11,7 @@ import numpy as np
 
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
 from studies.graph.algorithms.node_positions import layout_2d
+from studies.graph.networks.colouring import Colouring
 
 # In pixels, on a wide screen.
 SMALLEST_RADIUS = 5
@@ -22,7 +23,10 @@ HINT = "Select a site to see its links. Zoom in for more names."
 NO_LINKS = "These sites do not link to each other."
 NO_SITES = "This sample has no sites."
 
-STYLE, SCRIPT = (Path(__file__).with_suffix(suffix).read_text(encoding="utf-8") for suffix in (".css", ".js"))
+STYLE, SCRIPT, _FRAME_STYLE, _FRAME_SCRIPT = (
+    Path(__file__).with_name(name).read_text(encoding="utf-8")
+    for name in ("d3graph_page.css", "d3graph_page.js", "frame.css", "frame.js")
+)
 
 
 def network_page(
@@ -46,6 +50,15 @@ def network_page(
     note = HINT if graph.edge_count else NO_LINKS if graph.vertex_count else NO_SITES
     page, end, rest = _render(data).rpartition("</body>")
     return f'{page}<style>{STYLE}</style><p id="note">{note}</p><script>{SCRIPT}</script>{end}{rest}'
+
+
+def framed(stored_page: bytes, colouring: Colouring) -> bytes:
+    """In today's colours and theme, and with arrows, whichever version stored it."""
+    sites = colouring.coloured_sites()
+    colours = script_data({site["site"]: site["colour"] for site in sites})
+    leaders = script_data([site["site"] for site in sites if site["leads"]])
+    script = f"{{ const colours = {colours};\nconst leaders = {leaders};\n{_FRAME_SCRIPT} }}"
+    return stored_page + f"<style>{_FRAME_STYLE}</style><script>{script}</script>".encode()
 
 
 def script_data(value: object) -> str:

@@ -1,6 +1,7 @@
 """The communities among a sample's best linked sites, with their members and names."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from typing import NamedTuple
@@ -8,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
+from ingest.formats.language.codes import MIXED, UNKNOWN, language_name
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
 from studies.graph.algorithms.leiden import best_linked, inside_communities, leiden_communities
 from studies.graph.limits import PARTITION_LINKS, PARTITION_SITES
-from studies.graph.networks.naming import NAMING_SITES, name_community
 from studies.tables.declaration import Row
+from studies.tables.formatting import listed
 
 MEMBERS_SCHEMA = pa.schema(
     {
@@ -26,6 +28,15 @@ MEMBERS_SCHEMA = pa.schema(
         "pagerank": pa.float64(),
     }
 )
+
+NAMING_SITES = 3
+_MAJORITY = 0.6  # as for the pages of a host
+_FEWEST_VOTES = 3
+
+
+class Name(NamedTuple):
+    text: str
+    language: str
 
 
 class Site(NamedTuple):
@@ -48,6 +59,20 @@ class Membership:
 
     def table(self) -> pa.Table:
         return pa.Table.from_pylist(self.members, MEMBERS_SCHEMA)
+
+
+def name_community(sites: Sequence[str], languages: Iterable[str]) -> Name:
+    """The language of its sites, if they share one or two, and its leading `sites`, which come first."""
+    leaders = ", ".join(sites[:NAMING_SITES])
+    votes = Counter(code for code in languages if code not in (UNKNOWN, MIXED))
+    if votes.total() < _FEWEST_VOTES:
+        return Name(leaders, UNKNOWN)
+    commonest = sorted(votes, key=lambda code: (-votes[code], code))
+    for codes in (commonest[:1], commonest[:2]):
+        if sum(votes[code] for code in codes) / votes.total() >= _MAJORITY:
+            spoken = listed([language_name(code) for code in codes])
+            return Name(f"{spoken}: {leaders}", codes[0] if len(codes) == 1 else MIXED)
+    return Name(f"Many languages: {leaders}", MIXED)
 
 
 def find_membership(

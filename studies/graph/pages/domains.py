@@ -1,5 +1,7 @@
 """One domain's place in the graph."""
 
+from functools import partial
+
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
@@ -28,6 +30,7 @@ def domain(visit: Visit, host: str) -> HttpResponse:
     if site is None or not (rows := page.select(DOMAINS, domain=site.domain).rows()):
         raise NotFoundError(f"{host} was neither crawled nor linked to in {visit.build.name}.")
     name = site.domain
+    links = partial(page.listing, LINKS, 15, sort="-pages")
     return page.render(
         "graph/domain.html",
         name,
@@ -35,24 +38,8 @@ def domain(visit: Visit, host: str) -> HttpResponse:
         type_finding=describe_domain(visit.build, rows[0]),
         doubts=page.select(DOMAINS).presentation.doubts(rows[0]),
         finding=describe_place(visit.build, rows[0]),
-        incoming=page.listing(
-            LINKS,
-            15,
-            only=["source", "pages"],
-            title="Linked from",
-            note=f"Only links to {name}.",
-            target=name,
-            sort="-pages",
-        ),
-        outgoing=page.listing(
-            LINKS,
-            15,
-            only=["target", "pages"],
-            title="Links to",
-            note=f"Only links from {name}.",
-            source=name,
-            sort="-pages",
-        ),
+        incoming=links(only=["source", "pages"], title="Linked from", note=f"Only links to {name}.", target=name),
+        outgoing=links(only=["target", "pages"], title="Links to", note=f"Only links from {name}.", source=name),
         scripts=rows[0]["pages"]
         and SITE_SCRIPTS.is_in(visit.build)
         and page.listing(

@@ -16,10 +16,9 @@ from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
 from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.needs import HAS_RANDOM_FILES, HAS_RANKS, why_no_study
 from studies.graph.networks.captions import describe_communities, describe_network
-from studies.graph.networks.frame import framed
+from studies.graph.networks.d3graph_page import framed
 from studies.graph.results import DISTANCES, FITS, NAMED_COMMUNITIES, NETWORK_PAGE
 from studies.graph.scaling import charts, network_tables, tables
-from studies.graph.scaling.basis import MeasuredRun
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.distances import DIAMETER
 from studies.graph.scaling.requests import RunRequest, default_sizes, request_run
@@ -72,12 +71,8 @@ def overview(visit: Visit) -> HttpResponse:
     page = PageBuilder(visit, "graph")
     context: dict[str, object]
     try:
-        latest = _measured(page)
-        context = {
-            "latest": latest.found,
-            "finding": findings.headline(latest),
-            "growth": page.figure(GROWTH),
-        }
+        latest = page.select(tables.SCALING).basis
+        context = {"latest": latest.found, "finding": findings.headline(latest), "growth": page.figure(GROWTH)}
     except NotInDataError as error:
         context = {"no_study": str(error)}
     response = page.render(
@@ -146,22 +141,22 @@ def study(visit: Visit, number: int) -> HttpResponse:
 def networks(visit: Visit, number: int) -> HttpResponse:
     page = _study_page(visit.taking("colour", *PAGING), number)
     selection = network_tables.GLOBE.select(page.visit.build, page.values)
-    chosen, colouring = selection.basis.run, network_tables.colouring_of(selection)
+    run, colouring = selection.basis.run, network_tables.colouring_of(selection)
     return page.render(
         "graph/networks.html",
         f"The graph of study {number}",
         globe=page.figure(network_tables.GLOBE),
         study=page.visit.build.run_row(number),
-        run=chosen,
+        run=run,
         may_ask=_may_ask(page.visit),
-        finding=describe_communities(chosen),
+        finding=describe_communities(run),
         filters=has_types(page.visit.build) and page.filters(network_tables.Colours, only=["colour"]),
         colour=selection.parameters.colour,
-        note=split_note(describe_network(chosen, colouring)),
+        note=split_note(describe_network(run, colouring)),
         warning=colouring.warning,
         legend=colouring.legend(),
         site_url=address(visit.build, "find-domain"),
-        communities=None if NAMED_COMMUNITIES in chosen.lacks else _communities(page, number),
+        communities=None if NAMED_COMMUNITIES in run.lacks else _communities(page, number),
         sites=page.listing(network_tables.NETWORK, 20, paged=True),
     )
 
@@ -205,7 +200,3 @@ def _study_page(visit: Visit, number: int) -> PageBuilder:
     visit.build.require(HAS_RANDOM_FILES)
     ran_on = visit.build.with_row(visit.build.run_row(number).build)
     return PageBuilder(replace(visit, build=ran_on), "graph", {"study": str(number)})
-
-
-def _measured(page: PageBuilder) -> MeasuredRun:
-    return page.select(tables.SCALING).basis

@@ -1,7 +1,7 @@
 """Choosing a scaling run, and reading what it has measured so far."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
@@ -76,34 +76,30 @@ class MeasuredRun(Basis):
 
     def series(self, figure: str) -> dict[int, list[float]]:
         """A figure's values over the repeats, by size."""
-        values = defaultdict(list)
-        for measurement in self.measurements:
-            if measurement.figures[figure] is not None:
-                values[measurement.files].append(measurement.figures[figure])
-        return values
+        return by_size((m.files, m.figures[figure]) for m in self.measurements if m.figures[figure] is not None)
 
     def means(self, figure: str) -> dict[int, float]:
         return {files: sum(values) / len(values) for files, values in self.series(figure).items()}
 
 
-def measured_run(build: OpenBuild, chosen: OneStudy) -> MeasuredRun:
+def by_size(values: Iterable[tuple[int, float]]) -> dict[int, list[float]]:
+    """Gathers the repeats' values, each of which comes with its sample's number of files."""
+    gathered = defaultdict(list)
+    for files, value in values:
+        gathered[files].append(value)
+    return gathered
+
+
+def measured_run(build: OpenBuild, chosen: OneStudy, results: str = "") -> MeasuredRun:
+    """`results` are wanted of it, where a run may lack them."""
     if not (found := build.find_run(chosen.study)):
         version = f"Version {build.version} of " if build.pinned else ""
         raise NotInDataError(f"{version}{build.name} has no scaling study yet. Run one first.")
-    return MeasuredRun(found.build, found, is_named=chosen.study is not None)
-
-
-def run_with(results: str) -> Callable[[OpenBuild, OneStudy], MeasuredRun]:
-    """For the tables of results that a run may lack."""
-
-    def rests_on(build: OpenBuild, chosen: OneStudy) -> MeasuredRun:
-        measured = measured_run(build, chosen)
-        if results in (run := measured.run).lacks:
-            raise NotInVersionError(
-                f"The answer is not in this version: study {measured.found.number} ran before it was measured. Run it "
-                f"again from its page, or with `crawl-atlas study {build.name} --sizes {','.join(map(str, run.sizes))} "
-                f"--repeats {run.repeats} --seed {run.seed} --level {run.level}`."
-            )
-        return measured
-
-    return rests_on
+    measured = MeasuredRun(found.build, found, is_named=chosen.study is not None)
+    if results and results in (run := measured.run).lacks:
+        raise NotInVersionError(
+            f"The answer is not in this version: study {found.number} ran before it was measured. Run it again from "
+            f"its page, or with `crawl-atlas study {build.name} --sizes {','.join(map(str, run.sizes))} "
+            f"--repeats {run.repeats} --seed {run.seed} --level {run.level}`."
+        )
+    return measured

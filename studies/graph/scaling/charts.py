@@ -6,13 +6,14 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from django.utils.text import capfirst
 
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.lines import Axis, Point, lines
 from studies.charts.shapes import Bar, bars
 from studies.graph.algorithms.power_law import PowerLaw
 from studies.graph.limits import TOP_SITES
-from studies.graph.scaling.basis import MeasuredRun, OneStudy
+from studies.graph.scaling.basis import MeasuredRun, OneStudy, by_size
 from studies.graph.scaling.tables import (
     COMMUNITY_SIZES,
     DEGREES,
@@ -76,12 +77,9 @@ def _overlap(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:
 
 
 def _bow_tie(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:
-    points = []
+    rows, points = [row for row in selection.rows(sort="") if row["vertices"]], []
     for part, label in _BOW_TIE.items():
-        shares = defaultdict(list)
-        for row in selection.rows(sort=""):
-            if row["vertices"]:
-                shares[row["files"]].append(100 * row[f"bow_tie_{part}"] / row["vertices"])
+        shares = by_size((row["files"], 100 * row[f"bow_tie_{part}"] / row["vertices"]) for row in rows)
         points += mean_points(label, shares, percent)
     note = "The share of sites in the core, the largest group that can all reach each other by links, and around it."
     largest = [point for point in points if point.series == _BOW_TIE["core"]][-1:]
@@ -161,22 +159,19 @@ def _community_histogram(selection: Selection[OneStudy, MeasuredRun]) -> Drawing
 def _traces(selection: Selection[TraceOptions, MeasuredRun]) -> Drawing:
     measured, rows = selection.basis, selection.rows(sort="")
     name = SITE_MEASURES[selection.parameters.measure]
-    samples = [(m.files, m.repeat) for m in measured.measurements]
     values = {(row["site"], row["files"], row["repeat"]): row["value"] for row in rows}
     points = []
     # Only the leaders of the largest sample are followed through the smaller ones.
     leaders = [row["site"] for row in rows if (row["files"], row["repeat"]) == (measured.run.sizes[-1], 1)]
     for site in leaders[:_TRACED_SITES]:
-        series = defaultdict(list)
-        for files, repeat in samples:
-            series[files].append(values.get((site, files, repeat), 0))
+        series = by_size((m.files, values.get((site, m.files, m.repeat), 0)) for m in measured.measurements)
         points += [point._replace(low=None, high=None) for point in mean_points(site, series)]
     note = (
         f"Each line follows one of the largest sample's top sites, and gives its {name} at each sample size. The sites "
         "are the first repeat's, and the values are means over the repeats. Ties go by name, and a site that a sample "
         "lacks counts as zero."
     )
-    y = Axis(name[0].upper() + name[1:], logarithmic=True)
+    y = Axis(capfirst(name), logarithmic=True)
     drawing = lines(f"The top sites by {name}", note, points, FILES_AXIS, y, measured.run.sizes)
     return replace(drawing, warning=_doubt_leaders(measured) if selection.parameters.measure == "pagerank" else "")
 

@@ -1,12 +1,13 @@
 """Whether the degrees of a study's largest sample follow a power law."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.algorithms.log_normal import compare_with_log_normal
 from studies.graph.algorithms.power_law import SIMULATIONS, SMALLEST_TAIL, fit_power_law, goodness_of_fit
 from studies.graph.results import FITS
-from studies.graph.scaling.basis import MeasuredRun, run_with
+from studies.graph.scaling.basis import MeasuredRun
 from studies.graph.scaling.tables import DIRECTION, FILES, REPEAT, Degrees, study_table
 from studies.tables.declaration import Column, Row, Unit
 from studies.tables.formatting import sentences
@@ -67,6 +68,8 @@ def _fits(measured: MeasuredRun, chosen: Degrees) -> Iterator[Row]:
                 yield sample | judge_fit(direction, m.degree_fits[direction])
 
 
+_of_fit = partial(Column, blank="–")  # there may be too few sites for one
+
 DEGREE_FITS = study_table(
     "degree-fits",
     "Is it a power law?",
@@ -77,61 +80,54 @@ DEGREE_FITS = study_table(
         REPEAT,
         DIRECTION,
         Column("verdict", Unit.TEXT, "Whether a power law is plausible, is ruled out, or cannot be judged."),
-        Column(
+        _of_fit(
             "cut_off",
             Unit.COUNT,
             "The number of links from which on a power law comes closest to the data.",
-            blank="–",
             label="from links",
         ),
-        Column(
+        _of_fit(
             "exponent",
             Unit.NUMBER,
             "How steeply the power law falls: the higher it is, the rarer are sites with many links.",
-            blank="–",
         ),
-        Column(
+        _of_fit(
             "tail_vertices",
             Unit.COUNT,
             "The sites with enough links for the power law to cover them.",
-            blank="–",
             label="sites fitted",
         ),
-        Column("largest_degree", Unit.COUNT, "The most links that any site has.", blank="–", label="most links"),
-        Column(
+        _of_fit("largest_degree", Unit.COUNT, "The most links that any site has.", label="most links"),
+        _of_fit(
             "ks_distance",
             Unit.NUMBER,
             "The largest gap between the data and the power law, from 0 to 1: the Kolmogorov–Smirnov distance.",
-            blank="–",
             label="largest gap",
         ),
-        Column(
+        _of_fit(
             "fit_p",
             Unit.NUMBER,
             f"The share of {SIMULATIONS} simulated power laws that fit as badly. Under {SIGNIFICANCE}, the power "
             "law is ruled out.",
-            blank="–",
             label="p of the fit",
         ),
-        Column(
+        _of_fit(
             "likelihood_ratio",
             Unit.NUMBER,
             "Which curve fits better, by Vuong's normalised log-likelihood ratio: above zero the power law, and "
             "below zero the log-normal.",
-            blank="–",
             label="against log-normal",
         ),
-        Column(
+        _of_fit(
             "ratio_p",
             Unit.NUMBER,
             f"The chance of so large a difference if both curves fitted equally well. From {SIGNIFICANCE} on, "
             "neither is favoured.",
-            blank="–",
             label="p against log-normal",
         ),
         Column("sentence", Unit.TEXT, "The evidence for the verdict, in words.", label="evidence"),
     ],
     _fits,
     Degrees,
-    run_with(FITS),
+    FITS,
 )

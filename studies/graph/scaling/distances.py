@@ -1,6 +1,5 @@
 """How many links apart the sites of each sample are."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 
 from studies.charts.declaration import Chart, Drawing
@@ -8,7 +7,7 @@ from studies.charts.lines import Axis, lines
 from studies.graph import results
 from studies.graph.algorithms.distances import effective_diameter
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.scaling.basis import MeasuredRun, OneStudy, run_with
+from studies.graph.scaling.basis import MeasuredRun, OneStudy, by_size
 from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
 from studies.graph.scaling.tables import FILES, REPEAT, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
@@ -74,7 +73,7 @@ DISTANCES = study_table(
     ],
     _distances,
     OneStudy,
-    run_with(results.DISTANCES),
+    results.DISTANCES,
 )
 
 DISTANCE_COUNTS = study_table(
@@ -97,17 +96,14 @@ DISTANCE_COUNTS = study_table(
         for distance, pairs in m.distributions["distance"]
     ),
     OneStudy,
-    run_with(results.DISTANCES),
+    results.DISTANCES,
 )
 
 
 def _diameter(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:
     rows, points = [row for row in selection.rows(sort="") if row["longest_distance"]], []
     for column, label in _CURVES.items():
-        values = defaultdict(list)
-        for row in rows:
-            values[row["files"]].append(row[column])
-        points += mean_points(label, values)
+        points += mean_points(label, by_size((row["files"], row[column]) for row in rows))
     note = (
         "The number of links on the shortest path between two sites, if links may be followed both ways. Nine pairs in "
         "ten lie within the effective diameter. Paths start at a sample of the sites in the largest connected group."

@@ -3,7 +3,6 @@
 import io
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -16,7 +15,7 @@ from ingest.jobs.attempt import Attempt
 from ingest.recipes.connections import Connection
 from studies.builds.reader import OpenBuild
 from studies.graph.algorithms.digraph import Int32Array
-from studies.graph.algorithms.measures import Measures, measure
+from studies.graph.algorithms.measures import measure
 from studies.graph.algorithms.ranking import Scores, site_scores, top_vertices
 from studies.graph.limits import TOP_SITES
 from studies.graph.networks.drawn_sites import draw_network
@@ -49,23 +48,20 @@ def _measure_and_store(
     attempt: Attempt[ScalingRun], run: Run, sample: Sample, files: int, repeat: int, traced: list[int]
 ) -> None:
     measures = measure(sample.graph, run.seed)
-    degrees = {"in": measures.in_degree_distribution, "out": measures.out_degree_distribution}
     is_largest = files == run.sizes[-1]
+    fitted = ("in", "out") if is_largest else ()
     measurement = Measurement(
         files,
         repeat,
-        _figures(sample, measures),
-        {
-            **{f"{direction}_degree": counts.pairs() for direction, counts in degrees.items()},
-            "community_size": measures.community_size_distribution.pairs(),
-            "distance": measures.distances.pairs.pairs(),
-        },
-        _top_sites(attempt, sample, measures, traced),
-        {direction: fit_degrees(counts, run.seed) for direction, counts in degrees.items() if is_largest},
+        measures.figures | sample.figures,
+        {name: counts.pairs() for name, counts in measures.distributions.items()},
+        _top_sites(attempt, sample, measures.scores, traced),
+        {direction: fit_degrees(measures.distributions[f"{direction}_degree"], run.seed) for direction in fitted},
     )
     pictures = {}
     if is_largest and repeat == 1:
-        membership = find_membership(sample.graph, measures.pagerank, partial(_sites, attempt, sample), run.seed)
+        sites_of = partial(_sites, attempt, sample)
+        membership = find_membership(sample.graph, measures.scores["pagerank"], sites_of, run.seed)
         run.network, page = draw_network(membership, run.seed)
         pq.write_table(membership.table(), members := io.BytesIO(), compression="zstd")
         pictures = {NETWORK_PAGE: page.encode(), MEMBERS_FILE: members.getvalue()}
@@ -73,17 +69,14 @@ def _measure_and_store(
         add_sample(attempt.job.folder, run, measurement, pictures)
 
 
-def _top_sites(
-    attempt: Attempt[ScalingRun], sample: Sample, measures: Measures, traced: list[int]
-) -> dict[str, object]:
-    scores: Scores = {"in_degree": measures.in_degree, "out_degree": measures.out_degree, "pagerank": measures.pagerank}
+def _top_sites(attempt: Attempt[ScalingRun], sample: Sample, scores: Scores, traced: list[int]) -> dict[str, object]:
     followed = np.flatnonzero(np.isin(sample.site_ids, traced))
     listed = {name: np.union1d(top_vertices(values, TOP_SITES), followed) for name, values in scores.items()}
     vertices = np.unique(np.concatenate(list(listed.values())))
     sites = dict(zip(vertices, _sites(attempt, sample, vertices), strict=True))
     return {
         name: [
-            {"site": sites[vertex].name, "in_degree": int(measures.in_degree[vertex]), **_placing(values, vertex)}
+            {"site": sites[vertex].name, "in_degree": int(scores["in_degree"][vertex]), **_placing(values, vertex)}
             for vertex in listed[name]
         ]
         for name, values in scores.items()
@@ -114,14 +107,3 @@ def _leading_sites(largest: Sample) -> list[int]:
 
 def _placing(scores: NDArray[Any], vertex: int) -> dict[str, object]:
     return {"value": scores[vertex].item(), "rank": int(np.count_nonzero(scores > scores[vertex])) + 1}
-
-
-def _figures(sample: Sample, measures: Measures) -> dict[str, object]:
-    values = {field.name: getattr(measures, field.name) for field in fields(measures)}
-    return {name: value for name, value in values.items() if isinstance(value, int | float | None)} | {
-        "crawled": sample.crawled,
-        "singleton_share": 100 * measures.singletons / measures.communities if measures.communities else None,
-        "new_vertex_share": sample.new_vertex_share,
-        "new_edge_share": sample.new_edge_share,
-        "sources": measures.distances.sources,
-    }

@@ -1,5 +1,6 @@
-"""The nested samples of one repeat of a study, loaded once."""
+"""Which shards each sample of a run holds, and the nested samples of one repeat, loaded once."""
 
+import hashlib
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -12,7 +13,6 @@ from ingest.recipes.connections import Connection
 from studies.graph.algorithms.digraph import Digraph, Int32Array
 from studies.graph.networks.membership import Site
 from studies.graph.results import Run
-from studies.graph.scaling.draws import draw_order
 
 MAX_SIZES = 32  # one bit each
 SAMPLED_PRODUCTS = ("shards", "hosts", "shard_hosts", "shard_links")
@@ -25,11 +25,8 @@ _VERTEX_OF_HOST = {"host": "host_id", "domain": "domain_id"}
 @dataclass(frozen=True)
 class Sample:
     graph: Digraph
-    site_ids: Int32Array  # the index's number for each vertex, ascending
-    crawled: int
-    # Of what the files added since the previous size hold, the percentage that no earlier file had.
-    new_vertex_share: float | None
-    new_edge_share: float | None
+    site_ids: Int32Array  # the build's number for each vertex, ascending
+    figures: dict[str, float | None]  # those that the graph does not tell
 
 
 @dataclass(frozen=True)
@@ -48,13 +45,33 @@ class NestedSamples:
         vertex_of = np.cumsum(present, dtype=np.int32) - 1
         edges = (self.edge_bands & so_far) != 0
         site_ids = np.flatnonzero(present).astype(np.int32)
-        return Sample(
-            Digraph(len(site_ids), vertex_of[self.sources[edges]], vertex_of[self.targets[edges]]),
-            site_ids,
-            crawled=int(np.count_nonzero(self.crawled_bands & so_far)),
-            new_vertex_share=_new_share(self.vertex_bands, band),
-            new_edge_share=_new_share(self.edge_bands, band),
-        )
+        graph = Digraph(len(site_ids), vertex_of[self.sources[edges]], vertex_of[self.targets[edges]])
+        figures = {
+            "crawled": int(np.count_nonzero(self.crawled_bands & so_far)),
+            "new_vertex_share": _new_share(self.vertex_bands, band),
+            "new_edge_share": _new_share(self.edge_bands, band),
+        }
+        return Sample(graph, site_ids, figures)
+
+
+def draw_order(count: int, seed: int, repeat: int) -> list[int]:
+    """The order in which a repeat takes shards, as positions in their sorted names.
+
+    The sample of any size is a prefix. The order comes from a hash, because neither `random` nor NumPy
+    promises the same shuffle in its next version.
+    """
+
+    def lot(position: int) -> bytes:
+        return hashlib.sha256(f"{seed}:{repeat}:{position}".encode()).digest()
+
+    return sorted(range(count), key=lot)
+
+
+def doubling_sizes(count: int) -> list[int]:
+    """1, 2, 4 and so on, ending with `count` itself."""
+    if count < 1:
+        return []
+    return [2**exponent for exponent in range((count - 1).bit_length())] + [count]
 
 
 def load_samples(connection: Connection, run: Run, repeat: int) -> NestedSamples:
@@ -63,9 +80,8 @@ def load_samples(connection: Connection, run: Run, repeat: int) -> NestedSamples
     hosts = connection.execute(f"SELECT host_id, {vertex} AS vertex FROM hosts").fetchnumpy()
     vertex_of_host = np.empty(len(hosts["vertex"]), dtype=np.int32)
     vertex_of_host[np.asarray(hosts["host_id"])] = hosts["vertex"]
-    site_count = connection.execute(f"SELECT coalesce(max({vertex}) + 1, 0) FROM hosts").fetchall()[0][0]
 
-    crawled_bands = np.zeros(site_count, dtype=np.uint32)
+    crawled_bands = np.zeros(vertex_of_host.max(initial=-1) + 1, dtype=np.uint32)
     for rows in connection.sql("SELECT host_id, shards FROM shard_hosts").to_arrow_reader():
         np.bitwise_or.at(crawled_bands, vertex_of_host[rows["host_id"]], _bands(rows["shards"], bit_of_shard))
 
@@ -131,6 +147,7 @@ def _merge_equal(keys: NDArray[np.int64], bands: Bands) -> tuple[NDArray[np.int6
 
 
 def _new_share(bands: Bands, band: int) -> float | None:
+    """Of what the files added since the previous size hold, the percentage that no earlier file had."""
     added = bands[(bands & np.uint32(2**band)) != 0]
     if band == 0 or not len(added):
         return None

@@ -5,21 +5,22 @@ from dataclasses import dataclass
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from ingest.formats.type_names import type_in_words
 from studies.charts.declaration import Chart, Drawing
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
-from studies.graph.needs import HAS_RANDOM_FILES
-from studies.graph.networks.colouring import Colouring, by_community, by_type
-from studies.graph.networks.globe import globe
+from studies.graph.networks.captions import describe_network
+from studies.graph.networks.colouring import Colouring, by_community, by_type, typed_sites
 from studies.graph.networks.membership import MEMBERS_SCHEMA
-from studies.graph.networks.typed_sites import typed_sites
 from studies.graph.results import MEMBERS_FILE, NAMED_COMMUNITIES
-from studies.graph.scaling.basis import MeasuredRun, OneStudy, run_with
-from studies.graph.scaling.tables import SITE, study_caveats, study_table
+from studies.graph.scaling.basis import MeasuredRun, OneStudy
+from studies.graph.scaling.tables import SITE, study_table
 from studies.graph.tables import DOMAINS
 from studies.site_types.typed_rows import require_types, type_column
-from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.declaration import AnyTable, Column, Query, Row, Unit
 from studies.tables.fields import choice_field, optional_integer_field
 from studies.tables.selection import Selection
+
+_HEIGHT = 960  # of the view in three dimensions, with its legend
 
 _COMMUNITY = Column("community", Unit.COUNT, "The community's number. 1 is the largest.")
 _COMMUNITY_NAME = Column(
@@ -66,7 +67,7 @@ def _members(measured: MeasuredRun, chosen: OneCommunity) -> Query:
     return Query(sql, {"community": chosen.community}, _stored_members(measured))
 
 
-COMMUNITIES = Table(
+COMMUNITIES = study_table(
     "communities",
     "Communities",
     "Groups of sites that link mostly among themselves. The Leiden algorithm finds them among up to "
@@ -82,15 +83,13 @@ COMMUNITIES = Table(
         Column("sites", Unit.COUNT, "The sites in the community."),
         Column("links", Unit.COUNT, "The links from one site of the community to another."),
     ],
-    "community",
     _communities,
     OneStudy,
-    rests_on=run_with(NAMED_COMMUNITIES),
-    need=HAS_RANDOM_FILES,
-    caveats=study_caveats,
+    NAMED_COMMUNITIES,
+    order="community",
 )
 
-MEMBERS = Table(
+MEMBERS = study_table(
     "community-members",
     "Members of the communities",
     "The sites of each community, with the leading ones first.",
@@ -112,12 +111,10 @@ MEMBERS = Table(
         ),
         _PAGERANK,
     ],
-    "community, rank",
     _members,
     OneCommunity,
-    rests_on=run_with(NAMED_COMMUNITIES),
-    need=HAS_RANDOM_FILES,
-    caveats=study_caveats,
+    NAMED_COMMUNITIES,
+    order="community, rank",
 )
 
 NETWORK = study_table(
@@ -146,7 +143,24 @@ def colouring_of(selection: Selection[Colours, MeasuredRun]) -> Colouring:
 
 
 def _globe(selection: Selection[Colours, MeasuredRun]) -> Drawing:
-    return globe(selection.basis.run, colouring_of(selection))
+    run, colouring = selection.basis.run, colouring_of(selection)
+    sites = [
+        site
+        | {
+            "index": index,
+            "subject": ("domain", site["site"]),
+            "tip": f"{site['site']}: {_group_of(site, colouring)}, PageRank {site['pagerank']:.3g}",
+        }
+        for index, site in enumerate(colouring.coloured_sites())
+    ]
+    links = [{"source": source, "target": target} for source, target in (run.network or {}).get("links", [])]
+    data = {"sites": sites, "links": links, "legend": [group._asdict() for group in colouring.legend()]}
+    note = describe_network(run, colouring)
+    return Drawing("The network in three dimensions", note, "globe", data, height=_HEIGHT, warning=colouring.warning)
+
+
+def _group_of(site: Row, colouring: Colouring) -> str:
+    return f"type {type_in_words(site['type'])}" if colouring.field == "type" else f"community {site['community']:,}"
 
 
 GLOBE = Chart(

@@ -16,8 +16,7 @@ from studies.builds.reader import OpenBuild
 from studies.graph.algorithms.measures import memory_needed
 from studies.graph.limits import MAX_REPEATS
 from studies.graph.needs import why_no_study
-from studies.graph.scaling.draws import doubling_sizes
-from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS
+from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS, doubling_sizes
 from studies.models import BuildCounter, ScalingRun
 from studies.tables.fields import choice_field, integer_field, text_field
 from studies.tables.formatting import counted
@@ -84,18 +83,18 @@ def request_run(build: InstalledBuild, values: dict[str, str]) -> ScalingRun:
         latest = ScalingRun.objects.filter(**identity).order_by("edition").last()
         if latest and latest.state == State.CANCELLED and not build.sees_private:
             raise InputError(f"Staff cancelled this study, number {latest.pk}, so only they can start it again.")
-        study = latest if latest and latest.edition == ScalingRun.EDITION else None
-        if study is None or study.state in (State.FAILED, State.CANCELLED):
+        run = latest if latest and latest.edition == ScalingRun.EDITION else None
+        if run is None or run.state in (State.FAILED, State.CANCELLED):
             _check_memory(build, request)
             if not build.sees_private:
-                _check_visitor_limits(request, study)
-            study, created = ScalingRun.objects.get_or_create(**identity, edition=ScalingRun.EDITION)
+                _check_visitor_limits(request, run)
+            run, created = ScalingRun.objects.get_or_create(**identity, edition=ScalingRun.EDITION)
             if not created:
-                ScalingRun.objects.filter(pk=study.pk).restart()
-                ScalingRun.objects.filter(pk=study.pk).update(endorsed_at=None)  # it is now this asker's
+                ScalingRun.objects.filter(pk=run.pk).restart()
+                ScalingRun.objects.filter(pk=run.pk).update(endorsed_at=None)  # it is now this asker's
         if build.sees_private:
-            ScalingRun.objects.filter(pk=study.pk).update(endorsed_at=timezone.now())
-    return study
+            ScalingRun.objects.filter(pk=run.pk).update(endorsed_at=timezone.now())
+    return run
 
 
 def _check_memory(build: OpenBuild, request: RunRequest) -> None:

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
-from studies.builds.reader import OpenBuild
 from studies.graph.limits import TOP_SITES
 from studies.graph.needs import HAS_RANDOM_FILES
 from studies.graph.scaling.basis import MeasuredRun, OneStudy, measured_run
-from studies.tables.declaration import AnyTable, Column, Row, Table, Unit, computed_rows
+from studies.tables.declaration import AnyTable, Column, Query, Row, Table, Unit, computed_rows
 from studies.tables.fields import choice_field
 from studies.tables.formatting import counted
 
@@ -32,25 +32,24 @@ def study_table(
     title: str,
     description: str,
     columns: Sequence[Column],
-    rows: Callable[[MeasuredRun, P], Iterable[Row]],
+    rows: Callable[[MeasuredRun, P], Iterable[Row] | Query],
     parameters: type[P],
-    rests_on: Callable[[OpenBuild, P], MeasuredRun] = measured_run,
+    results: str = "",
+    order: str = "position",
 ) -> Table[P, MeasuredRun]:
+    """`results` are those that it shows, if a run may lack them. Rows that come as a query need an `order`."""
+
+    def query(measured: MeasuredRun, chosen: P) -> Query:
+        found = rows(measured, chosen)
+        return found if isinstance(found, Query) else computed_rows(columns, list(found))
+
+    rests_on = partial(measured_run, results=results)
     return Table(
-        name,
-        title,
-        description,
-        columns,
-        order="position",
-        query=lambda measured, chosen: computed_rows(columns, list(rows(measured, chosen))),
-        parameters=parameters,
-        rests_on=rests_on,
-        need=HAS_RANDOM_FILES,
-        caveats=study_caveats,
+        name, title, description, columns, order, query, parameters, HAS_RANDOM_FILES, rests_on=rests_on, caveats=_setup
     )
 
 
-def study_caveats(measured: MeasuredRun, _: OneStudy) -> list[str]:
+def _setup(measured: MeasuredRun, _: OneStudy) -> list[str]:
     run = measured.run
     setup = f"Study {measured.found.number}: {run.level} graph, {counted(run.repeats, 'repeat')}, seed {run.seed}."
     return [setup if measured.can_be_pinned() else f"{setup} It is not finished."]

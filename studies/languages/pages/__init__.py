@@ -14,7 +14,7 @@ from studies.languages import findings, paper
 from studies.languages.charts import CHORD
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
-from studies.languages.pages import languages, suffixes
+from studies.languages.pages import languages, pairs
 from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.pages.addresses import address, own_values
@@ -44,8 +44,8 @@ def _languages_card(page: PageBuilder) -> Card:
 def _suffixes_card(page: PageBuilder) -> Card | None:
     if not SUFFIX_PAIRS.is_in(build := page.visit.build):
         return None
-    pairs = page.select(SUFFIX_PAIRS, **findings.opening_filters(build, SUFFIX_PAIRS))
-    return Card("Which top-level domains link to which", findings.headline(pairs))
+    selection = page.select(SUFFIX_PAIRS, **findings.opening_filters(build, SUFFIX_PAIRS))
+    return Card("Which top-level domains link to which", findings.headline(selection))
 
 
 def _showcase(request: HttpRequest, candidates: Iterable[InstalledBuild]) -> Showcase | None:
@@ -87,17 +87,17 @@ def _language_names(all_languages: Selection) -> list[str]:
     return [typeable_name(row["language"]) for row in all_languages.rows() if row["language"] not in (UNKNOWN, MIXED)]
 
 
-def _suffix_names(pairs: Selection) -> list[str]:
-    sources = pairs.summarise("list(source ORDER BY source_pairs DESC, source) AS all")["all"]
+def _suffix_names(suffix_pairs: Selection) -> list[str]:
+    sources = suffix_pairs.summarise("list(source ORDER BY source_pairs DESC, source) AS all")["all"]
     return [f".{source}" for source in dict.fromkeys(sources or ())]
 
 
 PAGES = Pages(
     [
-        page_route("languages/", languages.study, "languages", offers_directory=True),
+        page_route("languages/", pairs.of_languages, "languages", offers_directory=True),
         page_route("languages/<str:code>/", languages.language, "language", offers_directory=True),
         page_route("languages/<str:source>/<str:target>/", languages.pair, "pair", offers_directory=True),
-        page_route("suffixes/", suffixes.study, "suffixes"),
+        page_route("suffixes/", pairs.of_suffixes, "suffixes"),
     ],
     [
         Tab(

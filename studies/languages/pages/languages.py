@@ -1,74 +1,30 @@
+"""The pages of one language, and of one pair."""
+
 from dataclasses import replace
 
 from django.http import HttpResponse
-from django.shortcuts import redirect
 
 from ingest.formats.language.codes import MIXED, UNKNOWN, language_name
 from ingest.formats.language.names import code_of, covers
 from studies.builds.errors import NotFoundError, NotInDataError
-from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
-from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
 from studies.languages import charts, findings, paper
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.measured import as_measured, why_unmeasured
-from studies.languages.pair_charts import ChordOptions
+from studies.languages.pages.pairs import pair_filters
 from studies.languages.returned import RETURNED_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
-from studies.pages.addresses import address, own_values
-from studies.pages.filters import Filters
+from studies.pages.addresses import address
 from studies.pages.listing import Link
-from studies.pages.page import PAGING, PageBuilder
+from studies.pages.page import PageBuilder
 from studies.pages.visits import Visit
 from studies.tables.declaration import Row
 from studies.tables.formatting import sentences
 from studies.tables.selection import Selection
 
-_SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]
 _SIDES = {"source": "Outgoing", "target": "Incoming"}  # by the end at which a language stands
 _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
-
-
-def study(visit: Visit) -> HttpResponse:
-    visit, build = visit.taking(ChordOptions, *PAGING), visit.build
-    build.require(HAS_LANGUAGES)
-    if not own_values(visit.values, PairFilters):
-        others = {name: value for name, value in {**visit.values, **visit.ignored}.items() if value}
-        return redirect(address(build, "languages", values=findings.opening_filters(build) | others))
-    page = PageBuilder(visit, "languages")
-    pairs = page.select(LANGUAGE_PAIRS)
-    measure, ends = pairs.parameters.measure, list(pairs.parameters.ends())
-    return page.render(
-        "languages/study.html",
-        "Links between languages",
-        chord=page.figure(charts.CHORD),
-        finding=findings.headline(pairs) if pairs.count() else findings.why_empty(pairs),
-        too_small=findings.is_too_small(build),
-        paper=paper if paper.is_the_papers(build) else None,
-        filters=_filters(page, *ends, "size", "direction", "ribbons"),
-        presets=[Link(name, address(build, "languages", values=values)) for name, values in _presets(build).items()],
-        pairs=page.listing(
-            LANGUAGE_PAIRS,
-            20,
-            paged=True,
-            only=["source", "target", "pairs", measure, *(["domains"] if build.has(HAS_LINKS) else [])],
-        ),
-        matrix=page.figure(charts.MATRIX),
-        balance=build.has(HAS_OTHER_LANGUAGES) and page.figure(charts.BALANCE),
-        languages=page.listing(
-            LANGUAGES, 15, only=_SIZE_COLUMNS, note="From and To do not apply here." if ends else ""
-        ),
-    )
-
-
-def _presets(build: OpenBuild) -> dict[str, dict[str, str]]:
-    papers = {
-        "The paper's matrix": paper.MATRIX_FILTERS | paper.CHORD_OPTIONS,
-        "The paper's table": paper.TABLE_FILTERS | paper.CHORD_OPTIONS,
-    }
-    others = {"All pairs": findings.ALL_PAIRS, "Reset": findings.opening_filters(build)}
-    return papers | others if paper.is_the_papers(build) else others
 
 
 def language(visit: Visit, code: str) -> HttpResponse:
@@ -93,7 +49,7 @@ def language(visit: Visit, code: str) -> HttpResponse:
         if code in (UNKNOWN, MIXED)
         else sentences(*finding, *absences.values()),
         sizes=[row | {"name": language_name(row["language"])} for row in sizes],
-        filters=_filters(page),
+        filters=pair_filters(page, PairFilters),
         sides=[
             (
                 pages[end].figure(charts.PARTNERS),
@@ -153,12 +109,6 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
         linking=page.listing(PAIR_HOSTS, 20, only=_EVIDENCE_COLUMNS, title="Top linking hosts", side="linking"),
         linked=page.listing(PAIR_HOSTS, 20, only=_EVIDENCE_COLUMNS, title="Top linked hosts", side="linked"),
     )
-
-
-def _filters(page: PageBuilder, *more: str) -> Filters:
-    of_domains = ["min_domains", "measure"] if page.visit.build.has(HAS_LINKS) else []
-    names = ["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more]
-    return page.filters(ChordOptions, only=names)
 
 
 def _find_language(build: OpenBuild, text: str) -> tuple[str, list[Row]]:

@@ -7,8 +7,7 @@ import numpy as np
 import pytest
 
 from studies.graph.networks.colouring import by_community
-from studies.graph.networks.d3graph_page import NO_LINKS, NO_SITES, network_page
-from studies.graph.networks.frame import framed
+from studies.graph.networks.d3graph_page import NO_LINKS, NO_SITES, framed, network_page
 
 
 def page_of(names, edges=(), ranks=None, communities=None):

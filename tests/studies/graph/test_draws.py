@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from studies.graph.scaling.draws import doubling_sizes, draw_order
+from studies.graph.scaling.nested_samples import doubling_sizes, draw_order
 
 
 @pytest.mark.parametrize("count", [0, 1, 100])

@@ -3,10 +3,9 @@ from math import exp, isfinite, log, sqrt
 import numpy as np
 import pytest
 
-from studies.graph.forecasts.forecaster import Forecaster
+from studies.graph.forecasts.forecaster import Forecaster, redraws
 from studies.graph.forecasts.growth_models import MODELS
 from studies.graph.forecasts.model_ranking import TOO_FEW_SIZES, ZERO_AT_LARGEST, rank_models, winning_curve
-from studies.graph.forecasts.redraws import redraws
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
@@ -35,25 +34,25 @@ def ranked(sizes, values):
 def test_the_model_that_made_a_series_wins_and_recovers_it(key, curve, formula):
     ranking = ranked(SIZES, [curve(size) for size in SIZES])
     winner = ranking.candidates[0]
-    assert (winner.model.key, winner.rank, winner.fit.formula) == (key, 1, formula)
+    assert (winner.model.key, winner.rank, winner.fit.curve.formula) == (key, 1, formula)
     assert winner.fit.r_squared == pytest.approx(1)
     assert ranking.best_fit.predict(256) == pytest.approx(curve(256))
 
 
 def test_the_last_slope_follows_the_two_largest_sizes_in_any_order():
-    assert MODEL["last_slope"].fit([4, 1, 2], [30, 0, 10]).predict(8) == pytest.approx(90)
+    assert MODEL["last_slope"].fit({4: 30, 1: 0, 2: 10}).predict(8) == pytest.approx(90)
 
 
 def test_r_squared_is_on_the_original_scale():
     # The curve gives 1, 2 and 4, so it misses only the first value, by 2. The values' sum of squares is 2.
-    assert MODEL["last_slope"].fit([1, 2, 4], [3, 2, 4]).r_squared == pytest.approx(1 - 4 / 2)
+    assert MODEL["last_slope"].fit({1: 3, 2: 2, 4: 4}).r_squared == pytest.approx(1 - 4 / 2)
 
 
 def test_the_back_test_sees_only_sizes_up_to_a_quarter_of_the_largest():
     ranking = ranked(SIZES, [10, 20, 40, 999, 200])
     linear = next(candidate for candidate in ranking.candidates if candidate.model.key == "linear")
     assert linear.back_test_error == pytest.approx(40 / 200)
-    assert linear.fit.formula == MODEL["linear"].fit(SIZES, [10, 20, 40, 999, 200]).formula
+    assert linear.fit.curve.formula == MODEL["linear"].fit({1: 10, 2: 20, 4: 40, 8: 999, 16: 200}).curve.formula
 
 
 def test_the_forecast_is_that_of_the_model_with_the_least_error():
@@ -68,7 +67,7 @@ def test_a_redraw_is_forecast_by_the_curve_that_the_ranking_would_choose():
     winners = set()
     for series in redraws({1: 30, 2: 60, 4: 102, 8: 142, 16: 189}, dict.fromkeys(SIZES, 0.05), 1):
         best = rank_models(series).candidates[0]
-        assert winning_curve(series).formula == best.fit.formula
+        assert winning_curve(series).formula == best.fit.curve.formula
         winners.add(best.model)
     assert len(winners) > 4
 

@@ -26,7 +26,7 @@ def forecasts_by_seed(name, level, seeds, folder, repeats=1):
         for seed in seeds:
             study = Run([1, 2, 4, 8, 16], repeats, seed, level)
             measurements = [
-                measurement_of(sample.graph, sample.crawled, files, seed)
+                measurement_of(sample.graph, sample.figures["crawled"], files, seed)
                 for repeat in range(1, repeats + 1)
                 for files, sample in zip(
                     SIZES, map(load_samples(connection, study, repeat).sample, range(5)), strict=True

@@ -8,7 +8,7 @@ import pytest
 
 from studies.graph.algorithms.excerpt import choose_edges, choose_vertices
 from studies.graph.algorithms.leiden import best_linked, leiden_communities
-from studies.graph.networks.naming import name_community
+from studies.graph.networks.membership import name_community
 from tests.support.graphs import digraph
 
 GRAPHS = {

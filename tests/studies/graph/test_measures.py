@@ -1,13 +1,14 @@
 """Degrees, components, the bow-tie and PageRank, checked against NetworkX."""
 
 from collections import Counter
-from dataclasses import fields
+from operator import itemgetter
 
 import networkx as nx
 import numpy as np
 import pyarrow as pa
 import pytest
 
+from studies.graph.algorithms.communities import find_communities
 from studies.graph.algorithms.digraph import Digraph
 from studies.graph.algorithms.measures import measure, memory_needed
 from studies.graph.algorithms.pagerank import pagerank
@@ -35,19 +36,19 @@ def measures(reference):
 def test_degrees_equal_networkx(reference, measures):
     in_degrees = [degree for _, degree in reference.in_degree]
     out_degrees = [degree for _, degree in reference.out_degree]
-    assert measures.in_degree.tolist() == in_degrees
-    assert measures.out_degree.tolist() == out_degrees
-    assert as_dict(measures.in_degree_distribution) == Counter(in_degrees)
-    assert as_dict(measures.out_degree_distribution) == Counter(out_degrees)
-    assert (measures.vertices, measures.edges) == (len(reference), reference.size())
-    assert measures.density == (nx.density(reference) if len(reference) > 1 else None)
+    assert measures.scores["in_degree"].tolist() == in_degrees
+    assert measures.scores["out_degree"].tolist() == out_degrees
+    assert as_dict(measures.distributions["in_degree"]) == Counter(in_degrees)
+    assert as_dict(measures.distributions["out_degree"]) == Counter(out_degrees)
+    assert itemgetter("vertices", "edges")(measures.figures) == (len(reference), reference.size())
+    assert measures.figures["density"] == (nx.density(reference) if len(reference) > 1 else None)
 
 
 def test_components_equal_networkx(reference, measures):
     weak = [len(part) for part in nx.weakly_connected_components(reference)]
     strong = [len(part) for part in nx.strongly_connected_components(reference)]
-    assert (measures.weak_components, measures.largest_weak) == (len(weak), max(weak, default=0))
-    assert (measures.strong_components, measures.largest_strong) == (len(strong), max(strong, default=0))
+    assert itemgetter("weak_components", "largest_weak")(measures.figures) == (len(weak), max(weak, default=0))
+    assert itemgetter("strong_components", "largest_strong")(measures.figures) == (len(strong), max(strong, default=0))
 
 
 def test_bow_tie_equals_networkx(reference, measures):
@@ -55,33 +56,35 @@ def test_bow_tie_equals_networkx(reference, measures):
     core = min(parts, key=lambda part: (-len(part), min(part)), default=set())
     inward = {other for vertex in core for other in nx.ancestors(reference, vertex)} - core
     outward = {other for vertex in core for other in nx.descendants(reference, vertex)} - core
-    assert measures.bow_tie_core == len(core)
-    assert (measures.bow_tie_in, measures.bow_tie_out) == (len(inward), len(outward))
-    assert measures.bow_tie_rest == len(set(reference) - core - inward - outward)
+    assert measures.figures["bow_tie_core"] == len(core)
+    assert itemgetter("bow_tie_in", "bow_tie_out")(measures.figures) == (len(inward), len(outward))
+    assert measures.figures["bow_tie_rest"] == len(set(reference) - core - inward - outward)
 
 
 def test_pagerank_equals_networkx(reference, measures):
     expected = nx.pagerank(reference, tol=1e-14, max_iter=1000)
-    assert measures.pagerank.tolist() == pytest.approx([expected[vertex] for vertex in reference], abs=1e-9)
+    assert measures.scores["pagerank"].tolist() == pytest.approx([expected[vertex] for vertex in reference], abs=1e-9)
 
 
-def test_community_figures_describe_the_labels(measures):
-    sizes = Counter(Counter(measures.community.tolist()).values())
-    assert as_dict(measures.community_size_distribution) == sizes
-    assert (measures.communities, measures.singletons) == (sizes.total(), sizes[1])
+def test_community_figures_describe_the_labels(reference, measures):
+    labels = find_communities(digraph(len(reference), reference.edges), seed=1).labels
+    sizes = Counter(Counter(labels.tolist()).values())
+    assert as_dict(measures.distributions["community_size"]) == sizes
+    assert itemgetter("communities", "singletons")(measures.figures) == (sizes.total(), sizes[1])
 
 
 def test_the_order_of_the_edges_changes_nothing(reference, measures):
     shuffled = np.random.default_rng(0).permutation(list(reference.edges))
     again = measure(digraph(len(reference), shuffled), seed=1)
-    for field in fields(measures):
-        np.testing.assert_equal(getattr(again, field.name), getattr(measures, field.name), field.name)
+    np.testing.assert_equal(again, measures)
+    in_order, reordered = (find_communities(digraph(len(reference), edges), 1) for edges in (reference.edges, shuffled))
+    np.testing.assert_equal(reordered.labels, in_order.labels)
 
 
 @pytest.mark.parametrize(("bridge", "inward", "outward"), [((1, 2), 0, 2), ((2, 1), 2, 0)])
 def test_the_core_is_the_tied_component_with_the_lowest_vertex(bridge, inward, outward):
     measures = measure(digraph(4, [(0, 1), (1, 0), (2, 3), (3, 2), bridge]), seed=1)
-    assert (measures.bow_tie_in, measures.bow_tie_out) == (inward, outward)
+    assert itemgetter("bow_tie_in", "bow_tie_out")(measures.figures) == (inward, outward)
 
 
 def test_pagerank_is_as_accurate_on_a_large_graph():

@@ -10,10 +10,10 @@ from ingest.errors import InputError, TemporaryError
 from ingest.models import Dataset
 from studies.builds.errors import NotFoundError
 from studies.graph.forecasts.charts import GROWTH
-from studies.graph.graphml import graphml
+from studies.graph.graphml import write_graphml
 from studies.graph.results import RUN_FILE, read_run
 from studies.graph.scaling import job
-from studies.graph.scaling.draws import draw_order
+from studies.graph.scaling.nested_samples import draw_order
 from studies.graph.scaling.requests import request_run
 from studies.models import ScalingRun
 from studies.versions.access import open_build
@@ -87,7 +87,8 @@ def test_the_domain_table_and_graphml_hold_the_whole_graph(known):
         d: (graph.in_degree(d), graph.out_degree(d)) for d in graph
     }
     assert keyed(name, "domains", "domain", "pagerank") == pytest.approx(nx.pagerank(graph, tol=1e-12))
-    exported = nx.read_graphml(io.BytesIO("".join(graphml(build_of(name))).encode()))
+    write_graphml(build_of(name), written := io.BytesIO())
+    exported = nx.parse_graphml(written.getvalue())
     assert (set(exported.nodes), set(exported.edges)) == (set(graph.nodes), set(graph.edges))
 
 

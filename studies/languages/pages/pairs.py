@@ -1,0 +1,83 @@
+"""The two pages with a chord diagram: that of languages, and that of suffixes."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from studies.builds.needs import HAS_LINKS
+from studies.charts.declaration import AnyChart
+from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
+from studies.languages import charts, findings, paper
+from studies.languages.filters import PairFilters
+from studies.languages.pair_charts import ChordOptions
+from studies.languages.suffixes import SUFFIX_CHORD, SUFFIX_MATRIX, SUFFIX_PAIRS, SuffixChordOptions, SuffixFilters
+from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
+from studies.pages.addresses import address, own_values
+from studies.pages.filters import Filters
+from studies.pages.listing import Link
+from studies.pages.page import PAGING, PageBuilder
+from studies.pages.visits import Visit
+
+_SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]
+_PAPERS_PRESETS = {
+    "The paper's matrix": paper.MATRIX_FILTERS | paper.CHORD_OPTIONS,
+    "The paper's table": paper.TABLE_FILTERS | paper.CHORD_OPTIONS,
+}
+
+
+def of_languages(visit: Visit) -> HttpResponse:
+    page, build = PageBuilder(visit.taking(ChordOptions, *PAGING), "languages"), visit.build
+    build.require(HAS_LANGUAGES)
+    opening, is_the_papers = findings.opening_filters(build), paper.is_the_papers(build)
+    if not own_values(page.visit.values, PairFilters):
+        return _reopen(page, opening)
+    ends = page.select(LANGUAGE_PAIRS).parameters.ends()
+    return page.render(
+        "languages/languages.html",
+        "Links between languages",
+        **_pairs(page, charts.CHORD, charts.MATRIX, opening, _PAPERS_PRESETS if is_the_papers else {}),
+        too_small=opening == findings.ALL_PAIRS,
+        paper=paper if is_the_papers else None,
+        balance=build.has(HAS_OTHER_LANGUAGES) and page.figure(charts.BALANCE),
+        languages=page.listing(
+            LANGUAGES, 15, only=_SIZE_COLUMNS, note="From and To do not apply here." if ends else ""
+        ),
+    )
+
+
+def of_suffixes(visit: Visit) -> HttpResponse:
+    page = PageBuilder(visit.taking(SuffixChordOptions, *PAGING), "suffixes")
+    opening = findings.opening_filters(visit.build, SUFFIX_PAIRS)
+    if not own_values(page.visit.values, SuffixFilters):
+        return _reopen(page, opening)
+    presets = {"Without .com, .org and .net": opening | {"exclude": "com,org,net"}}
+    context = _pairs(page, SUFFIX_CHORD, SUFFIX_MATRIX, opening, presets)
+    return page.render("languages/pairs.html", "Links between top-level domains", **context)
+
+
+def pair_filters(page: PageBuilder, options: type[PairFilters], *more: str) -> Filters:
+    of_domains = ["min_domains", "measure"] if page.visit.build.has(HAS_LINKS) else []
+    return page.filters(options, only=["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more])
+
+
+def _reopen(page: PageBuilder, filters: dict[str, str]) -> HttpResponse:
+    others = {name: value for name, value in {**page.visit.values, **page.visit.ignored}.items() if value}
+    return redirect(address(page.visit.build, page.section, values=filters | others))
+
+
+def _pairs(
+    page: PageBuilder, chord: AnyChart, matrix: AnyChart, opening: dict[str, str], presets: Mapping[str, dict[str, str]]
+) -> dict[str, Any]:
+    build, pairs = page.visit.build, page.select(chord.table)
+    presets = {**presets, "All pairs": findings.ALL_PAIRS, "Reset": opening}
+    columns = ["source", "target", "pairs", pairs.parameters.measure, *(["domains"] if build.has(HAS_LINKS) else [])]
+    return {
+        "chord": page.figure(chord),
+        "finding": findings.headline(pairs) if pairs.count() else findings.why_empty(pairs),
+        "filters": pair_filters(page, chord.parameters, *pairs.parameters.ends(), "size", "direction", "ribbons"),
+        "presets": [Link(name, address(build, page.section, values=values)) for name, values in presets.items()],
+        "pairs": page.listing(chord.table, 20, paged=True, only=columns),
+        "matrix": page.figure(matrix),
+    }
