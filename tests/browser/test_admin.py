@@ -1,6 +1,7 @@
 """A newcomer's way to real data, and the admin when things go wrong. Each has a site of its own, with no demo."""
 
 import re
+import shutil
 import sys
 from urllib.parse import urlsplit
 
@@ -18,15 +19,11 @@ from tests.support.web_graphs import publish_index
 DATASETS = "/admin/ingest/dataset/"
 PASSWORD = "a long first password"
 
-# No setting moves the paper's counts, and the demo would keep the only reader busy.
+# No setting moves the paper's counts.
 _PROGRAM = """#!{python}
-from explorer import cli, settings, start_up
+from explorer import cli, settings
 
 settings.ATLAS_BABEL_URL = "{url}/counts.tsv"
-start_up.start_up()
-from explorer import demo
-
-demo.create_demo = lambda: None
 cli.main()
 """
 
@@ -40,11 +37,12 @@ def common_crawl():
 
 
 @pytest.fixture
-def site(tmp_path_factory, common_crawl):
+def site(tmp_path_factory, common_crawl, migrated_home):
     program = tmp_path_factory.mktemp("admin") / "crawl-atlas"
     program.write_text(_PROGRAM.format(python=sys.executable, url=common_crawl.url))
     program.chmod(0o700)
-    with Installation(program.with_name("home"), str(program), ATLAS_CC_URL=common_crawl.url) as installation:
+    home = shutil.copytree(migrated_home, program.with_name("home"))
+    with Installation(home, str(program), ATLAS_CC_URL=common_crawl.url) as installation:
         installation.start()
         yield installation
 

@@ -9,17 +9,18 @@ from tests.support.installation import Installation
 _QUICK = {"ATLAS_COOL_DOWN_SECONDS": 0.05}
 # What a deleted demo leaves behind, so that `start` does not fill it.
 _WITHOUT_DEMO = "BuildCounter.objects.create(dataset_name='demo')"
+_WITH_VEGA = "from explorer.web.vega_bundle import bundle; bundle()"  # which a home's first `start` spends a second on
 
 
-def _migrate(folder, **variables):
+def _migrate(folder, *steps, **variables):
     with Installation(folder / "home", **variables) as installation:
-        installation.ok("shell", "--command", _WITHOUT_DEMO)
+        installation.ok("shell", "--command", "; ".join([_WITHOUT_DEMO, *steps]))
     return installation.home
 
 
 @pytest.fixture(scope="session")
 def migrated_home(tmp_path_factory):
-    return _migrate(tmp_path_factory.mktemp("migrated"))
+    return _migrate(tmp_path_factory.mktemp("migrated"), _WITH_VEGA)
 
 
 @pytest.fixture(scope="session")
