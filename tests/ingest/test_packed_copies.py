@@ -120,7 +120,7 @@ def test_a_lost_table_of_a_package_that_shares_an_archive_is_made_again(name, tm
     Path(storage.address(getattr(dataset.shards.get(source="b.wacz"), lost))).unlink()
     if lost == "whole_table":
         remove_shards(dataset.shards.filter(source="a.wacz"))
-    assert not are_inputs_stored(dataset, gather_recipe(dataset.pk, []).recipe, has_waited=False)
+    assert not are_inputs_stored(dataset, gather_recipe(dataset.pk).recipe, has_waited=False)
     expected = urls(("a", 2 * (lost == "page_table")), ("b", 2), ("s", 2))
     assert counted(work_on(dataset, [Shard])) == expected
 

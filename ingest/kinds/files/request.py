@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -72,6 +72,14 @@ class FilesRequest(Request):
         return cls(detector=dataset.detector)
 
     @classmethod
+    def from_command(cls, given: Mapping[str, Any], asking: Asking) -> Self:
+        request = super().from_command(given, asking)
+        if not request.sources and (asking.faults or not asking.find_dataset().pk):
+            advice = "Name some files, folders or URLs, or give --crawl and --files, or --webgraph."
+            raise InputError("\n".join(asking.faults) or advice)
+        return request
+
+    @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
         """The dataset may be public, and the folder may hold files that are not for it."""
         return {"name": dataset.name, "all_local_files": False}
@@ -98,9 +106,6 @@ class FilesRequest(Request):
 class FilesPlan(Plan):
     def __init__(self, request: FilesRequest, asking: Asking, format: str = "") -> None:
         self.request, self.asking, self.format, self.dataset = request, asking, format, asking.find_dataset()
-        if not request.sources and (asking.faults or not self.dataset.pk):
-            advice = "Name some files, folders or URLs, or give --crawl and --files, or --webgraph."
-            raise InputError("\n".join(asking.faults) or advice)
         if self.dataset.pk and self.dataset.synthetic != request.synthetic:
             raise InputError(f"{self.dataset} is the synthetic demo. Give real files a dataset of their own.")
 
