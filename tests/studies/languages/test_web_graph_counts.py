@@ -106,7 +106,7 @@ def test_a_graph_of_the_real_pages_has_their_figures_whatever_they_load(web_samp
     publish_graph(stand_in, Graph(sorted({*crawled, *(name for edge in edges for name in edge)}), sorted(edges), votes))
 
     ingest_graph(name)
-    configure(ATLAS_PLATFORM_LIST=ASSET_LIST.bundled)
+    configure(ATLAS_PLATFORM_LIST=ASSET_LIST.bundled[0])
     attach_crawl_directory(sample := twin_of(web_sample, f"{name}-pages"), CATALOGUE, CRAWL)
     work_on(sample)
     assert Directory.objects.filter(crawl=CRAWL).get().datasets.count() == 2
