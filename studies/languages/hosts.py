@@ -8,7 +8,7 @@ from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import domain_field
 from studies.tables.filters import Search, equal_to_given
 
-LANGUAGE_SOURCES = {
+_LANGUAGE_SOURCES = {
     "platform list": "list of platforms",
     "directory": "language directory",
     "sample": "its pages",
@@ -48,7 +48,7 @@ HOSTS = Table(
             "How the host's language is known: from the list of multilingual platforms, from a directory of the "
             "hosts in a crawl, or from its pages that were read.",
             label="language known from",
-            words=LANGUAGE_SOURCES,
+            words=_LANGUAGE_SOURCES,
         ),
         type_column(
             "The kind of site. Government and education are known by the end of the name. Otherwise it is a model's "

@@ -21,8 +21,6 @@ TABLE_FILTERS = MATRIX_FILTERS | {"min_share": "6", "min_count": "1001"}
 CHORD_OPTIONS = {"size": "share", "ribbons": "100"}  # it drew all 99 cells of its matrix
 CUT_NOTE = "Shares are cut to whole percents, as the paper prints them. CSV and JSON have them exactly."
 
-CREDIT = f"{TITLE}, by {AUTHOR}"
-
 CHARSET_ERROR = Doubt("charset error?", "a probable charset error")
 _SUSPECT_PAIRS = {("fa", "da"), ("ja", "pt"), ("pt", "ja"), ("vi", "pt")}
 CAVEAT = (
@@ -44,7 +42,7 @@ def is_the_papers(build: OpenBuild) -> bool:
 
 
 def publication(build: OpenBuild) -> Publication | None:
-    return Publication(CREDIT, URL, DATE) if is_the_papers(build) else None
+    return Publication(f"{TITLE}, by {AUTHOR}", URL, DATE) if is_the_papers(build) else None
 
 
 def is_suspect(pair: Mapping[str, Any]) -> bool:

@@ -1,6 +1,7 @@
 """Which links between languages are returned, and which go one way."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
@@ -68,6 +69,8 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
     return Query(sql, {**chosen.arguments, "read": read_languages(basis.build)})
 
 
+_if_both_read = partial(Column, need=HAS_OTHER_LANGUAGES, blank=NOT_IN_DATA)
+
 RETURNED_PAIRS = Table(
     "returned-pairs",
     "Returned and one-way pairs",
@@ -77,30 +80,24 @@ RETURNED_PAIRS = Table(
         SOURCE,
         TARGET,
         *map(LANGUAGE_PAIRS.column, ["pairs", "pair_share"]),
-        Column(
+        _if_both_read(
             "back_pairs",
             Unit.COUNT,
             "The links in the other direction. Empty if they were not read.",
-            HAS_OTHER_LANGUAGES,
-            blank=NOT_IN_DATA,
             label="links back",
         ),
-        Column(
+        _if_both_read(
             "back_share",
             Unit.PERCENT,
             "Of the linked language's own links to hosts of known language, the share that goes back. Empty if they "
             "were not read.",
-            HAS_OTHER_LANGUAGES,
-            blank=NOT_IN_DATA,
             label="share back",
         ),
-        Column(
+        _if_both_read(
             "returned",
             Unit.FLAG,
             f"Whether both directions pass the filters, and neither share is over {RETURNED_WITHIN} times the other. "
             "Empty if one direction was not read.",
-            HAS_OTHER_LANGUAGES,
-            blank=NOT_IN_DATA,
         ),
         LANGUAGE_PAIRS.column("thin"),
     ],

@@ -14,7 +14,7 @@ from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Subject, Table, Unit
 from studies.tables.fields import choice_field, suffix_field, suffix_list_field
-from studies.tables.presentation import THIN, Doubt, Presentation
+from studies.tables.presentation import Doubt, Presentation, thin_doubts
 
 PLATFORMS = Doubt("platforms", "links that mostly go to platforms and not to the country, as with youtu.be")
 
@@ -52,8 +52,7 @@ class SuffixChordOptions(SuffixFilters, ChordOptions):
 
 def _doubts(pair: Mapping[str, Any]) -> list[Doubt]:
     is_country = len(pair["target"]) == 2
-    reasons = {THIN: pair["thin"], PLATFORMS: is_country and pair["platform_share"] > 50}
-    return [doubt for doubt, applies in reasons.items() if applies]
+    return thin_doubts(pair) + [PLATFORMS] * (is_country and pair["platform_share"] > 50)
 
 
 def _caveats(basis: Basis, _: SuffixFilters) -> list[str]:

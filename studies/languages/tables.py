@@ -1,11 +1,11 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ingest.recipes.origin import PageChoice
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES, HAS_TEXT
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
-from studies.languages.hosts import LANGUAGE_SOURCES
+from studies.languages.hosts import HOSTS
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
 from studies.languages.measured import unmeasured_sides
 from studies.languages.presentation import present_languages, present_pairs
@@ -206,13 +206,10 @@ PAIR_HOSTS = Table(
             label="links",
         ),
         Column("share", Unit.PERCENT, "The host's share of all links from the one language to the other."),
-        Column(
-            "language_source",
-            Unit.TEXT,
-            "How the host's language is known: from a directory of the hosts in a crawl, or from its pages that "
-            "were read.",
-            label="language known from",
-            words=LANGUAGE_SOURCES,
+        replace(
+            HOSTS.column("language_source"),
+            description="How the host's language is known: from a directory of the hosts in a crawl, or from its pages "
+            "that were read.",
         ),
         Column("example", Unit.URL, "A page that holds one of these links.", HAS_PAGES),
     ],

@@ -1,6 +1,6 @@
 """A table with its parameters chosen. Pages, charts and exports all read their rows here."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, Generic, NamedTuple, cast
 
@@ -23,6 +23,13 @@ P_co = TypeVar("P_co", bound=Parameters, default=Parameters, covariant=True)
 B_co = TypeVar("B_co", bound=Basis, default=Basis, covariant=True)
 
 _HEAD_ROWS = 200
+_FORMATS: dict[Unit, Callable[[Any], str]] = {
+    Unit.COUNT: "{:,}".format,
+    Unit.PERCENT: percent,
+    Unit.NUMBER: number,
+    Unit.LANGUAGE: language_name,
+    Unit.FLAG: lambda value: "yes" if value else "no",
+}
 
 
 class _Head(NamedTuple):
@@ -73,9 +80,9 @@ class Selection(Generic[P_co, B_co]):
     def readable(self, row: Row, name: str) -> str:
         """A cell as every page, chart and sentence prints it."""
         column, as_text = self.table.column(name), self.presentation.formats.get(name)
-        if row[name] is None:
+        if (value := row[name]) is None:
             return column.blank
-        text = as_text(row[name]) if as_text else column.words.get(row[name]) or _readable(row[name], column.unit)
+        text = as_text(value) if as_text else column.words.get(value) or _FORMATS.get(column.unit, str)(value)
         return f"at least {text}" if column.lower_bound else text
 
     def has(self, column: Column) -> bool:
@@ -152,18 +159,3 @@ class Selection(Generic[P_co, B_co]):
         if sort and self.has(column := self.table.column(sort.removeprefix("-"))):
             return f'"{column.name}" {"DESC" if sort.startswith("-") else "ASC"} NULLS LAST, {self.table.order}'
         return self.table.order
-
-
-def _readable(value: Any, unit: Unit) -> str:
-    match unit:
-        case Unit.COUNT:
-            return f"{value:,}"
-        case Unit.PERCENT:
-            return percent(value)
-        case Unit.NUMBER:
-            return number(value)
-        case Unit.LANGUAGE:
-            return language_name(value)
-        case Unit.FLAG:
-            return "yes" if value else "no"
-    return str(value)

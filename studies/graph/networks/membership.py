@@ -64,7 +64,7 @@ class Membership:
 def name_community(sites: Sequence[str], languages: Iterable[str]) -> Name:
     """The language of its sites, if they share one or two, and its leading `sites`, which come first."""
     leaders = ", ".join(sites[:NAMING_SITES])
-    votes = Counter(code for code in languages if code not in (UNKNOWN, MIXED))
+    votes = Counter(code for code in languages if code not in (UNKNOWN, MIXED))  # such a site has no vote
     if votes.total() < _FEWEST_VOTES:
         return Name(leaders, UNKNOWN)
     commonest = sorted(votes, key=lambda code: (-votes[code], code))

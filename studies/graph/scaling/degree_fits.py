@@ -4,8 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.algorithms.log_normal import compare_with_log_normal
-from studies.graph.algorithms.power_law import SIMULATIONS, SMALLEST_TAIL, fit_power_law, goodness_of_fit
+from studies.graph.algorithms.power_law import (
+    SIMULATIONS,
+    SMALLEST_TAIL,
+    compare_with_log_normal,
+    fit_power_law,
+    goodness_of_fit,
+)
 from studies.graph.results import FITS
 from studies.graph.scaling.basis import MeasuredRun
 from studies.graph.scaling.tables import DIRECTION, FILES, REPEAT, Degrees, study_table

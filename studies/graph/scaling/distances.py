@@ -1,6 +1,7 @@
 """How many links apart the sites of each sample are."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.lines import Axis, lines
@@ -9,7 +10,7 @@ from studies.graph.algorithms.distances import effective_diameter
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.scaling.basis import MeasuredRun, OneStudy, by_size
 from studies.graph.scaling.charts import FILES_AXIS, explain_repeats, mean_points
-from studies.graph.scaling.tables import FILES, REPEAT, study_table
+from studies.graph.scaling.tables import FILES, REPEAT, SCALING, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit
 from studies.tables.formatting import sentences
 from studies.tables.selection import Selection
@@ -36,12 +37,7 @@ DISTANCES = study_table(
     [
         FILES,
         REPEAT,
-        Column(
-            "largest_weak",
-            Unit.COUNT,
-            "The sites in the largest group that is connected, if links may be followed both ways.",
-            label="connected sites",
-        ),
+        replace(SCALING.column("largest_weak"), label="connected sites"),
         Column(
             "sources",
             Unit.COUNT,

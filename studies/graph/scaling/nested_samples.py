@@ -67,13 +67,6 @@ def draw_order(count: int, seed: int, repeat: int) -> list[int]:
     return sorted(range(count), key=lot)
 
 
-def doubling_sizes(count: int) -> list[int]:
-    """1, 2, 4 and so on, ending with `count` itself."""
-    if count < 1:
-        return []
-    return [2**exponent for exponent in range((count - 1).bit_length())] + [count]
-
-
 def load_samples(connection: Connection, run: Run, repeat: int) -> NestedSamples:
     bit_of_shard = _bit_of_each_shard(connection, run, repeat)
     vertex = _VERTEX_OF_HOST[run.level]

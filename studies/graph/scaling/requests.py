@@ -16,7 +16,7 @@ from studies.builds.reader import OpenBuild
 from studies.graph.algorithms.measures import memory_needed
 from studies.graph.limits import MAX_REPEATS
 from studies.graph.needs import why_no_study
-from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS, doubling_sizes
+from studies.graph.scaling.nested_samples import MAX_SIZES, SAMPLED_PRODUCTS
 from studies.models import BuildCounter, ScalingRun
 from studies.tables.fields import choice_field, integer_field, text_field
 from studies.tables.formatting import counted
@@ -60,11 +60,15 @@ class RunRequest(Parameters):
 
 def default_sizes(build: OpenBuild) -> list[int]:
     available = build.facts["whole_shards"]
-    return doubling_sizes(
-        available
-        if isinstance(build, InstalledBuild) and build.sees_private
-        else min(available, settings.ATLAS_VISITOR_MAX_FILES)
-    )
+    is_staff = isinstance(build, InstalledBuild) and build.sees_private
+    return doubling_sizes(available if is_staff else min(available, settings.ATLAS_VISITOR_MAX_FILES))
+
+
+def doubling_sizes(count: int) -> list[int]:
+    """1, 2, 4 and so on, ending with `count` itself."""
+    if count < 1:
+        return []
+    return [2**exponent for exponent in range((count - 1).bit_length())] + [count]
 
 
 def request_run(build: InstalledBuild, values: dict[str, str]) -> ScalingRun:

@@ -68,6 +68,11 @@ class TopSites(OneStudy):
     measure: str = choice_field("Measure", "One measure only.", [("", "All"), *SITE_MEASURES.items()])
 
 
+def _new_share(name: str, nouns: str) -> Column:
+    description = f"Of the {nouns} in the files that this size adds, the share that no earlier file had."
+    return Column(name, Unit.PERCENT, description, blank="–", label=f"new {nouns}")
+
+
 SCALING = study_table(
     "scaling",
     "Graph measures by sample size",
@@ -155,20 +160,8 @@ SCALING = study_table(
             "Whether the search for communities settled before its limit of rounds.",
             label="settled",
         ),
-        Column(
-            "new_vertex_share",
-            Unit.PERCENT,
-            "Of the sites in the files that this size adds, the share that no earlier file had.",
-            blank="–",
-            label="new sites",
-        ),
-        Column(
-            "new_edge_share",
-            Unit.PERCENT,
-            "Of the links in the files that this size adds, the share that no earlier file had.",
-            blank="–",
-            label="new links",
-        ),
+        _new_share("new_vertex_share", "sites"),
+        _new_share("new_edge_share", "links"),
     ],
     lambda measured, _: ({"files": m.files, "repeat": m.repeat, **m.figures} for m in measured.measurements),
     OneStudy,

@@ -2,7 +2,8 @@ from collections import Counter
 
 import pytest
 
-from studies.graph.scaling.nested_samples import doubling_sizes, draw_order
+from studies.graph.scaling.nested_samples import draw_order
+from studies.graph.scaling.requests import doubling_sizes
 
 
 @pytest.mark.parametrize("count", [0, 1, 100])

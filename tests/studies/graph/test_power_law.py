@@ -8,8 +8,7 @@ import pytest
 from scipy.stats import zipf
 
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.algorithms.log_normal import compare_with_log_normal
-from studies.graph.algorithms.power_law import fit_power_law
+from studies.graph.algorithms.power_law import compare_with_log_normal, fit_power_law
 from studies.graph.scaling.degree_fits import fit_degrees, judge_fit
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
