@@ -19,6 +19,7 @@ class BuildAdmin(ReadOnlyAdmin):
     description = "Each counts a dataset's figures, and makes a new version of it."
     list_display = ["dataset", "number", "provisional", "state", "seen_by", "files", "finished_at", "reason"]
     list_filter = ["state", ("dataset", DatasetFilter)]
+    exclude = ["older_manifest"]
     search_fields = ["dataset__name"]
     list_select_related = ["dataset"]
     actions = ["withdraw", "publish"]

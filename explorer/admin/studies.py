@@ -30,6 +30,7 @@ class StudyAdmin(ReadOnlyAdmin):
     description = "Each measures how a dataset's graph of links grows with the number of files."
     list_display = ["__str__", "sizes", "repeats", "seed", "level", "asked_by", "finished_at", "state", "reason"]
     list_filter = ["state", AskerFilter]
+    exclude = ["older_results"]
     list_select_related = ["build__dataset"]
     actions = ["cancel"]
 

@@ -24,6 +24,7 @@ def gather_results(apps: Any, _: object) -> None:
 
 
 def rename_permissions(apps: Any, _: object) -> None:
+    apps.get_model("auth", "Permission").objects.filter(codename__endswith="_measurement").delete()
     for verb in ("view", "add", "change", "delete"):
         held = apps.get_model("auth", "Permission").objects.filter(content_type__app_label="studies")
         held.filter(codename=f"{verb}_study").update(codename=f"{verb}_scalingrun")

@@ -8,8 +8,11 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from django.contrib.auth.models import User
+from django.core.management import call_command, load_command_class
 from django.test import Client
 
 from explorer.exports.package import write_package
@@ -50,12 +53,12 @@ def digest_of_version_1(name):
 
 
 @pytest.mark.slow
-def test_a_newcomer_adds_a_study_and_a_fact(name, tmp_path):
+def test_a_newcomer_adds_a_kind_a_study_and_a_fact(name, tmp_path):
     for package in ("ingest", "studies"):
         shutil.copytree(ROOT / package, tmp_path / package)
     page = (ROOT / "docs" / "architecture.md").read_text(encoding="utf-8")
     diffs = re.findall(r"^```diff\n(.*?)^```", page, re.DOTALL | re.MULTILINE)
-    assert [len(apply_diff(diff, tmp_path)) for diff in diffs] == [6, 4]
+    assert [len(apply_diff(diff, tmp_path)) for diff in diffs] == [3, 6, 4]
 
     records = [response(f"<title>{title}</title>" if title else "<p>", url) for url, title in TITLES.items()]
     files = {"old.warc": b"".join(records[:3]), "new.warc": records[3], "one.wat": b"".join(wat_records())}
@@ -109,8 +112,26 @@ def check_changed_program(name, digest):
     assert "title: not in this version" in says("tables/pages/?v=1")
     assert all("not in this version" in says(f"{page}/?v=1") for page in ("top-page-schemes", "schemes"))
 
+    check_made_up_kind(f"{name}-year")
+
     wat = ingest(f"{name}-wat", [Path("one.wat").resolve()], "cld2")
     assert not has_titles(wat)
     assert "title: not in this data" in says("tables/pages/", wat)
     with pytest.raises(NotInDataError, match=r"has no title\.$"):
         build_of(wat).require(page_fact("title"))
+
+
+def check_made_up_kind(name):
+    staff, form = Client(SERVER_NAME="localhost"), "/admin/ingest/dataset/add-made-up/"
+    staff.force_login(User.objects.create(username=name, is_staff=True, is_superuser=True))
+    assert "--year {2015,2020}" in load_command_class("explorer", "ingest").create_parser("", "ingest").format_help()
+    assert f'href="{form}"' in staff.get("/admin/ingest/dataset/add/").text
+    assert "16 files will be read" in text_of(staff.get(form))
+    assert staff.post(form, {"name": name, "year": "2015"}).status_code == 302
+
+    dataset = Dataset.objects.get(name=name)
+    dataset.shards.exclude(pk=dataset.shards.first().pk).delete()  # one is enough
+    assert build_of(work_on(dataset)).manifest.provenance.date.startswith("2015-")
+    with patch("explorer.management.requesting.finish_indexing", return_value=""):  # which would wait for workers
+        call_command("ingest", f"{name}-typed", "--year", "2020")
+    assert Dataset.objects.get(name=f"{name}-typed").shards.count() == 16

@@ -68,13 +68,13 @@ def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, cr
 
 
 def test_an_empty_forecast_gives_its_own_reason(visitor, demo):
-    study = select(demo, "scaling").basis.study.pk
+    study = select(demo, "scaling").basis.found.number
     page = visitor.get(f"/d/{demo}/graph/{study}/?to=16&curves=models")
     assert "asked to end at the largest size" in text_of(page, "[data-part^='table Forecast of links'] .empty")
 
 
 def test_the_forecast_leads_with_its_measure_and_model_and_quotes_only_what_was_tested(visitor, demo):
-    study = select(demo, "scaling").basis.study.pk
+    study = select(demo, "scaling").basis.found.number
     page = visitor.get(f"/d/{demo}/graph/{study}/?measure=vertices&to=56000")
     model, *figures = keyed(demo, "forecasts", "files", "model value lowest highest", measure="vertices", to=512)[512]
     said = re.fullmatch(
