@@ -1,6 +1,5 @@
 from studies.declaration import Study
-from studies.scripts import charts, products
-from studies.scripts.inline_domains import INLINE_DOMAINS
+from studies.scripts import charts, inline_domains, products
 from studies.scripts.tables import cooccurrence, counts, hosts, risk
 from studies.scripts.tables.by_type import LIBRARIES_BY_TYPE, TYPE_LIBRARIES
 from studies.scripts.tables.chosen_pages import NARROWING
@@ -11,7 +10,7 @@ STUDY = Study(
     "JavaScript",
     [*counts.TABLES, *cooccurrence.TABLES, *hosts.TABLES, SITE_SCRIPTS, *risk.TABLES, TYPE_LIBRARIES],
     [*charts.CHARTS, LIBRARIES_BY_TYPE],
-    products=[*products.PRODUCTS, INLINE_DOMAINS],
+    products=[*products.PRODUCTS, *inline_domains.PRODUCTS],
     keeps=NARROWING,
     constants={"common_names": COMMON_NAMES, "top_files": TOP_FILES},
 )
