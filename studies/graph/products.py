@@ -10,11 +10,18 @@ import pyarrow as pa
 
 from studies.builds.lists import Lists
 from studies.builds.products import Batches, WorkerProduct
+from studies.builds.python_products import PythonProducts, Rows
 from studies.graph.algorithms.digraph import EdgeBlocks, Int32Array
 from studies.graph.algorithms.pagerank import streamed_pagerank
 from studies.graph.algorithms.ranking import ranks
 
+PRODUCTS = PythonProducts()
+
 _ROWS_AT_A_TIME = 2**20
+_SCHEMA = pa.schema(
+    {"domain_id": pa.int32(), "in_degree": pa.int32(), "out_degree": pa.int32(), "pagerank": pa.float64()}
+    | dict.fromkeys(("in_degree_rank", "out_degree_rank", "pagerank_rank"), pa.int32())
+)
 
 
 class _EdgesOnDisk:
@@ -31,7 +38,9 @@ class _EdgesOnDisk:
             yield sources, targets
 
 
-def _domain_ranks(_: Lists, scratch: Path, totals: Batches, links: Batches) -> Batches:
+@PRODUCTS.declare(WorkerProduct, _SCHEMA, "crawl.facts", "graph.numbered_links")
+def domain_ranks(_: Lists, scratch: Path, totals: Batches, links: Batches) -> Rows:
+    """A row is one domain's degrees and PageRank, and its place by each."""
     (count,) = pa.Table.from_batches(totals)["domains"].to_pylist()
     edges = _EdgesOnDisk(scratch, ((batch["source_id"].to_numpy(), batch["target_id"].to_numpy()) for batch in links))
     out_degree, in_degree = np.zeros((2, count), np.int32)
@@ -41,18 +50,5 @@ def _domain_ranks(_: Lists, scratch: Path, totals: Batches, links: Batches) -> B
     pagerank = streamed_pagerank(out_degree, edges, hold=partial(_EdgesOnDisk, scratch))
     scores = {"in_degree": in_degree, "out_degree": out_degree, "pagerank": pagerank}
     places = {f"{name}_rank": ranks(values) for name, values in scores.items()}
-    table = pa.table({"domain_id": np.arange(count, dtype=np.int32), **scores, **places}, DOMAIN_RANKS.schema)
+    table = pa.table({"domain_id": np.arange(count, dtype=np.int32), **scores, **places}, _SCHEMA)
     yield from table.to_batches(_ROWS_AT_A_TIME)
-
-
-DOMAIN_RANKS = WorkerProduct(
-    name="graph.domain_ranks",
-    version=1,
-    row="A row is one domain's degrees and PageRank, and its place by each.",
-    reads=("crawl.facts", "graph.numbered_links"),
-    schema=pa.schema(
-        {"domain_id": pa.int32(), "in_degree": pa.int32(), "out_degree": pa.int32(), "pagerank": pa.float64()}
-        | dict.fromkeys(("in_degree_rank", "out_degree_rank", "pagerank_rank"), pa.int32())
-    ),
-    make=_domain_ranks,
-)

@@ -2,7 +2,7 @@ from studies.declaration import Study
 from studies.graph.by_type import DEGREES_BY_TYPE, TYPE_DEGREES
 from studies.graph.forecasts import tables as forecast_tables
 from studies.graph.forecasts.charts import GROWTH
-from studies.graph.products import DOMAIN_RANKS
+from studies.graph.products import PRODUCTS
 from studies.graph.scaling import charts as scaling_charts
 from studies.graph.scaling import distances, network_tables
 from studies.graph.scaling import tables as scaling_tables
@@ -17,6 +17,6 @@ STUDY = Study(
     "The graph",
     [DOMAINS, TYPE_DEGREES, *_OF_A_STUDY],
     [GROWTH, *scaling_charts.CHARTS, distances.DIAMETER, network_tables.GLOBE, DEGREES_BY_TYPE],
-    products=[DOMAIN_RANKS],
+    products=PRODUCTS,
     keeps=SAMPLED_PRODUCTS,
 )

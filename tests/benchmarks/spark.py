@@ -79,7 +79,7 @@ def _pagerank(bench):
 
 
 def _rank_domains(domains, links, folder):
-    from studies.graph.products import DOMAIN_RANKS
+    from studies.graph.products import domain_ranks
 
     def batches():
         random = np.random.default_rng(0)
@@ -91,5 +91,5 @@ def _rank_domains(domains, links, folder):
     totals = [pa.record_batch({"domains": [domains]})]
     tracemalloc.start()  # NumPy reports its arrays to it
     with measured() as cost:
-        assert sum(map(len, DOMAIN_RANKS.make({}, folder, totals, batches()))) == domains
+        assert sum(map(len, domain_ranks({}, folder, totals, batches()))) == domains
     return tracemalloc.get_traced_memory()[1], cost.cpu

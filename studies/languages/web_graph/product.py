@@ -11,6 +11,7 @@ from ingest.formats.web_graph.sorted_runs import halves, keys_of
 from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES
 from studies.builds.lists import Lists
 from studies.builds.products import Batches, WorkerProduct
+from studies.builds.python_products import PythonProducts, Rows
 from studies.languages.lists import ASSET_LIST, PLATFORM_LIST, hosts_on
 from studies.languages.web_graph.edges import EdgeCount
 from studies.languages.web_graph.ordered_keys import BEYOND_ALL, SLICE_KEYS, Backlog, distinct
@@ -21,10 +22,16 @@ _SCHEMA = pa.schema(
     {"kind": "string", "source": "string", "target": "string", "vertex": "int32", "count": "int64", "domains": "int64"}
 )
 
+PRODUCTS = PythonProducts()
 
-def _tallies(
+
+@PRODUCTS.declare(
+    WorkerProduct, _SCHEMA, "languages.graph_size", "languages.directory_votes", GRAPH_VERTICES, GRAPH_EDGES
+)
+def graph_tallies(
     lists: Lists, scratch: Path, size: Batches, votes: Batches, vertex_blocks: Batches, edge_blocks: Batches
-) -> Iterator[pa.RecordBatch]:
+) -> Rows:
+    """A row is one count of a web graph. Its kind says what is counted, and so which columns it has."""
     (vertex_count,) = (number for batch in size for number in batch["vertices"].to_pylist())
     vertices = Vertices(vertex_count, hosts_on(PLATFORM_LIST, lists), hosts_on(ASSET_LIST, lists))
     vertices.read(vertex_blocks, votes)
@@ -71,13 +78,3 @@ def _rows(kind: str, **columns: object) -> pa.RecordBatch:
     size = len(next(iter(given.values())))
     given["kind"] = pa.repeat(kind, size)
     return pa.record_batch([given.get(field.name, pa.nulls(size, field.type)) for field in _SCHEMA], schema=_SCHEMA)
-
-
-GRAPH_TALLIES = WorkerProduct(
-    name="languages.graph_tallies",
-    version=1,
-    row="A row is one count of a web graph. Its kind says what is counted, and so which columns it has.",
-    reads=("languages.graph_size", "languages.directory_votes", GRAPH_VERTICES, GRAPH_EDGES),
-    schema=_SCHEMA,
-    make=_tallies,
-)

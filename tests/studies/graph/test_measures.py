@@ -13,7 +13,7 @@ from studies.graph.algorithms.digraph import Digraph
 from studies.graph.algorithms.measures import measure, memory_needed
 from studies.graph.algorithms.pagerank import pagerank
 from studies.graph.algorithms.ranking import site_scores
-from studies.graph.products import DOMAIN_RANKS
+from studies.graph.products import domain_ranks
 from tests.support.graphs import digraph
 
 
@@ -114,7 +114,7 @@ def test_a_builds_ranks_are_a_studys_however_the_links_are_cut(seed, tmp_path):
     edges = np.unique(random.zipf(1.5, (400, 2)) % 60, axis=0).astype(np.int32)
     sources, targets = edges[edges[:, 0] != edges[:, 1]].T
     links = pa.table({"source_id": sources, "target_id": targets}).to_batches(random.integers(1, 50))
-    batches = DOMAIN_RANKS.make({}, tmp_path, [pa.record_batch({"domains": [70]})], iter(links))
+    batches = domain_ranks({}, tmp_path, [pa.record_batch({"domains": [70]})], iter(links))
     found = pa.Table.from_batches(batches).to_pydict()
     for name, scores in site_scores(Digraph(70, sources, targets)).items():
         assert found[name] == scores.tolist()
