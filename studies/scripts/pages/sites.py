@@ -26,7 +26,6 @@ def hosts(visit: Visit) -> HttpResponse:
     visit, build = visit.taking(ScriptHost), visit.build
     page = open_page(visit.taking(*PAGING) if visit.values.get("host") else visit)
     exposed = page.select(EXPOSED_DOMAINS)
-    context: dict[str, object]
     caveats = [
         *script_caveats(exposed.basis, exposed.parameters),
         "A //host/ tag on an http page counts as plain http.",
@@ -34,7 +33,7 @@ def hosts(visit: Visit) -> HttpResponse:
     if host := exposed.parameters.host:
         compromise = findings.describe_compromise(build, host)
         caveats += risk.host_caveats(build) if compromise else []
-        context = {
+        context: dict[str, object] = {
             "finding": sentences(describe_exposure(exposed), compromise),
             "exposed": page.listing(EXPOSED_DOMAINS, 25, paged=True),
             "sites_url": subject_address(build, sites(host=host), {}),

@@ -13,8 +13,7 @@ from studies.scripts.tables.columns import LIBRARY
 from studies.site_types.charts import estimated
 from studies.site_types.tables import DESCRIBES_PAGES, TYPE, thin_by
 from studies.site_types.typed_rows import of_type, type_field
-from studies.tables.basis import Basis
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.declaration import Column, Table, Unit
 from studies.tables.filters import Search
 from studies.tables.formatting import counted, first_of, percent, sentences, whole_percent
 from studies.tables.selection import Selection
@@ -34,14 +33,6 @@ _LIBRARIES = """(
         site_types.hosts AS type_hosts
     FROM type_libraries AS used JOIN site_types USING (type)
 )"""
-
-
-def _libraries(basis: Basis, filters: LibraryFilters) -> Query:
-    return (filters.matching("library") & of_type(basis.build, filters.type)).applied_to(_LIBRARIES)
-
-
-def _library_caveats(basis: Basis, _: LibraryFilters) -> list[str]:
-    return [DESCRIBES_PAGES, LOWER_BOUNDS, *gaps(basis.build)]
 
 
 TYPE_LIBRARIES = Table(
@@ -68,11 +59,11 @@ TYPE_LIBRARIES = Table(
         Column("type_hosts", Unit.COUNT, "All hosts of this type that were read.", label="out of hosts"),
     ],
     order="hosts DESC, type, library",
-    query=_libraries,
+    query=lambda basis, chosen: (chosen.matching("library") & of_type(basis.build, chosen.type)).applied_to(_LIBRARIES),
     parameters=LibraryFilters,
     need=HAS_TRAITS,
     reads=["type_libraries", "site_types"],
-    caveats=_library_caveats,
+    caveats=lambda basis, _: [DESCRIBES_PAGES, LOWER_BOUNDS, *gaps(basis.build)],
     present=lambda *_: thin_by("type_hosts"),
 )
 
