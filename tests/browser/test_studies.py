@@ -88,7 +88,7 @@ def test_the_networks_follow_the_theme_show_directions_and_lead_to_a_site(page):
 def test_a_search_for_three_libraries_is_completed_narrowed_and_exported(page):
     page.goto("/d/demo/scripts/libraries/")
     page.get_by_label("With all of").press_sequentially("JQUERY, boots")
-    expect(page.locator("datalist option")).to_have_attribute("value", "JQUERY, Bootstrap")
+    expect(page.locator("datalist option:only-child")).to_have_attribute("value", "JQUERY, Bootstrap")
     page.get_by_label("With all of").fill("JQUERY, bootstrap")
     page.get_by_label("And none of").fill("swiper")
     page.get_by_role("button", name="Search").click()
