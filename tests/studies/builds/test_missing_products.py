@@ -3,12 +3,16 @@
 import io
 import json
 import zipfile
+from unittest.mock import patch
 
 import pyarrow.parquet as pq
 import pytest
+from django.test import Client
 
 from ingest.models import AdvisoryList
 from studies.builds.errors import NotInVersionError
+from studies.builds.reader import OpenBuild
+from studies.builds.stored import StoredProducts
 from studies.registry import CHARTS, TABLES, definitions
 from tests.support.advisories import import_small_advisories
 from tests.support.in_process import body_of, build_of, export, ingest, parse_csv, write_files
@@ -20,7 +24,7 @@ OF_ONE_BUILD = [
     table for table in TABLES.values() if table.reads and not table.name.startswith(("compare-", "trend-", "selection"))
 ]
 ASKING = {"library": "jquery", "having": "jquery", "source": "de"}
-PAGES = ["", "languages/?same=1", "languages/de/", "graph/", "scripts/", "scripts/trust/", "compare/?other=aged"]
+PAGES = ["", "languages/?same=1", "languages/de/", "graph/", "scripts/", "scripts/trust/", "compare/?other=advised"]
 
 
 @pytest.fixture(scope="module")
@@ -62,11 +66,28 @@ def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, ad
         answers()
 
 
+@pytest.fixture(scope="module")
+def products_by_page(aged, advised):
+    """Those that a page asks after or names in a query. It cannot tell whether any other is there."""
+    found = {}
+    for page in PAGES:
+        with (
+            changed_manifest(aged),  # in a new folder, of which no answer is remembered
+            patch.object(OpenBuild, "holds", autospec=True, side_effect=OpenBuild.holds) as asked,
+            patch.object(StoredProducts, "named_in", autospec=True, side_effect=StoredProducts.named_in) as named,
+        ):
+            assert Client(SERVER_NAME="localhost").get(f"/d/{aged}/{page}").status_code == 200
+        found[page] = {product for call in asked.call_args_list for product in call.args[1]}
+        found[page].update(*(StoredProducts.named_in(*call.args) for call in named.call_args_list))
+    assert all(found.values())
+    return found
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("product", sorted(definitions().stored))
-def test_pages_open_without_any_one_product(aged, visitor, product):
+def test_pages_open_without_any_one_product(aged, products_by_page, visitor, product):
     with holding(aged, lambda other: other != product):
-        for page in PAGES:
+        for page in (page for page in PAGES if product in products_by_page[page]):
             assert visitor.get(f"/d/{aged}/{page}").status_code == 200, page
         assert visitor.get("/").status_code == 200
 
