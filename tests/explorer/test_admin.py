@@ -11,6 +11,8 @@ from tests.support.archives import response
 from tests.support.in_process import add_files, ingest, keyed, rows, work_on, write_files
 from tests.support.stand_in import CRAWL
 
+pytestmark = pytest.mark.usefixtures("light_builds")
+
 SAMPLE, FILES = "/admin/ingest/dataset/add-sample/", "/admin/ingest/dataset/add-files/"
 
 

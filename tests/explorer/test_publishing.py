@@ -16,6 +16,8 @@ from studies.graph.scaling.requests import request_run
 from studies.models import Build, ScalingRun
 from tests.support.in_process import add_files, add_sources, build_of, import_pairs, ingest, work_on, write_files
 
+pytestmark = pytest.mark.usefixtures("light_builds")
+
 ADD = "/admin/ingest/dataset/add-files/"
 
 

@@ -9,6 +9,8 @@ from studies.builds.errors import LostFileError
 from studies.models import ScalingRun
 from tests.support.in_process import ingest, rows, run_study, work_on
 
+pytestmark = pytest.mark.usefixtures("light_builds")
+
 ADMIN = "/admin/studies/study/"
 
 

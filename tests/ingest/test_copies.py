@@ -18,6 +18,8 @@ from studies.versions.changes import remove_shards
 from tests.support.archives import gzipped, read, response
 from tests.support.in_process import add_files, build_of, export, ingest, keyed, read_files, rows, work_on, write_files
 
+pytestmark = pytest.mark.usefixtures("light_builds")
+
 
 def archive(pages, site="a.com"):
     return gzipped(response(f"<a href=//b{n}.org>", f"http://{site}/{n}") for n in range(pages))

@@ -12,6 +12,8 @@ from ingest.sources.source import Source
 from tests.support.archives import response
 from tests.support.in_process import add_files, attach_file_directory, build_of, keyed, work_on, write_files
 
+pytestmark = pytest.mark.usefixtures("light_builds")
+
 CRAWL = "CC-MAIN-2023-50"
 
 

@@ -23,6 +23,8 @@ from tests.support.in_process import (
     write_files,
 )
 
+pytestmark = pytest.mark.usefixtures("light_builds")
+
 MODEL = Path(os.environ["ATLAS_LANGUAGE_MODEL"])
 
 

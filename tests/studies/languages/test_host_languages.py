@@ -27,6 +27,8 @@ from tests.support.in_process import (
 )
 from tests.support.stand_in import CRAWL, cut, refuse
 
+pytestmark = pytest.mark.usefixtures("light_builds")
+
 LINKED = ["known.de", "french.fr", "mixed.com", "sub.french.fr", "facebook.com"]
 
 
