@@ -5,6 +5,7 @@ import tarfile
 from contextlib import closing
 from pathlib import Path
 
+import pytest
 from django.test import Client
 
 from ingest.kinds.registry import kind_of
@@ -27,6 +28,7 @@ REQUESTS = {
 }
 
 
+@pytest.mark.slow
 def test_a_stored_home_names_no_file_by_its_address_and_keeps_what_was_asked_for(tmp_path):
     with tarfile.open(Path(__file__).with_name("stored") / "format-2.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")

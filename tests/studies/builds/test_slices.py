@@ -51,6 +51,7 @@ def parent(tmp_path_factory):
     dataset.delete()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("criteria", "matches"),
     [
@@ -104,6 +105,7 @@ def test_a_public_slice_shows_nothing_else_of_a_private_parent(name, parent, vis
     assert visitor.get(f"/d/{name}/compare/?other={parent}").status_code == 404
 
 
+@pytest.mark.slow
 def test_a_slice_follows_its_parent_when_asked_and_outlives_it(name, tmp_path):
     def german(shards):
         return [page.url for page in CRAWL if page.language == "de" and page.shard < shards]
@@ -189,6 +191,7 @@ def test_publishing_a_part_of_a_private_dataset_needs_the_change_permission(name
     assert (dataset.public, dataset.slice.criteria["domains"]) == (False, LISTED[:1])
 
 
+@pytest.mark.slow
 def test_a_pinned_trend_does_not_change_when_a_dataset_in_between_is_deleted(name, parent):
     middle = cut(f"{name}-middle", parent, language="de")
     cut(name, middle, suffix="org")
