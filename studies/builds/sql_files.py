@@ -16,6 +16,10 @@ from studies.builds.products import SqlProduct
 _STUDIES = Path(__file__).parents[1]
 _SETTING = re.compile(r"([a-z]+): (.+)")
 
+# What `-- counts: KEYS` stands for: the pages and the domains of the file's own rows, for each value of those columns.
+_COUNTED = "SELECT {keys}, sum(pages) AS pages, count(DISTINCT domain) AS domains FROM (\n{rows}) GROUP BY {keys}"
+_AS_COUNTED = {"split": "domain", "sums": "pages, domains", "order": "pages DESC"}
+
 
 class SqlFile(NamedTuple):
     path: Path
@@ -34,7 +38,7 @@ class SqlFile(NamedTuple):
 
 @cache
 def product_files() -> list[SqlFile]:
-    return list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs"}))
+    return list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "counts"}))
 
 
 @cache
@@ -59,6 +63,8 @@ def _sql_files(pattern: str, keys: Set[str]) -> Iterator[SqlFile]:
         if not comment or not settings.get("version", "").isdecimal() or settings.keys() - keys:
             allowed = ", ".join(sorted(keys))
             raise ValueError(f"{path.name} must start with a comment and `-- version: N`, and may set only {allowed}.")
+        if "counts" in settings:
+            sql, settings = _COUNTED.format(keys=settings["counts"], rows=sql), _AS_COUNTED | settings
         yield SqlFile(path, path.relative_to(_STUDIES).parts[0], comment, settings, sql)
 
 

@@ -57,7 +57,7 @@ def run(bench):
 
 def _compare(tables):
     jobs.start_django()
-    from studies.builds import sql_products
+    from studies import registry
     from studies.builds.engines.duckdb_engine import DuckDbEngine
     from studies.registry import definitions
     from tests.support.in_process import build_of, stored_rows
@@ -71,14 +71,14 @@ def _compare(tables):
         return rows
 
     def build(name, products):
-        sql_products.sql_products = lambda: products
+        registry.sql_products = lambda: products
         definitions.cache_clear()
         jobs.build_index(name, tables)
         return dict(seconds), {
             name: rows for name, rows in stored_rows(build_of(name)).items() if name not in _BY_LAYOUT
         }
 
-    DuckDbEngine._make, as_written = timed, sql_products.sql_products()
+    DuckDbEngine._make, as_written = timed, registry.sql_products()
     build("warm-up", as_written)
     ours, rows = build("tricks", as_written)
     report.heading(f"Tricks in a build of {_SITE_PAGES * _RECURRENCES:,} pages: CPU seconds, against the plain way")

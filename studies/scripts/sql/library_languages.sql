@@ -1,15 +1,7 @@
 -- A row is one library on the pages of one language.
 -- version: 1
--- split: domain
--- sums: pages, domains
--- order: pages DESC
+-- counts: library, language
 
-WITH once_for_each_layout AS (
-    SELECT DISTINCT library, language, layout, domain, pages
-    FROM scripts.loads
-    WHERE library IS NOT NULL
-)
-
-SELECT library, language, sum(pages) AS pages, count(DISTINCT domain) AS domains
-FROM once_for_each_layout
-GROUP BY library, language
+SELECT DISTINCT library, language, layout, domain, pages
+FROM scripts.loads
+WHERE library IS NOT NULL

@@ -1,15 +1,7 @@
 -- A row is one library loaded in one way: by a tag, by a deferred script or by inline code.
 -- version: 1
--- split: domain
--- sums: pages, domains
--- order: pages DESC
+-- counts: library, how
 
-WITH once_for_each_layout AS (
-    SELECT DISTINCT library, how, layout, domain, pages
-    FROM scripts.loads
-    WHERE library IS NOT NULL
-)
-
-SELECT library, how, sum(pages) AS pages, count(DISTINCT domain) AS domains
-FROM once_for_each_layout
-GROUP BY library, how
+SELECT DISTINCT library, how, layout, domain, pages
+FROM scripts.loads
+WHERE library IS NOT NULL
