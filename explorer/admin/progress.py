@@ -13,7 +13,7 @@ from ingest.kinds.interface import Kind
 from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, DirectoryPart, Shard
 from ingest.models.shards import DUPLICATE, UNREAD
-from studies.builds.errors import LostFileError, NotInDataError
+from studies.builds.errors import LostFileError, NotInDataError, explaining_outage
 from studies.models import Build
 from studies.pages.addresses import address
 from studies.pages.declaration import all_tabs
@@ -72,7 +72,7 @@ def _withheld_versions(dataset: Dataset) -> list[int | None]:
 def _first_chart(dataset: Dataset) -> str:
     """The address of a page that has something to draw, or else of the overview, which says why none has."""
     build, route = open_build(dataset.name, sees_private=True), "dataset"
-    with suppress(NotInDataError, LostFileError):
+    with suppress(NotInDataError, LostFileError), explaining_outage():
         route = next((tab.route for tab in all_tabs() if tab.has_chart(build)), route)
     return address(build, route)
 

@@ -1,3 +1,7 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ingest import storage
 from ingest.errors import InputError
 
 
@@ -19,3 +23,13 @@ class WithdrawnError(InputError):
 
 class LostFileError(InputError):
     """Storage lacks a file that a build should have."""
+
+
+@contextmanager
+def explaining_outage() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # S3's client and DuckDB each have errors of their own
+        if isinstance(error, InputError) or not storage.is_away():
+            raise
+        raise LostFileError("This site's storage is busy or cannot be reached. Try again later.") from error

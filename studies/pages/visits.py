@@ -12,7 +12,7 @@ from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_http_methods
 
 from ingest.errors import InputError
-from studies.builds.errors import LostFileError, NotFoundError, WithdrawnError
+from studies.builds.errors import LostFileError, NotFoundError, WithdrawnError, explaining_outage
 from studies.pages.arguments import collect, open_version
 from studies.pages.rate_limits import WINDOW_SECONDS, TooManyRequestsError
 from studies.tables.parameters import Parameters, for_readers
@@ -83,7 +83,8 @@ def answering_errors(view: View, refuse: Refusal = as_page, wording: Callable[[I
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
         try:
-            return view(request, **arguments)
+            with explaining_outage():
+                return view(request, **arguments)
         except InputError as error:
             status = next(status for kind, status in _STATUS_BY_ERROR.items() if isinstance(error, kind))
             response = refuse(request, wording(error), status)

@@ -18,6 +18,7 @@ from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, 
 from studies.builds.manifest import Manifest
 from studies.builds.reader import FoundRun, OpenBuild
 from studies.models import WITHDRAWN, Build, ScalingRun
+from studies.versions.older_rows import move_older_rows
 from studies.versions.recipes import shard_entries
 
 
@@ -31,6 +32,8 @@ class InstalledBuild(OpenBuild):
 
     @classmethod
     def of(cls, dataset: Dataset, row: Build | None, *, pinned: bool = True, sees_private: bool) -> "InstalledBuild":
+        if row and row.older_manifest:  # its folder was not in storage when this program started
+            move_older_rows(pk=row.pk)
         number, folder, is_public = (row.number, row.folder, row.is_public) if row else (None, "", dataset.public)
         return cls(dataset.name, number, folder, dataset, row, sees_private, pinned=pinned, is_public=is_public)
 

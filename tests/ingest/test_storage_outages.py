@@ -66,6 +66,19 @@ def test_a_refusal_of_the_credentials_is_not_waited_for(shard, store):
 
 
 @pytest.mark.slow
+def test_pages_say_that_the_storage_is_away_and_the_admin_still_opens(shard, store, staff):
+    shard.dataset.builds.create(revision=0, state="done", number=1, folder=f"unread/{shard.dataset}")
+    store.outage = refuse(503)
+    try:
+        assert staff.get(f"/admin/ingest/dataset/{shard.dataset.pk}/change/").status_code == 200
+        for url in ("/", f"/datasets/?q={shard.dataset}", f"/d/{shard.dataset}/", f"/d/{shard.dataset}/pages.csv"):
+            answer = staff.get(url)
+            assert (answer.status_code, "storage is busy or cannot be reached" in answer.text) == (503, True)
+    finally:
+        shard.dataset.builds.all().delete()
+
+
+@pytest.mark.slow
 def test_a_command_that_needs_the_storage_itself_ends_with_a_sentence(tmp_path):
     (pairs := tmp_path / "pairs.csv").write_text("de,en,3\n")
     with Installation(tmp_path / "home") as installation:

@@ -7,7 +7,7 @@ from django.shortcuts import redirect
 from django.utils.text import capfirst
 
 from ingest.errors import InputError
-from studies.builds.errors import NotFoundError, NotInDataError
+from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.graph.forecasts import findings
@@ -73,7 +73,7 @@ def overview(visit: Visit) -> HttpResponse:
     try:
         latest = page.select(tables.SCALING).basis
         context = {"latest": latest.found, "finding": findings.headline(latest), "growth": page.figure(GROWTH)}
-    except NotInDataError as error:
+    except (NotInDataError, LostFileError) as error:
         context = {"no_study": str(error)}
     response = page.render(
         "graph/overview.html",
