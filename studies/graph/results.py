@@ -1,6 +1,5 @@
 """A scaling run's folder: `run.json`, a file for each sample, and the network of the largest."""
 
-from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
@@ -46,24 +45,24 @@ class Run(msgspec.Struct):
         return list(self.network["sites"]) if self.network else []
 
 
-def _read_run(folder: str) -> Run:
-    return msgspec.json.decode(storage.read(f"{folder}/{RUN_FILE}"), type=Run)
+def read_run(folder: str, awaited: dict[str, Any] | None = None) -> Run:
+    """`awaited` is the request of a run that may have stored nothing yet."""
+    try:
+        run = msgspec.json.decode(storage.read(f"{folder}/{RUN_FILE}"), type=Run)
+    except FileNotFoundError:
+        if awaited is None:
+            raise
+        return Run(**awaited)
+    # After a restore, the folder may hold another run, which the database has forgotten.
+    return Run(**awaited) if awaited and replace(run, **awaited) != run else run
 
 
-read_finished_run = lru_cache(maxsize=16)(_read_run)  # which never changes
-
-
-def read_awaited_run(folder: str, request: dict[str, Any]) -> Run:
-    """It may have stored nothing yet. After a restore, its folder may hold a run that the database has forgotten."""
-    with suppress(FileNotFoundError):
-        if replace(run := _read_run(folder), **request) == run:
-            return run
-    return Run(**request)
+read_finished_run = lru_cache(maxsize=16)(read_run)  # which never changes
 
 
 def resume_run(folder: str, request: dict[str, Any]) -> Run:
     """It starts again if samples are missing, as they may be from a backup that was taken while it ran."""
-    run = read_awaited_run(folder, request)
+    run = read_run(folder, request)
     pictures = [f"{folder}/{name}" for name in (NETWORK_PAGE, MEMBERS_FILE) if run.network]
     samples = [_sample_file(folder, number) for number in range(1, run.measured + 1)]
     return Run(**request) if storage.missing([*samples, *pictures]) else run
