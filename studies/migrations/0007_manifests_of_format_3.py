@@ -1,6 +1,5 @@
 """A manifest of format 3 stands by itself, and nothing public names a file by its address."""
 
-import hashlib
 import re
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -52,11 +51,11 @@ def request_of(dataset: Any, origin: dict[str, Any], is_current: bool) -> dict[s
     elif dataset.kind == "pairs":
         kind, values = "pairs", {"file": origin["source"], "date": origin.get("date")}
     elif origin["crawl"]:
-        kind, values = "sample", drawn | {"kind": dataset.kind, "file_count": origin.get("files")}
+        held = dataset.shards.filter(is_repeat=False, source__startswith=f"crawl-data/{dataset.crawl}")
+        kind, values = "sample", drawn | {"kind": dataset.kind, "file_count": is_current and held.count()}
     else:
         kind, values = "files", {"detector": dataset.detector}
-    listed = values.get("domains") and hashlib.sha256(" ".join(values["domains"]).encode()).hexdigest()[:12]
-    values = values | {"domains": listed}
+    values = values | {"domains": values.get("domains") and origin.get("domain_list")}
     return {"kind": kind, "values": {name: value for name, value in values.items() if value or name == "seed"}}
 
 
@@ -64,9 +63,9 @@ def lineage_of(dataset: Any) -> list[dict[str, Any]]:
     """As far back as its parents still exist."""
     if not (parent := dataset.made_of == "slice" and dataset.slice.parent):
         return []
-    asked = request_of(parent, {"crawl": parent.crawl, "seed": None}, is_current=False)
-    told = {name: value for name, value in asked["values"].items() if name in INHERITED}
-    return [*lineage_of(parent), asked | {"values": told | ({"domains": True} if "domains" in asked["values"] else {})}]
+    asked = request_of(parent, {"crawl": parent.crawl, "seed": None, "domain_list": True}, is_current=False)
+    told = {name: value for name, value in asked["values"].items() if name in {*INHERITED, "domains"}}
+    return [*lineage_of(parent), asked | {"values": told}]
 
 
 def describe_builds(apps: Any, _: object) -> None:

@@ -1,5 +1,6 @@
 """What format 2 stored and visitors must not get, and what it left to rows that can be deleted."""
 
+import json
 import sqlite3
 import tarfile
 from contextlib import closing
@@ -67,3 +68,22 @@ def check():
         assert kind_of(dataset).request.of(dataset).as_data() == REQUESTS[name].values
     publish(Dataset.objects.get(name="crawl"))
     assert [visitor.get(f"/d/crawl/pages.csv?v={number}").status_code for number in (1, 2)] == [200, 200]
+
+
+@pytest.mark.slow
+def test_a_stored_version_keeps_its_own_request_where_the_dataset_has_more(tmp_path):
+    with tarfile.open(Path(__file__).with_name("stored") / "format-2.tar.xz") as archive:
+        archive.extractall(tmp_path, filter="data")
+    with closing(sqlite3.connect(tmp_path / "home" / "atlas.sqlite3")) as database, database:
+        database.executescript("""
+            UPDATE ingest_sitechoice SET criteria = json_set(criteria, '$.domains', json_array('a.de', 'later.de'));
+            UPDATE studies_build SET manifest = json_set(manifest, '$.provenance.domain_list', 'of-a.de')
+            WHERE dataset_id = (SELECT id FROM ingest_dataset WHERE name = 'sites');
+            UPDATE ingest_shard SET source = 'own.warc.gz' WHERE source LIKE '%/part-01.warc.gz';
+        """)
+    with Installation(tmp_path / "home") as stored:
+        stored.ok("export", "paper", "language-pairs")
+    manifests = (json.loads(file.read_bytes()) for file in stored.home.rglob("manifest.json"))
+    asked = {(one["dataset"], one["version"]): one["request"]["values"] for one in manifests}
+    assert asked["sites", 1]["domains"] == "of-a.de"
+    assert [asked["crawl", version].get("file_count") for version in (1, 2)] == [None, 2]
