@@ -1,7 +1,5 @@
 """What became of a dataset's records and sites, in words."""
 
-from collections import Counter
-
 from ingest.recipes.inputs import SITE_STATES
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
@@ -30,14 +28,15 @@ def why_no_dates(build: OpenBuild) -> str:
     return f"not in this data. `crawl-atlas reread {build.name}` reads its files again, with their dates."
 
 
+def skipped_records(build: OpenBuild) -> list[tuple[str, int]]:
+    return sorted(build.manifest.skipped.items(), key=lambda one: (-one[1], one[0]))
+
+
 def why_no_pages(build: OpenBuild) -> str:
     """Empty if it has some, or is of a kind that has none."""
     if not build.has(HAS_PAGES) or build.facts["pages"]:
         return ""
-    skipped = Counter(build.manifest.skipped)
-    reasons = ", ".join(
-        f"{reason} ({count:,})" for reason, count in sorted(skipped.items(), key=lambda one: (-one[1], one[0]))
-    )
+    reasons = ", ".join(f"{reason} ({count:,})" for reason, count in skipped_records(build))
     return f"{build.name} has no page. " + (
         f"Every record was skipped: {reasons}." if reasons else "No record was read."
     )

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 
 from ingest.datasets.progress import measure_progress
 from studies.builds.reader import OpenBuild
-from studies.crawl.findings import describe_repeats, describe_selection, why_no_dates, why_no_pages
+from studies.crawl.findings import describe_repeats, describe_selection, skipped_records, why_no_dates, why_no_pages
 from studies.crawl.needs import HAS_LANGUAGES
 from studies.crawl.tables import SELECTION, SHARDS
 from studies.pages.addresses import address
@@ -46,7 +46,7 @@ def overview(visit: Visit) -> HttpResponse:
         context |= {
             "manifest": build.manifest,
             "format": (build.dataset.get_format_display() or "no captures") if kind.has_pages else kind.label,
-            "skipped": sorted(build.manifest.skipped.items(), key=lambda entry: (-entry[1], entry[0])),
+            "skipped": skipped_records(build),
             "records": build.facts.get("pages", 0) + sum(build.manifest.skipped.values()),
             "dates": describe_dates(build) or why_no_dates(build),
             "remarks": list(filter(None, [why_no_pages(build), describe_repeats(build)])),

@@ -2,7 +2,6 @@ from dataclasses import dataclass
 
 from ingest.recipes.inputs import SITE_STATES, shard_frame
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
-from studies.charts.counted import CountedTable
 from studies.crawl.needs import HAS_DATES, HAS_SITES
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
@@ -118,9 +117,4 @@ SELECTION = Table(
     reads=["selection"],
 )
 
-TABLES: list[AnyTable | CountedTable] = [
-    SHARDS,
-    SELECTION,
-    PAGES,
-    LINKS,
-]
+TABLES: list[AnyTable] = [SHARDS, SELECTION, PAGES, LINKS]
