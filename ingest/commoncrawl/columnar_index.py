@@ -47,6 +47,7 @@ def attach_crawl_directory(
     """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet."""
     locations = part_locations(catalogue, crawl := catalogue.crawl_id(crawl))
     with transaction.atomic():
+        dataset.lock()
         directories = Directory.objects.select_for_update()
         directory, created = directories.get_or_create(crawl=crawl, defaults={"source": crawl})
         parts = DirectoryPart.objects.filter(directory=directory)
@@ -111,6 +112,7 @@ def read_part(attempt: Attempt[DirectoryPart]) -> None:
         write_part(count_parquet(source.name, file, Gaps()), local)
     stored = attempt.store(local, part.directory.folder)
     with transaction.atomic():
+        list(part.directory.waiting_datasets.select_for_update().order_by("pk"))  # see `Dataset.lock`
         # The lock makes the last two parts finish in turn, so that one of them sees the whole.
         directory = Directory.objects.select_for_update().get(pk=part.directory_id)
         with attempt.finishing(file=stored):

@@ -62,6 +62,10 @@ class Dataset(FolderOwner):
     def pages_folder(self) -> str:
         return f"{self.folder}/pages"
 
+    def lock(self) -> None:
+        """For the transaction. A dataset is locked before its jobs and its directory, or two could deadlock."""
+        self.refresh_from_db(from_queryset=Dataset.objects.select_for_update())
+
     def update(self, **fields: object) -> None:
         """Write these fields alone: `save` would undo what workers changed meanwhile."""
         Dataset.objects.filter(pk=self.pk).update(**fields)

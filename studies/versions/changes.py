@@ -113,11 +113,10 @@ def add_file_directory(dataset: Dataset, source: Source, asking: Asking) -> Dire
 
 @contextmanager
 def _changing(dataset: Dataset) -> Iterator[None]:
-    """The lists come last, since a worker locks a directory before the datasets that wait for it."""
     with transaction.atomic():
+        dataset.lock()
+        choose_lists(dataset)
         yield
-        choose_lists(Dataset.objects.select_for_update().get(pk=dataset.pk))
-    dataset.refresh_from_db()
 
 
 def _kind_asked(request: Request) -> type[Kind]:

@@ -82,8 +82,10 @@ def _directory(attempt: Attempt[SiteChoice]) -> Directory:
             catalogue.paths(dataset.crawl, "cc-index-table")  # before the transaction, which must not wait on a server
         except OutOfPatienceError:
             raise MustWaitError("waiting for the list of index files", settings.ATLAS_COOL_DOWN_SECONDS) from None
-        with attempt.committing(has_asked_for_directory=True):
-            attach_crawl_directory(dataset, catalogue, dataset.crawl)
+        with transaction.atomic():
+            dataset.lock()
+            with attempt.committing(has_asked_for_directory=True):
+                attach_crawl_directory(dataset, catalogue, dataset.crawl)
         raise MustWaitError("waiting for the directory, since the suffix is too large to find its sites without it")
     if directory:
         return directory
