@@ -13,6 +13,8 @@ def name_kinds(apps: Any, _: object) -> None:
         one.made_of, one.format = one.format, ""
         one.particulars = one.release or {"file": one.pairs_file, "source": one.pairs_source, "date": one.pairs_date}
         one.has_shed_tables = one.shards.filter(state="done", page_table="").exists()
+        if one.next_directory_id and not one.has_shed_tables:
+            one.revision += 1  # a count may have given way to that directory, and must follow if it is given up
         one.save()
     datasets.filter(made_of="files").exclude(crawl="").update(made_of="sample")
 

@@ -18,6 +18,7 @@ from studies.crawl.needs import HAS_TRAITS
 from studies.registry import TABLES
 from studies.series.study import STUDY as COMPARISON
 from studies.versions.changes import reindex, reread
+from studies.versions.schedule import start_due_builds
 from tests.project.stored.mended import mended
 from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses
@@ -250,6 +251,24 @@ def test_a_study_that_was_under_way_starts_again_and_measures_everything(stored)
 def check_finishing_the_study():
     work_on(build_of("crawl").dataset)
     assert len(rows("crawl", "distances", study=1)) == len(rows("crawl", "scaling", study=1)) > 0
+
+
+@pytest.mark.parametrize("archive_name", ["format-2.tar.xz"])
+def test_a_count_that_gave_way_to_a_directory_follows_when_that_is_given_up(stored):
+    with closing(sqlite3.connect(stored.home / "atlas.sqlite3")) as database, database:
+        database.executescript("""
+            CREATE TEMP TABLE web AS SELECT id FROM ingest_dataset WHERE name = 'web';
+            UPDATE ingest_dataset SET next_directory_id = (SELECT min(id) FROM ingest_directory) WHERE id IN web;
+            UPDATE ingest_shard SET page_table = 'kept' WHERE dataset_id IN web;
+            UPDATE studies_build SET state = 'cancelled', number = NULL, manifest = NULL WHERE dataset_id IN web;
+        """)
+    run_on(stored, check_giving_up_the_directory)
+
+
+def check_giving_up_the_directory():
+    (dataset := build_of("web").dataset).drop_directory()
+    start_due_builds()
+    assert dataset.builds.filter(state="queued").exists()
 
 
 @format_1
