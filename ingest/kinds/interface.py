@@ -58,6 +58,7 @@ class Renewal(NamedTuple):
 
     control: str
     label: str
+    is_due: bool  # what it was made from has changed, so the button is shown
     publishes: bool = False
 
 
@@ -67,7 +68,7 @@ class Status(NamedTuple):
     facts: Sequence[tuple[str, str]] = ()  # for staff
     why_empty: str = ""  # for anyone, while it has no version
     cost_of_a_version: str = ""  # if that is more than counting
-    renewals: Sequence[Renewal] = ()  # if what it was made from has changed
+    renewals: Sequence[Renewal] = ()
     faults: Sequence[str] = ()  # with which `ingest` ends
 
 

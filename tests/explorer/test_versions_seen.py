@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings
+from django.contrib.messages import get_messages
 from django.core.management import call_command
 
 from ingest import storage
@@ -191,6 +192,20 @@ def test_a_public_slice_takes_in_more_of_a_private_parent_only_with_consent(visi
     staff.post(control, {"control": "cut_and_publish"})
     work_on(dataset)
     assert hosts_served(visitor, name) == ["hush.org", "open.org"]
+
+
+def test_cut_again_on_a_page_that_is_out_of_date_says_what_has_changed(staff, name, files):
+    parent = ingest(f"{name}-parent", files[:1])
+    control = f"/admin/ingest/dataset/{cut(name, parent, suffix='org').pk}/control/"
+
+    def press():
+        return [str(one) for one in get_messages(staff.post(control, {"control": "cut_again"}).wsgi_request)][-1:]
+
+    assert press() == []
+    add_files(parent.name, files[1:2])
+    assert press() == [f"{parent} is still being read. Wait for it, or pause it, and ask again."]
+    parent.delete()
+    assert press() == [f"{name} has no parent to be cut from."]
 
 
 def test_the_consent_is_to_the_parent_as_it_then_stood(visitor, name, files):

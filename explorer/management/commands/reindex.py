@@ -25,7 +25,8 @@ class Command(DatasetCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         kind = kind_of(dataset := self.existing_dataset(options))
-        if (status := kind.status(current_builds)).renewals:
+        status = kind.status(current_builds)
+        if any(renewal.is_due for renewal in status.renewals):
             renew(dataset, options["public"])
             self.say(finish_indexing(dataset, wait_for_preparation))
             return

@@ -63,12 +63,13 @@ class Sliced(Kind):
         )
 
     def status(self, builds: Builds) -> Status:
-        row, renewals = self.dataset.slice, []
-        if is_behind(row, builds):
-            renewals.append(Renewal("cut_again", "Cut again"))
-            if self.dataset.public and row.parent and not row.parent.public:
-                renewals.append(Renewal("cut_and_publish", "Cut again and publish", publishes=True))
-        version = f", version {row.parent_version}{', which has changed since' * bool(renewals)}"
+        is_due = is_behind(row := self.dataset.slice, builds)
+        needs_consent = self.dataset.public and row.parent is not None and not row.parent.public
+        renewals = [
+            Renewal("cut_again", "Cut again", is_due),
+            Renewal("cut_and_publish", "Cut again and publish", is_due and needs_consent, publishes=True),
+        ]
+        version = f", version {row.parent_version}{', which has changed since' * is_due}"
         is_emptied = row.state == State.DONE and not self.dataset.shards.exists()
         return Status(
             [("Slice of", f"{row.parent or 'a deleted dataset'}{version * bool(row.parent_version)}")],
