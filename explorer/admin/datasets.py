@@ -20,7 +20,7 @@ from explorer.admin.site import NamedList, site
 from explorer.admin.start_form import StartForm
 from explorer.web.offers import offers
 from ingest.errors import InputError
-from ingest.kinds.registry import FOLDERS, all_kinds, kind_of
+from ingest.kinds.registry import FOLDERS, all_kinds, kind_in, kind_of
 from ingest.kinds.requests import Request
 from ingest.models import Dataset
 from studies.pages.rights import NotAllowedError
@@ -81,8 +81,8 @@ class DatasetAdmin(NamedList):
                     guarded(partial(self.start_view, declared=kind.request)),
                     name=f"ingest_dataset_add_{kind.name}",
                 )
-                for folder, kind in zip(FOLDERS, all_kinds().values(), strict=True)
-                if kind.request.title
+                for folder in FOLDERS
+                if (kind := kind_in(folder)).request.title
             ),
             *super().get_urls(),
         ]

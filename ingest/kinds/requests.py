@@ -10,7 +10,6 @@ from django import forms
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.declared import Declared
 from ingest.errors import InputError
-from ingest.formats.criteria import Criteria
 from ingest.kinds.builds import Builds
 from ingest.models import Dataset
 
@@ -114,9 +113,9 @@ class Request(Declared):
         return cls()
 
     def as_data(self) -> dict[str, object]:
-        """For a manifest: of its options, the words and numbers, and the digest of a list."""
+        """For a manifest: of its options, the words and numbers, or what a field's `brief` makes of one."""
         values = {name: getattr(self, name) for name in self.declared("option")}
-        values |= {name: Criteria(domains=one).list_digest for name, one in values.items() if isinstance(one, list)}
+        values |= {name: brief(values[name]) for name, brief in self.declared("brief").items()}
         return {name: one for name, one in values.items() if type(one) is int or (isinstance(one, str | bool) and one)}
 
     @classmethod

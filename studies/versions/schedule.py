@@ -5,14 +5,13 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import IntegrityError, transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from ingest import storage
 from ingest.jobs.model import ACTIVE, FINISHED, State
-from ingest.kinds.registry import all_kinds, datasets_of, kind_of
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, Shard
-from ingest.recipes.relations import SHARDS
 from studies.models import Build
 
 
@@ -33,9 +32,9 @@ def start_due_builds() -> None:
     up_to_date = Exists(builds.filter(revision=OuterRef("revision"), provisional=False))
     busy = Exists(builds.filter(state__in=ACTIVE))
     # Or every sweep would look at each dataset whose files all failed or were removed.
-    unsharded = datasets_of(*(kind for kind in all_kinds().values() if SHARDS not in kind.gives))
-    finished = Shard.objects.filter(dataset=OuterRef("pk"), state__in=FINISHED)
-    for dataset in (unsharded | Dataset.objects.filter(Exists(finished))).filter(~up_to_date, ~busy, revision__gt=0):
+    shards = Shard.objects.filter(dataset=OuterRef("pk"))
+    may_have_input = Exists(shards.filter(state__in=FINISHED)) | Q(~Exists(shards), format="")  # as imports have
+    for dataset in Dataset.objects.filter(~up_to_date, ~busy, may_have_input, revision__gt=0):
         settled = (kind := kind_of(dataset)).is_settled()
         if (settled or _is_worth_a_preview(dataset)) and kind.has_input():
             # The constraint keeps out a second build, should two sweeps overlap.

@@ -1,6 +1,8 @@
 """A kind of dataset is a folder: nothing outside it asks for it, and what it declares serves every use."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,7 +24,7 @@ ASKING = re.compile(
     re.VERBOSE,
 )
 MAY_ASK = {
-    "ingest/kinds/registry.py": {".made_of", "made_of__in="},
+    "ingest/kinds/registry.py": {".made_of"},
     # These make a request of one kind, or run its job.
     "explorer/demo.py": {"ingest.kinds.files"},
     "explorer/web/babel_import.py": {"ingest.kinds.pairs"},
@@ -82,3 +84,18 @@ def test_a_request_gives_its_options_and_its_form(staff, stand_in, configure, cr
     page = LexborHTMLParser(staff.get(f"/admin/ingest/dataset/add-{folder.replace('_', '-')}/").text)
     shown = {field.attributes["name"] for field in page.css(".atlas-start .form-row [name]")}
     assert shown == ({*request.form_fields(), "name", "public"} if request.title else set())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("work", "needless"),
+    [
+        ("from explorer.fleet.sweep import sweep; sweep()", {"pyarrow", "requests"}),
+        ("from ingest.kinds.registry import *; kind_of(Dataset(made_of='sample'))", {"pyarrow.compute", "w3lib"}),
+    ],
+    ids=["an idle sweep", "a reader"],
+)
+def test_a_process_imports_only_the_kinds_that_it_needs(embedded, work, needless):
+    script = f"from explorer.start_up import start_up; start_up(); {work}; import sys; print(*sys.modules)"
+    imported = subprocess.check_output([sys.executable, "-c", script], env=embedded.environment, cwd=ROOT, text=True)
+    assert needless & set(imported.split()) == set()

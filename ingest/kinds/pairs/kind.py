@@ -6,7 +6,6 @@ from ingest.kinds.holdings import Holdings
 from ingest.kinds.interface import Action, Kind
 from ingest.kinds.pairs import babel
 from ingest.kinds.pairs.request import PairsRequest, stored_counts
-from ingest.kinds.registry import datasets_of
 from ingest.models import Dataset
 from ingest.recipes.inputs import Inputs, ShardEntry
 from ingest.recipes.relations import IMPORTED_PAIRS, OF_AN_IMPORT
@@ -38,7 +37,8 @@ class Pairs(Kind):
 
 def imports(source: str | None = None) -> QuerySet[Dataset]:
     """The datasets of this kind, or those that came from a file of that name."""
-    return datasets_of(Pairs).filter(particulars__source=source) if source else datasets_of(Pairs)
+    every = Dataset.objects.filter(made_of=Pairs.name)
+    return every.filter(particulars__source=source) if source else every
 
 
 KIND = Pairs

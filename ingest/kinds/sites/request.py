@@ -5,7 +5,7 @@ from typing import Any, Self
 from django import forms
 
 from ingest.declared import declare
-from ingest.kinds import fields
+from ingest.kinds import criteria_fields, fields
 from ingest.kinds.requests import Asking, IncompleteError, Offer, Option, Request, RequestForm
 from ingest.kinds.sites.plan import DEFAULT_PAGES_PER_SITE, DEFAULT_SITES, SitePlan
 from ingest.models import Dataset, SiteChoice
@@ -38,10 +38,10 @@ class SitesRequest(Request):
 
     crawl: str = fields.crawl_field()
     kind: str = declare("", option=fields.FORMAT)
-    language: str | None = fields.language_field()
-    suffix: str | None = fields.suffix_field()
-    domains: list[str] | None = fields.domains_field()
-    list_file: object = fields.list_file_field()
+    language: str | None = criteria_fields.language_field()
+    suffix: str | None = criteria_fields.suffix_field()
+    domains: list[str] | None = criteria_fields.domains_field()
+    list_file: object = criteria_fields.list_file_field()
     sites: int | None = declare(
         None,
         forms.IntegerField(
@@ -94,7 +94,7 @@ class SitesRequest(Request):
 
     @classmethod
     def from_form(cls, form: RequestForm, asking: Asking) -> Self:
-        request = replace(super().from_form(form, asking), domains=fields.domains_in(form, asking))
+        request = replace(super().from_form(form, asking), domains=criteria_fields.domains_in(form, asking))
         if not (request.language or request.suffix or request.domains or request.sites):
             raise IncompleteError(
                 "Give a language, a suffix, a list of domains or a number of sites.",

@@ -173,9 +173,9 @@ def _inheritance(
         # A parent that is a slice has no revisits left to count.
         missing_originals=(old.missing_originals and MAY_LACK_ORIGINALS) if old.slice else missing,
     )
-    told = {name: asked[name] for name in asked if name in _INHERITED} | (
-        {"domains": True} if "domains" in asked else {}
-    )
+    told = {name: asked[name] for name in asked if name in _INHERITED}
+    if "domains" in asked:
+        told["domains"] = True
     return Origin(
         provenance=provenance,
         directory_key=origin.directory_key,

@@ -10,7 +10,7 @@ from ingest.errors import InputError
 from ingest.formats.criteria import Criteria
 from ingest.formats.type_names import ANY_TYPE, SITE_TYPES
 from ingest.jobs.model import State
-from ingest.kinds import fields
+from ingest.kinds import criteria_fields, fields
 from ingest.kinds.registry import kind_of
 from ingest.kinds.requests import Asking, IncompleteError, Option, Plan, Request, RequestForm
 from ingest.kinds.slice.filters import SliceFilters
@@ -43,10 +43,10 @@ class SliceRequest(Request):
         forms.ModelChoiceField(Dataset.objects.exclude(format=""), to_field_name="name", label="Slice of"),
         option=Option("parent", "The dataset to take the pages from.", _find_parent, metavar="PARENT"),
     )
-    language: str | None = fields.language_field()
-    suffix: str | None = fields.suffix_field()
-    domains: list[str] | None = fields.domains_field()
-    list_file: object = fields.list_file_field()
+    language: str | None = criteria_fields.language_field()
+    suffix: str | None = criteria_fields.suffix_field()
+    domains: list[str] | None = criteria_fields.domains_field()
+    list_file: object = criteria_fields.list_file_field()
     type: str = declare(
         "",
         forms.ChoiceField(
@@ -91,7 +91,7 @@ class SliceRequest(Request):
 
     @classmethod
     def from_form(cls, form: RequestForm, asking: Asking) -> Self:
-        request = replace(super().from_form(form, asking), domains=fields.domains_in(form, asking))
+        request = replace(super().from_form(form, asking), domains=criteria_fields.domains_in(form, asking))
         if not (request.filters or asking.find_dataset().pk):
             hint = "Give a language, a suffix or a list, or under More a type of site or dates. Nothing is downloaded."
             raise IncompleteError(_NO_FILTER, hint)
@@ -106,9 +106,8 @@ class _SlicePlan(Plan):
     parent: Dataset
 
     def __init__(self, asking: Asking, parent: Dataset, filters: SliceFilters) -> None:
-        own = (
-            Slice.objects.filter(dataset__name=asking.name).exclude(inheritance=None).first()
-        )  # till then, all may change
+        # Until its first cut, all may change.
+        own = Slice.objects.filter(dataset__name=asking.name).exclude(inheritance=None).first()
         self._asking, self.parent, kind = asking, parent, kind_of(parent)
         self._filters = msgspec.convert(own.criteria, SliceFilters) if own else filters
         if not (parent.format and (own or kind.has_input())):
