@@ -101,7 +101,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "explorer.web.context.fleet_status",
+                "explorer.fleet.status.fleet_status",
             ]
         },
     }

@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.db import connection
 from django.db.models import Q
+from django.http import HttpRequest
 
 from explorer.models import Worker
 from ingest.jobs.interruptions import FULL_DISK, NO_STORAGE, describe_interruption, is_disk_full
@@ -60,3 +61,8 @@ def _has_downloads(dataset: Dataset, place: Q) -> bool:
     parts = DirectoryPart.objects.filter(place, directory__waiting_datasets=dataset)
     choices = SiteChoice.objects.filter(place, dataset=dataset)
     return any(jobs.active().exists() for jobs in (shards, parts, choices))
+
+
+def fleet_status(request: HttpRequest) -> dict[str, object]:
+    """For every template. It is a function, so that only a page which shows it asks."""
+    return {"why_waiting": why_waiting}

@@ -29,7 +29,7 @@ from studies.pages.arguments import refuse_unknown, whole_number
 from studies.pages.citation import footer
 from studies.pages.declaration import Download, all_pages
 from studies.pages.file_names import file_name
-from studies.pages.routes import file_view
+from studies.pages.page import file_view
 from studies.pages.visits import Visit
 from studies.registry import CHARTS, TABLES
 from studies.tables.basis import Basis

@@ -20,7 +20,7 @@ from studies.charts.vega import interactive_spec
 from studies.pages.arguments import refuse_unknown
 from studies.pages.figure import make_figure
 from studies.pages.file_names import file_name
-from studies.pages.routes import file_view
+from studies.pages.page import file_view
 from studies.pages.visits import View, Visit, dataset_view
 from studies.registry import CHARTS
 

@@ -7,7 +7,7 @@ from django.urls import path
 
 from studies.pages.arguments import refuse_unknown
 from studies.pages.declaration import all_pages
-from studies.pages.routes import file_view
+from studies.pages.page import file_view
 from studies.pages.visits import Visit
 from studies.tables.fields import choice_field
 from studies.tables.filters import Search

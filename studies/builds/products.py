@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import TypeVar
 
 import pyarrow as pa
 
 from studies.builds.lists import Lists
 
 Batches = Iterable[pa.RecordBatch]
+Rows = Iterator[Iterable[tuple[object, ...]] | pa.RecordBatch]  # what a product's function yields, a batch at a time
+Maker = TypeVar("Maker", bound=Callable[..., Rows])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -56,3 +60,27 @@ class WorkerProduct(PythonProduct):
 
 def batch_of(rows: Iterable[tuple[object, ...]], schema: pa.Schema) -> pa.RecordBatch:
     return pa.RecordBatch.from_struct_array(pa.array(rows, pa.struct(schema)))
+
+
+class PythonProducts(list[PythonProduct]):
+    """As with a .sql file, a function gives its product its name, and opens by saying what a row is."""
+
+    def declare(
+        self, kind: type[MappedProduct | WorkerProduct], schema: pa.Schema, *reads: str, split: bool = False
+    ) -> Callable[[Maker], Maker]:
+        def add(function: Maker) -> Maker:
+            name, row = f"{function.__module__.split('.')[1]}.{function.__name__}", function.__doc__ or ""
+            make = partial(_batches, function, schema)
+            self.append(kind(name=name, version=1, row=row, reads=reads, split=split, schema=schema, make=make))
+            return function  # Spark's executors find it by its name
+
+        return add
+
+
+def text_columns(*names: str) -> pa.Schema:
+    return pa.schema(dict.fromkeys(names, pa.string()))
+
+
+def _batches(function: Callable[..., Rows], schema: pa.Schema, *arguments: object) -> Iterator[pa.RecordBatch]:
+    for rows in function(*arguments):
+        yield rows if isinstance(rows, pa.RecordBatch) else batch_of(rows, schema)

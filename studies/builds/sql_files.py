@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
@@ -14,6 +14,7 @@ from ingest.recipes.connections import literal
 from studies.builds.products import SqlProduct
 
 _STUDIES = Path(__file__).parents[1]
+_INPUT = re.compile(r"\b(FROM|JOIN) [a-z_]+\.([a-z_]+)")
 _SETTING = re.compile(r"([a-z]+): (.+)")
 
 # What `-- counts: KEYS` stands for: the pages and the domains of the file's own rows, for each value of those columns.
@@ -94,3 +95,26 @@ def _nodes(parser: duckdb.DuckDBPyConnection, file: SqlFile) -> list[dict[str, A
     if nodes[-1]["error"]:
         raise ValueError(f"{file.path.name}: {nodes[-1]['error_message']}")
     return nodes
+
+
+def over_part_of_inputs(products: list[str], given: Mapping[str, str]) -> str:
+    """Products' own SQL over the `given` parts of their inputs, so that a reader's filter cannot count in another way.
+
+    It is a WITH clause, in which each product has its short name.
+    """
+    steps = {name: f"{name} AS NOT MATERIALIZED ({query})" for name, query in given.items()}
+
+    def add(name: str) -> None:
+        if name not in steps:
+            for _, read in _INPUT.findall(sql := _sql_by_name()[name]):
+                add(read)
+            steps[name] = f"{name} AS (\n" + _INPUT.sub(r"\1 \2", sql) + "\n)"
+
+    for name in products:
+        add(name)
+    return f"WITH {', '.join(steps.values())}"
+
+
+@cache
+def _sql_by_name() -> dict[str, str]:
+    return {file.path.stem: file.sql for file in reversed(product_files())}  # stand-ins come last, and lose

@@ -43,7 +43,8 @@ class StoredProducts:
         defined = 0
         for name in stored:
             with suppress(duckdb.IOException):
-                connection.execute(f"CREATE VIEW IF NOT EXISTS stored.{name} AS {self._rows(connection, name)}")
+                rows = without_credentials(connection, parquet([storage.address(file) for file in self._files(name)]))
+                connection.execute(f"CREATE VIEW IF NOT EXISTS stored.{name} AS {rows}")
                 defined += 1
         for name, query in queries.items():
             with suppress(duckdb.IOException, duckdb.CatalogException):
@@ -53,9 +54,6 @@ class StoredProducts:
 
     def lost_files(self) -> list[str]:
         return storage.missing([file for name in self.products for file in self._files(name)])
-
-    def _rows(self, connection: Connection, name: str) -> str:
-        return without_credentials(connection, parquet([storage.address(file) for file in self._files(name)]))
 
     def _files(self, name: str) -> list[str]:
         return [f"{self.folder}/{file}" for file in self.products[name].files]

@@ -10,8 +10,7 @@ from studies.crawl.tables import SELECTION, SHARDS
 from studies.pages.addresses import address
 from studies.pages.declaration import Pages, Tab, all_tabs
 from studies.pages.listing import Link
-from studies.pages.page import PageBuilder
-from studies.pages.routes import page_route
+from studies.pages.page import PageBuilder, page_route
 from studies.pages.visits import Visit
 from studies.registry import STUDIES
 from studies.tables.description import describe_dates

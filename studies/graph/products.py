@@ -9,8 +9,7 @@ import numpy as np
 import pyarrow as pa
 
 from studies.builds.lists import Lists
-from studies.builds.products import Batches, WorkerProduct
-from studies.builds.python_products import PythonProducts, Rows
+from studies.builds.products import Batches, PythonProducts, Rows, WorkerProduct
 from studies.graph.algorithms.digraph import EdgeBlocks, Int32Array
 from studies.graph.algorithms.pagerank import streamed_pagerank
 from studies.graph.algorithms.ranking import ranks

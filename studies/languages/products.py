@@ -3,8 +3,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from studies.builds.lists import Lists
-from studies.builds.products import WorkerProduct
-from studies.builds.python_products import PythonProducts, Rows
+from studies.builds.products import PythonProducts, Rows, WorkerProduct
 from studies.languages.lists import PLATFORM_LIST, hosts_on
 
 PRODUCTS = PythonProducts()

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import render
+from django.urls import URLPattern, path
 
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.charts.declaration import AnyChart
@@ -16,7 +17,7 @@ from studies.pages.directory_offer import directory_offer
 from studies.pages.figure import Figure, make_figure
 from studies.pages.filters import Filters, make_filters
 from studies.pages.listing import Link, Listing, make_listing
-from studies.pages.visits import View, Visit
+from studies.pages.visits import View, Visit, as_text, dataset_view
 from studies.tables.declaration import AnyTable, B, P, Row, Table
 from studies.tables.description import describe_source, graph_shortfall
 from studies.tables.parameters import Parameters
@@ -99,8 +100,13 @@ class PageBuilder:
         return render(self.visit.request, template, context)
 
 
-def explaining_absence(view: View, offers_directory: bool = False) -> View:
-    """A study that this data cannot answer has no tab, but its address still says why."""
+def page_route(
+    route: str, view: View, name: str, methods: tuple[str, ...] = ("GET", "HEAD"), *, offers_directory: bool = False
+) -> URLPattern:
+    """A study that this data cannot answer has no tab, but its address still says why.
+
+    `offers_directory` is for a page whose answer a language directory would give.
+    """
 
     @wraps(view)
     def explained(visit: Visit, **arguments: Any) -> HttpResponseBase:
@@ -112,4 +118,8 @@ def explaining_absence(view: View, offers_directory: bool = False) -> View:
             page = PageBuilder(replace(visit, ignored={}), "")  # the view's own parameters are among them
             return page.render("dataset/absent.html", title, message=str(error), offers_directory=offers_directory)
 
-    return explained
+    return path(route, dataset_view(explained, methods=methods), name=name)
+
+
+def file_view(view: View) -> View:
+    return dataset_view(view, as_text, is_file=True)

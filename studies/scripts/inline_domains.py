@@ -4,8 +4,7 @@ from pathlib import Path
 
 from ingest.formats.hosts.urls import site_of_host
 from studies.builds.lists import Lists
-from studies.builds.products import Batches, WorkerProduct
-from studies.builds.python_products import PythonProducts, Rows, text_columns
+from studies.builds.products import Batches, PythonProducts, Rows, WorkerProduct, text_columns
 
 PRODUCTS = PythonProducts()
 

@@ -6,8 +6,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from studies.builds.lists import Lists
-from studies.builds.products import Batches, MappedProduct, WorkerProduct
-from studies.builds.python_products import PythonProducts, Rows, text_columns
+from studies.builds.products import Batches, MappedProduct, PythonProducts, Rows, WorkerProduct, text_columns
 from studies.scripts.owners import owners_of
 from studies.scripts.recognition.advisories import Judge, compromises_of
 from studies.scripts.recognition.recogniser import Match, Recogniser, suffixes

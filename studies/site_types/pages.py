@@ -8,8 +8,7 @@ from studies.builds.reader import OpenBuild
 from studies.graph.by_type import DEGREES_BY_TYPE, TYPE_DEGREES
 from studies.pages.addresses import address
 from studies.pages.declaration import Card, Pages, Tab
-from studies.pages.page import PAGING, PageBuilder
-from studies.pages.routes import page_route
+from studies.pages.page import PAGING, PageBuilder, page_route
 from studies.pages.visits import Visit
 from studies.scripts.tables.by_type import LIBRARIES_BY_TYPE, TYPE_LIBRARIES, LibraryFilters
 from studies.site_types import charts, findings, tables

@@ -5,8 +5,7 @@ from pathlib import Path
 import pyarrow as pa
 
 from studies.builds.lists import Lists
-from studies.builds.products import Batches, MappedProduct, WorkerProduct
-from studies.builds.python_products import PythonProducts, Rows, text_columns
+from studies.builds.products import Batches, MappedProduct, PythonProducts, Rows, WorkerProduct, text_columns
 from studies.site_types.lists import model_of, suffixes_of
 
 PRODUCTS = PythonProducts()

@@ -1,7 +1,7 @@
 """The kinds of parameter. Each function declares one field of a `Parameters` class."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cache
 from typing import Any
@@ -88,31 +88,31 @@ def flag_field(label: str, help_text: str) -> str:
 
 
 def host_suffix_field(label: str, help_text: str) -> str:
-    return parameter(_HostSuffixField(label=label, help_text=help_text, max_length=300), "")
+    return parameter(_Parsed(typed_suffix, Names.SUFFIXES, label, help_text, 300), "")
 
 
 def host_field(label: str, help_text: str) -> str:
-    return parameter(_HostField(label=label, help_text=help_text), "")
+    return parameter(_Parsed(_host, Names.SCRIPT_HOSTS, label, help_text), "")
 
 
 def domain_field(label: str, help_text: str) -> str:
-    return parameter(_DomainField(label=label, help_text=help_text), "")
+    return parameter(_Parsed(_domain, Names.DOMAINS, label, help_text), "")
 
 
 def language_field(label: str, help_text: str) -> str:
-    return parameter(_LanguageField(label=label, help_text=help_text), "")
+    return parameter(_LanguageField(_language_code, Names.LANGUAGES, label, help_text), "")
 
 
 def language_list_field(label: str, help_text: str) -> tuple[str, ...]:
-    return parameter(_LanguageListField(label=label, help_text=help_text, max_length=500), ())
+    return parameter(_LanguageField(_language_codes, Names.LANGUAGES, label, help_text, 500, several=True), ())
 
 
 def suffix_field(label: str, help_text: str) -> str:
-    return parameter(_SuffixField(label=label, help_text=help_text, max_length=100), "")
+    return parameter(_Parsed(_top_level_domain, Names.SUFFIXES, label, help_text, 100), "")
 
 
 def suffix_list_field(label: str, help_text: str) -> tuple[str, ...]:
-    return parameter(_SuffixListField(label=label, help_text=help_text, max_length=500), ())
+    return parameter(_Parsed(_suffixes, Names.SUFFIXES, label, help_text, 500, several=True), ())
 
 
 def _printable(text: str) -> None:
@@ -137,70 +137,36 @@ class _FlagField(forms.ChoiceField):
         return "" if value in (None, "0") else str(value)
 
 
-class _HostSuffixField(forms.CharField):
-    widget = _input(Names.SUFFIXES)
+class _Parsed(forms.CharField):
+    """Takes names as people type them, and gives what `parse` makes of those."""
 
-    def clean(self, value: Any) -> str:
+    def __init__(
+        self,
+        parse: Callable[[str], Any],
+        names: Names,
+        label: str,
+        help_text: str,
+        max_length: int | None = None,
+        *,
+        several: bool = False,
+    ) -> None:
+        super().__init__(label=label, help_text=help_text, max_length=max_length, widget=_input(names, several=several))
+        self._parse, self._several = parse, several
+
+    def clean(self, value: Any) -> Any:
         try:
-            return typed_suffix(text) if (text := super().clean(value)) else ""
+            return self._parse(text) if (text := super().clean(value)) else () if self._several else ""
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
 
 
-class _HostField(forms.CharField):
-    """Takes a host as people type it, an IP address, or a whole URL. It keeps a www., as script hosts do."""
-
-    widget = _input(Names.SCRIPT_HOSTS)
-
-    def to_python(self, value: Any) -> str:
-        if not (text := super().to_python(value)):
-            return ""
-        url = parse_url(text if "://" in text else f"http://{text.removeprefix('//')}/")
-        host = url.hostname.removesuffix(".") if url else ""
-        if not (site_of_host(host) or (is_ip_address(host) and host in text)):
-            raise forms.ValidationError("It must be a name such as example.com.")
-        return host
-
-
-class _DomainField(forms.CharField):
-    widget = _input(Names.DOMAINS)
-
-    def to_python(self, value: Any) -> str:
-        if not (text := super().to_python(value)):
-            return ""
-        if (site := site_of_typed(text)) is None:
-            raise forms.ValidationError("It must be a name such as example.com.")
-        return site.domain
-
-
-class _LanguageField(forms.CharField):
-    widget = _input(Names.LANGUAGES)
-
-    def to_python(self, value: Any) -> str:
-        text = super().to_python(value)
-        return _language_code(text) if text else ""
-
-    def prepare_value(self, value: Any) -> Any:
-        return typeable_name(code) if value and (code := code_of(value)) else value
-
-
-class _LanguageListField(forms.CharField):
-    """Commas part the languages. So do spaces, unless they belong to a name."""
-
-    widget = _input(Names.LANGUAGES, several=True)
-
-    def clean(self, value: Any) -> tuple[str, ...]:
-        codes: list[str] = []
-        for item in re.split(r",(?![^(]*\))", super().clean(value).replace("\\,", ",")):
-            words = item.split()
-            codes += map(_language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
-        return tuple(dict.fromkeys(codes))
-
+class _LanguageField(_Parsed):
     def prepare_value(self, value: Any) -> Any:
         try:
-            return ", ".join(map(typeable_name, self.clean(value)))
+            codes = self.clean(value)
         except forms.ValidationError:
             return value
+        return ", ".join(map(typeable_name, codes if self._several else filter(None, [codes])))
 
 
 def typeable_name(code: str) -> str:
@@ -209,19 +175,32 @@ def typeable_name(code: str) -> str:
     return name if code_of(name) == code else code
 
 
-class _SuffixField(forms.CharField):
-    widget = _input(Names.SUFFIXES)
+def _host(text: str) -> str:
+    """A name, an IP address or a whole URL. It keeps a www., as script hosts do."""
+    url = parse_url(text if "://" in text else f"http://{text.removeprefix('//')}/")
+    host = url.hostname.removesuffix(".") if url else ""
+    if not (site_of_host(host) or (is_ip_address(host) and host in text)):
+        raise forms.ValidationError("It must be a name such as example.com.")
+    return host
 
-    def clean(self, value: Any) -> str:
-        text = super().clean(value)
-        return _top_level_domain(text) if text else ""
+
+def _domain(text: str) -> str:
+    if (site := site_of_typed(text)) is None:
+        raise forms.ValidationError("It must be a name such as example.com.")
+    return site.domain
 
 
-class _SuffixListField(forms.CharField):
-    widget = _input(Names.SUFFIXES, several=True)
+def _language_codes(text: str) -> tuple[str, ...]:
+    """Commas part the languages. So do spaces, unless they belong to a name."""
+    codes: list[str] = []
+    for item in re.split(r",(?![^(]*\))", text.replace("\\,", ",")):
+        words = item.split()
+        codes += map(_language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
+    return tuple(dict.fromkeys(codes))
 
-    def clean(self, value: Any) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(map(_top_level_domain, super().clean(value).replace(",", " ").split())))
+
+def _suffixes(text: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_top_level_domain, text.replace(",", " ").split())))
 
 
 def _top_level_domain(text: str) -> str:

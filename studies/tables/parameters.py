@@ -69,13 +69,13 @@ class ParameterForm(forms.Form):
         super().__init__(defaults | parameters.given_in(values), label_suffix="")
         self.fields = declared
         self._checks = parameters.declared("check")
-        self._index = build
+        self._build = build
 
     def clean(self) -> dict[str, Any]:
         for name, check in self._checks.items():
             if name in self.cleaned_data:
                 try:
-                    self.cleaned_data[name] = check(self._index, self.cleaned_data[name])
+                    self.cleaned_data[name] = check(self._build, self.cleaned_data[name])
                 except forms.ValidationError as problem:
                     self.add_error(name, problem)
         return self.cleaned_data

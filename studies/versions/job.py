@@ -1,9 +1,11 @@
 """A worker's part in indexing: make a recipe's products, describe them, and publish them."""
 
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from importlib.util import find_spec
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import msgspec
 from django.conf import settings
@@ -31,7 +33,6 @@ from studies.models import Build, BuildCounter
 from studies.versions.lost_inputs import WAITING, are_inputs_stored
 from studies.versions.publishing import review_new_build
 from studies.versions.recipes import gather_recipe
-from studies.versions.shared_scratch import shared_scratch
 
 
 def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
@@ -54,7 +55,7 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     folder = attempt.reserve(f"{dataset.folder}/builds", "index")
     (local := attempt.scratch / "index").mkdir()
     (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
-    with shared_scratch(dataset, folder) as scratch:
+    with _shared_scratch(dataset, folder) as scratch:
         whole = _with_revisits(attempt, recipe, scratch)
         if (url := settings.ATLAS_SPARK_URL) and not recipe.is_counted_in_arrays:
             built = _on_spark(url, attempt, whole, plan, folder, scratch)
@@ -148,3 +149,20 @@ def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, re
         lineage=recipe.lineage,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )
+
+
+@contextmanager
+def _shared_scratch(dataset: Dataset, build_folder: str) -> Iterator[str]:
+    """A folder in storage for what is made on the way to a build. It has the name of the build's folder.
+
+    A dataset has one build at a time, so any other is what a killed worker left, and so is the build that it names.
+    """
+    parent, builds = f"{dataset.folder}/scratch", PurePosixPath(build_folder).parent
+    for name in storage.names_in(parent):
+        if not dataset.builds.filter(folder=f"{builds}/{name}").exists():
+            storage.remove(f"{builds}/{name}")
+        storage.remove(f"{parent}/{name}")
+    try:
+        yield (folder := f"{parent}/{PurePosixPath(build_folder).name}")
+    finally:
+        storage.remove(folder)

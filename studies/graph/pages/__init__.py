@@ -7,8 +7,7 @@ from studies.graph.pages import domains, scaling
 from studies.graph.tables import DOMAINS
 from studies.pages.addresses import address
 from studies.pages.declaration import Card, Download, Glossary, Pages, Suggestions, Tab
-from studies.pages.page import PageBuilder
-from studies.pages.routes import page_route
+from studies.pages.page import PageBuilder, page_route
 from studies.tables.fields import Names
 from studies.tables.formatting import counted
 

@@ -19,8 +19,7 @@ from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.pages.addresses import address, own_values
 from studies.pages.declaration import Card, Glossary, Pages, Showcase, Suggestions, Tab
-from studies.pages.page import PageBuilder
-from studies.pages.routes import page_route
+from studies.pages.page import PageBuilder, page_route
 from studies.pages.visits import Visit
 from studies.tables.fields import Names, typeable_name
 from studies.tables.selection import Selection

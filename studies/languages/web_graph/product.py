@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from ingest.formats.web_graph.sorted_runs import halves, keys_of
 from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES
 from studies.builds.lists import Lists
-from studies.builds.products import Batches, WorkerProduct
-from studies.builds.python_products import PythonProducts, Rows
+from studies.builds.products import Batches, PythonProducts, Rows, WorkerProduct
 from studies.languages.lists import ASSET_LIST, PLATFORM_LIST, hosts_on
 from studies.languages.web_graph.edges import EdgeCount
 from studies.languages.web_graph.ordered_keys import BEYOND_ALL, SLICE_KEYS, Backlog, distinct

@@ -7,7 +7,7 @@ from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.pages.addresses import address, own_values
 from studies.pages.declaration import Card, Glossary, Pages, Suggestions, Tab, first_names
-from studies.pages.routes import page_route
+from studies.pages.page import page_route
 from studies.scripts import findings
 from studies.scripts.pages import lists, search, sites
 from studies.scripts.tables.chosen_pages import PageChoice

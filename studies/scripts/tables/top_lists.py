@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from studies.builds.narrowed_products import over_part_of_inputs
 from studies.builds.reader import OpenBuild
+from studies.builds.sql_files import over_part_of_inputs
 from studies.charts.counted import DOMAINS, CountedTable, CountOptions, Counts
 from studies.scripts.tables.categories import category_field, describe_categories
 from studies.scripts.tables.caveats import script_caveats
