@@ -6,7 +6,7 @@ from django.shortcuts import redirect
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_POST
 
-from explorer.admin.jobs import ReadOnlyAdmin
+from explorer.admin.jobs import ControlledList
 from explorer.admin.site import site
 from ingest.errors import InputError
 from ingest.imports.advisories import describe_import, import_advisories
@@ -17,14 +17,11 @@ _PATIENCE_SECONDS = 10
 
 
 @admin.register(AdvisoryList, site=site)
-class AdvisoryListAdmin(ReadOnlyAdmin):
+class AdvisoryListAdmin(ControlledList):
     title = "Advisory lists"
     description = "Known flaws of JavaScript libraries, as they were imported."
     list_display = ["kind", "entries", "imported_on", "source"]
     change_list_template = "admin/advisories.html"
-
-    def has_view_permission(self, request: HttpRequest, obj: AdvisoryList | None = None) -> bool:
-        return self.has_control_permission(request) or super().has_view_permission(request, obj)
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(require_POST(self.import_view))

@@ -3,9 +3,8 @@ from __future__ import annotations
 from django.contrib import admin, messages
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
-from explorer.admin.jobs import DatasetFilter, ReadOnlyAdmin
+from explorer.admin.jobs import ControlledList, DatasetFilter
 from explorer.admin.site import site
 from explorer.withdrawal import withdraw_version
 from ingest.jobs.model import State
@@ -14,7 +13,7 @@ from studies.tables.formatting import counted
 
 
 @admin.register(Build, site=site)
-class BuildAdmin(ReadOnlyAdmin):
+class BuildAdmin(ControlledList):
     title = "Index builds"
     description = "Each counts a dataset's figures, and makes a new version of it."
     list_display = ["dataset", "number", "provisional", "state", "seen_by", "files", "finished_at", "reason"]
@@ -23,10 +22,6 @@ class BuildAdmin(ReadOnlyAdmin):
     search_fields = ["dataset__name"]
     list_select_related = ["dataset"]
     actions = ["withdraw", "publish"]
-
-    def has_view_permission(self, request: HttpRequest, obj: Build | None = None) -> bool:
-        """Whoever may withdraw a version must be able to choose it."""
-        return self.has_control_permission(request) or super().has_view_permission(request, obj)
 
     @admin.display(ordering="shard_count")
     def files(self, build: Build) -> int:
@@ -43,8 +38,8 @@ class BuildAdmin(ReadOnlyAdmin):
         if not versions:
             self.message_user(request, "None of those is a version that could be withdrawn.", messages.WARNING)
         elif "confirmed" not in request.POST:
-            context = {"title": f"Withdraw {counted(len(versions), 'version')}?", "versions": versions}
-            return render(request, "admin/withdraw.html", self.admin_site.each_context(request) | context)
+            title = f"Withdraw {counted(len(versions), 'version')}?"
+            return self.render(request, "admin/withdraw.html", title, {"versions": versions})
         for build in versions:
             self.message_user(request, withdraw_version(build.dataset, build.number or 0))
             self.log_change(request, build.dataset, f"Withdrew version {build.number}.")

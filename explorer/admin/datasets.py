@@ -9,7 +9,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.views.decorators.http import require_POST
@@ -97,7 +97,7 @@ class DatasetAdmin(NamedList):
                 others.append(
                     format_html(asked.invitation, link=format_html('<a href="{}">{}</a>', url, asked.title.lower()))
                 )
-        return self._render(request, "admin/add.html", "Add a dataset", {"offers": offers(request), "others": others})
+        return self.render(request, "admin/add.html", "Add a dataset", {"offers": offers(request), "others": others})
 
     def start_view(self, request: HttpRequest, declared: type[Request]) -> HttpResponse:
         """As it is filled in, the form asks for its estimate, with `preview` or with GET."""
@@ -129,7 +129,7 @@ class DatasetAdmin(NamedList):
             status = HTTPStatus.FORBIDDEN if is_starting else status
         except InputError as error:
             context["problem"] = str(error)
-        response = self._render(request, "admin/start.html", declared.title, context)
+        response = self.render(request, "admin/start.html", declared.title, context)
         response.status_code = status
         return response
 
@@ -144,7 +144,7 @@ class DatasetAdmin(NamedList):
             "can_change": self.has_change_permission(request),
             "goes_onward": "onward" in request.GET,
         }
-        return self._render(request, "admin/progress.html", dataset.name, context)
+        return self.render(request, "admin/progress.html", dataset.name, context)
 
     def control_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):
@@ -172,12 +172,3 @@ class DatasetAdmin(NamedList):
             for dataset in objs
         ]
         return summaries, {"datasets": len(summaries)}, set(), []
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Dataset]) -> None:
-        for dataset in queryset:
-            dataset.delete()  # one by one, since that is what frees the files
-
-    def _render(self, request: HttpRequest, template: str, title: str, context: dict[str, Any]) -> HttpResponse:
-        return render(
-            request, template, self.admin_site.each_context(request) | {"title": title, "opts": self.opts} | context
-        )

@@ -37,6 +37,12 @@ class ReadOnlyAdmin(NamedList):
         return request.user.has_perm("ingest.change_dataset")
 
 
+class ControlledList(ReadOnlyAdmin):
+    def has_view_permission(self, request: HttpRequest, obj: object = None) -> bool:
+        """Whoever may act on its rows must be able to choose them."""
+        return self.has_control_permission(request) or super().has_view_permission(request, obj)
+
+
 @admin.register(Directory, site=site)
 class DirectoryAdmin(ReadOnlyAdmin):
     title = "Language directories"

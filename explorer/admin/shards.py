@@ -3,9 +3,8 @@ from __future__ import annotations
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 
-from explorer.admin.jobs import DatasetFilter, ReadOnlyAdmin
+from explorer.admin.jobs import ControlledList, DatasetFilter
 from explorer.admin.site import site
 from ingest.errors import InputError
 from ingest.models import Dataset, Shard
@@ -16,7 +15,7 @@ _FILES_LISTED = 20
 
 
 @admin.register(Shard, site=site)
-class ShardAdmin(ReadOnlyAdmin):
+class ShardAdmin(ControlledList):
     title = "Archive files"
     description = "The files of all datasets, and how the reading of each went."
     list_display = ["source", "folder", "dataset", "state", "pages", "reason", "attempts", "worker"]
@@ -26,17 +25,13 @@ class ShardAdmin(ReadOnlyAdmin):
     search_fields = ["source"]
     actions = ["remove"]
 
-    def has_view_permission(self, request: HttpRequest, obj: Shard | None = None) -> bool:
-        """Whoever may remove a dataset's files must be able to choose them."""
-        return self.has_control_permission(request) or super().has_view_permission(request, obj)
-
     @admin.action(description="Remove the selected files from their datasets", permissions=["control"])
     def remove(self, request: HttpRequest, shards: QuerySet[Shard]) -> HttpResponse | None:
         """Reading a file can take hours, so this asks first."""
         if "confirmed" not in request.POST:
             title = f"Remove {counted(count := shards.count(), 'file')}?"
-            context = {"title": title, "shards": shards[:_FILES_LISTED], "more": max(0, count - _FILES_LISTED)}
-            return render(request, "admin/remove_files.html", self.admin_site.each_context(request) | context)
+            context = {"shards": shards[:_FILES_LISTED], "more": max(0, count - _FILES_LISTED)}
+            return self.render(request, "admin/remove_files.html", title, context)
         datasets = list(Dataset.objects.filter(pk__in=shards.values("dataset")))
         try:
             self.message_user(request, f"Removed {counted(remove_shards(shards), 'file')}.")

@@ -1,11 +1,14 @@
 """The admin's frame: its front page, and the names of its lists."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.models import Group, User
-from django.http import HttpRequest
+from django.db.models import Model
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path
 
@@ -53,6 +56,13 @@ class NamedList(admin.ModelAdmin):  # type: ignore[type-arg]
             one[0] if isinstance(one, tuple) else getattr(one, "parameter_name", one) for one in self.list_filter
         )
         return any(lookup in (name, f"{name}__exact", f"{name}__id__exact", f"{name}__isnull") for name in offered)
+
+    def delete_queryset(self, request: HttpRequest, queryset: Iterable[Model]) -> None:
+        for row in queryset:
+            row.delete()  # one by one, since that is what frees the files
+
+    def render(self, request: HttpRequest, template: str, title: str, context: dict[str, Any]) -> HttpResponse:
+        return render(request, template, site.each_context(request) | {"title": title, "opts": self.opts} | context)
 
     def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
         return super().changelist_view(request, {"title": self.title, "description": self.description})

@@ -48,7 +48,3 @@ class StudyAdmin(ReadOnlyAdmin):
     def get_deleted_objects(self, objs: Sequence[ScalingRun] | QuerySet[ScalingRun], request: HttpRequest) -> Any:
         summaries = [f"{study}: its pinned URLs will end, and so will any citation or embed of it" for study in objs]
         return summaries, {"scaling studies": len(summaries)}, set(), []
-
-    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[ScalingRun]) -> None:
-        for study in queryset:
-            study.delete()  # one by one, since that is what frees the files
