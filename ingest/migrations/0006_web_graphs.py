@@ -5,7 +5,7 @@ class Migration(migrations.Migration):
     dependencies = [("ingest", "0005_page_table_version")]
 
     operations = [
-        migrations.AddField(model_name="dataset", name="release", field=models.JSONField(null=True)),
+        migrations.AddField("dataset", "release", models.JSONField(null=True)),
         migrations.AlterField(
             model_name="dataset",
             name="kind",

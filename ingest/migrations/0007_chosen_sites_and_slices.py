@@ -5,9 +5,7 @@ from ingest.migrations._job_columns import job_columns
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("ingest", "0006_web_graphs"),
-    ]
+    dependencies = [("ingest", "0006_web_graphs")]
 
     operations = [
         migrations.CreateModel(
@@ -18,9 +16,9 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
-            model_name="dataset",
-            name="made_of",
-            field=models.CharField(
+            "dataset",
+            "made_of",
+            models.CharField(
                 choices=[("files", "whole files"), ("sites", "chosen sites"), ("slice", "a slice of another dataset")],
                 default="files",
                 max_length=5,

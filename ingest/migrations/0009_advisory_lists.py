@@ -2,9 +2,7 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-    dependencies = [
-        ("ingest", "0008_revisits_and_dates"),
-    ]
+    dependencies = [("ingest", "0008_revisits_and_dates")]
 
     operations = [
         migrations.CreateModel(

@@ -7,9 +7,7 @@ from ingest.migrations._job_columns import job_columns
 class Migration(migrations.Migration):
     initial = True
 
-    dependencies = [
-        ("ingest", "0001_initial"),
-    ]
+    dependencies = [("ingest", "0001_initial")]
 
     operations = [
         migrations.CreateModel(
@@ -80,25 +78,21 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.AddConstraint(
-            model_name="build",
-            constraint=models.UniqueConstraint(fields=("dataset", "number"), name="build_number_unique"),
+            "build", models.UniqueConstraint(fields=("dataset", "number"), name="build_number_unique")
         ),
         migrations.AddConstraint(
-            model_name="build",
-            constraint=models.UniqueConstraint(
+            "build",
+            models.UniqueConstraint(
                 condition=models.Q(("state__in", ("queued", "running"))),
                 fields=("dataset",),
                 name="one_build_at_a_time",
             ),
         ),
         migrations.AddConstraint(
-            model_name="study",
-            constraint=models.UniqueConstraint(
-                fields=("build", "sizes", "repeats", "seed", "level"), name="study_runs_once"
-            ),
+            "study",
+            models.UniqueConstraint(fields=("build", "sizes", "repeats", "seed", "level"), name="study_runs_once"),
         ),
         migrations.AddConstraint(
-            model_name="measurement",
-            constraint=models.UniqueConstraint(fields=("study", "files", "repeat"), name="sample_measured_once"),
+            "measurement", models.UniqueConstraint(fields=("study", "files", "repeat"), name="sample_measured_once")
         ),
     ]
