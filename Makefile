@@ -9,7 +9,7 @@ run: .venv/installed
 
 # Many tests wait for a lease or a browser, so it takes three processes to keep two cores busy.
 test: .venv/installed-dev
-	$(BIN)/pytest --numprocesses 3 --dist loadgroup $(ARGS)
+	$(BIN)/pytest --numprocesses 3 --dist loadgroup --no-loadscope-reorder $(ARGS)
 
 quick: .venv/installed-dev
 	$(BIN)/pytest --numprocesses 2 --dist loadgroup -m "not slow" --durations 5 $(ARGS)

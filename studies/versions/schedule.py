@@ -33,7 +33,8 @@ def start_due_builds() -> None:
     busy = Exists(builds.filter(state__in=ACTIVE))
     # Or every sweep would look at each dataset whose files all failed or were removed.
     shards = Shard.objects.filter(dataset=OuterRef("pk"))
-    may_have_input = Exists(shards.filter(state__in=FINISHED)) | Q(~Exists(shards), format="")  # as imports have
+    is_an_import = ~Exists(shards) & ~Q(particulars={})
+    may_have_input = Exists(shards.filter(state__in=FINISHED)) | is_an_import
     for dataset in Dataset.objects.filter(~up_to_date, ~busy, may_have_input, revision__gt=0):
         settled = (kind := kind_of(dataset)).is_settled()
         if (settled or _is_worth_a_preview(dataset)) and kind.has_input():
