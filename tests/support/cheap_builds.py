@@ -48,7 +48,7 @@ def _reused_builds(request, tmp_path_factory):
 
 @pytest.fixture
 def light_builds(monkeypatch):
-    """Half the cost, without scripts and site types. The test fails if anything asks for a product that was left out."""
+    """Half the cost, without scripts and site types. The test fails if anything asks for one of their products."""
     whole, holds, missed = registry.definitions(), OpenBuild.holds, set()
     left_out = whole.stored & {product.short_name for product in whole.products if product.name.startswith(_LEFT_OUT)}
 
