@@ -132,3 +132,4 @@ def hold(handler):
     handler.server.holding.set()
     handler.server.release.wait(120)
     handler.wfile.write(rest)
+    handler.close_connection = False  # the answer is whole, so the client may be sending its next request on it
