@@ -18,7 +18,7 @@ from ingest.kinds.pairs.request import PairsRequest
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
-from studies.builds.reader import OpenBuild
+from studies.builds.reader import readable_manifest
 from studies.pages.rights import NotAllowedError, check_may_write
 from studies.pages.visits import as_page
 from studies.tables.description import publication_of
@@ -51,9 +51,8 @@ def _with_the_papers_total() -> list[str]:
 
 
 def _has_the_total(folder: str) -> bool:
-    with suppress(NotInDataError, LostFileError):
-        return OpenBuild.of_folder(folder).facts["pairs"] == babel.ALL_PAIRS
-    return False
+    manifest = readable_manifest(folder)
+    return manifest is not None and manifest.facts["pairs"] == babel.ALL_PAIRS
 
 
 @require_POST

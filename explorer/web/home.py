@@ -14,7 +14,8 @@ from django.views.decorators.http import require_safe
 from explorer import demo
 from explorer.web.offers import offers
 from ingest.models import Dataset
-from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
+from studies.builds.errors import NotFoundError
+from studies.builds.reader import readable_manifest
 from studies.pages.arguments import whole_number
 from studies.pages.declaration import all_pages
 from studies.pages.visits import is_staff, untracked
@@ -70,9 +71,7 @@ def _opened(datasets: Iterable[Dataset], staff: bool) -> Iterator[InstalledBuild
 
 
 def _is_readable(build: InstalledBuild) -> bool:
-    with suppress(NotInDataError, LostFileError):
-        return bool(build.manifest)
-    return False
+    return build.exists and readable_manifest(build.folder) is not None
 
 
 def _candidates(staff: bool) -> Iterator[InstalledBuild]:

@@ -73,7 +73,7 @@ def stored_model(digest: str) -> Path | None:
     if storage.is_local():
         return Path(storage.address(name))
     if not (path := settings.ATLAS_HOME / "models" / digest).exists():
-        _keep(storage.filesystem().cat_file(storage.address(name)), path)
+        _keep(storage.read(name), path)
     return Path(path)
 
 

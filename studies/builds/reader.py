@@ -121,3 +121,11 @@ class OpenBuild:
     def files_now(self) -> pa.Table | None:
         """Its dataset's files, where they may have changed since it was made."""
         return None
+
+
+def readable_manifest(folder: str) -> Manifest | None:
+    """None if it is lost or of a newer format, for a list of builds that one of those must not take down."""
+    try:
+        return read_manifest(folder)
+    except FileNotFoundError:
+        return None

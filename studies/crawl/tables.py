@@ -12,13 +12,12 @@ from studies.tables.parameters import Parameters
 
 def _shards(basis: Basis, _: Parameters) -> Query:
     build = basis.build
-    cells = "* REPLACE (NULL::BIGINT AS pages)" if build.exists and not build.has(HAS_PAGES) else "*"
     if not build.pinned and (rows := build.files_now()) is not None:
-        return Query(f"SELECT {cells} FROM shard_rows", frames={"shard_rows": rows})
+        return Query("FROM shard_rows", frames={"shard_rows": rows})
     if not build.has(HAS_LINKS):  # it has no files
         return Query("FROM shard_rows", frames={"shard_rows": shard_frame([])})
     build.require_products(["shards"])
-    return Query(f"SELECT {cells} FROM shards")
+    return Query("FROM shards" if build.has(HAS_PAGES) else "SELECT * REPLACE (NULL::BIGINT AS pages) FROM shards")
 
 
 SHARDS = Table(

@@ -1,15 +1,13 @@
 """The datasets and versions that a reader may add to a comparison."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from itertools import groupby, islice
 from typing import NamedTuple
 
 from django.db.models import Exists, F, OuterRef
 
 from ingest.recipes.origin import Provenance
-from studies.builds.errors import LostFileError, NotInDataError
-from studies.builds.reader import OpenBuild
+from studies.builds.reader import readable_manifest
 from studies.series.basis import MAX_DATASETS, mention, mention_as_asked
 from studies.versions.access import InstalledBuild, visible_builds, visible_datasets
 
@@ -82,6 +80,4 @@ def opening_choice(build: InstalledBuild) -> list[str]:
 
 
 def _provenance(folder: str) -> Provenance | None:
-    with suppress(NotInDataError, LostFileError):
-        return OpenBuild.of_folder(folder).manifest.provenance
-    return None
+    return manifest.provenance if (manifest := readable_manifest(folder)) else None
