@@ -18,8 +18,8 @@ from ingest.jobs.model import ACTIVE, State
 from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, Directory
 from ingest.network.servers import familiar_name
+from studies.builds.runs import read_run
 from studies.crawl.findings import why_no_pages
-from studies.graph.results import read_run
 from studies.models import WITHDRAWN, ScalingRun
 from studies.tables.description import describe_contents
 from studies.tables.formatting import counted, sentences

@@ -1,5 +1,6 @@
 from typing import Any
 
+import msgspec
 from django.core.validators import RegexValidator
 from django.db import models
 from django.db.models import F, Q
@@ -9,6 +10,7 @@ from ingest.formats.dataset_names import NAME_PATTERN
 from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.folders import FolderOwner
+from ingest.recipes.about import About
 
 validate_name = RegexValidator(
     rf"\A{NAME_PATTERN}\Z",
@@ -29,6 +31,7 @@ class Dataset(FolderOwner):
 
     name = models.CharField(max_length=64, unique=True, validators=[validate_name])
     public = models.BooleanField(default=False, help_text="Without this, only staff see the dataset.")
+    own_words = models.JSONField(default=dict)  # its `about`
     synthetic = models.BooleanField(default=False)
     paused = models.BooleanField(default=False)
     made_of = models.CharField(max_length=30, default="files")  # the name of its kind
@@ -57,6 +60,10 @@ class Dataset(FolderOwner):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def about(self) -> About:
+        return msgspec.convert(self.own_words, About)
 
     @property
     def pages_folder(self) -> str:

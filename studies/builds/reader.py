@@ -9,6 +9,7 @@ import pyarrow as pa
 from django.utils.functional import cached_property
 
 from ingest import storage
+from ingest.recipes.about import About
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, NotInVersionError
 from studies.builds.manifest import MANIFEST_FILE, RUNS_FOLDER, Manifest, read_manifest
 from studies.builds.needs import Need
@@ -37,6 +38,7 @@ class OpenBuild:
     folder: str  # in storage; empty if the dataset has no build to show
     pinned: bool = field(default=True, kw_only=True)  # the reader named its version
     is_public: bool = field(default=False, kw_only=True)
+    about: About = field(default=About(), kw_only=True)
 
     @staticmethod
     def of_folder(folder: str) -> "OpenBuild":
@@ -103,7 +105,7 @@ class OpenBuild:
 
     def for_another_process(self) -> "OpenBuild":
         """It takes nothing of the reader or the installation along."""
-        return OpenBuild(self.name, self.version, self.folder, pinned=self.pinned)
+        return OpenBuild(self.name, self.version, self.folder, pinned=self.pinned, about=self.about)
 
     def open_other(self, name: str, version: int | None) -> "OpenBuild":
         """For the same reader."""

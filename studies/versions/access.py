@@ -35,7 +35,8 @@ class InstalledBuild(OpenBuild):
         if row and row.older_manifest:  # its folder was not in storage when this program started
             move_older_rows(pk=row.pk)
         number, folder, is_public = (row.number, row.folder, row.is_public) if row else (None, "", dataset.public)
-        return cls(dataset.name, number, folder, dataset, row, sees_private, pinned=pinned, is_public=is_public)
+        held = dataset, row, sees_private
+        return cls(dataset.name, number, folder, *held, pinned=pinned, is_public=is_public, about=dataset.about)
 
     @property
     def kind(self) -> Kind:

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from studies.builds.runs import Measurement, Run
 from studies.graph.algorithms.communities import find_communities
 from studies.graph.algorithms.components import strong_components, weak_components
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.results import Measurement, Run
 from studies.graph.scaling.basis import MeasuredRun
 
 

@@ -8,10 +8,10 @@ from statistics import fmean
 
 import numpy as np
 
+from studies.builds.runs import Measurement
 from studies.graph.forecasts.forecaster import Forecaster, forecaster
 from studies.graph.forecasts.model_ranking import Ranking, rank_models
 from studies.graph.forecasts.possible import COUNTS, NEVER_FALL, Graphs, nearest_possible
-from studies.graph.results import Measurement
 from studies.graph.scaling.basis import MeasuredRun, by_size
 
 DENSITY_MODEL = "From links and sites"

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from functools import reduce
 
+from studies.builds.runs import GROWTH_VERDICTS
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.forecasts.hypotheses import Observation, judge_growth, judge_hypotheses
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, Forecasting, Growth
 from studies.graph.forecasts.study_forecasts import ranking_of, study_forecasts
-from studies.graph.results import GROWTH_VERDICTS
 from studies.graph.scaling.basis import MeasuredRun, OneStudy
 from studies.graph.scaling.tables import FILES, study_table
 from studies.tables.declaration import AnyTable, Column, Row, Unit

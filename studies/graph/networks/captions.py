@@ -1,8 +1,8 @@
 """What the networks show, in words."""
 
+from studies.builds.runs import NAMED_COMMUNITIES, Run
 from studies.graph.limits import NETWORK_LINKS
 from studies.graph.networks.colouring import Colouring
-from studies.graph.results import NAMED_COMMUNITIES, Run
 from studies.tables.formatting import DRAWN, counted, sentences
 
 _CLEAR_MODULARITY = 0.3  # the usual mark of a division that is worth reading

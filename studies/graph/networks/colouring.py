@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ingest.formats.type_names import ESTIMATE, SITE_TYPES, UNKNOWN
 from studies.builds.reader import OpenBuild
+from studies.builds.runs import Run
 from studies.charts.colours import OTHER, PALETTE
 from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.networks.membership import name_community
-from studies.graph.results import Run
 from studies.site_types.typed_rows import has_types
 from studies.tables.declaration import Query, Row
 from studies.tables.reading import fetch_once

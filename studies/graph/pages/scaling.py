@@ -10,6 +10,7 @@ from ingest.errors import InputError
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
+from studies.builds.runs import DISTANCES, FITS, NAMED_COMMUNITIES, NETWORK_PAGE
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
@@ -17,7 +18,6 @@ from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.needs import HAS_RANDOM_FILES, HAS_RANKS, why_no_study
 from studies.graph.networks.captions import describe_communities, describe_network
 from studies.graph.networks.d3graph_page import framed
-from studies.graph.results import DISTANCES, FITS, NAMED_COMMUNITIES, NETWORK_PAGE
 from studies.graph.scaling import charts, network_tables, tables
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.distances import DIAMETER

@@ -10,7 +10,7 @@ from django.utils.functional import cached_property
 from ingest import storage
 from studies.builds.errors import LostFileError, NotInDataError, NotInVersionError
 from studies.builds.reader import FoundRun, OpenBuild
-from studies.graph.results import Measurement, Run, read_finished_run, read_run, read_samples
+from studies.builds.runs import Measurement, Run, read_finished_run, read_run, read_samples
 from studies.tables.basis import Basis
 from studies.tables.fields import optional_integer_field
 from studies.tables.parameters import Parameters

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from studies.builds.runs import FITS
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.algorithms.power_law import (
     SIMULATIONS,
@@ -11,7 +12,6 @@ from studies.graph.algorithms.power_law import (
     fit_power_law,
     goodness_of_fit,
 )
-from studies.graph.results import FITS
 from studies.graph.scaling.basis import MeasuredRun
 from studies.graph.scaling.tables import DIRECTION, FILES, REPEAT, Degrees, study_table
 from studies.tables.declaration import Column, Row, Unit

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from studies.builds import runs
 from studies.charts.declaration import Chart, Drawing
 from studies.charts.lines import Axis, lines
-from studies.graph import results
 from studies.graph.algorithms.distances import effective_diameter
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.scaling.basis import MeasuredRun, OneStudy, by_size
@@ -69,7 +69,7 @@ DISTANCES = study_table(
     ],
     _distances,
     OneStudy,
-    results.DISTANCES,
+    runs.DISTANCES,
 )
 
 DISTANCE_COUNTS = study_table(
@@ -92,7 +92,7 @@ DISTANCE_COUNTS = study_table(
         for distance, pairs in m.distributions["distance"]
     ),
     OneStudy,
-    results.DISTANCES,
+    runs.DISTANCES,
 )
 
 

@@ -14,13 +14,13 @@ from ingest.datasets.job_database import job_database
 from ingest.jobs.attempt import Attempt
 from ingest.recipes.connections import Connection
 from studies.builds.reader import OpenBuild
+from studies.builds.runs import MEMBERS_FILE, NETWORK_PAGE, Measurement, Run, add_sample, resume_run
 from studies.graph.algorithms.digraph import Int32Array
 from studies.graph.algorithms.measures import measure
 from studies.graph.algorithms.ranking import Scores, site_scores, top_vertices
 from studies.graph.limits import TOP_SITES
 from studies.graph.networks.drawn_sites import draw_network
 from studies.graph.networks.membership import Site, find_membership
-from studies.graph.results import MEMBERS_FILE, NETWORK_PAGE, Measurement, Run, add_sample, resume_run
 from studies.graph.scaling.degree_fits import fit_degrees
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples, look_up_sites
 from studies.models import ScalingRun

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from ingest.formats.language.codes import UNKNOWN
 from ingest.recipes.connections import Connection
+from studies.builds.runs import Run
 from studies.graph.algorithms.digraph import Digraph, Int32Array
 from studies.graph.networks.membership import Site
-from studies.graph.results import Run
 
 MAX_SIZES = 32  # one bit each
 SAMPLED_PRODUCTS = ("shards", "hosts", "shard_hosts", "shard_links")

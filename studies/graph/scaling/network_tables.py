@@ -6,12 +6,12 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ingest.formats.type_names import type_in_words
+from studies.builds.runs import MEMBERS_FILE, NAMED_COMMUNITIES
 from studies.charts.declaration import Chart, Drawing
 from studies.graph.limits import NETWORK_SITES, PARTITION_SITES
 from studies.graph.networks.captions import describe_network
 from studies.graph.networks.colouring import Colouring, by_community, by_type, typed_sites
 from studies.graph.networks.membership import MEMBERS_SCHEMA
-from studies.graph.results import MEMBERS_FILE, NAMED_COMMUNITIES
 from studies.graph.scaling.basis import MeasuredRun, OneStudy
 from studies.graph.scaling.tables import SITE, study_table
 from studies.graph.tables import DOMAINS

@@ -8,10 +8,10 @@ import networkx as nx
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
+from studies.builds.runs import NAMED_COMMUNITIES, Run, read_run
 from studies.charts.colours import OTHER
 from studies.graph.networks.captions import describe_communities, describe_network
 from studies.graph.networks.colouring import by_community
-from studies.graph.results import NAMED_COMMUNITIES, Run, read_run
 from tests.support.in_process import ingest, keyed, rows, run_study
 from tests.support.pages import chart_data, link_named, table_lines, text_of
 

@@ -8,10 +8,10 @@ from statistics import mean, median
 import pytest
 
 from ingest.recipes.connections import connect
+from studies.builds.runs import Run
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.parameters import GROWTH_MEASURES
 from studies.graph.forecasts.study_forecasts import study_forecasts
-from studies.graph.results import Run
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, load_samples
 from tests.support.forecasts import measurement_of, study_of
 from tests.support.in_process import build_of, keyed, run_study, select

@@ -9,9 +9,9 @@ from ingest import storage
 from ingest.errors import InputError, TemporaryError
 from ingest.models import Dataset
 from studies.builds.errors import NotFoundError
+from studies.builds.runs import RUN_FILE, read_run
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.graphml import write_graphml
-from studies.graph.results import RUN_FILE, read_run
 from studies.graph.scaling import job
 from studies.graph.scaling.nested_samples import draw_order
 from studies.graph.scaling.requests import request_run
