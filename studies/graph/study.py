@@ -8,9 +8,17 @@ from studies.graph.scaling import distances, network_tables
 from studies.graph.scaling import tables as scaling_tables
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS
+from studies.graph.scaling.sample_links import SAMPLE_LINKS
 from studies.graph.tables import DOMAINS
 
-_OF_A_STUDY = [*scaling_tables.TABLES, DEGREE_FITS, *distances.TABLES, *network_tables.TABLES, *forecast_tables.TABLES]
+_OF_A_STUDY = [
+    *scaling_tables.TABLES,
+    DEGREE_FITS,
+    *distances.TABLES,
+    *network_tables.TABLES,
+    *forecast_tables.TABLES,
+    SAMPLE_LINKS,
+]
 STUDY_COLUMNS = {table.name: table.definitions for table in _OF_A_STUDY}
 
 STUDY = Study(

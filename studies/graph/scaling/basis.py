@@ -74,7 +74,10 @@ class MeasuredRun(Basis):
     @property
     def largest_sample(self) -> Measurement | None:
         """That of the first repeat, once it has been measured."""
-        return next((m for m in self.measurements if (m.files, m.repeat) == (self.run.sizes[-1], 1)), None)
+        return self.sample(self.run.sizes[-1], 1)
+
+    def sample(self, files: int, repeat: int) -> Measurement | None:
+        return next((m for m in self.measurements if (m.files, m.repeat) == (files, repeat)), None)
 
     def series(self, figure: str) -> dict[int, list[float]]:
         """A figure's values over the repeats, by size."""

@@ -1,6 +1,7 @@
 """Which shards each sample of a run holds, and the nested samples of one repeat, loaded once."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -16,6 +17,7 @@ from studies.graph.networks.membership import Site
 
 MAX_SIZES = 32  # one bit each
 SAMPLED_PRODUCTS = ("shards", "hosts", "shard_hosts", "shard_links")
+WHOLE_SHARDS = "SELECT shard FROM shards WHERE shard NOT NULL AND state = 'done' ORDER BY shard"
 
 Bands = NDArray[np.uint32]
 
@@ -67,6 +69,11 @@ def draw_order(count: int, seed: int, repeat: int) -> list[int]:
     return sorted(range(count), key=lot)
 
 
+def drawn_shards(whole: Sequence[int], run: Run, repeat: int) -> list[int]:
+    """Those of a repeat's largest sample, of which each smaller one is a prefix. `whole` are from `WHOLE_SHARDS`."""
+    return [whole[position] for position in draw_order(len(whole), run.seed, repeat)[: run.sizes[-1]]]
+
+
 def load_samples(connection: Connection, run: Run, repeat: int) -> NestedSamples:
     bit_of_shard = _bit_of_each_shard(connection, run, repeat)
     vertex = _VERTEX_OF_HOST[run.level]
@@ -103,10 +110,9 @@ def look_up_sites(connection: Connection, level: str, site_ids: Int32Array) -> l
 
 def _bit_of_each_shard(connection: Connection, run: Run, repeat: int) -> Bands:
     """The bit of the size that adds each shard, or 0 for a shard that no sample holds."""
-    states = connection.execute("SELECT shard, state FROM shards WHERE shard NOT NULL ORDER BY shard").fetchall()
-    whole = [shard for shard, state in states if state == "done"]
-    order = [whole[position] for position in draw_order(len(whole), run.seed, repeat)]
-    bits = np.zeros(len(states), dtype=np.uint32)
+    order = drawn_shards([shard for (shard,) in connection.execute(WHOLE_SHARDS).fetchall()], run, repeat)
+    ((count,),) = connection.execute("SELECT count(shard) FROM shards").fetchall()
+    bits = np.zeros(count, dtype=np.uint32)
     for band, (start, stop) in enumerate(pairwise([0, *run.sizes])):
         bits[order[start:stop]] = 2**band
     return bits

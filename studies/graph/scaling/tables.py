@@ -45,14 +45,23 @@ def study_table(
 
     rests_on = partial(measured_run, results=results)
     return Table(
-        name, title, description, columns, order, query, parameters, HAS_RANDOM_FILES, rests_on=rests_on, caveats=_setup
+        name,
+        title,
+        description,
+        columns,
+        order,
+        query,
+        parameters,
+        HAS_RANDOM_FILES,
+        rests_on=rests_on,
+        caveats=lambda measured, _: [describe_setup(measured)],
     )
 
 
-def _setup(measured: MeasuredRun, _: OneStudy) -> list[str]:
+def describe_setup(measured: MeasuredRun) -> str:
     run = measured.run
     setup = f"Study {measured.found.number}: {run.level} graph, {counted(run.repeats, 'repeat')}, seed {run.seed}."
-    return [setup if measured.can_be_pinned() else f"{setup} It is not finished."]
+    return setup if measured.can_be_pinned() else f"{setup} It is not finished."
 
 
 @dataclass(frozen=True)

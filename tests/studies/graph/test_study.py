@@ -60,6 +60,8 @@ def test_each_sample_equals_networkx_on_the_shards_drawn(known, level):
             "new_edge_share": new_share(added.edges, before.edges) if files > 1 else None,
         }
         assert {column: row[column] for column in expected} == pytest.approx(expected)
+        links = rows(name, "sample-links", study=study, files=files, repeat=row["repeat"])
+        assert [(link["source"], link["target"]) for link in links] == sorted(graph.edges)
         component = graph.subgraph(max(nx.weakly_connected_components(graph), key=len)).to_undirected()
         assert distances[files, row["repeat"]] == pytest.approx(
             (len(component), nx.average_shortest_path_length(component), nx.diameter(component))

@@ -1,0 +1,77 @@
+"""The links of one sample of a run. No run stores them, so they are drawn again from its build."""
+
+from dataclasses import dataclass
+
+from studies.builds.reader import OpenBuild
+from studies.graph.needs import HAS_RANDOM_FILES
+from studies.graph.scaling.basis import MeasuredRun, OneStudy, measured_run
+from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, WHOLE_SHARDS, drawn_shards
+from studies.graph.scaling.tables import describe_setup
+from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.fields import integer_field, optional_integer_field
+from studies.tables.formatting import counted, listed
+from studies.tables.reading import fetch_once
+
+_LINKS = """
+    SELECT DISTINCT linking.{site} AS source, linked.{site} AS target
+    FROM shard_links
+    JOIN hosts AS linking ON linking.host_id = source_id
+    JOIN hosts AS linked ON linked.host_id = target_id
+    WHERE list_has_any(shards, $drawn::INTEGER[]) AND linking.{site}_id <> linked.{site}_id
+"""
+_OF_LEVEL = {level: _LINKS.format(site=level) for level in ("domain", "host")}
+
+
+@dataclass(frozen=True)
+class OneSample(OneStudy):
+    files: int | None = optional_integer_field("Files", "The sample's size. By default, the study's largest.")
+    repeat: int = integer_field("Repeat", "Which random draw of the files it is, counted from 1.", 1, least=1)
+
+    def size_in(self, measured: MeasuredRun) -> int:
+        return self.files or measured.run.sizes[-1]
+
+
+def _run_with_sample(build: OpenBuild, chosen: OneSample) -> MeasuredRun:
+    measured = measured_run(build, chosen)
+    measured.build.require_products(SAMPLED_PRODUCTS)
+    run, study = measured.run, f"Study {measured.found.number}"
+    if chosen.size_in(measured) not in run.sizes:
+        sizes = listed([*map(str, run.sizes[:-1]), counted(run.sizes[-1], "file")])
+        raise chosen.refusal("files", f"{study} has only samples of {sizes}.")
+    if chosen.repeat > run.repeats:
+        repeats = "repeat 1" if run.repeats == 1 else f"repeats 1 {'and' if run.repeats == 2 else 'to'} {run.repeats}"
+        raise chosen.refusal("repeat", f"{study} has only {repeats}.")
+    return measured
+
+
+def _links(measured: MeasuredRun, chosen: OneSample) -> Query:
+    whole = [row["shard"] for row in fetch_once(measured.build, Query(WHOLE_SHARDS))]
+    drawn = drawn_shards(whole, measured.run, chosen.repeat)[: chosen.size_in(measured)]
+    return Query(_OF_LEVEL[measured.run.level], {"drawn": sorted(drawn)})
+
+
+def _describe_sample(measured: MeasuredRun, chosen: OneSample) -> list[str]:
+    files = chosen.size_in(measured)
+    sample = f"This is its sample of {counted(files, 'file')} in repeat {chosen.repeat}"
+    if found := measured.sample(files, chosen.repeat):
+        sample += f", which has {counted(found.figures['vertices'], 'site')}, counting any that have no link"
+    return [describe_setup(measured), f"{sample}."]
+
+
+SAMPLE_LINKS = Table(
+    "sample-links",
+    "Links of a sample",
+    "Every link of one sample of a scaling study, for measures of your own. A site with no link in or out is in no "
+    "row, though the study counts it among the sample's sites.",
+    [
+        Column("source", Unit.TEXT, "The linking domain, or host in a study of hosts.", subject="domain", label="from"),
+        Column("target", Unit.TEXT, "The linked domain, or host in a study of hosts.", subject="domain", label="to"),
+    ],
+    "source, target",
+    _links,
+    OneSample,
+    HAS_RANDOM_FILES,
+    costly=True,
+    rests_on=_run_with_sample,
+    caveats=_describe_sample,
+)
