@@ -12,21 +12,23 @@ from django.urls import path, re_path
 from django.utils.cache import patch_vary_headers
 from django.utils.http import content_disposition_header
 
+from explorer.exports.charts import CHART_FORMATS, chart_bytes
 from explorer.exports.csv_format import csv_writer
 from explorer.exports.images import render_image
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
 from explorer.exports.large_files import LargeFile, Writer, datasets_of
+from explorer.exports.offline import POLICY
 from explorer.exports.package import write_package
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from explorer.server.compression import accepts_gzip
 from explorer.server.turns import stand_aside
 from explorer.web.caching import DAY, cacheable, with_cache_headers
 from explorer.web.declared import CHART, TABLE, one_of
-from studies.charts.vega import IMAGE_FORMATS, image_spec
+from explorer.web.embeds import frameable
+from studies.charts.vega import IMAGE_FORMATS, Spec
 from studies.pages import rate_limits
 from studies.pages.addresses import absolute, address
 from studies.pages.arguments import refuse_unknown, whole_number
-from studies.pages.citation import footer
 from studies.pages.declaration import Download, all_pages
 from studies.pages.file_names import file_name
 from studies.pages.page import file_view
@@ -44,6 +46,7 @@ DOWNLOADS = [
 ]
 
 _CSV = "text/csv; charset=utf-8"
+_SANDBOX = "sandbox allow-scripts allow-popups allow-popups-to-escape-sandbox"  # served here, a file has no origin
 _WHOLE_DOWNLOADS_PER_MINUTE = 10
 
 
@@ -100,22 +103,30 @@ def table_json(visit: Visit, table: str) -> HttpResponseBase:
     )
 
 
-def image(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
+def chart_file(visit: Visit, chart: str, extension: str) -> HttpResponseBase:
     refuse_unknown(visit.values, CHARTS[chart].parameters)
     selection = CHARTS[chart].select(visit.build, visit.values)
 
-    def respond(etag: str) -> HttpResponse:
+    def image(etag: str) -> bytes:
+        def render(spec: Spec, extension: str) -> bytes:
+            stand_aside()
+            return render_image(spec, extension, etag, rate_limits.client_of(visit.request))
+
         if (body := cache.get(etag)) is None:
             rate_limits.limit(visit.request, "images", settings.ATLAS_IMAGES_PER_MINUTE)
-            spec = image_spec(CHARTS[chart].draw(selection), footer(selection))
-            stand_aside()
-            body = render_image(spec, extension, etag, rate_limits.client_of(visit.request))
-            cache.set(etag, body, DAY)
+            cache.set(etag, body := chart_bytes(CHARTS[chart], selection, extension, render), DAY)
+        return bytes(body)
+
+    def respond(etag: str) -> HttpResponse:
+        body = image(etag) if extension in IMAGE_FORMATS else chart_bytes(CHARTS[chart], selection, extension)
         name = file_name(visit.build.name, chart, selection.given, extension)
         disposition = content_disposition_header(False, name) or ""
-        return HttpResponse(body, IMAGE_FORMATS[extension], headers={"Content-Disposition": disposition})
+        return HttpResponse(body, CHART_FORMATS[extension], headers={"Content-Disposition": disposition})
 
-    return cacheable(visit, selection, respond)
+    response = cacheable(visit, selection, respond)
+    if extension == "html":
+        response["Content-Security-Policy"] = f"{_SANDBOX}; {POLICY}"  # on a 304 too, which replaces the cached one
+    return response
 
 
 def whole_build(visit: Visit, download: Download) -> HttpResponseBase:
@@ -148,6 +159,7 @@ urlpatterns = [
     re_path(rf"^{TABLE}\.csv$", file_view(table_csv), name="csv"),
     re_path(rf"^{TABLE}\.parquet$", file_view(table_parquet), name="parquet"),
     re_path(rf"^{TABLE}\.json$", file_view(table_json), name="json"),
-    re_path(rf"^{CHART}\.{one_of('extension', IMAGE_FORMATS)}$", file_view(image), name="image"),
+    re_path(rf"^{CHART}\.{one_of('extension', IMAGE_FORMATS)}$", file_view(chart_file), name="image"),
+    re_path(rf"^{CHART}\.html$", frameable(file_view(chart_file)), {"extension": "html"}, "chart-file"),
     *(path(one.file_name, file_view(whole_build), {"download": one}, one.route) for one in DOWNLOADS),
 ]

@@ -7,10 +7,11 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 
 from studies.charts.declaration import AnyChart, Drawing
-from studies.charts.vega import IMAGE_FORMATS, Spec, interactive_spec
+from studies.charts.vega import IMAGE_FORMATS
 from studies.pages.addresses import absolute, address, own_values, subject_address
-from studies.pages.caption import Caption, make_caption
+from studies.pages.caption import Caption
 from studies.pages.citation import Citation, cite
+from studies.pages.drawn_chart import DrawnChart, draw_chart
 from studies.pages.file_names import file_name
 from studies.pages.table_files import TableFiles, table_files
 from studies.pages.visits import Visit
@@ -33,11 +34,7 @@ class Sharing:
 
 
 @dataclass(frozen=True)
-class Figure:
-    name: str
-    drawing: Drawing
-    spec: Spec
-    caption: Caption
+class Figure(DrawnChart):
     page_url: str
     table_url: str
     methods_url: str
@@ -49,15 +46,14 @@ class Figure:
 
 def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
     build, values = visit.build, selection.given
-    drawing = chart.draw(selection)
+    drawn = draw_chart(chart, selection)
+    drawing, caption = drawn.drawing, drawn.caption
     table_values = own_values(values, chart.table.parameters)
     images = {kind: address(build, "image", chart.name, kind, values=values) for kind in IMAGE_FORMATS}
     images["html"] = address(build, "chart-file", chart.name, values=values)
-    caption = make_caption(drawing, selection)
     return Figure(
         name=chart.name,
-        drawing=drawing,
-        spec=interactive_spec(_with_links(drawing, visit)),
+        drawing=_with_links(drawing, visit),
         caption=caption,
         page_url=absolute(visit.request, address(build, "chart", chart.name, values=values)),
         table_url=address(build, "table", chart.table.name, values=table_values),

@@ -2,7 +2,7 @@
 
 from selectolax.lexbor import LexborHTMLParser
 
-from explorer.web.vega_bundle import bundle
+from explorer.exports.vega_bundle import bundle
 from studies.pages.caption import split_first_sentence
 from tests.support.in_process import build_of, cut, ingest
 from tests.support.pages import chart_data, text_of

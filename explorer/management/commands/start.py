@@ -6,12 +6,12 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from explorer.demo import complete_demo, create_demo
+from explorer.exports import vega_bundle
 from explorer.fleet.coordinator import coordinating
 from explorer.management.base import AtlasCommand
 from explorer.server.serving import listen
 from explorer.server.temporary_files import clear_leftovers, keep_tidy
 from explorer.sign_in import DEFAULT_PORT, remember_port, sign_in_link
-from explorer.web import vega_bundle
 from ingest.errors import InputError
 from studies.tables import reading
 

@@ -1,0 +1,51 @@
+"""A page as one file that holds its own styles and scripts, and may ask no server for anything."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from urllib.parse import urlencode
+
+from django.conf import settings
+from django.template import Context, Engine
+
+import frontend
+from explorer.exports.vega_bundle import bundle
+from studies.tables.basis import Basis
+
+POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
+CHART_STYLES = ("theme.css", "figures.css")
+CHART_MODULES = ("marks.js", "overflow.js", "charts.js")
+
+_FRONTEND = Path(frontend.__file__).parent
+_TAGS = {"figures": "frontend.templatetags.figures", "humanize": "django.contrib.humanize.templatetags.humanize"}
+
+
+def offline_page(template: str, context: Mapping[str, object], styles: Sequence[str], modules: Sequence[str]) -> bytes:
+    """`template` extends offline.html. A page that has no modules needs no Vega either."""
+    held = {
+        "is_offline": True,
+        "policy": POLICY,
+        "styles": [_static_text(name) for name in styles],
+        "modules": [_static_text(name) for name in modules],
+        "vega": bundle().decode() if modules else "",
+    }
+    return _engine().get_template(template).render(Context({**context, **held})).encode()
+
+
+def public_address(basis: Basis, page: str = "", values: Mapping[str, str] | None = None) -> str:
+    """Of a dataset's page with these very figures. Empty where it would be a dead link for the file's readers."""
+    if not (basis.is_public() and basis.can_be_pinned() and settings.ATLAS_PUBLIC_URL):
+        return ""
+    query = urlencode({**(values or {}), **basis.pins()}, safe=",@")
+    return f"{settings.ATLAS_PUBLIC_URL}/d/{basis.build.name}/{page}?{query}"
+
+
+@cache
+def _engine() -> Engine:
+    """Its own, since a script has no installed apps."""
+    return Engine([str(_FRONTEND / "templates")], libraries=_TAGS)
+
+
+@cache
+def _static_text(name: str) -> str:
+    return (_FRONTEND / "static" / "atlas" / name).read_text(encoding="utf-8")
