@@ -21,6 +21,7 @@ class Study:
     constants: Mapping[str, int] = field(default_factory=dict)  # the $names in its SQL
     spans_datasets: bool = False  # its tables are of several, so no dataset's overview lists them
     caveat: Callable[[OpenBuild], str] = lambda build: ""  # that goes with every figure of such a build
+    methods: Callable[[OpenBuild], str] = lambda build: ""  # its sentences in a paper: what it measured, and what not
     publication: Callable[[OpenBuild], Publication | None] = lambda build: None  # whose counts the build holds
 
     @property

@@ -54,6 +54,11 @@ class OpenBuild:
         return self.exists and self.version is None
 
     @property
+    def title(self) -> str:
+        """What readers call its dataset. URLs, commands and the cells of exports have its name."""
+        return self.about.title or self.name
+
+    @property
     def full_name(self) -> str:
         return f"version {self.version} of {self.name}" if self.version else f"the preview of {self.name}"
 

@@ -2,6 +2,7 @@ from studies.declaration import Study
 from studies.graph.by_type import DEGREES_BY_TYPE, TYPE_DEGREES
 from studies.graph.forecasts import tables as forecast_tables
 from studies.graph.forecasts.charts import GROWTH
+from studies.graph.methods import describe_graph
 from studies.graph.products import PRODUCTS
 from studies.graph.scaling import charts as scaling_charts
 from studies.graph.scaling import distances, network_tables
@@ -27,4 +28,5 @@ STUDY = Study(
     [GROWTH, *scaling_charts.CHARTS, distances.DIAMETER, network_tables.GLOBE, DEGREES_BY_TYPE],
     products=PRODUCTS,
     keeps=SAMPLED_PRODUCTS,
+    methods=describe_graph,
 )

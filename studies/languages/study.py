@@ -1,6 +1,7 @@
 from studies.declaration import Study
 from studies.languages import charts, limits, paper, products, returned, suffixes, tables
 from studies.languages.hosts import HOSTS
+from studies.languages.methods import describe_languages
 from studies.languages.web_graph import product as web_graph
 
 STUDY = Study(
@@ -14,5 +15,6 @@ STUDY = Study(
         "host_language_share": limits.HOST_LANGUAGE_SHARE,
         "evidence_hosts": limits.EVIDENCE_HOSTS,
     },
+    methods=describe_languages,
     publication=paper.publication,
 )

@@ -1,5 +1,6 @@
 from studies.declaration import Study
 from studies.scripts import charts, inline_domains, products
+from studies.scripts.methods import describe_scripts
 from studies.scripts.tables import cooccurrence, counts, hosts, risk
 from studies.scripts.tables.by_type import LIBRARIES_BY_TYPE, TYPE_LIBRARIES
 from studies.scripts.tables.chosen_pages import NARROWING
@@ -13,4 +14,5 @@ STUDY = Study(
     products=[*products.PRODUCTS, *inline_domains.PRODUCTS],
     keeps=NARROWING,
     constants={"common_names": COMMON_NAMES, "top_files": TOP_FILES},
+    methods=describe_scripts,
 )

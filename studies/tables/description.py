@@ -1,5 +1,6 @@
 """What a figure was counted from, in words."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from ingest.formats.dates import describe_span
@@ -48,11 +49,35 @@ def describe_contents(build: OpenBuild) -> str:
     return ", ".join(filter(None, [describe_size(build), describe_dates(build)]))
 
 
-def describe_source(build: OpenBuild) -> str:
-    version = f"version {build.version}" if build.version else "provisional: it is still being read"
+def title_among(build: OpenBuild, others: Sequence[OpenBuild]) -> str:
+    """With its name too, if another of these datasets could be taken for it."""
+    is_shared = any(one.name != build.name and one.title.casefold() == build.title.casefold() for one in others)
+    return f"{build.title} ({build.name})" if is_shared and build.about.title else build.title
+
+
+def quoted_title(build: OpenBuild, among: Sequence[OpenBuild] = ()) -> str:
+    """For a sentence, in which someone's words must not pass for ours."""
+    return f"“{title_among(build, among)}”" if build.about.title else build.name
+
+
+def describe_version(build: OpenBuild) -> str:
+    return f"version {build.version}" if build.version else "provisional: it is still being read"
+
+
+def describe_data(build: OpenBuild) -> str:
     origin = build.manifest.provenance
-    stated = f"Crawl Atlas dataset {build.name} ({version}), {describe_contents(build)}. Data: {origin.source}."
+    stated = f"{describe_contents(build)}. Data: {origin.source}."
     return sentences(stated, describe_caveats(build), origin.missing_originals or "")
+
+
+def describe_source(build: OpenBuild, among: Sequence[OpenBuild] = ()) -> str:
+    return f"Crawl Atlas dataset {quoted_title(build, among)} ({describe_version(build)}), {describe_data(build)}"
+
+
+def crawl_of_directory(build: OpenBuild) -> str:
+    """Empty unless its language directory is from Common Crawl's index, which alone has its name for a key."""
+    name = build.manifest.provenance.directory
+    return name if name and name == build.manifest.directory_key else ""
 
 
 def describe_caveats(build: OpenBuild) -> str:
@@ -69,3 +94,9 @@ def date_of(build: OpenBuild) -> str | None:
     if origin.date:
         return origin.date
     return published.date if (published := publication_of(build)) else month_of_crawls(origin.source)
+
+
+def list_version(build: OpenBuild, name: str) -> str:
+    """To follow the mention of one of its rules, lists or models. Empty if it states none."""
+    version = build.manifest.provenance.lists.get(name)
+    return f" (version {version})" if version else ""
