@@ -27,7 +27,12 @@ def remember_port(port: int) -> None:
     (settings.ATLAS_HOME / _PORT_FILE).write_text(str(port))
 
 
-def last_port() -> int:
+def site_address(port: int | None = None) -> str:
+    """As a command names it."""
+    return settings.ATLAS_PUBLIC_URL or f"http://127.0.0.1:{port or _last_port()}"
+
+
+def _last_port() -> int:
     """The one that `start` last listened on."""
     try:
         return int((settings.ATLAS_HOME / _PORT_FILE).read_text())

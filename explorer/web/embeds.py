@@ -6,8 +6,9 @@ from django.template.loader import render_to_string
 from django.urls import re_path
 from django.views.decorators.clickjacking import xframe_options_exempt
 
+from explorer.exports.files import identity_of
 from explorer.exports.offline import CHART_MODULES
-from explorer.web.caching import cacheable
+from explorer.web.caching import with_cache_headers
 from explorer.web.declared import CHART
 from studies.pages.figure import make_figure
 from studies.pages.visits import View, Visit, dataset_view
@@ -22,12 +23,12 @@ def embed(visit: Visit, chart: str) -> HttpResponseBase:
     visit = visit.taking(CHARTS[chart].parameters)
     selection = CHARTS[chart].select(visit.build, visit.values)
 
-    def respond(_: str) -> HttpResponse:
+    def respond() -> HttpResponse:
         figure = make_figure(visit, CHARTS[chart], selection)
         context = {"figure": figure, "ignored": visit.ignored, "modules": _MODULES}
         return HttpResponse(render_to_string("embed.html", context))
 
-    return cacheable(visit, selection, respond)
+    return with_cache_headers(visit, selection.basis, identity_of(selection), respond)
 
 
 def refuse_embed(request: object, message: str, status: int) -> HttpResponse:

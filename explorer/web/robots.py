@@ -6,15 +6,15 @@ from django.http import HttpRequest, HttpResponse
 from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_safe
 
+from explorer.exports.files import downloads
 from explorer.web.caching import DAY
-from explorer.web.downloads import DOWNLOADS
 from studies.charts.vega import IMAGE_FORMATS
 from studies.pages.declaration import all_pages
 
 # Each fetches the one page that somebody shared, filters and all, and its image.
 _PREVIEWERS = ("Twitterbot", "facebookexternalhit", "LinkedInBot", "Slackbot", "Discordbot")
 _FOR_STAFF = ("/admin/", "/sign-in/")
-_FILES = ("csv", "json", "parquet", "html", *IMAGE_FORMATS, *(one.file_name.rpartition(".")[2] for one in DOWNLOADS))
+_FILES = ("csv", "json", "parquet", "html", *IMAGE_FORMATS, *(name.rpartition(".")[2] for name in downloads()))
 _OF_DATASETS = (*(f"*.{extension}$" for extension in _FILES), "embed$", "suggestions$")
 _KEPT_OUT = ("/*?", *(f"/d/*/{path}" for path in chain(_OF_DATASETS, *(pages.not_for_robots for pages in all_pages()))))
 # The longest rule that matches wins.

@@ -50,7 +50,6 @@ class Download(NamedTuple):
     media_type: str
     write: Callable[[OpenBuild, IO[bytes]], None]
     need: Need | None = None
-    is_text: bool = False  # and so worth compressing
 
 
 class Glossary(NamedTuple):

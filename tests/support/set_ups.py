@@ -9,9 +9,7 @@ from tests.support.installation import Installation
 _QUICK = {"ATLAS_COOL_DOWN_SECONDS": 0.05}
 # What a deleted demo leaves behind, so that `start` does not fill it.
 _WITHOUT_DEMO = "BuildCounter.objects.create(dataset_name='demo')"
-_WITH_VEGA = (
-    "from explorer.exports.vega_bundle import bundle; bundle()"  # a second of a home's first `start`
-)
+_WITH_VEGA = "from explorer.exports.vega_bundle import bundle; bundle()"  # a second of a home's first `start`
 
 
 def _migrate(folder, *steps, **variables):

@@ -1,10 +1,9 @@
 from typing import Any
 
-from django.conf import settings
 from django.core.management.base import CommandParser
 
 from explorer.management.base import AtlasCommand
-from explorer.sign_in import last_port, sign_in_link
+from explorer.sign_in import sign_in_link, site_address
 
 
 class Command(AtlasCommand):
@@ -16,4 +15,4 @@ class Command(AtlasCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        self.say(sign_in_link(settings.ATLAS_PUBLIC_URL or f"http://127.0.0.1:{options['port'] or last_port()}"))
+        self.say(sign_in_link(site_address(options["port"])))

@@ -33,7 +33,7 @@ PAGES = Pages(
     [Tab("Graph", "graph", HAS_PAGES, _card)],
     targets={"domain": lambda build, _, name: address(build, "domain", name) if build.has(HAS_PAGES) else None},
     suggestions={Names.DOMAINS: Suggestions(DOMAINS)},
-    downloads=[Download("graph.graphml", "graphml", "application/graphml+xml", write_graphml, HAS_PAGES, is_text=True)],
+    downloads=[Download("graph.graphml", "graphml", "application/graphml+xml", write_graphml, HAS_PAGES)],
     glossary=Glossary("The link graph", "on-the-graph", "graph/glossary.html"),
     not_for_robots=["d3graph$", "domains/*/"],  # there may be millions of domains
 )
