@@ -1,6 +1,7 @@
 """`export`, which writes what a URL gives."""
 
 import json
+import re
 import sys
 
 import pytest
@@ -28,7 +29,7 @@ def export(capsysbinary):
         "language-pairs.parquet?same=0",
         "language-pairs.json?per_page=2&page=2",
         "chord.html?exclude=en&v=1",
-        *(pytest.param(f"chord.{one}?exclude=en", marks=pytest.mark.slow) for one in ("svg", "png", "pdf")),
+        *(pytest.param(f"chord.{one}?exclude=en", marks=pytest.mark.slow) for one in ("svg", "png")),
         *(pytest.param(name, marks=pytest.mark.slow) for name in files.downloads()),
     ],
 )
@@ -38,6 +39,16 @@ def test_it_writes_the_bytes_of_the_url(export, visitor, demo, configure, url):
     answer = visitor.get(f"/d/{demo}/{url}")
     assert answer.status_code == 200
     assert export(demo, name, *filter(None, query.split("&"))) == body_of(answer)
+
+
+@pytest.mark.slow
+def test_a_pdf_has_the_parts_of_the_urls(export, visitor, demo):
+    """vl-convert writes them in another order each time."""
+    written, sent = (
+        sorted(re.findall(rb"\nstream\n(.*?)\nendstream", pdf, re.DOTALL))
+        for pdf in (export(demo, "chord.pdf", "exclude=en"), visitor.get(f"/d/{demo}/chord.pdf?exclude=en").content)
+    )
+    assert written == sent != []
 
 
 def test_a_table_alone_is_csv_and_json_leads_on_to_this_machine(export, imported):
