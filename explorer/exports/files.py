@@ -54,7 +54,7 @@ class _WholeBuild(Basis):
 
 
 def rows_file(build: OpenBuild, values: Values, table: str, extension: str) -> File:
-    refuse_unknown(values, TABLES[table].parameters, "sort")
+    refuse_unknown(values, TABLES[table])
     selection, (media_type, writer) = Selection(TABLES[table], build, values), _ROW_FORMATS[extension]
     name, identity = file_name(build.name, table, selection.given, extension), (extension, selection.fingerprint())
     return File(name, media_type, selection.basis, identity, writer(selection), selection)
@@ -62,7 +62,7 @@ def rows_file(build: OpenBuild, values: Values, table: str, extension: str) -> F
 
 def json_file(build: OpenBuild, values: Values, table: str, site: str) -> File:
     """`site` starts the address of the next page."""
-    refuse_unknown(values, TABLES[table].parameters, "sort", "page", "per_page")
+    refuse_unknown(values, TABLES[table], "page", "per_page")
     selection = Selection(TABLES[table], build, values)
     page = whole_number(values, "page") or 1
     per_page = whole_number(values, "per_page", MAX_PAGE_ROWS) or DEFAULT_PAGE_ROWS
@@ -78,7 +78,7 @@ def json_file(build: OpenBuild, values: Values, table: str, site: str) -> File:
 
 
 def chart_file(build: OpenBuild, values: Values, chart: str, extension: str, render: Render = rendering.render) -> File:
-    refuse_unknown(values, CHARTS[chart].parameters)
+    refuse_unknown(values, CHARTS[chart])
     selection = CHARTS[chart].select(build, values)
     name = file_name(build.name, chart, selection.given, extension)
     write = _writing(chart_bytes, CHARTS[chart], selection, extension, render)

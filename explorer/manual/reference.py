@@ -42,7 +42,8 @@ def _settings() -> Iterator[str]:
 def _tables() -> Iterator[str]:
     yield "## Tables"
     yield (
-        "Every table also takes `v` and `sort`. Exports and URLs use a column's name, and pages show its heading. "
+        "Every table also takes `v`, `sort` and [`only`](urls.md#keeping-some-rows). "
+        "Exports and URLs use a column's name, and pages show its heading. "
         "Among language codes, `und` is unknown and `mul` is multiple languages."
     )
     for table in TABLES.values():
@@ -67,7 +68,8 @@ def _column(column: Column) -> list[str]:
 
 
 def _charts() -> Iterator[str]:
-    yield "## Charts\n\nA chart takes its table's parameters, and the options listed here."
+    yield "## Charts"
+    yield "A chart takes [`title`](urls.md#a-title-of-your-own), the parameters under its table, and the options here."
     rows = []
     for chart in CHARTS.values():
         inherited = chart.table.parameters.form_fields()

@@ -5,11 +5,16 @@ from collections.abc import Iterable
 from django.http import HttpResponse
 from django.urls import re_path
 
+from studies.builds.errors import NotInDataError
+from studies.charts.titles import Titling
 from studies.pages.addresses import address, own_values
-from studies.pages.listing import Link
-from studies.pages.page import PAGING, PageBuilder
+from studies.pages.kept_rows import KeptRows
+from studies.pages.listing import Link, Listing, make_listing
+from studies.pages.page import PAGING, Absent, PageBuilder
 from studies.pages.visits import Visit, dataset_view
 from studies.registry import CHARTS, TABLES
+from studies.tables.declaration import AnyTable
+from studies.tables.only import Only
 
 _TABLE_ROWS = 50
 
@@ -23,7 +28,7 @@ TABLE, CHART = one_of("table", TABLES), one_of("chart", CHARTS)
 
 def table_page(visit: Visit, table: str) -> HttpResponse:
     declared = TABLES[table]
-    page = PageBuilder(visit := visit.taking(declared.parameters, *PAGING), "")
+    page = PageBuilder(visit := visit.taking(*declared.takes, *PAGING), "")
     charts = [
         Link(
             chart.description,
@@ -32,20 +37,30 @@ def table_page(visit: Visit, table: str) -> HttpResponse:
         for chart in CHARTS.values()
         if chart.table is declared
     ]
-    listing = page.listing(declared, _TABLE_ROWS, paged=True)
-    filters = page.filters(declared.parameters) if declared.is_in(visit.build) else None
+    listing = _own_listing(page, declared)
+    filters = page.filters(declared.parameters, Only) if declared.is_in(visit.build) else None
     return page.render("dataset/table.html", declared.title, listing=listing, filters=filters, charts=charts)
+
+
+def _own_listing(page: PageBuilder, table: AnyTable) -> Listing | Absent:
+    """No other page takes `only`, which its charts and findings would not follow."""
+    visit = page.visit
+    try:
+        selection = page.select(table, sort=visit.values.get("sort", ""))
+        return make_listing(visit, selection, _TABLE_ROWS, paged=True, kept=KeptRows(visit, selection))
+    except NotInDataError as error:
+        return Absent(table.title, str(error))
 
 
 def chart_page(visit: Visit, chart: str) -> HttpResponse:
     declared = CHARTS[chart]
-    page = PageBuilder(visit.taking(declared.parameters, *PAGING), "")
+    page = PageBuilder(visit.taking(*declared.takes, *PAGING), "")
     return page.render(
         "dataset/chart.html",
         declared.table.title,
         figure=page.figure(declared),
         listing=page.listing(declared.table, 25, paged=True),
-        filters=page.filters(declared.parameters) if declared.table.is_in(visit.build) else None,
+        filters=page.filters(declared.parameters, Titling) if declared.table.is_in(visit.build) else None,
     )
 
 

@@ -20,7 +20,7 @@ _MODULES = [f"atlas/{name}" for name in ("frame.js", *CHART_MODULES)]
 
 
 def embed(visit: Visit, chart: str) -> HttpResponseBase:
-    visit = visit.taking(CHARTS[chart].parameters)
+    visit = visit.taking(*CHARTS[chart].takes)
     selection = CHARTS[chart].select(visit.build, visit.values)
 
     def respond() -> HttpResponse:

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from unicodedata import east_asian_width
 
 from studies.charts.declaration import Drawing
 from studies.tables.formatting import sentences
@@ -15,6 +16,8 @@ IMAGE_FORMATS = {"svg": "image/svg+xml", "png": "image/png", "pdf": "application
 
 _SPECS = Path(__file__).with_name("specs")
 _IMAGE_WIDTH = 800
+_TITLE_CHARACTERS = 75
+_TITLE_WIDTH = 82  # in small letters
 _NOTE_CHARACTERS = 125
 
 
@@ -27,7 +30,7 @@ def interactive_spec(drawing: Drawing) -> Spec:
         del spec["legends"]
     given = [{"name": name, "value": value} for name, value in drawing.signals.items()]
     return spec | {
-        "description": drawing.title,
+        "description": drawing.full_title,
         "config": theme["config"],
         "signals": [*theme["signals"], *given, *spec.get("signals", [])],
         "data": [{"name": name, "values": rows} for name, rows in drawing.data.items()] + spec.get("data", []),
@@ -56,9 +59,24 @@ def image_spec(drawing: Drawing, footer: Sequence[str]) -> Spec:
         "padding": 20,
         "background": "white",
         "autosize": {"type": "pad" if spec["autosize"]["type"] == "pad" else "fit-x"},  # a heat map takes its width
-        "title": {"text": textwrap.wrap(drawing.title, 75), "subtitle": _wrap([note])},
+        "title": {"text": _wrap_heading(drawing), "subtitle": _wrap([drawing.subheading, note])},
         "marks": [framed],
     }
+
+
+def _wrap_heading(drawing: Drawing) -> list[str]:
+    """A reader's title may be in capitals or in Chinese, and a line that is too wide would squeeze the chart."""
+
+    def width(letter: str) -> float:
+        if letter in "MW@%—" or east_asian_width(letter) in ("W", "F"):
+            return 2
+        return 1.5 if letter.isupper() or letter in "mw" else 1
+
+    for characters in range(_TITLE_CHARACTERS, 0, -1):
+        lines = textwrap.wrap(drawing.heading, characters)
+        if all(sum(map(width, line)) <= _TITLE_WIDTH for line in lines):
+            break
+    return lines
 
 
 def _wrap(paragraphs: Sequence[str]) -> list[str]:

@@ -11,7 +11,7 @@ from studies.languages.measured import unmeasured_sides
 from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
-from studies.tables.fields import choice_field
+from studies.tables.fields import choice_field, language_field
 from studies.tables.filters import all_of, equal_to_given
 from studies.tables.intervals import bounds_sql, interval_caveats, interval_columns
 
@@ -223,6 +223,14 @@ PAIR_HOSTS = Table(
 )
 
 
+@dataclass(frozen=True)
+class LinkEnds(Ends):
+    """The columns of these names hold hosts, so a reader may well give one here."""
+
+    source: str = language_field("From language", "Only links from this language. For a host, use only=source:HOST.")
+    target: str = language_field("To language", "Only links to this language. For a host, use only=target:HOST.")
+
+
 def _host_links(basis: Basis, ends: Ends) -> Query:
     return all_of(ends.end_conditions(basis.build, column="{}_language").values()).applied_to("listed_links")
 
@@ -240,7 +248,7 @@ HOST_LINKS = Table(
     ],
     order="source, target",
     query=_host_links,
-    parameters=Ends,
+    parameters=LinkEnds,
     reads=["listed_links", "languages"],
 )
 

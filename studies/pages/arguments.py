@@ -2,6 +2,10 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from studies.charts.declaration import AnyChart
+from studies.tables.declaration import AnyTable, Table
+from studies.tables.formatting import sentences
+from studies.tables.only import advise_only
 from studies.tables.parameters import ParameterError, Parameters
 from studies.versions.access import InstalledBuild, open_build
 
@@ -26,8 +30,9 @@ def open_version(name: str, values: Mapping[str, str], *, sees_private: bool) ->
     return open_build(name, whole_number(values, "v"), sees_private=sees_private)
 
 
-def refuse_unknown(values: Mapping[str, str], parameters: type[Parameters], *others: str) -> None:
+def refuse_unknown(values: Mapping[str, str], asked: AnyTable | AnyChart | type[Parameters], *others: str) -> None:
     """Ignoring a typing error would give wrong figures."""
-    allowed = [*parameters.form_fields(), *others, "v"]
-    if unknown := [name for name in values if name not in allowed]:
-        raise ParameterError(f"There is no parameter {unknown[0]!r} here. The parameters are {', '.join(allowed)}.")
+    allowed = [*(asked.form_fields() if isinstance(asked, type) else asked.takes), *others, "v"]
+    if unknown := {name: value for name, value in values.items() if name not in allowed}:
+        refusal = f"There is no parameter {next(iter(unknown))!r} here. The parameters are {', '.join(allowed)}."
+        raise ParameterError(sentences(refusal, advise_only(asked, unknown) if isinstance(asked, Table) else ""))

@@ -58,7 +58,8 @@ def make_figure(visit: Visit, chart: AnyChart, selection: Selection) -> Figure:
         page_url=absolute(visit.request, address(build, "chart", chart.name, values=values)),
         table_url=address(build, "table", chart.table.name, values=table_values),
         methods_url=f"{reverse('methods')}#{chart.table.name}",
-        preview_url=absolute(visit.request, images["png"]),
+        # A card on another site shows it under our name, and too small to read whose title it is.
+        preview_url=absolute(visit.request, address(build, "image", chart.name, "png", values=values | {"title": ""})),
         files=table_files(visit, selection, table_values),
         images=images,
         sharing=_sharing(visit, chart, selection, drawing, caption) if selection.basis.can_be_pinned() else None,
@@ -74,14 +75,15 @@ def _sharing(visit: Visit, chart: AnyChart, selection: Selection, drawing: Drawi
         embed_url,
         _embed_code(absolute(visit.request, embed_url), drawing, caption),
         _embed_code(file_name(build.name, chart.name, selection.given, "html"), drawing, caption),
-        cite(selection.basis, chart.name, drawing.title, page_url),
+        cite(selection.basis, chart.name, drawing.full_title, page_url),
         selection.basis.is_public(),
     )
 
 
 def _embed_code(url: str, drawing: Drawing, caption: Caption) -> str:
     """Its script makes the frame as tall as the chart. Where a publisher strips scripts, the stated height stays."""
-    texts = (sentences(caption.lead, caption.left_out), drawing.warning, caption.source)
+    texts = [sentences(caption.lead, caption.left_out), drawing.warning, caption.source]
+    texts += [drawing.readers_title, drawing.subheading]
     text_height, on_a_phone = (
         _EMBED_FRAME_HEIGHT + _LINE_HEIGHT * sum(ceil(len(text) / line) for text in texts) for line in _LINE_CHARACTERS
     )
@@ -89,7 +91,7 @@ def _embed_code(url: str, drawing: Drawing, caption: Caption) -> str:
     chart_height = f"min({drawing.height}px, 100vw)" if drawing.is_square else f"{drawing.height}px"
     context = {
         "url": url,
-        "title": drawing.title,
+        "title": drawing.full_title,
         "height": drawing.height + text_height,
         "styled_height": f"calc({chart_height} + {text_height}px + {more_on_a_phone})",
     }

@@ -18,7 +18,8 @@ class Filters(NamedTuple):
 
     @property
     def in_use(self) -> bool:
-        return any(map(_is_in_use, [*self.in_view, *self.more]))
+        """Whether any of them chooses rows."""
+        return any(_is_in_use(field) for field in (*self.in_view, *self.more) if field.name != "title")
 
     @property
     def more_in_use(self) -> list[str]:

@@ -7,6 +7,7 @@ from urllib.parse import urlencode, urlsplit
 
 from studies.pages.addresses import address, subject_address
 from studies.pages.arguments import whole_number
+from studies.pages.kept_rows import Choice, KeptRows
 from studies.pages.table_files import TableFiles, table_files
 from studies.pages.visits import Visit
 from studies.tables.declaration import Column, Row, Unit
@@ -42,6 +43,7 @@ class ListingCell(NamedTuple):
     url: str | None = None
     interval: str = ""
     doubts: Sequence[Doubt] = ()  # of this figure alone
+    offer: Choice | None = None  # to keep only the rows that have this value
 
 
 class Line(NamedTuple):
@@ -65,6 +67,7 @@ class Listing:
     next_url: str | None = None
     not_in_data: Sequence[str] = ()
     not_in_version: Sequence[str] = ()
+    kept: KeptRows | None = None
 
     @property
     def has_remarks(self) -> bool:
@@ -86,9 +89,10 @@ def make_listing(
     note: str = "",
     actions: Callable[[Row], list[Link]] | None = None,
     quoted: Row | None = None,
+    kept: KeptRows | None = None,
 ) -> Listing:
     """A `paged` listing owns its page's `sort` and `page` parameters. Any other shows its first rows, and the row that
-    its page `quoted`."""
+    its page `quoted`. With `kept`, its values offer to filter it."""
     table, build = selection.table, visit.build
     wanted = [table.column(name) for name in only] or table.columns
     columns = [column for column in wanted if selection.has(column)]
@@ -119,7 +123,7 @@ def make_listing(
     def cell(row: Row, column: Column) -> ListingCell:
         plain = _cell(visit, column, row, selection.readable(row, column.name))
         interval = interval_of(row, column.name) if column in bounded else None
-        return plain._replace(interval=short_interval(interval, column.unit))
+        return plain._replace(interval=short_interval(interval, column.unit), offer=kept and kept.offer(row, column))
 
     def line(row: Row) -> Line:
         links = actions(row) if actions else []
@@ -144,6 +148,7 @@ def make_listing(
         next_url=here(page=page + 1) if paged and (total is None or page * rows < total) else None,
         table_url=address(build, "table", table.name, values=values) if only or not paged else None,
         files=table_files(visit, selection, values),
+        kept=kept,
     )
 
 

@@ -22,7 +22,7 @@ def table_files(visit: Visit, selection: Selection, values: Mapping[str, str]) -
     urls = {name: address(build, route, table, values=values) for route, name in _FORMATS.items()}
     if not basis.is_public():
         advice = "It is private, so download the Parquet file first. Then load it:"
-        name = file_name(build.name, table, selection.table.parameters.given_in(values), "parquet")
+        name = file_name(build.name, table, {key: values[key] for key in selection.given if key in values}, "parquet")
         return TableFiles(urls, loading_lines(name), advice)
     url = absolute(visit.request, address(build, "parquet", table, values={**values, **basis.pins()}))
     advice = "These load the same rows for good:" if basis.can_be_pinned() else "These load the latest rows:"

@@ -79,7 +79,7 @@ class Libraries(Topic):
     is_thin_by_line = False
     compares_gaps = True
 
-    trend_order = "round(sum(page_share) OVER (PARTITION BY library), 9) DESC"  # a sum of floats depends on its order
+    standing = "round(sum(page_share) OVER (PARTITION BY library), 9)"  # a sum of floats depends on its order
     trend_order_means = "Those on the most pages come first."
     comparison_order = "coalesce(share, 0) + coalesce(other_share, 0) DESC"
     comparison_order_means = "Those with the highest sum of the two shares come first."

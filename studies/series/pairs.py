@@ -103,7 +103,7 @@ class LanguagePairs(Topic):
     is_thin_by_line = True
     compares_gaps = False
 
-    trend_order = "source = target, " + ", ".join(f"{one} OVER (PARTITION BY source, target) DESC" for one in _EVIDENCE)
+    standing = f"(source != target, {', '.join(f'{one} OVER (PARTITION BY source, target)' for one in _EVIDENCE)})"
     trend_order_means = "Pairs of different languages with the most evidence come first."
     comparison_order = "least(pairs, other_pairs) DESC, pairs + other_pairs DESC"
     comparison_order_means = "Pairs of different languages are in order of their links in the dataset that has fewer."

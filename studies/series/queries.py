@@ -65,7 +65,10 @@ _CORRELATIONS = """
 def over_time(topic: Topic, series: Series, filters: Trending, points: pa.Table) -> Query:
     """`points` has what the rows say of each point, by its `position`."""
     sql = _OVER_TIME.format(key=topic.key_sql, share=topic.measures[0].share.name)
-    return Query(sql, frames={"points": points, "figures": _figures(topic, series, filters)})
+    return Query(
+        f"SELECT *, {topic.standing} AS standing FROM ({sql})",
+        frames={"points": points, "figures": _figures(topic, series, filters)},
+    )
 
 
 def side_by_side(topic: Topic, both: Series) -> Query:

@@ -64,7 +64,7 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
             *(column for share in shares for column in (share, *_bounds(share))),
             *(*counts, _thin(topic, "the dataset"), _VERSION, _MADE_DIFFERENTLY),
         ],
-        f"{topic.trend_order}, {topic.key_sql}, position",
+        f"standing DESC, {topic.key_sql}, position",
         query,
         topic.filters,
         topic.own_table.need,

@@ -46,7 +46,7 @@ class Topic(ABC):
     compares_gaps: bool  # whether a comparison has the lines that only one of its datasets measured
 
     # SQL for the order of each table's lines, and the same in words.
-    trend_order: str
+    standing: str  # of a row's line among all lines. The highest comes first.
     trend_order_means: str
     comparison_order: str
     comparison_order_means: str

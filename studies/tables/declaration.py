@@ -82,7 +82,7 @@ class Table(Generic[P, B]):
     title: str
     description: str
     columns: Sequence[Column]
-    order: str  # total, so that the same data always gives the same bytes
+    order: str  # total, so that the same data always gives the same bytes; with no window, which `only` would change
     query: Callable[[B, P], Query]
     parameters: type[P]
     need: Need | None = HAS_PAGES
@@ -102,6 +102,11 @@ class Table(Generic[P, B]):
     def definitions(self) -> dict[str, str]:
         """As a build or a study records them, so that its exports never change."""
         return {column.name: column.description for column in self.columns}
+
+    @property
+    def takes(self) -> list[str]:
+        """The names of its own parameters, and of those that every table has."""
+        return [*self.parameters.form_fields(), "only", "sort"]
 
     def is_in(self, build: OpenBuild) -> bool:
         return build.has(self.need) and build.has(self.further_need) and build.holds(self.reads)

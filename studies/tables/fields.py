@@ -1,6 +1,7 @@
 """The kinds of parameter. Each function declares one field of a `Parameters` class."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from enum import StrEnum
 from functools import cache
@@ -16,6 +17,8 @@ from ingest.formats.language.names import code_of
 from studies.tables.parameters import Check, parameter, split_list
 
 MAX_INTEGER = 10**15
+
+_JOINERS = "\N{ZERO WIDTH NON-JOINER}\N{ZERO WIDTH JOINER}\N{SOFT HYPHEN}"
 
 
 class Names(StrEnum):
@@ -37,6 +40,17 @@ def text_field(
     label: str, help_text: str, max_length: int = 500, check: Check[str] | None = None, names: Names | None = None
 ) -> str:
     field = _TextField(label=label, help_text=help_text, max_length=max_length, widget=_input(names))
+    return parameter(field, "", check)
+
+
+def verbatim_field(
+    label: str, help_text: str, max_length: int, check: Check[str] | None = None, placeholder: str = ""
+) -> str:
+    """Text in any script, with the spaces and joiners that its typography needs."""
+    widget = forms.TextInput({"placeholder": placeholder} if placeholder else {})
+    field = forms.CharField(
+        label=label, help_text=help_text, max_length=max_length, widget=widget, validators=[_without_controls]
+    )
     return parameter(field, "", check)
 
 
@@ -100,7 +114,7 @@ def domain_field(label: str, help_text: str) -> str:
 
 
 def language_field(label: str, help_text: str) -> str:
-    return parameter(_LanguageField(_language_code, Names.LANGUAGES, label, help_text), "")
+    return parameter(_LanguageField(language_code, Names.LANGUAGES, label, help_text), "")
 
 
 def language_list_field(label: str, help_text: str) -> tuple[str, ...]:
@@ -118,6 +132,16 @@ def suffix_list_field(label: str, help_text: str) -> tuple[str, ...]:
 def _printable(text: str) -> None:
     """Titles repeat what was typed, and an SVG cannot hold control characters."""
     if not text.isprintable():
+        raise forms.ValidationError("It cannot hold control characters.")
+
+
+def has_controls(text: str) -> bool:
+    """Among them are those that break a line or turn its direction, and so could disguise the text around it."""
+    return any(not (one.isprintable() or one in _JOINERS or unicodedata.category(one) == "Zs") for one in text)
+
+
+def _without_controls(text: str) -> None:
+    if has_controls(text):
         raise forms.ValidationError("It cannot hold control characters.")
 
 
@@ -195,7 +219,7 @@ def _language_codes(text: str) -> tuple[str, ...]:
     codes: list[str] = []
     for item in re.split(r",(?![^(]*\))", text.replace("\\,", ",")):
         words = item.split()
-        codes += map(_language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
+        codes += map(language_code, words if not code_of(item) and all(map(code_of, words)) else [item])
     return tuple(dict.fromkeys(codes))
 
 
@@ -223,7 +247,7 @@ def _top_level_domains() -> set[str]:
     return {url.hostname for label in labels if (url := parse_url(f"http://{label}/"))}
 
 
-def _language_code(text: str) -> str:
+def language_code(text: str) -> str:
     if code := code_of(text):
         return code
     raise forms.ValidationError(

@@ -88,4 +88,5 @@ def split_list(text: str) -> list[str]:
 
 
 def join_list(items: Iterable[str]) -> str:
-    return ",".join(item.replace(",", "\\,") for item in items)
+    """A space keeps a name's last backslash from escaping the comma after it."""
+    return ",".join(item.replace(",", "\\,") + " " * item.endswith("\\") for item in items)

@@ -15,6 +15,7 @@ from studies.tables import reading
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Row, Table, Unit
 from studies.tables.formatting import number, percent
+from studies.tables.only import Only, keep, read_only
 from studies.tables.parameters import ParameterError, Parameters
 from studies.tables.presentation import Presentation
 
@@ -44,7 +45,7 @@ class Selection(Generic[P_co, B_co]):
         build.require(table.further_need)
         build.require_products(table.reads)
         self.table: AnyTable = table
-        self.given = table.parameters.given_in(values)  # as they were typed, for links
+        self.given = table.parameters.given_in(values) | Only.given_in(values)  # as they were typed, for links
         self.parameters = table.parameters.read(values, build)
         self.basis = table.rests_on(build, self.parameters)
         self.build = self.basis.build
@@ -54,6 +55,7 @@ class Selection(Generic[P_co, B_co]):
             raise ParameterError(
                 f"The parameter sort is not valid. It must be one of {', '.join(names)}, with a - to descend."
             )
+        self.only = read_only(values, table, self.build, self.columns)
 
     @cached_property
     def columns(self) -> Sequence[Column]:
@@ -67,7 +69,8 @@ class Selection(Generic[P_co, B_co]):
 
     @cached_property
     def query(self) -> Query:
-        return self.table.query(self.basis, self.parameters)
+        """`only` comes last, so that it changes no figure of the rows that it keeps."""
+        return self._kept(self.table.query(self.basis, self.parameters))
 
     @cached_property
     def presentation(self) -> Presentation:
@@ -130,9 +133,12 @@ class Selection(Generic[P_co, B_co]):
         costly = self.table.costly
         return costly(self.parameters) if callable(costly) else costly
 
+    def _kept(self, rows: Query) -> Query:
+        return keep(rows, self.only, self.table, self.build)
+
     def _rows_by_shortcut(self, sort: str) -> list[Row]:
         query = None if sort else self.table.shortcut(self.basis, self.parameters)
-        return reading.fetch_once(self.build, self._ordered(query, sort)) if query else []
+        return reading.fetch_once(self.build, self._ordered(self._kept(query), sort)) if query else []
 
     def _head(self, sort: str) -> _Head:
         sql = f"""

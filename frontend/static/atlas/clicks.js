@@ -5,7 +5,7 @@ import { linkTo } from "./charts.js";
 import { catchUp, isBehind } from "./live.js";
 import { placeOf } from "./places.js";
 
-const CLICKABLE = "a[href], summary, [data-copy], .actions button";
+const CLICKABLE = "a[href], summary, [data-copy], .actions button, .keep";
 
 let repeating = false;
 

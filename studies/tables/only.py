@@ -1,0 +1,145 @@
+"""The parameter `only`, which keeps those rows of any table that have given values."""
+
+import math
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django import forms
+
+from ingest.formats.language.names import covers
+from studies.builds.errors import NotInDataError, NotInVersionError
+from studies.builds.reader import OpenBuild
+from studies.tables.declaration import AnyTable, Column, Query, Unit
+from studies.tables.fields import language_code, verbatim_field
+from studies.tables.filters import Condition, all_of
+from studies.tables.parameters import Parameters, join_list, split_list
+from studies.tables.reading import fetch_once
+
+MOST_VALUES = 50
+MOST_CHARACTERS = 10_000  # room for the longest URL that a table holds
+
+Value = str | int | float | bool | None
+
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_SQL_TYPES = {Unit.COUNT: "BIGINT", Unit.PERCENT: "DOUBLE", Unit.NUMBER: "DOUBLE", Unit.FLAG: "BOOLEAN"}
+
+
+@dataclass(frozen=True)
+class Only(Parameters):
+    only: str = verbatim_field(
+        "Only rows with",
+        "Columns and their exact values, with commas between, such as language:German,language:Welsh.",
+        MOST_CHARACTERS,
+        placeholder="column:value",
+    )
+
+
+class Term(NamedTuple):
+    column: str
+    value: Value  # none for an empty cell
+
+
+def write_only(pairs: Iterable[tuple[str, object]]) -> str:
+    """From columns' names and cells as they are exported."""
+
+    def spelled(value: object) -> str:
+        return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+    return join_list(f"{name}:{spelled(value)}" for name, value in pairs)
+
+
+def meant_as_only(table: AnyTable, values: Mapping[str, str]) -> str:
+    """What someone meant who took columns for parameters. Empty if they name none."""
+    return write_only((name, value) for name, value in values.items() if name in table.definitions)
+
+
+def advise_only(table: AnyTable, values: Mapping[str, str]) -> str:
+    meant = meant_as_only(table, values)
+    return f"To keep the rows that have a value in a column, write only={meant}" if meant else ""
+
+
+def read_only(values: Mapping[str, str], table: AnyTable, build: OpenBuild, columns: Sequence[Column]) -> list[Term]:
+    """`columns` are those that the table has in this version."""
+    items = split_list(Only.read(values, build).only) if values.get("only") else []
+    try:
+        if len(items) > MOST_VALUES:
+            raise forms.ValidationError(f"It takes at most {MOST_VALUES} values.")
+        return list(dict.fromkeys(_term(item, table, build, columns) for item in items))
+    except forms.ValidationError as problem:
+        raise Only.refusal("only", problem.messages[0]) from None
+
+
+def _term(item: str, table: AnyTable, build: OpenBuild, columns: Sequence[Column]) -> Term:
+    name, colon, text = (part.strip() for part in item.partition(":"))
+    by_name = {column.name: column for column in columns}
+    if not colon:
+        raise forms.ValidationError(
+            f"“{item[:40]}” is not a column, a colon and a value. Name the column again for each value, and write a "
+            "comma within a value as \\,."
+        )
+    if (column := by_name.get(name)) is None:
+        if name in table.definitions:
+            raise NotInVersionError(f"The column {name} is not in this version, so it cannot choose rows.")
+        raise forms.ValidationError(f"There is no column “{name[:40]}”. The columns are {', '.join(by_name)}.")
+    if not build.has(column.need):  # no rows at all would read as a finding
+        raise NotInDataError(f"The column {name} is not in this data, so it cannot choose rows.")
+    return Term(name, _value(column, text) if text else None)
+
+
+def _value(column: Column, text: str) -> Value:
+    def refusal(expected: str) -> forms.ValidationError:
+        return forms.ValidationError(f"The column {column.name} holds {expected}, which “{text[:40]}” is not.")
+
+    if column.unit == Unit.LANGUAGE:
+        return language_code(text)
+    if column.unit == Unit.FLAG:
+        if text.lower() not in _FLAGS:
+            raise refusal("true or false")
+        return _FLAGS[text.lower()]
+    if column.unit == Unit.COUNT:
+        if not (whole := re.fullmatch(r"(-?[0-9]{1,18})(\.0*)?", text)):  # pandas adds .0 where a cell is empty
+            raise refusal("whole numbers")
+        return int(whole[1])
+    if column.unit.is_numeric:
+        if not re.fullmatch(r"-?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?", text) or math.isinf(float(text)):
+            raise refusal("numbers")
+        return float(text)
+    shown_as = {words: value for value, words in column.words.items()}
+    return text if text in column.words else shown_as.get(text, text)
+
+
+def keep(rows: Query, terms: Sequence[Term], table: AnyTable, build: OpenBuild) -> Query:
+    """Those that have, in each column that is named, one of the values given for it."""
+    if not terms:
+        return rows
+    condition = all_of(
+        _has_one_of(column, values, rows, build)
+        for column in table.columns
+        if (values := [term.value for term in terms if term.column == column.name])
+    )
+    return Query(f"FROM ({rows.sql}) WHERE {condition.sql}", {**rows.arguments, **condition.arguments}, rows.frames)
+
+
+def _has_one_of(column: Column, values: list[Value], rows: Query, build: OpenBuild) -> Condition:
+    sql_type = _SQL_TYPES.get(column.unit, "VARCHAR")
+    cell, stated = f'"{column.name}"::{sql_type}', [value for value in values if value is not None]
+    if column.unit == Unit.LANGUAGE:
+        stated += _covered(list(map(str, stated)), cell, rows, build)
+    arguments = {f"kept_{column.name}_{number}": value for number, value in enumerate(stated)}
+    tests = [f"{cell} IN ({', '.join(f'${name}' for name in arguments)})"] if stated else []
+    if column.unit == Unit.LANGUAGE:
+        tests += [f"starts_with({cell}, ${name} || '-')" for name in arguments]
+    if None in values:
+        tests.append(f"coalesce({cell}, '') = ''" if sql_type == "VARCHAR" else f"{cell} IS NULL")
+    return Condition(" OR ".join(tests), arguments)
+
+
+def _covered(codes: list[str], cell: str, rows: Query, build: OpenBuild) -> list[str]:
+    """What a script or a region covers does not always start with its code, so it is looked for among the rows."""
+    if not (qualified := [code for code in codes if "-" in code]):
+        return []
+    sql = f"SELECT DISTINCT {cell} AS code FROM ({rows.sql}) WHERE contains({cell}, '-')"
+    found = sorted(row["code"] for row in fetch_once(build, Query(sql, rows.arguments, rows.frames)))
+    return [code for code in found if any(covers(asked, code) for asked in qualified)]
