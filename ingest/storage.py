@@ -1,16 +1,42 @@
 """Stored files, on a local disk or S3. All but a few small ones are written once, under a new name."""
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path, PurePosixPath
+from typing import IO, Protocol
+from uuid import uuid4
+from weakref import WeakValueDictionary
 
 from django.conf import settings
 from fsspec import AbstractFileSystem, url_to_fs
 from fsspec.implementations.local import LocalFileSystem
 
 _BUSY = {429, 500, 502, 503, 504}
+
+
+class Mounted(Protocol):
+    """Files that this process reads as if they were a stored folder."""
+
+    @property
+    def names(self) -> Collection[str]: ...
+
+    def path_of(self, name: str) -> Path: ...
+
+
+_mounted: WeakValueDictionary[str, Mounted] = WeakValueDictionary()
+
+
+def mount(files: Mounted) -> str:
+    """The name of their folder, for as long as the caller keeps them."""
+    _mounted[folder := f"mounted-{uuid4()}"] = files
+    return folder
+
+
+def _mount_of(name: str) -> tuple[Mounted | None, str]:
+    folder, _, rest = name.partition("/")
+    return _mounted.get(folder), rest
 
 
 @cache
@@ -31,6 +57,9 @@ def is_local() -> bool:
 
 def address(name: str) -> str:
     """Where the filesystem, or a DuckDB that has registered it, finds a stored file."""
+    mounted, rest = _mount_of(name)
+    if mounted:
+        return str(mounted.path_of(rest))
     path = f"{_open(settings.ATLAS_STORAGE_URL)[1]}/{name}"
     return path if is_local() else str(filesystem().unstrip_protocol(path))
 
@@ -51,20 +80,34 @@ def move_in(local: Path, name: str) -> None:
         local.unlink()
 
 
-def write(name: str, content: bytes) -> None:
-    """Store a small file. A reader gets all of it, or all of the one that it replaces."""
+@contextmanager
+def writing(name: str) -> Iterator[IO[bytes]]:
+    """A reader gets all of the file, or all of the one that it replaces."""
     if not is_local():
-        filesystem().pipe_file(address(name), content)
+        with filesystem().open(address(name), "wb") as file:
+            yield file
         return
     (target := Path(address(name))).parent.mkdir(parents=True, exist_ok=True)
     with (partial := target.with_name(f"{target.name}.partial")).open("wb") as file:
-        file.write(content)
+        yield file
         file.flush()
         os.fsync(file.fileno())
     partial.replace(target)
 
 
+def write(name: str, content: bytes) -> None:
+    with writing(name) as file:
+        file.write(content)
+
+
+def reading(name: str) -> IO[bytes]:
+    file: IO[bytes] = Path(address(name)).open("rb") if _mount_of(name)[0] else filesystem().open(address(name))  # noqa: SIM115
+    return file
+
+
 def read(name: str) -> bytes:
+    if _mount_of(name)[0]:
+        return Path(address(name)).read_bytes()
     content: bytes = filesystem().cat_file(address(name))
     return content
 
@@ -77,6 +120,9 @@ def missing(names: Sequence[str]) -> list[str]:
 
 
 def names_in(folder: str) -> list[str]:
+    mounted, start = _mount_of(f"{folder}/")
+    if mounted:
+        return sorted({name.removeprefix(start).partition("/")[0] for name in mounted.names if name.startswith(start)})
     try:
         return [PurePosixPath(path).name for path in filesystem().ls(address(folder), detail=False)]
     except FileNotFoundError:

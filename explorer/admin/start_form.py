@@ -32,8 +32,11 @@ class StartForm(RequestForm):
     public = forms.BooleanField(required=False, help_text="You can change this later.")
 
     def __init__(self, declared: type[Request], data: Any, files: Any, extended: Dataset | None) -> None:
-        initial = {"name": _unused_name(declared.default_name)} | (declared.initial_for(extended) if extended else {})
-        super().__init__(declared, data, files, initial)
+        name = declared.default_name and _unused_name(declared.default_name)
+        super().__init__(declared, data, files, {"name": name} | (declared.initial_for(extended) if extended else {}))
+        if not name:
+            self.fields["name"].required = False
+            self.fields["name"].help_text = "It becomes part of the dataset's address. By default, it keeps its own."
         declared.prepare_form(self, asking_for(""))
         for field in self.fields.values():
             if isinstance(field, forms.FileField):

@@ -9,6 +9,7 @@ from explorer.exports.charts import CHART_FORMATS, Render, chart_bytes
 from explorer.exports.csv_format import csv_writer
 from explorer.exports.json_format import DEFAULT_PAGE_ROWS, MAX_PAGE_ROWS, json_page
 from explorer.exports.large_files import Writer
+from explorer.exports.pack import write_pack
 from explorer.exports.package import write_package
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from ingest.errors import InputError
@@ -88,7 +89,7 @@ def chart_file(build: OpenBuild, values: Values, chart: str, extension: str, ren
 def whole_file(build: OpenBuild, values: Values, download: Download) -> File:
     build.require(download.need)
     refuse_unknown(values, Parameters)
-    identity = (download.file_name, describe_source(build), build.products, build.about)
+    identity = (download.file_name, describe_source(build), build.products, build.about, build.finished_runs())
     write = partial(download.write, build.for_another_process())
     return File(f"{build.name}-{download.file_name}", download.media_type, _WholeBuild(build), identity, write)
 
@@ -101,7 +102,10 @@ def identity_of(selection: Selection) -> object:
 
 @cache
 def downloads() -> dict[str, Download]:
-    own = [Download("dataset.zip", "package", "application/zip", write_package)]
+    own = [
+        Download("dataset.zip", "package", "application/zip", write_package),
+        Download("dataset.atlas", "pack", "application/zip", write_pack),
+    ]
     return {one.file_name: one for one in [*own, *(one for pages in all_pages() for one in pages.downloads)]}
 
 

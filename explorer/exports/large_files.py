@@ -20,7 +20,7 @@ from ingest.models import Dataset
 from studies.tables import reading
 from studies.tables.basis import Basis
 
-Writer = Callable[[IO[bytes]], None]
+Writer = Callable[[IO[bytes]], object]
 
 _MAKERS = 2
 _NICENESS = 15  # each has a thread for every core, for minutes

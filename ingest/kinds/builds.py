@@ -1,9 +1,11 @@
 """What a kind may know of builds, which are made above it. Whoever calls a kind hands this in."""
 
-from collections.abc import Callable, Mapping
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from collections.abc import Callable, Mapping, Sequence
+from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from ingest.models import Dataset
+from ingest.recipes.about import About
+from ingest.recipes.inputs import Inputs, ShardEntry
 from ingest.recipes.origin import Origin
 
 if TYPE_CHECKING:
@@ -18,8 +20,32 @@ class Version(NamedTuple):
     define_hosts: Callable[["DuckDBPyConnection"], None]  # as the table `hosts`
 
 
+class Arrival(Protocol):
+    """A finished build that was made elsewhere. It names its files as they will be stored."""
+
+    name: str
+    version: int
+    identity: str  # the same for the same pack
+    about: About
+    notice: str
+    crawl_files: int | None
+    inputs: Inputs
+    shards: Sequence[ShardEntry]
+    relations: Sequence[str]
+    has_inputs: bool  # so that it can be counted again
+
+    def store(self) -> None:
+        """Check its files, and copy them into storage."""
+
+    def install(self, dataset: Dataset) -> None:
+        """Make it the version of this dataset, which is locked."""
+
+
 class Builds(Protocol):
-    """Each is about the build of a dataset as that now stands."""
+    """All but the first are about the build of a dataset as that now stands."""
+
+    def arrival(self, pack: IO[bytes], name: str, folder: str) -> Arrival:
+        """`folder` is that of the dataset that it will be."""
 
     def is_awaited(self, dataset: Dataset) -> bool: ...
 

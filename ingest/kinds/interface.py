@@ -19,6 +19,8 @@ from ingest.recipes.relations import OF_PAGES, PAGE_TABLES, SHARDS
 class Action(StrEnum):
     """What not every kind allows."""
 
+    REINDEX = auto()
+    SLICE = auto()
     REREAD = auto()
     REMOVE_FILES = auto()
     LIST_PAGE_TABLES = auto()
@@ -78,7 +80,7 @@ class Kind:
     name: ClassVar[str]  # which is stored, and so never changes
     label: ClassVar[str]  # after "it holds". Kinds with one label may share a dataset.
     request: ClassVar[type[Request]]
-    gives: ClassVar[frozenset[str]] = OF_PAGES  # to a build. The products and the lists follow from these relations.
+    gives: frozenset[str] = OF_PAGES  # to a build. The products and the lists follow from these relations.
     holdings: ClassVar[type[Holdings]] = Holdings
 
     def __init__(self, dataset: Dataset) -> None:

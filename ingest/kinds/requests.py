@@ -1,6 +1,7 @@
 """How a dataset is asked for. One declaration gives the options, the form, the checks and the cost."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from copy import deepcopy
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple, Self
@@ -79,6 +80,12 @@ class Plan:
     def fetch(self) -> None:
         """The slow part of starting, which comes before the dataset is locked."""
 
+    @contextmanager
+    def fetched(self) -> Iterator[str]:
+        """Round the transaction, for a plan that must clear up if that fails. It gives any name that it has found."""
+        self.fetch()
+        yield ""
+
     def needs_consent(self, dataset: Dataset) -> bool:
         """Whether it adds anything of the asker's own. What Common Crawl has published needs none."""
         return True
@@ -99,7 +106,7 @@ class Request(Declared):
 
     title: ClassVar[str] = ""  # of its form, if it has one
     introduction: ClassVar[str] = ""
-    default_name: ClassVar[str] = "new"
+    default_name: ClassVar[str] = "new"  # if empty, it makes only new datasets, which its plan may name
     adds_own_data: ClassVar[bool] = True  # so that its form asks for consent beforehand
     offer: ClassVar[Offer | None] = None
     invitation: ClassVar[str] = "You can also {link}."  # in the admin, if there is no offer
@@ -117,6 +124,18 @@ class Request(Declared):
         values = {name: getattr(self, name) for name in self.declared("option")}
         values |= {name: brief(values[name]) for name, brief in self.declared("brief").items()}
         return {name: one for name, one in values.items() if type(one) is int or (isinstance(one, str | bool) and one)}
+
+    @classmethod
+    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[str]) -> list[list[str]]:
+        """The words of those that make a dataset again, from `as_data` and the names of its files."""
+        places, flags = [], []
+        for field_name, option in cls.declared("option").items():
+            value = values.get(field_name)
+            if not option.flag.startswith("-"):
+                places += value if isinstance(value, list) else [value or option.settings["metavar"]]
+            elif value is not None:
+                flags += [option.flag] if value is True else [option.flag, str(value)]
+        return [[cls.command, name, *places, *flags]]
 
     @classmethod
     def is_meant(cls, given: Mapping[str, Any], asking: Asking) -> bool:

@@ -28,6 +28,7 @@ class Provenance(msgspec.Struct, omit_defaults=True):
     captured_from: str | None = None
     captured_until: str | None = None
     missing_originals: str | None = None  # what that does to the figures, if many revisits lack one
+    pack: str | None = None  # the software that wrote the pack which it came from, so that all the rest is a claim
 
 
 class PageChoice(msgspec.Struct, frozen=True):
@@ -57,6 +58,10 @@ class Origin(msgspec.Struct, kw_only=True):
     is_sample: bool = False  # drawn at random, unlike a whole list or one's own archive
     request: Asked = msgspec.field(default_factory=Asked)
     lineage: list[Asked] = []  # the requests of the datasets that it was cut from, the first one first
+
+    def origin_fields(self) -> dict[str, Any]:
+        """For another kind of `Origin` of the same data."""
+        return {name: getattr(self, name) for name in Origin.__struct_fields__}
 
     @property
     def choices(self) -> list[PageChoice]:

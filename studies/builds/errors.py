@@ -1,8 +1,17 @@
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from django.db import DatabaseError
 
 from ingest import storage
 from ingest.errors import InputError
+
+if TYPE_CHECKING:
+    from studies.builds.reader import OpenBuild
+
+logger = logging.getLogger(__name__)
 
 
 class NotFoundError(InputError):
@@ -23,6 +32,28 @@ class WithdrawnError(InputError):
 
 class LostFileError(InputError):
     """Storage lacks a file that a build should have."""
+
+
+class OddContentsError(LostFileError):
+    """A build from a pack has the right shape, and values that no build has."""
+
+
+@contextmanager
+def blaming_pack(build: "OpenBuild") -> Iterator[None]:
+    """A pack's shape is checked as it is opened. To check its every value would take as long as counting it again."""
+    try:
+        yield
+    except Exception as error:
+        is_of_this_machine = isinstance(error, DatabaseError) or getattr(error, "errno", None) or storage.is_away()
+        if isinstance(error, InputError) or is_of_this_machine:
+            raise
+        if not (packed := [one.name for one in (build, *build.others) if one.is_from_a_pack]):
+            raise
+        logger.info("%s came from a pack, and gave this error:", packed[0], exc_info=True)
+        raise OddContentsError(
+            f"This cannot be worked out from {packed[0]}, which came from a pack. The pack may hold values that "
+            f"Crawl Atlas did not write ({type(error).__name__}). Ask its maker for another."
+        ) from None
 
 
 @contextmanager

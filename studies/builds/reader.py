@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 from typing import Any, NamedTuple
 
+import msgspec
 import pyarrow as pa
 from django.utils.functional import cached_property
 
@@ -14,6 +15,11 @@ from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, 
 from studies.builds.manifest import MANIFEST_FILE, RUNS_FOLDER, Manifest, read_manifest
 from studies.builds.needs import Need
 from studies.builds.stored import StoredProducts
+
+
+class FinishedRun(msgspec.Struct, frozen=True):
+    number: int
+    edition: int = 0  # if that is known
 
 
 class FoundRun(NamedTuple):
@@ -31,7 +37,7 @@ class FoundRun(NamedTuple):
 
 @dataclass(frozen=True)
 class OpenBuild:
-    """This one knows only its folder. Whoever holds more builds overrides the last three methods."""
+    """This one knows only its folder. Whoever holds more builds overrides the last four methods."""
 
     name: str  # of its dataset
     version: int | None  # a preview has none
@@ -39,6 +45,7 @@ class OpenBuild:
     pinned: bool = field(default=True, kw_only=True)  # the reader named its version
     is_public: bool = field(default=False, kw_only=True)
     about: About = field(default=About(), kw_only=True)
+    runs: tuple[FinishedRun, ...] | None = field(default=None, kw_only=True)  # if not all that its folder holds
 
     @staticmethod
     def of_folder(folder: str) -> "OpenBuild":
@@ -61,6 +68,15 @@ class OpenBuild:
     @property
     def full_name(self) -> str:
         return f"version {self.version} of {self.name}" if self.version else f"the preview of {self.name}"
+
+    @property
+    def is_from_a_pack(self) -> bool:
+        return bool(self.exists and (manifest := readable_manifest(self.folder)) and manifest.provenance.pack)
+
+    @cached_property
+    def others(self) -> list["OpenBuild"]:
+        """Those that were opened beside it so far."""
+        return []
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -110,7 +126,8 @@ class OpenBuild:
 
     def for_another_process(self) -> "OpenBuild":
         """It takes nothing of the reader or the installation along."""
-        return OpenBuild(self.name, self.version, self.folder, pinned=self.pinned, about=self.about)
+        runs = tuple(self.finished_runs())
+        return OpenBuild(self.name, self.version, self.folder, pinned=self.pinned, about=self.about, runs=runs)
 
     def open_other(self, name: str, version: int | None) -> "OpenBuild":
         """For the same reader."""
@@ -118,12 +135,19 @@ class OpenBuild:
             raise NotFoundError(f"Only {self.full_name} is open.")
         return self
 
+    def finished_runs(self) -> list[FinishedRun]:
+        """Of this version. The one to show first comes last."""
+        if self.runs is not None:
+            return list(self.runs)
+        names = storage.names_in(f"{self.folder}/{RUNS_FOLDER}")
+        return [FinishedRun(number) for number in sorted(int(name) for name in names if name.isdecimal())]
+
     def find_run(self, number: int | None) -> FoundRun | None:
         """By default, the one to show first. None if it has none at all."""
-        numbers = [int(name) for name in storage.names_in(f"{self.folder}/{RUNS_FOLDER}") if name.isdecimal()]
+        numbers = [run.number for run in self.finished_runs()]
         if number and number not in numbers:
             raise NotFoundError(f"{self.name} has no study {number}.")
-        return FoundRun(self, number or max(numbers)) if numbers else None
+        return FoundRun(self, number or numbers[-1]) if numbers else None
 
     def files_now(self) -> pa.Table | None:
         """Its dataset's files, where they may have changed since it was made."""

@@ -1,8 +1,14 @@
 """Everything that a build depends on. Two builds of one recipe have the same figures, on any machine."""
 
+from collections.abc import Callable
+
+import msgspec
+from msgspec.structs import replace
+
+from ingest import storage
 from ingest.formats.web_graph.sorted_runs import KEY
 from ingest.recipes.inputs import Inputs, PageTable, ShardEntry
-from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES
+from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES, IMPORTED_PAIRS, PARENT_HOSTS
 from studies.builds.lists import ListContents
 
 RECIPE_FILE = "recipe.json"  # in the build's folder
@@ -24,3 +30,35 @@ class Recipe(Inputs, kw_only=True):
     def is_counted_in_arrays(self) -> bool:
         """On the worker, and beside DuckDB."""
         return not IN_BLOCKS.keys().isdisjoint(self.relations)
+
+    @property
+    def files(self) -> list[str]:
+        """All that it names in storage. A build from a pack without pages names none."""
+        tables = (file for files in self.tables.values() for file in files)
+        return list(filter(None, [*(table.file for table in self.page_tables), *tables, *self.directory_files]))
+
+    def with_files(self, moved: Callable[[str], str]) -> "Recipe":
+        """Each under its new name, or left out if that is empty."""
+
+        def all_moved(files: list[str]) -> list[str]:
+            return list(filter(None, map(moved, files)))
+
+        shards = [
+            replace(shard, page_table=table and replace(table, file=table.file and moved(table.file)))
+            for shard in self.shards
+            for table in [shard.page_table]
+        ]
+        tables = {name: all_moved(files) for name, files in self.tables.items()}
+        return replace(self, shards=shards, tables=tables, directory_files=all_moved(self.directory_files))
+
+
+def stored_recipe(folder: str) -> Recipe | None:
+    """Format 1 stored none. Where a recipe and its manifest both state something, go by the manifest."""
+    try:
+        stored = msgspec.json.decode(storage.read(f"{folder}/{RECIPE_FILE}"))
+    except FileNotFoundError:
+        return None
+    if "relations" not in stored:  # in format 2
+        tables = {IMPORTED_PAIRS: stored["imported_pairs"], PARENT_HOSTS: stored["parent_hosts"]}
+        stored["tables"] = {name: [file] for name, file in tables.items() if file}
+    return msgspec.convert(stored, Recipe)

@@ -41,6 +41,12 @@ class Run(msgspec.Struct):
         return len(self.sizes) * self.repeats
 
     @property
+    def options(self) -> list[str]:
+        """With which the command `study` asks for it."""
+        sizes = ",".join(map(str, self.sizes))
+        return ["--sizes", sizes, "--repeats", str(self.repeats), "--seed", str(self.seed), "--level", self.level]
+
+    @property
     def drawn_sites(self) -> list[dict[str, Any]]:
         return list(self.network["sites"]) if self.network else []
 
@@ -64,14 +70,14 @@ def resume_run(folder: str, request: dict[str, Any]) -> Run:
     """It starts again if samples are missing, as they may be from a backup that was taken while it ran."""
     run = read_run(folder, request)
     pictures = [f"{folder}/{name}" for name in (NETWORK_PAGE, MEMBERS_FILE) if run.network]
-    samples = [_sample_file(folder, number) for number in range(1, run.measured + 1)]
+    samples = [sample_file(folder, number) for number in range(1, run.measured + 1)]
     return Run(**request) if storage.missing([*samples, *pictures]) else run
 
 
 @lru_cache(maxsize=16)  # a sample never changes
 def read_samples(folder: str, count: int) -> list[Measurement]:
     """By size, and then by repeat."""
-    stored = (storage.read(_sample_file(folder, number)) for number in range(1, count + 1))
+    stored = (storage.read(sample_file(folder, number)) for number in range(1, count + 1))
     samples = (msgspec.json.decode(one, type=Measurement) for one in stored)
     return sorted(samples, key=lambda sample: (sample.files, sample.repeat))
 
@@ -81,9 +87,15 @@ def add_sample(folder: str, run: Run, sample: Measurement, files: dict[str, byte
     run.measured += 1
     for name, content in files.items():
         storage.write(f"{folder}/{name}", content)
-    storage.write(_sample_file(folder, run.measured), msgspec.json.encode(sample))
+    storage.write(sample_file(folder, run.measured), msgspec.json.encode(sample))
     storage.write(f"{folder}/{RUN_FILE}", msgspec.json.encode(run))
 
 
-def _sample_file(folder: str, number: int) -> str:
+def data_files(run: Run) -> list[str]:
+    """The names of all but its page of the network, which can be drawn again from these."""
+    samples = (sample_file("", number).lstrip("/") for number in range(1, run.measured + 1))
+    return [RUN_FILE, *samples, *([MEMBERS_FILE] if run.network and NAMED_COMMUNITIES not in run.lacks else [])]
+
+
+def sample_file(folder: str, number: int) -> str:
     return f"{folder}/sample-{number}.json"

@@ -10,9 +10,10 @@ from django.utils.functional import cached_property
 
 from ingest import storage
 from ingest.recipes.connections import Connection, parquet
+from ingest.recipes.credentials import cleaned
 from studies.builds.manifest import StoredProduct
 from studies.builds.sql_files import product_files
-from studies.builds.upgrades import adapters_for, without_credentials
+from studies.builds.upgrades import adapters_for
 
 
 @dataclass(frozen=True)
@@ -29,8 +30,8 @@ class StoredProducts:
         return adapted | {name: f"FROM stored.{name}" for name in versions if (name, versions[name]) in current}
 
     def named_in(self, sql: str) -> set[str]:
-        """All that a query may read. A column with a product's name adds one that it does not."""
-        return set(re.findall(r"\w+", sql)) & {*self.products, *self.queries}
+        """All that a query reads. It names each right after FROM or JOIN."""
+        return set(re.findall(r"\b(?:FROM|JOIN)[\s(]+(?=(?:stored\.)?(\w+))", sql)) & {*self.products, *self.queries}
 
     def define(self, connection: Connection, names: Collection[str]) -> bool:
         """Make these the tables of the connection's database. False if some cannot be, for lack of a file.
@@ -38,12 +39,12 @@ class StoredProducts:
         Each opens its file, which on S3 takes several requests, so name only those that will be read.
         """
         queries = {name: self.queries[name] for name in names if name in self.queries}
-        stored = self.named_in(" ".join([*names, *queries.values()])) & self.products.keys()
+        stored = {*names, *self.named_in(" ".join(queries.values()))} & self.products.keys()
         connection.execute("CREATE SCHEMA IF NOT EXISTS stored")
         defined = 0
         for name in stored:
             with suppress(duckdb.IOException):
-                rows = without_credentials(connection, parquet([storage.address(file) for file in self._files(name)]))
+                rows = cleaned(connection, parquet([storage.address(file) for file in self.files_of(name)]))
                 connection.execute(f"CREATE VIEW IF NOT EXISTS stored.{name} AS {rows}")
                 defined += 1
         for name, query in queries.items():
@@ -53,7 +54,7 @@ class StoredProducts:
         return defined == len(stored) + len(queries)
 
     def lost_files(self) -> list[str]:
-        return storage.missing([file for name in self.products for file in self._files(name)])
+        return storage.missing([file for name in self.products for file in self.files_of(name)])
 
-    def _files(self, name: str) -> list[str]:
+    def files_of(self, name: str) -> list[str]:
         return [f"{self.folder}/{file}" for file in self.products[name].files]

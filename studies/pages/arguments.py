@@ -30,6 +30,14 @@ def open_version(name: str, values: Mapping[str, str], *, sees_private: bool) ->
     return open_build(name, whole_number(values, "v"), sees_private=sees_private)
 
 
+def open_mentioned(mention: str, *, sees_private: bool) -> InstalledBuild:
+    """NAME, or NAME@VERSION."""
+    name, is_pinned, version = mention.partition("@")
+    if is_pinned and not (version.isdecimal() and len(version) < 10):
+        raise ParameterError(f"{mention[:80]!r} is neither NAME nor NAME@VERSION, as in web@3.")
+    return open_build(name, int(version) if is_pinned else None, sees_private=sees_private)
+
+
 def refuse_unknown(values: Mapping[str, str], asked: AnyTable | AnyChart | type[Parameters], *others: str) -> None:
     """Ignoring a typing error would give wrong figures."""
     allowed = [*(asked.form_fields() if isinstance(asked, type) else asked.takes), *others, "v"]

@@ -48,7 +48,7 @@ class Download(NamedTuple):
     file_name: str
     route: str
     media_type: str
-    write: Callable[[OpenBuild, IO[bytes]], None]
+    write: Callable[[OpenBuild, IO[bytes]], object]
     need: Need | None = None
 
 

@@ -12,7 +12,7 @@ from django.utils.functional import SimpleLazyObject
 from django.views.decorators.http import require_http_methods
 
 from ingest.errors import InputError
-from studies.builds.errors import LostFileError, NotFoundError, WithdrawnError, explaining_outage
+from studies.builds.errors import LostFileError, NotFoundError, WithdrawnError, blaming_pack, explaining_outage
 from studies.pages.arguments import collect, open_version
 from studies.pages.rate_limits import WINDOW_SECONDS, TooManyRequestsError
 from studies.tables.parameters import Parameters, for_readers
@@ -106,7 +106,8 @@ def dataset_view(
         values = collect(pair for pair in _given(request) if is_file or pair[0] == "v")
         ignored = {key: value for key, value in untracked(request).items() if key not in values}
         visit = Visit(request, open_version(name, values, sees_private=is_staff(request)), values, ignored)
-        response = require_http_methods(methods)(lambda _: view(visit, **arguments))(request)
+        with blaming_pack(visit.build):
+            response = require_http_methods(methods)(lambda _: view(visit, **arguments))(request)
         if "Cache-Control" not in response:
             patch_cache_control(response, private=True, no_cache=True)
         return response

@@ -6,7 +6,7 @@
 from dataclasses import dataclass
 
 import pyarrow as pa
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.functional import cached_property
 
 from ingest.jobs.model import ACTIVE, State
@@ -16,7 +16,7 @@ from ingest.models import Dataset
 from ingest.recipes.inputs import shard_frame
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError, WithdrawnError
 from studies.builds.manifest import Manifest
-from studies.builds.reader import FoundRun, OpenBuild
+from studies.builds.reader import FinishedRun, FoundRun, OpenBuild
 from studies.models import WITHDRAWN, Build, ScalingRun
 from studies.versions.older_rows import move_older_rows
 from studies.versions.recipes import shard_entries
@@ -51,7 +51,13 @@ class InstalledBuild(OpenBuild):
         raise NotInDataError(f"{self.name} has no index yet. It gets one when its first files have been read.")
 
     def open_other(self, name: str, version: int | None) -> "InstalledBuild":
-        return open_build(name, version, sees_private=self.sees_private)
+        self.others.append(other := open_build(name, version, sees_private=self.sees_private))
+        return other
+
+    def finished_runs(self) -> list[FinishedRun]:
+        finished = ScalingRun.objects.filter(build=self.row, state=State.DONE)
+        in_order = finished.order_by(F("endorsed_at").asc(nulls_first=True), "pk")
+        return [FinishedRun(*run) for run in in_order.values_list("pk", "edition")]
 
     def find_run(self, number: int | None) -> FoundRun | None:
         if not (run := self.run_row(number) if number else self._leading_run()):
@@ -60,7 +66,9 @@ class InstalledBuild(OpenBuild):
             self.with_row(run.build), run.pk, None if run.state == State.DONE else run.request, run.is_active
         )
 
-    def files_now(self) -> pa.Table:
+    def files_now(self) -> pa.Table | None:
+        if self.is_from_a_pack:  # which nothing can be added to
+            return None
         files = shard_frame(shard_entries(self.dataset, with_revisits=True))
         if not self.kind.has_pages:
             return files.drop_columns("pages").append_column("pages", pa.nulls(len(files), pa.int64()))

@@ -30,7 +30,7 @@ asking_for = partial(Asking, current_builds)
 
 def make_plan(request: Request, asking: Asking) -> Plan:
     # A request to make a dataset of itself has its own refusal.
-    if (dataset := asking.find_dataset()).pk and dataset not in vars(request).values():
+    if (dataset := asking.find_dataset()).pk and dataset not in vars(request).values() and request.default_name:
         _check_fits(_kind_asked(request), dataset)
     return request.plan(asking)
 
@@ -40,16 +40,16 @@ def submit(
 ) -> Dataset:
     """Create or extend a dataset. A refusal leaves none behind."""
     kind, plan = _kind_asked(request), make_plan(request, asking)
-    try:
-        validate_name(asking.name)
-    except ValidationError as error:
-        raise InputError(error.messages[0]) from None
+    if asking.name or request.default_name:
+        try:
+            validate_name(asking.name)
+        except ValidationError as error:
+            raise InputError(error.messages[0]) from None
     for line in plan.announcement():
         announce(line)
-    plan.fetch()
-    with transaction.atomic():
+    with plan.fetched() as own_name, transaction.atomic():
         locked = Dataset.objects.select_for_update()
-        dataset, is_new = locked.get_or_create(name=asking.name, defaults={"made_of": kind.name})
+        dataset, is_new = locked.get_or_create(name=asking.name or own_name, defaults={"made_of": kind.name})
         guard(None if is_new else dataset)
         _check_fits(kind, dataset)
         if is_new and plan.parent:
@@ -70,6 +70,7 @@ def renew(dataset: Dataset, public: bool = False) -> None:
 
 
 def reindex(dataset: Dataset) -> None:
+    kind_of(dataset).check(Action.REINDEX)
     with _changing(dataset):
         dataset.revise()
 

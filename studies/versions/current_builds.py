@@ -1,7 +1,9 @@
 """The `Builds` that the kinds of dataset are handed."""
 
+from typing import IO
+
 from ingest.jobs.model import State
-from ingest.kinds.builds import Version
+from ingest.kinds.builds import Arrival, Version
 from ingest.models import Dataset
 from ingest.recipes.connections import Connection
 from studies.builds.needs import page_fact
@@ -9,6 +11,12 @@ from studies.builds.reader import OpenBuild
 from studies.versions.schedule import current_build, is_awaiting_index
 
 is_awaited = is_awaiting_index
+
+
+def arrival(pack: IO[bytes], name: str, folder: str) -> Arrival:
+    from studies.versions.unpacking import Unpacking  # which few processes need
+
+    return Unpacking(pack, name, folder)
 
 
 def number(dataset: Dataset) -> int | None:

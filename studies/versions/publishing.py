@@ -5,7 +5,6 @@ the dataset is made public, and of each later one when it is finished. Whatever 
 published version as it is, since it may have been cited, until someone withdraws it.
 """
 
-import msgspec
 from django.db import transaction
 
 from ingest import storage
@@ -16,7 +15,7 @@ from ingest.models.shards import UNREAD
 from ingest.recipes.relations import IMPORTED_PAIRS
 from ingest.sources.source import Source
 from studies.builds.errors import NotFoundError
-from studies.builds.recipe import RECIPE_FILE, Recipe
+from studies.builds.recipe import Recipe, stored_recipe
 from studies.models import WITHDRAWN, Build
 from studies.versions import current_builds
 
@@ -34,7 +33,7 @@ def _review_versions(dataset: Dataset) -> None:
     outgoing = holdings.outgoing(ACTIVE, current_builds)
     staying = holdings.held() - outgoing
     for build in dataset.builds.filter(state=State.DONE):
-        recipe = _stored_recipe(build)
+        recipe = stored_recipe(build.folder)
         # With no recipe to show what it holds, only a build of the dataset as it stands is safe.
         is_safe = _parts_of(recipe) <= staying if recipe else _is_current(build) and not outgoing
         Build.objects.filter(pk=build.pk).update(withheld=not is_safe)
@@ -90,7 +89,7 @@ def _is_current(build: Build) -> bool:
 
 def _gave_away(published: Build, parts: set[str]) -> bool:
     """Of older releases' builds, some have no recipe, and the others' name page tables in place of contents."""
-    if (recipe := _stored_recipe(published)) is None:
+    if (recipe := stored_recipe(published.folder)) is None:
         return True
     given, files = _parts_of(recipe), published.dataset.shards.values_list("page_table", "sha256")
     return parts <= given | {contents for table, contents in files if table in given}
@@ -107,13 +106,3 @@ def _parts_of(recipe: Recipe) -> set[str]:
     if recipe.directory_key != recipe.provenance.directory:  # as it is for a crawl's
         parts.add(recipe.directory_key or "")
     return parts - {""}
-
-
-def _stored_recipe(build: Build) -> Recipe | None:
-    try:
-        stored = msgspec.json.decode(storage.read(f"{build.folder}/{RECIPE_FILE}"))
-    except FileNotFoundError:
-        return None
-    if pairs := stored.get("imported_pairs"):  # in format 2
-        stored["tables"] = {IMPORTED_PAIRS: [pairs]}
-    return msgspec.convert(stored, Recipe)

@@ -10,6 +10,7 @@ from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from ingest.recipes.inputs import PageTable, ShardEntry
 from ingest.recipes.origin import Asked
+from ingest.recipes.relations import DIRECTORY
 from studies.builds.recipe import Recipe
 from studies.versions.chosen_lists import choose_lists, chosen_lists, lists_for
 
@@ -30,14 +31,17 @@ def gather_recipe(dataset_id: int) -> Gathered:
         if not kind.has_input():
             return Gathered(dataset, None, not kind.is_settled())
         shards, directory = shard_entries(dataset), dataset.directory
+        inputs = kind.inputs(shards)
+        own_directory = inputs.tables.pop(DIRECTORY, [])
         recipe = Recipe(
-            **asdict(kind.inputs(shards)),
+            **asdict(inputs),
             shards=shards,
-            directory_files=[part.file for part in directory.parts.order_by("pk")] if directory else [],
+            directory_files=[part.file for part in directory.parts.order_by("pk")] if directory else own_directory,
             lists={one.name: contents[one.name] for one in used},
             relations=sorted(kind.gives),
         )
-        recipe.request = Asked(kind.name, kind.request.of(dataset).as_data())
+        if not recipe.request.kind:  # a pack has the one that made its data
+            recipe.request = Asked(kind.name, kind.request.of(dataset).as_data())
         # Hosts that it got from a parent were labelled with the parent's lists.
         inherited = {one.name: recipe.provenance.lists.get(one.name) for one in used if one.labels_hosts}
         versions = {name: inherited.get(name) or one.version for name, one in recipe.lists.items()}

@@ -6,6 +6,7 @@ from explorer.management.base import DatasetCommand
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import resuming, wait_for_preparation
 from ingest.errors import InputError
+from ingest.kinds.interface import Action
 from ingest.kinds.registry import kind_of
 from studies.versions import current_builds
 from studies.versions.changes import reindex, renew
@@ -25,6 +26,7 @@ class Command(DatasetCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         kind = kind_of(dataset := self.existing_dataset(options))
+        kind.check(Action.REINDEX)
         status = kind.status(current_builds)
         if any(renewal.is_due for renewal in status.renewals):
             renew(dataset, options["public"])

@@ -22,6 +22,9 @@ from ingest.network.servers import COMMON_CRAWL
 from ingest.sources.folders import archives_in
 from ingest.sources.source import Source
 
+_COMMON_CRAWL_URL = "https://data.commoncrawl.org"
+_MOST_NAMED = 20
+
 
 def _find_archives(texts: list[str], asking: Asking) -> tuple[Source, ...]:
     sources: list[Source] = []
@@ -70,6 +73,13 @@ class FilesRequest(Request):
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         return cls(detector=dataset.detector)
+
+    @classmethod
+    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[str]) -> list[list[str]]:
+        places = [f"{_COMMON_CRAWL_URL}/{file}" if file.startswith("crawl-data/") else file for file in files]
+        places = [f"./{place}" if place.startswith("-") else place for place in places]
+        sources = places if len(places) <= _MOST_NAMED else ["FOLDER"]
+        return super().commands(name, {**values, "sources": sources}, files)
 
     @classmethod
     def from_command(cls, given: Mapping[str, Any], asking: Asking) -> Self:

@@ -1,4 +1,5 @@
 import argparse
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -90,6 +91,12 @@ class SampleRequest(Request):
     def of(cls, dataset: Dataset) -> Self:
         held = dataset.shards.filter(is_repeat=False, source__startswith=f"crawl-data/{dataset.crawl}").count()
         return cls(dataset.crawl, held, dataset.format, seed=dataset.seed, detector=dataset.detector)
+
+    @classmethod
+    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[str]) -> list[list[str]]:
+        added = [file for file in files if not file.startswith(f"crawl-data/{values.get('crawl')}")]
+        drawing = super().commands(name, {"file_count": len(files) - len(added), **values}, files)
+        return drawing + (FilesRequest.commands(name, {}, added) if added else [])
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:

@@ -11,6 +11,7 @@ from ingest.formats.criteria import Criteria
 from ingest.formats.type_names import ANY_TYPE, SITE_TYPES
 from ingest.jobs.model import State
 from ingest.kinds import criteria_fields, fields
+from ingest.kinds.interface import Action
 from ingest.kinds.registry import kind_of
 from ingest.kinds.requests import Asking, IncompleteError, Option, Plan, Request, RequestForm
 from ingest.kinds.slice.filters import SliceFilters
@@ -110,6 +111,7 @@ class _SlicePlan(Plan):
         own = Slice.objects.filter(dataset__name=asking.name).exclude(inheritance=None).first()
         self._asking, self.parent, kind = asking, parent, kind_of(parent)
         self._filters = msgspec.convert(own.criteria, SliceFilters) if own else filters
+        kind.check(Action.SLICE)
         if not (parent.format and (own or kind.has_input())):
             raise InputError(f"{parent} has no pages to take a slice of.")
         if not kind.is_settled():

@@ -104,7 +104,6 @@ def measured_run(build: OpenBuild, chosen: OneStudy, results: str = "") -> Measu
     if results and results in (run := measured.run).lacks:
         raise NotInVersionError(
             f"The answer is not in this version: study {found.number} ran before it was measured. Run it again from "
-            f"its page, or with `crawl-atlas study {build.name} --sizes {','.join(map(str, run.sizes))} "
-            f"--repeats {run.repeats} --seed {run.seed} --level {run.level}`."
+            f"its page, or with `crawl-atlas study {build.name} {' '.join(run.options)}`."
         )
     return measured

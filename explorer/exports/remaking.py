@@ -1,0 +1,87 @@
+"""What a pack holds for its reviewer: how the figures were made, how to make them again, and how to cite them."""
+
+import shlex
+import textwrap
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+from explorer.exports.methods import describe_methods
+from ingest import __version__
+from ingest.kinds.registry import all_kinds
+from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
+from studies.builds.recipe import Recipe
+from studies.builds.runs import Run
+from studies.pages.citation import citation_file, cite_dataset, terms
+from studies.versions.chosen_lists import all_lists
+
+_DOMAINS_FILE = "domains.txt"
+_WIDTH = 100
+_STAND_INS = {
+    "PARENT": "PARENT is the dataset that this one was cut from, which is not in this pack.",
+    "FOLDER": "FOLDER holds the files that the table `shards` names.",
+}
+
+
+def papers(build: OpenBuild, recipe: Recipe, studies: Sequence[Run], domains: Sequence[str]) -> dict[str, bytes]:
+    """Files by their names. No program reads them."""
+    lists, settings = {}, []
+    for one in all_lists():
+        added = recipe.lists[one.name].files[len(one.bundled) :] if one.setting and one.name in recipe.lists else ()
+        for file in added:
+            lists[name := f"added-lists/{one.name}{PurePosixPath(one.bundled[0].name).suffix}"] = file.text
+            settings.append(f"export {one.setting}={name}")
+    commands = list(_commands(build, recipe, studies))
+    texts = {
+        "README.txt": _read_me(build, [*settings, *(shlex.join(["crawl-atlas", *one]) for one in commands)], commands),
+        "CITATION.cff": citation_file(build),
+        **({_DOMAINS_FILE: "".join(f"{domain}\n" for domain in domains)} if domains else {}),
+        **lists,
+    }
+    return {name: text.encode() for name, text in texts.items()}
+
+
+def _commands(build: OpenBuild, recipe: Recipe, studies: Sequence[Run]) -> Iterator[list[str]]:
+    name, origin, asked = build.name, recipe.provenance, recipe.request
+    if any(one.name in recipe.lists and not one.bundled for one in all_lists()):
+        yield ["import_advisories"]
+    if origin.synthetic and not origin.slice:
+        yield ["start"]
+    elif kind := all_kinds().get(asked.kind):
+        values = asked.values | ({"domains": _DOMAINS_FILE} if "domains" in asked.values else {})
+        yield from kind.request.commands(name, values, [shard.source for shard in recipe.shards])
+    is_of_a_crawl = origin.directory == recipe.directory_key
+    if origin.directory and not origin.slice and (build.has(HAS_PAGES) or not is_of_a_crawl):
+        yield ["import_languages", name, *["--crawl"] * is_of_a_crawl, origin.directory]
+    for run in studies:
+        yield ["study", name, *run.options]
+
+
+def _read_me(build: OpenBuild, script: list[str], commands: list[list[str]]) -> str:
+    stand_ins = [f"{meaning} " for word, meaning in _STAND_INS.items() if any(word in one[2:] for one in commands)]
+    parts = [
+        build.about.title or build.name,
+        _wrapped(build.about.description),
+        _wrapped(
+            f"This is a pack: {build.full_name}, as Crawl Atlas {__version__} wrote it. To browse it, run "
+            "`crawl-atlas open FILE`. In Python, `crawl_atlas.open(FILE)` reads it where it lies. Keep it zipped."
+        ),
+        "METHODS",
+        _wrapped(describe_methods(build)),
+        "TO MAKE IT AGAIN",
+        "\n".join(f"    {line}" for line in script),
+        _wrapped(
+            f"Run these in the unzipped pack, beside any files that they name. {''.join(stand_ins)}"
+            "recipe.json names the files that were read, and has the text of every rule and list that was used."
+        ),
+        "TERMS",
+        _wrapped(terms(build)),
+        "CITATION",
+        _wrapped(cite_dataset(build).text),
+    ]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _wrapped(text: str) -> str:
+    lines = text.strip().splitlines()
+    return "\n".join(textwrap.fill(line, _WIDTH, break_long_words=False, break_on_hyphens=False) for line in lines)

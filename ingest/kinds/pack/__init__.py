@@ -1,0 +1,1 @@
+"""A version that was counted elsewhere, and came as one file."""
