@@ -206,7 +206,7 @@ def test_a_value_offers_it_and_the_page_keeps_it_until_it_is_removed(visitor, de
     assert not LexborHTMLParser(start.text).css('a[href*="only="]'), "a crawler would have no end"
     page = press(start, "language: English")
     kind = table_lines(page, "Hosts")[0][5]
-    page = press(page, f"type: {kind}")
+    page = press(page, f"estimated type: {kind}")
     assert {(line[3], line[5]) for line in table_lines(page, "Hosts")} == {("English", kind)}
 
     tree = LexborHTMLParser(page.text)
@@ -215,6 +215,6 @@ def test_a_value_offers_it_and_the_page_keeps_it_until_it_is_removed(visitor, de
     assert asked == {"q": ".com", "sort": "-pages", "v": "1"}
     assert all("only=language%3Aen,type" in line.text() for line in tree.css(".listing textarea"))
     assert not tree.css('td a[href*="only="]')
-    wider = visitor.get(link_named(page, f"type: {kind}"))
+    wider = visitor.get(link_named(page, f"estimated type: {kind}"))
     assert [one.text() for one in LexborHTMLParser(wider.text).css("a.kept")] == ["language: English"]
     assert "No rows pass these filters." in text_of(visitor.get(url, {"only": "host:nowhere"}))
