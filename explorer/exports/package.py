@@ -1,7 +1,9 @@
-"""A whole dataset as a zip of Parquet files with a Frictionless descriptor."""
+"""A version and its leading study as a zip of Parquet files with a Frictionless descriptor."""
 
 import json
+import re
 import zipfile
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import IO
@@ -9,10 +11,12 @@ from typing import IO
 from explorer.exports.json_format import provenance
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from studies.builds.errors import NotInDataError
-from studies.builds.reader import OpenBuild
+from studies.builds.reader import FoundRun, OpenBuild
+from studies.builds.runs import read_finished_run
+from studies.pages.citation import spdx_id, terms
 from studies.registry import TABLES
 from studies.tables.basis import one_build
-from studies.tables.declaration import Column, Unit
+from studies.tables.declaration import AnyTable, Column, Unit
 from studies.tables.description import describe_source
 from studies.tables.selection import Selection
 
@@ -21,14 +25,9 @@ _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "num
 
 def write_package(build: OpenBuild, target: IO[bytes]) -> None:
     build = replace(build, pinned=build.version is not None)  # so that its files are listed as they were
-    # Studies and comparisons are left out: a package holds one build, and never changes.
-    tables = [one for one in TABLES.values() if one.rests_on is one_build and one.name in build.manifest.columns]
-    selections = []
-    for table in tables:
-        with suppress(NotInDataError):
-            if (selection := Selection(table, build, {})).query:
-                selections.append(selection)
-    descriptor = json.dumps(_descriptor(build, selections), indent=2)
+    study = build.find_run(finished[-1].number) if (finished := build.finished_runs()) else None
+    selections = list(_selections(build, study))
+    descriptor = json.dumps(_descriptor(build, study, selections), indent=2)
 
     with zipfile.ZipFile(target, "w") as archive:
         archive.writestr(zipfile.ZipInfo("datapackage.json"), descriptor)
@@ -37,24 +36,57 @@ def write_package(build: OpenBuild, target: IO[bytes]) -> None:
                 parquet_writer(selection)(file)
 
 
-def _descriptor(build: OpenBuild, selections: list[Selection]) -> dict[str, object]:
-    return {
+def _selections(build: OpenBuild, study: FoundRun | None) -> Iterator[Selection]:
+    """Comparisons are left out, since they rest on other builds too."""
+    offered = [table for table in TABLES.values() if table.in_package]
+    tables = [table for table in offered if table.rests_on is one_build and table.name in build.manifest.columns]
+    for table in [*tables, *filter(_is_of_a_study, offered if study else [])]:
+        with suppress(NotInDataError):
+            if (selection := Selection(table, build, {"study": str(study.number)} if study else {})).query:
+                yield selection
+
+
+def _is_of_a_study(table: AnyTable) -> bool:
+    return "study" in table.parameters.form_fields()
+
+
+def _descriptor(build: OpenBuild, study: FoundRun | None, selections: list[Selection]) -> dict[str, object]:
+    about = build.about
+    properties = {
         "name": build.name.lower(),
-        "title": f"Crawl Atlas dataset {build.name}",
-        "description": describe_source(build),
-        **({"version": f"{build.version}.0.0"} if build.version else {}),
+        "id": about.doi_url,
+        "title": about.title or f"Crawl Atlas dataset {build.name}",
+        "description": "\n\n".join(filter(None, [about.description, describe_source(build), terms(build)])),
+        "version": build.version and f"{build.version}.0.0",
+        "contributors": [{"title": author, "role": "author"} for author in about.authors],
+        "licenses": about.licence and [_licence(spdx_id(about) or about.licence)],
         "sources": [{"title": build.manifest.provenance.source}],
         "provenance": provenance(build),
-        "resources": [_resource(selection) for selection in selections],
+        "study": study and _request(study),
+        "resources": [_resource(selection, study) for selection in selections],
     }
+    return {name: value for name, value in properties.items() if value}
 
 
-def _resource(selection: Selection) -> dict[str, object]:
+def _licence(text: str) -> dict[str, str]:
+    """Frictionless wants an address or an id, so a licence in words is only the title of one."""
+    if re.fullmatch(r"https?://\S+", text):
+        return {"path": text}
+    return {"name": text} if re.fullmatch(r"[-A-Za-z0-9._]+", text) else {"name": "other", "title": text}
+
+
+def _request(study: FoundRun) -> dict[str, object]:
+    run = read_finished_run(study.folder)
+    return {"number": study.number, "sizes": run.sizes, "repeats": run.repeats, "seed": run.seed, "level": run.level}
+
+
+def _resource(selection: Selection, study: FoundRun | None) -> dict[str, object]:
     table = selection.table
     return {
         "name": table.name,
         "title": table.title,
         "description": table.description,
+        **({"study": study.number} if study and _is_of_a_study(table) else {}),
         "path": f"{table.name}.parquet",
         "format": "parquet",
         "mediatype": MEDIA_TYPE,

@@ -1,35 +1,90 @@
+"""The domain graph for Gephi and networkx. Arrow writes the text, a batch of rows at a time."""
+
 from typing import IO
-from xml.sax.saxutils import quoteattr
+
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from studies.builds.reader import OpenBuild
+from studies.builds.runs import NAMED_COMMUNITIES
 from studies.crawl.tables import LINKS
+from studies.graph.scaling.basis import MeasuredRun, OneStudy, measured_run
+from studies.graph.scaling.network_tables import stored_members
+from studies.graph.scaling.site_languages import site_languages
 from studies.graph.tables import DOMAINS
-from studies.tables.declaration import Row
+from studies.tables import reading
+from studies.tables.declaration import Query
 from studies.tables.selection import Selection
 
-_HEAD = """<?xml version="1.0" encoding="UTF-8"?>
-<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
-<key id="pages" for="node" attr.name="pages" attr.type="long"/>
-<key id="pagerank" for="node" attr.name="pagerank" attr.type="double"/>
-<key id="weight" for="edge" attr.name="weight" attr.type="double"/>
-<graph edgedefault="directed">
-"""
+_NODE_KEYS = {"pages": "long", "pagerank": "double", "language": "string", "type": "string", "community": "int"}
+_ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
+
+Text = str | pa.Array  # the same in every row, or each row's own
 
 
 def write_graphml(build: OpenBuild, target: IO[bytes]) -> None:
-    """The domain graph for Gephi. An edge's weight is its number of linking pages."""
-    target.write(_HEAD.encode())
-    for selection, element in ((Selection(DOMAINS, build, {}), _node), (Selection(LINKS, build, {}), _edge)):
-        for batch in selection.batches():
-            target.write("".join(map(element, batch.to_pylist())).encode())
+    """An edge's weight is its number of linking pages. A node has no value that was not measured."""
+    study = _study_of_communities(build)
+    target.write(_head(study).encode())
+    for nodes in reading.stream(build, _nodes(build, study)):
+        data = (_data(key, nodes[key]) for key in _NODE_KEYS)
+        _write(target, '<node id="', _text(nodes["domain"]), '">', *data, "</node>\n")
+    for links in Selection(LINKS, build, {}).batches():
+        ends = '<edge source="', _text(links["source"]), '" target="', _text(links["target"]), '">'
+        _write(target, *ends, _data("weight", links["pages"]), "</edge>\n")
     target.write(b"</graph>\n</graphml>\n")
 
 
-def _node(domain: Row) -> str:
-    rank = "" if domain["pagerank"] is None else f'<data key="pagerank">{domain["pagerank"]!r}</data>'
-    return f'<node id={quoteattr(domain["domain"])}><data key="pages">{domain["pages"]}</data>{rank}</node>\n'
+def _study_of_communities(build: OpenBuild) -> MeasuredRun | None:
+    studies = (measured_run(build, OneStudy(study=one.number)) for one in reversed(build.finished_runs()))
+    return next((one for one in studies if one.run.level == "domain" and NAMED_COMMUNITIES not in one.run.lacks), None)
 
 
-def _edge(link: Row) -> str:
-    ends = f"source={quoteattr(link['source'])} target={quoteattr(link['target'])}"
-    return f'<edge {ends}><data key="weight">{link["pages"]}</data></edge>\n'
+def _head(study: MeasuredRun | None) -> str:
+    lines = [
+        '<?xml version="1.0" encoding="UTF-8"?>',
+        '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">',
+        *([f"<desc>The communities are those of scaling study {study.found.number}.</desc>"] if study else []),
+        *(f'<key id="{key}" for="node" attr.name="{key}" attr.type="{kind}"/>' for key, kind in _NODE_KEYS.items()),
+        '<key id="weight" for="edge" attr.name="weight" attr.type="double"/>',
+        '<graph edgedefault="directed">',
+    ]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _nodes(build: OpenBuild, study: MeasuredRun | None) -> Query:
+    domains = Selection(DOMAINS, build, {})
+    cells = (
+        name if domains.has(DOMAINS.column(name)) else f"NULL AS {name}"
+        for name in ("domain", "pages", "pagerank", "pagerank_rank", "type")
+    )
+    sql = f"""
+        SELECT {", ".join(cells)}, language, community
+        FROM ({domains.query.sql})
+        LEFT JOIN (SELECT id AS domain_id, language FROM ({site_languages("domain")})) USING (domain_id)
+        LEFT JOIN (SELECT site AS domain, community FROM members) USING (domain)
+        ORDER BY {DOMAINS.order}
+    """
+    return Query(sql, domains.query.arguments, stored_members(study))
+
+
+def _text(values: pa.Array) -> pa.Array:
+    if not pa.types.is_string(values.type):
+        return values.cast(pa.string())
+    for character, escape in _ESCAPES.items():
+        values = pc.replace_substring(values, character, escape)
+    return values
+
+
+def _data(key: str, values: pa.Array) -> pa.Array:
+    return _joined(f'<data key="{key}">', _text(values), "</data>").fill_null("")
+
+
+def _joined(*parts: Text) -> pa.Array:
+    """Null in a row where any part is."""
+    return pc.binary_join_element_wise(*parts, "")
+
+
+def _write(target: IO[bytes], *parts: Text) -> None:
+    rows = _joined(*parts)
+    target.write(pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "")[0].as_buffer())

@@ -91,6 +91,7 @@ class Table(Generic[P, B]):
     row_subject: Callable[[Row], Subject] | None = None  # of a pair, whose ends are the first two columns
     # If so, its first rows and its count come from one run of the query, which is cached.
     costly: bool | Callable[[P], bool] = False
+    in_package: bool = True  # `dataset.zip` holds it
     is_live: bool = False  # unless a version is pinned, its rows are the dataset's as they now are
     # A much quicker query for the rows that come first in `order`: as many of them as it can be sure of.
     shortcut: Callable[[B, P], Query | None] = lambda basis, parameters: None

@@ -98,8 +98,8 @@ def test_a_dataset_downloads_whole(visitor, dataset):
     assert set(resources) == {
         n
         for n, table in TABLES.items()
-        if is_answerable(dataset, table) and {"other", "with", "study"}.isdisjoint(table.parameters.form_fields())
-    }
+        if is_answerable(dataset, table) and {"other", "with"}.isdisjoint(table.parameters.form_fields())
+    } - {"sample-links"}
     for table, resource in resources.items():
         stored = pq.read_table(io.BytesIO(package.read(resource["path"])))
         assert stored.column_names == [field["name"] for field in resource["schema"]["fields"]]

@@ -5,6 +5,7 @@ import re
 import sqlite3
 import tarfile
 import zipfile
+from collections import Counter
 from contextlib import closing
 from pathlib import Path
 from uuid import uuid4
@@ -22,7 +23,18 @@ from studies.versions.schedule import start_due_builds
 from tests.project.stored.mended import mended
 from tests.support.advisories import import_small_advisories
 from tests.support.every_page import admin_addresses, dataset_addresses
-from tests.support.in_process import body_of, build_of, export, ingest, parse_csv, rows, run_study, work_on, write_files
+from tests.support.in_process import (
+    body_of,
+    build_of,
+    export,
+    ingest,
+    keyed,
+    parse_csv,
+    rows,
+    run_study,
+    work_on,
+    write_files,
+)
 from tests.support.installation import Installation
 from tests.support.pages import text_of
 from tests.support.random_crawls import as_warc, random_crawl, shard_files
@@ -112,9 +124,9 @@ def check_rereading():
 def test_a_stored_home_opens_every_page_and_takes_a_new_file(stored, archive_name):
     if archive_name == FORMAT_1:
         afterwards = (check_exports, check_released_columns, check_running_the_study_again)
-        run_on(stored, check_pages, check_extending, check_old_beside_new, *afterwards)
+        run_on(stored, check_pages, check_samples, check_extending, check_old_beside_new, *afterwards)
     else:
-        run_on(stored, check_pages, check_extending, check_other_kinds_of_dataset, check_exports)
+        run_on(stored, check_pages, check_samples, check_extending, check_other_kinds_of_dataset, check_exports)
 
 
 def stored_exports():
@@ -131,6 +143,20 @@ def check_pages():
     check_home_and_admin()
     check_dataset("crawl", None, must_have=tables_of_the_crawl())
     check_dataset("paper", None, must_have={"language-pairs"})
+
+
+def check_samples():
+    """A sample is drawn again today, and has the links that its study counted then."""
+    samples = rows("crawl", "scaling", study=1)
+    assert len(samples) > 1
+    for sample in samples:
+        drawn = {"files": sample["files"], "repeat": sample["repeat"]}
+        links = rows("crawl", "sample-links", study=1, **drawn)
+        assert len(links) == sample["edges"], drawn
+        for direction, end in (("in", "target"), ("out", "source")):
+            stored = keyed("crawl", "degrees", "files repeat degree", "vertices", study=1, direction=direction)
+            counted = {degree: sites for (*of, degree), sites in stored.items() if of == [*drawn.values()] and degree}
+            assert Counter(Counter(link[end] for link in links).values()) == counted, drawn
 
 
 def check_extending():

@@ -22,7 +22,8 @@ from studies.graph.limits import TOP_SITES
 from studies.graph.networks.drawn_sites import draw_network
 from studies.graph.networks.membership import Site, find_membership
 from studies.graph.scaling.degree_fits import fit_degrees
-from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples, look_up_sites
+from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples
+from studies.graph.scaling.site_languages import look_up_sites
 from studies.models import ScalingRun
 
 

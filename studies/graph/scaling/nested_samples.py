@@ -9,11 +9,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from ingest.formats.language.codes import UNKNOWN
 from ingest.recipes.connections import Connection
 from studies.builds.runs import Run
 from studies.graph.algorithms.digraph import Digraph, Int32Array
-from studies.graph.networks.membership import Site
 
 MAX_SIZES = 32  # one bit each
 SAMPLED_PRODUCTS = ("shards", "hosts", "shard_hosts", "shard_links")
@@ -90,22 +88,6 @@ def load_samples(connection: Connection, run: Run, repeat: int) -> NestedSamples
     np.bitwise_or.at(vertex_bands, sources, edge_bands)
     np.bitwise_or.at(vertex_bands, targets, edge_bands)
     return NestedSamples(sources, targets, edge_bands, vertex_bands, crawled_bands)
-
-
-def look_up_sites(connection: Connection, level: str, site_ids: Int32Array) -> list[Site]:
-    """A domain's language is that of most of its pages, by their hosts, and failing that of most of its hosts."""
-    vertex = _VERTEX_OF_HOST[level]
-    connection.register("wanted", pa.table({"id": site_ids, "position": np.arange(len(site_ids))}))
-    query = f"""
-        WITH votes AS (
-            SELECT position, {vertex.removesuffix("_id")} AS site, language, sum(pages) AS pages, count(*) AS hosts
-            FROM hosts JOIN wanted ON id = {vertex}
-            GROUP BY ALL
-        )
-        SELECT site, first(language ORDER BY language = $unknown, pages DESC, hosts DESC, language)
-        FROM votes GROUP BY position, site ORDER BY position
-    """
-    return list(map(Site._make, connection.execute(query, {"unknown": UNKNOWN}).fetchall()))
 
 
 def _bit_of_each_shard(connection: Connection, run: Run, repeat: int) -> Bands:

@@ -47,8 +47,9 @@ class Colours(OneStudy):
     )
 
 
-def _stored_members(measured: MeasuredRun) -> dict[str, pa.Table]:
-    if not measured.run.network:
+def stored_members(measured: MeasuredRun | None) -> dict[str, pa.Table]:
+    """As a query's frames."""
+    if not (measured and measured.run.network):
         return {"members": MEMBERS_SCHEMA.empty_table()}
     return {"members": pq.read_table(pa.BufferReader(measured.file(MEMBERS_FILE)))}
 
@@ -59,12 +60,12 @@ def _communities(measured: MeasuredRun, _: OneStudy) -> Query:
             sum(linking_members)::BIGINT AS links
         FROM members GROUP BY ALL
     """
-    return Query(sql, frames=_stored_members(measured))
+    return Query(sql, frames=stored_members(measured))
 
 
 def _members(measured: MeasuredRun, chosen: OneCommunity) -> Query:
     sql = "FROM members WHERE community = coalesce($community, community)"
-    return Query(sql, {"community": chosen.community}, _stored_members(measured))
+    return Query(sql, {"community": chosen.community}, stored_members(measured))
 
 
 COMMUNITIES = study_table(

@@ -72,6 +72,7 @@ SAMPLE_LINKS = Table(
     OneSample,
     HAS_RANDOM_FILES,
     costly=True,
+    in_package=False,  # it would repeat `links`, at the same size
     rests_on=_run_with_sample,
     caveats=_describe_sample,
 )

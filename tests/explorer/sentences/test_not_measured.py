@@ -175,7 +175,7 @@ def test_the_only_site_that_was_read_has_no_rank_anywhere(visitor, parts, name):
     columns = visitor.get(f"/d/{name}/domains.json").json()["columns"]
     assert {one["name"] for one in columns if not one["in_this_data"]} == set(RANKS.split())
     graph = nx.read_graphml(io.BytesIO(body_of(visitor.get(f"/d/{name}/graph.graphml"))))
-    assert {key for _, facts in graph.nodes(data=True) for key in facts} == {"pages"}
+    assert {key for _, facts in graph.nodes(data=True) for key in facts} == {"pages", "language", "type"}
 
 
 def test_a_package_of_chosen_sites_leaves_out_what_its_pages_do(visitor, parts):

@@ -1,4 +1,3 @@
-import io
 from collections import Counter
 
 import msgspec
@@ -11,24 +10,13 @@ from ingest.models import Dataset
 from studies.builds.errors import NotFoundError
 from studies.builds.runs import RUN_FILE, read_run
 from studies.graph.forecasts.charts import GROWTH
-from studies.graph.graphml import write_graphml
 from studies.graph.scaling import job
 from studies.graph.scaling.nested_samples import draw_order
 from studies.graph.scaling.requests import request_run
 from studies.models import ScalingRun
 from studies.versions.access import open_build
+from tests.support.graphs import graph_of
 from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, run_study, select, twin_of, work_on
-from tests.support.random_crawls import domain_of
-
-
-def graph_of(crawl, shards, level="domain"):
-    site = domain_of if level == "domain" else str
-    graph = nx.DiGraph()
-    for page in crawl:
-        if page.shard in shards:
-            graph.add_node(site(page.host), crawled=True)
-            graph.add_edges_from((site(page.host), site(target)) for target in page.external_hosts)
-    return graph
 
 
 def new_share(added, before):
@@ -82,22 +70,21 @@ def test_the_leaders_are_traced_through_every_size(known):
             assert traced[files, repeat, site] == (degrees[site], 1 + sum(d > degrees[site] for d in degrees.values()))
 
 
-def test_the_domain_table_and_graphml_hold_the_whole_graph(known):
+def test_the_domain_table_holds_the_whole_graph(known):
     crawl, name, _ = known
     graph = graph_of(crawl, range(4))
     assert keyed(name, "domains", "domain", "in_degree out_degree") == {
         d: (graph.in_degree(d), graph.out_degree(d)) for d in graph
     }
     assert keyed(name, "domains", "domain", "pagerank") == pytest.approx(nx.pagerank(graph, tol=1e-12))
-    write_graphml(build_of(name), written := io.BytesIO())
-    exported = nx.parse_graphml(written.getvalue())
-    assert (set(exported.nodes), set(exported.edges)) == (set(graph.nodes), set(graph.edges))
 
 
 def test_the_web_sample_gives_the_reference_graph(web_sample):
     study = run_study(web_sample, sizes="1,2,4,8,16").pk
     figures = keyed(web_sample, "scaling", "files", "vertices edges weak_components strong_components", study=study)
     assert figures[16] == (13_075, 22_133, 189, 12_957)
+    for files, (_, edges, *_) in figures.items():
+        assert select(web_sample, "sample-links", study=study, files=files).count() == edges
 
 
 def test_forecasts_reach_sixteen_times_the_data_or_as_far_as_asked(demo):
