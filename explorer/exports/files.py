@@ -12,6 +12,7 @@ from explorer.exports.large_files import Writer
 from explorer.exports.pack import write_pack
 from explorer.exports.package import write_package
 from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
+from explorer.exports.report import report_bytes
 from ingest.errors import InputError
 from studies.builds.reader import OpenBuild
 from studies.pages.addresses import address
@@ -27,6 +28,8 @@ from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
 
 Values = Mapping[str, str]
+
+REPORT = "report.html"
 
 _ROW_FORMATS = {"csv": ("text/csv; charset=utf-8", csv_writer), "parquet": (MEDIA_TYPE, parquet_writer)}
 _TABLE_FORMATS = [*_ROW_FORMATS, "json"]
@@ -88,10 +91,18 @@ def chart_file(build: OpenBuild, values: Values, chart: str, extension: str, ren
 
 def whole_file(build: OpenBuild, values: Values, download: Download) -> File:
     build.require(download.need)
-    refuse_unknown(values, Parameters)
-    identity = (download.file_name, describe_source(build), build.products, build.about, build.finished_runs())
     write = partial(download.write, build.for_another_process())
-    return File(f"{build.name}-{download.file_name}", download.media_type, _WholeBuild(build), identity, write)
+    return _of_whole_build(build, values, download.file_name, download.media_type, write)
+
+
+def report_file(build: OpenBuild, values: Values) -> File:
+    return _of_whole_build(build, values, REPORT, CHART_FORMATS["html"], _writing(report_bytes, build))
+
+
+def _of_whole_build(build: OpenBuild, values: Values, name: str, media_type: str, write: Writer) -> File:
+    refuse_unknown(values, Parameters)
+    identity = (name, describe_source(build), build.products, build.about, build.finished_runs())
+    return File(f"{build.name}-{name}", media_type, _WholeBuild(build), identity, write)
 
 
 def identity_of(selection: Selection) -> object:
@@ -118,6 +129,8 @@ def find_file(name: str, site: str) -> Callable[[OpenBuild, Values], File]:
         return partial(json_file, table=subject, site=site)
     if subject in CHARTS and extension in CHART_FORMATS:
         return partial(chart_file, chart=subject, extension=extension)
+    if name == REPORT:
+        return report_file
     if name in downloads():
         return partial(whole_file, download=downloads()[name])
     raise InputError(_why_unknown(name, subject, extension))
@@ -127,7 +140,7 @@ def _why_unknown(name: str, subject: str, extension: str) -> str:
     namesakes = [
         *(f"{subject}.{one}" for one in _TABLE_FORMATS if subject in TABLES),
         *(f"{subject}.{one}" for one in CHART_FORMATS if subject in CHARTS),
-        *(one for one in downloads() if one.startswith(f"{subject}.")),
+        *(one for one in (REPORT, *downloads()) if one.startswith(f"{subject}.")),
     ]
     if namesakes:
         charts = [chart.name for chart in CHARTS.values() if chart.table.name == subject and extension in CHART_FORMATS]
@@ -137,7 +150,7 @@ def _why_unknown(name: str, subject: str, extension: str) -> str:
         found = f"There is no chart named {subject}. The charts are {', '.join(CHARTS)}."
     else:
         found = f"There is no table named {subject}. The tables are {', '.join(TABLES)}."
-    return f"{found} A whole version is written as {listed(list(downloads()))}."
+    return f"{found} A whole version is written as {listed([REPORT, *downloads()])}."
 
 
 def _writing(make: Callable[..., bytes], *arguments: object) -> Writer:

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 from django.conf import settings
+from django.contrib.humanize.templatetags import humanize
 from django.template import Context, Engine
 
 import frontend
@@ -17,7 +18,7 @@ CHART_STYLES = ("theme.css", "figures.css")
 CHART_MODULES = ("marks.js", "overflow.js", "charts.js")
 
 _FRONTEND = Path(frontend.__file__).parent
-_TAGS = {"figures": "frontend.templatetags.figures", "humanize": "django.contrib.humanize.templatetags.humanize"}
+_TAGS = {name: f"frontend.templatetags.{name}" for name in ("buttons", "figures")} | {"humanize": humanize.__name__}
 
 
 def offline_page(template: str, context: Mapping[str, object], styles: Sequence[str], modules: Sequence[str]) -> bytes:

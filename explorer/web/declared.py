@@ -9,8 +9,9 @@ from studies.builds.errors import NotInDataError
 from studies.charts.titles import Titling
 from studies.pages.addresses import address, own_values
 from studies.pages.kept_rows import KeptRows
-from studies.pages.listing import Link, Listing, make_listing
+from studies.pages.listing import Listing, make_listing
 from studies.pages.page import PAGING, Absent, PageBuilder
+from studies.pages.rows import Link
 from studies.pages.visits import Visit, dataset_view
 from studies.registry import CHARTS, TABLES
 from studies.tables.declaration import AnyTable

@@ -71,6 +71,17 @@ def chart_html(visit: Visit, chart: str) -> HttpResponseBase:
     return _sandboxed(_answer(visit, file, lambda: _in_one_piece(file, _body(file))))
 
 
+def report(visit: Visit) -> HttpResponseBase:
+    """It takes no longer than a few pages, so it does not queue behind the large files."""
+    file = files.report_file(visit.build, visit.values)
+
+    def respond() -> HttpResponse:
+        rate_limits.limit(visit.request, "reports", _WHOLE_DOWNLOADS_PER_MINUTE)
+        return _in_one_piece(file, _body(file))
+
+    return _sandboxed(_answer(visit, file, respond))
+
+
 def whole_build(visit: Visit, download: Download) -> HttpResponseBase:
     file = files.whole_file(visit.build, visit.values, download)
 
@@ -129,5 +140,6 @@ urlpatterns = [
     re_path(rf"^{TABLE}\.json$", file_view(table_json), name="json"),
     re_path(rf"^{CHART}\.{one_of('extension', IMAGE_FORMATS)}$", file_view(image), name="image"),
     re_path(rf"^{CHART}\.html$", frameable(file_view(chart_html)), name="chart-file"),
+    path(files.REPORT, file_view(report), name="report"),
     *(path(name, file_view(whole_build), {"download": one}, one.route) for name, one in files.downloads().items()),
 ]

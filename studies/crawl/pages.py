@@ -6,11 +6,12 @@ from ingest.datasets.progress import measure_progress
 from studies.builds.reader import OpenBuild
 from studies.crawl.findings import describe_repeats, describe_selection, skipped_records, why_no_dates, why_no_pages
 from studies.crawl.needs import HAS_LANGUAGES
+from studies.crawl.report import what_was_read
 from studies.crawl.tables import SELECTION, SHARDS
 from studies.pages.addresses import address
 from studies.pages.declaration import Pages, Tab, all_tabs
-from studies.pages.listing import Link
 from studies.pages.page import PageBuilder, page_route
+from studies.pages.rows import Link
 from studies.pages.visits import Visit
 from studies.registry import STUDIES
 from studies.tables.description import describe_dates
@@ -71,4 +72,6 @@ def _tables(build: OpenBuild) -> dict[str, list[Link]]:
     return {group: links for group, links in groups.items() if links}
 
 
-PAGES = Pages([page_route("", overview, "dataset", offers_directory=True)], [Tab("Overview", "dataset")])
+PAGES = Pages(
+    [page_route("", overview, "dataset", offers_directory=True)], [Tab("Overview", "dataset")], chapters=[what_was_read]
+)

@@ -10,6 +10,7 @@ from django.urls import URLPattern
 from studies.builds.needs import Need
 from studies.builds.reader import OpenBuild
 from studies.folders import declared
+from studies.pages.chapters import WriteChapter
 from studies.tables.declaration import AnyTable
 from studies.tables.selection import Selection
 from studies.versions.access import InstalledBuild
@@ -82,6 +83,7 @@ class Pages:
     suggestions: Mapping[str, Suggestions] = field(default_factory=dict)  # by a field's `names`
     downloads: Sequence[Download] = ()
     glossary: Glossary | None = None
+    chapters: Sequence[WriteChapter] = ()  # of the report
     showcase: Callable[[HttpRequest, Iterable[InstalledBuild]], Showcase | None] = lambda request, candidates: None
     # Patterns for robots.txt, below /d/NAME/. No address with parameters is crawled unless it is named here.
     not_for_robots: Sequence[str] = ()

@@ -16,7 +16,8 @@ from studies.pages.declaration import all_tabs
 from studies.pages.directory_offer import directory_offer
 from studies.pages.figure import Figure, make_figure
 from studies.pages.filters import Filters, make_filters
-from studies.pages.listing import Link, Listing, make_listing
+from studies.pages.listing import Listing, make_listing
+from studies.pages.rows import Link
 from studies.pages.visits import View, Visit, as_text, dataset_view
 from studies.tables.declaration import AnyTable, B, P, Row, Table
 from studies.tables.description import describe_source, graph_shortfall

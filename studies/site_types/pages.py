@@ -7,6 +7,7 @@ from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.graph.by_type import DEGREES_BY_TYPE, TYPE_DEGREES
 from studies.pages.addresses import address
+from studies.pages.chapters import Chapter, Exhibit
 from studies.pages.declaration import Card, Pages, Tab
 from studies.pages.page import PAGING, PageBuilder, page_route
 from studies.pages.visits import Visit
@@ -15,6 +16,10 @@ from studies.site_types import charts, findings, tables
 from studies.site_types.tables import HAS_OTHER_TYPES
 
 _TITLE = "What kinds of site there are"
+_TYPING = (
+    "Government and education sites are known by the end of their name. A small model reads the other pages' markup, "
+    "and a host gets a type, such as shop or forum, if most of its pages agree."
+)
 
 
 def study(visit: Visit) -> HttpResponse:
@@ -35,6 +40,19 @@ def study(visit: Visit) -> HttpResponse:
     )
 
 
+def _chapter(build: OpenBuild) -> Chapter:
+    build.require(HAS_OTHER_TYPES)
+    return Chapter(
+        _TITLE,
+        findings.headline(build),
+        [_TYPING],
+        [
+            Exhibit(charts.HOSTS, ["type", "hosts", "host_share", "pages", "linked_hosts"]),
+            Exhibit(LIBRARIES_BY_TYPE, ["type", "library", "hosts", "host_share"], {"sort": "-hosts"}),
+        ],
+    )
+
+
 def _rows_of_type(table: str, build: OpenBuild, _: Mapping[str, str], name: str) -> str:
     return address(build, "table", table, values={"type": name, "sort": "-pages"})
 
@@ -43,4 +61,5 @@ PAGES = Pages(
     [page_route("types/", study, "types")],
     [Tab("Site types", "types", HAS_PAGES, lambda page: Card(_TITLE, findings.headline(page.visit.build)))],
     targets={f"{table}-of-type": partial(_rows_of_type, table) for table in ("hosts", "domains")},
+    chapters=[_chapter],
 )

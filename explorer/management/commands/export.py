@@ -11,6 +11,7 @@ from explorer.exports.files import File, find_file
 from explorer.management.base import DatasetCommand
 from explorer.sign_in import site_address
 from ingest.errors import InputError
+from studies.builds.errors import blaming_pack
 from studies.pages.arguments import collect, open_version
 
 
@@ -32,10 +33,11 @@ class Command(DatasetCommand):
         if bare := [text for text in options["parameters"] if "=" not in text]:
             raise InputError(f"Write the parameter {bare[0]} as key=value.")
         values = collect(text.split("=", 1) for text in options["parameters"])
-        file = ask_for(open_version(options["name"], values, sees_private=True), values)
-        if not file.is_text and sys.stdout.isatty():
-            raise InputError(f"{options['file']} is not text. Send it to a file, by adding `> {file.name}`.")
-        _write(file, sys.stdout.buffer)
+        with blaming_pack(build := open_version(options["name"], values, sees_private=True)):
+            file = ask_for(build, values)
+            if not file.is_text and sys.stdout.isatty():
+                raise InputError(f"{options['file']} is not text. Send it to a file, by adding `> {file.name}`.")
+            _write(file, sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 

@@ -23,9 +23,9 @@ function themeColour(container, name) {
 async function draw(container) {
   const chart = charts.get(container);
   const spec = JSON.parse(chart.source);
-  spec.width = chart.width;
+  spec.width = Number(container.dataset.width) || chart.width; // the report sets one for paper
   for (const signal of spec.signals) {
-    if (signal.name === "box") signal.value = chart.width;
+    if (signal.name === "box") signal.value = spec.width;
     if (THEME_COLOURS.includes(signal.name)) signal.value = themeColour(container, signal.name);
   }
   try {

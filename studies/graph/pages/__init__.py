@@ -3,21 +3,18 @@
 from studies.builds.needs import HAS_PAGES
 from studies.graph.graphml import write_graphml
 from studies.graph.needs import HAS_RANDOM_FILES
-from studies.graph.pages import domains, scaling
+from studies.graph.pages import domains, report, scaling
 from studies.graph.tables import DOMAINS
 from studies.pages.addresses import address
 from studies.pages.declaration import Card, Download, Glossary, Pages, Suggestions, Tab
 from studies.pages.page import PageBuilder, page_route
 from studies.tables.fields import Names
-from studies.tables.formatting import counted
 
 
 def _card(page: PageBuilder) -> Card:
     build = page.visit.build
-    count = build.facts["domains"]
     offer = " Measure the graph at smaller sizes, and forecast larger ones." * build.has(HAS_RANDOM_FILES)
-    finding = f"{counted(count, 'domain')} {'was' if count == 1 else 'were'} crawled or linked to.{offer}"
-    return Card(scaling.title(build), finding)
+    return Card(scaling.title(build), report.count_domains(build) + offer)
 
 
 PAGES = Pages(
@@ -35,5 +32,6 @@ PAGES = Pages(
     suggestions={Names.DOMAINS: Suggestions(DOMAINS)},
     downloads=[Download("graph.graphml", "graphml", "application/graphml+xml", write_graphml, HAS_PAGES)],
     glossary=Glossary("The link graph", "on-the-graph", "graph/glossary.html"),
+    chapters=[report.top_domains, report.scaling],
     not_for_robots=["d3graph$", "domains/*/"],  # there may be millions of domains
 )

@@ -27,9 +27,10 @@ from studies.models import ScalingRun
 from studies.pages import rate_limits
 from studies.pages.addresses import address
 from studies.pages.caption import split_note
-from studies.pages.listing import Link, Listing
+from studies.pages.listing import Listing
 from studies.pages.page import PAGING, Absent, PageBuilder
 from studies.pages.rights import may_change_studies
+from studies.pages.rows import Link
 from studies.pages.visits import Visit, as_page
 from studies.site_types.typed_rows import has_types
 from studies.tables.declaration import Row

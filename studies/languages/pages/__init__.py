@@ -10,11 +10,11 @@ from ingest.formats.language.codes import MIXED, UNKNOWN
 from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES
-from studies.languages import findings, paper
+from studies.languages import findings
 from studies.languages.charts import CHORD
 from studies.languages.filters import PairFilters
 from studies.languages.limits import THIN_DOMAINS
-from studies.languages.pages import languages, pairs
+from studies.languages.pages import languages, pairs, report
 from studies.languages.suffixes import SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.pages.addresses import address, own_values
@@ -29,7 +29,7 @@ _OPENING_FILTERS = ("same=0", "same=1", f"same=0&min_domains={THIN_DOMAINS}")  #
 
 
 def _languages_card(page: PageBuilder) -> Card:
-    build, title = page.visit.build, "Which languages link to which"
+    build, title = page.visit.build, report.LANGUAGES_TITLE
     if LANGUAGE_PAIRS.is_in(build):
         filters = findings.opening_filters(build)
         return Card(title, findings.headline(page.select(LANGUAGE_PAIRS, **filters)), page.figure(CHORD, **filters))
@@ -44,15 +44,13 @@ def _suffixes_card(page: PageBuilder) -> Card | None:
     if not SUFFIX_PAIRS.is_in(build := page.visit.build):
         return None
     selection = page.select(SUFFIX_PAIRS, **findings.opening_filters(build, SUFFIX_PAIRS))
-    return Card("Which top-level domains link to which", findings.headline(selection))
+    return Card(report.SUFFIXES_TITLE, findings.headline(selection))
 
 
 def _showcase(request: HttpRequest, candidates: Iterable[InstalledBuild]) -> Showcase | None:
     if not (shown := _worth_showing(candidates)):
         return None
-    # The paper's table has thousands of tiny pairs, and opens best as the paper showed it.
-    is_the_papers = paper.is_the_papers(shown)
-    values = paper.MATRIX_FILTERS | paper.CHORD_OPTIONS if is_the_papers else findings.opening_filters(shown)
+    values = report.showing_filters(shown)
     page = PageBuilder(Visit(request, shown, values), "languages")
     finding = findings.headline(page.select(LANGUAGE_PAIRS))
     return Showcase(shown, finding, page.figure(CHORD), address(shown, "languages", values=values))
@@ -117,6 +115,7 @@ PAGES = Pages(
         Names.SUFFIXES: Suggestions(SUFFIX_PAIRS, _suffix_names),
     },
     glossary=Glossary("Languages", "on-languages", "languages/glossary.html", {"thin": THIN_DOMAINS}),
+    chapters=[report.languages, report.suffixes],
     showcase=_showcase,
     not_for_robots=["languages/*/*/"],
     for_robots=[f"{page}/?{filters}$" for page in ("languages", "suffixes") for filters in _OPENING_FILTERS],

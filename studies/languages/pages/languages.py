@@ -16,8 +16,8 @@ from studies.languages.pages.pairs import pair_filters
 from studies.languages.returned import RETURNED_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
 from studies.pages.addresses import address
-from studies.pages.listing import Link
 from studies.pages.page import PageBuilder
+from studies.pages.rows import Link
 from studies.pages.visits import Visit
 from studies.tables.declaration import Row
 from studies.tables.formatting import sentences

@@ -16,8 +16,8 @@ from studies.languages.suffixes import SUFFIX_CHORD, SUFFIX_MATRIX, SUFFIX_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.pages.addresses import address, own_values
 from studies.pages.filters import Filters
-from studies.pages.listing import Link
 from studies.pages.page import PAGING, PageBuilder
+from studies.pages.rows import Link
 from studies.pages.visits import Visit
 
 _SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]

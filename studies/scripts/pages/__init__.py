@@ -9,7 +9,7 @@ from studies.pages.addresses import address, own_values
 from studies.pages.declaration import Card, Glossary, Pages, Suggestions, Tab, first_names
 from studies.pages.page import page_route
 from studies.scripts import findings
-from studies.scripts.pages import lists, search, sites
+from studies.scripts.pages import lists, report, search, sites
 from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.columns import OWN_DOMAIN
 from studies.scripts.tables.counts import LIBRARIES, SCRIPT_FILES
@@ -57,7 +57,7 @@ PAGES = Pages(
             "JavaScript",
             "scripts",
             HAS_PAGES,
-            lambda page: Card("What the web runs", findings.headline(page.visit.build)),
+            lambda page: Card(report.TITLE, findings.headline(page.visit.build)),
             has_chart=lambda build: build.facts.get("pages"),
         )
     ],
@@ -73,5 +73,6 @@ PAGES = Pages(
         Names.FILES: Suggestions(SCRIPT_FILES.table, _typeable),
         Names.SCRIPT_HOSTS: Suggestions(SCRIPT_HOSTS.table, _typeable),
     },
+    chapters=[report.what_runs, report.risks],
     glossary=Glossary("JavaScript", "on-scripts", "scripts/glossary.html"),
 )

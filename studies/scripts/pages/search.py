@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Chart
 from studies.pages.addresses import address, own_values, subject_address
-from studies.pages.listing import Link
 from studies.pages.page import PAGING
+from studies.pages.rows import Link
 from studies.pages.visits import Visit
 from studies.scripts import charts, findings
 from studies.scripts.pages.frame import open_page, render

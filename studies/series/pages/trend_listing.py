@@ -1,8 +1,9 @@
 """A trend's table on a page: a row for each line, and a column for each dataset."""
 
-from studies.pages import listing
 from studies.pages.addresses import address, own_values
-from studies.pages.listing import Heading, Listing, ListingCell, short_interval
+from studies.pages.listing import Listing
+from studies.pages.rows import Heading, ListingCell, short_interval
+from studies.pages.rows import Line as TableLine
 from studies.pages.table_files import table_files
 from studies.pages.visits import Visit
 from studies.series.basis import Point
@@ -41,7 +42,7 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, quoted: Line | Non
         description=sentences(f"The {lines.measure.meaning}{intervals}.", behind),
         caveats=selection.caveats(),
         headings=headings,
-        lines=[listing.Line(row) for row in cells],
+        lines=[TableLine(row) for row in cells],
         total=lines.count(),
         table_url=address(visit.build, "table", selection.table.name, values=values),
         files=table_files(visit, selection, values),

@@ -1,0 +1,71 @@
+"""The graph study's chapters of the report."""
+
+from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
+from studies.graph.forecasts import findings
+from studies.graph.forecasts.charts import GROWTH
+from studies.graph.forecasts.tables import FORECASTS, HYPOTHESES
+from studies.graph.needs import HAS_RANKS
+from studies.graph.networks.captions import describe_communities
+from studies.graph.scaling.charts import BOW_TIE, DEGREE
+from studies.graph.scaling.degree_fits import DEGREE_FITS
+from studies.graph.scaling.network_tables import COMMUNITIES
+from studies.graph.tables import DOMAINS
+from studies.pages.chapters import Chapter, Exhibit
+from studies.tables.formatting import counted, listed, sentences
+from studies.tables.selection import Selection
+
+_GRAPH = "The link graph has a point for each domain, and joins two if a page of one links to the other."
+_PAGERANK = "PageRank is the part of the time that a visitor who follows links at random would spend on a domain."
+_BOW_TIE = "A link graph is often drawn as a bow-tie: a core, the sites that lead into it, and those that it leads to."
+_DEGREES = "Links are seldom spread evenly. A test says whether their numbers follow a power law."
+_BOW_TIE_COLUMNS = ["files", "repeat", "bow_tie_core", "bow_tie_in", "bow_tie_out", "bow_tie_rest"]
+
+
+def count_domains(build: OpenBuild) -> str:
+    count = build.facts["domains"]
+    return f"{counted(count, 'domain')} {'was' if count == 1 else 'were'} crawled or linked to."
+
+
+def top_domains(build: OpenBuild) -> Chapter:
+    build.require(HAS_PAGES)
+    first, *others = Selection(DOMAINS, build, {}).rows(2, sort="-in_degree") or [{}]
+    leader = ""
+    if linking := first.get("in_degree"):
+        verb = "ties for" if any(row["in_degree"] == linking for row in others) else "has"
+        leader = f"{first['domain']} {verb} the most links in, from {counted(linking, 'domain')}."
+    ranks = ["pagerank"] if build.has(HAS_RANKS) else []
+    return Chapter(
+        "Whom these sites link to",
+        sentences(count_domains(build), leader),
+        [sentences(_GRAPH, _PAGERANK if ranks else "")],
+        [Exhibit(DOMAINS, ["domain", *ranks, "in_degree", "pages", "out_degree"], title="Top domains")],
+    )
+
+
+def scaling(build: OpenBuild) -> Chapter | None:
+    if not (build.facts.get("pages") and (runs := build.finished_runs())):
+        return None
+    study = {"study": str(runs[-1].number)}
+    largest_first = study | {"sort": "-files"}
+    forecasts = Selection(FORECASTS, build, study)
+    measured, run = forecasts.basis, forecasts.basis.run
+    design = (
+        "Does a sample of a crawl tell you about the whole? A scaling study measures the graph of ever larger samples, "
+        f"to see which figures hold and which depend on the size. Study {runs[-1].number} took samples of "
+        f"{listed([*(f'{size:,}' for size in run.sizes[:-1]), counted(run.sizes[-1], 'file')])}, with "
+        f"{counted(run.repeats, 'repeat')} and the seed {run.seed}. Its sites are {run.level}s."
+    )
+    return Chapter(
+        "How the link graph grows",
+        findings.headline(measured),
+        [design, findings.forecast_finding(measured, "edges", forecasts.parameters.reach(measured))],
+        [
+            Exhibit(GROWTH, ["files", "repeat", "vertices", "edges", "largest_weak"], largest_first),
+            Exhibit(BOW_TIE, _BOW_TIE_COLUMNS, largest_first, _BOW_TIE, rows=5),
+            Exhibit(DEGREE, values=study | {"direction": "in"}, text=_DEGREES),
+            Exhibit(DEGREE_FITS, ["repeat", "verdict", "sentence"], study | {"direction": "in"}, rows=3),
+            Exhibit(COMMUNITIES, ["community", "community_name", "sites"], study, describe_communities(run)),
+            Exhibit(HYPOTHESES, ["hypothesis", "verdict", "sentence"], study),
+        ],
+    )

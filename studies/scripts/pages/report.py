@@ -1,0 +1,46 @@
+"""The JavaScript study's chapters of the report."""
+
+from studies.builds.reader import OpenBuild
+from studies.pages.caption import split_first_sentence
+from studies.pages.chapters import Chapter, Exhibit
+from studies.scripts import findings
+from studies.scripts.tables.counts import LIBRARIES
+from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
+from studies.scripts.tables.risk import ADVISORIES, COMPROMISED_HOSTS
+from studies.scripts.tables.top_lists import TopList
+from studies.tables.formatting import sentences
+
+TITLE = "What the web runs"
+
+_LOADING = (
+    "A page loads a library if its HTML names it. Pages are read and never run, so real use is at least what is "
+    "counted. The lists are by domains, since one large site can fill a list by pages."
+)
+_HOSTS = "Whoever controls a script's host runs code on every page that loads from it."
+_OWNERS = "One company can stand behind many hosts, so the hosts on a list of owners are also counted together."
+_ADVISORIES = (
+    "An advisory is a published report of a security flaw in some versions of a library. A site whose stated version "
+    "is in that range may still be safe: it may be patched, or not use the flawed part."
+)
+
+
+def what_runs(build: OpenBuild) -> Chapter:
+    build.require(LIBRARIES.need)
+    finding, further_findings = split_first_sentence(findings.headline(build))
+    exhibits = [_top(LIBRARIES), _top(SCRIPT_HOSTS, sentences(_HOSTS, further_findings)), _top(SCRIPT_OWNERS, _OWNERS)]
+    return Chapter(TITLE, finding, [_LOADING], exhibits)
+
+
+def risks(build: OpenBuild) -> Chapter | None:
+    if not (build.facts.get("pages") and (finding := findings.describe_risk(build))):
+        return None
+    exhibits = [
+        Exhibit(ADVISORIES, ["library", "version", "domains", "advisory", "severity"]),
+        Exhibit(COMPROMISED_HOSTS, ["host", "domains", "pages", "severity"]),
+    ]
+    return Chapter("Known risks", finding, [_ADVISORIES], exhibits)
+
+
+def _top(top: TopList, text: str = "") -> Exhibit:
+    columns = [top.key.name, "domains", "domain_share", "pages", "page_share"]
+    return Exhibit(top.chart, columns, {"by": "domains", "sort": "-domains"}, text)
