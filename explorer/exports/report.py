@@ -11,7 +11,6 @@ from explorer.exports.offline import CHART_MODULES, CHART_STYLES, offline_page, 
 from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Chart
-from studies.pages.caption import split_note
 from studies.pages.chapters import Chapter, Exhibit
 from studies.pages.citation import cite_dataset, terms
 from studies.pages.declaration import all_pages
@@ -27,7 +26,6 @@ _STYLES = (*CHART_STYLES, "tables.css", "report.css")
 class NumberedFigure(NamedTuple):
     number: int
     chart: DrawnChart
-    note: str  # the part that its caption does not show above it
     caveats: list[int]
 
 
@@ -59,7 +57,7 @@ class _Numbering:
 
     def figure(self, chart: DrawnChart, selection: Selection) -> NumberedFigure:
         self.figures += 1
-        return NumberedFigure(self.figures, chart, split_note(chart.drawing.note)[2], self._caveats_of(selection))
+        return NumberedFigure(self.figures, chart, self._caveats_of(selection))
 
     def table(self, rows: Rows, selection: Selection) -> NumberedTable:
         self.tables += 1

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpResponseBase
 from django.utils.cache import get_conditional_response, patch_cache_control
 
@@ -16,7 +17,13 @@ Respond = Callable[[], HttpResponseBase]  # is called only if the asker's copy i
 
 
 def etag_of(visit: Visit, content: object) -> str:
-    identity = (__version__, visit.request.get_full_path(), content)
+    """A file links to this site only once its readers can reach it."""
+    identity = (
+        __version__,
+        visit.request.get_full_path(),
+        visit.build.is_public and settings.ATLAS_PUBLIC_URL,
+        content,
+    )
     return f'"{hashlib.sha256(repr(identity).encode()).hexdigest()[:32]}"'
 
 

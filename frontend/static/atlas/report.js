@@ -1,7 +1,7 @@
 // Paper is white and has a width of its own, so every chart is drawn for it, and again for the screen afterwards.
 // The report holds this as it is, so it imports nothing.
 
-const PAPER_PIXELS = 660; // what A4 leaves between the margins of report.css
+const PAPER_PIXELS = 780; // report.css shrinks it to the sheet, which makes its labels as small as a table's
 let unfolded = [];
 
 function drawFor(theme, width) {

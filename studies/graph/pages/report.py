@@ -39,7 +39,7 @@ def top_domains(build: OpenBuild) -> Chapter:
         "Whom these sites link to",
         sentences(count_domains(build), leader),
         [sentences(_GRAPH, _PAGERANK if ranks else "")],
-        [Exhibit(DOMAINS, ["domain", *ranks, "in_degree", "pages", "out_degree"], title="Top domains")],
+        [Exhibit(DOMAINS, ["domain", *ranks, "in_degree", "pages"], title="Top domains")],
     )
 
 
@@ -62,7 +62,7 @@ def scaling(build: OpenBuild) -> Chapter | None:
         [design, findings.forecast_finding(measured, "edges", forecasts.parameters.reach(measured))],
         [
             Exhibit(GROWTH, ["files", "repeat", "vertices", "edges", "largest_weak"], largest_first),
-            Exhibit(BOW_TIE, _BOW_TIE_COLUMNS, largest_first, _BOW_TIE, rows=5),
+            Exhibit(BOW_TIE, _BOW_TIE_COLUMNS, largest_first, _BOW_TIE, "The bow-tie's parts, in sites", rows=6),
             Exhibit(DEGREE, values=study | {"direction": "in"}, text=_DEGREES),
             Exhibit(DEGREE_FITS, ["repeat", "verdict", "sentence"], study | {"direction": "in"}, rows=3),
             Exhibit(COMMUNITIES, ["community", "community_name", "sites"], study, describe_communities(run)),

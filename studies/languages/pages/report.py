@@ -19,6 +19,7 @@ _COUNTING = (
     "All links from one host to another count as one, so a link in the footer of a thousand pages counts once. A "
     "share is of the links that start in one language and end in a known one, its own among them."
 )
+_IMPORTED = "The counts were imported. A share is of all the links that start in one language."
 _THIN = f"A pair is thin if fewer than {THIN_DOMAINS} domains stand behind it, or if half or more goes to one host."
 _BALANCE = "A language can also be weighed as a whole: by the links that it gets from others, and those that it gives."
 
@@ -30,11 +31,11 @@ def showing_filters(build: OpenBuild) -> dict[str, str]:
 
 def languages(build: OpenBuild) -> Chapter:
     filters = showing_filters(build)
-    imported = "The counts were imported. A share is of all the links that start in one language."
+    which = _which_pairs(build, filters, "languages")
     return Chapter(
         LANGUAGES_TITLE,
         findings.headline(Selection(LANGUAGE_PAIRS, build, filters)),
-        [_COUNTING if build.has(HAS_LINKS) else imported, _which_pairs(build, filters, "languages")],
+        [_COUNTING, sentences(which, _THIN)] if build.has(HAS_LINKS) else [sentences(_IMPORTED, which)],
         [
             Exhibit(CHORD, _pair_columns(build), filters),
             Exhibit(BALANCE, ["language", "incoming", "outgoing", "pages", "hosts"], {"sort": "-incoming"}, _BALANCE),
@@ -58,13 +59,12 @@ def _pair_columns(build: OpenBuild) -> list[str]:
 
 
 def _which_pairs(build: OpenBuild, filters: dict[str, str], nouns: str) -> str:
-    thin = _THIN if build.has(HAS_LINKS) else ""
     if filters == findings.ALL_PAIRS:
-        return sentences(f"Too few pairs of different {nouns} have enough behind them, so all are shown.", thin)
+        return f"Too few pairs of different {nouns} have enough behind them, so all pairs are shown."
     if paper.is_the_papers(build):
         return (
             f"The pairs shown are those of the matrix in {paper.TITLE}: different languages, without English, with a "
             f"share of at least {filters['min_share']}%."
         )
     evidence = f", with links from at least {THIN_DOMAINS} domains" if "min_domains" in filters else ""
-    return sentences(f"The pairs shown are those of two different {nouns}{evidence}.", thin)
+    return f"The pairs shown are those of two different {nouns}{evidence}."

@@ -8,7 +8,9 @@ from studies.scripts.tables.counts import LIBRARIES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
 from studies.scripts.tables.risk import ADVISORIES, COMPROMISED_HOSTS
 from studies.scripts.tables.top_lists import TopList
+from studies.tables.declaration import AnyTable
 from studies.tables.formatting import sentences
+from studies.tables.selection import Selection
 
 TITLE = "What the web runs"
 
@@ -22,6 +24,10 @@ _ADVISORIES = (
     "An advisory is a published report of a security flaw in some versions of a library. A site whose stated version "
     "is in that range may still be safe: it may be patched, or not use the flawed part."
 )
+_RISKS: list[tuple[AnyTable, list[str]]] = [
+    (ADVISORIES, ["library", "version", "domains", "advisory", "severity"]),
+    (COMPROMISED_HOSTS, ["host", "domains", "pages", "severity"]),
+]
 
 
 def what_runs(build: OpenBuild) -> Chapter:
@@ -34,11 +40,13 @@ def what_runs(build: OpenBuild) -> Chapter:
 def risks(build: OpenBuild) -> Chapter | None:
     if not (build.facts.get("pages") and (finding := findings.describe_risk(build))):
         return None
-    exhibits = [
-        Exhibit(ADVISORIES, ["library", "version", "domains", "advisory", "severity"]),
-        Exhibit(COMPROMISED_HOSTS, ["host", "domains", "pages", "severity"]),
+    # That none was found is a finding too, so the chapter must not go with its empty tables.
+    found = [
+        Exhibit(table, columns)
+        for table, columns in _RISKS
+        if table.is_in(build) and Selection(table, build, {}).count()
     ]
-    return Chapter("Known risks", finding, [_ADVISORIES], exhibits)
+    return Chapter("Known risks", finding, [_ADVISORIES], found)
 
 
 def _top(top: TopList, text: str = "") -> Exhibit:
