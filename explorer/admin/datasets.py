@@ -18,6 +18,7 @@ from explorer.admin.controls import CONTROLS
 from explorer.admin.progress import describe_progress
 from explorer.admin.site import NamedList, site
 from explorer.admin.start_form import StartForm
+from explorer.admin.words_form import WordsForm
 from explorer.web.offers import offers
 from ingest.errors import InputError
 from ingest.kinds.registry import FOLDERS, all_kinds, kind_in, kind_of
@@ -54,10 +55,14 @@ def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Datas
 class DatasetAdmin(NamedList):
     title = "Datasets"
     description = "Open one to see its progress, or to pause, extend, publish or delete it."
-    list_display = ["name", "holds", "crawl", "files", "public", "paused"]
-    search_fields = ["name"]
+    list_display = ["name", "own_title", "holds", "crawl", "files", "public", "paused"]
+    search_fields = ["name", "own_words__title"]
     list_per_page = 25  # each counts its files
     actions = [_action(control) for control in CONTROLS]
+
+    @admin.display(description="Title")
+    def own_title(self, dataset: Dataset) -> str:
+        return dataset.about.title or "–"
 
     @admin.display(ordering="made_of")
     def holds(self, dataset: Dataset) -> str:
@@ -75,6 +80,7 @@ class DatasetAdmin(NamedList):
         guarded = self.admin_site.admin_view
         return [
             path("<int:pk>/control/", guarded(require_POST(self.control_view)), name="ingest_dataset_control"),
+            path("<int:pk>/describe/", guarded(self.describe_view), name="ingest_dataset_describe"),
             *(
                 path(
                     f"add-{folder.replace('_', '-')}/",
@@ -163,6 +169,20 @@ class DatasetAdmin(NamedList):
             self.log_change(request, dataset, control)
         except InputError as error:
             messages.error(request, str(error))
+        return redirect("admin:ingest_dataset_change", pk)
+
+    def describe_view(self, request: HttpRequest, pk: int) -> HttpResponse:
+        if not self.has_change_permission(request):
+            raise PermissionDenied
+        dataset = get_object_or_404(Dataset, pk=pk)
+        form = WordsForm(request.POST if request.method == "POST" else None, dataset.about)
+        if not form.is_valid():
+            return self.render(
+                request, "admin/describe.html", f"Describe {dataset}", {"form": form, "dataset": dataset}
+            )
+        dataset.describe(form.cleaned_data)
+        self.log_change(request, dataset, "Described it.")
+        messages.success(request, f"The words of {dataset} were saved.")
         return redirect("admin:ingest_dataset_change", pk)
 
     def get_deleted_objects(self, objs: Sequence[Dataset] | QuerySet[Dataset], request: HttpRequest) -> Any:

@@ -24,6 +24,7 @@ def json_page(selection: Selection, page: int, per_page: int, page_url: Callable
         {
             "dataset": build.name,
             "version": build.version,
+            "about": msgspec.structs.asdict(build.about),
             "table": table.name,
             "description": table.description,
             "parameters": selection.given | selection.basis.pins(),

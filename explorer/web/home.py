@@ -54,7 +54,7 @@ def home(request: HttpRequest) -> HttpResponse:
 def all_datasets(request: HttpRequest) -> HttpResponse:
     staff, values = bool(is_staff(request)), untracked(request)
     text = values.get("q", "").replace("\0", "").strip()[:100]
-    found = visible_datasets(staff).filter(name__icontains=text)
+    found = visible_datasets(staff).filter(Q(name__icontains=text) | Q(own_words__title__icontains=text))
     page = Paginator(found, ON_EACH_PAGE).get_page(whole_number(values, "page"))
     ignored = {name: value for name, value in values.items() if name not in ("q", "page")}
     return render(request, "datasets.html", {"cards": _cards(page, staff), "page": page, "q": text, "ignored": ignored})

@@ -2,7 +2,7 @@ from typing import Any
 
 import msgspec
 from django.core.validators import RegexValidator
-from django.db import models
+from django.db import models, transaction
 from django.db.models import F, Q
 
 from ingest.errors import InputError
@@ -77,6 +77,11 @@ class Dataset(FolderOwner):
         """Write these fields alone: `save` would undo what workers changed meanwhile."""
         Dataset.objects.filter(pk=self.pk).update(**fields)
         self.refresh_from_db()
+
+    def describe(self, typed: dict[str, str]) -> None:
+        with transaction.atomic():
+            self.lock()
+            self.update(own_words=msgspec.to_builtins(self.about.with_typed(typed)))
 
     def revise(self, **fields: object) -> None:
         """Record that the index is out of date."""

@@ -16,7 +16,7 @@ from ingest.errors import InputError
 # What XML cannot hold, and what would turn round the text that follows it, such as a chart's source.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _DOI = re.compile(r"10\.[0-9]{4,9}(\.[0-9]+)*/\S+")
-_DOI_LABEL = re.compile(r"\Adoi:? ?", re.IGNORECASE)
+_DOI_LABEL = re.compile(r"\Adoi[: ]+", re.IGNORECASE)
 _DOI_ADDRESS = re.compile(r"(?:https?://)?(?:dx\.|www\.)?doi\.org/([^?#]*)", re.IGNORECASE)
 
 
@@ -27,6 +27,10 @@ class Wording(NamedTuple):
     limit: int  # in characters
     meaning: str
     has_lines: bool = False
+
+    @property
+    def heading(self) -> str:
+        return self.label[0].upper() + self.label[1:]
 
     @property
     def help(self) -> str:
@@ -81,6 +85,10 @@ class About(msgspec.Struct, frozen=True, omit_defaults=True):
         return list(dict.fromkeys(filter(None, map(str.strip, self.author.split(";")))))
 
     @property
+    def short_author(self) -> str:
+        return "; ".join(self.authors) if len(self.authors) <= 3 else f"{self.authors[0]} and others"
+
+    @property
     def doi_url(self) -> str:
         return self.doi and f"https://doi.org/{quote(self.doi, safe='/():;')}"
 
@@ -91,5 +99,5 @@ WORDINGS: dict[str, Wording] = {
 
 
 def _bare_doi(pasted: str) -> str:
-    text = _DOI_LABEL.sub("", pasted) if not _DOI_ADDRESS.match(pasted) else pasted
+    text = _DOI_LABEL.sub("", pasted)
     return unquote(found[1]) if (found := _DOI_ADDRESS.match(text)) else text

@@ -22,6 +22,7 @@ class Moment(NamedTuple):
     date: str | None
     day: int | None  # its date as a number
     is_joined: bool  # to its neighbours, by the lines
+    tick: str = ""  # for the axis, if its name is too long
 
 
 class Reading(NamedTuple):
@@ -45,7 +46,7 @@ def timeline(
     ]
     drawn = [reading for readings in lines.values() for reading in readings if reading]
     top = _HEADROOM * max((point["high"] for point in points), default=0) or 1
-    names = _short_dates(moments) if is_to_scale else [moment.name for moment in moments]
+    names = _short_dates(moments) if is_to_scale else [moment.tick or moment.name for moment in moments]
     ticks = [{"at": at, "label": name} for at, name in zip(places, names, strict=True) if points]
     labels = _labels(points, top)
     note = sentences(

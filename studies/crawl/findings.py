@@ -37,7 +37,7 @@ def why_no_pages(build: OpenBuild) -> str:
     if not build.has(HAS_PAGES) or build.facts["pages"]:
         return ""
     reasons = ", ".join(f"{reason} ({count:,})" for reason, count in skipped_records(build))
-    return f"{build.name} has no page. " + (
+    return f"{build.title} has no page. " + (
         f"Every record was skipped: {reasons}." if reasons else "No record was read."
     )
 

@@ -44,8 +44,9 @@ def _describe_pages(build: OpenBuild) -> str:
     origin, facts = build.manifest.provenance, build.facts
     size = f"{counted(facts['pages'], 'page')} on {counted(facts['crawled_domains'], 'domain')}"
     is_part = origin.sites or origin.slice  # which `source` goes on to describe
-    source = origin.source.partition("; ")[0] if is_part else f"{origin.source} ({counted(origin.files, 'file')})"
-    stated = ", ".join(filter(None, [size, describe_dates(build), f"from {source}"]))
+    source = origin.source.partition("; ")[0] if is_part else origin.source
+    files = "" if is_part else f"in {counted(origin.files, 'file')}"
+    stated = ", ".join(filter(None, [size, files, describe_dates(build), f"from {source}"]))
     extracts = "They were read as WAT extracts, which list a page's links and scripts but lack its text."
     return sentences(f"The data are {stated}.", extracts * build.manifest.is_of_extracts)
 

@@ -8,7 +8,8 @@ from studies.crawl.findings import describe_repeats, describe_selection, skipped
 from studies.crawl.needs import HAS_LANGUAGES
 from studies.crawl.report import what_was_read
 from studies.crawl.tables import SELECTION, SHARDS
-from studies.pages.addresses import address
+from studies.pages.addresses import absolute, address
+from studies.pages.citation import cite_dataset, terms
 from studies.pages.declaration import Pages, Tab, all_tabs
 from studies.pages.page import PageBuilder, page_route
 from studies.pages.rows import Link
@@ -43,6 +44,7 @@ def overview(visit: Visit) -> HttpResponse:
         tabs, stated = (tab for tab in all_tabs() if build.has(tab.need)), build.manifest.provenance.lists
         cards = [(address(build, tab.route), card) for tab in tabs if (card := tab.card(page))]
         builds = visible_builds(build.sees_private).filter(dataset=build.dataset)
+        pinned_address = address(build, "dataset", values={"v": build.version})
         context |= {
             "manifest": build.manifest,
             "format": (build.dataset.get_format_display() or "no captures") if kind.has_pages else kind.label,
@@ -56,9 +58,11 @@ def overview(visit: Visit) -> HttpResponse:
             "interval_caveats": interval_caveats(build, of_links=build.has(HAS_LANGUAGES)),
             "lists": [(one.title, stated[one.name]) for one in all_lists() if one.title and one.name in stated],
             "cards": cards,
+            "terms": terms(build),
+            "citation": build.version and cite_dataset(build, absolute(visit.request, pinned_address)),
             "leading_figure": next((card.figure for _, card in cards if card.figure), None),
         }
-    return page.render("crawl/overview.html", build.name, **context)
+    return page.render("crawl/overview.html", build.title, **context)
 
 
 def _tables(build: OpenBuild) -> dict[str, list[Link]]:

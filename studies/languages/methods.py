@@ -39,10 +39,10 @@ def _of_hosts(build: OpenBuild) -> str:
         f"the language that {directory} gives it" * bool(origin.directory),
         f"the language of at least {HOST_LANGUAGE_SHARE}% of its pages of known language" * build.has(HAS_TEXT),
     ]
-    whose = ", judged before the slice was cut" * bool(origin.slice)
+    whose = " Hosts were judged before the slice was cut." * bool(origin.slice)
     return (
         f"A host on a list of {lists} counts as multilingual. Any other has "
-        f"{' or, failing that, '.join(filter(None, rules))}, if there is one{whose}."
+        f"{' or, failing that, '.join(filter(None, rules))}, if there is one.{whose}"
     )
 
 

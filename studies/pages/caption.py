@@ -8,7 +8,14 @@ from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Drawing
 from studies.pages.citation import footer
 from studies.tables.basis import Basis
-from studies.tables.description import date_of, describe_caveats, describe_dates, describe_size, publication_of
+from studies.tables.description import (
+    date_of,
+    describe_caveats,
+    describe_dates,
+    describe_size,
+    publication_of,
+    quoted_title,
+)
 from studies.tables.formatting import DRAWN, PAIRS_SHOWN, listed, sentences
 from studies.tables.selection import Selection
 
@@ -50,7 +57,8 @@ def _short_source(basis: Basis) -> str:
             by_source[_source(build)].append(name)
         stated = [f"{listed(names)}: from {source}." for source, names in by_source.items()]
     else:
-        stated = [f"{describe_size(basis.build)}, {_dates(basis.build)}, from {_source(basis.build)}."]
+        title = f"{quoted_title(basis.build)}: " * bool(basis.build.about.title)
+        stated = [f"{title}{describe_size(basis.build)}, {_dates(basis.build)}, from {_source(basis.build)}."]
     is_provisional = any(build.version is None for build in builds)
     caveats = dict.fromkeys(map(describe_caveats, builds))
     return sentences(*stated, *caveats, "Provisional: still being read." if is_provisional else "")

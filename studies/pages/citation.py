@@ -127,9 +127,7 @@ def _credit(build: OpenBuild) -> str:
 
 
 def _byline(about: About) -> str:
-    if not (authors := about.authors):
-        return ""
-    return _ended(f"By {'; '.join(authors) if len(authors) <= 3 else f'{authors[0]} and others'}")
+    return _ended(f"By {about.short_author}") if about.authors else ""
 
 
 def _ended(text: str) -> str:

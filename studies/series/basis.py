@@ -8,11 +8,12 @@ from django import forms
 
 from ingest.formats.dataset_names import NAME_PATTERN
 from ingest.formats.dates import first_day, last_day
+from ingest.recipes.about import About
 from studies.builds.errors import NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.tables.basis import Basis
-from studies.tables.description import date_of
+from studies.tables.description import date_of, quoted_title
 from studies.tables.fields import list_field, optional_integer_field, text_field
 from studies.tables.intervals import has_intervals
 from studies.tables.parameters import Parameters, join_list
@@ -63,12 +64,17 @@ class Point:
     """One build of a series."""
 
     build: OpenBuild
-    label: str
+    label: str  # for sentences
     date: str | None  # a day, a month or a year
     absence: str = ""  # why it has no figures on this topic, if it has none
 
     def __str__(self) -> str:
         return f"{self.label} ({self.date or 'undated'})"
+
+    @property
+    def heading(self) -> str:
+        """Where it stands alone, a title needs no quotation marks."""
+        return "".join(self.label.removeprefix("“").rsplit("”", 1))
 
     @property
     def day(self) -> int | None:
@@ -159,14 +165,22 @@ def _asked(point: Point, require: Requirement) -> Point:
 
 
 def _points(builds: Sequence[OpenBuild]) -> list[Point]:
-    """Each is called by its dataset, and by its version too if another version of that dataset is among them."""
+    """No two share a label, even if a title was worded like another's label."""
+    points = [Point(build, _label(build, builds), date_of(build)) for build in builds]
+    if len({point.heading for point in points}) == len({(build.name, build.version) for build in builds}):
+        return points
+    unworded = [replace(build, about=About()) for build in builds]
+    return [replace(point, label=_label(build, unworded)) for point, build in zip(points, unworded, strict=True)]
 
-    def label(build: OpenBuild) -> str:
-        if all(one.name != build.name or one.version == build.version for one in builds):
-            return build.name
-        return mention(build.name, build.version) if build.version else f"{build.name} (provisional)"
 
-    return [Point(build, label(build), date_of(build)) for build in builds]
+def _label(build: OpenBuild, builds: Sequence[OpenBuild]) -> str:
+    """With its version if another version of its dataset is among them."""
+    title = quoted_title(build, builds)
+    if all(one.name != build.name or one.version == build.version for one in builds):
+        return title
+    if not build.version:
+        return f"{title} (provisional)"
+    return f"{title} (version {build.version})" if build.about.title else mention(title, build.version)
 
 
 def _in_order(builds: Sequence[OpenBuild]) -> list[Point]:

@@ -9,6 +9,7 @@ from studies.charts.timeline import Moment, Reading, timeline
 from studies.series.basis import Comparing, Series, Trending
 from studies.series.findings import Comparison, find_in_comparison
 from studies.series.lines import Line, Lines
+from studies.series.short_labels import short_labels
 from studies.series.tables import comparison_table, trend_table
 from studies.series.topic import Topic
 from studies.tables.formatting import DRAWN, first_of, listed, sentences
@@ -17,6 +18,8 @@ from studies.tables.selection import Selection
 
 MAX_LINES = 6
 MAX_LABELS = 12
+
+_KEY_CHARACTERS, _TICK_CHARACTERS = 34, 24  # that the specs have room for
 
 
 def trend_chart(topic: Topic) -> Chart[Trending, Series]:
@@ -43,7 +46,10 @@ def _over_time(topic: Topic, selection: Selection[Trending, Series]) -> Drawing:
         topic.trend_order_means if left_out else "",
         f"Synthetic: {listed(synthetic)}." if synthetic else "",
     )
-    moments = [Moment(point.label, point.date, point.day, point in trend.timeline) for point in trend.answering]
+    moments = [
+        Moment(point.heading, point.date, point.day, point in trend.timeline, tick)
+        for point, tick in zip(trend.answering, short_labels(trend.answering, _TICK_CHARACTERS), strict=True)
+    ]
     subject = topic.subject(selection.parameters, list(readings)) or topic.title
     return timeline(f"{subject} over time", note, moments, shown)
 
@@ -63,7 +69,7 @@ def _side_by_side(topic: Topic, compared: Comparison) -> Drawing:
     left_out = first_of(len(drawn), len(rows))
     if quoted and quoted not in drawn:
         drawn[-1], left_out = quoted, f"{DRAWN} the first {MAX_LABELS - 1} of {len(rows):,}, and the largest change."
-    ours, theirs = (point.label for point in compared.basis.points)
+    ours, theirs = short_labels(compared.basis.points, _KEY_CHARACTERS)
     entries = [
         Bar(
             topic.name(row),

@@ -9,7 +9,7 @@ from studies.series.differences import compare_methods, differences, in_words, p
 from studies.series.queries import over_time, side_by_side
 from studies.series.topic import Topic
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit, computed_rows
-from studies.tables.description import describe_source
+from studies.tables.description import describe_source, title_among
 from studies.tables.formatting import listed, points, sentences, signed
 from studies.tables.intervals import has_intervals, interval_caveats, interval_columns
 from studies.tables.presentation import THIN, Doubt, Presentation
@@ -52,7 +52,10 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
 
     def present(trend: Series, _: Trending) -> Presentation:
         builds = {(point.build.name, point.build.version): point.build for point in trend.points}
-        return Presentation(lambda row: topic.doubts(row, [builds[row["dataset"], row["version"]]]))
+        titles = {build.name: title_among(build, trend.builds()) for build in trend.builds()}
+        return Presentation(
+            lambda row: topic.doubts(row, [builds[row["dataset"], row["version"]]]), {"dataset": titles.__getitem__}
+        )
 
     meanings = listed([measure.meaning for measure in topic.measures])
     return Table(
@@ -94,16 +97,16 @@ def comparison_table(topic: Topic) -> Table[Comparing, Series]:
         def doubts(row: Mapping[str, Any]) -> list[Doubt]:
             return [_THIN_IN_EITHER if doubt == THIN else doubt for doubt in topic.doubts(row, both.builds())]
 
-        one, two = (point.label for point in both.points)
+        one, two = both.points
         endings = {measure.count.name: f" {measure.count.heading}", "share": ""}
         endings |= {"share_low": ", low", "share_high": ", high"}
         headings = {  # exports say "other" where a page can say which
-            prefix + name: label + ending
-            for prefix, label in (("", one), ("other_", two))
+            prefix + name: point.heading + ending
+            for prefix, point in (("", one), ("other_", two))
             for name, ending in endings.items()
         }
         formats = {"change": points, "change_low": signed, "change_high": signed}
-        return Presentation(doubts, formats, f"A change runs from {one} to {two}.", headings=headings)
+        return Presentation(doubts, formats, f"A change runs from {one.label} to {two.label}.", headings=headings)
 
     return Table(
         f"compare-{topic.own_table.name}",
@@ -148,7 +151,11 @@ def _caveats(topic: Topic, series: Series, *of_making: str) -> list[str]:
         *of_making,
         *interval_caveats(*series.answering_builds.values(), of_links=topic.is_of_links),
         *_of_margins(series),
-        *(describe_source(point.build) for point in series.points if point.build.folder != series.build.folder),
+        *(
+            describe_source(one.build, series.builds())
+            for one in series.points
+            if one.build.folder != series.build.folder
+        ),
     ]
     return list(filter(None, caveats))
 

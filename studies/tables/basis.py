@@ -17,7 +17,7 @@ class Basis:
 
     def legend(self) -> list[tuple[OpenBuild, str]]:
         """Each of its builds once, as its charts order and name them."""
-        return [(build, build.name) for build in self.builds()]
+        return [(build, build.title) for build in self.builds()]
 
     def recorded_columns(self, table: str) -> dict[str, str] | None:
         """The names and definitions that a table's columns had when its figures were made, if it had any."""

@@ -50,14 +50,18 @@ def describe_contents(build: OpenBuild) -> str:
 
 
 def title_among(build: OpenBuild, others: Sequence[OpenBuild]) -> str:
-    """With its name too, if another of these datasets could be taken for it."""
-    is_shared = any(one.name != build.name and one.title.casefold() == build.title.casefold() for one in others)
-    return f"{build.title} ({build.name})" if is_shared and build.about.title else build.title
+    return build.title + _told_apart(build, others)
 
 
 def quoted_title(build: OpenBuild, among: Sequence[OpenBuild] = ()) -> str:
     """For a sentence, in which someone's words must not pass for ours."""
-    return f"“{title_among(build, among)}”" if build.about.title else build.name
+    return f"“{build.title}”{_told_apart(build, among)}" if build.about.title else build.name
+
+
+def _told_apart(build: OpenBuild, others: Sequence[OpenBuild]) -> str:
+    """Its name, to follow its title if another of these datasets could be taken for it."""
+    is_shared = any(one.name != build.name and one.title.casefold() == build.title.casefold() for one in others)
+    return f" ({build.name})" if is_shared and build.about.title else ""
 
 
 def describe_version(build: OpenBuild) -> str:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from studies.builds.needs import HAS_PAGES, Need
 from studies.builds.reader import OpenBuild
 from studies.tables.declaration import Column, Row
+from studies.tables.description import quoted_title
 from studies.tables.formatting import listed, percent
 
 MACROS = Path(__file__).with_suffix(".sql").read_text(encoding="utf-8")
@@ -60,7 +61,7 @@ def has_intervals(build: OpenBuild) -> bool:
 def interval_caveats(*builds: OpenBuild, of_links: bool = False) -> list[str]:
     if not (bounded := list(filter(has_intervals, builds))):
         return []
-    names = list(dict.fromkeys(build.name for build in bounded))
+    names = list(dict.fromkeys(quoted_title(build, bounded) for build in bounded))
     not_random = "is no random sample" if len(names) == 1 else "are no random samples"
     covered = (
         "Intervals cover sampling error alone"

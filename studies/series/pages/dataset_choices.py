@@ -4,8 +4,10 @@ from collections.abc import Collection
 from itertools import groupby, islice
 from typing import NamedTuple
 
+import msgspec
 from django.db.models import Exists, F, OuterRef
 
+from ingest.recipes.about import About
 from ingest.recipes.origin import Provenance
 from studies.builds.reader import readable_manifest
 from studies.series.basis import MAX_DATASETS, mention, mention_as_asked
@@ -53,16 +55,18 @@ def dataset_choices(build: InstalledBuild, chosen: Collection[str]) -> Choices:
     rows = (
         builds.filter(dataset__name__in=[*named, *newest])
         .order_by("dataset__name", "-pk")
-        .values_list("dataset__name", "dataset__synthetic", "dataset__public", "number", "folder")
+        .values_list("dataset__name", "dataset__synthetic", "dataset__public", "dataset__own_words", "number", "folder")
     )
     choices = Choices()
-    for (name, is_synthetic, is_public), group in groupby(rows, lambda row: row[:3]):
-        numbers, folders = zip(*(row[3:] for row in group), strict=True)
+    for (name, is_synthetic, is_public, words), group in groupby(rows, lambda row: row[:4]):
+        numbers, folders = zip(*(row[4:] for row in group), strict=True)
         versions = [box(mention(name, number), f"version {number}") for number in numbers if number]
         room = _VERSIONS_OFFERED if len(numbers) > 1 else 0
         offered = [version for place, version in enumerate(versions) if place < room or version.is_ticked]
         date = origin.date if (origin := _provenance(folders[0])) else None
-        choices.append(Choice(box(name, name), date, is_synthetic, not is_public, offered))
+        choices.append(
+            Choice(box(name, msgspec.convert(words, About).title or name), date, is_synthetic, not is_public, offered)
+        )
     choices.sort(key=lambda choice: not (choice.latest.is_ticked or choice.has_ticked_version))
     choices.unlisted = others.count() - len(newest)
     return choices

@@ -57,7 +57,7 @@ def _counts(lines: Lines, line: Line) -> str:
 def _heading(lines: Lines, point: Point) -> Heading:
     remarks = {"synthetic": point.build.manifest.provenance.synthetic, "made differently": lines.methods.aspects(point)}
     details = [point.date or "undated", *(remark for remark, applies in remarks.items() if applies)]
-    return Heading(point.label, describe_source(point.build), numeric=True, details=details)
+    return Heading(point.heading, describe_source(point.build), numeric=True, details=details)
 
 
 def _share_cell(lines: Lines, line: Line, point: Point) -> ListingCell:
