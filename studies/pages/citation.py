@@ -33,7 +33,7 @@ _LICENCES = [
 _SPDX_IDS = {name.lower(): name for name in _LICENCES} | {"cc0": "CC0-1.0"}
 
 # "van Rossum, Guido", but neither "University of California, Berkeley" nor "Mozilla, Inc."
-_PERSON = re.compile(r"((?:[a-z']+ )*[^\s,]+), ?(?!(?:Inc|Ltd|LLC|GmbH)\b)([^,]+)")
+_PERSON = re.compile(r"((?:[a-z']+ )*[^\s,]+), ?+(?!(?:Inc|Ltd|LLC|GmbH)\b)([^,]+)")
 _CFF_DOI = re.compile(r"10\.\d{4,9}(\.\d+)?/[\w:/;.()\[\]\\-]+", re.ASCII)  # the schema takes no other
 _NOT_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _TEX_ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
@@ -137,8 +137,8 @@ def _ended(text: str) -> str:
 def _holds_common_crawl(build: OpenBuild) -> bool:
     """Real files count as a sample only if they are Common Crawl's, by whatever route they came."""
     manifest, origin = build.manifest, build.manifest.provenance
-    is_counted_from_it = origin.source.startswith("Common Crawl") or (manifest.is_sample and not origin.synthetic)
-    return build.has(HAS_LINKS) and (is_counted_from_it or bool(crawl_of_directory(build)))
+    is_named = origin.crawl or crawl_of_directory(build) or origin.source.startswith("Common Crawl")
+    return build.has(HAS_LINKS) and bool(is_named or (manifest.is_sample and not origin.synthetic))
 
 
 def _is_reachable(url: str) -> bool:
