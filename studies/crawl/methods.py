@@ -63,7 +63,9 @@ def _describe_choice(build: OpenBuild) -> str:
     if not (origin.crawl and origin.crawl in origin.source and origin.seed is not None):
         return ""
     if not manifest.is_sample:
-        return f"Every file of {origin.crawl} was asked for."
+        return "That is the whole crawl." * (
+            origin.files == manifest.crawl_files and origin.source.endswith(origin.crawl)
+        )
     among = f", from its {manifest.crawl_files:,}" if manifest.crawl_files else ""
     return f"Whole files of {origin.crawl} were drawn at random{among}, with seed {origin.seed}."
 

@@ -35,9 +35,10 @@ def _of_hosts(build: OpenBuild) -> str:
     if ASSET_LIST.name in origin.lists:
         lists += f" or of hosts of assets{list_version(build, ASSET_LIST.name)}"
     directory = f"Common Crawl's index of {crawl}" if crawl else "an imported directory"
+    by_pages = build.has(HAS_TEXT) or not origin.directory  # a slice's may all be in its parent
     rules = [
         f"the language that {directory} gives it" * bool(origin.directory),
-        f"the language of at least {HOST_LANGUAGE_SHARE}% of its pages of known language" * build.has(HAS_TEXT),
+        f"the language of at least {HOST_LANGUAGE_SHARE}% of its pages of known language" * by_pages,
     ]
     whose = " Hosts were judged before the slice was cut." * bool(origin.slice)
     return (

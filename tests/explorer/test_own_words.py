@@ -158,7 +158,7 @@ def test_hostile_words_stay_text(describe, years, name, staff):
         "chord.html",
     ]
     admin = ["/admin/ingest/dataset/", form_of(name), form_of(name).replace("describe", "change")]
-    for url in ["/", "/datasets/", *admin, *(f"/d/{name}/{path}" for path in [*own, "chord/embed/"])]:
+    for url in ["/", "/datasets/", *admin, *(f"/d/{name}/{path}" for path in [*own, "chord/embed"])]:
         page = LexborHTMLParser(body_of(staff.get(url)).decode())
         assert not page.css("x-evil"), url
         assert HOSTILE in page.body.text(), url
@@ -174,7 +174,7 @@ def test_hostile_words_stay_text(describe, years, name, staff):
         ("languages.json", {"description": "Afresh"}),
         ("chord.svg", {"author": "Afresh"}),
         ("chord.html", {"title": "Afresh"}),
-        ("chord/embed/", {"doi": "10.1234/Afresh"}),
+        ("chord/embed", {"doi": "10.1234/Afresh"}),
         ("dataset.zip", {"title": "Afresh"}),
     ],
 )
