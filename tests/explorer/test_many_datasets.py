@@ -88,7 +88,7 @@ def test_a_search_of_the_list_keeps_its_text_from_page_to_page_and_takes_any_tex
     assert f"/datasets/?q={name}&page=2" in links_in("http://localhost/datasets/", first.text)
     assert names_on(first) + names_on(visitor.get(f"/datasets/?q={name}&page=2")) == names
     for text in ("%", "<b>", "a\0%"):
-        assert "No dataset has that in its name." in text_of(visitor.get("/datasets/", {"q": text}))
+        assert "No dataset has that in its name or title." in text_of(visitor.get("/datasets/", {"q": text}))
     assert visitor.get("/datasets/?page=x").status_code == 400
 
 
