@@ -3,13 +3,12 @@ from urllib.parse import urlsplit
 
 import environ
 from csp.constants import NONE, SELF
-from platformdirs import user_data_path
 
 import studies
-from explorer.home import prepare_home
+from explorer.home import home_folder, stored_key
 from explorer.options import read_option
 
-ATLAS_HOME: Path = read_option("ATLAS_HOME") or user_data_path("crawl-atlas")
+ATLAS_HOME: Path = home_folder()
 ATLAS_SCRATCH = ATLAS_HOME / "scratch"
 ATLAS_IMPORT_FOLDER: Path = read_option("ATLAS_IMPORT_FOLDER") or ATLAS_HOME / "import"
 ATLAS_STORAGE_URL: str = read_option("ATLAS_STORAGE_URL") or str(ATLAS_HOME / "store")
@@ -44,8 +43,7 @@ ATLAS_CC_S3_ENDPOINT: str | None = read_option("ATLAS_CC_S3_ENDPOINT")
 ATLAS_ADVISORIES_URL = "https://raw.githubusercontent.com/RetireJS/retire.js/master/repository/"
 ATLAS_BABEL_URL = "https://raw.githubusercontent.com/norvigaward/naward25/master/Babel2012/results/langDomains.tsv"
 
-_generated_key = prepare_home(ATLAS_HOME)
-SECRET_KEY: str = read_option("ATLAS_SECRET_KEY") or _generated_key
+SECRET_KEY: str = read_option("ATLAS_SECRET_KEY") or stored_key(ATLAS_HOME)  # which `start_up` has made
 
 if _database_url := read_option("ATLAS_DATABASE_URL"):
     DATABASES = {"default": environ.Env.db_url_config(_database_url)}

@@ -5,6 +5,8 @@ import gc
 
 import django
 
+from explorer.home import home_folder, prepare_home
+
 GC_THRESHOLD = 20_000
 
 
@@ -12,4 +14,5 @@ def start_up() -> None:
     """Imports make very many objects that are never freed. Searching them for garbage took a fifth of a short run."""
     gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)
+    prepare_home(home_folder())
     django.setup()

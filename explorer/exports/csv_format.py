@@ -2,13 +2,16 @@ import codecs
 import csv
 import io
 import re
+import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
+from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import quote
 
+import duckdb
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -20,6 +23,10 @@ from studies.tables.selection import Selection
 _FORMULA_START = r"^([=+\-@])"
 _CONTROL = r"[\x00-\x1f\x7f-\x9f]"
 _BEYOND_ASCII = r"[^\x00-\x9f]"  # once control characters are encoded
+_BATCH_ROWS = 10_000
+# DuckDB's types of number. Arrow would round or refuse the others, so their digits travel as bytes.
+_NUMBERS = re.compile(r"u?(tiny|small|big)int|u?integer|double")
+_OTHER_NUMBERS = {"hugeint", "uhugeint", "bignum", "decimal", "float"}
 
 
 def csv_chunks(selection: Selection) -> Iterator[bytes]:
@@ -31,6 +38,27 @@ def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     """Gives the same bytes in another process. Who may see them is settled by now."""
     names = [column.name for column in selection.columns]
     return partial(_write, names, selection.build.for_another_process(), selection.ordered_query)
+
+
+def write_rows(rows: duckdb.DuckDBPyRelation, target: IO[bytes]) -> None:
+    """Any query's. They wait in a file, so that nothing is written if it fails, and its mark needs no second run."""
+    cells = ", ".join(_as_cell(f"#{place}", kind.id) for place, kind in enumerate(rows.types, 1))
+    heading = _lines([_cells(pa.array(rows.columns, pa.string())).to_pylist()])
+    needs_mark = False
+    with TemporaryFile() as waiting:
+        for chunk in chain([heading], map(_rows, rows.project(cells).to_arrow_reader(_BATCH_ROWS))):
+            needs_mark |= not chunk.isascii()
+            waiting.write(chunk)
+        waiting.seek(0)
+        target.write(codecs.BOM_UTF8 * needs_mark)
+        shutil.copyfileobj(waiting, target)
+
+
+def _as_cell(column: str, kind: str) -> str:
+    """Whatever is no number becomes text, which is guarded."""
+    if _NUMBERS.fullmatch(kind):
+        return column
+    return f"encode({column}::VARCHAR)" if kind in _OTHER_NUMBERS else f"{column}::VARCHAR"
 
 
 def _write(names: list[str], build: OpenBuild, query: Query, file: IO[bytes]) -> None:
@@ -60,7 +88,7 @@ def _rows(batch: pa.RecordBatch) -> bytes:
 def _cells(column: pa.Array) -> pa.Array:
     if pa.types.is_string(column.type):  # a spreadsheet would run such text, quoted or not
         return pc.replace_substring_regex(_without_controls(column), _FORMULA_START, r"'\1")
-    return column.cast(pa.string()) if pa.types.is_boolean(column.type) else column
+    return column.cast(pa.string()) if column.type in (pa.bool_(), pa.binary()) else column
 
 
 def _without_controls(texts: pa.Array) -> pa.Array:

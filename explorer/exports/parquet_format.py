@@ -17,8 +17,16 @@ MEDIA_TYPE = "application/vnd.apache.parquet"
 
 def parquet_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     """Works in another process too. Who may see the rows is settled by now."""
-    schema = pa.schema({column.name: column.arrow_type for column in selection.columns})
-    return partial(_write, schema, selection.build.for_another_process(), selection.ordered_query)
+    return partial(_write, arrow_schema(selection), selection.build.for_another_process(), selection.ordered_query)
+
+
+def arrow_table(selection: Selection) -> pa.Table:
+    """What that file holds."""
+    return reading.fetch_columns(selection.build, selection.ordered_query).cast(arrow_schema(selection))
+
+
+def arrow_schema(selection: Selection) -> pa.Schema:
+    return pa.schema({column.name: column.arrow_type for column in selection.columns})
 
 
 def _write(schema: pa.Schema, build: OpenBuild, query: Query, file: IO[bytes]) -> None:

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 def bundle() -> bytes:
     """It is kept in the home, or in memory by a script that has none."""
-    if not (home := getattr(settings, "ATLAS_HOME", None)):
+    if not (home := settings.ATLAS_HOME).is_dir():
         return _bundled_once()
     file = home / f"vega-{version('vl-convert-python')}.js"
     with FileLock(home / "vega.lock"):

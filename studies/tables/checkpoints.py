@@ -10,6 +10,8 @@ class Abandoned(BaseException):
 
 
 class Asker:
+    is_limited = True  # in time and memory, as a visitor is, and a script on its owner's machine is not
+
     def has_left(self) -> bool:
         return False
 

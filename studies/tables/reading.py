@@ -1,8 +1,12 @@
-"""Running queries for readers: one DuckDB for the process, so that all requests share one memory limit."""
+"""Running queries for readers: one DuckDB for the process, so that all requests share one memory limit.
+
+A script has no limits, and so has another.
+"""
 
 import errno
 import hashlib
 import io
+import math
 import os
 import threading
 import time
@@ -24,7 +28,7 @@ from studies.builds.reader import OpenBuild
 from studies.tables.checkpoints import POLL_SECONDS, Abandoned, current_asker
 from studies.tables.declaration import Query, Row
 from studies.tables.intervals import MACROS
-from studies.tables.spill import claim_spill_folder
+from studies.tables.spill import claim_spill_folder, own_spill_folder
 
 DISK_FULL = "The disk is full, so this cannot be made now."
 
@@ -41,7 +45,8 @@ class _AttachedBuild:
 
 
 _setting_up = threading.Lock()
-_builds: dict[str, _AttachedBuild] = {}  # by its database, the last used last
+# For each of the two DuckDBs, by the name of its database there, the last used last.
+_builds: dict[bool, dict[str, _AttachedBuild]] = {True: {}, False: {}}
 
 
 class OverLimitError(InputError):
@@ -95,8 +100,8 @@ def stream(build: OpenBuild, query: Query) -> Iterator[pa.RecordBatch]:
 def set_limits(memory_mb: int, spill_mb: int) -> None:
     """For all of this process's queries together."""
     with _setting_up:
-        _database().execute(f"SET GLOBAL memory_limit = '{memory_mb:d}MiB'")
-        _database().execute(f"SET GLOBAL max_temp_directory_size = '{spill_mb:d}MiB'")
+        _database(is_limited=True).execute(f"SET GLOBAL memory_limit = '{memory_mb:d}MiB'")
+        _database(is_limited=True).execute(f"SET GLOBAL max_temp_directory_size = '{spill_mb:d}MiB'")
 
 
 @contextmanager
@@ -109,9 +114,24 @@ def explaining_full_disk() -> Iterator[None]:
         raise
 
 
+def connect_without_limits() -> connections.Connection:
+    """A new DuckDB, which takes what memory the machine has, and needs no home."""
+    connection = connections.connect(settings.ATLAS_MEMORY_MB, own_spill_folder())
+    return connection.execute("RESET GLOBAL memory_limit")
+
+
+@contextmanager
+def until_abandoned(cursor: connections.Connection) -> Iterator[None]:
+    with _limited(cursor, math.inf):
+        yield
+
+
 @cache
-def _database() -> connections.Connection:
-    connection = connections.connect(settings.ATLAS_MEMORY_MB // 2, claim_spill_folder())
+def _database(*, is_limited: bool) -> connections.Connection:
+    if is_limited:
+        connection = connections.connect(settings.ATLAS_MEMORY_MB // 2, claim_spill_folder())
+    else:
+        connection = connect_without_limits()
     connection.execute("SET GLOBAL parquet_metadata_cache = true")
     return connection
 
@@ -137,14 +157,15 @@ def _cursor(build: OpenBuild, query: Query) -> Iterator[connections.Connection]:
 def _attached(build: OpenBuild) -> Iterator[tuple[_AttachedBuild, connections.Connection]]:
     """Each build has a database of its own. They take memory, so those that were used longest ago are let go."""
     database = "build_" + hashlib.sha256(repr(build.products).encode()).hexdigest()[:24]
+    is_limited = current_asker.get().is_limited
     with _setting_up:
-        cursor = _database().cursor()
-        if database not in _builds:
-            for idle in [name for name, one in _builds.items() if not one.readers][:-_BUILDS_KEPT]:
+        cursor, builds = _database(is_limited=is_limited).cursor(), _builds[is_limited]
+        if database not in builds:
+            for idle in [name for name, one in builds.items() if not one.readers][:-_BUILDS_KEPT]:
                 cursor.execute(f"DETACH {idle}")
-                del _builds[idle]
+                del builds[idle]
             cursor.execute(f"ATTACH IF NOT EXISTS ':memory:' AS {database}; USE {database}; {MACROS}")
-        attached = _builds[database] = _builds.pop(database, _AttachedBuild())
+        attached = builds[database] = builds.pop(database, _AttachedBuild())
         attached.readers.add(cursor)
     try:
         with cursor:
@@ -157,7 +178,8 @@ def _attached(build: OpenBuild) -> Iterator[tuple[_AttachedBuild, connections.Co
 @contextmanager
 def _limited(cursor: connections.Connection, seconds: float) -> Iterator[None]:
     """Ends the query when its time is up, or its asker has left."""
-    asker, deadline = current_asker.get(), time.monotonic() + seconds
+    asker = current_asker.get()
+    deadline = time.monotonic() + (seconds if asker.is_limited else math.inf)
     ended, interrupted = threading.Event(), threading.Event()
 
     def watch() -> None:

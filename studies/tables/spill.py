@@ -3,7 +3,9 @@
 import atexit
 import shutil
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from django.conf import settings
@@ -17,6 +19,16 @@ def claim_spill_folder() -> Path:
     lock.acquire()
     atexit.register(_remove, folder, lock)
     return folder
+
+
+def own_spill_folder() -> Path:
+    """For a DuckDB of a process that may have no home."""
+    return Path(_temporary_folder().name) / uuid4().hex
+
+
+@cache
+def _temporary_folder() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix="crawl-atlas-")
 
 
 def remove_abandoned_spill() -> None:

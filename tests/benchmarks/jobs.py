@@ -9,11 +9,13 @@ from pathlib import Path
 import django
 import pyarrow.parquet as pq
 
+from explorer.home import home_folder, prepare_home
 from tests.benchmarks.measuring import measured, resident_megabytes
 
 
 @cache
 def start_django():
+    prepare_home(home_folder())
     django.setup()
     logging.disable(logging.INFO)
     from explorer.database import migrate

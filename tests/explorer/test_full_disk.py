@@ -37,8 +37,8 @@ def test_export_says_when_the_disk_of_its_home_is_full(imported, small_disk):
 def test_a_sort_with_nowhere_to_spill_says_so(imported, small_disk, monkeypatch, spill_mb, message):
     database = connections.connect(4096, small_disk / "spill")
     database.execute("SET threads = 1")
-    monkeypatch.setattr(reading, "_database", lambda: database)
-    monkeypatch.setattr(reading, "_builds", {})
+    monkeypatch.setattr(reading, "_database", lambda is_limited: database)
+    monkeypatch.setattr(reading, "_builds", {True: {}})
     reading.set_limits(memory_mb=64, spill_mb=spill_mb)
     with database, pytest.raises(reading.OverLimitError, match=message):
         list(reading.stream(build_of(imported), Query("SELECT md5(range::TEXT) FROM range(1e8::BIGINT) ORDER BY 1")))

@@ -18,7 +18,8 @@ def test_the_reference_holds_every_command_setting_table_chart_and_product():
 
 
 def test_settings_come_from_the_declared_options_and_from_nowhere_else():
-    assert set(re.findall(r'read_option\("(\w+)"\)', (ROOT / "explorer" / "settings.py").read_text())) == set(OPTIONS)
+    settings = "".join((ROOT / "explorer" / file).read_text() for file in ("settings.py", "home.py"))
+    assert set(re.findall(r'read_option\("(\w+)"\)', settings)) == set(OPTIONS)
     sources = [file for package in ("explorer", "ingest", "studies") for file in (ROOT / package).rglob("*.py")]
     assert [file.name for file in sources if re.search(r"environ\.get|getenv", file.read_text())] == ["options.py"]
 

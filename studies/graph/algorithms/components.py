@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 import numpy as np
-from scipy import sparse  # which loads csgraph on first use: it is slow to import, and a build does not need it
+import scipy
 
 from studies.graph.algorithms.digraph import Digraph, Int32Array
 
@@ -34,14 +34,16 @@ def bow_tie(graph: Digraph, strong: Components) -> dict[str, int]:
     if core:
         root = int(strong.largest[0])
         # Every vertex of the core reaches all the others, so a search from one stands for them all.
-        outward = len(sparse.csgraph.breadth_first_order(graph.adjacency, root, return_predecessors=False)) - core
-        inward = len(sparse.csgraph.breadth_first_order(graph.adjacency.T, root, return_predecessors=False)) - core
+        outward = len(scipy.sparse.csgraph.breadth_first_order(graph.adjacency, root, return_predecessors=False)) - core
+        inward = (
+            len(scipy.sparse.csgraph.breadth_first_order(graph.adjacency.T, root, return_predecessors=False)) - core
+        )
     return {"core": core, "in": inward, "out": outward, "rest": graph.vertex_count - core - inward - outward}
 
 
 def _components(graph: Digraph, connection: Literal["weak", "strong"]) -> Components:
     if graph.vertex_count == 0:
         return Components(count=0, largest=np.empty(0, dtype=np.int32))
-    count, labels = sparse.csgraph.connected_components(graph.adjacency, connection=connection)
+    count, labels = scipy.sparse.csgraph.connected_components(graph.adjacency, connection=connection)
     largest = labels[np.bincount(labels)[labels].argmax()]
     return Components(int(count), np.flatnonzero(labels == largest).astype(np.int32))

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import TypeAlias
 
 import numpy as np
+import scipy  # which loads each of its parts on first use: they are slow to import, and only a study needs them
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
 
 Int32Array = NDArray[np.int32]
 FloatArray = NDArray[np.float64]
 EdgeBlocks = Iterable[tuple[Int32Array, Int32Array]]  # sources and targets, some at a time
-Neighbours: TypeAlias = "csr_array[np.bool_, tuple[int, int]]"  # symmetric
+Neighbours: TypeAlias = "scipy.sparse.csr_array[np.bool_, tuple[int, int]]"  # symmetric
 
 _BLOCK_EDGES = 2**20
 
@@ -23,7 +23,7 @@ class Digraph:
 
     def __init__(self, vertex_count: int, sources: Int32Array, targets: Int32Array) -> None:
         # Floats, because SciPy's graph routines would otherwise make a float copy on every call.
-        self.adjacency: csr_array[np.float64, tuple[int, int]] = csr_array(
+        self.adjacency: scipy.sparse.csr_array[np.float64, tuple[int, int]] = scipy.sparse.csr_array(
             (np.ones(len(sources)), (sources, targets)), shape=(vertex_count, vertex_count)
         )
         self.adjacency.sum_duplicates()
@@ -61,4 +61,4 @@ class Digraph:
     def undirected(self) -> Neighbours:
         """The symmetric adjacency matrix, in which a mutual link is one edge."""
         links = self.adjacency.astype(np.bool_)
-        return csr_array(links + links.T)
+        return scipy.sparse.csr_array(links + links.T)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice, zip_longest
 
 import numpy as np
-from scipy import sparse
+import scipy
 
 from studies.graph.algorithms.components import weak_components
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array, Neighbours
@@ -42,7 +42,9 @@ def choose_edges(graph: Digraph, labels: Int32Array, most: int) -> tuple[Int32Ar
     order = np.lexsort((edges.col, edges.row, edges.row + edges.col, labels[edges.row] != labels[edges.col]))
     sources, targets = edges.row[order].astype(np.int32), edges.col[order].astype(np.int32)
     places = np.arange(1.0, len(order) + 1)
-    tree = sparse.csgraph.minimum_spanning_tree(sparse.csr_array((places, (sources, targets)), shape=edges.shape))
+    tree = scipy.sparse.csgraph.minimum_spanning_tree(
+        scipy.sparse.csr_array((places, (sources, targets)), shape=edges.shape)
+    )
     kept = np.sort(np.argsort(~np.isin(places, tree.data), kind="stable")[:most])
     return sources[kept], targets[kept]
 
@@ -51,7 +53,7 @@ def _way_to(chosen: dict[int, None], goal: int, neighbours: Neighbours) -> list[
     """A shortest path from any of the chosen vertices to the goal, without its start. Empty if there is none."""
     if goal in chosen:
         return [goal]
-    nearest_first, toward_goal = sparse.csgraph.breadth_first_order(neighbours.astype(np.float64), goal)
+    nearest_first, toward_goal = scipy.sparse.csgraph.breadth_first_order(neighbours.astype(np.float64), goal)
     way = nearest_first[np.isin(nearest_first, list(chosen))][:1].tolist()
     while way and way[-1] != goal:
         way.append(int(toward_goal[way[-1]]))

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
-import scipy  # which loads optimize on first use: only a worker needs it
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import log_ndtr, zeta
 
 from studies.graph.algorithms.digraph import FloatArray
 from studies.graph.algorithms.distribution import Distribution
@@ -40,10 +39,13 @@ class PowerLaw:
 
     def share_from(self, values: ArrayLike) -> FloatArray:
         """The share of the tail that is at least as large as each value."""
-        return np.asarray(zeta(self.exponent, np.asarray(values, np.float64)) / zeta(self.exponent, self.cut_off))
+        return np.asarray(
+            scipy.special.zeta(self.exponent, np.asarray(values, np.float64))
+            / scipy.special.zeta(self.exponent, self.cut_off)
+        )
 
     def log_chances(self, values: ArrayLike) -> FloatArray:
-        return np.asarray(-self.exponent * np.log(values) - np.log(zeta(self.exponent, self.cut_off)))
+        return np.asarray(-self.exponent * np.log(values) - np.log(scipy.special.zeta(self.exponent, self.cut_off)))
 
 
 class Comparison(NamedTuple):
@@ -67,7 +69,7 @@ def fit_power_law(observed: Distribution) -> PowerLaw | None:
     exponents = _likeliest_exponents(values[starts].astype(np.float64), mean_logs[starts])
 
     def law(start: int, exponent: float) -> PowerLaw:
-        expected = zeta(exponent, values[start:].astype(np.float64))
+        expected = scipy.special.zeta(exponent, values[start:].astype(np.float64))
         gaps = expected / expected[0] - from_here[start:] / from_here[start]
         return PowerLaw(int(values[start]), exponent, float(np.abs(gaps).max()))
 
@@ -87,7 +89,9 @@ def _likeliest_exponents(cut_offs: FloatArray, mean_logs: FloatArray) -> FloatAr
     low, high = (np.full(len(cut_offs), end) for end in _EXPONENTS)
     for _ in range(_BISECTIONS):
         middle = (low + high) / 2
-        fall = np.log(zeta(middle - _SLOPE_STEP, cut_offs) / zeta(middle + _SLOPE_STEP, cut_offs))
+        fall = np.log(
+            scipy.special.zeta(middle - _SLOPE_STEP, cut_offs) / scipy.special.zeta(middle + _SLOPE_STEP, cut_offs)
+        )
         is_rising = fall / (2 * _SLOPE_STEP) > mean_logs
         low, high = np.where(is_rising, middle, low), np.where(is_rising, high, middle)
     return np.asarray((low + high) / 2)
@@ -129,6 +133,7 @@ def _fitted_log_chances(tail: Distribution, law: PowerLaw) -> FloatArray:
         low, high = start + lower / sigma, start + upper / sigma
         # The normal curve is symmetric, and small shares keep their digits only on its left.
         low, high = np.where(low > 0, -high, low), np.where(low > 0, -low, high)
+        log_ndtr = scipy.special.log_ndtr
         return np.asarray(log_ndtr(high) + np.log(-np.expm1(log_ndtr(low) - log_ndtr(high))) - log_ndtr(-start))
 
     def misfit(parameters: FloatArray) -> float:

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import scipy
 from django.utils.functional import cached_property
 from numpy.polynomial.polynomial import polyfit, polyval
-from scipy import special
 
 from studies.graph.algorithms.chance import salt_of, scramble
 from studies.graph.algorithms.digraph import FloatArray
@@ -83,5 +83,5 @@ def redraws(series: Series, lumpiness: Series, repeats: int) -> Iterator[Series]
 def _standard_normal(columns: int) -> FloatArray:
     """The same on every machine and for every measure. The second half mirrors the first."""
     bits = scramble(np.arange(REDRAWS // 2 * columns), salt_of(0, 0))
-    half = special.ndtri(((bits >> np.uint64(12)) + 0.5) / 2**52).reshape(-1, columns)
+    half = scipy.special.ndtri(((bits >> np.uint64(12)) + 0.5) / 2**52).reshape(-1, columns)
     return np.vstack([half, -half])

@@ -7,7 +7,9 @@ import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-import django
+from django.db import connection
+
+from explorer.start_up import start_up
 
 # Fits and comparisons are worked out when they are asked for, so they are not stored data.
 _WORKED_OUT = ("compare-", "trend-", "growth-", "forecasts", "hypotheses")
@@ -57,7 +59,7 @@ def write_exports(folder):
             with suppress(NotFoundError):
                 data = export(name, table, v=version)
                 (folder / f"{name}.{version}.{table}").write_bytes(data)
-    django.db.connection.close()
+    connection.close()
 
 
 def pack(home, exports, target):
@@ -84,7 +86,7 @@ def main():
         for variable in [name for name in os.environ if name.startswith("ATLAS_")]:
             del os.environ[variable]
         os.environ |= {"ATLAS_HOME": str(home), "DJANGO_SETTINGS_MODULE": "explorer.settings"}
-        django.setup()
+        start_up()
         from studies.builds.manifest import FORMAT_VERSION
 
         fill(home)

@@ -1,0 +1,1 @@
+"""What `crawl_atlas` names. `handles`, `running` and `set_up` can be imported before Django is set up."""
