@@ -8,6 +8,7 @@ import pyarrow as pa
 from explorer.api import sql
 from explorer.api.catalogue import named, offered_tables
 from explorer.api.comparing import AmongOthers
+from explorer.api.sources import mention
 from explorer.api.values import as_text
 from explorer.exports.parquet_format import arrow_table
 from studies.builds.errors import blaming_pack
@@ -15,7 +16,6 @@ from studies.builds.reader import OpenBuild
 from studies.charts.declaration import AnyChart
 from studies.pages.arguments import refuse_unknown, whole_number
 from studies.registry import CHARTS, TABLES
-from studies.series.basis import mention
 from studies.tables.declaration import AnyTable
 from studies.tables.description import describe_contents
 from studies.tables.selection import Selection

@@ -3,10 +3,9 @@
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from explorer.api.sources import open_installed
+from explorer.api.sources import mention, open_installed
 from studies.builds.manifest import Manifest
 from studies.builds.reader import OpenBuild
-from studies.series.basis import mention
 
 
 @dataclass(frozen=True)

@@ -38,13 +38,17 @@ def open_source(source: str | os.PathLike[str]) -> OpenBuild:
     return open_pack(path)
 
 
-def open_installed(mention: str) -> OpenBuild:
+def open_installed(mentioned: str) -> OpenBuild:
     """Whoever can read the home sees what is private, as with a command."""
-    _require_home(mention.partition("@")[0])
+    _require_home(mentioned.partition("@")[0])
     migrate()
-    build = open_mentioned(mention, sees_private=True)
+    build = open_mentioned(mentioned, sees_private=True)
     build.manifest  # noqa: B018 - one that has no index yet says so now
     return build
+
+
+def mention(name: str, version: int | None) -> str:
+    return f"{name}@{version}" if version else name
 
 
 def _require_home(name: str) -> None:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping
 
 from explorer.api.comparing import AmongOthers
+from explorer.api.sources import mention
 from studies.builds.reader import OpenBuild
 from studies.pages.arguments import collect
-from studies.series.basis import mention
 from studies.tables.only import write_only
 from studies.tables.parameters import ParameterError, join_list
 
