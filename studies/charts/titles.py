@@ -26,8 +26,8 @@ def _on_its_line(_: OpenBuild, title: str) -> str:
 @dataclass(frozen=True)
 class Titling(Parameters):
     title: str = verbatim_field(
-        "Your title",
-        f"A title of up to {MOST_CHARACTERS} characters. The chart's own stays under it.",
+        "Title",
+        f"A title of your own, of up to {MOST_CHARACTERS} characters. The chart's stays under it.",
         MOST_CHARACTERS,
         _on_its_line,
     )

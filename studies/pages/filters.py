@@ -9,6 +9,7 @@ from studies.pages.visits import Visit
 from studies.tables.parameters import ParameterForm, Parameters
 
 _MOST_IN_VIEW = 3
+_SHOWN_IN_RESULTS = ("only", "title")
 
 
 class Filters(NamedTuple):
@@ -24,7 +25,8 @@ class Filters(NamedTuple):
     @property
     def more_in_use(self) -> list[str]:
         """A folded field must not change the figures unannounced."""
-        return [f"{field.label}: {_as_shown(field)}" for field in self.more if _is_in_use(field)]
+        unseen = [field for field in self.more if field.name not in _SHOWN_IN_RESULTS]
+        return [f"{field.label}: {_as_shown(field)}" for field in unseen if _is_in_use(field)]
 
 
 def make_filters(

@@ -52,9 +52,12 @@ class KeptRows:
 
     def _words(self, term: Term) -> str:
         column = self.selection.table.column(term.column)
-        text = self.selection.readable({column.name: term.value}, column.name)
+        if term.value is None or column.unit in (Unit.LANGUAGE, Unit.FLAG):
+            text = self.selection.readable({column.name: term.value}, column.name)
+        else:  # a cell may be rounded or cut, and it is the whole value that must match
+            text = column.words.get(str(term.value), str(term.value))
         heading = self.selection.presentation.headings.get(column.name, column.heading)
-        return f"{heading}: {text if text.strip('–') else 'empty'}"
+        return f"{heading}: {'empty' if text in ('', '–') else text}"
 
     def _page(self, only: str) -> str:
         return address(self.visit.build, "table", self.selection.table.name, values=self.others | {"only": only})

@@ -52,6 +52,7 @@ class Column:
     evidence: Callable[[Row], Subject] | None = None  # for a count, where the things that it counts are listed
     label: str = ""  # a short heading, where the name is no plain word
     words: Mapping[str, str] = field(default_factory=dict)  # what readers see in place of these values
+    holds_sites: bool = False  # hosts or domains, with no leading www. So does any column that leads to domains.
 
     @property
     def heading(self) -> str:

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from django import forms
 
+from ingest.formats.hosts.urls import site_of_typed
 from ingest.formats.language.names import covers
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.builds.reader import OpenBuild
 from studies.tables.declaration import AnyTable, Column, Query, Unit
-from studies.tables.fields import language_code, verbatim_field
+from studies.tables.fields import has_controls, language_code, verbatim_field
 from studies.tables.filters import Condition, all_of
 from studies.tables.parameters import Parameters, join_list, split_list
 from studies.tables.reading import fetch_once
@@ -52,7 +53,8 @@ def write_only(pairs: Iterable[tuple[str, object]]) -> str:
 
 def meant_as_only(table: AnyTable, values: Mapping[str, str]) -> str:
     """What someone meant who took columns for parameters. Empty if they name none."""
-    return write_only((name, value) for name, value in values.items() if name in table.definitions)
+    named = {name: text for name, text in values.items() if name in table.definitions and not has_controls(text)}
+    return write_only((name, value) for name, text in named.items() for value in split_list(text))
 
 
 def advise_only(table: AnyTable, values: Mapping[str, str]) -> str:
@@ -79,13 +81,14 @@ def _term(item: str, table: AnyTable, build: OpenBuild, columns: Sequence[Column
             f"“{item[:40]}” is not a column, a colon and a value. Name the column again for each value, and write a "
             "comma within a value as \\,."
         )
-    if (column := by_name.get(name)) is None:
+    by_heading = {column.heading: column for column in columns}  # which is all that a page shows
+    if (column := by_name.get(name) or by_heading.get(name)) is None:
         if name in table.definitions:
             raise NotInVersionError(f"The column {name} is not in this version, so it cannot choose rows.")
         raise forms.ValidationError(f"There is no column “{name[:40]}”. The columns are {', '.join(by_name)}.")
     if not build.has(column.need):  # no rows at all would read as a finding
         raise NotInDataError(f"The column {name} is not in this data, so it cannot choose rows.")
-    return Term(name, _value(column, text) if text else None)
+    return Term(column.name, _value(column, text) if text else None)
 
 
 def _value(column: Column, text: str) -> Value:
@@ -127,6 +130,8 @@ def _has_one_of(column: Column, values: list[Value], rows: Query, build: OpenBui
     cell, stated = f'"{column.name}"::{sql_type}', [value for value in values if value is not None]
     if column.unit == Unit.LANGUAGE:
         stated += _covered(list(map(str, stated)), cell, rows, build)
+    if column.holds_sites or column.subject == "domain":
+        stated += [site.host for text in stated if (site := site_of_typed(str(text))) and site.host != text]
     arguments = {f"kept_{column.name}_{number}": value for number, value in enumerate(stated)}
     tests = [f"{cell} IN ({', '.join(f'${name}' for name in arguments)})"] if stated else []
     if column.unit == Unit.LANGUAGE:

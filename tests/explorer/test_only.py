@@ -67,10 +67,10 @@ def test_every_column_of_every_table_keeps_the_rows_that_a_sieve_would(visitor, 
         return
     everything, chance = select(demo, table.name, **values), random.Random(table.name)
     whole, names = everything.rows(), [column.name for column in table.columns if everything.has(column)]
-    some = chance.choices(whole, k=3)
+    some = chance.choices(whole, k=2)
     # One names every column. In the other, few enough are named that many rows stay, and show their order.
     for chosen in (chance.sample(names, min(2, len(names))), names):
-        terms = [(name, row[name]) for name in chosen for row in some][:MOST_VALUES]
+        terms = [(name, row[name]) for name in chosen for row in some]
         expected, selection = sifted(table, whole, terms), select(demo, table.name, **values, only=write_only(terms))
         assert selection.rows() == expected != []
     assert (selection.count(), selection.rows(2, 1)) == (len(expected), expected[1:3])
@@ -96,6 +96,17 @@ def test_every_column_of_every_table_keeps_the_rows_that_a_sieve_would(visitor, 
 )  # fmt: skip
 def test_a_value_is_read_as_its_column_holds_it(imported, only, kept):
     assert kept_of(imported, CELLS, only) == kept
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "heading"),
+    [("pages", "host", "host"), ("hosts", "host", "host"), ("links", "target", "to"), ("host-links", "source", "from")],
+)
+def test_a_host_may_be_written_as_a_browser_shows_it_and_a_column_as_a_page_does(demo, table, column, heading):
+    whole = rows(demo, table)
+    host = whole[-1][column]
+    for typed in (f"{column}:WWW.{host.upper()}", f"{heading}:https://{host}/a"):
+        assert rows(demo, table, only=typed) == [row for row in whole if row[column] == host]
 
 
 def test_any_text_can_be_written(imported):
@@ -175,6 +186,7 @@ def test_every_format_gives_the_same_rows(visitor, demo, capfdbinary):
 def test_a_column_that_is_taken_for_a_parameter_points_to_only(visitor, demo):
     answer = visitor.get(f"/d/{demo}/hosts.csv?language=de")
     assert (answer.status_code, answer.text.endswith("write only=language:de\n")) == (400, True)
+    assert visitor.get(f"/d/{demo}/hosts.csv?language=de,fr").text.endswith("only=language:de,language:fr\n")
     assert "only=" not in visitor.get(f"/d/{demo}/hosts.csv?colour=red").text
     assert "only=target:HOST" in visitor.get(f"/d/{demo}/host-links.csv?target=facebook.com").text
     with pytest.raises(ParameterError, match=r"only=host:a\.org"):
