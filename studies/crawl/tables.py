@@ -61,7 +61,7 @@ PAGES = Table(
             "host",
             Unit.TEXT,
             "The page's host: the name in its address, in lower case and without a leading www.",
-            holds_sites=True,
+            holds="domain",
         ),
         Column("language", Unit.LANGUAGE, "The language of the page's visible text, if it could be told."),
         Column("captured", Unit.TEXT, "When the page was captured, in UTC.", need=HAS_DATES),
@@ -110,7 +110,7 @@ SELECTION = Table(
     "Chosen sites",
     "What became of every domain that was chosen or listed.",
     [
-        Column("domain", Unit.TEXT, "A domain that was chosen or listed.", holds_sites=True),
+        Column("domain", Unit.TEXT, "A domain that was chosen or listed.", holds="domain"),
         Column("pages", Unit.COUNT, "The domain's pages in the dataset."),
         Column("state", Unit.TEXT, f"What became of the domain: {', '.join(SITE_STATES)}."),
     ],

@@ -32,7 +32,7 @@ HOSTS = Table(
     "Hosts",
     "Every host that was crawled or linked to.",
     [
-        Column("host", Unit.TEXT, "A name that serves pages, such as news.example.org.", holds_sites=True),
+        Column("host", Unit.TEXT, "A name that serves pages, such as news.example.org.", holds="domain"),
         Column(
             "domain", Unit.TEXT, "The registered name that the host belongs to, such as example.org.", subject="domain"
         ),

@@ -1,9 +1,9 @@
 """`only` on a table's page: the values in use, and the offer of one more."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from studies.pages.addresses import address
+from studies.pages.rows import Offer
 from studies.pages.visits import Visit
 from studies.tables.declaration import Column, Row, Unit
 from studies.tables.fields import has_controls
@@ -12,11 +12,6 @@ from studies.tables.parameters import join_list, split_list
 from studies.tables.selection import Selection
 
 _LONGEST_OFFER = 2000  # characters; every cell repeats what is in use
-
-
-class Choice(NamedTuple):
-    words: str
-    only: str  # what the parameter becomes
 
 
 @dataclass(frozen=True)
@@ -40,7 +35,7 @@ class KeptRows:
             return None
         return meant, self._page(join_list([*split_list(write_only(self.selection.only)), *split_list(meant)]))
 
-    def offer(self, row: Row, column: Column) -> Choice | None:
+    def offer(self, row: Row, column: Column) -> Offer | None:
         """No two rows are likely to have the same share or measure, so those are left to the field."""
         terms, term = self.selection.only, Term(column.name, None if row[column.name] == "" else row[column.name])
         if column.unit in (Unit.PERCENT, Unit.NUMBER) or term in terms or len(terms) >= MOST_VALUES:
@@ -48,14 +43,14 @@ class KeptRows:
         only = write_only([*(one for one in terms if one.column != column.name), term])
         if len(only) > _LONGEST_OFFER or has_controls(only) or str(term.value) != str(term.value).strip():
             return None
-        return Choice(self._words(term), only)
+        return Offer(self._words(term), only)
 
     def _words(self, term: Term) -> str:
         column = self.selection.table.column(term.column)
         if term.value is None or column.unit in (Unit.LANGUAGE, Unit.FLAG):
             text = self.selection.readable({column.name: term.value}, column.name)
         else:  # a cell may be rounded or cut, and it is the whole value that must match
-            text = column.words.get(str(term.value), str(term.value))
+            text = column.words.get(str(term.value)) or f"{'.' * column.holds_names_of('suffixes')}{term.value}"
         heading = self.selection.presentation.headings.get(column.name, column.heading)
         return f"{heading}: {'empty' if text in ('', '–') else text}"
 

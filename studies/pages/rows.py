@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from studies.pages.kept_rows import Choice
 from studies.tables.declaration import Column, Row, Unit
 from studies.tables.formatting import percent, sentences, signed
 from studies.tables.intervals import Interval, interval_of
@@ -32,13 +31,20 @@ class Heading(NamedTuple):
     name: str = ""  # of its column in exports, if it is one
 
 
+class Offer(NamedTuple):
+    """To keep only the rows that have a cell's value."""
+
+    words: str
+    only: str  # what the parameter becomes
+
+
 class ListingCell(NamedTuple):
     text: str
     style: str = ""
     url: str | None = None
     interval: str = ""
     doubts: Sequence[Doubt] = ()  # of this figure alone
-    offer: Choice | None = None  # to keep only the rows that have this value
+    offer: Offer | None = None
 
 
 class Line(NamedTuple):

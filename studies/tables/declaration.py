@@ -52,7 +52,7 @@ class Column:
     evidence: Callable[[Row], Subject] | None = None  # for a count, where the things that it counts are listed
     label: str = ""  # a short heading, where the name is no plain word
     words: Mapping[str, str] = field(default_factory=dict)  # what readers see in place of these values
-    holds_sites: bool = False  # hosts or domains, with no leading www. So does any column that leads to domains.
+    holds: str | None = None  # the `subject` that it would have, if it led anywhere: it tells how a value may be typed
 
     @property
     def heading(self) -> str:
@@ -61,6 +61,9 @@ class Column:
     @property
     def arrow_type(self) -> pa.DataType:
         return _ARROW_TYPES.get(self.unit, pa.string())
+
+    def holds_names_of(self, subject: str) -> bool:
+        return subject in (self.subject, self.holds)
 
     def subject_of(self, row: Row) -> Subject | None:
         if self.evidence:

@@ -122,7 +122,7 @@ def language_list_field(label: str, help_text: str) -> tuple[str, ...]:
 
 
 def suffix_field(label: str, help_text: str) -> str:
-    return parameter(_Parsed(_top_level_domain, Names.SUFFIXES, label, help_text, 100), "")
+    return parameter(_Parsed(top_level_domain, Names.SUFFIXES, label, help_text, 100), "")
 
 
 def suffix_list_field(label: str, help_text: str) -> tuple[str, ...]:
@@ -224,10 +224,10 @@ def _language_codes(text: str) -> tuple[str, ...]:
 
 
 def _suffixes(text: str) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(map(_top_level_domain, text.replace(",", " ").split())))
+    return tuple(dict.fromkeys(map(top_level_domain, text.replace(",", " ").split())))
 
 
-def _top_level_domain(text: str) -> str:
+def top_level_domain(text: str) -> str:
     """In any letter case, Unicode or punycode, with or without its dot."""
     label = text.removeprefix(".")
     if (

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from ingest.formats.language.names import covers
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.builds.reader import OpenBuild
 from studies.tables.declaration import AnyTable, Column, Query, Unit
-from studies.tables.fields import has_controls, language_code, verbatim_field
+from studies.tables.fields import has_controls, language_code, top_level_domain, verbatim_field
 from studies.tables.filters import Condition, all_of
 from studies.tables.parameters import Parameters, join_list, split_list
 from studies.tables.reading import fetch_once
@@ -109,6 +110,9 @@ def _value(column: Column, text: str) -> Value:
         if not re.fullmatch(r"-?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?", text) or math.isinf(float(text)):
             raise refusal("numbers")
         return float(text)
+    if column.holds_names_of("suffixes"):
+        with suppress(forms.ValidationError):  # the data may hold one that has since been given up
+            return top_level_domain(text)
     shown_as = {words: value for value, words in column.words.items()}
     return text if text in column.words else shown_as.get(text, text)
 
@@ -130,7 +134,7 @@ def _has_one_of(column: Column, values: list[Value], rows: Query, build: OpenBui
     cell, stated = f'"{column.name}"::{sql_type}', [value for value in values if value is not None]
     if column.unit == Unit.LANGUAGE:
         stated += _covered(list(map(str, stated)), cell, rows, build)
-    if column.holds_sites or column.subject == "domain":
+    if column.holds_names_of("domain"):
         stated += [site.host for text in stated if (site := site_of_typed(str(text))) and site.host != text]
     arguments = {f"kept_{column.name}_{number}": value for number, value in enumerate(stated)}
     tests = [f"{cell} IN ({', '.join(f'${name}' for name in arguments)})"] if stated else []

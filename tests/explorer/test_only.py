@@ -77,9 +77,10 @@ def test_every_column_of_every_table_keeps_the_rows_that_a_sieve_would(visitor, 
     assert selection.fingerprint() != everything.fingerprint()
     assert " OVER " not in table.order
 
-    page = visitor.get(f"/d/{demo}/tables/{table.name}/", values | {"only": write_only(terms)})
+    odd = [(name, "xn--, <é>") for name in names if table.column(name).unit == Unit.TEXT]
+    page = visitor.get(f"/d/{demo}/tables/{table.name}/", values | {"only": write_only(terms + odd)})
     assert f"of {len(expected):,}<" in page.text
-    assert len(LexborHTMLParser(page.text).css("a.kept")) == len(set(terms))
+    assert len(LexborHTMLParser(page.text).css("a.kept")) == len({*terms, *odd})
 
 
 @pytest.mark.parametrize(
@@ -107,6 +108,11 @@ def test_a_host_may_be_written_as_a_browser_shows_it_and_a_column_as_a_page_does
     host = whole[-1][column]
     for typed in (f"{column}:WWW.{host.upper()}", f"{heading}:https://{host}/a"):
         assert rows(demo, table, only=typed) == [row for row in whole if row[column] == host]
+
+
+@pytest.mark.parametrize(("table", "column"), [("suffix-pairs", "source"), ("library-tlds", "tld")])
+def test_a_top_level_domain_may_have_its_dot(demo, table, column):
+    assert rows(demo, table, only=f"{column}:.DE") == [row for row in rows(demo, table) if row[column] == "de"] != []
 
 
 def test_any_text_can_be_written(imported):

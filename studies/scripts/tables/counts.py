@@ -218,7 +218,13 @@ _TLDS = _breakdown(
     "library-tlds",
     "Libraries by top-level domain",
     "Library use by the last label of the page's domain.",
-    Column("tld", Unit.TEXT, "The last part of the pages' domain, such as .org or .uk.", label="top-level domain"),
+    Column(
+        "tld",
+        Unit.TEXT,
+        "The last part of the pages' domain, such as .org or .uk.",
+        label="top-level domain",
+        holds="suffixes",
+    ),
     lambda row: sites(library=row["library"], suffix=row["tld"]),
     _Whole("tlds", "tld", "Of the pages under each top-level domain, the share that loads the library."),
 )
