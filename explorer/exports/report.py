@@ -17,7 +17,7 @@ from studies.pages.declaration import all_pages
 from studies.pages.drawn_chart import DrawnChart, draw_chart
 from studies.pages.rows import Rows, lay_out
 from studies.tables.basis import Basis
-from studies.tables.description import describe_contents
+from studies.tables.description import describe_contents, publication_of
 from studies.tables.selection import Selection
 
 _STYLES = (*CHART_STYLES, "tables.css", "report.css")
@@ -82,6 +82,7 @@ def report_bytes(build: OpenBuild) -> bytes:
         "build": build,
         "origin": build.manifest.provenance,
         "contents": describe_contents(build),
+        "publication": publication_of(build),
         "chapters": chapters,
         "caveats": list(numbering.caveats),
         "methods": describe_methods(build),

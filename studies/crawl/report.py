@@ -23,7 +23,7 @@ def what_was_read(build: OpenBuild) -> Chapter:
     )
     skipped = listed([f"{reason} ({count:,})" for reason, count in skipped_records(build)])
     losses = sentences(
-        f"The sites that were chosen are {describe_selection(build)}" if SELECTION.is_in(build) else "",
+        f"The choice of sites came to {describe_selection(build)}" if SELECTION.is_in(build) else "",
         f"These records were not counted as pages: {skipped}." if skipped else "",
         describe_repeats(build),
     )

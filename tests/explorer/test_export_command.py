@@ -29,6 +29,7 @@ def export(capsysbinary):
         "language-pairs.parquet?same=0",
         "language-pairs.json?per_page=2&page=2",
         "chord.html?exclude=en&v=1",
+        pytest.param("report.html", marks=pytest.mark.slow),
         *(pytest.param(f"chord.{one}?exclude=en", marks=pytest.mark.slow) for one in ("svg", "png")),
         *(pytest.param(name, marks=pytest.mark.slow) for name in files.downloads()),
     ],

@@ -19,7 +19,7 @@ _COUNTING = (
     "All links from one host to another count as one, so a link in the footer of a thousand pages counts once. A "
     "share is of the links that start in one language and end in a known one, its own among them."
 )
-_IMPORTED = "The counts were imported. A share is of all the links that start in one language."
+_IMPORTED = "The counts were imported. A share is of the links that start in one language and end in a known one."
 _THIN = f"A pair is thin if fewer than {THIN_DOMAINS} domains stand behind it, or if half or more goes to one host."
 _BALANCE = "A language can also be weighed as a whole: by the links that it gets from others, and those that it gives."
 
