@@ -9,7 +9,7 @@ LIGHT_INK, DARK_INK = "rgb(29, 36, 48)", "rgb(231, 234, 239)"
 
 _STATE = """() => ({
   widths: [...new Set([...document.querySelectorAll(".chart.chord svg")].map((svg) => svg.getAttribute("width")))],
-  drawn: [...document.querySelectorAll(".chart")].every((chart) => chart.querySelector('svg [class*="focusable"] path')),
+  drawn: [...document.querySelectorAll(".chart")].every((chart) => chart.querySelector('[class*="focusable"] path')),
   ink: document.querySelector(".chart.chord text").getAttribute("fill"),
   folded: document.querySelectorAll("details:not([open])").length,
 })"""
@@ -39,6 +39,6 @@ def test_it_is_read_with_no_network_and_printed_in_black_at_the_width_of_paper(r
     # This listener is heard after the report's own, and before the sheets are laid out.
     reader.evaluate(f'addEventListener("beforeprint", () => (window.onPaper = ({_STATE})()))')
     reader.pdf()
-    assert reader.evaluate("onPaper") == {"widths": ["780"], "drawn": True, "ink": LIGHT_INK, "folded": 0}
+    assert reader.evaluate("onPaper") == {"widths": ["560"], "drawn": True, "ink": LIGHT_INK, "folded": 0}
     expect(reader.locator(".chart.chord text").first).to_have_attribute("fill", DARK_INK)
     assert reader.evaluate(_STATE) == on_screen

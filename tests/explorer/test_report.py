@@ -16,7 +16,7 @@ from studies.models import ScalingRun
 from studies.pages.chapters import Chapter, Exhibit
 from studies.pages.declaration import Pages
 from studies.scripts.tables.counts import LIBRARIES
-from studies.versions.changes import request_index
+from studies.versions.changes import reindex
 from tests.support.advisories import import_small_advisories
 from tests.support.archives import response
 from tests.support.cdx import ingest_sites
@@ -163,7 +163,7 @@ def test_it_follows_the_words_and_the_leading_finished_study_of_its_version(visi
 
     Dataset.objects.filter(name=name).update(own_words={"description": "New words."})
     assert text_of(fetch(), ".abstract") == "New words."
-    request_index(dataset)
+    reindex(dataset)
     work_on(dataset)
     assert build_of(name).version == 2
     assert GROWTH not in chapters(fetch(""))
