@@ -9,12 +9,16 @@ from studies.tables.intervals import has_intervals
 
 
 def describe_methods(build: OpenBuild) -> str:
+    return sentences(*methods_by_subject(build))
+
+
+def methods_by_subject(build: OpenBuild) -> list[str]:
     version = f"version {build.version}" if build.version else "a provisional count"
     opening = (
         f"The figures are from {version} of the dataset {quoted_title(build)}, made with Crawl Atlas on "
         f"{build.manifest.made_on}{'' if build.version else ' while its files were still being read'}."
     )
-    return sentences(opening, *(study.methods(build) for study in STUDIES), _describe_intervals(build))
+    return list(filter(None, [opening, *(study.methods(build) for study in STUDIES), _describe_intervals(build)]))
 
 
 def _describe_intervals(build: OpenBuild) -> str:

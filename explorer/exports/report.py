@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from explorer.exports.methods import describe_methods
+from explorer.exports.methods import methods_by_subject
 from explorer.exports.offline import CHART_MODULES, CHART_STYLES, offline_page, public_address
 from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
@@ -85,7 +85,7 @@ def report_bytes(build: OpenBuild) -> bytes:
         "publication": publication_of(build),
         "chapters": chapters,
         "caveats": list(numbering.caveats),
-        "methods": describe_methods(build),
+        "methods": methods_by_subject(build),
         "terms": terms(build),
         "citation": cite_dataset(build, link),
         "link": link,

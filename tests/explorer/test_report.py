@@ -9,6 +9,7 @@ from django.core.management import call_command
 from selectolax.lexbor import LexborHTMLParser
 
 from explorer.exports import report
+from explorer.exports.methods import describe_methods
 from explorer.exports.pack import write_pack
 from ingest.models import Dataset
 from studies.languages.charts import CHORD
@@ -60,6 +61,7 @@ def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsys
     answer = visitor.get(f"/d/{demo}/report.html")
     assert chapters(answer) == [READ, LANGUAGES, SUFFIXES, DOMAINS, GROWTH, SCRIPTS, TYPES]
     assert "its sites and links were made up" in text_of(answer, "header .notice")
+    assert " ".join(texts(answer, "#methods p")) == describe_methods(build_of(demo))
 
     page = visitor.get(f"/d/{demo}/languages/", follow=True)
     assert text_of(page, "#finding") == texts(answer, "#findings dd")[1] == texts(answer, ".finding")[1]
@@ -135,7 +137,7 @@ def test_chosen_sites_are_accounted_for_and_have_no_languages_without_a_director
 @pytest.mark.usefixtures("own_advisories")
 def test_it_is_a_finding_that_no_risk_was_found(visitor, name, tmp_path):
     import_small_advisories(tmp_path / "advisories")
-    ingest(name, write_files(tmp_path, {"a.warc": response("http://site.org/", "<p>No script.</p>")}))
+    ingest(name, write_files(tmp_path, {"a.warc": response("<p>No script.</p>")}))
     answer = visitor.get(f"/d/{name}/report.html")
     assert "Known risks" in chapters(answer)
     assert "0 domains were seen to load from a host on the list" in text_of(answer, "#known-risks")
@@ -173,11 +175,12 @@ def test_it_follows_the_words_and_the_leading_finished_study_of_its_version(visi
 def test_what_people_and_pages_wrote_stays_text(visitor, name, tmp_path):
     hostile = "</title></script><script>alert(1)</script><img src=x onerror=alert(1)>\"'"
     html = '<script src="https://cdn.net/%3Cimg%20src=x%3E.js"></script><a href="http://other.org/">x</a>'
-    ingest(name, write_files(tmp_path, {"<img src=x>.warc": response("http://site.org/", html)}))
+    ingest(name, write_files(tmp_path, {"<img src=x>.warc": response(html)}))
     words = dict.fromkeys(["title", "author", "description", "licence"], hostile)
     Dataset.objects.filter(name=name).update(own_words=words | {"doi": '10.1234/"><img/src=x>'})
     answer = visitor.get(f"/d/{name}/report.html")
     page = LexborHTMLParser(answer.text)
+    assert "cdn.net" in text_of(answer, "#what-the-web-runs")
     assert [text_of(answer, part) for part in ("h1", ".byline", ".abstract")] == [hostile] * 3
     assert all(hostile in text_of(answer, part) for part in ("title", "#methods", "#terms", "#citation"))
     assert (page.css("img"), "<script>alert" in answer.text) == ([], False)
