@@ -99,6 +99,7 @@ class Table(Generic[P, B]):
     is_live: bool = False  # unless a version is pinned, its rows are the dataset's as they now are
     # A much quicker query for the rows that come first in `order`: as many of them as it can be sure of.
     shortcut: Callable[[B, P], Query | None] = lambda basis, parameters: None
+    known_count: Callable[[B, P], int | None] = lambda basis, parameters: None  # of its rows, with no query
     rests_on: Callable[[OpenBuild, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
     caveats: Callable[[B, P], Sequence[str]] = lambda basis, parameters: ()  # what a reader must know to quote it
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()

@@ -107,12 +107,16 @@ class Selection(Generic[P_co, B_co]):
 
     def count(self, sort: str | None = None) -> int:
         """`sort` is that of the rows that were asked for, whose run has counted them already."""
+        if self._known_count is not None:
+            return self._known_count
         if self._is_costly:
             return self._head(self.sort if sort is None else sort).total
         return int(self.summarise("count(*) AS total")["total"])
 
     def count_if_needed(self, shown: int, sort: str | None = None) -> int | None:
         """None if the shortcut shows that there are more rows than those shown, since counting would undo its gain."""
+        if self._known_count is not None:
+            return self._known_count
         return None if shown < len(self._rows_by_shortcut(self.sort if sort is None else sort)) else self.count()
 
     def summarise(self, aggregates: str) -> Row:
@@ -127,6 +131,10 @@ class Selection(Generic[P_co, B_co]):
 
     def fingerprint(self) -> str:
         return reading.fingerprint(self.build, self.ordered_query)
+
+    @cached_property
+    def _known_count(self) -> int | None:
+        return None if self.only else self.table.known_count(self.basis, self.parameters)
 
     @property
     def _is_costly(self) -> bool:

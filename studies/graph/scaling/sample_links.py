@@ -12,14 +12,11 @@ from studies.tables.fields import integer_field, optional_integer_field
 from studies.tables.formatting import counted, listed
 from studies.tables.reading import fetch_once
 
-_LINKS = """
-    SELECT DISTINCT linking.{site} AS source, linked.{site} AS target
-    FROM shard_links
-    JOIN hosts AS linking ON linking.host_id = source_id
-    JOIN hosts AS linked ON linked.host_id = target_id
-    WHERE list_has_any(shards, $drawn::INTEGER[]) AND linking.{site}_id <> linked.{site}_id
-"""
-_OF_LEVEL = {level: _LINKS.format(site=level) for level in ("domain", "host")}
+# The first rows are those of the sites up to this many crawled hosts, in alphabetical order.
+_FIRST_HOSTS = 2000
+_FIRST_ROWS = 1000
+_ORDER = "source, target"
+_SITE_COLUMNS = {"domain": "domain", "host": "host"}  # so that no stored text reaches SQL
 
 
 @dataclass(frozen=True)
@@ -44,10 +41,45 @@ def _run_with_sample(build: OpenBuild, chosen: OneSample) -> MeasuredRun:
     return measured
 
 
-def _links(measured: MeasuredRun, chosen: OneSample) -> Query:
+def _drawn(measured: MeasuredRun, chosen: OneSample) -> dict[str, object]:
     whole = [row["shard"] for row in fetch_once(measured.build, Query(WHOLE_SHARDS))]
-    drawn = drawn_shards(whole, measured.run, chosen.repeat)[: chosen.size_in(measured)]
-    return Query(_OF_LEVEL[measured.run.level], {"drawn": sorted(drawn)})
+    return {"drawn": sorted(drawn_shards(whole, measured.run, chosen.repeat)[: chosen.size_in(measured)])}
+
+
+def _in_sample(product: str) -> str:
+    """A row comes once for each of its shards that was drawn. `list_has_any` takes up to 40 times as long."""
+    return (
+        f"(FROM (SELECT *, unnest(shards) AS shard FROM {product}) WHERE shard IN (SELECT unnest($drawn::INTEGER[])))"
+    )
+
+
+def _links(measured: MeasuredRun, chosen: OneSample) -> Query:
+    site = _SITE_COLUMNS[measured.run.level]
+    sql = f"""
+        SELECT DISTINCT linking.{site} AS source, linked.{site} AS target
+        FROM {_in_sample("shard_links")}
+        JOIN hosts AS linking ON linking.host_id = source_id
+        JOIN hosts AS linked ON linked.host_id = target_id
+        WHERE linking.{site}_id <> linked.{site}_id
+    """
+    return Query(sql, _drawn(measured, chosen))
+
+
+def _first_links(measured: MeasuredRun, chosen: OneSample) -> Query | None:
+    links = _links(measured, chosen)
+    last = f"""
+        SELECT {_SITE_COLUMNS[measured.run.level]} AS site FROM {_in_sample("shard_hosts")} JOIN hosts USING (host_id)
+        ORDER BY site LIMIT 1 OFFSET {_FIRST_HOSTS}
+    """
+    if not (found := fetch_once(measured.build, Query(last, links.arguments))):
+        return None
+    sql = f"FROM ({links.sql}) WHERE source <= $last ORDER BY {_ORDER} LIMIT {_FIRST_ROWS}"
+    return Query(sql, {**links.arguments, "last": found[0]["site"]})
+
+
+def _measured_links(measured: MeasuredRun, chosen: OneSample) -> int | None:
+    sample = measured.sample(chosen.size_in(measured), chosen.repeat)
+    return sample.figures["edges"] if sample else None
 
 
 def _describe_sample(measured: MeasuredRun, chosen: OneSample) -> list[str]:
@@ -67,12 +99,14 @@ SAMPLE_LINKS = Table(
         Column("source", Unit.TEXT, "The linking domain, or host in a study of hosts.", subject="domain", label="from"),
         Column("target", Unit.TEXT, "The linked domain, or host in a study of hosts.", subject="domain", label="to"),
     ],
-    "source, target",
+    _ORDER,
     _links,
     OneSample,
     HAS_RANDOM_FILES,
     costly=True,
     in_package=False,  # it would repeat `links`, at the same size
+    shortcut=_first_links,
+    known_count=_measured_links,
     rests_on=_run_with_sample,
     caveats=_describe_sample,
 )

@@ -5,6 +5,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from ingest.errors import InputError
+from studies.graph.scaling import sample_links
 from studies.graph.scaling.nested_samples import draw_order
 from studies.graph.scaling.requests import request_run
 from studies.models import ScalingRun
@@ -86,3 +87,17 @@ def test_a_sample_that_awaits_its_measures_has_its_links_and_no_count_of_sites(s
         )
     finally:
         ScalingRun.objects.filter(pk=waiting).delete()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("hosts", "most"), [(0, 1000), (9, 1000), (20, 4)])
+def test_the_shortcut_to_the_first_rows_gives_the_same_pages(sampled, monkeypatch, hosts, most):
+    monkeypatch.setattr(sample_links, "_FIRST_HOSTS", hosts)
+    monkeypatch.setattr(sample_links, "_FIRST_ROWS", most)
+    every = rows(sampled, "sample-links")
+    target = every[1]["target"]
+    for values, expected in (({}, every), ({"only": f"target:{target}"}, [r for r in every if r["target"] == target])):
+        selection = select(sampled, "sample-links", **values)
+        assert selection.table.shortcut(selection.basis, selection.parameters)
+        assert [row for offset in range(0, len(every), 3) for row in selection.rows(3, offset)] == expected
+        assert selection.count() == len(expected)

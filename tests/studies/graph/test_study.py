@@ -84,7 +84,7 @@ def test_the_web_sample_gives_the_reference_graph(web_sample):
     figures = keyed(web_sample, "scaling", "files", "vertices edges weak_components strong_components", study=study)
     assert figures[16] == (13_075, 22_133, 189, 12_957)
     for files, (_, edges, *_) in figures.items():
-        assert select(web_sample, "sample-links", study=study, files=files).count() == edges
+        assert len(rows(web_sample, "sample-links", study=study, files=files)) == edges
 
 
 def test_forecasts_reach_sixteen_times_the_data_or_as_far_as_asked(demo):
