@@ -19,7 +19,7 @@ from studies.tables.selection import Selection
 MAX_LINES = 6
 MAX_LABELS = 12
 
-_KEY_CHARACTERS, _TICK_CHARACTERS = 34, 24  # that the specs have room for
+_TICK_CHARACTERS = 24  # that the axis has room for
 
 
 def trend_chart(topic: Topic) -> Chart[Trending, Series]:
@@ -69,7 +69,7 @@ def _side_by_side(topic: Topic, compared: Comparison) -> Drawing:
     left_out = first_of(len(drawn), len(rows))
     if quoted and quoted not in drawn:
         drawn[-1], left_out = quoted, f"{DRAWN} the first {MAX_LABELS - 1} of {len(rows):,}, and the largest change."
-    ours, theirs = short_labels(compared.basis.points, _KEY_CHARACTERS)
+    ours, theirs = short_labels(compared.basis.points)
     entries = [
         Bar(
             topic.name(row),

@@ -1,13 +1,14 @@
-"""Labels for a legend or an axis. Vega would cut off their ends, which is where titles mostly differ."""
+"""Labels for a legend, an axis or a column. They keep their ends, which is where titles mostly differ."""
 
 from collections.abc import Sequence
 
 from studies.series.basis import Point, mention
 
+_LEGEND_CHARACTERS = 34  # that Vega draws whole
 _END_CHARACTERS = 12
 
 
-def short_labels(points: Sequence[Point], room: int) -> list[str]:
+def short_labels(points: Sequence[Point], room: int = _LEGEND_CHARACTERS) -> list[str]:
     """If that leaves two alike, the datasets' names tell them apart."""
     labels = [_without_middle(point.heading, room) for point in points]
     if len(set(labels)) == len({point.label for point in points}):

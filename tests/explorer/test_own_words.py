@@ -85,6 +85,8 @@ def test_the_overview_has_the_words_and_a_citation(describe, imported, visitor, 
     assert text_of(page, "#overview").startswith("By Ng, Al Why.")
     assert "Licence of the counts: CC0." in text_of(page, "#citing")
     assert link_named(page, DOI) == f"https://doi.org/{DOI}"
+    files = ("report.html", "dataset.zip", "dataset.atlas")
+    assert [link_named(page, file) for file in files] == [f"/d/imported/{file}" for file in files]
     assert in_view(page, "figcaption").startswith("“Pairs”: 114 imported pairs")
     citations = [box.text() for box in LexborHTMLParser(page.text).css("textarea") if "<iframe" not in box.text()]
     cited = [text for text in citations if "Ng, Al" in text and DOI in text and "http://" not in text]
@@ -102,6 +104,7 @@ def test_lists_show_and_find_the_title(describe, imported, visitor, staff):
     assert "Gwe Cymru" in text_of(staff.get("/admin/ingest/dataset/?q=cymru"), "#result_list")
 
 
+@pytest.mark.slow
 def test_a_series_has_titles_on_its_pages_and_names_in_its_files(describe, years, visitor):
     describe("spring", title="The web in 2015", author="Ng, Al")
     describe("autumn", title="The web in 2020", author="Li, Bo", doi=DOI)
@@ -136,6 +139,12 @@ def test_datasets_with_like_titles_stay_apart(describe, years, visitor, titles, 
     assert legend_of(visitor, "other=autumn") == legend
 
 
+def test_a_long_title_leaves_room_for_a_trends_other_columns(describe, years, visitor):
+    describe("spring", title=LONG.format("Wales", 2015))
+    headings = text_of(visitor.get("/d/spring/compare/?with=autumn,frost"), ".listing thead")
+    assert "Government sites in… in 2015 2015-04-01" in headings
+
+
 def test_a_title_that_is_worded_like_anothers_label_merges_no_columns(describe, years, visitor):
     query = "/d/spring/compare/?with=autumn,frost"
     before = table_lines(visitor.get(query), "Libraries in each dataset")
@@ -158,7 +167,7 @@ def test_hostile_words_stay_text(describe, years, name, staff):
         "chord.html",
     ]
     admin = ["/admin/ingest/dataset/", form_of(name), form_of(name).replace("describe", "change")]
-    for url in ["/", "/datasets/", *admin, *(f"/d/{name}/{path}" for path in [*own, "chord/embed"])]:
+    for url in ["/", "/datasets/", *admin, *(f"/d/{name}/{path}" for path in [*own, "chord/embed", "report.html"])]:
         page = LexborHTMLParser(body_of(staff.get(url)).decode())
         assert not page.css("x-evil"), url
         assert HOSTILE in page.body.text(), url
@@ -175,7 +184,8 @@ def test_hostile_words_stay_text(describe, years, name, staff):
         ("chord.svg", {"author": "Afresh"}),
         ("chord.html", {"title": "Afresh"}),
         ("chord/embed", {"doi": "10.1234/Afresh"}),
-        ("dataset.zip", {"title": "Afresh"}),
+        ("dataset.zip", {"licence": "Afresh"}),
+        ("report.html", {"description": "Afresh"}),
     ],
 )
 def test_a_cached_answer_follows_a_change_of_words(describe, imported, visitor, file, words):

@@ -89,6 +89,7 @@ def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path)
             for field in Provenance.__struct_fields__
             if field not in ("files", "crawl", "synthetic", "stated_edges", "sites", "slice", "lists")
             and field not in ("date", "captured_from", "captured_until")
+            and field != "pack"  # which changes no figure
         ),
         *({one.name: "another"} for one in all_lists()),
         {"manifest": {"directory_key": "another"}},

@@ -8,6 +8,7 @@ from studies.pages.table_files import table_files
 from studies.pages.visits import Visit
 from studies.series.basis import Point
 from studies.series.lines import Line, Lines
+from studies.series.short_labels import short_labels
 from studies.tables.declaration import NOT_IN_DATA, Unit
 from studies.tables.description import describe_source
 from studies.tables.formatting import counted, listed, percent, points, sentences
@@ -24,7 +25,7 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, quoted: Line | Non
     span = [f"from {first}", f"to {last}"]
     headings = [
         Heading(lines.topic.nouns.one, "One line of the trend.", numeric=False),
-        *(_heading(lines, point) for point in trend.answering),
+        *(_heading(lines, *one) for one in zip(trend.answering, short_labels(trend.answering), strict=True)),
         Heading("change", f"In percentage points, {' '.join(span)}.", numeric=True, details=span),
     ]
     cells = [
@@ -54,10 +55,10 @@ def _counts(lines: Lines, line: Line) -> str:
     return listed([f"{counted(line[label][measure.count.name], measure.counted_as)} in {label}" for label in ends])
 
 
-def _heading(lines: Lines, point: Point) -> Heading:
+def _heading(lines: Lines, point: Point, label: str) -> Heading:
     remarks = {"synthetic": point.build.manifest.provenance.synthetic, "made differently": lines.methods.aspects(point)}
     details = [point.date or "undated", *(remark for remark, applies in remarks.items() if applies)]
-    return Heading(point.heading, describe_source(point.build), numeric=True, details=details)
+    return Heading(label, describe_source(point.build), numeric=True, details=details)
 
 
 def _share_cell(lines: Lines, line: Line, point: Point) -> ListingCell:
