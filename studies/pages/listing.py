@@ -61,7 +61,7 @@ def make_listing(
     def linked(row: Row, column: Column, cell: ListingCell) -> ListingCell:
         subject = None if row[column.name] is None or column.unit == Unit.URL else column.subject_of(row)
         url = subject_address(build, subject, visit.values) if subject else cell.url
-        return cell._replace(url=url, offer=kept and kept.offer(row, column))
+        return cell._replace(url=url, offer=kept.offer(row, column) if kept else None)
 
     def line(row: Row, plain: Line) -> Line:
         links = actions(row) if actions else []

@@ -236,3 +236,11 @@ def test_a_value_offers_it_and_the_page_keeps_it_until_it_is_removed(visitor, de
     wider = visitor.get(link_named(page, f"estimated type: {kind}"))
     assert [one.text() for one in LexborHTMLParser(wider.text).css("a.kept")] == ["language: English"]
     assert "No rows pass these filters." in text_of(visitor.get(url, {"only": "host:nowhere"}))
+
+
+def test_the_loading_lines_of_a_private_table_name_the_file_that_is_downloaded(visitor, imported, monkeypatch):
+    monkeypatch.setattr(Basis, "is_public", lambda _: False)
+    page = visitor.get(f"/d/{imported}/tables/language-pairs/?only=source:de&sort=pairs")
+    name = visitor.get(link_named(page, "Parquet"))["Content-Disposition"].split('"')[1]
+    assert "only" in name
+    assert f'pandas.read_parquet("{name}")' in text_of(page, ".listing .menu")
