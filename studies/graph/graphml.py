@@ -19,8 +19,6 @@ from studies.tables.selection import Selection
 _NODE_KEYS = {"pages": "long", "pagerank": "double", "language": "string", "type": "string", "community": "int"}
 _ESCAPES = {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"}
 
-Text = str | pa.Array  # the same in every row, or each row's own
-
 
 def write_graphml(build: OpenBuild, target: IO[bytes]) -> None:
     """An edge's weight is its number of linking pages. A node has no value that was not measured."""
@@ -80,11 +78,11 @@ def _data(key: str, values: pa.Array) -> pa.Array:
     return _joined(f'<data key="{key}">', _text(values), "</data>").fill_null("")
 
 
-def _joined(*parts: Text) -> pa.Array:
-    """Null in a row where any part is."""
+def _joined(*parts: str | pa.Array) -> pa.Array:
+    """Each row's parts, of which a `str` is the same in every row. Null where any part is."""
     return pc.binary_join_element_wise(*parts, "")
 
 
-def _write(target: IO[bytes], *parts: Text) -> None:
+def _write(target: IO[bytes], *parts: str | pa.Array) -> None:
     rows = _joined(*parts)
     target.write(pc.binary_join(pa.ListArray.from_arrays([0, len(rows)], rows), "")[0].as_buffer())

@@ -74,6 +74,7 @@ def test_the_study_leads_to_a_page_that_says_which_sites_are_in_no_row(sampled, 
     said = text_of(visitor.get(study.css_first('a[href*="sample-links"]').attributes["href"]))
     assert nx.number_of_isolates(graph) > 0
     assert "A site with no link in or out is in no row" in said
+    assert "The study has samples of 1 and 3 files, and this is one of 3." in said
     assert f"sample of 3 files in repeat 1, which has {len(graph)} sites, counting any that have no link." in said
 
 
