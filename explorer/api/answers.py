@@ -28,8 +28,9 @@ class Answers:
     def describe(self) -> str:
         build = self.build
         title = f" ({build.about.title})" if build.about.title else ""
+        origin = ", from a pack" if build.is_from_a_pack else ""
         with blaming_pack(build):
-            return f"{mention(build.name, build.version)}{title}: {describe_contents(build)}"
+            return f"{mention(build.name, build.version)}{title}{origin}: {describe_contents(build)}"
 
     def tables(self) -> dict[str, str]:
         with blaming_pack(self.build):

@@ -7,11 +7,11 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import pyarrow as pa
+
 from explorer.api.running import Error, run
 
 if TYPE_CHECKING:
-    import pyarrow as pa
-
     from explorer.api.answers import Answers
 
 
@@ -81,7 +81,7 @@ class Chart:
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write it in the format that the name ends in: .svg, .png, .pdf or .html."""
-        file = Path(path).expanduser()
+        file = Path(os.path.expanduser(path))  # noqa: PTH111 - Path's own fails on a ~ that is no user's
         content = run(lambda: self._as_bytes(file.suffix.removeprefix(".").lower()))
         try:
             file.write_bytes(content)

@@ -25,4 +25,4 @@ def set_up() -> None:
 def _configure() -> None:
     """Settings that Django reads from a module by itself would set the process's time zone."""
     ours = {name: value for name, value in vars(import_module("explorer.settings")).items() if name.isupper()}
-    settings.configure(**ours, LOGGING_CONFIG=None)
+    settings.configure(**ours, LOGGING_CONFIG=None, ATLAS_IN_A_SCRIPT=True)

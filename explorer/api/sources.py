@@ -1,5 +1,6 @@
 """What `crawl_atlas.open` is given: a dataset's name, or a pack's path or URL."""
 
+import errno
 import os
 import re
 from pathlib import Path
@@ -26,7 +27,7 @@ def open_source(source: str | os.PathLike[str]) -> OpenBuild:
         from explorer.api.download import open_download  # slow to import
 
         return open_download(source)
-    path = Path(source).expanduser()
+    path = Path(os.path.expanduser(source))  # noqa: PTH111 - Path's own fails on a ~ that is no user's
     if isinstance(source, str) and _MENTION.fullmatch(source):
         if source.endswith(EXTENSION) and path.is_file():
             return open_pack(path)
@@ -40,8 +41,13 @@ def open_source(source: str | os.PathLike[str]) -> OpenBuild:
 
 def open_installed(mentioned: str) -> OpenBuild:
     """Whoever can read the home sees what is private, as with a command."""
-    _require_home(mentioned.partition("@")[0])
-    migrate()
+    try:
+        _require_home(mentioned.partition("@")[0])
+        migrate()
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EROFS):
+            raise
+        raise InputError(f"ATLAS_HOME ({settings.ATLAS_HOME}) cannot be used: {error.strerror}.") from None
     build = open_mentioned(mentioned, sees_private=True)
     build.manifest  # noqa: B018 - one that has no index yet says so now
     return build
@@ -53,7 +59,7 @@ def mention(name: str, version: int | None) -> str:
 
 def _require_home(name: str) -> None:
     """Before anything touches the database, which would make one."""
-    if settings.SETTINGS_MODULE is None and home_folder() != settings.ATLAS_HOME:
+    if hasattr(settings, "ATLAS_IN_A_SCRIPT") and home_folder() != settings.ATLAS_HOME:
         raise InputError(
             f"ATLAS_HOME was {settings.ATLAS_HOME} when crawl_atlas was first used, and cannot change. Restart Python."
         )

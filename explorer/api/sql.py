@@ -16,7 +16,8 @@ from studies.tables import reading
 
 Node = dict[str, Any]
 
-_QUERIES = {"SELECT", "EXPLAIN", "MULTI"}  # DuckDB's types of statement. A PIVOT is the last.
+_QUERIES = {"SELECT", "EXPLAIN", "MULTI"}  # DuckDB's types of statement. Any with a PIVOT in it is the last.
+_CHANGE = re.compile(r"(copy|create|insert)\b", re.IGNORECASE)
 _MISSING_TABLE = re.compile(r"Catalog Error: Table with name (.+) does not exist!")
 _CATALOGUES = re.compile(r"(duckdb_(tables|views|columns)|sqlite_master)$|information_schema$", re.IGNORECASE)
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
@@ -52,8 +53,9 @@ def _one_query(connection: Connection, query: str) -> str:
     except duckdb.ParserException as error:
         hint = "\nIn SQL, a table's name has _ for -." if 'near "-"' in str(error) else ""
         raise _refusal(error, hint) from None
-    if len(statements) != 1 or statements[0].type.name not in _QUERIES:
-        raise InputError("Give one query, such as SELECT, FROM, PIVOT, DESCRIBE or SHOW TABLES. It can change nothing.")
+    is_one_query = len(statements) == 1 and statements[0].type.name in _QUERIES
+    if not is_one_query or _CHANGE.match(query.encode()[duckdb.tokenize(query)[0][0] :].decode()):
+        raise InputError("Give one query, such as SELECT, FROM, PIVOT, DESCRIBE or SHOW TABLES.")
     return statements[0].query
 
 

@@ -1,6 +1,7 @@
 """Python's values as the text that a URL would carry, so that both are checked and read in one way."""
 
 from collections.abc import Iterable, Mapping
+from numbers import Number
 
 from explorer.api.comparing import AmongOthers
 from explorer.api.sources import mention
@@ -19,12 +20,10 @@ def as_text(parameters: Mapping[str, object], company: AmongOthers) -> dict[str,
             pairs.append((name, write_only(cell for column in value.items() for cell in _cells(*column))))
         elif name == "other" and isinstance(value, OpenBuild):
             pairs += [(name, company.admit(value).name), ("other_v", str(value.version or ""))]
-        elif isinstance(value, Mapping):
-            raise ParameterError(f"The parameter {name} takes no dict. To choose rows by their columns, use only.")
         elif isinstance(value, list):
-            pairs.append((name, join_list(_spelled(item, company) for item in value)))
+            pairs.append((name, join_list(_spelled(name, item, company) for item in value)))
         else:
-            pairs.append((name, "" if value is None else _spelled(value, company)))
+            pairs.append((name, "" if value is None else _spelled(name, value, company)))
     return collect(pairs)
 
 
@@ -35,9 +34,11 @@ def _cells(column: str, given: object) -> list[tuple[str, object]]:
     return [(column, value) for value in values]
 
 
-def _spelled(value: object, company: AmongOthers) -> str:
+def _spelled(name: str, value: object, company: AmongOthers) -> str:
     if isinstance(value, OpenBuild):
         return mention(company.admit(value).name, value.version)
+    if not isinstance(value, str | Number):
+        raise ParameterError(f"The parameter {name} takes no {type(value).__name__}.")
     return str(int(value) if isinstance(value, bool) else value)
 
 

@@ -2,12 +2,10 @@ import codecs
 import csv
 import io
 import re
-import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from tempfile import TemporaryFile
 from typing import IO
 from urllib.parse import quote
 
@@ -40,18 +38,15 @@ def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
     return partial(_write, names, selection.build.for_another_process(), selection.ordered_query)
 
 
-def write_rows(rows: duckdb.DuckDBPyRelation, target: IO[bytes]) -> None:
-    """Any query's. They wait in a file, so that nothing is written if it fails, and its mark needs no second run."""
+def write_unmarked(rows: duckdb.DuckDBPyRelation, file: IO[bytes]) -> bytes:
+    """Any query's rows. Gives the byte order mark that belongs before them, if any: a second run might differ."""
     cells = ", ".join(_as_cell(f"#{place}", kind.id) for place, kind in enumerate(rows.types, 1))
     heading = _lines([_cells(pa.array(rows.columns, pa.string())).to_pylist()])
     needs_mark = False
-    with TemporaryFile() as waiting:
-        for chunk in chain([heading], map(_rows, rows.project(cells).to_arrow_reader(_BATCH_ROWS))):
-            needs_mark |= not chunk.isascii()
-            waiting.write(chunk)
-        waiting.seek(0)
-        target.write(codecs.BOM_UTF8 * needs_mark)
-        shutil.copyfileobj(waiting, target)
+    for chunk in chain([heading], map(_rows, rows.project(cells).to_arrow_reader(_BATCH_ROWS))):
+        needs_mark |= not chunk.isascii()
+        file.write(chunk)
+    return codecs.BOM_UTF8 * needs_mark
 
 
 def _as_cell(column: str, kind: str) -> str:

@@ -5,7 +5,7 @@ import shutil
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from uuid import uuid4
 
 from django.conf import settings
@@ -23,12 +23,13 @@ def claim_spill_folder() -> Path:
 
 def own_spill_folder() -> Path:
     """For a DuckDB of a process that may have no home."""
-    return Path(_temporary_folder().name) / uuid4().hex
+    return _temporary_folder() / uuid4().hex
 
 
 @cache
-def _temporary_folder() -> TemporaryDirectory[str]:
-    return TemporaryDirectory(prefix="crawl-atlas-")
+def _temporary_folder() -> Path:
+    atexit.register(shutil.rmtree, folder := mkdtemp(prefix="crawl-atlas-"), ignore_errors=True)
+    return Path(folder)
 
 
 def remove_abandoned_spill() -> None:

@@ -7,7 +7,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-PARTS = ("reading", "cores", "memory", "hostile", "graphs", "tricks", "scale", "study", "spark", "load", "webgraph")
+PARTS = (
+    "reading", "cores", "memory", "hostile", "graphs", "tricks", "scale", "packs", "study", "spark", "load", "webgraph",
+)  # fmt: skip
 
 
 class Bench(NamedTuple):
@@ -16,13 +18,15 @@ class Bench(NamedTuple):
     wats: list[Path]
     full: bool
     files: int | None
+    home: Path | None
 
 
 def main():
     parser = argparse.ArgumentParser("python -m tests.benchmarks", description="Each figure beside its baseline.")
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"Only these of: {', '.join(PARTS)}.")
     parser.add_argument("--full", action="store_true", help="Full size: about three hours, and 90 GB in TMPDIR.")
-    parser.add_argument("--files", type=int, help="How many files the part scale generates: 10 or more.")
+    parser.add_argument("--files", type=int, help="How many files scale and packs generate: 10 or more.")
+    parser.add_argument("--home", type=Path, help="For packs, a home whose dataset `whole` spares it the build.")
     options = parser.parse_args()
     if unknown := set(options.parts) - set(PARTS):
         parser.error(f"there is no part named {min(unknown)}")
@@ -34,7 +38,9 @@ def main():
     with TemporaryDirectory(prefix="atlas-bench-") as folder:
         _isolate(Path(folder))
         for part in options.parts or PARTS:
-            bench = Bench(Path(folder), warcs, wats, options.full, options.files)
+            bench = Bench(
+                Path(folder), warcs, wats, options.full, options.files, options.home and options.home.resolve()
+            )
             import_module(f"tests.benchmarks.{part}").run(bench)
 
 

@@ -15,12 +15,7 @@ def run(bench):
     if not bench.full:
         report.heading("The targets of this part are for --full. At this scale, fixed costs miss some of them.")
     real_tables, reading_seconds = read_to_page_tables(bench, bench.warcs)
-    crawl = SyntheticCrawl(real_tables)
-    files = bench.files or (FULL_SHARDS if bench.full else _REDUCED_SHARDS)
-    tables = [bench.folder / f"{number:03}.parquet" for number in range(files)]
-    with ThreadPoolExecutor(2) as writers:
-        list(writers.map(crawl.write_shard, range(len(tables)), tables))
-
+    tables = synthetic_tables(bench, real_tables)
     datasets = {"real": real_tables, "tenth": tables[: len(tables) // 10], "whole": tables}
     builds, studies = {}, {}
     for name, page_tables in datasets.items():
@@ -41,6 +36,14 @@ def run(bench):
 
     in_fresh_process(visits.compare_latency, "whole", "real")
     in_fresh_process(visits.compare_search, "whole", bench.folder)
+
+
+def synthetic_tables(bench, real_tables):
+    files = bench.files or (FULL_SHARDS if bench.full else _REDUCED_SHARDS)
+    tables = [bench.folder / f"{number:03}.parquet" for number in range(files)]
+    with ThreadPoolExecutor(2) as writers:
+        list(writers.map(SyntheticCrawl(real_tables).write_shard, range(len(tables)), tables))
+    return tables
 
 
 def _described(cost):

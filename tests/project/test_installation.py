@@ -28,6 +28,11 @@ def test_the_wheel_works_outside_the_checkout(tmp_path, crawl_files):
         installed.start()
         installed.ok("ingest", "mine", *crawl_files, "--public")
         installed.ok("study", "mine")
+        script = "import crawl_atlas; print(crawl_atlas.__file__, crawl_atlas.open('mine').table('libraries')[0])"
+        python = [Path(program).with_name("python"), "-P", "-c", script]
+        printed = subprocess.run(python, env=installed.environment, capture_output=True, text=True, check=True).stdout
+        assert "jQuery" in printed
+        assert Path(printed.split()[0]).with_name("crawl_atlas-stubs").is_dir()
         assert b"jQuery" in installed.ok("export", "mine", "libraries")
         wait_until(lambda: requests.get(f"{installed.site}/d/demo/chord.png").ok)
         page = requests.get(f"{installed.site}/d/mine/languages/").text

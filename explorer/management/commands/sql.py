@@ -1,12 +1,15 @@
+import shutil
 import sys
+from tempfile import TemporaryFile
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import CommandParser
 
 from explorer.api.running import run
 from explorer.api.sources import open_source
 from explorer.api.sql import answering
-from explorer.exports.csv_format import write_rows
+from explorer.exports.csv_format import write_unmarked
 from explorer.management.base import AtlasCommand
 
 
@@ -24,9 +27,12 @@ class Command(AtlasCommand):
         )
 
     def handle(self, *args: Any, **options: Any) -> None:
-        def write() -> None:
+        def write() -> bytes:
             with answering(open_source(options["name"]), options["query"]) as rows:
-                write_rows(rows, sys.stdout.buffer)
+                return write_unmarked(rows, whole)
 
-        run(write)
+        with TemporaryFile(dir=settings.ATLAS_HOME) as whole:  # so that a failure leaves no output
+            sys.stdout.buffer.write(run(write))
+            whole.seek(0)
+            shutil.copyfileobj(whole, sys.stdout.buffer)
         sys.stdout.buffer.flush()

@@ -76,6 +76,7 @@ def test_parameters_are_python_values(visitor, web, table, parameters, in_url):
         (lambda _: crawl_atlas.open("demo@new"), "is neither NAME nor NAME@VERSION"),
         (lambda _: crawl_atlas.open("nothing.atlas"), "nothing.atlas cannot be opened: No such file or directory."),
         (lambda _: crawl_atlas.open(__file__), "is not a pack"),
+        (lambda _: crawl_atlas.open("~no one/a"), "cannot be opened"),
         (lambda _: crawl_atlas.open(None), "Give a dataset's name"),
     ],
 )
