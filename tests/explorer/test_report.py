@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import pytest
 from django.core.management import call_command
+from django.http import HttpResponse
 from selectolax.lexbor import LexborHTMLParser
 
 from explorer.exports import report
@@ -211,6 +212,13 @@ def test_it_runs_with_no_origin_and_links_to_the_site_only_where_readers_can_fol
     assert links[-1] == f"http://atlas.example/d/{imported}/?v=1"
     assert [visitor.get(link.removeprefix("http://atlas.example")).status_code for link in links] == [200] * 3
     assert b"atlas.example" not in report.report_bytes(replace(build_of(imported), is_public=False))
+
+
+def test_a_preview_says_that_it_is_provisional_and_has_no_address(imported, configure):
+    configure(ATLAS_PUBLIC_URL="http://atlas.example")
+    preview = HttpResponse(report.report_bytes(replace(build_of(imported), version=None, pinned=False)))
+    assert chapters(preview) == [LANGUAGES]
+    assert "provisional" in text_of(preview, "header .notice")
 
 
 def test_a_dataset_with_no_version_has_no_report(visitor, name):

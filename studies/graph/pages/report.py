@@ -18,7 +18,8 @@ from studies.tables.selection import Selection
 _GRAPH = "The link graph has a point for each domain, and joins two if a page of one links to the other."
 _PAGERANK = "PageRank is the part of the time that a visitor who follows links at random would spend on a domain."
 _BOW_TIE = "A link graph is often drawn as a bow-tie: a core, the sites that lead into it, and those that it leads to."
-_DEGREES = "Links are seldom spread evenly. A test says whether their numbers follow a power law."
+_DEGREES = "Links are seldom spread evenly: most sites get few, and a few get very many."
+_HYPOTHESES = "An earlier study of Common Crawl's graph had hypotheses about its growth, which are tried on this data."
 _BOW_TIE_COLUMNS = ["files", "repeat", "bow_tie_core", "bow_tie_in", "bow_tie_out", "bow_tie_rest"]
 
 
@@ -66,6 +67,6 @@ def scaling(build: OpenBuild) -> Chapter | None:
             Exhibit(DEGREE, values=study | {"direction": "in"}, text=_DEGREES),
             Exhibit(DEGREE_FITS, ["repeat", "verdict", "sentence"], study | {"direction": "in"}, rows=3),
             Exhibit(COMMUNITIES, ["community", "community_name", "sites"], study, describe_communities(run)),
-            Exhibit(HYPOTHESES, ["hypothesis", "verdict", "sentence"], study),
+            Exhibit(HYPOTHESES, ["hypothesis", "verdict", "sentence"], study, _HYPOTHESES),
         ],
     )

@@ -6,10 +6,8 @@ from studies.languages import findings, paper
 from studies.languages.charts import BALANCE, CHORD
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.suffixes import SUFFIX_CHORD, SUFFIX_PAIRS
-from studies.languages.tables import LANGUAGE_PAIRS
 from studies.pages.chapters import Chapter, Exhibit
 from studies.tables.formatting import sentences
-from studies.tables.selection import Selection
 
 LANGUAGES_TITLE = "Which languages link to which"
 SUFFIXES_TITLE = "Which top-level domains link to which"
@@ -34,7 +32,7 @@ def languages(build: OpenBuild) -> Chapter:
     which = _which_pairs(build, filters, "languages")
     return Chapter(
         LANGUAGES_TITLE,
-        findings.headline(Selection(LANGUAGE_PAIRS, build, filters)),
+        findings.headline(CHORD.select(build, filters)),
         [_COUNTING, sentences(which, _THIN)] if build.has(HAS_LINKS) else [sentences(_IMPORTED, which)],
         [
             Exhibit(CHORD, _pair_columns(build), filters),
@@ -48,7 +46,7 @@ def suffixes(build: OpenBuild) -> Chapter:
     counting = "A top-level domain is the end of a name, such as .de or .com. Unlike a language, every host has one."
     return Chapter(
         SUFFIXES_TITLE,
-        findings.headline(Selection(SUFFIX_PAIRS, build, filters)),
+        findings.headline(SUFFIX_CHORD.select(build, filters)),
         [sentences(counting, _which_pairs(build, filters, "top-level domains"))],
         [Exhibit(SUFFIX_CHORD, _pair_columns(build), filters)],
     )
