@@ -6,7 +6,7 @@ from ingest.datasets.progress import measure_progress
 from studies.builds.reader import OpenBuild
 from studies.crawl.findings import describe_repeats, describe_selection, skipped_records, why_no_dates, why_no_pages
 from studies.crawl.needs import HAS_LANGUAGES
-from studies.crawl.report import what_was_read
+from studies.crawl.pages.report import what_was_read
 from studies.crawl.tables import SELECTION, SHARDS
 from studies.pages.addresses import absolute, address
 from studies.pages.citation import cite_dataset, terms
