@@ -20,7 +20,9 @@ def connect(memory_mb: int, spill_folder: Path) -> Connection:
             "autoload_known_extensions": False,
         }
     )
-    connection.execute("SET enable_progress_bar = false")
+    # In a notebook that cannot draw one, it is off already, and DuckDB refuses to be told so.
+    if connection.execute("SELECT current_setting('enable_progress_bar')").fetchone() == (True,):
+        connection.execute("SET enable_progress_bar = false")
     if not storage.is_local():
         connection.register_filesystem(storage.filesystem())
         # Left to itself, it also fetches the columns between the wanted ones, the more the slower the store is.

@@ -15,6 +15,7 @@ RUNS_FOLDER = "studies"  # likewise, with a folder for each scaling run, named b
 class StoredProduct(msgspec.Struct):
     version: int
     files: list[str]  # in the build's folder
+    order: str = ""  # of its rows from the first file to the last, if that is known. It is compared, and never run.
 
 
 class Manifest(Origin, kw_only=True):

@@ -32,6 +32,10 @@ class Product:
     def short_name(self) -> str:
         return self.name.partition(".")[2]
 
+    @property
+    def whole_order(self) -> str:
+        return "" if self.in_runs else self.order
+
 
 @dataclass(frozen=True, kw_only=True)
 class SqlProduct(Product):

@@ -53,6 +53,9 @@ class StoredProducts:
                 defined += 1
         return defined == len(stored) + len(queries)
 
+    def is_in_order(self, name: str, order: str) -> bool:
+        return self.queries.get(name) == f"FROM stored.{name}" and self.products[name].order == order
+
     def lost_files(self) -> list[str]:
         return storage.missing([file for name in self.products for file in self.files_of(name)])
 

@@ -67,7 +67,7 @@ PAGES = Table(
         Column("captured", Unit.TEXT, "When the page was captured, in UTC.", need=HAS_DATES),
     ],
     order="page",
-    query=lambda _, search: search.matching("url").applied_to("pages"),
+    query=lambda _, search: search.matching("url").applied_to("pages", follows=("pages", "page")),
     parameters=Search,
     reads=["pages"],
 )
@@ -80,8 +80,10 @@ class LinkFilters(Parameters):
 
 
 def _links(_: Basis, filters: LinkFilters) -> Query:
-    stored = "links_by_target" if filters.target else "links"
-    return equal_to_given(source=filters.source, target=filters.target).applied_to(stored)
+    chosen = equal_to_given(source=filters.source, target=filters.target)
+    if filters.target:
+        return chosen.applied_to("links_by_target")
+    return chosen.applied_to("links", follows=("links", "source, target"))
 
 
 LINKS = Table(

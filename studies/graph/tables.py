@@ -29,7 +29,8 @@ class DomainFilters(Search):
 def _domains(basis: Basis, filters: DomainFilters) -> Query:
     chosen = filters.matching("domain") & equal_to_given(domain=filters.domain) & of_type(basis.build, filters.type)
     if basis.build.has(HAS_RANKS):
-        return chosen.applied_to("(SELECT *, 0 AS unranked_place FROM domains)")
+        ranked = "(SELECT *, 0 AS unranked_place FROM domains)"
+        return chosen.applied_to(ranked, follows=("domains", "pagerank_rank, domain_id"))
     # Only another domain that was read can have linked to one.
     in_degree = "in_degree" if basis.build.has(HAS_OTHER_DOMAINS) else "if(pages = 0, in_degree, NULL)"
     measured = f"{in_degree} AS in_degree, if(pages > 0, out_degree, NULL) AS out_degree"

@@ -24,7 +24,7 @@ class HostFilters(Search):
 
 def _hosts(basis: Basis, filters: HostFilters) -> Query:
     chosen = filters.matching("host") & equal_to_given(domain=filters.domain) & of_type(basis.build, filters.type)
-    return chosen.applied_to("hosts")
+    return chosen.applied_to("hosts", follows=("hosts", "host_id"))  # hosts are numbered by the alphabet
 
 
 HOSTS = Table(

@@ -78,6 +78,8 @@ class Query:
     sql: str
     arguments: Mapping[str, object] = field(default_factory=dict)
     frames: Mapping[str, pa.Table] = field(default_factory=dict)
+    # If it only picks rows of one product: that product, and the `-- order` of it that is the table's order too.
+    follows: tuple[str, str] | None = None
 
 
 @dataclass(frozen=True)

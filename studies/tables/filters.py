@@ -17,8 +17,8 @@ class Condition:
     def __and__(self, other: "Condition") -> "Condition":
         return Condition(f"({self.sql}) AND ({other.sql})", {**self.arguments, **other.arguments})
 
-    def applied_to(self, rows: str) -> Query:
-        return Query(f"FROM {rows} WHERE {self.sql}", self.arguments)
+    def applied_to(self, rows: str, follows: tuple[str, str] | None = None) -> Query:
+        return Query(f"FROM {rows} WHERE {self.sql}", self.arguments, follows=follows)
 
 
 def all_of(conditions: Iterable[Condition]) -> Condition:

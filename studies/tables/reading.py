@@ -144,6 +144,8 @@ def _cursor(build: OpenBuild, query: Query) -> Iterator[connections.Connection]:
         with attached.defining:  # which reads files, and so holds up no other build
             if (new := build.products.named_in(query.sql) - attached.defined) and build.products.define(cursor, new):
                 attached.defined |= new
+        if query.follows:
+            cursor.execute("SET SESSION preserve_insertion_order = true")
         for name, frame in query.frames.items():
             cursor.register(name, frame)
         try:

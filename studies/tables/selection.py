@@ -124,7 +124,11 @@ class Selection(Generic[P_co, B_co]):
 
     @property
     def ordered_query(self) -> Query:
-        return self._ordered(self.query, self.sort)
+        """A sort of millions of rows takes three times as long as to read them, so the stored order may stand in."""
+        query = self.query
+        if query.follows and not self.sort and self.build.products.is_in_order(*query.follows):
+            return replace(query, sql=f"SELECT {self._cells()} FROM ({query.sql})")
+        return self._ordered(query, self.sort)
 
     def batches(self) -> Iterator[pa.RecordBatch]:
         return reading.stream(self.build, self.ordered_query)

@@ -55,7 +55,7 @@ class DuckDbEngine:
                 self._make_whole(products[0])
             for product in products:
                 if product in plan.stored:
-                    built.products[product.short_name] = StoredProduct(product.version, self._store(product, folder))
+                    built.products[product.short_name] = self._store(product, folder)
                 if product in plan.facts:
                     built.add_facts(self._batches(self._connection, self._rows[product.name].whole))
             self._discard(self._rows, still_to_make=left)
@@ -155,13 +155,13 @@ class DuckDbEngine:
         )
         return f"SELECT {', '.join(columns)} FROM ({query}\n)"
 
-    def _store(self, product: Product, folder: Path) -> list[str]:
+    def _store(self, product: Product, folder: Path) -> StoredProduct:
         rows, name = self._rows[product.name], product.short_name
         runs = {f"{name}-{group}.parquet": run for group, run in enumerate(rows.by_group if product.in_runs else ())}
         files = runs or {f"{name}.parquet": rows.whole}
         for file, query in files.items():
             self._copy(f"{query} ORDER BY {product.order}" if product.order else query, folder / file, _STORED_FORMAT)
-        return list(files)
+        return StoredProduct(product.version, list(files), product.whole_order)
 
     def _copy(self, query: str, file: Path, options: str) -> None:
         self._connection.execute(f"COPY ({query}) TO {literal(file)} ({options})")

@@ -68,7 +68,7 @@ class SparkEngine:
             self._call(f"make {product.name}", partial(self._make, product))
             if is_stored:
                 files = [file.removeprefix(f"{folder}/") for file in self._files(product.name)]
-                built.products[product.short_name] = StoredProduct(product.version, files)
+                built.products[product.short_name] = StoredProduct(product.version, files, product.whole_order)
             if product in plan.facts:
                 built.add_facts(self._batches(product.name))
             self._discard_inputs(product)

@@ -1,7 +1,7 @@
 -- A row is one link from a domain to another.
 -- version: 1
 -- split: domain
--- order: source
+-- order: source, target
 
 WITH page_links AS (
     SELECT page, domain, unnest(links) AS link

@@ -9,7 +9,9 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from tests.support.in_process import rows
 
@@ -95,3 +97,21 @@ except KeyboardInterrupt:
             assert process.communicate(timeout=60)[0] == b"42\n"
         finally:
             process.kill()
+
+
+def test_the_example_notebook_goes_from_a_pack_to_a_new_measure_and_a_chart(demo, demo_pack, environment, tmp_path):
+    notebook = nbformat.read(ROOT / "examples" / "reciprocity.ipynb", as_version=4)
+    assert not any(cell.get("outputs") for cell in notebook.cells)
+    notebook.cells.append(nbformat.v4.new_code_cell("print(samples['reciprocity'].iloc[-1])"))
+    (tmp_path / "demo.atlas").symlink_to(demo_pack)
+    environment |= dict.fromkeys(["IPYTHONDIR", "MPLCONFIGDIR"], environment["TMPDIR"])
+    client = NotebookClient(notebook, timeout=120, resources={"metadata": {"path": tmp_path}})
+    client.execute(env=environment)
+
+    shown = {kind for cell in notebook.cells for output in cell.get("outputs", []) for kind in output.get("data", {})}
+    assert {"image/svg+xml", "image/png"} <= shown
+    links = {(link["source"], link["target"]) for link in rows(demo, "sample-links", repeat="2")}
+    returned = 100 * sum((target, source) in links for source, target in links) / len(links)
+    assert float(notebook.cells[-1].outputs[0].text) == pytest.approx(returned)
+    assert returned > 0
+    assert not (tmp_path / "home").exists()
