@@ -54,9 +54,14 @@ def _one_query(connection: Connection, query: str) -> str:
         hint = "\nIn SQL, a table's name has _ for -." if 'near "-"' in str(error) else ""
         raise _refusal(error, hint) from None
     is_one_query = len(statements) == 1 and statements[0].type.name in _QUERIES
-    if not is_one_query or _CHANGE.match(query.encode()[duckdb.tokenize(query)[0][0] :].decode()):
+    if not is_one_query or _CHANGE.match(_after_comments(query)):
         raise InputError("Give one query, such as SELECT, FROM, PIVOT, DESCRIBE or SHOW TABLES.")
     return statements[0].query
+
+
+def _after_comments(query: str) -> str:
+    start = next(offset for offset, kind in duckdb.tokenize(query) if kind != duckdb.token_type.comment)
+    return query.encode()[start:].decode()
 
 
 def _bound(connection: Connection, build: OpenBuild, query: str) -> duckdb.DuckDBPyRelation:
