@@ -27,13 +27,8 @@ _NUMBERS = re.compile(r"u?(tiny|small|big)int|u?integer|double")
 _OTHER_NUMBERS = {"hugeint", "uhugeint", "bignum", "decimal", "float"}
 
 
-def csv_chunks(selection: Selection) -> Iterator[bytes]:
-    """The first chunk comes only once the query has run, so that nothing is written if it fails."""
-    return _chunks([column.name for column in selection.columns], selection.build, selection.ordered_query)
-
-
 def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
-    """Gives the same bytes in another process. Who may see them is settled by now."""
+    """Works in another process too. Who may see them is settled by now."""
     names = [column.name for column in selection.columns]
     return partial(_write, names, selection.build.for_another_process(), selection.ordered_query)
 
@@ -61,6 +56,7 @@ def _write(names: list[str], build: OpenBuild, query: Query, file: IO[bytes]) ->
 
 
 def _chunks(names: list[str], build: OpenBuild, query: Query) -> Iterator[bytes]:
+    """The first comes only once the query has run, so that nothing is written if it fails."""
     batches = reading.stream(build, query)
     opening = list(islice(batches, 2))
     first = b"".join([_lines([names]), *map(_rows, opening)])

@@ -232,7 +232,8 @@ class LinkEnds(Ends):
 
 
 def _host_links(basis: Basis, ends: Ends) -> Query:
-    return all_of(ends.end_conditions(basis.build, column="{}_language").values()).applied_to("listed_links")
+    chosen = all_of(ends.end_conditions(basis.build, column="{}_language").values())
+    return chosen.applied_to("listed_links", follows=("listed_links", "source, target"))
 
 
 HOST_LINKS = Table(

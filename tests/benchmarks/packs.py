@@ -17,7 +17,7 @@ from tests.support.installation import PROGRAM
 
 _NAME = "whole"  # as the part `scale` calls it
 _RUNS = 3
-_TABLES = ("links", "pages", "hosts", "domains", "script-urls", "language-pairs", "libraries", "scaling")
+_TABLES = ("links", "host-links", "pages", "hosts", "domains", "script-files", "language-pairs", "libraries", "scaling")
 _FIRST_TABLE = "import sys, crawl_atlas; crawl_atlas.open(sys.argv[1]).table('language-pairs')"
 
 

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from explorer.exports.csv_format import csv_chunks
+from explorer.exports.csv_format import csv_writer
 from explorer.fleet.celery_app import JOB_KINDS
 from ingest.kinds.files.request import FilesRequest
 from ingest.kinds.pairs.request import PairsRequest
@@ -140,7 +140,12 @@ def stored_rows(build):
 
 
 def export(name, table, /, **values):
-    return b"".join(csv_chunks(select(name, table, **values)))
+    return as_csv(select(name, table, **values))
+
+
+def as_csv(selection):
+    csv_writer(selection)(file := io.BytesIO())
+    return file.getvalue()
 
 
 def parse_csv(data):

@@ -7,7 +7,6 @@ from unittest.mock import patch
 import pytest
 from django.db import connection
 
-from explorer.exports.csv_format import csv_chunks
 from ingest import storage
 from studies.builds.errors import NotFoundError, NotInDataError
 from studies.builds.reader import OpenBuild
@@ -16,7 +15,7 @@ from studies.models import ScalingRun
 from studies.registry import CHARTS, TABLES
 from studies.tables.selection import Selection
 from studies.versions.changes import reindex
-from tests.support.in_process import build_of, export, ingest, rows, run_study, work_on
+from tests.support.in_process import as_csv, build_of, export, ingest, rows, run_study, work_on
 from tests.support.manifests import stored_manifest
 
 
@@ -35,7 +34,7 @@ def answers(build):
         try:
             selection = Selection(table, build, values)
             charts = [chart.draw(chart.select(build, values)) for chart in CHARTS.values() if chart.table is table]
-            found[name] = b"".join(csv_chunks(selection)), selection.caveats(), charts
+            found[name] = as_csv(selection), selection.caveats(), charts
         except NotInDataError as error:
             found[name] = str(error)
     return found
