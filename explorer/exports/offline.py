@@ -22,13 +22,13 @@ _TAGS = {name: f"frontend.templatetags.{name}" for name in ("buttons", "figures"
 
 
 def offline_page(template: str, context: Mapping[str, object], styles: Sequence[str], modules: Sequence[str]) -> bytes:
-    """`template` extends offline.html. A page that has no modules needs no Vega either."""
+    """`template` extends offline.html. Only a page that draws charts gets Vega, which is most of its size."""
     held = {
         "is_offline": True,
         "policy": POLICY,
         "styles": [_static_text(name) for name in styles],
         "modules": [_static_text(name) for name in modules],
-        "vega": bundle().decode() if modules else "",
+        "vega": bundle().decode() if "charts.js" in modules else "",
     }
     return _engine().get_template(template).render(Context({**context, **held})).encode()
 

@@ -90,7 +90,7 @@ def report_bytes(build: OpenBuild) -> bytes:
         "citation": cite_dataset(build, link),
         "link": link,
     }
-    modules = [*CHART_MODULES, "report.js"] if numbering.figures else []
+    modules = [*(CHART_MODULES if numbering.figures else ["overflow.js"]), "report.js"]
     return offline_page("report/report.html", context, _STYLES, modules)
 
 

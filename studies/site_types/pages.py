@@ -3,6 +3,7 @@ from functools import partial
 
 from django.http import HttpResponse
 
+from ingest.formats.type_names import UNKNOWN
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.graph.by_type import DEGREES_BY_TYPE, TYPE_DEGREES
@@ -14,6 +15,7 @@ from studies.pages.visits import Visit
 from studies.scripts.tables.by_type import LIBRARIES_BY_TYPE, TYPE_LIBRARIES, LibraryFilters
 from studies.site_types import charts, findings, tables
 from studies.site_types.tables import HAS_OTHER_TYPES
+from studies.tables.selection import Selection
 
 _TITLE = "What kinds of site there are"
 _TYPING = (
@@ -40,8 +42,10 @@ def study(visit: Visit) -> HttpResponse:
     )
 
 
-def _chapter(build: OpenBuild) -> Chapter:
+def _chapter(build: OpenBuild) -> Chapter | None:
     build.require(HAS_OTHER_TYPES)
+    if not any(row["hosts"] for row in Selection(tables.TYPES, build, {}).rows() if row["type"] != UNKNOWN):
+        return None
     return Chapter(
         _TITLE,
         findings.headline(build),

@@ -60,7 +60,7 @@ def chapters(answer):
 @pytest.mark.slow
 def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsysbinary):
     answer = visitor.get(f"/d/{demo}/report.html")
-    assert chapters(answer) == [READ, LANGUAGES, SUFFIXES, DOMAINS, GROWTH, SCRIPTS, TYPES]
+    assert chapters(answer) == [READ, LANGUAGES, SUFFIXES, DOMAINS, GROWTH, SCRIPTS]  # no host of it has a type
     assert "its sites and links were made up" in text_of(answer, "header .notice")
     assert " ".join(texts(answer, "#methods p")) == describe_methods(build_of(demo))
 
@@ -88,6 +88,14 @@ def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsys
     assert len(caveats) == len(set(caveats))
 
 
+@pytest.mark.slow
+def test_real_pages_have_types(visitor, web_sample):
+    answer = visitor.get(f"/d/{web_sample}/report.html")
+    assert chapters(answer)[-2:] == [SCRIPTS, TYPES]
+    assert texts(answer, "#findings dd")[-1] == text_of(visitor.get(f"/d/{web_sample}/types/"), ".finding")
+    assert texts(answer, "header .notice") == []
+
+
 def test_imported_pairs_have_only_languages(visitor, imported):
     answer = visitor.get(f"/d/{imported}/report.html")
     assert chapters(answer) == [LANGUAGES]
@@ -109,11 +117,11 @@ def test_a_web_graph_has_only_its_links(visitor, web_graph):
 
 
 @pytest.mark.slow
-def test_an_empty_dataset_says_why_and_needs_no_script(visitor, empty):
+def test_an_empty_dataset_says_why_and_carries_no_vega(visitor, empty):
     answer = visitor.get(f"/d/{empty}/report.html")
     assert chapters(answer) == [READ]
     assert "has no page. Every record was skipped" in text_of(answer, "#findings")
-    assert "<script" not in answer.text
+    assert len(answer.content) < 50_000
 
 
 @pytest.mark.slow
