@@ -1,6 +1,8 @@
 """Withdrawing a version, for the command and the admin alike."""
 
 from explorer.exports.large_files import remove_exports_of
+from ingest.kinds.interface import Action
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from studies.tables.formatting import counted, listed, sentences
 from studies.versions.access import open_build
@@ -23,7 +25,6 @@ def withdraw_version(dataset: Dataset, version: int) -> str:
 
 def _describe_what_is_left(dataset: Dataset) -> str:
     shown = open_build(dataset.name, sees_private=not dataset.public).version
-    return (
-        f"{dataset} now {f'opens on version {shown}' if shown else 'has no version to show'}. It still holds the data "
-        "of the withdrawn one, so its next version will too, unless you remove some first."
-    )
+    held = "It still holds the data of the withdrawn one, so its next version will too, unless you remove some first."
+    opening = f"{dataset} now {f'opens on version {shown}' if shown else 'has no version to show'}."
+    return opening if Action.REINDEX in kind_of(dataset).refusals else f"{opening} {held}"

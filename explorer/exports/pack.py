@@ -55,12 +55,13 @@ def write_pack(build: OpenBuild, target: IO[bytes], *, with_pages: bool = False)
 
 
 def _finished_runs(build: OpenBuild, contents: Contents) -> tuple[dict[str, bytes], list[runs.Run]]:
-    files, studies = {}, []
+    files: dict[str, bytes] = {}
+    studies = []
     for finished in contents.runs:
         folder = f"{RUNS_FOLDER}/{finished.number}"
         try:
             studies.append(run := runs.read_run(stored := f"{build.folder}/{folder}"))
-            files |= {f"{folder}/{name}": storage.read(f"{stored}/{name}") for name in runs.data_files(run)}
+            files |= {f"{folder}/{name}": storage.read(f"{stored}/{name}") for name in run.files}
         except FileNotFoundError:
             raise LostFileError(
                 f"Storage lacks files of study {finished.number}. Restore them from a backup, or delete the study."

@@ -38,7 +38,7 @@ class PackedTables(AbstractContextManager["PackedTables"]):
         today = {file.path.stem: file.version for file in product_files()}
         for name in sorted(stored.queries):
             is_current = name in stored.products and stored.products[name].version == today[name]
-            if is_current and not has_credentials(self._connection, self._rows(stored.files_of(name))):
+            if is_current and not self._have_credentials(stored.files_of(name)):
                 packed[name] = stored.products[name]
                 self._copy(dict(zip(packed[name].files, stored.files_of(name), strict=True)))
             else:
@@ -99,8 +99,8 @@ class PackedTables(AbstractContextManager["PackedTables"]):
         names, directory = {}, recipe.directory_files
         for number, file in enumerate(replace(recipe, directory_files=[]).files):
             names[file] = name = f"{INPUTS_FOLDER}/{number:06}.parquet"
-            if has_credentials(self._connection, rows := self._rows([file])):
-                self._write(name, cleaned(self._connection, rows))
+            if self._have_credentials([file]):
+                self._write(name, cleaned(self._connection, self._rows([file])))
             else:
                 self._copy({name: file})
         recipe = replace(recipe, directory_files=[]).with_files(names.__getitem__)
@@ -110,13 +110,16 @@ class PackedTables(AbstractContextManager["PackedTables"]):
             recipe.directory_files = [self._write(f"{INPUTS_FOLDER}/directory.parquet", query)]
         return recipe
 
+    def _have_credentials(self, files: list[str]) -> bool:
+        return self._build.manifest.may_have_credentials and has_credentials(self._connection, self._rows(files))
+
     def _copy(self, stored: dict[str, str]) -> None:
         self.files |= {name: partial(storage.reading, file) for name, file in stored.items()}
 
     def _write(self, name: str, query: str) -> str:
         local = self._scratch / f"{len(self.files)}.parquet"
         self._connection.execute(f"COPY ({query}) TO {literal(local)} (FORMAT parquet, COMPRESSION zstd)")
-        self.files[name] = partial(local.open, "rb")
+        self.files[name] = lambda: local.open("rb")
         return name
 
     @staticmethod

@@ -4,7 +4,8 @@ from enum import StrEnum
 from typing import Annotated, NamedTuple, get_type_hints
 
 # Raised when the reader keeps a new fact, or would find other values in the same bytes.
-PAGE_TABLE_VERSION = 2
+PAGE_TABLE_VERSION = 3
+FIRST_WITHOUT_CREDENTIALS = 3  # in its addresses. It gives the same figures as the one before.
 
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 MAX_PAGE_BYTES = 10 * 2**20  # twice what Common Crawl keeps

@@ -1,6 +1,6 @@
 """What a kind may know of builds, which are made above it. Whoever calls a kind hands this in."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import IO, TYPE_CHECKING, NamedTuple, Protocol
 
 from ingest.models import Dataset
@@ -30,8 +30,8 @@ class Arrival(Protocol):
     notice: str
     crawl_files: int | None
     inputs: Inputs
-    shards: Sequence[ShardEntry]
-    relations: Sequence[str]
+    shards: list[ShardEntry]
+    relations: list[str]
     has_inputs: bool  # so that it can be counted again
 
     def store(self) -> None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 import msgspec
 
 from ingest import storage
+from ingest.formats.page import FIRST_WITHOUT_CREDENTIALS
 from ingest.recipes.origin import Origin
 
 FORMAT_VERSION = 3
@@ -30,6 +31,10 @@ class Manifest(Origin, kw_only=True):
     facts: dict[str, int]
     skipped: dict[str, int]
     crawl_files: int | None = None  # in the whole crawl that it was drawn from
+
+    @property
+    def may_have_credentials(self) -> bool:
+        return any(version < FIRST_WITHOUT_CREDENTIALS for version in self.page_table_versions)
 
     @property
     def chosen_language(self) -> str:

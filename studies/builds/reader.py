@@ -94,7 +94,9 @@ class OpenBuild:
 
     @cached_property
     def products(self) -> StoredProducts:
-        return StoredProducts(self.folder, self.manifest.products if self.exists else {})
+        if not self.exists:
+            return StoredProducts("", {})
+        return StoredProducts(self.folder, self.manifest.products, self.manifest.may_have_credentials)
 
     def has(self, need: Need | None) -> bool:
         return need is None or (self.exists and bool(need.is_met(self)))

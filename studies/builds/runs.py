@@ -1,4 +1,4 @@
-"""A scaling run's folder: `run.json`, a file for each sample, and the network of the largest."""
+"""A scaling run's folder: `run.json`, a file for each sample, and the communities of the largest."""
 
 from functools import lru_cache
 from typing import Any
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from ingest import storage
 
-RUN_FILE, NETWORK_PAGE, MEMBERS_FILE = "run.json", "network.html", "members.parquet"
+RUN_FILE, MEMBERS_FILE = "run.json", "members.parquet"
 
 # What a run may lack, as its page says it.
 DISTANCES, FITS, GROWTH_VERDICTS = "distances", "power-law fits", "the verdicts on growth"
@@ -41,6 +41,12 @@ class Run(msgspec.Struct):
         return len(self.sizes) * self.repeats
 
     @property
+    def files(self) -> list[str]:
+        """Their names in its folder."""
+        members = [MEMBERS_FILE] if self.network and NAMED_COMMUNITIES not in self.lacks else []
+        return [RUN_FILE, *map(sample_file, range(1, self.measured + 1)), *members]
+
+    @property
     def options(self) -> list[str]:
         """With which the command `study` asks for it."""
         sizes = ",".join(map(str, self.sizes))
@@ -69,15 +75,13 @@ read_finished_run = lru_cache(maxsize=16)(read_run)  # which never changes
 def resume_run(folder: str, request: dict[str, Any]) -> Run:
     """It starts again if samples are missing, as they may be from a backup that was taken while it ran."""
     run = read_run(folder, request)
-    pictures = [f"{folder}/{name}" for name in (NETWORK_PAGE, MEMBERS_FILE) if run.network]
-    samples = [sample_file(folder, number) for number in range(1, run.measured + 1)]
-    return Run(**request) if storage.missing([*samples, *pictures]) else run
+    return Run(**request) if storage.missing([f"{folder}/{name}" for name in run.files]) else run
 
 
 @lru_cache(maxsize=16)  # a sample never changes
 def read_samples(folder: str, count: int) -> list[Measurement]:
     """By size, and then by repeat."""
-    stored = (storage.read(sample_file(folder, number)) for number in range(1, count + 1))
+    stored = (storage.read(f"{folder}/{sample_file(number)}") for number in range(1, count + 1))
     samples = (msgspec.json.decode(one, type=Measurement) for one in stored)
     return sorted(samples, key=lambda sample: (sample.files, sample.repeat))
 
@@ -87,15 +91,9 @@ def add_sample(folder: str, run: Run, sample: Measurement, files: dict[str, byte
     run.measured += 1
     for name, content in files.items():
         storage.write(f"{folder}/{name}", content)
-    storage.write(sample_file(folder, run.measured), msgspec.json.encode(sample))
+    storage.write(f"{folder}/{sample_file(run.measured)}", msgspec.json.encode(sample))
     storage.write(f"{folder}/{RUN_FILE}", msgspec.json.encode(run))
 
 
-def data_files(run: Run) -> list[str]:
-    """The names of all but its page of the network, which can be drawn again from these."""
-    samples = (sample_file("", number).lstrip("/") for number in range(1, run.measured + 1))
-    return [RUN_FILE, *samples, *([MEMBERS_FILE] if run.network and NAMED_COMMUNITIES not in run.lacks else [])]
-
-
-def sample_file(folder: str, number: int) -> str:
-    return f"{folder}/sample-{number}.json"
+def sample_file(number: int) -> str:
+    return f"sample-{number}.json"

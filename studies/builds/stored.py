@@ -20,6 +20,7 @@ from studies.builds.upgrades import adapters_for
 class StoredProducts:
     folder: str
     products: Mapping[str, StoredProduct]
+    may_have_credentials: bool = True
 
     @cached_property
     def queries(self) -> dict[str, str]:
@@ -44,7 +45,8 @@ class StoredProducts:
         defined = 0
         for name in stored:
             with suppress(duckdb.IOException):
-                rows = cleaned(connection, parquet([storage.address(file) for file in self.files_of(name)]))
+                files = parquet([storage.address(file) for file in self.files_of(name)])
+                rows = cleaned(connection, files) if self.may_have_credentials else f"FROM {files}"
                 connection.execute(f"CREATE VIEW IF NOT EXISTS stored.{name} AS {rows}")
                 defined += 1
         for name, query in queries.items():

@@ -11,7 +11,7 @@ from ingest.formats.dataset_names import NAME_PATTERN
 from ingest.formats.dates import typed_period
 from ingest.recipes.inputs import SITE_STATES
 from ingest.recipes.relations import RELATIONS
-from studies.builds.manifest import Manifest
+from studies.builds.manifest import RUNS_FOLDER, Manifest
 from studies.builds.recipe import Recipe
 from studies.builds.runs import Run
 from studies.packs import shapes
@@ -29,7 +29,7 @@ class _DrawnSite(msgspec.Struct, forbid_unknown_fields=True):
 
     site: Annotated[str, msgspec.Meta(max_length=300)]
     community: Annotated[int, msgspec.Meta(ge=1, le=2**30)]
-    pagerank: Annotated[float, msgspec.Meta(ge=0, le=1)]
+    pagerank: Annotated[float, msgspec.Meta(ge=0, lt=2)]  # a lone site's may round to over 1
     x: float
     y: float
     z: float
@@ -55,7 +55,6 @@ class RunShape(msgspec.Struct):
 
     sizes: Annotated[list[Annotated[int, msgspec.Meta(ge=1, le=10**7)]], msgspec.Meta(min_length=1)]
     repeats: Annotated[int, msgspec.Meta(ge=1, le=_MAX_REPEATS)]
-    seed: _Count
     level: Literal["domain", "host"]
     network: _Network | None = None
 
@@ -75,7 +74,7 @@ class SampleShape(msgspec.Struct):
     figures: dict[str, _Figure]
     distributions: dict[str, list[tuple[_Count, _Count]]]
     top_sites: dict[str, list[_TopSite]]
-    degree_fits: dict[str, dict[str, object]]
+    degree_fits: dict[str, dict[str, object] | None]
 
 
 def faults_of_contents(contents: Contents) -> Iterator[str]:
@@ -113,9 +112,9 @@ def faults_of_figures(manifest: Manifest) -> Iterator[str]:
     if not all(0 <= count < 2**63 for count in (*manifest.facts.values(), *manifest.skipped.values())):
         yield "one of its totals is no count"
     for name, product in manifest.products.items():
-        if not (re.fullmatch("[a-z_]+", name) and product.files):
+        if not (re.fullmatch("[a-z_0-9]+", name) and product.files) or name == RUNS_FOLDER:
             yield f"the product {name[:40]!a} has no valid name, or no files"
-        elif not all(re.fullmatch(rf"{name}(/[^/]+)?\.parquet", file) for file in product.files):
+        elif not all(re.fullmatch(rf"{name}(-[0-9]+|/[^/]+)?\.parquet", file) for file in product.files):
             yield f"the product {name} names a file that is not its own"
 
 

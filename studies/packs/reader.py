@@ -47,8 +47,8 @@ class Pack:
         self._refuse(checks.faults_of_recipe(self.recipe))
         self.run_files = {run.number: self._checked_run(run.number) for run in self.contents.runs}
         self._of_runs = {f"{RUNS_FOLDER}/{number}/{file}" for number, files in self.run_files.items() for file in files}
-        self._relations = self._relation_of_each_table()
-        if lacking := self._relations.keys() - members.names:
+        self.relations = self._relation_of_each_table()
+        if lacking := self.relations.keys() - members.names:
             raise members.refusal(f"it lacks {min(lacking)[:80]!a}")
 
     def check_table(self, member: str, file: IO[bytes]) -> None:
@@ -62,7 +62,7 @@ class Pack:
             raise self.members.refusal(f"{member} is no Parquet file") from None
         if max(size, table.metadata.num_rows) > _MOST_GROWTH * file.seek(0, 2) + _ALLOWANCE:
             raise self.members.refusal(f"{member} would unpack to far more than a real table does")
-        if misfit := shapes.misfit(*self._relations[member], shape):
+        if misfit := shapes.misfit(*self.relations[member], shape):
             raise self.members.refusal(f"{member} has the wrong shape, since it {misfit}")
 
     def _is_newer(self) -> bool:
@@ -74,16 +74,16 @@ class Pack:
         )
 
     def _checked_run(self, number: int) -> list[str]:
-        """The names of its files. Its page of the network is never among them."""
+        """The names of its files."""
         folder = f"{RUNS_FOLDER}/{number}"
         run = self.members.decode(f"{folder}/{runs.RUN_FILE}", runs.Run)
         self.members.decode(f"{folder}/{runs.RUN_FILE}", checks.RunShape)
         self._refuse(checks.faults_of_run(run))
         for place in range(run.measured):
-            sample = self.members.decode(runs.sample_file(folder, place + 1), checks.SampleShape)
+            sample = self.members.decode(f"{folder}/{runs.sample_file(place + 1)}", checks.SampleShape)
             if sample.files not in run.sizes or not 1 <= sample.repeat <= run.repeats:
                 raise self.members.refusal(f"study {number} has a sample that it did not ask for")
-        return runs.data_files(run)
+        return run.files
 
     def _relation_of_each_table(self) -> dict[str, tuple[str, int]]:
         """With its version, by the name of its file."""
@@ -97,7 +97,7 @@ class Pack:
         }
 
     def is_a_table(self, member: str) -> bool:
-        return member in self._relations
+        return member in self.relations
 
     def is_of_a_run(self, member: str) -> bool:
         return member in self._of_runs

@@ -53,7 +53,7 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
     def present(trend: Series, _: Trending) -> Presentation:
         builds = {(point.build.name, point.build.version): point.build for point in trend.points}
         titles = {build.name: title_among(build, trend.builds()) for build in trend.builds()}
-        formats = {"dataset": lambda name: titles.get(name, name)}
+        formats = {"dataset": lambda name: titles.get(name) or str(name)}
         return Presentation(lambda row: topic.doubts(row, [builds[row["dataset"], row["version"]]]), formats)
 
     meanings = listed([measure.meaning for measure in topic.measures])

@@ -40,7 +40,7 @@ def gather_recipe(dataset_id: int) -> Gathered:
             lists={one.name: contents[one.name] for one in used},
             relations=sorted(kind.gives),
         )
-        if not recipe.request.kind:  # a pack has the one that made its data
+        if recipe.request == Asked():  # a pack has the one that made its data
             recipe.request = Asked(kind.name, kind.request.of(dataset).as_data())
         # Hosts that it got from a parent were labelled with the parent's lists.
         inherited = {one.name: recipe.provenance.lists.get(one.name) for one in used if one.labels_hosts}

@@ -100,6 +100,7 @@ def test_a_build_that_stored_credentials_serves_none_and_no_search_finds_them(vi
     for address in (row, *row["scripts"], *row["deferred"]):  # as earlier releases read them
         address["url"] = address["url"].replace("://", "://alice:PASSWORD@")
     pq.write_table(pa.Table.from_pylist([row], table.schema), file)
+    dataset.shards.update(page_table_version=2)
     reindex(dataset)
     work_on(dataset)
 

@@ -27,6 +27,7 @@ MAY_ASK = {
     "ingest/kinds/registry.py": {".made_of"},
     # These make a request of one kind, or run its job.
     "explorer/demo.py": {"ingest.kinds.files"},
+    "explorer/management/commands/open.py": {"ingest.kinds.pack"},
     "explorer/web/babel_import.py": {"ingest.kinds.pairs"},
     "ingest/tasks.py": {"ingest.kinds.sites"},
     "studies/tasks.py": {"ingest.kinds.slice"},
@@ -76,6 +77,7 @@ def test_every_folder_is_on_the_list():
 @pytest.mark.parametrize(("folder", "kind"), list(zip(FOLDERS, all_kinds().values(), strict=True)), ids=FOLDERS)
 def test_a_request_gives_its_options_and_its_form(staff, stand_in, configure, crawl_files, folder, kind):
     configure(ATLAS_IMPORT_FOLDER=crawl_files[0].parent)
+    crawl_files[0].with_name("a.atlas").touch()
     request = kind.request
     parser = load_command_class("explorer", request.command).create_parser("", request.command)
     options = {option.key for option in request.declared("option").values()}

@@ -3,6 +3,7 @@
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 from django.db import connection
@@ -32,6 +33,7 @@ from tests.support.in_process import (
     write_files,
 )
 from tests.support.installation import Installation
+from tests.support.packs import check_shapes_are_listed, open_as, pack_of
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.spark import Spark
 from tests.support.waiting import free_port, wait_until
@@ -76,6 +78,9 @@ def assert_the_same_as_the_version_before(build):
         if table.is_in(before) and not is_refused and not table.name.startswith(("compare-", "trend-")):
             assert export(name, table.name, v=versions[1]) == export(name, table.name, v=versions[0]), table.name
     assert storage.names_in(f"{build.dataset.folder}/scratch") == []
+    check_shapes_are_listed(data := pack_of(name))
+    with TemporaryDirectory() as folder:
+        assert stored_rows(build_of(open_as(f"{name}-packed", data, Path(folder)))) == stored_rows(after)
 
 
 def has_made(dataset, share):

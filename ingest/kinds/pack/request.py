@@ -166,7 +166,7 @@ def _describing(arrival: Arrival) -> dict[str, object]:
     origin = arrival.inputs.provenance
     was = f"version {arrival.version} of {arrival.name}, written by {origin.pack}"
     held = Held(
-        arrival.identity, was, arrival.inputs.request.kind, arrival.notice, list(arrival.relations), arrival.has_inputs
+        arrival.identity, was, arrival.inputs.request.kind, arrival.notice, arrival.relations, arrival.has_inputs
     )
     return {
         "particulars": msgspec.to_builtins(held),

@@ -28,7 +28,7 @@ _MOST_SHARDS_LISTED = 5000  # sorting more is too slow for a page that polls; th
 
 def overview(visit: Visit) -> HttpResponse:
     build, kind, words = visit.build, visit.build.kind, visit.build.kind.words
-    page = PageBuilder(visit, "dataset")
+    page, holds = PageBuilder(visit, "dataset"), words.holds or kind.label
     progress = None if build.pinned else measure_progress(build.dataset)
     columns = [] if kind.has_pages else ["source", "state", "reason"]
     context: dict[str, object] = {
@@ -47,7 +47,7 @@ def overview(visit: Visit) -> HttpResponse:
         pinned_address = address(build, "dataset", values={"v": build.version})
         context |= {
             "manifest": build.manifest,
-            "format": (build.dataset.get_format_display() or "no captures") if kind.has_pages else kind.label,
+            "format": (build.dataset.get_format_display() or "no captures") if kind.has_pages else holds,
             "skipped": skipped_records(build),
             "records": build.facts.get("pages", 0) + sum(build.manifest.skipped.values()),
             "dates": describe_dates(build) or why_no_dates(build),

@@ -1,23 +1,23 @@
-"""The stand-alone d3graph page that shows a few hundred sites, as it is stored and as it is served."""
+"""The d3graph page that shows a few hundred sites. It is drawn when it is asked for, so none is a stranger's."""
 
 import json
 import math
-import warnings
 from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
+import msgspec
 import numpy as np
 
+from studies.builds.runs import Run
 from studies.graph.algorithms.digraph import Digraph, FloatArray, Int32Array
 from studies.graph.algorithms.node_positions import layout_2d
 from studies.graph.networks.colouring import Colouring
+from studies.graph.networks.d3graph_shell import DATA, shell
 
 # In pixels, on a wide screen.
 SMALLEST_RADIUS = 5
 LARGEST_RADIUS = 20
-# Above this, d3graph draws the links on a canvas, which is faster and less sharp.
-MOST_SVG_LINKS = 4000
 
 HINT = "Select a site to see its links. Zoom in for more names."
 NO_LINKS = "These sites do not link to each other."
@@ -48,17 +48,30 @@ def network_page(
     data = script_data({"nodes": _sites(graph, names[::-1], pagerank[::-1], communities[::-1]), "links": _links(graph)})
 
     note = HINT if graph.edge_count else NO_LINKS if graph.vertex_count else NO_SITES
-    page, end, rest = _render(data).rpartition("</body>")
+    page, end, rest = shell().replace(DATA, data).rpartition("</body>")
     return f'{page}<style>{STYLE}</style><p id="note">{note}</p><script>{SCRIPT}</script>{end}{rest}'
 
 
-def framed(stored_page: bytes, colouring: Colouring) -> bytes:
-    """In today's colours and theme, and with arrows, whichever version stored it."""
+@lru_cache(maxsize=4)
+def _page_of(network: bytes) -> str:
+    drawn = msgspec.json.decode(network)
+    names, pagerank, communities = ([site[key] for site in drawn["sites"]] for key in ("site", "pagerank", "community"))
+    sources, targets = np.array(drawn["links"], dtype=np.int32).reshape(-1, 2).T
+    return network_page(names, sources, targets, np.array(pagerank), np.array(communities, dtype=np.int32) - 1)
+
+
+def page_of_run(run: Run) -> str:
+    """Its layout takes a moment, so the last few are kept."""
+    return _page_of(msgspec.json.encode(run.network))
+
+
+def framed(page: str, colouring: Colouring) -> bytes:
+    """With its colours, the site's theme, and arrows."""
     sites = colouring.coloured_sites()
     colours = script_data({site["site"]: site["colour"] for site in sites})
     leaders = script_data([site["site"] for site in sites if site["leads"]])
     script = f"{{ const colours = {colours};\nconst leaders = {leaders};\n{_FRAME_SCRIPT} }}"
-    return stored_page + f"<style>{_FRAME_STYLE}</style><script>{script}</script>".encode()
+    return f"{page}<style>{_FRAME_STYLE}</style><script>{script}</script>".encode()
 
 
 def script_data(value: object) -> str:
@@ -96,32 +109,3 @@ def _links(graph: Digraph) -> list[dict[str, object]]:
         {"source": source, "target": target, **style}
         for source, target in zip(sources.tolist(), targets.tolist(), strict=True)
     ]
-
-
-def _render(data: str) -> str:
-    # Importing takes seconds, which only the workers that draw a network should pay.
-    from d3graph import d3graph, vec2adjmat
-
-    chart = d3graph(collision=0, charge=0, link_tension=0, support=False, verbose="silent")
-    # d3graph's own loader drops isolated vertices, refuses a graph with no edges and rewrites names. So it
-    # is set up on a stand-in graph, and then given the real data to write.
-    # Its use of pandas is deprecated in places, which no reader of our logs can mend.
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
-        chart.graph(vec2adjmat(["a"], ["b"]), color="#000000", size=1, opacity=1.0)
-    with TemporaryDirectory() as folder:
-        chart.show(
-            title="Network of the top sites",
-            filepath=str(Path(folder) / "network.html"),
-            showfig=False,
-            overwrite=False,
-            dark_mode=False,
-            color_background="#ffffff",
-            show_top_panel=False,
-            show_side_panel=False,
-            show_slider=False,
-            highlight_full_network=False,
-            click={"stroke": "#1f2328", "size": 1, "stroke-width": 2},
-            max_ticks=0,
-            canvas_edge_threshold=MOST_SVG_LINKS,
-        )
-        return str(chart.write_html(data, overwrite=False))

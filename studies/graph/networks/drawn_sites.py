@@ -6,12 +6,11 @@ from studies.graph.algorithms.digraph import Digraph
 from studies.graph.algorithms.excerpt import choose_edges, choose_vertices
 from studies.graph.algorithms.node_positions import layout_3d
 from studies.graph.limits import NETWORK_COMMUNITIES, NETWORK_LINKS, NETWORK_SITES
-from studies.graph.networks.d3graph_page import network_page
 from studies.graph.networks.membership import Membership
 
 
-def draw_network(membership: Membership, seed: int) -> tuple[dict[str, object], str]:
-    """The sites and links for the 3D view, and the d3graph page of the same."""
+def draw_network(membership: Membership, seed: int) -> dict[str, object]:
+    """The sites and links of both views, with their places in the 3D one."""
     members, leaders = membership.members, membership.leaders()
     chosen = choose_vertices(membership.graph, membership.labels, leaders, NETWORK_COMMUNITIES, NETWORK_SITES)
     # Both views name sites in this order, as far as they have room. So every community gets a name before any has two.
@@ -20,7 +19,7 @@ def draw_network(membership: Membership, seed: int) -> tuple[dict[str, object], 
     sources, targets = choose_edges(among, labels, NETWORK_LINKS)
 
     points = layout_3d(Digraph(len(sites), sources, targets), labels, seed).round(4).tolist()
-    network: dict[str, object] = {
+    return {
         "sites": [site | dict(zip("xyz", point, strict=True)) for site, point in zip(sites, points, strict=True)],
         "links": np.column_stack([sources, targets]).tolist(),
         "links_among_sites": among.edge_count,
@@ -29,5 +28,3 @@ def draw_network(membership: Membership, seed: int) -> tuple[dict[str, object], 
         "communities": len(np.unique(membership.labels)),
         "modularity": membership.modularity,
     }
-    pagerank = np.array([site["pagerank"] for site in sites])
-    return network, network_page([site["site"] for site in sites], sources, targets, pagerank, labels)

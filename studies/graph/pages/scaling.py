@@ -10,14 +10,14 @@ from ingest.errors import InputError
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
-from studies.builds.runs import DISTANCES, FITS, NAMED_COMMUNITIES, NETWORK_PAGE
+from studies.builds.runs import DISTANCES, FITS, NAMED_COMMUNITIES
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
 from studies.graph.limits import NETWORK_COMMUNITIES
 from studies.graph.needs import HAS_RANDOM_FILES, HAS_RANKS, why_no_study
 from studies.graph.networks.captions import describe_communities, describe_network
-from studies.graph.networks.d3graph_page import framed
+from studies.graph.networks.d3graph_page import framed, page_of_run
 from studies.graph.scaling import charts, network_tables, tables
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.distances import DIAMETER
@@ -178,8 +178,8 @@ def network_frame(visit: Visit, number: int) -> HttpResponse:
     if not selection.basis.run.network:
         raise NotFoundError("The network is drawn when the study reaches its largest size.")
     headers = {"Content-Security-Policy": _NETWORK_POLICY, "X-Frame-Options": "SAMEORIGIN"}
-    stored = selection.basis.file(NETWORK_PAGE)
-    return HttpResponse(framed(stored, network_tables.colouring_of(selection)), headers=headers)
+    drawn = framed(page_of_run(selection.basis.run), network_tables.colouring_of(selection))
+    return HttpResponse(drawn, headers=headers)
 
 
 def cancel(visit: Visit, number: int) -> HttpResponse:

@@ -14,7 +14,7 @@ from ingest.datasets.job_database import job_database
 from ingest.jobs.attempt import Attempt
 from ingest.recipes.connections import Connection
 from studies.builds.reader import OpenBuild
-from studies.builds.runs import MEMBERS_FILE, NETWORK_PAGE, Measurement, Run, add_sample, resume_run
+from studies.builds.runs import MEMBERS_FILE, Measurement, Run, add_sample, resume_run
 from studies.graph.algorithms.digraph import Int32Array
 from studies.graph.algorithms.measures import measure
 from studies.graph.algorithms.ranking import Scores, site_scores, top_vertices
@@ -59,15 +59,15 @@ def _measure_and_store(
         _top_sites(attempt, sample, measures.scores, traced),
         {direction: fit_degrees(measures.distributions[f"{direction}_degree"], run.seed) for direction in fitted},
     )
-    pictures = {}
+    files_beside = {}
     if is_largest and repeat == 1:
         sites_of = partial(_sites, attempt, sample)
         membership = find_membership(sample.graph, measures.scores["pagerank"], sites_of, run.seed)
-        run.network, page = draw_network(membership, run.seed)
+        run.network = draw_network(membership, run.seed)
         pq.write_table(membership.table(), members := io.BytesIO(), compression="zstd")
-        pictures = {NETWORK_PAGE: page.encode(), MEMBERS_FILE: members.getvalue()}
+        files_beside = {MEMBERS_FILE: members.getvalue()}
     with attempt.committing():  # so that only the holder of the claim writes to the folder
-        add_sample(attempt.job.folder, run, measurement, pictures)
+        add_sample(attempt.job.folder, run, measurement, files_beside)
 
 
 def _top_sites(attempt: Attempt[ScalingRun], sample: Sample, scores: Scores, traced: list[int]) -> dict[str, object]:

@@ -1,7 +1,11 @@
-"""Packs a small ATLAS_HOME with its exports. Run `python -m tests.project.stored.write` once for each new format."""
+"""Stores a small ATLAS_HOME with its exports. Run `python -m tests.project.stored.write` once for each new format.
+
+With `packs`, it stores a pack of each of its datasets instead.
+"""
 
 import os
 import sqlite3
+import sys
 import tarfile
 import tempfile
 from contextlib import closing, suppress
@@ -62,12 +66,24 @@ def write_exports(folder):
     connection.close()
 
 
-def pack(home, exports, target):
+def write_packs(folder, exports):
+    """Of the latest versions, whose exports alone are kept."""
+    from ingest.models import Dataset
+    from tests.support.in_process import build_of
+    from tests.support.packs import pack_of
+
+    folder.mkdir()
+    latest = [build_of(dataset) for dataset in Dataset.objects.all()]
+    for build in latest:
+        (folder / f"{build.name}.atlas").write_bytes(pack_of(build.name, pages=True))
+    for file in exports.iterdir():
+        if not file.name.startswith(tuple(f"{build.name}.{build.version}." for build in latest)):
+            file.unlink()
+
+
+def store(home, parts, target):
     with closing(sqlite3.connect(home / "atlas.sqlite3")) as database:
         database.execute("VACUUM")
-    for page in home.rglob("*.html"):
-        page.write_text("The network page holds d3graph's code, which does not belong in this repository.")
-    parts = [home / "atlas.sqlite3", home / "store", exports]
     local_paths = [bytes(folder) for folder in (home.parent, Path(__file__).parents[3])]
     for file in (file for part in parts for file in (part, *part.rglob("*")) if file.is_file()):
         assert not any(path in file.read_bytes() for path in local_paths), f"{file} names a folder of this machine"
@@ -87,11 +103,17 @@ def main():
             del os.environ[variable]
         os.environ |= {"ATLAS_HOME": str(home), "DJANGO_SETTINGS_MODULE": "explorer.settings"}
         start_up()
+        from ingest import __version__
         from studies.builds.manifest import FORMAT_VERSION
 
         fill(home)
         write_exports(exports)
-        pack(home, exports, Path(__file__).with_name(f"format-{FORMAT_VERSION}.tar.xz"))
+        if sys.argv[1:] == ["packs"]:
+            write_packs(packs := Path(folder) / "packs", exports)
+            store(home, [packs, exports], Path(__file__).with_name("packs") / f"{__version__}.tar.xz")
+        else:
+            parts = [home / "atlas.sqlite3", home / "store", exports]
+            store(home, parts, Path(__file__).with_name(f"format-{FORMAT_VERSION}.tar.xz"))
 
 
 if __name__ == "__main__":

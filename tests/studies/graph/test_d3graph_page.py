@@ -6,6 +6,7 @@ import webbrowser
 import numpy as np
 import pytest
 
+from studies.graph.networks import d3graph_shell
 from studies.graph.networks.colouring import by_community
 from studies.graph.networks.d3graph_page import NO_LINKS, NO_SITES, framed, network_page
 
@@ -37,7 +38,7 @@ def test_names_stay_whole_and_distinct_and_never_become_markup():
     assert sorted(site["node_name"] for site in data_of(page)["nodes"]) == sorted(names)
     assert "</script><b>" not in page
     sites = [{"site": name, "community": number} for number, name in enumerate(names)]
-    assert b"</script><b>" not in framed(page.encode(), by_community(sites))
+    assert b"</script><b>" not in framed(page, by_community(sites))
 
 
 def test_the_page_refers_to_no_other_file():
@@ -56,12 +57,13 @@ def test_the_same_network_gives_the_same_page_whatever_the_order_of_its_links():
     assert page_of(names, [(0, 1), (2, 1)]) == page_of(names, [(2, 1), (0, 1)])
 
 
+@pytest.mark.slow
 def test_drawing_prints_nothing_opens_nothing_and_leaves_no_file(tmp_path, monkeypatch, capfd):
     opened = []
     monkeypatch.setattr(webbrowser, "open", lambda url, **_: opened.append(url))
     monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
     monkeypatch.chdir(tmp_path)
-    page_of(["a.com", "b.com"], [(0, 1)])
+    assert d3graph_shell.render().count(d3graph_shell.DATA) == 1
     assert capfd.readouterr() == ("", "")
     assert opened == []
     assert list(tmp_path.iterdir()) == []
