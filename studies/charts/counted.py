@@ -1,7 +1,7 @@
 """Something counted by pages and by domains: a searchable table and its bar chart, from one declaration."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from django.utils.functional import cached_property
@@ -143,7 +143,10 @@ class CountedTable:
         counts = self.counts(basis.build, search)
         found = search.matching(self.key.name).applied_to(f"({counts.rows.sql})")
         rows = Query(found.sql, {**counts.rows.arguments, **found.arguments})
-        return counts._replace(rows=rows).with_shares(intervals=bool(self.spreads))
+        query = counts._replace(rows=rows).with_shares(intervals=bool(self.spreads))
+        # The engines put an empty key in different places.
+        is_as_stored = counts.rows.sql == f"FROM {self.products[0]}" and not self.key.blank
+        return replace(query, follows=(self.products[0], self.table.order)) if is_as_stored else query
 
     def _draw(self, selection: Selection[CountOptions]) -> Drawing:
         options = selection.parameters

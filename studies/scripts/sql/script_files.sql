@@ -1,6 +1,6 @@
 -- A row is one file name.
 -- version: 1
--- order: pages DESC
+-- order: pages DESC, file
 
 SELECT file, pages, domains, commonest_host
 FROM scripts.file_totals

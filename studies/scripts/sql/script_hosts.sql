@@ -1,6 +1,6 @@
 -- A row is one external host that pages load scripts from.
 -- version: 1
--- order: pages DESC
+-- order: pages DESC, host
 
 SELECT
     host,

@@ -1,6 +1,6 @@
 -- A row is one file name, counted over the tags that no rule recognises.
 -- version: 1
--- order: pages DESC
+-- order: pages DESC, file
 
 SELECT
     file,

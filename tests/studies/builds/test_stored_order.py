@@ -12,7 +12,7 @@ from studies.builds.reader import OpenBuild
 from studies.tables.selection import Selection
 from tests.support.in_process import build_of, select
 
-SPARED = ("pages", "links", "host-links", "hosts", "domains")
+SPARED = ("pages", "links", "host-links", "hosts", "domains", "script-files", "script-hosts", "unrecognised-scripts")
 
 
 def exported(selection):
