@@ -28,6 +28,7 @@ from tests.support.in_process import (
     work_on,
     write_files,
 )
+from tests.support.packs import all_text
 
 PAGE = "https://alice:PASSWORD@site.org/a"
 SCRIPTS = ["jquery.js", "//bob:PASSWORD@cdn.net/jquery-1.7.js", "https://cdn.net/npm/vue@3/vue.js"]
@@ -62,6 +63,8 @@ def all_served(client, name, version=None):
                 yield package.read("datapackage.json").decode()
                 tables = (package.read(file) for file in package.namelist() if file.endswith(".parquet"))
                 yield from (str(pq.read_table(io.BytesIO(table)).to_pylist()) for table in tables)
+            elif route == "pack":
+                yield all_text(body_of(answer))
             else:
                 yield body_of(answer).decode()
 

@@ -1,5 +1,6 @@
 """A pack is a stranger's file: a bad one gets a sentence and changes nothing, and nothing in one is ever run."""
 
+import os
 import random
 import zipfile
 from contextlib import suppress
@@ -20,6 +21,7 @@ from tests.support.every_page import dataset_addresses
 from tests.support.in_process import body_of, build_of, export
 from tests.support.packs import installation_state, open_as, sealed, unzipped, with_json, with_table, zipped
 
+ROUNDS, VISITS = (int(number) for number in os.environ.get("ATLAS_TEST_MUTATIONS", "60,4").split(","))
 SCRIPT = "<script>alert(1)</script>"
 
 
@@ -232,9 +234,6 @@ def test_seeded_mutations_give_a_sentence_or_a_whole_dataset(pack, packed, staff
         dataset.delete()
     assert refused > 0
     assert visited > 0 or mutate is _bytes_changed
-
-
-ROUNDS, VISITS = 60, 4
 
 
 def test_a_value_that_no_build_has_gets_a_sentence(pack, packed, visitor, name, tmp_path):

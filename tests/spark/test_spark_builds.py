@@ -80,7 +80,8 @@ def assert_the_same_as_the_version_before(build):
     assert storage.names_in(f"{build.dataset.folder}/scratch") == []
     check_shapes_are_listed(data := pack_of(name))
     with TemporaryDirectory() as folder:
-        assert stored_rows(build_of(open_as(f"{name}-packed", data, Path(folder)))) == stored_rows(after)
+        copy = build_of(open_as(f"{name}-packed", data, Path(folder)))
+    assert stored_rows(copy).items() >= stored_rows(after).items()  # it also stores what an adapter gave
 
 
 def has_made(dataset, share):
