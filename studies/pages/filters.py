@@ -30,10 +30,10 @@ class Filters(NamedTuple):
 
 
 def make_filters(
-    visit: Visit, values: Mapping[str, str], kinds: Sequence[type[Parameters]], only: Sequence[str]
+    visit: Visit, values: Mapping[str, str], kinds: Sequence[type[Parameters]], chosen: Sequence[str]
 ) -> Filters:
     fields = {field.name: field for kind in kinds for field in ParameterForm(kind, values, visit.build)}
-    names = list(only or fields)
+    names = list(chosen or fields)
     foremost = [name for name in kinds[0].foremost if name in names]
     in_view = (foremost if foremost and len(names) > _MOST_IN_VIEW else names)[:_MOST_IN_VIEW]
     return Filters(

@@ -30,7 +30,7 @@ def make_listing(
     rows: int,
     *,
     paged: bool,
-    only: Sequence[str] = (),
+    columns: Sequence[str] = (),
     title: str = "",
     note: str = "",
     actions: Callable[[Row], list[Link]] | None = None,
@@ -47,8 +47,8 @@ def make_listing(
     names = [column.name for column in table.columns if not column.unit.is_numeric]
     if quoted and all(any(row[name] != quoted[name] for name in names) for row in shown):
         shown, note = [*shown[:-1], quoted], sentences(note, "The row that is quoted above is added as the last.")
-    plain = lay_out(selection, shown, total, only, title, note)
-    columns = [table.column(heading.name) for heading in plain.headings]
+    plain = lay_out(selection, shown, total, columns, title, note)
+    in_view = [table.column(heading.name) for heading in plain.headings]
     values = selection.given | {"sort": selection.sort}
 
     def here(**changes: object) -> str:
@@ -70,7 +70,7 @@ def make_listing(
         if url and urlsplit(url).path != visit.request.path:  # a pair's own page is its evidence
             ends = (selection.readable(row, column.name) for column in table.columns[:2])
             links.append(Link("evidence", url, f"evidence for {' to '.join(ends)}"))
-        return Line([linked(row, *pair) for pair in zip(columns, plain.cells, strict=True)], links, plain.doubts)
+        return Line([linked(row, *pair) for pair in zip(in_view, plain.cells, strict=True)], links, plain.doubts)
 
     leading_on = replace(
         plain,
@@ -82,7 +82,7 @@ def make_listing(
         **vars(leading_on),
         previous_url=here(page=page - 1) if page > 1 else None,
         next_url=here(page=page + 1) if paged and (total is None or page * rows < total) else None,
-        table_url=address(build, "table", table.name, values=values) if only or not paged else None,
+        table_url=address(build, "table", table.name, values=values) if columns or not paged else None,
         files=table_files(visit, selection, values),
         kept=kept,
     )

@@ -61,7 +61,7 @@ class PageBuilder:
         rows: int = 10,
         *,
         paged: bool = False,
-        only: Sequence[str] = (),
+        columns: Sequence[str] = (),
         title: str = "",
         note: str = "",
         actions: Callable[[Row], list[Link]] | None = None,
@@ -71,13 +71,13 @@ class PageBuilder:
         try:
             selection = self.select(table, **order | values)
             return make_listing(
-                self.visit, selection, rows, paged=paged, only=only, title=title, note=note, actions=actions
+                self.visit, selection, rows, paged=paged, columns=columns, title=title, note=note, actions=actions
             )
         except NotInDataError as error:
             return Absent(title or table.title, str(error))
 
-    def filters(self, *kinds: type[Parameters], only: Sequence[str] = ()) -> Filters:
-        return make_filters(self.visit, self.values, kinds, only)
+    def filters(self, *kinds: type[Parameters], fields: Sequence[str] = ()) -> Filters:
+        return make_filters(self.visit, self.values, kinds, fields)
 
     def render(self, template: str, title: str, /, **context: Any) -> HttpResponse:
         build = self.visit.build

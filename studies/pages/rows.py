@@ -79,15 +79,20 @@ class Rows:
 
 
 def lay_out(
-    selection: Selection, shown: list[Row], total: int | None, only: Sequence[str] = (), title: str = "", note: str = ""
+    selection: Selection,
+    shown: list[Row],
+    total: int | None,
+    names: Sequence[str] = (),
+    title: str = "",
+    note: str = "",
 ) -> Rows:
-    """`only` names the columns to show."""
+    """`names` are of the columns to show. By default it shows them all."""
     table = selection.table
-    wanted = [table.column(name) for name in only] or table.columns
+    wanted = [table.column(name) for name in names] or table.columns
     columns = [column for column in wanted if selection.has(column)]
     left_out = [column for column in wanted if not selection.has(column)]
     # Where columns are chosen, room is short, so an interval stands under its figure.
-    bounded = [column for column in columns if only and any(interval_of(row, column.name) for row in shown)]
+    bounded = [column for column in columns if names and any(interval_of(row, column.name) for row in shown)]
 
     def heading(column: Column) -> Heading:
         order = {column.name: "ascending", f"-{column.name}": "descending"}.get(selection.sort)

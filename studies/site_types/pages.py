@@ -33,12 +33,12 @@ def study(visit: Visit) -> HttpResponse:
         _TITLE,
         finding=findings.headline(visit.build),
         hosts=visit.build.has(HAS_OTHER_TYPES) and page.figure(charts.HOSTS),
-        types=page.listing(tables.TYPES, only=["type", "hosts", "pages", "linked_hosts"]),
+        types=page.listing(tables.TYPES, columns=["type", "hosts", "pages", "linked_hosts"]),
         degree_chart=page.figure(DEGREES_BY_TYPE),
-        degrees=page.listing(TYPE_DEGREES, only=["type", "domains", "median_out_degree", "median_in_degree"]),
+        degrees=page.listing(TYPE_DEGREES, columns=["type", "domains", "median_out_degree", "median_in_degree"]),
         library_chart=page.figure(LIBRARIES_BY_TYPE, type=""),
-        filters=page.filters(LibraryFilters, only=["type"]),
-        libraries=page.listing(TYPE_LIBRARIES, 15, paged=True, only=["type", "library", "hosts", "host_share"]),
+        filters=page.filters(LibraryFilters, fields=["type"]),
+        libraries=page.listing(TYPE_LIBRARIES, 15, paged=True, columns=["type", "library", "hosts", "host_share"]),
     )
 
 

@@ -38,7 +38,7 @@ def overview(visit: Visit) -> HttpResponse:
         "is_preparing": not build.pinned and kind.preparation.active().exists(),
         "why_empty": not build.exists and kind.status(current_builds).why_empty,
         "all_shards": progress and counted(progress.total, words.unit, words.units) + words.of,
-        "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, only=columns),
+        "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, columns=columns),
     }
     if build.exists:
         tabs, stated = (tab for tab in all_tabs() if build.has(tab.need)), build.manifest.provenance.lists

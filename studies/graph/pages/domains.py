@@ -38,20 +38,20 @@ def domain(visit: Visit, host: str) -> HttpResponse:
         type_finding=describe_domain(visit.build, rows[0]),
         doubts=page.select(DOMAINS).presentation.doubts(rows[0]),
         finding=describe_place(visit.build, rows[0]),
-        incoming=links(only=["source", "pages"], title="Linked from", note=f"Only links to {name}.", target=name),
-        outgoing=links(only=["target", "pages"], title="Links to", note=f"Only links from {name}.", source=name),
+        incoming=links(columns=["source", "pages"], title="Linked from", note=f"Only links to {name}.", target=name),
+        outgoing=links(columns=["target", "pages"], title="Links to", note=f"Only links from {name}.", source=name),
         scripts=rows[0]["pages"]
         and SITE_SCRIPTS.is_in(visit.build)
         and page.listing(
             SITE_SCRIPTS,
             15,
-            only=["library", "version", "advisories", "how", "script", "pages"],
+            columns=["library", "version", "advisories", "how", "script", "pages"],
             title="What it loads",
             domain=name,
         ),
         hosts=page.listing(
             HOSTS,
-            only=["host", "pages", "type", "language", "language_source"],
+            columns=["host", "pages", "type", "language", "language_source"],
             title="Hosts, their types and their languages",
             note=f"Only those of {name}.",
             domain=name,

@@ -86,7 +86,7 @@ def overview(visit: Visit) -> HttpResponse:
         form=ParameterForm(RunRequest, asked, build),
         studies=ScalingRun.objects.filter(build__in=builds).select_related("build").order_by("-pk")[:_STUDIES_LISTED],
         domains=page.listing(
-            DOMAINS, only=["domain", "pagerank", "in_degree", "pages", "out_degree"], title="Top domains"
+            DOMAINS, columns=["domain", "pagerank", "in_degree", "pages", "out_degree"], title="Top domains"
         ),
         **context,
     )
@@ -108,16 +108,16 @@ def study(visit: Visit, number: int) -> HttpResponse:
         may_ask=_may_ask(page.visit),
         may_cancel=visit.build.sees_private and may_change_studies(visit.request),
         finding=findings.headline(measured),
-        filters=page.filters(GrowthOptions, only=_GROWTH_OPTIONS),
+        filters=page.filters(GrowthOptions, fields=_GROWTH_OPTIONS),
         models=page.listing(
-            GROWTH_MODELS, only=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
+            GROWTH_MODELS, columns=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
         ),
         shows_models=page.values.get("curves") == "models",
         forecast=findings.forecast_finding(measured, measure, reach),
         forecasts=page.listing(
             FORECASTS,
             20,
-            only=["files", "times_beyond_data", "value", "lowest", "highest", "tested"],
+            columns=["files", "times_beyond_data", "value", "lowest", "highest", "tested"],
             title=findings.forecast_title(measured, measure),
             measure=measure,
         ),
@@ -127,7 +127,7 @@ def study(visit: Visit, number: int) -> HttpResponse:
         degrees=[page.figure(charts.DEGREE, direction=direction) for direction in ("in", "out")],
         fits=FITS not in run.lacks
         and page.listing(
-            DEGREE_FITS, 2, only=["verdict", "sentence"], note="Shown: the first repeat." * (run.repeats > 1)
+            DEGREE_FITS, 2, columns=["verdict", "sentence"], note="Shown: the first repeat." * (run.repeats > 1)
         ),
         figures=[
             page.figure(charts.OVERLAP),
@@ -151,7 +151,7 @@ def networks(visit: Visit, number: int) -> HttpResponse:
         run=run,
         may_ask=_may_ask(page.visit),
         finding=describe_communities(run),
-        filters=has_types(page.visit.build) and page.filters(network_tables.Colours, only=["colour"]),
+        filters=has_types(page.visit.build) and page.filters(network_tables.Colours, fields=["colour"]),
         colour=selection.parameters.colour,
         note=split_note(describe_network(run, colouring)),
         warning=colouring.warning,
@@ -169,7 +169,7 @@ def _communities(page: PageBuilder, number: int) -> Listing | Absent:
         return [Link("members", url, f"members of {row['community_name']}")]
 
     columns = ["community", "community_name", "sites"]
-    return page.listing(network_tables.COMMUNITIES, NETWORK_COMMUNITIES, only=columns, actions=members)
+    return page.listing(network_tables.COMMUNITIES, NETWORK_COMMUNITIES, columns=columns, actions=members)
 
 
 def network_frame(visit: Visit, number: int) -> HttpResponse:

@@ -53,15 +53,15 @@ def language(visit: Visit, code: str) -> HttpResponse:
         sides=[
             (
                 pages[end].figure(charts.PARTNERS),
-                pages[end].listing(LANGUAGE_PAIRS, 15, only=[*others[end], *shown], title=_SIDES[end]),
+                pages[end].listing(LANGUAGE_PAIRS, 15, columns=[*others[end], *shown], title=_SIDES[end]),
             )
             for end in measured
         ],
         returns=[
             page.listing(
-                RETURNED_PAIRS, only=[*others["source"], *both_ways], title="Returned", source=code, returned="1"
+                RETURNED_PAIRS, columns=[*others["source"], *both_ways], title="Returned", source=code, returned="1"
             ),
-            page.listing(RETURNED_PAIRS, only=[*_SIDES, *both_ways], title="One way", involving=code, returned="0"),
+            page.listing(RETURNED_PAIRS, columns=[*_SIDES, *both_ways], title="One way", involving=code, returned="0"),
         ]
         if measured == [*_SIDES]
         else [],
@@ -105,9 +105,9 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
             Link(language_name(code), address(build, "language", code, values=visit.values))
             for code in dict.fromkeys(ends.values())
         ],
-        measures=page.listing(LANGUAGE_PAIRS, only=measures, title="Measures"),
-        linking=page.listing(PAIR_HOSTS, 20, only=_EVIDENCE_COLUMNS, title="Top linking hosts", side="linking"),
-        linked=page.listing(PAIR_HOSTS, 20, only=_EVIDENCE_COLUMNS, title="Top linked hosts", side="linked"),
+        measures=page.listing(LANGUAGE_PAIRS, columns=measures, title="Measures"),
+        linking=page.listing(PAIR_HOSTS, 20, columns=_EVIDENCE_COLUMNS, title="Top linking hosts", side="linking"),
+        linked=page.listing(PAIR_HOSTS, 20, columns=_EVIDENCE_COLUMNS, title="Top linked hosts", side="linked"),
     )
 
 

@@ -42,7 +42,7 @@ def of_languages(visit: Visit) -> HttpResponse:
         paper=paper if is_the_papers else None,
         balance=build.has(HAS_OTHER_LANGUAGES) and page.figure(charts.BALANCE),
         languages=page.listing(
-            LANGUAGES, 15, only=_SIZE_COLUMNS, note="From and To do not apply here." if ends else ""
+            LANGUAGES, 15, columns=_SIZE_COLUMNS, note="From and To do not apply here." if ends else ""
         ),
     )
 
@@ -59,7 +59,7 @@ def of_suffixes(visit: Visit) -> HttpResponse:
 
 def pair_filters(page: PageBuilder, options: type[PairFilters], *more: str) -> Filters:
     of_domains = ["min_domains", "measure"] if page.visit.build.has(HAS_LINKS) else []
-    return page.filters(options, only=["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more])
+    return page.filters(options, fields=["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more])
 
 
 def _reopen(page: PageBuilder, filters: dict[str, str]) -> HttpResponse:
@@ -78,6 +78,6 @@ def _pairs(
         "finding": findings.headline(pairs) if pairs.count() else findings.why_empty(pairs),
         "filters": pair_filters(page, chord.parameters, *pairs.parameters.ends(), "size", "direction", "ribbons"),
         "presets": [Link(name, address(build, page.section, values=values)) for name, values in presets.items()],
-        "pairs": page.listing(chord.table, 20, paged=True, only=columns),
+        "pairs": page.listing(chord.table, 20, paged=True, columns=columns),
         "matrix": page.figure(matrix),
     }

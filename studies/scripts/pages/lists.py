@@ -55,7 +55,7 @@ def what_runs(visit: Visit) -> HttpResponse:
         others=others,
         finding=finding,
         further_findings=further_findings,
-        filters=page.filters(_Opening, only=("category", "language", "suffix", "by", "q")),
+        filters=page.filters(_Opening, fields=("category", "language", "suffix", "by", "q")),
     )
 
 
@@ -84,10 +84,10 @@ def library(visit: Visit) -> HttpResponse:
             if chart.table.is_in(build) or chart.table is not counts.LIBRARY_WAYS
         ],
         versions=page.listing(
-            counts.LIBRARY_VERSIONS, only=["version", "domains", "pages", "advisories"], sort="-domains"
+            counts.LIBRARY_VERSIONS, columns=["version", "domains", "pages", "advisories"], sort="-domains"
         ),
         advisories=risk.ADVISORIES.is_in(build)
-        and page.listing(risk.ADVISORIES, only=["version", "advisory", "severity", "domains", "link"]),
+        and page.listing(risk.ADVISORIES, columns=["version", "advisory", "severity", "domains", "link"]),
         examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
         search_url=address(build, "library-search", values=page.fixed),
     )

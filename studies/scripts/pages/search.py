@@ -68,21 +68,21 @@ def _search(
             "finding": sentences(findings.describe_search(build, search), *said),
             "lists": _lists(build, search, selection.given),
             "companions": page.listing(
-                companions.table, 15, paged=True, only=columns, title="What else they load", actions=narrow
+                companions.table, 15, paged=True, columns=columns, title="What else they load", actions=narrow
             ),
             "examples": page.listing(examples, title="Example pages"),
         }
     else:
         context["starters"] = page.listing(
             names.table,
-            only=[key, "domains", "domain_share"],
+            columns=[key, "domains", "domain_share"],
             title="Start from one of these",
             actions=narrow,
             sort="-domains",
         )
     # The form leaves out the order, which an emptied search has no use for.
     shown = ("having", "lacking", "language", "suffix", "among")
-    filters = open_page(visit).filters(companions.parameters, matrix.parameters, only=shown)
+    filters = open_page(visit).filters(companions.parameters, matrix.parameters, fields=shown)
     return render(
         page,
         "library-search",

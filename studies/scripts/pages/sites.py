@@ -41,7 +41,7 @@ def hosts(visit: Visit) -> HttpResponse:
     else:
         context = {
             "owners": page.listing(
-                SCRIPT_OWNERS.table, only=["owner", "domains", "domain_share", "pages"], sort="-domains"
+                SCRIPT_OWNERS.table, columns=["owner", "domains", "domain_share", "pages"], sort="-domains"
             )
         }
     return render(
@@ -73,8 +73,8 @@ def site_scripts(visit: Visit) -> HttpResponse:
         [caveat for caveat in selection.caveats() if caveat not in said],
         finding=sentences(*said) or findings.describe_sites(build, chosen),
         # Any other filter that a link has brought gets a field too, so that it can be taken out.
-        filters=page.filters(SiteFilters, only=list(dict.fromkeys([*fields, *selection.given]))),
-        listing=page.listing(SITE_SCRIPTS, 25, paged=True, only=columns),
+        filters=page.filters(SiteFilters, fields=list(dict.fromkeys([*fields, *selection.given]))),
+        listing=page.listing(SITE_SCRIPTS, 25, paged=True, columns=columns),
     )
 
 
@@ -99,7 +99,7 @@ def risks(visit: Visit) -> HttpResponse:
             if build.has(need) and SITE_SCRIPTS.is_in(build)
         },
         advisories=page.listing(
-            risk.ADVISORIES, 25, paged=True, only=["library", "version", "domains", "advisory", "severity", "link"]
+            risk.ADVISORIES, 25, paged=True, columns=["library", "version", "domains", "advisory", "severity", "link"]
         ),
-        compromised=page.listing(risk.COMPROMISED_HOSTS, only=["host", "domains", "pages", "severity", "link"]),
+        compromised=page.listing(risk.COMPROMISED_HOSTS, columns=["host", "domains", "pages", "severity", "link"]),
     )

@@ -53,7 +53,7 @@ def compare(visit: Visit) -> HttpResponse:
         "choices": dataset_choices(build, chosen.with_),
         "own": mention_as_asked(build),
         "limit": MAX_DATASETS,
-        "filters": page.filters(*_OPTIONS, only=list(_DEFAULTS)),
+        "filters": page.filters(*_OPTIONS, fields=list(_DEFAULTS)),
     }
     if len(trend.points) > 1:
         of_domains = any(measure.is_of_domains for measure in measures)
@@ -112,7 +112,7 @@ def _section_of_two(visit: Visit, topic: Topic, over_time: Figure, older: Point,
     compared = chart.select(older.build, values)
     finding = find_in_comparison(topic, compared, compared.rows())
     columns = [one.name for one in chart.table.columns if not one.name.endswith(("_low", "_high", "thin"))]
-    listing = make_listing(visit, compared, _ROWS, paged=False, only=columns, quoted=finding.row)
+    listing = make_listing(visit, compared, _ROWS, paged=False, columns=columns, quoted=finding.row)
     return Section(finding.text, [over_time, make_figure(visit, chart, compared)], listing)
 
 
