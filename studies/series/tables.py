@@ -126,7 +126,7 @@ def comparison_table(topic: Topic) -> Table[Comparing, Series]:
 
 def _keys(topic: Topic) -> list[Column]:
     """They lead to no page, which would be that of one dataset."""
-    return [replace(column, subject=None) for column in topic.keys]
+    return [replace(column, subject=None, holds=column.subject) for column in topic.keys]
 
 
 def _in_dataset(column: Column, dataset: str, gap_means: str = "") -> Column:

@@ -53,6 +53,7 @@ class Column:
     label: str = ""  # a short heading, where the name is no plain word
     words: Mapping[str, str] = field(default_factory=dict)  # what readers see in place of these values
     holds: str | None = None  # the `subject` that it would have, if it led anywhere: it tells how a value may be typed
+    on_site: str = ""  # for an address, the column of its domain, by which a query finds its rows far sooner
 
     @property
     def heading(self) -> str:
@@ -62,8 +63,8 @@ class Column:
     def arrow_type(self) -> pa.DataType:
         return _ARROW_TYPES.get(self.unit, pa.string())
 
-    def holds_names_of(self, subject: str) -> bool:
-        return subject in (self.subject, self.holds)
+    def holds_names_of(self, *subjects: str) -> bool:
+        return self.subject in subjects or self.holds in subjects
 
     def subject_of(self, row: Row) -> Subject | None:
         if self.evidence:
@@ -99,8 +100,8 @@ class Table(Generic[P, B]):
     costly: bool | Callable[[P], bool] = False
     in_package: bool = True  # `dataset.zip` holds it
     is_live: bool = False  # unless a version is pinned, its rows are the dataset's as they now are
-    # A much quicker query for the rows that come first in `order`: as many of them as it can be sure of.
-    shortcut: Callable[[B, P], Query | None] = lambda basis, parameters: None
+    # A much quicker query for the rows that come first by a `sort`, or by none: as many as it can be sure of.
+    shortcut: Callable[[B, P, str], Query | None] = lambda basis, parameters, sort: None
     known_count: Callable[[B, P], int | None] = lambda basis, parameters: None  # of its rows, with no query
     rests_on: Callable[[OpenBuild, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
     caveats: Callable[[B, P], Sequence[str]] = lambda basis, parameters: ()  # what a reader must know to quote it

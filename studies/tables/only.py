@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django import forms
 
-from ingest.formats.hosts.urls import site_of_typed
+from ingest.formats.hosts.urls import parse_url, site_of_typed
 from ingest.formats.language.names import covers
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.builds.reader import OpenBuild
@@ -32,7 +32,8 @@ _SQL_TYPES = {Unit.COUNT: "BIGINT", Unit.PERCENT: "DOUBLE", Unit.NUMBER: "DOUBLE
 class Only(Parameters):
     only: str = verbatim_field(
         "Only rows with",
-        "Columns and their exact values, with commas between, such as language:German,language:Welsh.",
+        "Columns and their values, with commas between, such as language:German,language:Welsh. A host or domain that "
+        "starts with a dot stands for all under it, as in host:.de.",
         MOST_CHARACTERS,
         placeholder="column:value",
     )
@@ -93,28 +94,42 @@ def _term(item: str, table: AnyTable, build: OpenBuild, columns: Sequence[Column
 
 
 def _value(column: Column, text: str) -> Value:
-    def refusal(expected: str) -> forms.ValidationError:
-        return forms.ValidationError(f"The column {column.name} holds {expected}, which “{text[:40]}” is not.")
-
     if column.unit == Unit.LANGUAGE:
         return language_code(text)
     if column.unit == Unit.FLAG:
         if text.lower() not in _FLAGS:
-            raise refusal("true or false")
+            raise _refusal(column, "true or false", text)
         return _FLAGS[text.lower()]
     if column.unit == Unit.COUNT:
         if not (whole := re.fullmatch(r"(-?[0-9]{1,18})(\.0*)?", text)):  # pandas adds .0 where a cell is empty
-            raise refusal("whole numbers")
+            raise _refusal(column, "whole numbers", text)
         return int(whole[1])
     if column.unit.is_numeric:
         if not re.fullmatch(r"-?([0-9]+(\.[0-9]*)?|\.[0-9]+)([eE][-+]?[0-9]+)?", text) or math.isinf(float(text)):
-            raise refusal("numbers")
+            raise _refusal(column, "numbers", text)
         return float(text)
+    return _text(column, text)
+
+
+def _text(column: Column, text: str) -> str:
+    if _is_an_ending(column, text):
+        if any(mark in text for mark in "/\\?#@:") or not (url := parse_url(f"http://{text[1:]}/")):
+            raise _refusal(column, "names with endings such as .de or .example.org", text)
+        return f".{url.hostname}"
     if column.holds_names_of("suffixes"):
         with suppress(forms.ValidationError):  # the data may hold one that has since been given up
             return top_level_domain(text)
     shown_as = {words: value for value, words in column.words.items()}
     return text if text in column.words else shown_as.get(text, text)
+
+
+def _refusal(column: Column, expected: str, text: str) -> forms.ValidationError:
+    return forms.ValidationError(f"The column {column.name} holds {expected}, which “{text[:40]}” is not.")
+
+
+def _is_an_ending(column: Column, value: Value) -> bool:
+    """Such as `.de` or `.example.org`, which stands for that name and all under it. No name starts with a dot."""
+    return column.holds_names_of("domain") and str(value).startswith(".")
 
 
 def keep(rows: Query, terms: Sequence[Term], table: AnyTable, build: OpenBuild) -> Query:
@@ -131,18 +146,36 @@ def keep(rows: Query, terms: Sequence[Term], table: AnyTable, build: OpenBuild) 
 
 def _has_one_of(column: Column, values: list[Value], rows: Query, build: OpenBuild) -> Condition:
     sql_type = _SQL_TYPES.get(column.unit, "VARCHAR")
-    cell, stated = f'"{column.name}"::{sql_type}', [value for value in values if value is not None]
+    cell = f'"{column.name}"::{sql_type}'
+    stated: list[Value] = [value for value in values if value is not None]
+    arguments: dict[str, Value] = {}
+
+    def bound(value: Value) -> str:
+        arguments[name := f"kept_{column.name}_{len(arguments)}"] = value
+        return f"${name}"
+
+    tests = [f"ends_with('.' || {cell}, {bound(one)})" for one in stated if _is_an_ending(column, one)]
+    stated = [one for one in stated if not _is_an_ending(column, one)]
     if column.unit == Unit.LANGUAGE:
         stated += _covered(list(map(str, stated)), cell, rows, build)
+        tests += [f"starts_with({cell}, {bound(f'{code}-')})" for code in stated]
     if column.holds_names_of("domain"):
         stated += [site.host for text in stated if (site := site_of_typed(str(text))) and site.host != text]
-    arguments = {f"kept_{column.name}_{number}": value for number, value in enumerate(stated)}
-    tests = [f"{cell} IN ({', '.join(f'${name}' for name in arguments)})"] if stated else []
-    if column.unit == Unit.LANGUAGE:
-        tests += [f"starts_with({cell}, ${name} || '-')" for name in arguments]
+    if stated:
+        spelled = "lower({})".format if column.holds_names_of("library", "owner") else str
+        tests.append(f"{spelled(cell)} IN ({', '.join(spelled(bound(one)) for one in stated)})")
     if None in values:
         tests.append(f"coalesce({cell}, '') = ''" if sql_type == "VARCHAR" else f"{cell} IS NULL")
+    elif column.on_site:
+        sites = ", ".join(map(bound, _sites_above(stated))) or "NULL"
+        return Condition(f'({" OR ".join(tests)}) AND "{column.on_site}" IN ({sites})', arguments)
     return Condition(" OR ".join(tests), arguments)
+
+
+def _sites_above(addresses: list[Value]) -> list[str]:
+    """Every ending of their hosts, since the list of suffixes may have changed since the version was made."""
+    hosts = [url.hostname.removesuffix(".").split(".") for one in addresses if (url := parse_url(str(one)))]
+    return sorted({".".join(labels[start:]) for labels in hosts for start in range(len(labels))})
 
 
 def _covered(codes: list[str], cell: str, rows: Query, build: OpenBuild) -> list[str]:

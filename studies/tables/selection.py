@@ -149,7 +149,7 @@ class Selection(Generic[P_co, B_co]):
         return keep(rows, self.only, self.table, self.build)
 
     def _rows_by_shortcut(self, sort: str) -> list[Row]:
-        query = None if sort else self.table.shortcut(self.basis, self.parameters)
+        query = self.table.shortcut(self.basis, self.parameters, sort)
         return reading.fetch_once(self.build, self._ordered(self._kept(query), sort)) if query else []
 
     def _head(self, sort: str) -> _Head:

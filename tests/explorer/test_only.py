@@ -115,6 +115,50 @@ def test_a_top_level_domain_may_have_its_dot(demo, table, column):
     assert rows(demo, table, only=f"{column}:.DE") == [row for row in rows(demo, table) if row[column] == "de"] != []
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("table", "column"), [("pages", "host"), ("hosts", "host"), ("domains", "domain"), ("host-links", "target")]
+)
+def test_a_name_with_a_dot_before_it_stands_for_all_under_it(web_sample, table, column):
+    whole = rows(web_sample, table)
+    for ending in ("de", "co.uk", "blogspot.com"):
+        expected = [row for row in whole if row[column] == ending or row[column].endswith(f".{ending}")]
+        assert rows(web_sample, table, only=f"{column}:.{ending.upper()}") == expected != []
+    assert rows(web_sample, table, only=f"{column}:.logspot.com") == []
+
+
+def test_an_ending_is_read_as_a_browser_reads_it(demo):
+    assert select(demo, "hosts", only="host:.РФ").only == [("host", ".xn--p1ai")]
+    for typed in (".", ".a/b", ".a b"):
+        with pytest.raises(ParameterError, match="host holds names"):
+            select(demo, "hosts", only=f"host:{typed}")
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "name"),
+    [
+        ("libraries", "library", "jQuery"),
+        ("compare-libraries", "library", "jQuery"),
+        ("site-scripts", "owner", "Google"),
+        ("script-owners", "owner", "Google"),
+    ],
+)
+def test_a_library_or_an_owner_may_be_in_any_letter_case(demo, table, column, name):
+    values = {"other": demo} if table.startswith("compare") else {}
+    expected = [row for row in rows(demo, table, **values) if row[column] == name]
+    assert rows(demo, table, **values, only=f"{column}:{name.swapcase()}") == expected != []
+
+
+@pytest.mark.slow
+def test_a_page_is_looked_for_among_the_rows_of_its_domain(web_sample):
+    whole = rows(web_sample, "site-scripts")
+    row = next(row for row in whole if row["domain"] == "blogspot.com")
+    selection = select(web_sample, "site-scripts", only=write_only([("page", row["page"])]))
+    assert selection.rows() == [one for one in whole if one["page"] == row["page"]]
+    assert row["domain"] in selection.query.arguments.values()
+    assert rows(web_sample, "site-scripts", only="page:no address") == []
+
+
 def test_any_text_can_be_written(imported):
     chance = random.Random(1)
     texts = sorted({"".join(chance.choices("a,:\\'$%é", k=chance.randint(1, 4))) for _ in range(300)})
@@ -160,7 +204,7 @@ def test_a_column_that_was_not_measured_chooses_no_rows(visitor, imported, demo,
 
 
 def test_a_shortcut_and_a_cached_head_are_filtered_too(demo):
-    def first_hosts(basis, filters):
+    def first_hosts(basis, filters, _):
         query = TABLES["hosts"].query(basis, filters)
         return replace(query, sql=f"FROM ({query.sql}) ORDER BY host LIMIT 90%")
 

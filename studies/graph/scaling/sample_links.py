@@ -70,15 +70,16 @@ def _links(measured: MeasuredRun, chosen: OneSample) -> Query:
     return Query(sql, _drawn(measured, chosen))
 
 
-def _first_links(measured: MeasuredRun, chosen: OneSample) -> Query | None:
-    links = _links(measured, chosen)
+def _first_links(measured: MeasuredRun, chosen: OneSample, sort: str) -> Query | None:
+    links, end = _links(measured, chosen), "target" if sort.endswith("target") else "source"
+    direction, before = ("DESC", ">=") if sort.startswith("-") else ("ASC", "<=")
     last = f"""
         SELECT {_SITE_COLUMNS[measured.run.level]} AS site FROM {_in_sample("shard_hosts")} JOIN hosts USING (host_id)
-        ORDER BY site LIMIT 1 OFFSET {_FIRST_HOSTS}
+        ORDER BY site {direction} LIMIT 1 OFFSET {_FIRST_HOSTS}
     """
     if not (found := fetch_once(measured.build, Query(last, links.arguments))):
         return None
-    sql = f"FROM ({links.sql}) WHERE source <= $last ORDER BY {_ORDER} LIMIT {_FIRST_ROWS}"
+    sql = f"FROM ({links.sql}) WHERE {end} {before} $last ORDER BY {end} {direction}, {_ORDER} LIMIT {_FIRST_ROWS}"
     return Query(sql, {**links.arguments, "last": found[0]["site"]})
 
 

@@ -112,7 +112,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
         kind,
         reads=[*reads, "name_pairs"],
         costly=True,
-        shortcut=leading_companions_query,
+        shortcut=lambda basis, chosen, sort: None if sort else leading_companions_query(basis, chosen),
         caveats=search_caveats,
     )
     examples = Table(

@@ -48,7 +48,7 @@ SCRIPT_OWNERS = TopList(
     name="script-owners",
     title="Script owners",
     description="The companies and projects behind external script hosts. Hosts with no listed owner are left out.",
-    key=Column("owner", Unit.TEXT, "The company or project behind the script hosts."),
+    key=Column("owner", Unit.TEXT, "The company or project behind the script hosts.", holds="owner"),
     domains=domains_leading_to(lambda row: sites(owner=row["owner"])),
     chart_title="The owners most depended on",
     chart_note="All of an owner's hosts count together.",

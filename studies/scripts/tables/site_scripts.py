@@ -143,10 +143,11 @@ def _rows(condition: Condition) -> Query:
     return Query(_ROWS.format(condition=condition.sql), condition.arguments)
 
 
-def _first_rows(basis: Basis, chosen: SiteFilters) -> Query | None:
+def _first_rows(basis: Basis, chosen: SiteFilters, sort: str) -> Query | None:
     """Of a large table, those of the first domains."""
     last = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
-    if chosen.domain or basis.build.facts["pages"] < _MANY_PAGES or not (found := fetch_once(basis.build, last)):
+    is_large = not chosen.domain and basis.build.facts["pages"] >= _MANY_PAGES
+    if sort or not is_large or not (found := fetch_once(basis.build, last)):
         return None
     return _rows(_passing(basis.build, chosen) & Condition("domain <= $last", {"last": found[0]["domain"]}))
 
@@ -196,7 +197,7 @@ SITE_SCRIPTS = Table(
         WAY,
         HOST,
         Column("script", Unit.TEXT, "The script's address. For inline code, only its host and path."),
-        Column("page", Unit.URL, "One page that loads it: the first by address."),
+        Column("page", Unit.URL, "One page that loads it: the first by address.", on_site="domain"),
         Column("captured", Unit.TEXT, "When that page was captured.", HAS_DATES),
         Column("pages", Unit.COUNT, "The domain's pages that load it in this way."),
         Column(
@@ -216,7 +217,9 @@ SITE_SCRIPTS = Table(
             label="no integrity check",
         ),
         risk.ADVISORY_LIST,
-        Column("owner", Unit.TEXT, "The company or project behind an external host, if it is on the list."),
+        Column(
+            "owner", Unit.TEXT, "The company or project behind an external host, if it is on the list.", holds="owner"
+        ),
         Column(
             "compromised",
             Unit.FLAG,

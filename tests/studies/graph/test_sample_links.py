@@ -1,5 +1,7 @@
 """`test_study.py` holds every size, repeat and level against brute force."""
 
+from operator import itemgetter
+
 import networkx as nx
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -97,8 +99,11 @@ def test_the_shortcut_to_the_first_rows_gives_the_same_pages(sampled, monkeypatc
     monkeypatch.setattr(sample_links, "_FIRST_ROWS", most)
     every = rows(sampled, "sample-links")
     target = every[1]["target"]
-    for values, expected in (({}, every), ({"only": f"target:{target}"}, [r for r in every if r["target"] == target])):
+    asked = [({}, every), ({"only": f"target:{target}"}, [row for row in every if row["target"] == target])]
+    for sort in ("target", "-target", "-source"):
+        asked.append(({"sort": sort}, sorted(every, key=itemgetter(sort.lstrip("-")), reverse=sort[0] == "-")))
+    for values, expected in asked:
         selection = select(sampled, "sample-links", **values)
-        assert selection.table.shortcut(selection.basis, selection.parameters)
+        assert selection.table.shortcut(selection.basis, selection.parameters, selection.sort)
         assert [row for offset in range(0, len(every), 3) for row in selection.rows(3, offset)] == expected
         assert selection.count() == len(expected)
