@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from studies.builds.reader import OpenBuild
 from studies.builds.runs import NAMED_COMMUNITIES
 from studies.crawl.tables import LINKS
-from studies.graph.scaling.basis import MeasuredRun, OneStudy, measured_run
+from studies.graph.scaling.basis import MeasuredRun, finished_studies
 from studies.graph.scaling.network_tables import stored_members
 from studies.graph.scaling.site_languages import site_languages
 from studies.graph.tables import DOMAINS
@@ -34,7 +34,7 @@ def write_graphml(build: OpenBuild, target: IO[bytes]) -> None:
 
 
 def _study_of_communities(build: OpenBuild) -> MeasuredRun | None:
-    studies = (measured_run(build, OneStudy(study=one.number)) for one in reversed(build.finished_runs()))
+    studies = finished_studies(build)
     return next((one for one in studies if one.run.level == "domain" and NAMED_COMMUNITIES not in one.run.lacks), None)
 
 
@@ -51,15 +51,16 @@ def _head(study: MeasuredRun | None) -> str:
 
 
 def _nodes(build: OpenBuild, study: MeasuredRun | None) -> Query:
+    """Languages come from the hosts, since not every version stored those of its domains."""
     domains = Selection(DOMAINS, build, {})
     cells = (
         name if domains.has(DOMAINS.column(name)) else f"NULL AS {name}"
         for name in ("domain", "pages", "pagerank", "pagerank_rank", "type")
     )
     sql = f"""
-        SELECT {", ".join(cells)}, language, community
+        SELECT {", ".join(cells)}, voted.language, community
         FROM ({domains.query.sql})
-        LEFT JOIN (SELECT id AS domain_id, language FROM ({site_languages("domain")})) USING (domain_id)
+        LEFT JOIN (SELECT id AS domain_id, language FROM ({site_languages("domain")})) AS voted USING (domain_id)
         LEFT JOIN (SELECT site AS domain, community FROM members) USING (domain)
         ORDER BY {DOMAINS.order}
     """

@@ -91,6 +91,11 @@ DOMAINS = Table(
             "The kind of site. Government and education are known by the end of the name. Otherwise it is a model's "
             "estimate for the hosts with 60% or more of the domain's pages."
         ),
+        Column(
+            "language",
+            Unit.LANGUAGE,
+            "The language of most of the domain's pages, going by their hosts, or else that of most of its hosts.",
+        ),
     ],
     "pagerank_rank, unranked_place, domain",
     _domains,

@@ -52,6 +52,13 @@ def test_a_pdf_has_the_parts_of_the_urls(export, visitor, demo):
     assert written == sent != []
 
 
+def test_a_version_may_follow_the_name(export, imported):
+    assert export(f"{imported}@1", "language-pairs.json") == export(imported, "language-pairs.json", "v=1")
+    for mention, cause in (("@9", "has no version 9"), ("@", "must be a whole number")):
+        with pytest.raises(InputError, match=cause):
+            export(imported + mention, "language-pairs")
+
+
 def test_a_table_alone_is_csv_and_json_leads_on_to_this_machine(export, imported):
     assert export(imported, "language-pairs") == export(imported, "language-pairs.csv")
     assert json.loads(export(imported, "language-pairs.json", "per_page=1"))["next"].startswith("http://127.0.0.1:")

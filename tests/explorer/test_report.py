@@ -82,6 +82,10 @@ def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsys
         said = re.search(r"The first (\d+) of ([\d,]+) rows, so ([\d,]+) row", text_of(answer, f"#table-{number}"))
         assert (said and said.groups()) == ((f"{shown}", f"{total:,}", f"{total - shown:,}") if total > shown else None)
 
+    verdicts = [text for text in texts(answer, "td") if text.startswith("Among the sites with the most")]
+    assert len(verdicts) == 1  # where the largest sample is all the files, every repeat says the same
+    assert "by label propagation" in texts(answer, "#how-the-link-graph-grows .lead-in")[-1]
+
     caveats = texts(answer, "#caveats li")
     of_chord = [caveats[int(number) - 1] for number in texts(answer, "#figure-1 .see a")]
     assert of_chord == CHORD.select(build_of(demo), dict(page.wsgi_request.GET.items())).caveats() != []
@@ -165,12 +169,12 @@ def test_it_follows_the_words_and_the_leading_finished_study_of_its_version(visi
     assert GROWTH not in chapters(fetch())
     assert fetch().status_code == 304
     first = run_study(name, sizes="1,2", repeats=1)
-    assert f"Study {first.pk} took samples of 1 and 2 files, with 1 repeat and the seed 0" in text_of(fetch())
+    assert f"study {first.pk} measured the graph of domains in nested random samples of 1 and 2" in text_of(fetch())
     second = run_study(name, sizes="1,2", repeats=1, seed=5)
-    assert f"Study {second.pk} took" in text_of(fetch())
+    assert f"study {second.pk} measured" in text_of(fetch())
     ScalingRun.objects.filter(pk=second.pk).update(state="failed")
     assert fetch().status_code == 304
-    assert f"Study {first.pk} took" in text_of(visitor.get(f"/d/{name}/report.html?v=1"))
+    assert f"study {first.pk} measured" in text_of(visitor.get(f"/d/{name}/report.html?v=1"))
 
     Dataset.objects.filter(name=name).update(own_words={"description": "New words."})
     assert text_of(fetch(), ".abstract") == "New words."

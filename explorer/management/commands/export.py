@@ -32,8 +32,10 @@ class Command(DatasetCommand):
         ask_for = find_file(options["file"], site_address())
         if bare := [text for text in options["parameters"] if "=" not in text]:
             raise InputError(f"Write the parameter {bare[0]} as key=value.")
-        values = collect(text.split("=", 1) for text in options["parameters"])
-        with blaming_pack(build := open_version(options["name"], values, sees_private=True)):
+        name, is_pinned, version = options["name"].partition("@")  # as `pack` and `sql` take it
+        pairs = [text.split("=", 1) for text in options["parameters"]]
+        values = collect([*pairs, ["v", version or "none"]] if is_pinned else pairs)
+        with blaming_pack(build := open_version(name, values, sees_private=True)):
             file = ask_for(build, values)
             if not file.is_text and sys.stdout.isatty():
                 raise InputError(f"{options['file']} is not text. Send it to a file, by adding `> {file.name}`.")

@@ -5,21 +5,30 @@ from studies.builds.reader import OpenBuild
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH
 from studies.graph.forecasts.tables import FORECASTS, HYPOTHESES
+from studies.graph.methods import describe_design
 from studies.graph.needs import HAS_RANKS
 from studies.graph.networks.captions import describe_communities
+from studies.graph.scaling.basis import finished_studies
 from studies.graph.scaling.charts import BOW_TIE, DEGREE
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.network_tables import COMMUNITIES
 from studies.graph.tables import DOMAINS
 from studies.pages.chapters import Chapter, Exhibit
-from studies.tables.formatting import counted, listed, sentences
+from studies.tables.formatting import counted, sentences
 from studies.tables.selection import Selection
 
 _GRAPH = "The link graph has a point for each domain, and joins two if a page of one links to the other."
 _PAGERANK = "PageRank is the part of the time that a visitor who follows links at random would spend on a domain."
 _BOW_TIE = "A link graph is often drawn as a bow-tie: a core, the sites that lead into it, and those that it leads to."
 _DEGREES = "Links are seldom spread evenly: most sites get few, and a few get very many."
-_HYPOTHESES = "An earlier study of Common Crawl's graph had hypotheses about its growth, which are tried on this data."
+_GROWTH = (
+    "Does a sample of a crawl tell you about the whole? A scaling study measures the graph of ever larger samples, to "
+    "see which figures hold and which depend on the size."
+)
+_HYPOTHESES = (
+    "An earlier study of Common Crawl's graph had hypotheses about its growth, which are tried on this data. Here "
+    "communities are found as it found them, by label propagation, so their number is not that of the Leiden algorithm."
+)
 _BOW_TIE_COLUMNS = ["files", "repeat", "bow_tie_core", "bow_tie_in", "bow_tie_out", "bow_tie_rest"]
 
 
@@ -45,28 +54,21 @@ def top_domains(build: OpenBuild) -> Chapter:
 
 
 def scaling(build: OpenBuild) -> Chapter | None:
-    if not (build.facts.get("pages") and (runs := build.finished_runs())):
+    if not (build.facts.get("pages") and (measured := next(finished_studies(build), None))):
         return None
-    study = {"study": str(runs[-1].number)}
-    largest_first = study | {"sort": "-files"}
-    forecasts = Selection(FORECASTS, build, study)
-    measured, run = forecasts.basis, forecasts.basis.run
-    design = (
-        "Does a sample of a crawl tell you about the whole? A scaling study measures the graph of ever larger samples, "
-        f"to see which figures hold and which depend on the size. Study {runs[-1].number} took samples of "
-        f"{listed([*(f'{size:,}' for size in run.sizes[:-1]), counted(run.sizes[-1], 'file')])}, with "
-        f"{counted(run.repeats, 'repeat')} and the seed {run.seed}. Its sites are {run.level}s."
-    )
+    study = {"study": str(measured.found.number)}
+    largest_first, incoming = study | {"sort": "-files"}, study | {"direction": "in"}
+    reach = Selection(FORECASTS, build, study).parameters.reach(measured)
     return Chapter(
         "How the link graph grows",
         findings.headline(measured),
-        [design, findings.forecast_finding(measured, "edges", forecasts.parameters.reach(measured))],
+        [sentences(_GROWTH, describe_design(measured)), findings.forecast_finding(measured, "edges", reach)],
         [
             Exhibit(GROWTH, ["files", "repeat", "vertices", "edges", "largest_weak"], largest_first),
             Exhibit(BOW_TIE, _BOW_TIE_COLUMNS, largest_first, _BOW_TIE, "The bow-tie's parts, in sites", rows=6),
-            Exhibit(DEGREE, values=study | {"direction": "in"}, text=_DEGREES),
-            Exhibit(DEGREE_FITS, ["repeat", "verdict", "sentence"], study | {"direction": "in"}, rows=3),
-            Exhibit(COMMUNITIES, ["community", "community_name", "sites"], study, describe_communities(run)),
+            Exhibit(DEGREE, values=incoming, text=_DEGREES),
+            Exhibit(DEGREE_FITS, ["repeat", "verdict", "sentence"], incoming | {"only": "repeat:1"}),
+            Exhibit(COMMUNITIES, ["community", "community_name", "sites"], study, describe_communities(measured.run)),
             Exhibit(HYPOTHESES, ["hypothesis", "verdict", "sentence"], study, _HYPOTHESES),
         ],
     )

@@ -13,6 +13,7 @@ from studies.builds.reader import FoundRun, OpenBuild
 from studies.builds.runs import Measurement, Run, read_finished_run, read_run, read_samples
 from studies.tables.basis import Basis
 from studies.tables.fields import optional_integer_field
+from studies.tables.formatting import counted, listed
 from studies.tables.parameters import Parameters
 
 
@@ -72,6 +73,11 @@ class MeasuredRun(Basis):
             ) from None
 
     @property
+    def sizes_in_words(self) -> str:
+        *smaller, largest = self.run.sizes
+        return listed([*(f"{size:,}" for size in smaller), counted(largest, "file")])
+
+    @property
     def largest_sample(self) -> Measurement | None:
         """That of the first repeat, once it has been measured."""
         return self.sample(self.run.sizes[-1], 1)
@@ -93,6 +99,11 @@ def by_size(values: Iterable[tuple[int, float]]) -> dict[int, list[float]]:
     for files, value in values:
         gathered[files].append(value)
     return gathered
+
+
+def finished_studies(build: OpenBuild) -> Iterator[MeasuredRun]:
+    """Those of this very version, the leading one first."""
+    return (measured_run(build, OneStudy(study=one.number)) for one in reversed(build.finished_runs()))
 
 
 def measured_run(build: OpenBuild, chosen: OneStudy, results: str = "") -> MeasuredRun:

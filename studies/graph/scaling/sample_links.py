@@ -9,7 +9,7 @@ from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, WHOLE_SHARDS,
 from studies.graph.scaling.tables import describe_setup
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import integer_field, optional_integer_field
-from studies.tables.formatting import counted, listed
+from studies.tables.formatting import counted
 from studies.tables.presentation import Presentation
 from studies.tables.reading import fetch_once
 
@@ -34,16 +34,11 @@ def _run_with_sample(build: OpenBuild, chosen: OneSample) -> MeasuredRun:
     measured.build.require_products(SAMPLED_PRODUCTS)
     run, study = measured.run, f"Study {measured.found.number}"
     if chosen.size_in(measured) not in run.sizes:
-        raise chosen.refusal("files", f"{study} has only samples of {_sizes(measured)}.")
+        raise chosen.refusal("files", f"{study} has only samples of {measured.sizes_in_words}.")
     if chosen.repeat > run.repeats:
         repeats = "repeat 1" if run.repeats == 1 else f"repeats 1 {'and' if run.repeats == 2 else 'to'} {run.repeats}"
         raise chosen.refusal("repeat", f"{study} has only {repeats}.")
     return measured
-
-
-def _sizes(measured: MeasuredRun) -> str:
-    *smaller, largest = measured.run.sizes
-    return listed([*map(str, smaller), counted(largest, "file")])
 
 
 def _drawn(measured: MeasuredRun, chosen: OneSample) -> dict[str, object]:
@@ -97,7 +92,7 @@ def _describe_sample(measured: MeasuredRun, chosen: OneSample) -> list[str]:
 
 
 def _present(measured: MeasuredRun, chosen: OneSample) -> Presentation:
-    shown = f"The study has samples of {_sizes(measured)}, and this is one of {chosen.size_in(measured)}."
+    shown = f"The study has samples of {measured.sizes_in_words}, and this is one of {chosen.size_in(measured)}."
     return Presentation(note=shown if len(measured.run.sizes) > 1 else "")
 
 

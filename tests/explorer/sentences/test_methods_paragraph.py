@@ -5,9 +5,11 @@ import re
 import pytest
 
 from explorer.exports.methods import describe_methods
+from ingest.kinds.provenance import describe_files, is_sample
 from ingest.kinds.sample.request import SampleRequest
-from tests.support.archives import response
-from tests.support.in_process import ask, build_of, ingest, rows, work_on, write_files
+from ingest.models import Dataset
+from tests.support.archives import arc_record, response
+from tests.support.in_process import ask, build_of, ingest, rows, run_study, work_on, write_files
 from tests.support.manifests import made_otherwise
 from tests.support.stand_in import CRAWL
 
@@ -48,6 +50,39 @@ def test_a_sample_states_its_draw(stand_in, name):
     said = methods_of(work_on(ask(name, SampleRequest(CRAWL, 2, "warc", seed=7, detector="cld2"))))
     assert f"Whole files of {CRAWL} were drawn at random, from its 3, with seed 7." in said
     assert ("in its visible text by CLD2." in said, "cover sampling error alone" in said) == (True, True)
+
+
+@pytest.mark.slow
+def test_files_of_an_arc_crawl_are_a_sample_of_common_crawl(stand_in, name):
+    files = {f"134182613169{n}_45.arc": arc_record("", f"https://site{n}.org/") for n in range(3)}
+    stand_in.publish(files, crawl="CC-MAIN-2012", folder="parse-output/segment/1341690169105")
+    said = methods_of(work_on(ask(name, SampleRequest("CC-MAIN-2012", 2, "warc", seed=7, detector="cld2"))))
+    assert "from Common Crawl, CC-MAIN-2012. Whole files of CC-MAIN-2012 were drawn at random" in said
+    assert "cover sampling error alone" in said
+
+
+@pytest.mark.parametrize(
+    ("file", "source"),
+    [
+        ("crawl-001/2008/06/19/0/1213886083018_0.arc.gz", "Common Crawl, CC-MAIN-2008-2009"),
+        ("s3://commoncrawl/crawl-002/2010/01/06/0/1262847572760_0.arc.gz", "Common Crawl, CC-MAIN-2009-2010"),
+        (f"https://data.commoncrawl.org/crawl-data/{CRAWL}/segments/1/warc/a.warc.gz", f"Common Crawl, {CRAWL}"),
+        ("parse-output", "web archive files"),
+    ],
+)
+def test_a_file_is_known_as_common_crawls_by_any_route(file, source):
+    assert (describe_files(Dataset(), [file]), is_sample(Dataset(), [file])) == (source, source.startswith("Common"))
+
+
+@pytest.mark.slow
+def test_it_states_the_design_of_the_leading_study(name, crawl_files):
+    assert "study" not in methods_of(ingest(name, crawl_files))
+    run_study(name, sizes="2")
+    study = run_study(name, sizes="1,3", repeats=2, seed=9, level="host")
+    assert (
+        f"Scaling study {study.pk} measured the graph of hosts in nested random samples of 1 and 3 files, with 2 "
+        "repeats and the seed 9."
+    ) in methods_of(name)
 
 
 @pytest.mark.slow

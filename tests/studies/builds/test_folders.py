@@ -102,8 +102,9 @@ def test_a_run_takes_nothing_from_the_one_that_had_its_number_before_a_backup_wa
 def test_a_lost_run_is_named_and_leaves_the_way_to_another_open(visitor, name, crawl_files):
     run = run_study(ingest(name, crawl_files[:1]))
     storage.remove(run.folder)
-    answers = [visitor.get(f"/d/{name}/{path}") for path in ("", "graph/", f"graph/{run.pk}/", "scaling.csv")]
-    assert [answer.status_code for answer in answers] == [200, 200, 503, 503]
+    wholes = "report.html", "dataset.zip", "graph.graphml"  # which would pass for complete without it
+    answers = [visitor.get(f"/d/{name}/{path}") for path in ("", "graph/", f"graph/{run.pk}/", "scaling.csv", *wholes)]
+    assert [answer.status_code for answer in answers] == [200, 200, 503, 503, 503, 503, 503]
     assert all(f"Storage lacks files of study {run.pk}" in answer.text for answer in answers[1:])
 
 

@@ -37,6 +37,7 @@ def test_it_holds_the_whole_graph_with_each_domains_figures(known, monkeypatch):
     ]
     languages = {domain: language_of([host for host in hosts if host["domain"] == domain]) for domain in expected}
     assert nx.get_node_attributes(graph, "language") == languages
+    assert {row["domain"]: row["language"] for row in rows(name, "domains")} == languages
     assert len(set(languages.values())) > 4
 
 
