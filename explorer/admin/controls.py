@@ -17,6 +17,11 @@ class Control(NamedTuple):
     report: str  # goes before the names of the datasets
 
 
+def _retry_failed(dataset: Dataset) -> None:
+    kind_of(dataset).check(Action.RETRY)
+    dataset.retry_failed()
+
+
 def _retry_damaged(dataset: Dataset) -> None:
     """Each counts as it is until its new reading is stored."""
     if Action.REREAD not in kind_of(dataset).refusals:
@@ -32,7 +37,7 @@ CONTROLS = {
     "pause": Control(Dataset.pause, "Paused"),
     "resume": Control(Dataset.resume, "Resumed"),
     "cancel": Control(Dataset.cancel, "Cancelled any unread files of"),
-    "retry_failed": Control(Dataset.retry_failed, "Queued any failed or cancelled files of"),
+    "retry_failed": Control(_retry_failed, "Queued any failed or cancelled files of"),
     "retry_damaged": Control(_retry_damaged, "Queued any damaged files of"),
     "reindex": Control(reindex, "Asked for a new index of"),
     "remove_directory": Control(_remove_directory, "Stopped or removed any language directory of"),

@@ -69,7 +69,9 @@ class StartForm(RequestForm):
 
     @property
     def standing(self) -> Standing:
-        return Standing.NEW if not self.existing else Standing.PUBLIC if self.existing.public else Standing.PRIVATE
+        if not (self.existing and self.declared.default_name):
+            return Standing.NEW
+        return Standing.PUBLIC if self.existing.public else Standing.PRIVATE
 
     @property
     def audience(self) -> str:

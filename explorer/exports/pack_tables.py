@@ -92,7 +92,7 @@ class PackedTables(AbstractContextManager["PackedTables"]):
             table = None if number is None else tables[number] if tables else PageTable("", 1, "", pages, {})
             if table and self._build.manifest.provenance.slice:
                 table = replace(table, sha256="")  # which is that of its parent's file
-            entries.append(ShardEntry(source, state, reason, table))
+            entries.append(ShardEntry(source, state, reason, table, pages - table.pages if table else 0))
         return entries
 
     def _with_inputs(self, recipe: Recipe) -> Recipe:

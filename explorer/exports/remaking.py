@@ -8,18 +8,21 @@ from pathlib import PurePosixPath
 from explorer.exports.methods import describe_methods
 from ingest import __version__
 from ingest.kinds.registry import all_kinds
+from ingest.models.shards import READ
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.builds.recipe import Recipe
 from studies.builds.runs import Run
 from studies.pages.citation import citation_file, cite_dataset, terms
+from studies.tables.formatting import sentences
 from studies.versions.chosen_lists import all_lists
 
 _DOMAINS_FILE = "domains.txt"
 _WIDTH = 100
-_STAND_INS = {
+_REMARKS = {
     "PARENT": "PARENT is the dataset that this one was cut from, which is not in this pack.",
-    "FOLDER": "FOLDER holds the files that the table `shards` names.",
+    "FOLDER": "FOLDER holds the files that were read.",
+    "import_advisories": "import_advisories fetches today's advisories, which may be more than were used.",
 }
 
 
@@ -32,8 +35,9 @@ def papers(build: OpenBuild, recipe: Recipe, studies: Sequence[Run], domains: Se
             lists[name := f"added-lists/{one.name}{PurePosixPath(one.bundled[0].name).suffix}"] = file.text
             settings.append(f"export {one.setting}={name}")
     commands = list(_commands(build, recipe, studies))
+    script = [*settings, *(shlex.join(["crawl-atlas", *one]) for one in commands)]
     texts = {
-        "README.txt": _read_me(build, [*settings, *(shlex.join(["crawl-atlas", *one]) for one in commands)], commands),
+        "README.txt": _read_me(build, script, sentences(*_remarks(recipe, commands))),
         "CITATION.cff": citation_file(build),
         **({_DOMAINS_FILE: "".join(f"{domain}\n" for domain in domains)} if domains else {}),
         **lists,
@@ -42,14 +46,16 @@ def papers(build: OpenBuild, recipe: Recipe, studies: Sequence[Run], domains: Se
 
 
 def _commands(build: OpenBuild, recipe: Recipe, studies: Sequence[Run]) -> Iterator[list[str]]:
-    name, origin, asked = build.name, recipe.provenance, recipe.request
+    """They make a dataset of another name, since whoever has opened the pack has one of this."""
+    name, origin, asked = f"{build.name[:58]}-again", recipe.provenance, recipe.request
     if any(one.name in recipe.lists and not one.bundled for one in all_lists()):
         yield ["import_advisories"]
     if origin.synthetic and not origin.slice:
+        name = "demo"
         yield ["start"]
     elif kind := all_kinds().get(asked.kind):
         values = asked.values | ({"domains": _DOMAINS_FILE} if "domains" in asked.values else {})
-        yield from kind.request.commands(name, values, [shard.source for shard in recipe.shards])
+        yield from kind.request.commands(name, values, recipe.shards)
     is_of_a_crawl = origin.directory == recipe.directory_key
     if origin.directory and not origin.slice and (build.has(HAS_PAGES) or not is_of_a_crawl):
         yield ["import_languages", name, *["--crawl"] * is_of_a_crawl, origin.directory]
@@ -57,8 +63,16 @@ def _commands(build: OpenBuild, recipe: Recipe, studies: Sequence[Run]) -> Itera
         yield ["study", name, *run.options]
 
 
-def _read_me(build: OpenBuild, script: list[str], commands: list[list[str]]) -> str:
-    stand_ins = [f"{meaning} " for word, meaning in _STAND_INS.items() if any(word in one[2:] for one in commands)]
+def _remarks(recipe: Recipe, commands: list[list[str]]) -> Iterator[str]:
+    yield "Run these in an unzipped copy of the pack, beside any files that they name."
+    yield from (remark for word, remark in _REMARKS.items() if any(word in one for one in commands))
+    if any(shard.state not in READ for shard in recipe.shards):
+        yield "Some of what was asked for was not read, and these figures lack it: see the table `shards`."
+    if recipe.lists:
+        yield "recipe.json says which files were read, and has the text of every rule and list that was used."
+
+
+def _read_me(build: OpenBuild, script: list[str], remarks: str) -> str:
     parts = [
         build.about.title or build.name,
         _wrapped(build.about.description),
@@ -70,10 +84,7 @@ def _read_me(build: OpenBuild, script: list[str], commands: list[list[str]]) -> 
         _wrapped(describe_methods(build)),
         "TO MAKE IT AGAIN",
         "\n".join(f"    {line}" for line in script),
-        _wrapped(
-            f"Run these in the unzipped pack, beside any files that they name. {''.join(stand_ins)}"
-            "recipe.json names the files that were read, and has the text of every rule and list that was used."
-        ),
+        _wrapped(remarks),
         "TERMS",
         _wrapped(terms(build)),
         "CITATION",

@@ -42,10 +42,13 @@ class Arrival(Protocol):
 
 
 class Builds(Protocol):
-    """All but the first are about the build of a dataset as that now stands."""
+    """All but the first two are about the build of a dataset as that now stands."""
 
     def arrival(self, pack: IO[bytes], name: str, folder: str) -> Arrival:
         """`folder` is that of the dataset that it will be."""
+
+    def is_whole(self, dataset: Dataset) -> bool:
+        """It has a version, and its latest has all of its files."""
 
     def is_awaited(self, dataset: Dataset) -> bool: ...
 

@@ -21,6 +21,7 @@ class Action(StrEnum):
 
     REINDEX = auto()
     SLICE = auto()
+    RETRY = auto()
     REREAD = auto()
     REMOVE_FILES = auto()
     LIST_PAGE_TABLES = auto()

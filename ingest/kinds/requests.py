@@ -13,6 +13,7 @@ from ingest.declared import Declared
 from ingest.errors import InputError
 from ingest.kinds.builds import Builds
 from ingest.models import Dataset
+from ingest.recipes.inputs import ShardEntry
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class Plan:
     """A request that has passed its checks. To make one changes nothing."""
 
     parent: Dataset | None = None  # whose rules and lists a new dataset starts with
+    chooses_lists = True  # today's, which may call for a new version
 
     def cost(self) -> list[str]:
         """What it would read, and what that takes, in sentences."""
@@ -126,8 +128,8 @@ class Request(Declared):
         return {name: one for name, one in values.items() if type(one) is int or (isinstance(one, str | bool) and one)}
 
     @classmethod
-    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[str]) -> list[list[str]]:
-        """The words of those that make a dataset again, from `as_data` and the names of its files."""
+    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[ShardEntry]) -> list[list[str]]:
+        """The words of those that make a dataset again, from `as_data` and its files."""
         places, flags = [], []
         for field_name, option in cls.declared("option").items():
             value = values.get(field_name)

@@ -27,6 +27,7 @@ class ShardEntry(msgspec.Struct):
     state: str
     reason: str
     page_table: PageTable | None  # if its pages count
+    revisited_pages: int = 0  # that its build counted besides. Only a pack's recipe says.
 
 
 class SiteEntry(msgspec.Struct):

@@ -32,9 +32,7 @@ def page_fact(name: str) -> Need:
             build.has(HAS_PAGES) and name in facts_kept(PAGE_TABLE_VERSION, from_wat=build.manifest.is_of_extracts)
         ):
             return ""
-        return (
-            f"files of {build.name} were read before page tables had the column {name}. "
-            f"`crawl-atlas reread {build.name}` reads them again."
-        )
+        remedy = build.remedy(f"`crawl-atlas reread {build.name}` reads them again.")
+        return f"files of {build.name} were read before page tables had the column {name}. {remedy}"
 
     return Need(name, lambda build: name in build.manifest.page_facts, why_not)

@@ -73,6 +73,15 @@ class OpenBuild:
     def is_from_a_pack(self) -> bool:
         return bool(self.exists and (manifest := readable_manifest(self.folder)) and manifest.provenance.pack)
 
+    @property
+    def can_be_reindexed(self) -> bool:
+        return not self.is_from_a_pack
+
+    def remedy(self, advice: str, *, is_a_reindex: bool = False) -> str:
+        """The advice, if it can be followed here. All but a reindex need the files that the data came from."""
+        is_possible = self.can_be_reindexed if is_a_reindex else not self.is_from_a_pack
+        return advice if is_possible else "It came from a pack, so only its maker can change that."
+
     @cached_property
     def others(self) -> list["OpenBuild"]:
         """Those that were opened beside it so far."""
@@ -113,7 +122,7 @@ class OpenBuild:
         if not self.holds(products):
             raise NotInVersionError(
                 f"The answer is not in this version: {self.full_name} was indexed before it was counted. "
-                f"`crawl-atlas reindex {self.name}` makes a version that has it."
+                + self.remedy(f"`crawl-atlas reindex {self.name}` makes a version that has it.", is_a_reindex=True)
             )
 
     def check_files(self) -> None:
@@ -121,10 +130,9 @@ class OpenBuild:
             raise self._lacking(PurePosixPath(lost[0]).name)
 
     def _lacking(self, file: str) -> LostFileError:
-        return LostFileError(
-            f"Storage lacks {file}, a file of {self.full_name}. Restore it from a backup, or make a new version with "
-            f"`crawl-atlas reindex {self.name}`."
-        )
+        way = f"make a new version with `crawl-atlas reindex {self.name}`"
+        way = way if self.can_be_reindexed else "delete the dataset and open its pack again"
+        return LostFileError(f"Storage lacks {file}, a file of {self.full_name}. Restore it from a backup, or {way}.")
 
     def for_another_process(self) -> "OpenBuild":
         """It takes nothing of the reader or the installation along."""

@@ -20,12 +20,12 @@ def describe_selection(build: OpenBuild) -> str:
 
 def why_no_dates(build: OpenBuild) -> str:
     if not build.has(HAS_LINKS):
-        return f"not stated. `crawl-atlas import_pairs {build.name} FILE --date DATE` states it."
+        return "not stated. " + build.remedy(f"`crawl-atlas import_pairs {build.name} FILE --date DATE` states it.")
     if not build.has(HAS_PAGES) or build.has(HAS_DATES):
         return "not in this data: its files state none."
-    if build.manifest.provenance.slice:
-        return "not in this data. Reread its parent, and then reindex it."
-    return f"not in this data. `crawl-atlas reread {build.name}` reads its files again, with their dates."
+    advice = f"`crawl-atlas reread {build.name}` reads its files again, with their dates."
+    advice = "Reread its parent, and then reindex it." if build.manifest.provenance.slice else advice
+    return f"not in this data. {build.remedy(advice)}"
 
 
 def skipped_records(build: OpenBuild) -> list[tuple[str, int]]:

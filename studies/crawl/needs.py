@@ -14,7 +14,8 @@ def _why_no_languages(build: OpenBuild) -> str:
     if not (origin := build.manifest.provenance).sites:
         return ""
     crawl = origin.crawl if (origin.crawl or "") >= FIRST_CRAWL_WITH_LANGUAGES else "latest"
-    remedy = "" if origin.slice else f" `crawl-atlas import_languages {build.name} --crawl {crawl}` adds one."
+    advice = f"`crawl-atlas import_languages {build.name} --crawl {crawl}` adds one."
+    remedy = "" if origin.slice else f" {build.remedy(advice)}"
     return (
         f"{build.full_name} has chosen sites and no language directory. Only the chosen hosts would have a language, "
         f"so the shares would lean towards them.{remedy}"

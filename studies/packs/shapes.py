@@ -31,7 +31,7 @@ def is_listed(relation: str, version: int, shape: Shape) -> bool:
 def misfit(relation: str, version: int, shape: Shape) -> str:
     """What is wrong, if anything. An installation's own studies may add relations and columns, which pass."""
     if not (listed := _listed().get((relation, version))):
-        return ""
+        return f"is of version {version}, which no release has" * any(relation == known for known, _ in _listed())
     names = {_name(column) for one in listed for column in one}
     known = {column for column in shape if _name(column) in names}
     nearest = min(listed, key=lambda one: len(one ^ known))

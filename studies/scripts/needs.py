@@ -7,10 +7,9 @@ from studies.scripts.recognition.advisories import ADVISORIES, COMPROMISED_HOSTS
 
 def _imported(name: str, list_name: str) -> Need:
     def why_not(build: OpenBuild) -> str:
-        return build.has(HAS_PAGES) * (
-            f"{build.full_name} was indexed with no {name}, which does not make it safe. Run "
-            f"`crawl-atlas import_advisories`, and then `crawl-atlas reindex {build.name}`."
-        )
+        advice = f"Run `crawl-atlas import_advisories`, and then `crawl-atlas reindex {build.name}`."
+        lack = f"{build.full_name} was indexed with no {name}, which does not make it safe."
+        return build.has(HAS_PAGES) * f"{lack} {build.remedy(advice, is_a_reindex=True)}"
 
     return Need(name, lambda build: list_name in build.manifest.provenance.lists, why_not)
 

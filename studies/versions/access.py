@@ -10,7 +10,7 @@ from django.db.models import F, Q, QuerySet
 from django.utils.functional import cached_property
 
 from ingest.jobs.model import ACTIVE, State
-from ingest.kinds.interface import Kind
+from ingest.kinds.interface import Action, Kind
 from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from ingest.recipes.inputs import shard_frame
@@ -41,6 +41,10 @@ class InstalledBuild(OpenBuild):
     @property
     def kind(self) -> Kind:
         return kind_of(self.dataset)
+
+    @property
+    def can_be_reindexed(self) -> bool:
+        return Action.REINDEX not in self.kind.refusals
 
     @cached_property
     def manifest(self) -> Manifest:

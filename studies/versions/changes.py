@@ -54,7 +54,8 @@ def submit(
         _check_fits(kind, dataset)
         if is_new and plan.parent:
             copy_lists(plan.parent, dataset)
-        choose_lists(dataset)
+        if plan.chooses_lists:
+            choose_lists(dataset)
         if dataset.public and not asking.public and plan.needs_consent(dataset):
             raise NoConsentError(dataset)
         plan.queue(dataset)
@@ -101,9 +102,9 @@ def add_crawl_directory(dataset: Dataset, crawl: str, asking: Asking) -> Directo
 
 
 def add_file_directory(dataset: Dataset, source: Source, asking: Asking) -> Directory:
+    kind_of(dataset).check(Action.ADD_DIRECTORY)
     if dataset.public and not asking.public:
         raise NoConsentError(dataset)
-    kind_of(dataset).check(Action.ADD_DIRECTORY)
     part = store_directory(dataset, source, asking.patience, asking.notify)
     with _changing(dataset):
         part.directory.save()

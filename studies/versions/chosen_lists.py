@@ -43,8 +43,8 @@ def copy_lists(parent: Dataset, dataset: Dataset) -> None:
 
 
 def read_list(one: RecipeList, kept: ListContents | None = None) -> ListContents:
-    if not one.bundled:
-        return _imported(one.name)
+    if not one.bundled:  # before the first import, only a pack can have brought one
+        return _imported(one.name) or kept or ListContents("", ())
     if not one.setting or (named := getattr(settings, one.setting)) == "none":
         return one.read()
     return one.read(named) if named else one.with_additions(kept.files[len(one.bundled) :] if kept else ())
@@ -59,10 +59,10 @@ def list_versions(dataset: Dataset) -> dict[str, str]:
     return {name: contents.version for name, contents in chosen_lists(dataset).items()}
 
 
-def _imported(name: str) -> ListContents:
-    """Its version starts with its date, and is empty before the first import."""
+def _imported(name: str) -> ListContents | None:
+    """Its version starts with its date."""
     if not (row := AdvisoryList.objects.filter(kind=name).first()):
-        return ListContents("", ())
+        return None
     return ListContents(f"{row.imported_on} {version_of(row.contents)}", (TextFile(name, row.contents),))
 
 

@@ -7,7 +7,7 @@ from ingest.kinds.builds import Arrival, Version
 from ingest.models import Dataset
 from ingest.recipes.connections import Connection
 from studies.builds.needs import page_fact
-from studies.builds.reader import OpenBuild
+from studies.builds.reader import OpenBuild, readable_manifest
 from studies.versions.schedule import current_build, is_awaiting_index
 
 is_awaited = is_awaiting_index
@@ -17,6 +17,13 @@ def arrival(pack: IO[bytes], name: str, folder: str) -> Arrival:
     from studies.versions.unpacking import Unpacking  # which few processes need
 
     return Unpacking(pack, name, folder)
+
+
+def is_whole(dataset: Dataset) -> bool:
+    row = dataset.builds.filter(state=State.DONE).order_by("pk").last()
+    if not (row and readable_manifest(row.folder)):
+        return False
+    return not OpenBuild.of_folder(row.folder).products.lost_files()
 
 
 def number(dataset: Dataset) -> int | None:

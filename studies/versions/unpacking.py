@@ -63,7 +63,7 @@ class Unpacking:
         try:
             BuildCounter.objects.update_or_create(dataset_name=dataset.name, defaults={"last_number": number})
             build = dataset.builds.create(revision=dataset.revision, number=number, folder=self._build_folder, **done)
-            ChosenLists.objects.filter(dataset=dataset).update(contents=msgspec.to_builtins(self._recipe.lists))
+            ChosenLists.objects.create(dataset=dataset, contents=msgspec.to_builtins(self._recipe.lists))
             for run in self._pack.contents.runs:
                 self._install_run(build, run.number, run.edition, done)
         except (DataError, IntegrityError, OverflowError):

@@ -14,6 +14,7 @@ from django.test import Client, override_settings
 from selectolax.lexbor import LexborHTMLParser
 
 import crawl_atlas
+from ingest.errors import InputError
 from ingest.kinds.registry import all_kinds, kind_of
 from ingest.models import Dataset
 from studies.builds.errors import NotFoundError
@@ -27,7 +28,7 @@ from tests.project.stored.write import publish_sources
 from tests.support import advisories, cdx, web_graphs
 from tests.support.archives import response, revisit, sha1
 from tests.support.every_page import dataset_addresses
-from tests.support.in_process import body_of, build_of, export, rows, run_study, work_on
+from tests.support.in_process import body_of, build_of, cut, export, rows, run_study, work_on
 from tests.support.installation import Installation
 from tests.support.packs import check_shapes_are_listed, open_as, pack_of, unzipped
 from tests.support.random_crawls import random_crawl, shard_files
@@ -180,7 +181,6 @@ def exports(name):
 
 
 def check_counting_again(expected):
-    run_commands("import_advisories .")
     assert [name for name in expected if not kind_of(build_of(name).dataset).has_input()] == ["web", "again"]
     for name in set(expected) - {"web", "again"}:
         before, version = exports(name), build_of(name).version
@@ -193,6 +193,7 @@ def check_counting_again(expected):
 
 def check_making_again():
     """The slice is cut from the dataset that came from a pack."""
+    run_commands("import_advisories .")
     for name in ("crawl", "own", "part", "sites", "web", "paper"):
         files = unzipped(Path(f"{name}.atlas").read_bytes())
         lines = [line.strip() for line in files["README.txt"].decode().splitlines() if line.startswith("    ")]
@@ -200,12 +201,12 @@ def check_making_again():
             Path(member).parent.mkdir(exist_ok=True)
             Path(member).write_bytes(files[member])
         settings = dict(line.removeprefix("export ").split("=") for line in lines if line.startswith("export "))
-        commands = [line.split(" ", 3)[1:] for line in lines if line.startswith("crawl-atlas ") and f" {name} " in line]
-        script = "\n".join(f"{command} new-{name} {rest}" for command, _, rest in commands).replace("PARENT", "crawl")
+        commands = [line.removeprefix("crawl-atlas ") for line in lines if f" {name}-again " in line]
+        script = "\n".join(commands).replace("PARENT", "crawl")
         with override_settings(**{setting: Path(file) for setting, file in settings.items()}):
             run_commands(script)
-        assert exports(f"new-{name}") == exports(name), name
-    assert export("new-crawl", "scaling") == export("crawl", "scaling", v=2)
+        assert exports(f"{name}-again") == exports(name), name
+    assert export("crawl-again", "scaling") == export("crawl", "scaling", v=2)
 
 
 @pytest.mark.parametrize("archive", sorted(STORED.glob("format-*.tar.xz")), ids=lambda path: path.name)
@@ -228,6 +229,12 @@ def pack_stored_versions():
         if name in ("part", "sites"):
             run_commands(f"reindex {name}\nreindex {copy}")
             assert exports(copy.name) == exports(name), name
+    run_commands("reindex crawl")
+    check_shapes_are_listed(data := pack_of("crawl", pages=True))
+    if build_of(copy := open_as("reindexed", data, Path.cwd())).manifest.page_table_versions == [1]:
+        assert "reread" not in Client(SERVER_NAME="localhost").get("/d/reindexed/").text
+        with pytest.raises(InputError, match=r"before dates were kept\. reindexed came from a pack"):
+            cut("dated", copy, since="2020")
 
 
 @pytest.mark.parametrize("archive", sorted(STORED.glob("packs/*.tar.xz")), ids=lambda path: path.name)

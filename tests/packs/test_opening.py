@@ -1,6 +1,9 @@
 """Writing a pack and opening one, by command, by URL and in the admin."""
 
+import errno
 import io
+import shlex
+import time
 
 import boto3
 import pyarrow as pa
@@ -8,18 +11,23 @@ import pyarrow.parquet as pq
 import pytest
 from django.conf import settings
 from django.contrib.auth.models import Permission, User
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from ingest import storage
 from ingest.errors import InputError
+from ingest.kinds.pack.request import PackRequest
 from ingest.models import Dataset
 from ingest.sources.source import Source
+from studies.builds.manifest import read_manifest
 from studies.graph.scaling.requests import request_run
 from studies.packs.reader import open_pack
-from studies.versions.changes import reindex, remove_shards
+from studies.versions.changes import asking_for, reindex, remove_shards, submit
 from studies.versions.publishing import publish
-from tests.support.archives import response
+from studies.versions.unpacking import Unpacking
+from tests.support.archives import response, revisit, sha1
 from tests.support.in_process import (
+    add_files,
     attach_file_directory,
     body_of,
     build_of,
@@ -32,7 +40,7 @@ from tests.support.in_process import (
     write_files,
 )
 from tests.support.installation import Installation
-from tests.support.packs import all_text, installation_state, open_as, pack_of, sealed, unzipped, with_json
+from tests.support.packs import all_text, installation_state, open_as, pack_of, sealed, unzipped, with_json, with_table
 from tests.support.pages import text_of
 
 FORM = "/admin/ingest/dataset/add-pack/"
@@ -60,6 +68,122 @@ def test_a_pack_is_written_and_opened_by_command(packed, visitor, name, tmp_path
             command(*refused)
     with pytest.raises(InputError, match="holds a pack"):
         command("ingest", name, file)
+
+
+def test_to_open_a_pack_again_makes_no_version_with_other_lists(pack, configure, name, tmp_path):
+    open_as(name, pack, tmp_path)
+    configure(ATLAS_PLATFORM_LIST=write_files(tmp_path, {"platforms.txt": b"site1.com\n"})[0])
+    assert work_on(open_as(name, pack, tmp_path)).builds.count() == 1
+
+
+@pytest.mark.parametrize("loss", ["withdrawn", "links.parquet", "manifest.json"])
+def test_a_dataset_that_has_lost_its_version_is_not_said_to_hold_the_pack(packed, name, tmp_path, loss):
+    build = build_of(open_as(name, data := pack_of(packed), tmp_path))
+    if loss == "withdrawn":
+        command("withdraw", name, 1)
+    else:
+        storage.remove(f"{build.folder}/{loss}")
+        read_manifest.cache_clear()
+        with pytest.raises(InputError, match="or delete the dataset and open its pack again"):
+            build_of(name).check_files()
+    with pytest.raises(InputError, match=r"was withdrawn or has lost files\. Delete the dataset"):
+        open_as(name, data, tmp_path)
+
+
+def test_a_pack_that_is_opened_twice_at_once_makes_one_dataset(pack, name, tmp_path, monkeypatch):
+    store, said, folders = Unpacking.store, [], installation_state()[2]
+
+    def store_and_be_overtaken(unpacking):
+        monkeypatch.undo()
+        store(unpacking)
+        open_as(name, pack, tmp_path)
+
+    (file,) = write_files(tmp_path, {"a.atlas": pack})
+    monkeypatch.setattr(Unpacking, "store", store_and_be_overtaken)
+    dataset = submit(PackRequest(location=str(file)), asking_for(name, notify=said.append))
+    assert (said, installation_state()[2] - folders) == ([f"{name} holds this pack already."], {str(dataset.key)})
+
+
+def test_what_a_killed_opening_left_goes_after_a_day(pack, name, tmp_path, monkeypatch):
+    before = installation_state()[2]
+    with monkeypatch.context() as killed:
+        killed.setattr("ingest.kinds.pack.arriving._clear_up", lambda *_: None)
+        whole = open_as(name, pack, tmp_path)
+        with pytest.raises(InputError):
+            open_as(f"{name}-half", sealed(unzipped(pack) | {"links.parquet": b""}), tmp_path)
+    open_as(name, pack, tmp_path)
+    assert len(installation_state()[2] - before) == 2  # it might still be at work
+    later = time.time() + 25 * 3600
+    monkeypatch.setattr("time.time", lambda: later)
+    open_as(name, pack, tmp_path)
+    assert (installation_state()[2] - before, storage.names_in("arriving")) == ({str(whole.key)}, [])
+
+
+def test_a_disk_that_fills_gets_a_sentence_in_the_admin(pack, staff, name, monkeypatch):
+    def fill(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("studies.versions.unpacking.write_manifest", fill)
+    before, upload = installation_state(), SimpleUploadedFile("a.atlas", pack)
+    assert "a.atlas was not opened, since the disk is full" in staff.post(FORM, {"upload": upload, "name": name}).text
+    assert installation_state() == before
+
+
+@pytest.mark.slow
+def test_files_that_were_not_read_stay_unread_and_out_of_the_command(staff, name, tmp_path):
+    html, date = "<p>Hello</p>", "2024-03-01T00:00:00Z"
+    pages = response(html, "https://a.org/", date=date, digest=sha1(html)) + revisit("https://a.org/", date, sha1(html))
+    ingest(name, write_files(tmp_path, {"it's.warc": pages, "junk.warc": b"junk"}), "cld2")
+    (dataset := add_files(name, write_files(tmp_path, {"later.warc": response(html)}), "cld2")).pause()
+    reindex(dataset)
+    data = pack_of(work_on(dataset).name, pages=True)
+    script, _, remarks = unzipped(data)["README.txt"].decode().partition("AGAIN\n\n")[2].partition("\n\n")
+    assert shlex.split(script.splitlines()[-1])[1:] == ["ingest", f"{name}-again", "it's.warc", "--detector", "cld2"]
+    assert "was not read, and these figures lack it" in " ".join(remarks.split())
+
+    copy = open_as(f"{name}-copy", data, tmp_path)
+    page = text_of(staff.get(f"/admin/ingest/dataset/{copy.pk}/change/"), "#content")
+    assert ("Pages 2 " in page, "Retry" in page, "0 bytes" in page.replace("\xa0", " ")) == (True, False, False)
+    answer = staff.post(f"/admin/ingest/dataset/{copy.pk}/control/", {"control": "retry_failed"}, follow=True)
+    assert ("came from a pack, so its files" in answer.text, copy.shards.active().exists()) == (True, False)
+
+    ingest(f"{name}-2", [*write_files(tmp_path / "b", {"it's.warc": response(html)}), tmp_path / "it's.warc"], "cld2")
+    assert f"ingest {name}-2-again FOLDER " in all_text(pack_of(f"{name}-2"))
+
+
+def test_no_advice_is_given_that_its_dataset_would_refuse(packed, name, tmp_path):
+    for pages in (False, True):
+        files = unzipped(pack_of(packed, pages=pages))
+        files = with_json(files, "manifest.json", lambda manifest: manifest["products"].pop("links"))
+        files = with_json(files, "manifest.json", lambda manifest: manifest["provenance"].update(lists={}))
+        copy = open_as(f"{name}-{pages}", sealed(files), tmp_path)
+        for table in ("links", "advisories"):
+            with pytest.raises(InputError, match="`crawl-atlas reindex" if pages else "only its maker can change"):
+                rows(copy, table)
+    with pytest.raises(InputError, match="came from a pack"):  # and not "add --public"
+        command("import_languages", copy.name, tmp_path / "given.atlas")
+
+
+@pytest.mark.parametrize(
+    ("member", "change", "sentence"),
+    [
+        ("manifest.json", lambda one: one["products"]["links"].update(version=0), "version 0, which no release has"),
+        ("recipe.json", lambda one: one["shards"][0]["page_table"].update(version=0), "which no release has"),
+        ("recipe.json", lambda one: one["shards"][0].update(state="odd"), "says of its files is not valid"),
+        ("recipe.json", lambda one: one["shards"][0].update(state="failed"), "says of its files is not valid"),
+    ],
+)
+def test_a_version_or_state_that_no_release_has_is_refused(pack, name, tmp_path, member, change, sentence):
+    with pytest.raises(InputError, match=sentence):
+        open_as(name, sealed(with_json(unzipped(pack), member, change)), tmp_path)
+
+
+def test_to_pack_a_strangers_odd_values_again_gives_a_sentence(pack, name, tmp_path):
+    files = with_table(unzipped(pack), "shards.parquet", lambda one: one.set_column(1, "shard", pa.repeat(9, len(one))))
+    open_as(name, sealed(files), tmp_path)
+    with pytest.raises(InputError, match="may hold values that Crawl Atlas did not write"):
+        command("pack", name, tmp_path)
+    assert [file.name for file in tmp_path.iterdir()] == ["given.atlas"]
 
 
 def test_packing_says_what_is_wrong_and_overwrites_only_a_pack(packed, pack, tmp_path):
@@ -219,6 +343,8 @@ def test_the_admin_opens_an_upload_an_address_or_a_file_of_the_import_folder(
     upload.name, address = "a.atlas", f"{stand_in.url}/a.atlas"
     assert "a.atlas will be checked" in staff.get(FORM, {"location": address}).text
     assert stand_in.requests == []
+    form = text_of(staff.get(FORM, {"name": "packed"}), "form.atlas-start")
+    assert ("This makes a new dataset" in form, "More" in form) == (True, False)
     for way, value in {"upload": upload, "location": address, "local_file": "a.atlas"}.items():
         answer = staff.post(FORM, {way: value, "name": f"{name}-{way}"}, follow=True)
         assert "Finished. Open the result" in text_of(answer, "#progress"), way

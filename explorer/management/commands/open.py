@@ -3,7 +3,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from explorer.management.base import PATIENCE_SECONDS, AtlasCommand
-from ingest.kinds.pack.request import PackRequest
+from ingest.errors import InputError
+from ingest.kinds.pack.request import NameTakenError, PackRequest
 from studies.builds.errors import blaming_pack
 from studies.tables.description import describe_contents
 from studies.tables.formatting import listed, sentences
@@ -22,7 +23,10 @@ class Command(AtlasCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         asking = asking_for(options["name"], options["public"], PATIENCE_SECONDS, self.stderr.write)
-        build = open_build(submit(PackRequest(location=options["location"]), asking).name, sees_private=True)
+        try:
+            build = open_build(submit(PackRequest(location=options["location"]), asking).name, sees_private=True)
+        except NameTakenError as error:
+            raise InputError(f"{error} --as NAME gives it one.") from None
         numbers = [str(number) for number in sorted(run.number for run in build.finished_runs())]
         studies = f"Its stud{'ies are numbers' if len(numbers) > 1 else 'y is number'} {listed(numbers)}."
         with blaming_pack(build):

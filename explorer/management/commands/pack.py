@@ -10,6 +10,7 @@ from explorer.exports.pack import write_pack
 from explorer.management.base import AtlasCommand
 from ingest.errors import InputError
 from ingest.formats.pack_files import EXTENSION
+from studies.builds.errors import blaming_pack
 from studies.packs.format import CONTENTS_FILE
 from studies.pages.arguments import open_mentioned
 from studies.tables.formatting import counted
@@ -30,11 +31,11 @@ class Command(AtlasCommand):
         try:
             target = target / f"{build.name}{EXTENSION}" if target.is_dir() else target
             _check_may_replace(target)
-            file = (partial := target.with_name(f".{uuid4().hex}.partial")).open("xb")
+            file = (partial := target.with_name(f"{build.name}.{uuid4().hex}.partial")).open("xb")
         except OSError as error:
             raise InputError(f"{target} cannot be written: {error.strerror}.") from None
         try:
-            with file:
+            with file, blaming_pack(build):
                 has_pages = write_pack(build, file, with_pages=options["pages"])
             partial.replace(target)
         finally:

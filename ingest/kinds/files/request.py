@@ -18,7 +18,9 @@ from ingest.formats.readers.archive import Archive
 from ingest.kinds.fields import detector_field
 from ingest.kinds.requests import Asking, Offer, Option, Plan, Request, RequestForm
 from ingest.models import Dataset
+from ingest.models.shards import READ
 from ingest.network.servers import COMMON_CRAWL
+from ingest.recipes.inputs import ShardEntry
 from ingest.sources.folders import archives_in
 from ingest.sources.source import Source
 
@@ -75,11 +77,12 @@ class FilesRequest(Request):
         return cls(detector=dataset.detector)
 
     @classmethod
-    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[str]) -> list[list[str]]:
-        places = [f"{_COMMON_CRAWL_URL}/{file}" if file.startswith("crawl-data/") else file for file in files]
+    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[ShardEntry]) -> list[list[str]]:
+        names = [file.source for file in files if file.state in READ]
+        places = [f"{_COMMON_CRAWL_URL}/{file}" if file.startswith("crawl-data/") else file for file in names]
         places = [f"./{place}" if place.startswith("-") else place for place in places]
-        sources = places if len(places) <= _MOST_NAMED else ["FOLDER"]
-        return super().commands(name, {**values, "sources": sources}, files)
+        can_be_typed = 0 < len(places) == len({*places}) <= _MOST_NAMED and "".join(places).isprintable()
+        return super().commands(name, {**values, "sources": places if can_be_typed else ["FOLDER"]}, files)
 
     @classmethod
     def from_command(cls, given: Mapping[str, Any], asking: Asking) -> Self:

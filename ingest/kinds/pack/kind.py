@@ -16,7 +16,9 @@ class _Unpacked(Holdings):
         return {inputs.directory_key or "", *(file for files in inputs.tables.values() for file in files)}
 
     def recover(self, lost: list[str]) -> None:
-        raise InputError(f"Files of {self.dataset} are missing from storage. Restore them, or open its pack again.")
+        raise InputError(
+            f"Files of {self.dataset} are missing from storage. Restore them, or delete it and open its pack again."
+        )
 
 
 class Packed(Kind):
@@ -47,7 +49,7 @@ class Packed(Kind):
     @property
     def refusals(self) -> dict[Action, str]:
         fixed = f"{self.dataset} came from a pack, so its files and its directory cannot change."
-        refusals = dict.fromkeys([Action.REREAD, Action.REMOVE_FILES, Action.ADD_DIRECTORY], fixed)
+        refusals = dict.fromkeys([Action.RETRY, Action.REREAD, Action.REMOVE_FILES, Action.ADD_DIRECTORY], fixed)
         if not self.has_input():
             lack = f"{self.dataset} came from a pack without its pages."
             advice = " Its maker can add them, with `crawl-atlas pack --pages`." * self.has_pages

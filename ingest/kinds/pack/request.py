@@ -1,3 +1,4 @@
+import errno
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -9,21 +10,26 @@ from django import forms
 from django.conf import settings
 from django.db import DataError, IntegrityError
 
-from ingest import storage
 from ingest.declared import declare
 from ingest.errors import InputError, TemporaryError
 from ingest.formats.pack_files import EXTENSION, check_size
-from ingest.jobs.model import ACTIVE, State
+from ingest.jobs.model import ACTIVE, FINISHED, State
 from ingest.kinds.builds import Arrival
+from ingest.kinds.pack.arriving import arriving
 from ingest.kinds.pack.held import Held, write_inputs
 from ingest.kinds.requests import Asking, IncompleteError, Option, Plan, Request, RequestForm
 from ingest.models import Dataset, Shard
+from ingest.models.shards import READ, UNREAD
 from ingest.network.patience import PersonPatience
 from ingest.network.servers import HTTP
 from ingest.recipes.inputs import PageTable, ShardEntry
 from ingest.sources.source import MAX_LOCATION_BYTES, Source
 
 _ONE_WAY = "Give one pack: a file, an address, or one in the import folder."
+
+
+class NameTakenError(InputError):
+    pass
 
 
 @dataclass(frozen=True)
@@ -51,6 +57,7 @@ class PackRequest(Request):
         forms.CharField(
             required=False,
             max_length=MAX_LOCATION_BYTES,
+            widget=forms.TextInput({"class": "vURLField"}),
             label="Or its address",
             help_text="Such as https://example.org/d/NAME/dataset.atlas. The page waits while it is downloaded.",
         ),
@@ -86,6 +93,8 @@ class PackRequest(Request):
 class _PackPlan(Plan):
     """It reads nothing until it is started, since a form makes a plan at every change."""
 
+    chooses_lists = False
+
     def __init__(self, request: PackRequest, asking: Asking) -> None:
         self._upload, self._asking = request.upload, asking
         self._source = Source.named(request.location) if request.upload is None else Source("")
@@ -100,43 +109,47 @@ class _PackPlan(Plan):
 
     @contextmanager
     def fetched(self) -> Iterator[str]:
-        with ExitStack() as stack:
-            self._arrival = self._asking.builds.arrival(self._open(stack), self._file_name, self._place.folder)
-            name = self._asking.name or self._arrival.name
-            try:
+        try:
+            with arriving(self._place), ExitStack() as stack:
+                self._arrival = self._asking.builds.arrival(self._open(stack), self._file_name, self._place.folder)
+                name = self._asking.name or self._arrival.name
                 if existing := Dataset.objects.filter(name=name).first():
                     self._check_is_held(existing)
                 else:
                     self._arrival.store()
                 self._is_stored = not existing
                 yield name
-            except BaseException:
-                storage.remove(self._place.folder)
+        except OSError as error:
+            if error.errno not in (errno.ENOSPC, errno.EDQUOT):
                 raise
+            raise InputError(f"{self._file_name} was not opened, since the disk is full.") from None
 
     def needs_consent(self, dataset: Dataset) -> bool:
         return False  # it adds to none
 
     def queue(self, dataset: Dataset) -> None:
-        if not self._is_stored:
+        if dataset.revision or not self._is_stored:  # it may have been made while the pack was being stored
             self._check_is_held(dataset)
             self._asking.notify(f"{dataset} holds this pack already.")
             return
-        if dataset.revision:  # it was made while the pack was being stored
-            raise _name_is_taken(dataset)
         arrival = self._arrival
         try:
             dataset.revise(key=self._place.key, **_describing(arrival))
             shards = (_shard_row(dataset, position, entry) for position, entry in enumerate(arrival.shards))
             Shard.objects.bulk_create(shards, batch_size=500)
-        except (DataError, IntegrityError, OverflowError):
+        except (DataError, IntegrityError, OverflowError, ValueError):
             raise InputError(f"{self._file_name} cannot be opened: what it says of its files is not valid.") from None
         write_inputs(dataset, arrival.inputs)
         arrival.install(dataset)
 
     def _check_is_held(self, dataset: Dataset) -> None:
         if dataset.particulars.get("identity") != self._arrival.identity:
-            raise _name_is_taken(dataset)
+            raise NameTakenError(f"There is a dataset named {dataset} already. Give the pack another name.")
+        if not self._asking.builds.is_whole(dataset):
+            raise NameTakenError(
+                f"{dataset} came from this pack, but its version was withdrawn or has lost files. "
+                "Delete the dataset, or give the pack another name."
+            )
 
     def _open(self, stack: ExitStack) -> IO[bytes]:
         if self._upload is not None:
@@ -157,10 +170,6 @@ class _PackPlan(Plan):
         return file
 
 
-def _name_is_taken(dataset: Dataset) -> InputError:
-    return InputError(f"There is a dataset named {dataset} already. Give the pack another name, as --as does.")
-
-
 def _describing(arrival: Arrival) -> dict[str, object]:
     """The fields of its dataset."""
     origin = arrival.inputs.provenance
@@ -179,6 +188,8 @@ def _describing(arrival: Arrival) -> dict[str, object]:
 
 def _shard_row(dataset: Dataset, position: int, entry: ShardEntry) -> Shard:
     """One that was waiting when it was packed will never be read."""
+    if entry.state not in (*ACTIVE, *READ, *UNREAD) or (entry.page_table and entry.state not in FINISHED):
+        raise ValueError(entry.state)
     table = entry.page_table or PageTable("", 1, "", 0, {})
     return Shard(
         dataset=dataset,
@@ -192,5 +203,6 @@ def _shard_row(dataset: Dataset, position: int, entry: ShardEntry) -> Shard:
         pages=table.pages,
         skipped=table.skipped,
         revisits=table.revisits,
+        revisited_pages=entry.revisited_pages,
         sha256=table.sha256,
     )

@@ -14,7 +14,8 @@ from ingest.kinds import fields
 from ingest.kinds.files.request import FilesPlan, FilesRequest
 from ingest.kinds.requests import Asking, Offer, Option, Request
 from ingest.models import Dataset
-from ingest.models.shards import UNREAD
+from ingest.models.shards import READ, UNREAD
+from ingest.recipes.inputs import ShardEntry
 from ingest.sources.source import Source
 
 NAME = "sample"
@@ -93,10 +94,10 @@ class SampleRequest(Request):
         return cls(dataset.crawl, held, dataset.format, seed=dataset.seed, detector=dataset.detector)
 
     @classmethod
-    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[str]) -> list[list[str]]:
-        added = [file for file in files if not file.startswith(f"crawl-data/{values.get('crawl')}")]
+    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[ShardEntry]) -> list[list[str]]:
+        added = [file for file in files if not file.source.startswith(f"crawl-data/{values.get('crawl')}")]
         drawing = super().commands(name, {"file_count": len(files) - len(added), **values}, files)
-        return drawing + (FilesRequest.commands(name, {}, added) if added else [])
+        return drawing + (FilesRequest.commands(name, {}, added) if any(file.state in READ for file in added) else [])
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:

@@ -4,6 +4,7 @@ from ingest.errors import InputError
 from ingest.formats.page import facts_kept
 from ingest.jobs.model import FINISHED
 from ingest.kinds.builds import Builds
+from ingest.kinds.interface import Action
 from ingest.kinds.registry import kind_of
 from ingest.kinds.slice.filters import SliceFilters
 from ingest.models import Dataset, Slice
@@ -14,9 +15,9 @@ def check_has_facts(parent: Dataset, filters: SliceFilters) -> None:
     wanted = {"captured": filters.needs_dates and "dates", "traits": filters.type and "the signs of a site's type"}
     for fact, words in wanted.items():
         if words and any(fact not in facts_kept(version, from_wat=True) for version in versions):
-            is_cut = hasattr(parent, "slice")
-            remedy = "Reread its own parent, and reindex it" if is_cut else f"Run `crawl-atlas reread {parent}`"
-            raise InputError(f"Files of {parent} were read before {words} were kept. {remedy}, and ask again.")
+            remedy = f"Run `crawl-atlas reread {parent}`, and ask again."
+            remedy = kind_of(parent).refusals.get(Action.REREAD, remedy)
+            raise InputError(f"Files of {parent} were read before {words} were kept. {remedy}")
 
 
 def is_of_latest_version(row: Slice, builds: Builds) -> bool:

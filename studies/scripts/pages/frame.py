@@ -39,7 +39,8 @@ def render(
         if build.has(HAS_LOADS) or not build.has(HAS_MARKUP)
         else (
             "This version counts script tags only, and misses what deferred scripts and inline code load, such as most "
-            f"analytics. `crawl-atlas reindex {build.name}` makes one that counts more."
+            "analytics. "
+            + build.remedy(f"`crawl-atlas reindex {build.name}` makes one that counts more.", is_a_reindex=True)
         )
     )
     return page.render(f"scripts/{template}.html", title, parts=parts, caveats=caveats, outdated=outdated, **context)
