@@ -36,6 +36,7 @@ _SPDX_IDS = {name.lower(): name for name in _LICENCES} | {"cc0": "CC0-1.0"}
 _PERSON = re.compile(r"((?:[a-z']+ )*[^\s,]+), ?+(?!(?:Inc|Ltd|LLC|GmbH)\b)([^,]+)")
 _CFF_DOI = re.compile(r"10\.\d{4,9}(\.\d+)?/[\w:/;.()\[\]\\-]+", re.ASCII)  # the schema takes no other
 _NOT_IN_YAML = re.compile(r"[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_OWN_NETWORKS = (".localhost", ".localdomain", ".local", ".internal", ".lan", ".home", ".home.arpa", ".corp")
 _TEX_ESCAPES = {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}"}
 _TEX_BRACES = {"{": r"\textbraceleft{}", "}": r"\textbraceright{}"}
 
@@ -147,7 +148,7 @@ def _is_reachable(url: str) -> bool:
     try:
         return ip_address(host).is_global
     except ValueError:
-        return "." in host and not host.endswith((".localhost", ".localdomain", ".local", ".internal"))
+        return "." in host and not host.endswith(_OWN_NETWORKS)
 
 
 def _cff_author(name: str) -> dict[str, str]:

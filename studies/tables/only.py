@@ -54,9 +54,16 @@ def write_only(pairs: Iterable[tuple[str, object]]) -> str:
 
 
 def meant_as_only(table: AnyTable, values: Mapping[str, str]) -> str:
-    """What someone meant who took columns for parameters. Empty if they name none."""
-    named = {name: text for name, text in values.items() if name in table.definitions and not has_controls(text)}
-    return write_only((name, value) for name, text in named.items() for value in split_list(text))
+    """What someone meant who took columns, or the end of a name, for parameters. Empty if they name none."""
+    site = next((one.name for one in table.columns if one.name in ("host", "domain")), None)
+    meant = []
+    for name, text in values.items():
+        for value in [] if has_controls(text) else split_list(text):
+            if name in table.definitions:
+                meant.append((name, value))
+            elif site and name in ("domain", "suffix"):
+                meant.append((site, f".{value.removeprefix('.')}"))
+    return write_only(meant)
 
 
 def advise_only(table: AnyTable, values: Mapping[str, str]) -> str:
@@ -129,7 +136,7 @@ def _refusal(column: Column, expected: str, text: str) -> forms.ValidationError:
 
 def _is_an_ending(column: Column, value: Value) -> bool:
     """Such as `.de` or `.example.org`, which stands for that name and all under it. No name starts with a dot."""
-    return column.holds_names_of("domain") and str(value).startswith(".")
+    return column.holds_names_of("domain", "script-host") and str(value).startswith(".")
 
 
 def keep(rows: Query, terms: Sequence[Term], table: AnyTable, build: OpenBuild) -> Query:
@@ -162,7 +169,7 @@ def _has_one_of(column: Column, values: list[Value], rows: Query, build: OpenBui
     if column.holds_names_of("domain"):
         stated += [site.host for text in stated if (site := site_of_typed(str(text))) and site.host != text]
     if stated:
-        spelled = "lower({})".format if column.holds_names_of("library", "owner") else str
+        spelled = "lower({})".format if column.holds_names_of("library", "owner", "script-host") else str
         tests.append(f"{spelled(cell)} IN ({', '.join(spelled(bound(one)) for one in stated)})")
     if None in values:
         tests.append(f"coalesce({cell}, '') = ''" if sql_type == "VARCHAR" else f"{cell} IS NULL")

@@ -117,14 +117,15 @@ def test_a_top_level_domain_may_have_its_dot(demo, table, column):
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    ("table", "column"), [("pages", "host"), ("hosts", "host"), ("domains", "domain"), ("host-links", "target")]
+    ("table", "column"),
+    [("pages", "host"), ("hosts", "host"), ("domains", "domain"), ("host-links", "target"), ("script-hosts", "host")],
 )
 def test_a_name_with_a_dot_before_it_stands_for_all_under_it(web_sample, table, column):
     whole = rows(web_sample, table)
-    for ending in ("de", "co.uk", "blogspot.com"):
+    for ending in ("de", "co.uk", "wordpress.com"):
         expected = [row for row in whole if row[column] == ending or row[column].endswith(f".{ending}")]
         assert rows(web_sample, table, only=f"{column}:.{ending.upper()}") == expected != []
-    assert rows(web_sample, table, only=f"{column}:.logspot.com") == []
+    assert rows(web_sample, table, only=f"{column}:.ordpress.com") == []
 
 
 def test_an_ending_is_read_as_a_browser_reads_it(demo):
@@ -237,6 +238,7 @@ def test_a_column_that_is_taken_for_a_parameter_points_to_only(visitor, demo):
     answer = visitor.get(f"/d/{demo}/hosts.csv?language=de")
     assert (answer.status_code, answer.text.endswith("write only=language:de\n")) == (400, True)
     assert visitor.get(f"/d/{demo}/hosts.csv?language=de,fr").text.endswith("only=language:de,language:fr\n")
+    assert visitor.get(f"/d/{demo}/pages.csv?domain=a.org&suffix=.de").text.endswith("only=host:.a.org,host:.de\n")
     assert "only=" not in visitor.get(f"/d/{demo}/hosts.csv?colour=red").text
     assert "only=target:HOST" in visitor.get(f"/d/{demo}/host-links.csv?target=facebook.com").text
     with pytest.raises(ParameterError, match=r"only=host:a\.org"):

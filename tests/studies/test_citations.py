@@ -36,7 +36,19 @@ def test_a_citation_names_the_authors_the_title_the_version_and_the_doi(imported
 
 
 @pytest.mark.parametrize(
-    "host", ["127.0.0.1:8000", "localhost", "a.localhost.", "[::1]:80", "0.0.0.0", "192.168.1.9", "laptop", "mac.local"]
+    "host",
+    [
+        "127.0.0.1:8000",
+        "localhost",
+        "a.localhost.",
+        "[::1]:80",
+        "0.0.0.0",
+        "192.168.1.9",
+        "laptop",
+        "mac.local",
+        "nas.lan",
+        "nas.home.arpa",
+    ],
 )
 def test_a_citation_has_no_address_that_its_reader_cannot_reach(imported, host):
     build, path = build_of(imported), "/d/imported/chord/?min_share=2&v=1"

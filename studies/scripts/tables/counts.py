@@ -30,7 +30,11 @@ from studies.tables.intervals import interval_caveats
 from studies.tables.presentation import Presentation
 
 _COMMONEST_HOST = Column(
-    "commonest_host", Unit.TEXT, "The host that serves a file of this name to the most pages.", label="commonest host"
+    "commonest_host",
+    Unit.TEXT,
+    "The host that serves a file of this name to the most pages.",
+    label="commonest host",
+    holds="script-host",
 )
 _WHEREVER_SERVED = "A name counts wherever it is served from."
 
