@@ -13,11 +13,10 @@ from explorer.exports.parquet_format import MEDIA_TYPE, parquet_writer
 from studies.builds.errors import NotInDataError
 from studies.builds.reader import FoundRun, OpenBuild
 from studies.builds.runs import read_finished_run
-from studies.pages.citation import spdx_id, terms
+from studies.pages.citation import abstract, spdx_id
 from studies.registry import TABLES
 from studies.tables.basis import one_build
 from studies.tables.declaration import AnyTable, Column, Unit
-from studies.tables.description import describe_source
 from studies.tables.selection import Selection
 
 _FIELD_TYPES = {Unit.COUNT: "integer", Unit.PERCENT: "number", Unit.NUMBER: "number", Unit.FLAG: "boolean"}
@@ -56,7 +55,7 @@ def _descriptor(build: OpenBuild, study: FoundRun | None, selections: list[Selec
         "name": build.name.lower(),
         "id": about.doi_url,
         "title": about.title or f"Crawl Atlas dataset {build.name}",
-        "description": "\n\n".join(filter(None, [about.description, describe_source(build), terms(build)])),
+        "description": abstract(build),
         "version": build.version and f"{build.version}.0.0",
         "contributors": [{"title": author, "role": "author"} for author in about.authors],
         "licenses": about.licence and [_licence(spdx_id(about) or about.licence)],

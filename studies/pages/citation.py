@@ -73,13 +73,18 @@ def terms(build: OpenBuild) -> str:
     )
 
 
+def abstract(build: OpenBuild) -> str:
+    """It ends with the terms, since it is all that a repository is sure to show."""
+    return "\n\n".join(filter(None, [build.about.description, describe_source(build), terms(build)]))
+
+
 def spdx_id(about: About) -> str:
     """Empty unless its licence is a known one, however that was spaced."""
     return _SPDX_IDS.get(about.licence.lower().replace(" ", "-"), "")
 
 
 def citation_file(build: OpenBuild) -> str:
-    """CITATION.cff, in version 1.2.0 of that format. The terms are in the abstract, which repositories show."""
+    """CITATION.cff, in version 1.2.0 of that format."""
     about = build.about
     has_plain_doi = bool(_CFF_DOI.fullmatch(about.doi))
     fields = {
@@ -93,7 +98,7 @@ def citation_file(build: OpenBuild) -> str:
         "doi": about.doi * has_plain_doi,
         "url": "" if has_plain_doi else about.doi_url,
         "license": spdx_id(about),
-        "abstract": "\n\n".join(filter(None, [about.description, describe_source(build), terms(build)])),
+        "abstract": abstract(build),
     }
     return "".join(_yaml(name, value) for name, value in fields.items() if value)
 

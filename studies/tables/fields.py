@@ -227,15 +227,16 @@ def _suffixes(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(top_level_domain, text.replace(",", " ").split())))
 
 
+def ending_of(text: str) -> str:
+    """The end of a host's name as a browser would spell it, less a dot before it. Empty if it is none."""
+    url = not any(mark in text for mark in "/\\?#@:") and parse_url(f"http://{text.removeprefix('.')}/")
+    return url.hostname if url else ""
+
+
 def top_level_domain(text: str) -> str:
     """In any letter case, Unicode or punycode, with or without its dot."""
-    label = text.removeprefix(".")
-    if (
-        not any(mark in label for mark in "./\\?#@:")
-        and (url := parse_url(f"http://{label}/"))
-        and url.hostname in _top_level_domains()
-    ):
-        return url.hostname
+    if (label := ending_of(text)) in _top_level_domains():
+        return label
     raise forms.ValidationError(
         f"“{text[:40]}” is not a top-level domain. Give the last part of a name, such as de or uk."
     )

@@ -14,7 +14,7 @@ from ingest.formats.language.names import covers
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.builds.reader import OpenBuild
 from studies.tables.declaration import AnyTable, Column, Query, Unit
-from studies.tables.fields import has_controls, language_code, top_level_domain, verbatim_field
+from studies.tables.fields import ending_of, has_controls, language_code, top_level_domain, verbatim_field
 from studies.tables.filters import Condition, all_of
 from studies.tables.parameters import Parameters, join_list, split_list
 from studies.tables.reading import fetch_once
@@ -120,9 +120,9 @@ def _value(column: Column, text: str) -> Value:
 
 def _text(column: Column, text: str) -> str:
     if _is_an_ending(column, text):
-        if any(mark in text for mark in "/\\?#@:") or not (url := parse_url(f"http://{text[1:]}/")):
+        if not (ending := ending_of(text)):
             raise _refusal(column, "names with endings such as .de or .example.org", text)
-        return f".{url.hostname}"
+        return f".{ending}"
     if column.holds_names_of("suffixes"):
         with suppress(forms.ValidationError):  # the data may hold one that has since been given up
             return top_level_domain(text)
