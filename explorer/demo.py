@@ -25,7 +25,7 @@ def create_demo(name: str = NAME, year: int = YEAR) -> None:
 
 def complete_demo() -> None:
     """Its study and its earlier years wait for its index, so that the first chart does not wait for them."""
-    demo = Dataset.objects.filter(name=NAME, synthetic=True)
+    demo = Dataset.objects.filter(name=NAME, synthetic=True, made_of="files")  # and not a pack of it
     while demo.exclude(builds__state=WITHDRAWN).exclude(pk__in=ScalingRun.objects.values("build__dataset")).exists():
         build = open_build(NAME, sees_private=True)
         if build.version:

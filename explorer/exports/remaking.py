@@ -51,7 +51,7 @@ def _commands(build: OpenBuild, recipe: Recipe, studies: Sequence[Run]) -> Itera
     if any(one.name in recipe.lists and not one.bundled for one in all_lists()):
         yield ["import_advisories"]
     if origin.synthetic and not origin.slice:
-        name = "demo"
+        name = build.name
         yield ["start"]
     elif kind := all_kinds().get(asked.kind):
         values = asked.values | ({"domains": _DOMAINS_FILE} if "domains" in asked.values else {})

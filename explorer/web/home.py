@@ -17,7 +17,7 @@ from ingest.models import Dataset
 from studies.builds.errors import NotFoundError
 from studies.builds.reader import readable_manifest
 from studies.pages.arguments import whole_number
-from studies.pages.declaration import all_pages
+from studies.pages.declaration import Showcase, all_pages
 from studies.pages.visits import is_staff, untracked
 from studies.tables.description import describe_contents
 from studies.versions.access import InstalledBuild, open_build, visible_builds, visible_datasets
@@ -44,8 +44,11 @@ def home(request: HttpRequest) -> HttpResponse:
         "ignored": untracked(request),
         "is_filling": any(build.dataset.synthetic and not build.exists for build, _ in cards),
     }
-    showcases = (pages.showcase(request, _candidates(staff)) for pages in all_pages())
-    if shown := next(filter(None, showcases), None):
+    try:
+        shown = _showcase(request, staff, with_packs=True)
+    except Exception:  # a pack's values are not checked. Any other fault comes again.
+        shown = _showcase(request, staff, with_packs=False)
+    if shown:
         context |= {"shown": shown, "dataset": shown.build.dataset, "figure": shown.figure, "preview": shown.figure}
     return render(request, "home.html", context)
 
@@ -72,6 +75,14 @@ def _opened(datasets: Iterable[Dataset], staff: bool) -> Iterator[InstalledBuild
 
 def _is_readable(build: InstalledBuild) -> bool:
     return build.exists and readable_manifest(build.folder) is not None
+
+
+def _showcase(request: HttpRequest, staff: bool, *, with_packs: bool) -> Showcase | None:
+    for pages in all_pages():
+        candidates = (one for one in _candidates(staff) if with_packs or not one.is_from_a_pack)
+        if shown := pages.showcase(request, candidates):
+            return shown
+    return None
 
 
 def _candidates(staff: bool) -> Iterator[InstalledBuild]:

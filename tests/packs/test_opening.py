@@ -14,6 +14,7 @@ from django.contrib.auth.models import Permission, User
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
+from explorer import demo
 from ingest import storage
 from ingest.errors import InputError
 from ingest.kinds.pack.request import PackRequest
@@ -184,6 +185,21 @@ def test_to_pack_a_strangers_odd_values_again_gives_a_sentence(pack, name, tmp_p
     with pytest.raises(InputError, match="may hold values that Crawl Atlas did not write"):
         command("pack", name, tmp_path)
     assert [file.name for file in tmp_path.iterdir()] == ["given.atlas"]
+
+
+def test_a_table_that_cannot_be_read_leaves_the_home_page_standing(pack, visitor, name, tmp_path):
+    pairs = (files := unzipped(pack))["language_pairs.parquet"]
+    copy = open_as(name, sealed(files | {"language_pairs.parquet": pairs[:4] + bytes(400) + pairs[404:]}), tmp_path)
+    assert [visitor.get(url).status_code for url in ("/", f"/d/{name}/")] == [200, 503]
+    copy.delete()
+
+
+def test_a_pack_of_the_demo_is_not_taken_for_the_demo(pack, name, tmp_path, monkeypatch):
+    files = with_json(unzipped(pack), "manifest.json", lambda manifest: manifest["provenance"].update(synthetic=True))
+    copy = open_as(name, sealed(files), tmp_path)
+    monkeypatch.setattr(demo, "NAME", name)
+    demo.complete_demo()
+    assert [*Dataset.objects.filter(name__startswith=name)] == [copy]
 
 
 def test_packing_says_what_is_wrong_and_overwrites_only_a_pack(packed, pack, tmp_path):
