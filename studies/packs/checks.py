@@ -129,6 +129,9 @@ def faults_of_recipe(recipe: Recipe) -> Iterator[str]:
         yield "it has only some of its page tables"
     if "\0" in "".join(shard.source + shard.state + shard.reason for shard in recipe.shards):
         yield "what it says of a file is not text"
+    words = [word for one in recipe.lists.values() for word in (one.version, *(file.name for file in one.files))]
+    if not all(map(_is_wording, words)):
+        yield "what it says of a list is too long, or is not text"
     if not {site.state for site in recipe.sites} <= set(SITE_STATES):
         yield "one of its sites has no valid state"
 

@@ -172,9 +172,10 @@ def test_no_advice_is_given_that_its_dataset_would_refuse(packed, name, tmp_path
         ("recipe.json", lambda one: one["shards"][0]["page_table"].update(version=0), "which no release has"),
         ("recipe.json", lambda one: one["shards"][0].update(state="odd"), "says of its files is not valid"),
         ("recipe.json", lambda one: one["shards"][0].update(state="failed"), "says of its files is not valid"),
+        ("recipe.json", lambda one: one["lists"]["owner_list"]["files"][0].update(name="\x1b[2J"), "is not text"),
     ],
 )
-def test_a_version_or_state_that_no_release_has_is_refused(pack, name, tmp_path, member, change, sentence):
+def test_what_no_release_writes_is_refused(pack, name, tmp_path, member, change, sentence):
     with pytest.raises(InputError, match=sentence):
         open_as(name, sealed(with_json(unzipped(pack), member, change)), tmp_path)
 

@@ -19,7 +19,8 @@ def arriving(place: Dataset) -> Iterator[None]:
     for note in filter(None, map(_NOTE.fullmatch, storage.names_in(_NOTES))):
         if int(note["began"]) < time.time() - _ABANDONED_SECONDS:
             _clear_up(note[0], Dataset(key=note["key"]))
-    storage.write(f"{_NOTES}/{(own := f'{int(time.time())}_{place.key}')}", b"")
+    own = f"{int(time.time())}_{place.key}"
+    storage.write(f"{_NOTES}/{own}", b"")
     try:
         yield
     finally:
