@@ -70,5 +70,5 @@ class Answers:
         if parameters.get("v") is not None:
             build = build.open_other(build.name, whole_number({"v": str(parameters["v"])}, "v"))
         values = as_text(parameters, among_others := AmongOthers.of(build))
-        refuse_unknown(values, asked)
+        refuse_unknown(values, asked, quoted=repr)
         return among_others if values.keys() & {"other", "with"} else build, values

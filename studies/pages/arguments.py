@@ -1,11 +1,10 @@
 """Parameters as they arrive, from a URL or the command line."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from studies.charts.declaration import AnyChart
 from studies.tables.declaration import AnyTable, Table
-from studies.tables.formatting import sentences
-from studies.tables.only import advise_only
+from studies.tables.only import meant_as_only
 from studies.tables.parameters import ParameterError, Parameters
 from studies.versions.access import InstalledBuild, open_build
 
@@ -38,9 +37,16 @@ def open_mentioned(mention: str, *, sees_private: bool) -> InstalledBuild:
     return open_build(name, int(version) if is_pinned else None, sees_private=sees_private)
 
 
-def refuse_unknown(values: Mapping[str, str], asked: AnyTable | AnyChart | type[Parameters], *others: str) -> None:
-    """Ignoring a typing error would give wrong figures."""
+def refuse_unknown(
+    values: Mapping[str, str],
+    asked: AnyTable | AnyChart | type[Parameters],
+    *others: str,
+    quoted: Callable[[str], str] = str,
+) -> None:
+    """Ignoring a typing error would give wrong figures. `quoted` writes a value as the asker would have to."""
     allowed = [*(asked.form_fields() if isinstance(asked, type) else asked.takes), *others, "v"]
     if unknown := {name: value for name, value in values.items() if name not in allowed}:
         refusal = f"There is no parameter {next(iter(unknown))!r} here. The parameters are {', '.join(allowed)}."
-        raise ParameterError(sentences(refusal, advise_only(asked, unknown) if isinstance(asked, Table) else ""))
+        if meant := isinstance(asked, Table) and meant_as_only(asked, unknown):
+            refusal += f" To keep the rows that have a value in a column, write only={quoted(meant)}"
+        raise ParameterError(refusal)

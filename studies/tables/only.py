@@ -66,11 +66,6 @@ def meant_as_only(table: AnyTable, values: Mapping[str, str]) -> str:
     return write_only(meant)
 
 
-def advise_only(table: AnyTable, values: Mapping[str, str]) -> str:
-    meant = meant_as_only(table, values)
-    return f"To keep the rows that have a value in a column, write only={meant}" if meant else ""
-
-
 def read_only(values: Mapping[str, str], table: AnyTable, build: OpenBuild, columns: Sequence[Column]) -> list[Term]:
     """`columns` are those that the table has in this version."""
     items = split_list(Only.read(values, build).only) if values.get("only") else []

@@ -65,6 +65,7 @@ def test_parameters_are_python_values(visitor, web, table, parameters, in_url):
         (lambda web: web.table("host"), "There is no table named host. Did you mean hosts?"),
         (lambda web: web.chart("cord"), "There is no chart named cord. Did you mean chord?"),
         (lambda web: web.table("hosts", name="x"), "There is no parameter 'name' here."),
+        (lambda web: web.table("hosts", language="de"), "write only='language:de'"),
         (lambda web: web.chart("chord", colour=None), "There is no parameter 'colour' here."),
         (lambda web: web.table("language-pairs", source="Elvish"), "“Elvish” is not a language."),
         (lambda web: web.table("hosts", only={"language": []}), "has no value for the column language."),
