@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Drawing
-from studies.pages.citation import footer
+from studies.pages.citation import footer, say_if_packed
 from studies.tables.basis import Basis
 from studies.tables.description import (
     date_of,
@@ -61,7 +61,7 @@ def _short_source(basis: Basis) -> str:
         stated = [f"{title}{describe_size(basis.build)}, {_dates(basis.build)}, from {_source(basis.build)}."]
     is_provisional = any(build.version is None for build in builds)
     caveats = dict.fromkeys(map(describe_caveats, builds))
-    return sentences(*stated, *caveats, "Provisional: still being read." if is_provisional else "")
+    return sentences(*stated, *caveats, say_if_packed(basis), "Provisional: still being read." * is_provisional)
 
 
 def _dates(build: OpenBuild) -> str:

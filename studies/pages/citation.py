@@ -107,7 +107,14 @@ def footer(selection: Selection) -> list[str]:
     """What must go wherever a chart goes."""
     build = selection.build
     source = describe_source(build, selection.basis.builds())
-    return [*selection.caveats(), sentences(source, _byline(build.about), build.about.doi_url)]
+    credit = sentences(source, _byline(build.about), build.about.doi_url, say_if_packed(selection.basis))
+    return [*selection.caveats(), credit]
+
+
+def say_if_packed(basis: Basis) -> str:
+    """A chart travels without its dataset's page, and with this site's name."""
+    is_packed = any(build.exists and build.manifest.provenance.pack for build in basis.builds())
+    return "It rests on a pack, whose claims were not checked." if is_packed else ""
 
 
 def _citation(builds: Sequence[OpenBuild], part: str, title: str, note: str, url: str) -> Citation:

@@ -397,3 +397,11 @@ def test_staff_who_may_only_change_datasets_open_none(pack, visitor, configure, 
     visitor.force_login(user)
     assert visitor.post(FORM, {"local_file": "a.atlas", "name": name}).status_code == 403
     assert not Dataset.objects.filter(name=name).exists()
+
+
+@pytest.mark.slow
+def test_a_chart_that_rests_on_a_pack_says_so_wherever_it_goes(packed, pack, visitor, name, tmp_path):
+    open_as(name, pack, tmp_path)
+    for path in ("chord/embed", "chord.html", "chord.svg"):
+        assert ["It rests on a pack" in visitor.get(f"/d/{one}/{path}").text for one in (name, packed)] == [True, False]
+    assert "It rests on a pack" in visitor.get(f"/d/{packed}/library-change/embed?other={name}").text
