@@ -11,7 +11,8 @@ from studies.pages.visits import as_page
 MOST_BYTES: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
 TOO_LARGE = (
     f"A form may hold {MOST_BYTES // 2**20} MB, and this one holds more. A list may have up to "
-    f"{MAX_SITES:,} domains. If yours has no more, keep only that column, or give it to the command with --domains."
+    f"{MAX_SITES:,} domains. If yours has no more, keep only that column, or give it to the command with --domains. "
+    "A larger pack goes into the import folder, or is given by its address."
 )
 _TOO_MANY = (
     f"A form may hold {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} values and {settings.DATA_UPLOAD_MAX_NUMBER_FILES} "

@@ -137,11 +137,8 @@ def as_read(answer):
     offers = [line for line in page.css("p.small") if "Staff can add one" in line.text()]
     for part in [*offers, *page.css(".from-pack, form, a[href^='?v=']")]:
         part.decompose()
-    return re.sub(
-        r"a pack of | It rests on a pack, [\w ]+\.|Staff can read more \w+ \. ",
-        "",
-        " ".join(page.body.text(separator=" ").split()),
-    )
+    text = " ".join(page.body.text(separator=" ").split())
+    return re.sub(r"a pack of | It rests on a pack, [\w ]+\.|Staff can read more \w+ \. ", "", text)
 
 
 def open_and_compare():
