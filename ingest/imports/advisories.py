@@ -35,6 +35,7 @@ class _Vulnerability(msgspec.Struct, rename={"start": "atOrAbove"}):
     identifiers: dict[str, str | list[str]] = {}
     cwe: list[str] = []
     start: _Version | None = None
+    excludes: list[str] = []
 
 
 class _Library(msgspec.Struct):
@@ -86,9 +87,9 @@ def _read_list(source: Source, patience: float) -> AdvisoryList:
     return AdvisoryList(kind, source.name, timezone.now().date(), entries, json.dumps(contents, sort_keys=True))
 
 
-def _ranges(libraries: dict[str, _Library]) -> dict[str, list[dict[str, str | None]]]:
+def _ranges(libraries: dict[str, _Library]) -> dict[str, list[dict[str, Any]]]:
     """By package. One with no range is kept, since it was looked at."""
-    ranges: dict[str, list[dict[str, str | None]]] = defaultdict(list)
+    ranges: dict[str, list[dict[str, Any]]] = defaultdict(list)
     for name, library in libraries.items():
         if name not in _NO_LIBRARIES:
             flaws = [one for one in library.vulnerabilities if _END_OF_LIFE not in one.cwe]
@@ -96,7 +97,7 @@ def _ranges(libraries: dict[str, _Library]) -> dict[str, list[dict[str, str | No
     return ranges
 
 
-def _range(library: str, flaw: _Vulnerability) -> dict[str, str | None]:
+def _range(library: str, flaw: _Vulnerability) -> dict[str, Any]:
     named = {
         kind: value if isinstance(value, str) else next(iter(value), "") for kind, value in flaw.identifiers.items()
     }
@@ -111,6 +112,7 @@ def _range(library: str, flaw: _Vulnerability) -> dict[str, str | None]:
         "summary": summary,
         "start": flaw.start,
         "below": flaw.below,
+        "excludes": [version.lower() for version in flaw.excludes],
     }
 
 

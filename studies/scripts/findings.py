@@ -9,7 +9,7 @@ from studies.scripts.tables.columns import WAYS
 from studies.scripts.tables.counts import LIBRARIES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
 from studies.scripts.tables.parameters import FILES, Combination
-from studies.scripts.tables.risk import NONE_KNOWN, VERDICTS
+from studies.scripts.tables.risk import NONE_KNOWN, VERDICTS, is_part
 from studies.scripts.tables.search import matching_pages
 from studies.scripts.tables.site_scripts import SiteFilters, count_domains
 from studies.scripts.tables.top_lists import TopList
@@ -97,7 +97,8 @@ def describe_risk(build: OpenBuild) -> str:
     if build.has(HAS_ADVISORIES):
         judged = Query(f"""
             SELECT count(DISTINCT domain) AS judged,
-                count(DISTINCT domain) FILTER (advisories <> '{NONE_KNOWN}') AS in_range
+                count(DISTINCT domain) FILTER (advisories <> '{NONE_KNOWN}') AS in_range,
+                count(DISTINCT domain) FILTER (advisories <> '{NONE_KNOWN}' AND NOT {is_part(build)}) AS whole
             FROM loads JOIN {VERDICTS} USING (library, version)
         """)
         (row,) = fetch_once(build, judged)
@@ -105,6 +106,11 @@ def describe_risk(build: OpenBuild) -> str:
             f"Of {counted(build.facts['crawled_domains'], 'domain')}, {row['judged']:,} state a version that can be "
             f"judged, and {row['in_range']:,} of those load one in an advisory's range. Nothing is known of the rest."
         )
+        if in_parts := row["in_range"] - row["whole"]:
+            parts.append(
+                f"On {counted(in_parts, 'domain')} in a range, only parts of the library were seen, so the flawed "
+                "part may be absent."
+            )
     if build.has(HAS_COMPROMISES):
         domains = counted(count_domains(build, SiteFilters(compromised="1")), "domain was", "domains were")
         parts.append(f"{domains} seen to load from a host on the list of compromised ones.")

@@ -23,6 +23,9 @@ HAS_LOADS = Need(
     "counts of deferred and inline scripts",
     lambda build: build.has(HAS_MARKUP) and "inline_pages" in build.manifest.columns["libraries"],
 )
+HAS_PARTS = Need(
+    "marks on the parts of libraries", lambda build: "only_part" in build.manifest.columns.get("site-scripts", ())
+)
 # If only some files kept them, the count is a lower bound like any other.
 HAS_DEFERRED = Need(
     "counts of deferred scripts", lambda build: build.has(HAS_LOADS) and max(build.manifest.page_table_versions) > 1

@@ -9,13 +9,15 @@ from studies.builds.lists import Lists
 from studies.builds.products import Batches, MappedProduct, PythonProducts, Rows, WorkerProduct, text_columns
 from studies.scripts.owners import owners_of
 from studies.scripts.recognition.advisories import Judge, compromises_of
-from studies.scripts.recognition.recogniser import Match, Recogniser, suffixes
+from studies.scripts.recognition.recogniser import recogniser_of, suffixes
 from studies.scripts.recognition.rules import SERVICE_CATEGORIES, rules_of
 
 PRODUCTS = PythonProducts()
 
 _ADDRESS = ("deciding_host", "path", "query")
-_INLINE = pa.schema([*text_columns("address", "host", *Match._fields), ("is_widget", "bool"), ("is_script", "bool")])
+_MATCH = [*text_columns("library", "category", "version"), ("is_part", "bool")]
+_RECOGNISED = pa.schema([*text_columns(*_ADDRESS), *_MATCH])
+_INLINE = pa.schema([*text_columns("address", "host"), *_MATCH, ("is_widget", "bool"), ("is_script", "bool")])
 _NOTES = text_columns("host", "owner", "compromise", "severity", "link")
 _VERDICTS = text_columns("library", "version", "advisory", "severity", "link", "summary")
 
@@ -29,22 +31,22 @@ def ruled_libraries(lists: Lists, _: Path) -> Rows:
 @PRODUCTS.declare(WorkerProduct, text_columns("host"))
 def listed_hosts(lists: Lists, _: Path) -> Rows:
     """A row is one host that a rule, the list of owners or the list of compromised hosts names."""
-    hosts = {*Recogniser(rules_of(lists)).deciding_hosts, *owners_of(lists), *compromises_of(lists)}
+    hosts = {*recogniser_of(rules_of(lists)).deciding_hosts, *owners_of(lists), *compromises_of(lists)}
     yield [(host,) for host in sorted(hosts)]
 
 
 @PRODUCTS.declare(MappedProduct, text_columns("deciding_host"), "scripts.tag_hosts", split=True)
 def deciding_hosts(lists: Lists, hosts: Batches) -> Rows:
     """A row is one script host that a rule names, or that serves packages."""
-    decides = Recogniser(rules_of(lists)).deciding_suffixes
+    decides = recogniser_of(rules_of(lists)).deciding_suffixes
     for batch in hosts:
         yield [(host,) for host in batch["host"].to_pylist() if decides(host)]
 
 
-@PRODUCTS.declare(MappedProduct, text_columns(*_ADDRESS, *Match._fields), "scripts.script_addresses", split=True)
+@PRODUCTS.declare(MappedProduct, _RECOGNISED, "scripts.script_addresses", split=True)
 def recognised_addresses(lists: Lists, addresses: Batches) -> Rows:
     """A row is one script address with one library that it loads."""
-    recognise = Recogniser(rules_of(lists)).script
+    recognise = recogniser_of(rules_of(lists)).script
     for batch in addresses:
         rows = zip(*(batch[name].to_pylist() for name in _ADDRESS), strict=True)
         yield [(*row, *match) for row in rows for match in recognise(*row)]
@@ -53,12 +55,12 @@ def recognised_addresses(lists: Lists, addresses: Batches) -> Rows:
 @PRODUCTS.declare(MappedProduct, _INLINE, "scripts.inline_addresses", split=True)
 def recognised_inline(lists: Lists, addresses: Batches) -> Rows:
     """A row is one address from inline code with one library that it loads, or none if its script is unknown."""
-    recogniser = Recogniser(rules_of(lists))
+    recogniser = recogniser_of(rules_of(lists))
     for batch in addresses:
         rows = []
         for address in batch["address"].to_pylist():
             is_script = recogniser.inline_script(address)
-            matches: Sequence[tuple[str | None, ...]] = recogniser.inline(address) or [(None, None, None)] * is_script
+            matches: Sequence[tuple[object, ...]] = recogniser.inline(address) or [(None,) * len(_MATCH)] * is_script
             host = address.partition("/")[0]
             rows += [(address, host, *match, match[1] in SERVICE_CATEGORIES, is_script) for match in matches]
         yield rows

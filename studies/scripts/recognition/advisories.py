@@ -16,6 +16,8 @@ COMPROMISED_HOSTS = "compromised_hosts"
 _PACKAGES = {"jquery.prettyphoto": "prettyphoto", "prototypejs": "prototype", "extjs": "ext js", "next": "next.js"}
 # One rule can cover a library and its successor, whose ranges with no start say nothing of the older one.
 _FIRST_VERSIONS = {"ckeditor5": "5"}
+# By package and advisory, the patched versions that retire.js does not exclude. WordPress 5.2.1 brought this one.
+_ALSO_EXCLUDED = {("jquery", "CVE-2019-11358"): ("1.12.4-wp",)}
 
 
 class Advisory(NamedTuple):
@@ -50,12 +52,16 @@ class Judge:
                 advisory = Advisory(**{field: entry[field] for field in Advisory._fields})
                 self._advisories.setdefault((library, advisory.id), advisory)
                 start = entry["start"] or _FIRST_VERSIONS.get(name)
-                ranges[advisory.id].append(Range(point_of(start) if start else None, point_of(entry["below"])))
+                excludes = (*entry.get("excludes", ()), *_ALSO_EXCLUDED.get((name, advisory.id), ()))
+                ranges[advisory.id].append(
+                    Range(point_of(start) if start else None, point_of(entry["below"]), excludes)
+                )
 
     def advisories(self, library: str, version: str) -> list[Advisory] | None:
         """Those that hold all that the version could be. None if nothing can be said, which is not the same as safe."""
-        if (ranges := self._ranges.get(library)) is None:
+        if (listed := self._ranges.get(library)) is None:
             return None
+        ranges = {name: [one for one in each if version not in one.excludes] for name, each in listed.items()}
         span = span_of(version)
         holding = [self._advisories[library, name] for name in ranges if any(one.holds(span) for one in ranges[name])]
         is_in_doubt = any(one.meets(span) for each in ranges.values() for one in each)

@@ -11,7 +11,12 @@ from urllib.parse import unquote
 
 # After ".js" may come a server's or an optimiser's addition: a.js.gz, a.js.pagespeed.jm.X.js, a.js;id=1.
 _EXTENSION = re.compile(r"(?:\.br|\.gz)?\.(?:m?js|jgz)(?:$|[;,&(]|%3f|\.(?:gz|gzip|jgz|br|php|download|pagespeed)\b)")
-_DOTTED_NUMBER = re.compile(r"(?:(?<![a-z])v)?(?<!\d)\d+(?:\.\d+)+(?:-?(?:alpha|beta|rc|pre|b|a)\d*)?(?![a-z0-9])")
+# WordPress and Adobe Experience Manager mark the releases that they have patched.
+PATCH_LABEL = r"-(?:wp|aem)"
+_PRE_RELEASE = r"[.-]?(?:alpha|beta|rc|pre)(?:[.-]?\d{1,2}(?:\.\d)?)?|-(?:canary|next)\.\d{1,3}|-?[ab]\d{1,2}"
+# What may follow a version's numbers as a part of it: 3.0.0-rc1, 1.0.0.beta.6, 1.9.0b1, 1.12.4-wp.
+LABEL = rf"(?:{_PRE_RELEASE}|{PATCH_LABEL})(?![a-z0-9])"
+_DOTTED_NUMBER = re.compile(rf"(?:(?<![a-z])v)?(?<!\d)\d+(?:\.\d+)+(?:{LABEL}|-?[ab]\d*)?(?![a-z0-9])")
 _SEPARATORS = re.compile(r"(?:[._@~+()-]|%20)+")
 _NUMBER_OR_HASH = re.compile(r"v?\d+|(?=[a-f]*\d)[a-f0-9]{6,}")
 # Not "custom", "core", "all" or "browser": jquery.custom.js is a theme's code, jquery.browser.js a plugin.

@@ -6,13 +6,19 @@ one set look-up.
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from string import digits
 from typing import NamedTuple
 
 from studies.scripts.recognition.file_names import PREFIX_WORDS, file_key, key_of_copy, listed_files, stem_of
-from studies.scripts.recognition.packages import FILE_CDNS, PACKAGE_CDNS, Package, packages_in
+from studies.scripts.recognition.packages import FILE_CDNS, PACKAGE_CDNS, Package, is_bare_script, packages_in
 from studies.scripts.recognition.rules import SERVICE_CATEGORIES, Rule, Rules
-from studies.scripts.recognition.versions import VERSION, version_in_folders, version_in_query, version_in_stem
+from studies.scripts.recognition.versions import (
+    VERSION_OR_SERIES,
+    version_in_folders,
+    version_in_query,
+    version_in_stem,
+)
 
 OTHER_PACKAGE = "Other package"
 
@@ -20,8 +26,14 @@ _FIRST_WORD = re.compile(r"(?:\d+[_,-])?([a-z]+)")  # after any number that orde
 _COMMON_FOLDERS = frozenset(
     {"js", "assets", "static", "vendor", "plugins", "themes", "media", "files", "cache", "jquery"}
 )
+# A folder that is not where sites keep their own copies of libraries.
+_UNUSUAL_FOLDER = (
+    r"(?!(?i:[^/]*(?:script|bootstrap|theme|template)[^/]*|js|assets?|static|vendors?|libs?|dist|src|public|content"
+    r"|includes?|resources?|plugins?|bundles?|common|files|media)/)[^/]+"
+)
 _DIGEST = "[a-z0-9_-]{43}"  # SHA-256 in base 64
 _NOT_SCRIPTS = (".css", ".gif", ".png", ".jpg", ".jpeg", ".svg", ".webp", ".ico", ".html", ".htm", ".json", ".map")
+_PACKAGE_HOSTS = tuple(PACKAGE_CDNS)
 # Comments credit projects by their pages (github.com/ded/script.js), and a plugin's folder in a relative path
 # (jquery.form/4/form.js) only looks like a host.
 _SERVES_NO_SCRIPTS = re.compile(
@@ -34,6 +46,7 @@ class Match(NamedTuple):
     library: str
     category: str
     version: str | None
+    is_part: bool = False  # of the library, so a flaw of its version may be in another file
 
 
 class _Pattern(NamedTuple):
@@ -47,6 +60,9 @@ class Recogniser:
         libraries = rules.libraries
         self._by_file = {file_key(stem): rule for rule in libraries for stem in rule.files}
         self._paths_by_first_word, self._paths_by_inner_text = _path_patterns(libraries)
+        self._exact_paths = [_exact_pattern(path, rule) for rule in reversed(libraries) for path in rule.exact_paths]
+        self._exact_names = tuple(path.rpartition("/")[2] for rule in libraries for path in rule.exact_paths)
+        self._whole_keys = {rule.name: set(map(file_key, rule.whole)) for rule in libraries}
         self._file_key_starts = {key[:end] for key in self._by_file for end in range(1, len(key) + 1)}
         self._file_key_starts |= PREFIX_WORDS
         self._by_folder = {f"/{folder}/": rule for rule in libraries for folder in rule.folders}
@@ -68,9 +84,11 @@ class Recogniser:
 
     def script(self, host: str, path: str, query: str) -> tuple[Match, ...]:
         """What a script URL loads. The host outranks the file name, which outranks the folders."""
-        path = path.lower()
+        written, path = path, path.lower()
         if host and (matches := self._match_host(host, path, query)):
             return matches
+        if written.endswith(self._exact_names) and (rule := _rule_for_path(self._exact_paths, written)):
+            return (self._versioned(rule, None, path, query),)
         if (".js," in path or ".js+" in path) and (matches := self._match_listed_files(path)):
             return matches
         if match := self._match_path(path, query):
@@ -118,14 +136,14 @@ class Recogniser:
                         hosted := self._match_file(path.rpartition("/")[2], path, query)
                     ):
                         return (hosted,)
-                    return (Match(rule.name, rule.category, found[1] if pattern.groups else None),)
+                    return (self._match(rule, found[1] if pattern.groups else None, path),)
             if suffix in PACKAGE_CDNS and (packages := packages_in(suffix, path)):
-                return _one_per_library(map(self._match_package, packages))
+                return _one_per_library(self._match_package(package, path) for package in packages)
         return ()
 
-    def _match_package(self, package: Package) -> Match:
+    def _match_package(self, package: Package, path: str) -> Match:
         if rule := self._by_package.get(package.name):
-            return Match(rule.name, rule.category, package.version)
+            return self._match(rule, package.version, path)
         return Match(package.name, OTHER_PACKAGE, package.version)
 
     def _match_path(self, path: str, query: str) -> Match | None:
@@ -165,10 +183,26 @@ class Recogniser:
             or version_in_folders(path.split("/")[:-1], self._own_keys[rule.name])
             or version_in_query(path, query, rule.last_releases)
         )
-        return Match(rule.name, rule.category, version)
+        return self._match(rule, version, path)
+
+    def _match(self, rule: Rule, version: str | None, path: str) -> Match:
+        return Match(rule.name, rule.category, version, bool(rule.whole) and self._is_part(rule, path))
+
+    def _is_part(self, rule: Rule, path: str) -> bool:
+        file_name = path.rpartition("/")[2]
+        # With no file named, a CDN gives the package's main one.
+        if not (stem := stem_of(file_name)) or "@" in file_name:
+            return False
+        keys = {file_key(stem).rstrip(digits), key_of_copy(stem)}
+        return "custom" in stem or self._whole_keys[rule.name].isdisjoint(keys)
 
     def _match_listed_files(self, text: str) -> tuple[Match, ...]:
         return _one_per_library(filter(None, (self._match_path(f"/{path}", "") for path in listed_files(text))))
+
+
+@lru_cache(maxsize=4)  # Several products of a build ask for one, and its patterns are slow to compile.
+def recogniser_of(rules: Rules) -> Recogniser:
+    return Recogniser(rules)
 
 
 def _host_and_path(text: str) -> tuple[str, str]:
@@ -178,7 +212,13 @@ def _host_and_path(text: str) -> tuple[str, str]:
 
 
 def _is_script_file(host: str, path: str) -> bool:
-    return path.endswith((".js", ".mjs")) and not _SERVES_NO_SCRIPTS.fullmatch(host)
+    if path.endswith((".js", ".mjs")):
+        return not _SERVES_NO_SCRIPTS.fullmatch(host)
+    return (
+        host.endswith(_PACKAGE_HOSTS)
+        and not path.endswith(_NOT_SCRIPTS)
+        and any(is_bare_script(suffix, path) for suffix in suffixes(host) if suffix in PACKAGE_CDNS)
+    )
 
 
 def suffixes(host: str) -> Iterator[str]:
@@ -195,7 +235,11 @@ def _telling_name(folder: str) -> str:
 
 def _wildcards(pattern: str) -> str:
     expression = re.escape(pattern).replace(r"\*", "[^/]*")
-    return expression.replace(r"\{version\}", f"({VERSION})").replace(r"\{digest\}", _DIGEST)
+    return expression.replace(r"\{version\}", f"({VERSION_OR_SERIES})").replace(r"\{digest\}", _DIGEST)
+
+
+def _exact_pattern(path: str, rule: Rule) -> _Pattern:
+    return _Pattern(re.compile("^{}$".format(re.escape(path).replace(r"\*", _UNUSUAL_FOLDER))), rule)
 
 
 def _url_patterns_by_host(libraries: Iterable[Rule]) -> dict[str, list[_Pattern]]:
@@ -233,4 +277,9 @@ def _rule_for_path(patterns: Iterable[_Pattern], path: str) -> Rule | None:
 
 
 def _one_per_library(matches: Iterable[Match]) -> tuple[Match, ...]:
-    return tuple({match.library: match for match in matches}.values())
+    """The whole of a library outranks a part of it."""
+    by_library: dict[str, Match] = {}
+    for match in matches:
+        if not match.is_part or by_library.get(match.library, match).is_part:
+            by_library[match.library] = match
+    return tuple(by_library.values())

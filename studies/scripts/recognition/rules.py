@@ -36,17 +36,20 @@ CATEGORIES = CODE_CATEGORIES + SERVICE_CATEGORIES
 
 PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*"
 
+_FILE = r"[a-z][a-z0-9._-]*(?<!\.js)"
 _HOST = r"[a-z0-9-]+(\.[a-z0-9-]+)+"
 
 # For each list in a rule: what an entry must look like, and an entry to show in the error.
 _ENTRY_FORMS = {
-    "files": (r"[a-z][a-z0-9._-]*(?<!\.js)", "jquery.cookie"),
+    "files": (_FILE, "jquery.cookie"),
     "folders": (r"[a-z0-9_.-]+(/[a-z0-9_.-]+)*", "_next/static"),
     # A file name starts with a word, or with * and some text, since the recogniser looks patterns up by those.
     "paths": (r"([a-z0-9_.*-]+/)*([a-z]++(?!\*)|\*[a-z0-9_.-])([a-z0-9_.*-]|\{digest\})*", "files/js/js_*.js"),
+    "exact_paths": (r"(/([\w.-]+|\*))*/[\w.-]+", "/*/Loader.js"),
     "urls": (rf"{_HOST}(/[^\sA-Z]*)?", "example.com/widget.js"),
     "beacons": (rf"{_HOST}/[^\sA-Z]*", "example.com/hit"),
     "packages": (PACKAGE_NAME, "@scope/name"),
+    "whole": (_FILE, "jquery-ui"),
     "last_releases": (r"\d+\.\d+", "3.7"),
     "matches": (r"(https?:/)?/\S*( => \S+)?", "/js/jquery-1.7.js => 1.7"),
     "misses": (r"(https?:/)?/\S*", "/js/jquery.cookie.js"),
@@ -60,9 +63,11 @@ class Rule:
     files: tuple[str, ...] = ()
     folders: tuple[str, ...] = ()
     paths: tuple[str, ...] = ()
+    exact_paths: tuple[str, ...] = ()
     urls: tuple[str, ...] = ()
     beacons: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
+    whole: tuple[str, ...] = ()
     last_releases: tuple[str, ...] = ()
     matches: tuple[str, ...] = ()
     misses: tuple[str, ...] = ()
@@ -117,7 +122,7 @@ def _rule(name: str, table: object) -> Rule:
         raise ValueError(f"category must be one of {', '.join(CATEGORIES)}")
     lists = {field: _entries(field, table.get(field, [])) for field in _ENTRY_FORMS}
     rule = Rule(name, table["category"], **lists)
-    if not (rule.files or rule.folders or rule.paths or rule.urls or rule.beacons or rule.packages):
+    if not (rule.files or rule.folders or rule.paths or rule.exact_paths or rule.urls or rule.beacons or rule.packages):
         raise ValueError("it needs files, folders, urls or packages to match, or else paths or beacons")
     return rule
 
@@ -139,7 +144,7 @@ def _register_claims(rule: Rule, owners: dict[tuple[str, str], str]) -> None:
         "name": (rule.name.casefold(),),
         "file": tuple(map(file_key, rule.files)),
         "folder": rule.folders,
-        "path": rule.paths,
+        "path": rule.paths + rule.exact_paths,
         "URL": rule.urls + rule.beacons,
         "package": rule.packages,
     }

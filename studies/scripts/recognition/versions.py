@@ -3,14 +3,17 @@
 import re
 from collections.abc import Container, Sequence
 
-from studies.scripts.recognition.file_names import file_key
+from studies.scripts.recognition.file_names import LABEL, file_key
 
 # Two digits at most in the major number keep dates out.
-VERSION = r"\d{1,2}\.\d{1,3}(?:\.\d{1,3}){0,2}"
+_NUMBERS = r"\d{1,2}\.\d{1,3}(?:\.\d{1,3}){0,2}"
+_VERSION = rf"{_NUMBERS}(?:{LABEL})?"
+# Where a rule says that a version stands, a lone number is one too.
+VERSION_OR_SERIES = rf"(?:{_VERSION}|\d{{1,2}}(?!\d))"
 
-_IN_NAME = re.compile(rf"(?<!\d)(?<!\d\.)({VERSION})(?!\d|[a-f0-9]{{6}})")
-_FOLDER = re.compile(rf"(.*?)[._@-]?v?(?<![\d.])({VERSION})(?:\.custom|-dist)?")
-_IN_QUERY = re.compile(rf"(?:^|&)(ver|v)=({VERSION})(?:-wp)?(?:&|$)")
+_IN_NAME = re.compile(rf"(?<!\d)(?<!\d\.)({_VERSION})(?!\d|[a-f0-9]{{6}})")
+_FOLDER = re.compile(rf"(.*?)[._@-]?v?(?<![\d.])({_VERSION})(?:\.custom|-dist)?")
+_IN_QUERY = re.compile(rf"(?:^|&)(ver|v)=({_NUMBERS})({LABEL})?(?:&|$)")
 # WordPress and Drupal label the libraries that they ship with those libraries' own versions.
 _PLATFORM_FOLDERS = re.compile(r"/wp-includes/|/core/assets/vendor/|/misc/(?:ui/)?[^/]+$")
 _ADD_ON_FOLDERS = re.compile(r"/(?:wp-content|themes|plugins)/")
@@ -35,14 +38,14 @@ def version_in_query(path: str, query: str, last_releases: Sequence[str]) -> str
     found = _IN_QUERY.search(query) if last_releases else None
     if not found:
         return None
-    parameter, version = found.groups()
+    parameter, version, label = found.groups("")
     if not _was_released(version, last_releases):
         return None
     if _PLATFORM_FOLDERS.search(path):
-        return version
+        return version + label
     if parameter == "v" or _ADD_ON_FOLDERS.search(path) or _may_be_the_sites_own(version):
         return None
-    return version
+    return version + label
 
 
 def _was_released(version: str, last_releases: Sequence[str]) -> bool:

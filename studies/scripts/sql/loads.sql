@@ -13,7 +13,7 @@ WITH addressed AS (
 
 tags_and_inline AS (
     SELECT
-        layout, how, library, category, version, false AS is_widget,
+        layout, how, library, category, version, is_part, false AS is_widget,
         host, script_domain, external, url AS script, plain_http, has_integrity,
         if(has_src, nullif(file, ''), NULL) AS file,
         if(has_src AND external, if(plain_http, 'http://', 'https://') || host || path, NULL) AS url,
@@ -22,7 +22,7 @@ tags_and_inline AS (
     LEFT JOIN scripts.recognised_addresses USING (deciding_host, path, query)
     UNION ALL
     SELECT
-        page, 'inline', library, category, version, is_widget,
+        page, 'inline', library, category, version, is_part, is_widget,
         if(is_script, host, NULL), script_domain, is_script AND script_domain <> domain, address, NULL, NULL,
         NULL, NULL, NULL
     FROM scripts.inline_mentions

@@ -1,8 +1,11 @@
 """Versions in the range of an advisory, and hosts that are known to have been compromised."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from ingest.imports.advisories import CREDIT
 from studies.builds.reader import OpenBuild
-from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
+from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_PARTS
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.columns import HOST, LIBRARY, VERSION, version_rows
 from studies.scripts.tables.parameters import OneLibrary
@@ -11,7 +14,7 @@ from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import equal_to_given
 from studies.tables.parameters import Parameters
-from studies.tables.presentation import Presentation
+from studies.tables.presentation import Doubt, Presentation
 
 NONE_KNOWN = "none known"
 VERDICTS = f"""(
@@ -27,8 +30,23 @@ ADVISORY_LIST = Column(
     HAS_ADVISORIES,
     blank="unknown",
 )
+ONLY_PART = Column(
+    "only_part",
+    Unit.FLAG,
+    "Whether the script is only a part of its library, such as one widget, so that the flawed part may be absent.",
+)
+PART = Doubt("part", "only a part of the library, so the flawed part may be absent")
 _SEVERITY = Column("severity", Unit.TEXT, "How serious retire.js rates it: low, medium, high or critical.")
 _LINK = Column("link", Unit.URL, "A page that describes it.")
+
+
+def is_part(build: OpenBuild) -> str:
+    """As an expression over `loads`."""
+    return "is_part" if build.has(HAS_PARTS) else "false"
+
+
+def part_doubts(row: Mapping[str, Any]) -> list[Doubt]:
+    return [PART] if row.get("only_part") and row.get("advisories") not in (None, NONE_KNOWN) else []
 
 
 def present_advisories(_: Basis, __: Parameters) -> Presentation:
@@ -45,7 +63,7 @@ def version_caveats(build: OpenBuild) -> list[str]:
         return []
     return [
         f"Advisories are from {CREDIT}, as of their import on {version.split()[0]}. A version in a range is no proof "
-        "that a site can be attacked: it may be patched, or not use the flawed part."
+        "that a site can be attacked: it may be patched, and the flawed part may be absent or unused."
     ]
 
 

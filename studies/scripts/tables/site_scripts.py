@@ -7,7 +7,7 @@ from operator import and_
 
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_DATES
-from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP
+from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP, HAS_PARTS
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
@@ -29,11 +29,13 @@ _FIRST_LAYOUTS = 2000  # their domains have more rows than most readers page thr
 
 _ROWS = f"""
     WITH once_for_each_layout AS (
-        SELECT DISTINCT domain, layout, library, version, how, host, script, plain_http, has_integrity
+        SELECT DISTINCT domain, layout, library, version, how, host, script, plain_http, has_integrity,
+            {{is_part}} AS is_part
         FROM loads WHERE {{condition}}
     ),
     counted AS (
         SELECT domain, library, version, how, host, script,
+            bool_and(is_part) AS only_part,
             min(example) AS page,
             first(captured ORDER BY example, layout) AS captured,
             sum(pages)::BIGINT AS pages,
@@ -139,8 +141,8 @@ def _passing(build: OpenBuild, chosen: SiteFilters) -> Condition:
     return reduce(and_, _conditions(build, chosen))
 
 
-def _rows(condition: Condition) -> Query:
-    return Query(_ROWS.format(condition=condition.sql), condition.arguments)
+def _rows(build: OpenBuild, condition: Condition) -> Query:
+    return Query(_ROWS.format(condition=condition.sql, is_part=risk.is_part(build)), condition.arguments)
 
 
 def _first_rows(basis: Basis, chosen: SiteFilters, sort: str) -> Query | None:
@@ -149,7 +151,8 @@ def _first_rows(basis: Basis, chosen: SiteFilters, sort: str) -> Query | None:
     is_large = not chosen.domain and basis.build.facts["pages"] >= _MANY_PAGES
     if sort or not is_large or not (found := fetch_once(basis.build, last)):
         return None
-    return _rows(_passing(basis.build, chosen) & Condition("domain <= $last", {"last": found[0]["domain"]}))
+    first = Condition("domain <= $last", {"last": found[0]["domain"]})
+    return _rows(basis.build, _passing(basis.build, chosen) & first)
 
 
 def count_domains(build: OpenBuild, chosen: SiteFilters) -> int:
@@ -182,7 +185,10 @@ def _present(basis: Basis, chosen: SiteFilters) -> Presentation:
         "script": without_middle,
         "captured": lambda time: time[:10],
     }
-    return Presentation(formats=formats, note="Downloads have the whole of each URL, time and list.")
+    note = "Downloads have the whole of each URL, time and list."
+    if basis.build.has(HAS_PARTS) and basis.build.has(HAS_ADVISORIES):
+        note += f" “{risk.PART.mark.capitalize()}” marks {risk.PART.meaning}."
+    return Presentation(risk.part_doubts, formats, note)
 
 
 SITE_SCRIPTS = Table(
@@ -226,9 +232,10 @@ SITE_SCRIPTS = Table(
             "Whether the host is known to have served malicious code at some time.",
             HAS_COMPROMISES,
         ),
+        risk.ONLY_PART,
     ],
     "domain, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
-    lambda basis, chosen: _rows(_passing(basis.build, chosen)),
+    lambda basis, chosen: _rows(basis.build, _passing(basis.build, chosen)),
     SiteFilters,
     reads=[*NARROWING, "host_notes", "version_advisories", "known_libraries", "known_hosts"],
     costly=True,

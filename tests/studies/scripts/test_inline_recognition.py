@@ -125,3 +125,30 @@ def test_inline_string_is_a_script_if_it_is_a_file_or_a_listed_loader(text, is_s
 def test_beacon_names_its_service_but_is_no_script():
     assert [match.library for match in RECOGNISER.inline("counter.yadro.ru/hit")] == ["LiveInternet"]
     assert not RECOGNISER.inline_script("counter.yadro.ru/hit")
+
+
+@pytest.mark.parametrize(
+    ("address", "found"),
+    [
+        ("esm.sh/react@18.2.0", [("React", "18.2.0")]),
+        ("esm.sh/react-dom@18.2.0/client?dev", [("React", "18.2.0")]),
+        ("esm.sh/react@^18", [("React", None)]),
+        ("esm.run/chart.js@4.4.0", [("Chart.js", "4.4.0")]),
+        ("cdn.skypack.dev/@acme/ui", [("@acme/ui", None)]),
+        ("jspm.dev/jquery@3.4.1", [("jQuery", "3.4.1")]),
+        ("unpkg.com/vue@3", [("Vue", "3")]),
+        ("cdn.jsdelivr.net/npm/d3@7/+esm", [("D3", "7")]),
+        ("esm.sh/", []),
+        ("esm.sh/leaflet@1.9.4/dist/leaflet.css", []),
+        ("esm.sh/acme@1.0.0/acme.wasm", []),
+        ("unpkg.com/normalize.css", []),
+        ("unpkg.com/leaflet@${version}/dist/leaflet.css", []),
+        ("cdn.jsdelivr.net/npm/emoji-datasource@15.0.1/img", []),
+        ("www.jsdelivr.com/package/npm/react", []),
+        ("notesm.sh/react@18.2.0", []),
+    ],
+)
+def test_an_imported_package_needs_no_extension(address, found):
+    kept = inline_addresses(f'import r from "https://{address}"', "example.com")
+    assert [(match.library, match.version) for text in kept for match in RECOGNISER.inline(text)] == found
+    assert any(map(RECOGNISER.inline_script, kept)) == bool(found)

@@ -68,8 +68,7 @@ def is_held_out(domain):
     return hashlib.sha256(f"{HELD_OUT_SEED}:{domain}".encode()).digest()[0] < 256 // 4
 
 
-def draw_urls(reference_data):
-    web_sample, site_types = (domains_by_script_url(reference_data / name) for name in ("web-sample", "site-types"))
+def draw_urls(web_sample, site_types):
     fitted = random.Random(FITTED_SEED).sample(sorted(web_sample), FITTED_SIZE)
     unseen = sorted(
         url
@@ -84,10 +83,14 @@ def url_hash(url):
 
 
 @pytest.fixture(scope="module")
-def draws(reference_data):
-    return {
-        draw: {url_hash(url): can_ada.parse(url) for url in urls} for draw, urls in draw_urls(reference_data).items()
-    }
+def site_types(reference_data):
+    return domains_by_script_url(reference_data / "site-types")
+
+
+@pytest.fixture(scope="module")
+def draws(reference_data, site_types):
+    drawn = draw_urls(domains_by_script_url(reference_data / "web-sample"), site_types)
+    return {draw: {url_hash(url): can_ada.parse(url) for url in urls} for draw, urls in drawn.items()}
 
 
 @pytest.fixture(scope="module")
@@ -150,3 +153,15 @@ def test_manual_gives_the_figure_of_the_held_out_draw(outcomes):
     read = sum(recognised[key] == labelled[key] for key in right)
     wrong = sum(recognised[key] not in (None, labelled[key]) for key in right)
     assert f"| {precision} | {recall} | {read} of {stated} read, {wrong} wrong |" in MANUAL.read_text()
+
+
+def test_manual_gives_the_share_of_all_nameable_products(outcomes, label_rows, site_types):
+    recent = set(map(url_hash, site_types))
+    labels = {(row["url_hash"], row["library"] or row["without_rule"]) for row in label_rows["held-out"]}
+    nameable = {(digest, product) for digest, product in labels if product and digest in recent}
+    named = nameable & outcomes["held-out"].recognised.keys()
+    products = [{product for _, product in scripts} for scripts in (named, nameable)]
+    shares = [
+        f"{len(part) / len(whole):.0%} ({len(part)} of {len(whole)})" for part, whole in ((named, nameable), products)
+    ]
+    assert f"| {shares[0]} | {shares[1]} |" in MANUAL.read_text()

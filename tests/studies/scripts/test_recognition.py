@@ -81,6 +81,17 @@ def test_other_paths_match_nothing(path):
         ("/js/jquery.js?v=1.2.3", None),
         ("/js/jquery.js?server=1.11.3", None),
         ("/misc/jquery.js?v=1.4.4", "1.4.4"),
+        ("/jquery-3.0.0-RC.1.min.js", "3.0.0-rc.1"),
+        ("/jquery-1.9.0b1.js", "1.9.0b1"),
+        ("/jquery-1.0.0.beta.6.js", "1.0.0.beta.6"),
+        ("/jquery-1.6rc1.min.js", "1.6rc1"),
+        ("/jquery-1.12.4-aem.js", "1.12.4-aem"),
+        ("/jquery-3.0.0-b12f4e9a.js", "3.0.0"),
+        ("/jquery-3.0.0-rc1.1367992203.js", "3.0.0-rc1"),
+        ("/jquery/3.0.0-beta1/jquery.js", "3.0.0-beta1"),
+        ("/wp-includes/js/jquery/jquery.js?ver=4.0.0-beta.2", "4.0.0-beta.2"),
+        ("/wp-content/themes/a/jquery.js?ver=3.0-beta1", None),
+        ("https://cdnjs.cloudflare.com/ajax/libs/jquery/1.9.0b1/jquery.js", "1.9.0b1"),
     ],
 )
 def test_version_is_read_only_where_it_is_the_librarys_own(url, version):
@@ -180,9 +191,9 @@ def test_lookalike_of_a_drupal_aggregate_is_not(path):
 @pytest.mark.parametrize(
     ("url", "library", "version"),
     [
-        ("/wp-includes/js/jquery/jquery-1.12.4-wp.js", "jQuery", "1.12.4"),
-        ("/wp-content/plugins/helper/js/jquery-1.12.4-wp.min.js?ver=1.3.0", "jQuery", "1.12.4"),
-        ("/wp-content/plugins/helper/js/jquery-migrate-1.4.1-wp.js", "jQuery Migrate", "1.4.1"),
+        ("/wp-includes/js/jquery/jquery-1.12.4-wp.js", "jQuery", "1.12.4-wp"),
+        ("/wp-content/plugins/helper/js/jquery-1.12.4-wp.min.js?ver=1.3.0", "jQuery", "1.12.4-wp"),
+        ("/wp-content/plugins/helper/js/jquery-migrate-1.4.1-wp.js", "jQuery Migrate", "1.4.1-wp"),
         ("/js/jquery-1.8.3.noconflict.js", "jQuery", "1.8.3"),
         ("/js/jquery-1.7.2.custom.min.js", "jQuery", "1.7.2"),
         ("/assets/bootstrap/js/bootstrap.custom.min.js", "Bootstrap", None),
@@ -214,6 +225,29 @@ def test_altered_copy_is_its_library(url, library, version):
 )
 def test_plugin_or_a_sites_own_code_is_no_altered_copy(name):
     assert libraries(f"/js/{name}") == []
+
+
+@pytest.mark.parametrize(
+    ("url", "is_part"),
+    [
+        ("/wp-includes/js/jquery/ui/core.min.js?ver=1.11.4", True),
+        ("/js/jquery.ui.tabs.js", True),
+        ("/js/jquery-ui-1.8.16.custom.min.js", True),
+        ("https://code.jquery.com/ui/1.9.2/i18n/datepicker-de.js", True),
+        ("/js/bootstrap-modal.js", True),
+        ("https://unpkg.com/bootstrap@3.3.7/js/affix.js", True),
+        ("https://unpkg.com/lodash@4.17.4/debounce.js", True),
+        ("/min/?f=ui.core.js,ui.tabs.js", True),
+        ("/min/?f=jquery-ui.js,ui.tabs.js", False),
+        ("https://code.jquery.com/ui/1.12.1/jquery-ui.min.js", False),
+        ("/js/bootstrap.bundle.min.e6hdzoadvq.js", False),
+        ("https://unpkg.com/bootstrap@3.3.7", False),
+        ("https://cdnjs.cloudflare.com/ajax/libs/lodash.js/4.17.4/lodash.min.js", False),
+        ("/js/jquery-1.7.2.custom.min.js", False),
+    ],
+)
+def test_a_part_of_a_library_is_told_from_the_whole(url, is_part):
+    assert [match.is_part for match in recognise(url)] == [is_part]
 
 
 def test_library_on_a_platforms_host_is_that_library():

@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+from itertools import product, zip_longest
 from random import Random
 
 import pytest
@@ -109,6 +111,88 @@ def test_a_range_holds_a_series_only_if_it_holds_every_release_of_it():
         first, last, version = (".".join(map(str, one)) for one in (start, below, series))
         span, bounds = span_of(version), Range(point_of(first), point_of(last))
         assert start == below or (bounds.holds(span), bounds.meets(span)) == (all(inside), any(inside))
+
+
+def is_at_or_above(version, bound):
+    """As retire.js decides it."""
+    for pair in zip_longest(*(re.split("[.-]", one) for one in (version, bound)), fillvalue="0"):
+        ours, theirs = (int(part) if part.isdecimal() else part for part in pair)
+        if type(ours) is not type(theirs):
+            return isinstance(ours, int)
+        if ours != theirs:
+            return ours > theirs
+    return True
+
+
+def test_pre_releases_are_in_the_order_of_retire_js():
+    labels = ["", "-alpha", "-beta", "-beta.2", ".beta.10", "-beta1", "-rc.1", "-rc.1.1", "-rc1", "-rc10", "-rc2"]
+    versions = [number + label for number in ("2.9.0", "2.10.0", "3.0.0") for label in labels]
+    for version, bound in product(versions, repeat=2):
+        assert (point_of(version) >= point_of(bound)) == is_at_or_above(version, bound), (version, bound)
+    assert point_of("1.5.2") < point_of("1.6b1") < point_of("1.6rc1") < point_of("1.6") == point_of("1.6.0-wp")
+
+
+def flaw(name, **fields):
+    return {"severity": "low", "info": [], "identifiers": {"CVE": [name]}} | fields
+
+
+FINER_ADVISORIES = {
+    "jquery": {
+        "vulnerabilities": [
+            flaw("CVE-2016-10707", atOrAbove="3.0.0-rc.1", below="3.0.0"),
+            flaw("CVE-2019-11358", below="3.0.0-beta1"),
+            flaw("CVE-2015-9251", below="3.0.0-beta1", excludes=["1.12.4-aem"]),
+        ]
+    },
+    "jquery-ui": {"vulnerabilities": [flaw("CVE-2016-7103", below="1.12.0")]},
+}
+
+
+@pytest.fixture
+def finer_advisories(tmp_path):
+    return store(*write_files(tmp_path, {"finer.json": json.dumps(FINER_ADVISORIES).encode()}))[0]
+
+
+def flaws_of_jquery(version):
+    judge = Judge({"advisories": read_list(RecipeList("advisories")), "library_rules": LIBRARY_RULES.read()})
+    return {advisory.id for advisory in judge.advisories("jQuery", version)}
+
+
+def test_a_patched_version_lacks_only_the_flaws_that_were_patched(finer_advisories):
+    assert flaws_of_jquery("1.12.4") == {"CVE-2019-11358", "CVE-2015-9251"}
+    assert flaws_of_jquery("1.12.4-wp") == {"CVE-2015-9251"}
+    assert flaws_of_jquery("1.12.4-aem") == {"CVE-2019-11358"}
+    assert (flaws_of_jquery("3.0.0-rc1"), flaws_of_jquery("3.0.0-wp")) == ({"CVE-2016-10707"}, set())
+
+
+def test_advisories_that_were_imported_without_their_excludes_still_judge(finer_advisories):
+    finer_advisories.contents = re.sub(r'"excludes": \[.*?], ', "", finer_advisories.contents)
+    finer_advisories.save()
+    assert flaws_of_jquery("1.12.4-wp") == {"CVE-2015-9251"}
+    assert flaws_of_jquery("1.12.4-aem") == {"CVE-2019-11358", "CVE-2015-9251"}
+
+
+@pytest.mark.slow
+def test_a_part_of_a_library_is_said_to_perhaps_lack_the_flaw(finer_advisories, name, tmp_path, visitor):
+    core, whole = "/wp-includes/js/jquery/ui/core.min.js?ver=", "//code.jquery.com/ui/1.11.4/jquery-ui.min.js"
+    sites = {"part": [f"{core}1.11.4"], "both": [f"{core}1.11.4", whole], "whole": [whole], "new": [f"{core}1.13.3"]}
+    records = [
+        response("".join(f'<script src="{src}"></script>' for src in scripts), f"https://{site}.com/")
+        for site, scripts in sites.items()
+    ]
+    ingest(name, write_files(tmp_path, {"a.warc": b"".join(records)}))
+    assert {(row["domain"], row["only_part"]) for row in rows(name, "site-scripts", vulnerable=1)} == {
+        ("part.com", True),
+        ("both.com", True),
+        ("both.com", False),
+        ("whole.com", False),
+    }
+    risk = text_of(visitor.get(f"/d/{name}/scripts/risk/"))
+    assert "3 of those load one in an advisory's range" in risk
+    assert "On 1 domain in a range, only parts of the library were seen, so the flawed part may be absent." in risk
+    pages = {site: visitor.get(f"/d/{name}/scripts/sites/?domain={site}.com").text for site in sites}
+    assert [site for site, page in pages.items() if ">part</span>" in page] == ["part", "both"]
+    assert "“Part” marks only a part of the library, so the flawed part may be absent." in pages["part"]
 
 
 def test_the_real_advisories_hold_most_real_jquery_versions(reference_data, web_sample, name):

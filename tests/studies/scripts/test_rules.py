@@ -32,7 +32,7 @@ def test_rule_recognises_its_matching_examples(rule):
     assert rule.matches
     for example in rule.matches:
         url, _, version = example.partition(" => ")
-        assert recognise(url) == (Match(rule.name, rule.category, version or None),), url
+        assert [match[:3] for match in recognise(url)] == [(rule.name, rule.category, version or None)], url
 
 
 @each_rule
