@@ -5,7 +5,8 @@ row is then lent what `copies` goes by. A dataset with no such rows costs one lo
 """
 
 import hashlib
-from collections import defaultdict
+from base64 import b32decode, b64encode
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -23,6 +24,8 @@ from numpy.typing import NDArray
 from ingest import storage
 from ingest.datasets.copies import counting_each_once
 from ingest.formats.archives.sections import Section
+from ingest.formats.hosts.urls import without_credentials
+from ingest.formats.page import Skip, newly_skipped
 from ingest.jobs.model import FINISHED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ, READ_BY_OLDER_RELEASE
@@ -31,6 +34,8 @@ Shards = QuerySet[Shard]
 
 _OF_CAPTURES = ["url", "captured", "digest"]
 _OF_FORMAT_1 = ["url", "links"]
+_SOMETIMES_PAGES_NOW = (Skip.STATUS, Skip.INVALID_URL, Skip.NOT_A_RESPONSE)  # a 206, or an address with no scheme
+_BASE_32_LENGTHS = (26, 32, 45, 52, 77, 103)  # of MD5, SHA-1 and the four of SHA-2
 
 
 def recognise_in_older(fresh: Shard, table: Path) -> None:
@@ -43,7 +48,7 @@ def recognise_in_older(fresh: Shard, table: Path) -> None:
         _lend_trace(older, archive, table, start)
         _lend_digest(older, archive, table, start)
         for package in packages:
-            if _holds(package, keys[start : start + archive.rows]):
+            if _holds(package, keys[start : start + archive.rows], newly_skipped(archive.skipped)):
                 _add_member(older, package, archive.digest)
 
 
@@ -95,13 +100,29 @@ def _lend_trace(older: Shards, fresh: Section, table: Path, start: int) -> None:
 
 
 def _lend_digest(older: Shards, fresh: Section, table: Path, start: int) -> None:
-    alike = older.filter(pages=fresh.pages, damage="", opening__in=["", fresh.opening])
-    for old in [] if fresh.is_damaged else alike.exclude(contents=fresh.digest):
-        is_format_1, has_trace = old.page_table_version == 1, old.marks == fresh.trace
-        is_suspect = (has_trace or old.pages) if is_format_1 else (has_trace and old.revisits == fresh.revisits)
-        columns = _OF_FORMAT_1 if is_format_1 else _OF_CAPTURES
-        if is_suspect and _stored_pages(old.page_table, columns) == _pages(table, columns, start)[: fresh.pages]:
-            alike.filter(pk=old.pk).update(contents=fresh.digest, marks=fresh.trace, opening=fresh.opening)
+    if fresh.is_damaged:
+        return
+    whole = older.filter(damage="", pages__lte=fresh.pages + newly_skipped(fresh.skipped))
+    sizes = whole.exclude(contents=fresh.digest).values_list("pk", "pages", "revisits", "skipped", "opening")
+    for pk, pages, revisits, skipped, opening in sizes:
+        has_as_many_records = pages + revisits + sum((skipped or {}).values()) == fresh.records
+        is_suspect = has_as_many_records or (pages == fresh.pages and opening in ("", fresh.opening))
+        if is_suspect and _has_the_same_captures(whole.get(pk=pk), fresh, table, start):
+            whole.filter(pk=pk).update(contents=fresh.digest, marks=fresh.trace, opening=fresh.opening)
+
+
+def _has_the_same_captures(old: Shard, fresh: Section, table: Path, start: int) -> bool:
+    """Their pages may differ only by as many as the two readers' reasons for skipping account for."""
+    columns = _OF_FORMAT_1 if old.page_table_version == 1 else _OF_CAPTURES
+    if (stored := _stored_pages(old.page_table, columns)) is None:
+        return False
+    before, now = Counter(_keys_of(stored)), Counter(_keys_of(_pages(table, columns, start)[: fresh.pages]))
+    newly_read = sum(max(0, old.whole.skipped.get(why, 0) - fresh.skipped.get(why, 0)) for why in _SOMETIMES_PAGES_NOW)
+    return (
+        bool(before & now or old.marks == fresh.trace)
+        and (before - now).total() <= newly_skipped(fresh.skipped)
+        and (now - before).total() <= newly_read
+    )
 
 
 def _twins_among(shards: list[Shard]) -> Iterator[tuple[Shard, Shard]]:
@@ -128,9 +149,25 @@ def _stored_pages(name: str, columns: list[str]) -> pa.Table | None:
 
 
 def _keys(file: Path | IO[bytes]) -> NDArray[np.int64]:
-    """A number for each row, which tells it from other captures."""
-    columns = pq.ParquetFile(file).read(_OF_CAPTURES).to_pydict().values()
-    return np.fromiter(map(hash, zip(*columns, strict=True)), np.int64)
+    return np.fromiter(_keys_of(pq.ParquetFile(file).read(_OF_CAPTURES)), np.int64)
+
+
+def _keys_of(rows: pa.Table) -> Iterator[int]:
+    """A number for each row, which tells it from other captures, and is the same whichever release read it."""
+    for row in rows.to_pylist():
+        captured = row.get("captured") or ""
+        is_month = captured.endswith("-01T00:00:00Z")  # which was no date
+        digest = _in_old_base_64(row.get("digest") or "")
+        yield hash((without_credentials(row["url"]), "" if is_month else captured, digest, repr(row.get("links"))))
+
+
+def _in_old_base_64(digest: str) -> str:
+    """Version 2 put such a digest in upper case, which cannot be undone. So all are compared in that form."""
+    value = digest.rpartition(":")[2]
+    if len(value) in _BASE_32_LENGTHS:
+        with suppress(ValueError):
+            value = b64encode(b32decode(value + "=" * (-len(value) % 8))).decode()
+    return value.upper().rstrip("=").replace("-", "+").replace("_", "/")
 
 
 @lru_cache(maxsize=2**12)
@@ -141,10 +178,12 @@ def _stored_keys(name: str) -> NDArray[np.int64]:
     return np.empty(0, np.int64)
 
 
-def _holds(package: Shard, run: NDArray[np.int64]) -> bool:
+def _holds(package: Shard, run: NDArray[np.int64], gaps: int = 0) -> bool:
+    """Whether it has these rows in this order, with no more than so many others between them."""
     rows = _stored_keys(package.page_table)
     starts = np.flatnonzero(np.isin(rows, run[:1]))
-    return any(np.array_equal(rows[start : start + len(run)], run) for start in starts)
+    stretches = (iter(rows[start : start + len(run) + gaps]) for start in starts)
+    return any(all(key in stretch for key in run) for stretch in stretches)
 
 
 def _add_member(older: Shards, package: Shard, digest: str) -> None:

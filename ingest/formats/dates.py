@@ -8,11 +8,14 @@ from datetime import UTC, date, datetime
 from ingest.errors import InputError
 
 _FIRST_YEAR = 1990  # an earlier capture had a clock that was never set
+_YEAR_OR_MONTH = re.compile(r"(\d{4})(?:-?(\d\d))?Z?", re.ASCII)
 _PERIOD = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?))?)?|(\d{4})(\d\d)(\d\d)", re.ASCII)
 
 
 def capture_time(written: str) -> str | None:
-    """To the second, from a WARC's date or an ARC's digits."""
+    """To the second, from a WARC's date or an ARC's digits. A year, a month or a day stands for its start."""
+    if coarse := _YEAR_OR_MONTH.fullmatch(written):
+        written = f"{coarse[1]}-{coarse[2] or '01'}-01"
     text = f"{written[:8]}T{written[8:14].ljust(6, '0')}" if written.isdecimal() else written.upper()
     try:
         time = datetime.fromisoformat(text)

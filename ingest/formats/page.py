@@ -1,11 +1,12 @@
 """What is kept of a page, and why a record may be no page."""
 
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Annotated, NamedTuple, get_type_hints
 
 # Raised when the reader keeps a new fact, or would find other values in the same bytes.
 PAGE_TABLE_VERSION = 3
-FIRST_WITHOUT_CREDENTIALS = 3  # in its addresses. It gives the same figures as the one before.
+FIRST_WITHOUT_CREDENTIALS = 3  # in its addresses
 
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 MAX_PAGE_BYTES = 10 * 2**20  # twice what Common Crawl keeps
@@ -87,6 +88,10 @@ class Skip(StrEnum):
     NOT_A_RESPONSE = "not a response"
     STATUS = "status other than 200"
     NOT_HTML = "not HTML"
+    METHOD = "not an answer to GET or POST"
+    NO_BODY = "headers with no body"
+    EMBEDDED = "loaded by another page"
+    REPLAY = "a web archive's replay"
     INVALID_URL = "no valid host"
     TOO_LARGE = "over the size limit"
     TOO_SLOW = "over the time limit"
@@ -99,6 +104,11 @@ class Skip(StrEnum):
     FOREIGN_ORIGINAL = "a revisit of another domain's page"
     UNREADABLE = "unreadable"
     NOT_FETCHED = "could not be fetched"
+
+
+def newly_skipped(skipped: Mapping[str, int]) -> int:
+    """How many of these records were rows in page tables before version 3."""
+    return sum(skipped.get(reason, 0) for reason in (Skip.METHOD, Skip.NO_BODY, Skip.EMBEDDED, Skip.REPLAY))
 
 
 class SkippedPageError(Exception):

@@ -15,25 +15,53 @@ from ingest.recipes.page_rows import numbered_pages, page_template
 
 _MANY = 0.05  # of the captures
 
+# Crawlers take the time that they name from an index of their own, which can be some seconds off the record's.
 _MATCHED = """
     CREATE TEMPORARY TABLE revisits AS
     WITH rows AS MATERIALIZED (SELECT shard, page, url, host, domain, captured, digest, revisit FROM page_rows),
-    stubs AS (FROM rows WHERE revisit IS NOT NULL),
+    stubs AS (
+        SELECT *, epoch(TRY_CAST(revisit.captured AS TIMESTAMP)) AS named_at FROM rows WHERE revisit IS NOT NULL
+    ),
     pages AS (FROM rows WHERE revisit IS NULL),
     by_time AS (SELECT domain, url, captured, min(page) AS page FROM pages GROUP BY ALL),
     by_url AS (SELECT domain, url, digest, min(page) AS page FROM pages GROUP BY ALL),
-    by_digest AS (SELECT domain, digest, min_by(page, (url, page)) AS page FROM by_url GROUP BY ALL)
+    by_digest AS (SELECT domain, digest, min_by(page, (url, page)) AS page FROM by_url GROUP BY ALL),
+    visits AS (
+        SELECT domain, url, epoch(TRY_CAST(captured AS TIMESTAMP)) AS made_at, arg_min(
+            {'page': page, 'is_page': revisit IS NULL, 'digest': digest}, (revisit IS NOT NULL, page)
+        ) AS visit
+        FROM rows WHERE captured IS NOT NULL AND url IN (SELECT revisit.url FROM stubs) GROUP BY ALL
+    ),
+    sides AS (
+        SELECT stubs.page, visit, named_at - made_at AS gap FROM stubs
+        ASOF JOIN visits ON visits.domain = stubs.domain AND visits.url = revisit.url AND made_at <= named_at
+        UNION ALL
+        SELECT stubs.page, visit, made_at - named_at AS gap FROM stubs
+        ASOF JOIN visits ON visits.domain = stubs.domain AND visits.url = revisit.url AND made_at > named_at
+        WHERE (made_at > epoch(TRY_CAST(stubs.captured AS TIMESTAMP))) IS NOT TRUE
+    ),
+    nearest AS (
+        SELECT page, arg_min(visit, (gap, visit.page)) AS visit FROM sides
+        WHERE gap <= 60 AND visit.page <> page GROUP BY ALL
+    )
     SELECT
         stubs.*,
         coalesce(named.page, by_url.page, CASE
-            WHEN NOT revisit.not_modified THEN by_digest.page
+            WHEN NOT revisit.not_modified THEN coalesce(by_digest.page, CASE
+                -- Digests by two algorithms say nothing of each other.
+                WHEN visit.is_page AND split_part(visit.digest, ':', 1) <> split_part(stubs.digest, ':', 1)
+                THEN visit.page
+            END)
+            WHEN visit.is_page THEN visit.page
             -- Some crawlers name their last visit, which may have been a revisit too.
-            WHEN revisit.captured IS NULL OR (revisit.url, revisit.captured) IN (SELECT (url, captured) FROM stubs)
+            WHEN revisit.captured IS NULL OR visit IS NOT NULL
+                OR (revisit.url, revisit.captured) IN (SELECT (url, captured) FROM stubs)
             THEN earlier.page
         END) AS original,
         revisit.domain <> stubs.domain
             OR (NOT revisit.not_modified AND stubs.digest IN (SELECT digest FROM by_digest)) IS TRUE AS is_foreign
     FROM stubs
+    LEFT JOIN nearest ON nearest.page = stubs.page
     LEFT JOIN by_time AS named ON named.domain = stubs.domain AND named.url = revisit.url
         AND named.captured = revisit.captured
     LEFT JOIN by_url ON by_url.domain = stubs.domain AND by_url.url = revisit.url AND by_url.digest = stubs.digest

@@ -6,7 +6,6 @@ from functools import cache
 from typing import NamedTuple
 
 from ingest.formats.criteria import Criteria
-from ingest.formats.page import FIRST_WITHOUT_CREDENTIALS
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.folders import declared
@@ -119,9 +118,8 @@ def _recipe(build: OpenBuild) -> dict[str, _Trait]:
         _DIRECTORY: _Trait(origin.directory or "none", manifest.directory_key),
     }
     if build.has(HAS_PAGES):
-        readers = {version - (version == FIRST_WITHOUT_CREDENTIALS) for version in manifest.page_table_versions}
         traits[_ORIGINALS] = _Trait("many" if origin.missing_originals else "few or none")
-        traits[_READER] = _Trait(" and ".join(map(str, sorted(readers))))
+        traits[_READER] = _Trait(" and ".join(map(str, sorted(manifest.page_table_versions))))
     if build.has(HAS_LINKS):  # no list touches imported pairs
         traits["public suffix list"] = _Trait(key=origin.suffix_list)
         traits |= {_title_of_list(name): _Trait(key=version) for name, version in origin.lists.items() if version}

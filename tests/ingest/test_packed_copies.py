@@ -1,11 +1,13 @@
 """An archive counts once in whatever packings it comes, alone or among others."""
 
 import gzip
+from base64 import b64encode
 from importlib import import_module
 from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from backports import zstd
@@ -21,7 +23,7 @@ from ingest.models import Dataset, Shard
 from studies.versions.changes import reindex, remove_shards
 from studies.versions.lost_inputs import are_inputs_stored
 from studies.versions.recipes import gather_recipe
-from tests.support.archives import arc_record, gzipped, record, response, revisit, sha1, wat_records
+from tests.support.archives import arc_record, gzipped, http, record, response, revisit, sha1, wat_records
 from tests.support.in_process import build_of, cut, ingest, keyed, read_files, rows, work_on, write_files
 from tests.support.packages import wacz, zipped, zstd_frames
 
@@ -222,6 +224,50 @@ def stored_earlier(name, folder, files, stored_format):
 def test_what_an_older_release_read_is_recognised_in_another_packing(name, tmp_path, stored_format, later, others):
     stored_earlier(name, tmp_path, {"old.gz": gzipped(harvest("h", 5))}, stored_format)
     assert counted(read_in_turn(name, tmp_path, {"new": later})) == urls(("h", 5), ("o", others))
+
+
+def with_a_frame(marker):
+    """Unmarked, the frame is a page, as it was to older releases."""
+    frame = record("response", http("<p>"), {"WARC-Target-URI": "http://w.com/", "WARC-Date": DATE} | marker)
+    first, *others = harvest("h", 3)[1:]
+    return [first, frame, *others]
+
+
+MARKED = {"WARC-Resource-Type": "xhr"}
+
+
+@pytest.mark.parametrize("stored_format", [1, 2])
+@pytest.mark.parametrize("last", ["h", "x"], ids=["the same", "another last page"])
+def test_a_file_is_the_same_although_an_older_release_found_other_pages_in_it(name, tmp_path, stored_format, last):
+    base_64 = b64encode(bytes(range(200, 220))).decode()
+    bare = record("resource", b"<p>", {"WARC-Target-URI": "h.com/bare", "Content-Type": "text/html"})
+
+    def records(marker, site):
+        return [*with_a_frame(marker), response("<p>", f"http://{site}.com/odd", date="2024-05", digest=base_64)]
+
+    dataset = stored_earlier(name, tmp_path, {"old.gz": gzipped(records({}, "h"))}, stored_format)
+    dataset.shards.update(skipped={"not a response": 1})
+    if stored_format == 2:
+        stored = pq.read_table(path := storage.address(dataset.shards.get().page_table))
+        *others, odd = stored.to_pylist()
+        odd |= {"captured": None, "digest": f"sha1:{base_64.upper().rstrip('=')}"}
+        pq.write_table(pa.Table.from_pylist([*others, odd], stored.schema), path)
+    read_in_turn(name, tmp_path, {"new": b"".join([bare, *records(MARKED, last)])})
+    assert len(counted(dataset)) == (5 if last == "h" else 10)
+
+
+@pytest.mark.parametrize(
+    "old",
+    [
+        wacz(gzipped(harvest("o", 0)), gzipped(with_a_frame({}))),
+        gzipped([*with_a_frame({}), record("metadata", b"")])[:-30],
+    ],
+    ids=["in a package", "cut"],
+)
+def test_an_older_copy_with_more_pages_is_still_a_copy(name, tmp_path, old):
+    stored_earlier(name, tmp_path, {"old": old}, 2)
+    dataset = read_in_turn(name, tmp_path, {"new": b"".join([*with_a_frame(MARKED), record("metadata", b"")])})
+    assert counted(dataset).count("http://h.com/0") == 1
 
 
 def test_what_an_older_package_holds_counts_only_there(name, tmp_path):

@@ -3,7 +3,8 @@
 import io
 from typing import NamedTuple
 
-from ingest.formats.page import MAX_PAGE_BYTES
+from ingest.formats.hosts.urls import with_scheme
+from ingest.formats.page import MAX_PAGE_BYTES, Skip
 
 NO_RECORD = "(the file is cut, or a length is wrong)"
 
@@ -30,16 +31,23 @@ class Record(NamedTuple):
     date: str = ""
     digest: str = ""  # of the payload
     is_segment: bool = False
-    # The rest are a revisit's.
+    # These three are a revisit's.
     profile: str = ""
     refers_to_url: str = ""
     refers_to_date: str = ""
+    # These tie it to its request, and tell why it was fetched.
+    record_id: str = ""
+    concurrent_to: str = ""
+    resource_type: str = ""
+    objection: Skip | None = None
 
     @property
     def is_capture(self) -> bool:
         """Tools also keep their logs and screenshots as resources, under other schemes."""
-        is_web_resource = self.type == "resource" and self.url[:6].lower().startswith(("http:", "https:"))
-        return self.type in ("response", "revisit") or is_web_resource
+        if self.type != "resource":
+            return self.type in ("response", "revisit")
+        is_page_with_no_scheme = "html" in self.content_type.lower() and with_scheme(self.url) != self.url
+        return self.url[:6].lower().startswith(("http:", "https:")) or is_page_with_no_scheme
 
 
 def target_url(written: str) -> str:

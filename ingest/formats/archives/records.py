@@ -87,6 +87,9 @@ def _warc_records(stream: io.BufferedReader, line: bytes) -> Iterator[Record]:
             field("warc-profile", ""),
             field("warc-refers-to-target-uri", ""),
             field("warc-refers-to-date", ""),
+            field("warc-record-id", ""),
+            field("warc-concurrent-to", ""),
+            field("warc-resource-type", ""),
         )
         line = _next_line(stream)
 

@@ -7,6 +7,7 @@ import msgspec
 
 from ingest.formats.archives.record import Record
 from ingest.formats.archives.record_traces import Trace, opening_of
+from ingest.formats.page import newly_skipped
 
 
 class Section(msgspec.Struct, frozen=True):
@@ -24,6 +25,10 @@ class Section(msgspec.Struct, frozen=True):
         return self.pages + self.revisits
 
     @property
+    def records(self) -> int:
+        return self.rows + sum(self.skipped.values())
+
+    @property
     def opening(self) -> str:
         return opening_of(self.trace)
 
@@ -31,7 +36,8 @@ class Section(msgspec.Struct, frozen=True):
         return self.is_damaged and self.is_start_of(other)
 
     def is_start_of(self, other: "Section") -> bool:
-        return bool(self.trace) and other.trace.startswith(self.trace) and other.pages >= self.pages
+        has_as_many = other.pages + newly_skipped(other.skipped) >= self.pages  # whichever release read this one
+        return bool(self.trace) and other.trace.startswith(self.trace) and has_as_many
 
 
 def all_skipped(sections: Sequence[Section]) -> Counter[str]:

@@ -16,6 +16,7 @@ WEB_SCHEMES = ("http:", "https:")
 CREDENTIALS = r"(?i)^([\x00- ]*(?:https?:[/\\]*|[/\\]{2,}))[^/\\?#]*@"
 
 _DNS_NAME = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")  # a URL may also hold typos such as "a,b.com"
+_STARTS_WITH_HOST = re.compile(rf"(?://)?([\w.-]{{1,{MAX_HOST_LENGTH}}}+)(?::\d+)?(?:[/?#]|\Z)")
 _split_name = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None)
 
 
@@ -84,6 +85,12 @@ def site_of_name(name: str) -> Site | None:
 def site_of_typed(text: str) -> Site | None:
     """The site of a host name or a whole URL."""
     return site_of_url(text) if "://" in text else site_of_name(text)
+
+
+def with_scheme(url: str) -> str:
+    """Tools that pack a folder of saved pages may start an address at its host."""
+    found = _STARTS_WITH_HOST.match(url)
+    return f"http://{url.removeprefix('//')}" if found and site_of_name(found[1]) else url
 
 
 def is_ip_address(hostname: str) -> bool:

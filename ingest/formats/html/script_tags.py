@@ -14,7 +14,7 @@ MAX_INLINE_STRINGS = 64
 _RUNS_AT_ONCE = re.compile(r"(?:module|(?:text|application)/(?:x-)?(?:java|ecma|j|live)script[\d.]*(?:;.*)?)?\Z")
 # Plugins for consent and speed park code under text/plain, or under a type of their own such as rocketlazyloadscript.
 _IS_CODE = re.compile(r".*(?:script|module|js\b)|text/plain|text/partytown|opt-in|\Z")
-_IS_DATA = re.compile(r"json|template|tmpl|html|xml")
+_IS_DATA = re.compile(r"json|template|tmpl|html|xml|handlebars|mustache|jsrender|shader|css|importmap|speculationrules")
 _PARKED_SOURCES = ("src", "lazyloadscript", "delayed-url")  # how the names of their attributes end
 
 # Starts at the last dot of a host, since a literal first character makes the search fast.
@@ -27,7 +27,7 @@ _LINE_REACH, _BLOCK_REACH = 300, 3000  # characters before an address
 
 
 class ScriptTags(NamedTuple):
-    sources: list[ScriptTag]  # every src, whatever the type
+    sources: list[ScriptTag]  # every src, but that of a template or other data
     deferred: list[ScriptTag]
     code: str
 
@@ -48,10 +48,12 @@ def read_script_tags(elements: Iterable[LexborNode]) -> ScriptTags:
         attributes = element.attributes
         kind = _type_of(attributes.get("type"))
         if src := attributes.get("src"):
-            sources.append(tag := (src, attributes.get("integrity")))
+            tag = src, attributes.get("integrity")
             if kind.runs_at_once:
+                sources.append(tag)
                 at_once.add(src)
             elif not kind.is_data:
+                sources.append(tag)
                 deferred.append(tag)
         elif kind.is_code and "src" not in attributes:
             code.append(element.text())
@@ -60,6 +62,11 @@ def read_script_tags(elements: Iterable[LexborNode]) -> ScriptTags:
                 if url and name.endswith(_PARKED_SOURCES):
                     deferred.append((url, attributes.get("integrity")))
     return ScriptTags(sources, [tag for tag in deferred if tag[0] not in at_once], "\n".join(["", *code]))
+
+
+def is_data_type(written: str) -> bool:
+    """A browser fetches no `src` of such a type."""
+    return written not in ("", "text/javascript") and (kind := _type_of(written)).is_data and not kind.runs_at_once
 
 
 def _type_of(written: str | None) -> _Type:

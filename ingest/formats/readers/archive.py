@@ -1,23 +1,33 @@
 """The pages of one archive, with an account of every record."""
 
-from collections import Counter
+import io
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from enum import StrEnum
 from itertools import chain, groupby, islice
 from operator import itemgetter
 
+from ingest.formats.archives.headers import read_fields
 from ingest.formats.archives.record import DamagedArchiveError, Record, UnusableFileError
 from ingest.formats.archives.record_traces import Trace
 from ingest.formats.archives.records import read_records
 from ingest.formats.archives.sections import Section, SectionTally, all_skipped
-from ingest.formats.hosts.urls import ascii_url, without_credentials
+from ingest.formats.hosts.urls import ascii_url, with_scheme, without_credentials
 from ingest.formats.page import Page, Skip
 from ingest.formats.readers.full_pages import PageReader
+from ingest.formats.readers.requests import (
+    MOST_WAITING,
+    Part,
+    objection_to_request,
+    objection_to_resource_type,
+    with_objections,
+)
 from ingest.formats.readers.wat import is_wat, read_wat
 
 _FILE_HEADERS = ("warcinfo", "arc_header")
 _MOST_JOINED = 1000  # some tools write a header before every record
+_REQUEST_HEAD_BYTES = 2**16
 
 
 class ArchiveKind(StrEnum):
@@ -35,12 +45,15 @@ class Archive:
         self.is_package = False
         self._tallies: list[SectionTally] = []
         self._current: SectionTally | None = None
+        self._first_requests: deque[Part] = deque(maxlen=MOST_WAITING)
         self._records = self._in_sections(chunks)
         for tally, record in self._records:
             if self.kind:
                 self._records = chain([(tally, record)], self._records)
                 break
             tally.skipped[Skip.NOT_A_RESPONSE] += 1
+            if request := _part_of(record):
+                self._first_requests.append(request)
 
     @property
     def sections(self) -> list[Section]:
@@ -54,12 +67,15 @@ class Archive:
         """With the revisits that may turn out to be pages."""
         for tally, group in groupby(self._records, itemgetter(0)):
             records = (record for _, record in group)
-            is_of_wat = self.kind == ArchiveKind.WAT
-            outcomes = read_wat(records) if is_of_wat else reader.read(_captures(records, tally.skipped))
+            if self.kind == ArchiveKind.WAT:
+                outcomes = read_wat(records)
+            else:
+                outcomes = reader.read(_captures(records, self._first_requests, tally.skipped))
             for page in pages_among(outcomes, tally.skipped):
                 tally.pages += page.revisit is None
                 tally.revisits += page.revisit is not None
                 yield page
+            self._first_requests.clear()
 
     def _in_sections(self, chunks: Iterable[bytes]) -> Iterator[tuple[SectionTally, Record]]:
         try:
@@ -94,12 +110,24 @@ class Archive:
         self._current = None
 
 
-def _captures(records: Iterable[Record], skipped: Counter[str]) -> Iterator[Record]:
-    for record in records:
+def _captures(records: Iterable[Record], earlier: Iterable[Part], skipped: Counter[str]) -> Iterator[Record]:
+    for record, objection in with_objections(((_part_of(record), record) for record in records), earlier):
         if record.is_capture:
-            yield record
+            yield record._replace(url=with_scheme(record.url), objection=objection)
         else:
             skipped[Skip.NOT_A_RESPONSE] += 1
+
+
+def _part_of(record: Record) -> Part | None:
+    if record.type == "request":
+        head = io.BytesIO(record.block)
+        method = head.readline(_REQUEST_HEAD_BYTES).partition(b" ")[0].decode("latin-1")
+        objection = objection_to_request(method, read_fields(head, _REQUEST_HEAD_BYTES))
+    elif record.is_capture:
+        objection = objection_to_resource_type(record.resource_type)
+    else:
+        return None
+    return Part(record.type == "request", record.url, record.record_id, record.concurrent_to, objection)
 
 
 def holds_archive(chunks: Iterable[bytes]) -> bool:

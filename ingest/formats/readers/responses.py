@@ -16,6 +16,7 @@ from ingest.formats.html.xhtml import XHTML_TYPE, as_html
 from ingest.formats.language.garbling import without_misread
 from ingest.formats.page import Page, Skip, SkippedPageError, reason_to_skip
 from ingest.formats.readers.revisits import digest_of, read_revisit, stated_digest
+from ingest.formats.readers.verdicts import objection_to_answer, plain_status
 
 # Browsers let a few stray bytes come first, want no version, and take a missing code for 200.
 _STATUS_LINE = re.compile(rb"\s*+[^<]{0,4}?HTTP\S*+[ \t]*+(\d*)[^\n]*+\n?", re.IGNORECASE)
@@ -34,7 +35,7 @@ def read_capture(record: Record) -> tuple[Page, str] | Skip:
     try:
         if record.type != "revisit":
             return _read_page(record, response) if response.status else Skip.NOT_A_RESPONSE
-        outcome = read_revisit(record, response.status, response.headers.get("content-type"))
+        outcome = read_revisit(record, response.status, response.headers)
         return outcome if isinstance(outcome, Skip) else (outcome, "")
     except SkippedPageError as error:
         return error.reason
@@ -56,7 +57,10 @@ def _response_in(record: Record) -> _Response:
 
 def _read_page(record: Record, response: _Response) -> tuple[Page, str] | Skip:
     content_type = response.headers.get("content-type", "")
-    if skip := reason_to_skip(response.status, record.identified_type, content_type):
+    if skip := reason_to_skip(plain_status(response.status, response.headers), record.identified_type, content_type):
+        return skip
+    is_empty = response.start == len(record.block)
+    if skip := record.objection or objection_to_answer(record.url, response.headers, is_empty=is_empty):
         return skip
     site = site_of_page(record.url)
     if record.too_large or record.is_segment:

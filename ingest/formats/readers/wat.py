@@ -11,6 +11,7 @@ import msgspec
 
 from ingest.formats.archives.record import Record
 from ingest.formats.dates import capture_time
+from ingest.formats.hosts.urls import with_scheme
 from ingest.formats.html.references import (
     Timing,
     base_url,
@@ -19,14 +20,18 @@ from ingest.formats.html.references import (
     resolve_scripts,
     site_of_page,
 )
+from ingest.formats.html.script_tags import is_data_type
 from ingest.formats.html.traits import read_traits
 from ingest.formats.language.codes import UNKNOWN, detected_code
 from ingest.formats.language.detectors import MIN_CONFIDENCE
 from ingest.formats.page import MAX_URL_LENGTH, PAGE_CPU_SECONDS, Page, Skip, SkippedPageError, reason_to_skip
 from ingest.formats.readers import wat_schema
+from ingest.formats.readers.requests import Part, objection_to_request, objection_to_resource_type, with_objections
 from ingest.formats.readers.revisits import read_revisit, stated_digest
+from ingest.formats.readers.verdicts import objection_to_answer, plain_status
 
 _ALWAYS_IN_TIME_BYTES = 2**16  # even if all of it is hosts that are slow to turn into punycode
+_SETTLED_FIRST = (Skip.NOT_A_RESPONSE, Skip.STATUS, Skip.NOT_HTML)  # before the request has a say, as in a WARC
 _LINK_PATHS = ("A@/href", "AREA@/href")
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
 _decode_record = msgspec.json.Decoder(wat_schema.WatRecord).decode
@@ -38,24 +43,41 @@ def is_wat(record: Record) -> bool:
 
 
 def read_wat(records: Iterable[Record]) -> Iterator[Page | Skip]:
-    """One outcome for each record. A page waits for the next record, which may give its language."""
-    waiting: Page | None = None
-    waiting_id = None
+    """One outcome for each record."""
+    for outcome, objection in with_objections(_outcomes(records)):
+        yield objection if objection and outcome not in _SETTLED_FIRST else outcome
+
+
+def _outcomes(records: Iterable[Record]) -> Iterator[tuple[Part | None, Page | Skip]]:
+    """A page waits for the next record, which may give its language."""
+    waiting: tuple[Part, Page] | None = None
     for record in records:
         envelope = _envelope(record)
         if waiting:
-            if not isinstance(envelope, Skip) and envelope.header.concurrent_to == waiting_id:
-                waiting = waiting._replace(language=_recorded_language(envelope))
-            yield waiting
+            its_part, page = waiting
+            if not isinstance(envelope, Skip) and envelope.header.concurrent_to == its_part.record_id:
+                page = page._replace(language=_recorded_language(envelope))
+            yield its_part, page
             waiting = None
         if isinstance(envelope, Skip):
-            yield envelope
+            yield None, envelope
+        elif envelope.header.type not in ("request", "response", "revisit"):
+            yield None, Skip.NOT_A_RESPONSE
         elif isinstance(outcome := _page(envelope, _timing(record)), Skip):
-            yield outcome
+            yield _part_of(envelope), outcome
         else:
-            waiting, waiting_id = outcome, envelope.header.record_id
+            waiting = _part_of(envelope), outcome
     if waiting:
         yield waiting
+
+
+def _part_of(envelope: wat_schema.Envelope) -> Part:
+    header, request = envelope.header, envelope.payload.request
+    if is_request := header.type == "request":
+        objection = objection_to_request(request.message.method, _fields(request.headers))
+    else:
+        objection = objection_to_resource_type(header.resource_type)
+    return Part(is_request, header.url, header.record_id, _first(header.concurrent_to), objection)
 
 
 def _envelope(record: Record) -> wat_schema.Envelope | Skip:
@@ -71,14 +93,16 @@ def _envelope(record: Record) -> wat_schema.Envelope | Skip:
 
 def _page(envelope: wat_schema.Envelope, in_time: Timing) -> Page | Skip:
     header, response = envelope.header, envelope.payload.response
-    url = header.url.removeprefix("<").removesuffix(">")
-    status, content_type = (response.message.status, _content_type(response)) if response else (None, None)
+    url = with_scheme(header.url.removeprefix("<").removesuffix(">"))
+    status, headers = (response.message.status, _fields(response.headers)) if response else (None, {})
     try:
         if header.type == "revisit":
-            return read_revisit(_revisit_record(header, url), status or None, content_type)
+            return read_revisit(_revisit_record(header, url), status or None, headers)
         if header.type != "response" or response is None:
             return Skip.NOT_A_RESPONSE
-        if skip := reason_to_skip(status, header.identified_type, content_type):
+        if skip := reason_to_skip(plain_status(status, headers), header.identified_type, headers.get("content-type")):
+            return skip
+        if skip := objection_to_answer(url, headers, is_empty=response.length in ("0", 0)):
             return skip
         return Skip.SEGMENTED if header.segment else _resolved(url, header, response.html, in_time)
     except SkippedPageError as error:
@@ -95,7 +119,8 @@ def _revisit_record(header: wat_schema.Header, url: str) -> Record:
 def _resolved(url: str, header: wat_schema.Header, html: wat_schema.Html, in_time: Timing) -> Page:
     site = site_of_page(url)
     base = base_url(url, _unescape(html.head.base))
-    tags = distinct_scripts((_unescape(script.url), None) for script in in_time(html.head.scripts))
+    sources = (script.url for script in in_time(html.head.scripts) if not is_data_type(script.type))
+    tags = distinct_scripts((_unescape(src), None) for src in sources)
     scripts = resolve_scripts(in_time(tags), base)
     hrefs = {link.url for link in html.links if link.path in _LINK_PATHS}
     escaped = [href for href in hrefs if ";" in href and "&" in href]
@@ -124,11 +149,17 @@ def _timing(record: Record) -> Timing:
     return in_time
 
 
-def _content_type(response: wat_schema.Response) -> str | None:
-    for name, value in response.headers.items():
-        if name.lower() == "content-type" and value:
-            return value if isinstance(value, str) else value[0]
-    return None
+def _fields(headers: wat_schema.Headers) -> dict[str, str]:
+    """As those of a full record: names are in lower case, and of two with one name the first counts."""
+    return {
+        name.lower(): value if isinstance(value, str) else value[0]
+        for name, value in reversed(headers.items())
+        if value
+    }
+
+
+def _first(values: str | list[str]) -> str:
+    return values if isinstance(values, str) else "".join(values[:1])
 
 
 def _unescape(url: str) -> str:

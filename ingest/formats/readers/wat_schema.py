@@ -2,10 +2,17 @@
 
 from msgspec import Struct, field
 
+Headers = dict[str, str | list[str] | None]
+
 
 class Reference(Struct, gc=False):
     path: str = ""
     url: str = ""
+
+
+class Script(Struct, gc=False):
+    url: str = ""
+    type: str = ""
 
 
 class Meta(Struct, gc=False):
@@ -17,7 +24,7 @@ class Meta(Struct, gc=False):
 class Head(Struct, rename="pascal"):
     base: str = ""
     metas: list[Meta] = []
-    scripts: list[Reference] = []
+    scripts: list[Script] = []
 
 
 class Html(Struct, rename="pascal"):
@@ -27,11 +34,18 @@ class Html(Struct, rename="pascal"):
 
 class Message(Struct, rename="pascal"):
     status: str = ""
+    method: str = ""
+
+
+class Request(Struct):
+    message: Message = field(default_factory=Message, name="Request-Message")
+    headers: Headers = field(default_factory=dict, name="Headers")
 
 
 class Response(Struct):
     message: Message = field(default_factory=Message, name="Response-Message")
-    headers: dict[str, str | list[str] | None] = field(default_factory=dict, name="Headers")
+    headers: Headers = field(default_factory=dict, name="Headers")
+    length: str | int = field(default="", name="Entity-Length")
     html: Html = field(default_factory=Html, name="HTML-Metadata")
 
 
@@ -45,6 +59,7 @@ class Metadata(Struct):
 
 
 class Payload(Struct):
+    request: Request = field(default_factory=Request, name="HTTP-Request-Metadata")
     response: Response | None = field(default=None, name="HTTP-Response-Metadata")
     metadata: Metadata = field(default_factory=Metadata, name="WARC-Metadata-Metadata")
 
@@ -61,6 +76,7 @@ class Header(Struct):
     profile: str = field(default="", name="WARC-Profile")
     refers_to_url: str = field(default="", name="WARC-Refers-To-Target-URI")
     refers_to_date: str = field(default="", name="WARC-Refers-To-Date")
+    resource_type: str = field(default="", name="WARC-Resource-Type")
 
 
 class Envelope(Struct):

@@ -17,7 +17,7 @@ from ingest.formats.archives.records import read_records
 from ingest.formats.cdx import Span
 from ingest.formats.criteria import Criteria
 from ingest.formats.hosts.urls import site_of_url
-from ingest.formats.page import MAX_PAGE_BYTES, Skip
+from ingest.formats.page import MAX_PAGE_BYTES, Skip, newly_skipped
 from ingest.formats.page_table import write_page_table
 from ingest.formats.readers.archive import ArchiveKind, pages_among
 from ingest.formats.readers.sandbox import ParserLostError
@@ -42,7 +42,7 @@ def read_sites(attempt: Attempt[Shard]) -> None:
         raise TemporaryError(str(error)) from None
 
     pages = Counter(pq.read_table(table, columns=["domain"])["domain"].to_pylist())
-    if pages.total() < pages_before:
+    if pages.total() + newly_skipped(fetcher.skipped) < pages_before:
         raise InputError(f"{shard.source} gave fewer pages than before.")
     for site in sites:
         site.pages = pages[site.domain]

@@ -1,5 +1,6 @@
 """Dates, digests, deferred scripts and traits."""
 
+import base64
 import hashlib
 from datetime import date
 
@@ -7,6 +8,7 @@ import pytest
 
 from ingest.errors import InputError
 from ingest.formats.dates import capture_time, first_day, last_day, typed_period
+from ingest.formats.readers.revisits import stated_digest
 from tests.support.archives import arc_record, gzipped, read, read_page, response, sha1, wat_records
 
 HOTJAR = "r.src='https://static.hotjar.com/c/hotjar-'+id"
@@ -25,6 +27,11 @@ def test_warc_arc_and_wat_give_the_same_time():
         ("2024-03-31T23:30:00-02:00", "2024-04-01T01:30:00Z"),
         ("2024-03-31 10:00:00", "2024-03-31T10:00:00Z"),
         ("2024-03-31", "2024-03-31T00:00:00Z"),
+        ("2024-05", "2024-05-01T00:00:00Z"),
+        ("202405", "2024-05-01T00:00:00Z"),
+        ("2024", "2024-01-01T00:00:00Z"),
+        ("2024-05-02T10:20+01:00", "2024-05-02T09:20:00Z"),
+        ("2024-13", None),
         ("199612312359", "1996-12-31T23:59:00Z"),
         ("2024033110203044", "2024-03-31T10:20:30Z"),
         *((bad, None) for bad in ("", "today", "2024-02-30", "1970-01-01T00:00:00Z", "9999-12-31T23:59:59-09:00")),
@@ -58,6 +65,16 @@ def test_a_digest_has_one_spelling_and_is_worked_out_if_none_is_stated():
     assert {read_page("<p>", digest=spelling).digest for spelling in spellings} == {sha1("<p>")}
 
 
+@pytest.mark.parametrize("algorithm", ["md5", "sha1", "sha224", "sha256", "sha384", "sha512"])
+def test_a_digest_is_the_same_in_every_base(algorithm):
+    for number in range(20):
+        raw = hashlib.new(algorithm, bytes([number])).digest()
+        encoders = (base64.b16encode, base64.b32encode, base64.b64encode, base64.urlsafe_b64encode)
+        values = [value for encode in encoders for value in (encode(raw).decode(), encode(raw).decode().rstrip("="))]
+        found = {stated_digest(f"{label}:{value}") for value in values for label in (algorithm, f"urn:{algorithm}")}
+        assert found == {f"{algorithm}:{base64.b32encode(raw).decode().rstrip('=')}"}
+
+
 @pytest.mark.parametrize(
     ("tag", "sources", "deferred"),
     [
@@ -65,7 +82,9 @@ def test_a_digest_has_one_spelling_and_is_worked_out_if_none_is_stated():
         ('<script type="text/plain" data-cmp-src="/a.js" data-url="/b">', [], ["/a.js"]),
         ('<script src="data:," data-src="/a.js">', [], ["/a.js"]),
         ('<script type="text/plain" src="/a.js">', ["/a.js"], ["/a.js"]),
-        ('<script type="text/template" src="/a.js">', ["/a.js"], []),
+        ('<script type="text/template" src="/a.js">', [], []),
+        ('<script type="text/x-handlebars" src="/a.js">', [], []),
+        ('<script type="importmap" src="/a.js">', [], []),
         ('<script type="application/json" data-src="/a.js">', [], []),
         ('<script type="text/template" data-blocked-src="/a.js">', [], ["/a.js"]),
         ('<script type="5f1c-text/javascript" src="/a.js">', ["/a.js"], ["/a.js"]),

@@ -1,5 +1,7 @@
 """A revisit is a page with its own address and time, and the facts of its original."""
 
+from base64 import b64encode
+from hashlib import sha256
 from itertools import permutations
 from random import Random
 
@@ -85,6 +87,35 @@ def test_an_original_in_an_older_page_table_needs_rereading(name, harvests):
     ingest(name, harvests, "cld2")
     assert build_of(name).manifest.provenance.missing_originals.endswith(", or reread the older ones.")
     assert (build_of(name).facts["pages"], build_of(name).manifest.provenance.date) == (12, None)
+
+
+def test_an_original_is_found_across_digests_bases_and_a_clock_that_is_seconds_off(name, tmp_path):
+    german, french, raw = f"<p>{TEXTS['de']}", f"<p>{TEXTS['fr']}", sha256(b"page").digest()
+
+    def naming(time, digest=None, date=NOW):
+        return revisit("http://a.com/", date, digest, "http://a.com/", time, **({} if digest else NOT_MODIFIED))
+
+    originals = [
+        response(german, "http://a.com/", date=THEN),
+        response(french, "http://a.com/", date="2023-05-01T10:00:20Z"),
+        response(german, "http://a.com/hex", date=THEN, digest=f"sha-256:{raw.hex()}"),
+    ]
+    expected = {
+        revisit("http://a.com/64", NOW, f"sha256:{b64encode(raw).decode()}"): "de",
+        naming("2023-05-01T09:59:57Z"): "de",
+        naming("2023-05-01T10:00:03Z"): "de",
+        naming("2023-05-01T10:00:17Z"): "fr",
+        naming("2023-05-01T10:00:03Z", "md5:" + "ab" * 16): "de",
+        naming("2024-05-01T10:00:03Z", date="2024-06-01T00:00:00Z"): "fr",
+    }
+    skipped = [
+        naming("2023-05-01T10:01:21Z"),
+        naming("2023-05-01T10:00:03Z", sha1("another page")),
+        naming("2025-01-01T00:00:00Z", date="2025-01-01T00:00:05Z"),
+    ]
+    ingest(name, write_files(tmp_path, {"a.warc": b"".join([*expected, *skipped, *originals])}), "cld2")
+    assert [page["language"] for page in rows(name, "pages")[: -len(originals)]] == list(expected.values())
+    assert build_of(name).manifest.skipped == {NO_ORIGINAL: 3}
 
 
 def test_each_kind_of_revisit_finds_its_original_or_its_reason(name, tmp_path):
