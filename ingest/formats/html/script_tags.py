@@ -14,7 +14,8 @@ MAX_INLINE_STRINGS = 64
 _RUNS_AT_ONCE = re.compile(r"(?:module|(?:text|application)/(?:x-)?(?:java|ecma|j|live)script[\d.]*(?:;.*)?)?\Z")
 # Plugins for consent and speed park code under text/plain, or under a type of their own such as rocketlazyloadscript.
 _IS_CODE = re.compile(r".*(?:script|module|js\b)|text/plain|text/partytown|opt-in|\Z")
-_IS_DATA = re.compile(r"json|template|tmpl|html|xml|handlebars|mustache|jsrender|shader|css|importmap|speculationrules")
+# Not XML, under which real pages park a script as others do under text/plain.
+_IS_DATA = re.compile(r"json|template|tmpl|html|handlebars|mustache|jsrender|shader|css|importmap|speculationrules")
 _PARKED_SOURCES = ("src", "lazyloadscript", "delayed-url")  # how the names of their attributes end
 
 # Starts at the last dot of a host, since a literal first character makes the search fast.

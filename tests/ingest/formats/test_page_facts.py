@@ -84,6 +84,7 @@ def test_a_digest_is_the_same_in_every_base(algorithm):
         ('<script type="text/plain" src="/a.js">', ["/a.js"], ["/a.js"]),
         ('<script type="text/template" src="/a.js">', [], []),
         ('<script type="text/x-handlebars" src="/a.js">', [], []),
+        ('<script type="application/xml" src="/a.js">', ["/a.js"], ["/a.js"]),
         ('<script type="importmap" src="/a.js">', [], []),
         ('<script type="application/json" data-src="/a.js">', [], []),
         ('<script type="text/template" data-blocked-src="/a.js">', [], ["/a.js"]),
