@@ -187,7 +187,9 @@ def _run(kind, seconds):
             break
         try:
             fuzz(kind, seed)
-        except Exception as error:
+        except KeyboardInterrupt:
+            break
+        except BaseException as error:  # as a panic in Rust is
             if faults.setdefault((type(error), *traceback.extract_tb(error.__traceback__)[-1][:2]), seed) == seed:
                 print(f"Seed {seed}: {traceback.format_exc(-4)[-1500:]}", flush=True)
         slowest = max(slowest, time.process_time() - started)

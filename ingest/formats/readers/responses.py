@@ -67,6 +67,8 @@ def _read_page(record: Record, response: _Response) -> tuple[Page, str] | Skip:
         return Skip.TOO_LARGE if record.too_large else Skip.SEGMENTED
     payload = record.block[response.start :]
     body = decoded_body(payload, response.headers)
+    if body[-5:].lower() == b"<meta":  # on a page that is cut just there, the search for a charset panics
+        body = body[:-5]
     encoding, html = html_to_unicode(content_type, body, url=record.url)
     page, text = parse_page(record.url, site, as_html(html) if XHTML_TYPE in content_type.lower() else html)
     page = page._replace(captured=capture_time(record.date), digest=stated_digest(record.digest) or digest_of(payload))

@@ -48,7 +48,9 @@ def _answer_within_limits(record: Record, excerpt_lengths: Sequence[int]) -> byt
         return _line(Parsed(page, excerpts(text, excerpt_lengths)))
     except (MemoryError, SelectolaxError):  # lexbor accepts any HTML, and fails only to allocate
         os._exit(OUT_OF_MEMORY_EXIT)
-    except Exception:
+    except KeyboardInterrupt:
+        raise
+    except BaseException:  # a panic in a library in Rust is no Exception
         return _line(Skip.UNREADABLE)
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
