@@ -5,6 +5,8 @@ import time
 from django.db import connection
 
 from ingest.kinds.files.request import FilesRequest
+from ingest.kinds.interface import Action
+from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from ingest.sources.demo.crawl import EARLIER_YEARS, YEAR
 from ingest.sources.source import Source
@@ -25,7 +27,9 @@ def create_demo(name: str = NAME, year: int = YEAR) -> None:
 
 def complete_demo() -> None:
     """Its study and its earlier years wait for its index, so that the first chart does not wait for them."""
-    demo = Dataset.objects.filter(name=NAME, synthetic=True, made_of="files")  # and not a pack of it
+    demo = Dataset.objects.filter(name=NAME, synthetic=True)
+    unfit = [one.pk for one in demo if Action.REREAD in kind_of(one).refusals]  # as a pack of it is
+    demo = demo.exclude(pk__in=unfit)
     while demo.exclude(builds__state=WITHDRAWN).exclude(pk__in=ScalingRun.objects.values("build__dataset")).exists():
         build = open_build(NAME, sees_private=True)
         if build.version:

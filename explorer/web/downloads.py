@@ -79,7 +79,7 @@ def report(visit: Visit) -> HttpResponseBase:
         rate_limits.limit(visit.request, "reports", _WHOLE_DOWNLOADS_PER_MINUTE)
         return _in_one_piece(file, _body(file))
 
-    return _sandboxed(_answer(visit, file, respond))
+    return _sandboxed(_answer(visit, file, respond), "frame-ancestors 'none'")
 
 
 def whole_build(visit: Visit, download: Download) -> HttpResponseBase:
@@ -97,8 +97,9 @@ def _answer(visit: Visit, file: File, respond: Respond) -> HttpResponseBase:
     return with_cache_headers(visit, file.basis, file.identity, respond)
 
 
-def _sandboxed(response: HttpResponseBase) -> HttpResponseBase:
-    response["Content-Security-Policy"] = f"{_SANDBOX}; {POLICY}"  # on a 304 too, which replaces the cached one
+def _sandboxed(response: HttpResponseBase, *more: str) -> HttpResponseBase:
+    """On a 304 too, which replaces the cached policy."""
+    response["Content-Security-Policy"] = "; ".join([_SANDBOX, POLICY, *more])
     return response
 
 

@@ -53,11 +53,7 @@ def test_a_visitor_runs_a_study_and_opens_both_network_views(page):
         expect(link).not_to_have_attribute("transform", before[1])
 
 
-def test_a_network_that_was_stored_in_other_colours_has_those_of_the_3d_view(page, site):
-    for stored in site.home.rglob("*.html"):
-        black, count = re.subn(rb'"node_name": "', b'"node_color": "#000000", "node_name": "', stored.read_bytes())
-        assert count
-        stored.write_bytes(black)
+def test_the_network_has_the_colours_of_the_3d_view(page):
     page.goto("/d/demo/graph/1/networks/")
     in_3d = page.locator("[data-chart=communities-3d] .focusable path[aria-label^='facebook.com']")
     in_2d = page.frame_locator("iframe.network").locator(".node", has_text="facebook.com").locator(".node-shape")

@@ -140,7 +140,7 @@ def test_only_embeds_may_be_framed_and_they_set_no_cookies(visitor, demo):
             assert framing == "SAMEORIGIN"
             continue
         is_frameable = route in ("embed", "chart-file")
-        if route == "chart-file":  # its scripts are inline, so it gets no origin
+        if route in ("chart-file", "report"):  # its scripts are inline, so it gets no origin
             assert policy.startswith("sandbox allow-scripts ")
             assert ("allow-same-origin" in policy, "default-src 'none'" in policy) == (False, True)
         else:

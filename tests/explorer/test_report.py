@@ -215,7 +215,8 @@ def test_it_runs_with_no_origin_and_links_to_the_site_only_where_readers_can_fol
     url = f"/d/{imported}/report.html"
     answer, chart = visitor.get(url), visitor.get(f"/d/{imported}/chord.html")
     again = visitor.get(url, headers={"If-None-Match": answer["ETag"]})
-    assert {one["Content-Security-Policy"] for one in (answer, again)} == {chart["Content-Security-Policy"]}
+    policy = f"{chart['Content-Security-Policy']}; frame-ancestors 'none'"
+    assert {one["Content-Security-Policy"] for one in (answer, again)} == {policy}
     assert (again.status_code, answer["Content-Disposition"]) == (304, f'inline; filename="{imported}-report.html"')
     assert visitor.get(f"{url}?title=Mine").status_code == 400
 

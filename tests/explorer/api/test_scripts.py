@@ -80,7 +80,8 @@ def test_an_older_home_is_upgraded_and_a_newer_one_refused(environment, tmp_path
 
 def test_ctrl_c_stops_a_query(demo_pack, environment):
     script = """
-import sys, threading, crawl_atlas
+import signal, sys, threading, crawl_atlas
+signal.signal(signal.SIGINT, signal.default_int_handler)  # which a test run in the background lacks
 web = crawl_atlas.open(sys.argv[1])
 try:
     threading.Timer(0.5, print, ["running"], {"flush": True}).start()
