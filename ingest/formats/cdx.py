@@ -125,5 +125,5 @@ def captures_in(text: bytes, name: str) -> Iterator[Capture]:
 def _parsed(raw: bytes) -> _Line | None:
     try:
         return _decode_line(raw.split(b" ", 2)[-1])
-    except ValueError:
+    except (ValueError, RecursionError):
         return None
