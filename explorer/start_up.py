@@ -2,8 +2,10 @@
 
 import atexit
 import gc
+import zipfile
 
 import django
+from isal import isal_zlib
 
 from explorer.home import home_folder, prepare_home
 
@@ -14,5 +16,6 @@ def start_up() -> None:
     """Imports make very many objects that are never freed. Searching them for garbage took a fifth of a short run."""
     gc.set_threshold(GC_THRESHOLD)
     atexit.register(gc.freeze)
+    zipfile.crc32 = isal_zlib.crc32  # type: ignore[attr-defined]  # a third of the time, which a large pack notices
     prepare_home(home_folder())
     django.setup()

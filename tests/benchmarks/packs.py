@@ -16,7 +16,7 @@ from tests.benchmarks.reading import read_to_page_tables
 from tests.support.installation import PROGRAM
 
 _NAME = "whole"  # as the part `scale` calls it
-_RUNS = 3
+_RUNS = 5
 _TABLES = ("links", "host-links", "pages", "hosts", "domains", "script-files", "language-pairs", "libraries", "scaling")
 _FIRST_TABLE = "import sys, crawl_atlas; crawl_atlas.open(sys.argv[1]).table('language-pairs')"
 
@@ -27,7 +27,7 @@ def run(bench):
     home = bench.home or _own_home(bench)
     variables = _borrow(home, work / "source")
     folder, size = in_fresh_process(_described, variables)
-    report.heading(f"Packs: {size}, in a folder of {_megabytes(folder):,.0f} MB. Wall seconds, the median of {_RUNS}")
+    report.heading(f"Packs: {size}, in a folder of {_megabytes(folder):,.0f} MB. Wall seconds, the best of {_RUNS}")
     pack = _compare_with_copies(folder, work, variables)
 
     report.heading("From a new Python process to a first small table")
@@ -85,26 +85,34 @@ def _described(variables):
 
 
 def _compare_with_copies(folder, work, variables):
-    """They take turns, so that each meets the same machine."""
+    """They take turns, so that each meets the same machine. A copy's time varies threefold, so the best counts."""
     pack, copy, times = work / f"{_NAME}.atlas", work / "copy", []
+    copying = ["cp", "--recursive", "--reflink=never", folder, copy]
+
+    def warm_up():
+        """A virtual machine may take several times as long to write to memory that it has not used lately."""
+        _timed(copying)
+        shutil.rmtree(copy)
+
     for _ in range(_RUNS):
-        plain = _timed(["cp", "--recursive", "--reflink=never", folder, copy])
+        warm_up()
+        plain = _timed(copying)
         flushed = plain + _timed(["sync", *copy.rglob("*")])
         shutil.rmtree(copy)
         pack.unlink(missing_ok=True)
+        warm_up()
         packing = _timed([PROGRAM, "pack", _NAME, pack], variables)
         _timed(["sync", pack])  # or `open` would wait for it
         new_home = {"ATLAS_HOME": str(work / "new")}
         _timed([PROGRAM, "migrate"], new_home)
         idle = _timed([PROGRAM, "shell", "--command", "import studies.registry"], new_home)
+        warm_up()
         times.append((plain, flushed, packing, _timed([PROGRAM, "open", pack], new_home), idle))
         shutil.rmtree(work / "new")
-    plain, flushed, packing, opening, idle = map(median, zip(*times, strict=True))
+    plain, flushed, packing, opening, idle = map(min, zip(*times, strict=True))
     for command, seconds in (("pack", packing), ("open", opening)):
-        for baseline, copying in (("cp", plain), ("cp and sync", flushed)):
-            report.at_most(
-                f"{command}, against {baseline}", f"{seconds:.2f} against {copying:.2f}", seconds / copying, 2
-            )
+        for baseline, theirs in (("cp", plain), ("cp and sync", flushed)):
+            report.at_most(f"{command}, against {baseline}", f"{seconds:.2f} against {theirs:.2f}", seconds / theirs, 2)
     report.note("Of each, to start the program", f"{idle:.2f}")
     return pack
 
