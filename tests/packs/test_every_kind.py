@@ -138,6 +138,7 @@ def as_read(answer):
     for part in [*offers, *page.css(".from-pack, form, a[href^='?v=']")]:
         part.decompose()
     text = " ".join(page.body.text(separator=" ").split())
+    text = re.sub(r'height="\d+" style="[^"]*"', "", text)  # an embed has room for that sentence
     return re.sub(r"a pack of | It rests on a pack, [\w ]+\.|Staff can read more \w+ \. ", "", text)
 
 

@@ -1,10 +1,13 @@
 """A short trace of an archive's records, by which a cut copy is recognised without the bytes of either file."""
 
 import hashlib
+from typing import TYPE_CHECKING
 
 from isal.isal_zlib import crc32
 
-from ingest.formats.archives.record import Record
+if TYPE_CHECKING:  # the models import this, and need no list of suffixes
+    from ingest.formats.archives.record import Record
+
 
 _CHECKSUM_LENGTH = 8
 
@@ -27,7 +30,7 @@ class Trace:
         """Of every record, to the last."""
         return self._digest.hexdigest() if self._records else ""
 
-    def add(self, record: Record) -> None:
+    def add(self, record: "Record") -> None:
         self._digest.update(f"{record.date} {record.url} {crc32(record.block)}\n".encode(errors="replace"))
         self._records += 1
         spacing = 2 ** max(0, self._records.bit_length() - 5)

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from ingest.formats.archives.record import Record
 from ingest.formats.archives.record_traces import Trace, opening_of
 from ingest.formats.page import newly_skipped
+
+if TYPE_CHECKING:  # the models import this, and need no list of suffixes
+    from ingest.formats.archives.record import Record
 
 
 class Section(msgspec.Struct, frozen=True):
@@ -53,7 +56,7 @@ class SectionTally:
         self.is_damaged = False
         self._trace, self._preamble = Trace(), Trace()
 
-    def add(self, record: Record, is_capture: bool) -> None:
+    def add(self, record: "Record", is_capture: bool) -> None:
         (self._trace if is_capture or self._trace.text else self._preamble).add(record)
 
     @property

@@ -27,16 +27,16 @@ class _Contents(NamedTuple):
     base_hrefs: list[str]
     scripts: list[LexborNode]
     metas: dict[str, str]
-    text: str
+    tree: LexborHTMLParser  # of what is shown
     head_ends_in_noscript: bool
 
 
 def parse_page(url: str, site: Site, html: str) -> tuple[Page, str]:
     """The page, with no language or date yet, and its visible text."""
-    hrefs, base_hrefs, scripts, metas, text, head_ends_in_noscript = _contents_of(html)
+    hrefs, base_hrefs, scripts, metas, tree, head_ends_in_noscript = _contents_of(html)
     # Text in a <noscript> ends the head and spills into the body, as in a browser that runs no scripts.
     if head_ends_in_noscript and _NOSCRIPT_WITH_TEXT.search(html.partition("<body")[0]):
-        text = _contents_of(_NOSCRIPT.sub("", html)).text
+        tree = _contents_of(_NOSCRIPT.sub("", html)).tree
 
     base = base_url(url, base_hrefs[0] if base_hrefs else None)
     tags = read_script_tags(scripts)
@@ -51,7 +51,7 @@ def parse_page(url: str, site: Site, html: str) -> tuple[Page, str]:
         deferred=resolve_scripts(distinct_scripts(tags.deferred), base),
         traits=read_traits(metas, sections_linked(hrefs, base.origin)),
     )
-    return page, text
+    return page, tree.text(separator=" ", skip_empty=True)
 
 
 def _contents_of(html: str) -> _Contents:
@@ -73,9 +73,7 @@ def _contents_of(html: str) -> _Contents:
             base_hrefs.append(element.attrs.sget("href"))
     for element in filter(_is_hidden, tree.css(_MAYBE_HIDDEN)):
         element.decompose(recursive=False)
-    return _Contents(
-        hrefs, base_hrefs, scripts, metas, tree.text(separator=" ", skip_empty=True), head_ends_in_noscript
-    )
+    return _Contents(hrefs, base_hrefs, scripts, metas, tree, head_ends_in_noscript)
 
 
 def _is_hidden(element: LexborNode) -> bool:

@@ -34,6 +34,7 @@ ONLY_PART = Column(
     "only_part",
     Unit.FLAG,
     "Whether the script is only a part of its library, such as one widget, so that the flawed part may be absent.",
+    label="only a part",
 )
 PART = Doubt("part", "only a part of the library, so the flawed part may be absent")
 _SEVERITY = Column("severity", Unit.TEXT, "How serious retire.js rates it: low, medium, high or critical.")
