@@ -8,9 +8,9 @@ import pyarrow as pa
 from explorer.api import sql
 from explorer.api.catalogue import named, offered_tables
 from explorer.api.comparing import AmongOthers
-from explorer.api.sources import mention
 from explorer.api.values import as_text
 from explorer.exports.parquet_format import arrow_table
+from ingest.formats.dataset_names import mention
 from studies.builds.errors import blaming_pack
 from studies.builds.reader import OpenBuild
 from studies.charts.declaration import AnyChart

@@ -3,7 +3,8 @@
 from dataclasses import dataclass, replace
 from itertools import chain, count
 
-from explorer.api.sources import mention, open_installed
+from explorer.api.sources import open_installed
+from ingest.formats.dataset_names import mention
 from studies.builds.manifest import Manifest
 from studies.builds.reader import OpenBuild
 

@@ -53,10 +53,6 @@ def open_installed(mentioned: str) -> OpenBuild:
     return build
 
 
-def mention(name: str, version: int | None) -> str:
-    return f"{name}@{version}" if version else name
-
-
 def _require_home(name: str) -> None:
     """Before anything touches the database, which would make one."""
     if hasattr(settings, "ATLAS_IN_A_SCRIPT") and home_folder() != settings.ATLAS_HOME:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from numbers import Number
 
 from explorer.api.comparing import AmongOthers
-from explorer.api.sources import mention
+from ingest.formats.dataset_names import mention
 from studies.builds.reader import OpenBuild
 from studies.pages.arguments import collect
 from studies.tables.only import write_only

@@ -19,7 +19,7 @@ from studies.builds.manifest import StoredProduct
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.builds.recipe import Recipe, stored_recipe
-from studies.builds.sql_files import product_files
+from studies.builds.sql_files import product_versions
 from studies.packs.format import INPUTS_FOLDER
 
 
@@ -34,8 +34,7 @@ class PackedTables(AbstractContextManager["PackedTables"]):
         self._connection.close()
 
     def products(self) -> dict[str, StoredProduct]:
-        stored, packed = self._build.products, {}
-        today = {file.path.stem: file.version for file in product_files()}
+        stored, today, packed = self._build.products, product_versions(), {}
         for name in sorted(stored.queries):
             is_current = name in stored.products and stored.products[name].version == today[name]
             if is_current and not self._have_credentials(stored.files_of(name)):
@@ -96,14 +95,14 @@ class PackedTables(AbstractContextManager["PackedTables"]):
         return entries
 
     def _with_inputs(self, recipe: Recipe) -> Recipe:
-        names, directory = {}, recipe.directory_files
-        for number, file in enumerate(replace(recipe, directory_files=[]).files):
+        names, directory, recipe = {}, recipe.directory_files, replace(recipe, directory_files=[])
+        for number, file in enumerate(recipe.files):
             names[file] = name = f"{INPUTS_FOLDER}/{number:06}.parquet"
             if self._have_credentials([file]):
                 self._write(name, cleaned(self._connection, self._rows([file])))
             else:
                 self._copy({name: file})
-        recipe = replace(recipe, directory_files=[]).with_files(names.__getitem__)
+        recipe = recipe.with_files(names.__getitem__)
         if directory:  # a crawl's is a gigabyte, and one's own may name other hosts
             self._build.products.define(self._connection, ["hosts"])
             query = f"FROM {self._rows(directory)} WHERE host IN (SELECT host FROM hosts) ORDER BY ALL"

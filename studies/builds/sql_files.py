@@ -43,6 +43,12 @@ def product_files() -> list[SqlFile]:
 
 
 @cache
+def product_versions() -> dict[str, int]:
+    """Today's, by short name. A stand-in has its product's."""
+    return {file.path.stem: file.version for file in product_files()}
+
+
+@cache
 def adapter_files() -> list[SqlFile]:
     return list(_sql_files("older/**/*.sql", {"version", "from"}))
 

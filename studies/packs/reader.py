@@ -20,7 +20,7 @@ from studies.builds import runs
 from studies.builds.manifest import FORMAT_VERSION, MANIFEST_FILE, RUNS_FOLDER, Manifest
 from studies.builds.reader import OpenBuild
 from studies.builds.recipe import RECIPE_FILE, Recipe
-from studies.builds.sql_files import product_files
+from studies.builds.sql_files import product_versions
 from studies.packs import checks, shapes
 from studies.packs.format import CONTENTS_FILE, Contents
 from studies.packs.members import Members, PackError
@@ -66,7 +66,7 @@ class Pack:
             raise self.members.refusal(f"{member} has the wrong shape, since it {misfit}")
 
     def _is_newer(self) -> bool:
-        today = {file.path.stem: file.version for file in product_files()}
+        today = product_versions()
         return (
             self.manifest.format > FORMAT_VERSION
             or any(one.version > today.get(name, one.version) for name, one in self.manifest.products.items())

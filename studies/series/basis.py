@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from django import forms
 
-from ingest.formats.dataset_names import NAME_PATTERN
+from ingest.formats.dataset_names import NAME_PATTERN, mention
 from ingest.formats.dates import first_day, last_day
 from ingest.recipes.about import About
 from studies.builds.errors import NotInDataError
@@ -21,11 +21,6 @@ from studies.tables.parameters import Parameters, join_list
 MAX_DATASETS = 12
 
 _MENTION = re.compile(rf"({NAME_PATTERN})(?:@([1-9][0-9]{{0,8}}))?")
-
-
-def mention(name: str, version: int | None) -> str:
-    """How the parameter `with` names a build."""
-    return f"{name}@{version}" if version else name
 
 
 def mention_as_asked(build: OpenBuild) -> str:

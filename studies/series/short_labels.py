@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from studies.series.basis import Point, mention
+from ingest.formats.dataset_names import mention
+from studies.series.basis import Point
 
 _LEGEND_CHARACTERS = 34  # that Vega draws whole
 _END_CHARACTERS = 12
