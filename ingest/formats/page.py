@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Annotated, NamedTuple, get_type_hints
 
 # Raised when the reader keeps a new fact, or would find other values in the same bytes.
-PAGE_TABLE_VERSION = 3
+PAGE_TABLE_VERSION = 4
 FIRST_WITHOUT_CREDENTIALS = 3  # in its addresses
 
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
@@ -27,6 +27,24 @@ class Script(NamedTuple):
     host: str
     domain: str | None  # None for an IP address or a name with no public suffix
     integrity: str | None
+
+
+class Resource(NamedTuple):
+    what: str  # style, font or frame
+    url: str
+    host: str
+    domain: str | None
+
+
+class Marker(NamedTuple):
+    name: str
+    value: str
+
+
+class Alternate(NamedTuple):
+    language: str
+    host: str
+    domain: str
 
 
 class Revisit(NamedTuple):
@@ -70,6 +88,11 @@ class Page(NamedTuple):
     revisit: Annotated[Revisit | None, Since(2, in_wat=True)] = None  # such a row has no facts, and is no page yet
     deferred: Annotated[list[Script], Since(2)] = []
     traits: Annotated[Traits | None, Since(2, in_wat=True)] = None
+    markers: Annotated[list[Marker], Since(4)] = []
+    preloaded: Annotated[list[Script], Since(4)] = []
+    imported: Annotated[list[Script], Since(4)] = []
+    resources: Annotated[list[Resource], Since(4, in_wat=True)] = []
+    alternates: Annotated[list[Alternate], Since(4)] = []
 
 
 def facts_kept(version: int, *, from_wat: bool) -> list[str]:

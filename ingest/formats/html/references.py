@@ -3,6 +3,8 @@
 import re
 import string
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import islice
 from typing import Any
 
 import can_ada
@@ -102,6 +104,19 @@ def resolve_scripts(distinct_tags: Iterable[ScriptTag], base: can_ada.URL) -> li
             site = site_of_host(host)
             addresses = without_credentials(src), without_credentials(resolved)
             scripts.append(Script(*addresses, host, site.domain if site else None, integrity or None))
+    return scripts
+
+
+def resolve_modules(tags: Iterable[ScriptTag], base: can_ada.URL) -> list[Script]:
+    """An app may name thousands of its own parts, so past the limits the page stays and the rest of them go."""
+    scripts: list[Script] = []
+    room = MAX_SCRIPT_CHARACTERS
+    with suppress(SkippedPageError):
+        for tag in islice(dict.fromkeys(tags), MAX_SCRIPTS):
+            for script in resolve_scripts(distinct_scripts([tag]), base):
+                if (room := room - len(script.url) - len(script.integrity or "")) < 0:
+                    return scripts
+                scripts.append(script)
     return scripts
 
 

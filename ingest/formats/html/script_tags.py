@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
+import msgspec
 from selectolax.lexbor import LexborNode
 
 from ingest.formats.html.references import ScriptTag
@@ -25,11 +26,19 @@ _MAX_LABELS_LENGTH = 80
 # Not all of JavaScript's rules, which would need a parser: a comment is taken to start after a space or a statement.
 _OPEN_LINE_COMMENT = re.compile(r"[\s;]//")
 _LINE_REACH, _BLOCK_REACH = 300, 3000  # characters before an address
+_IMPORT = re.compile(r"""(?<![\w.$])(?:from|import)\s*+\(?\s*+(["'])((?:https?:/|\.{0,2})/[^"'\s]++)\1""")
+
+
+class _ImportMap(msgspec.Struct):
+    imports: dict[str, object] = {}
+    scopes: dict[str, dict[str, object]] = {}
+    integrity: dict[str, str] = {}
 
 
 class ScriptTags(NamedTuple):
     sources: list[ScriptTag]  # every src, but that of a template or other data
     deferred: list[ScriptTag]
+    imported: list[ScriptTag]
     code: str
 
 
@@ -45,9 +54,10 @@ _JAVASCRIPT = _Type(runs_at_once=True, is_code=True)
 
 def read_script_tags(elements: Iterable[LexborNode]) -> ScriptTags:
     sources, deferred, at_once, code = [], [], set(), []
+    imported: list[ScriptTag] = []
     for element in elements:
         attributes = element.attributes
-        kind = _type_of(attributes.get("type"))
+        kind = _type_of(written := attributes.get("type"))
         if src := attributes.get("src"):
             tag = src, attributes.get("integrity")
             if kind.runs_at_once:
@@ -58,11 +68,29 @@ def read_script_tags(elements: Iterable[LexborNode]) -> ScriptTags:
                 deferred.append(tag)
         elif kind.is_code and "src" not in attributes:
             code.append(element.text())
+        if written and not src:
+            imported.extend(_imports_of(element, written.strip().lower()))
         if (not src or src.startswith("data:")) and not kind.is_json:
             for name, url in attributes.items():
                 if url and name.endswith(_PARKED_SOURCES):
                     deferred.append((url, attributes.get("integrity")))
-    return ScriptTags(sources, [tag for tag in deferred if tag[0] not in at_once], "\n".join(["", *code]))
+    return ScriptTags(sources, [tag for tag in deferred if tag[0] not in at_once], imported, "\n".join(["", *code]))
+
+
+def _imports_of(element: LexborNode, type_name: str) -> list[ScriptTag]:
+    if type_name.startswith("importmap"):
+        return _pins_of(element.text())
+    module = element.text() if "module" in type_name else ""
+    return [(found[2], None) for found in _IMPORT.finditer(module) if not _is_in_comment(module, found.start())]
+
+
+def _pins_of(import_map: str) -> list[ScriptTag]:
+    try:
+        pins = msgspec.json.decode(import_map, type=_ImportMap)
+    except (msgspec.DecodeError, RecursionError):  # a browser ignores such a map too
+        return []
+    addresses = (address for scope in (pins.imports, *pins.scopes.values()) for address in scope.values())
+    return [(address, pins.integrity.get(address)) for address in addresses if isinstance(address, str)]
 
 
 def is_data_type(written: str) -> bool:

@@ -20,6 +20,7 @@ from ingest.formats.html.references import (
     resolve_scripts,
     site_of_page,
 )
+from ingest.formats.html.resources import FRAME, Reference, kind_by_ending, kind_of_link, resolve_resources
 from ingest.formats.html.script_tags import is_data_type
 from ingest.formats.html.traits import read_traits
 from ingest.formats.language.codes import UNKNOWN, detected_code
@@ -33,6 +34,7 @@ from ingest.formats.readers.verdicts import objection_to_answer, plain_status
 _ALWAYS_IN_TIME_BYTES = 2**16  # even if all of it is hosts that are slow to turn into punycode
 _SETTLED_FIRST = (Skip.NOT_A_RESPONSE, Skip.STATUS, Skip.NOT_HTML)  # before the request has a say, as in a WARC
 _LINK_PATHS = ("A@/href", "AREA@/href")
+_FRAME_PATHS = ("IFRAME@/src", "FRAME@/src")
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
 _decode_record = msgspec.json.Decoder(wat_schema.WatRecord).decode
 _decode_languages = msgspec.json.Decoder(wat_schema.Cld2Result).decode
@@ -130,7 +132,32 @@ def _resolved(url: str, header: wat_schema.Header, html: wat_schema.Html, in_tim
     metas = {(meta.property or meta.name).lower(): meta.content for meta in html.head.metas}
     traits = read_traits(metas, sections=[])  # those would add a tenth to the time of a WAT record
     captured, digest = capture_time(header.date), stated_digest(header.digest)
-    return Page(url, *site, UNKNOWN, None, links, invalid_links, scripts, [], captured, digest, traits=traits)
+    resources = resolve_resources(in_time(_references(html)), base, site.domain)
+    return Page(
+        url,
+        *site,
+        UNKNOWN,
+        None,
+        links,
+        invalid_links,
+        scripts,
+        [],
+        captured,
+        digest,
+        traits=traits,
+        resources=resources,
+    )
+
+
+def _references(html: wat_schema.Html) -> Iterator[Reference]:
+    for link in html.head.link:
+        if what := kind_of_link(link.rel, link.url):
+            yield what, _unescape(link.url)
+    for reference in html.links:
+        if reference.path in _FRAME_PATHS:
+            yield FRAME, _unescape(reference.url)
+        elif reference.path == "STYLE/#text" and (what := kind_by_ending(address := reference.href or reference.url)):
+            yield what, address
 
 
 def _timing(record: Record) -> Timing:

@@ -8,6 +8,12 @@ Headers = dict[str, str | list[str] | None]
 class Reference(Struct, gc=False):
     path: str = ""
     url: str = ""
+    href: str = ""  # in place of `url`, for an address in CSS
+
+
+class Link(Struct, gc=False):
+    url: str = ""
+    rel: str = ""
 
 
 class Script(Struct, gc=False):
@@ -23,6 +29,7 @@ class Meta(Struct, gc=False):
 
 class Head(Struct, rename="pascal"):
     base: str = ""
+    link: list[Link] = []
     metas: list[Meta] = []
     scripts: list[Script] = []
 
