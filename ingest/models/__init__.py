@@ -3,7 +3,7 @@ from ingest.models.datasets import Dataset
 from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.network import CrawlPace, RefusedFile, Server, ServerTurn, StoredList
 from ingest.models.shards import Shard
-from ingest.models.subsets import ChosenSite, SiteChoice, Slice, StoredBlockList
+from ingest.models.subsets import ChosenSite, KeptColumns, SiteChoice, Slice, StoredBlockList
 
 __all__ = [
     "AdvisoryList",
@@ -12,6 +12,7 @@ __all__ = [
     "Dataset",
     "Directory",
     "DirectoryPart",
+    "KeptColumns",
     "RefusedFile",
     "Server",
     "ServerTurn",

@@ -1,9 +1,11 @@
 """Datasets of the pages that match some criteria: chosen sites of a crawl, and slices of other datasets."""
 
+import msgspec
 from django.db import models
 from django.db.models import Q
 
 from ingest.formats.page import Skip
+from ingest.formats.site_lists import ListColumns
 from ingest.jobs.model import ACTIVE, Job, JobQuerySet, State
 from ingest.models.datasets import Dataset
 from ingest.models.shards import Shard
@@ -41,7 +43,7 @@ class ChosenSite(models.Model):
         FAILED = "failed"
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="sites", db_index=False)
-    domain = models.CharField(max_length=253)
+    domain = models.CharField(max_length=253)  # or a listed host below one
     batch = models.CharField(max_length=20)  # the source of the shard that reads it
     look_ups = models.JSONField()  # spans of the CDX files
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
@@ -53,6 +55,33 @@ class ChosenSite(models.Model):
 
     def __str__(self) -> str:
         return self.domain
+
+
+class KeptColumns(models.Model):
+    """Those of a dataset's list. They are large, so they lie apart from the rows that every job and page reads."""
+
+    dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True, related_name="+")
+    columns = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"the columns of the list of {self.dataset}"
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> ListColumns:
+        row = cls.objects.filter(pk=dataset.pk).first()
+        return msgspec.convert(row.columns, ListColumns) if row else ListColumns()
+
+    @classmethod
+    def would_change(cls, dataset: Dataset, columns: ListColumns | None) -> bool:
+        """None is no list, as when a request is resumed."""
+        return columns is not None and columns != cls.of(dataset)
+
+    @classmethod
+    def keep(cls, dataset: Dataset, columns: ListColumns | None) -> bool:
+        """Says whether they changed."""
+        if is_changed := cls.would_change(dataset, columns):
+            cls(dataset=dataset, columns=msgspec.to_builtins(columns)).save()
+        return is_changed
 
 
 class StoredBlockList(models.Model):

@@ -3,13 +3,14 @@
 import msgspec
 import pyarrow as pa
 
+from ingest.formats.hosts.urls import site_of_host
+from ingest.formats.site_lists import Cells, ListColumns
 from ingest.recipes.origin import Origin
 
 NOT_DRAWN, UNREAD = "not drawn", "not read yet"
 SITE_STATES = ["read", "not in this crawl", "no matching page", "failed", NOT_DRAWN, UNREAD]
 
 PARENT_HOST_SCHEMA = pa.schema(dict.fromkeys(["host", "language", "language_source", "type"], pa.string()))
-_SITE_SCHEMA = pa.schema({"domain": pa.string(), "pages": pa.int64(), "state": pa.string()})
 
 
 class PageTable(msgspec.Struct):
@@ -30,10 +31,11 @@ class ShardEntry(msgspec.Struct):
     revisited_pages: int = 0  # that its build counted besides. Only a pack's recipe says.
 
 
-class SiteEntry(msgspec.Struct):
-    domain: str
+class SiteEntry(msgspec.Struct, omit_defaults=True):
+    site: str = msgspec.field(name="domain")  # as format 2 stored it
     pages: int
     state: str
+    cells: Cells = []
 
 
 class Inputs(Origin, kw_only=True):
@@ -42,6 +44,10 @@ class Inputs(Origin, kw_only=True):
     tables: dict[str, list[str]] = {}  # the stored files of each relation, besides page tables and the directory
     sites: list[SiteEntry] = []
     are_shed: bool = False  # the tables of its shards are too large to keep, and go once they are counted
+
+    @property
+    def columns(self) -> ListColumns:
+        return ListColumns(self.headings, {one.site: one.cells for one in self.sites if one.cells})
 
 
 def shard_frame(shards: list[ShardEntry]) -> pa.Table:
@@ -59,4 +65,13 @@ def shard_frame(shards: list[ShardEntry]) -> pa.Table:
 
 
 def site_frame(sites: list[SiteEntry]) -> pa.Table:
-    return pa.Table.from_pylist(msgspec.to_builtins(sites), _SITE_SCHEMA)
+    hosts = (site_of_host(one.site) for one in sites)
+    return pa.table(
+        {
+            "site": pa.array([one.site for one in sites], pa.string()),
+            "domain": pa.array([host and host.domain for host in hosts], pa.string()),
+            "pages": pa.array([one.pages for one in sites], pa.int64()),
+            "state": pa.array([one.state for one in sites], pa.string()),
+            "cells": pa.array([one.cells for one in sites], pa.list_(pa.string())),
+        }
+    )

@@ -58,6 +58,7 @@ class Origin(msgspec.Struct, kw_only=True):
     is_sample: bool = False  # drawn at random, unlike a whole list or one's own archive
     request: Asked = msgspec.field(default_factory=Asked)
     lineage: list[Asked] = []  # the requests of the datasets that it was cut from, the first one first
+    headings: list[str] = []  # of its list's own columns
 
     def origin_fields(self) -> dict[str, Any]:
         """For another kind of `Origin` of the same data."""

@@ -3,7 +3,7 @@
 PAGE_TABLES = "recipe.page_tables"  # with `shard`, and `page`, which numbers pages by shard and place in the archive
 SHARDS = "recipe.shards"
 DIRECTORY = "recipe.directory"
-SITES = "recipe.sites"  # if they were chosen
+SITES = "recipe.sites"  # if they were chosen or listed, with their `cells` under the list's headings
 PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages and types that its parent gives
 IMPORTED_PAIRS = "recipe.imported_pairs"
 # A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.

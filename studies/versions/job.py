@@ -147,6 +147,7 @@ def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, re
         crawl_files=dataset.crawl_files,
         request=recipe.request,
         lineage=recipe.lineage,
+        headings=recipe.headings,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )
 

@@ -1,5 +1,5 @@
--- A row is one domain that was chosen or listed.
+-- A row is one site that was chosen or listed.
 -- version: 1
 
-SELECT domain, pages, state
+SELECT site AS domain, pages, state
 FROM recipe.sites
