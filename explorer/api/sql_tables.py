@@ -18,7 +18,7 @@ from studies.builds.reader import OpenBuild
 from studies.builds.recipe import Recipe, stored_recipe
 from studies.packs.reader import PackedBuild
 from studies.registry import TABLES
-from studies.tables.declaration import Column
+from studies.tables.declaration import Column, identifier
 from studies.tables.intervals import MACROS
 from studies.tables.selection import Selection
 
@@ -102,7 +102,7 @@ class SqlTables:
 
 def _cell(selection: Selection, column: Column) -> str:
     """With the type that it has in Parquet."""
-    name = f'"{column.name}"'
+    name = identifier(column.name)
     return f"{name if selection.has(column) else 'NULL'}::{_SQL_TYPES[column.arrow_type]} AS {name}"
 
 

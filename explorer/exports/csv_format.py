@@ -15,7 +15,7 @@ import pyarrow.compute as pc
 
 from studies.builds.reader import OpenBuild
 from studies.tables import reading
-from studies.tables.declaration import Query
+from studies.tables.declaration import Query, identifier
 from studies.tables.selection import Selection
 
 _FORMULA_START = r"^([=+\-@])"
@@ -36,9 +36,8 @@ def csv_writer(selection: Selection) -> Callable[[IO[bytes]], None]:
 def write_unmarked(rows: duckdb.DuckDBPyRelation, file: IO[bytes]) -> bytes:
     """Any query's rows. Gives the byte order mark that belongs before them, if any: a second run might differ."""
     cells = ", ".join(_as_cell(f"#{place}", kind.id) for place, kind in enumerate(rows.types, 1))
-    heading = _lines([_cells(pa.array(rows.columns, pa.string())).to_pylist()])
     needs_mark = False
-    for chunk in chain([heading], map(_rows, rows.project(cells).to_arrow_reader(_BATCH_ROWS))):
+    for chunk in chain([_heading(rows.columns)], map(_rows, rows.project(cells).to_arrow_reader(_BATCH_ROWS))):
         needs_mark |= not chunk.isascii()
         file.write(chunk)
     return codecs.BOM_UTF8 * needs_mark
@@ -59,7 +58,7 @@ def _chunks(names: list[str], build: OpenBuild, query: Query) -> Iterator[bytes]
     """The first comes only once the query has run, so that nothing is written if it fails."""
     batches = reading.stream(build, query)
     opening = list(islice(batches, 2))
-    first = b"".join([_lines([names]), *map(_rows, opening)])
+    first = b"".join([_heading(names), *map(_rows, opening)])
     # Excel takes a file for UTF-8 only if it has a byte order mark, which trips up plainer readers.
     needs_mark = not first.isascii() or (len(opening) == 2 and _goes_beyond_ascii(build, query, opening[0].schema))
     yield codecs.BOM_UTF8 + first if needs_mark else first
@@ -67,9 +66,14 @@ def _chunks(names: list[str], build: OpenBuild, query: Query) -> Iterator[bytes]
 
 
 def _goes_beyond_ascii(build: OpenBuild, query: Query, schema: pa.Schema) -> bool:
-    tests = [f"regexp_matches(\"{one.name}\", '{_BEYOND_ASCII}')" for one in schema if pa.types.is_string(one.type)]
+    texts = [identifier(one.name) for one in schema if pa.types.is_string(one.type)]
+    tests = [f"regexp_matches({text}, '{_BEYOND_ASCII}')" for text in texts]
     sql = f"SELECT 1 FROM ({query.sql}) WHERE {' OR '.join(tests) or 'false'} LIMIT 1"
     return any(batch.num_rows for batch in reading.stream(build, replace(query, sql=sql)))
+
+
+def _heading(names: Sequence[str]) -> bytes:
+    return _lines([_cells(pa.array(names, pa.string())).to_pylist()])
 
 
 def _rows(batch: pa.RecordBatch) -> bytes:

@@ -92,7 +92,8 @@ def lay_out(
     columns = [column for column in wanted if selection.has(column)]
     left_out = [column for column in wanted if not selection.has(column)]
     # Where columns are chosen, room is short, so an interval stands under its figure.
-    bounded = [column for column in columns if names and any(interval_of(row, column.name) for row in shown)]
+    measures = [column for column in columns if names and column.unit in (Unit.PERCENT, Unit.NUMBER)]
+    bounded = [column for column in measures if any(interval_of(row, column.name) for row in shown)]
 
     def heading(column: Column) -> Heading:
         order = {column.name: "ascending", f"-{column.name}": "descending"}.get(selection.sort)

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, Generic
 
@@ -38,6 +38,11 @@ class Unit(StrEnum):
 
 
 _ARROW_TYPES = {Unit.COUNT: pa.int64(), Unit.PERCENT: pa.float64(), Unit.NUMBER: pa.float64(), Unit.FLAG: pa.bool_()}
+
+
+def identifier(name: str) -> str:
+    """A column's name in SQL. It may be any text, since a list's headings become columns."""
+    return '"' + name.replace('"', '""') + '"'
 
 
 @dataclass(frozen=True)
@@ -106,6 +111,11 @@ class Table(Generic[P, B]):
     rests_on: Callable[[OpenBuild, P], B] = one_build  # type: ignore[assignment]  # it gives the default B
     caveats: Callable[[B, P], Sequence[str]] = lambda basis, parameters: ()  # what a reader must know to quote it
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()
+    own_columns: Callable[[OpenBuild], Sequence[Column]] = lambda build: ()  # that one build adds after the others
+
+    def with_columns_of(self, build: OpenBuild) -> "Table[P, B]":
+        own = self.own_columns(build)
+        return replace(self, columns=[*self.columns, *own], own_columns=lambda _: ()) if own else self
 
     @property
     def definitions(self) -> dict[str, str]:

@@ -13,7 +13,7 @@ from ingest.formats.hosts.urls import parse_url, site_of_typed
 from ingest.formats.language.names import covers
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.builds.reader import OpenBuild
-from studies.tables.declaration import AnyTable, Column, Query, Unit
+from studies.tables.declaration import AnyTable, Column, Query, Unit, identifier
 from studies.tables.fields import ending_of, has_controls, language_code, top_level_domain, verbatim_field
 from studies.tables.filters import Condition, all_of
 from studies.tables.parameters import Parameters, join_list, split_list
@@ -78,8 +78,11 @@ def read_only(values: Mapping[str, str], table: AnyTable, build: OpenBuild, colu
 
 
 def _term(item: str, table: AnyTable, build: OpenBuild, columns: Sequence[Column]) -> Term:
-    name, colon, text = (part.strip() for part in item.partition(":"))
     by_name = {column.name: column for column in columns}
+    name, colon, text = (part.strip() for part in item.partition(":"))
+    if named := [one for one in by_name if item.startswith(f"{one}:")]:  # a list's heading may hold a colon
+        name = max(named, key=len)
+        text = item.removeprefix(f"{name}:").strip()
     if not colon:
         raise forms.ValidationError(
             f"“{item[:40]}” is not a column, a colon and a value. Name the column again for each value, and write a "
@@ -139,21 +142,21 @@ def keep(rows: Query, terms: Sequence[Term], table: AnyTable, build: OpenBuild) 
     if not terms:
         return rows
     condition = all_of(
-        _has_one_of(column, values, rows, build)
-        for column in table.columns
+        _has_one_of(column, place, values, rows, build)
+        for place, column in enumerate(table.columns)
         if (values := [term.value for term in terms if term.column == column.name])
     )
     return Query(f"FROM ({rows.sql}) WHERE {condition.sql}", {**rows.arguments, **condition.arguments}, rows.frames)
 
 
-def _has_one_of(column: Column, values: list[Value], rows: Query, build: OpenBuild) -> Condition:
+def _has_one_of(column: Column, place: int, values: list[Value], rows: Query, build: OpenBuild) -> Condition:
     sql_type = _SQL_TYPES.get(column.unit, "VARCHAR")
-    cell = f'"{column.name}"::{sql_type}'
+    cell = f"{identifier(column.name)}::{sql_type}"
     stated: list[Value] = [value for value in values if value is not None]
     arguments: dict[str, Value] = {}
 
     def bound(value: Value) -> str:
-        arguments[name := f"kept_{column.name}_{len(arguments)}"] = value
+        arguments[name := f"kept_{place}_{len(arguments)}"] = value
         return f"${name}"
 
     tests = [f"ends_with('.' || {cell}, {bound(one)})" for one in stated if _is_an_ending(column, one)]

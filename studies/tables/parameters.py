@@ -1,9 +1,10 @@
 """The parameters of tables and charts. One declaration serves the URL, the command line, the page and the docs."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self, TypeVar
 
 from django import forms
@@ -16,6 +17,8 @@ T = TypeVar("T")
 
 # Holds a value against the data. It gives the value as the data spells it, or raises a ValidationError.
 Check = Callable[[OpenBuild, T], T]
+# The values that a page offers for a field, with their labels, where those depend on the data.
+Offers = Callable[[OpenBuild], Sequence[tuple[str, str]]]
 
 
 class ParameterError(InputError):
@@ -56,10 +59,19 @@ class Parameters(Declared):
         return FieldError(name, cls.form_fields()[name], problem)
 
 
-def parameter(form_field: forms.Field, default: T, check: Check[T] | None = None) -> T:
+def parameter(form_field: forms.Field, default: T, check: Check[T] | None = None, offers: Offers | None = None) -> T:
     """A field of `Parameters`. Each is optional, and `form_field` reads it from text and shows it on a page."""
     form_field.required = False
-    return declare(default, form_field, check=check)
+    return declare(default, form_field, check=check, offers=offers)
+
+
+class OpenSelect(forms.Select):
+    def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
+        """A URL may have a value that is not offered, or one in other letters, and the form must not drop that."""
+        offered = list(self.choices)
+        spelling = {str(one).casefold(): str(one) for one, _ in offered}
+        self.choices = [*offered, *((one, one) for one in value if one and one.casefold() not in spelling)]
+        return super().optgroups(name, [spelling.get(one.casefold(), one) for one in value], attrs)
 
 
 class ParameterForm(forms.Form):
@@ -68,6 +80,8 @@ class ParameterForm(forms.Form):
         defaults = {name: one.initial for name, one in declared.items() if one.initial is not None}
         super().__init__(defaults | parameters.given_in(values), label_suffix="")
         self.fields = declared
+        for name, offers in parameters.declared("offers").items():
+            declared[name].widget = OpenSelect(choices=partial(offers, build))  # asked only if it is shown
         self._checks = parameters.declared("check")
         self._build = build
 

@@ -13,7 +13,7 @@ from ingest.formats.language.codes import language_name
 from studies.builds.reader import OpenBuild
 from studies.tables import reading
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Query, Row, Table, Unit
+from studies.tables.declaration import AnyTable, Column, Query, Row, Table, Unit, identifier
 from studies.tables.formatting import number, percent
 from studies.tables.only import Only, keep, read_only
 from studies.tables.parameters import ParameterError, Parameters
@@ -44,25 +44,27 @@ class Selection(Generic[P_co, B_co]):
         build.require(table.need)
         build.require(table.further_need)
         build.require_products(table.reads)
-        self.table: AnyTable = table
+        self.table: AnyTable = table.with_columns_of(build)
+        self._own_columns = table.own_columns(build)
         self.given = table.parameters.given_in(values) | Only.given_in(values)  # as they were typed, for links
         self.parameters = table.parameters.read(values, build)
         self.basis = table.rests_on(build, self.parameters)
         self.build = self.basis.build
         self.sort = values.get("sort", "")
         names = [column.name for column in self.columns]
-        if self.sort and self.sort.removeprefix("-") not in names:
+        if self.sort and self._sorted_by(self.sort) not in names:
             raise ParameterError(
                 f"The parameter sort is not valid. It must be one of {', '.join(names)}, with a - to descend."
             )
-        self.only = read_only(values, table, self.build, self.columns)
+        self.only = read_only(values, self.table, self.build, self.columns)
 
     @cached_property
     def columns(self) -> Sequence[Column]:
         """As the table had them when the build was made, so that a version's exports never change."""
         if not (stored := self.basis.recorded_columns(self.table.name)):
             return self.table.columns
-        return [replace(one, description=stored[one.name]) for one in self.table.columns if one.name in stored]
+        declared = [replace(one, description=stored[one.name]) for one in self.table.columns if one.name in stored]
+        return [*declared, *self._own_columns]
 
     def column(self, name: str) -> Column | None:
         return next((column for column in self.columns if column.name == name), None)
@@ -171,9 +173,14 @@ class Selection(Generic[P_co, B_co]):
         return replace(query, sql=f"SELECT {self._cells()} FROM ({query.sql}) ORDER BY {self._order(sort)}")
 
     def _cells(self) -> str:
-        return ", ".join(f'{"" if self.has(column) else "NULL AS "}"{column.name}"' for column in self.columns)
+        return ", ".join("NULL AS " * (not self.has(column)) + identifier(column.name) for column in self.columns)
+
+    def _sorted_by(self, sort: str) -> str:
+        """A list's heading may itself start with a hyphen."""
+        return sort if self.column(sort) else sort.removeprefix("-")
 
     def _order(self, sort: str) -> str:
-        if sort and self.has(column := self.table.column(sort.removeprefix("-"))):
-            return f'"{column.name}" {"DESC" if sort.startswith("-") else "ASC"} NULLS LAST, {self.table.order}'
+        if sort and self.has(column := self.table.column(self._sorted_by(sort))):
+            direction = "ASC" if sort == column.name else "DESC"
+            return f"{identifier(column.name)} {direction} NULLS LAST, {self.table.order}"
         return self.table.order

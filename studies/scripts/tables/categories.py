@@ -7,11 +7,14 @@ from django import forms
 from studies.scripts.recognition.recogniser import OTHER_PACKAGE
 from studies.scripts.recognition.rules import CATEGORIES, CODE_CATEGORIES, SERVICE_CATEGORIES
 from studies.tables.formatting import listed
-from studies.tables.parameters import parameter, split_list
+from studies.tables.parameters import OpenSelect, parameter, split_list
+
+TRACKING = ("Analytics", "Tag manager", "Advertising")
 
 _GROUPS = {
     "code": ("Code libraries", (*(one for one in CODE_CATEGORIES if one != "Site platform"), OTHER_PACKAGE)),
     "services": ("Services", SERVICE_CATEGORIES),
+    "tracking": ("Tracking", TRACKING),
 }
 _CHOICES = _GROUPS | {one.lower(): (one, (one,)) for one in (*CATEGORIES, OTHER_PACKAGE)}
 
@@ -26,19 +29,15 @@ class _CategoryField(forms.CharField):
         return tuple(dict.fromkeys(category for name in names for category in _CHOICES[name][1]))
 
 
-class _CategorySelect(forms.Select):
-    def optgroups(self, name: str, value: list[str], attrs: Any = None) -> Any:
-        """A URL may name several, or one in other letters, and the form must not drop that."""
-        self.choices = [("", "All"), *_CategoryField.choices]
-        self.choices += [(one, one) for one in value if one and one not in _CHOICES]
-        return super().optgroups(name, value, attrs)
-
-
 def describe_categories(categories: tuple[str, ...]) -> str:
     group = next((label for label, members in _GROUPS.values() if set(members) == set(categories)), None)
     return (group or listed(categories)).lower()
 
 
-def category_field() -> tuple[str, ...]:
-    help_text = "Only these kinds, with commas. Code libraries are all but site platforms and services."
-    return parameter(_CategoryField(label="Category", help_text=help_text, max_length=500, widget=_CategorySelect), ())
+def category_field(purpose: str = "Only these kinds", blank: str = "All") -> tuple[str, ...]:
+    help_text = (
+        f"{purpose}, with commas. Code libraries are all but site platforms and services. Tracking is analytics, tag "
+        "managers and advertising."
+    )
+    widget = OpenSelect(choices=[("", blank), *_CategoryField.choices])
+    return parameter(_CategoryField(label="Category", help_text=help_text, max_length=500, widget=widget), ())
