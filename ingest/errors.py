@@ -33,3 +33,4 @@ class NoConsentError(InputError):
 
     def __init__(self, dataset: object) -> None:
         super().__init__(f"{dataset} is public, so everyone would see what this adds. To agree to that, add --public.")
+        self.dataset = dataset

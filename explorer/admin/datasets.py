@@ -1,12 +1,13 @@
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from http import HTTPStatus
 from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
+from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -15,12 +16,13 @@ from django.utils.html import format_html
 from django.views.decorators.http import require_POST
 
 from explorer.admin.controls import CONTROLS
-from explorer.admin.progress import describe_progress
+from explorer.admin.progress import describe_progress, describe_series
 from explorer.admin.site import NamedList, site
 from explorer.admin.start_form import StartForm
 from explorer.admin.words_form import WordsForm
 from explorer.web.offers import offers
 from ingest.errors import InputError
+from ingest.kinds.crawl_series import members
 from ingest.kinds.registry import FOLDERS, all_kinds, kind_in, kind_of
 from ingest.kinds.requests import Request
 from ingest.models import Dataset
@@ -31,8 +33,8 @@ from studies.versions import current_builds
 from studies.versions.changes import add_crawl_directory, asking_for, renew
 
 
-def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, QuerySet[Dataset]], None]:
-    def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: QuerySet[Dataset]) -> None:
+def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, Iterable[Dataset]], None]:
+    def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: Iterable[Dataset]) -> None:
         changed = []
         for dataset in datasets:
             if control == "reindex" and (cost := kind_of(dataset).status(current_builds).cost_of_a_version):
@@ -81,6 +83,7 @@ class DatasetAdmin(NamedList):
         return [
             path("<int:pk>/control/", guarded(require_POST(self.control_view)), name="ingest_dataset_control"),
             path("<int:pk>/describe/", guarded(self.describe_view), name="ingest_dataset_describe"),
+            path("series/<name>/", guarded(self.series_view), name="ingest_dataset_series"),
             *(
                 path(
                     f"add-{folder.replace('_', '-')}/",
@@ -118,17 +121,20 @@ class DatasetAdmin(NamedList):
         context: dict[str, Any] = {"form": form, "is_starting": is_starting}
         status = HTTPStatus.OK
         try:
-            form.check_rights(request, form.existing)
+            for existing in form.existing.values():
+                form.check_rights(request, existing)
             if form.is_valid() and is_starting:
                 warnings: list[str] = []
-                dataset = form.start(request, warnings.append)
+                datasets = form.start(request, warnings.append)
                 for warning in warnings:
                     messages.warning(request, warning)
-                log = self.log_change if form.existing else self.log_addition
-                log(request, dataset, "Started an ingestion.")
-                progress = reverse("admin:ingest_dataset_change", args=[dataset.pk])
+                for dataset in datasets:
+                    log = self.log_change if form.existing.get(dataset.name) else self.log_addition
+                    log(request, dataset, "Started an ingestion.")
+                route, key = ("series", form.values["name"]) if datasets[1:] else ("change", datasets[0].pk)
+                progress = reverse(f"admin:ingest_dataset_{route}", args=[key])
                 # A page that moves on by itself could take a warning away before it was read.
-                return redirect(progress if warnings or form.existing else f"{progress}?onward=1")
+                return redirect(progress if warnings or any(form.existing.values()) else f"{progress}?onward=1")
             context["plan"] = form.estimate()
         except NotAllowedError as error:
             context |= {"problem": str(error), "is_refused": True}
@@ -151,6 +157,21 @@ class DatasetAdmin(NamedList):
             "goes_onward": "onward" in request.GET,
         }
         return self.render(request, "admin/progress.html", dataset.name, context)
+
+    def series_view(self, request: HttpRequest, name: str) -> HttpResponse:
+        """One page, and one set of buttons, for the datasets of several crawls."""
+        can_change = self.has_change_permission(request)
+        if not (can_change if request.method == "POST" else self.has_view_permission(request)):
+            raise PermissionDenied
+        if not (datasets := members(name.replace("\0", ""))):
+            return as_page(request, "These datasets were deleted, or never were.", HTTPStatus.NOT_FOUND)
+        if request.method == "POST":
+            if (control := request.POST.get("control", "")) in CONTROLS:
+                with transaction.atomic():  # or a choice of sites could be tried again before the one that it follows
+                    _action(control)(self, request, datasets)
+            return redirect(request.path)
+        context = describe_series(datasets) | {"can_change": can_change, "goes_onward": "onward" in request.GET}
+        return self.render(request, "admin/series.html", name, context)
 
     def control_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):

@@ -1,56 +1,75 @@
-"""How a dataset's work stands, for its page in the admin."""
+"""How the work of a dataset stands, or of a series, for its page in the admin."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import QuerySet
 
 from explorer.fleet.status import why_waiting
+from explorer.fleet.work import FINISHED, Work, awaited_parts, builds_of, held_up, trend_address
 from explorer.models import Worker
 from ingest.commoncrawl.columnar_index import USUAL_PARTS, describe_cost
-from ingest.datasets.progress import Progress, measure_progress
-from ingest.jobs.model import ACTIVE, State
-from ingest.kinds.interface import Kind
+from ingest.jobs.model import State
+from ingest.kinds.crawl_series import series_of
 from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, DirectoryPart, Shard
-from ingest.models.shards import DUPLICATE, UNREAD
+from ingest.models.shards import DUPLICATE
 from studies.builds.errors import LostFileError, NotInDataError, explaining_outage
-from studies.models import Build
 from studies.pages.addresses import address
 from studies.pages.declaration import all_tabs
-from studies.tables.formatting import counted
+from studies.tables.formatting import listed
 from studies.versions import current_builds
 from studies.versions.access import open_build
-from studies.versions.schedule import is_awaiting_index
 
-_FINISHED = "Finished."
 _REMARKS_OF_A_KIND = 10
 
 
+def describe_series(datasets: Sequence[Dataset]) -> dict[str, object]:
+    members = list(map(Work.of, datasets))
+    finished = sum(one.outcome == FINISHED and not one.remark for one in members)
+    waiting, is_paused = held_up(members), any(one.paused for one in datasets)
+    word = "Paused" if is_paused and waiting else "Working" if waiting else "Incomplete"
+    private = [one.name for one in datasets if not one.public]
+    offered = {
+        ("resume", "Resume"): is_paused,
+        ("pause", "Pause"): waiting and not is_paused,
+        ("cancel", "Cancel"): waiting,
+        ("retry_failed", "Retry"): not waiting and finished < len(members),
+        ("publish", "Make public"): private,
+        ("make_private", "Make private"): len(private) < len(datasets),
+    }
+    but_some = f", but only staff see {listed(private)}" if private else ""
+    return {
+        "members": members,
+        "newest": datasets[-1],
+        "kind": kind_of(datasets[-1]),
+        "share": sum(one.share for one in members) / len(members),
+        "outcome": FINISHED if finished == len(members) else f"{word}: {finished} of {len(members)} crawls finished.",
+        "is_finished": finished == len(members),
+        "is_busy": bool(waiting),
+        "obstacle": why_waiting(waiting) if waiting and not is_paused else "",
+        "result_url": trend_address(datasets),
+        "audience": "staff only" if len(private) == len(datasets) else f"everyone{but_some}",
+        "controls": dict(control for control, is_offered in offered.items() if is_offered),
+    }
+
+
 def describe_progress(dataset: Dataset) -> dict[str, object]:
-    kind, builds = kind_of(dataset), dataset.builds.filter(revision__gte=dataset.emptied_at_revision)
-    progress, build = measure_progress(dataset), builds.order_by("pk").last()
-    awaited_parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
-    parts = awaited_parts.aggregate(
-        total=Count("pk"),
-        failed=Count("pk", filter=Q(state=State.FAILED)),
-        done=Count("pk", filter=Q(state=State.DONE)),
-        active=Count("pk", filter=Q(state__in=ACTIVE)),
-    )
-    is_busy = bool(progress.active or is_awaiting_index(dataset) or parts["active"])
-    outcome = _outcome(kind, progress, build, is_busy=is_busy)
+    kind, (_, progress, parts, build, is_busy, outcome) = kind_of(dataset), Work.of(dataset)
     remarkable: list[QuerySet[DirectoryPart] | QuerySet[Shard]] = [
-        awaited_parts.filter(state=State.FAILED).order_by("pk"),
+        awaited_parts(dataset).filter(state=State.FAILED).order_by("pk"),
         dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED]).order_by("source"),
         dataset.shards.filter(state=DUPLICATE).order_by("source"),
     ]
     return {
         "dataset": dataset,
+        "series": series_of(dataset),
         "progress": progress,
         "bar": {"value": progress.read + parts["done"], "max": progress.total + parts["total"]},
         "build": build,
-        "result_url": _first_chart(dataset) if builds.filter(state=State.DONE).exists() else "",
+        "result_url": _first_chart(dataset) if builds_of(dataset).filter(state=State.DONE).exists() else "",
         "outcome": outcome,
-        "is_finished": outcome == _FINISHED,
+        "is_finished": outcome == FINISHED,
         "parts": dataset.next_directory and parts,
         "kind": kind,
         "status": kind.status(current_builds),
@@ -75,27 +94,3 @@ def _first_chart(dataset: Dataset) -> str:
     with suppress(NotInDataError, LostFileError), explaining_outage():
         route = next((tab.route for tab in all_tabs() if tab.has_chart(build)), route)
     return address(build, route)
-
-
-def _outcome(kind: Kind, progress: Progress, build: Build | None, *, is_busy: bool) -> str:
-    dataset = kind.dataset
-    if progress.active:
-        return "Paused." if dataset.paused else "Reading."
-    if is_busy:
-        return "Working."
-    if kind.preparation.exclude(state=State.DONE).exists():
-        return "Stopped."
-    if dataset.next_directory:
-        return "The directory is incomplete."
-    if kind.words.resumed_by and not (build and build.number and build.revision == dataset.revision):
-        return "Not counted."
-    return _of_files(kind, progress) or ("The index could not be built." if build and not build.number else _FINISHED)
-
-
-def _of_files(kind: Kind, progress: Progress) -> str:
-    """Empty if every one was read whole."""
-    faults = [f"{count:,} {state}" for state in (*UNREAD, State.DAMAGED) if (count := progress.shards[state])]
-    if not faults:
-        return ""
-    word = "Cancelled" if progress.shards[State.CANCELLED] else "Incomplete" if progress.read else "Failed"
-    return f"{word}: of {counted(progress.total, kind.words.unit, kind.words.units)}, {', '.join(faults)}."

@@ -1,8 +1,10 @@
 """The form of any request: the kind's own fields, the dataset's name, and who will see it."""
 
+from collections import defaultdict
 from collections.abc import Callable
+from contextlib import suppress
 from enum import StrEnum
-from itertools import chain, count
+from itertools import chain, count, starmap
 from typing import Any
 
 from django import forms
@@ -11,11 +13,13 @@ from django.utils.functional import cached_property
 
 from explorer.server.form_limits import MOST_BYTES, TOO_LARGE
 from ingest.errors import InputError, NoConsentError
+from ingest.kinds.crawl_series import CrawlRequest, crawls_by_name, member_name, members, names_several, series_of
 from ingest.kinds.requests import IncompleteError, Request, RequestForm
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 from studies.pages.rights import check_may_publish, check_may_write
-from studies.versions.changes import asking_for, make_plan, submit
+from studies.tables.formatting import listed
+from studies.versions.changes import asking_for, estimate, submit_all
 
 
 class Standing(StrEnum):
@@ -33,7 +37,10 @@ class StartForm(RequestForm):
 
     def __init__(self, declared: type[Request], data: Any, files: Any, extended: Dataset | None) -> None:
         name = declared.default_name and _unused_name(declared.default_name)
-        super().__init__(declared, data, files, {"name": name} | (declared.initial_for(extended) if extended else {}))
+        initial = {"name": name} | (declared.initial_for(extended) if extended else {})
+        if extended and issubclass(declared, CrawlRequest) and (series := series_of(extended)):
+            initial |= {"name": series, "crawls": ", ".join(one.crawl for one in members(series))}
+        super().__init__(declared, data, files, initial)
         if not name:
             self.fields["name"].required = False
             self.fields["name"].help_text = "It becomes part of the dataset's address. By default, it keeps its own."
@@ -55,7 +62,7 @@ class StartForm(RequestForm):
     @property
     def shows_more(self) -> bool:
         """No fault, and no field that must be filled in, is folded away."""
-        return bool(self.offline) or any(field.errors for field in self.more_fields)
+        return bool(self.offline or self.values.get("crawls")) or any(field.errors for field in self.more_fields)
 
     def check_rights(self, request: HttpRequest, existing: Dataset | None) -> None:
         check_may_write(request, existing)
@@ -64,44 +71,61 @@ class StartForm(RequestForm):
                 check_may_publish(request, value)
 
     @cached_property
-    def existing(self) -> Dataset | None:
-        return Dataset.objects.filter(name=self.values.get("name", "")).first()
+    def existing(self) -> dict[str, Dataset | None]:
+        """By the name of each dataset that it would make or add to."""
+        names, crawls = [self.values.get("name", "")], self.values.get("crawls") or self.values.get("crawl", "")
+        if issubclass(self.declared, CrawlRequest) and (self.values.get("crawls") or names_several(crawls)):
+            with suppress(InputError):  # which the estimate states
+                names = sorted(crawls_by_name(crawls, asking_for(names[0])))
+        return dict.fromkeys(names) | Dataset.objects.in_bulk(names, field_name="name")
+
+    def _standing_of(self, existing: Dataset | None) -> Standing:
+        if not (existing and self.declared.default_name):
+            return Standing.NEW
+        return Standing.PUBLIC if existing.public else Standing.PRIVATE
 
     @property
-    def standing(self) -> Standing:
-        if not (self.existing and self.declared.default_name):
-            return Standing.NEW
-        return Standing.PUBLIC if self.existing.public else Standing.PRIVATE
+    def standing(self) -> str:
+        return " ".join(map(self._standing_of, self.existing.values()))
 
     @property
     def audience(self) -> str:
         """Who will see what it reads."""
-        name, publishing = self.values.get("name", ""), self.values.get("public", False)
-        if self.standing == Standing.PUBLIC:
+        names = defaultdict(list)
+        for name, existing in self.existing.items():
+            names[self._standing_of(existing)].append(name)
+        return " ".join(starmap(self._audience_of, names.items()))
+
+    def _audience_of(self, standing: Standing, names: list[str]) -> str:
+        publishing = self.values.get("public", False)
+        are, stay, them, their = ("are", "stay", "them", "their") if names[1:] else ("is", "stays", "it", "its")
+        if standing == Standing.PUBLIC:
             consent = " To agree to that, tick Public." if self.declared.adds_own_data and not publishing else ""
-            return f"This adds to {name}, which is public. Everyone will see what is added.{consent}"
-        if self.standing == Standing.NEW:
-            return f"This makes a new dataset, which {'everyone' if publishing else 'only staff'} will see."
+            return f"This adds to {listed(names)}, which {are} public. Everyone will see what is added.{consent}"
+        if standing == Standing.NEW:
+            datasets = f"{len(names)} new datasets" if names[1:] else "a new dataset"
+            return f"This makes {datasets}, which {'everyone' if publishing else 'only staff'} will see."
         if publishing:
             return (
-                f"This adds to {name}, which is private, and makes all of it public, with those of its earlier "
-                "versions that hold nothing else."
+                f"This adds to {listed(names)}, which {are} private, and makes all of {them} public, with those of "
+                f"{their} earlier versions that hold nothing else."
             )
-        return f"This adds to {name}, which stays private: only staff will see it."
+        return f"This adds to {listed(names)}, which {stay} private: only staff will see {them}."
 
     def estimate(self) -> list[str]:
         """What the fields as they stand would read, and what that costs."""
         remarks: list[str] = []
         asking = asking_for(self.values.get("name", ""), notify=remarks.append)
         try:
-            return [*make_plan(self.declared.from_form(self, asking), asking).cost(), *remarks]
+            return [*estimate(self.declared.from_form(self, asking), asking), *remarks]
         except IncompleteError as error:
             return [error.hint]
 
-    def start(self, request: HttpRequest, notify: Callable[[str], object]) -> Dataset:
+    def start(self, request: HttpRequest, notify: Callable[[str], object]) -> list[Dataset]:
         def guard(existing: Dataset | None) -> None:
             self.check_rights(request, existing)
-            self.existing = existing
+            if existing:
+                self.existing[existing.name if name else name] = existing
             # What the page said when Start was pressed. It may have been about another name, or long ago.
             if self.data.get("standing", self.standing) != self.standing:
                 raise InputError("The form had not said this yet. If it is what you want, press Start again.")
@@ -109,12 +133,13 @@ class StartForm(RequestForm):
         name, public = self.values["name"], self.values["public"]
         asked = self.declared.from_form(self, asking_for(name, notify=lambda _: None))  # the estimate had its remarks
         try:
-            return submit(asked, asking_for(name, public, notify=notify), guard)
-        except NoConsentError:
-            raise InputError(f"{name} is public, and Public is not ticked.") from None
+            return submit_all(asked, asking_for(name, public, notify=notify), guard)
+        except NoConsentError as error:
+            raise InputError(f"{error.dataset} is public, and Public is not ticked.") from None
 
 
 def _unused_name(wanted: str) -> str:
     """So that a form that is started as it opens adds to no dataset."""
-    taken = set(Dataset.objects.filter(name__startswith=wanted).values_list("name", flat=True))
+    alike = Dataset.objects.filter(name__startswith=wanted).values_list("name", "crawl")
+    taken = {one for name, crawl in alike for one in (name, name.removesuffix(member_name("", crawl)))}
     return next(name for name in chain([wanted], (f"{wanted}-{number}" for number in count(2))) if name not in taken)

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 
 from explorer.exports.methods import describe_methods
 from ingest import __version__
+from ingest.kinds.crawl_series import member_name
 from ingest.kinds.registry import all_kinds
 from ingest.models.shards import READ
 from studies.builds.needs import HAS_PAGES
@@ -55,7 +56,9 @@ def _commands(build: OpenBuild, recipe: Recipe, studies: Sequence[Run]) -> Itera
         yield ["start"]
     elif kind := all_kinds().get(asked.kind):
         values = asked.values | ({"domains": _DOMAINS_FILE} if "domains" in asked.values else {})
-        yield from kind.request.commands(name, values, recipe.shards)
+        yield from (making := kind.request.commands(name, values, recipe.shards))
+        if "drawn_from" in values:  # it is made again as one of a series
+            name = member_name(making[-1][1], origin.crawl or "")
     is_of_a_crawl = origin.directory == recipe.directory_key
     if origin.directory and not origin.slice and (build.has(HAS_PAGES) or not is_of_a_crawl):
         yield ["import_languages", name, *["--crawl"] * is_of_a_crawl, origin.directory]

@@ -4,7 +4,15 @@ from collections.abc import Callable
 
 from explorer.fleet.coordinator import coordinating
 from explorer.fleet.spare_tables import remove_spare_tables
-from explorer.management.watching import resuming, wait_for_directory, wait_for_index, wait_for_shards
+from explorer.management.watching import (
+    check_prepared,
+    describe_index,
+    resuming,
+    wait_for_directory,
+    wait_for_index,
+    wait_for_series,
+    wait_for_shards,
+)
 from ingest.errors import InputError
 from ingest.jobs.model import State
 from ingest.models import Dataset
@@ -20,23 +28,48 @@ _FILES_LISTED = 20
 
 def finish_indexing(dataset: Dataset, wait_first: Callable[[Dataset], None] = lambda dataset: None) -> str:
     """Returns a sentence on what the dataset now holds."""
-    asked = list_versions(dataset)
-    # A command that is run again may change nothing, and should still end with an index.
-    if (build := current_build(dataset)) and build.state in (State.FAILED, State.CANCELLED):
-        dataset.revise()
+    asked = _begin(dataset)
     with coordinating(on_demand=True):
         wait_first(dataset)
         if command := resuming(dataset):
             _wait_until_whole(dataset, command)
         summary = wait_for_index(dataset)
+    _end(dataset, asked, summary)
+    if command and graph_shortfall(open_build(dataset.name, sees_private=True)):
+        raise InputError(f"{summary} Once Common Crawl has mended it, {command} downloads and counts it again.")
+    return summary
+
+
+def finish_series(datasets: list[Dataset]) -> dict[Dataset, str | InputError]:
+    """What each now holds, or why it was not counted."""
+    asked = list(map(_begin, datasets))
+    with coordinating(on_demand=True):
+        wait_for_series(datasets)
+    endings: dict[Dataset, str | InputError] = {}
+    for dataset, its_lists in zip(datasets, asked, strict=True):
+        try:
+            check_prepared(dataset)
+            _end(dataset, its_lists, summary := describe_index(dataset))
+            endings[dataset] = summary
+        except InputError as error:
+            endings[dataset] = error
+    return endings
+
+
+def _begin(dataset: Dataset) -> object:
+    """Returns the lists that it is asked to have."""
+    # A command that is run again may change nothing, and should still end with an index.
+    if (build := current_build(dataset)) and build.state in (State.FAILED, State.CANCELLED):
+        dataset.revise()
+    return list_versions(dataset)
+
+
+def _end(dataset: Dataset, asked: object, summary: str) -> None:
     remove_spare_tables(Dataset.objects.filter(pk=dataset.pk))
     if list_versions(dataset) != asked:
         raise InputError(
             f"{summary} But someone has since asked for {dataset} with other rules or lists. To have yours, reindex it."
         )
-    if command and graph_shortfall(open_build(dataset.name, sees_private=True)):
-        raise InputError(f"{summary} Once Common Crawl has mended it, {command} downloads and counts it again.")
-    return summary
 
 
 def _wait_until_whole(dataset: Dataset, command: str) -> None:

@@ -10,7 +10,7 @@ from explorer.management.watching import wait_for_preparation
 from ingest.kinds.registry import all_kinds
 from ingest.kinds.requests import Option, Request
 from ingest.models import Dataset
-from studies.versions.changes import asking_for, submit
+from studies.versions.changes import asking_for, submit_all
 
 
 class RequestCommand(DatasetCommand):
@@ -30,10 +30,11 @@ class RequestCommand(DatasetCommand):
         values = {option.key: options[option.key] for option in self._options()}
         given = {key: value for key, value in values.items() if value not in (None, []) and value is not False}
         meant = next(request for request in self._requests() if request.is_meant(given, asking))
-        self.finish(submit(meant.from_command(given, asking), asking, announce=self.say), asking.faults)
+        self.finish(submit_all(meant.from_command(given, asking), asking, announce=self.say), asking.faults)
 
-    def finish(self, dataset: Dataset, faults: list[str]) -> None:
-        self.say(finish_indexing(dataset, wait_for_preparation))
+    def finish(self, datasets: list[Dataset], faults: list[str]) -> None:
+        for dataset in datasets:
+            self.say(finish_indexing(dataset, wait_for_preparation))
 
     def _requests(self) -> list[type[Request]]:
         name = self.__module__.rpartition(".")[2]

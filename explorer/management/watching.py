@@ -11,6 +11,7 @@ from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
 
 from explorer.fleet.status import servers_out_of_reach, why_waiting
+from explorer.fleet.work import Work, held_up
 from ingest.datasets.progress import measure_progress
 from ingest.errors import InputError
 from ingest.jobs.interruptions import describe_interruption, despite_interruptions
@@ -36,26 +37,27 @@ class Reading(NamedTuple):
     total: int | None
     detail: str
     is_over: bool
+    held_up: Dataset | None = None  # of several, the one to explain a wait by
 
 
 class _Commentary:
     """Says why the work waits, each time that changes."""
 
-    def __init__(self, dataset: Dataset, downloads: bool) -> None:
+    def __init__(self, downloads: bool) -> None:
         self.console = Console(stderr=True)
-        self._dataset, self._downloads = dataset, downloads
+        self._downloads = downloads
         self._started = timezone.now()
         self._in_touch_since: datetime | None = None  # with the database
         self._told = ""
 
-    def update(self) -> None:
+    def update(self, dataset: Dataset) -> None:
         self._in_touch_since = self._in_touch_since or timezone.now()
         if timezone.now() - self._in_touch_since < _QUIET_TIME:
             return
-        if self._downloads and (servers := servers_out_of_reach(self._dataset, self._started)):
+        if self._downloads and (servers := servers_out_of_reach(dataset, self._started)):
             names = " and ".join(map(familiar_name, servers))
             raise InputError(f"{names} cannot be reached. Are you offline? The work stays queued, so run this again.")
-        self._tell(why_waiting(self._dataset, is_reading=self._downloads))
+        self._tell(why_waiting(dataset, is_reading=self._downloads))
 
     def note_interruption(self, reason: str) -> None:
         self._in_touch_since = None
@@ -75,13 +77,13 @@ def _refresh(row: Dataset | ScalingRun, name: str) -> None:
 
 
 def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads: bool = False) -> None:
-    commentary = _Commentary(dataset, downloads)
+    commentary = _Commentary(downloads)
 
     def look() -> tuple[Reading, float]:
         began = time.monotonic()
         _refresh(dataset, dataset.name)
         if not (reading := read()).is_over:
-            commentary.update()
+            commentary.update(reading.held_up or dataset)
         return reading, time.monotonic() - began
 
     columns = TextColumn(label), BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
@@ -117,7 +119,7 @@ def wait_for_shards(dataset: Dataset) -> None:
 def wait_for_preparation(dataset: Dataset) -> None:
     """For the job that makes its shards, if it has one, with any directory that this needs."""
     if not (kind := kind_of(dataset)).preparation.exists():
-        return
+        return None
 
     def awaited_directory() -> Directory | None:
         directory = dataset.next_directory
@@ -131,10 +133,28 @@ def wait_for_preparation(dataset: Dataset) -> None:
         _watch(kind.words.preparing.verb, read, dataset, downloads=True)
         if directory := awaited_directory():
             wait_for_directory(directory, dataset)
-        elif not (job := kind.preparation.get()).is_active:
-            break
-    if job.state != State.DONE:
+        elif not kind.preparation.get().is_active:
+            return check_prepared(dataset)
+
+
+def check_prepared(dataset: Dataset) -> None:
+    if job := (kind := kind_of(dataset)).preparation.exclude(state=State.DONE).first():
         raise InputError(f"{kind.words.preparing.failure}: {job.reason or job.state}")
+
+
+def wait_for_series(datasets: list[Dataset]) -> None:
+    """For all the work of all of them, under one bar."""
+
+    def read() -> Reading:
+        for dataset in datasets:
+            _refresh(dataset, dataset.name)
+        members = list(map(Work.of, datasets))
+        busy = [one for one in members if one.is_busy]
+        pages, size = sum(one.progress.pages for one in members), sum(one.progress.bytes_read for one in members)
+        detail = f"{len(members) - len(busy)}/{len(members)} crawls, {pages:,} pages, {filesizeformat(size)}"
+        return Reading(sum(one.share for one in members), len(members), detail, not busy, held_up(members))
+
+    _watch("Reading", read, datasets[0], downloads=True)
 
 
 def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
@@ -158,6 +178,10 @@ def wait_for_index(dataset: Dataset) -> str:
         return Reading(build.made if build else is_over, 1, build.reason if build else "", is_over)
 
     _watch("Indexing", read, dataset)
+    return describe_index(dataset)
+
+
+def describe_index(dataset: Dataset) -> str:
     if (row := current_build(dataset)) is None:
         if command := resuming(dataset):
             raise InputError(f"{dataset} is not counted while a part or its directory is unread. {command} resumes it.")

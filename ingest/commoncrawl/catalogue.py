@@ -19,6 +19,8 @@ from ingest.sources.source import Source
 
 Entry = TypeVar("Entry")
 
+CRAWL_PREFIX = "CC-MAIN-"
+
 _CRAWL_ID = re.compile(r"CC-MAIN-\d{4}(-\d\d|-\d{4})?")
 _RELEASE_ID = re.compile(r"[a-z0-9-]{1,60}")
 _CRAWL_LIST_LIFE = timedelta(days=1)
@@ -66,7 +68,7 @@ class Catalogue:
             return self.crawls()[0].id
         if not _CRAWL_ID.fullmatch(crawl := text.strip().upper()):
             newest = ", ".join(crawl.id for crawl in self.crawls()[:5])
-            raise InputError(f"Crawl not found: {text}. Give 'latest' or an id. The newest are {newest}.")
+            raise InputError(f"Crawl not found: {text}. Give 'latest' or one id. The newest are {newest}.")
         return crawl
 
     def paths(self, crawl: str, kind: str) -> list[str]:

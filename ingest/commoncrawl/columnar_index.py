@@ -18,8 +18,8 @@ from ingest.sources.source import Source
 
 USUAL_PARTS = 300
 FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-39"
+BYTES_PER_PART = 2**30 / USUAL_PARTS  # of its two columns
 
-_BYTES_PER_PART = 2**30 / USUAL_PARTS  # of its two columns
 _REQUESTS_PER_PART = 11  # its footer, and two columns of five row groups; older files have more groups
 
 
@@ -27,7 +27,7 @@ def describe_cost(parts: int) -> str:
     requests = parts * _REQUESTS_PER_PART
     cost = (
         f"two columns of {parts:,} index file{pluralize(parts)}, "
-        f"about {filesizeformat(parts * _BYTES_PER_PART)} in {requests:,} requests or more"
+        f"about {filesizeformat(parts * BYTES_PER_PART)} in {requests:,} requests or more"
     )
     if not (seconds := least_seconds(parts)):
         return cost

@@ -1,6 +1,8 @@
 """What a dataset may be called, in addresses and commands too."""
 
-NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}"
+MAX_NAME_LENGTH = 64
+NAME_PATTERN = rf"[A-Za-z0-9][A-Za-z0-9_.-]{{0,{MAX_NAME_LENGTH - 1}}}"
+MAX_DATASETS = 12  # in a trend
 
 
 def mention(name: str, version: int | None) -> str:

@@ -12,7 +12,8 @@ MAX_SEED = 10**15
 
 CRAWL = Option(
     "--crawl",
-    "Sample the files or sites of this crawl, or 'latest'. With --webgraph, the crawl of the languages.",
+    "Sample the files or sites of this crawl, or 'latest'. Several ids with commas, or years such as 2021..2025, make "
+    "a dataset of each crawl, for a trend. With --webgraph, the crawl of the languages.",
     metavar="ID",
 )
 FORMAT = Option("--kind", "wat (the default) is smaller; warc has whole pages.", choices=["wat", "warc"])
@@ -21,7 +22,7 @@ _SEED = Option("--seed", "Which sample to draw. By default 0.", metavar="S", typ
 
 
 def crawl_field() -> str:
-    form = forms.CharField(max_length=40, help_text="Common Crawl makes a new crawl of the web about once a month.")
+    form = forms.CharField(max_length=300, help_text="Common Crawl makes a new crawl of the web about once a month.")
     return declare("", form, option=CRAWL)
 
 

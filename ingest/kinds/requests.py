@@ -57,6 +57,15 @@ class Offer(NamedTuple):
     place: int = 9  # among the others
 
 
+class Effort(NamedTuple):
+    """A plan's cost in a form that adds up."""
+
+    what: str  # a sentence
+    size: float = 0  # the bytes that are still to be downloaded
+    seconds: float = 0
+    remarks: Sequence[str] = ()  # which are said once, however many plans have them
+
+
 class IncompleteError(InputError):
     """A form is not filled in yet. Until Start is pressed, it shows the `hint` in place of this."""
 
@@ -74,6 +83,10 @@ class Plan:
     def cost(self) -> list[str]:
         """What it would read, and what that takes, in sentences."""
         return []
+
+    def effort(self) -> Effort:
+        """For a request of several crawls, which has one cost."""
+        raise NotImplementedError
 
     def announcement(self) -> list[str]:
         """What a command says as it starts."""

@@ -1,6 +1,7 @@
 from typing import Any
 
 import msgspec
+from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models import F, Q
@@ -16,6 +17,13 @@ validate_name = RegexValidator(
     rf"\A{NAME_PATTERN}\Z",
     "A name starts with a letter or digit, and has up to 64 of those, dots, - or _.",
 )
+
+
+def check_name(name: str) -> None:
+    try:
+        validate_name(name)
+    except ValidationError as error:
+        raise InputError(error.messages[0]) from None
 
 
 class Dataset(FolderOwner):

@@ -14,13 +14,19 @@ from ingest.models.shards import Shard
 class SiteChoice(Job):
     """Draws a dataset's sites, and queues the shards that read them. It runs again when more are wanted."""
 
-    may_start = Q(dataset__paused=False) & ~Q(dataset__next_directory__parts__state__in=ACTIVE)
+    may_start = (
+        Q(dataset__paused=False) & ~Q(dataset__next_directory__parts__state__in=ACTIVE) & ~Q(leader__state__in=ACTIVE)
+    )
 
     dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="site_choice")
     location = models.TextField()  # of the crawl's cluster.idx
     criteria = models.JSONField()
     sites = models.PositiveIntegerField()  # at most
     pages_per_site = models.PositiveIntegerField()
+    home_page = models.BooleanField(default=False)
+    # In a series, one choice draws the sites, and the others take them from it.
+    leader = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
+    drawn_from = models.CharField(max_length=40, blank=True)  # the leader's crawl, which is known after it has gone
     has_asked_for_directory = models.BooleanField(default=False)
     candidates = models.PositiveBigIntegerField(default=0)  # the domains that the sites were drawn from
     ruled_out = models.JSONField(default=list)  # the listed domains that are not among those

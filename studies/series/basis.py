@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from django import forms
 
-from ingest.formats.dataset_names import NAME_PATTERN, mention
+from ingest.formats.dataset_names import MAX_DATASETS, NAME_PATTERN, mention
 from ingest.formats.dates import first_day, last_day
 from ingest.recipes.about import About
 from studies.builds.errors import NotInDataError
@@ -17,8 +17,6 @@ from studies.tables.description import date_of, quoted_title
 from studies.tables.fields import list_field, optional_integer_field, text_field
 from studies.tables.intervals import has_intervals
 from studies.tables.parameters import Parameters, join_list
-
-MAX_DATASETS = 12
 
 _MENTION = re.compile(rf"({NAME_PATTERN})(?:@([1-9][0-9]{{0,8}}))?")
 

@@ -1,10 +1,10 @@
 """Every way to create or change a dataset. Each also chooses the lists of its next build, in the same transaction."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import partial
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
 
@@ -12,11 +12,12 @@ from ingest.commoncrawl.columnar_index import attach_crawl_directory, part_locat
 from ingest.datasets.shards import delete_shards, outdated_shards, read_again
 from ingest.errors import InputError, NoConsentError
 from ingest.imports.directories import store_directory
+from ingest.kinds import crawl_series
 from ingest.kinds.interface import Action, Kind
 from ingest.kinds.registry import all_kinds, kind_of
 from ingest.kinds.requests import Asking, Plan, Request
 from ingest.models import Dataset, Directory, Shard
-from ingest.models.datasets import validate_name
+from ingest.models.datasets import check_name
 from ingest.sources.source import Source
 from studies.versions import current_builds
 from studies.versions.chosen_lists import choose_lists, copy_lists
@@ -35,33 +36,56 @@ def make_plan(request: Request, asking: Asking) -> Plan:
     return request.plan(asking)
 
 
+def estimate(request: Request, asking: Asking) -> list[str]:
+    """What it would read, and what that costs."""
+    plans = _plans(request, asking)
+    return crawl_series.describe_cost(plans) if crawl_series.is_series(request) else plans[asking.name].cost()
+
+
 def submit(
     request: Request, asking: Asking, guard: Guard = lambda _: None, announce: Callable[[str], object] = lambda _: None
 ) -> Dataset:
-    """Create or extend a dataset. A refusal leaves none behind."""
-    kind, plan = _kind_asked(request), make_plan(request, asking)
+    """For a request that names one crawl at most."""
+    (dataset,) = submit_all(request, asking, guard, announce)
+    return dataset
+
+
+def submit_all(
+    request: Request, asking: Asking, guard: Guard = lambda _: None, announce: Callable[[str], object] = lambda _: None
+) -> list[Dataset]:
+    """Create or extend a dataset, or one for each of several crawls, oldest first. A refusal changes none."""
+    kind, plans = _kind_asked(request), _plans(request, asking)
     if asking.name or request.default_name:
-        try:
-            validate_name(asking.name)
-        except ValidationError as error:
-            raise InputError(error.messages[0]) from None
-    for line in plan.announcement():
+        check_name(asking.name)
+    is_series = crawl_series.is_series(request)
+    for line in crawl_series.describe_cost(plans) if is_series else plans[asking.name].announcement():
         announce(line)
-    with plan.fetched() as own_name, transaction.atomic():
-        locked = Dataset.objects.select_for_update()
-        dataset, is_new = locked.get_or_create(name=asking.name or own_name, defaults={"made_of": kind.name})
-        guard(None if is_new else dataset)
-        _check_fits(kind, dataset)
-        if is_new and plan.parent:
-            copy_lists(plan.parent, dataset)
-        if plan.chooses_lists:
-            choose_lists(dataset)
-        if dataset.public and not asking.public and plan.needs_consent(dataset):
-            raise NoConsentError(dataset)
-        plan.queue(dataset)
-        dataset.resume()
-        if asking.public:  # last, when it is known what the change replaces
-            publish(dataset)
+    with ExitStack() as stack:
+        own_names = {name: stack.enter_context(plan.fetched()) for name, plan in plans.items()}
+        with transaction.atomic():
+            datasets = [_queue(kind, name or own_names[name], plans[name], asking.public, guard) for name in plans]
+    return sorted(datasets, key=lambda dataset: dataset.crawl)
+
+
+def _plans(request: Request, asking: Asking) -> dict[str, Plan]:
+    requests = crawl_series.split(request, asking)
+    return {name: make_plan(one, replace(asking, name=name)) for name, one in requests.items()}
+
+
+def _queue(kind: type[Kind], name: str, plan: Plan, public: bool, guard: Guard) -> Dataset:
+    dataset, is_new = Dataset.objects.select_for_update().get_or_create(name=name, defaults={"made_of": kind.name})
+    guard(None if is_new else dataset)
+    _check_fits(kind, dataset)
+    if is_new and plan.parent:
+        copy_lists(plan.parent, dataset)
+    if plan.chooses_lists:
+        choose_lists(dataset)
+    if dataset.public and not public and plan.needs_consent(dataset):
+        raise NoConsentError(dataset)
+    plan.queue(dataset)
+    dataset.resume()
+    if public:  # last, when it is known what the change replaces
+        publish(dataset)
     return dataset
 
 

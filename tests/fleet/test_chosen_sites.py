@@ -44,3 +44,16 @@ def test_a_list_is_read_extended_and_sliced(embedded, stand_in, tmp_path):
     stand_in.requests.clear()
     assert b"part, version 2: 5 pages on 2 domains" in embedded.ok("reindex", "part")
     assert (len(parse_csv(embedded.ok("export", "part", "pages", "v=1"))), stand_in.requests) == (3, [])
+
+
+def test_a_series_has_one_cost_and_one_bar_and_resumes_after_an_interruption(embedded, stand_in, crawls):
+    stand_in.faults["cc-index/collections/CC-MAIN-2022-49/indexes/cluster.idx"] = [hold]
+    ingest = ["ingest", "german", "--crawl", "2022..2023", "--suffix", "de", "--pages-per-site", "1"]
+    command = embedded.spawn(*ingest)
+    assert stand_in.holding.wait(90), command.output
+    embedded.kill_everything()
+    stand_in.release.set()
+    command = embedded.spawn(*ingest)
+    assert command.succeeds()
+    assert [command.output.count(words) for words in ("In all, expect", "2/2 crawls, 11 pages", "100%")] == [1, 1, 1]
+    assert command.output.endswith("See the trend at /d/german-2023-50/compare/?with=german-2022-49\n")

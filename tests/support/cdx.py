@@ -50,11 +50,12 @@ def surt(url):
     return f"{host}{port}){parts.path or '/'}{'?' * bool(parts.query)}{parts.query}"
 
 
-def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5):
+def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL):
     """Returns where each URL's record is."""
     files, lines, places = defaultdict(bytearray), [], {}
+    indexes, cluster = INDEXES.replace(CRAWL, crawl), CLUSTER.replace(CRAWL, crawl)
     for number, fetch in enumerate(fetches):
-        path = f"crawl-data/{CRAWL}/segments/1759.{number % 3}/{fetch.subset}/CC-MAIN-0000{number % 3}.warc.gz"
+        path = f"crawl-data/{crawl}/segments/1759.{number % 3}/{fetch.subset}/CC-MAIN-0000{number % 3}.warc.gz"
         member = gzip.compress(fetch.record, 1, mtime=0)
         fields = {"url": fetch.url, "mime": fetch.mime, "mime-detected": fetch.mime, "status": fetch.status}
         fields |= {"digest": "A" * 32, "length": str(len(member)), "offset": str(len(files[path])), "filename": path}
@@ -65,16 +66,17 @@ def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5):
     lines.sort()
     for number, first in enumerate(range(0, len(lines), block_lines)):
         name = f"cdx-{number // file_blocks:05}.gz"
-        block, cdx = gzip.compress(b"".join(lines[first : first + block_lines]), mtime=0), files[f"{INDEXES}/{name}"]
-        files[CLUSTER] += (
+        block, cdx = gzip.compress(b"".join(lines[first : first + block_lines]), mtime=0), files[f"{indexes}/{name}"]
+        files[cluster] += (
             lines[first].partition(b" {")[0] + f"\t{name}\t{len(cdx)}\t{len(block)}\t{number + 1}\n".encode()
         )
         cdx += block
-    listed = [*(path for path in files if path.startswith(INDEXES)), f"cc-index/collections/{CRAWL}/metadata.yaml"]
+    listed = [*(path for path in files if path.startswith(indexes)), f"cc-index/collections/{crawl}/metadata.yaml"]
     stand_in.files |= {path: bytes(data) for path, data in files.items()}
-    stand_in.files[f"crawl-data/{CRAWL}/cc-index.paths.gz"] = gzip.compress("\n".join(listed).encode())
+    stand_in.files[f"crawl-data/{crawl}/cc-index.paths.gz"] = gzip.compress("\n".join(listed).encode())
     stand_in.files["collinfo.json"] = json.dumps([{"id": CRAWL, "name": "October 2025 Index"}]).encode()
-    publish_index(stand_in, [(urlsplit(f.url).hostname, f.languages or None) for f in fetches if f.subset == "warc"])
+    votes = [(urlsplit(fetch.url).hostname, fetch.languages or None) for fetch in fetches if fetch.subset == "warc"]
+    publish_index(stand_in, votes, crawl)
     return places
 
 

@@ -1,4 +1,5 @@
-from explorer.management.indexing import explain_files, finish_indexing
+from explorer.fleet.work import trend_address
+from explorer.management.indexing import explain_files, finish_indexing, finish_series
 from explorer.management.requesting import RequestCommand
 from explorer.management.watching import wait_for_preparation, wait_for_shards
 from ingest.commoncrawl.columnar_index import crawl_to_offer, describe_offer
@@ -19,6 +20,10 @@ def _wait_for_pages(dataset: Dataset) -> None:
         wait_for_shards(dataset)
 
 
+def _faults(dataset: Dataset) -> list[str]:
+    return [*kind_of(dataset).status(current_builds).faults, *explain_files(dataset, [State.DAMAGED, *UNREAD])]
+
+
 class Command(RequestCommand):
     help = (
         "Create or extend a dataset, wait for it to be read, and build its index. Run again, it resumes, and "
@@ -26,7 +31,25 @@ class Command(RequestCommand):
         "and a web graph has all its stated links."
     )
 
-    def finish(self, dataset: Dataset, faults: list[str]) -> None:
+    def finish(self, datasets: list[Dataset], faults: list[str]) -> None:
+        faults = [*faults, *(self._finish_series(datasets) if datasets[1:] else self._finish_one(*datasets))]
+        if faults:
+            raise InputError("\n".join(faults))
+
+    def _finish_series(self, datasets: list[Dataset]) -> list[str]:
+        """One crawl that fails leaves the trend of the others."""
+        faults = []
+        for dataset, ending in finish_series(datasets).items():
+            if isinstance(ending, InputError):
+                faults.append(str(ending))
+            else:
+                self.say(ending)
+            faults += [f"{dataset}: {fault}" for fault in _faults(dataset)]
+        if trend := trend_address(datasets):
+            self.say(f"See the trend at {trend}")
+        return faults
+
+    def _finish_one(self, dataset: Dataset) -> list[str]:
         summary = finish_indexing(dataset, _wait_for_pages)
         if (build := open_build(dataset.name, sees_private=True)).has(HAS_SITES):
             self.say(describe_selection(build))
@@ -35,6 +58,4 @@ class Command(RequestCommand):
         self.say(summary)
         for line in explain_files(dataset, [DUPLICATE]):
             self.stderr.write(line)
-        faults = [*faults, *build.kind.status(current_builds).faults, *explain_files(dataset, [State.DAMAGED, *UNREAD])]
-        if faults:
-            raise InputError("\n".join(faults))
+        return _faults(dataset)

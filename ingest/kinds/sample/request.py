@@ -11,8 +11,9 @@ from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
 from ingest.declared import declare
 from ingest.errors import InputError
 from ingest.kinds import fields
+from ingest.kinds.crawl_series import CrawlRequest
 from ingest.kinds.files.request import FilesPlan, FilesRequest
-from ingest.kinds.requests import Asking, Offer, Option, Request
+from ingest.kinds.requests import Asking, Effort, Offer, Option
 from ingest.models import Dataset
 from ingest.models.shards import READ, UNREAD
 from ingest.recipes.inputs import ShardEntry
@@ -40,7 +41,7 @@ def _file_count(text: str) -> int | str:
 
 
 @dataclass(frozen=True)
-class SampleRequest(Request):
+class SampleRequest(CrawlRequest):
     named_by, needs = ("crawl",), ("files",)
     usage = "--crawl needs --files N, or --language, --suffix or --domains, and takes no other sources."
     title, default_name, adds_own_data = "A quick sample", "sample", False
@@ -57,7 +58,6 @@ class SampleRequest(Request):
     foremost = ("file_count",)
     prepare_form = staticmethod(fields.offer_crawls)
 
-    crawl: str = fields.crawl_field()
     file_count: Any = declare(
         None,
         forms.IntegerField(
@@ -137,9 +137,16 @@ class SamplePlan(FilesPlan):
             gaps.append("page languages, which Common Crawl records from August 2018")
         return gaps
 
+    def _held(self) -> set[str]:
+        dataset = self.dataset
+        return set(dataset.shards.exclude(state__in=UNREAD).values_list("source", flat=True) if dataset.pk else ())
+
+    def effort(self) -> Effort:
+        (what, *gaps), size = self.announcement(), len(set(self.paths) - self._held()) * self.file_bytes
+        return Effort(what, size, size / BYTES_A_SECOND, ["The time is that of a download at 100 Mbit/s.", *gaps])
+
     def cost(self) -> list[str]:
-        dataset, drawn, total = self.dataset, len(self.paths), self.crawl_files
-        held = set(dataset.shards.exclude(state__in=UNREAD).values_list("source", flat=True) if dataset.pk else ())
+        dataset, drawn, total, held = self.dataset, len(self.paths), self.crawl_files, self._held()
         lines = [f"{dataset} has {len(held):,} file{pluralize(held)}."] if held else []
         if not (new := len(set(self.paths) - held)):
             advice = " For more, raise the number of files." if drawn < total else ""

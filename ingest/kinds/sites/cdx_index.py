@@ -14,8 +14,9 @@ from ingest.commoncrawl.catalogue import draw_sample
 from ingest.errors import InputError, MustWaitError
 from ingest.formats.archives.decompression import ChunkStream
 from ingest.formats.archives.record import UnusableFileError
-from ingest.formats.cdx import BlockList, Capture, Span, captures_in, parse_cluster_index
-from ingest.formats.criteria import Criteria
+from ingest.formats.cdx import BlockList, Capture, Span, captures_in, key_of, parse_cluster_index
+from ingest.formats.criteria import Criteria, is_under
+from ingest.formats.hosts.urls import parse_url
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import State
 from ingest.models import SiteChoice, StoredBlockList
@@ -56,17 +57,28 @@ def _store_block_list(attempt: Attempt[SiteChoice]) -> None:
         StoredBlockList(crawl, stored).save()
 
 
-def look_ups(blocks: BlockList, name: str, host: str | None, seed: int) -> list[Span]:
+def widest_name(site: str, criteria: Criteria) -> str:
+    """The host that all of a site's matching pages are on or under."""
+    return criteria.suffix if criteria.suffix and is_under(criteria.suffix, site) else site
+
+
+def look_ups(blocks: BlockList, name: str, host: str | None, seed: int, home_page: bool = False) -> list[Span]:
+    """A home page sorts first among its host's, so it ends the block before the host's first, or starts that one."""
+    of_home = blocks.holding_host(name)[:2] if home_page else ()
+    return blocks.spans(sorted({*_drawn_blocks(blocks, name, host, seed), *of_home}), LONGEST_REQUEST)
+
+
+def _drawn_blocks(blocks: BlockList, name: str, host: str | None, seed: int) -> Iterable[int]:
     """At most two blocks: all of the site's if they are no more, or else some of its `host`'s, if one is preferred."""
     if len(holding := blocks.holding(name)) > BLOCKS_PER_SITE and host:
         holding = blocks.holding_host(host)
     if len(holding) <= BLOCKS_PER_SITE:
         with_ports = sorted({*holding, *blocks.holding_ports(name)[:BLOCKS_PER_SITE]})
-        return blocks.spans(with_ports if len(with_ports) <= BLOCKS_PER_SITE else holding, LONGEST_REQUEST)
+        return with_ports if len(with_ports) <= BLOCKS_PER_SITE else holding
     # Neighbours, so that one request fetches both. The first block may hold nothing of the site.
     starts = {f"{name}:{block}": block for block in holding[1 : 1 - BLOCKS_PER_SITE]}
     start = starts[draw_sample(list(starts), 1, seed)[0]]
-    return blocks.spans(range(start, start + BLOCKS_PER_SITE), LONGEST_REQUEST)
+    return range(start, start + BLOCKS_PER_SITE)
 
 
 def fetch_captures(index_location: str, spans: Iterable[Span], name: str, patience: Patience) -> Iterator[Capture]:
@@ -84,3 +96,11 @@ def fetch_captures(index_location: str, spans: Iterable[Span], name: str, patien
 def is_wanted(capture: Capture, criteria: Criteria) -> bool:
     is_in_language = criteria.language in ("", capture.language)
     return capture.record is not None and is_in_language and criteria.allows_host(capture.site.host)
+
+
+def is_home_page(url: str, name: str) -> bool:
+    """By its CDX key, and so under either scheme, and with or without "www."."""
+    parts = parse_url(url)
+    if parts is None or parts.pathname != "/" or parts.search or parts.port:
+        return False
+    return key_of(parts.hostname.removesuffix(".")) == key_of(name)

@@ -1,6 +1,7 @@
 """A worker's part in choosing sites: it draws them, finds their index blocks, and queues the shards that read them."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import msgspec
 from django.conf import settings
@@ -11,10 +12,11 @@ from ingest.commoncrawl.columnar_index import attach_crawl_directory, complete_d
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError, MustWaitError, OutOfPatienceError
 from ingest.formats.cdx import BlockList
-from ingest.formats.criteria import Criteria, is_under
+from ingest.formats.criteria import Criteria
 from ingest.jobs.attempt import Attempt
+from ingest.jobs.model import State
 from ingest.kinds.sites import candidates
-from ingest.kinds.sites.cdx_index import block_list, look_ups
+from ingest.kinds.sites.cdx_index import block_list, look_ups, widest_name
 from ingest.models import ChosenSite, Dataset, Directory, SiteChoice
 from ingest.network.patience import RangesPatience
 from ingest.sources.source import Source
@@ -24,21 +26,18 @@ SITES_PER_SHARD = 25  # about a minute of requests, which is what a killed worke
 _LIST_PATIENCE_SECONDS = 5
 
 
+class _Draw(NamedTuple):
+    sites: list[str]  # in its order
+    candidates: int
+    ruled_out: list[str]
+
+
 def choose_sites(attempt: Attempt[SiteChoice]) -> None:
     choice, dataset = attempt.job, attempt.job.dataset
     criteria, seed = msgspec.convert(choice.criteria, Criteria), dataset.seed or 0
     blocks = block_list(attempt)
-    groups, ruled_out = _candidates(attempt, criteria, blocks), []
-    if criteria.domains:
-        groups = [matching := {domain for group in groups for domain in group}]
-        ruled_out = [domain for domain in criteria.domains if domain not in matching]
-    drawn, total = candidates.draw_domains(groups, choice.sites, seed)
-    if not drawn:
-        raise InputError(f"{dataset.crawl} has no {criteria}.")
+    drawn, total, ruled_out = _take_over(choice, criteria) if choice.drawn_from else _draw(attempt, criteria, blocks)
     hosts = candidates.fullest_hosts(_directory(attempt), criteria, drawn, attempt.report) if criteria.language else {}
-
-    def widest_name(domain: str) -> str:
-        return criteria.suffix if criteria.suffix and is_under(criteria.suffix, domain) else domain
 
     known, batches = set(dataset.sites.values_list("domain", flat=True)), dataset.shards.filter(is_repeat=False).count()
     # In the order of the draw, so that the first shards are a fair sample too.
@@ -47,7 +46,7 @@ def choose_sites(attempt: Attempt[SiteChoice]) -> None:
             dataset=dataset,
             domain=domain,
             batch=f"sites-{batches + 1 + place // SITES_PER_SHARD:05}",
-            look_ups=look_ups(blocks, widest_name(domain), hosts.get(domain), seed),
+            look_ups=look_ups(blocks, widest_name(domain, criteria), hosts.get(domain), seed, choice.home_page),
         )
         for place, domain in enumerate(domain for domain in drawn if domain not in known)
     ]
@@ -58,6 +57,30 @@ def choose_sites(attempt: Attempt[SiteChoice]) -> None:
             queue_sources(dataset, [Source.in_common_crawl(site.batch) for site in sites])
             if sites:
                 dataset.revise()
+
+
+def _draw(attempt: Attempt[SiteChoice], criteria: Criteria, blocks: BlockList) -> _Draw:
+    choice = attempt.job
+    groups, ruled_out = _candidates(attempt, criteria, blocks), []
+    if criteria.domains:
+        groups = [matching := {domain for group in groups for domain in group}]
+        ruled_out = [domain for domain in criteria.domains if domain not in matching]
+    drawn, total = candidates.draw_domains(groups, choice.sites, choice.dataset.seed or 0)
+    if not drawn:
+        raise InputError(f"{choice.dataset.crawl} has no {criteria}.")
+    return _Draw(drawn, total, ruled_out)
+
+
+def _take_over(choice: SiteChoice, criteria: Criteria) -> _Draw:
+    """This job does not start while its leader is at work. That may since have been given more sites, alone."""
+    leader = choice.leader
+    if leader is None or leader.state != State.DONE:
+        fate = f"{leader.dataset} could not draw them" if leader else "its dataset was deleted"
+        raise InputError(f"The sites come from {choice.drawn_from}, but {fate}. Ask for the series again.")
+    drawn = leader.dataset.sites.order_by("pk").values_list("domain", flat=True)[: choice.sites]
+    if leader.criteria["domains"] == criteria.domains:
+        return _Draw(list(drawn), leader.candidates, leader.ruled_out)
+    raise InputError(f"The sites come from {leader.dataset}, which has another list now. Ask for the series again.")
 
 
 def _candidates(attempt: Attempt[SiteChoice], criteria: Criteria, blocks: BlockList) -> Iterable[Iterable[str]]:

@@ -5,10 +5,12 @@ from django.db.models import Count
 from django.template.defaultfilters import pluralize
 from msgspec.structs import replace
 
+from ingest.commoncrawl.catalogue import CRAWL_PREFIX
 from ingest.formats.criteria import Criteria
 from ingest.jobs.model import JobQuerySet, State
 from ingest.kinds.builds import Builds
 from ingest.kinds.interface import Kind, Preparing, Status, Words
+from ingest.kinds.sites.plan import HOME_FIRST
 from ingest.kinds.sites.reader import read_sites
 from ingest.kinds.sites.request import SitesRequest
 from ingest.models import ChosenSite, SiteChoice
@@ -57,10 +59,12 @@ class Sites(Kind):
 
 
 def _describe(choice: SiteChoice, criteria: Criteria, chosen: int) -> str:
-    pages = criteria.up_to(choice.pages_per_site)
+    pages = criteria.up_to(choice.pages_per_site) + HOME_FIRST * choice.home_page
     pool = "on a list" if criteria.domains else "with such pages" if criteria else "in the crawl"
     if criteria.domains and choice.candidates != len(criteria.domains):
         pool = f"eligible on a list of {len(criteria.domains):,}"
+    if choice.drawn_from and (criteria.language or not criteria.domains):
+        pool += f"{' in the crawl' * bool(criteria)} {choice.drawn_from.removeprefix(CRAWL_PREFIX)}"
     domains, drawn = f"{chosen:,} domain{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
     if chosen < choice.candidates:
         return f"chosen sites: {pages} from each of {domains}, {drawn} from {choice.candidates:,} {pool}"

@@ -7,7 +7,7 @@ from django.template.defaultfilters import capfirst, filesizeformat, pluralize
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, is_arc_crawl
-from ingest.commoncrawl.costs import describe_duration, request_interval
+from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration, request_interval
 from ingest.datasets.language_model import choose_detector
 from ingest.datasets.shards import read_again
 from ingest.errors import InputError
@@ -15,8 +15,9 @@ from ingest.formats.criteria import Criteria
 from ingest.formats.language.codes import MIXED, UNKNOWN
 from ingest.imports.domain_lists import MAX_SITES
 from ingest.jobs.model import State
+from ingest.kinds.crawl_series import member_name
 from ingest.kinds.fields import choose_crawl, choose_seed
-from ingest.kinds.requests import Asking, Plan
+from ingest.kinds.requests import Asking, Effort, Plan
 from ingest.kinds.sites.candidates import MAX_SCANNED_BLOCKS
 from ingest.kinds.sites.cdx_index import has_block_list
 from ingest.models import Dataset, SiteChoice
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 DEFAULT_SITES, DEFAULT_PAGES_PER_SITE = 1000, 3
 MAX_PAGES_PER_SITE = 100
+HOME_FIRST = " (the home page first)"
 
 # Means, from Common Crawl's own files.
 _BLOCK_BYTES, _RECORD_BYTES, _CLUSTER_INDEX_BYTES = 230_000, 35_000, 125_000_000
@@ -52,27 +54,53 @@ class SitePlan(Plan):
         is_whole_list = listed and (not choice or kept == len(choice.criteria["domains"]))
         self.sites = min(max(sites or (listed if is_whole_list else kept or DEFAULT_SITES), kept), listed or MAX_SITES)
         self.pages_per_site = pages_per_site or (choice.pages_per_site if choice else DEFAULT_PAGES_PER_SITE)
+        self.home_page = request.home_page or bool(choice and choice.home_page)
+        self.drawn_from = request.drawn_from
         self.seed = choose_seed(dataset, crawl, request.seed)
         self.index_location = _index_location(catalogue, crawl)
         self.sites_left = _sites_left(choice, criteria, self.sites) if choice else self.sites  # at most
-        self.directory_parts_left = _directory_parts_left(catalogue, crawl, criteria)
+        self.directory_parts_left = _directory_parts_left(catalogue, crawl, self.needs_directory)
         if choice:
             self._check_extends(choice)
 
     @property
     def needs_directory(self) -> bool:
         """A suffix may turn out to need it too."""
-        return bool(self.criteria.language) or not self.criteria
+        return bool(self.criteria.language) or not (self.criteria or self.drawn_from)
 
-    def cost(self) -> list[str]:
+    def _describe(self) -> str:
         sites = f"{self.sites:,} {'listed ' * bool(self.criteria.domains)}site{pluralize(self.sites)}"
         each = "" if self.sites == 1 else "each of " if self.criteria.domains else "each of up to "
-        lines = [f"{capfirst(self.criteria.up_to(self.pages_per_site))} from {each}{sites} of {self.crawl}."]
-        if not self.sites_left:
-            return [*lines, "They have been read."]
+        pages = capfirst(self.criteria.up_to(self.pages_per_site)) + HOME_FIRST * self.home_page
+        return f"{pages} from {each}{sites} of {self.crawl}."
+
+    def _reading(self) -> tuple[int, float, float]:
+        """The requests, bytes and seconds of the sites that are left."""
         requests = self.sites_left * (self.pages_per_site + 1)
         size = self.sites_left * (self.pages_per_site * _RECORD_BYTES + _BLOCKS_A_LOOK_UP * _BLOCK_BYTES)
-        seconds = requests * max(request_interval(), _UNPACED_REQUEST_SECONDS)
+        return requests, size, requests * max(request_interval(), _UNPACED_REQUEST_SECONDS)
+
+    def effort(self) -> Effort:
+        _, size, seconds = self._reading()
+        remarks = [f"The sites are drawn once, from {self.drawn_from or self.crawl}, and are the same in each."]
+        downloads = 0.0
+        if self.sites_left and not has_block_list(self.crawl):
+            downloads += _CLUSTER_INDEX_BYTES
+            remarks.append(f"That includes about {filesizeformat(downloads)} for each new list of index blocks.")
+        if self.sites_left and self.needs_directory and (parts := self.directory_parts_left):
+            downloads += parts * columnar_index.BYTES_PER_PART
+            seconds += columnar_index.least_seconds(parts)
+            whose = "each crawl" if self.criteria.language else self.crawl
+            remarks.append(f"That includes the directory of {whose}, which has the language of every host.")
+        if self.sites_left and not (self.needs_directory or self.criteria.domains or self.drawn_from):
+            remarks += [f"That leaves out finding the sites. {line}" for line in self._cost_of_finding_sites()]
+        return Effort(self._describe(), size + downloads, seconds + downloads / BYTES_A_SECOND, remarks)
+
+    def cost(self) -> list[str]:
+        lines = [self._describe()]
+        if not self.sites_left:
+            return [*lines, "They have been read."]
+        requests, size, seconds = self._reading()
         lines.append(
             f"Expect up to about {requests:,} requests, {filesizeformat(size)} and {describe_duration(seconds)}."
         )
@@ -87,7 +115,7 @@ class SitePlan(Plan):
             directory += f", which first downloads {columnar_index.describe_cost(self.directory_parts_left)}"
         if self.needs_directory:
             return [f"The {'languages' if self.criteria.domains else 'sites'} come from {directory}."]
-        if self.criteria.domains:
+        if self.criteria.domains or self.drawn_from:
             return []
         scan = f"up to {filesizeformat(MAX_SCANNED_BLOCKS * _BLOCK_BYTES)} of the index"
         return [f"The sites are found in {scan}. Under a larger suffix, they come from {directory}."]
@@ -103,6 +131,7 @@ class SitePlan(Plan):
     def queue(self, dataset: Dataset) -> None:
         sizes = {"sites": self.sites, "pages_per_site": self.pages_per_site}
         wanted = {"location": self.index_location, "criteria": msgspec.to_builtins(self.criteria), **sizes}
+        wanted |= {"home_page": self.home_page, "drawn_from": self.drawn_from}
         choice, _ = SiteChoice.objects.get_or_create(dataset=dataset, defaults=wanted)
         if dataset.sites.exists():  # someone may have been quicker
             self._check_extends(choice)
@@ -113,13 +142,25 @@ class SitePlan(Plan):
                     self._asking.notify(f"The directory of {self.crawl} will take the place of {dataset.directory}.")
                 columnar_index.attach_crawl_directory(dataset, self._asking.catalogue, self.crawl)
             row = SiteChoice.objects.filter(pk=choice.pk)
-            row.update(**wanted, has_asked_for_directory=self.needs_directory)
+            row.update(**wanted, leader=self._leader(), has_asked_for_directory=self.needs_directory)
             row.restart()
         dataset.retry_failed()
         read_again(choice.batches_with_gaps().order_by("source"))
 
+    def _leader(self) -> SiteChoice | None:
+        if not self.drawn_from:
+            return None
+        series = self._asking.name.removesuffix(member_name("", self.crawl))
+        return SiteChoice.objects.filter(dataset__name=member_name(series, self.drawn_from)).first()
+
     def _check_extends(self, choice: SiteChoice) -> None:
         """The sites that were read must be among those that this would draw."""
+        if choice.drawn_from != self.drawn_from:
+            source = choice.drawn_from or choice.dataset.crawl
+            advice = "Ask for it together with that crawl, or choose" if choice.drawn_from else "Choose"
+            raise InputError(f"The sites of {choice.dataset} were drawn from {source}. {advice} another name.")
+        if self.home_page != choice.home_page:
+            raise InputError(f"{choice.dataset} was read without home pages first. With them, it needs another name.")
         old, new = msgspec.convert(choice.criteria, Criteria), self.criteria
         are_whole_lists = (choice.sites, self.sites) == (len(old.domains), len(new.domains))
         has_their_list = old.domains == new.domains or (are_whole_lists and set(old.domains) < set(new.domains))
@@ -160,7 +201,7 @@ def _index_location(catalogue: Catalogue, crawl: str) -> str:
     raise InputError(f"The index of {crawl} has no cluster.idx, so its sites cannot be looked up.")
 
 
-def _directory_parts_left(catalogue: Catalogue, crawl: str, criteria: Criteria) -> int:
-    if criteria.language or not criteria:
+def _directory_parts_left(catalogue: Catalogue, crawl: str, is_needed: bool) -> int:
+    if is_needed:
         return columnar_index.parts_left(catalogue, crawl)
     return 0 if columnar_index.complete_directory(crawl) else columnar_index.USUAL_PARTS

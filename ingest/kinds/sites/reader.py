@@ -22,7 +22,7 @@ from ingest.formats.page_table import write_page_table
 from ingest.formats.readers.archive import ArchiveKind, pages_among
 from ingest.formats.readers.sandbox import ParserLostError
 from ingest.jobs.attempt import Attempt
-from ingest.kinds.sites.cdx_index import fetch_captures, is_wanted
+from ingest.kinds.sites.cdx_index import fetch_captures, is_home_page, is_wanted, widest_name
 from ingest.models import ChosenSite, Shard
 from ingest.network.patience import RangesPatience
 from ingest.sources.source import Source
@@ -74,7 +74,7 @@ class _Fetcher:
         site.outcome = _Outcome.NO_MATCH if captures else _Outcome.NOT_IN_CRAWL
         # Lines are in the order of time, so a URL that was captured twice keeps its last record.
         records = {one.url: one.record for one in captures if one.record and is_wanted(one, self._criteria)}
-        for url in draw_sample(list(records), self._choice.pages_per_site, self._choice.dataset.seed or 0):
+        for url in self._draw(list(records), site):
             if records[url].length > MAX_PAGE_BYTES:
                 self.skipped[Skip.TOO_LARGE] += 1
             elif record := self._record(records[url], url):
@@ -82,6 +82,14 @@ class _Fetcher:
             else:
                 self.skipped[Skip.NOT_FETCHED] += 1
                 site.outcome = _Outcome.FAILED
+
+    def _draw(self, urls: list[str], site: ChosenSite) -> list[str]:
+        """Of the addresses of its home page, one is taken: the shortest with https."""
+        choice, name = self._choice, widest_name(site.domain, self._criteria)
+        homes = [url for url in urls if is_home_page(url, name)] if choice.home_page else []
+        first = sorted(homes, key=lambda url: (not url.startswith("https:"), len(url), url))[:1]
+        others = [url for url in urls if url not in homes]
+        return first + draw_sample(others, choice.pages_per_site - len(first), choice.dataset.seed or 0)
 
     def _record(self, span: Span, url: str) -> Record | None:
         """None if the file is gone, or does not hold there what the index says."""

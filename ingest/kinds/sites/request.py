@@ -1,19 +1,24 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from django import forms
 
 from ingest.declared import declare
+from ingest.formats.dataset_names import MAX_NAME_LENGTH
 from ingest.kinds import criteria_fields, fields
-from ingest.kinds.requests import Asking, IncompleteError, Offer, Option, Request, RequestForm
+from ingest.kinds.crawl_series import CrawlRequest, member_name
+from ingest.kinds.requests import Asking, IncompleteError, Offer, Option, RequestForm
 from ingest.kinds.sites.plan import DEFAULT_PAGES_PER_SITE, DEFAULT_SITES, SitePlan
 from ingest.models import Dataset, SiteChoice
+from ingest.recipes.inputs import ShardEntry
+
+_ROOM_BEFORE_A_CRAWL = MAX_NAME_LENGTH - len("-2025-47")
 
 
 @dataclass(frozen=True)
-class SitesRequest(Request):
-    named_by, needs = ("language", "suffix", "domains", "sites", "pages_per_site"), ("crawl",)
+class SitesRequest(CrawlRequest):
+    named_by, needs = ("language", "suffix", "domains", "sites", "pages_per_site", "home_page"), ("crawl",)
     usage = (
         "Sites are chosen from a crawl, so give --crawl, and no files. To narrow a dataset of files, use "
         "`crawl-atlas slice`."
@@ -36,7 +41,6 @@ class SitesRequest(Request):
     foremost = ("language", "suffix", "domains", "list_file", "sites")
     prepare_form = staticmethod(fields.offer_crawls)
 
-    crawl: str = fields.crawl_field()
     kind: str = declare("", option=fields.FORMAT)
     language: str | None = criteria_fields.language_field()
     suffix: str | None = criteria_fields.suffix_field()
@@ -61,18 +65,50 @@ class SitesRequest(Request):
     )
     seed: int | None = fields.seed_field("pages")
     detector: str = declare("", option=fields.DETECTOR)
+    home_page: bool = declare(
+        False,
+        forms.BooleanField(
+            required=False,
+            label="Home page first",
+            help_text="Each site's home page is one of its pages, if the crawl has it. Several crawls always do this.",
+        ),
+        option=Option("--home-page", "Each site's home page comes first among its pages.", action="store_true"),
+    )
+    drawn_from: str = ""  # the crawl of the dataset of its series whose sites it takes
 
     def plan(self, asking: Asking) -> SitePlan:
         return SitePlan(self, asking)
+
+    def across(self, crawls: Mapping[str, str], asking: Asking) -> dict[str, Self]:
+        """The newest draws the sites, unless another has: a series that gains a later crawl keeps its sites."""
+        drawn = SiteChoice.objects.filter(dataset__name__in=crawls, drawn_from="", candidates__gt=0)
+        leader = max(drawn.values_list("dataset__name", flat=True), default=max(crawls))
+        leading = replace(self, crawl=crawls[leader], crawls="", home_page=True, drawn_from="")
+        plan = leading.plan(replace(asking, name=leader))  # which settles what was left open
+        same = replace(leading, sites=plan.sites, pages_per_site=plan.pages_per_site, seed=plan.seed)
+        following = {name: replace(same, crawl=crawls[name], drawn_from=plan.crawl) for name in crawls}
+        del following[leader]
+        return {leader: leading, **following}
+
+    def as_data(self) -> dict[str, object]:
+        return super().as_data() | ({"drawn_from": self.drawn_from} if self.drawn_from else {})
+
+    @classmethod
+    def commands(cls, name: str, values: Mapping[str, Any], files: Sequence[ShardEntry]) -> list[list[str]]:
+        if not (drawn_from := values.get("drawn_from")):
+            return super().commands(name, values, files)
+        crawl, series = str(values.get("crawl")), name[:_ROOM_BEFORE_A_CRAWL]
+        drawing = super().commands(member_name(series, str(drawn_from)), {**values, "crawl": drawn_from}, files)
+        both = super().commands(series, {**values, "crawl": f"{crawl},{drawn_from}"}, files)
+        return both if crawl < str(drawn_from) else drawing + both
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         choice = dataset.site_choice
         criteria = {name: value for name, value in choice.criteria.items() if value}
         sizes = {"sites": choice.sites, "pages_per_site": choice.pages_per_site}
-        return cls.of_values(
-            {"crawl": dataset.crawl, "seed": dataset.seed, "detector": dataset.detector} | criteria | sizes
-        )
+        ways = {"detector": dataset.detector, "home_page": choice.home_page, "drawn_from": choice.drawn_from}
+        return cls.of_values({"crawl": dataset.crawl, "seed": dataset.seed} | ways | criteria | sizes)
 
     @classmethod
     def is_meant(cls, given: Mapping[str, Any], asking: Asking) -> bool:

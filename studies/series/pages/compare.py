@@ -7,13 +7,14 @@ from typing import NamedTuple, cast
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect
 
+from ingest.formats.dataset_names import MAX_DATASETS
 from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
 from studies.pages.figure import Figure, make_figure
 from studies.pages.listing import Listing, make_listing
 from studies.pages.page import Absent, PageBuilder
 from studies.pages.visits import Visit
-from studies.series.basis import MAX_DATASETS, Comparing, Point, Series, Trending, mention_as_asked, open_trend
+from studies.series.basis import Comparing, Point, Series, Trending, mention_as_asked, open_trend
 from studies.series.differences import compare_methods
 from studies.series.findings import find_in_comparison
 from studies.series.lines import Lines

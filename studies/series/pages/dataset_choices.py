@@ -7,11 +7,11 @@ from typing import NamedTuple
 import msgspec
 from django.db.models import Exists, F, OuterRef
 
-from ingest.formats.dataset_names import mention
+from ingest.formats.dataset_names import MAX_DATASETS, mention
 from ingest.recipes.about import About
 from ingest.recipes.origin import Provenance
 from studies.builds.reader import readable_manifest
-from studies.series.basis import MAX_DATASETS, mention_as_asked
+from studies.series.basis import mention_as_asked
 from studies.versions.access import InstalledBuild, visible_builds, visible_datasets
 
 OTHERS_OFFERED = 20
