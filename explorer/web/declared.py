@@ -40,7 +40,7 @@ def table_page(visit: Visit, table: str) -> HttpResponse:
     ]
     listing = _own_listing(page, declared)
     filters = page.filters(declared.parameters, Only) if declared.is_in(visit.build) else None
-    return page.render("dataset/table.html", declared.title, listing=listing, filters=filters, charts=charts)
+    return page.render("dataset/table.html", listing.title, listing=listing, filters=filters, charts=charts)
 
 
 def _own_listing(page: PageBuilder, table: AnyTable) -> Listing | Absent:
@@ -56,11 +56,12 @@ def _own_listing(page: PageBuilder, table: AnyTable) -> Listing | Absent:
 def chart_page(visit: Visit, chart: str) -> HttpResponse:
     declared = CHARTS[chart]
     page = PageBuilder(visit.taking(*declared.takes, *PAGING), "")
+    figure, listing = page.figure(declared), page.listing(declared.table, 25, paged=True)
     return page.render(
         "dataset/chart.html",
-        declared.table.title,
-        figure=page.figure(declared),
-        listing=page.listing(declared.table, 25, paged=True),
+        listing.title,
+        figure=figure,
+        listing=listing,
         filters=page.filters(declared.parameters, Titling) if declared.table.is_in(visit.build) else None,
     )
 

@@ -19,10 +19,14 @@ def with_capture_dates(provenance: Provenance, facts: Mapping[str, int]) -> Prov
     return replace(provenance, date=median, captured_from=first, captured_until=last)
 
 
+def crawls_named(text: str) -> list[tuple[int, int]]:
+    """The year and week of each, in order."""
+    return sorted({(int(year), int(week)) for year, week in _CRAWL_WEEK.findall(text)})
+
+
 def month_of_crawls(text: str) -> str | None:
     """That of the middle one of those that it names. A crawl's id ends in the number of a week in which it ran."""
-    weeks = sorted({(int(year), int(week)) for year, week in _CRAWL_WEEK.findall(text)})
-    if not weeks:
+    if not (weeks := crawls_named(text)):
         return None
     year, week = weeks[(len(weeks) - 1) // 2]
     return f"{date.fromisocalendar(year, 1, 4) + timedelta(weeks=week - 1):%Y-%m}"

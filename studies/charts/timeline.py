@@ -19,10 +19,8 @@ _COLOURS = [colour for colour in PALETTE if colour != "#ddcc77"]  # too pale for
 
 class Moment(NamedTuple):
     name: str
-    date: str | None
-    day: int | None  # its date as a number
-    is_joined: bool  # to its neighbours, by the lines
-    tick: str = ""  # for the axis, if its name is too long
+    date: str
+    day: int  # its date as a number, which no two share
 
 
 class Reading(NamedTuple):
@@ -36,22 +34,17 @@ def timeline(
     title: str, note: str, moments: Sequence[Moment], lines: Mapping[str, Sequence[Reading | None]]
 ) -> Drawing:
     """Each line has a reading for each moment, or None for a gap, and at least one reading."""
-    days = [moment.day for moment in moments if moment.day]
-    is_to_scale = len(set(days)) == len(moments) > 1
-    places = days if is_to_scale else range(len(moments))
     points: list[Row] = [
-        _point(name, moment, reading) | {"at": at, "colour": colour, "slot": slot - (len(lines) - 1) / 2}
+        _point(name, moment, reading) | {"at": moment.day, "colour": colour, "slot": slot - (len(lines) - 1) / 2}
         for slot, ((name, readings), colour) in enumerate(zip(lines.items(), _COLOURS, strict=False))
-        for moment, at, reading in zip(moments, places, readings, strict=True)
+        for moment, reading in zip(moments, readings, strict=True)
     ]
     drawn = [reading for readings in lines.values() for reading in readings if reading]
     top = _HEADROOM * max((point["high"] for point in points), default=0) or 1
-    names = _short_dates(moments) if is_to_scale else [moment.tick or moment.name for moment in moments]
-    ticks = [{"at": at, "label": name} for at, name in zip(places, names, strict=True) if points]
+    ticks = [{"at": one.day, "label": name} for one, name in zip(moments, _short_dates(moments), strict=True) if points]
     labels = _labels(points, top)
     note = sentences(
         note,
-        "" if is_to_scale or len(moments) < 2 else "The datasets are evenly spaced, since dates do not set all apart.",
         WHISKERS if any(reading.interval for reading in drawn) else "",
         "A missing point is no zero: it is not in that data." if len(drawn) < len(points) else "",
     )
@@ -60,23 +53,17 @@ def timeline(
         explain_doubts("A hollow point", (reading.doubts for reading in drawn)),
         "A diamond marks a dataset that was made differently." if is_mixed else "",
     )
-    signals = {
-        "height": PLOT_HEIGHT,
-        "top": top,
-        "toScale": is_to_scale,
-        "tickCharacters": max(map(len, names)),
-        "labelCharacters": longest_line(labels),
-    }
+    signals = {"height": PLOT_HEIGHT, "top": top, "labelCharacters": longest_line(labels)}
     data = {"points": points, "ticks": ticks, "labels": labels}
     return Drawing(title, note, "timeline", data, signals, PLOT_HEIGHT + 80, warning=warning)
 
 
 def _point(series: str, moment: Moment, reading: Reading | None) -> Row:
     if reading is None:
-        return {"series": series, "share": 0, "high": 0, "tip": "", "joined": False}
+        return {"series": series, "share": 0, "high": 0, "tip": ""}
     low, high = reading.interval or (reading.share, reading.share)
     interval = as_clause(reading.interval)
-    tip = f"{series}, {moment.name} ({moment.date or 'undated'}): {percent(reading.share)}{interval}"
+    tip = f"{series}, {moment.name} ({moment.date}): {percent(reading.share)}{interval}"
     difference = f". Made differently: {reading.made_differently}" if reading.made_differently else ""
     return {
         "series": series,
@@ -84,7 +71,6 @@ def _point(series: str, moment: Moment, reading: Reading | None) -> Row:
         "low": low,
         "high": high,
         "tip": with_doubts(tip, reading.doubts) + difference,
-        "joined": moment.is_joined,
         "hollow": bool(reading.doubts),
         "diamond": bool(reading.made_differently),
     }
@@ -92,7 +78,7 @@ def _point(series: str, moment: Moment, reading: Reading | None) -> Row:
 
 def _short_dates(moments: Sequence[Moment]) -> list[str]:
     """Years, or else months or days: whatever tells them apart."""
-    cuts = [[(moment.date or "")[:length] for moment in moments] for length in _DATE_LENGTHS]
+    cuts = [[moment.date[:length] for moment in moments] for length in _DATE_LENGTHS]
     return next(dates for dates in cuts if len(set(dates)) == len(dates))
 
 

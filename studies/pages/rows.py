@@ -107,7 +107,7 @@ def lay_out(
         return _cell(selection, row, column)._replace(interval=short_interval(interval, column.unit))
 
     return Rows(
-        title=title or table.title,
+        title=title or selection.presentation.title or table.title,
         description=sentences(table.description, selection.presentation.note, note),
         caveats=selection.caveats(),
         headings=[heading(column) for column in columns],

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from django import forms
 
 from ingest.formats.dataset_names import MAX_DATASETS, NAME_PATTERN, mention
 from ingest.formats.dates import first_day, last_day
 from ingest.recipes.about import About
+from ingest.recipes.dates import crawls_named
 from studies.builds.errors import NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
@@ -75,6 +77,23 @@ class Point:
         return (first_day(self.date).toordinal() + last_day(self.date).toordinal()) // 2 if self.date else None
 
     @property
+    def part_of_web(self) -> object:
+        """Whatever narrows its pages, other than time."""
+        choices = self.build.manifest.choices
+        filters = {(name, getattr(one, name)) for one in choices for name in ("language", "suffix", "type")}
+        return frozenset(one for one in filters if one[1]), self.build.manifest.provenance.domain_list
+
+    def is_of_the_time_of(self, other: "Point") -> bool:
+        """They are of one crawl, or each has its date among the days of the other. Both must be dated."""
+        ours, theirs = (crawls_named(one.build.manifest.provenance.source) for one in (self, other))
+        return bool(ours and ours == theirs) or (self._spans(other) and other._spans(self))
+
+    def _spans(self, other: "Point") -> bool:
+        origin, date = self.build.manifest.provenance, self.date or ""
+        first, last = first_day(origin.captured_from or date), last_day(origin.captured_until or date)
+        return other.day == self.day or first.toordinal() <= (other.day or 0) <= last.toordinal()
+
+    @property
     def lacks_margins(self) -> bool:
         """Shares of pages that were read have a sampling error, and those of a web graph or an import have none."""
         return self.build.has(HAS_PAGES) and not has_intervals(self.build)
@@ -107,15 +126,30 @@ class Series(Basis):
         return {point.label: point.build for point in self.answering}
 
     @property
-    def timeline(self) -> list[Point]:
-        """Those that a line joins, and a change runs through. An undated one has no place among dated ones."""
-        dated = [point for point in self.answering if point.date]
-        return dated if len(dated) > 1 else self.answering
+    def why_no_series(self) -> str:
+        """Empty if they show one part of the web at several times, so that a line may join them."""
+        points = self.answering
+        if len(points) < 2:
+            return "there is only one"
+        if len({point.part_of_web for point in points}) > 1:
+            return "they are of different parts of the web"
+        if not all(point.date for point in points):
+            return "not all have a date"
+        if twins := [(one, two) for one, two in pairwise(points) if one.is_of_the_time_of(two)]:
+            return f"{twins[0][0].label} and {twins[0][1].label} are of the same time"
+        return ""
+
+    @property
+    def in_words(self) -> str:
+        """To end a title."""
+        return "in each dataset" if self.why_no_series else "over time"
 
     @property
     def ends(self) -> "Series":
-        """The comparison of the two points between which a change runs."""
-        return _comparison(self.timeline[0], self.timeline[-1])
+        """The comparison of the two points between which a change runs. An undated one is no end of dated ones."""
+        dated = [point for point in self.answering if point.date]
+        points = dated if len(dated) > 1 else self.answering
+        return _comparison(points[0], points[-1])
 
     @property
     def has_intervals(self) -> bool:

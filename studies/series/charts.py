@@ -1,6 +1,6 @@
-"""A topic's two charts: lines for a trend, and bars for a comparison."""
+"""A topic's two charts, of any number of datasets and of two. Only a series in time is drawn as lines."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from studies.charts.declaration import Chart, Drawing
@@ -12,18 +12,20 @@ from studies.series.lines import Line, Lines
 from studies.series.short_labels import short_labels
 from studies.series.tables import comparison_table, trend_table
 from studies.series.topic import Topic
-from studies.tables.formatting import DRAWN, first_of, listed, sentences
+from studies.tables.declaration import NOT_IN_DATA
+from studies.tables.formatting import DRAWN, first_of, listed, percent, sentences
 from studies.tables.intervals import interval_of
 from studies.tables.selection import Selection
 
 MAX_LINES = 6
 MAX_LABELS = 12
 
-_TICK_CHARACTERS = 24  # that the axis has room for
-
 
 def trend_chart(topic: Topic) -> Chart[Trending, Series]:
-    name, description = f"{topic.chart_name}-trend", f"{topic.title} over time."
+    name, description = (
+        f"{topic.chart_name}-trend",
+        f"{topic.title} over time, or as bars if the datasets are no series in time.",
+    )
     return Chart(name, description, trend_table(topic), partial(_over_time, topic), topic.chart_options)
 
 
@@ -41,17 +43,33 @@ def _over_time(topic: Topic, selection: Selection[Trending, Series]) -> Drawing:
     synthetic = [point.label for point in trend.answering if point.build.manifest.provenance.synthetic]
     left_out = first_of(len(shown), lines.count())
     note = sentences(
-        f"Each line follows one {topic.nouns.one}: its {lines.measure.meaning} in each dataset.",
         left_out,
         topic.trend_order_means if left_out else "",
         f"Synthetic: {listed(synthetic)}." if synthetic else "",
     )
-    moments = [
-        Moment(point.heading, point.date, point.day, point in trend.timeline, tick)
-        for point, tick in zip(trend.answering, short_labels(trend.answering, _TICK_CHARACTERS), strict=True)
-    ]
-    subject = topic.subject(selection.parameters, list(readings)) or topic.title
-    return timeline(f"{subject} over time", note, moments, shown)
+    lone = next(iter(shown)) if len(shown) == 1 and trend.why_no_series else ""  # which no label names
+    subject = lone or topic.subject(selection.parameters, list(readings)) or topic.title
+    title = f"{subject} {trend.in_words}"
+    if why := trend.why_no_series:
+        lead = f"Each bar is one {topic.nouns.one}'s {lines.measure.meaning} in one dataset."
+        return bars(title, sentences(lead, note, f"The datasets are no series in time: {why}."), _bars(trend, shown))
+    lead = f"Each line follows one {topic.nouns.one}: its {lines.measure.meaning} in each dataset."
+    moments = [Moment(point.heading, point.date or "", point.day or 0) for point in trend.answering]
+    return timeline(title, sentences(lead, note), moments, shown)
+
+
+def _bars(trend: Series, lines: Mapping[str, Sequence[Reading | None]]) -> list[Bar]:
+    """A group of bars for each line. Those of a lone line are named by their datasets, and need no key."""
+    entries = []
+    for name, readings in lines.items():
+        for dataset, reading in zip(short_labels(trend.answering), readings, strict=True):
+            label, series = (name, dataset) if len(lines) > 1 else (dataset, "")
+            bar = Bar(label, 0, NOT_IN_DATA, series=series)
+            if reading:
+                share, interval, doubts, _ = reading
+                bar = bar._replace(value=share, text=percent(share), doubts=doubts, interval=interval)
+            entries.append(bar)
+    return entries
 
 
 def _readings(lines: Lines, line: Line) -> Sequence[Reading | None]:

@@ -60,6 +60,8 @@ class Lines:
         text, row = find(self._ends, changes, nouns)
         quoted = table.slice(afters.index(row) * size, size).to_pylist() if row else []
         span = f"Changes in the {self.measure.meaning} run from {first} to {last}."
+        if why := self.trend.why_no_series:
+            span = f"These datasets are no series in time: {why}. Here {first.label} is held against {last.label}."
         return f"{span} {text}", dict(zip(self._labels, quoted, strict=True)) if quoted else None
 
     def _last_row(self, line: Line) -> Row:

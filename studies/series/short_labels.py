@@ -1,4 +1,4 @@
-"""Labels for a legend, an axis or a column. They keep their ends, which is where titles mostly differ."""
+"""Labels for a legend or a column. They keep their ends, which is where titles mostly differ."""
 
 from collections.abc import Sequence
 
@@ -9,9 +9,9 @@ _LEGEND_CHARACTERS = 34  # that Vega draws whole
 _END_CHARACTERS = 12
 
 
-def short_labels(points: Sequence[Point], room: int = _LEGEND_CHARACTERS) -> list[str]:
+def short_labels(points: Sequence[Point]) -> list[str]:
     """If that leaves two alike, the datasets' names tell them apart."""
-    labels = [_without_middle(point.heading, room) for point in points]
+    labels = [_without_middle(point.heading, _LEGEND_CHARACTERS) for point in points]
     if len(set(labels)) == len({point.label for point in points}):
         return labels
     is_versioned = len({point.build.name for point in points}) < len(points)

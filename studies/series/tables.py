@@ -54,7 +54,10 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
         builds = {(point.build.name, point.build.version): point.build for point in trend.points}
         titles = {build.name: title_among(build, trend.builds()) for build in trend.builds()}
         formats = {"dataset": lambda name: titles.get(name) or str(name)}
-        return Presentation(lambda row: topic.doubts(row, [builds[row["dataset"], row["version"]]]), formats)
+        title = f"{topic.title} {trend.in_words}"
+        return Presentation(
+            lambda row: topic.doubts(row, [builds[row["dataset"], row["version"]]]), formats, title=title
+        )
 
     meanings = listed([measure.meaning for measure in topic.measures])
     return Table(

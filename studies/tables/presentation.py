@@ -26,3 +26,4 @@ class Presentation:
     note: str = ""  # what a reader must know about those formats
     caveats: Sequence[str] = ()
     headings: Mapping[str, str] = field(default_factory=dict)  # by column, in place of its own
+    title: str = ""  # in place of the table's own, where that would be false

@@ -157,24 +157,50 @@ def test_the_paper_is_of_2012_and_only_its_own_points_are_suspect(babel, demo):
     )
 
 
-def test_time_is_to_scale_unless_dates_are_equal_or_missing(years):
+def test_time_is_to_scale(years):
     def axis():
-        drawing = drawn(LIBRARIES, "frost", library="jQuery", **ALL)
-        gaps = [later["at"] - earlier["at"] for earlier, later in pairwise(drawing.data["ticks"])]
-        return (
-            [tick["label"] for tick in drawing.data["ticks"]],
-            gaps,
-            [one["joined"] for one in drawing.data["points"]],
-        )
+        ticks = drawn(LIBRARIES, "frost", library="jQuery", **ALL).data["ticks"]
+        return [tick["label"] for tick in ticks], [later["at"] - earlier["at"] for earlier, later in pairwise(ticks)]
 
-    assert axis() == (["2015", "2020", "2025"], [2010, 1553], [True] * 3)
+    assert axis() == (["2015", "2020", "2025"], [2010, 1553])
     with made_otherwise("autumn", date="2015-06-02"):
         assert axis()[0] == ["2015-04", "2015-06", "2025-01"]
+    with made_otherwise("frost", captured_from="1999-01-01"):  # one stray date
+        assert axis()[0] == ["2015", "2020", "2025"]
+
+
+_ONE_CRAWL, _ONE_DECADE = {"source": "CC-MAIN-2025-05"}, {"captured_from": "2016-01-01", "captured_until": "2026-01-01"}
+
+
+@pytest.mark.parametrize(
+    ("autumn", "frost", "why"),
+    [
+        ({"date": YEARS["frost"]}, {}, "autumn and frost are of the same time"),
+        (_ONE_CRAWL, _ONE_CRAWL, "autumn and frost are of the same time"),
+        (_ONE_DECADE, _ONE_DECADE, "autumn and frost are of the same time"),
+        ({}, {"date": None}, "not all have a date"),
+        ({}, {"domain_list": "a list"}, "they are of different parts of the web"),
+        ({}, {"manifest": {"request": {"values": {"suffix": "de"}}}}, "they are of different parts of the web"),
+    ],
+    ids=str,
+)
+def test_what_is_no_series_in_time_is_drawn_as_bars(years, visitor, autumn, frost, why):
+    shares = keyed("frost", "trend-libraries", "library dataset", "page_share", **ALL)
+    with made_otherwise("autumn", **autumn), made_otherwise("frost", **frost):
+        one, all_ = drawn(LIBRARIES, "frost", library="jQuery", **ALL), drawn(LIBRARIES, "frost", **ALL)
+        paths = ("compare/?with=spring,autumn", "compare/?with=autumn", "library-trend/?with=autumn")
+        pages = [visitor.get(f"/d/frost/{path}").text for path in paths]
+    assert (one.spec, one.title, all_.title) == ("bars", "jQuery in each dataset", "Libraries in each dataset")
+    assert {bar["label"]: bar["value"] for bar in one.data["bars"]} == {name: shares["jQuery", name] for name in years}
+    assert [bar["value"] for bar in all_.data["bars"]] == [shares[x["label"], x["series"]] for x in all_.data["bars"]]
+    assert (f"no series in time: {why}." in all_.note, len(all_.data["bars"])) == (True, 18)
+    assert [("Libraries" in page, "over time" in page) for page in pages] == [(True, False)] * 3
+
+
+def test_the_order_of_undated_datasets_and_of_equal_dates_is_stated(years):
     with made_otherwise("autumn", date=YEARS["spring"]):
-        assert axis() == (["autumn", "spring", "frost"], [1, 1], [True] * 3)
         assert "in order of name and version: autumn and spring." in caveats("frost", "trend-libraries", **ALL)
     with made_otherwise("frost", date=None):
-        assert axis() == (["frost", "spring", "autumn"], [1, 1], [False, True, True])
         assert "Undated, and so placed first: frost." in caveats("frost", "trend-libraries", **ALL)
 
 
@@ -204,8 +230,9 @@ def test_the_point_that_was_made_differently_is_marked_and_the_difference_named(
     with made_otherwise("frost", **change):
         said, drawing = caveats("frost", "trend-language-pairs", **ALL), drawn(PAIRS, "frost", **ALL)
         marked = {row["dataset"] for row in rows("frost", "trend-language-pairs", **ALL) if row["made_differently"]}
-    diamonds = {point["tip"].split(", ")[1].split()[0] for point in drawing.data["points"] if point.get("diamond")}
-    assert marked == diamonds == ({"frost"} if named else set())
+    assert marked == ({"frost"} if named else set())
+    if "domain_list" not in change:  # which makes it no series, and so bars
+        assert {one["tip"].split(", ")[1].split()[0] for one in drawing.data["points"] if one.get("diamond")} == marked
     assert f"frost was made differently from autumn, in {named}" in said if named else "differently" not in said
 
 

@@ -97,7 +97,8 @@ def _section(visit: Visit, trend: Series, topic: Topic) -> Section:
             raise NotInDataError(sentences(*(point.absence for point in selection.basis.points)))
         figure = make_figure(hosted, chart, selection)
         if len(trend.points) == 2 and selection.given.keys() == {"with"}:
-            return _section_of_two(visit, topic, figure, *trend.points)
+            over_time = [] if selection.basis.why_no_series else [figure]  # or else the same bars twice
+            return _section_of_two(visit, topic, over_time, *trend.points)
         lines = Lines(topic, selection)
         headline, quoted = lines.headline()
         listing = make_trend_listing(hosted, lines, _ROWS, quoted)
@@ -106,7 +107,7 @@ def _section(visit: Visit, trend: Series, topic: Topic) -> Section:
         return Section("", [Absent(chart.table.title, str(error))])
 
 
-def _section_of_two(visit: Visit, topic: Topic, over_time: Figure, older: Point, newer: Point) -> Section:
+def _section_of_two(visit: Visit, topic: Topic, over_time: list[Figure], older: Point, newer: Point) -> Section:
     """Seen from the older dataset, a comparison's change runs forward in time, on the page and in its files alike."""
     values = {"other": newer.build.name, "other_v": str(newer.build.version) if newer.build.pinned else ""}
     visit, chart = _visit_to(older.build, visit, values), COMPARISONS[topic]
@@ -114,7 +115,7 @@ def _section_of_two(visit: Visit, topic: Topic, over_time: Figure, older: Point,
     finding = find_in_comparison(topic, compared, compared.rows())
     columns = [one.name for one in chart.table.columns if not one.name.endswith(("_low", "_high", "thin"))]
     listing = make_listing(visit, compared, _ROWS, paged=False, columns=columns, quoted=finding.row)
-    return Section(finding.text, [over_time, make_figure(visit, chart, compared)], listing)
+    return Section(finding.text, [*over_time, make_figure(visit, chart, compared)], listing)
 
 
 def _visit_to(build: OpenBuild, visit: Visit, values: dict[str, str]) -> Visit:

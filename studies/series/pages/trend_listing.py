@@ -26,7 +26,12 @@ def make_trend_listing(visit: Visit, lines: Lines, rows: int, quoted: Line | Non
     headings = [
         Heading(lines.topic.nouns.one, "One line of the trend.", numeric=False),
         *(_heading(lines, *one) for one in zip(trend.answering, short_labels(trend.answering), strict=True)),
-        Heading("change", f"In percentage points, {' '.join(span)}.", numeric=True, details=span),
+        Heading(
+            "difference" if trend.why_no_series else "change",
+            f"In percentage points, {' '.join(span)}.",
+            numeric=True,
+            details=span,
+        ),
     ]
     cells = [
         [
