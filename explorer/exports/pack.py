@@ -36,7 +36,7 @@ def write_pack(build: OpenBuild, target: IO[bytes], *, with_pages: bool = False)
     with tempfile.TemporaryDirectory() as folder, PackedTables(build, Path(folder)) as tables:
         recipe = tables.recipe(with_pages)
         texts = {
-            **papers(build, recipe, studies, tables.listed_domains()),
+            **papers(build, recipe, studies, tables.own_list(recipe)),
             CONTENTS_FILE: msgspec.json.format(msgspec.json.encode(contents)),
             MANIFEST_FILE: msgspec.json.encode(msgspec.structs.replace(manifest, products=tables.products())),
             RECIPE_FILE: msgspec.json.encode(recipe),

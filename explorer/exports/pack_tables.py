@@ -73,13 +73,14 @@ class PackedTables(AbstractContextManager["PackedTables"]):
             )
         return self._with_inputs(recipe)
 
-    def listed_domains(self) -> list[str]:
-        """Its request's list. A slice's is cut down to its own domains, since the rest would tell of its parent."""
+    def own_list(self, recipe: Recipe) -> str:
+        """Its request's list, as far as the build shows it. A slice of format 2 shows only the domains of its pages."""
         if "domains" not in self._build.manifest.request.values:
-            return []
-        product = "pages" if self._build.manifest.provenance.slice else "selection"
-        self._build.products.define(self._connection, [product])
-        return [row[0] for row in self._connection.sql(f"SELECT DISTINCT domain FROM {product} ORDER BY 1").fetchall()]
+            return ""
+        if not (sites := [one.site for one in recipe.sites]):
+            self._build.products.define(self._connection, ["pages"])
+            sites = [row[0] for row in self._connection.sql("SELECT DISTINCT domain FROM pages ORDER BY 1").fetchall()]
+        return recipe.columns.as_text(sites)
 
     def _shards(self, stored: Recipe) -> list[ShardEntry]:
         if not self._build.holds(["shards"]):

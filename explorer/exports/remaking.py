@@ -27,7 +27,7 @@ _REMARKS = {
 }
 
 
-def papers(build: OpenBuild, recipe: Recipe, studies: Sequence[Run], domains: Sequence[str]) -> dict[str, bytes]:
+def papers(build: OpenBuild, recipe: Recipe, studies: Sequence[Run], own_list: str) -> dict[str, bytes]:
     """Files by their names. No program reads them."""
     lists, settings = {}, []
     for one in all_lists():
@@ -40,7 +40,7 @@ def papers(build: OpenBuild, recipe: Recipe, studies: Sequence[Run], domains: Se
     texts = {
         "README.txt": _read_me(build, script, sentences(*_remarks(recipe, commands))),
         "CITATION.cff": citation_file(build),
-        **({_DOMAINS_FILE: "".join(f"{domain}\n" for domain in domains)} if domains else {}),
+        **({_DOMAINS_FILE: own_list} if own_list else {}),
         **lists,
     }
     return {name: text.encode() for name, text in texts.items()}

@@ -5,7 +5,7 @@ from django.core.exceptions import RequestDataTooBig, TooManyFieldsSent, TooMany
 from django.http import HttpRequest, HttpResponse
 from django.views import defaults
 
-from ingest.imports.domain_lists import MAX_SITES
+from ingest.formats.site_lists import MAX_SITES
 from studies.pages.visits import as_page
 
 MOST_BYTES: int = settings.DATA_UPLOAD_MAX_MEMORY_SIZE

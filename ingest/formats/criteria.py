@@ -16,7 +16,7 @@ from ingest.formats.language.names import code_of
 class Criteria(msgspec.Struct):
     language: str = ""
     suffix: str = ""
-    domains: list[str] = []  # sorted
+    domains: list[str] = []  # sorted. Some may be hosts below a domain.
 
     @classmethod
     def typed(cls, language: str | None, suffix: str | None, domains: list[str] | None) -> Self:
@@ -52,15 +52,13 @@ class Criteria(msgspec.Struct):
         return self.allows_host(domain) or is_under(self.suffix, domain)
 
     def matches(self, rows: pa.Table) -> pa.ChunkedArray:
-        """For each row of `host`, `language` and, with a list, `domain`."""
+        """For each row of `host` and `language`, whatever the list."""
         found = pc.is_valid(rows["host"])
         if self.language:
             found = pc.and_(found, pc.equal(rows["language"], self.language))
         if self.suffix:
             hosts = rows["host"]
             found = pc.and_(found, pc.or_(pc.equal(hosts, self.suffix), pc.ends_with(hosts, f".{self.suffix}")))
-        if self.domains:
-            found = pc.and_(found, pc.is_in(rows["domain"], pa.array(self.domains)))
         return found
 
 

@@ -1,13 +1,15 @@
 """Someone's list of sites. An entry is a domain or a host below one, and stands for all the hosts under it."""
 
 import csv
-import hashlib
 import io
 from collections.abc import Container, Iterable
 
 import msgspec
 
-MAX_COLUMNS, MAX_HEADING, MAX_CELL = 50, 100, 1000  # the last two in characters
+from ingest.formats.page import Site
+
+MAX_SITES = 100_000
+MAX_COLUMNS, MAX_HEADING, MAX_CELL = 50, 100, 10_000  # the last two in characters
 
 # What `sites` and `groups` call their own. A heading that is one of these gets a prefix.
 OUR_COLUMNS = {"site", "pages", "language", "suffix", "type", "rank", "libraries", "third_parties", "vulnerable"}
@@ -25,19 +27,21 @@ class ListColumns(msgspec.Struct, frozen=True):
         return bool(self.headings)
 
     @property
-    def digest(self) -> str:
-        return hashlib.sha256(msgspec.json.encode(self, order="sorted")).hexdigest() if self else ""
+    def statements(self) -> set[str]:
+        """One for each site, to tell whether a list says anything that another does not."""
+        return {repr((site, self.headings, cells)) for site, cells in self.cells.items()}
 
-    def as_text(self, sites: Iterable[str], separator: str) -> str:
+    def as_text(self, sites: Iterable[str]) -> str:
         """A list of these sites, which reads back as it is."""
-        writer = csv.writer(text := io.StringIO(), delimiter=separator, lineterminator="\n")
+        writer = csv.writer(text := io.StringIO(), delimiter="\t", lineterminator="\n")
         writer.writerows([["domain", *self.headings]] if self else [])
         writer.writerows([site, *self.cells.get(site, ())] for site in sites)
         return text.getvalue()
 
 
-def site_among(host: str, sites: Container[str]) -> str | None:
-    """The longest of them that the host is, or lies under."""
-    while host and host not in sites:
-        host = host.partition(".")[2]
-    return host or None
+def site_among(place: Site, listed: Container[str]) -> str:
+    """The longest entry that the host is, or lies under, or else its domain. `crawl.subsites` says the same in SQL."""
+    name = place.host
+    while len(name) > len(place.domain) and name not in listed:
+        name = name.partition(".")[2]
+    return name

@@ -32,17 +32,22 @@ class Row(NamedTuple):
 
 def split_table(file_name: str, body: bytes, width: int, expected: str) -> tuple[str, Iterator[Row]]:
     """The separator that gives most rows at least `width` cells, and the rows that are not blank."""
-    _, text = html_to_unicode(None, body)
-    if "\0" in text:
-        raise InputError(f"{file_name} is not a text table. Save it as CSV, with {expected}.")
+    text = text_of_table(file_name, body, expected)
     lines = [line for line in text[: 2**16].splitlines() if not line.startswith("#")]
     full_rows = {one: sum(line.count(one) >= width - 1 for line in lines) for one in SEPARATORS}
     # Spaces only if nothing else will do, since any title has them.
     separator = max(full_rows, key=full_rows.__getitem__) if any(full_rows.values()) else " "
-    return separator, _split(file_name, text, separator)
+    return separator, split_rows(file_name, text, separator)
 
 
-def _split(file_name: str, text: str, separator: str) -> Iterator[Row]:
+def text_of_table(file_name: str, body: bytes, expected: str) -> str:
+    _, text = html_to_unicode(None, body)
+    if "\0" in text:
+        raise InputError(f"{file_name} is not a text table. Save it as CSV, with {expected}.")
+    return text
+
+
+def split_rows(file_name: str, text: str, separator: str) -> Iterator[Row]:
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     try:
         for raw_cells in reader:

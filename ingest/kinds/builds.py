@@ -17,7 +17,7 @@ class Version(NamedTuple):
     origin: Origin
     facts: Mapping[str, int]
     has_types: bool
-    define_hosts: Callable[["DuckDBPyConnection"], None]  # as the table `hosts`
+    define_hosts: Callable[["DuckDBPyConnection"], None]  # as the tables `hosts` and `subsites`
 
 
 class Arrival(Protocol):

@@ -2,8 +2,9 @@
 
 from collections.abc import Collection
 
+from ingest.formats.site_lists import ListColumns
 from ingest.kinds.builds import Builds
-from ingest.models import Dataset
+from ingest.models import Dataset, KeptColumns
 from ingest.models.shards import READ
 
 
@@ -16,13 +17,16 @@ class Holdings:
     def held(self) -> set[str]:
         """Its files by name and by content, its directory, and the rest."""
         dataset = self.dataset
-        parts = {*dataset.shards.values_list("source", flat=True), *self.besides_shards()}
+        parts = {*dataset.shards.values_list("source", flat=True), *self.besides_shards(), *self.columns().statements}
         if dataset.directory:
             parts.add(str(dataset.directory.key))
         return parts.union(*self._read.values_list("sha256", "page_table")) - {""}
 
     def besides_shards(self) -> set[str]:
         return set()
+
+    def columns(self) -> ListColumns:
+        return KeptColumns.of(self.dataset)
 
     def outgoing(self, states: Collection[str], builds: Builds) -> set[str]:
         """Contents that a second reading in one of these states is to replace."""

@@ -1,14 +1,16 @@
 """What a dataset gives a build."""
 
+from typing import Self
+
 import msgspec
 import pyarrow as pa
+from msgspec.structs import replace
 
-from ingest.formats.hosts.urls import site_of_host
 from ingest.formats.site_lists import Cells, ListColumns
 from ingest.recipes.origin import Origin
 
-NOT_DRAWN, UNREAD = "not drawn", "not read yet"
-SITE_STATES = ["read", "not in this crawl", "no matching page", "failed", NOT_DRAWN, UNREAD]
+READ, NO_MATCH, NOT_DRAWN, UNREAD = "read", "no matching page", "not drawn", "not read yet"
+SITE_STATES = [READ, "not in this crawl", NO_MATCH, "failed", NOT_DRAWN, UNREAD]
 
 PARENT_HOST_SCHEMA = pa.schema(dict.fromkeys(["host", "language", "language_source", "type"], pa.string()))
 
@@ -49,6 +51,12 @@ class Inputs(Origin, kw_only=True):
     def columns(self) -> ListColumns:
         return ListColumns(self.headings, {one.site: one.cells for one in self.sites if one.cells})
 
+    def with_columns(self, columns: ListColumns) -> Self:
+        """Every site that they speak of gets an entry."""
+        entries = {site: SiteEntry(site, 0, NO_MATCH) for site in columns.cells} | {one.site: one for one in self.sites}
+        sites = [replace(entries[site], cells=columns.cells.get(site, [])) for site in sorted(entries)]
+        return replace(self, headings=columns.headings, sites=sites)
+
 
 def shard_frame(shards: list[ShardEntry]) -> pa.Table:
     numbers = iter(range(len(shards)))
@@ -65,6 +73,8 @@ def shard_frame(shards: list[ShardEntry]) -> pa.Table:
 
 
 def site_frame(sites: list[SiteEntry]) -> pa.Table:
+    from ingest.formats.hosts.urls import site_of_host  # whose list of suffixes few processes need
+
     hosts = (site_of_host(one.site) for one in sites)
     return pa.table(
         {

@@ -15,7 +15,7 @@ def describe_selection(build: OpenBuild) -> str:
     rows = fetch(build, Query("SELECT state, count(*) AS domains FROM selection GROUP BY state"))
     domains = {row["state"]: row["domains"] for row in rows}
     states = ", ".join(f"{domains[state]:,} {state}" for state in SITE_STATES if state in domains)
-    return f"{counted(sum(domains.values()), 'domain')}: {states.replace('no matching', 'with no matching')}."
+    return f"{counted(sum(domains.values()), 'site')}: {states.replace('no matching', 'with no matching')}."
 
 
 def why_no_dates(build: OpenBuild) -> str:

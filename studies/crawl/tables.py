@@ -104,17 +104,17 @@ LINKS = Table(
 
 @dataclass(frozen=True)
 class SelectionFilters(Search):
-    state: str = choice_field("State", "Only the domains in this state.", [("", "Any"), *((s, s) for s in SITE_STATES)])
+    state: str = choice_field("State", "Only the sites in this state.", [("", "Any"), *((s, s) for s in SITE_STATES)])
 
 
 SELECTION = Table(
     "selection",
     "Chosen sites",
-    "What became of every domain that was chosen or listed.",
+    "What became of every site that was chosen or listed.",
     [
-        Column("domain", Unit.TEXT, "A domain that was chosen or listed.", holds="domain"),
-        Column("pages", Unit.COUNT, "The domain's pages in the dataset."),
-        Column("state", Unit.TEXT, f"What became of the domain: {', '.join(SITE_STATES)}."),
+        Column("domain", Unit.TEXT, "A site that was chosen or listed: a domain, or a host below one.", holds="domain"),
+        Column("pages", Unit.COUNT, "The site's pages in the dataset."),
+        Column("state", Unit.TEXT, f"What became of the site: {', '.join(SITE_STATES)}."),
     ],
     order="domain",
     query=lambda _, filters: (filters.matching("domain") & equal_to_given(state=filters.state)).applied_to("selection"),

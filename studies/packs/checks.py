@@ -9,6 +9,7 @@ import msgspec
 from ingest.errors import InputError
 from ingest.formats.dataset_names import NAME_PATTERN
 from ingest.formats.dates import typed_period
+from ingest.formats.site_lists import MAX_CELL, MAX_COLUMNS, MAX_HEADING, OUR_COLUMNS
 from ingest.recipes.inputs import SITE_STATES
 from ingest.recipes.relations import RELATIONS
 from studies.builds.manifest import RUNS_FOLDER, Manifest
@@ -104,6 +105,9 @@ def faults_of_manifest(manifest: Manifest) -> Iterator[str]:
         chosen = (step.choice.language, step.choice.suffix, step.choice.type)
         if not all(isinstance(one, str | int) for one in step.values.values()) or {*map(type, chosen)} != {str}:
             yield "its request has the wrong shape"
+    names = {one.casefold() for one in manifest.headings if _is_a_line(one, MAX_HEADING)} - OUR_COLUMNS
+    if not len(names) == len(manifest.headings) <= MAX_COLUMNS:
+        yield "the headings of its list cannot name columns"
 
 
 def faults_of_figures(manifest: Manifest) -> Iterator[str]:
@@ -134,6 +138,10 @@ def faults_of_recipe(recipe: Recipe) -> Iterator[str]:
         yield "what it says of a list is too long, or is not text"
     if not {site.state for site in recipe.sites} <= set(SITE_STATES):
         yield "one of its sites has no valid state"
+    if any(len(site.cells) != len(recipe.headings) for site in recipe.sites):
+        yield "its list's cells do not fit their headings"
+    if not all(cell is None or _is_a_line(cell, MAX_CELL) for site in recipe.sites for cell in site.cells):
+        yield "a cell of its list is too long, or is not text"
 
 
 def faults_of_run(run: Run) -> Iterator[str]:
@@ -145,6 +153,10 @@ def faults_of_run(run: Run) -> Iterator[str]:
 
 def _is_wording(text: str) -> bool:
     return len(text) <= _MAX_WORDS and not re.search(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufffe\uffff]", text)
+
+
+def _is_a_line(text: str, longest: int) -> bool:
+    return 0 < len(text) <= longest and _is_wording(text) and text == " ".join(text.split())
 
 
 def _is_period(text: str) -> bool:

@@ -96,11 +96,12 @@ def _gave_away(published: Build, parts: set[str]) -> bool:
 
 
 def _parts_of(recipe: Recipe) -> set[str]:
-    """Its files by name and by content, and whatever was imported."""
+    """Its files by name and by content, what its list says, and whatever was imported."""
     names = (Source(shard.source).name if "://" in shard.source else shard.source for shard in recipe.shards)
     parts = {
         *recipe.tables.get(IMPORTED_PAIRS, ()),
         *names,
+        *recipe.columns.statements,
         *(table.sha256 or table.file for table in recipe.page_tables),
     }
     if recipe.directory_key != recipe.provenance.directory:  # as it is for a crawl's

@@ -52,7 +52,7 @@ def test_a_list_gets_its_own_pages_and_an_account_of_every_domain(name, places, 
     for path in ("", "scripts/", "suffixes/?same=1", "tables/pages/"):
         assert said in text_of(visitor.get(f"/d/{name}/{path}"), "#chosen")
     assert said in text_of(visitor.get(f"/d/{name}/top-libraries/embed"), "figcaption")
-    assert "8 domains: 4 read, 2 not in this crawl, 2 with no matching page." in text_of(visitor.get(f"/d/{name}/"))
+    assert "8 sites: 4 read, 2 not in this crawl, 2 with no matching page." in text_of(visitor.get(f"/d/{name}/"))
     with pytest.raises(InputError, match="A scaling study needs random files"):
         run_study(name)
     assert "Run the study" not in text_of(visitor.get(f"/d/{name}/graph/"))

@@ -1,4 +1,5 @@
 from ingest.errors import InputError
+from ingest.formats.site_lists import ListColumns
 from ingest.kinds.builds import Builds
 from ingest.kinds.holdings import Holdings
 from ingest.kinds.interface import Action, Kind, Status, Words
@@ -14,6 +15,9 @@ class _Unpacked(Holdings):
     def besides_shards(self) -> set[str]:
         inputs = read_inputs(self.dataset)
         return {inputs.directory_key or "", *(file for files in inputs.tables.values() for file in files)}
+
+    def columns(self) -> ListColumns:
+        return read_inputs(self.dataset).columns
 
     def recover(self, lost: list[str]) -> None:
         raise InputError(

@@ -2,7 +2,7 @@
 
 import io
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from gzip import decompress
 
@@ -62,16 +62,20 @@ def widest_name(site: str, criteria: Criteria) -> str:
     return criteria.suffix if criteria.suffix and is_under(criteria.suffix, site) else site
 
 
-def look_ups(blocks: BlockList, name: str, host: str | None, seed: int, home_page: bool = False) -> list[Span]:
+def look_ups(
+    blocks: BlockList, name: str, host: str | None, seed: int, home_page: bool = False, inner: Sequence[str] = ()
+) -> list[Span]:
     """A home page sorts first among its host's, so it ends the block before the host's first, or starts that one."""
     of_home = blocks.holding_host(name)[:2] if home_page else ()
-    return blocks.spans(sorted({*_drawn_blocks(blocks, name, host, seed), *of_home}), LONGEST_REQUEST)
+    return blocks.spans(sorted({*_drawn_blocks(blocks, name, host, seed, inner), *of_home}), LONGEST_REQUEST)
 
 
-def _drawn_blocks(blocks: BlockList, name: str, host: str | None, seed: int) -> Iterable[int]:
+def _drawn_blocks(blocks: BlockList, name: str, host: str | None, seed: int, inner: Sequence[str]) -> Iterable[int]:
     """At most two blocks: all of the site's if they are no more, or else some of its `host`'s, if one is preferred."""
     if len(holding := blocks.holding(name)) > BLOCKS_PER_SITE and host:
         holding = blocks.holding_host(host)
+    elif len(holding) > BLOCKS_PER_SITE and inner:
+        return _blocks_beside(blocks, name, inner, seed)
     if len(holding) <= BLOCKS_PER_SITE:
         with_ports = sorted({*holding, *blocks.holding_ports(name)[:BLOCKS_PER_SITE]})
         return with_ports if len(with_ports) <= BLOCKS_PER_SITE else holding
@@ -79,6 +83,13 @@ def _drawn_blocks(blocks: BlockList, name: str, host: str | None, seed: int) -> 
     starts = {f"{name}:{block}": block for block in holding[1 : 1 - BLOCKS_PER_SITE]}
     start = starts[draw_sample(list(starts), 1, seed)[0]]
     return range(start, start + BLOCKS_PER_SITE)
+
+
+def _blocks_beside(blocks: BlockList, name: str, inner: Sequence[str], seed: int) -> set[int]:
+    """The sites that are listed below a site may fill most of its blocks. This takes its first, and one of its own."""
+    holding, theirs = blocks.holding(name), {block for site in inner for block in blocks.holding(site)[1:]}
+    own = {f"{name}:{block}": block for block in holding[1:] if block not in theirs}  # which start with a line of it
+    return {holding[0], own[draw_sample(list(own), 1, seed)[0]] if own else holding[-1]}
 
 
 def fetch_captures(index_location: str, spans: Iterable[Span], name: str, patience: Patience) -> Iterator[Capture]:

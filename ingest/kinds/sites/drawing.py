@@ -1,5 +1,6 @@
 """A worker's part in choosing sites: it draws them, finds their index blocks, and queues the shards that read them."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -39,6 +40,9 @@ def choose_sites(attempt: Attempt[SiteChoice]) -> None:
     drawn, total, ruled_out = _take_over(choice, criteria) if choice.drawn_from else _draw(attempt, criteria, blocks)
     hosts = candidates.fullest_hosts(_directory(attempt), criteria, drawn, attempt.report) if criteria.language else {}
 
+    inner = defaultdict(list)
+    for entry, around in candidates.enclosing_sites(criteria.domains, set(criteria.domains)).items():
+        inner[around].append(entry)
     known, batches = set(dataset.sites.values_list("domain", flat=True)), dataset.shards.filter(is_repeat=False).count()
     # In the order of the draw, so that the first shards are a fair sample too.
     sites = [
@@ -46,7 +50,9 @@ def choose_sites(attempt: Attempt[SiteChoice]) -> None:
             dataset=dataset,
             domain=domain,
             batch=f"sites-{batches + 1 + place // SITES_PER_SHARD:05}",
-            look_ups=look_ups(blocks, widest_name(domain, criteria), hosts.get(domain), seed, choice.home_page),
+            look_ups=look_ups(
+                blocks, widest_name(domain, criteria), hosts.get(domain), seed, choice.home_page, inner[domain]
+            ),
         )
         for place, domain in enumerate(domain for domain in drawn if domain not in known)
     ]
@@ -92,7 +98,7 @@ def _candidates(attempt: Attempt[SiteChoice], criteria: Criteria, blocks: BlockL
         if scanned is not None:
             patience = RangesPatience(attempt.pause, Source(choice.location).url)
             return [candidates.domains_in_blocks(choice.location, blocks, scanned, criteria, patience)]
-    return candidates.domains_in_directory(_directory(attempt), criteria, attempt.report)
+    return candidates.sites_in_directory(_directory(attempt), criteria, attempt.report)
 
 
 def _directory(attempt: Attempt[SiteChoice]) -> Directory:

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from ingest.commoncrawl.catalogue import CRAWL_PREFIX
 from ingest.formats.criteria import Criteria
+from ingest.formats.hosts.urls import site_of_host
 from ingest.jobs.model import JobQuerySet, State
 from ingest.kinds.builds import Builds
 from ingest.kinds.interface import Kind, Preparing, Status, Words
 from ingest.kinds.sites.plan import HOME_FIRST
 from ingest.kinds.sites.reader import read_sites
 from ingest.kinds.sites.request import SitesRequest
-from ingest.models import ChosenSite, SiteChoice
+from ingest.models import ChosenSite, KeptColumns, SiteChoice
 from ingest.recipes.inputs import NOT_DRAWN, UNREAD, Inputs, ShardEntry, SiteEntry
 
 _FAILED = ChosenSite.Outcome.FAILED
@@ -55,7 +56,8 @@ class Sites(Kind):
         sites = _describe(choice, criteria, chosen)
         source = f"Common Crawl, {self.dataset.crawl}; {sites}"
         provenance = replace(usual.provenance, source=source, sites=sites, domain_list=criteria.list_digest or None)
-        return replace(usual, provenance=provenance, is_sample=chosen < choice.candidates, sites=_entries(choice))
+        inputs = replace(usual, provenance=provenance, is_sample=chosen < choice.candidates, sites=_entries(choice))
+        return inputs.with_columns(KeptColumns.of(self.dataset))
 
 
 def _describe(choice: SiteChoice, criteria: Criteria, chosen: int) -> str:
@@ -65,7 +67,8 @@ def _describe(choice: SiteChoice, criteria: Criteria, chosen: int) -> str:
         pool = f"eligible on a list of {len(criteria.domains):,}"
     if choice.drawn_from and (criteria.language or not criteria.domains):
         pool += f"{' in the crawl' * bool(criteria)} {choice.drawn_from.removeprefix(CRAWL_PREFIX)}"
-    domains, drawn = f"{chosen:,} domain{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
+    noun = "site" if any(one and one.host != one.domain for one in map(site_of_host, criteria.domains)) else "domain"
+    domains, drawn = f"{chosen:,} {noun}{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
     if chosen < choice.candidates:
         return f"chosen sites: {pages} from each of {domains}, {drawn} from {choice.candidates:,} {pool}"
     return f"chosen sites: {pages}, {drawn}, from {'each of ' * (chosen > 1)}the {domains} {pool}"

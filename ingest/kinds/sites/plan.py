@@ -13,14 +13,14 @@ from ingest.datasets.shards import read_again
 from ingest.errors import InputError
 from ingest.formats.criteria import Criteria
 from ingest.formats.language.codes import MIXED, UNKNOWN
-from ingest.imports.domain_lists import MAX_SITES
+from ingest.formats.site_lists import MAX_SITES
 from ingest.jobs.model import State
 from ingest.kinds.crawl_series import member_name
 from ingest.kinds.fields import choose_crawl, choose_seed
 from ingest.kinds.requests import Asking, Effort, Plan
-from ingest.kinds.sites.candidates import MAX_SCANNED_BLOCKS
+from ingest.kinds.sites.candidates import MAX_SCANNED_BLOCKS, enclosing_sites
 from ingest.kinds.sites.cdx_index import has_block_list
-from ingest.models import Dataset, SiteChoice
+from ingest.models import Dataset, KeptColumns, SiteChoice
 from ingest.sources.source import Source
 
 if TYPE_CHECKING:
@@ -125,6 +125,8 @@ class SitePlan(Plan):
         self._detector = choose_detector(dataset, self._request.detector, Dataset.Format.FULL, notify)
 
     def needs_consent(self, dataset: Dataset) -> bool:
+        if self._request.columns and KeptColumns.would_change(dataset, self._request.columns):
+            return True
         choice = SiteChoice.objects.filter(dataset=dataset).first()
         return not set(self.criteria.domains) <= set(choice.criteria["domains"] if choice else ())
 
@@ -144,6 +146,8 @@ class SitePlan(Plan):
             row = SiteChoice.objects.filter(pk=choice.pk)
             row.update(**wanted, leader=self._leader(), has_asked_for_directory=self.needs_directory)
             row.restart()
+        if KeptColumns.keep(dataset, self._request.columns) and dataset.sites.exists():
+            dataset.revise()
         dataset.retry_failed()
         read_again(choice.batches_with_gaps().order_by("source"))
 
@@ -162,6 +166,12 @@ class SitePlan(Plan):
         if self.home_page != choice.home_page:
             raise InputError(f"{choice.dataset} was read without home pages first. With them, it needs another name.")
         old, new = msgspec.convert(choice.criteria, Criteria), self.criteria
+        if parts := enclosing_sites(set(new.domains) - set(old.domains), set(old.domains)):
+            site, around = min(parts.items())
+            raise InputError(
+                f"{choice.dataset} has read {site} as a part of {around}. A list in which it is a site of its own "
+                "needs another name."
+            )
         are_whole_lists = (choice.sites, self.sites) == (len(old.domains), len(new.domains))
         has_their_list = old.domains == new.domains or (are_whole_lists and set(old.domains) < set(new.domains))
         asked = choice.dataset.crawl, choice.dataset.seed, old.language, old.suffix, choice.pages_per_site

@@ -17,10 +17,11 @@ from ingest.formats.archives.records import read_records
 from ingest.formats.cdx import Span
 from ingest.formats.criteria import Criteria
 from ingest.formats.hosts.urls import site_of_url
-from ingest.formats.page import MAX_PAGE_BYTES, Skip, newly_skipped
+from ingest.formats.page import MAX_PAGE_BYTES, Site, Skip, newly_skipped
 from ingest.formats.page_table import write_page_table
 from ingest.formats.readers.archive import ArchiveKind, pages_among
 from ingest.formats.readers.sandbox import ParserLostError
+from ingest.formats.site_lists import site_among
 from ingest.jobs.attempt import Attempt
 from ingest.kinds.sites.cdx_index import fetch_captures, is_home_page, is_wanted, widest_name
 from ingest.models import ChosenSite, Shard
@@ -41,7 +42,8 @@ def read_sites(attempt: Attempt[Shard]) -> None:
     except ParserLostError as error:
         raise TemporaryError(str(error)) from None
 
-    pages = Counter(pq.read_table(table, columns=["domain"])["domain"].to_pylist())
+    places = pq.read_table(table, columns=["host", "domain"]).to_pylist()
+    pages = Counter(site_among(Site(**place), fetcher.listed) for place in places)
     if pages.total() + newly_skipped(fetcher.skipped) < pages_before:
         raise InputError(f"{shard.source} gave fewer pages than before.")
     for site in sites:
@@ -58,6 +60,7 @@ class _Fetcher:
         self._criteria = msgspec.convert(self._choice.criteria, Criteria)
         self._patience = RangesPatience(attempt.pause, Source(self._choice.location).url)
         self._bytes = 0
+        self.listed = set(self._criteria.domains)
         self.skipped: Counter[str] = Counter()
         self.digest = hashlib.sha256()
 
@@ -66,12 +69,13 @@ class _Fetcher:
         spans = [Span(*span) for span in site.look_ups]
         try:
             found = fetch_captures(self._choice.location, spans, site.domain, self._patience)
-            captures = [capture for capture in found if capture.site.domain == site.domain]
+            captures = [capture for capture in found if site_among(capture.site, [site.domain]) == site.domain]
         except InputError:
             site.outcome = _Outcome.FAILED
             return
         self._count(sum(span.length for span in spans))
         site.outcome = _Outcome.NO_MATCH if captures else _Outcome.NOT_IN_CRAWL
+        captures = [one for one in captures if site_among(one.site, self.listed) == site.domain]
         # Lines are in the order of time, so a URL that was captured twice keeps its last record.
         records = {one.url: one.record for one in captures if one.record and is_wanted(one, self._criteria)}
         for url in self._draw(list(records), site):

@@ -6,11 +6,12 @@ from django import forms
 
 from ingest.declared import declare
 from ingest.formats.dataset_names import MAX_NAME_LENGTH
+from ingest.formats.site_lists import ListColumns
 from ingest.kinds import criteria_fields, fields
 from ingest.kinds.crawl_series import CrawlRequest, member_name
 from ingest.kinds.requests import Asking, IncompleteError, Offer, Option, RequestForm
 from ingest.kinds.sites.plan import DEFAULT_PAGES_PER_SITE, DEFAULT_SITES, SitePlan
-from ingest.models import Dataset, SiteChoice
+from ingest.models import Dataset, KeptColumns, SiteChoice
 from ingest.recipes.inputs import ShardEntry
 
 _ROOM_BEFORE_A_CRAWL = MAX_NAME_LENGTH - len("-2025-47")
@@ -38,7 +39,7 @@ class SitesRequest(CrawlRequest):
         button="Choose sites",
         place=2,
     )
-    foremost = ("language", "suffix", "domains", "list_file", "sites")
+    foremost = ("language", "suffix", "domains", "list_file", "skip_bad_lines", "sites")
     prepare_form = staticmethod(fields.offer_crawls)
 
     kind: str = declare("", option=fields.FORMAT)
@@ -46,6 +47,8 @@ class SitesRequest(CrawlRequest):
     suffix: str | None = criteria_fields.suffix_field()
     domains: list[str] | None = criteria_fields.domains_field()
     list_file: object = criteria_fields.list_file_field()
+    skip_bad_lines: bool = criteria_fields.skip_bad_lines_field()
+    columns: ListColumns | None = None  # of the list. With none, the dataset keeps its own.
     sites: int | None = declare(
         None,
         forms.IntegerField(
@@ -118,19 +121,19 @@ class SitesRequest(CrawlRequest):
     def from_command(cls, given: Mapping[str, Any], asking: Asking) -> Self:
         if _resumes(given, asking):
             return replace(cls.of(asking.find_dataset()), **given)
-        return super().from_command(given, asking)
+        return replace(super().from_command(given, asking), **criteria_fields.listed_in_command(given, asking))
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
         if not hasattr(dataset, "site_choice"):
             return {}
         asked = cls.of(dataset)
-        listed = {"domains": "\n".join(asked.domains), "sites": None} if asked.domains else {}
+        listed = {"domains": KeptColumns.of(dataset).as_text(asked.domains), "sites": None} if asked.domains else {}
         return {"name": dataset.name, **asked.as_data(), **listed}
 
     @classmethod
     def from_form(cls, form: RequestForm, asking: Asking) -> Self:
-        request = replace(super().from_form(form, asking), domains=criteria_fields.domains_in(form, asking))
+        request = replace(super().from_form(form, asking), **criteria_fields.listed_in_form(form, asking))
         if not (request.language or request.suffix or request.domains or request.sites):
             raise IncompleteError(
                 "Give a language, a suffix, a list of domains or a number of sites.",

@@ -1,8 +1,10 @@
 """A worker's part in slicing: copy the parent's matching pages, and the languages and types that it gives their hosts.
 
-A slice may be public while its parent is not, so nothing else is copied: no names of files, and no counts.
+A slice may be public while its parent is not, so nothing else is copied: no names of files, no counts, and
+no columns of a list.
 """
 
+from collections import Counter
 from collections.abc import Collection
 from typing import Any
 
@@ -16,6 +18,8 @@ from ingest import storage
 from ingest.datasets.job_database import job_database
 from ingest.errors import InputError, MustWaitError
 from ingest.formats.criteria import Criteria
+from ingest.formats.page import Site
+from ingest.formats.site_lists import site_among
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import FINISHED, State
 from ingest.kinds.builds import Builds, Version
@@ -26,6 +30,7 @@ from ingest.kinds.slice.matching_pages import MAY_LACK_ORIGINALS, MatchingPages
 from ingest.kinds.slice.parents import check_has_facts
 from ingest.models import Dataset, Shard, Slice
 from ingest.recipes.connections import Connection, literal, parquet
+from ingest.recipes.inputs import READ, SiteEntry
 from ingest.recipes.origin import Asked, Origin
 from ingest.recipes.page_rows import page_template
 
@@ -66,9 +71,8 @@ def cut_slice(builds: Builds, attempt: Attempt[Slice]) -> None:
         _check_consent(attempt, connection, parent, version.origin, tables)
         origin = _inheritance(parent, version.origin, filters, shards, list(copies), matching.describe_missing())
         hosts_file = _store_hosts(attempt, connection, version, tables)
-    _replace_shards(
-        attempt, version.number, copies.values(), inheritance=msgspec.to_builtins(origin), hosts_file=hosts_file
-    )
+        inheritance = msgspec.to_builtins({**origin.origin_fields(), "sites": _sites(connection, filters, tables)})
+    _replace_shards(attempt, version.number, copies.values(), inheritance=inheritance, hosts_file=hosts_file)
 
 
 def _empty(attempt: Attempt[Slice], parent: Dataset, version: int | None, filters: SliceFilters) -> None:
@@ -147,6 +151,19 @@ def _store_hosts(attempt: Attempt[Slice], connection: Connection, parent: Versio
     query = _HOSTS.format(pages=pages, type="type" if parent.has_types else "NULL::VARCHAR")
     connection.execute(f"COPY ({query}) TO {literal(local)} (FORMAT parquet, COMPRESSION zstd)")
     return attempt.store(local, attempt.job.dataset.pages_folder)
+
+
+def _sites(connection: Connection, filters: SliceFilters, page_tables: list[str]) -> list[SiteEntry]:
+    """Those with pages, among the entries of its own list, or else among its parent's sites below a domain."""
+    listed = set(filters.domains or (site for (site,) in connection.sql("SELECT subsite FROM subsites").fetchall()))
+    pages: Counter[str] = Counter()
+    if listed:
+        tables = parquet([storage.address(table) for table in page_tables], by_name=True)
+        for host, domain, count in connection.sql(
+            f"SELECT host, domain, count(*) FROM {tables} GROUP BY ALL"
+        ).fetchall():
+            pages[site_among(Site(host, domain), listed)] += count
+    return [SiteEntry(site, pages[site], READ) for site in sorted(listed & pages.keys())]
 
 
 def _inheritance(

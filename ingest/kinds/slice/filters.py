@@ -10,6 +10,11 @@ from ingest.formats.criteria import Criteria
 from ingest.formats.dates import describe_span, first_day, last_day, typed_period
 
 _LAST_CAPTURES = "QUALIFY row_number() OVER (PARTITION BY url ORDER BY captured DESC NULLS LAST, page DESC) = 1"
+# Some name from the host down to its domain is an entry.
+_IS_LISTED = """EXISTS (
+    FROM range(len(string_split(host, '.')) - len(string_split(domain, '.')) + 1) AS labels(dropped)
+    WHERE array_to_string(string_split(host, '.')[dropped + 1:], '.') IN (SELECT unnest($domains))
+)"""
 _ONLY_LAST = ", and of those each URL's last capture"
 
 
@@ -61,7 +66,7 @@ class SliceFilters(Criteria, omit_defaults=True):
         tests: dict[str, tuple[str, object]] = {
             "language": ("language = $language", with_language and self.language),
             "suffix": ("ends_with('.' || host, '.' || $suffix)", self.suffix),
-            "domains": ("domain IN (SELECT unnest($domains))", self.domains),
+            "domains": (_IS_LISTED, self.domains),
             "type": ("host IN (SELECT host FROM hosts WHERE type = $type)", self.type),
             "since": ("left(captured, 10) >= $since", self.since and str(first_day(self.since))),
             "until": ("left(captured, 10) <= $until", self.until and str(last_day(self.until))),

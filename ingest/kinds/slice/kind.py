@@ -11,7 +11,7 @@ from ingest.kinds.interface import Action, Kind, Preparing, Renewal, Status, Wor
 from ingest.kinds.registry import holdings_of
 from ingest.kinds.slice.parents import is_behind, is_of_latest_version
 from ingest.kinds.slice.request import SliceRequest
-from ingest.models import Slice
+from ingest.models import KeptColumns, Slice
 from ingest.recipes.inputs import Inputs, ShardEntry
 from ingest.recipes.relations import PARENT_HOSTS
 
@@ -54,7 +54,8 @@ class Sliced(Kind):
 
     def inputs(self, shards: list[ShardEntry]) -> Inputs:
         row = self.dataset.slice
-        return msgspec.convert((row.inheritance or {}) | {"tables": {PARENT_HOSTS: [row.hosts_file]}}, Inputs)
+        inputs = msgspec.convert((row.inheritance or {}) | {"tables": {PARENT_HOSTS: [row.hosts_file]}}, Inputs)
+        return inputs.with_columns(KeptColumns.of(self.dataset))
 
     @property
     def words(self) -> Words:

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -8,6 +9,7 @@ from django.db.models import Q
 from ingest.declared import declare
 from ingest.errors import InputError
 from ingest.formats.criteria import Criteria
+from ingest.formats.site_lists import ListColumns
 from ingest.formats.type_names import ANY_TYPE, SITE_TYPES
 from ingest.jobs.model import State
 from ingest.kinds import criteria_fields, fields
@@ -16,7 +18,7 @@ from ingest.kinds.registry import kind_of
 from ingest.kinds.requests import Asking, IncompleteError, Option, Plan, Request, RequestForm
 from ingest.kinds.slice.filters import SliceFilters
 from ingest.kinds.slice.parents import check_has_facts, is_behind
-from ingest.models import Dataset, Slice
+from ingest.models import Dataset, KeptColumns, Slice
 from ingest.models.datasets import newest_and
 
 _PERIOD = "A year, a month or a day, such as 2024, 2024-03 or 2024-03-31. It is included."
@@ -37,7 +39,7 @@ class SliceRequest(Request):
     title, default_name = "Take a slice", "slice"
     introduction = "This makes a dataset of the pages of another that pass all the filters that you fill in."
     invitation = "To narrow a dataset that you have, with no download, {link} of it."
-    foremost = ("parent", "language", "suffix", "domains", "list_file")
+    foremost = ("parent", "language", "suffix", "domains", "list_file", "skip_bad_lines")
 
     parent: Dataset | None = declare(
         None,
@@ -48,6 +50,8 @@ class SliceRequest(Request):
     suffix: str | None = criteria_fields.suffix_field()
     domains: list[str] | None = criteria_fields.domains_field()
     list_file: object = criteria_fields.list_file_field()
+    skip_bad_lines: bool = criteria_fields.skip_bad_lines_field()
+    columns: ListColumns | None = None  # of the list. With none, the dataset keeps its own.
     type: str = declare(
         "",
         forms.ChoiceField(
@@ -71,12 +75,16 @@ class SliceRequest(Request):
     def plan(self, asking: Asking) -> Plan:
         if self.parent is None:
             raise InputError(f"{asking.name} has no parent to be cut from.")
-        return _SlicePlan(asking, self.parent, self.filters)
+        return _SlicePlan(asking, self.parent, self.filters, self.columns)
 
     @classmethod
     def of(cls, dataset: Dataset) -> Self:
         row = dataset.slice
         return cls(row.parent, **{name: value for name, value in row.criteria.items() if value})
+
+    @classmethod
+    def from_command(cls, given: Mapping[str, Any], asking: Asking) -> Self:
+        return replace(super().from_command(given, asking), **criteria_fields.listed_in_command(given, asking))
 
     @classmethod
     def initial_for(cls, dataset: Dataset) -> dict[str, Any]:
@@ -92,7 +100,7 @@ class SliceRequest(Request):
 
     @classmethod
     def from_form(cls, form: RequestForm, asking: Asking) -> Self:
-        request = replace(super().from_form(form, asking), domains=criteria_fields.domains_in(form, asking))
+        request = replace(super().from_form(form, asking), **criteria_fields.listed_in_form(form, asking))
         if not (request.filters or asking.find_dataset().pk):
             hint = "Give a language, a suffix or a list, or under More a type of site or dates. Nothing is downloaded."
             raise IncompleteError(_NO_FILTER, hint)
@@ -106,10 +114,10 @@ class _SlicePlan(Plan):
 
     parent: Dataset
 
-    def __init__(self, asking: Asking, parent: Dataset, filters: SliceFilters) -> None:
+    def __init__(self, asking: Asking, parent: Dataset, filters: SliceFilters, columns: ListColumns | None) -> None:
         # Until its first cut, all may change.
         own = Slice.objects.filter(dataset__name=asking.name).exclude(inheritance=None).first()
-        self._asking, self.parent, kind = asking, parent, kind_of(parent)
+        self._asking, self.parent, self._columns, kind = asking, parent, columns, kind_of(parent)
         self._filters = msgspec.convert(own.criteria, SliceFilters) if own else filters
         kind.check(Action.SLICE)
         if not (parent.format and (own or kind.has_input())):
@@ -132,7 +140,8 @@ class _SlicePlan(Plan):
         return []
 
     def needs_consent(self, dataset: Dataset) -> bool:
-        return False  # the cut asks for it, if it finds anything new
+        """The cut asks for it too, if it finds new pages."""
+        return bool(self._columns) and KeptColumns.would_change(dataset, self._columns)
 
     def queue(self, dataset: Dataset) -> None:
         parent = Dataset.objects.get(pk=self.parent.pk)
@@ -140,5 +149,5 @@ class _SlicePlan(Plan):
         approved = parent.revision if self._asking.public else None
         wanted = {"parent": parent, "criteria": msgspec.to_builtins(self._filters), "approved_revision": approved}
         row, _ = Slice.objects.update_or_create(dataset=dataset, defaults=wanted)
-        if row.state != State.DONE or is_behind(row, self._asking.builds):
+        if KeptColumns.keep(dataset, self._columns) or row.state != State.DONE or is_behind(row, self._asking.builds):
             Slice.objects.filter(pk=row.pk).restart()
