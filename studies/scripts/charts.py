@@ -1,8 +1,8 @@
 from ingest.formats.language.codes import MIXED, UNKNOWN
-from studies.charts.counted import MAX_BARS
+from studies.charts.counted import MAX_BARS, among_names
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, Cell, bars, heat_map
-from studies.scripts.tables import cooccurrence, counts
+from studies.scripts.tables import cooccurrence, counts, third_parties
 from studies.scripts.tables.parameters import LIBRARIES, Combination, OneLibrary, Pairs, most_used
 from studies.tables.declaration import Table
 from studies.tables.formatting import DRAWN, counted, first_of, listed, number, percent, sentences, whole_percent
@@ -10,6 +10,7 @@ from studies.tables.parameters import join_list
 from studies.tables.selection import Selection
 
 HEAT_MAP_ITEMS = 15
+SPLIT_OWNERS = 6  # each has five bars
 
 
 def _breakdown_chart(table: Table[OneLibrary], title: str) -> Chart[OneLibrary]:
@@ -96,6 +97,40 @@ def _heat_map_chart(table: Table[Pairs]) -> Chart[Pairs]:
     return Chart(f"{items.column}-matrix", description, table, draw, table.parameters)
 
 
+def _draw_owners(selection: Selection[third_parties.PartyChoice]) -> Drawing:
+    build, chosen = selection.build, selection.parameters
+    only, whole = third_parties.counted_kind(build, chosen.what), chosen.totals(build).domains
+    kinds = {only: ""} if only else {"": "any kind", **third_parties.KINDS}
+    rows = selection.rows(MAX_BARS if only else SPLIT_OWNERS, sort="-domains")
+    entries = [
+        Bar(
+            row["owner"],
+            (domains := row[f"{what}_domains" if what else "domains"]),
+            f"{domains:,} ({percent(100 * domains / whole)})",
+            third_parties.site_parties(owner=row["owner"], what=what),
+            series,
+        )
+        for row in rows
+        for what, series in kinds.items()
+    ]
+    taken = f"a {third_parties.KINDS[only]}" if only else "something"
+    of_all = chosen.describe("domains with pages") if chosen.is_narrowed else "domains"
+    note = sentences(
+        f"The number of domains that were seen to take {taken} from each owner's hosts, and their share of all {of_all}.",
+        "" if only else "A domain can take several kinds, and counts once under “any kind”.",
+        first_of(len(rows), selection.count("-domains")),
+    )
+    title = f"Whom pages depend on for {third_parties.KINDS[only]}s" if only else "Whom pages depend on, by kind"
+    return bars(title + among_names(chosen), note, entries)
+
+
+TOP_OWNERS = Chart(
+    "top-third-party-owners",
+    "The owners that most domains contact, split by the kind of thing that they serve.",
+    third_parties.THIRD_PARTY_OWNERS,
+    _draw_owners,
+    third_parties.PartyChoice,
+)
 BREAKDOWNS = [
     _breakdown_chart(counts.LIBRARY_VERSIONS, "by version"),
     _breakdown_chart(counts.LIBRARY_HOSTS, "by serving host"),
@@ -108,4 +143,4 @@ FILE_COMPANIONS = _companions_chart(cooccurrence.FILE_SEARCH)
 LIBRARY_MATRIX = _heat_map_chart(cooccurrence.LIBRARY_PAIRS)
 FILE_MATRIX = _heat_map_chart(cooccurrence.FILE_PAIRS)
 
-CHARTS: list[AnyChart] = [*BREAKDOWNS, LIBRARY_COMPANIONS, FILE_COMPANIONS, LIBRARY_MATRIX, FILE_MATRIX]
+CHARTS: list[AnyChart] = [*BREAKDOWNS, LIBRARY_COMPANIONS, FILE_COMPANIONS, LIBRARY_MATRIX, FILE_MATRIX, TOP_OWNERS]

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from ingest.formats.criteria import is_under
 from studies.builds.reader import OpenBuild
 from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
+from studies.scripts.tables import third_parties
 from studies.scripts.tables.columns import WAYS
 from studies.scripts.tables.counts import LIBRARIES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
@@ -25,7 +26,7 @@ _TOP_OF_CATEGORY = "By {by}, {name} {verb} the most used library of this kind: a
 _LEADERS = [
     (LIBRARIES, _TOP_LIBRARY),
     (SCRIPT_HOSTS, "By {by}, {name} {verb} the host most depended on: at least {share} run its code."),
-    (SCRIPT_OWNERS, "{name} {verb} the listed owner most depended on, at {share}."),
+    (SCRIPT_OWNERS, "{name} {verb} the listed owner most depended on for scripts, at {share}."),
 ]
 
 
@@ -79,6 +80,41 @@ def describe_compromise(build: OpenBuild, host: str) -> str:
     query = Query("SELECT host FROM host_notes WHERE compromise IS NOT NULL ORDER BY host")
     hosts = [row["host"] for row in fetch_once(build, query) if is_under(row["host"], host)]
     return f"On retire.js's list of hosts that were compromised at some time: {listed(hosts)}." if hosts else ""
+
+
+def describe_contacts(build: OpenBuild, chosen: third_parties.HostChoice) -> str:
+    """Each domain counts once, however many of the hosts it contacts, and for however many kinds."""
+    if not (whole := chosen.totals(build).domains):
+        return f"This sample has no {chosen.describe()}."
+    kinds, only = third_parties.KINDS, third_parties.counted_kind(build, chosen.what)
+    rows = third_parties.chosen_contacts(build, chosen).applied_to("contacts")
+    by_kind = ", ".join(f"count(DISTINCT domain) FILTER (what = '{what}') AS {what}" for what in kinds)
+    (found,) = fetch_once(build, Query(f"SELECT count(DISTINCT domain) AS total, {by_kind} {rows.sql}", rows.arguments))
+    whom = chosen.in_words() + (f" for a {kinds[only]}" if only else "")
+    of_all = f"Of {counted(whole, 'domain')}{chosen.describe(' with pages') if chosen.is_narrowed else ''}"
+    if not (total := found["total"]):
+        unseen = f"{of_all}, none was seen to load from {whom}, though static HTML can miss it."
+        return sentences(*third_parties.host_hints(build, chosen.host)) or unseen
+    split = "" if only else ": " + listed([f"{found[what]:,} for a {kinds[what]}" for what in kinds if found[what]])
+    return sentences(
+        f"{of_all}, at least {total:,} ({percent(100 * total / whole)}) {'loads' if total == 1 else 'load'} from "
+        f"{whom}{split}.",
+        "" if chosen.host or chosen.owner or chosen.q else _leading_owner(build, chosen, is_split=not only),
+    )
+
+
+def _leading_owner(build: OpenBuild, chosen: third_parties.PartyChoice, *, is_split: bool) -> str:
+    values = {"what": chosen.what, "language": chosen.language, "suffix": chosen.suffix}
+    if not (rows := Selection(third_parties.THIRD_PARTY_OWNERS, build, values).rows(2, sort="-domains")):
+        return ""
+    first, *others = rows
+    verb = "ties for" if any(row["domains"] == first["domains"] for row in others) else "is"
+    no_script = is_split and first["domains"] - first["script_domains"]
+    return (
+        f"{first['owner']} {verb} the listed owner most depended on, by {counted(first['domains'], 'domain')} "
+        f"({percent(first['domain_share'])})"
+        + (f", {no_script:,} of them with no script from it." if no_script else ".")
+    )
 
 
 def describe_sites(build: OpenBuild, chosen: SiteFilters) -> str:

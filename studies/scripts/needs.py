@@ -1,6 +1,6 @@
 """What the study's tables need from a build."""
 
-from studies.builds.needs import HAS_PAGES, Need
+from studies.builds.needs import HAS_PAGES, Need, page_fact
 from studies.builds.reader import OpenBuild
 from studies.scripts.recognition.advisories import ADVISORIES, COMPROMISED_HOSTS
 
@@ -16,6 +16,7 @@ def _imported(name: str, list_name: str) -> Need:
 
 HAS_ADVISORIES = _imported("advisories", ADVISORIES)
 HAS_COMPROMISES = _imported("list of compromised hosts", COMPROMISED_HOSTS)
+HAS_RESOURCES = page_fact("resources")  # the third parties that serve no script
 HAS_MARKUP = Need(
     "inline scripts and integrity attributes", lambda build: build.has(HAS_PAGES) and not build.manifest.is_of_extracts
 )

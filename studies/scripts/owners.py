@@ -1,4 +1,4 @@
-"""The company or project behind each script host. docs/javascript.md describes the list."""
+"""The company or project behind each third party. docs/javascript.md describes the list."""
 
 import re
 import tomllib
@@ -7,6 +7,9 @@ from pathlib import Path
 
 from ingest.errors import InputError
 from studies.builds.lists import Lists, RecipeList, TextFile, version_of
+from studies.builds.products import PythonProducts, Rows, WorkerProduct, text_columns
+
+PRODUCTS = PythonProducts()
 
 _NO_OWNER = "Shared hosting"  # its customers decide what it serves
 _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")
@@ -15,6 +18,12 @@ _HOST = re.compile(r"[a-z0-9_-]+(?:\.[a-z0-9_-]+)+")
 def owners_of(lists: Lists) -> dict[str, str | None]:
     """By listed name. A host has the owner of the longest name that it is, or is under."""
     return _owners_in(lists[OWNER_LIST.name].files)
+
+
+@PRODUCTS.declare(WorkerProduct, text_columns("host", "owner"))
+def listed_owners(lists: Lists, _: Path) -> Rows:
+    """A row is one name that the list gives an owner."""
+    yield [(name, owner) for name, owner in owners_of(lists).items() if owner]
 
 
 @lru_cache(maxsize=4)

@@ -14,6 +14,7 @@ from ingest.formats.criteria import typed_suffix
 from ingest.formats.hosts.urls import is_ip_address, parse_url, public_suffixes, site_of_host, site_of_typed
 from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import code_of
+from ingest.formats.page import Site
 from studies.tables.parameters import Check, parameter, split_list
 
 MAX_INTEGER = 10**15
@@ -30,6 +31,8 @@ class Names(StrEnum):
     LIBRARIES = "libraries"
     FILES = "files"
     SCRIPT_HOSTS = "script-hosts"
+    THIRD_PARTIES = "third-parties"
+    OWNERS = "owners"
 
 
 def _input(names: Names | None, *, several: bool = False) -> forms.TextInput:
@@ -105,12 +108,17 @@ def host_suffix_field(label: str, help_text: str) -> str:
     return parameter(_Parsed(typed_suffix, Names.SUFFIXES, label, help_text, 300), "")
 
 
-def host_field(label: str, help_text: str) -> str:
-    return parameter(_Parsed(_host, Names.SCRIPT_HOSTS, label, help_text), "")
+def host_field(label: str, help_text: str, names: Names = Names.SCRIPT_HOSTS) -> str:
+    return parameter(_Parsed(_host, names, label, help_text), "")
 
 
 def domain_field(label: str, help_text: str) -> str:
-    return parameter(_Parsed(_domain, Names.DOMAINS, label, help_text), "")
+    return parameter(_Parsed(lambda text: _site(text).domain, Names.DOMAINS, label, help_text), "")
+
+
+def site_field(label: str, help_text: str) -> str:
+    """A domain or a name below one, less any www."""
+    return parameter(_Parsed(lambda text: _site(text).host, Names.DOMAINS, label, help_text), "")
 
 
 def language_field(label: str, help_text: str) -> str:
@@ -208,10 +216,10 @@ def _host(text: str) -> str:
     return host
 
 
-def _domain(text: str) -> str:
+def _site(text: str) -> Site:
     if (site := site_of_typed(text)) is None:
         raise forms.ValidationError("It must be a name such as example.com.")
-    return site.domain
+    return site
 
 
 def _language_codes(text: str) -> tuple[str, ...]:

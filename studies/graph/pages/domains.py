@@ -14,6 +14,7 @@ from studies.pages.addresses import address
 from studies.pages.page import PageBuilder
 from studies.pages.visits import Visit
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS
+from studies.scripts.tables.third_parties import SITE_THIRD_PARTIES
 from studies.site_types.findings import describe_domain
 
 
@@ -40,6 +41,15 @@ def domain(visit: Visit, host: str) -> HttpResponse:
         finding=describe_place(visit.build, rows[0]),
         incoming=links(columns=["source", "pages"], title="Linked from", note=f"Only links to {name}.", target=name),
         outgoing=links(columns=["target", "pages"], title="Links to", note=f"Only links from {name}.", source=name),
+        third_parties=rows[0]["pages"]
+        and SITE_THIRD_PARTIES.is_in(visit.build)
+        and page.listing(
+            SITE_THIRD_PARTIES,
+            15,
+            columns=["host", "owner", "what", "pages", "page", "captured"],
+            title="Whom it depends on",
+            domain=name,
+        ),
         scripts=rows[0]["pages"]
         and SITE_SCRIPTS.is_in(visit.build)
         and page.listing(

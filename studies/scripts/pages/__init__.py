@@ -1,6 +1,6 @@
 """The pages of the JavaScript study, and where the rest of the site leads to them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from ingest.formats.hosts.urls import is_ip_address, site_of_name
 from studies.builds.needs import HAS_PAGES
@@ -9,12 +9,13 @@ from studies.pages.addresses import address, own_values
 from studies.pages.declaration import Card, Glossary, Pages, Suggestions, Tab, first_names
 from studies.pages.page import page_route
 from studies.scripts import findings
-from studies.scripts.pages import lists, report, search, sites
+from studies.scripts.pages import lists, report, search, sites, third_parties
 from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.columns import OWN_DOMAIN
 from studies.scripts.tables.counts import LIBRARIES, SCRIPT_FILES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS
+from studies.scripts.tables.third_parties import SITE_THIRD_PARTIES, THIRD_PARTIES, THIRD_PARTY_OWNERS
 from studies.tables.fields import Names
 from studies.tables.parameters import join_list
 from studies.tables.selection import Selection
@@ -29,8 +30,17 @@ def _script_host(build: OpenBuild, _: Mapping[str, str], host: str) -> str | Non
 
 
 def _sites(build: OpenBuild, values: Mapping[str, str], *names_and_values: str) -> str | None:
-    filters = own_values(values, PageChoice) | dict(zip(names_and_values[::2], names_and_values[1::2], strict=True))
-    return address(build, "sites", values=filters) if SITE_SCRIPTS.is_in(build) else None
+    return address(build, "sites", values=_filters(values, names_and_values)) if SITE_SCRIPTS.is_in(build) else None
+
+
+def _site_parties(build: OpenBuild, values: Mapping[str, str], *names_and_values: str) -> str:
+    filters = {"what": values.get("what")} | _filters(values, names_and_values)
+    return address(build, "table", SITE_THIRD_PARTIES.name, values=filters)
+
+
+def _filters(values: Mapping[str, str], names_and_values: Sequence[str]) -> dict[str, str]:
+    """A subject's own, and the reader's choice of pages."""
+    return own_values(values, PageChoice) | dict(zip(names_and_values[::2], names_and_values[1::2], strict=True))
 
 
 def _together(build: OpenBuild, _: Mapping[str, str], key: str, *names: str) -> str | None:
@@ -39,7 +49,7 @@ def _together(build: OpenBuild, _: Mapping[str, str], key: str, *names: str) -> 
 
 
 def _typeable(found: Selection) -> list[str]:
-    return [name for name in first_names(found) if name != OWN_DOMAIN and not name.startswith("*.")]
+    return [name for name in dict.fromkeys(first_names(found)) if name != OWN_DOMAIN and not name.startswith("*.")]
 
 
 PAGES = Pages(
@@ -48,7 +58,7 @@ PAGES = Pages(
         page_route("scripts/library/", lists.library, "library"),
         page_route("scripts/libraries/", search.library_search, "library-search"),
         page_route("scripts/files/", search.file_search, "file-search"),
-        page_route("scripts/trust/", sites.hosts, "trust"),
+        page_route("scripts/trust/", third_parties.third_parties, "trust"),
         page_route("scripts/sites/", sites.site_scripts, "sites"),
         page_route("scripts/risk/", sites.risks, "risk"),
     ],
@@ -65,14 +75,18 @@ PAGES = Pages(
         "library": lambda build, _, name: address(build, "library", values={"library": name}),
         "file": _file,
         "script-host": _script_host,
+        "owner": lambda build, _, name: address(build, "trust", values={"owner": name}),
         "sites": _sites,
+        "site-parties": _site_parties,
         "together": _together,
     },
     suggestions={
         Names.LIBRARIES: Suggestions(LIBRARIES.table),
         Names.FILES: Suggestions(SCRIPT_FILES.table, _typeable),
         Names.SCRIPT_HOSTS: Suggestions(SCRIPT_HOSTS.table, _typeable),
+        Names.THIRD_PARTIES: Suggestions(THIRD_PARTIES, _typeable),
+        Names.OWNERS: Suggestions(THIRD_PARTY_OWNERS),
     },
-    chapters=[report.what_runs, report.risks],
+    chapters=[report.what_runs, report.third_parties, report.risks],
     glossary=Glossary("JavaScript", "on-scripts", "scripts/glossary.html"),
 )

@@ -18,7 +18,7 @@ _PARTS = {
     "sites": "Which sites",
     "risk": "Known risks",
 }
-_TAKING_A_CHOICE = ("scripts", "library-search", "sites")
+_TAKING_A_CHOICE = ("scripts", "library-search", "trust", "sites")
 
 
 def open_page(visit: Visit) -> PageBuilder:

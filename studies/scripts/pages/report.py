@@ -3,10 +3,12 @@
 from studies.builds.reader import OpenBuild
 from studies.pages.caption import split_first_sentence
 from studies.pages.chapters import Chapter, Exhibit
-from studies.scripts import findings
+from studies.scripts import charts, findings
+from studies.scripts.needs import HAS_RESOURCES
 from studies.scripts.tables.counts import LIBRARIES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
 from studies.scripts.tables.risk import ADVISORIES, COMPROMISED_HOSTS
+from studies.scripts.tables.third_parties import KINDS, THIRD_PARTIES, HostChoice
 from studies.scripts.tables.top_lists import TopList
 from studies.tables.declaration import AnyTable
 from studies.tables.formatting import sentences
@@ -20,6 +22,10 @@ _LOADING = (
 )
 _HOSTS = "Whoever controls a script's host runs code on every page that loads from it."
 _OWNERS = "One company can stand behind many hosts, so the hosts on a list of owners are also counted together."
+_THIRD_PARTIES = (
+    "A third party is a host of another domain that a page makes a browser contact, for a script, a stylesheet, a font "
+    "or a frame. It learns the visitor's IP address. A link is none."
+)
 _ADVISORIES = (
     "An advisory is a published report of a security flaw in some versions of a library. A site whose stated version "
     "is in that range may still be safe: it may be patched, or not use the flawed part."
@@ -35,6 +41,18 @@ def what_runs(build: OpenBuild) -> Chapter:
     finding, further_findings = split_first_sentence(findings.headline(build))
     exhibits = [_top(LIBRARIES), _top(SCRIPT_HOSTS, sentences(_HOSTS, further_findings)), _top(SCRIPT_OWNERS, _OWNERS)]
     return Chapter(TITLE, finding, [_LOADING], exhibits)
+
+
+def third_parties(build: OpenBuild) -> Chapter | None:
+    """With scripts alone, it would repeat the chapter before it."""
+    if not (build.has(HAS_RESOURCES) and THIRD_PARTIES.is_in(build)):
+        return None
+    by_domains = {"sort": "-domains"}
+    exhibits = [
+        Exhibit(charts.TOP_OWNERS, ["owner", "domains", *(f"{what}_domains" for what in KINDS)], by_domains),
+        Exhibit(THIRD_PARTIES, ["host", "owner", "what", "domains", "domain_share"], by_domains),
+    ]
+    return Chapter("Whom pages depend on", findings.describe_contacts(build, HostChoice()), [_THIRD_PARTIES], exhibits)
 
 
 def risks(build: OpenBuild) -> Chapter | None:

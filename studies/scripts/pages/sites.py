@@ -1,8 +1,8 @@
-"""From a host, a library or a risk to the sites behind it."""
+"""From a library or a risk to the sites behind it."""
 
 from django.http import HttpResponse
 
-from studies.pages.addresses import address, subject_address
+from studies.pages.addresses import address
 from studies.pages.page import PAGING
 from studies.pages.visits import Visit
 from studies.scripts import findings
@@ -10,53 +10,13 @@ from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP
 from studies.scripts.pages.frame import open_page, render
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats
-from studies.scripts.tables.hosts import EXPOSED_DOMAINS, SCRIPT_HOSTS, SCRIPT_OWNERS, describe_exposure
-from studies.scripts.tables.parameters import ScriptHost
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS, SiteFilters, hints
-from studies.scripts.tables.top_lists import sites
 from studies.tables.basis import Basis
 from studies.tables.formatting import sentences
 from studies.tables.parameters import Parameters
 
 _FIELDS = ("library", "version", "host", "domain", "language", "suffix", "over_http")
 _FIELDS_BY_NEED = {"without_integrity": HAS_MARKUP, "vulnerable": HAS_ADVISORIES}
-
-
-def hosts(visit: Visit) -> HttpResponse:
-    visit, build = visit.taking(ScriptHost), visit.build
-    page = open_page(visit.taking(*PAGING) if visit.values.get("host") else visit)
-    exposed = page.select(EXPOSED_DOMAINS)
-    caveats = [
-        *script_caveats(exposed.basis, exposed.parameters),
-        "A //host/ tag on an http page counts as plain http.",
-    ]
-    if host := exposed.parameters.host:
-        compromise = findings.describe_compromise(build, host)
-        caveats += risk.host_caveats(build) if compromise else []
-        context: dict[str, object] = {
-            "finding": sentences(describe_exposure(exposed), compromise),
-            "exposed": page.listing(EXPOSED_DOMAINS, 25, paged=True),
-            "sites_url": subject_address(build, sites(host=host), {}),
-        }
-    else:
-        context = {
-            "owners": page.listing(
-                SCRIPT_OWNERS.table, columns=["owner", "domains", "domain_share", "pages"], sort="-domains"
-            )
-        }
-    return render(
-        page,
-        "trust",
-        "hosts",
-        "Whom pages depend on",
-        caveats,
-        chart=page.figure(SCRIPT_HOSTS.chart, by="domains", q=host),
-        filters=open_page(visit).filters(ScriptHost),
-        hosts=page.listing(
-            SCRIPT_HOSTS.table, 15, note=f"Only names with “{host}”." if host else "", q=host, sort="-domains"
-        ),
-        **context,
-    )
 
 
 def site_scripts(visit: Visit) -> HttpResponse:

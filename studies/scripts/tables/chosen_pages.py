@@ -41,14 +41,14 @@ class PageChoice(Parameters):
             return self.language
         return f".{self.suffix}" if self.suffix and not self.language and "." not in self.suffix else None
 
-    def condition(self, build: OpenBuild) -> Condition:
-        """For any product with a layout's `language`, `tld` and `site`."""
+    def condition(self, build: OpenBuild, host: str = "site") -> Condition:
+        """For any product with its pages' `language` and `tld`, and their host in the column `host`."""
         build.require(HAS_TEXT if self.language else None)
         build.require_products(NARROWING)
         chosen = equal_to_given(language=self.language, tld=self.suffix.rpartition(".")[2])
         if "." not in self.suffix:
             return chosen
-        return chosen & Condition("site = $suffix OR ends_with(site, '.' || $suffix)", {"suffix": self.suffix})
+        return chosen & Condition(f"{host} = $suffix OR ends_with({host}, '.' || $suffix)", {"suffix": self.suffix})
 
     def totals(self, build: OpenBuild) -> Totals:
         if not self.is_narrowed:

@@ -55,13 +55,13 @@ SCRIPT_OWNERS = TopList(
 )
 
 
-def under_host(host: str) -> Condition:
-    """For a product with `host` and `script_domain`. The second lets DuckDB skip most rows."""
+def under_host(host: str, domain: str = "script_domain") -> Condition:
+    """For a product with `host`, and that host's domain in the column `domain`, which lets DuckDB skip most rows."""
     if not host:
         return Condition()
     under, site = Condition("host = $host OR ends_with(host, '.' || $host)", {"host": host}), site_of_name(host)
     has_one_domain = site and is_under(host, site.domain)  # unlike an IP address, or a public suffix such as gov.uk
-    return under & Condition("script_domain = $of_host", {"of_host": site.domain}) if site and has_one_domain else under
+    return under & Condition(f"{domain} = $of_host", {"of_host": site.domain}) if site and has_one_domain else under
 
 
 def host_hints(build: OpenBuild, host: str) -> list[str]:

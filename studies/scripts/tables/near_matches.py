@@ -26,7 +26,7 @@ _LOADED_OTHERWISE = """
 """
 _HOSTS = f"""
     SELECT unnest([host, regexp_replace(host, '^[^.]*\\.', '')]) AS name, pages
-    FROM (FROM script_hosts ORDER BY pages DESC, host LIMIT {_MOST_USED})
+    FROM (FROM {{hosts}} ORDER BY pages DESC, host LIMIT {_MOST_USED})
 """
 
 
@@ -73,10 +73,11 @@ def file_hint(build: OpenBuild, typed: str) -> str:
     return f"Did you mean {rows[0]['name']}?" if rows else ""
 
 
-def host_hint(build: OpenBuild, typed: str) -> str:
-    """A host that the rules or lists name is spelled right, even where no page loads from it."""
+def host_hint(build: OpenBuild, typed: str, hosts: str = "script_hosts") -> str:
+    """A host that the rules or lists name is spelled right, even where the product `hosts` lacks it."""
     listed = "SELECT host, 0 FROM known_hosts" if build.holds(["known_hosts"]) else "SELECT '', 0"
     if fetch_once(build, Query(f"FROM ({listed}) AS listed(name) WHERE name = $typed", {"typed": typed})):
         return ""
-    rows = fetch_once(build, Query(_NEAREST.format(names=f"{_HOSTS} UNION ALL {listed}"), {"typed": typed}))
+    names = f"{_HOSTS.format(hosts=hosts)} UNION ALL {listed}"
+    rows = fetch_once(build, Query(_NEAREST.format(names=names), {"typed": typed}))
     return f"Did you mean {rows[0]['name']}?" if rows else ""

@@ -176,10 +176,11 @@ def _caveats(basis: Basis, chosen: SiteFilters) -> list[str]:
     ]
 
 
-def _present(basis: Basis, chosen: SiteFilters) -> Presentation:
-    def without_middle(url: str) -> str:
-        return url if len(url) <= 2 * _URL_END else f"{url[:_URL_END]}…{url[-_URL_END:]}"
+def without_middle(url: str) -> str:
+    return url if len(url) <= 2 * _URL_END else f"{url[:_URL_END]}…{url[-_URL_END:]}"
 
+
+def _present(basis: Basis, chosen: SiteFilters) -> Presentation:
     formats = {
         **risk.present_advisories(basis, chosen).formats,
         "script": without_middle,
