@@ -7,7 +7,7 @@
 WITH script_hosts AS (
     SELECT layout, host, min(script_domain) AS host_domain, min(script) AS url
     FROM scripts.loads
-    WHERE external AND (script_domain IS NOT NULL OR rtrim(host, '0123456789.') = '' OR starts_with(host, '['))
+    WHERE external
     GROUP BY layout, host
 ),
 
@@ -29,3 +29,4 @@ SELECT
 FROM of_every_kind
 JOIN scripts.variants USING (variant)
 LEFT JOIN scripts.noted_hosts USING (host)
+WHERE host_domain IS NOT NULL OR rtrim(host, '0123456789.') = '' OR starts_with(host, '[')

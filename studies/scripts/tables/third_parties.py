@@ -79,10 +79,7 @@ class HostChoice(PartyChoice):
 
     def in_words(self) -> str:
         """Whom it is about."""
-        if self.host:
-            whom = self.host + (f" ({self.owner})" if self.owner else "")
-        else:
-            whom = self.owner or "a third party"
+        whom = " of ".join(filter(None, [self.host, self.owner])) or "a third party"
         return whom + (f" with “{self.q}” in its host's name" if self.q else "")
 
 
