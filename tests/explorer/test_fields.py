@@ -74,6 +74,8 @@ def test_a_refusal_names_the_field_on_a_page_and_the_parameter_in_a_file(visitor
         (Names.LIBRARIES, "jq", "jQuery", "site-scripts", "library"),
         (Names.FILES, "jquery.m", "jquery.min.js", "file-search", "having"),
         (Names.SCRIPT_HOSTS, "polyf", "cdn.polyfill.io", "site-scripts", "host"),
+        (Names.THIRD_PARTIES, "fonts.g", "fonts.gstatic.com", "site-third-parties", "host"),
+        (Names.OWNERS, "goo", "Google", "site-third-parties", "owner"),
     ],
 )
 def test_a_field_suggests_names_that_find_something(visitor, demo, names, typed, expected, table, parameter):

@@ -70,7 +70,12 @@ def _page(random: Random, host: str, language: str, years_ago: int) -> str:
         targets.append(_popular_host(random, linked, skew=1.0))
     text = " ".join(random.sample(languages[language]["sentences"], 3))
     links = "".join(f'<a href="https://{target}/">→</a>' for target in targets)
-    return f"<!doctype html><head>{_scripts(host, years_ago)}</head><body><p>{text}</p>{links}</body>"
+    return f"<!doctype html><head>{_scripts(host, years_ago)}</head><body><p>{text}</p>{links}{_embeds(host)}</body>"
+
+
+def _embeds(host: str) -> str:
+    random = Random(f"embeds of {host}")
+    return "".join(tag for tag, chance in _world()["embeds"].items() if random.random() < chance)
 
 
 def _scripts(host: str, years_ago: int) -> str:

@@ -46,7 +46,7 @@ def _listed_owner(build: OpenBuild, typed: str) -> str:
     if not typed:
         return ""
     build.require_products(["known_owners"])
-    listed = fetch_once(build, Query("FROM known_owners ORDER BY host"))
+    listed = fetch_once(build, Query("FROM known_owners ORDER BY domains DESC, host"))
     spelling, wanted = {row["owner"].lower(): row["owner"] for row in listed}, typed.lower()
     if wanted in spelling:
         return str(spelling[wanted])

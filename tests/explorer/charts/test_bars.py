@@ -8,7 +8,8 @@ from tests.support.in_process import rows, select
 from tests.support.pictures import Picture, numbers_in
 
 BREAKDOWNS = [f"top-library-{part}" for part in ("versions", "hosts", "languages", "tlds", "ways")]
-TOP_LISTS = [name for name in CHARTS if name.startswith("top-") and name not in BREAKDOWNS]
+SPLIT_BY_KIND = "top-third-party-owners"
+TOP_LISTS = [name for name in CHARTS if name.startswith("top-") and name not in (*BREAKDOWNS, SPLIT_BY_KIND)]
 
 
 def assert_bars(picture, labels, values):
@@ -35,6 +36,12 @@ def test_a_top_list(demo, chart):
     top = table.rows(15)
     labels = [table.readable(row, table.table.columns[0].name) for row in top]
     assert_bars(Picture(demo, chart, by="domains"), labels, [row["domains"] for row in top])
+
+
+def test_owners_split_by_kind(demo):
+    top = rows(demo, "third-party-owners", sort="-domains")[:6]
+    values = [row[f"{kind}domains"] for row in top for kind in ("", "script_", "style_", "font_", "frame_")]
+    assert_bars(Picture(demo, SPLIT_BY_KIND), [row["owner"] for row in top], values)
 
 
 @pytest.mark.parametrize("chart", BREAKDOWNS)
