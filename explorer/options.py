@@ -99,7 +99,7 @@ OPTIONS: dict[str, forms.Field] = {
     "ATLAS_ASSET_LIST": _ListFile(
         help_text="A file of hosts to add to the asset list of web graphs, in the same form."
     ),
-    "ATLAS_OWNER_LIST": _ListFile(help_text="A file of [script owners](javascript.md#hosts-and-owners) to add."),
+    "ATLAS_OWNER_LIST": _ListFile(help_text="A file of [script owners](javascript.md#third-parties) to add."),
     "ATLAS_READERS": _positive_count(
         help_text="Workers that read archives, on each machine. By default, one for each core."
     ),

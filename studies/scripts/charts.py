@@ -116,8 +116,7 @@ def _draw_owners(selection: Selection[third_parties.PartyChoice]) -> Drawing:
     taken = f"a {third_parties.KINDS[only]}" if only else "something"
     of_all = chosen.describe("domains with pages") if chosen.is_narrowed else "domains"
     note = sentences(
-        f"The number of domains that were seen to take {taken} from each owner's hosts, and their share of all "
-        f"{of_all}.",
+        f"The domains that load {taken} from each owner, and their share of all {of_all}.",
         "" if only else "A domain can take several kinds, and counts once under “any kind”.",
         first_of(len(rows), selection.count("-domains")),
     )
