@@ -1,8 +1,9 @@
 """A product is one relation of a build. It is named `study.product`, and reads only the products that it names."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
+from string import Template
 from typing import TypeVar
 
 import pyarrow as pa
@@ -40,7 +41,10 @@ class Product:
 @dataclass(frozen=True, kw_only=True)
 class SqlProduct(Product):
     sql: str
-    constants: tuple[str, ...] = ()  # the $names in it
+
+    def sql_with(self, constants: Mapping[str, int]) -> str:
+        """With a number for each $name."""
+        return Template(self.sql).safe_substitute(constants)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -90,7 +90,6 @@ def _product(file: SqlFile, nodes: list[dict[str, Any]]) -> SqlProduct:
         order=file.settings.get("order") or file.settings.get("runs", ""),
         in_runs="runs" in file.settings,
         sql=file.sql,
-        constants=tuple(sorted({node["identifier"] for node in nodes if node.get("class") == "PARAMETER"})),
     )
 
 

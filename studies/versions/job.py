@@ -106,9 +106,9 @@ def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Rec
 def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
     memory_share = 1 / 4 if recipe.is_counted_in_arrays else 1
     with job_database(attempt, memory_share) as connection:
-        engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, lambda made: attempt.report(made=made))
+        engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, local, lambda made: attempt.report(made=made))
         try:
-            return engine.run(local)
+            return engine.run()
         except MisfitPartsError as error:
             with attempt.committing():  # any of them may be the one at fault, and another count would fail too
                 attempt.job.dataset.update(may_have_spare_tables=True)

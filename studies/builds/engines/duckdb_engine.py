@@ -1,7 +1,8 @@
 """Runs a plan on this machine.
 
-Products are tables in memory as far as they fit, since writing one to a file and reading it back costs about half as
-much as making it. A large dataset is counted one group of domains at a time, and only what outlives a group is a file.
+Each product is written once. One that the build stores goes straight to its file, where later products read it, and the
+others are tables in memory. A large dataset is counted one group of domains at a time, and what outlives a group is a
+file too.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -29,17 +30,23 @@ _STORED_FORMAT = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1"
 
 class DuckDbEngine:
     def __init__(
-        self, connection: Connection, recipe: Recipe, plan: Plan, scratch: Path, report: Callable[[float], None]
+        self,
+        connection: Connection,
+        recipe: Recipe,
+        plan: Plan,
+        scratch: Path,
+        folder: Path,
+        report: Callable[[float], None],
     ) -> None:
         """`report` takes the share of the work that is done, and raises if the build is to stop."""
         self._connection, self._recipe, self._plan, self._scratch = connection, recipe, plan, scratch
-        self._report, self._made = report, 0.0
+        self._folder, self._report, self._made = folder, report, 0.0
         self._groups = min(1 + sum(table.pages for table in recipe.page_tables) // GROUP_PAGES, _MAX_GROUPS)
         self._rows: dict[str, Rows] = {}
         self._views: dict[str, str] = {}
         self._streamed = self._to_stream = 0
 
-    def run(self, folder: Path) -> Built:
+    def run(self) -> Built:
         plan, built = self._plan, Built()
         for schema in {name.partition(".")[0] for product in plan.products for name in product.reads}:
             self._connection.execute(f"CREATE SCHEMA {schema}")
@@ -55,7 +62,8 @@ class DuckDbEngine:
                 self._make_whole(products[0])
             for product in products:
                 if product in plan.stored:
-                    built.products[product.short_name] = self._store(product, folder)
+                    files = [file.name for file in self._rows[product.name].files if file.parent == self._folder]
+                    built.products[product.short_name] = StoredProduct(product.version, files, product.whole_order)
                 if product in plan.facts:
                     built.add_facts(self._batches(self._connection, self._rows[product.name].whole))
             self._discard(self._rows, still_to_make=left)
@@ -63,20 +71,24 @@ class DuckDbEngine:
 
     def _make_whole(self, product: Product) -> None:
         inputs = {name: self._rows[name].whole for name in product.reads}
-        self._rows[product.name] = self._make(product, inputs, in_memory=self._groups == 1)
+        is_file = self._groups > 1 or product in self._plan.stored
+        self._rows[product.name] = self._make(product, inputs, self._file_of(product) if is_file else None)
         self._advance(1)
 
     def _make_by_group(self, products: Sequence[Product], later: Sequence[Product]) -> None:
         wanted = {name for one in later for name in one.reads} | {one.name for one in self._plan.stored}
-        parts: dict[str, list[Path]] = {product.name: [] for product in products if product.name in wanted}
+        parts = {
+            product.name: [self._file_of(product, group) for group in range(self._groups)]
+            for product in products
+            if product.name in wanted
+        }
         for group in range(self._groups):
             own: dict[str, Rows] = {}
             for number, product in enumerate(products, start=1):
                 inputs = {name: (own.get(name) or self._rows[name]).of_group(group) for name in product.reads}
-                own[product.name] = self._make(product, inputs, in_memory=True)
-                if product.name in parts:
-                    parts[product.name].append(file := self._scratch / f"{product.name}-{group}.parquet")
-                    self._copy(own[product.name].whole, file, SCRATCH_FORMAT)
+                part = parts[product.name][group] if product.name in parts else None
+                rows = self._make(product, inputs, part)
+                own[product.name] = Rows(rows.whole) if part else rows  # a part outlives its group
                 self._discard(own, still_to_make=products[number:])
                 self._advance(1 / self._groups)
         for product in products:
@@ -84,42 +96,50 @@ class DuckDbEngine:
                 self._rows[product.name] = self._joined(product, files)
 
     def _joined(self, product: Product, parts: list[Path]) -> Rows:
-        if not product.sums:
-            return Rows(f"FROM {parquet(parts)}", [f"FROM {parquet([part])}" for part in parts], parts)
-        totals = ", ".join(f"sum({column})::BIGINT AS {column}" for column in product.sums)
-        file = self._scratch / f"{product.name}.parquet"
-        self._copy(f"SELECT * REPLACE ({totals}) FROM {parquet(parts)} GROUP BY ALL", file, SCRATCH_FORMAT)
-        for part in parts:
-            part.unlink()
-        return Rows(f"FROM {parquet([file])}", scratch=[file])
+        rows = Rows(f"FROM {parquet(parts)}", [f"FROM {parquet([part])}" for part in parts], parts)
+        if product.sums:
+            totals = ", ".join(f"sum({column})::BIGINT AS {column}" for column in product.sums)
+            summed = self._write(
+                product, f"SELECT * REPLACE ({totals}) {rows.whole} GROUP BY ALL", self._file_of(product)
+            )
+            self._delete(rows)
+            return summed
+        if product in self._plan.stored and not product.in_runs:
+            return rows._replace(files=[*parts, *self._write(product, rows.whole, self._file_of(product)).files])
+        return rows
 
-    def _make(self, product: Product, inputs: dict[str, str], *, in_memory: bool) -> Rows:
-        file = self._scratch / f"{product.name}.parquet"
-        in_file = Rows(f"FROM {parquet([file])}", scratch=[file])
+    def _file_of(self, product: Product, group: int | None = None) -> Path:
+        """In the build's folder if it is to be stored as it is, and otherwise in scratch."""
+        suffix = ".parquet" if group is None else f"-{group}.parquet"
+        if product in self._plan.stored and (group is None or product.in_runs):
+            return self._folder / f"{product.short_name}{suffix}"
+        return self._scratch / f"{product.name}{suffix}"
+
+    def _make(self, product: Product, inputs: dict[str, str], file: Path | None) -> Rows:
+        """With no file named, it may stay in memory."""
         if isinstance(product, PythonProduct):
+            file = file or self._file_of(product)
             with ExitStack() as cursors, pq.ParquetWriter(file, product.schema, use_dictionary=False) as writer:
                 for batch in self._computed(product, inputs, cursors):
                     writer.write_batch(batch)
-            return in_file
+            return Rows.in_file(file)
         assert isinstance(product, SqlProduct)
         for name, rows in inputs.items() - self._views.items():
             self._connection.execute(f"CREATE OR REPLACE VIEW {name} AS {rows}")
         self._views |= inputs
-        constants = {name: self._plan.constants[name] for name in product.constants}
-        if in_memory:
-            return self._make_table(f'"{product.name}"', product.sql, constants)
-        query = self._with_plain_types(product.sql, constants)
-        self._connection.execute(f"COPY ({query}) TO {literal(file)} ({SCRATCH_FORMAT})", constants)
-        return in_file
+        query = product.sql_with(self._plan.constants)
+        if file:
+            return self._write(product, self._with_plain_types(query), file)
+        return self._make_table(f'"{product.name}"', query)
 
-    def _make_table(self, table: str, query: str, constants: dict[str, int]) -> Rows:
+    def _make_table(self, table: str, query: str) -> Rows:
         """Its sums are narrowed afterwards, since asking for their types first would plan the query twice."""
-        self._connection.execute(f"CREATE TABLE {table} AS {query}", constants)
+        self._connection.execute(f"CREATE TABLE {table} AS {query}")
         made = self._connection.table(table)
         for column, kind in zip(made.columns, made.types, strict=True):
             if kind == _SUM_TYPE:
                 self._connection.execute(f'ALTER TABLE {table} ALTER "{column}" TYPE BIGINT')
-        return Rows(f"FROM {table}")
+        return Rows(f"FROM {table}", table=table)
 
     def _computed(self, product: PythonProduct, inputs: dict[str, str], cursors: ExitStack) -> Batches:
         def batches(query: str) -> Batches:
@@ -148,28 +168,29 @@ class DuckDbEngine:
             self._advance()
             yield block
 
-    def _with_plain_types(self, query: str, constants: dict[str, int]) -> str:
-        described = self._connection.execute(f"DESCRIBE {query}", constants).fetchall()
+    def _with_plain_types(self, query: str) -> str:
+        described = self._connection.execute(f"DESCRIBE {query}").fetchall()
         columns = (
             f'"{name}"::BIGINT AS "{name}"' if kind == _SUM_TYPE else f'"{name}"' for name, kind, *_ in described
         )
         return f"SELECT {', '.join(columns)} FROM ({query}\n)"
 
-    def _store(self, product: Product, folder: Path) -> StoredProduct:
-        rows, name = self._rows[product.name], product.short_name
-        runs = {f"{name}-{group}.parquet": run for group, run in enumerate(rows.by_group if product.in_runs else ())}
-        files = runs or {f"{name}.parquet": rows.whole}
-        for file, query in files.items():
-            self._copy(f"{query} ORDER BY {product.order}" if product.order else query, folder / file, _STORED_FORMAT)
-        return StoredProduct(product.version, list(files), product.whole_order)
-
-    def _copy(self, query: str, file: Path, options: str) -> None:
-        self._connection.execute(f"COPY ({query}) TO {literal(file)} ({options})")
+    def _write(self, product: Product, query: str, file: Path) -> Rows:
+        is_stored = file.parent == self._folder
+        order = f"ORDER BY {product.order}" if is_stored and product.order else ""
+        options = _STORED_FORMAT if is_stored else SCRATCH_FORMAT
+        self._connection.execute(f"COPY (FROM ({query}) {order}) TO {literal(file)} ({options})")
+        return Rows.in_file(file)
 
     def _discard(self, held: dict[str, Rows], still_to_make: Sequence[Product]) -> None:
         for name in held.keys() - {name for product in still_to_make for name in product.reads}:
-            self._connection.execute(f'DROP TABLE IF EXISTS "{name}"')
-            for file in held.pop(name).scratch:
+            self._delete(held.pop(name))
+
+    def _delete(self, rows: Rows) -> None:
+        if rows.table:
+            self._connection.execute(f"DROP TABLE {rows.table}")
+        for file in rows.files:
+            if file.parent != self._folder:
                 file.unlink()
 
     def _advance(self, products: float = 0) -> None:

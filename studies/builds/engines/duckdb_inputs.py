@@ -27,8 +27,13 @@ class Rows(NamedTuple):
 
     whole: str
     by_group: Sequence[str] = ()  # if it is split
-    scratch: Sequence[Path] = ()  # the files to delete after its last reader
+    files: Sequence[Path] = ()  # that the build wrote for it
+    table: str = ""  # if it is in memory
     blocks: Callable[[], Batches] | None = None  # what a Python product gets, if not the rows of `whole`
+
+    @classmethod
+    def in_file(cls, file: Path) -> "Rows":
+        return cls(f"FROM {parquet([file])}", files=[file])
 
     def of_group(self, group: int) -> str:
         return self.by_group[group] if self.by_group else self.whole

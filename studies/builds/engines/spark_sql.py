@@ -14,10 +14,9 @@ def view_name(product: str) -> str:
 
 
 def spark_sql(product: SqlProduct, constants: Mapping[str, int]) -> str:
-    query = sqlglot.parse_one(product.sql, "duckdb")
+    query = sqlglot.parse_one(product.sql_with(constants), "duckdb")
     for table in [table for table in query.find_all(exp.Table) if table.db]:
         table.replace(exp.table_(view_name(f"{table.db}.{table.name}"), alias=table.alias_or_name))
     for call in [call for call in query.find_all(exp.Anonymous) if call.name.lower() == "hash"]:
         call.set("this", "xxhash64")  # Spark's `hash` has only 32 bits
-    filled = exp.replace_placeholders(query, **constants)
-    return filled.sql("spark", unsupported_level=ErrorLevel.RAISE, comments=False)
+    return query.sql("spark", unsupported_level=ErrorLevel.RAISE, comments=False)
