@@ -1,6 +1,8 @@
-"""The whole `ingest` command: what it costs to start, and what a second core gains on an otherwise idle machine."""
+"""The whole `ingest` command: what it costs to start, what it adds to decoding WAT, and what a second core gains."""
 
 import ctypes
+import gc
+import json
 import os
 import sqlite3
 import subprocess
@@ -9,9 +11,11 @@ from contextlib import closing, suppress
 from pathlib import Path
 from statistics import median
 
+from explorer.start_up import GC_THRESHOLD
 from tests.benchmarks import report
-from tests.benchmarks.long_archives import linked_copies, write_long_archive
+from tests.benchmarks.long_archives import linked_copies, write_long_archive, write_recaptures
 from tests.benchmarks.measuring import cpu_seconds, in_fresh_process
+from tests.benchmarks.reading import _wat_floor
 from tests.support.archives import response
 
 _MANAGE = Path(__file__).parents[2] / "manage.py"
@@ -28,6 +32,7 @@ def run(bench):
         report.note("Not measured", "It needs Linux and two cores.")
         return
     _one_page(bench, cores[:1])
+    whole_wat(bench, cores[:1], times=200 if bench.full else 50)
 
     megabytes = 100 if bench.full else 25
     report.heading(f"Cores: wall seconds to read four WARC files of {megabytes} MB")
@@ -49,6 +54,24 @@ def _one_page(bench, core):
         report.at_most(
             f"A {home} home, against imports", f"{ours:.2f} against {imports:.2f}", ours / imports, released / 2
         )
+
+
+def whole_wat(bench, core, times):
+    report.heading(f"Start to exit: CPU seconds to ingest the WAT files {times} times over, index included")
+    file, home = write_recaptures(bench.wats, bench.folder / "long.warc.wat.gz", times), bench.folder / "whole-wat"
+    before, pages = in_fresh_process(_decoding_seconds, file)
+    ours = in_fresh_process(_cpu_seconds_of, [_MANAGE, "ingest", "wat", file], core, home)
+    decoding = (before + in_fresh_process(_decoding_seconds, file)[0]) / 2
+    (manifest,) = home.rglob("manifest.json")
+    assert json.loads(manifest.read_bytes())["facts"]["pages"] == pages
+    report.at_most("WAT, against only decoding it", f"{ours:.1f} against {decoding:.1f}", ours / decoding, 3.3)
+
+
+def _decoding_seconds(file):
+    gc.set_threshold(GC_THRESHOLD)
+    start = cpu_seconds()
+    pages = _wat_floor(file, None)
+    return cpu_seconds() - start, pages
 
 
 def _cpu_seconds_of(arguments, cores, home):

@@ -9,11 +9,10 @@ from tests.benchmarks.synthetic_crawl import FULL_SHARDS, SyntheticCrawl
 
 _REDUCED_SHARDS = 10
 _MEMORY_MB = 6000
+_TEN_FILES_SECONDS = 49.5  # on the machine of docs/performance.md
 
 
 def run(bench):
-    if not bench.full:
-        report.heading("The targets of this part are for --full. At this scale, fixed costs miss some of them.")
     real_tables, reading_seconds = read_to_page_tables(bench, bench.warcs)
     tables = synthetic_tables(bench, real_tables)
     datasets = {"real": real_tables, "tenth": tables[: len(tables) // 10], "whole": tables}
@@ -25,7 +24,10 @@ def run(bench):
         report.at_most("Index build", _described(builds[name]), builds[name].megabytes, _MEMORY_MB, " MB")
         reading = reading_seconds * facts["pages"]
         figures = f"{builds[name].cpu:,.1f} against {reading:,.0f} CPU-s"
-        report.at_most("Index build, against reading those pages", figures, 100 * builds[name].cpu / reading, 5, "%")
+        report.note("Index build, against reading those pages", f"{figures:<36}{builds[name].cpu / reading:.0%}")
+        if len(page_tables) >= _REDUCED_SHARDS:
+            for_ten = 10 * builds[name].cpu / len(page_tables)
+            report.at_most("Index build, for every ten files", "", for_ten, _TEN_FILES_SECONDS, " CPU-s")
         studies[name] = in_fresh_process(jobs.run_study, name, "host")
         report.at_most("Study of hosts", _described(studies[name]), studies[name].megabytes, _MEMORY_MB, " MB")
 

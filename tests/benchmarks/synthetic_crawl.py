@@ -1,8 +1,8 @@
 """Page tables of any size, generated directly.
 
-Each invented site copies the shape of one real page: its language, path, traits, scripts and number of links. So
-libraries occur together as they really do. A site's pages mostly agree. Sites, link targets and rare file names
-follow power laws.
+Each invented site copies the shape of one real page: its language, path, traits, markers, scripts, third parties and
+number of links. So libraries occur together as they really do. A site's pages mostly agree. Sites, link targets and
+rare names follow power laws.
 """
 
 import numpy as np
@@ -29,7 +29,7 @@ _SUFFIXES = pa.array(["com"] * 8 + ["org", "net", "de", "ru", "co.uk", "jp", "fr
 
 class SyntheticCrawl:
     def __init__(self, real_page_tables):
-        pages = pa.concat_tables(map(pq.read_table, sorted(real_page_tables))).combine_chunks()
+        pages = self._real = pa.concat_tables(map(pq.read_table, sorted(real_page_tables))).combine_chunks()
         self._languages = pages["language"].chunk(0)
         self._traits = pages["traits"].chunk(0)
         self._paths = pc.replace_substring_regex(pages["url"].chunk(0), "^[^/]*//[^/]*", "")
@@ -68,6 +68,9 @@ class SyntheticCrawl:
         if with_scripts:
             columns["scripts"] = self._page_scripts(pages, sites, models, hosts, domains)
             columns["inline"] = self._site_inline(sites, models)
+            columns["markers"] = self._real["markers"].chunk(0).take(models)
+            for name in ("preloaded", "imported", "resources", "alternates"):
+                columns[name] = self._site_addresses(name, sites, models, hosts, domains)
         columns |= {field.name: pa.nulls(len(pages), field.type) for field in SCHEMA if field.name not in columns}
         pq.write_table(pa.table(columns, SCHEMA), path, compression="zstd", row_group_size=PAGES_PER_SHARD // 3 + 1)
 
@@ -108,6 +111,24 @@ class SyntheticCrawl:
         picks = self._inline_offsets[models[rows]] + places
         variants = _variants(sites[rows] << 20 | places, self._is_rare_inline[picks])
         return _lists(rows, _joined(variants, self._inline.take(picks)))
+
+    def _site_addresses(self, column, sites, models, own_hosts, own_domains):
+        """The model's, with the site's own host for the model's, and a new host for each that only the model names."""
+        lists = self._real[column].chunk(0)
+        real, owners = lists.flatten(), self._real["domain"].chunk(0).take(lists.value_parent_indices())
+        offsets = lists.offsets.to_numpy()
+        rows, places = _spread(np.diff(offsets)[models])
+        picks = offsets[models[rows]] + places
+        is_own = pc.equal(real.field("domain"), owners).fill_null(False).take(picks)
+        is_rare = _has_one_owner(real.field("host"), owners) & real.field("domain").is_valid().to_numpy(False)
+        fields = dict(zip(real.type.names, real.take(picks).flatten(), strict=True))
+        other_hosts = _joined(_variants(sites[rows] << 20 | places, is_rare[picks]), fields["host"])
+        fields["host"] = pc.if_else(is_own, own_hosts.take(rows), other_hosts)
+        fields["domain"] = pc.if_else(is_own, own_domains.take(rows), fields["domain"])
+        if "url" in fields:
+            paths = pc.replace_substring_regex(real.field("url"), "^[^/]*//[^/]*", "").take(picks)
+            fields["url"] = _joined("https://", fields["host"], paths)
+        return _lists(rows, pa.StructArray.from_arrays(list(fields.values()), fields=list(real.type)))
 
 
 def _has_one_owner(names, owners):
