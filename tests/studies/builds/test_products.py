@@ -99,4 +99,4 @@ def test_making_products_a_group_of_domains_at_a_time_changes_no_row(name, tmp_p
     monkeypatch.setattr(duckdb_engine, "GROUP_PAGES", 100)
     monkeypatch.setattr(duckdb_inputs, "BATCH_PAGES", 70)
     assert stored_rows(build_of(ingest(f"{name}2", files))) == whole
-    assert [product for product, found in whole.items() if not found] == ["selection", "version_advisories"]
+    assert [product for product, found in whole.items() if not found] == ["selection", "subsites", "version_advisories"]
