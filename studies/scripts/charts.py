@@ -49,6 +49,7 @@ def _companions_chart(table: Table[Combination]) -> Chart[Combination]:
                 row["share"],
                 f"{percent(row['share'])}, {number(row['lift'])}× usual",
                 key.subject_of(row),
+                doubts=selection.presentation.doubts(row),
             )
             for row in rows
         ]
@@ -82,6 +83,7 @@ def _heat_map_chart(table: Table[Pairs]) -> Chart[Pairs]:
                 f"{percent(row['share'])} of pages with {row[items.column]} also load {row['other']}: "
                 f"{counted(row['pages'], 'page')}, {number(row['lift'])} times the usual",
                 (items.column, row[items.column]),
+                pairs.presentation.doubts(row),
             )
             for row in pairs.rows()
         ]

@@ -6,7 +6,7 @@ from ingest.formats.criteria import is_under
 from studies.builds.reader import OpenBuild
 from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
 from studies.scripts.tables import third_parties
-from studies.scripts.tables.columns import WAYS
+from studies.scripts.tables.columns import SCRIPT_WAYS, WAY
 from studies.scripts.tables.counts import LIBRARIES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
 from studies.scripts.tables.parameters import FILES, Combination
@@ -59,11 +59,17 @@ def _leader(top: TopList, build: OpenBuild, values: Mapping[str, str], sentence:
 
 def describe_ways(library: Row) -> str:
     """Empty where only tags were counted."""
-    if library.get("inline_pages") is None:
+    pages = {how: library.get(f"{how}_pages") or 0 for how in WAY.words}
+    if library.get("inline_pages") is None and not (pages["markup"] or pages["implied"]):
         return ""
-    used = {way: pages for how, way in WAYS.items() if (pages := library[f"{how}_pages"])}
-    overlap = " Some pages use more than one way." * (sum(used.values()) > library["pages"])
-    return f"It is loaded {listed([f'by {way} on {pages:,}' for way, pages in used.items()])} of those pages.{overlap}"
+    by_scripts = [f"by {way} on {pages[how]:,}" for how, way in SCRIPT_WAYS.items() if pages[how]]
+    return sentences(
+        f"It is loaded {listed(by_scripts)} of those pages." if by_scripts else "",
+        f"Its markup is on {counted(pages['markup'], 'page')}." * bool(pages["markup"]),
+        "Some pages use more than one way." * (sum(pages.values()) > library["pages"]),
+        f"On {counted(pages['implied'], 'page')} it is only implied, by a library that needs it."
+        * bool(pages["implied"]),
+    )
 
 
 def describe_search(build: OpenBuild, search: Combination) -> str:

@@ -31,3 +31,15 @@ HAS_PARTS = Need(
 HAS_DEFERRED = Need(
     "counts of deferred scripts", lambda build: build.has(HAS_LOADS) and max(build.manifest.page_table_versions) > 1
 )
+HAS_IMPLIED = Need(
+    "counts of implied libraries",
+    lambda build: build.has(HAS_PAGES) and "implied_pages" in build.manifest.columns["libraries"],
+)
+# Generator tags are all the markup that WAT files and page tables of versions 2 and 3 show.
+HAS_GENERATORS = Need(
+    "counts of markup", lambda build: build.has(HAS_IMPLIED) and max(build.manifest.page_table_versions) > 1
+)
+HAS_MARKERS = Need(
+    "counts of frameworks' markers",
+    lambda build: build.has(HAS_IMPLIED) and build.has(HAS_MARKUP) and max(build.manifest.page_table_versions) > 3,
+)

@@ -9,6 +9,7 @@ from studies.builds.lists import Lists
 from studies.builds.products import Batches, MappedProduct, PythonProducts, Rows, WorkerProduct, text_columns
 from studies.scripts.owners import owners_of
 from studies.scripts.recognition.advisories import Judge, compromises_of
+from studies.scripts.recognition.markup import Mark, MarkupRecogniser
 from studies.scripts.recognition.recogniser import recogniser_of, suffixes
 from studies.scripts.recognition.rules import SERVICE_CATEGORIES, rules_of
 
@@ -16,8 +17,10 @@ PRODUCTS = PythonProducts()
 
 _ADDRESS = ("deciding_host", "path", "query")
 _MATCH = [*text_columns("library", "category", "version"), ("is_part", "bool")]
-_RECOGNISED = pa.schema([*text_columns(*_ADDRESS), *_MATCH])
+_RECOGNISED = pa.schema([*text_columns(*_ADDRESS), *_MATCH, ("is_service", "bool")])
 _INLINE = pa.schema([*text_columns("address", "host"), *_MATCH, ("is_widget", "bool"), ("is_script", "bool")])
+_MARKED = pa.schema([("layout", "int64"), ("in_wat", "bool"), *text_columns(*Mark._fields)])
+_NEEDED = pa.schema([*text_columns("library", "need", "category"), ("stand_ins", pa.list_(pa.string()))])
 _NOTES = text_columns("host", "owner", "compromise", "severity", "link")
 _VERDICTS = text_columns("library", "version", "advisory", "severity", "link", "summary")
 
@@ -26,6 +29,12 @@ _VERDICTS = text_columns("library", "version", "advisory", "severity", "link", "
 def ruled_libraries(lists: Lists, _: Path) -> Rows:
     """A row is one library that has a rule, whether or not a page loads it."""
     yield [(rule.name,) for rule in rules_of(lists).libraries]
+
+
+@PRODUCTS.declare(WorkerProduct, _NEEDED)
+def needed_libraries(lists: Lists, _: Path) -> Rows:
+    """A row is one way in which a library needs another, with the libraries that can stand in along that way."""
+    yield [(one.library, one.need.name, one.need.category, one.stand_ins) for one in rules_of(lists).implications]
 
 
 @PRODUCTS.declare(WorkerProduct, text_columns("host"))
@@ -49,7 +58,16 @@ def recognised_addresses(lists: Lists, addresses: Batches) -> Rows:
     recognise = recogniser_of(rules_of(lists)).script
     for batch in addresses:
         rows = zip(*(batch[name].to_pylist() for name in _ADDRESS), strict=True)
-        yield [(*row, *match) for row in rows for match in recognise(*row)]
+        yield [(*row, *match, match.category in SERVICE_CATEGORIES) for row in rows for match in recognise(*row)]
+
+
+@PRODUCTS.declare(MappedProduct, _MARKED, "scripts.layout_markers", split=True)
+def recognised_markers(lists: Lists, markers: Batches) -> Rows:
+    """A row is one marker of a layout, with the library that it shows."""
+    recognise = MarkupRecogniser(rules_of(lists)).marker
+    for batch in markers:
+        rows = zip(*(batch[name].to_pylist() for name in ("layout", "in_wat", "name", "value")), strict=True)
+        yield [(layout, in_wat, *mark) for layout, in_wat, name, value in rows if (mark := recognise(name, value))]
 
 
 @PRODUCTS.declare(MappedProduct, _INLINE, "scripts.inline_addresses", split=True)

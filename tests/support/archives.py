@@ -52,9 +52,11 @@ def arc_record(body, url=URL, length_error=0):
     return f"{url} 127.0.0.1 20120101000000 text/html {len(block) + length_error}\n".encode() + block + b"\n"
 
 
-def wat_records(url=URL, links=(), scripts=(), base=None, language=None, date=None, **verdict):
+def wat_records(url=URL, links=(), scripts=(), base=None, language=None, date=None, generators=(), **verdict):
     """A response, and the metadata record after it if there is a language."""
     head = {"Scripts": [{"path": "SCRIPT@/src", "url": src} for src in scripts]} | ({"Base": base} if base else {})
+    if generators:
+        head["Metas"] = [{"name": "generator", "content": content} for content in generators]
     anchors = [{"path": "A@/href", "url": href} for href in links]
     others = [{"path": "IMG@/src", "url": "//images.example.org/a.png"}, {"path": "STYLE/#text", "href": "//c.org/"}]
     response_metadata = {

@@ -1,5 +1,6 @@
 """Seeded crawls whose every fact is known, for checking counts against brute force."""
 
+import json
 from dataclasses import dataclass, replace
 from functools import partial
 from html import escape
@@ -37,6 +38,31 @@ DEFERRED = [
     ("https://code.jquery.com/jquery-1.12.4.js", "jQuery", "1.12.4"),
     ("http://203.0.113.7/x.js", None, None),
 ]
+# What `with_frameworks` adds. First, as SCRIPTS, libraries that need others or are needed.
+DEPENDENT = [
+    ("/_next/static/chunks/main.js", "Next.js", None),
+    ("/js/jquery.ui.touch-punch.js", "jQuery UI Touch Punch", None),
+    ("/wp-content/plugins/woocommerce/cart.js", "WooCommerce", None),
+    ("/wp-includes/js/wp-embed.js", "WordPress", None),
+]
+MODULES = [
+    ("https://ga.jspm.io/npm:jquery@3.4.1/dist/jquery.js", "jQuery", "3.4.1"),
+    ("https://esm.sh/vue@3.4.0", "Vue", "3.4.0"),
+    ("/_nuxt/entry.js", "Nuxt", None),
+    ("https://cdn.scripts.net/module.js", None, None),
+]
+# HTML or a tag's content, library, version, evidence
+MARKUP = [
+    ("<i data-v-7ba5bd90></i>", "Vue", None, "the attribute data-v-*"),
+    ('<i ng-version="17.1.0"></i>', "Angular", "17.1.0", "the attribute ng-version"),
+    ('<i id="___gatsby"></i>', "Gatsby", None, "the id ___gatsby"),
+    ('<i title="x-data"></i>', None, None, None),
+]
+GENERATORS = [
+    ("WordPress 6.4.2", "WordPress", "6.4.2", "the generator tag “WordPress 6.4.2”"),
+    ("Elementor 3.1; features: a", "Elementor", "3.1", "the generator tag “Elementor 3.1”"),
+    ("Notepad", None, None, None),
+]
 
 
 @dataclass(frozen=True)
@@ -49,6 +75,10 @@ class KnownPage:
     scripts: tuple  # (src, library, version, has integrity)
     widgets: tuple  # addresses in inline code
     deferred: tuple = ()  # as scripts
+    preloaded: tuple = ()  # as scripts
+    imported: tuple = ()  # as scripts
+    markup: tuple = ()
+    generators: tuple = ()
 
     @property
     def domain(self):
@@ -92,6 +122,22 @@ def _with_more_ways(page, random):
     return replace(page, widgets=page.widgets + inline, deferred=deferred)
 
 
+def with_frameworks(crawl, seed):
+    random = Random(seed)
+
+    def some(choices, *more):
+        return tuple((*one, *more) for one in choices if random.random() < 0.12)
+
+    def extended(page):
+        scripts = page.scripts + some(DEPENDENT, False)
+        if page.scripts and random.random() < 0.2:
+            scripts += (("/js/preact.min.js", "Preact", None, False),)
+        modules = {"preloaded": some(MODULES, False), "imported": some(MODULES, None)}
+        return replace(page, scripts=scripts, **modules, markup=some(MARKUP), generators=some(GENERATORS))
+
+    return [extended(page) for page in crawl]
+
+
 def as_warc(pages, date=None):
     return gzipped(response(_html(page), page.url, date=date) for page in pages)
 
@@ -105,6 +151,7 @@ def as_wat(pages):
             [f"https://{host}/" for host in page.linked],
             [script[0] for script in page.scripts],
             language=None if page.language == "und" else page.language,
+            generators=[generator[0] for generator in page.generators],
         )
     )
 
@@ -118,6 +165,11 @@ def shard_files(crawl, kind="warc", date=None):
 def _html(page):
     scripts = [f'<script src="{escape(s[0])}" {"integrity=sha256-x" * s[3]}></script>' for s in page.scripts]
     scripts += [f'<script data-src="{s[0]}" {"integrity=sha256-x" * s[3]}></script>' for s in page.deferred]
+    scripts += [f'<link rel=modulepreload href="{s[0]}">' for s in page.preloaded]
+    if pins := {f"name{number}": s[0] for number, s in enumerate(page.imported)}:
+        scripts.append(f"<script type=importmap>{json.dumps({'imports': pins})}</script>")
+    scripts += [f'<meta name=generator content="{one[0]}">' for one in page.generators]
+    scripts += [one[0] for one in page.markup]
     inline = [f"<script>load('https://{widget}')</script>" for widget in page.widgets]
     links = [f'<a href="https://{host}/"></a>' for host in page.linked]
     return "".join([*scripts, *inline, f"<p>{TEXTS[page.language]}</p>", *links])

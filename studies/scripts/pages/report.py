@@ -17,8 +17,9 @@ from studies.tables.selection import Selection
 TITLE = "What the web runs"
 
 _LOADING = (
-    "A page loads a library if its HTML names it. Pages are read and never run, so real use is at least what is "
-    "counted. The lists are by domains, since one large site can fill a list by pages."
+    "A page loads a library if its HTML names it, carries its markup, or loads a library that needs it. Pages are read "
+    "and never run, so real use is at least what is counted. The lists are by domains, since one large site can fill a "
+    "list by pages."
 )
 _HOSTS = "Whoever controls a script's host runs code on every page that loads from it."
 _OWNERS = "One company can stand behind many hosts, so the hosts on a list of owners are also counted together."

@@ -2,9 +2,11 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
+from graphlib import CycleError, TopologicalSorter
+from typing import NamedTuple
 
 from ingest.errors import InputError
 from studies.builds.lists import Lists, TextFile, version_of
@@ -38,6 +40,7 @@ PACKAGE_NAME = r"(?:@[a-z0-9][\w.-]*/)?[a-z0-9][\w.-]*"
 
 _FILE = r"[a-z][a-z0-9._-]*(?<!\.js)"
 _HOST = r"[a-z0-9-]+(\.[a-z0-9-]+)+"
+_EXAMPLE = r"((https?:/)?/\S*|<.*>)"  # a script's address, or some HTML
 
 # For each list in a rule: what an entry must look like, and an entry to show in the error.
 _ENTRY_FORMS = {
@@ -49,11 +52,15 @@ _ENTRY_FORMS = {
     "urls": (rf"{_HOST}(/[^\sA-Z]*)?", "example.com/widget.js"),
     "beacons": (rf"{_HOST}/[^\sA-Z]*", "example.com/hit"),
     "packages": (PACKAGE_NAME, "@scope/name"),
+    "markers": (r".+", "[x-data]"),
+    "generators": (r"[^\sA-Z]+( [^\sA-Z]+)*", "site kit by google"),
+    "needs": (r"\S.*", "React unless Preact"),
     "whole": (_FILE, "jquery-ui"),
     "last_releases": (r"\d+\.\d+", "3.7"),
-    "matches": (r"(https?:/)?/\S*( => \S+)?", "/js/jquery-1.7.js => 1.7"),
-    "misses": (r"(https?:/)?/\S*", "/js/jquery.cookie.js"),
+    "matches": (rf"{_EXAMPLE}( => \S+)?", "/js/jquery-1.7.js => 1.7"),
+    "misses": (_EXAMPLE, "/js/jquery.cookie.js"),
 }
+_MATCHING = ("files", "folders", "paths", "exact_paths", "urls", "beacons", "packages", "markers", "generators")
 
 
 @dataclass(frozen=True)
@@ -67,10 +74,21 @@ class Rule:
     urls: tuple[str, ...] = ()
     beacons: tuple[str, ...] = ()
     packages: tuple[str, ...] = ()
+    markers: tuple[str, ...] = ()
+    generators: tuple[str, ...] = ()
+    needs: tuple[str, ...] = ()
     whole: tuple[str, ...] = ()
     last_releases: tuple[str, ...] = ()
     matches: tuple[str, ...] = ()
     misses: tuple[str, ...] = ()
+
+
+class Implication(NamedTuple):
+    """A page that loads the library loads the need too, unless one of the stand-ins is seen on it."""
+
+    library: str
+    need: Rule
+    stand_ins: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -78,6 +96,7 @@ class Rules:
     version: str
     # The operator's rules come last, and a later rule wins what two rules claim.
     libraries: tuple[Rule, ...]
+    implications: tuple[Implication, ...]  # direct, and through other libraries
 
 
 def rules_of(lists: Lists) -> Rules:
@@ -89,24 +108,56 @@ def rules_in(files: tuple[TextFile, ...]) -> Rules:
     """A later file's rules are added, or replace their namesakes."""
     by_name: dict[str, Rule] = {}
     for file in files:
-        for rule in _parse(file.text, file.name):
+        for rule in parse_rules(file):
             by_name.pop(rule.name.casefold(), None)
             by_name[rule.name.casefold()] = rule
-    return Rules(version_of("".join(file.text for file in files)), tuple(by_name.values()))
-
-
-def _parse(text: str, file_name: str) -> Iterator[Rule]:
     try:
-        tables = tomllib.loads(text)
+        implications = _implications(by_name)
+    except ValueError as error:
+        raise InputError(f"{files[-1].name}, {error}.") from error
+    return Rules(version_of("".join(file.text for file in files)), tuple(by_name.values()), implications)
+
+
+def _implications(by_name: Mapping[str, Rule]) -> tuple[Implication, ...]:
+    direct = {rule.name: [_implication(rule, need, by_name) for need in rule.needs] for rule in by_name.values()}
+    graph = TopologicalSorter({name: [one.need.name for one in needs] for name, needs in direct.items()})
+    try:
+        needs_first = list(graph.static_order())
+    except CycleError as error:
+        circle = error.args[1][::-1]
+        raise ValueError(f"rule {circle[0]!r}: its needs run in a circle, as {' needs '.join(circle)}") from None
+    every: dict[str, dict[Implication, None]] = {}
+    for name in needs_first:
+        further = [
+            Implication(name, far.need, tuple(sorted({*near.stand_ins, *far.stand_ins})))
+            for near in direct[name]
+            for far in every[near.need.name]
+        ]
+        every[name] = dict.fromkeys([*direct[name], *further])
+    return tuple(one for of_one_library in every.values() for one in of_one_library)
+
+
+def _implication(rule: Rule, entry: str, by_name: Mapping[str, Rule]) -> Implication:
+    needed, unless, stand_ins = entry.partition(" unless ")
+    names = [needed, *(stand_ins.split(" or ") if unless else ())]
+    if unknown := [name for name in names if name.casefold() not in by_name]:
+        raise ValueError(f"rule {rule.name!r}: {unknown[0]!r} in needs is the name of no rule")
+    need, *others = (by_name[name.casefold()] for name in names)
+    return Implication(rule.name, need, tuple(other.name for other in others))
+
+
+def parse_rules(file: TextFile) -> Iterator[Rule]:
+    try:
+        tables = tomllib.loads(file.text)
     except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{file_name} is not valid TOML: {error}.") from error
+        raise InputError(f"{file.name} is not valid TOML: {error}.") from error
     owners: dict[tuple[str, str], str] = {}
     for name, table in tables.items():
         try:
             rule = _rule(name, table)
             _register_claims(rule, owners)
         except ValueError as error:
-            raise InputError(f"{file_name}, rule {name!r}: {error}.") from error
+            raise InputError(f"{file.name}, rule {name!r}: {error}.") from error
         yield rule
 
 
@@ -122,8 +173,8 @@ def _rule(name: str, table: object) -> Rule:
         raise ValueError(f"category must be one of {', '.join(CATEGORIES)}")
     lists = {field: _entries(field, table.get(field, [])) for field in _ENTRY_FORMS}
     rule = Rule(name, table["category"], **lists)
-    if not (rule.files or rule.folders or rule.paths or rule.exact_paths or rule.urls or rule.beacons or rule.packages):
-        raise ValueError("it needs files, folders, urls or packages to match, or else paths or beacons")
+    if not any(lists[field] for field in _MATCHING):
+        raise ValueError("it needs files, folders, urls or packages, or else paths, beacons, markers or generators")
     return rule
 
 
@@ -147,6 +198,8 @@ def _register_claims(rule: Rule, owners: dict[tuple[str, str], str]) -> None:
         "path": rule.paths + rule.exact_paths,
         "URL": rule.urls + rule.beacons,
         "package": rule.packages,
+        "marker": rule.markers,
+        "generator": rule.generators,
     }
     for kind, values in claims.items():
         for value in values:

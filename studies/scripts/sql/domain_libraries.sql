@@ -11,7 +11,9 @@ WITH by_layout AS (
         bool_or(how = 'tag') AS by_tag,
         bool_or(how = 'deferred') AS is_deferred,
         bool_or(how = 'inline') AS is_inline,
-        bool_or(protocol IS NOT NULL) AS by_src
+        bool_or(how = 'markup') AS by_markup,
+        bool_or(how = 'implied') AS is_implied,
+        bool_or(in_wat) AS in_wat
     FROM scripts.loads
     WHERE library IS NOT NULL
     GROUP BY library, category, layout, domain, pages
@@ -26,7 +28,9 @@ counted AS (
         sum(if(by_tag, pages, 0)) AS tag_pages,
         sum(if(is_deferred, pages, 0)) AS deferred_pages,
         sum(if(is_inline, pages, 0)) AS inline_pages,
-        sum(if(by_src, pages, 0)) AS src_pages
+        sum(if(by_markup, pages, 0)) AS markup_pages,
+        sum(if(is_implied, pages, 0)) AS implied_pages,
+        sum(if(in_wat, pages, 0)) AS src_pages
     FROM by_layout
     GROUP BY library, category, domain
 )

@@ -1,4 +1,4 @@
--- A row is one library loaded in one way: by a tag, by a deferred script or by inline code.
+-- A row is one library loaded in one way: a value of `how`.
 -- version: 1
 -- counts: library, how
 

@@ -1,4 +1,5 @@
 -- A row is one script tag of a layout, with its URL taken apart. A deferred one may have it under another name than src.
+-- A module that is preloaded counts as a tag with no src, and one that is imported as inline code.
 -- version: 2
 -- split: domain
 
@@ -19,14 +20,33 @@ deferred_sources AS (
     SELECT DISTINCT layout AS its_layout, script.src AS its_src FROM deferred_tags WHERE list_contains(scripts, script)
 ),
 
+with_modules AS (
+    SELECT layout, layouts.domain, preloaded, imported, list_transform(scripts, lambda one: one.url) AS tag_urls
+    FROM scripts.layouts
+    JOIN recipe.page_tables ON page = layout
+    WHERE array_length(preloaded) > 0 OR array_length(imported) > 0
+),
+
+preloads AS (
+    SELECT layout, domain, unnest(preloaded) AS script, tag_urls FROM with_modules
+),
+
+imports AS (
+    SELECT layout, domain, unnest(imported) AS script FROM with_modules
+),
+
 tags AS (
-    SELECT layout, domain, script, true AS has_src, its_src IS NOT NULL AS is_deferred
+    SELECT layout, domain, script, true AS has_src, if(its_src IS NULL, 'tag', 'deferred') AS how
     FROM sources
     LEFT JOIN deferred_sources ON its_layout = layout AND its_src = script.src
     UNION ALL
-    SELECT layout, domain, script, false, true
+    SELECT layout, domain, script, false, 'deferred'
     FROM deferred_tags
     WHERE NOT list_contains(scripts, script)
+    UNION ALL
+    SELECT layout, domain, script, false, 'tag' FROM preloads WHERE NOT list_contains(tag_urls, script.url)
+    UNION ALL
+    SELECT layout, domain, script, false, 'inline' FROM imports
 ),
 
 without_fragments AS (
@@ -44,7 +64,7 @@ without_schemes AS (
 
 SELECT
     layout,
-    if(is_deferred, 'deferred', 'tag') AS how,
+    how,
     has_src,
     url,
     script.host AS host,

@@ -1,4 +1,4 @@
--- A row is one library, counted in src attributes alone, to be compared with data that has nothing else.
+-- A row is one library, counted in what a WAT file would show, to be compared with data that has nothing else.
 -- version: 1
 -- split: domain
 -- sums: pages, domains, part_squares, products

@@ -1,6 +1,6 @@
 """The columns that several tables of the study share."""
 
-from studies.scripts.needs import HAS_DEFERRED, HAS_LOADS
+from studies.scripts.needs import HAS_DEFERRED, HAS_GENERATORS, HAS_IMPLIED, HAS_LOADS
 from studies.scripts.tables.top_lists import sites
 from studies.tables.declaration import Column, Row, Subject, Unit
 
@@ -14,18 +14,19 @@ HOST = Column("host", Unit.TEXT, "The host that serves the script.", subject="sc
 VERSION = Column(
     "version",
     Unit.TEXT,
-    "The version that the script's address states. Empty if it states none that can be trusted.",
+    "The version that the script's address or the page's markup states. Empty if there is none that can be trusted.",
     blank="not stated",
 )
-WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
-WAY_NEEDS = {"deferred": HAS_DEFERRED, "inline": HAS_LOADS}
+SCRIPT_WAYS = {"tag": "a script tag", "deferred": "a deferred script", "inline": "inline code"}
+WAY_NEEDS = {"deferred": HAS_DEFERRED, "inline": HAS_LOADS, "markup": HAS_GENERATORS, "implied": HAS_IMPLIED}
 WAY = Column(
     "how",
     Unit.TEXT,
     "How the page loads it: by a script tag, by a deferred script that waits for consent or idle time, or by code "
-    "that is written into the page.",
-    label="loaded by",
-    words={how: way.removeprefix("a ") for how, way in WAYS.items()},
+    "that is written into the page. Or else the page carries its markup, or it is implied by a library that needs it.",
+    label="known from",
+    words={how: way.removeprefix("a ") for how, way in SCRIPT_WAYS.items()}
+    | {"markup": "markup", "implied": "another library"},
 )
 
 

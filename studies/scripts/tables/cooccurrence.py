@@ -4,11 +4,13 @@ from dataclasses import replace
 
 from studies.crawl.needs import HAS_DATES
 from studies.scripts.needs import HAS_LOADS
+from studies.scripts.tables import dependencies
 from studies.scripts.tables.caveats import ONLY_SOURCES, describe_whole, gaps, script_caveats, tag_caveats
 from studies.scripts.tables.chosen_pages import NARROWING
 from studies.scripts.tables.columns import FILE, LIBRARY
 from studies.scripts.tables.parameters import (
     FILES,
+    LIBRARIES,
     TOP_FILES,
     Combination,
     FileCombination,
@@ -47,7 +49,8 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
                 WHERE pages >= (SELECT min(pages) FROM pairs)
             )
             SELECT pair.*, 100 * pages / one.total AS share,
-                (pages::HUGEINT * $all_pages) / (one.total::HUGEINT * two.total) AS lift
+                (pages::HUGEINT * $all_pages) / (one.total::HUGEINT * two.total) AS lift,
+                {dependencies.pair_cell(basis.build, items)} AS dependency
             FROM ({chosen.sql}) pair JOIN totals one ON one.name = {key.name} JOIN totals two ON two.name = other
         """
         return Query(sql, {**chosen.arguments, "all_pages": basis.build.facts["pages"]})
@@ -71,11 +74,23 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
             "How many times as often the two are on the same page as chance would have it.",
             label="times the usual",
         ),
+        *([dependencies.OF_A_PAIR] if items == LIBRARIES else []),
     ]
     title, order = f"{key.name.capitalize()} pairs", f"pages DESC, {key.name}, other"
     reads = ["name_pairs", *items.naming]
     caveats = tag_caveats if items == FILES else script_caveats
-    return Table(f"{key.name}-pairs", title, description, columns, order, query, kind, reads=reads, caveats=caveats)
+    return Table(
+        f"{key.name}-pairs",
+        title,
+        description,
+        columns,
+        order,
+        query,
+        kind,
+        reads=reads,
+        caveats=caveats,
+        present=dependencies.present,
+    )
 
 
 def search_caveats(basis: Basis, search: Combination) -> list[str]:
@@ -106,6 +121,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
                 "How many times as common it is on the pages that match the search as on all pages.",
                 label="times the usual",
             ),
+            *([dependencies.OF_A_COMPANION] if kind.items == LIBRARIES else []),
         ],
         f"pages DESC, {key.name}",
         companions_query,
@@ -114,6 +130,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
         costly=True,
         shortcut=lambda basis, chosen, sort: None if sort else leading_companions_query(basis, chosen),
         caveats=search_caveats,
+        present=dependencies.present,
     )
     examples = Table(
         f"{key.name}-examples",

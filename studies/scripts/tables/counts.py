@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from studies.builds.needs import HAS_PAGES, Need
-from studies.charts.counted import CountedTable
+from studies.builds.reader import OpenBuild
+from studies.charts.counted import CountedTable, Counts
 from studies.crawl.needs import HAS_TEXT
-from studies.scripts.needs import HAS_LOADS, HAS_MARKUP
+from studies.scripts.needs import HAS_IMPLIED, HAS_LOADS, HAS_MARKERS, HAS_MARKUP
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats, tag_caveats
 from studies.scripts.tables.columns import (
@@ -15,16 +16,24 @@ from studies.scripts.tables.columns import (
     FILE,
     LIBRARY,
     OWN_DOMAIN,
+    SCRIPT_WAYS,
     VERSION,
     WAY,
     WAY_NEEDS,
-    WAYS,
     version_rows,
 )
 from studies.scripts.tables.parameters import OneLibrary
-from studies.scripts.tables.top_lists import PAGES, CategoryFilters, CategoryOptions, TopList, domains_leading_to, sites
+from studies.scripts.tables.top_lists import (
+    PAGES,
+    CategoryFilters,
+    CategoryOptions,
+    ListFilters,
+    TopList,
+    domains_leading_to,
+    sites,
+)
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Query, Row, Subject, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Row, Subject, Table, Unit
 from studies.tables.filters import equal_to_given
 from studies.tables.intervals import interval_caveats
 from studies.tables.presentation import Presentation
@@ -38,6 +47,17 @@ _COMMONEST_HOST = Column(
 )
 _WHEREVER_SERVED = "A name counts wherever it is served from."
 
+
+class _Libraries(TopList):
+    def counts(self, build: OpenBuild, filters: ListFilters) -> Counts:
+        """Where generator tags are all the markup that was read, finding none does not show that there is none."""
+        counts = super().counts(build, filters)
+        if build.has(HAS_MARKERS) or not build.has(HAS_IMPLIED):
+            return counts
+        sql = f"SELECT * REPLACE (nullif(markup_pages, 0) AS markup_pages) FROM ({counts.rows.sql})"
+        return counts._replace(rows=replace(counts.rows, sql=sql))
+
+
 SCRIPT_FILES = TopList(
     name="script-files",
     title="Script files",
@@ -49,22 +69,39 @@ SCRIPT_FILES = TopList(
     caveats=tag_caveats,
     chart_note=_WHEREVER_SERVED,
 )
-LIBRARIES = TopList(
+LIBRARIES = _Libraries(
     name="libraries",
     title="Libraries",
-    description="Libraries and services recognised in script URLs. A plugin is not its library.",
+    description="Libraries and services that a page's scripts or markup show, and those that they need.",
     key=LIBRARY,
     domains=domains_leading_to(lambda row: sites(library=row["library"])),
     more=[CATEGORY],
     later=[
+        *(
+            Column(
+                f"{how}_pages",
+                Unit.COUNT,
+                f"The pages on which {way} loads it.",
+                WAY_NEEDS.get(how),
+                label=f"by {WAY.words[how]}",
+            )
+            for how, way in SCRIPT_WAYS.items()
+        ),
         Column(
-            f"{how}_pages",
+            "markup_pages",
             Unit.COUNT,
-            f"The pages on which {way} loads it.",
-            WAY_NEEDS.get(how),
-            label=f"by {WAY.words[how]}",
-        )
-        for how, way in WAYS.items()
+            "The pages that carry its own attribute, id or generator tag.",
+            WAY_NEEDS["markup"],
+            blank=NOT_IN_DATA,
+            label="by markup",
+        ),
+        Column(
+            "implied_pages",
+            Unit.COUNT,
+            "The pages that do not show it, but load a library that cannot run without it.",
+            WAY_NEEDS["implied"],
+            label="implied",
+        ),
     ],
     parameters=CategoryFilters,
     options=CategoryOptions,
@@ -166,7 +203,7 @@ def _breakdown(
 _VERSIONS = _breakdown(
     "library-versions",
     "Versions",
-    "The versions that script URLs state.",
+    "The versions that script URLs and markup state.",
     VERSION,
     version_rows,
     _of_the_librarys_pages("loads each version"),
@@ -189,7 +226,8 @@ LIBRARY_VERSIONS = replace(
 LIBRARY_WAYS = _breakdown(
     "library-ways",
     "How libraries are loaded",
-    "By a tag, a deferred script or inline code. A page counts under each way that it uses.",
+    "By a tag, a deferred script or inline code, or as its markup shows or another library implies. "
+    "A page counts under each way that it uses.",
     WAY,
     lambda row: sites(library=row["library"], how=row["how"]),
     _of_the_librarys_pages("loads it in each way"),

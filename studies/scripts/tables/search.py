@@ -1,7 +1,10 @@
 """Exact searches over the distinct sets of libraries or files that pages load. name_sets.sql explains their shape."""
 
+from itertools import islice
+
 from studies.builds.reader import OpenBuild
 from studies.scripts.needs import HAS_LOADS
+from studies.scripts.tables import dependencies
 from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import COMMON_NAMES, LIBRARIES, TOP_FILES, Combination, Items, most_used
 from studies.tables.basis import Basis
@@ -36,7 +39,8 @@ def hints(build: OpenBuild, search: Combination) -> list[str]:
         return [
             f"No page has a script tag for {term}. {file_hint(build, term) or 'Check the spelling.'}" for term in terms
         ]
-    return [f"No page {'loads' if build.has(HAS_LOADS) else 'has a script tag for'} {term}." for term in terms]
+    unseen = [f"No page {'loads' if build.has(HAS_LOADS) else 'has a script tag for'} {term}." for term in terms]
+    return [*unseen, *islice(dependencies.remarks(build, search), _MOST_HINTS)]
 
 
 def examples_query(basis: Basis, search: Combination) -> Query:
@@ -111,7 +115,8 @@ def _measured(basis: Basis, search: Combination, companions: Query, above: int) 
             found.pages,
             matching_pages,
             100 * found.pages / matching_pages AS share,
-            (found.pages::HUGEINT * $dataset_pages) / (matching_pages::HUGEINT * totals.pages) AS lift
+            (found.pages::HUGEINT * $dataset_pages) / (matching_pages::HUGEINT * totals.pages) AS lift,
+            {dependencies.companion_cell(build, items)} AS dependency
         FROM found JOIN totals USING (name), (SELECT $matching_pages::BIGINT AS matching_pages)
         WHERE found.pages > {above:d} AND NOT list_contains($searched::VARCHAR[], name)
     """

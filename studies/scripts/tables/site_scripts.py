@@ -11,7 +11,7 @@ from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP, H
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
-from studies.scripts.tables.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, VERSION, WAY, WAY_NEEDS
+from studies.scripts.tables.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, SCRIPT_WAYS, VERSION, WAY, WAY_NEEDS
 from studies.scripts.tables.hosts import host_hints, under_host
 from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import OneLibrary
@@ -53,7 +53,9 @@ _PROTOCOLS = ("https", "http", "protocol-relative", "relative")
 _SPECIAL_VALUES = {
     ("version", NO_VERSION): "no stated version",
     ("only_host", OWN_DOMAIN): "from the page's own domain",
-    **{("how", how): f"loaded by {words}" for how, words in WAY.words.items()},
+    **{("how", how): f"loaded by {WAY.words[how]}" for how in SCRIPT_WAYS},
+    ("how", "markup"): "known from its markup",
+    ("how", "implied"): "implied by a library that needs it",
 }
 
 
@@ -70,7 +72,7 @@ class SiteFilters(PageChoice, OneLibrary):
     compromised: str = flag_field("From a compromised host", "Only what other domains load from such a host.")
     bare_ip: str = flag_field("From an IP address", "Only scripts whose host is a bare IP address.")
     unrecognised: str = flag_field("Unrecognised", "Only scripts that no rule recognises.")
-    how: str = choice_field("Loaded by", "Only this way of loading.", [("", "Any"), *WAY.words.items()])
+    how: str = choice_field("Known from", "Only this way of loading.", [("", "Any"), *WAY.words.items()])
     only_host: str = text_field("Exact host", f"Only this external host, or “{OWN_DOMAIN}” for the page's domain.", 300)
     owner: str = text_field("Owner", "Only the external hosts of this company or project.", 200)
     file: str = text_field("File", "Only tags with this file name, in any letter case.", 8192)
@@ -195,22 +197,28 @@ def _present(basis: Basis, chosen: SiteFilters) -> Presentation:
 SITE_SCRIPTS = Table(
     "site-scripts",
     "What each site loads",
-    "Each script that a domain's pages load, with a page to check it on. A //host/ tag on an http page counts as plain "
-    "http.",
+    "Each script or library that a domain's pages load, with a page to check it on. A //host/ tag on an http page "
+    "counts as plain http.",
     [
         Column("domain", Unit.TEXT, "The domain of the pages.", subject="domain"),
         replace(LIBRARY, description="The library or service. Empty if no rule recognises it.", blank="unrecognised"),
         replace(VERSION, blank="–"),
         WAY,
         HOST,
-        Column("script", Unit.TEXT, "The script's address. For inline code, only its host and path."),
+        Column(
+            "script",
+            Unit.TEXT,
+            "The script's address. For inline code, only its host and path. With no script, the markup that shows the "
+            "library, or a library that needs it.",
+            label="script or evidence",
+        ),
         Column("page", Unit.URL, "One page that loads it: the first by address.", on_site="domain"),
         Column("captured", Unit.TEXT, "When that page was captured.", HAS_DATES),
         Column("pages", Unit.COUNT, "The domain's pages that load it in this way."),
         Column(
             "over_http",
             Unit.COUNT,
-            "The pages that load it unencrypted. Empty for inline code.",
+            "The pages that load it unencrypted. Empty if no tag loads it.",
             blank="–",
             label="over plain http",
         ),
@@ -218,7 +226,7 @@ SITE_SCRIPTS = Table(
             "without_integrity",
             Unit.COUNT,
             "The pages that load it with no integrity check, so that the browser would run a changed file. Empty "
-            "for inline code.",
+            "if no tag loads it.",
             HAS_MARKUP,
             blank="–",
             label="no integrity check",

@@ -1,6 +1,5 @@
 import re
 from collections import Counter
-from dataclasses import replace
 from itertools import product
 from random import Random
 
@@ -15,9 +14,11 @@ from studies.scripts.study import STUDY
 from studies.scripts.tables.counts import SCRIPT_FILES, WIDGETS
 from studies.scripts.tables.hosts import describe_exposure
 from tests.support.in_process import build_of, ingest, keyed, rows, select, write_files
-from tests.support.known_loads import libraries
+from tests.support.known_loads import as_wat_shows, libraries
 from tests.support.pages import text_of
 from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
+
+WAYS = {"tag": "script tag", "deferred": "deferred script", "inline": "inline code", "implied": "another library"}
 
 
 def draw(name, chart, **values):
@@ -82,7 +83,7 @@ def test_a_breakdown_draws_its_largest_groups_and_says_how_many_it_leaves_out(kn
         )
         for bar, row in zip(drawing.data["bars"], table[:most], strict=True):
             group = language_name(row["language"]) if key.name == "language" else row[key.name] or key.blank
-            group = {"tag": "script tag", "deferred": "deferred script", "inline": "inline code"}.get(group, group)
+            group = WAYS.get(group, group)
             group = f".{group}" if key.name == "tld" else group
             assert bar["label"] == (group if library else f"{row['library']}: {group}")
             whole = {
@@ -137,10 +138,7 @@ def test_a_search_counts_the_pages_that_its_sentence_describes(visitor, crawls):
             count, wanted, unwanted = re.match(
                 r"(\d+) pages? \S+ loads? (.+) but not (.+?)\.", text_of(page, "#finding")
             ).groups()
-            loaded = [
-                libraries(one if build_of(name).has(HAS_LOADS) else replace(one, widgets=(), deferred=()))
-                for one in pages
-            ]
+            loaded = [libraries(one if build_of(name).has(HAS_LOADS) else as_wat_shows(one)) for one in pages]
             required = set(wanted.split(" and ")) - {"any library"}
             assert int(count) == sum(bool(its) and required <= its and unwanted not in its for its in loaded)
             assert "ower bound" not in text_of(page, "#caveat") + text_of(

@@ -12,7 +12,7 @@ from studies.tables.parameters import ParameterError, join_list
 from studies.versions.changes import reindex
 from tests.support.archives import response
 from tests.support.in_process import build_of, cut, export, ingest, keyed, rows, select, work_on, write_files
-from tests.support.known_loads import chosen, files, libraries, loads, page_choices, tags, tally
+from tests.support.known_loads import as_wat_shows, chosen, files, libraries, loads, needs_of, page_choices, tags, tally
 from tests.support.random_crawls import WIDGETS, domain_of
 
 
@@ -33,7 +33,10 @@ TOP_LISTS = {
 TALLIES = TOP_LISTS | {
     "library-ways": ("library how", per_use(lambda _, load: load.how)),
     "library-versions": ("library version", per_use(lambda _, load: load.version)),
-    "library-hosts": ("library host", per_use(lambda _, load: load.host if load.external else None)),
+    "library-hosts": (
+        "library host",
+        lambda page: [(x.library, x.host if x.external else None) for x in loads(page) if x.library and x.host],
+    ),
     "library-languages": ("library language", per_use(lambda page, _: page.language)),
     "library-tlds": ("library tld", per_use(lambda page, _: page.host.rpartition(".")[2])),
     "library-pairs": ("library other", lambda page: permutations(libraries(page), 2)),
@@ -43,10 +46,23 @@ ONLY = {"script-owners": {"q": "google"}}
 both_items = pytest.mark.parametrize(("item", "items_of"), [("library", libraries), ("file", files)])
 
 
-def test_wat_counts_the_pairs_of_libraries_that_have_tags(known):
-    crawl, _, wat = known
-    expected = tally(crawl, lambda page: permutations({load.library for load in tags(page)} - {None}, 2))
-    assert keyed(wat, "library-pairs", "library other", "pages domains") == expected
+@pytest.mark.parametrize("table", ["libraries", "library-pairs", "library-versions"])
+def test_wat_counts_tags_and_a_generator_with_what_they_imply(known, table):
+    (crawl, _, wat), (columns, keys_of) = known, TALLIES[table]
+    assert keyed(wat, table, columns, "pages domains") == tally(map(as_wat_shows, crawl), keys_of)
+
+
+def test_a_pair_is_marked_if_one_needs_the_other(known):
+    def is_dependency(one, other):
+        return one in needs_of(other) or other in needs_of(one)
+
+    for name in known[1:]:
+        pairs = keyed(name, "library-pairs", "library other", "dependency")
+        assert pairs == {pair: is_dependency(*pair) for pair in pairs}
+        assert pairs["jQuery", "jQuery UI Touch Punch"]
+        for having, choice in product([["jQuery"], ["Next.js", "WordPress"]], [{}, {"suffix": "com"}]):
+            found = keyed(name, "library-search", "library", "dependency", having=",".join(having), **choice)
+            assert found == {other: any(is_dependency(one, other) for one in having) for other in found}
 
 
 @pytest.mark.parametrize("table", TALLIES)
@@ -80,18 +96,21 @@ def test_a_narrowed_list_is_that_of_a_slice_with_its_intervals(known, name):
 def test_libraries_are_split_by_how_they_are_loaded(known):
     crawl, name, _ = known
     ways = tally(crawl, TALLIES["library-ways"][1])
-    assert keyed(name, "libraries", "library", "tag_pages deferred_pages inline_pages") == {
-        library: tuple(ways.get((library, how), [0])[0] for how in ("tag", "deferred", "inline")) for library, _ in ways
+    hows = ("tag", "deferred", "inline", "markup", "implied")
+    assert {how for _, how in ways} == set(hows)
+    assert keyed(name, "libraries", "library", " ".join(f"{how}_pages" for how in hows)) == {
+        library: tuple(ways.get((library, how), [0])[0] for how in hows) for library, _ in ways
     }
 
 
 def test_a_category_chooses_rows_and_leaves_the_shares_alone(known):
-    every = rows(known[1], "libraries")
+    every, frameworks = rows(known[1], "libraries"), ("React", "Preact", "Next.js", "Gatsby", "Vue", "Nuxt", "Angular")
     assert rows(known[1], "libraries", category="framework,ANALYTICS") == [
-        row for row in every if row["library"] in ("React", "Google Analytics")
+        row for row in every if row["library"] in (*frameworks, "Google Analytics")
     ]
-    assert rows(known[1], "libraries", category="code") == [row for row in every if "Google" not in row["library"]]
-    with pytest.raises(ParameterError, match="must be one of code, services, framework"):
+    no_code = ("Google Analytics", "Google Tag Manager", "WordPress", "WooCommerce", "Elementor")
+    assert rows(known[1], "libraries", category="code") == [row for row in every if row["library"] not in no_code]
+    with pytest.raises(ParameterError, match="must be one of code, services, tracking, framework"):
         rows(known[1], "libraries", category="frameworks")
 
 
@@ -99,7 +118,9 @@ def test_shares_have_the_denominators_that_they_state(known):
     crawl, name, _ = known
     counts = tally(crawl, libraries)
     assert keyed(name, "libraries", "library", "page_share domain_share", q="QUERY") == {
-        "jQuery": (100 * counts["jQuery"][0] / len(crawl), 100 * counts["jQuery"][1] / len({p.domain for p in crawl}))
+        library: (100 * pages / len(crawl), 100 * domains / len({p.domain for p in crawl}))
+        for library, (pages, domains) in counts.items()
+        if library.startswith("jQuery")
     }
     denominators = {
         "library-versions": lambda row: counts[row["library"]][0],
@@ -204,7 +225,9 @@ def test_what_wat_cannot_supply_is_not_zero(known):
     wat = known[2]
     assert {row["without_integrity_share"] for row in rows(wat, "script-hosts")} == {None}
     assert {row["without_integrity"] for row in rows(wat, "exposed-domains")} == {None}
-    assert {(row["tag_pages"] - row["pages"], row["inline_pages"]) for row in rows(wat, "libraries")} == {(0, None)}
+    assert {row["inline_pages"] for row in rows(wat, "libraries")} == {None}
+    marked = keyed(wat, "libraries", "library", "markup_pages")
+    assert {library for library, pages in marked.items() if pages is not None} == {"WordPress", "Elementor"}
     assert "WAT files show script tags only" in " ".join(select(wat, "libraries").caveats())
     for table, filters in (("widgets", {}), ("library-ways", {}), ("site-scripts", {"without_integrity": 1})):
         with pytest.raises(NotInDataError, match="not in this data"):

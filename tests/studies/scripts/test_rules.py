@@ -3,11 +3,13 @@ from urllib.parse import urlsplit
 import pytest
 
 from ingest.errors import InputError
+from ingest.formats.html.markers import GENERATOR, MARKERS
+from studies.scripts.lists import Examiner, split_example
 from studies.scripts.recognition.recogniser import Match, Recogniser
 from tests.support.rules import load_rules
 
 RULES = load_rules()
-RECOGNISER = Recogniser(RULES)
+RECOGNISER, EXAMINER = Recogniser(RULES), Examiner(RULES)
 each_rule = pytest.mark.parametrize("rule", RULES.libraries, ids=lambda rule: rule.name)
 ACME = '[Acme]\ncategory = "Utility"\n'
 
@@ -30,16 +32,18 @@ def load_with(tmp_path):
 @each_rule
 def test_rule_recognises_its_matching_examples(rule):
     assert rule.matches
-    for example in rule.matches:
-        url, _, version = example.partition(" => ")
-        assert [match[:3] for match in recognise(url)] == [(rule.name, rule.category, version or None)], url
+    for example, version in map(split_example, rule.matches):
+        assert EXAMINER.libraries_in(example) == {rule.name: version}, example
 
 
 @each_rule
 def test_rule_leaves_its_misses_alone(rule):
     assert rule.misses
-    for url in rule.misses:
-        assert rule.name not in [match.library for match in recognise(url)], url
+    assert list(EXAMINER.failures(rule)) == []
+
+
+def test_every_marker_that_pages_keep_has_a_rule():
+    assert {marker for rule in RULES.libraries for marker in rule.markers} == MARKERS - {GENERATOR}
 
 
 def test_bundled_rules_cover_the_2012_report_and_at_least_200_libraries():
@@ -76,6 +80,18 @@ def test_operator_path_matches_the_end_of_a_path(load_with, pattern, path):
     assert recognise(f"{path}/more", recogniser) == ()
 
 
+def test_operator_rule_may_read_markup_and_need_bundled_libraries(load_with):
+    rules = load_with(f"""{ACME}markers = ["[x-data]"]
+generators = ["acme (pro)"]
+needs = ["next.js unless Vue or Svelte"]
+matches = ['<p x-data="() => 1"></p>', '<meta name="Generator" content="ACME  (Pro) v2.1, blue"> => 2.1']
+misses = ['<meta name="generator" content="Acme (Pro) Reader 2.1">']""")
+    assert {one.need.name: set(one.stand_ins) for one in rules.implications if one.library == "Acme"} == {
+        "Next.js": {"Vue", "Svelte"},
+        "React": {"Vue", "Svelte", "Preact"},
+    }
+
+
 def test_version_follows_the_content(load_with):
     one, same, other = (load_with(f'{ACME}files = ["{stem}"]').version for stem in ("a", "a", "b"))
     assert one == same
@@ -99,6 +115,18 @@ def test_version_follows_the_content(load_with):
         (ACME + 'paths = ["acme/*"]', "Acme", "in paths"),
         (ACME + 'paths = ["acme*.js"]', "Acme", "in paths"),
         (ACME + 'beacons = ["acme.com"]', "Acme", "in beacons"),
+        (ACME + 'markers = ["[acme-app]"]', "Acme", "'[acme-app]' in markers is not one that is kept of pages"),
+        (ACME + 'markers = ["generator"]', "Acme", "which are #__NEXT_DATA__, "),
+        (ACME + 'generators = ["Acme CMS"]', "Acme", "'Acme CMS' in generators must be written like"),
+        (ACME + 'needs = ["React"]', "Acme", "markers or generators"),
+        (ACME + 'files = ["a"]\nneeds = ["Raect"]', "Acme", "'Raect' in needs is the name of no rule"),
+        (ACME + 'files = ["a"]\nneeds = ["React unless Inferno"]', "Acme", "'Inferno' in needs"),
+        (ACME + 'files = ["a"]\nneeds = ["acme"]', "Acme", "run in a circle, as Acme needs Acme"),
+        (
+            '[Vue]\ncategory = "Framework"\nfiles = ["vue"]\nneeds = ["Nuxt"]',
+            "Nuxt",
+            "as Nuxt needs Vue needs Nuxt",
+        ),
         ('["a,b"]', "a,b", "no comma"),
         ('["-a"]', "-a", "no leading '-'"),
         (ACME + 'files = ["a"]\n[ACME]\ncategory = "Utility"\nfiles = ["b"]', "ACME", "name 'acme' already"),
@@ -132,6 +160,7 @@ def test_unreadable_file_is_refused_without_showing_its_folder(tmp_path, content
         ('matches = ["/acme-1.2.js => 1.3"]', "the version of /acme-1.2.js must be 1.3, and is 1.2"),
         ('matches = ["/acme-1.2.js"]', "the version of /acme-1.2.js must be none, and is 1.2"),
         ('misses = ["/acme.min.js"]', "it must miss /acme.min.js, and matches it"),
+        ('matches = ["<p x-data></p>"]', "it must match <p x-data></p>, which counts as Alpine.js"),
         ('misses = ["https://[/acme.js"]', "one of its examples is no URL"),
     ],
 )

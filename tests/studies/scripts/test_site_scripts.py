@@ -22,10 +22,12 @@ FILTERS = [
     ({"host": "http://203.0.113.7/"}, lambda load: load.host == "203.0.113.7"),
     ({"bare_ip": 1}, lambda load: load.host == "203.0.113.7"),
     ({"only_host": "scripts.net"}, lambda load: load.host == "scripts.net"),
-    ({"only_host": "own", "over_http": 0}, lambda load: not load.external),
+    ({"only_host": "own", "over_http": 0}, lambda load: load.host and not load.external),
     ({"over_http": 1}, lambda load: load.scheme == "http"),
     ({"without_integrity": 1}, lambda load: load.checked is False),
     ({"how": "deferred", "unrecognised": 1}, lambda load: load.how == "deferred" and not load.library),
+    ({"how": "markup"}, lambda load: load.how == "markup"),
+    ({"how": "implied"}, lambda load: load.how == "implied"),
     ({"owner": "google"}, lambda load: "google" in load.host),
 ]
 
@@ -34,7 +36,7 @@ def expected(crawl, keeps):
     found = defaultdict(set)
     for page in crawl:
         for x in filter(keeps, loads(page)):
-            found[page.domain, x.library, x.version, x.how, x.host, x.script, x.scheme, x.checked].add(page.url)
+            found[page.domain, x.library, x.version, x.how, x.host or None, x.script, x.scheme, x.checked].add(page.url)
     listed = [
         (
             *key,
