@@ -18,7 +18,10 @@ _BOMB_BYTES = 2**30
 
 _BODIES = {
     "100,000 nested elements": lambda: b"<div>" * 100_000,
-    "5,000 unclosed formatting tags": lambda: b"".join(b"<p><b id=%d>x" % number for number in range(5000)),
+    "2 million nested elements": lambda: b"<div>" * 2_000_000,
+    "400 unclosed formatting tags": lambda: (
+        b"<p>%b" % b"".join(b"<b id=%d>" % n for n in range(400)) + b"<p>x" * 200_000
+    ),
     "200,000 attributes": lambda: b"<a %b>" % b" ".join(b"a%d=1" % number for number in range(200_000)),
     "300,000 linked hosts": lambda: b"".join(b"<a href=//h%d.com></a>" % number for number in range(300_000)),
     "A page of 50 MB": lambda: b"x" * 50_000_000,

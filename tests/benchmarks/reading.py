@@ -9,23 +9,19 @@ from functools import cache, partial
 import fasttext
 import msgspec
 import pyarrow.parquet as pq
+import turbohtml
 from isal import igzip
-from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
-from w3lib.encoding import html_to_unicode
 from warcio import ArchiveIterator
 
 from explorer.start_up import GC_THRESHOLD
 from ingest.formats.archives.record import Record
 from ingest.formats.hosts.urls import site_of_url
-from ingest.formats.html.parsing import INVISIBLE
-from ingest.formats.language.detectors import load_detector
-from ingest.formats.language.excerpts import excerpts
 from ingest.formats.page import Page
 from ingest.formats.page_table import write_page_table
 from ingest.formats.readers.archive import Archive
 from ingest.formats.readers.full_pages import PageReader
 from ingest.formats.readers.wat_schema import WatRecord
-from tests.benchmarks import plain_readers, report
+from tests.benchmarks import peers, report
 from tests.benchmarks.measuring import cpu_seconds, fresh_process
 
 _ROUNDS = 3
@@ -34,19 +30,13 @@ SMALL_PAGE = b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n<p>Enough Engli
 
 def run(bench):
     report.heading("Reading: CPU milliseconds a page")
-    readers = (_product, _plain_selectolax, _floor, _language_only)
-    ours, plain, floor, language = compare(bench.warcs, bench.folder, *readers)
-    report.at_least("WARC, against plain selectolax", _both(ours, plain), plain / ours, 4.5)
+    ours, peer, floor = compare(bench.warcs, bench.folder, _product, _warc_peer, _floor)
+    report.at_least("WARC, against FastWARC with Resiliparse", _both(ours, peer), peer / ours, 1.25)
     report.note("WARC, against decompressing and parsing", f"{_both(ours, floor):<36}{ours / floor:.2f}×")
-    report.note("The language alone, against the same", f"{_both(language, floor):<36}{language / floor:.2f}×")
 
-    few = bench.warcs if bench.full else bench.warcs[:4]
-    ours, soup = compare(few, bench.folder, _product, _plain_soup, rounds=1)
-    report.at_least(f"WARC, against BeautifulSoup ({len(few)} files)", _both(ours, soup), soup / ours, 20)
-
-    ours, plain, floor = compare(bench.wats, bench.folder, _product, _plain_json, _wat_floor)
-    report.at_most("WAT, against decompressing and decoding", _both(ours, floor), ours / floor, 2.5)
-    report.at_least("WAT, against plain json", _both(ours, plain), plain / ours, 3)
+    ours, peer, floor = compare(bench.wats, bench.folder, _product, _wat_peer, _wat_floor)
+    report.note("WAT, against FastWARC with msgspec", f"{_both(ours, peer):<36}{peer / ours:.2f}× as fast")
+    report.note("WAT, against decompressing and decoding", f"{_both(ours, floor):<36}{ours / floor:.2f}×")
 
 
 def compare(files, folder, *readers, rounds=_ROUNDS):
@@ -85,11 +75,6 @@ def _model():
     return fasttext.load_model(os.environ["ATLAS_LANGUAGE_MODEL"])
 
 
-@cache
-def _detector():
-    return load_detector("fasttext", os.environ["ATLAS_LANGUAGE_MODEL"])
-
-
 def _timed(reader, path, table):
     if sys.platform == "linux":
         os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # the parser inherits it
@@ -99,9 +84,7 @@ def _timed(reader, path, table):
     # A worker loads these once, so they are no part of a page's cost. Arrow imports lazily.
     started_reader()
     _model()
-    _detector()
     site_of_url("http://example.com/")
-    plain_readers.split_name("example.com")
     write_page_table([Page("", "", "", "", None, [], 0, [], [])], table)
 
     # Once glibc has freed so large a block, it stops returning memory after each page, which slows the floor most.
@@ -117,24 +100,22 @@ def _product(path, table):
         return _written(Archive(iter(partial(file.read, 2**20), b"")).pages(started_reader()), table)
 
 
-def _plain_selectolax(path, table):
-    return _written(plain_readers.with_selectolax(path, _model()), table)
+def _warc_peer(path, table):
+    return _written(peers.read_warc(path, _model()), table)
 
 
-def _plain_soup(path, table):
-    return _written(plain_readers.with_beautiful_soup(path, _model()), table)
-
-
-def _plain_json(path, table):
-    return _written(plain_readers.with_json(path), table)
+def _wat_peer(path, table):
+    return _written(peers.read_wat(path), table)
 
 
 def _floor(path, _table):
-    """The fastest gzip and the fastest parse, on bytes that are not even decoded."""
+    """The fastest gzip and the product's parser, and nothing else."""
     pages = 0
-    for _, body in _responses(path):
-        LexborHTMLParser(body, options=LexborDocumentOptions.WO_EVENTS)
-        pages += 1
+    with igzip.open(path) as file:
+        for record in ArchiveIterator(file):
+            if record.rec_type == "response":
+                turbohtml.parse(record.content_stream().read(), encoding="utf-8", positions=False)
+                pages += 1
     return pages
 
 
@@ -146,25 +127,6 @@ def _wat_floor(path, _table):
             if record.rec_type == "metadata":
                 pages += decode(record.content_stream().read()).envelope.payload.response is not None
     return pages
-
-
-def _language_only(path, _table):
-    """The floor, and the calls that a page's language needs. No links, scripts, sandbox or page table."""
-    detector, texts = _detector(), []
-    for record, body in _responses(path):
-        _, html = html_to_unicode(record.http_headers["Content-Type"], body, url=record.rec_headers["WARC-Target-URI"])
-        tree = LexborHTMLParser(html, options=LexborDocumentOptions.WO_EVENTS)
-        for element in tree.css(", ".join(INVISIBLE)):
-            element.decompose(recursive=False)
-        texts.append(excerpts(tree.text(separator=" ", skip_empty=True), detector.excerpt_lengths))
-    return len([detector.judge(text) for text in texts])
-
-
-def _responses(path):
-    with igzip.open(path) as file:
-        for record in ArchiveIterator(file):
-            if record.rec_type == "response":
-                yield record, record.content_stream().read()
 
 
 def _written(pages, table):

@@ -2,8 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
-from selectolax.lexbor import LexborHTMLParser
+from ahocorasick_rs import BytesAhoCorasick, MatchKind
+from turbohtml import Document
 
 from ingest.formats.page import Marker
 
@@ -31,55 +33,63 @@ _SELECTED = {
     **{name: (f"#{name}", f'[id="{name}"]') for name in _IDS},
     **{name: (name, name) for name in _ELEMENTS},
 }
-# Compilers scope a component's styles with a hash.
+# Compilers scope a component's styles with a hash: a marker's name, the hash with its clue, and the selector for that.
 _HASHED = {
-    "data-v-": ("[data-v-*]", re.compile(r"\s(data-v-[0-9a-f]{6,8})[\s=>/]"), "[{}]"),
-    "svelte-": (".svelte-*", re.compile(r"""[\s"'=](svelte-(?=[a-z]{0,7}\d)[0-9a-z]{5,8})[\s"'>]"""), ".{}"),
+    "data-v-": ("[data-v-*]", re.compile(rb"(?<=\s)data-v-[0-9a-f]{6,8}(?=[\s=>/])"), "[{}]"),
+    "svelte-": (".svelte-*", re.compile(rb"""(?<=[\s"'=])svelte-(?=[a-z]{0,7}\d)[0-9a-z]{5,8}(?=[\s"'>])"""), ".{}"),
 }
 _ASSIGNED = {
-    **{name: (f"window.{name}", re.compile(rf"\b(?:window|self)\.{name}\s*=(?!=)")) for name in _GLOBALS},
+    **{
+        name: (f"window.{name}", re.compile(rf"{name}(?:(?<=window\.{name})|(?<=self\.{name}))\s*=(?!=)"))
+        for name in _GLOBALS
+    },
     "__sveltekit_": ("window.__sveltekit_*", re.compile(r"__sveltekit_\w{1,12}\s*=(?!=)")),
 }
 # React ends a part that may stream in with the first, and parts two runs of text with the second. People write that
 # one too, but beside a tag or on a line of its own.
+_BETWEEN_TEXTS = rb"(?:(?<=[^\s>])|(?<=[^\s>] )|(?<=> )(?=.{8}[\w\x80-\xff]))<!-- -->(?= ?[^\s<]| <)"
 _COMMENTS = {
-    "<!--/$-->": re.compile(r"<!--/\$-->"),
-    "<!-- -->": re.compile(r"<!-- -->(?:(?<=[^\s>].{8})|(?<=[^\s>] .{8})|(?<=> .{8})(?=\w))(?= ?[^\s<]| <)"),
-    "<!-- HEAD_svelte-* -->": re.compile(r"<!-- HEAD_svelte-\w{1,8}_START -->"),
+    "<!--/$-->": ("<!--/$-->", re.compile(rb"<!--/\$-->")),
+    "<!-- -->": ("<!-- -->", re.compile(_BETWEEN_TEXTS)),
+    "<!-- HEAD_svelte-": ("<!-- HEAD_svelte-* -->", re.compile(rb"<!-- HEAD_svelte-\w{1,8}_START -->")),
 }
-_RAW_TEXT_TAG = re.compile(r"<(/?)(?:script|style|textarea|title|xmp)\b", re.IGNORECASE)
+_RAW_TEXT_TAG = re.compile(rb"<(/?)(?:script|style|textarea|title|xmp)\b", re.IGNORECASE)
 _MOST_HASHES_TRIED = 8
 
-MARKERS = frozenset(
-    [GENERATOR, *_COMMENTS, *(one[0] for one in (*_SELECTED.values(), *_HASHED.values(), *_ASSIGNED.values()))]
-)
+_NAMES = {clue: sign[0] for signs in (_SELECTED, _HASHED, _ASSIGNED, _COMMENTS) for clue, sign in signs.items()}
+MARKERS = frozenset([GENERATOR, *_NAMES.values()])
+
+_CLUES = list(_NAMES)
+_find_clues = BytesAhoCorasick([clue.encode() for clue in _CLUES], MatchKind.LeftmostLongest).find_matches_as_indexes
 
 
-def markers_in_tree(tree: LexborHTMLParser, html: str) -> Iterator[Marker]:
-    """Each selector walks the whole tree, so only those are tried that the page's text gives a reason for."""
-    for clue, (name, selector) in _SELECTED.items():
-        if clue in html and (element := tree.css_first(selector)):
-            yield Marker(name, element.attrs.sget(clue)[:MAX_VALUE_LENGTH] if clue in _VERSIONS else "")
-    for clue, (name, pattern, selector) in _HASHED.items():
-        hashed = list(dict.fromkeys(pattern.findall(html)))[:_MOST_HASHES_TRIED] if clue in html else []
-        if hashed and tree.css_first(", ".join(map(selector.format, hashed))):
-            yield Marker(name, "")
-    for name, comment in _COMMENTS.items():
-        if (found := comment.search(html)) and not _is_in_raw_text(html, found.start()):
-            yield Marker(name, "")
+def markers_in(tree: Document, source: bytes, code: str) -> Iterator[Marker]:
+    """Each selector walks the whole tree, so only those are tried that one search of the bytes gives a reason for."""
+    starts: dict[str, list[int]] = {}
+    for number, start, _ in _find_clues(source):
+        starts.setdefault(_CLUES[number], []).append(start)
+    for clue in starts:
+        if clue in _SELECTED:
+            if element := tree.select_one(_SELECTED[clue][1]):
+                yield Marker(_NAMES[clue], (element.attr(clue) or "")[:MAX_VALUE_LENGTH] if clue in _VERSIONS else "")
+        elif _ASSIGNED[clue][1].search(code) if clue in _ASSIGNED else _is_markup(clue, starts[clue], tree, source):
+            yield Marker(_NAMES[clue], "")
 
 
-def _is_in_raw_text(html: str, position: int) -> bool:
+def _is_markup(clue: str, starts: list[int], tree: Document, source: bytes) -> bool:
+    pattern = (_HASHED.get(clue) or _COMMENTS[clue])[1]
+    found = filter(None, (pattern.match(source, start) for start in starts))
+    if clue in _COMMENTS:
+        return any(not _is_in_raw_text(source, comment.start()) for comment in islice(found, 1))
+    hashed = islice(dict.fromkeys(name[0] for name in found), _MOST_HASHES_TRIED)
+    return any(tree.select_one(_HASHED[clue][2].format(name.decode())) for name in hashed)
+
+
+def _is_in_raw_text(source: bytes, position: int) -> bool:
     """If it is, the next such tag is an end tag."""
-    return bool((tag := _RAW_TEXT_TAG.search(html, position)) and tag[1])
+    return bool((tag := _RAW_TEXT_TAG.search(source, position)) and tag[1])
 
 
-def markers_in_code(code: str) -> Iterator[Marker]:
-    for clue, (name, assigned) in _ASSIGNED.items():
-        if clue in code and assigned.search(code):
-            yield Marker(name, "")
-
-
-def generator_markers(contents: Iterable[str]) -> list[Marker]:
-    distinct = dict.fromkeys(filter(None, (content.strip()[:MAX_VALUE_LENGTH] for content in contents)))
-    return [Marker(GENERATOR, content) for content in distinct][:MAX_GENERATORS]
+def generator_markers(metas: Iterable[tuple[str, str]]) -> list[Marker]:
+    contents = dict.fromkeys(content.strip()[:MAX_VALUE_LENGTH] for name, content in metas if name == GENERATOR)
+    return [Marker(GENERATOR, content) for content in contents if content][:MAX_GENERATORS]

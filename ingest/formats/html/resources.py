@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import can_ada
+from turbohtml import Document
 
 from ingest.formats.hosts.urls import WEB_SCHEMES, parse_url, site_of, site_of_host, without_credentials
+from ingest.formats.html.references import ScriptTag
 from ingest.formats.page import MAX_URL_LENGTH, Alternate, Resource
 
 STYLE, FONT, FRAME = "style", "font", "frame"
@@ -16,13 +19,39 @@ Reference = tuple[str, str]  # what it is, and its address as the page writes it
 
 _STYLE_ENDING = r"\.css|/css2?|fonts\.googleapis\.com/icon"  # services for fonts have no file names
 _KIND_BY_ENDING = re.compile(rf"(?i)[^?#]*(?:(?P<style>{_STYLE_ENDING})|\.(?P<font>woff2?|[ot]tf|eot))(?:[?#]|\s*+\Z)")
-_CSS_COMMENT = r"/\*.*?(?:\*/|\Z)"
-_IN_CSS = re.compile(
-    rf"""{_CSS_COMMENT}|@import\s*+(?:url\(\s*+)?["']?(?P<style>[^"'()\s]++)|@font-face\s*+\{{(?P<font>[^}}]*+)""",
-    re.DOTALL | re.IGNORECASE,
-)
+_CSS_COMMENT = re.compile(r"/\*(?:[^*]++|\*(?!/))*+(?:\*/)?")
+_AT_RULE = re.compile(r"""@(?:import\s*+(?:url\(\s*+)?["']?(?P<style>[^"'()\s]++)|font-face\s*+\{(?P<font>[^}]*+))""")
 _CSS_URL = re.compile(r"""url\(\s*+["']?([^"'()\s]++)""", re.IGNORECASE)
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8}){0,3}")
+
+
+class LinkTags(NamedTuple):
+    references: list[Reference]
+    preloaded: list[ScriptTag]
+    alternates: list[tuple[str, str]]  # hreflang and href
+
+
+def read_link_tags(tree: Document) -> LinkTags:
+    found = LinkTags([], [], [])
+    for link in tree.select("link:is([rel~=stylesheet i], [rel*=preload i], [hreflang])"):
+        rel, href = link.attr("rel") or "", link.attr("href") or ""
+        if what := kind_of_link(rel, href, link.attr("as") or ""):
+            found.references.append((what, href))
+        elif "modulepreload" in (words := rel.lower().split()):
+            found.preloaded.append((href, link.attr("integrity")))
+        elif "alternate" in words:
+            found.alternates.append((link.attr("hreflang") or "", href))
+    return found
+
+
+def references_in(tree: Document) -> Iterator[Reference]:
+    """Those of its frames, and of its own CSS."""
+    for frame in (*tree.select("iframe"), *tree.select("frame")):
+        if frame.attr("srcdoc") is None:
+            yield FRAME, frame.attr("src") or ""
+    for style in tree.select("style"):
+        if _AT_RULE.search(css := style.text):
+            yield from _references_in_css(css)
 
 
 def kind_by_ending(href: str) -> str | None:
@@ -40,11 +69,11 @@ def kind_of_link(rel: str, href: str, destination: str = "") -> str | None:
     return kind if kind in (STYLE, FONT) else None
 
 
-def references_in_css(css: str) -> Iterator[Reference]:
-    for found in _IN_CSS.finditer(css):
+def _references_in_css(css: str) -> Iterator[Reference]:
+    for found in _AT_RULE.finditer(_CSS_COMMENT.sub("", css)):
         if found[STYLE]:
             yield STYLE, found[STYLE].removesuffix(";")
-        elif found[FONT]:
+        else:
             yield from ((FONT, url) for url in _CSS_URL.findall(found[FONT]))
 
 

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 import msgspec
-from selectolax.lexbor import LexborNode
+from turbohtml import Element
 
 from ingest.formats.html.references import ScriptTag
 
@@ -20,11 +20,11 @@ _IS_DATA = re.compile(r"json|template|tmpl|html|handlebars|mustache|jsrender|sha
 _PARKED_SOURCES = ("src", "lazyloadscript", "delayed-url")  # how the names of their attributes end
 
 # Starts at the last dot of a host, since a literal first character makes the search fast.
-_SUFFIX_AND_PATH = re.compile(r"\.[a-z]{2,12}+\\?+/(?:[\w.~%@+/-]|\\/){1,120}", re.ASCII)
+_SUFFIX_AND_PATH = re.compile(r"(\.[a-z]{2,12}+)\\?+/(?:[\w.~%@+/-]|\\/){1,120}+", re.ASCII)
 _REVERSED_LABELS = re.compile(r"[a-z0-9][a-z0-9.-]*")
 _MAX_LABELS_LENGTH = 80
 # Not all of JavaScript's rules, which would need a parser: a comment is taken to start after a space or a statement.
-_OPEN_LINE_COMMENT = re.compile(r"[\s;]//")
+_OPEN_LINE_COMMENT = re.compile(r"//(?<=[\s;]//)")
 _LINE_REACH, _BLOCK_REACH = 300, 3000  # characters before an address
 _IMPORT = re.compile(r"""(?<![\w.$])(?:from|import)\s*+\(?\s*+(["'])((?:https?:/|\.{0,2})/[^"'\s]++)\1""")
 
@@ -52,35 +52,34 @@ class _Type(NamedTuple):
 _JAVASCRIPT = _Type(runs_at_once=True, is_code=True)
 
 
-def read_script_tags(elements: Iterable[LexborNode]) -> ScriptTags:
+def read_script_tags(elements: Iterable[Element]) -> ScriptTags:
     sources, deferred, at_once, code = [], [], set(), []
     imported: list[ScriptTag] = []
     for element in elements:
-        attributes = element.attributes
-        kind = _type_of(written := attributes.get("type"))
-        if src := attributes.get("src"):
-            tag = src, attributes.get("integrity")
+        kind = _type_of(written := element.attr("type"))
+        if src := element.attr("src"):
+            tag = src, element.attr("integrity")
             if kind.runs_at_once:
                 sources.append(tag)
                 at_once.add(src)
             elif not kind.is_data:
                 sources.append(tag)
                 deferred.append(tag)
-        elif kind.is_code and "src" not in attributes:
-            code.append(element.text())
+        elif kind.is_code and src is None:
+            code.append(element.text)
         if written and not src:
             imported.extend(_imports_of(element, written.strip().lower()))
         if (not src or src.startswith("data:")) and not kind.is_json:
-            for name, url in attributes.items():
-                if url and name.endswith(_PARKED_SOURCES):
-                    deferred.append((url, attributes.get("integrity")))
+            for name in element.attrs:
+                if name.endswith(_PARKED_SOURCES) and (url := element.attr(name)):
+                    deferred.append((url, element.attr("integrity")))
     return ScriptTags(sources, [tag for tag in deferred if tag[0] not in at_once], imported, "\n".join(["", *code]))
 
 
-def _imports_of(element: LexborNode, type_name: str) -> list[ScriptTag]:
+def _imports_of(element: Element, type_name: str) -> list[ScriptTag]:
     if type_name.startswith("importmap"):
-        return _pins_of(element.text())
-    module = element.text() if "module" in type_name else ""
+        return _pins_of(element.text)
+    module = element.text if "module" in type_name else ""
     return [(found[2], None) for found in _IMPORT.finditer(module) if not _is_in_comment(module, found.start())]
 
 
@@ -112,13 +111,17 @@ def inline_addresses(code: str, own_domain: str) -> list[str]:
 
 
 def _addresses(code: str, own_domain: str) -> Iterator[str]:
+    own = f".{own_domain}/"
+    usual_own_hosts = (f"/{own_domain}", f".{own_domain}")  # most addresses are these, and need no closer look
     for tail in _SUFFIX_AND_PATH.finditer(code):
-        before = code[max(0, tail.start() - _MAX_LABELS_LENGTH) : tail.start()]
-        if labels := _REVERSED_LABELS.match(before[::-1]):
+        start, host_end = tail.span(1)
+        if code.endswith(usual_own_hosts, 0, host_end):
+            continue
+        if labels := _REVERSED_LABELS.match(code[max(0, start - _MAX_LABELS_LENGTH) : start][::-1]):
             name = labels[0][::-1]
             # Code often joins a host from parts, as in (secure ? "ssl" : "www") + ".example.com".
             address = "*." * name.startswith(".") + name.lstrip(".-") + tail[0].replace("\\", "")
-            if f".{own_domain}/" not in f".{address}" and not _is_in_comment(code, tail.start()):
+            if own not in f".{address}" and not _is_in_comment(code, start):
                 yield address
 
 

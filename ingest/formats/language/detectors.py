@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import partial
+from functools import cache, partial
 from typing import Any, NamedTuple
 
 import fasttext
@@ -13,7 +13,8 @@ from ingest.formats.language.excerpts import excerpts
 from ingest.formats.language.garbling import is_garbled
 
 MIN_CONFIDENCE = 0.4
-_SURE = 0.8
+MIN_TEXT_BYTES = 30  # in UTF-8, so that dense scripts need fewer characters
+_SURE = 0.6
 
 # Labels that are Wikipedia's names, which mean something else or nothing in BCP 47.
 _FASTTEXT_LABELS = {"als": "gsw", "eml": "egl"}
@@ -51,9 +52,10 @@ class Detector(NamedTuple):
         """A longer excerpt is read only if the shorter one leaves doubt."""
         language, confidence = UNKNOWN, 0.0
         for excerpt in excerpts:
-            if is_garbled(excerpt):
+            if is_garbled(text := " ".join(excerpt.split())):
                 return _UNDETECTED
-            language, confidence = self.guess(excerpt.lower())  # capitals mislead fastText
+            if len(text[:MIN_TEXT_BYTES].encode()) >= MIN_TEXT_BYTES:
+                language, confidence = self.guess(text.lower())  # capitals mislead fastText
             if confidence >= _SURE:
                 break
         return Detection(language, confidence) if confidence >= MIN_CONFIDENCE else _UNDETECTED
@@ -73,6 +75,7 @@ def _guess_with_fasttext(model: Any, text: str) -> tuple[str, float]:
     return codes[0], min(confidence, 1.0)
 
 
+@cache
 def fasttext_code(label: str) -> str:
     return _FASTTEXT_LABELS.get(label) or detected_code(label)
 

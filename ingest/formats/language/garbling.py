@@ -7,7 +7,7 @@ _LOST = "\ufffd"
 _NOT_ASCII = re.compile(r"[^\0-\x7f]")
 # Other scripts come out of Windows-1252 as runs of its upper half. Its own languages seldom have two in a row.
 _UPPER_HALF = bytes(range(0x80, 0x100)).decode("cp1252", "ignore") + "\x80-\x9f"
-_GARBLED = re.compile(f"[{_UPPER_HALF}]{{2,}}|{_LOST}+")
+_GARBLED = re.compile(f"[{_UPPER_HALF}{_LOST}](?:(?<={_LOST})|[{_UPPER_HALF}]++)")  # one set to start is quicker
 
 
 def without_misread(text: str, body: bytes, encoding: str) -> str:

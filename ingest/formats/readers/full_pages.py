@@ -1,5 +1,6 @@
 """Pages from the records of captures: parsed in the sandbox, then given their language."""
 
+import sys
 from collections.abc import Iterable, Iterator
 
 from ingest.formats.archives.record import Record
@@ -10,7 +11,6 @@ from ingest.formats.readers.sandbox import Sandbox
 
 _PARSED_BYTES = 2**23
 _DETECTED_BYTES = 2**21
-_RECORD_OVERHEAD_BYTES = 2**10
 
 
 class PageReader:
@@ -36,4 +36,4 @@ class PageReader:
 
 
 def _size(record: Record) -> int:
-    return _RECORD_OVERHEAD_BYTES + sum(len(field) for field in record if isinstance(field, str | bytes))
+    return sum(map(sys.getsizeof, record))

@@ -70,6 +70,7 @@ def _read_page(record: Record, response: _Response) -> tuple[Page, str] | Skip:
     if body[-5:].lower() == b"<meta":  # on a page that is cut just there, the search for a charset panics
         body = body[:-5]
     encoding, html = html_to_unicode(content_type, body, url=record.url)
-    page, text = parse_page(record.url, site, as_html(html) if XHTML_TYPE in content_type.lower() else html)
+    html = as_html(html) if XHTML_TYPE in content_type.lower() else html
+    page, text = parse_page(record.url, site, html, None if encoding.startswith("utf-16") else body)
     page = page._replace(captured=capture_time(record.date), digest=stated_digest(record.digest) or digest_of(payload))
     return page, without_misread(text, body, encoding)

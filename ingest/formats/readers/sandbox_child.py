@@ -1,6 +1,7 @@
 """The process behind `Sandbox`. A line on standard input says how many records wait, and a byte in reply ends them."""
 
 import errno
+import gc
 import logging
 import os
 import pickle
@@ -11,7 +12,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
-from selectolax.lexbor import SelectolaxError
 
 from ingest.formats.archives.record import Record
 from ingest.formats.language.excerpts import excerpts
@@ -19,9 +19,14 @@ from ingest.formats.page import PAGE_CPU_SECONDS, Parsed, Skip
 from ingest.formats.readers.responses import read_capture
 from ingest.formats.readers.sandbox import FULL_DISK_EXIT, OUT_OF_MEMORY_EXIT, PAGE_MEMORY_BYTES, from_start
 
+# Once glibc has freed so large a block, it stops handing memory back to the system after each page.
+_KEPT_BYTES = 2**23
+
 
 def serve(records_file: int, answers_file: int, *excerpt_lengths: int) -> None:
     logging.disable()  # warcio warns about each badly encoded body
+    gc.disable()  # parsing makes no cycles
+    bytes(_KEPT_BYTES)
     _cap_memory()
     for count in map(int, sys.stdin):
         with from_start(records_file, "rb") as records, from_start(answers_file, "wb") as answers:
@@ -46,7 +51,7 @@ def _answer_within_limits(record: Record, excerpt_lengths: Sequence[int]) -> byt
             return _line(outcome)
         page, text = outcome
         return _line(Parsed(page, excerpts(text, excerpt_lengths)))
-    except (MemoryError, SelectolaxError):  # lexbor accepts any HTML, and fails only to allocate
+    except MemoryError:
         os._exit(OUT_OF_MEMORY_EXIT)
     except KeyboardInterrupt:
         raise

@@ -13,10 +13,17 @@ from tests.support.archives import page_reader, read, read_page, response
 
 GOOD = response('<a href="//b.com">')
 OVER_A_LIMIT = {"over the time limit", "over the memory limit", "over the size limit", "over the script limit"}
+LONG_NAME = "".join(map(chr, range(0x4E00, 0x4E00 + 8000)))  # punycode takes quadratic time
+AWKWARD = {
+    "nested elements": lambda: "<div>" * 100_000,
+    "unclosed formatting": lambda: "".join(f"<p><b id={number}>" for number in range(20_000)),
+    "attributes": lambda: "<a " + " ".join(f"a{number}=1" for number in range(500_000)) + ">",
+    "unclosed rules": lambda: "<style>" + "@font-face{" * 100_000 + "/* " * 100_000 + "</style>",
+}
 HOSTILE = {
-    "nested elements": lambda: response("<div>" * 100_000),
-    "unclosed formatting": lambda: response("".join(f"<p><b id={number}>" for number in range(20_000))),
-    "attributes": lambda: response("<a " + " ".join(f"a{number}=1" for number in range(500_000)) + ">"),
+    "nested elements": lambda: response("<div>" * 2_000_000),
+    "unclosed formatting": lambda: response("<p>" + "".join(f"<b id={n}>" for n in range(400)) + "<p>x" * 200_000),
+    "slow hosts": lambda: response("".join(f'<a href="//{LONG_NAME}{number}.com"></a>' for number in range(400))),
     "gzip bomb": lambda: response(gzip.compress(bytes(2**28), 1), headers={"Content-Encoding": "gzip"}),
     "brotli bomb": lambda: response(brotlicffi.compress(bytes(2**29), quality=1), headers={"Content-Encoding": "br"}),
     "sheer size": lambda: response(b"x" * (11 * 2**20)),
@@ -32,6 +39,12 @@ def test_a_page_past_a_limit_is_counted_and_costs_no_other(shape):
     assert archive.skipped.total() == 1
     assert set(archive.skipped) <= OVER_A_LIMIT
     assert archive.damage == ""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("shape", AWKWARD)
+def test_a_page_that_would_stall_other_parsers_is_read(shape):
+    assert [link.host for link in read_page(AWKWARD[shape]() + '<a href="//b.com">').links] == ["b.com"]
 
 
 @pytest.mark.slow
