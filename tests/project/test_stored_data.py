@@ -91,6 +91,26 @@ def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_agai
     assert parse_csv(stored.ok("export", "crawl", "pages")) == todays_pages(tmp_path / "exports" / "crawl.2.pages")
 
 
+@every_format
+def test_a_reindex_adds_implied_libraries_and_leaves_the_stored_versions_alone(stored, tmp_path):
+    rule = b'[Bootstrap]\ncategory = "Interface"\nfiles = ["bootstrap"]\nneeds = ["Popper"]'
+    stored.environment["ATLAS_LIBRARY_RULES"] = str(*write_files(tmp_path, {"rules.toml": rule}))
+    run_on(stored, check_implied_libraries)
+
+
+def check_implied_libraries():
+    before = rows("crawl", "libraries")
+    if build_of("crawl").holds(["loads"]):
+        assert 0 < rows("crawl", "libraries", suffix="com")[0]["pages"] < before[0]["pages"]
+    reindex(dataset := build_of("crawl").dataset)
+    work_on(dataset)
+    after = {row["library"]: row for row in rows("crawl", "libraries")}
+    assert after["Popper"]["implied_pages"] == after["Bootstrap"]["pages"] > 0
+    assert {row["markup_pages"] for row in after.values()} == {None}
+    assert rows("crawl", "libraries", v=2) == before
+    assert "dependency" not in rows("crawl", "library-pairs", v=2)[0]
+
+
 def todays_pages(file):
     """Format 1 kept no dates."""
     return [{"captured": ""} | row for row in parse_csv(file.read_bytes())]

@@ -66,7 +66,7 @@ class TopList(CountedTable):
     def _recounted(self, build: OpenBuild, filters: ListFilters) -> Query:
         chosen = filters.condition(build)
         given = {
-            "loads": f"FROM stored.loads WHERE {chosen.sql}",
+            "loads": f"FROM main.loads WHERE {chosen.sql}",
             "crawled_domains": f"""
                 SELECT domain, '' AS domain_group, sum(pages) AS pages FROM layouts WHERE {chosen.sql} GROUP BY domain
             """,

@@ -259,3 +259,12 @@ def test_the_bundled_owners_are_domains_and_an_operator_can_change_them(sites, n
     own.write_text('"A" = ["a.com"]\n"B" = ["a.com"]')
     with pytest.raises(InputError, match=r"a\.com is listed under both A and B"):
         reindex(sites)
+
+
+def test_a_version_from_markup_is_judged_and_an_implied_library_is_not(name, tmp_path, reference_data):
+    store(reference_data / "advisories")
+    pages = ['<app-root ng-version="10.0.0"></app-root>', '<script src="/jquery-migrate-1.2.1.js"></script>']
+    records = [response(html, f"https://s{number}.com/") for number, html in enumerate(pages)]
+    ingest(name, write_files(tmp_path, {"a.warc": b"".join(records)}))
+    assert keyed(name, "site-scripts", "library", "how", vulnerable=1)["Angular"] == "markup"
+    assert keyed(name, "site-scripts", "library", "version advisories", how="implied") == {"jQuery": (None, None)}
