@@ -34,7 +34,8 @@ from ingest.formats.readers.verdicts import objection_to_answer, plain_status
 _ALWAYS_IN_TIME_BYTES = 2**16  # even if all of it is hosts that are slow to turn into punycode
 _SETTLED_FIRST = (Skip.NOT_A_RESPONSE, Skip.STATUS, Skip.NOT_HTML)  # before the request has a say, as in a WARC
 _LINK_PATHS = ("A@/href", "AREA@/href")
-_FRAME_PATHS = ("IFRAME@/src", "FRAME@/src")
+_IN_CSS = "STYLE/#text"
+_EMBEDDING_PATHS = frozenset(["IFRAME@/src", "FRAME@/src", _IN_CSS])
 _ENTITY = re.compile(r"&(?:#\d{1,7};|#[xX][0-9a-fA-F]{1,6};|(\w+;))")
 _decode_record = msgspec.json.Decoder(wat_schema.WatRecord).decode
 _decode_languages = msgspec.json.Decoder(wat_schema.Cld2Result).decode
@@ -153,10 +154,10 @@ def _references(html: wat_schema.Html) -> Iterator[Reference]:
     for link in html.head.link:
         if what := kind_of_link(link.rel, link.url):
             yield what, _unescape(link.url)
-    for reference in html.links:
-        if reference.path in _FRAME_PATHS:
+    for reference in [link for link in html.links if link.path in _EMBEDDING_PATHS]:
+        if reference.path != _IN_CSS:
             yield FRAME, _unescape(reference.url)
-        elif reference.path == "STYLE/#text" and (what := kind_by_ending(address := reference.href or reference.url)):
+        elif what := kind_by_ending(address := reference.href or reference.url):
             yield what, address
 
 
