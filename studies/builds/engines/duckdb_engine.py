@@ -66,7 +66,8 @@ class DuckDbEngine:
                     built.products[product.short_name] = StoredProduct(product.version, files, product.whole_order)
                 if product in plan.facts:
                     built.add_facts(self._batches(self._connection, self._rows[product.name].whole))
-            self._discard(self._rows, still_to_make=left)
+            if not self._is_streamed(products[-1]):
+                self._discard(self._rows, still_to_make=left)
         return built
 
     def _make_whole(self, product: Product) -> None:
@@ -89,7 +90,8 @@ class DuckDbEngine:
                 part = parts[product.name][group] if product.name in parts else None
                 rows = self._make(product, inputs, part)
                 own[product.name] = Rows(rows.whole) if part else rows  # a part outlives its group
-                self._discard(own, still_to_make=products[number:])
+                if not self._is_streamed(product):
+                    self._discard(own, still_to_make=products[number:])
                 self._advance(1 / self._groups)
         for product in products:
             if files := parts.get(product.name):
@@ -128,9 +130,18 @@ class DuckDbEngine:
             self._connection.execute(f"CREATE OR REPLACE VIEW {name} AS {rows}")
         self._views |= inputs
         query = product.sql_with(self._plan.constants)
+        if self._is_streamed(product):
+            return Rows(f"FROM ({query}\n)")
         if file:
             return self._write(product, self._with_plain_types(query), file)
         return self._make_table(f'"{product.name}"', query)
+
+    def _is_streamed(self, product: Product) -> bool:
+        """If it only feeds a function, which is made next, its rows need be held nowhere."""
+        match self._plan.readers(product.name):
+            case [MappedProduct(split=split)]:
+                return split == product.split and not product.sums and product not in self._plan.stored
+        return False
 
     def _make_table(self, table: str, query: str) -> Rows:
         """Its sums are narrowed afterwards, since asking for their types first would plan the query twice."""
@@ -177,7 +188,7 @@ class DuckDbEngine:
 
     def _write(self, product: Product, query: str, file: Path) -> Rows:
         is_stored = file.parent == self._folder
-        order = f"ORDER BY {product.order}" if is_stored and product.order else ""
+        order = f"ORDER BY {product.order}" if is_stored and product.order and not product.is_sorted else ""
         options = _STORED_FORMAT if is_stored else SCRATCH_FORMAT
         self._connection.execute(f"COPY (FROM ({query}) {order}) TO {literal(file)} ({options})")
         return Rows.in_file(file)
