@@ -28,7 +28,7 @@ from studies.versions.access import open_build
 from studies.versions.schedule import current_build, is_awaiting_index
 
 _FAILURES_LISTED = 20
-_POLL_SECONDS = 0.2
+_POLL_SECONDS, _LONG_POLL_SECONDS = 0.2, 1.0
 _QUIET_TIME = timedelta(seconds=5)  # workers take a moment to appear
 
 
@@ -77,7 +77,7 @@ def _refresh(row: Dataset | ScalingRun, name: str) -> None:
 
 
 def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads: bool = False) -> None:
-    commentary = _Commentary(downloads)
+    commentary, started = _Commentary(downloads), time.monotonic()
 
     def look() -> tuple[Reading, float]:
         began = time.monotonic()
@@ -94,7 +94,8 @@ def _watch(label: str, read: Callable[[], Reading], dataset: Dataset, downloads:
             bar.update(task, completed=reading.completed, total=reading.total, description=reading.detail)
             if reading.is_over:
                 return
-            time.sleep(max(_POLL_SECONDS, 10 * seconds))  # a large dataset is slow to count
+            # Looking takes time from the workers, the more for a large dataset, and a long wait is in no hurry.
+            time.sleep(max(_POLL_SECONDS, 10 * seconds, min((time.monotonic() - started) / 20, _LONG_POLL_SECONDS)))
 
 
 def resuming(dataset: Dataset) -> str:

@@ -48,7 +48,8 @@ class Attempt(Generic[AnyJob]):
     def report(self, **progress: object) -> None:
         """Note progress for the next heartbeat to store, and stop here if the claim is gone."""
         self._progress = self._progress | progress
-        self.pause(0)
+        if self._lost.is_set():  # for every page, so it does not wait
+            raise ClaimLostError
 
     def pause(self, seconds: float) -> None:
         if self._lost.wait(seconds):
