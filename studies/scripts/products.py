@@ -73,15 +73,14 @@ def recognised_markers(lists: Lists, markers: Batches) -> Rows:
 @PRODUCTS.declare(MappedProduct, _INLINE, "scripts.inline_addresses", split=True)
 def recognised_inline(lists: Lists, addresses: Batches) -> Rows:
     """A row is one address from inline code with one library that it loads, or none if its script is unknown."""
-    recogniser = recogniser_of(rules_of(lists))
+    recognise, unknown = recogniser_of(rules_of(lists)).inline, [(None,) * len(_MATCH)]
     for batch in addresses:
-        rows = []
-        for address in batch["address"].to_pylist():
-            is_script = recogniser.inline_script(address)
-            matches: Sequence[tuple[object, ...]] = recogniser.inline(address) or [(None,) * len(_MATCH)] * is_script
-            host = address.partition("/")[0]
-            rows += [(address, host, *match, match[1] in SERVICE_CATEGORIES, is_script) for match in matches]
-        yield rows
+        yield [
+            (address, address.partition("/")[0], *match, match[1] in SERVICE_CATEGORIES, mention.is_script)
+            for address in batch["address"].to_pylist()
+            if (mention := recognise(address)).matches or mention.is_script
+            for match in mention.matches or unknown
+        ]
 
 
 @PRODUCTS.declare(MappedProduct, _NOTES, "scripts.external_hosts", split=True)

@@ -19,4 +19,6 @@ def spark_sql(product: SqlProduct, constants: Mapping[str, int]) -> str:
         table.replace(exp.table_(view_name(f"{table.db}.{table.name}"), alias=table.alias_or_name))
     for call in [call for call in query.find_all(exp.Anonymous) if call.name.lower() == "hash"]:
         call.set("this", "xxhash64")  # Spark's `hash` has only 32 bits
+    for step in query.find_all(exp.CTE):
+        step.set("materialized", None)  # Spark takes no such hint
     return query.sql("spark", unsupported_level=ErrorLevel.RAISE, comments=False)

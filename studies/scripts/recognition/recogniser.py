@@ -49,6 +49,14 @@ class Match(NamedTuple):
     is_part: bool = False  # of the library, so a flaw of its version may be in another file
 
 
+class Mention(NamedTuple):
+    matches: tuple[Match, ...]  # what it loads
+    is_script: bool  # known or not
+
+
+_NO_CODE = Mention((), is_script=False)
+
+
 class _Pattern(NamedTuple):
     path: re.Pattern[str]
     rule: Rule
@@ -95,26 +103,18 @@ class Recogniser:
             return (match,)
         return self._match_listed_files(query) if query and (".js" in query or query[0] == "?") else ()
 
-    def inline(self, text: str) -> tuple[Match, ...]:
-        """What inline code loads, given one host-and-path string from that code."""
+    def inline(self, text: str) -> Mention:
+        """What one host-and-path string from inline code is."""
         host, path = _host_and_path(text)
         is_file = _is_script_file(host, path)
+        listed = None if is_file else self._listed_path(host, path)
         # Inline code also mentions privacy policies and profiles, so a service's host alone proves nothing.
-        if not is_file and not self._listed_path(host, path):
-            return ()
+        if not is_file and not listed:
+            return _NO_CODE
         # A library's file name on any other host is too often a comment, or a setting that nothing reads.
         names_code = is_file and any(suffix in self._library_hosts for suffix in suffixes(host))
-        return tuple(
-            match for match in self.script(host, path, "") if names_code or match.category in SERVICE_CATEGORIES
-        )
-
-    def inline_script(self, text: str) -> bool:
-        """Whether a host-and-path string from inline code is the address of a script, known or not."""
-        host, path = _host_and_path(text)
-        if _is_script_file(host, path):
-            return True
-        listed = self._listed_path(host, path)
-        return listed is not None and not listed.is_beacon
+        matches = (one for one in self.script(host, path, "") if names_code or one.category in SERVICE_CATEGORIES)
+        return Mention(tuple(matches), is_script=not (listed and listed.is_beacon))
 
     def deciding_suffixes(self, host: str) -> list[str]:
         return [suffix for suffix in suffixes(host) if suffix in self.deciding_hosts]

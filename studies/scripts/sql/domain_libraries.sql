@@ -2,24 +2,7 @@
 -- version: 2
 -- split: domain
 
-WITH by_layout AS (
-    SELECT
-        library,
-        category,
-        domain,
-        pages,
-        bool_or(how = 'tag') AS by_tag,
-        bool_or(how = 'deferred') AS is_deferred,
-        bool_or(how = 'inline') AS is_inline,
-        bool_or(how = 'markup') AS by_markup,
-        bool_or(how = 'implied') AS is_implied,
-        bool_or(in_wat) AS in_wat
-    FROM scripts.loads
-    WHERE library IS NOT NULL
-    GROUP BY library, category, layout, domain, pages
-),
-
-counted AS (
+WITH counted AS (
     SELECT
         library,
         category,
@@ -31,7 +14,7 @@ counted AS (
         sum(if(by_markup, pages, 0)) AS markup_pages,
         sum(if(is_implied, pages, 0)) AS implied_pages,
         sum(if(in_wat, pages, 0)) AS src_pages
-    FROM by_layout
+    FROM scripts.layout_libraries
     GROUP BY library, category, domain
 )
 

@@ -2,6 +2,6 @@
 -- version: 1
 -- counts: library, language
 
-SELECT DISTINCT library, language, layout, domain, pages
-FROM scripts.loads
-WHERE library IS NOT NULL
+SELECT library, language, layouts.domain, layouts.pages
+FROM scripts.layout_libraries
+JOIN scripts.layouts USING (layout)

@@ -1,7 +1,9 @@
 -- A row is one library on the pages of one top-level domain.
 -- version: 1
--- counts: library, tld
+-- split: domain
+-- sums: pages, domains
+-- order: pages DESC
 
-SELECT DISTINCT library, tld, layout, domain, pages
-FROM scripts.loads
-WHERE library IS NOT NULL
+SELECT library, split_part(domain, '.', -1) AS tld, sum(pages) AS pages, count(*) AS domains
+FROM scripts.domain_libraries
+GROUP BY library, tld

@@ -2,9 +2,8 @@
 -- version: 1
 -- split: domain
 
-SELECT DISTINCT 'library' AS kind, library AS name, layout
-FROM scripts.loads
-WHERE library IS NOT NULL
+SELECT 'library' AS kind, library AS name, layout
+FROM scripts.layout_libraries
 UNION ALL
 SELECT DISTINCT 'file', file, layout
 FROM scripts.loads

@@ -6,20 +6,21 @@
 -- split: domain
 -- runs: language, tld, domain
 
-WITH addressed AS (
+-- `seen` needs few of these rows and columns, so making them twice is quicker than holding them.
+WITH addressed AS NOT MATERIALIZED (
     SELECT script_tags.*, coalesce(deciding_host, '') AS deciding_host, how = 'inline' AS is_imported
     FROM scripts.script_tags
     LEFT JOIN scripts.deciding_hosts ON deciding_host = host
 ),
 
-named AS (
+named AS NOT MATERIALIZED (
     SELECT
         layout, how, library, category, version, is_part, is_imported AND coalesce(is_service, false) AS is_widget,
         host, script_domain, external,
         if(is_imported, host || path, url) AS script,
         if(is_imported, NULL, plain_http) AS plain_http,
         if(is_imported, NULL, has_integrity) AS has_integrity,
-        if(has_src, nullif(file, ''), NULL) AS file,
+        if(has_src, nullif(lower(split_part(path, '/', -1)), ''), NULL) AS file,
         if(has_src AND external, if(addressed.plain_http, 'http://', 'https://') || host || path, NULL) AS url,
         if(has_src, protocol, NULL) AS protocol,
         has_src AS in_wat

@@ -3,36 +3,32 @@
 -- version: 2
 -- split: domain
 
-WITH sources AS (
-    SELECT layout, layouts.domain, unnest(scripts) AS script
+WITH first_pages AS (
+    SELECT layout, layouts.domain, scripts, deferred, preloaded, imported
     FROM scripts.layouts
     JOIN recipe.page_tables ON page = layout
 ),
 
+sources AS (
+    SELECT layout, domain, unnest(scripts) AS script FROM first_pages
+),
+
 deferred_tags AS (
-    SELECT layout, layouts.domain, unnest(deferred) AS script, scripts
-    FROM scripts.layouts
-    JOIN recipe.page_tables ON page = layout
-    WHERE array_length(deferred) > 0
+    SELECT layout, domain, unnest(deferred) AS script, scripts FROM first_pages WHERE array_length(deferred) > 0
 ),
 
 deferred_sources AS (
     SELECT DISTINCT layout AS its_layout, script.src AS its_src FROM deferred_tags WHERE list_contains(scripts, script)
 ),
 
-with_modules AS (
-    SELECT layout, layouts.domain, preloaded, imported, list_transform(scripts, lambda one: one.url) AS tag_urls
-    FROM scripts.layouts
-    JOIN recipe.page_tables ON page = layout
-    WHERE array_length(preloaded) > 0 OR array_length(imported) > 0
-),
-
 preloads AS (
-    SELECT layout, domain, unnest(preloaded) AS script, tag_urls FROM with_modules
+    SELECT layout, domain, unnest(preloaded) AS script, list_transform(scripts, lambda one: one.url) AS tag_urls
+    FROM first_pages
+    WHERE array_length(preloaded) > 0
 ),
 
 imports AS (
-    SELECT layout, domain, unnest(imported) AS script FROM with_modules
+    SELECT layout, domain, unnest(imported) AS script FROM first_pages
 ),
 
 tags AS (
@@ -80,6 +76,5 @@ SELECT
         ELSE 'https'
     END AS protocol,
     substring(rest, strpos(rest, '/')) AS path,
-    lower(split_part(rest, '/', -1)) AS file,
     substring(url, length(location) + 2) AS query
 FROM without_schemes

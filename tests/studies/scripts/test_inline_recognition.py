@@ -25,7 +25,7 @@ RECOGNISER = Recogniser(load_rules())
     ],
 )
 def test_inline_string_names_the_service_it_loads(text, service):
-    assert [match.library for match in RECOGNISER.inline(text)] == [service]
+    assert [match.library for match in RECOGNISER.inline(text).matches] == [service]
 
 
 @pytest.mark.parametrize(
@@ -42,7 +42,7 @@ def test_inline_string_names_the_service_it_loads(text, service):
     ],
 )
 def test_inline_string_that_loads_nothing_names_nothing(text):
-    assert RECOGNISER.inline(text) == ()
+    assert RECOGNISER.inline(text).matches == ()
 
 
 @pytest.mark.parametrize(
@@ -57,7 +57,7 @@ def test_inline_string_that_loads_nothing_names_nothing(text):
     ],
 )
 def test_inline_script_file_on_a_known_host_names_its_library(text, library, version):
-    assert [(match.library, match.version) for match in RECOGNISER.inline(text)] == [(library, version)]
+    assert [(match.library, match.version) for match in RECOGNISER.inline(text).matches] == [(library, version)]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_inline_script_file_on_a_known_host_names_its_library(text, library, ver
     ],
 )
 def test_mention_of_a_library_does_not_load_it(text):
-    assert RECOGNISER.inline(text) == ()
+    assert RECOGNISER.inline(text).matches == ()
 
 
 @pytest.mark.parametrize(
@@ -99,8 +99,8 @@ def test_mention_of_a_library_does_not_load_it(text):
 )
 def test_usual_snippet_loads_its_service(code, service):
     (address,) = inline_addresses(code, "example.org")
-    assert [match.library for match in RECOGNISER.inline(address)] == [service]
-    assert RECOGNISER.inline_script(address)
+    assert [match.library for match in RECOGNISER.inline(address).matches] == [service]
+    assert RECOGNISER.inline(address).is_script
 
 
 @pytest.mark.parametrize(
@@ -119,12 +119,12 @@ def test_usual_snippet_loads_its_service(code, service):
     ],
 )
 def test_inline_string_is_a_script_if_it_is_a_file_or_a_listed_loader(text, is_script):
-    assert RECOGNISER.inline_script(text) is is_script
+    assert RECOGNISER.inline(text).is_script is is_script
 
 
 def test_beacon_names_its_service_but_is_no_script():
-    assert [match.library for match in RECOGNISER.inline("counter.yadro.ru/hit")] == ["LiveInternet"]
-    assert not RECOGNISER.inline_script("counter.yadro.ru/hit")
+    assert [match.library for match in RECOGNISER.inline("counter.yadro.ru/hit").matches] == ["LiveInternet"]
+    assert not RECOGNISER.inline("counter.yadro.ru/hit").is_script
 
 
 @pytest.mark.parametrize(
@@ -150,5 +150,5 @@ def test_beacon_names_its_service_but_is_no_script():
 )
 def test_an_imported_package_needs_no_extension(address, found):
     kept = inline_addresses(f'import r from "https://{address}"', "example.com")
-    assert [(match.library, match.version) for text in kept for match in RECOGNISER.inline(text)] == found
-    assert any(map(RECOGNISER.inline_script, kept)) == bool(found)
+    assert [(match.library, match.version) for text in kept for match in RECOGNISER.inline(text).matches] == found
+    assert any(RECOGNISER.inline(text).is_script for text in kept) == bool(found)
