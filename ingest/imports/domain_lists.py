@@ -19,6 +19,8 @@ from ingest.imports.missing_values import Gaps, is_missing
 from ingest.imports.saved_tables import Row, split_rows, text_of_table
 
 MAX_LIST_BYTES = 20 * 2**20
+MAX_CELLS = 2_000_000  # beside the sites
+MAX_BAD_LINES = 100_000
 
 _LINES_QUOTED, _LINES_NUMBERED = 20, 1000
 
@@ -38,6 +40,11 @@ def read_list(file_name: str, body: bytes, notify: Notify, *, skip_bad_lines: bo
     reading = _Reading(file_name, separator, column, first, above)
     for row in _rows(file_name, text, separator):
         reading.add(row)
+        if len(reading.faults) > MAX_BAD_LINES:
+            line, words = reading.faults[0]
+            raise InputError(
+                f"{file_name} has more than the limit of {MAX_BAD_LINES:,} bad lines. Line {line}: {words}."
+            )
     if reading.faults and not (skip_bad_lines and reading.sites):
         remedy = " To pass over such lines, add --skip-bad-lines, or tick Skip bad lines." * bool(reading.sites)
         raise InputError("\n".join([*_named(file_name, reading.faults), f"Nothing has started.{remedy}"]))
@@ -102,6 +109,7 @@ class _Reading:
         self._header = list_layout.header_among(file_name, above, column, first)
         self._data_line = self._header.line + 1 if self._header else first.line
         self._has_fixed_width = bool(self._header) and separator != " "
+        self._cells = 0
         self._titles: set[str] = set()
         self._widths = {len(self._header.cells)} if self._header else set()
         self.sites: defaultdict[str, list[dict[int, str]]] = defaultdict(list)
@@ -156,6 +164,9 @@ class _Reading:
                 f"{self._file_name}, line {row.line}: column {long[0] + 1} is over the limit of {MAX_CELL:,} "
                 "characters in a cell. Shorten it, or remove that column."
             )
+        self._cells += len(cells)
+        if self._cells > MAX_CELLS:
+            raise InputError(f"{self._file_name} has more than the limit of {MAX_CELLS:,} cells. Remove some columns.")
         self._widths.add(len(row.cells))
         own = self.sites[site]
         own += [cells] if cells else []

@@ -72,12 +72,12 @@ def column_of_sites(file_name: str, rows: Iterable[Row]) -> tuple[int, Row]:
     """Its number, and the first row with a site there."""
     columns: dict[int, _Column] = {}
     claims: defaultdict[int, int] = defaultdict(int)
-    last, rows_of_data = None, 0
-    for last in rows:
+    last, is_data = None, False
+    for place, last in enumerate(rows):
         sites = {} if last.is_comment else {n: site for n, cell in last.filled.items() if (site := entry_in(cell))}
-        if not (sites or rows_of_data):  # among the data, "Webster" is a name and no heading
+        if not (sites or is_data):  # among the data, "Webster" is a name and no heading
             claims |= {n: names_sites(cell) for n, cell in last.filled.items() if not (last.is_comment and claims[n])}
-        elif not rows_of_data:  # a heading may be a domain itself
+        elif not is_data:  # a heading may be a domain itself
             claims |= {n: 2 for n, cell in last.filled.items() if names_sites(cell) == 2}
         for number, site in sites.items():
             column = columns.setdefault(number, _Column(last, claims[number]))
@@ -85,8 +85,9 @@ def column_of_sites(file_name: str, rows: Iterable[Row]) -> tuple[int, Row]:
             column.sites.add(site)
             if len(column.sites) > MAX_SITES and column.claim == max(one.claim for one in columns.values()):
                 raise too_many(file_name)
-        rows_of_data += bool(sites) and (len(last.filled) > 1 or sum(one.rows for one in columns.values()) > 1)
-        if rows_of_data >= _ROWS_INSPECTED:
+        # A lone address may be the source of the table, above its headings.
+        is_data |= bool(sites) and (len(last.filled) > 1 or sum(one.rows for one in columns.values()) > 1)
+        if columns and place >= _ROWS_INSPECTED:
             break
     if not columns:
         example = f" Line {last.line} has {' '.join(last.cells)[:80]!r}." if last else ""

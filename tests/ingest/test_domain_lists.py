@@ -243,3 +243,11 @@ def test_the_limit_is_on_the_distinct_domains_of_the_column_that_counts(monkeypa
     limit_to(monkeypatch, 2)
     rows = [f"r{n}.org,http://{'ab'[n % 2]}.org/{n}" for n in range(10)]
     assert read("\n".join(["referrer,domain", *rows]))[0] == ["a.org", "b.org"]
+
+
+@pytest.mark.parametrize(("limit", "line"), [("MAX_CELLS", "a.org,1\n"), ("MAX_BAD_LINES", "intranet,1\n")])
+def test_cells_and_bad_lines_have_limits_too(monkeypatch, limit, line):
+    monkeypatch.setattr(f"ingest.imports.domain_lists.{limit}", 3)
+    assert read("site,n\na.org,\n" + line * 3, skip_bad_lines=True)[0] == ["a.org"]
+    with pytest.raises(InputError, match="has more than the limit of 3 "):
+        read("site,n\na.org,\n" + line * 4, skip_bad_lines=True)
