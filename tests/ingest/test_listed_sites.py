@@ -18,7 +18,7 @@ from studies.versions.publishing import publish
 from tests.support.archives import response
 from tests.support.cdx import add_sites, ingest_sites, page, publish_crawl
 from tests.support.chosen_sites import read_only, selection, urls
-from tests.support.in_process import ask, build_of, cut, ingest, stored_rows, work_on, write_files
+from tests.support.in_process import ask, build_of, cut, ingest, keyed, rows, stored_rows, work_on, write_files
 from tests.support.listed_sites import longest_entry, random_hosts, random_list
 from tests.support.packs import open_as, pack_of, sealed, unzipped, with_json
 from tests.support.pages import text_of
@@ -78,10 +78,15 @@ def test_a_longer_list_cannot_part_a_site_that_was_read(name, places):
 
 
 @pytest.mark.slow
-def test_slices_of_a_random_crawl_by_random_lists_agree_with_brute_force(name, tmp_path):
+def test_slices_of_a_random_crawl_by_random_lists_agree_with_brute_force(name, tmp_path, visitor):
     random = Random(1)
     pages = [f"https://{host}/{number}" for host in random_hosts(random) for number in range(random.randint(1, 3))]
-    parent = ingest(name, write_files(tmp_path, {"a.warc": b"".join(response("<p>", url) for url in pages)}))
+    parent = ingest(
+        name,
+        write_files(
+            tmp_path, {"a.warc": b"".join(response("<script src=//cdn.net/a.js></script>", url) for url in pages)}
+        ),
+    )
     assert subsites(name) == set()
     for number in range(3):
         listed = random_list(random)
@@ -91,6 +96,12 @@ def test_slices_of_a_random_crawl_by_random_lists_agree_with_brute_force(name, t
         assert entries(part) == {site: (count,) for site, count in Counter(sites.values()).items()}
         below = {(urlsplit(url).hostname.removeprefix("www."), site) for url, site in sites.items()}
         assert subsites(part) == {(host, site) for host, site in below if site.count(".") > 1}
+        counts = Counter(sites.values())
+        assert keyed(part, "site-scripts", "site", "pages") == counts
+        for site in listed:
+            assert sum(row["pages"] for row in rows(part, "site-scripts", site=f"www.{site}")) == counts[site]
+    site = max(counts, key=len)
+    assert text_of(visitor.get(f"/d/{part}/scripts/sites/?site={site}"), "tbody tr").startswith(site)
 
 
 @pytest.mark.slow

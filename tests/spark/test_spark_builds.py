@@ -9,6 +9,8 @@ import pytest
 from django.db import connection
 
 from ingest import storage
+from ingest.formats.hosts.urls import site_of_host
+from ingest.formats.site_lists import ListColumns
 from ingest.imports.advisories import import_advisories
 from ingest.models import Shard
 from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
@@ -26,6 +28,7 @@ from tests.support.in_process import (
     cut,
     export,
     ingest,
+    rows,
     run_study,
     stored_rows,
     twin_of,
@@ -97,7 +100,12 @@ def test_the_builds_below_make_every_product_but_those_of_a_web_graph_which_neve
 
 def test_a_slice_of_real_pages_with_real_advisories(spark, web_sample, reference_data, own_advisories, name, configure):
     import_advisories(Source.named(str(reference_data / "advisories")), patience=1)
-    run_study(dataset := cut(name, build_of(web_sample).dataset, latest=True), sizes="1,4")
+    places = [site_of_host(row["host"]) for row in rows(web_sample, "pages")]
+    listed = sorted({one.domain for one in places} | {one.host for one in places[::2]})
+    columns = ListColumns(["Length"], {site: [str(len(site) % 3) if "e" in site else None] for site in listed})
+    dataset = cut(name, build_of(web_sample).dataset, domains=listed, columns=columns, latest=True)
+    run_study(dataset, sizes="1,4")
+    assert len(stored_rows(build_of(name))["subsites"]) > 10
     assert build_of(name).facts["pages"] > 2700
     build = reindex_on(spark, dataset, configure)
     run_study(dataset, sizes="1,4")

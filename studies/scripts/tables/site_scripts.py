@@ -17,7 +17,7 @@ from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import OneLibrary
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
-from studies.tables.fields import choice_field, domain_field, flag_field, host_field, text_field
+from studies.tables.fields import choice_field, domain_field, flag_field, host_field, site_field, text_field
 from studies.tables.filters import Condition, equal_to_given
 from studies.tables.formatting import sentences
 from studies.tables.presentation import Presentation
@@ -34,7 +34,7 @@ _ROWS = f"""
         FROM loads WHERE {{condition}}
     ),
     counted AS (
-        SELECT domain, library, version, how, host, script,
+        SELECT domain, subsite, library, version, how, host, script,
             bool_and(is_part) AS only_part,
             min(example) AS page,
             first(captured ORDER BY example, layout) AS captured,
@@ -42,9 +42,10 @@ _ROWS = f"""
             sum(pages * plain_http::INTEGER)::BIGINT AS over_http,
             sum(pages * (NOT has_integrity)::INTEGER)::BIGINT AS without_integrity
         FROM once_for_each_layout JOIN layouts USING (domain, layout)
-        GROUP BY domain, library, version, how, host, script, has_integrity
+        LEFT JOIN (SELECT host AS site, subsite FROM subsites) USING (site)
+        GROUP BY domain, subsite, library, version, how, host, script, has_integrity
     )
-    SELECT counted.*, advisories, owner, compromise IS NOT NULL AS compromised
+    SELECT counted.*, coalesce(subsite, domain) AS site, advisories, owner, compromise IS NOT NULL AS compromised
     FROM counted LEFT JOIN {risk.VERDICTS} USING (library, version) LEFT JOIN host_notes USING (host)
 """
 
@@ -66,6 +67,7 @@ class SiteFilters(PageChoice, OneLibrary):
     version: str = text_field("Version", f"Only this version as it is stated, or “{NO_VERSION}” where none is.", 100)
     host: str = host_field("Script host", "Only what other domains load from this host, or from those under it.")
     domain: str = domain_field("Domain", "Only the pages of this domain.")
+    site: str = site_field("Site", "Only the pages of this site: a domain, or an entry of the list below one.")
     over_http: str = flag_field("Over plain http", "Only scripts that are loaded over plain http.")
     without_integrity: str = flag_field("With no integrity check", "Only tags that would run a changed file.")
     vulnerable: str = flag_field("In an advisory", "Only versions in the range of an advisory.")
@@ -93,6 +95,11 @@ class SiteFilters(PageChoice, OneLibrary):
         return sentences(label[0].lower() + label[1:], "" if name in _FLAGS else value)
 
 
+# In `loads`, `site` is the page's host.
+_ON_SITE = """tld = $site_tld AND (
+    loads.site IN (SELECT host FROM subsites WHERE subsite = $site)
+    OR (domain = $site AND loads.site NOT IN (SELECT host FROM subsites))
+)"""
 _VULNERABLE = "(library, version) IN (SELECT (library, version) FROM version_advisories WHERE advisory IS NOT NULL)"
 # Each flag's test, and what the data needs for it.
 _FLAGS = {
@@ -125,6 +132,8 @@ def _conditions(build: OpenBuild, chosen: SiteFilters) -> Iterator[Condition]:
             yield Condition(test)
     if chosen.domain:  # so that DuckDB skips most rows
         yield Condition("tld = $its_tld", {"its_tld": chosen.domain.rpartition(".")[2]})
+    if chosen.site:
+        yield Condition(_ON_SITE, {"site": chosen.site, "site_tld": chosen.site.rpartition(".")[2]})
     if chosen.version:
         yield Condition(f"coalesce(version, '{NO_VERSION}') = $version", {"version": chosen.version.lower()})
     if chosen.host:
@@ -150,7 +159,7 @@ def _rows(build: OpenBuild, condition: Condition) -> Query:
 def _first_rows(basis: Basis, chosen: SiteFilters, sort: str) -> Query | None:
     """Of a large table, those of the first domains."""
     last = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
-    is_large = not chosen.domain and basis.build.facts["pages"] >= _MANY_PAGES
+    is_large = not (chosen.domain or chosen.site) and basis.build.facts["pages"] >= _MANY_PAGES
     if sort or not is_large or not (found := fetch_once(basis.build, last)):
         return None
     first = Condition("domain <= $last", {"last": found[0]["domain"]})
@@ -197,7 +206,7 @@ def _present(basis: Basis, chosen: SiteFilters) -> Presentation:
 SITE_SCRIPTS = Table(
     "site-scripts",
     "What each site loads",
-    "Each script or library that a domain's pages load, with a page to check it on. A //host/ tag on an http page "
+    "Each script or library that a site's pages load, with a page to check it on. A //host/ tag on an http page "
     "counts as plain http.",
     [
         Column("domain", Unit.TEXT, "The domain of the pages.", subject="domain"),
@@ -214,7 +223,7 @@ SITE_SCRIPTS = Table(
         ),
         Column("page", Unit.URL, "One page that loads it: the first by address.", on_site="domain"),
         Column("captured", Unit.TEXT, "When that page was captured.", HAS_DATES),
-        Column("pages", Unit.COUNT, "The domain's pages that load it in this way."),
+        Column("pages", Unit.COUNT, "The site's pages that load it in this way."),
         Column(
             "over_http",
             Unit.COUNT,
@@ -242,11 +251,14 @@ SITE_SCRIPTS = Table(
             HAS_COMPROMISES,
         ),
         risk.ONLY_PART,
+        Column(
+            "site", Unit.TEXT, "The site of the pages: their domain, or an entry of the list below it.", holds="domain"
+        ),
     ],
-    "domain, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
+    "domain, site, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
     lambda basis, chosen: _rows(basis.build, _passing(basis.build, chosen)),
     SiteFilters,
-    reads=[*NARROWING, "host_notes", "version_advisories", "known_libraries", "known_hosts"],
+    reads=[*NARROWING, "subsites", "host_notes", "version_advisories", "known_libraries", "known_hosts"],
     costly=True,
     shortcut=_first_rows,
     caveats=_caveats,
