@@ -30,9 +30,10 @@ class StoredProducts:
         adapted = {one.product: one.sql for one in adapters_for(versions) if (one.product, one.version) in current}
         return adapted | {name: f"FROM stored.{name}" for name in versions if (name, versions[name]) in current}
 
-    def named_in(self, sql: str) -> set[str]:
+    def named_in(self, sql: str, prefix: str = "") -> set[str]:
         """All that a query reads. It names each right after FROM or JOIN."""
-        return set(re.findall(r"\b(?:FROM|JOIN)[\s(]+(?=(?:stored\.)?(\w+))", sql)) & {*self.products, *self.queries}
+        named = re.findall(rf"\b(?:FROM|JOIN)[\s(]+(?=(?:stored\.)?{prefix}(\w+))", sql)
+        return set(named) & {*self.products, *self.queries}
 
     def define(self, connection: Connection, names: Collection[str]) -> bool:
         """Make these the tables of the connection's database. False if some cannot be, for lack of a file.

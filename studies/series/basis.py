@@ -115,7 +115,7 @@ class Series(Basis):
         return super().pins() | {name: value for name, value in self.pins_of_others.items() if value}
 
     def legend(self) -> list[tuple[OpenBuild, str]]:
-        return [(point.build, str(point)) for point in _in_order(self.builds())]
+        return [(point.build, str(point)) for point in in_order(self.builds())]
 
     @property
     def answering(self) -> list[Point]:
@@ -164,7 +164,7 @@ def open_trend(build: OpenBuild, trending: Trending, require: Requirement = lamb
     """Where some builds lack the figures, the others still make a trend."""
     mentions = (one.partition("@") for one in trending.with_)
     others = [build.open_other(name, int(version) if version else None) for name, _, version in mentions]
-    points = [_asked(point, require) for point in _in_order([build, *others])]
+    points = [_asked(point, require) for point in in_order([build, *others])]
     if all(point.absence for point in points):
         require(build)
     return Series(build, others, points, {"with": join_list(dict.fromkeys(mention(x.name, x.version) for x in others))})
@@ -210,7 +210,7 @@ def _label(build: OpenBuild, builds: Sequence[OpenBuild]) -> str:
     return f"{title} (version {build.version})" if build.about.title else mention(title, build.version)
 
 
-def _in_order(builds: Sequence[OpenBuild]) -> list[Point]:
+def in_order(builds: Sequence[OpenBuild]) -> list[Point]:
     """Each build once, the undated ones first, in an order that does not depend on whose page it is."""
     points = _points(list({build.folder: build for build in reversed(builds)}.values()))
     return sorted(points, key=lambda point: (point.day or 0, point.build.name, point.build.version or float("inf")))

@@ -93,7 +93,7 @@ class Libraries(Topic):
 
     def lines(self, series: Series, filters: LibraryTrending) -> list[Row]:
         if filters.library:
-            return [{"library": name} for name in _spellings(series, filters.library)]
+            return [{"library": name} for name in spellings(series, filters.library)]
         builds = series.answering_builds.values()
         return [row for one in builds for row in fetch_once(one, Query(f"SELECT library {_counted(series, one)}"))]
 
@@ -116,8 +116,9 @@ class Libraries(Topic):
         if any(_is_cut_to_tags(series, build) for build in builds.values()):
             lacking = listed([label for label, build in builds.items() if not build.has(HAS_LOADS)])
             yield (
-                f"Only script tags are counted on every side, since nothing else was counted in {lacking}. A dataset's "
-                "own table may also count deferred scripts and inline code."
+                f"Only script tags are counted on every side, with any generator tag and what those imply, since "
+                f"nothing else was counted in {lacking}. A dataset's own table may also count deferred scripts and "
+                "inline code."
             )
         for label, build in builds.items():
             if _is_too_small(build):
@@ -166,7 +167,7 @@ def _countable(series: Series, build: OpenBuild) -> set[str]:
     return {row["library"] for one in alike for row in fetch_once(one, known)}
 
 
-def _spellings(series: Series, typed: str) -> list[str]:
+def spellings(series: Series, typed: str) -> list[str]:
     """A name is refused only if none of the datasets knows it."""
     found, refusals = [], []
     for build in series.answering_builds.values():

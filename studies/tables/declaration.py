@@ -86,6 +86,8 @@ class Query:
     frames: Mapping[str, pa.Table] = field(default_factory=dict)
     # If it only picks rows of one product: that product, and the `-- order` of it that is the table's order too.
     follows: tuple[str, str] | None = None
+    # To join several builds: with {"older": build}, `older_pages` is that build's `pages`.
+    beside: Mapping[str, OpenBuild] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from django import forms
@@ -146,7 +146,12 @@ def keep(rows: Query, terms: Sequence[Term], table: AnyTable, build: OpenBuild) 
         for place, column in enumerate(table.columns)
         if (values := [term.value for term in terms if term.column == column.name])
     )
-    return Query(f"FROM ({rows.sql}) WHERE {condition.sql}", {**rows.arguments, **condition.arguments}, rows.frames)
+    return replace(
+        rows,
+        sql=f"FROM ({rows.sql}) WHERE {condition.sql}",
+        arguments={**rows.arguments, **condition.arguments},
+        follows=None,
+    )
 
 
 def _has_one_of(column: Column, place: int, values: list[Value], rows: Query, build: OpenBuild) -> Condition:
@@ -188,5 +193,5 @@ def _covered(codes: list[str], cell: str, rows: Query, build: OpenBuild) -> list
     if not (qualified := [code for code in codes if "-" in code]):
         return []
     sql = f"SELECT DISTINCT {cell} AS code FROM ({rows.sql}) WHERE contains({cell}, '-')"
-    found = sorted(row["code"] for row in fetch_once(build, Query(sql, rows.arguments, rows.frames)))
+    found = sorted(row["code"] for row in fetch_once(build, replace(rows, sql=sql, follows=None)))
     return [code for code in found if any(covers(asked, code) for asked in qualified)]

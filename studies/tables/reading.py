@@ -11,7 +11,7 @@ import os
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cache
 from typing import cast
@@ -78,7 +78,8 @@ def fetch_once(build: OpenBuild, query: Query) -> list[Row]:
 def fingerprint(build: OpenBuild, query: Query) -> str:
     """Changes whenever the rows might, without running their query."""
     frames = {name: _digest(frame) for name, frame in query.frames.items()}
-    return hashlib.sha256(repr((build.products, query.sql, query.arguments, frames)).encode()).hexdigest()[:32]
+    beside = [(name, one.products) for name, one in query.beside.items()]
+    return hashlib.sha256(repr((build.products, query.sql, query.arguments, frames, *beside)).encode()).hexdigest()[:32]
 
 
 def _digest(frame: pa.Table) -> str:
@@ -140,14 +141,25 @@ def _database(*, is_limited: bool) -> connections.Connection:
 def _cursor(build: OpenBuild, query: Query) -> Iterator[connections.Connection]:
     """A connection in which the build's products that the query names are tables."""
     current_asker.get().checkpoint()
-    with _attached(build) as (attached, cursor):
-        with attached.defining:  # which reads files, and so holds up no other build
-            if (new := build.products.named_in(query.sql) - attached.defined) and build.products.define(cursor, new):
-                attached.defined |= new
+    with ExitStack() as stack:
+        cursor = stack.enter_context(_reading(build, build.products.named_in(query.sql)))
+        for prefix, other in query.beside.items():
+            stack.enter_context(_reading(other, names := other.products.named_in(query.sql, f"{prefix}_")))
+            for name in names:
+                cursor.execute(f"CREATE TEMP VIEW {prefix}_{name} AS FROM {_database_of(other)}.{name}")
         if query.follows:
             cursor.execute("SET SESSION preserve_insertion_order = true")
         for name, frame in query.frames.items():
             cursor.register(name, frame)
+        yield cursor
+
+
+@contextmanager
+def _reading(build: OpenBuild, products: set[str]) -> Iterator[connections.Connection]:
+    with _attached(build) as (attached, cursor):
+        with attached.defining:  # which reads files, and so holds up no other build
+            if (new := products - attached.defined) and build.products.define(cursor, new):
+                attached.defined |= new
         try:
             yield cursor
         except (duckdb.CatalogException, duckdb.IOException, OSError):
@@ -155,11 +167,14 @@ def _cursor(build: OpenBuild, query: Query) -> Iterator[connections.Connection]:
             raise
 
 
+def _database_of(build: OpenBuild) -> str:
+    return "build_" + hashlib.sha256(repr(build.products).encode()).hexdigest()[:24]
+
+
 @contextmanager
 def _attached(build: OpenBuild) -> Iterator[tuple[_AttachedBuild, connections.Connection]]:
     """Each build has a database of its own. They take memory, so those that were used longest ago are let go."""
-    database = "build_" + hashlib.sha256(repr(build.products).encode()).hexdigest()[:24]
-    is_limited = current_asker.get().is_limited
+    database, is_limited = _database_of(build), current_asker.get().is_limited
     with _setting_up:
         cursor, builds = _database(is_limited=is_limited).cursor(), _builds[is_limited]
         if database not in builds:

@@ -28,14 +28,18 @@ def is_answerable(dataset, table):
     return table.need in (None, *answered.get(dataset, {table.need} - {HAS_SITES, HAS_ADVISORIES, HAS_COMPROMISES}))
 
 
-def query(dataset, table):
-    return {"other": dataset} if "other" in table.parameters.form_fields() else {}
+def asked(dataset, table, request):
+    """The dataset and the query. Beside itself a dataset has no switch, so two others stand in for the demo."""
+    if (dataset, table.name) == ("demo", "library-switches"):
+        request.getfixturevalue("moved")
+        return "now", {"other": "then"}
+    return dataset, {"other": dataset} if "other" in table.parameters.form_fields() else {}
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
-def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
-    values = query(dataset, table)
+def test_a_table_says_the_same_in_every_format(visitor, dataset, table, request):
+    dataset, values = asked(dataset, table, request)
     as_csv, page = (
         visitor.get(f"/d/{dataset}/{path}", values) for path in (f"{table.name}.csv", f"tables/{table.name}/")
     )
@@ -51,7 +55,7 @@ def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
     frame = pd.read_csv(io.BytesIO(data))
     assert list(frame.columns) == [column["name"] for column in document["columns"]] == names
     assert len(frame) == document["total"]
-    assert document["total"] > 0 or dataset != "demo"
+    assert document["total"] > 0 or dataset not in ("demo", "now")
     as_text = [
         {
             name: "" if cell is None else json.dumps(cell) if isinstance(cell, bool) else str(cell)
@@ -68,13 +72,12 @@ def test_a_table_says_the_same_in_every_format(visitor, dataset, table):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("chart", CHARTS.values(), ids=CHARTS)
-def test_a_chart_stands_alone_in_every_format(visitor, dataset, chart, capfd, monkeypatch):
+def test_a_chart_stands_alone_in_every_format(visitor, dataset, chart, capfd, monkeypatch, request):
     # Vega reports its errors only on standard error, which can be read only if it runs in this process.
     monkeypatch.setattr(downloads, "render_image", lambda spec, extension, *_: render(spec, extension))
+    dataset, values = asked(dataset, chart.table, request)
     endings = [".svg", ".png", ".pdf", "/embed", "/"]
-    svg, png, pdf, embed, page = (
-        visitor.get(f"/d/{dataset}/{chart.name}{end}", query(dataset, chart.table)) for end in endings
-    )
+    svg, png, pdf, embed, page = (visitor.get(f"/d/{dataset}/{chart.name}{end}", values) for end in endings)
     assert page.status_code == 200
     if not is_answerable(dataset, chart.table):
         assert all(r.status_code == 404 and b"not in this data" in r.content for r in (svg, png, pdf, embed))
@@ -86,7 +89,7 @@ def test_a_chart_stands_alone_in_every_format(visitor, dataset, chart, capfd, mo
     for text in (" ".join(picture.itertext()), embed.text):
         assert f"Crawl Atlas dataset {dataset} (version 1)" in text
         assert ("synthetic crawl" in text) == (dataset == "demo")
-    if dataset == "demo":
+    if dataset in ("demo", "now"):
         assert any("focusable" in group.get("class", "") and len(group) for group in picture.iter())
     assert f'property="og:image" content="http://localhost/d/{dataset}/{chart.name}.png' in page.text
     assert "ERROR" not in "".join(capfd.readouterr())

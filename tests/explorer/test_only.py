@@ -60,8 +60,11 @@ def sifted(table, whole, terms):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("table", TABLES.values(), ids=TABLES)
-def test_every_column_of_every_table_keeps_the_rows_that_a_sieve_would(visitor, demo, table):
+def test_every_column_of_every_table_keeps_the_rows_that_a_sieve_would(visitor, demo, table, request):
     values = {"other": demo} if "other" in table.takes else {}
+    if table.name == "library-switches":  # of which a dataset beside itself has none
+        request.getfixturevalue("moved")
+        demo, values = "now", {"other": "then"}
     if not table.is_in(build_of(demo)):
         assert visitor.get(f"/d/{demo}/{table.name}.csv?only={table.columns[0].name}:1").status_code == 404
         return

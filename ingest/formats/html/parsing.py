@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import turbohtml
 from turbohtml import Document
 
+from ingest.formats.html.challenges import challenge_markers
 from ingest.formats.html.markers import generator_markers, markers_in
 from ingest.formats.html.references import base_url, distinct_scripts, resolve_links, resolve_modules, resolve_scripts
 from ingest.formats.html.resources import read_link_tags, references_in, resolve_alternates, resolve_resources
@@ -32,6 +33,7 @@ def parse_page(url: str, site: Site, html: str, source: bytes | None = None) -> 
     base_tag = tree.select_one("base[href]")
     base = base_url(url, base_tag.attr("href") if base_tag else None)
     scripts, links, metas = read_script_tags(tree.select("script")), read_link_tags(tree), list(_metas(tree))
+    challenge = challenge_markers(html, scripts.code, has_links=bool(hrefs))
     page = Page(
         url,
         *site,
@@ -41,7 +43,9 @@ def parse_page(url: str, site: Site, html: str, source: bytes | None = None) -> 
         scripts=resolve_scripts(distinct_scripts(scripts.sources), base),
         inline=inline_addresses(scripts.code, site.domain),
         deferred=resolve_scripts(distinct_scripts(scripts.deferred), base),
-        markers=sorted([*markers_in(tree, source or html.encode(), scripts.code), *generator_markers(metas)]),
+        markers=sorted(
+            [*markers_in(tree, source or html.encode(), scripts.code), *generator_markers(metas), *challenge]
+        ),
         preloaded=resolve_modules(links.preloaded, base),
         imported=resolve_modules(scripts.imported, base),
         resources=resolve_resources([*links.references, *references_in(tree)], base, site.domain),

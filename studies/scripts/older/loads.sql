@@ -2,5 +2,5 @@
 -- version: 2
 -- from: loads 1
 
-SELECT *, protocol IS NOT NULL AS in_wat
+SELECT *, protocol IS NOT NULL AS in_wat, if(protocol IS NULL, how, 'scripts') AS fact
 FROM stored.loads

@@ -1,7 +1,8 @@
 -- A row is one script that a layout loads, with one library that it is, or with none if no rule recognises it.
 -- `file`, `url` and `protocol` are null unless a tag has it as its src. Inline code shows no scheme and no integrity.
 -- A counter's image shows its service, but is no script, so it has no host. Nor has a library that markup shows, or one
--- that is implied, and `script` then gives the evidence in words. `in_wat` is whether a WAT file would show the library.
+-- that is implied, and `script` then gives the evidence in words. `in_wat` is whether a WAT file would show the library,
+-- and `fact` the column of the page table that shows this script.
 -- version: 2
 -- split: domain
 -- runs: language, tld, domain
@@ -23,21 +24,22 @@ named AS NOT MATERIALIZED (
         if(has_src, nullif(lower(split_part(path, '/', -1)), ''), NULL) AS file,
         if(has_src AND external, if(addressed.plain_http, 'http://', 'https://') || host || path, NULL) AS url,
         if(has_src, protocol, NULL) AS protocol,
-        has_src AS in_wat
+        has_src AS in_wat,
+        CASE WHEN has_src THEN 'scripts' WHEN is_imported THEN 'imported' WHEN how = 'tag' THEN 'preloaded' ELSE how END AS fact
     FROM addressed
     LEFT JOIN scripts.recognised_addresses USING (deciding_host, path, query)
     UNION ALL
     SELECT
         page, 'inline', library, category, version, is_part, is_widget,
         if(is_script, host, NULL), script_domain, is_script AND script_domain <> domain, address, NULL, NULL,
-        NULL, NULL, NULL, false
+        NULL, NULL, NULL, false, 'inline'
     FROM scripts.inline_mentions
     JOIN scripts.recognised_inline USING (address, host)
     UNION ALL
     SELECT
         layout, 'markup', library, category, version, false, false,
         NULL, NULL, false, evidence, NULL, NULL,
-        NULL, NULL, NULL, bool_or(in_wat)
+        NULL, NULL, NULL, bool_or(in_wat), if(bool_or(in_wat), 'traits', 'markers')
     FROM scripts.recognised_markers
     GROUP BY layout, library, category, version, evidence
 ),
@@ -76,7 +78,8 @@ named_and_implied AS (
         layout, how, library, named.category,
         coalesce(version, if(how = 'markup', any_version, marked_version)) AS version,
         is_part, is_widget, host, script_domain, external, script, plain_http, has_integrity, file, url, protocol,
-        named.in_wat OR coalesce(needed.in_wat, false) AS in_wat
+        named.in_wat OR coalesce(needed.in_wat, false) AS in_wat,
+        fact
     FROM named
     LEFT JOIN seen USING (layout, library)
     LEFT JOIN needed USING (layout, library)
@@ -85,7 +88,8 @@ named_and_implied AS (
         layout, 'implied', library, category,
         NULL,
         false, false, NULL, NULL, false, 'needed by ' || needed_by, NULL, NULL, NULL, NULL, NULL,
-        in_wat
+        in_wat,
+        NULL
     FROM needed
     ANTI JOIN seen USING (layout, library)
 )

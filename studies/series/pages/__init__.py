@@ -1,7 +1,16 @@
-"""The page that sets datasets side by side."""
+"""The pages that set datasets side by side."""
 
 from studies.pages.declaration import Pages, Tab
 from studies.pages.page import page_route
 from studies.series.pages.compare import compare
+from studies.series.pages.moves import moves, site_moves, sites_address
 
-PAGES = Pages([page_route("compare/", compare, "compare")], [Tab("Compare", "compare")])
+PAGES = Pages(
+    [
+        page_route("compare/", compare, "compare"),
+        page_route("compare/moves/", moves, "moves"),
+        page_route("compare/moves/sites/", site_moves, "site-moves"),
+    ],
+    [Tab("Compare", "compare")],
+    targets={"site-moves": sites_address},
+)

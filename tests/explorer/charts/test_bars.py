@@ -113,3 +113,17 @@ def test_library_change():
     top = rows("autumn", "compare-libraries", other="frost")[:12]
     values = [row[share] for row in top for share in ("share", "other_share")]
     assert_bars(Picture("autumn", "library-change", other="frost"), [row["library"] for row in top], values)
+
+
+@pytest.mark.usefixtures("moved")
+def test_library_movers():
+    top = rows("now", "library-moves", other="then")[:10]
+    values = [row[move] for row in top for move in ("kept", "added", "dropped")]
+    assert_bars(Picture("now", "library-movers", other="then"), [row["library"] for row in top], values)
+
+
+@pytest.mark.usefixtures("moved")
+def test_library_switchers():
+    top = rows("now", "library-switches", other="then")[:15]
+    labels = [f"{row['dropped']} → {row['added']}" for row in top]
+    assert_bars(Picture("now", "library-switchers", other="then"), labels, [row["sites"] for row in top])

@@ -21,7 +21,9 @@ from tests.support.pages import text_of
 from tests.support.random_crawls import random_crawl, shard_files
 
 OF_ONE_BUILD = [
-    table for table in TABLES.values() if table.reads and not table.name.startswith(("compare-", "trend-", "selection"))
+    table
+    for table in TABLES.values()
+    if table.reads and table.name != "selection" and {"other", "with"}.isdisjoint(table.takes)
 ]
 ASKING = {"library": "jquery", "having": "jquery", "source": "de"}
 PAGES = ["", "languages/?same=1", "languages/de/", "graph/", "scripts/", "scripts/trust/", "compare/?other=advised"]

@@ -1,0 +1,106 @@
+"""Who moved between two datasets, and the sites behind each count."""
+
+from collections.abc import Mapping
+
+from django.http import HttpResponse
+
+from studies.builds.reader import OpenBuild
+from studies.pages.addresses import address, own_values
+from studies.pages.page import PAGING, PageBuilder
+from studies.pages.visits import Visit
+from studies.series.basis import Comparing, mention_as_asked
+from studies.series.moves.charts import MOVES_CHART, SWITCHES_CHART
+from studies.series.moves.counting import Moves
+from studies.series.moves.tables import (
+    ADDED,
+    DROPPED,
+    KEPT,
+    LIBRARY_MOVES,
+    LIBRARY_SWITCHES,
+    SITE_MOVES,
+    MoveFilters,
+    SiteMoveFilters,
+    describe_reach,
+    spelled,
+)
+from studies.tables.declaration import Row
+from studies.tables.formatting import counted, sentences
+
+_TITLE = "Who moved"
+_ROWS, _SITES = 15, 50
+
+
+def moves(visit: Visit) -> HttpResponse:
+    page = PageBuilder(visit := visit.taking(MoveFilters), "compare")
+    context: dict[str, object] = {"filters": page.filters(MoveFilters), "back_url": address(visit.build, "compare")}
+    if MoveFilters.read(visit.values, visit.build).other:
+        libraries, switches = page.select(LIBRARY_MOVES), page.select(LIBRARY_SWITCHES)
+        both = libraries.basis
+        library = spelled(both, libraries.parameters.library)
+        context |= {
+            "back_url": address(visit.build, "compare", values={"with": mention_as_asked(both.others[0])}),
+            "reach": describe_reach(both),
+        }
+        if both.reach.sites:
+            context |= {
+                "finding": sentences(_of_moves(libraries.rows(1), library), _of_switches(switches.rows(2))),
+                "parts": [
+                    (page.figure(chart), page.listing(chart.table, _ROWS)) for chart in (MOVES_CHART, SWITCHES_CHART)
+                ],
+            }
+    return page.render("series/moves.html", _TITLE, **context)
+
+
+def site_moves(visit: Visit) -> HttpResponse:
+    page = PageBuilder(visit := visit.taking(SiteMoveFilters, *PAGING), "compare")
+    selection = page.select(SITE_MOVES)
+    return page.render(
+        "series/site_moves.html",
+        SITE_MOVES.title,
+        finding=_of_sites(selection.basis, selection.parameters, selection.count()),
+        filters=page.filters(SiteMoveFilters),
+        listing=page.listing(SITE_MOVES, _SITES, paged=True),
+        back_url=address(visit.build, "moves", values=own_values(visit.values, Comparing)),
+    )
+
+
+def sites_address(build: OpenBuild, values: Mapping[str, str], move: str, library: str, partner: str) -> str:
+    filters = {"library": library, "move": move, "switched_with": partner}
+    return address(build, "site-moves", values=own_values(values, Comparing) | filters)
+
+
+def moves_address(older: OpenBuild, newer: OpenBuild, library: str = "") -> str:
+    """Empty unless both can answer."""
+    values = {"other": older.name, "other_v": older.version if older.pinned else "", "library": library}
+    return address(newer, "moves", values=values) if all(map(LIBRARY_MOVES.is_in, (older, newer))) else ""
+
+
+def _of_moves(rows: list[Row], library: str) -> str:
+    if not rows:
+        return f"None of those pages loads {library or 'such a library'}."
+    row = rows[0]
+    counts = f"{counted(row[KEPT], 'site')} kept it, {row[ADDED]:,} added it and {row[DROPPED]:,} dropped it."
+    if library:
+        return f"{library}: {counts}"
+    if not row[ADDED] + row[DROPPED]:
+        return "None of them added or dropped a library that is listed here."
+    return f"No library has more moves than {row['library']}: {counts}"
+
+
+def _of_switches(rows: list[Row]) -> str:
+    if not rows:
+        return ""
+    first = rows[0]
+    is_tied = len(rows) > 1 and rows[1]["sites"] == first["sites"]
+    lead = "One of the commonest switches" if is_tied else "The commonest switch" if rows[1:] else "The only switch"
+    return f"{lead} is from {first[DROPPED]} to {first[ADDED]}, on {counted(first['sites'], 'site')}."
+
+
+def _of_sites(both: Moves, filters: SiteMoveFilters, count: int) -> str:
+    if not (filters.library and filters.move):
+        return ""
+    deed = f"{filters.move} {spelled(both, filters.library)}"
+    if filters.switched_with:
+        deed += f" and {ADDED if filters.move == DROPPED else DROPPED} {spelled(both, filters.switched_with)}"
+    older, newer = both.points
+    return f"Of {counted(both.reach.sites, 'site')} compared, {count:,} {deed} between {older} and {newer}."
