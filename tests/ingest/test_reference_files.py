@@ -110,6 +110,7 @@ def test_labelled_pages_get_their_language(reference_data, detector):
     found = {page.url: page.language for file in files for page in read(file.read_bytes(), detector)[1]}
     assert len(labels) == 567
     assert sum(found[row["url"]] == row["language"] for row in labels) >= 0.98 * 567
+    assert found["http://motoride.sk/?P=register"] == "sk"  # whose first excerpt leans to Czech
 
 
 def test_the_manual_gives_each_detectors_accuracy_on_the_hplt_texts(reference_data):

@@ -3,13 +3,13 @@ from random import Random
 
 import pytest
 
-from ingest.formats.language.detectors import Detector
+from ingest.formats.language.detectors import Detector, Guess
 from ingest.formats.language.excerpts import excerpts
 
 
 def read_by_detector(text):
     texts = []
-    Detector((512,), lambda excerpt: (texts.append(excerpt), ("en", 1.0))[1])(text)
+    Detector((512,), lambda excerpt: (texts.append(excerpt), Guess("en", 1.0, is_sure=True))[1])(text)
     return texts
 
 
