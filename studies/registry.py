@@ -20,4 +20,5 @@ def definitions() -> Definitions:
         stored={name for table in TABLES.values() for name in table.reads}.union(*(study.keeps for study in STUDIES)),
         constants={name: value for study in STUDIES for name, value in study.constants.items()},
         columns={name: table.definitions for name, table in TABLES.items()},
+        made_from={name: list(table.made_from) for name, table in TABLES.items() if table.made_from},
     )

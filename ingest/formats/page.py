@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple, get_type_hints
 
 # Raised when the reader keeps a new fact, or would find other values in the same bytes.
 PAGE_TABLE_VERSION = 4
+LAST_WITH_OTHER_VALUES = 3  # later versions only add facts, so those that it has can be compared with theirs
 FIRST_WITHOUT_CREDENTIALS = 3  # in its addresses
 
 HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})

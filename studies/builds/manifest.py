@@ -31,6 +31,7 @@ class Manifest(Origin, kw_only=True):
     facts: dict[str, int]
     skipped: dict[str, int]
     crawl_files: int | None = None  # in the whole crawl that it was drawn from
+    made_from: dict[str, list[str]] = {}  # by table, as it was declared then. Formats 1 and 2 did not say.
 
     @property
     def may_have_credentials(self) -> bool:

@@ -20,6 +20,7 @@ class Definitions:
     stored: Set[str]  # the short names of the products that a build keeps
     constants: Mapping[str, int]
     columns: Mapping[str, dict[str, str]]  # each table's, with their definitions
+    made_from: Mapping[str, list[str]]  # of the tables that declare it
 
 
 @dataclass(frozen=True)

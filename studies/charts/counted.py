@@ -87,6 +87,7 @@ class CountedTable:
     more: Sequence[Column] = ()
     later: Sequence[Column] = ()  # those that came after its intervals, since new columns go at the end
     need: Need = HAS_PAGES
+    made_from: Sequence[str] = ()
     caveats: Callable[[Basis, Any], Sequence[str]] = lambda basis, parameters: ()
     spreads: str = ""  # for intervals: a product with the `part_squares` and `products` of each row
     parameters: type[Search] = Search
@@ -105,6 +106,7 @@ class CountedTable:
             parameters=self.parameters,
             need=self.need,
             reads=self.products,
+            made_from=self.made_from,
             costly=self.is_costly,
             caveats=self.caveats,
         )

@@ -1,12 +1,14 @@
 from dataclasses import dataclass, replace
 
 from ingest.recipes.origin import PageChoice
+from ingest.recipes.relations import DIRECTORY
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES, HAS_TEXT
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, OnePairFilters, PairFilters
 from studies.languages.hosts import HOSTS
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
+from studies.languages.lists import ASSET_LIST, PLATFORM_LIST
 from studies.languages.measured import unmeasured_sides
 from studies.languages.presentation import present_languages, present_pairs
 from studies.tables.basis import Basis
@@ -108,6 +110,7 @@ LANGUAGE_PAIRS = Table(
     parameters=OnePairFilters,
     need=HAS_LANGUAGES,
     reads=["language_pairs", "languages", "pair_spreads"],
+    made_from=["links", "language", DIRECTORY, PLATFORM_LIST.name, ASSET_LIST.name],
     row_subject=lambda row: ("pair", row["source"], row["target"]),
     caveats=lambda basis, filters: [*coverage_caveats(basis, filters), *interval_caveats(basis.build, of_links=True)],
     present=present_pairs,

@@ -3,6 +3,9 @@
 from studies.builds.needs import HAS_PAGES, Need, page_fact
 from studies.builds.reader import OpenBuild
 from studies.scripts.recognition.advisories import ADVISORIES, COMPROMISED_HOSTS
+from studies.scripts.recognition.rules import LIST_NAME
+
+OF_SCRIPTS = ("scripts", "deferred", "inline", "preloaded", "imported", LIST_NAME)  # what a load is made from
 
 
 def _imported(name: str, list_name: str) -> Need:

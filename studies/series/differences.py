@@ -1,26 +1,37 @@
-"""How builds differ, and which were made in another way than the rest. Another crawl, date or sample is no such way."""
+"""How builds differ, and which were made in another way than the rest. Another crawl, date or sample is no such way.
+
+Only what the figures are made from counts: the page facts, lists and relations that their tables name in `made_from`.
+"""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cache
 from typing import NamedTuple
 
 from ingest.formats.criteria import Criteria
+from ingest.formats.page import LAST_WITH_OTHER_VALUES, facts_kept
+from ingest.recipes.relations import DIRECTORY
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.folders import declared
 from studies.series.basis import Point
+from studies.site_types.lists import TYPE_MODEL
+from studies.tables.declaration import AnyTable
 from studies.tables.formatting import counted, listed, number
 
 _RATIO_WORTH_SAYING = 1.25
 
-_KIND, _DOMAINS, _DIRECTORY, _TYPES = "kind of dataset", "list of domains", "language directory", "model of site types"
+_KIND, _DOMAINS, _DIRECTORY = "kind of dataset", "list of domains", "language directory"
 _ORIGINALS, _READER = "revisits without their originals", "version of the reader"
-# The aspects that can move a share, in the order in which they are named.
-_OF_METHOD = (
-    *(_KIND, _DOMAINS, "language detector", _DIRECTORY, "library rules", _TYPES, _ORIGINALS, _READER),
+_OF_SAMPLE = ("source", "seed", "sample size")  # the aspects that are no method
+# The order in which the others are named. Any further list follows them.
+_ORDER = (
+    *(_KIND, _DOMAINS, "language detector", _DIRECTORY, "library rules", "model of site types", _ORIGINALS, _READER),
     *("platform list", "public suffix list", "asset list"),
 )
+_OF_LANGUAGES = ("language", DIRECTORY)
+# Where no build says what a table is made from, so that a pinned trend of such builds keeps its cells.
+_ASSUMED = frozenset({*_OF_LANGUAGES, "library_rules", "platform_list", "asset_list"})
 
 # By aspect, as in "CLD2 against fastText". It is empty where a reader could make no sense of the two sides.
 Differences = dict[str, str]
@@ -31,6 +42,10 @@ class _Trait(NamedTuple):
 
     words: str = ""
     key: object = None  # tells apart what the words do not
+    is_known_by_key: bool = False  # other words alone are then no difference
+
+    def is_like(self, other: "_Trait") -> bool:
+        return self.key == other.key and (self.is_known_by_key or self.words == other.words)
 
 
 class Methods(NamedTuple):
@@ -52,9 +67,21 @@ def in_words(found: Differences) -> str:
     return "; ".join(f"in {aspect}: {sides}" if sides else f"in {aspect}" for aspect, sides in found.items())
 
 
-def differences(one: OpenBuild, two: OpenBuild) -> Differences:
-    """All of them. Builds that hold different things are compared in what both state."""
-    ours, theirs = _recipe(one), _recipe(two)
+def differences(one: OpenBuild, two: OpenBuild, tables: Sequence[AnyTable]) -> Differences:
+    """All that bear on the figures of these tables."""
+    return _differences(one, two, _made_from(tables, [one, two]))
+
+
+def _made_from(tables: Sequence[AnyTable], builds: Sequence[OpenBuild]) -> Set[str]:
+    recorded = [build.manifest.made_from.get(table.name, []) for build in builds for table in tables]
+    return {name for names in recorded for name in names} or _ASSUMED
+
+
+def _differences(one: OpenBuild, two: OpenBuild, made_from: Set[str]) -> Differences:
+    """Builds that hold different things are compared in what both state."""
+    inputs = {*made_from, *_chosen_by(one), *_chosen_by(two)}
+    is_of_wat = one.manifest.is_of_extracts or two.manifest.is_of_extracts
+    ours, theirs = (_recipe(build, inputs, from_wat=is_of_wat) for build in (one, two))
     if any(one.has(need) != two.has(need) for need in (HAS_PAGES, HAS_LINKS)):
         ours, theirs = ({name: side[name] for name in ours if name in theirs} for side in (ours, theirs))
     found = _between(ours, theirs)
@@ -65,11 +92,13 @@ def differences(one: OpenBuild, two: OpenBuild) -> Differences:
     return found
 
 
-def compare_methods(points: Sequence[Point], *, of_domains: bool = False) -> Methods:
+def compare_methods(points: Sequence[Point], tables: Sequence[AnyTable], *, of_domains: bool = False) -> Methods:
     """The usual way is the one that most points share, or else the newest's. `of_domains` is for a share of domains."""
+    made_from = _made_from(tables, [point.build for point in points])
 
     def against(usual: Point) -> Methods:
-        found = {point.label: _departures(point.build, usual.build, of_domains) for point in points if point != usual}
+        others = (point for point in points if point != usual)
+        found = {point.label: _departures(point.build, usual.build, made_from, of_domains) for point in others}
         return Methods(usual, {label: aspects for label, aspects in found.items() if aspects})
 
     return min(map(against, reversed(points)), key=lambda methods: len(methods.departures))
@@ -82,15 +111,13 @@ def pages_per_domain_caveats(points: Sequence[Point]) -> list[str]:
     return [caveat] if _are_far_apart(list(depths.values())) else []
 
 
-def _departures(one: OpenBuild, usual: OpenBuild, of_domains: bool) -> Differences:
-    both, of_recipes = (one, usual), differences(one, usual)
-    found = {aspect: of_recipes[aspect] for aspect in _OF_METHOD if aspect in of_recipes}
+def _departures(one: OpenBuild, usual: OpenBuild, made_from: Set[str], of_domains: bool) -> Differences:
+    both, of_recipes = (one, usual), _differences(one, usual, made_from)
+    found = {name: of_recipes[name] for name in (*_ORDER, *of_recipes) if name in of_recipes.keys() - _OF_SAMPLE}
     for aspect, sides in _between(_choices(one), _choices(usual)).items():
         found.setdefault(aspect, sides)
     if not all(build.has(HAS_LINKS) for build in both):  # nothing else is known of how imported pairs were made
         return {_KIND: found[_KIND]} if _KIND in found else {}
-    if not any(build.manifest.chosen_type for build in both):
-        found.pop(_TYPES, None)
     if all(map(_has_its_crawls_directory, both)):
         found.pop(_DIRECTORY, None)
     if of_domains and _are_far_apart(depths := list(filter(None, map(_pages_per_domain, both)))):
@@ -103,27 +130,46 @@ def _between(ours: dict[str, _Trait], theirs: dict[str, _Trait]) -> Differences:
     return {
         aspect: f"{one.words} against {two.words}" if one.words != two.words else ""
         for aspect, (one, two) in sides.items()
-        if one != two
+        if not one.is_like(two)
     }
 
 
-def _recipe(build: OpenBuild) -> dict[str, _Trait]:
+def _chosen_by(build: OpenBuild) -> list[str]:
+    """What chose a slice's pages moves all of its figures."""
+    manifest = build.manifest
+    by_language = _OF_LANGUAGES if manifest.provenance.slice and manifest.chosen_language else ()
+    return [*by_language, *([TYPE_MODEL.name] if manifest.chosen_type else [])]
+
+
+def _recipe(build: OpenBuild, inputs: Set[str], *, from_wat: bool) -> dict[str, _Trait]:
     manifest, origin = build.manifest, build.manifest.provenance
     traits = {
         _KIND: _Trait(_describe_data(build)),
         "source": _Trait(f"“{origin.source}”"),
         _DOMAINS: _Trait(key=origin.domain_list),
         "seed": _Trait("none" if origin.seed is None else str(origin.seed)),
-        "language detector": _Trait(origin.detector or "not stated", origin.model_sha256),
-        _DIRECTORY: _Trait(origin.directory or "none", manifest.directory_key),
     }
+    if "language" in inputs:
+        traits["language detector"] = _Trait(origin.detector or "not stated", origin.model_sha256)
+    if DIRECTORY in inputs:
+        traits[_DIRECTORY] = _Trait(origin.directory or "none", manifest.directory_key)
     if build.has(HAS_PAGES):
         traits[_ORIGINALS] = _Trait("many" if origin.missing_originals else "few or none")
-        traits[_READER] = _Trait(" and ".join(map(str, sorted(manifest.page_table_versions))))
+        traits[_READER] = _reader(manifest.page_table_versions, inputs, from_wat=from_wat)
     if build.has(HAS_LINKS):  # no list touches imported pairs
         traits["public suffix list"] = _Trait(key=origin.suffix_list)
-        traits |= {_title_of_list(name): _Trait(key=version) for name, version in origin.lists.items() if version}
+        used = {name: version for name, version in origin.lists.items() if version and name in inputs}
+        traits |= {_title_of_list(name): _Trait(key=version) for name, version in used.items()}
     return traits
+
+
+def _reader(versions: Sequence[int], inputs: Set[str], *, from_wat: bool) -> _Trait:
+    """Two versions of page tables are alike if they keep the same of these facts, with the same values."""
+    readings = {
+        (min(version, LAST_WITH_OTHER_VALUES), frozenset(facts_kept(version, from_wat=from_wat)) & inputs)
+        for version in versions
+    }
+    return _Trait(" and ".join(map(str, sorted(versions))), readings, is_known_by_key=True)
 
 
 def _choices(build: OpenBuild) -> dict[str, _Trait]:

@@ -22,7 +22,7 @@ class Lines:
         self.topic, self.selection, self.trend = topic, selection, selection.basis
         self.measure = topic.measure(selection.parameters)
         self.share = self.measure.share.name
-        self.methods = compare_methods(self.trend.answering, of_domains=self.measure.is_of_domains)
+        self.methods = compare_methods(self.trend.answering, [topic.own_table], of_domains=self.measure.is_of_domains)
         self._ends = self.trend.ends
         self._labels = [point.label for point in self.trend.points]
 

@@ -40,7 +40,7 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
     counts = [replace(_in_dataset(measure.count, "the dataset"), blank="–") for measure in topic.measures]
 
     def query(trend: Series, filters: Trending) -> Query:
-        methods = compare_methods(trend.answering, of_domains=of_domains)
+        methods = compare_methods(trend.answering, [topic.own_table], of_domains=of_domains)
         columns = [_DATASET, _DATE, _VERSION, _MADE_DIFFERENTLY]
         cells = [(one.build.name, one.date, one.build.version, methods.aspects(one) or None) for one in trend.points]
         rows = [{column.name: cell for column, cell in zip(columns, row, strict=True)} for row in cells]
@@ -48,7 +48,8 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
 
     def caveats(trend: Series, _: Trending) -> list[str]:
         depths = pages_per_domain_caveats(trend.answering) if of_domains else []
-        return _caveats(topic, trend, *depths, *compare_methods(trend.answering).in_words(), *_of_dates(trend))
+        methods = compare_methods(trend.answering, [topic.own_table])
+        return _caveats(topic, trend, *depths, *methods.in_words(), *_of_dates(trend))
 
     def present(trend: Series, _: Trending) -> Presentation:
         builds = {(point.build.name, point.build.version): point.build for point in trend.points}
@@ -92,7 +93,7 @@ def comparison_table(topic: Topic) -> Table[Comparing, Series]:
     thin = [_thin(topic, "either dataset")] * topic.is_thin_by_line
 
     def caveats(both: Series, _: Comparing) -> list[str]:
-        (one, two), found = both.points, differences(*both.builds())
+        (one, two), found = both.points, differences(both.build, both.others[0], [topic.own_table])
         return _caveats(topic, both, f"{one.label} differs from {two.label} {in_words(found)}." if found else "")
 
     def present(both: Series, _: Comparing) -> Presentation:

@@ -102,6 +102,8 @@ class Table(Generic[P, B]):
     need: Need | None = HAS_PAGES
     further_need: Need | None = None
     reads: Sequence[str] = ()  # the products that its query, parameters and charts read; builds store these
+    # To compare it between datasets: the page facts, lists and relations of a recipe that can move its figures.
+    made_from: Sequence[str] = ()
     row_subject: Callable[[Row], Subject] | None = None  # of a pair, whose ends are the first two columns
     # If so, its first rows and its count come from one run of the query, which is cached.
     costly: bool | Callable[[P], bool] = False

@@ -142,6 +142,7 @@ def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, re
         page_facts=page_facts,
         products=built.products,
         columns=dict(definitions.columns),
+        made_from=dict(definitions.made_from),
         facts=built.facts,
         is_sample=recipe.is_sample,
         crawl_files=dataset.crawl_files,

@@ -3,8 +3,8 @@ import pytest
 from ingest.recipes.origin import Provenance
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
-from studies.series.differences import differences
-from studies.versions.chosen_lists import all_lists
+from studies.registry import TABLES
+from studies.series import differences as making
 from tests.support.in_process import (
     attach_file_directory,
     build_of,
@@ -17,6 +17,12 @@ from tests.support.in_process import (
     write_files,
 )
 from tests.support.manifests import changed_manifest, made_otherwise, stored_manifest
+
+COMPARED = [TABLES[name] for name in ("language-pairs", "libraries", "third-parties")]
+
+
+def differences(one, two):
+    return making.differences(one, two, COMPARED)
 
 
 def test_language_pairs_stand_side_by_side_where_both_have_the_source(demo, imported):
@@ -65,7 +71,7 @@ def test_a_side_without_intervals_is_named(years, imported, table, parameter):
 
 
 def test_differences_in_format_detector_and_size_are_named(demo, known):
-    said = " ".join(select(demo, "compare-libraries", other=known[2]).caveats())
+    said = " ".join(select(demo, "compare-language-pairs", other=known[2]).caveats())
     assert f"{demo} differs from {known[2]} in kind of dataset: full pages (WARC, ARC) against WAT extracts;" in said
     assert "; in language detector: CLD2 against Common Crawl's CLD2;" in said
     assert f"; in sample size: {build_of(demo).facts['pages']:,} pages against {len(known[0])} pages." in said
@@ -91,7 +97,7 @@ def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path)
             and field not in ("date", "captured_from", "captured_until")
             and field != "pack"  # which changes no figure
         ),
-        *({one.name: "another"} for one in all_lists()),
+        *({name: "another"} for name in ("library_rules", "owner_list", "platform_list", "asset_list")),
         {"manifest": {"directory_key": "another"}},
         {"manifest": {"page_table_versions": [1, 99]}},
     ],

@@ -8,7 +8,7 @@ from studies.builds.needs import HAS_PAGES, Need
 from studies.builds.reader import OpenBuild
 from studies.charts.counted import CountedTable, Counts
 from studies.crawl.needs import HAS_TEXT
-from studies.scripts.needs import HAS_IMPLIED, HAS_LOADS, HAS_MARKERS, HAS_MARKUP
+from studies.scripts.needs import HAS_IMPLIED, HAS_LOADS, HAS_MARKERS, HAS_MARKUP, OF_SCRIPTS
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats, tag_caveats
 from studies.scripts.tables.columns import (
@@ -75,6 +75,7 @@ LIBRARIES = _Libraries(
     description="Libraries and services that a page's scripts or markup show, and those that they need.",
     key=LIBRARY,
     domains=domains_leading_to(lambda row: sites(library=row["library"])),
+    made_from=[*OF_SCRIPTS, "markers", "traits"],
     more=[CATEGORY],
     later=[
         *(

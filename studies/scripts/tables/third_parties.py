@@ -10,7 +10,8 @@ from studies.builds.reader import OpenBuild
 from studies.builds.sql_files import over_part_of_inputs
 from studies.charts.counted import Counts
 from studies.crawl.needs import HAS_DATES
-from studies.scripts.needs import HAS_RESOURCES
+from studies.scripts.needs import HAS_RESOURCES, OF_SCRIPTS
+from studies.scripts.owners import OWNER_LIST
 from studies.scripts.tables.caveats import describe_whole, gaps
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, under_host
@@ -28,6 +29,7 @@ from studies.tables.reading import fetch_once
 KINDS = {"script": "script", "style": "stylesheet", "font": "font", "frame": "frame"}  # in words, by `what`
 READS = ("contacts", "third_parties", "third_party_owners", "known_owners", "known_hosts", "script_hosts", *NARROWING)
 
+_MADE_FROM = (*OF_SCRIPTS, "resources", OWNER_LIST.name)
 _BY_OWNER = """
     SELECT owner, sum(pages) FILTER (what = $total)::BIGINT AS pages,
         sum(domains) FILTER (what = $total)::BIGINT AS domains, {by_kind}
@@ -222,6 +224,7 @@ THIRD_PARTIES = Table(
     _hosts,
     HostChoice,
     reads=READS,
+    made_from=_MADE_FROM,
     costly=lambda chosen: chosen.is_narrowed,
     caveats=_caveats,
 )
@@ -241,6 +244,7 @@ THIRD_PARTY_OWNERS = Table(
     _owners,
     PartyChoice,
     reads=READS,
+    made_from=_MADE_FROM,
     costly=lambda chosen: chosen.is_narrowed,
     caveats=_caveats,
 )
@@ -267,6 +271,7 @@ SITE_THIRD_PARTIES = Table(
     _sites,
     SiteChoice,
     reads=READS,
+    made_from=_MADE_FROM,
     costly=True,
     caveats=_caveats,
     present=_present_sites,

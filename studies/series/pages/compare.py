@@ -59,11 +59,12 @@ def compare(visit: Visit) -> HttpResponse:
     }
     if len(trend.points) > 1:
         of_domains = any(measure.is_of_domains for measure in measures)
+        methods = compare_methods(trend.points, [topic.own_table for topic in TOPICS], of_domains=of_domains)
         context |= {
             "made_up": listed([one.label for one in trend.points if one.build.manifest.provenance.synthetic]),
             "provisional": listed([one.label for one in trend.points if one.build.version is None]),
             "undated": listed([one.label for one in trend.points if not one.date]),
-            "differences": compare_methods(trend.points, of_domains=of_domains).in_words(),
+            "differences": methods.in_words(),
             "ends": (ends := trend.ends.points),
             "moves_url": moves_address(ends[0].build, ends[1].build, visit.values.get("library", "")),
             "sections": [_section(visit, trend, topic) for topic in TOPICS],
