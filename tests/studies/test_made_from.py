@@ -73,10 +73,13 @@ def test_a_trend_of_versions_that_do_not_say_what_a_table_is_made_from_keeps_its
 
 
 def facts_read_for(product):
-    declared = definitions()
-    plan = make_plan([one for one in declared.products if one.short_name != "facts"], OF_PAGES, {product}, {})
-    sql = " ".join(re.sub("--.*", "", one.sql) for one in plan.products if PAGE_TABLES in one.reads)
-    return set(re.findall(r"\w+", sql)) & set(Page._fields)
+    """By the names in the SQL that reads the page tables on the way to it."""
+    wanted, words = set(), set()
+    for one in reversed(make_plan(definitions().products, OF_PAGES, {product}, {}).products):
+        if one.short_name == product or one.name in wanted:
+            wanted.update(one.reads)
+            words.update(re.findall(r"\w+", re.sub("--.*", "", one.sql)) if PAGE_TABLES in one.reads else ())
+    return words & set(Page._fields)
 
 
 @pytest.mark.parametrize(

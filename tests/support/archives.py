@@ -52,12 +52,18 @@ def arc_record(body, url=URL, length_error=0):
     return f"{url} 127.0.0.1 20120101000000 text/html {len(block) + length_error}\n".encode() + block + b"\n"
 
 
-def wat_records(url=URL, links=(), scripts=(), base=None, language=None, date=None, generators=(), **verdict):
+def wat_records(
+    url=URL, links=(), scripts=(), base=None, language=None, date=None, generators=(), resources=(), **verdict
+):
     """A response, and the metadata record after it if there is a language."""
     head = {"Scripts": [{"path": "SCRIPT@/src", "url": src} for src in scripts]} | ({"Base": base} if base else {})
     if generators:
         head["Metas"] = [{"name": "generator", "content": content} for content in generators]
+    rels = {"style": "stylesheet", "font": "preload"}
+    if linked := [{"path": "LINK@/href", "url": href, "rel": rels[what]} for what, href in resources if what in rels]:
+        head["Link"] = linked
     anchors = [{"path": "A@/href", "url": href} for href in links]
+    anchors += [{"path": "IFRAME@/src", "url": src} for what, src in resources if what == "frame"]
     others = [{"path": "IMG@/src", "url": "//images.example.org/a.png"}, {"path": "STYLE/#text", "href": "//c.org/"}]
     response_metadata = {
         "Response-Message": {"Status": "200"},

@@ -8,7 +8,7 @@ from ingest.models import Dataset, Directory, StoredBlockList
 from ingest.sources.source import Source
 from tests.support.archives import record
 from tests.support.in_process import ask, import_pairs, ingest, run_study, work_on, write_files
-from tests.support.random_crawls import random_crawl, shard_files, with_frameworks
+from tests.support.random_crawls import random_crawl, shard_files, with_frameworks, with_resources
 from tests.support.services import serving_common_crawl
 from tests.support.web_graphs import CRAWL, CRAWLS, ingest_graph, publish_graph, random_graph
 
@@ -49,7 +49,7 @@ def empty(tmp_path_factory):
 @pytest.fixture(scope="session", params=[1, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (2, 3))])
 def known(request, tmp_path_factory):
     """A random crawl as WARC and as WAT. It is indexed in several batches and groups, as a large one would be."""
-    crawl, names = with_frameworks(random_crawl(request.param), request.param), {}
+    crawl, names = with_resources(with_frameworks(random_crawl(request.param), request.param), request.param), {}
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("studies.builds.engines.duckdb_inputs.BATCH_PAGES", 60 * request.param)
         patch.setattr("studies.builds.engines.duckdb_engine.GROUP_PAGES", 100 * request.param)

@@ -63,6 +63,25 @@ GENERATORS = [
     ("Elementor 3.1; features: a", "Elementor", "3.1", "the generator tag “Elementor 3.1”"),
     ("Notepad", None, None, None),
 ]
+# What `with_resources` adds. Some hosts serve scripts too, and the last two are no third parties.
+RESOURCES = [
+    ("style", "https://fonts.googleapis.com/css2?family=Lato"),
+    ("style", "https://fonts.googleapis.com/css2?family=Inter"),
+    ("style", "//code.jquery.com/ui/theme.css"),
+    ("style", "https://scripts.net/site.css"),
+    ("font", "https://fonts.gstatic.com/lato.woff2"),
+    ("font", "https://cdn.scripts.net/icons.woff"),
+    ("frame", "https://www.youtube.com/embed/1"),
+    ("frame", "https://www.googletagmanager.com/ns.html"),
+    ("frame", "http://203.0.113.7/banner"),
+    ("frame", "http://localhost/test"),
+    ("style", "/own.css"),
+]
+_RESOURCE_TAGS = {
+    "style": '<link rel=stylesheet href="{}">',
+    "font": '<link rel=preload as=font href="{}">',
+    "frame": '<iframe src="{}"></iframe>',
+}
 
 
 @dataclass(frozen=True)
@@ -79,6 +98,7 @@ class KnownPage:
     imported: tuple = ()  # as scripts
     markup: tuple = ()
     generators: tuple = ()
+    resources: tuple = ()  # (what, address)
 
     @property
     def domain(self):
@@ -138,6 +158,11 @@ def with_frameworks(crawl, seed):
     return [extended(page) for page in crawl]
 
 
+def with_resources(crawl, seed):
+    random = Random(seed)
+    return [replace(page, resources=tuple(random.sample(RESOURCES, random.randrange(4)))) for page in crawl]
+
+
 def as_warc(pages, date=None):
     return gzipped(response(_html(page), page.url, date=date) for page in pages)
 
@@ -152,6 +177,7 @@ def as_wat(pages):
             [script[0] for script in page.scripts],
             language=None if page.language == "und" else page.language,
             generators=[generator[0] for generator in page.generators],
+            resources=page.resources,
         )
     )
 
@@ -170,6 +196,7 @@ def _html(page):
         scripts.append(f"<script type=importmap>{json.dumps({'imports': pins})}</script>")
     scripts += [f'<meta name=generator content="{one[0]}">' for one in page.generators]
     scripts += [one[0] for one in page.markup]
+    scripts += [_RESOURCE_TAGS[what].format(address) for what, address in page.resources]
     inline = [f"<script>load('https://{widget}')</script>" for widget in page.widgets]
     links = [f'<a href="https://{host}/"></a>' for host in page.linked]
     return "".join([*scripts, *inline, f"<p>{TEXTS[page.language]}</p>", *links])
