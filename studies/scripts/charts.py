@@ -47,7 +47,7 @@ def _companions_chart(table: Table[Combination]) -> Chart[Combination]:
             Bar(
                 row[key.name],
                 row["share"],
-                f"{percent(row['share'])}, {number(row['lift'])}× usual",
+                percent(row["share"]) + ("" if row.get("dependency") else f", {number(row['lift'])}× usual"),
                 key.subject_of(row),
                 doubts=selection.presentation.doubts(row),
             )

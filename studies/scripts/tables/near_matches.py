@@ -22,7 +22,7 @@ _NEAREST = f"""
 _FILES = f"SELECT file AS name, pages FROM script_files ORDER BY pages DESC, file LIMIT {_MOST_USED}"
 _LOADED_OTHERWISE = """
     SELECT count(DISTINCT domain) AS domains FROM loads
-    WHERE protocol IS NULL AND ends_with(lower(split_part(script, '?', 1)), '/' || $name)
+    WHERE protocol IS NULL AND how <> 'tag' AND ends_with(lower(split_part(script, '?', 1)), '/' || $name)
 """
 _HOSTS = f"""
     SELECT unnest([host, regexp_replace(host, '^[^.]*\\.', '')]) AS name, pages

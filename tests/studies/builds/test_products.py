@@ -15,7 +15,7 @@ from studies.builds.products import SqlProduct
 from studies.builds.sql_files import sql_products
 from studies.registry import definitions
 from tests.support.in_process import build_of, ingest, stored_rows, write_files
-from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.random_crawls import random_crawl, shard_files, with_frameworks
 
 
 def product(name, *reads):
@@ -94,9 +94,10 @@ def test_no_window_puts_pages_hosts_or_links_in_one_partition():
 
 @pytest.mark.slow
 def test_making_products_a_group_of_domains_at_a_time_changes_no_row(name, tmp_path, monkeypatch):
-    files = write_files(tmp_path, shard_files(random_crawl(seed=4)))
+    files = write_files(tmp_path, shard_files(with_frameworks(random_crawl(seed=4), seed=4)))
     whole = stored_rows(build_of(ingest(name, files)))
     monkeypatch.setattr(duckdb_engine, "GROUP_PAGES", 100)
     monkeypatch.setattr(duckdb_inputs, "BATCH_PAGES", 70)
     assert stored_rows(build_of(ingest(f"{name}2", files))) == whole
-    assert [product for product, found in whole.items() if not found] == ["selection", "subsites", "version_advisories"]
+    empty = {product for product, found in whole.items() if not found}
+    assert empty == {"selection", "subsites", "version_advisories", "marked_challenges"}

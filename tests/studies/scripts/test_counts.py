@@ -7,7 +7,7 @@ import pytest
 
 from studies.builds.errors import NotInDataError
 from studies.scripts.tables.hosts import describe_exposure
-from studies.scripts.tables.search import matching_pages, unseen_terms
+from studies.scripts.tables.search import EXAMPLES, matching_pages, unseen_terms
 from studies.tables.parameters import ParameterError, join_list
 from studies.versions.changes import reindex
 from tests.support.archives import response
@@ -177,7 +177,8 @@ def test_a_search_is_exact_in_any_letter_case_and_within_any_choice_of_pages(kno
         assert sorted(row["url"] for row in rows(name, f"{item}-pages", **search)) == urls
         examples = keyed(name, f"{item}-examples", "loads", "url pages", **search)
         assert all(url in urls for url, _ in examples.values())
-        assert sum(pages for _, pages in examples.values()) == len(matches)
+        combinations = Counter(frozenset(items_of(page)) for page in matches).most_common(EXAMPLES)
+        assert [pages for _, pages in examples.values()] == [pages for _, pages in combinations]
 
 
 def test_a_name_that_no_page_loads_is_pointed_out_and_a_misspelled_one_refused(known):

@@ -94,7 +94,8 @@ def test_every_count_of_domains_leads_to_so_many(known, visitor, choice):
         for link in links[:12]:
             url = urlsplit(link.attributes["href"])
             behind = "site-scripts" if url.path.endswith("/sites/") else url.path.split("/")[-2]
-            assert len({row["domain"] for row in rows(name, behind, **dict(parse_qsl(url.query)))}) == int(link.text())
+            found = rows(name, behind, **dict(parse_qsl(url.query)))
+            assert len({row.get("domain") or row["site"] for row in found}) == int(link.text())
             followed += 1
     assert followed > 90
 
