@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
+from studies.builds.sql_files import over_part_of_inputs
 from studies.charts.counted import WHOLE_SQUARES, Counts
 from studies.languages.limits import THIN_DOMAINS
 from studies.scripts.needs import HAS_LOADS
@@ -15,10 +16,13 @@ from studies.scripts.tables import counts
 from studies.scripts.tables.caveats import LOWER_BOUNDS
 from studies.scripts.tables.columns import LIBRARY
 from studies.scripts.tables.parameters import OneLibrary
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS
+from studies.scripts.tables.version_series import of_version, series_field
 from studies.series.basis import Series, Trending
 from studies.series.topic import Measure, Nouns, Topic
 from studies.tables.declaration import Column, Query, Row, Unit
 from studies.tables.fields import Names, choice_field, text_field
+from studies.tables.filters import Condition
 from studies.tables.formatting import counted, listed
 from studies.tables.intervals import has_intervals
 from studies.tables.parameters import ParameterError
@@ -36,6 +40,8 @@ _FIGURES = """
         if($all_pages > 0, COLUMNS('_share$'), NULL), if($has_intervals, COLUMNS('_(low|high)$'), NULL)
     FROM ({shares})
 """
+
+_WHOLE = "FROM libraries NATURAL JOIN library_spreads"
 
 _OWN_TABLE = counts.LIBRARIES.table
 _OF_PAGES = Measure(
@@ -59,6 +65,7 @@ _OF_DOMAINS = Measure(
 @dataclass(frozen=True)
 class LibraryTrending(Trending):
     library: str = text_field("Library", "Only this library, in any letter case.", names=Names.LIBRARIES)
+    library_version: str = series_field()
 
 
 @dataclass(frozen=True)
@@ -76,6 +83,7 @@ class Libraries(Topic):
 
     gap_means = "Empty if the dataset's rules do not know the library."
     thin_means = f"It is if the dataset has fewer than {THIN_DOMAINS} domains."
+    narrowing_means = "Only version {} is counted. A page that states no version is in no series."
     is_thin_by_line = False
     compares_gaps = True
 
@@ -87,8 +95,12 @@ class Libraries(Topic):
     wholes = "SELECT true AS of_whole, domain_group, pages AS whole FROM grouped_pages"
     of_whole = "true"
 
-    def require(self, build: OpenBuild) -> None:
+    def require(self, build: OpenBuild, filters: LibraryTrending | None = None) -> None:
         build.require(HAS_PAGES)
+        if filters and filters.library_version:
+            if not filters.library:
+                raise ParameterError("The parameter library_version needs a library: name one with library.")
+            build.require_products(["loads", "layouts"])
         build.require_products([*_OWN_TABLE.reads, "known_libraries", *["grouped_libraries"] * has_intervals(build)])
 
     def lines(self, series: Series, filters: LibraryTrending) -> list[Row]:
@@ -97,8 +109,10 @@ class Libraries(Topic):
         builds = series.answering_builds.values()
         return [row for one in builds for row in fetch_once(one, Query(f"SELECT library {_counted(series, one)}"))]
 
-    def figures(self, series: Series, build: OpenBuild) -> Query:
-        rows = Query(_WITH_ZEROS.format(counted=_counted(series, build)))
+    def figures(self, series: Series, build: OpenBuild, filters: LibraryTrending) -> Query:
+        version = filters.library_version
+        rows = _of_a_version(series, build, version) if version else Query(_counted(series, build))
+        rows = replace(rows, sql=_WITH_ZEROS.format(counted=rows.sql))
         shares = Counts(rows, build.facts["pages"], build.facts["crawled_domains"]).with_shares(intervals=True)
         return Query(
             _FIGURES.format(shares=shares.sql),
@@ -135,8 +149,13 @@ class Libraries(Topic):
     def subject(self, filters: LibraryTrending, names: Sequence[str]) -> str:
         return names[0] if filters.library and names else ""
 
-    def own_filters(self, row: Row) -> dict[str, str]:
-        return {"q": row["library"]}
+    def own_rows(self, row: Row, filters: LibraryTrending) -> tuple[str, dict[str, str]]:
+        if filters.library_version:
+            return SITE_SCRIPTS.name, {"library": row["library"], "version": filters.library_version}
+        return _OWN_TABLE.name, {"q": row["library"]}
+
+    def narrowing(self, filters: LibraryTrending) -> str:
+        return filters.library_version
 
     def measure(self, options: LibraryOptions) -> Measure:
         return _OF_PAGES if options.by == "pages" else _OF_DOMAINS
@@ -155,7 +174,20 @@ def _is_cut_to_tags(series: Series, build: OpenBuild) -> bool:
 
 
 def _counted(series: Series, build: OpenBuild) -> str:
-    return "FROM src_libraries" if _is_cut_to_tags(series, build) else "FROM libraries NATURAL JOIN library_spreads"
+    return "FROM src_libraries" if _is_cut_to_tags(series, build) else _WHOLE
+
+
+def _of_a_version(series: Series, build: OpenBuild, version: str) -> Query:
+    """As `_counted`, by the products' own SQL over the loads of that version."""
+    chosen = of_version(version) & Condition("library IN (FROM lines)")
+    if _is_cut_to_tags(series, build):
+        chosen &= Condition("fact IN ('scripts', 'traits')")
+    given = {
+        "loads": f"FROM stored_loads WHERE {chosen.sql}",
+        "crawled_domains": "SELECT domain, '' AS domain_group, sum(pages) AS pages FROM layouts GROUP BY domain",
+    }
+    steps = over_part_of_inputs(["libraries", "library_spreads"], given)
+    return Query(f"WITH stored_loads AS NOT MATERIALIZED (FROM loads) FROM ({steps} {_WHOLE})", chosen.arguments)
 
 
 def _countable(series: Series, build: OpenBuild) -> set[str]:

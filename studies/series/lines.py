@@ -10,6 +10,7 @@ from studies.series.findings import Change, find
 from studies.series.queries import side_by_side
 from studies.series.topic import Topic
 from studies.tables.declaration import Row
+from studies.tables.formatting import sentences
 from studies.tables.intervals import Interval, has_intervals, interval_of
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
@@ -21,6 +22,7 @@ class Lines:
     def __init__(self, topic: Topic, selection: Selection[Trending, Series]) -> None:
         self.topic, self.selection, self.trend = topic, selection, selection.basis
         self.measure = topic.measure(selection.parameters)
+        self.narrowing = topic.narrowing(selection.parameters)
         self.share = self.measure.share.name
         self.methods = compare_methods(self.trend.answering, [topic.own_table], of_domains=self.measure.is_of_domains)
         self._ends = self.trend.ends
@@ -38,7 +40,7 @@ class Lines:
         return [line for line in lines if self.topic.is_notable(self._last_row(line))] or lines
 
     def name(self, line: Line, between: str = "→") -> str:
-        return self.topic.name(self._last_row(line), between)
+        return sentences(self.topic.name(self._last_row(line), between), self.narrowing)
 
     def change(self, line: Line) -> Change | None:
         """None unless both ends of the timeline have a figure."""
@@ -71,7 +73,8 @@ class Lines:
     @cached_property
     def _compared(self) -> dict[tuple[str, ...], Row]:
         """Only the comparison of two builds with margins can allow for the domains that they share."""
-        is_of_use = self.measure is self.topic.measures[0] and all(map(has_intervals, self._ends.builds()))
+        is_compared = self.measure is self.topic.measures[0] and not self.narrowing
+        is_of_use = is_compared and all(map(has_intervals, self._ends.builds()))
         rows = fetch(self._ends.build, side_by_side(self.topic, self._ends)) if is_of_use else []
         return {self.topic.key_of(row): row for row in rows}
 

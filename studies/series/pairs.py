@@ -111,7 +111,7 @@ class LanguagePairs(Topic):
     wholes = "SELECT source AS of_whole, domain_group, sum(pairs)::BIGINT AS whole FROM grouped_pairs GROUP BY ALL"
     of_whole = "source"
 
-    def require(self, build: OpenBuild) -> None:
+    def require(self, build: OpenBuild, filters: PairTrending | None = None) -> None:
         build.require(HAS_LANGUAGES)
         evidence = ["pair_hosts", "hosts"] if build.has(HAS_PAGES) else []
         build.require_products([*LANGUAGE_PAIRS.reads, *evidence, *["grouped_pairs"] * has_intervals(build)])
@@ -123,7 +123,7 @@ class LanguagePairs(Topic):
             unread = _unread_sources(build)
             yield from (row for row in rows if row["source"] not in unread)
 
-    def figures(self, series: Series, build: OpenBuild) -> Query:
+    def figures(self, series: Series, build: OpenBuild, filters: PairTrending) -> Query:
         sources = {"unread": _unread_sources(build), "thin": _thin_sources(build)}
         return Query(_FIGURES.format(ends=_ends(series)), sources)
 

@@ -98,7 +98,7 @@ def _figures(topic: Topic, series: Series, filters: Trending) -> pa.Table:
     frames = []
     for position, point in enumerate(series.points):
         if not point.absence:
-            own = topic.figures(series, point.build)
+            own = topic.figures(series, point.build, filters)
             sql = f"SELECT {position:d} AS position, * FROM ({own.sql}) ORDER BY ALL"
             frames.append(fetch_columns(point.build, Query(sql, own.arguments, {**own.frames, "lines": lines})))
     return pa.concat_tables(frames, promote_options="permissive")  # an older build may store narrower numbers

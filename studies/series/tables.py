@@ -46,10 +46,11 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
         rows = [{column.name: cell for column, cell in zip(columns, row, strict=True)} for row in cells]
         return over_time(topic, trend, filters, computed_rows(columns, rows).frames["computed"])
 
-    def caveats(trend: Series, _: Trending) -> list[str]:
+    def caveats(trend: Series, filters: Trending) -> list[str]:
         depths = pages_per_domain_caveats(trend.answering) if of_domains else []
-        methods = compare_methods(trend.answering, [topic.own_table])
-        return _caveats(topic, trend, *depths, *methods.in_words(), *_of_dates(trend))
+        methods, part = compare_methods(trend.answering, [topic.own_table]), topic.narrowing(filters)
+        narrowed = part and topic.narrowing_means.format(part)
+        return _caveats(topic, trend, narrowed, *depths, *methods.in_words(), *_of_dates(trend))
 
     def present(trend: Series, _: Trending) -> Presentation:
         builds = {(point.build.name, point.build.version): point.build for point in trend.points}
@@ -76,7 +77,7 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
         topic.own_table.need,
         reads=topic.own_table.reads,
         costly=True,
-        rests_on=lambda build, filters: open_trend(build, filters, topic.require),
+        rests_on=lambda build, filters: open_trend(build, filters, lambda one: topic.require(one, filters)),
         caveats=caveats,
         present=present,
     )

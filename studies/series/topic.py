@@ -42,6 +42,7 @@ class Topic(ABC):
 
     gap_means: str
     thin_means: str
+    narrowing_means: str = ""  # with {} for its `narrowing`
     is_thin_by_line: bool  # or else all of a dataset's shares are thin, or none
     compares_gaps: bool  # whether a comparison has the lines that only one of its datasets measured
 
@@ -56,7 +57,7 @@ class Topic(ABC):
     of_whole: str
 
     @abstractmethod
-    def require(self, build: OpenBuild) -> None:
+    def require(self, build: OpenBuild, filters: Any = None) -> None:
         """Raises if it lacks the figures."""
 
     @abstractmethod
@@ -64,7 +65,7 @@ class Topic(ABC):
         """The keys of those that any point has. They may repeat."""
 
     @abstractmethod
-    def figures(self, series: Series, build: OpenBuild) -> Query:
+    def figures(self, series: Series, build: OpenBuild, filters: Any) -> Query:
         """For each of `lines` that it measured, if only as zero: each measure with its interval, and `thin`."""
 
     @abstractmethod
@@ -85,9 +86,13 @@ class Topic(ABC):
     def subject(self, filters: Any, names: Sequence[str]) -> str:
         """What a chart of the lines with these names is about, if the filters narrow that."""
 
-    def own_filters(self, row: Row) -> dict[str, str]:
-        """Those that find a line in a dataset's own table."""
-        return {column.name: row[column.name] for column in self.keys}
+    def own_rows(self, row: Row, filters: Any) -> tuple[str, dict[str, str]]:
+        """The table and the filters that find a line in one dataset."""
+        return self.own_table.name, {column.name: row[column.name] for column in self.keys}
+
+    def narrowing(self, filters: Any) -> str:
+        """To follow a line's name, if the filters count only a part of it."""
+        return ""
 
     def measure(self, options: Any) -> Measure:
         return self.measures[0]

@@ -90,4 +90,6 @@ def library(visit: Visit) -> HttpResponse:
         and page.listing(risk.ADVISORIES, columns=["version", "advisory", "severity", "domains", "link"]),
         examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
         search_url=address(build, "library-search", values=page.fixed),
+        majors_url=build.holds(["loads"])
+        and address(build, "chart", "top-library-versions", values={"library": name, "major": 1}),
     )

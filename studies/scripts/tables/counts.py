@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from studies.builds.needs import HAS_PAGES, Need
 from studies.builds.reader import OpenBuild
@@ -32,6 +32,7 @@ from studies.scripts.tables.top_lists import (
     domains_leading_to,
     sites,
 )
+from studies.scripts.tables.version_series import BY_MAJOR, VersionFilters
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Row, Subject, Table, Unit
 from studies.tables.filters import equal_to_given
@@ -201,7 +202,7 @@ def _breakdown(
     )
 
 
-_VERSIONS = _breakdown(
+_VERSIONS: Table[Any] = _breakdown(
     "library-versions",
     "Versions",
     "The versions that script URLs and markup state.",
@@ -211,14 +212,19 @@ _VERSIONS = _breakdown(
 )
 
 
-def _with_advisories(basis: Basis, chosen: OneLibrary) -> Query:
+def _with_advisories(basis: Basis, chosen: VersionFilters) -> Query:
     versions = _VERSIONS.query(basis, chosen)
+    if chosen.major == "1":
+        basis.build.require_products(["loads"])
+        versions = replace(versions, sql=versions.sql.replace("FROM library_versions", f"FROM {BY_MAJOR}"))
     joined = f"FROM ({versions.sql}) LEFT JOIN {risk.VERDICTS} USING (library, version)"
     return replace(versions, sql=joined) if basis.build.holds(["version_advisories"]) else versions
 
 
-LIBRARY_VERSIONS = replace(
+LIBRARY_VERSIONS: Table[Any] = replace(
     _VERSIONS,
+    parameters=VersionFilters,
+    costly=lambda chosen: chosen.major == "1",
     columns=[*_VERSIONS.columns, risk.ADVISORY_LIST],
     query=_with_advisories,
     caveats=lambda basis, chosen: [*script_caveats(basis, chosen), *risk.version_caveats(basis.build)],

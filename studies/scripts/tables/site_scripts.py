@@ -15,6 +15,7 @@ from studies.scripts.tables.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN
 from studies.scripts.tables.hosts import host_hints, under_host
 from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import OneLibrary
+from studies.scripts.tables.version_series import of_version
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field, flag_field, host_field, site_field, text_field
@@ -64,7 +65,9 @@ _SPECIAL_VALUES = {
 class SiteFilters(PageChoice, OneLibrary):
     foremost = ("library", "host", "domain")
 
-    version: str = text_field("Version", f"Only this version as it is stated, or “{NO_VERSION}” where none is.", 100)
+    version: str = text_field(
+        "Version", f"Only this version as it is stated, a series such as 3.x, or “{NO_VERSION}” where none is.", 100
+    )
     host: str = host_field("Script host", "Only what other domains load from this host, or from those under it.")
     domain: str = domain_field("Domain", "Only the pages of this domain.")
     site: str = site_field("Site", "Only the pages of this site: a domain, or an entry of the list below one.")
@@ -135,7 +138,9 @@ def _conditions(build: OpenBuild, chosen: SiteFilters) -> Iterator[Condition]:
     if chosen.site:
         yield Condition(_ON_SITE, {"site": chosen.site, "site_tld": chosen.site.rpartition(".")[2]})
     if chosen.version:
-        yield Condition(f"coalesce(version, '{NO_VERSION}') = $version", {"version": chosen.version.lower()})
+        yield (
+            Condition("version IS NULL") if chosen.version.lower() == NO_VERSION else of_version(chosen.version.lower())
+        )
     if chosen.host:
         yield Condition("external") & under_host(chosen.host)
     if chosen.only_host:
