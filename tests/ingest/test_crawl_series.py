@@ -8,7 +8,7 @@ from django.contrib.auth.models import Permission, User
 from ingest.errors import InputError, NoConsentError
 from ingest.kinds.sample.request import SampleRequest
 from ingest.kinds.sites.request import SitesRequest
-from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice, StoredList
+from ingest.models import Dataset, DirectoryPart, KeptColumns, Shard, SiteChoice, StoredList
 from studies.versions import changes
 from tests.support.cdx import add_sites, page, publish_crawl, redirect, requests_for_sites
 from tests.support.crawl_series import CRAWLS, LASTS, list_crawls, sites_in
@@ -97,6 +97,15 @@ def test_sites_are_drawn_once_from_the_newest_and_are_the_same_in_each(crawls, n
         }
     assert datasets[0].sites.filter(outcome="not in this crawl").exists()
     assert bool(datasets[0].directory) == ("language" in choice)
+
+
+def test_each_crawl_gets_the_lists_columns_and_its_sites_below_a_domain(crawls, name, staff):
+    pasted = "Site,Country\nsite3.de,Germany\nshop.site4.de,Austria"
+    staff.post(SITES, {"name": name, "crawl": "2022..2023", "domains": pasted})
+    older, newer = read(list(Dataset.objects.filter(name__startswith=name)))
+    assert sorted(sites_of(older)) == sorted(sites_of(newer)) == ["shop.site4.de", "site3.de"]
+    assert KeptColumns.of(older) == KeptColumns.of(newer)
+    assert KeptColumns.of(older).headings == ["Country"]
 
 
 def test_run_again_it_resumes_and_with_more_it_keeps_its_sites(crawls, name, stand_in):

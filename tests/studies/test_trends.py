@@ -214,6 +214,10 @@ def test_the_order_of_undated_datasets_and_of_equal_dates_is_stated(years):
             {"sites": "some", "directory": "hosts.csv"},  # without a directory, chosen sites have no language pairs
             "language directory: hosts.csv against none; in choice of pages: chosen sites' pages against all pages",
         ),
+        (
+            {"manifest": {"request": {"values": {"home_page": True}}}},
+            "choice of pages: all pages, home pages first against all pages",
+        ),
         ({"detector": "CLD2"}, "language detector: CLD2 against fastText"),
         ({"missing_originals": "Many."}, "revisits without their originals: many against few or none"),
         ({"directory": "hosts.csv"}, "language directory: hosts.csv against none"),

@@ -35,7 +35,19 @@ from ingest.recipes.origin import Asked, Origin
 from ingest.recipes.page_rows import page_template
 
 # What it may tell of its parent's request. A count, a seed or a list's digest would tell what else the parent holds.
-_INHERITED = {"crawl", "kind", "detector", "pages_per_site", "language", "suffix", "type", "since", "until", "latest"}
+_INHERITED = {
+    "crawl",
+    "kind",
+    "detector",
+    "pages_per_site",
+    "home_page",
+    "language",
+    "suffix",
+    "type",
+    "since",
+    "until",
+    "latest",
+}
 
 _HOSTS = """
     WITH pages AS (SELECT host, links FROM {pages})
