@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ingest.errors import InputError
-from ingest.formats.hosts.urls import parse_url, site_of_name
+from ingest.formats.hosts.urls import parse_url, site_of_host, site_of_name
 from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import code_of
 
@@ -31,7 +31,12 @@ class Criteria(msgspec.Struct):
         return bool(self.language or self.suffix or self.domains)
 
     def __str__(self) -> str:
-        return self.describe("pages") + " on listed domains" * bool(self.domains)
+        return self.describe("pages") + f" on listed {self.unit}s" * bool(self.domains)
+
+    @property
+    def unit(self) -> str:
+        """What to call an entry of its list."""
+        return "site" if any(one and one.host != one.domain for one in map(site_of_host, self.domains)) else "domain"
 
     @property
     def list_digest(self) -> str:

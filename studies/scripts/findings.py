@@ -124,7 +124,7 @@ def _leading_owner(build: OpenBuild, chosen: third_parties.PartyChoice, *, is_sp
 
 
 def describe_sites(build: OpenBuild, chosen: SiteFilters) -> str:
-    if not (filters := chosen.in_words()):
+    if chosen.site or not (filters := chosen.in_words()):  # one site is no share of the domains
         return ""
     domains, whole = count_domains(build, chosen), chosen.totals(build).domains
     of_all = f"{counted(whole, 'domain')}{chosen.describe(' with pages') if chosen.is_narrowed else ''}"

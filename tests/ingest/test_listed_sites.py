@@ -100,6 +100,7 @@ def test_slices_of_a_random_crawl_by_random_lists_agree_with_brute_force(name, t
         assert keyed(part, "site-scripts", "site", "pages") == counts
         for site in listed:
             assert sum(row["pages"] for row in rows(part, "site-scripts", site=f"www.{site}")) == counts[site]
+    assert build_of(part).manifest.provenance.slice == "a slice: only the pages on listed sites"
     site = max(counts, key=len)
     assert text_of(visitor.get(f"/d/{part}/scripts/sites/?site={site}"), "tbody tr").startswith(site)
 

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from ingest.commoncrawl.catalogue import CRAWL_PREFIX
 from ingest.formats.criteria import Criteria
-from ingest.formats.hosts.urls import site_of_host
 from ingest.jobs.model import JobQuerySet, State
 from ingest.kinds.builds import Builds
 from ingest.kinds.interface import Kind, Preparing, Status, Words
@@ -67,8 +66,7 @@ def _describe(choice: SiteChoice, criteria: Criteria, chosen: int) -> str:
         pool = f"eligible on a list of {len(criteria.domains):,}"
     if choice.drawn_from and (criteria.language or not criteria.domains):
         pool += f"{' in the crawl' * bool(criteria)} {choice.drawn_from.removeprefix(CRAWL_PREFIX)}"
-    noun = "site" if any(one and one.host != one.domain for one in map(site_of_host, criteria.domains)) else "domain"
-    domains, drawn = f"{chosen:,} {noun}{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
+    domains, drawn = f"{chosen:,} {criteria.unit}{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
     if chosen < choice.candidates:
         return f"chosen sites: {pages} from each of {domains}, {drawn} from {choice.candidates:,} {pool}"
     return f"chosen sites: {pages}, {drawn}, from {'each of ' * (chosen > 1)}the {domains} {pool}"
