@@ -60,7 +60,7 @@ def parse_page(url: str, site: Site, html: str, source: bytes | None = None) -> 
 def _tree_of(html: str, *, scripting: bool = False) -> Document:
     tree = turbohtml.parse(html, positions=False, scripting=scripting, allow_declarative_shadow_roots=False)
     for template in tree.select("template"):
-        template.extract()
+        template.clear()  # its content is no part of the page until a script makes it so
     return tree
 
 

@@ -22,6 +22,7 @@ MARKUP = {
     '<app-root ng-version="17.1.0">': ("[ng-version]", "17.1.0"),
     '<div q:version="1.4.5">': ("[q:version]", "1.4.5"),
     "<div id=__next>": ("#__next", ""),
+    '<template v-if="open"></template>': ("[v-if]", ""),
     "<astro-island>": ("astro-island", ""),
     '<a data-hx-get="/more">': ("[data-hx-get]", ""),
     '<meta name="Generator" content=" Hugo 0.121.1">': ("generator", "Hugo 0.121.1"),
