@@ -105,7 +105,7 @@ def describe_contacts(build: OpenBuild, chosen: third_parties.HostChoice) -> str
     return sentences(
         f"{of_all}, at least {total:,} ({percent(100 * total / whole)}) {'loads' if total == 1 else 'load'} from "
         f"{whom}{split}.",
-        "" if chosen.host or chosen.owner or chosen.q else _leading_owner(build, chosen, is_split=not only),
+        "" if chosen.host or chosen.owner else _leading_owner(build, chosen, is_split=not only),
     )
 
 

@@ -36,8 +36,9 @@ from tests.support.in_process import (
     write_files,
 )
 from tests.support.installation import Installation
+from tests.support.known_loads import contacts, loads, tally
 from tests.support.pages import text_of
-from tests.support.random_crawls import as_warc, random_crawl, shard_files
+from tests.support.random_crawls import as_warc, random_crawl, shard_files, with_frameworks, with_resources
 
 pytestmark = pytest.mark.slow
 
@@ -138,6 +139,44 @@ def check_rereading():
     assert all(
         client.get(f"/d/crawl/{name}.csv").status_code == 200 for name in TABLES.keys() - OF_WHOLE_FILES - {"selection"}
     )
+
+
+def with_todays_facts():
+    """The stored crawl, with what its release did not look for."""
+    return with_resources(with_frameworks(random_crawl(seed=1, shards=3, pages=15), seed=1), seed=1)
+
+
+@pytest.mark.parametrize("archive_name", ["format-2.tar.xz"])
+def test_a_stored_home_gains_third_parties_and_markup_by_rereading(stored, stand_in):
+    stand_in.publish(shard_files(with_todays_facts(), date="2025-11-09T08:07:06Z"))
+    stored.environment["ATLAS_CC_URL"] = stand_in.url
+    run_on(stored, check_scripts_alone, check_gaining_todays_facts, check_exports)
+
+
+def check_scripts_alone():
+    client, remedy = staff_client(), "crawl-atlas reread crawl"
+    assert remedy in text_of(client.get("/d/crawl/scripts/trust/"), "main")
+    assert "not in this version" in client.get("/d/crawl/third-parties.csv").text
+    reindex(dataset := build_of("crawl").dataset)
+    work_on(dataset)
+    assert keyed("crawl", "third-parties", "host", "domains") == keyed("crawl", "script-hosts", "host", "domains", v=2)
+    assert {row["font_domains"] for row in rows("crawl", "third-party-owners")} == {None}
+    fonts = client.get("/d/crawl/third-parties.csv?what=font")
+    assert (fonts.status_code, "not in this data" in fonts.text, remedy in fonts.text) == (404, True, True)
+
+
+def check_gaining_todays_facts():
+    crawl, dataset = with_todays_facts(), build_of("crawl").dataset
+    assert reread(dataset) == 3
+    work_on(dataset)
+    parties = tally(crawl, lambda page: [(one.host, one.what) for one in contacts(page)])
+    assert keyed("crawl", "third-parties", "host what", "pages domains") == parties
+    assert {what for _, what in parties} == {"script", "style", "font", "frame"}
+    marked = Counter(name for page in crawl for name in {one.library for one in loads(page) if one.how == "markup"})
+    assert +Counter(keyed("crawl", "libraries", "library", "markup_pages")) == marked
+    assert marked["Angular"] > 0
+    trend = rows("crawl", "trend-libraries", library="jQuery", **{"with": "crawl@3"})
+    assert [row["made_differently"] for row in trend] == ["version of the reader", None]
 
 
 @every_format

@@ -93,6 +93,27 @@ def files(page):
     return {load.file for load in tags(page) if load.file}
 
 
+OWNERS = {"google": "Google", "gstatic": "Google", "youtube": "Google", "jquery": "OpenJS Foundation", "unpkg": "unpkg"}
+
+
+class Contact(NamedTuple):
+    host: str
+    what: str
+    url: str
+
+    @property
+    def owner(self):
+        return next((owner for word, owner in OWNERS.items() if domain_of(self.host).startswith(word)), None)
+
+
+def contacts(page, from_wat=False):
+    scripts = [load for load in loads(as_wat_shows(page) if from_wat else page) if load.external]
+    named = [(what, urljoin(page.url, address)) for what, address in page.resources]
+    found = [Contact(urlsplit(url).hostname, what, url) for what, url in named]
+    found = [one for one in found if "." in one.host and domain_of(one.host) != page.domain]
+    return found + [Contact(load.host, "script", load.script) for load in scripts]
+
+
 def tally(crawl, keys_of):
     """Pages and domains for each key."""
     pages = defaultdict(list)

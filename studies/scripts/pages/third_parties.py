@@ -25,14 +25,16 @@ from studies.scripts.tables.top_lists import sites
 from studies.tables.formatting import sentences
 
 _TITLE = "Whom pages depend on"
+_FIELDS = ("host", "what", "owner", "language", "suffix")
 _PLAIN_HTTP = "A //host/ tag on an http page counts as plain http."
 
 
 def third_parties(visit: Visit) -> HttpResponse:
     if not THIRD_PARTIES.is_in(build := visit.build):
         return _of_scripts_alone(visit)
+    visit = visit.taking(*_FIELDS)
     is_of_one = visit.values.get("host") or visit.values.get("owner")
-    page = open_page(visit.taking(HostChoice, *(PAGING if is_of_one else ())))
+    page = open_page(visit.taking(*PAGING) if is_of_one else visit)
     selection = page.select(THIRD_PARTIES)
     chosen, lacking = selection.parameters, kind_caveats(build)
     said = [*host_hints(build, chosen.host), *lacking]
@@ -64,7 +66,7 @@ def third_parties(visit: Visit) -> HttpResponse:
         caveats + (risk.host_caveats(build) if compromise else []),
         finding=sentences(finding, compromise),
         lacking=sentences(*lacking),
-        filters=page.filters(HostChoice),
+        filters=open_page(visit).filters(HostChoice, fields=_FIELDS),
         chart=None if chosen.host else page.figure(charts.TOP_OWNERS),
         listings=listings,
         scripts_url=scripts_url,
@@ -73,7 +75,8 @@ def third_parties(visit: Visit) -> HttpResponse:
 
 def _of_scripts_alone(visit: Visit) -> HttpResponse:
     """For a version from before third parties were counted."""
-    page, build = open_page(visit.taking(ScriptHost, *(PAGING if visit.values.get("host") else ()))), visit.build
+    visit, build = visit.taking(ScriptHost), visit.build
+    page = open_page(visit.taking(*PAGING) if visit.values.get("host") else visit)
     exposed = page.select(EXPOSED_DOMAINS)
     host, finding = exposed.parameters.host, ""
     caveats = [*script_caveats(exposed.basis, exposed.parameters), _PLAIN_HTTP]
@@ -92,7 +95,7 @@ def _of_scripts_alone(visit: Visit) -> HttpResponse:
         caveats,
         finding=finding,
         lacking=sentences(*kind_caveats(build)),
-        filters=page.filters(ScriptHost),
+        filters=open_page(visit).filters(ScriptHost),
         chart=page.figure(SCRIPT_HOSTS.chart, by="domains", q=host),
         listings=listings,
         scripts_url=host and exposed.count() and _scripts_url(page, host),

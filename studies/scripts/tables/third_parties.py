@@ -81,8 +81,9 @@ class HostChoice(PartyChoice):
 
     def in_words(self) -> str:
         """Whom it is about."""
-        whom = " of ".join(filter(None, [self.host, self.owner])) or "a third party"
-        return whom + (f" with “{self.q}” in its host's name" if self.q else "")
+        if not self.host:
+            return self.owner or "a third party"
+        return f"{self.host} or a host under it" + (f" that {self.owner} owns" if self.owner else "")
 
 
 @dataclass(frozen=True)

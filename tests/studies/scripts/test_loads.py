@@ -70,7 +70,11 @@ def test_a_narrowed_page_names_its_pages_and_their_number(demo, visitor):
         ("scripts/sites/?host=cdn.polyfil.io", 200, "Did you mean cdn.polyfill.io?"),
         ("site-scripts.json?host=polyfil.io", 200, "Did you mean polyfill.io?"),
         ("scripts/trust/?host=hotjra.com", 200, "Did you mean hotjar.com?"),
-        ("scripts/trust/?host=hotjar.com", 200, "was seen to load from hotjar.com, though static HTML can miss it"),
+        (
+            "scripts/trust/?host=hotjar.com",
+            200,
+            "was seen to load from hotjar.com or a host under it, though static HTML can miss it",
+        ),
         (
             "scripts/files/?having=jqeury.min.js",
             200,

@@ -2,8 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
-from typing import NamedTuple
-from urllib.parse import parse_qsl, urljoin, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
@@ -12,31 +11,12 @@ from studies.builds.errors import NotInDataError
 from studies.scripts.charts import TOP_OWNERS
 from studies.tables.parameters import ParameterError
 from tests.support.in_process import build_of, cut, ingest, keyed, rows, select, write_files
-from tests.support.known_loads import as_wat_shows, chosen, loads, page_choices, tally
+from tests.support.known_loads import chosen, contacts, page_choices, tally
 from tests.support.manifests import changed_manifest, stored_manifest
 from tests.support.pages import text_of
 from tests.support.random_crawls import as_warc, domain_of, random_crawl, with_resources
 
 KINDS = ("script", "style", "font", "frame")
-OWNERS = {"google": "Google", "gstatic": "Google", "youtube": "Google", "jquery": "OpenJS Foundation", "unpkg": "unpkg"}
-
-
-class Contact(NamedTuple):
-    host: str
-    what: str
-    url: str
-
-    @property
-    def owner(self):
-        return next((owner for word, owner in OWNERS.items() if domain_of(self.host).startswith(word)), None)
-
-
-def contacts(page, from_wat=False):
-    scripts = [load for load in loads(as_wat_shows(page) if from_wat else page) if load.external]
-    named = [(what, urljoin(page.url, address)) for what, address in page.resources]
-    found = [Contact(urlsplit(url).hostname, what, url) for what, url in named]
-    found = [one for one in found if "." in one.host and domain_of(one.host) != page.domain]
-    return found + [Contact(load.host, "script", load.script) for load in scripts]
 
 
 def check_counts(name, pages, from_wat=False, kinds=KINDS, **values):
@@ -165,7 +145,9 @@ def test_the_page_counts_each_domain_once(alike, visitor):
     assert "from Google: {} for a script, {} for a stylesheet, {} for a font and {} for a frame.".format(
         *map(len, by_kind)
     ) in finding("?owner=google")
-    assert finding("?host=gstatic.com").endswith(f"load from gstatic.com: {len(by_kind[2])} for a font.")
+    assert finding("?host=gstatic.com").endswith(
+        f"load from gstatic.com or a host under it: {len(by_kind[2])} for a font."
+    )
     assert "would run code from unpkg.com" in finding("?host=unpkg.com")
     assert finding("?host=fonts.gstatik.com").endswith("Did you mean fonts.gstatic.com?")
     assert finding("?language=cy") == "This sample has no pages in Welsh."
@@ -179,6 +161,16 @@ def test_each_count_of_domains_leads_to_as_many_sites(alike, visitor, query):
     for link in links:
         found = rows(alike[1], "site-third-parties", **dict(parse_qsl(urlsplit(link.attributes["href"]).query)))
         assert len({row["site"] for row in found}) == int(link.text())
+
+
+@pytest.mark.parametrize("values", [{"host": "googleapis.com"}, {"owner": "Google", "what": "frame"}])
+def test_the_page_of_a_host_or_an_owner_lists_its_sites(alike, visitor, values):
+    page = visitor.get(f"/d/{alike[1]}/scripts/trust/", values | {"sort": "-site"})
+    said, last = (
+        text_of(page, '[data-part="table Each site\'s third parties"]'),
+        rows(alike[1], "site-third-parties", **values)[-1],
+    )
+    assert all(last[cell] in said for cell in ("site", "host"))
 
 
 def test_a_domains_page_shows_its_third_parties(alike, visitor):
