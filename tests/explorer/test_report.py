@@ -27,7 +27,7 @@ from tests.support.pages import chart_data, table_lines, text_of
 
 READ, LANGUAGES, SUFFIXES = "What was read", "Which languages link to which", "Which top-level domains link to which"
 DOMAINS, GROWTH = "Whom these sites link to", "How the link graph grows"
-SCRIPTS, TYPES = "What the web runs", "What kinds of site there are"
+SCRIPTS, PARTIES, TYPES = "What the web runs", "Whom pages depend on", "What kinds of site there are"
 
 
 def texts(answer, selector):
@@ -60,7 +60,15 @@ def chapters(answer):
 @pytest.mark.slow
 def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsysbinary):
     answer = visitor.get(f"/d/{demo}/report.html")
-    assert chapters(answer) == [READ, LANGUAGES, SUFFIXES, DOMAINS, GROWTH, SCRIPTS]  # no host of it has a type
+    assert chapters(answer) == [
+        READ,
+        LANGUAGES,
+        SUFFIXES,
+        DOMAINS,
+        GROWTH,
+        SCRIPTS,
+        PARTIES,
+    ]  # no host of it has a type
     assert "its sites and links were made up" in text_of(answer, "header .notice")
     assert " ".join(texts(answer, "#methods p")) == describe_methods(build_of(demo))
 
@@ -95,7 +103,7 @@ def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsys
 @pytest.mark.slow
 def test_real_pages_have_types(visitor, web_sample):
     answer = visitor.get(f"/d/{web_sample}/report.html")
-    assert chapters(answer)[-2:] == [SCRIPTS, TYPES]
+    assert chapters(answer)[-3:] == [SCRIPTS, PARTIES, TYPES]
     assert texts(answer, "#findings dd")[-1] == text_of(visitor.get(f"/d/{web_sample}/types/"), ".finding")
     assert texts(answer, "header .notice") == []
 
@@ -143,7 +151,7 @@ def test_chosen_sites_are_accounted_for_and_have_no_languages_without_a_director
     ingest_sites(name, domains=["example.org", "long.org", "absent.org"])
     answer = visitor.get(f"/d/{name}/report.html")
     assert {LANGUAGES, GROWTH}.isdisjoint(chapters(answer))
-    assert "3 domains: 2 read, 1 not in this crawl." in text_of(answer, ".chapter")
+    assert "3 sites: 2 read, 1 not in this crawl." in text_of(answer, ".chapter")
 
 
 @pytest.mark.slow

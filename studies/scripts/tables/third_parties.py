@@ -29,6 +29,7 @@ from studies.tables.reading import fetch_once
 KINDS = {"script": "script", "style": "stylesheet", "font": "font", "frame": "frame"}  # in words, by `what`
 READS = ("contacts", "third_parties", "third_party_owners", "known_owners", "known_hosts", "script_hosts", *NARROWING)
 
+_FIRST_CONTACTS = 20_000  # their sites have more rows than most readers page through
 _MADE_FROM = (*OF_SCRIPTS, "resources", OWNER_LIST.name)
 _BY_OWNER = """
     SELECT owner, sum(pages) FILTER (what = $total)::BIGINT AS pages,
@@ -168,8 +169,8 @@ def _owners(basis: Basis, chosen: PartyChoice) -> Query:
     return _with_shares(basis.build, chosen, "third_party_owners", rows)
 
 
-def _sites(basis: Basis, chosen: SiteChoice) -> Query:
-    passing = [chosen_contacts(basis.build, chosen), equal_to_given(site=chosen.site, domain=chosen.domain)]
+def _sites(basis: Basis, chosen: SiteChoice, *more: Condition) -> Query:
+    passing = [*more, chosen_contacts(basis.build, chosen), equal_to_given(site=chosen.site, domain=chosen.domain)]
     if chosen.only_host:
         passing.append(Condition("host = $only_host", {"only_host": chosen.only_host.lower()}))
     if site := site_of_name(chosen.site or chosen.domain):  # so that DuckDB skips most rows
@@ -177,6 +178,14 @@ def _sites(basis: Basis, chosen: SiteChoice) -> Query:
         passing.append(Condition("tld = $its_tld AND domain = $its_domain", stored_under))
     condition = all_of(passing)
     return Query(_BY_SITE.format(condition=condition.sql), condition.arguments)
+
+
+def _first_sites(basis: Basis, chosen: SiteChoice, sort: str) -> Query | None:
+    """Of a large table, the rows of the first sites."""
+    last = Query(f"SELECT site FROM contacts ORDER BY site LIMIT 1 OFFSET {_FIRST_CONTACTS}")
+    if sort or chosen.site or chosen.domain or not (found := fetch_once(basis.build, last)):
+        return None
+    return _sites(basis, chosen, Condition("site <= $last", {"last": found[0]["site"]}))
 
 
 def _present_sites(basis: Basis, _: Parameters) -> Presentation:
@@ -274,6 +283,7 @@ SITE_THIRD_PARTIES = Table(
     reads=READS,
     made_from=_MADE_FROM,
     costly=True,
+    shortcut=_first_sites,
     caveats=_caveats,
     present=_present_sites,
 )

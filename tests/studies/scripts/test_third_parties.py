@@ -107,6 +107,14 @@ def test_a_filter_keeps_its_rows(alike, values, keeps):
     check_evidence(alike[1], alike[0], keeps=keeps, **values)
 
 
+def test_the_first_rows_of_a_large_table_are_found_without_the_rest(alike, monkeypatch):
+    monkeypatch.setattr("studies.scripts.tables.third_parties._FIRST_CONTACTS", 150)
+    for filters in ({}, {"owner": "Google"}):
+        selection = select(alike[1], "site-third-parties", **filters)
+        assert selection.count_if_needed(5) is None
+        assert all(selection.rows(10, offset) == selection.rows()[offset : offset + 10] for offset in (0, 15, 30, 90))
+
+
 @pytest.mark.slow
 def test_a_listed_site_below_a_domain_has_its_own_third_parties(known, name):
     crawl, parent, _ = known
