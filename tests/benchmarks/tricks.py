@@ -14,7 +14,7 @@ from tests.benchmarks.synthetic_crawl import SyntheticCrawl
 
 _SITE_PAGES, _RECURRENCES = 8000, 8  # in 512 files, a crawled host has eight pages
 _TURNS = 10
-_BY_LAYOUT = ("layouts", "layout_sets", "page_layouts", "loads")  # what is counted from them must agree
+_BY_LAYOUT = ("layouts", "layout_sets", "page_layouts", "loads", "contacts")  # what is counted from them must agree
 
 # The product, the trick's text in it, the plain text, and the products whose time it changes.
 _TRICKS = {
@@ -25,6 +25,18 @@ _TRICKS = {
         "coalesce(deciding_host, '')",
         "host",
         "scripts.script_addresses scripts.recognised_addresses scripts.loads",
+    ),
+    "Telling apart only shared domains": (
+        "scripts.numbered_pairs",
+        "if(count(*) OVER (PARTITION BY domain) > 1, min(layout) OVER (PARTITION BY domain), NULL)",
+        "domain",
+        "scripts.numbered_pairs",
+    ),
+    "Sorting hosts by their numbers": (
+        "languages.listed_links",
+        "ORDER BY links.source_id, links.target_id",
+        "ORDER BY linking.host, linked.host",
+        "languages.listed_links",
     ),
 }
 
