@@ -98,16 +98,16 @@ class DuckDbEngine:
                 self._rows[product.name] = self._joined(product, files)
 
     def _joined(self, product: Product, parts: list[Path]) -> Rows:
+        """Unless they are summed, the parts stay for later products, which read them group by group."""
         rows = Rows(f"FROM {parquet(parts)}", [f"FROM {parquet([part])}" for part in parts], parts)
+        whole = self._file_of(product)
         if product.sums:
             totals = ", ".join(f"sum({column})::BIGINT AS {column}" for column in product.sums)
-            summed = self._write(
-                product, f"SELECT * REPLACE ({totals}) {rows.whole} GROUP BY ALL", self._file_of(product)
-            )
+            summed = self._write(product, f"SELECT * REPLACE ({totals}) {rows.whole} GROUP BY ALL", whole)
             self._delete(rows)
             return summed
         if product in self._plan.stored and not product.in_runs:
-            return rows._replace(files=[*parts, *self._write(product, rows.whole, self._file_of(product)).files])
+            return rows._replace(files=[*parts, *self._write(product, rows.whole, whole).files])
         return rows
 
     def _file_of(self, product: Product, group: int | None = None) -> Path:
