@@ -96,6 +96,7 @@ def test_each_count_leads_to_its_sites_and_each_site_to_a_page_that_shows_it(mov
         assert (row["captured_before"][:4], row["captured_after"][:4]) == ("2015", "2024")
     page = visitor.get("/d/now/compare/moves/?other=then")
     assert f"now (2024-06-01), {sites} sites could be compared, by the {urls} pages that both hold." in text_of(page)
+    assert "Left out, since one dataset has only a bot challenge there" in text_of(page, "#results > .small")
     for title, column in (("Kept, added and dropped", 3), ("Switches", 2)):
         cells = LexborHTMLParser(page.text).css_first(f'[data-part="table {title}"] tbody tr').css("td, th")
         names = tuple(cell.text().strip() for cell in cells[: 4 - column])
@@ -171,6 +172,16 @@ def test_a_challenge_is_no_evidence_but_a_guarded_or_a_bare_page_is(name, tmp_pa
     said = select(f"{name}a", "library-moves", other=f"{name}b").caveats()
     assert f"Left out, since one dataset has only a bot challenge there: {len(later) - 2} pages." in said
     assert "No site could be compared" in text_of(visitor.get(f"/d/{name}a/compare/moves/?other=now"))
+
+
+@pytest.mark.slow
+def test_addresses_that_only_look_alike_are_other_pages(name, tmp_path):
+    others = {"/a%23b": "/a%23c", "/a%3Fb": "/a?b", ":8080/p": "/p", "/q?id=1": "/q?id=2", "/%FF": "/%FE"}
+    alike = {"/A;jsessionid=1#top": "/a/", ":8080/r?": ":8080/r", "/%ff1": "/%FF1"}
+    for side, paths in enumerate(zip(*(others | alike).items(), strict=True)):
+        records = (response(tags("/jquery.js"), f"https://www{side}.s{n}.org{path}") for n, path in enumerate(paths))
+        ingest(f"{name}{side}", write_files(tmp_path, {f"{side}.warc.gz": gzipped(records)}))
+    assert [row["site"] for row in rows(f"{name}0", "site-moves", other=f"{name}1")] == ["s5.org", "s6.org", "s7.org"]
 
 
 @pytest.mark.slow

@@ -2,6 +2,7 @@
 
 import io
 import tomllib
+from collections import Counter
 from functools import cache
 from itertools import accumulate
 from pathlib import Path
@@ -29,17 +30,15 @@ def generate_file(name: str) -> bytes:
     dated = {"WARC-Date": f"{year}-06-{1 + file_names(year).index(name):02}T12:00:00Z"}
     random, archive = Random(name), io.BytesIO()
     writer = WARCWriter(archive, gzip=True)
-    languages, seen = _world()["languages"], set[str]()
-    for number in range(_PAGES_PER_FILE):
+    languages, seen = _world()["languages"], Counter[str]()
+    for _ in range(_PAGES_PER_FILE):
         (language,) = random.choices(list(languages), [entry["weight"] for entry in languages.values()])
         host = _popular_host(random, language, skew=0.6)
         status = "404 Not Found" if random.random() < 0.03 else "200 OK"
         headers = StatusAndHeaders(status, [("Content-Type", "text/html; charset=utf-8")], "HTTP/1.1")
         body = io.BytesIO(_page(random, host, language, YEAR - year).encode())
-        # Each site's home page belongs in one file, so that a year has it once at most, and years have some in common.
-        is_home = host not in seen and Random(host).randrange(_FILES) == file_names(year).index(name)
-        seen.add(host)
-        url = f"https://{host}/" if is_home else f"https://{host}/{name.split('.')[0]}/{number}"
+        seen[host] += 1
+        url = f"https://{host}/{file_names(year).index(name)}/{seen[host]}"  # so that years have some pages in common
         writer.write_record(
             writer.create_warc_record(url, "response", body, http_headers=headers, warc_headers_dict=dated)
         )

@@ -8,9 +8,9 @@ from studies.series.moves.counting import Moves
 from studies.series.moves.tables import (
     ADDED,
     DROPPED,
+    KEPT,
     LIBRARY_MOVES,
     LIBRARY_SWITCHES,
-    MOVES,
     MoveFilters,
     sites_that,
     spelled,
@@ -36,7 +36,7 @@ def _draw_moves(selection: Selection[MoveFilters, Moves]) -> Drawing:
     entries = [
         Bar(row["library"], row[move], f"{row[move]:,}", sites_that(move, row["library"]), series=move)
         for row in rows
-        for move in MOVES
+        for move in (KEPT, DROPPED, ADDED)  # which makes what went orange, and what came green
     ]
     lead, order = (
         f"{_of_the_compared(selection)} kept, added and dropped each.",

@@ -18,15 +18,14 @@ from studies.tables.reading import fetch_once
 READS = ("pages", "page_layouts", "layouts", "loads", "subsites", "libraries", "known_libraries", "marked_challenges")
 
 _STEPS = Path(__file__).with_name("moved.sql").read_text(encoding="utf-8")
-# What only a challenge loads, and what the same services also put on ordinary pages.
-_CHALLENGE_SCRIPT = (
-    r"/cdn-cgi/challenge-platform/.*orchestrate/|/\.within\.website/x/cmd/anubis/|\.captcha-delivery\.com/"
-    r"|/\.well-known/ddos-guard/js-challenge/"
-)
-_GUARD_SCRIPT = (
-    r"/cdn-cgi/challenge-platform/|/_Incapsula_Resource|/_fs-ch-|/aes(?:\.min)?\.js"
-    r"|\.(?:awswaf\.com|px-cloud\.net|px-cdn\.net|ddos-guard\.net)/"
-)
+_PATTERNS = {
+    "session": r"(?:jsessionid|phpsessid|sid)=\w{32}|(?:aspsessionid\w{8}|cfid|cftoken)=.*",
+    # What only a challenge loads, and what such services also put on ordinary pages.
+    "challenge_script": r"/cdn-cgi/challenge-platform/.*orchestrate/|/\.within\.website/x/cmd/anubis/"
+    r"|\.captcha-delivery\.com/|/\.well-known/ddos-guard/js-challenge/",
+    "guard_script": r"/cdn-cgi/challenge-platform/|/_Incapsula_Resource|/_fs-ch-|/aes(?:\.min)?\.js"
+    r"|\.(?:awswaf\.com|px-cloud\.net|px-cdn\.net|ddos-guard\.net)/",
+}
 
 _CATEGORIES = """
     SELECT library, arg_max(category, is_newer) AS category FROM (
@@ -129,9 +128,8 @@ class Moves(Series):
         needs = pa.schema(dict.fromkeys(("library", "need", "stand_ins"), pa.string()))
         return Query(
             sql,
-            {"rules_differ": sight.rules_differ, "challenge_script": _CHALLENGE_SCRIPT, "guard_script": _GUARD_SCRIPT},
+            {"facts": sight.facts, "rules_differ": sight.rules_differ, **_PATTERNS},
             {
-                "shared_facts": pa.table({"fact": pa.array(sight.facts, pa.string())}),
                 "shared_libraries": pa.table({"library": pa.array(sight.libraries, pa.string())}),
                 "shared_needs": pa.Table.from_pylist(sight.needs, needs),
             },

@@ -8,26 +8,37 @@ WITH addressed AS (
 ),
 
 taken_apart AS (
-    SELECT is_newer, page, host, regexp_extract(
-        lower(if(contains(url, '%'), coalesce(try(url_decode(url)), url), url)),
-        '^[^/]*//(?:[^/?#]*@)?[^/?#:]*(?::(?:80|443)?\b)?([^/?#]*)([^?#]*)\??([^#]*)', ['port', 'path', 'query']
-    ) AS parts
+    SELECT
+        is_newer, page, host,
+        split_part(substr(url, strpos(url, '//') + 2), '#', 1) AS rest,
+        split_part(rest, '?', 1) AS location,
+        split_part(location, '/', 1) AS authority,
+        split_part(authority, ':', 2) AS port,
+        substr(location, length(authority) + 1) AS path,
+        substr(rest, length(location) + 2) AS query
     FROM addressed
+),
+
+unescaped AS (
+    SELECT
+        is_newer, page, host, port,
+        lower(if(contains(path, '%'), coalesce(try(url_decode(path)), path), path)) AS path,
+        lower(if(contains(query, '%'), coalesce(try(url_decode(query)), query), query)) AS query
+    FROM taken_apart
 ),
 
 -- As in a CDX key: no scheme, www, letter case, last slash, session or fragment, and the query's parts in order.
 keyed AS MATERIALIZED (
     SELECT is_newer, page, hash(concat(
         if(starts_with(host, 'www'), regexp_replace(host, '^www\d*\.', ''), host),
-        parts.port,
-        rtrim(if(contains(parts.path, ';'), regexp_replace(parts.path, ';jsessionid=.*', ''), parts.path), '/'),
+        if(port IN ('', '80', '443'), '', ':' || port),
+        rtrim(split_part(path, ';jsessionid=', 1), '/'),
         '?',
-        if(parts.query = '', '', array_to_string(list_sort(list_filter(
-            string_split(parts.query, '&'),
-            lambda one: NOT regexp_full_match(one, '(?:jsessionid|phpsessid|sid)=\w{32}|(?:aspsessionid\w{8}|cfid|cftoken)=.*|')
+        if(query = '', '', array_to_string(list_sort(list_filter(
+            string_split(query, '&'), lambda one: one <> '' AND NOT regexp_full_match(one, $session)
         )), '&'))
     )) AS key
-    FROM taken_apart
+    FROM unescaped
 ),
 
 captures AS MATERIALIZED (
@@ -44,18 +55,25 @@ captures AS MATERIALIZED (
     LEFT JOIN newer_subsites USING (host)
 ),
 
-loaded AS MATERIALIZED (
-    SELECT false AS is_newer, layout, library, category, fact, script
-    FROM older_loads WHERE layout IN (SELECT layout FROM captures WHERE NOT is_newer) AND fact IS NOT NULL
+loaded AS NOT MATERIALIZED (
+    SELECT false AS is_newer, layout, library, category, fact, script FROM older_loads
     UNION ALL
-    SELECT true, layout, library, category, fact, script
-    FROM newer_loads WHERE layout IN (SELECT layout FROM captures WHERE is_newer) AND fact IS NOT NULL
+    SELECT true, layout, library, category, fact, script FROM newer_loads
+),
+
+-- A challenge has few scripts, and to search the addresses of all would take as long as all the rest.
+with_few_scripts AS (
+    SELECT is_newer, layout
+    FROM loaded SEMI JOIN captures USING (is_newer, layout)
+    WHERE fact = 'scripts'
+    GROUP BY is_newer, layout
+    HAVING count(*) <= 4
 ),
 
 -- A guard's script is on ordinary pages too, so it marks a challenge only where there is no other.
 challenges AS (
     SELECT is_newer, layout
-    FROM loaded
+    FROM loaded SEMI JOIN with_few_scripts USING (is_newer, layout)
     WHERE fact = 'scripts'
     GROUP BY is_newer, layout
     HAVING bool_or(regexp_matches(script, $challenge_script)) OR bool_and(regexp_matches(script, $guard_script))
@@ -65,7 +83,7 @@ challenges AS (
     SELECT true, layout FROM newer_marked_challenges
 ),
 
-answered AS (
+answered AS MATERIALIZED (
     FROM captures ANTI JOIN challenges USING (is_newer, layout)
 ),
 
@@ -83,8 +101,8 @@ compared AS MATERIALIZED (
     GROUP BY ALL
 ),
 
-visible AS (
-    FROM compared JOIN loaded USING (is_newer, layout) WHERE fact IN (FROM shared_facts)
+visible AS NOT MATERIALIZED (
+    FROM loaded JOIN compared USING (is_newer, layout) WHERE list_contains($facts::VARCHAR[], fact)
 ),
 
 -- A script that is still there has not moved, whatever other rules make of it.
@@ -104,15 +122,16 @@ seen AS MATERIALIZED (
     WHERE library IS NOT NULL AND (NOT $rules_differ OR library IN (FROM shared_libraries))
 ),
 
+stood_in AS (
+    SELECT is_newer, layout, stand_ins
+    FROM seen JOIN (SELECT DISTINCT stand_ins, unnest(string_split(stand_ins, ' or ')) AS library FROM shared_needs)
+        USING (library)
+),
+
 -- What a build itself implied may rest on something that the other could not see.
 implied AS (
     SELECT is_newer, site, layout, page, need AS library, 'needed by ' || library AS script
-    FROM seen AS needing JOIN shared_needs USING (library)
-    WHERE stand_ins = '' OR NOT EXISTS (
-        FROM seen WHERE is_newer = needing.is_newer AND layout = needing.layout
-            AND library IN (SELECT unnest(string_split(stand_ins, ' or ')) FROM shared_needs)
-            AND list_contains(string_split(stand_ins, ' or '), library)
-    )
+    FROM seen JOIN shared_needs USING (library) ANTI JOIN stood_in USING (is_newer, layout, stand_ins)
 ),
 
 found AS (
@@ -121,13 +140,13 @@ found AS (
     SELECT *, true AS is_implied FROM implied
 ),
 
--- A row is one library on one site. Its category is null if it was only implied.
+-- A row is one library on one site. Unless that kept it, it has one category, which is null if it was only implied.
 moved AS MATERIALIZED (
     SELECT
         site,
         library,
         CASE WHEN bool_and(is_newer) THEN 'added' WHEN bool_or(is_newer) THEN 'kept' ELSE 'dropped' END AS move,
-        min(category) AS own_category
+        any_value(category) AS own_category
     FROM found
     GROUP BY site, library
 ),

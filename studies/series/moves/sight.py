@@ -68,6 +68,8 @@ class Sight:
         for point, side, other in zip(self._points, self._sides, reversed(self._sides), strict=True):
             if unseen := list(dict.fromkeys(_FACTS[fact] for fact in _FACTS if fact in other.facts - side.facts)):
                 yield f"Not counted on either side, since {point.label} could not see them: {listed(unseen)}."
+        if len({build.manifest.is_of_extracts for build in self._builds}) > 1:
+            yield "Common Crawl's extracts also miss an odd script tag, which then looks like a move."
         if self.rules_differ:
             unshared = sorted((self._sides[0].libraries | self._sides[1].libraries) - set(self.libraries))
             names = listed(unshared) if len(unshared) <= _MOST_NAMED else counted(len(unshared), "library", "libraries")

@@ -18,6 +18,8 @@ from studies.tables.presentation import Presentation
 
 KEPT, ADDED, DROPPED = MOVES = "kept", "added", "dropped"
 
+_EVIDENCE_ROOM = 40  # characters, from its end, where a script has its name
+
 
 @dataclass(frozen=True)
 class OfLibrary(Comparing):
@@ -57,19 +59,23 @@ def describe_reach(moves: Moves) -> str:
     )
 
 
-def _caveats(moves: Moves, _: Comparing) -> list[str]:
+def describe_limits(moves: Moves) -> list[str]:
     (older, newer), challenged = moves.points, moves.reach.challenged
-    caveats = [
-        describe_reach(moves),
+    limits = [
         f"Left out, since one dataset has only a bot challenge there: {counted(challenged, 'page')}."
         * bool(challenged),
         "From static HTML: a library that moved into a bundle, or behind a tag manager, counts as dropped.",
         *moves.sight.caveats(),
         f"Their dates do not say which is older, so {older.label} is taken to be."
         * (older != newer and (not older.date or older.day == newer.day)),
-        *(describe_source(one, moves.builds()) for one in moves.others if one.folder != moves.build.folder),
     ]
-    return list(filter(None, caveats))
+    return list(filter(None, limits))
+
+
+def _caveats(moves: Moves, _: Comparing) -> list[str]:
+    """They end with the other dataset, since a caption goes on to describe the first."""
+    others = (describe_source(one, moves.builds()) for one in moves.others if one.folder != moves.build.folder)
+    return [describe_reach(moves), *describe_limits(moves), *others]
 
 
 def _table(
@@ -155,7 +161,13 @@ def _captured(when: str, dataset: str) -> Column:
     return Column(f"captured_{when}", Unit.TEXT, description, blank="undated", label=when)
 
 
-_DAYS = Presentation(formats=dict.fromkeys(("captured_before", "captured_after"), lambda time: time[:10]))
+_BRIEFLY = Presentation(
+    formats={
+        "evidence": lambda text: text if len(text) <= _EVIDENCE_ROOM else f"…{text[-_EVIDENCE_ROOM:]}",
+        **dict.fromkeys(("captured_before", "captured_after"), lambda time: time[:10]),
+    },
+    note="Downloads have the whole of each address and time.",
+)
 
 SITE_MOVES = replace(
     _table(
@@ -186,5 +198,5 @@ SITE_MOVES = replace(
         SiteMoveFilters,
     ),
     costly=True,
-    present=lambda *_: _DAYS,
+    present=lambda *_: _BRIEFLY,
 )

@@ -19,7 +19,7 @@ from studies.series.differences import compare_methods
 from studies.series.findings import find_in_comparison
 from studies.series.lines import Lines
 from studies.series.pages.dataset_choices import dataset_choices, opening_choice
-from studies.series.pages.moves import moves_address
+from studies.series.pages.moves import link_to_moves
 from studies.series.pages.trend_listing import make_trend_listing
 from studies.series.study import COMPARISONS, TOPICS, TRENDS
 from studies.series.topic import Topic
@@ -65,8 +65,7 @@ def compare(visit: Visit) -> HttpResponse:
             "provisional": listed([one.label for one in trend.points if one.build.version is None]),
             "undated": listed([one.label for one in trend.points if not one.date]),
             "differences": methods.in_words(),
-            "ends": (ends := trend.ends.points),
-            "moves_url": moves_address(ends[0].build, ends[1].build, visit.values.get("library", "")),
+            "moves": link_to_moves(trend, visit.values.get("library", "")),
             "sections": [_section(visit, trend, topic) for topic in TOPICS],
         }
     return page.render("series/compare.html", "Compare", **context)

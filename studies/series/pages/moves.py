@@ -1,14 +1,16 @@
 """Who moved between two datasets, and the sites behind each count."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 from django.http import HttpResponse
 
 from studies.builds.reader import OpenBuild
 from studies.pages.addresses import address, own_values
 from studies.pages.page import PAGING, PageBuilder
+from studies.pages.rows import Link
 from studies.pages.visits import Visit
-from studies.series.basis import Comparing, mention_as_asked
+from studies.series.basis import Comparing, Series, mention_as_asked
 from studies.series.moves.charts import MOVES_CHART, SWITCHES_CHART
 from studies.series.moves.counting import Moves
 from studies.series.moves.tables import (
@@ -20,6 +22,7 @@ from studies.series.moves.tables import (
     SITE_MOVES,
     MoveFilters,
     SiteMoveFilters,
+    describe_limits,
     describe_reach,
     spelled,
 )
@@ -40,6 +43,7 @@ def moves(visit: Visit) -> HttpResponse:
         context |= {
             "back_url": address(visit.build, "compare", values={"with": mention_as_asked(both.others[0])}),
             "reach": describe_reach(both),
+            "limits": describe_limits(both),
         }
         if both.reach.sites:
             context |= {
@@ -69,10 +73,15 @@ def sites_address(build: OpenBuild, values: Mapping[str, str], move: str, librar
     return address(build, "site-moves", values=own_values(values, Comparing) | filters)
 
 
-def moves_address(older: OpenBuild, newer: OpenBuild, library: str = "") -> str:
-    """Empty unless both can answer."""
+def link_to_moves(trend: Series, library: str) -> Link | None:
+    """From the oldest to the newest of those that can answer, if they are a series in time."""
+    points = [point for point in trend.points if LIBRARY_MOVES.is_in(point.build)]
+    if replace(trend, points=points).why_no_series:
+        return None
+    older, newer = points[0].build, points[-1].build
     values = {"other": older.name, "other_v": older.version if older.pinned else "", "library": library}
-    return address(newer, "moves", values=values) if all(map(LIBRARY_MOVES.is_in, (older, newer))) else ""
+    text = f"Which sites added, dropped or switched a library, from {points[0].label} to {points[-1].label}"
+    return Link(text, address(newer, "moves", values=values))
 
 
 def _of_moves(rows: list[Row], library: str) -> str:
@@ -84,7 +93,7 @@ def _of_moves(rows: list[Row], library: str) -> str:
         return f"{library}: {counts}"
     if not row[ADDED] + row[DROPPED]:
         return "None of them added or dropped a library that is listed here."
-    return f"No library has more moves than {row['library']}: {counts}"
+    return f"No library listed here has more moves than {row['library']}: {counts}"
 
 
 def _of_switches(rows: list[Row]) -> str:
@@ -97,7 +106,7 @@ def _of_switches(rows: list[Row]) -> str:
 
 
 def _of_sites(both: Moves, filters: SiteMoveFilters, count: int) -> str:
-    if not (filters.library and filters.move):
+    if not (filters.library and filters.move) or (filters.move == KEPT and filters.switched_with):
         return ""
     deed = f"{filters.move} {spelled(both, filters.library)}"
     if filters.switched_with:

@@ -118,7 +118,7 @@ def test_library_change():
 @pytest.mark.usefixtures("moved")
 def test_library_movers():
     top = rows("now", "library-moves", other="then")[:10]
-    values = [row[move] for row in top for move in ("kept", "added", "dropped")]
+    values = [row[move] for row in top for move in ("kept", "dropped", "added")]
     assert_bars(Picture("now", "library-movers", other="then"), [row["library"] for row in top], values)
 
 
