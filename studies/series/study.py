@@ -1,3 +1,4 @@
+from studies.charts.declaration import AnyChart
 from studies.declaration import Study
 from studies.series.charts import comparison_chart, trend_chart
 from studies.series.libraries import LIBRARIES
@@ -8,7 +9,7 @@ from studies.series.pairs import PAIRS
 TOPICS = [PAIRS, LIBRARIES]
 COMPARISONS = {topic: comparison_chart(topic) for topic in TOPICS}
 TRENDS = {topic: trend_chart(topic) for topic in TOPICS}
-_OF_SHARES = [*COMPARISONS.values(), *TRENDS.values()]
+_OF_SHARES: list[AnyChart] = [*COMPARISONS.values(), *TRENDS.values()]
 
 STUDY = Study(
     "Comparison",

@@ -70,7 +70,7 @@ def compare_latency(large, small):
     from studies.registry import CHARTS
 
     report.heading(f"Site: milliseconds, uncached, {large} against {small}")
-    charts = [name for name, chart in CHARTS.items() if not chart.table.name.startswith(("compare", "trend"))]
+    charts = [name for name, chart in CHARTS.items() if {"other", "with"}.isdisjoint(chart.takes)]
     searched = [name for name in charts if CHARTS[name].table.name.endswith("-search")]
     routes = _PAGES + [f"{name}{ending}" for name in charts if name not in searched for ending in ("/", ".svg")]
     ours, baseline = (_latencies(name, routes) for name in (large, small))
