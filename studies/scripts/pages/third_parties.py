@@ -43,7 +43,7 @@ def third_parties(visit: Visit) -> HttpResponse:
     columns = ["host", "owner", "what", "domains", "domain_share", "pages"]
     listings = [page.listing(THIRD_PARTIES, 15, columns=columns, sort="-domains")]
     if is_of_one:
-        columns = ["site", "host", "what", "url", "page", "captured"]
+        columns = ["site", "host", "what", "pages", "page", "captured"]
         listings.append(page.listing(SITE_THIRD_PARTIES, 25, paged=True, columns=columns))
     else:
         columns = [column.name for column in THIRD_PARTY_OWNERS.columns if not column.name.startswith("page")]
