@@ -12,7 +12,10 @@ from ingest.recipes.origin import Origin
 READ, NO_MATCH, NOT_DRAWN, UNREAD = "read", "no matching page", "not drawn", "not read yet"
 SITE_STATES = [READ, "not in this crawl", NO_MATCH, "failed", NOT_DRAWN, UNREAD]
 
-PARENT_HOST_SCHEMA = pa.schema(dict.fromkeys(["host", "language", "language_source", "type"], pa.string()))
+PARENT_HOST_SCHEMA = pa.schema(
+    dict.fromkeys(["host", "language", "language_source", "type"], pa.string())
+    | {"other_languages": pa.list_(pa.string())}  # null if the parent did not count them
+)
 
 
 class PageTable(msgspec.Struct):

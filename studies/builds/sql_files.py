@@ -39,7 +39,20 @@ class SqlFile(NamedTuple):
 
 @cache
 def product_files() -> list[SqlFile]:
-    return list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "sorted", "counts"}))
+    files = list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "sorted", "counts", "again"}))
+    repeated = [file for file in files if "again" in file.settings]
+    names = {file.path.stem for file in files} | {f"{file.path.stem}_{file.settings['again']}" for file in repeated}
+    return [*(_again(file, names) for file in repeated), *files]
+
+
+def _again(file: SqlFile, names: Set[str]) -> SqlFile:
+    """`-- again: WAY` makes a second product, NAME_WAY, which reads INPUT_WAY for each input that has such a twin."""
+    way = file.settings["again"]
+    return file._replace(
+        path=file.path.with_stem(f"{file.path.stem}_{way}"),
+        comment=f"{file.comment} It is counted {way.replace('_', ' ')}.",
+        sql=_INPUT.sub(lambda read: f"{read[0]}_{way}" if f"{read[2]}_{way}" in names else read[0], file.sql),
+    )
 
 
 @cache

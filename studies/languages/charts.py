@@ -1,3 +1,5 @@
+from dataclasses import dataclass
+
 from ingest.formats.language.codes import language_name
 from studies.builds.errors import NotInDataError
 from studies.charts.colours import language_colour
@@ -5,7 +7,7 @@ from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.crawl.needs import HAS_OTHER_LANGUAGES
-from studies.languages.filters import OnePairFilters, PairFilters
+from studies.languages.filters import LinkFilters, OneLinkFilters
 from studies.languages.measured import as_measured, why_unmeasured
 from studies.languages.pair_charts import ChordOptions, caption, draw_chord, draw_matrix, share_of, titled
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
@@ -15,7 +17,12 @@ from studies.tables.intervals import interval_of
 from studies.tables.selection import Selection
 
 
-def _partners(pairs: Selection[OnePairFilters]) -> Drawing:
+@dataclass(frozen=True)
+class LinkChordOptions(OneLinkFilters, ChordOptions):
+    pass
+
+
+def _partners(pairs: Selection[OneLinkFilters]) -> Drawing:
     measure, source, target = pairs.parameters.measure, pairs.parameters.source, pairs.parameters.target
     if reason := why_unmeasured(pairs):
         raise NotInDataError(reason)
@@ -46,12 +53,12 @@ def _partners_title(source: str, target: str) -> str:
     return f"Who links to {language_name(target)}" if target else "The language pairs with the highest shares"
 
 
-def _balance(languages: Selection[PairFilters]) -> Drawing:
+def _balance(languages: Selection[LinkFilters]) -> Drawing:
     def links(row: Row) -> int:
         return int((row["incoming"] or 0) + (row["outgoing"] or 0))
 
     languages.build.require(HAS_OTHER_LANGUAGES)
-    rows = list(filter(links, as_measured(languages.build, languages.rows(sort="-incoming"))))
+    rows = list(filter(links, as_measured(languages, languages.rows(sort="-incoming"))))
     busiest = sorted(rows, key=links, reverse=True)[:MAX_BARS]
     entries = [
         Bar(
@@ -76,17 +83,17 @@ def _balance(languages: Selection[PairFilters]) -> Drawing:
     )
 
 
-CHORD = Chart("chord", "The chord diagram of links between languages.", LANGUAGE_PAIRS, draw_chord, ChordOptions)
-MATRIX = Chart("language-matrix", "Language pairs as a heat map.", LANGUAGE_PAIRS, draw_matrix, OnePairFilters)
+CHORD = Chart("chord", "The chord diagram of links between languages.", LANGUAGE_PAIRS, draw_chord, LinkChordOptions)
+MATRIX = Chart("language-matrix", "Language pairs as a heat map.", LANGUAGE_PAIRS, draw_matrix, OneLinkFilters)
 PARTNERS = Chart(
     "language-partners",
     "The pairs with the highest shares, or those from or to one language.",
     LANGUAGE_PAIRS,
     _partners,
-    OnePairFilters,
+    OneLinkFilters,
 )
 BALANCE = Chart(
-    "language-balance", "Incoming against outgoing links for each language.", LANGUAGES, _balance, PairFilters
+    "language-balance", "Incoming against outgoing links for each language.", LANGUAGES, _balance, LinkFilters
 )
 
 CHARTS: list[AnyChart] = [CHORD, MATRIX, PARTNERS, BALANCE]

@@ -10,6 +10,7 @@ from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import covers
 from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
+from studies.languages.linking import Way, linking_field, settled
 from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
 from studies.tables.filters import Condition, all_of
@@ -49,6 +50,10 @@ class OfPairs(Parameters):
     product: ClassVar[str] = "language_pairs"
     linked_sites: ClassVar[str] = "sites of known language"  # whose links are a share's denominator
     linked_hosts: ClassVar[str] = "two hosts of known language"
+
+    @property
+    def way(self) -> Way:
+        return Way.HOSTS
 
     def name_of(self, code: str) -> str:
         return language_name(code)
@@ -167,3 +172,24 @@ class OnePairFilters(Ends, PairFilters):
         if self.target:
             yield f"to {self.name_of(self.target)}"
         yield from super()._phrases()
+
+
+@dataclass(frozen=True)
+class OfLinks(OfPairs):
+    """Links between languages, which can be counted in two ways."""
+
+    linking: str = linking_field(settled)
+
+    @property
+    def way(self) -> Way:
+        return Way(self.linking)
+
+
+@dataclass(frozen=True)
+class LinkFilters(OfLinks, PairFilters):
+    pass
+
+
+@dataclass(frozen=True)
+class OneLinkFilters(OfLinks, OnePairFilters):
+    pass

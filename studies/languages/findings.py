@@ -6,6 +6,7 @@ from studies.builds.reader import OpenBuild
 from studies.languages import paper
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
+from studies.languages.linking import Way
 from studies.languages.measured import why_unmeasured
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.declaration import AnyTable, Row
@@ -22,12 +23,12 @@ _ENOUGH_PAIRS = 3
 _LEADING_PAIRS = 200
 
 
-def is_too_small(build: OpenBuild, table: AnyTable = LANGUAGE_PAIRS) -> bool:
-    return Selection(table, build, _sound_filters(build)).count() < _ENOUGH_PAIRS
+def is_too_small(build: OpenBuild, table: AnyTable = LANGUAGE_PAIRS, linking: str = "") -> bool:
+    return Selection(table, build, _sound_filters(build) | {"linking": linking}).count() < _ENOUGH_PAIRS
 
 
-def opening_filters(build: OpenBuild, table: AnyTable = LANGUAGE_PAIRS) -> dict[str, str]:
-    return ALL_PAIRS if is_too_small(build, table) else _sound_filters(build)
+def opening_filters(build: OpenBuild, table: AnyTable = LANGUAGE_PAIRS, linking: str = "") -> dict[str, str]:
+    return ALL_PAIRS if is_too_small(build, table, linking) else _sound_filters(build)
 
 
 def _sound_filters(build: OpenBuild) -> dict[str, str]:
@@ -78,21 +79,23 @@ def pair_name(row: Row, between: str = "→") -> str:
 
 def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
     source, target = (pairs.parameters.name_of(row[end]) for end in ("source", "target"))
+    linking = f"{source} {pairs.parameters.way.noun}"
+    linked = f"{target} {'ones' if pairs.parameters.way is Way.HOSTS else 'sites'}"
     if pairs.parameters.measure == "domain_share":
         return (
-            f"Of the domains with {source} sites, {pairs.readable(row, 'domain_share')} link to {target} ones "
+            f"Of the domains with {linking}, {pairs.readable(row, 'domain_share')} link to {linked} "
             f"({row['domains']:,} of {counted(row['source_domains'], 'domain')})."
         )
     evidence = counted(row["pairs"], "link")
     if row["domains"] is not None:
         evidence += f" from {counted(row['domains'], 'domain')}"
     share = pairs.readable(row, "pair_share")
-    whole = f"the links from {source} sites to {pairs.parameters.linked_sites}"
+    whole = f"the links from {linking} to {pairs.parameters.linked_sites}"
     evidence += interval_clause(row, "pair_share")
     # An import can be of any age, and has no crawl in its source to tell it.
     if not pairs.build.has(HAS_LINKS) and (date := date_of(pairs.build)):
-        return f"In the counts of {date}, of {whole}, {share} went to {target} ones ({evidence})."
-    return f"Of {whole}, {share} go to {target} ones ({evidence})."
+        return f"In the counts of {date}, of {whole}, {share} went to {linked} ({evidence})."
+    return f"Of {whole}, {share} go to {linked} ({evidence})."
 
 
 def describe_totals(languages: Selection[PairFilters], row: Row) -> str:
@@ -119,7 +122,7 @@ def why_empty(pairs: Selection[PairFilters]) -> str:
 
     def passes(names: list[str]) -> bool:
         combined = all_of(conditions[name] for name in names)
-        return bool(fetch(pairs.build, combined.applied_to(pairs.parameters.product)))
+        return bool(fetch(pairs.build, combined.applied_to(pairs.parameters.way.of(pairs.parameters.product))))
 
     if not passes([]):
         return f"This dataset has no link between {pairs.parameters.linked_hosts}."

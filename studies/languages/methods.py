@@ -1,10 +1,12 @@
 """How languages were told, and links between them counted, for a paper."""
 
 from ingest.formats.language.codes import language_name
-from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.needs import HAS_LINKS, HAS_PAGES, page_fact
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES, HAS_TEXT
-from studies.languages.limits import HOST_LANGUAGE_SHARE
+from studies.languages.coverage import coverage_of
+from studies.languages.limits import HOST_LANGUAGE_SHARE, MOST_LANGUAGES, PUBLISHED_PAGES, PUBLISHED_SHARE
+from studies.languages.linking import Way
 from studies.languages.lists import ASSET_LIST, PLATFORM_LIST
 from studies.tables.description import crawl_of_directory, list_version
 from studies.tables.formatting import percent, sentences
@@ -48,11 +50,30 @@ def _of_hosts(build: OpenBuild) -> str:
 
 
 def _of_pairs(build: OpenBuild) -> str:
-    links, known = build.facts["host_links"], build.facts["links_to_known"]
-    return sentences(
+    coverage = coverage_of(build, way := Way.usual_for([build]))
+    by_host = (
         "Links between languages are counted in host pairs: one host that links to another counts once, and "
-        "multilingual hosts and those of unknown language take no part.",
-        f"Of all host pairs, {percent(100 * known / links)} lead to a host of known language." if links else "",
+        "multilingual hosts and those of unknown language take no part."
+    )
+    return sentences(
+        by_host if way is Way.HOSTS else _by_page(build),
+        f"Of all host pairs, {percent(coverage[0])} lead to a host of known language." if coverage else "",
+    )
+
+
+def _by_page(build: OpenBuild) -> str:
+    by_directory = f"at least {PUBLISHED_PAGES} pages and {PUBLISHED_SHARE}% of its pages in the directory"
+    signs = [
+        "a page in it that was read",
+        "an hreflang alternate from its own domain" * build.has(page_fact("alternates")),
+        by_directory * bool(build.manifest.provenance.directory),
+    ]
+    return sentences(
+        Way.PAGES.in_words,
+        f"That is known from {' or '.join(filter(None, signs))}, unless it is a platform or has over {MOST_LANGUAGES} "
+        "languages.",
+        Way.PAGES.unit,
+        "Pages of unknown language take no part, nor do other linked hosts that are multilingual or unknown.",
     )
 
 

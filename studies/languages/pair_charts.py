@@ -126,8 +126,7 @@ def share_of(filters: PairFilters) -> str:
 
 
 def caption(pairs: Selection[PairFilters], *reading: str) -> str:
-    unit = "All links from one host to another, a host pair, count as one."
-    return sentences(*reading, unit, pairs.presentation.note, pairs.parameters.in_words())
+    return sentences(*reading, pairs.parameters.way.unit, pairs.presentation.note, pairs.parameters.in_words())
 
 
 def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[list[Row], pa.Table, list[str], str]:

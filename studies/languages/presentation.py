@@ -7,6 +7,7 @@ from ingest.formats.language.codes import language_name
 from studies.builds.reader import OpenBuild
 from studies.languages import paper
 from studies.languages.filters import PairFilters
+from studies.languages.linking import Way
 from studies.tables.basis import Basis
 from studies.tables.presentation import Doubt, Presentation, thin_doubts
 
@@ -15,6 +16,10 @@ def present_pairs(basis: Basis, filters: PairFilters) -> Presentation:
     if chosen := basis.build.manifest.chosen_language:
         name = language_name(chosen)
         stray = Doubt(f"{name} pages", f"links from pages in {name} on the hosts of another language")
+        if filters.way is Way.PAGES:
+            stray = Doubt(
+                f"chosen as {name}", f"links from pages that were chosen as {name}, but read as another language"
+            )
         return Presentation(lambda row: thin_doubts(row) + [stray] * (row["source"] != chosen))
     if not paper.is_the_papers(basis.build):
         return Presentation(thin_doubts)

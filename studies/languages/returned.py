@@ -6,7 +6,7 @@ from functools import partial
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
 from studies.languages.coverage import coverage_caveats
-from studies.languages.filters import OnePairFilters
+from studies.languages.filters import OneLinkFilters
 from studies.languages.limits import RETURNED_WITHIN
 from studies.languages.measured import read_languages
 from studies.languages.presentation import present_pairs
@@ -18,7 +18,7 @@ from studies.tables.filters import Condition
 
 
 @dataclass(frozen=True)
-class ReturnFilters(OnePairFilters):
+class ReturnFilters(OneLinkFilters):
     involving: str = language_field("Involving", "Only rows with this language at one end, whatever the focus.")
     returned: str = choice_field(
         "Returned",
@@ -39,7 +39,8 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
 
     A pair is neither returned nor one way unless the links of both its languages were read.
     """
-    passing = replace(filters, source="", target="").condition(basis.build).applied_to("language_pairs")
+    pairs = filters.way.of("language_pairs")
+    passing = replace(filters, source="", target="").condition(basis.build).applied_to(pairs)
     condition = filters.condition(basis.build)
     if filters.returned:
         basis.build.require(HAS_OTHER_LANGUAGES)
@@ -55,7 +56,7 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
                 if(is_read, coalesce(back.pair_share, 0), NULL) AS back_share,
                 (there.target, there.source) IN (SELECT (source, target) FROM passing) AS back_passes
             FROM passing AS there
-            LEFT JOIN language_pairs AS back ON back.source = there.target AND back.target = there.source
+            LEFT JOIN {pairs} AS back ON back.source = there.target AND back.target = there.source
             WHERE there.source <> there.target
         ),
         judged AS (
@@ -66,7 +67,7 @@ def _returned(basis: Basis, filters: ReturnFilters) -> Query:
         )
         {chosen.sql}
     """
-    return Query(sql, {**chosen.arguments, "read": read_languages(basis.build)})
+    return Query(sql, {**chosen.arguments, "read": read_languages(basis.build, filters.way)})
 
 
 _if_both_read = partial(Column, need=HAS_OTHER_LANGUAGES, blank=NOT_IN_DATA)

@@ -5,9 +5,10 @@ from ingest.recipes.relations import DIRECTORY
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES, HAS_TEXT
 from studies.languages.coverage import coverage_caveats
-from studies.languages.filters import Ends, OnePairFilters, PairFilters
+from studies.languages.filters import Ends, LinkFilters, OfLinks, OneLinkFilters
 from studies.languages.hosts import HOSTS
 from studies.languages.limits import EVIDENCE_HOSTS, THIN_DOMAINS
+from studies.languages.linking import Way
 from studies.languages.lists import ASSET_LIST, PLATFORM_LIST
 from studies.languages.measured import unmeasured_sides
 from studies.languages.presentation import present_languages, present_pairs
@@ -17,8 +18,21 @@ from studies.tables.fields import choice_field, language_field
 from studies.tables.filters import all_of, equal_to_given
 from studies.tables.intervals import bounds_sql, interval_caveats, interval_columns
 
-SOURCE = Column("source", Unit.LANGUAGE, "The language of the linking hosts.", subject="language", label="from")
-TARGET = Column("target", Unit.LANGUAGE, "The language of the linked hosts.", subject="language", label="to")
+SOURCE = Column(
+    "source",
+    Unit.LANGUAGE,
+    "The language of the linking hosts or, if links are counted by page, of the linking pages.",
+    subject="language",
+    label="from",
+)
+TARGET = Column(
+    "target",
+    Unit.LANGUAGE,
+    "The language of the linked hosts. If links are counted by page, a host that is known to publish in the "
+    "page's language counts as that language.",
+    subject="language",
+    label="to",
+)
 
 _PAIR_SHARE = Column(
     "pair_share",
@@ -29,9 +43,14 @@ _PAIR_SHARE = Column(
 _WITH_INTERVALS = f"""(
     SELECT *, {bounds_sql("pair_share", "size")} FROM (
         SELECT *, effective_size(pairs, source_pairs, part_squares, products, whole_squares) AS size
-        FROM language_pairs JOIN pair_spreads USING (source, target)
+        FROM {{pairs}} JOIN {{spreads}} USING (source, target)
     )
 )"""
+
+
+def _language_pairs(basis: Basis, filters: OneLinkFilters) -> Query:
+    rows = _WITH_INTERVALS.format(pairs=filters.way.of("language_pairs"), spreads=filters.way.of("pair_spreads"))
+    return filters.condition(basis.build).applied_to(rows)
 
 
 LANGUAGE_PAIRS = Table(
@@ -44,8 +63,7 @@ LANGUAGE_PAIRS = Table(
         Column(
             "pairs",
             Unit.COUNT,
-            "The links from the hosts of one language to those of the other. All links between the same two hosts "
-            "count as one.",
+            "The links from one language to the other. All such links between the same two hosts count as one.",
             label="links",
         ),
         Column(
@@ -65,15 +83,15 @@ LANGUAGE_PAIRS = Table(
         Column(
             "source_domains",
             Unit.COUNT,
-            "All domains with a host in the linking language: those that were read or, in a web graph, those that "
-            "link out.",
+            "All domains with a host in the linking language, or a page if links are counted by page: those that were "
+            "read or, in a web graph, those that link out.",
             HAS_LINKS,
             label="out of domains",
         ),
         Column(
             "domain_share",
             Unit.PERCENT,
-            "Of the domains with a host in one language, the share that links to the other. More pages would show "
+            "Of the domains of one language, the share that links to the other. More pages would show "
             "more links, so the true share is at least this.",
             HAS_LINKS,
             lower_bound=True,
@@ -106,8 +124,8 @@ LANGUAGE_PAIRS = Table(
         *interval_columns(_PAIR_SHARE),
     ],
     order="pairs DESC, source, target",
-    query=lambda basis, filters: filters.condition(basis.build).applied_to(_WITH_INTERVALS),
-    parameters=OnePairFilters,
+    query=_language_pairs,
+    parameters=OneLinkFilters,
     need=HAS_LANGUAGES,
     reads=["language_pairs", "languages", "pair_spreads"],
     made_from=["links", "language", DIRECTORY, PLATFORM_LIST.name, ASSET_LIST.name],
@@ -117,9 +135,9 @@ LANGUAGE_PAIRS = Table(
 )
 
 
-def _languages(basis: Basis, filters: PairFilters) -> Query:
+def _languages(basis: Basis, filters: LinkFilters) -> Query:
     build, manifest = basis.build, basis.build.manifest
-    pairs = filters.condition(build).applied_to("language_pairs")
+    pairs = filters.condition(build).applied_to(filters.way.of("language_pairs"))
     sql = f"""
         WITH crossing AS (FROM ({pairs.sql}) WHERE source <> target)
         SELECT language, pages, hosts,
@@ -130,11 +148,15 @@ def _languages(basis: Basis, filters: PairFilters) -> Query:
             CASE WHEN NOT list_contains($outgoing::VARCHAR[], language) THEN
                 (SELECT coalesce(sum(pairs), 0)::BIGINT FROM crossing WHERE source = language)
             END AS outgoing
-        FROM languages WHERE NOT list_contains($left_out::VARCHAR[], language)
+        FROM {filters.way.of("languages")} WHERE NOT list_contains($left_out::VARCHAR[], language)
     """
     # In whole files, a zero is a count over the sample's own graph.
     is_chosen = any(choice != PageChoice() for choice in manifest.choices) or manifest.has_picked_domains
-    empty = unmeasured_sides(build) if is_chosen or not build.has(HAS_LINKS) else {"incoming": [], "outgoing": []}
+    empty = (
+        unmeasured_sides(build, filters.way)
+        if is_chosen or not build.has(HAS_LINKS)
+        else {"incoming": [], "outgoing": []}
+    )
     codes = {"left_out": filters.covered(build, filters.exclude), "chosen": manifest.chosen_language}
     return Query(sql, {**pairs.arguments, **codes, **empty})
 
@@ -173,7 +195,7 @@ LANGUAGES = Table(
     ],
     order="pages DESC, coalesce(incoming, 0) DESC, language",
     query=_languages,
-    parameters=PairFilters,
+    parameters=LinkFilters,
     need=HAS_LANGUAGES,
     reads=["language_pairs", "languages"],
     caveats=coverage_caveats,
@@ -182,13 +204,24 @@ LANGUAGES = Table(
 
 
 @dataclass(frozen=True)
-class EvidenceFilters(Ends):
+class EvidenceFilters(OfLinks, Ends):
     side: str = choice_field("Side", "One end only.", [("", "Both"), ("linking", "Linking"), ("linked", "Linked")])
 
 
+_PAIR_HOSTS_BY_PAGE = """(
+    SELECT * REPLACE (
+        CASE WHEN side = 'linking' THEN 'sample' WHEN host_language <> target THEN 'other language' ELSE language_source
+        END AS language_source
+    )
+    FROM pair_hosts_by_page
+)"""
+
+
 def _pair_hosts(basis: Basis, filters: EvidenceFilters) -> Query:
-    rows = """(
-        SELECT h.*, 100 * h.pairs / p.pairs AS share FROM pair_hosts h JOIN language_pairs p USING (source, target)
+    hosts = _PAIR_HOSTS_BY_PAGE if filters.way is Way.PAGES else "pair_hosts"
+    rows = f"""(
+        SELECT h.*, 100 * h.pairs / p.pairs AS share
+        FROM {hosts} h JOIN {filters.way.of("language_pairs")} p USING (source, target)
     )"""
     return (filters.condition(basis.build) & equal_to_given(side=filters.side)).applied_to(rows)
 
@@ -212,7 +245,8 @@ PAIR_HOSTS = Table(
         replace(
             HOSTS.column("language_source"),
             description="How the host's language is known: from a directory of the hosts in a crawl, or from its pages "
-            "that were read.",
+            "that were read. If links are counted by page, it may be one of the host's other languages.",
+            words={**HOSTS.column("language_source").words, "other language": "it also publishes in it"},
         ),
         Column("example", Unit.URL, "A page that holds one of these links.", HAS_PAGES),
     ],
@@ -227,33 +261,40 @@ PAIR_HOSTS = Table(
 
 
 @dataclass(frozen=True)
-class LinkEnds(Ends):
+class LinkEnds(OfLinks, Ends):
     """The columns of these names hold hosts, so a reader may well give one here."""
 
     source: str = language_field("From language", "Only links from this language. For a host, use only=source:HOST.")
     target: str = language_field("To language", "Only links to this language. For a host, use only=target:HOST.")
 
 
-def _host_links(basis: Basis, ends: Ends) -> Query:
+_LINKS_BY_PAGE = "(FROM listed_links ANTI JOIN relisted_links USING (source, target) UNION ALL FROM relisted_links)"
+
+
+def _host_links(basis: Basis, ends: LinkEnds) -> Query:
     chosen = all_of(ends.end_conditions(basis.build, column="{}_language").values())
+    if ends.way is Way.PAGES:
+        return chosen.applied_to(_LINKS_BY_PAGE)
     return chosen.applied_to("listed_links", follows=("listed_links", "source, target"))
 
 
 HOST_LINKS = Table(
     "host-links",
     "Links between hosts",
-    "Every pair of a linking and a linked host on two domains, whatever their languages.",
+    "Every pair of a linking and a linked host on two domains, whatever their languages. If links are counted by "
+    "page, a pair has a row for each language of its linking pages.",
     [
         Column("source", Unit.TEXT, "The linking host.", subject="domain", label="from"),
         Column("target", Unit.TEXT, "The linked host.", subject="domain", label="to"),
-        Column("source_language", Unit.LANGUAGE, "The linking host's language.", label="from language"),
-        Column("target_language", Unit.LANGUAGE, "The linked host's language.", label="to language"),
+        Column("source_language", Unit.LANGUAGE, "The linking host's language, or its pages'.", label="from language"),
+        Column("target_language", Unit.LANGUAGE, "The language that the linked host counts as.", label="to language"),
         Column("page", Unit.URL, "The first page that holds the link."),
     ],
-    order="source, target",
+    order="source, target, source_language",
     query=_host_links,
     parameters=LinkEnds,
     reads=["listed_links", "languages"],
+    caveats=lambda _, ends: [ends.way.in_words],
 )
 
 TABLES: list[AnyTable] = [LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS, HOST_LINKS]

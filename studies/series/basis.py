@@ -107,6 +107,7 @@ class Series(Basis):
     points: Sequence[Point]
     pins_of_others: Mapping[str, str] = field(default_factory=dict)
     joins_regions: bool = False  # so that an import's zh-CN and zh-TW can stand beside a detector's zh
+    way: str = ""  # of counting, the same for all of them, if their topic has several
 
     def builds(self) -> list[OpenBuild]:
         return [self.build, *self.others]
@@ -149,7 +150,7 @@ class Series(Basis):
         """The comparison of the two points between which a change runs. An undated one is no end of dated ones."""
         dated = [point for point in self.answering if point.date]
         points = dated if len(dated) > 1 else self.answering
-        return _comparison(points[0], points[-1])
+        return replace(_comparison(points[0], points[-1]), way=self.way)
 
     @property
     def has_intervals(self) -> bool:

@@ -31,7 +31,7 @@ def trend_chart(topic: Topic) -> Chart[Trending, Series]:
 
 def comparison_chart(topic: Topic) -> Chart[Comparing, Series]:
     name, description = f"{topic.chart_name}-change", f"{topic.title} in two datasets."
-    return Chart(name, description, comparison_table(topic), partial(_side_by_side, topic), Comparing)
+    return Chart(name, description, comparison_table(topic), partial(_side_by_side, topic), topic.comparing)
 
 
 def _over_time(topic: Topic, selection: Selection[Trending, Series]) -> Drawing:

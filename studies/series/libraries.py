@@ -92,12 +92,11 @@ class Libraries(Topic):
     comparison_order = "coalesce(share, 0) + coalesce(other_share, 0) DESC"
     comparison_order_means = "Those with the highest sum of the two shares come first."
 
-    wholes = "SELECT true AS of_whole, domain_group, pages AS whole FROM grouped_pages"
     of_whole = "true"
 
-    def require(self, build: OpenBuild, filters: LibraryTrending | None = None) -> None:
+    def require(self, build: OpenBuild, filters: object = None) -> None:
         build.require(HAS_PAGES)
-        if filters and filters.library_version:
+        if isinstance(filters, LibraryTrending) and filters.library_version:
             if not filters.library:
                 raise ParameterError("The parameter library_version needs a library: name one with library.")
             build.require_products(["loads", "layouts"])
@@ -119,6 +118,9 @@ class Libraries(Topic):
             {**shares.arguments, "is_thin": _is_too_small(build), "has_intervals": has_intervals(build)},
             {"countable": pa.table({"library": pa.array(_countable(series, build), pa.string())})},
         )
+
+    def wholes(self, series: Series) -> str:
+        return "SELECT true AS of_whole, domain_group, pages AS whole FROM grouped_pages"
 
     def parts(self, series: Series, build: OpenBuild) -> str:
         pages = "src_pages" if _is_cut_to_tags(series, build) else "pages"
@@ -149,7 +151,7 @@ class Libraries(Topic):
     def subject(self, filters: LibraryTrending, names: Sequence[str]) -> str:
         return names[0] if filters.library and names else ""
 
-    def own_rows(self, row: Row, filters: LibraryTrending) -> tuple[str, dict[str, str]]:
+    def own_rows(self, row: Row, series: Series, filters: LibraryTrending) -> tuple[str, dict[str, str]]:
         if filters.library_version:
             return SITE_SCRIPTS.name, {"library": row["library"], "version": filters.library_version}
         return _OWN_TABLE.name, {"q": row["library"]}

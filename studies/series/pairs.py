@@ -10,13 +10,14 @@ from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
 from studies.languages import paper
-from studies.languages.coverage import coverage_caveat
+from studies.languages.coverage import coverage_caveat, coverage_of
 from studies.languages.filters import Ends
 from studies.languages.findings import pair_name
 from studies.languages.limits import THIN_DOMAINS, THIN_TOP_TARGET_SHARE, THIN_ZERO_LINKS
+from studies.languages.linking import Way, linking_field
 from studies.languages.measured import read_languages
 from studies.languages.tables import LANGUAGE_PAIRS, SOURCE, TARGET
-from studies.series.basis import Series, Trending
+from studies.series.basis import Comparing, Series, Trending
 from studies.series.topic import Measure, Nouns, Topic
 from studies.tables.declaration import Query, Row
 from studies.tables.fields import language_field
@@ -31,7 +32,7 @@ _FIGURES = f"""
     WITH counted AS (
         SELECT {{ends}}, sum(pairs)::BIGINT AS links, coalesce(bool_and(thin), links < {THIN_DOMAINS}) AS is_thin,
             max(part_squares) AS part_squares, max(products) AS products, max(whole_squares) AS squares
-        FROM language_pairs JOIN pair_spreads USING (source, target) GROUP BY 1, 2
+        FROM {{pairs}} JOIN {{spreads}} USING (source, target) GROUP BY 1, 2
     ),
     sources AS (
         SELECT source, sum(links)::BIGINT AS whole, max(squares) AS whole_squares
@@ -51,7 +52,7 @@ _THIN_SOURCES = f"""
         SELECT source, count(DISTINCT domain) AS domains
         FROM {{hosts_with_domains}} WHERE side = 'linking' GROUP BY source
     )
-    SELECT source FROM language_pairs pair JOIN evidence USING (source) GROUP BY source
+    SELECT source FROM {{pairs}} pair JOIN evidence USING (source) GROUP BY source
     HAVING greatest(max(pair.domains), max(evidence.domains)) < {THIN_DOMAINS}
         OR 100 * max(round(top_target_share * pairs / 100)) >= {THIN_TOP_TARGET_SHARE} * sum(pairs)
 """
@@ -84,6 +85,12 @@ _SHARE = Measure(
 class PairTrending(Trending):
     source: str = language_field("Links from", "Only pairs from this language.")
     target: str = language_field("Links to", "Only pairs to this language.")
+    linking: str = linking_field()
+
+
+@dataclass(frozen=True)
+class PairComparing(Comparing):
+    linking: str = linking_field()
 
 
 class LanguagePairs(Topic):
@@ -94,6 +101,7 @@ class LanguagePairs(Topic):
     keys = (SOURCE, TARGET)
     measures = (_SHARE,)
     filters = chart_options = PairTrending
+    comparing = PairComparing
     is_of_links = True
 
     gap_means = "Empty if the dataset lacks either."
@@ -108,30 +116,47 @@ class LanguagePairs(Topic):
     comparison_order = "least(pairs, other_pairs) DESC, pairs + other_pairs DESC"
     comparison_order_means = "Pairs of different languages are in order of their links in the dataset that has fewer."
 
-    wholes = "SELECT source AS of_whole, domain_group, sum(pairs)::BIGINT AS whole FROM grouped_pairs GROUP BY ALL"
     of_whole = "source"
 
-    def require(self, build: OpenBuild, filters: PairTrending | None = None) -> None:
+    def require(self, build: OpenBuild, filters: PairTrending | PairComparing | None = None) -> None:
         build.require(HAS_LANGUAGES)
         evidence = ["pair_hosts", "hosts"] if build.has(HAS_PAGES) else []
         build.require_products([*LANGUAGE_PAIRS.reads, *evidence, *["grouped_pairs"] * has_intervals(build)])
+        if filters and filters.linking:
+            Way(filters.linking).require(build)
+
+    def settled(self, series: Series, filters: PairTrending | PairComparing) -> Series:
+        return replace(series, way=filters.linking or Way.usual_for([point.build for point in series.answering]))
+
+    def own_rows(self, row: Row, series: Series, filters: PairTrending) -> tuple[str, dict[str, str]]:
+        table, values = super().own_rows(row, series, filters)
+        is_usual = all(Way.usual_for([point.build]) == series.way for point in series.answering)
+        return table, values if is_usual else values | {"linking": series.way}
 
     def lines(self, series: Series, filters: PairTrending) -> Iterator[Row]:
+        way = Way(series.way)
         for build in series.answering_builds.values():
-            asked = Ends(filters.source, filters.target).condition(build).applied_to("language_pairs")
+            asked = Ends(filters.source, filters.target).condition(build).applied_to(way.of("language_pairs"))
             rows = fetch_once(build, replace(asked, sql=f"SELECT {_ends(series)} FROM ({asked.sql})"))
-            unread = _unread_sources(build)
+            unread = _unread_sources(build, way)
             yield from (row for row in rows if row["source"] not in unread)
 
     def figures(self, series: Series, build: OpenBuild, filters: PairTrending) -> Query:
-        sources = {"unread": _unread_sources(build), "thin": _thin_sources(build)}
-        return Query(_FIGURES.format(ends=_ends(series)), sources)
+        way = Way(series.way)
+        sql = _FIGURES.format(ends=_ends(series), pairs=way.of("language_pairs"), spreads=way.of("pair_spreads"))
+        return Query(sql, {"unread": _unread_sources(build, way), "thin": _thin_sources(build, way)})
+
+    def wholes(self, series: Series) -> str:
+        grouped = Way(series.way).of("grouped_pairs")
+        return f"SELECT source AS of_whole, domain_group, sum(pairs)::BIGINT AS whole FROM {grouped} GROUP BY ALL"
 
     def parts(self, series: Series, build: OpenBuild) -> str:
-        return "SELECT source, target, domain_group, pairs AS part FROM grouped_pairs"
+        return f"SELECT source, target, domain_group, pairs AS part FROM {Way(series.way).of('grouped_pairs')}"
 
     def caveats(self, series: Series) -> Iterator[str]:
         builds = series.answering_builds.values()
+        if any(build.has(HAS_PAGES) for build in builds):
+            yield Way(series.way).in_words
         regional = [label for label, build in series.answering_builds.items() if fetch_once(build, _HAS_REGIONS)]
         if regional and series.joins_regions:
             yield "A language's regional forms count as one."
@@ -168,18 +193,18 @@ def _ends(series: Series) -> str:
     return without_regions if series.joins_regions else "source, target"
 
 
-def _unread_sources(build: OpenBuild) -> list[str]:
+def _unread_sources(build: OpenBuild, way: Way) -> list[str]:
     """The languages that have pairs, but only from pages that were chosen for being in another."""
     if build.has(HAS_OTHER_LANGUAGES):
         return []
-    sources = {row["source"] for row in fetch_once(build, Query("SELECT DISTINCT source FROM language_pairs"))}
-    return sorted(sources.difference(read_languages(build)))
+    sources = fetch_once(build, Query(f"SELECT DISTINCT source FROM {way.of('language_pairs')}"))
+    return sorted({row["source"] for row in sources}.difference(read_languages(build, way)))
 
 
-def _thin_sources(build: OpenBuild) -> list[str]:
+def _thin_sources(build: OpenBuild, way: Way) -> list[str]:
     """The languages whose pairs, taken together, are too thin to be the denominator of a zero."""
-    hosts = "pair_hosts JOIN hosts USING (host)" if build.has(HAS_PAGES) else "pair_hosts"  # a web graph's has them
-    query = Query(_THIN_SOURCES.format(hosts_with_domains=hosts))  # it reads every host
+    hosts = way.of("pair_hosts") + " JOIN hosts USING (host)" * build.has(HAS_PAGES)  # a web graph's has them
+    query = Query(_THIN_SOURCES.format(hosts_with_domains=hosts, pairs=way.of("language_pairs")))  # it reads every host
     return sorted(row["source"] for row in fetch_once(build, query)) if build.has(HAS_LINKS) else []
 
 
@@ -187,9 +212,9 @@ def _coverages(series: Series) -> Iterator[str]:
     """In few sentences, however many datasets there are."""
     known, mixed, lacking = [], [], defaultdict(list)
     for label, build in series.answering_builds.items():
-        if links := build.facts.get("host_links"):
-            known.append(f"{percent(100 * build.facts['links_to_known'] / links)} in {label}")
-            mixed.append(percent(100 * build.facts["links_to_mixed"] / links))
+        if shares := coverage_of(build, Way(series.way)):
+            known.append(f"{percent(shares[0])} in {label}")
+            mixed.append(percent(shares[1]))
         else:
             lacking[coverage_caveat(build)].append(label)
     yield from (f"{listed(labels)}: {caveat}" for caveat, labels in lacking.items())

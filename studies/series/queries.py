@@ -85,9 +85,14 @@ def _correlations(topic: Topic, both: Series) -> list[Row]:
     one, two = both.builds()
     if not (has_intervals(one) and has_intervals(two)):
         return []
-    theirs = {"their_parts": topic.parts(both, two), "their_wholes": topic.wholes}
+    theirs = {"their_parts": topic.parts(both, two), "their_wholes": topic.wholes(both)}
     frames = {name: fetch_columns(two, Query(f"{sql} ORDER BY ALL")) for name, sql in theirs.items()}
-    ours = {"key": topic.key_sql, "of_whole": topic.of_whole, "parts": topic.parts(both, one), "wholes": topic.wholes}
+    ours = {
+        "key": topic.key_sql,
+        "of_whole": topic.of_whole,
+        "parts": topic.parts(both, one),
+        "wholes": topic.wholes(both),
+    }
     return fetch_once(one, Query(_CORRELATIONS.format(**ours), frames=frames))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
+from studies.builds.reader import OpenBuild
 from studies.series.basis import Comparing, Series, Trending, open_comparison, open_trend
 from studies.series.differences import compare_methods, differences, in_words, pages_per_domain_caveats
 from studies.series.queries import over_time, side_by_side
@@ -38,6 +39,9 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
     of_domains = any(measure.is_of_domains for measure in topic.measures)
     shares = [_in_dataset(measure.share, "the dataset", topic.gap_means) for measure in topic.measures]
     counts = [replace(_in_dataset(measure.count, "the dataset"), blank="–") for measure in topic.measures]
+
+    def rests_on(build: OpenBuild, filters: Trending) -> Series:
+        return topic.settled(open_trend(build, filters, lambda one: topic.require(one, filters)), filters)
 
     def query(trend: Series, filters: Trending) -> Query:
         methods = compare_methods(trend.answering, [topic.own_table], of_domains=of_domains)
@@ -77,7 +81,7 @@ def trend_table(topic: Topic) -> Table[Trending, Series]:
         topic.own_table.need,
         reads=topic.own_table.reads,
         costly=True,
-        rests_on=lambda build, filters: open_trend(build, filters, lambda one: topic.require(one, filters)),
+        rests_on=rests_on,
         caveats=caveats,
         present=present,
     )
@@ -92,6 +96,9 @@ def comparison_table(topic: Topic) -> Table[Comparing, Series]:
         for one in own
     ]
     thin = [_thin(topic, "either dataset")] * topic.is_thin_by_line
+
+    def rests_on(build: OpenBuild, filters: Comparing) -> Series:
+        return topic.settled(open_comparison(build, filters, lambda one: topic.require(one, filters)), filters)
 
     def caveats(both: Series, _: Comparing) -> list[str]:
         (one, two), found = both.points, differences(both.build, both.others[0], [topic.own_table])
@@ -119,11 +126,11 @@ def comparison_table(topic: Topic) -> Table[Comparing, Series]:
         [*_keys(topic), *ours, *theirs, _CHANGE, *thin, *_bounds(ours[-1]), *_bounds(theirs[-1]), *_bounds(_CHANGE)],
         f"{topic.comparison_order}, {topic.key_sql}",
         lambda both, _: side_by_side(topic, both),
-        Comparing,
+        topic.comparing,
         topic.own_table.need,
         reads=topic.own_table.reads,
         costly=True,
-        rests_on=lambda build, comparing: open_comparison(build, comparing, topic.require),
+        rests_on=rests_on,
         caveats=caveats,
         present=present,
     )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from studies.builds.reader import OpenBuild
-from studies.series.basis import Series, Trending
+from studies.series.basis import Comparing, Series, Trending
 from studies.tables.declaration import AnyTable, Column, Query, Row
 from studies.tables.presentation import Doubt
 
@@ -38,6 +38,7 @@ class Topic(ABC):
     measures: Sequence[Measure]  # a comparison has the first
     filters: type[Trending]
     chart_options: type[Trending]
+    comparing: type[Comparing] = Comparing
     is_of_links: bool = False
 
     gap_means: str
@@ -52,9 +53,7 @@ class Topic(ABC):
     comparison_order: str
     comparison_order_means: str
 
-    # SQL for each `whole` that shares are of, by `of_whole` and `domain_group`, and for a line's `of_whole`.
-    wholes: str
-    of_whole: str
+    of_whole: str  # SQL for which of the `wholes` a line's share is of
 
     @abstractmethod
     def require(self, build: OpenBuild, filters: Any = None) -> None:
@@ -67,6 +66,10 @@ class Topic(ABC):
     @abstractmethod
     def figures(self, series: Series, build: OpenBuild, filters: Any) -> Query:
         """For each of `lines` that it measured, if only as zero: each measure with its interval, and `thin`."""
+
+    @abstractmethod
+    def wholes(self, series: Series) -> str:
+        """SQL for each `whole` that shares are of, by `of_whole` and `domain_group`."""
 
     @abstractmethod
     def parts(self, series: Series, build: OpenBuild) -> str:
@@ -86,7 +89,11 @@ class Topic(ABC):
     def subject(self, filters: Any, names: Sequence[str]) -> str:
         """What a chart of the lines with these names is about, if the filters narrow that."""
 
-    def own_rows(self, row: Row, filters: Any) -> tuple[str, dict[str, str]]:
+    def settled(self, series: Series, filters: Any) -> Series:
+        """With its way of counting."""
+        return series
+
+    def own_rows(self, row: Row, series: Series, filters: Any) -> tuple[str, dict[str, str]]:
         """The table and the filters that find a line in one dataset."""
         return self.own_table.name, {column.name: row[column.name] for column in self.keys}
 

@@ -37,7 +37,7 @@ def open(dataset: Dataset) -> Version | None:
 
     def define_hosts(connection: Connection) -> None:
         build.check_files()
-        build.products.define(connection, ["hosts", "subsites"])
+        build.products.define(connection, ["hosts", "subsites", *build.products.queries.keys() & {"other_languages"}])
 
     has_types = build.has(page_fact("traits")) and build.holds(["site_types"])
     return Version(row.number, build.manifest, build.facts, has_types, define_hosts)

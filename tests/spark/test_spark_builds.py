@@ -37,7 +37,7 @@ from tests.support.in_process import (
 )
 from tests.support.installation import Installation
 from tests.support.packs import check_shapes_are_listed, open_as, pack_of
-from tests.support.random_crawls import random_crawl, shard_files, with_frameworks, with_resources
+from tests.support.random_crawls import random_crawl, shard_files, with_alternates, with_frameworks, with_resources
 from tests.support.spark import Spark
 from tests.support.waiting import free_port, wait_until
 
@@ -119,10 +119,10 @@ def test_imported_pairs(spark, imported, name, configure):
 def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_path, configure):
     page, dates = '<script src="/jquery.js"></script><a href="//b.com">', [f"202{n}-01-01T00:00:00Z" for n in range(3)]
     revisits = [revisit(URL, date, sha1(page)) for date in dates]
-    files = shard_files(with_resources(with_frameworks(random_crawl(seed=5), seed=5), seed=5))
+    files = shard_files(with_alternates(with_resources(with_frameworks(random_crawl(seed=5), seed=5), seed=5), seed=5))
     files |= {"again.warc": b"".join([*revisits, response(page, date=dates[0])])}
     dataset = work_on(add_files(name, write_files(tmp_path, files)), [Shard])
-    (hosts,) = write_files(tmp_path, {"hosts.csv": b"never-crawled1.com,sv\n"})
+    (hosts,) = write_files(tmp_path, {"hosts.csv": b"never-crawled1.com,sv\n" * 30 + b"never-crawled1.com,de\n" * 10})
     attach_file_directory(dataset, Source.named(str(hosts)), patience=1)
     run_study(work_on(dataset), sizes="1,4")
 

@@ -77,6 +77,9 @@ RESOURCES = [
     ("frame", "http://localhost/test"),
     ("style", "/own.css"),
 ]
+# What `with_alternates` adds, and the language that each tag means.
+HREFLANGS = {"en": "en", "en-GB": "en", "DE_at": "de", "fr": "fr", "rus": "ru", "nb-NO": "no", "no": "no"}
+HREFLANGS |= {"x-default": None, "jp": None} | {code: code for code in ["cy", "ga", "gd", "br", "kw", "gv", "eu", "ca"]}
 _RESOURCE_TAGS = {
     "style": '<link rel=stylesheet href="{}">',
     "font": '<link rel=preload as=font href="{}">',
@@ -99,6 +102,7 @@ class KnownPage:
     markup: tuple = ()
     generators: tuple = ()
     resources: tuple = ()  # (what, address)
+    alternates: tuple = ()  # (hreflang, host)
 
     @property
     def domain(self):
@@ -163,6 +167,22 @@ def with_resources(crawl, seed):
     return [replace(page, resources=tuple(random.sample(RESOURCES, random.randrange(4)))) for page in crawl]
 
 
+def with_alternates(crawl, seed):
+    """Some are on other domains, or on hosts that are only linked to. One host declares too many languages."""
+    random, hosts = Random(seed), sorted({page.host for page in crawl})
+    domains = [domain_of(host) for host in hosts if host.startswith("site")]
+
+    def extended(page):
+        places = [page.host, page.host, f"blog.{page.domain}", f"never-read.{page.domain}", random.choice(hosts)]
+        tags = random.choices([*HREFLANGS][:9], k=random.choice([0, 0, 0, 0, 1, 3]))
+        alternates = [(tag, random.choice(places)) for tag in tags]
+        alternates += [(tag, page.host) for tag in HREFLANGS if page.host == crawl[0].host]
+        linked = [f"never-read.{random.choice(domains)}", crawl[0].host] * (random.random() < 0.15)
+        return replace(page, alternates=tuple(alternates), linked=(*page.linked, *linked))
+
+    return [extended(page) for page in crawl]
+
+
 def as_warc(pages, date=None):
     return gzipped(response(_html(page), page.url, date=date) for page in pages)
 
@@ -197,6 +217,7 @@ def _html(page):
     scripts += [f'<meta name=generator content="{one[0]}">' for one in page.generators]
     scripts += [one[0] for one in page.markup]
     scripts += [_RESOURCE_TAGS[what].format(address) for what, address in page.resources]
+    scripts += [f'<link rel=alternate hreflang="{tag}" href="https://{host}/">' for tag, host in page.alternates]
     inline = [f"<script>load('https://{widget}')</script>" for widget in page.widgets]
     links = [f'<a href="https://{host}/"></a>' for host in page.linked]
     return "".join([*scripts, *inline, f"<p>{TEXTS[page.language]}</p>", *links])

@@ -51,8 +51,11 @@ _INHERITED = {
 
 _HOSTS = """
     WITH pages AS (SELECT host, links FROM {pages})
-    SELECT host, language, language_source, {type} AS type FROM hosts
+    SELECT host, language, language_source, {type} AS type, {others} AS other_languages FROM hosts
     WHERE host IN (SELECT host FROM pages UNION SELECT link.host FROM (SELECT unnest(links) AS link FROM pages))
+"""
+_OTHER_LANGUAGES = """
+    (SELECT coalesce(list(language ORDER BY language), []) FROM other_languages AS other WHERE other.host = hosts.host)
 """
 _GAINED = "SELECT url, captured, digest FROM {new} EXCEPT SELECT url, captured, digest FROM {old} LIMIT 1"
 
@@ -160,7 +163,8 @@ def _copy_of(shard: Shard, dataset: Dataset, name: str, pages: int, page_table: 
 def _store_hosts(attempt: Attempt[Slice], connection: Connection, parent: Version, page_tables: list[str]) -> str:
     local = attempt.scratch / "hosts.parquet"
     pages = parquet([storage.address(table) for table in page_tables], by_name=True)
-    query = _HOSTS.format(pages=pages, type="type" if parent.has_types else "NULL::VARCHAR")
+    others = _OTHER_LANGUAGES if "host_links_by_page" in parent.facts else "NULL::VARCHAR[]"
+    query = _HOSTS.format(pages=pages, others=others, type="type" if parent.has_types else "NULL::VARCHAR")
     connection.execute(f"COPY ({query}) TO {literal(local)} (FORMAT parquet, COMPRESSION zstd)")
     return attempt.store(local, attempt.job.dataset.pages_folder)
 

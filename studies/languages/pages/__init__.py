@@ -12,7 +12,7 @@ from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES
 from studies.languages import findings
 from studies.languages.charts import CHORD
-from studies.languages.filters import PairFilters
+from studies.languages.filters import LinkFilters, PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.pages import languages, pairs, report
 from studies.languages.suffixes import SUFFIX_PAIRS
@@ -72,7 +72,7 @@ def _worth_showing(candidates: Iterable[InstalledBuild]) -> InstalledBuild | Non
 
 
 def _with_filters(route: str, build: OpenBuild, values: Mapping[str, str], *codes: str) -> str:
-    return address(build, route, *codes, values=own_values(values, PairFilters))
+    return address(build, route, *codes, values=own_values(values, LinkFilters))
 
 
 def _suffixes_address(build: OpenBuild, values: Mapping[str, str], *ends: str) -> str:

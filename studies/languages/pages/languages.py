@@ -9,13 +9,13 @@ from ingest.formats.language.names import code_of, covers
 from studies.builds.errors import NotFoundError, NotInDataError
 from studies.builds.reader import OpenBuild
 from studies.languages import charts, findings, paper
-from studies.languages.filters import PairFilters
+from studies.languages.filters import LinkFilters, OfLinks
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.measured import as_measured, why_unmeasured
 from studies.languages.pages.pairs import pair_filters
 from studies.languages.returned import RETURNED_PAIRS
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
-from studies.pages.addresses import address
+from studies.pages.addresses import address, own_values
 from studies.pages.page import PageBuilder
 from studies.pages.rows import Link
 from studies.pages.visits import Visit
@@ -28,8 +28,8 @@ _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
 
 
 def language(visit: Visit, code: str) -> HttpResponse:
-    visit, build = visit.taking(PairFilters), visit.build
-    page, (code, sizes) = PageBuilder(visit, "languages"), _find_language(build, code)
+    visit, build = visit.taking(LinkFilters), visit.build
+    page, (code, sizes) = PageBuilder(visit, "languages"), _find_language(build, code, visit.values.get("linking", ""))
     languages = page.select(LANGUAGES)
     measure = languages.parameters.measure
     is_one_code = [row["language"] for row in sizes] == [code]  # with regions, a row must say which it is about
@@ -49,7 +49,7 @@ def language(visit: Visit, code: str) -> HttpResponse:
         if code in (UNKNOWN, MIXED)
         else sentences(*finding, *absences.values()),
         sizes=[row | {"name": language_name(row["language"])} for row in sizes],
-        filters=pair_filters(page, PairFilters),
+        filters=pair_filters(page, LinkFilters),
         sides=[
             (
                 pages[end].figure(charts.PARTNERS),
@@ -69,27 +69,28 @@ def language(visit: Visit, code: str) -> HttpResponse:
     )
 
 
-def _describe_totals(languages: Selection[PairFilters], sizes: list[Row]) -> str:
+def _describe_totals(languages: Selection[LinkFilters], sizes: list[Row]) -> str:
     """The filters may leave the language itself out."""
     passing = {row["language"]: row for row in languages.rows()}
     none_pass = [row | {side: row[side] and 0 for side in ("incoming", "outgoing")} for row in sizes]
-    rows = as_measured(languages.build, [passing.get(row["language"], row) for row in none_pass])
+    rows = as_measured(languages, [passing.get(row["language"], row) for row in none_pass])
     return sentences(*(findings.describe_totals(languages, row) for row in rows))
 
 
 def pair(visit: Visit, source: str, target: str) -> HttpResponse:
-    """No filter changes a pair's figures. They are only handed on, to the pages of its languages."""
-    visit, build = visit.taking(PairFilters), visit.build
+    """Only the way of counting changes a pair's figures. Filters are only handed on, to the pages of its languages."""
+    visit, build = visit.taking(LinkFilters), visit.build
     ends = {"source": _find_language(build, source)[0], "target": _find_language(build, target)[0]}
-    PairFilters.read(visit.values, build)  # refuses a bad one
-    page = PageBuilder(replace(visit, values={}), "languages", ends)
+    LinkFilters.read(visit.values, build)  # refuses a bad one
+    page = PageBuilder(replace(visit, values=own_values(visit.values, OfLinks)), "languages", ends)
     names, pairs = [language_name(code) for code in ends.values()], page.select(LANGUAGE_PAIRS)
     if {UNKNOWN, MIXED} & {*ends.values()}:
         raise NotFoundError("Hosts of unknown or mixed language take no part in language pairs.")
     if not (rows := pairs.rows()):
         if reason := why_unmeasured(pairs):
             raise NotInDataError(reason)
-        raise NotFoundError(f"{build.name} has no link from a host in {names[0]} to one in {names[1]}.")
+        linking = pairs.parameters.way.removesuffix("s")
+        raise NotFoundError(f"{build.name} has no link from a {linking} in {names[0]} to a host in {names[1]}.")
     left_out = ["pair_share_low", "pair_share_high", *(ends if len(rows) == 1 else [])]
     measures = [column.name for column in LANGUAGE_PAIRS.columns if column.name not in left_out]
     return page.render(
@@ -111,9 +112,9 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     )
 
 
-def _find_language(build: OpenBuild, text: str) -> tuple[str, list[Row]]:
+def _find_language(build: OpenBuild, text: str, linking: str = "") -> tuple[str, list[Row]]:
     """The code that a URL means, and the dataset's rows for it: one for each of its regions."""
-    code, languages = code_of(text), Selection(LANGUAGES, build, {}).rows()
+    code, languages = code_of(text), Selection(LANGUAGES, build, {"linking": linking}).rows()
     if code and (rows := [row for row in languages if covers(code, row["language"])]):
         return code, rows
     raise NotFoundError(f"{build.name} has no language with the code or name {text}.")

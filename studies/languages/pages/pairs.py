@@ -6,12 +6,11 @@ from typing import Any
 from django.http import HttpResponse
 from django.shortcuts import redirect
 
-from studies.builds.needs import HAS_LINKS
+from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.charts.declaration import AnyChart
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES
 from studies.languages import charts, findings, paper
-from studies.languages.filters import PairFilters
-from studies.languages.pair_charts import ChordOptions
+from studies.languages.filters import OfLinks, PairFilters
 from studies.languages.suffixes import SUFFIX_CHORD, SUFFIX_MATRIX, SUFFIX_PAIRS, SuffixChordOptions, SuffixFilters
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.pages.addresses import address, own_values
@@ -28,9 +27,10 @@ _PAPERS_PRESETS = {
 
 
 def of_languages(visit: Visit) -> HttpResponse:
-    page, build = PageBuilder(visit.taking(ChordOptions, *PAGING), "languages"), visit.build
+    page, build = PageBuilder(visit.taking(charts.LinkChordOptions, *PAGING), "languages"), visit.build
     build.require(HAS_LANGUAGES)
-    opening, is_the_papers = findings.opening_filters(build), paper.is_the_papers(build)
+    opening = findings.opening_filters(build, linking=visit.values.get("linking", ""))
+    is_the_papers = paper.is_the_papers(build)
     if not own_values(page.visit.values, PairFilters):
         return _reopen(page, opening)
     ends = page.select(LANGUAGE_PAIRS).parameters.ends()
@@ -59,7 +59,9 @@ def of_suffixes(visit: Visit) -> HttpResponse:
 
 def pair_filters(page: PageBuilder, options: type[PairFilters], *more: str) -> Filters:
     of_domains = ["min_domains", "measure"] if page.visit.build.has(HAS_LINKS) else []
-    return page.filters(options, fields=["min_share", "min_count", *of_domains, "same", "exclude", "focus", *more])
+    linking = ["linking"] if issubclass(options, OfLinks) and page.visit.build.has(HAS_PAGES) else []
+    fields = ["min_share", "min_count", *of_domains, *linking, "same", "exclude", "focus", *more]
+    return page.filters(options, fields=fields)
 
 
 def _reopen(page: PageBuilder, filters: dict[str, str]) -> HttpResponse:
@@ -72,12 +74,13 @@ def _pairs(
 ) -> dict[str, Any]:
     build, pairs = page.visit.build, page.select(chord.table)
     presets = {**presets, "All pairs": findings.ALL_PAIRS, "Reset": opening}
+    way = own_values(page.visit.values, OfLinks)
     columns = ["source", "target", "pairs", pairs.parameters.measure, *(["domains"] if build.has(HAS_LINKS) else [])]
     return {
         "chord": page.figure(chord),
         "finding": findings.headline(pairs) if pairs.count() else findings.why_empty(pairs),
         "filters": pair_filters(page, chord.parameters, *pairs.parameters.ends(), "size", "direction", "ribbons"),
-        "presets": [Link(name, address(build, page.section, values=values)) for name, values in presets.items()],
+        "presets": [Link(name, address(build, page.section, values=values | way)) for name, values in presets.items()],
         "pairs": page.listing(chord.table, 20, paged=True, columns=columns),
         "matrix": page.figure(matrix),
     }

@@ -5,6 +5,7 @@ from studies.builds.reader import OpenBuild
 from studies.languages import findings, paper
 from studies.languages.charts import BALANCE, CHORD
 from studies.languages.limits import THIN_DOMAINS
+from studies.languages.linking import Way
 from studies.languages.suffixes import SUFFIX_CHORD, SUFFIX_PAIRS
 from studies.pages.chapters import Chapter, Exhibit
 from studies.tables.formatting import sentences
@@ -14,8 +15,8 @@ SUFFIXES_TITLE = "Which top-level domains link to which"
 
 _PAIR_COLUMNS = ["source", "target", "pairs", "pair_share"]
 _COUNTING = (
-    "All links from one host to another count as one, so a link in the footer of a thousand pages counts once. A "
-    "share is of the links that start in one language and end in a known one, its own among them."
+    "So a link in the footer of a thousand pages counts once. A share is of the links that start in one language and "
+    "end in a known one, its own among them."
 )
 _IMPORTED = "The counts were imported. A share is of the links that start in one language and end in a known one."
 _THIN = f"A pair is thin if fewer than {THIN_DOMAINS} domains stand behind it, or if half or more goes to one host."
@@ -30,10 +31,12 @@ def showing_filters(build: OpenBuild) -> dict[str, str]:
 def languages(build: OpenBuild) -> Chapter:
     filters = showing_filters(build)
     which = _which_pairs(build, filters, "languages")
+    way = Way.usual_for([build])
+    counting = sentences(way.in_words, way.unit, _COUNTING)
     return Chapter(
         LANGUAGES_TITLE,
         findings.headline(CHORD.select(build, filters)),
-        [_COUNTING, sentences(which, _THIN)] if build.has(HAS_LINKS) else [sentences(_IMPORTED, which)],
+        [counting, sentences(which, _THIN)] if build.has(HAS_LINKS) else [sentences(_IMPORTED, which)],
         [
             Exhibit(CHORD, _pair_columns(build), filters),
             Exhibit(BALANCE, ["language", "incoming", "outgoing", "pages", "hosts"], {"sort": "-incoming"}, _BALANCE),

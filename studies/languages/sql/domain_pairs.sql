@@ -1,5 +1,6 @@
 -- A row is one linking domain with one pair of languages.
 -- version: 1
+-- again: by_page
 
 WITH counted AS (
     SELECT source, target, domain_id, count(*) AS pairs

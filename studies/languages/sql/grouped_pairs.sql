@@ -1,5 +1,6 @@
 -- A row is one pair of languages in one group of linking domains.
 -- version: 1
+-- again: by_page
 
 SELECT source, target, domain_group, sum(pairs) AS pairs
 FROM languages.domain_pairs

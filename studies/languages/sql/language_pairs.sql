@@ -1,5 +1,6 @@
 -- A row is one pair of a linking and a linked language, with its measures.
 -- version: 1
+-- again: by_page
 
 WITH sources AS (
     SELECT
@@ -12,13 +13,13 @@ WITH sources AS (
 
 totals AS (
     SELECT
-        pair_counts.*,
+        counts.*,
         sum(pairs) OVER () AS all_pairs,
         sum(pairs) OVER (PARTITION BY source) AS source_pairs,
         sum(pairs) OVER (PARTITION BY target) AS target_pairs,
         if(source = target, 0, coalesce(outgoing, 0)) AS from_target,
         if(source = target, 0, coalesce(within, 0)) AS within_target
-    FROM languages.pair_counts
+    FROM languages.pair_counts AS counts
     LEFT JOIN sources ON sources.language = target
 ),
 

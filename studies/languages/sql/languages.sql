@@ -1,5 +1,6 @@
 -- A row is one language, with its size in the sample.
 -- version: 1
+-- again: by_page
 
 WITH page_counts AS (
     SELECT language, count(*) AS pages FROM crawl.pages GROUP BY language

@@ -1,17 +1,11 @@
 -- A row is one pair of languages, with the counts that its measures are made from.
 -- version: 1
+-- again: by_page
 
 WITH linked AS (
     SELECT source, target, sum(pairs) AS pairs, count(*) AS domains
     FROM languages.domain_pairs
     GROUP BY source, target
-),
-
-crawled AS (
-    SELECT language AS source, count(DISTINCT domain_id) AS source_domains
-    FROM languages.hosts
-    WHERE pages > 0
-    GROUP BY language
 ),
 
 top_targets AS (
@@ -23,5 +17,5 @@ top_targets AS (
 
 SELECT source, target, pairs, domains, source_domains, top_target_pairs
 FROM linked
-JOIN crawled USING (source)
+JOIN languages.source_domains USING (source)
 JOIN top_targets USING (source, target)

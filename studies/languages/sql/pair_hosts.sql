@@ -1,5 +1,6 @@
 -- A row is one of the top hosts at one end of a language pair.
 -- version: 1
+-- again: by_page
 -- order: source, target
 
 WITH ends AS (
@@ -20,7 +21,7 @@ top_ends AS (
     QUALIFY row_number() OVER (PARTITION BY source, target, side ORDER BY pairs DESC, host_id) <= $evidence_hosts
 )
 
-SELECT source, target, side, hosts.host, pairs, language_source, url AS example
+SELECT source, target, side, hosts.host, pairs, language_source, url AS example, hosts.language AS host_language
 FROM top_ends
 JOIN languages.hosts USING (host_id)
 JOIN crawl.pages USING (page)

@@ -99,7 +99,7 @@ def _section(visit: Visit, trend: Series, topic: Topic) -> Section:
         if len(selection.basis.answering) < 2:
             raise NotInDataError(sentences(*(point.absence for point in selection.basis.points)))
         figure = make_figure(hosted, chart, selection)
-        if len(trend.points) == 2 and selection.given.keys() == {"with"}:
+        if len(trend.points) == 2 and selection.given.keys() <= {"with", *topic.comparing.form_fields()}:
             over_time = [] if selection.basis.why_no_series else [figure]  # or else the same bars twice
             return _section_of_two(visit, topic, over_time, *trend.points)
         lines = Lines(topic, selection)
@@ -112,7 +112,8 @@ def _section(visit: Visit, trend: Series, topic: Topic) -> Section:
 
 def _section_of_two(visit: Visit, topic: Topic, over_time: list[Figure], older: Point, newer: Point) -> Section:
     """Seen from the older dataset, a comparison's change runs forward in time, on the page and in its files alike."""
-    values = {"other": newer.build.name, "other_v": str(newer.build.version) if newer.build.pinned else ""}
+    other = {"other": newer.build.name, "other_v": str(newer.build.version) if newer.build.pinned else ""}
+    values = topic.comparing.given_in(visit.values) | other
     visit, chart = _visit_to(older.build, visit, values), COMPARISONS[topic]
     compared = chart.select(older.build, values)
     finding = find_in_comparison(topic, compared, compared.rows())

@@ -70,7 +70,7 @@ def _share_cell(lines: Lines, line: Line, point: Point) -> ListingCell:
     row, topic = line[point.label], lines.topic
     if (share := row[lines.share]) is None:
         return ListingCell(NOT_IN_DATA, "number absent")
-    table, values = topic.own_rows(row, lines.selection.parameters)
+    table, values = topic.own_rows(row, lines.trend, lines.selection.parameters)
     url = address(point.build, "table", table, values=values) if share else None
     interval = short_interval(interval_of(row, lines.share), Unit.PERCENT)
     return ListingCell(percent(share), "number", url, interval, lines.selection.presentation.doubts(row))

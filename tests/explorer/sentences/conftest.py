@@ -11,7 +11,7 @@ from ingest.sources.source import Source
 from tests.support import cdx
 from tests.support.archives import response
 from tests.support.in_process import cut, import_pairs, ingest, work_on, write_files
-from tests.support.random_crawls import SCRIPTS, KnownPage, shard_files
+from tests.support.random_crawls import SCRIPTS, TEXTS, KnownPage, shard_files
 from tests.support.services import serving_common_crawl
 
 CRAWLED = ["de", "en", "fr", "nl", "pt", "zh"]
@@ -81,7 +81,7 @@ def crawl_with_strays(random):
 
 def _capture(page):
     links = "".join(f'<a href="https://{host}/"></a>' for host in page.linked)
-    return cdx.Fetch(page.url, response(links, page.url), RECORDED[page.language])
+    return cdx.Fetch(page.url, response(TEXTS.get(page.language, "") + links, page.url), RECORDED[page.language])
 
 
 @pytest.fixture(scope="session")

@@ -61,7 +61,7 @@ def measured_sides(part, code):
 def test_a_language_has_links_only_on_the_sides_that_the_choice_of_pages_allows(parts):
     seen = Counter()
     for name, part in parts.items():
-        table = keyed(name, "languages", "language", "incoming outgoing")
+        table = keyed(name, "languages", "language", "incoming outgoing", linking="hosts")
         for code in table.keys() - {"und", "mul"}:
             sides = measured_sides(part, code)
             is_chosen = part.language or part.is_picked or name == "strays-pt"  # whole files count their own graph
@@ -81,7 +81,7 @@ def test_a_pair_goes_one_way_only_if_the_way_back_was_read(parts):
     seen = Counter()
     for name, part in parts.items():
         read, links = read_languages(part), language_links(part)
-        found = keyed(name, "returned-pairs", "source target", "back_pairs back_share returned")
+        found = keyed(name, "returned-pairs", "source target", "back_pairs back_share returned", linking="hosts")
         unread = {pair for pair in links if pair[0] != pair[1] and not set(pair) <= read}
         assert {pair for pair, back in found.items() if back == (None, None, None)} == unread, name
         for (source, target), (pairs, share, _) in found.items():
@@ -94,9 +94,12 @@ def test_a_pair_goes_one_way_only_if_the_way_back_was_read(parts):
 
 def test_a_languages_page_states_only_the_sides_that_were_read(visitor, parts):
     for name in ("strays-de", "strays-pt", "chosen-de", "chosen-one"):
-        table = keyed(name, "languages", "language", "incoming outgoing")
+        table = keyed(name, "languages", "language", "incoming outgoing", linking="hosts")
         for code in table.keys() & {"de", "en", "nl", "pt"}:
-            page, (incoming, outgoing) = visitor.get(f"/d/{name}/languages/{code}/"), measured_sides(parts[name], code)
+            page, (incoming, outgoing) = (
+                visitor.get(f"/d/{name}/languages/{code}/?linking=hosts"),
+                measured_sides(parts[name], code),
+            )
             said = text_of(page, "#finding")
             assert re.findall(r"(\d+) links? coming in", said) == [str(incoming)] * (incoming is not None)
             assert re.findall(r"(\d+)(?: links?)? going out", said) == [str(outgoing)] * (outgoing is not None)
@@ -107,7 +110,7 @@ def test_a_languages_page_states_only_the_sides_that_were_read(visitor, parts):
 
 
 def test_chosen_german_sites_open_on_whom_german_links_to(visitor, parts):
-    page, links = visitor.get("/d/chosen-de/languages/de/"), language_links(parts["chosen-de"])
+    page, links = visitor.get("/d/chosen-de/languages/de/?linking=hosts"), language_links(parts["chosen-de"])
     outgoing = sum(count for (source, target), count in links.items() if source == "de" != target)
     said = text_of(page, "#finding")
     assert said.startswith(f"German has {outgoing} links going out to other languages. Of the links from German sites")
@@ -123,20 +126,39 @@ def test_chosen_german_sites_open_on_whom_german_links_to(visitor, parts):
         answer = visitor.get(f"/d/chosen-de/{path}")
         assert (answer.status_code, "not in this data" in answer.text) == (404, True), path
     assert "Links from Dutch are not in this data" in text_of(visitor.get("/d/chosen-de/languages/nl/de/"))
-    assert "do not quote their share" in text_of(visitor.get("/d/chosen-de/languages/en/de/"))
+    assert "do not quote their share" in text_of(visitor.get("/d/chosen-de/languages/en/de/?linking=hosts"))
     arcs = chart_data(visitor.get("/d/chosen-de/chord/?same=0"), "chord")["arcs"]
     assert "links coming in from pages in German." in text_of(visitor.get("/d/chosen-de/languages/nl/"), "#finding")
-    assert "all of them are on hosts of other languages" in text_of(visitor.get("/d/strays-de-fr/languages/de/"))
+    assert "all of them are on hosts of other languages" in text_of(
+        visitor.get("/d/strays-de-fr/languages/de/?linking=hosts")
+    )
     assert re.fullmatch(r"Dutch: \d+ links in, among those drawn", next(a["tip"] for a in arcs if a["code"] == "nl"))
+
+
+def test_german_pages_on_other_hosts_count_as_german_by_default(visitor, parts):
+    part = parts["chosen-de"]
+    in_german = {page.host for page in part.pages}
+    links = {(page.host, host) for page in part.pages for host in page.external_hosts if host in part.languages}
+    expected = Counter(("de", "de" if host in in_german else part.languages[host]) for _, host in links)
+    for name in ("chosen-de", "strays-de"):
+        assert keyed(name, "language-pairs", "source target", "pairs") == expected != language_links(part)
+    said, outgoing = (
+        text_of(visitor.get("/d/chosen-de/languages/de/"), "#finding"),
+        expected.total() - expected["de", "de"],
+    )
+    assert said.startswith(f"German has {outgoing} links going out to other languages. Of the links from German pages")
+    assert "the detector found none to be so" in text_of(visitor.get("/d/chosen-one/languages/nl/"), "#finding")
 
 
 def test_pages_that_were_chosen_by_language_give_no_other_language_a_share(parts):
     for name in ("strays-de", "chosen-de"):
         assert {source for source, _ in language_links(parts[name])} == {"de", "en", "fr"}
-        assert {row["lift"] for row in rows(name, "language-pairs")} == {None}
+        assert {row["lift"] for row in rows(name, "language-pairs", linking="hosts")} == {None}
         for one, other in ((name, "strays"), ("strays", name)):
-            assert {row["source"] for row in rows(one, "compare-language-pairs", other=other)} == {"de"}
-        trend = rows("strays", "trend-language-pairs", **{"with": name})
+            assert {row["source"] for row in rows(one, "compare-language-pairs", other=other, linking="hosts")} == {
+                "de"
+            }
+        trend = rows("strays", "trend-language-pairs", linking="hosts", **{"with": name})
         assert {row["source"] for row in trend if row["dataset"] == name and row["pairs"] is not None} == {"de"}
 
 

@@ -98,6 +98,7 @@ def test_no_window_puts_pages_hosts_or_links_in_one_partition():
         ("crawl.numbered_domains", "prefixes"),
         ("crawl.numbered_hosts", "prefixes"),
         ("languages.language_pairs", "totals"),
+        ("languages.language_pairs_by_page", "totals"),
     }
 
 

@@ -73,7 +73,9 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
     lines = [f"{host},{one}" for host, code in votes for one in (["de", "fr"] if code == "mul" else [code])]
     give_directory(alone, tmp_path, "\n".join(lines))
     # Only the slice knows which links its choice of pages rules out.
-    ours, theirs = ({row["language"]: row for row in rows(one, "languages")} for one in (name, alone.name))
+    ours, theirs = (
+        {row["language"]: row for row in rows(one, "languages", linking="hosts")} for one in (name, alone.name)
+    )
     stated = {code: {key: cell for key, cell in row.items() if cell is not None} for code, row in ours.items()}
     assert {code: row | stated[code] for code, row in theirs.items()} == theirs != ours
     for table in TABLES.values():
@@ -81,7 +83,10 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
         if table.is_in(build_of(name)) and is_of_one_build and table.name != "languages":
             unmeasured = [column.name for column in table.columns if not build_of(name).has(column.need)]
             ours, theirs = (
-                [row | dict.fromkeys(["language_source", *unmeasured]) for row in rows(one, table.name)]
+                [
+                    row | dict.fromkeys(["language_source", *unmeasured])
+                    for row in rows(one, table.name, linking="hosts")
+                ]
                 for one in (name, alone.name)
             )
             if table.name == "domains" and "domains" in criteria:  # which then has no ranks to be ordered by
