@@ -23,6 +23,7 @@ PAGES = [
     "/d/demo/scripts/trust/?host=polyfill.io",
     "/d/demo/suffixes/",
     "/d/demo/compare/?other=paper",
+    "/d/demo/compare/moves/?other=demo",
     "/d/demo/compare/?with=paper,demo@1&source=de",
     "/d/demo/tables/pages/",
     "/d/demo/growth/?axis=logk&curves=models",

@@ -1,5 +1,6 @@
 """One request of several crawls, and home pages first."""
 
+import re
 from random import Random
 
 import pytest
@@ -13,6 +14,7 @@ from studies.versions import changes
 from tests.support.cdx import add_sites, page, publish_crawl, redirect, requests_for_sites
 from tests.support.crawl_series import CRAWLS, LASTS, list_crawls, sites_in
 from tests.support.in_process import add_files, ask, build_of, work_on
+from tests.support.packs import pack_of, unzipped
 from tests.support.pages import text_of
 
 OLDEST, MIDDLE, NEWEST = LASTS
@@ -143,15 +145,16 @@ def test_if_the_draw_fails_the_others_say_so_and_asking_again_mends_all(crawls, 
     assert [sites_of(one) for one in read(start(name, request))] == [sites_of(older)] * 2
 
 
-def test_a_version_says_where_its_sites_are_from_and_how_to_make_it_again(crawls, name, light_builds):
+@pytest.mark.slow
+def test_a_version_says_where_its_sites_are_from_and_how_to_make_it_again(crawls, name):
     older, _ = read(start(name, SitesRequest("2022..2023", suffix="de", sites=3)))
     manifest = build_of(work_on(older)).manifest
     assert manifest.provenance.sites == (
         "chosen sites: up to 3 pages under .de (the home page first) from each of 3 domains, drawn with seed 0 from 6 "
         "with such pages in the crawl 2023-50"
     )
-    (command,) = SitesRequest.commands("again", manifest.request.values, [])
-    assert (command[:4], command[-1]) == (["ingest", "again", "--crawl", f"{MIDDLE},{NEWEST}"], "--home-page")
+    said = unzipped(pack_of(older.name))["README.txt"].decode()
+    assert re.search(rf"ingest {older}-again --crawl {MIDDLE},{NEWEST} --suffix de .* --home-page\n", said)
 
 
 @pytest.mark.slow

@@ -45,6 +45,7 @@ pytestmark = pytest.mark.slow
 ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}
+MOVES = {"library-moves", "library-switches", "site-moves"}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table in COMPARISON.all_tables)}
 # Site types need every page table to be of today's version, which takes a `reread`.
 OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != HAS_TRAITS} - {"selection"}
@@ -195,7 +196,8 @@ def stored_exports():
 
 def tables_of_the_crawl():
     """Fits and comparisons are worked out when they are asked for, so they have no stored export."""
-    return {table for dataset, _, table in stored_exports() if dataset == "crawl"} | NOT_STORED
+    tables = {table for dataset, _, table in stored_exports() if dataset == "crawl"} | NOT_STORED
+    return tables if "site-scripts" in tables else tables - MOVES  # format 1 did not keep what each site loads
 
 
 def check_pages():

@@ -78,7 +78,7 @@ def assert_the_same_as_the_version_before(build):
     assert (after.facts, stored_rows(after)) == (before.facts, stored_rows(before))
     for table in TABLES.values():
         is_refused = why_no_study(before) and "study" in table.parameters.form_fields()
-        if table.is_in(before) and not is_refused and not table.name.startswith(("compare-", "trend-")):
+        if table.is_in(before) and not is_refused and {"other", "with"}.isdisjoint(table.takes):
             assert export(name, table.name, v=versions[1]) == export(name, table.name, v=versions[0]), table.name
     assert storage.names_in(f"{build.dataset.folder}/scratch") == []
     check_shapes_are_listed(data := pack_of(name))

@@ -121,6 +121,7 @@ def test_a_pack_and_a_dataset_are_compared_side_by_side(visitor, web, imported, 
     assert pairs.table("trend-language-pairs", with_=[packed]).equals(trend)
     namesakes = web.table("trend-libraries", with_=[packed, web])
     assert set(namesakes["dataset"].to_pylist()) == {"demo", "demo-2"}
+    assert packed.table("library-moves", other=web).equals(exported(visitor, web.name, "library-moves", other=web.name))
 
 
 @pytest.mark.slow
