@@ -46,11 +46,10 @@ def moves(visit: Visit) -> HttpResponse:
             "limits": describe_limits(both),
         }
         if both.reach.sites:
+            charts = [MOVES_CHART, SWITCHES_CHART] if switches.count() else [MOVES_CHART]
             context |= {
                 "finding": sentences(_of_moves(libraries.rows(1), library), _of_switches(switches.rows(2))),
-                "parts": [
-                    (page.figure(chart), page.listing(chart.table, _ROWS)) for chart in (MOVES_CHART, SWITCHES_CHART)
-                ],
+                "parts": [(page.figure(chart), page.listing(chart.table, _ROWS)) for chart in charts],
             }
     return page.render("series/moves.html", _TITLE, **context)
 
@@ -98,7 +97,7 @@ def _of_moves(rows: list[Row], library: str) -> str:
 
 def _of_switches(rows: list[Row]) -> str:
     if not rows:
-        return ""
+        return "There is no switch within a category to list."
     first = rows[0]
     is_tied = len(rows) > 1 and rows[1]["sites"] == first["sites"]
     lead = "One of the commonest switches" if is_tied else "The commonest switch" if rows[1:] else "The only switch"
