@@ -17,7 +17,7 @@ _TURNS = 10
 _BY_LAYOUT = ("layouts", "layout_sets", "page_layouts", "loads", "contacts")  # what is counted from them must agree
 
 # The product, the trick's text in it, the plain text, and the products whose time it changes.
-_TRICKS = {
+_FOR_LARGE_SITES = {
     "Counting layouts, not pages": ("scripts.alike_pages", "hash(scripts) AS", "page AS", "scripts."),
     "Grouping by a list's hash": ("scripts.alike_pages", "hash(scripts) AS", "scripts AS", "scripts.alike_pages"),
     "Blanking hosts that no rule names": (
@@ -26,6 +26,8 @@ _TRICKS = {
         "host",
         "scripts.script_addresses scripts.recognised_addresses scripts.loads",
     ),
+}
+_FOR_MANY_SITES = {
     "Telling apart only shared domains": (
         "scripts.numbered_pairs",
         "if(count(*) OVER (PARTITION BY domain) > 1, min(layout) OVER (PARTITION BY domain), NULL)",
@@ -61,13 +63,15 @@ _STORED = {
 
 def run(bench):
     crawl = SyntheticCrawl(read_to_page_tables(bench, bench.warcs)[0])
-    crawl.write_shard(0, first := bench.folder / "recurring-0.parquet")
-    pq.write_table(pq.read_table(first).slice(0, _SITE_PAGES), first)
+    crawl.write_shard(0, whole := bench.folder / "many-sites.parquet")
+    pq.write_table(pq.read_table(whole).slice(0, _SITE_PAGES), first := bench.folder / "recurring-0.parquet")
     tables = [first, *(shutil.copy(first, first.with_stem(f"recurring-{n}")) for n in range(1, _RECURRENCES))]
-    in_fresh_process(_compare, tables)
+    in_fresh_process(_compare, "large-sites", tables, _FOR_LARGE_SITES)
+    in_fresh_process(_compare, "many-sites", [whole], _FOR_MANY_SITES)
+    in_fresh_process(_compare_stored, "large-sites", bench.folder)
 
 
-def _compare(tables):
+def _compare(dataset, tables, tricks):
     jobs.start_django()
     from studies import registry
     from studies.builds.engines.duckdb_engine import DuckDbEngine
@@ -91,14 +95,14 @@ def _compare(tables):
         }
 
     DuckDbEngine._make, as_written = timed, registry.sql_products()
-    build("warm-up", as_written)
-    ours, rows = build("tricks", as_written)
-    report.heading(f"Tricks in a build of {_SITE_PAGES * _RECURRENCES:,} pages: CPU seconds, against the plain way")
-    for number, (label, (names, trick, plain, affected)) in enumerate(_TRICKS.items()):
+    build(f"{dataset}-warm-up", as_written)
+    ours, rows = build(dataset, as_written)
+    report.heading(f"Tricks in a build of {dataset.replace('-', ' ')}: CPU seconds, against the plain way")
+    for number, (label, (names, trick, plain, affected)) in enumerate(tricks.items()):
         changed = [
             replace(one, sql=one.sql.replace(trick, plain)) if one.name in names.split() else one for one in as_written
         ]
-        theirs, plain_rows = build(f"plain-{number}", changed)
+        theirs, plain_rows = build(f"{dataset}-plain-{number}", changed)
         assert (changed != as_written, plain_rows == rows) == (True, True), label
         _report(
             label,
@@ -108,11 +112,16 @@ def _compare(tables):
             ),
         )
 
+
+def _compare_stored(dataset, folder):
+    jobs.start_django()
+    from tests.support.in_process import build_of
+
     with duckdb.connect() as connection:
         connection.execute("SET enable_progress_bar = false")
-        products = build_of("tricks").products
+        products = build_of(dataset).products
         products.define(connection, products.queries)
-        _compare_queries(connection, tables[0].parent)
+        _compare_queries(connection, folder)
 
 
 def _compare_queries(connection, folder):
