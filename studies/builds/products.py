@@ -28,7 +28,6 @@ class Product:
     sums: tuple[str, ...] = ()
     order: str = ""  # of its rows in storage, so that a query can skip most of them, or for a `WorkerProduct`
     in_runs: bool = False  # the order need hold only within each group, which spares a sort of the whole
-    is_sorted: bool = False  # its own query gives that order, from a key that is quicker to sort by
 
     @property
     def short_name(self) -> str:

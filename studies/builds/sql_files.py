@@ -39,7 +39,7 @@ class SqlFile(NamedTuple):
 
 @cache
 def product_files() -> list[SqlFile]:
-    files = list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "sorted", "counts", "again"}))
+    files = list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "counts", "again"}))
     repeated = [file for file in files if "again" in file.settings]
     names = {file.path.stem for file in files} | {f"{file.path.stem}_{file.settings['again']}" for file in repeated}
     return [*(_again(file, names) for file in repeated), *files]
@@ -91,8 +91,6 @@ def _sql_files(pattern: str, keys: Set[str]) -> Iterator[SqlFile]:
 def _product(file: SqlFile, nodes: list[dict[str, Any]]) -> SqlProduct:
     if file.settings.get("split", "domain") != "domain":
         raise ValueError(f"{file.path.name} can be split only by domain.")
-    if file.settings.keys() >= {"split", "sorted"}:
-        raise ValueError(f"{file.path.name} is split, so it cannot sort all of its rows.")
     # A table with no study before its name is one of the query's own steps.
     tables = [node for node in nodes if node.get("type") == "BASE_TABLE" and node["schema_name"]]
     return SqlProduct(
@@ -102,9 +100,8 @@ def _product(file: SqlFile, nodes: list[dict[str, Any]]) -> SqlProduct:
         reads=tuple(sorted({f"{table['schema_name']}.{table['table_name']}" for table in tables})),
         split="split" in file.settings,
         sums=file.listed("sums"),
-        order=next((file.settings[key] for key in ("order", "runs", "sorted") if key in file.settings), ""),
+        order=file.settings.get("order") or file.settings.get("runs", ""),
         in_runs="runs" in file.settings,
-        is_sorted="sorted" in file.settings,
         sql=file.sql,
     )
 

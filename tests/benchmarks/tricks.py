@@ -34,12 +34,6 @@ _FOR_MANY_SITES = {
         "domain",
         "scripts.numbered_pairs",
     ),
-    "Sorting hosts by their numbers": (
-        "languages.listed_links",
-        "ORDER BY links.source_id, links.target_id",
-        "ORDER BY linking.host, linked.host",
-        "languages.listed_links",
-    ),
 }
 
 _SETS = "SELECT rare || range || chr(10) AS rare FROM name_sets, range(200) WHERE kind = 'file'"

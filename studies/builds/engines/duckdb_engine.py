@@ -188,7 +188,7 @@ class DuckDbEngine:
 
     def _write(self, product: Product, query: str, file: Path) -> Rows:
         is_stored = file.parent == self._folder
-        order = f"ORDER BY {product.order}" if is_stored and product.order and not product.is_sorted else ""
+        order = f"ORDER BY {product.order}" if is_stored and product.order else ""
         options = _STORED_FORMAT if is_stored else SCRATCH_FORMAT
         self._connection.execute(f"COPY (FROM ({query}) {order}) TO {literal(file)} ({options})")
         return Rows.in_file(file)

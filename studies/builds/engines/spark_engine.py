@@ -154,7 +154,7 @@ class SparkEngine:
         else:
             frame = self._frame(product)
             schema = frame.schema
-            if product.order and not product.is_sorted:
+            if product.order:
                 frame = self._session.sql(f"SELECT * FROM {{rows}} ORDER BY {product.order}", rows=frame)
             frame.write.parquet(_address(folder))
         written = self._session.read.schema(schema).parquet(_pattern(folder))

@@ -12,6 +12,6 @@ SELECT
     link.host AS target_host,
     link.domain AS target_domain,
     min(page) AS example,
-    if(count(*) = 1, array_agg(shard), list_distinct(array_agg(shard))) AS shards  -- most are on one page
+    list_distinct(array_agg(shard)) AS shards
 FROM page_links
 GROUP BY host, link.host, link.domain

@@ -1,6 +1,6 @@
 -- A row is one link between hosts, by their names, with their languages and the first page that holds it.
 -- version: 1
--- sorted: source, target
+-- order: source, target
 
 SELECT
     linking.host AS source,
@@ -12,4 +12,3 @@ FROM languages.labelled_links AS links
 JOIN languages.hosts AS linking ON linking.host_id = links.source_id
 JOIN languages.hosts AS linked ON linked.host_id = links.target_id
 JOIN crawl.pages AS pages ON pages.page = links.example
-ORDER BY links.source_id, links.target_id  -- numbers follow the alphabet

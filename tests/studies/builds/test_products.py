@@ -61,15 +61,6 @@ def test_a_sql_file_with_a_bad_head_is_named(tmp_path, monkeypatch, head):
         sql_files.product_files.__wrapped__()
 
 
-def test_a_split_product_cannot_claim_to_sort_itself(tmp_path, monkeypatch):
-    head = "-- A row.\n-- version: 1\n-- split: domain\n-- sorted: domain\n"
-    write_files(tmp_path / "study" / "sql", {"bad.sql": f"{head}SELECT 1".encode()})
-    monkeypatch.setattr(sql_files, "_STUDIES", tmp_path)
-    monkeypatch.setattr(sql_files, "product_files", sql_files.product_files.__wrapped__)
-    with pytest.raises(ValueError, match=r"bad\.sql is split, so it cannot sort"):
-        sql_products.__wrapped__()
-
-
 def test_every_product_is_used_and_says_what_a_row_is():
     declared = definitions()
     read = {name for one in declared.products for name in one.reads}
