@@ -41,6 +41,7 @@ class _Size(msgspec.Struct):
 
 class _Sizes(msgspec.Struct):
     host: _Size = msgspec.field(default_factory=_Size)
+    domain: _Size = msgspec.field(default_factory=_Size)
 
 
 class Release(msgspec.Struct):

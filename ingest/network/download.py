@@ -23,11 +23,16 @@ from ingest.network.transfer import Transfer
 _TRIES_ON_A_SILENT_SERVER = 2
 
 
+class _ForbiddenError(Exception):
+    pass
+
+
 class Download:
     def __init__(self, url: str, name: str, patience: Patience) -> None:
         self._transfer, self._patience = Transfer(url, name), patience
         self._server = server_name(url)
         self._suspicion = Suspicion(url)
+        self._expects_403 = False
 
     @property
     def url(self) -> str:
@@ -57,6 +62,15 @@ class Download:
         if isinstance(self._patience, JobPatience):  # a list may come from a cache while no archive does
             Server.objects.filter(name=self._server).exclude(served_url=transfer.url).update(served_url=transfer.url)
 
+    def is_forbidden(self) -> bool:
+        """Asks for one byte. A 403 is then no setback, since the caller will find out whether it is a block."""
+        self._expects_403 = True
+        try:
+            b"".join(self.chunks(0, 1))
+        except _ForbiddenError:
+            return True
+        return False
+
     def _try(self) -> Generator[bytes, None, bool]:
         """Returns whether all that is wanted has come."""
         server_was_well = self._suspicion.is_worth_checking and self._serves_another_file()
@@ -66,6 +80,8 @@ class Download:
                 yield from self._request(turn)
                 return True
             except SetbackError as error:
+                if error.is_block and self._expects_403:
+                    raise _ForbiddenError from None
                 setback, is_stuck = error, self._transfer.position == before
                 if is_stuck and server_was_well and setback.trouble != Trouble.BUSY:
                     outages.forget_trouble(self._server)  # other files need not wait for this one

@@ -5,7 +5,7 @@ import os
 import re
 import sys
 from collections.abc import Generator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
@@ -146,6 +146,26 @@ class Source:
         download = self._download(patience)
         b"".join(download.chunks(0, 1))
         self._note(download)
+
+    def exists(self, witnesses: list["Source"], patience: Patience) -> bool:
+        """Common Crawl answers 403 both for a file that it lacks and to a client that it blocks.
+
+        It is a block, to be waited out, unless it answers in another way for one of the `witnesses`.
+        """
+        try:
+            if not self._download(patience).is_forbidden():
+                return True
+            if any(witness._is_answered(patience) for witness in witnesses):
+                return not self._download(patience).is_forbidden()  # a block may have ended just then
+            self.look(patience)
+        except MissingFileError:
+            return False
+        return True
+
+    def _is_answered(self, patience: Patience) -> bool:
+        with suppress(MissingFileError):
+            return not self._download(patience).is_forbidden()
+        return True
 
     def read_range(self, start: int, length: int, patience: Patience) -> bytes:
         """Of a remote file, in one request."""

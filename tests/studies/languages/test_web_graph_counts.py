@@ -29,7 +29,7 @@ pytestmark = pytest.mark.usefixtures("own_directory")
 def small_steps(monkeypatch):
     """So that a small graph takes many blocks, runs and rounds, as a large one does."""
     sizes = {
-        "ingest.formats.web_graph.parts._TEXT_BYTES": 1000,
+        "ingest.formats.web_graph.lines._TEXT_BYTES": 1000,
         "ingest.formats.web_graph.parts.VERTEX_BLOCK_ROWS": 8,
         "ingest.formats.web_graph.sorted_runs.BLOCK_ROWS": 16,
         "ingest.formats.web_graph.sorted_runs.RUN_KEYS": 300,
