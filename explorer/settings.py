@@ -42,6 +42,7 @@ ATLAS_CC_SECRET_ACCESS_KEY: str | None = read_option("ATLAS_CC_SECRET_ACCESS_KEY
 ATLAS_CC_S3_ENDPOINT: str | None = read_option("ATLAS_CC_S3_ENDPOINT")
 ATLAS_ADVISORIES_URL = "https://raw.githubusercontent.com/RetireJS/retire.js/master/repository/"
 ATLAS_BABEL_URL = "https://raw.githubusercontent.com/norvigaward/naward25/master/Babel2012/results/langDomains.tsv"
+ATLAS_STATISTICS_URL = "https://commoncrawl.github.io/cc-crawl-statistics/plots/languages.csv"
 
 SECRET_KEY: str = read_option("ATLAS_SECRET_KEY") or stored_key(ATLAS_HOME)  # which `start_up` has made
 

@@ -3,7 +3,7 @@ from django.urls import include, path, re_path
 from explorer.admin import signing_in
 from explorer.admin.site import site
 from explorer.server import form_limits
-from explorer.web import babel_import, declared, downloads, embeds, home, methods, robots, suggestions
+from explorer.web import babel_import, declared, downloads, embeds, home, import_buttons, methods, robots, suggestions
 from explorer.web.vega_bundle import vega_bundle
 from ingest.formats.dataset_names import NAME_PATTERN
 from studies.pages.declaration import all_pages
@@ -21,6 +21,7 @@ urlpatterns = [
     path("datasets/", answering_errors(home.all_datasets), name="datasets"),
     path("robots.txt", robots.robots),
     path("import-babel", answering_errors(babel_import.import_babel), name="import-babel"),
+    path("import-statistics", answering_errors(import_buttons.import_statistics), name="import-statistics"),
     path("methods/", methods.methods, name="methods"),
     path("vega.js", vega_bundle, name="vega"),
     path("sign-in/", answering_errors(signing_in.with_link), name="sign-in"),

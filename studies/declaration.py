@@ -20,6 +20,7 @@ class Study:
     keeps: Sequence[str] = ()  # products to store, besides those that its tables read
     constants: Mapping[str, int] = field(default_factory=dict)  # the $names in its SQL
     spans_datasets: bool = False  # its tables are of several, so no dataset's overview lists them
+    contents: Callable[[OpenBuild], str] = lambda build: ""  # the size of a build that no other study counts
     caveat: Callable[[OpenBuild], str] = lambda build: ""  # that goes with every figure of such a build
     methods: Callable[[OpenBuild], str] = lambda build: ""  # its sentences in a paper: what it measured, and what not
     publication: Callable[[OpenBuild], Publication | None] = lambda build: None  # whose counts the build holds

@@ -9,6 +9,7 @@ from typing import Any
 FOLDERS = [
     "crawl",
     "languages",
+    "history",
     "graph",
     "scripts",
     "site_types",

@@ -39,7 +39,9 @@ os.environ |= {
 }
 start_up()
 
-_WITH_FIXTURES = "services datasets chosen_sites cheap_builds disks scheduling set_ups trends advisories typed_crawls"
+_WITH_FIXTURES = """
+    services datasets chosen_sites cheap_builds disks scheduling set_ups trends advisories typed_crawls statistics
+"""
 _WITH_FIXTURES += " crawl_series moves"
 pytest_plugins = [f"tests.support.{module}" for module in _WITH_FIXTURES.split()]
 

@@ -8,10 +8,9 @@ from django.contrib.admin.views.decorators import staff_member_required
 from django.core.cache import cache
 from django.db.models import Count, Max, Sum
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from ingest.errors import InputError
+from explorer.web.import_buttons import import_once
 from ingest.kinds.pairs import babel
 from ingest.kinds.pairs.kind import imports
 from ingest.kinds.pairs.request import PairsRequest
@@ -19,15 +18,10 @@ from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.builds.reader import readable_manifest
-from studies.pages.rights import NotAllowedError, check_may_write
-from studies.pages.visits import as_page
 from studies.tables.description import publication_of
 from studies.versions.access import open_build, visible_builds, visible_datasets
-from studies.versions.changes import asking_for, submit
 
 NAME = "babel-2012"
-
-_PATIENCE_SECONDS = 10
 
 
 def find_imported(*, sees_private: bool) -> Dataset | None:
@@ -58,16 +52,5 @@ def _has_the_total(folder: str) -> bool:
 @require_POST
 @staff_member_required
 def import_babel(request: HttpRequest) -> HttpResponse:
-    def guard(existing: Dataset | None) -> None:
-        check_may_write(request, existing)
-        if existing and not imports(source.name).contains(existing):  # to import would replace it, and publish it
-            raise InputError(f"Another dataset is named {NAME}. Import the counts with crawl-atlas import_pairs.")
-
     source = Source(settings.ATLAS_BABEL_URL)
-    try:
-        guard(existing := Dataset.objects.filter(name=NAME).first())  # before the download, as well as under the lock
-        if not existing:
-            submit(PairsRequest(source.location), asking_for(NAME, True, _PATIENCE_SECONDS), guard)
-    except NotAllowedError as error:
-        return as_page(request, str(error), 403)
-    return redirect("languages", NAME)
+    return import_once(request, NAME, PairsRequest(source.location), imports(source.name), "languages")

@@ -14,19 +14,20 @@ from studies.tables.filters import Search
 from studies.tables.selection import Selection
 
 _MOST = 12
-_SUGGESTIONS = {names: one for pages in all_pages() for names, one in pages.suggestions.items()}
+_NAMES = dict.fromkeys(names for pages in all_pages() for names in pages.suggestions)
 
 
 @dataclass(frozen=True)
 class _Typing(Search):
-    of: str = choice_field("Names", "What the field takes.", [(names, names) for names in _SUGGESTIONS])
+    of: str = choice_field("Names", "What the field takes.", [(names, names) for names in _NAMES])
 
 
 def suggestions(visit: Visit) -> JsonResponse:
     refuse_unknown(visit.values, _Typing)
     typing = _Typing.read(visit.values, visit.build)
-    table, names_in = _SUGGESTIONS[typing.of]
-    names = names_in(Selection(table, visit.build, {"q": typing.q})) if table.is_in(visit.build) else []
+    offered = [pages.suggestions[typing.of] for pages in all_pages() if typing.of in pages.suggestions]
+    found = next((one for one in offered if one.table.is_in(visit.build)), None)
+    names = found.names(Selection(found.table, visit.build, {"q": typing.q})) if found else []
     return JsonResponse({"names": [name for name in names if typing.q.lower() in name.lower()][:_MOST]})
 
 

@@ -20,6 +20,7 @@ FOLDERS = [
     "files",
     "slice",
     "pairs",
+    "statistics",
     "pack",
 ]
 

@@ -28,5 +28,9 @@ def month_of_crawls(text: str) -> str | None:
     """That of the middle one of those that it names. A crawl's id ends in the number of a week in which it ran."""
     if not (weeks := crawls_named(text)):
         return None
-    year, week = weeks[(len(weeks) - 1) // 2]
-    return f"{date.fromisocalendar(year, 1, 4) + timedelta(weeks=week - 1):%Y-%m}"
+    return f"{day_of_crawl(*weeks[(len(weeks) - 1) // 2]):%Y-%m}"
+
+
+def day_of_crawl(year: int, week: int) -> date:
+    """The Thursday of the week that its id names."""
+    return date.fromisocalendar(year, 1, 4) + timedelta(weeks=week - 1)

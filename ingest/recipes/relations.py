@@ -6,11 +6,13 @@ DIRECTORY = "recipe.directory"
 SITES = "recipe.sites"  # if they were chosen or listed, with their `cells` under the list's headings
 PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages and types that its parent gives
 IMPORTED_PAIRS = "recipe.imported_pairs"
+STATISTICS = "recipe.statistics"  # the pages of each language in each crawl, as Common Crawl counted them
 # A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
 GRAPH_VERTICES = "recipe.graph_vertices"
 GRAPH_EDGES = "recipe.graph_edges"
 
 OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, SITES, PARENT_HOSTS})
 OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
+OF_STATISTICS = frozenset({STATISTICS})
 OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
-RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_A_WEB_GRAPH
+RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_STATISTICS | OF_A_WEB_GRAPH

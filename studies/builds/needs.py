@@ -22,6 +22,7 @@ class Need:
 
 HAS_PAGES = Need("pages", lambda build: "pages" in build.facts)
 HAS_LINKS = Need("links between hosts", lambda build: "host_links" in build.facts)
+HAS_PAIRS = Need("links between languages", lambda build: "pairs" in build.facts)  # counted, or imported
 
 
 def page_fact(name: str) -> Need:

@@ -1,6 +1,6 @@
 """What the data are, and what pages, hosts and links mean in them, for a paper."""
 
-from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.needs import HAS_LINKS, HAS_PAGES, HAS_PAIRS
 from studies.builds.reader import OpenBuild
 from studies.tables.description import describe_contents, describe_dates, describe_size, publication_of
 from studies.tables.formatting import counted, sentences
@@ -8,7 +8,7 @@ from studies.tables.formatting import counted, sentences
 
 def describe_crawl(build: OpenBuild) -> str:
     if not build.has(HAS_LINKS):
-        return _describe_import(build)
+        return _describe_import(build) if build.has(HAS_PAIRS) else ""
     origin = build.manifest.provenance
     names = (
         "A host is the name in an address, without a leading “www.”, and its domain is the registered name by the "

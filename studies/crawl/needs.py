@@ -1,7 +1,7 @@
 """What the tables of several studies need from a build."""
 
 from ingest.commoncrawl.columnar_index import FIRST_CRAWL_WITH_LANGUAGES
-from studies.builds.needs import HAS_PAGES, Need, page_fact
+from studies.builds.needs import HAS_PAGES, HAS_PAIRS, Need, page_fact
 from studies.builds.reader import OpenBuild
 
 
@@ -11,6 +11,8 @@ def _would_lean(build: OpenBuild) -> bool:
 
 
 def _why_no_languages(build: OpenBuild) -> str:
+    if not build.has(HAS_PAIRS):
+        return f"{build.name} has no {HAS_PAIRS}."
     if not (origin := build.manifest.provenance).sites:
         return ""
     crawl = origin.crawl if (origin.crawl or "") >= FIRST_CRAWL_WITH_LANGUAGES else "latest"
@@ -28,7 +30,9 @@ def _has_languages(build: OpenBuild, of: str) -> bool:
 
 
 HAS_LANGUAGES = Need(
-    "languages", lambda build: _has_languages(build, "hosts") and not _would_lean(build), _why_no_languages
+    "languages",
+    lambda build: build.has(HAS_PAIRS) and _has_languages(build, "hosts") and not _would_lean(build),
+    _why_no_languages,
 )
 HAS_TEXT = Need("page languages", lambda build: build.has(HAS_PAGES) and _has_languages(build, "pages"))
 HAS_OTHER_LANGUAGES = Need(

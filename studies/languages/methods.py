@@ -1,7 +1,7 @@
 """How languages were told, and links between them counted, for a paper."""
 
 from ingest.formats.language.codes import language_name
-from studies.builds.needs import HAS_LINKS, HAS_PAGES, page_fact
+from studies.builds.needs import HAS_LINKS, HAS_PAGES, HAS_PAIRS, page_fact
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES, HAS_TEXT
 from studies.languages.coverage import coverage_of
@@ -14,7 +14,7 @@ from studies.tables.formatting import percent, sentences
 
 def describe_languages(build: OpenBuild) -> str:
     if not build.has(HAS_LINKS):
-        return "The links out of a language that is never a source were not measured either."
+        return "The links out of a language that is never a source were not measured either." * build.has(HAS_PAIRS)
     if not build.has(HAS_LANGUAGES):
         known = "only the chosen hosts have" if build.has(HAS_TEXT) else "no host has"
         return sentences(_of_pages(build), f"Links between languages were not measured, since {known} a language.")

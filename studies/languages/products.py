@@ -4,7 +4,7 @@ import pyarrow as pa
 
 from ingest.formats.language.codes import declared_code
 from studies.builds.lists import Lists
-from studies.builds.products import Batches, MappedProduct, PythonProducts, Rows, WorkerProduct, text_columns
+from studies.builds.products import Batches, PythonProducts, Rows, WorkerProduct, text_columns
 from studies.languages.lists import PLATFORM_LIST, hosts_on
 
 PRODUCTS = PythonProducts()
@@ -16,10 +16,8 @@ def platforms(lists: Lists, _: Path) -> Rows:
     yield hosts_on(PLATFORM_LIST, lists)
 
 
-@PRODUCTS.declare(MappedProduct, text_columns("host", "domain", "language"), "languages.alternate_tags", split=True)
-def declared_languages(_: Lists, tags: Batches) -> Rows:
-    """A row is one host with a language that hreflang gives it. Two tags for one language give two rows."""
+@PRODUCTS.declare(WorkerProduct, text_columns("tag", "language"), "languages.used_tags")
+def tag_languages(_: Lists, __: Path, tags: Batches) -> Rows:
+    """A row is one hreflang tag that names a language."""
     for batch in tags:
-        coded = batch["tag"].dictionary_encode()
-        codes = pa.array(map(declared_code, coded.dictionary.to_pylist()), pa.string()).take(coded.indices)
-        yield batch.drop_columns("tag").append_column("language", codes).drop_null()
+        yield [(tag, code) for tag in batch["tag"].to_pylist() if (code := declared_code(tag))]

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from ingest.recipes.about import About
-from studies.builds.needs import HAS_LINKS
+from studies.builds.needs import HAS_LINKS, HAS_PAIRS
 from studies.builds.reader import OpenBuild
 from studies.tables.basis import Basis
 from studies.tables.description import (
@@ -151,7 +151,8 @@ def _holds_common_crawl(build: OpenBuild) -> bool:
     """Real files count as a sample only if they are Common Crawl's, by whatever route they came."""
     manifest, origin = build.manifest, build.manifest.provenance
     is_named = origin.crawl or crawl_of_directory(build) or origin.source.startswith("Common Crawl")
-    return build.has(HAS_LINKS) and bool(is_named or (manifest.is_sample and not origin.synthetic))
+    is_an_import = build.has(HAS_PAIRS) and not build.has(HAS_LINKS)  # whose source is any file's name
+    return not is_an_import and bool(is_named or (manifest.is_sample and not origin.synthetic))
 
 
 def _is_reachable(url: str) -> bool:

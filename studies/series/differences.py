@@ -11,7 +11,7 @@ from typing import NamedTuple
 from ingest.formats.criteria import Criteria
 from ingest.formats.page import LAST_WITH_OTHER_VALUES, facts_kept
 from ingest.recipes.relations import DIRECTORY
-from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.needs import HAS_LINKS, HAS_PAGES, HAS_PAIRS
 from studies.builds.reader import OpenBuild
 from studies.folders import declared
 from studies.series.basis import Point
@@ -192,7 +192,9 @@ def _choices(build: OpenBuild) -> dict[str, _Trait]:
 def _describe_data(build: OpenBuild) -> str:
     if build.has(HAS_PAGES):
         return "WAT extracts" if build.manifest.is_of_extracts else "full pages (WARC, ARC)"
-    return "a web graph" if build.has(HAS_LINKS) else "imported language pairs"
+    if build.has(HAS_LINKS):
+        return "a web graph"
+    return "imported language pairs" if build.has(HAS_PAIRS) else "counts of pages, with no links"
 
 
 @cache

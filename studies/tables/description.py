@@ -18,6 +18,8 @@ class Publication(NamedTuple):
 
 
 def describe_size(build: OpenBuild) -> str:
+    if contents := sentences(*(study.contents(build) for study in declared("study"))):
+        return contents
     if not build.has(HAS_LINKS):
         return counted(build.facts["pairs"], "imported pair")
     if not build.has(HAS_PAGES):

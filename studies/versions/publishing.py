@@ -12,7 +12,7 @@ from ingest.jobs.model import ACTIVE, State
 from ingest.kinds.registry import holdings_of
 from ingest.models import Dataset
 from ingest.models.shards import UNREAD
-from ingest.recipes.relations import IMPORTED_PAIRS
+from ingest.recipes.relations import IMPORTED_PAIRS, STATISTICS
 from ingest.sources.source import Source
 from studies.builds.errors import NotFoundError
 from studies.builds.recipe import Recipe, stored_recipe
@@ -100,6 +100,7 @@ def _parts_of(recipe: Recipe) -> set[str]:
     names = (Source(shard.source).name if "://" in shard.source else shard.source for shard in recipe.shards)
     parts = {
         *recipe.tables.get(IMPORTED_PAIRS, ()),
+        *recipe.tables.get(STATISTICS, ()),
         *names,
         *recipe.columns.statements,
         *(table.sha256 or table.file for table in recipe.page_tables),

@@ -14,16 +14,18 @@ from tests.support.in_process import write_files
 from tests.support.installation import Installation
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.stand_in import StandIn, hold, refuse
+from tests.support.statistics import random_statistics
 from tests.support.web_graphs import publish_index
 
 DATASETS = "/admin/ingest/dataset/"
 PASSWORD = "a long first password"
 
-# No setting moves the paper's counts.
+# No setting moves the published tables.
 _PROGRAM = """#!{python}
 from explorer import cli, settings
 
 settings.ATLAS_BABEL_URL = "{url}/counts.tsv"
+settings.ATLAS_STATISTICS_URL = "{url}/languages.csv"
 cli.main()
 """
 
@@ -84,6 +86,17 @@ def test_babel_2012_is_drawn_on_the_second_click(page, common_crawl, reference_d
     expect(page.locator(".offers li", has_text="Babel 2012")).to_contain_text(f"{len(counts) // 1000} kB")
     press(page, "Import Babel 2012")
     expect(page.locator("[data-chart=chord] text", has_text="German")).to_be_visible()
+
+
+def test_a_newcomer_sees_her_own_language_on_the_second_click(new_page, arrival, common_crawl):
+    common_crawl.files["languages.csv"] = random_statistics()[0].encode()
+    (page := new_page(storage_state=arrival[1], locale="cy-GB")).goto(arrival[0])
+    press(page, "Import language statistics")
+    expect(page.locator("[data-chart=language-timeline] text", has_text="Welsh")).to_be_visible()
+    expect(page.locator("#finding")).to_contain_text("Welsh had")
+    page.locator("input[name=language]").fill("German, French")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-chart=language-timeline] text", has_text="French")).to_be_visible()
 
 
 def test_a_sample_is_drawn_on_the_third_click_and_its_cost_comes_first(page, common_crawl):

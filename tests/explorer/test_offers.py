@@ -10,7 +10,7 @@ from django.core.management import load_command_class
 
 from explorer.options import OPTIONS
 from explorer.web import babel_import
-from explorer.web.offers import BABEL
+from explorer.web.offers import BABEL, STATISTICS
 from ingest.kinds.files.request import FilesRequest
 from ingest.kinds.registry import all_kinds
 from ingest.models import Dataset
@@ -22,7 +22,7 @@ from tests.support.pages import text_of
 from tests.support.web_graphs import CRAWL
 
 SAMPLE, SITES, WEB, FILES = (all_kinds()[name].request.offer for name in ("sample", "sites", "graph", "files"))
-OFFERS = [SAMPLE, SITES, WEB, FILES, BABEL]
+OFFERS = [SAMPLE, SITES, WEB, FILES, STATISTICS, BABEL]
 ADD = "/admin/ingest/dataset/add"
 
 
@@ -51,7 +51,7 @@ def test_each_command_is_valid_and_none_publishes_what_is_ones_own():
         command, *arguments = shlex.split(offer.command)
         if load_command_class("explorer", command).create_parser("", command).parse_args(arguments).public:
             public.append(offer)
-    assert public == [SAMPLE, WEB, BABEL]
+    assert public == [SAMPLE, WEB, STATISTICS, BABEL]
 
 
 def test_the_readme_states_the_same_costs():

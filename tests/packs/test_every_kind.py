@@ -33,6 +33,7 @@ from tests.support.installation import Installation
 from tests.support.packs import check_shapes_are_listed, open_as, pack_of, unzipped
 from tests.support.random_crawls import random_crawl, shard_files
 from tests.support.stand_in import CRAWL
+from tests.support.statistics import random_statistics
 
 pytestmark = pytest.mark.slow
 
@@ -57,6 +58,7 @@ MAKING = f"""
     ingest sites --crawl {cdx.CRAWL} --language de --sites 5 --detector cld2 --public
     ingest web --webgraph latest --crawl {web_graphs.CRAWLS[0]} --public
     import_pairs paper pairs.csv --date 2012 --public
+    import_statistics shares languages.csv --public
     pack sites first.atlas
     open first.atlas --as again --public
 """
@@ -80,6 +82,7 @@ def test_every_kind_gives_the_same_answers_in_an_empty_home_and_can_be_made_agai
     )
     given = shard_files(random_crawl(seed=2, shards=1, pages=10)) | {
         "own.warc": own,
+        "languages.csv": random_statistics()[0].encode(),
         "rules.toml": RULES.encode(),
         "domains.txt": "\n".join(f"site{number}.com" for number in range(20)).encode(),
         **{name: stand_in.files[name] for name in ("hosts.csv", "pairs.csv", *advisories.FILES)},
@@ -196,7 +199,7 @@ def check_counting_again(expected):
 def check_making_again():
     """The slice is cut from the dataset that came from a pack."""
     run_commands("import_advisories .")
-    for name in ("crawl", "own", "part", "sites", "web", "paper"):
+    for name in ("crawl", "own", "part", "sites", "web", "paper", "shares"):
         files = unzipped(Path(f"{name}.atlas").read_bytes())
         lines = [line.strip() for line in files["README.txt"].decode().splitlines() if line.startswith("    ")]
         for member in (member for member in files if member.endswith((".toml", "domains.txt"))):

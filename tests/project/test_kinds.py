@@ -28,6 +28,7 @@ MAY_ASK = {
     # These make a request of one kind, or run its job.
     "explorer/demo.py": {"ingest.kinds.files"},
     "explorer/management/commands/open.py": {"ingest.kinds.pack"},
+    "explorer/web/import_buttons.py": {"ingest.kinds.statistics"},
     "explorer/web/babel_import.py": {"ingest.kinds.pairs"},
     "ingest/tasks.py": {"ingest.kinds.sites"},
     "studies/tasks.py": {"ingest.kinds.slice"},

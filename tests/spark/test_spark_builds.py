@@ -13,7 +13,7 @@ from ingest.formats.hosts.urls import site_of_host
 from ingest.formats.site_lists import ListColumns
 from ingest.imports.advisories import import_advisories
 from ingest.models import Shard
-from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES
+from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES, OF_STATISTICS
 from ingest.sources.source import Source
 from studies.builds.engines import spark_server
 from studies.builds.plan import make_plan
@@ -93,7 +93,7 @@ def has_made(dataset, share):
 
 def test_the_builds_below_make_every_product_but_those_of_a_web_graph_which_never_runs_on_spark():
     declared = definitions()
-    kinds = OF_PAGES, OF_AN_IMPORT, OF_A_WEB_GRAPH
+    kinds = OF_PAGES, OF_AN_IMPORT, OF_STATISTICS, OF_A_WEB_GRAPH
     made = [one for given in kinds for one in make_plan(declared.products, given, declared.stored, {}).products]
     assert [one.name for one in declared.products if one not in made] == []
 
@@ -114,6 +114,10 @@ def test_a_slice_of_real_pages_with_real_advisories(spark, web_sample, reference
 
 def test_imported_pairs(spark, imported, name, configure):
     assert_the_same_as_the_version_before(reindex_on(spark, twin_of(imported, name), configure))
+
+
+def test_statistics(spark, statistics, name, configure):
+    assert_the_same_as_the_version_before(reindex_on(spark, twin_of(statistics, name), configure))
 
 
 def test_a_random_crawl_with_an_executor_killed_in_mid_task(spark, name, tmp_path, configure):

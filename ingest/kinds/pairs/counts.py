@@ -4,18 +4,12 @@ import re
 from collections.abc import Callable
 
 from ingest.imports.missing_values import Gaps, saved_language
+from ingest.imports.saved_counts import saved_count
 from ingest.imports.saved_tables import line_error
 from ingest.imports.table_columns import Field, read_rows
 
 MAX_FILE_BYTES = 10 * 2**20
-MAX_COUNT = 10**13
 
-_GROUPING = r"[,.' \u00a0\u202f’]"
-_PLAIN_COUNT = re.compile(r"\+?(\d{1,20})(?:[.,]00?)?", re.ASCII)
-_GROUPED_COUNT = re.compile(
-    rf"[1-9]\d{{0,2}}({_GROUPING})\d{{3}}(?:\1\d{{3}}){{0,5}}(?=(?:(?!\1)[.,]00?)?\Z)", re.ASCII
-)
-_SCIENTIFIC_COUNT = re.compile(r"(\d)[.,]?(\d{0,20})[eE]\+?(\d\d?)", re.ASCII)
 _THOUSANDS_OR_DECIMALS = re.compile(r"\d+[.,]000")
 
 
@@ -41,7 +35,7 @@ def parse_pairs(file_name: str, body: bytes, notify: Callable[[str], object] = p
     for line, cells in rows:
         try:
             source, target = (cell and _language(cell) for cell in cells[:2])
-            count = _count(cells[2]) if cells[2] else None
+            count = saved_count(cells[2]) if cells[2] else None
             if source and target and count is not None:
                 if lines.setdefault((source, target), line) != line:
                     raise ValueError(f"{source} to {target} is already on line {lines[source, target]}")
@@ -56,19 +50,3 @@ def _language(text: str) -> str:
     if code := saved_language(text):
         return code
     raise ValueError(f"{text[:40]!r} is not a language code, such as de or zh-TW")
-
-
-def _count(text: str) -> int:
-    if plain := _PLAIN_COUNT.fullmatch(text):
-        count = int(plain[1])
-    elif grouped := _GROUPED_COUNT.match(text):
-        count = int(re.sub(_GROUPING, "", grouped[0]))
-    elif scientific := _SCIENTIFIC_COUNT.fullmatch(text):
-        if len(scientific[2]) != int(scientific[3]):
-            raise ValueError(f"the count {text!r} may have been rounded; save it as plain digits")
-        count = int(scientific[1] + scientific[2])
-    else:
-        raise ValueError(f"the count {text[:40]!r} is not a whole number of zero or more")
-    if count > MAX_COUNT:
-        raise ValueError(f"the count {text} is over the limit of {MAX_COUNT:,}")
-    return count

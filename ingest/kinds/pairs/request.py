@@ -1,15 +1,9 @@
-import tempfile
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
-from uuid import uuid4
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
-from ingest import storage
 from ingest.declared import declare
 from ingest.formats.dates import typed_period
+from ingest.kinds.imported import store_rows, stored_rows
 from ingest.kinds.pairs.counts import MAX_FILE_BYTES, parse_pairs
 from ingest.kinds.requests import Asking, Option, Plan, Request
 from ingest.models import Dataset
@@ -53,10 +47,13 @@ class _PairsPlan(Plan):
     def queue(self, dataset: Dataset) -> None:
         if not self._is_held(dataset):
             rows = [{"source": pair[0], "target": pair[1], "pairs": count} for pair, count in self._counts.items()]
-            with tempfile.TemporaryDirectory() as folder:
-                pq.write_table(pa.Table.from_pylist(rows), local := Path(folder) / "pairs.parquet")
-                storage.move_in(local, stored := f"{dataset.folder}/pairs/{uuid4()}.parquet")
-            dataset.revise(particulars={"file": stored, "source": self._source, "date": self._date})
+            dataset.revise(
+                particulars={
+                    "file": store_rows(f"{dataset.folder}/pairs", rows),
+                    "source": self._source,
+                    "date": self._date,
+                }
+            )
         elif self._date in ("", dataset.particulars["date"]):
             self._notify(f"{dataset} holds these pairs already.")
         else:
@@ -64,8 +61,4 @@ class _PairsPlan(Plan):
 
 
 def stored_counts(dataset: Dataset) -> dict[tuple[str, str], int]:
-    try:
-        rows = pq.read_table(pa.py_buffer(storage.read(dataset.particulars["file"])))
-    except FileNotFoundError:
-        return {}
-    return {(row["source"], row["target"]): row["pairs"] for row in rows.to_pylist()}
+    return {(row["source"], row["target"]): row["pairs"] for row in stored_rows(dataset.particulars["file"])}

@@ -7,7 +7,7 @@ from django.core.cache import cache
 from django.http import HttpRequest
 
 from ingest.formats.language.codes import MIXED, UNKNOWN
-from studies.builds.needs import HAS_LINKS
+from studies.builds.needs import HAS_LINKS, HAS_PAIRS
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_LANGUAGES
 from studies.languages import findings
@@ -100,6 +100,7 @@ PAGES = Pages(
         Tab(
             "Languages",
             "languages",
+            HAS_PAIRS,
             card=_languages_card,
             has_chart=lambda build: build.has(HAS_LANGUAGES) and build.facts["pairs"],
         ),

@@ -1,5 +1,6 @@
 """The pages that set datasets side by side."""
 
+from studies.builds.needs import HAS_PAIRS
 from studies.pages.declaration import Pages, Tab
 from studies.pages.page import page_route
 from studies.series.pages.compare import compare
@@ -11,6 +12,6 @@ PAGES = Pages(
         page_route("compare/moves/", moves, "moves"),
         page_route("compare/moves/sites/", site_moves, "site-moves"),
     ],
-    [Tab("Compare", "compare")],
+    [Tab("Compare", "compare", HAS_PAIRS)],
     targets={"site-moves": sites_address},
 )

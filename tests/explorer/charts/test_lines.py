@@ -80,3 +80,8 @@ def test_library_trend():
     values = {"with": "spring,autumn"}
     first_six = rows("frost", "trend-libraries", **values)[: 6 * 3]
     assert_points(Picture("frost", "library-trend", **values), [row["page_share"] for row in first_six])
+
+
+def test_language_timeline(statistics):
+    shares = [row["share"] for code in ("de", "fr") for row in rows(statistics, "language-history", language=code)]
+    assert_points(Picture(statistics, "language-timeline", language="de,fr"), shares)

@@ -115,7 +115,8 @@ def draw(name, chart, filters):
 
 def quoted_by_links(quote, flows):
     source, share, target, pairs, domains, interval = re.fullmatch(
-        r"Of the links from (.+) sites to sites of known language, (\S+)% go to (.+) ones \(([\d,]+) links?"
+        r"Of the links from (.+) (?:sites|pages) to sites of known language, (\S+)% go to (.+) (?:ones|sites) "
+        r"\(([\d,]+) links?"
         r"(?: from (\d+) domains?)?(; 95% interval .+)?\)",
         quote,
     ).groups()
@@ -128,7 +129,9 @@ def quoted_by_links(quote, flows):
 
 def quoted_by_domains(quote, flows):
     source, share, target, domains, whole = re.fullmatch(
-        r"Of the domains with (.+) sites, at least (\S+)% link to (.+) ones \((\d+) of (\d+) domains\)", quote
+        r"Of the domains with (.+) (?:sites|pages), at least (\S+)% link to (.+) (?:ones|sites) "
+        r"\((\d+) of (\d+) domains\)",
+        quote,
     ).groups()
     row = flows[CODES[source], CODES[target]]
     assert (number(domains), number(whole)) == (row["domains"], row["source_domains"])

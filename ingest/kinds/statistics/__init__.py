@@ -1,0 +1,1 @@
+"""Common Crawl's own table of the pages in each language, for every crawl."""

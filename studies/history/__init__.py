@@ -1,0 +1,1 @@
+"""Each language's share of every crawl, from Common Crawl's own statistics."""

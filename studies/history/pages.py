@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+from django.http import HttpResponse
+from django.utils.translation.trans_real import parse_accept_lang_header
+
+from ingest.formats.language.codes import declared_code
+from studies.builds.reader import OpenBuild
+from studies.history.lines import HISTORY_CHART, headline, known_languages
+from studies.history.tables import DETECTION, HAS_STATISTICS, LANGUAGE_HISTORY, Languages
+from studies.pages.chapters import Chapter, Exhibit
+from studies.pages.declaration import Card, Pages, Suggestions, Tab
+from studies.pages.page import PAGING, PageBuilder, page_route
+from studies.pages.visits import Visit
+from studies.tables.fields import Names, typeable_name
+
+_TITLE = "How much of each crawl is in which language"
+_COLUMNS = ["date", "language", "pages", "share"]
+
+
+def history(visit: Visit) -> HttpResponse:
+    """It opens on the reader's own language."""
+    visit.build.require(HAS_STATISTICS)
+    visit = visit.taking(Languages, *PAGING)
+    opening = {"sort": "-date"} | ({} if "language" in visit.request.GET else {"language": _own_language(visit)})
+    page = PageBuilder(replace(visit, values=opening | visit.values), "history")
+    return page.render(
+        "history/study.html",
+        _TITLE,
+        finding=headline(page.select(LANGUAGE_HISTORY)),
+        filters=page.filters(Languages),
+        figure=page.figure(HISTORY_CHART),
+        listing=page.listing(LANGUAGE_HISTORY, 15, paged=True, columns=_COLUMNS),
+    )
+
+
+def _own_language(visit: Visit) -> str:
+    """The first that her browser asks for and that the data has."""
+    asked, known = (
+        parse_accept_lang_header(visit.request.headers.get("Accept-Language", "")),
+        known_languages(visit.build),
+    )
+    return next((code for tag, weight in asked if weight and (code := declared_code(tag) or "") in known), "")
+
+
+def _card(page: PageBuilder) -> Card:
+    return Card(_TITLE, headline(page.select(LANGUAGE_HISTORY)), page.figure(HISTORY_CHART))
+
+
+def _chapter(build: OpenBuild) -> Chapter:
+    exhibit = Exhibit(HISTORY_CHART, _COLUMNS, {"sort": "-date"})
+    return Chapter(_TITLE, headline(HISTORY_CHART.select(build, {})), [DETECTION], [exhibit])
+
+
+PAGES = Pages(
+    [page_route("history/", history, "history")],
+    [Tab("Languages since 2018", "history", HAS_STATISTICS, _card, lambda build: build.has(HAS_STATISTICS))],
+    suggestions={
+        Names.LANGUAGES: Suggestions(LANGUAGE_HISTORY, lambda found: map(typeable_name, known_languages(found.build)))
+    },
+    chapters=[_chapter],
+)
