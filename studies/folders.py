@@ -13,6 +13,7 @@ FOLDERS = [
     "graph",
     "scripts",
     "site_types",
+    "groups",
     "series",
 ]
 

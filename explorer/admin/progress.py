@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from itertools import chain
 
 from django.db.models import QuerySet
 
@@ -92,5 +93,6 @@ def _first_chart(dataset: Dataset) -> str:
     """The address of a page that has something to draw, or else of the overview, which says why none has."""
     build, route = open_build(dataset.name, sees_private=True), "dataset"
     with suppress(NotInDataError, LostFileError), explaining_outage():
-        route = next((tab.route for tab in all_tabs() if tab.has_chart(build)), route)
+        wanted = (tab.route for tab in all_tabs() if tab.is_wanted(build))
+        route = next(chain(wanted, (tab.route for tab in all_tabs() if tab.has_chart(build))), route)
     return address(build, route)

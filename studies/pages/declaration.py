@@ -34,6 +34,7 @@ class Tab(NamedTuple):
     need: Need | None = None
     card: Callable[["PageBuilder"], Card | None] = lambda page: None
     has_chart: Callable[[OpenBuild], object] = lambda build: False  # the admin leads on to the first that has
+    is_wanted: Callable[[OpenBuild], bool] = lambda build: False  # unless the dataset was plainly made for this one
 
 
 class Suggestions(NamedTuple):

@@ -47,7 +47,8 @@ class KeptRows:
 
     def _words(self, term: Term) -> str:
         column = self.selection.table.column(term.column)
-        if term.value is None or column.unit in (Unit.LANGUAGE, Unit.FLAG):
+        is_named = column.unit in (Unit.LANGUAGE, Unit.FLAG) or column.name in self.selection.presentation.named
+        if term.value is None or is_named:
             text = self.selection.readable({column.name: term.value}, column.name)
         else:  # a cell may be rounded or cut, and it is the whole value that must match
             text = column.words.get(str(term.value)) or f"{'.' * column.holds_names_of('suffixes')}{term.value}"

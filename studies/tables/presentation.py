@@ -1,6 +1,6 @@
 """What pages and charts add to a table's rows. Exports hold the rows as they are."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -26,4 +26,5 @@ class Presentation:
     note: str = ""  # what a reader must know about those formats
     caveats: Sequence[str] = ()
     headings: Mapping[str, str] = field(default_factory=dict)  # by column, in place of its own
+    named: Collection[str] = ()  # the columns whose format names a value, and neither rounds nor cuts it
     title: str = ""  # in place of the table's own, where that would be false

@@ -75,6 +75,11 @@ def fetch_once(build: OpenBuild, query: Query) -> list[Row]:
     return cast("list[Row]", memory.get_or_set(key, lambda: fetch(build, query), timeout=None))
 
 
+def fetch_columns_once(build: OpenBuild, query: Query) -> pa.Table:
+    """For rows that take long to count, and that several parts of a page need."""
+    return memory.get_or_set(f"columns-{fingerprint(build, query)}", lambda: fetch_columns(build, query))
+
+
 def fingerprint(build: OpenBuild, query: Query) -> str:
     """Changes whenever the rows might, without running their query."""
     frames = {name: _digest(frame) for name, frame in query.frames.items()}

@@ -37,6 +37,11 @@ _LOOK_UPS = [
     "scripts/?language=de",
     "scripts/trust/?host=googleapis.com",
     "scripts/sites/",
+    "groups/",
+    "groups/?by=suffix&owner=Google",
+    "groups/?by=type&library=jQuery&host=googleapis.com",
+    "groups/sites/?by=language&group=en&category=tracking",
+    "groups/sites/{domain}/",
     "scripts/sites/?library=jQuery&version=1.12.4",
 ]
 _SEARCHES = [

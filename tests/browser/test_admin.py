@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 
 from ingest.commoncrawl.catalogue import draw_sample
 from tests.support.archives import gzipped, response
+from tests.support.cdx import Fetch, publish_crawl
 from tests.support.in_process import write_files
 from tests.support.installation import Installation
 from tests.support.random_crawls import random_crawl, shard_files
@@ -18,6 +19,7 @@ from tests.support.statistics import random_statistics
 from tests.support.web_graphs import publish_index
 
 DATASETS = "/admin/ingest/dataset/"
+CAPTURED = "2025-10-01T00:00:00Z"
 PASSWORD = "a long first password"
 
 # No setting moves the published tables.
@@ -114,6 +116,36 @@ def test_a_sample_is_drawn_on_the_third_click_and_its_cost_comes_first(page, com
     del common_crawl.files[next(path for path in common_crawl.files if path.endswith("00001.zstd.parquet"))]
     press(page, "Add its directory")
     expect_progress(page, "The directory is incomplete.", 5, 6)
+
+
+def test_a_pasted_spreadsheet_becomes_an_embedded_chart_of_countries(page, common_crawl, new_page, newspaper, tmp_path):
+    bodies = {f"amt{number}.bund.de": "Germany" for number in range(6)}
+    bodies |= {f"ville{number}.fr": "France" for number in range(5)}
+    font, with_it = '<link rel=stylesheet href="//fonts.googleapis.com/css">', list(bodies)[2:7]
+    pages = {f"https://{site}/": font * (site in with_it) + "<p>" for site in bodies}
+    publish_crawl(common_crawl, [Fetch(url, response(html, url, date=CAPTURED)) for url, html in pages.items()])
+    lines = [f"Office {site[:4]}\thttps://www.{site}/\t{country}" for site, country in bodies.items()]
+
+    page.goto(f"{DATASETS}add-sites/?name=bodies")
+    page.locator("[name=domains]").fill("\n".join(["Body\tWebsite\tCountry", *lines, "Gone\tgone.fr\tFRANCE "]))
+    page.locator("[name=public]").check()
+    expect(page.locator("#estimate")).to_contain_text("A public dataset shows")
+    press(page, "Start")
+    page.wait_for_url("**/d/bodies/groups/")
+    press(page, "Anything from Google")
+    expect(page.locator("#finding")).to_contain_text("highest for “Germany”, with 4 of 6 sites")
+    page.get_by_text("Embed", exact=True).click()
+    (tmp_path / "index.html").write_text(page.locator("textarea", has_text="<iframe").first.input_value())
+
+    (reader := new_page()).goto(newspaper)
+    chart = reader.frame_locator("iframe").locator("figure")
+    expect(chart.locator("svg text", has_text=" of ")).to_have_text(["66.7%: 4 of 6 sites", "20.0%: 1 of 5 sites"])
+    expect(chart).to_contain_text("without the 1 that was not")
+
+    page.keyboard.press("Escape")
+    page.locator("[data-chart] [aria-label^=Germany]").click(position={"x": 4, "y": 4})
+    press(page, "amt2.bund.de")
+    expect(page.locator("tbody tr")).to_have_text(re.compile(r"fonts.googleapis.com.*amt2.bund.de/\s+2025-10-01", re.S))
 
 
 def test_what_was_cancelled_or_damaged_says_so_and_can_be_taken_further(page, common_crawl):

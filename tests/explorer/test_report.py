@@ -28,6 +28,7 @@ from tests.support.pages import chart_data, table_lines, text_of
 READ, LANGUAGES, SUFFIXES = "What was read", "Which languages link to which", "Which top-level domains link to which"
 DOMAINS, GROWTH = "Whom these sites link to", "How the link graph grows"
 SCRIPTS, PARTIES, TYPES = "What the web runs", "Whom pages depend on", "What kinds of site there are"
+GROUPS = "Which groups of sites load what"
 
 
 def texts(answer, selector):
@@ -60,15 +61,8 @@ def chapters(answer):
 @pytest.mark.slow
 def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsysbinary):
     answer = visitor.get(f"/d/{demo}/report.html")
-    assert chapters(answer) == [
-        READ,
-        LANGUAGES,
-        SUFFIXES,
-        DOMAINS,
-        GROWTH,
-        SCRIPTS,
-        PARTIES,
-    ]  # no host of it has a type
+    expected = [READ, LANGUAGES, SUFFIXES, DOMAINS, GROWTH, SCRIPTS, PARTIES, GROUPS]  # no host of it has a type
+    assert chapters(answer) == expected
     assert "its sites and links were made up" in text_of(answer, "header .notice")
     assert " ".join(texts(answer, "#methods p")) == describe_methods(build_of(demo))
 
@@ -103,8 +97,8 @@ def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsys
 @pytest.mark.slow
 def test_real_pages_have_types(visitor, web_sample):
     answer = visitor.get(f"/d/{web_sample}/report.html")
-    assert chapters(answer)[-3:] == [SCRIPTS, PARTIES, TYPES]
-    assert texts(answer, "#findings dd")[-1] == text_of(visitor.get(f"/d/{web_sample}/types/"), ".finding")
+    assert chapters(answer)[-4:] == [SCRIPTS, PARTIES, TYPES, GROUPS]
+    assert texts(answer, "#findings dd")[-2] == text_of(visitor.get(f"/d/{web_sample}/types/"), ".finding")
     assert texts(answer, "header .notice") == []
 
 

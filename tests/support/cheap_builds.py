@@ -14,7 +14,7 @@ from studies import registry
 from studies.builds.reader import OpenBuild
 from studies.versions import job
 
-_LEFT_OUT = ("scripts.", "site_types.")
+_LEFT_OUT = ("scripts.", "site_types.", "groups.")
 _REUSING_FOLDERS = ("explorer", "ingest")  # the others test builds themselves, and that two of one recipe agree
 _STORED_FILE = re.compile(rb'(?<=")(?:datasets|directories)/[^"]+')
 

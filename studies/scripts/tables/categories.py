@@ -6,6 +6,7 @@ from django import forms
 
 from studies.scripts.recognition.recogniser import OTHER_PACKAGE
 from studies.scripts.recognition.rules import CATEGORIES, CODE_CATEGORIES, SERVICE_CATEGORIES
+from studies.tables.filters import Condition
 from studies.tables.formatting import listed
 from studies.tables.parameters import OpenSelect, parameter, split_list
 
@@ -29,9 +30,15 @@ class _CategoryField(forms.CharField):
         return tuple(dict.fromkeys(category for name in names for category in _CHOICES[name][1]))
 
 
-def describe_categories(categories: tuple[str, ...]) -> str:
+def describe_categories(categories: tuple[str, ...], joined_by: str = "and") -> str:
     group = next((label for label, members in _GROUPS.values() if set(members) == set(categories)), None)
-    return (group or listed(categories)).lower()
+    return (group or listed(categories, joined_by)).lower()
+
+
+def of_categories(categories: tuple[str, ...]) -> Condition:
+    """Any, if none is named. Each is a value of its own, by which DuckDB can skip rows."""
+    names = {f"category_{place}": name for place, name in enumerate(categories)}
+    return Condition(f"category IN (${', $'.join(names)})", names) if names else Condition()
 
 
 def category_field(purpose: str = "Only these kinds", blank: str = "All") -> tuple[str, ...]:

@@ -80,11 +80,13 @@ def _names_field(items: Items, label: str, help_text: str) -> tuple[str, ...]:
     return list_field(label, help_text, check=partial(_stored_names, items), names=items.names)
 
 
+def library_field(help_text: str) -> str:
+    return text_field("Library", help_text, check=_stored_library, names=Names.LIBRARIES)
+
+
 @dataclass(frozen=True)
 class OneLibrary(Parameters):
-    library: str = text_field(
-        "Library", "Only this library, in any letter case.", check=_stored_library, names=Names.LIBRARIES
-    )
+    library: str = library_field("Only this library, in any letter case.")
 
 
 @dataclass(frozen=True)

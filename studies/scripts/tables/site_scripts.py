@@ -9,6 +9,7 @@ from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_DATES
 from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP, HAS_PARTS
 from studies.scripts.tables import risk
+from studies.scripts.tables.categories import category_field, describe_categories, of_categories
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
 from studies.scripts.tables.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, SCRIPT_WAYS, VERSION, WAY, WAY_NEEDS
@@ -85,11 +86,13 @@ class SiteFilters(PageChoice, OneLibrary):
     protocol: str = choice_field(
         "Protocol", "Only tags whose address begins in this way.", [("", "Any"), *((one, one) for one in _PROTOCOLS)]
     )
+    category: tuple[str, ...] = category_field()
 
     def in_words(self) -> list[str]:
         """Each filter in use, but the choice of pages."""
         names = [name for name in self.form_fields() if name not in PageChoice.form_fields()]
-        return [self._phrase(name, value) for name in names if (value := getattr(self, name))]
+        values = vars(self) | {"category": describe_categories(self.category, joined_by="or")}
+        return [self._phrase(name, values[name]) for name in names if values[name]]
 
     def _phrase(self, name: str, value: str) -> str:
         if phrase := _SPECIAL_VALUES.get((name, value.lower())):
@@ -120,7 +123,7 @@ _FLAGS = {
 
 def _conditions(build: OpenBuild, chosen: SiteFilters) -> Iterator[Condition]:
     build.require(WAY_NEEDS.get(chosen.how))
-    yield chosen.condition(build)
+    yield chosen.condition(build) & of_categories(chosen.category)
     yield equal_to_given(
         domain=chosen.domain,
         library=chosen.library,

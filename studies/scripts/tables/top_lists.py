@@ -7,12 +7,12 @@ from typing import Any
 from studies.builds.reader import OpenBuild
 from studies.builds.sql_files import over_part_of_inputs
 from studies.charts.counted import DOMAINS, CountedTable, CountOptions, Counts
-from studies.scripts.tables.categories import category_field, describe_categories
+from studies.scripts.tables.categories import category_field, describe_categories, of_categories
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.chosen_pages import PageChoice
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Row, Subject, Unit
-from studies.tables.filters import Condition, Search
+from studies.tables.filters import Search
 from studies.tables.formatting import listed, sentences
 
 PAGES = Column("pages", Unit.COUNT, "The pages that load it, each counted once.")
@@ -59,7 +59,7 @@ class TopList(CountedTable):
     def counts(self, build: OpenBuild, filters: ListFilters) -> Counts:
         rows = self._recounted(build, filters) if filters.is_narrowed else super().counts(build, filters).rows
         if filters.category:
-            kept = Condition("list_contains($category, category)", {"category": list(filters.category)})
+            kept = of_categories(filters.category)
             rows = Query(f"FROM ({rows.sql}) WHERE {kept.sql}", {**rows.arguments, **kept.arguments})
         return Counts(rows, *filters.totals(build))
 

@@ -80,6 +80,13 @@ def test_hosts_by_type(typed):
     assert_bars(Picture(typed, "hosts-by-type"), labels, [row["hosts"] for row in found])
 
 
+def test_group_shares(typed):
+    asked = {"by": "type", "library": "Bootstrap"}
+    table = select(typed, "groups", **asked)
+    labels = [table.readable(row, "group") for row in table.rows()]
+    assert_bars(Picture(typed, "group-shares", **asked), labels, [row["share"] for row in table.rows()])
+
+
 def test_degrees_by_type(typed):
     table = select(typed, "type-degrees")
     values = [row[mean] for row in table.rows() for mean in ("mean_out_degree", "mean_in_degree")]

@@ -1,0 +1,121 @@
+"""The groups in a few sentences."""
+
+from math import comb
+from typing import NamedTuple
+
+from ingest.formats.type_names import ESTIMATE
+from studies.groups.chance import Tally, is_a_difference
+from studies.groups.conditions import Grouped
+from studies.groups.groupings import TYPE, Grouping, grouping_of
+from studies.groups.tables import OTHERS, UNREAD, SiteChoice, describe_unread
+from studies.site_types.tables import THIN_SITES
+from studies.tables.declaration import Row
+from studies.tables.formatting import counted, percent, sentences
+from studies.tables.selection import Selection
+
+_SUMMARY = """
+    coalesce(sum(sites), 0)::BIGINT AS sites,
+    coalesce(sum(matching), 0)::BIGINT AS matching,
+    count(*) FILTER ({is_group} AND sites > 0) AS groups,
+    coalesce(list(share) FILTER ({is_group} AND NOT thin), []) AS shares,
+    first({row} ORDER BY share DESC, sites DESC, "group") FILTER ({is_group} AND NOT thin) AS highest,
+    first({row} ORDER BY share, sites DESC, "group") FILTER ({is_group} AND NOT thin) AS lowest
+"""
+
+
+class Summary(NamedTuple):
+    sites: int
+    matching: int
+    groups: int  # but that of the sites which belong to none
+    shares: list[float]  # of those that are not thin
+    highest: Row  # the largest of those with the highest share
+    lowest: Row
+
+    @property
+    def compared(self) -> int:
+        return len(self.shares)
+
+    @property
+    def ends(self) -> list[Row]:
+        return [self.highest, self.lowest] if self.compared > 1 else []
+
+
+def summarise(groups: Selection[Grouped]) -> Summary:
+    unknown = grouping_of(groups.build, groups.parameters.by).unknown
+    is_group = f"\"group\" <> '{unknown}'" if unknown else '"group" IS NOT NULL'
+    row = "struct_pack(" + ", ".join(f'"{column.name}"' for column in groups.columns) + ")"
+    return Summary(**groups.summarise(_SUMMARY.format(is_group=is_group, row=row)))
+
+
+def out_of(matching: int, sites: int) -> str:
+    return f"{matching:,} of {counted(sites, 'site')} ({percent(100 * matching / sites)})"
+
+
+def headline(groups: Selection[Grouped]) -> str:
+    build, chosen, summary = groups.build, groups.parameters, summarise(groups)
+    grouping = grouping_of(build, chosen.by)
+    if not summary.sites:
+        return "No site has a page in this dataset."
+    if summary.matching:
+        overall = f"In all, {out_of(summary.matching, summary.sites)} were seen to {chosen.in_words()}."
+        overall = overall.replace(" were ", " was ", 1) if summary.matching == 1 else overall
+    else:
+        overall = f"No site was seen to {chosen.in_words()}, out of {summary.sites:,}."
+    return sentences(
+        overall,
+        _compare(groups, summary, grouping) if 0 < summary.matching < summary.sites else "",
+        describe_unread(build),
+        ESTIMATE * (grouping == TYPE),
+    )
+
+
+def _compare(groups: Selection[Grouped], summary: Summary, grouping: Grouping) -> str:
+    by = f"By {grouping.quoted(grouping.label)}"
+    if not summary.ends:
+        have = "only one group has" if summary.compared else "no group has"
+        return f"{by}, {have} {THIN_SITES} sites or more, so there are too few to compare."
+    if summary.compared < summary.groups:
+        by += f", among groups of {THIN_SITES} sites or more"
+    highest, lowest = summary.ends
+    if highest["share"] == lowest["share"]:
+        return f"{by}, each has the same share: {percent(highest['share'])}."
+
+    def end(row: Row) -> str:
+        tied = summary.shares.count(row["share"]) - 1
+        others = f" and tied with {counted(tied, 'other group')}" * bool(tied)
+        return f"{grouping.quoted(grouping.named(row['group']))}, with {out_of(row['matching'], row['sites'])}{others}"
+
+    return f"{by}, the share is highest for {end(highest)}, and lowest for {end(lowest)}. {_verdict(groups, summary)}"
+
+
+def _verdict(groups: Selection[Grouped], summary: Summary) -> str:
+    highest, lowest = (Tally(row["matching"], row["sites"]) for row in summary.ends)
+    pairs = f"the {comb(summary.compared, 2):,} pairs of groups" * (summary.compared > 2)
+    if is_a_difference(highest, lowest, summary.compared):
+        verdict = "is a difference: it is too large for chance" + (pairs and f", even allowing for {pairs}")
+    else:
+        verdict = "could be chance" + (pairs and f", allowing for {pairs}")
+    manifest = groups.build.manifest
+    if manifest.is_sample:
+        return f"That gap {verdict}."
+    whole = "the whole list" if manifest.request.choice.is_listed else "this dataset"
+    return f"That is as counted, for {whole}. For other sites like these, the gap {verdict}."
+
+
+def name_sites(sites: Selection[SiteChoice]) -> str:
+    chosen = sites.parameters
+    if not chosen.group:
+        return "Sites"
+    grouping = grouping_of(sites.build, chosen.by)
+    group = chosen.group if grouping.is_listed else grouping.in_words(chosen.group.removeprefix("."))
+    return f"Sites whose {grouping.quoted(grouping.label)} is {grouping.quoted(group)}"
+
+
+def count_sites(sites: Selection[SiteChoice]) -> str:
+    chosen, count = sites.parameters, sites.count()
+    were = counted(count, "site was", "sites were")
+    if chosen.which == UNREAD:
+        return f"{were} not read."
+    if not chosen.is_asked:
+        return f"{counted(count, 'site')}."
+    return f"{were} {'read, and not ' * (chosen.which == OTHERS)}seen to {chosen.in_words()}."

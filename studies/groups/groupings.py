@@ -1,0 +1,106 @@
+"""What sites can be grouped by: what we know of each, or a column of the list."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from django import forms
+from django.utils.text import Truncator
+
+from ingest.formats.language.codes import language_name
+from ingest.formats.type_names import UNKNOWN, type_in_words
+from studies.builds.needs import Need
+from studies.builds.reader import OpenBuild
+from studies.crawl.needs import HAS_TEXT, HAS_TRAITS
+from studies.tables.declaration import Query
+from studies.tables.parameters import parameter
+from studies.tables.reading import fetch_once
+
+HAS_RANKS = Need("ranks", lambda build: False)  # no kind of dataset gives them
+BLANK = "(blank)"  # the group of an empty cell, as spreadsheets name it
+
+_LONGEST_QUOTE = 100  # characters; a cell may be a long remark
+
+# What was not measured of an unread site is null.
+ALL_SITES = "(FROM read_sites UNION ALL BY NAME SELECT *, 0 AS pages FROM unread_sites)"
+
+
+class Grouping(NamedTuple):
+    name: str  # as `by` takes it
+    label: str  # within a sentence
+    sql: str  # a site's group, over `ALL_SITES`
+    in_words: Callable[[str], str] = str
+    need: Need | None = None
+    is_listed: bool = False  # so its label and its groups are someone's own words
+
+    @property
+    def is_of_pages(self) -> bool:
+        """If so, a site that was not read is in no group."""
+        return self in (LANGUAGE, TYPE)
+
+    @property
+    def unknown(self) -> str | None:
+        """The group of those that belong to none."""
+        return UNKNOWN if self.is_of_pages else None
+
+    def named(self, group: str | None) -> str:
+        return BLANK if group is None else self.in_words(group)
+
+    def quoted(self, words: str) -> str:
+        """For a sentence, in which someone's words must not pass for ours."""
+        return f"“{Truncator(words).chars(_LONGEST_QUOTE)}”" if self.is_listed else words
+
+
+LANGUAGE = Grouping("language", "language", "language", language_name, HAS_TEXT)
+SUFFIX = Grouping("suffix", "suffix", "suffix", ".{}".format)
+TYPE = Grouping("type", "estimated type", "type", type_in_words, HAS_TRAITS)
+RANK = Grouping("rank", "rank", "rank", need=HAS_RANKS)
+
+
+def groupings(build: OpenBuild) -> list[Grouping]:
+    listed = [
+        Grouping(heading, heading, f"nullif(cells[{place}], '{BLANK}')", is_listed=True)
+        for place, heading in enumerate(build.manifest.headings, 1)
+    ]
+    return [*listed, LANGUAGE, SUFFIX, TYPE, RANK]
+
+
+def grouping_of(build: OpenBuild, by: str) -> Grouping:
+    """`by` is as its field gives it."""
+    return next(one for one in groupings(build) if one.name == by) if by else _most_telling(build)
+
+
+def _most_telling(build: OpenBuild) -> Grouping:
+    """The first column of the list that makes groups, as one of names does not."""
+    if listed := [one for one in groupings(build) if one.is_listed]:
+        counts = ", ".join(f"count(DISTINCT {one.sql}) BETWEEN 2 AND count({one.sql}) / 2" for one in listed)
+        (row,) = fetch_once(build, Query(f"SELECT [{counts}] AS tells FROM {ALL_SITES}"))
+        if any(row["tells"]):
+            return listed[row["tells"].index(True)]
+    return LANGUAGE if build.has(HAS_TEXT) and not build.manifest.chosen_language else SUFFIX
+
+
+def _as_spelled(build: OpenBuild, typed: str) -> str:
+    if not typed:
+        return ""
+    known = groupings(build)
+    if not (meant := next((one for one in known if _plain(one.name) == _plain(typed)), None)):
+        raise forms.ValidationError(f"It must be one of {', '.join(one.quoted(one.name) for one in known)}.")
+    build.require(meant.need)
+    return meant.name
+
+
+def _plain(name: str) -> list[str]:
+    return name.casefold().split()
+
+
+def _offers(build: OpenBuild) -> list[tuple[str, str]]:
+    possible = [_most_telling(build), *(one for one in groupings(build) if build.has(one.need))]
+    return list({one.name: one.label if one.is_listed else one.label.capitalize() for one in possible}.items())
+
+
+def grouping_field() -> str:
+    help_text = (
+        "What makes a group: language, suffix, type, rank or a column of the list, in any letter case. By default, the "
+        "first column of the list that makes groups, or else language."
+    )
+    return parameter(forms.CharField(label="Group by", help_text=help_text, max_length=500), "", _as_spelled, _offers)
