@@ -2,7 +2,7 @@ from dataclasses import dataclass, replace
 
 from ingest.recipes.origin import PageChoice
 from ingest.recipes.relations import DIRECTORY
-from studies.builds.needs import HAS_LINKS, HAS_PAGES
+from studies.builds.needs import HAS_LINKS, HAS_PAGES, Need
 from studies.crawl.needs import HAS_LANGUAGES, HAS_OTHER_LANGUAGES, HAS_TEXT
 from studies.languages.coverage import coverage_caveats
 from studies.languages.filters import Ends, LinkFilters, OfLinks, OneLinkFilters
@@ -135,6 +135,11 @@ LANGUAGE_PAIRS = Table(
 )
 
 
+# Chosen sites with no directory have no shares of links, but their pages have languages.
+_HAS_ANY_LANGUAGES = replace(HAS_LANGUAGES, is_met=lambda build: build.has(HAS_LANGUAGES) or build.has(HAS_TEXT))
+_HAS_COVERAGE = Need(HAS_LINKS.name, lambda build: build.has(HAS_LINKS) and build.has(HAS_LANGUAGES))
+
+
 def _languages(basis: Basis, filters: LinkFilters) -> Query:
     build, manifest = basis.build, basis.build.manifest
     pairs = filters.condition(build).applied_to(filters.way.of("language_pairs"))
@@ -166,12 +171,12 @@ def _links_with_others(name: str, ends: str, label: str) -> Column:
         f"The links from {ends}. All links between the same two hosts count as one. Empty if the dataset's choice of "
         "pages rules them out."
     )
-    return Column(name, Unit.COUNT, description, blank=NOT_IN_DATA, label=label)
+    return Column(name, Unit.COUNT, description, HAS_LANGUAGES, blank=NOT_IN_DATA, label=label)
 
 
 def _share_leading_to(name: str, hosts: str, label: str) -> Column:
     description = f"Of all links from this language, the share that leads to a host {hosts}."
-    return Column(name, Unit.PERCENT, description, HAS_LINKS, blank="–", label=label)
+    return Column(name, Unit.PERCENT, description, _HAS_COVERAGE, blank="–", label=label)
 
 
 LANGUAGES = Table(
@@ -196,9 +201,11 @@ LANGUAGES = Table(
     order="pages DESC, coalesce(incoming, 0) DESC, language",
     query=_languages,
     parameters=LinkFilters,
-    need=HAS_LANGUAGES,
+    need=_HAS_ANY_LANGUAGES,
     reads=["language_pairs", "languages"],
-    caveats=coverage_caveats,
+    caveats=lambda basis, filters: (
+        coverage_caveats(basis, filters) if basis.build.has(HAS_LANGUAGES) else [HAS_LANGUAGES.why_not(basis.build)]
+    ),
     present=present_languages,
 )
 

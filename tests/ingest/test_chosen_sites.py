@@ -65,6 +65,8 @@ def test_language_shares_wait_for_a_directory_which_one_button_adds(name, places
     dataset = ingest_sites(name, domains=GERMAN_SITES[:4])
     with pytest.raises(NotInDataError, match=f"would lean.*import_languages {name} --crawl {CRAWL}"):
         rows(name, "language-pairs")
+    assert keyed(name, "languages", "language", "pages incoming outgoing coverage")["de"] == (9, None, None, None)
+    assert "would lean" in text_of(visitor.get(f"/d/{name}/tables/languages/"))
     for path in ("", "languages/"):
         assert "Add the directory" in text_of(staff.get(f"/d/{name}/{path}"))
         assert "Staff can add one" in text_of(visitor.get(f"/d/{name}/{path}"))

@@ -1,10 +1,16 @@
 """Common Crawl's statistics of languages: reading the table, and what is said of it."""
 
+import io
 import re
 
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ingest.errors import InputError
+from ingest.imports.host_languages import count_parquet
+from ingest.imports.missing_values import Gaps
 from ingest.kinds.statistics.request import StatisticsRequest
 from ingest.kinds.statistics.table import parse_statistics
 from ingest.models import Dataset
@@ -36,7 +42,11 @@ def test_every_crawl_with_languages_is_listed_with_exact_shares(statistics):
 
 def test_a_table_with_rows_taken_out_keeps_the_stated_shares():
     kept = "\n".join(line for line in TEXT.splitlines() if ",fra," not in line)
-    assert parsed(kept) == {key: (pages, round(share, 4)) for key, (pages, share) in EXPECTED.items() if key[1] != "fr"}
+    assert parsed(kept) == {
+        key: (pages, round(share, 4) or pytest.approx(share, rel=1e-4))  # and none is 0
+        for key, (pages, share) in EXPECTED.items()
+        if key[1] != "fr"
+    }
 
 
 @pytest.mark.parametrize(
@@ -59,8 +69,8 @@ def test_a_table_that_was_saved_again_reads_the_same(save):
     [
         ("", "is not Common Crawl's table of languages, languages.csv: it is empty"),
         ("<!DOCTYPE html><title>Statistics</title>", "it is a web page"),
-        (TEXT.replace("primary_language", "charset"), "it has no column primary_language"),
-        ("de,en,30", "it has no column crawl or primary_language or pages"),
+        (TEXT.replace("primary_language", "charset"), "it lacks the column primary_language"),
+        ("de,en,30", "it lacks the columns crawl, primary_language, pages"),
         ("PK\0\0", "is not a text table"),
         ("\n".join(TEXT.splitlines()[:4]), "has no crawl with languages"),
         (f"{HEADER}\nCC-MAIN-2012,eng,5,5,100", "line 2: CC-MAIN-2012 is from before languages were recorded"),
@@ -102,6 +112,28 @@ def test_the_button_fetches_once_and_fetching_again_makes_a_version_only_if_it_c
     assert rows(work_on(dataset), "language-history")[-1]["crawl"] == "CC-MAIN-2025-05"
     assert rows(name, "language-history", v=1)[-1]["crawl"] == CRAWLS[-1]
     dataset.delete()
+
+
+def test_the_admin_takes_a_copy_and_fetches_nothing(staff, stand_in, configure, name):
+    def start(body):
+        upload = SimpleUploadedFile("mine.csv", body)
+        return staff.post("/admin/ingest/dataset/add-statistics/", {"name": name, "upload": upload})
+
+    configure(ATLAS_STATISTICS_URL=f"{stand_in.url}/languages.csv")
+    assert "This makes a new dataset" in text_of(staff.get(f"/admin/ingest/dataset/add-statistics/?name={name}"))
+    assert "mine.csv is not Common Crawl's table of languages, languages.csv: it is empty" in text_of(start(b""))
+    assert not Dataset.objects.filter(name=name).exists()
+    assert start(TEXT.encode()).status_code == 302
+    assert build_of(work_on(Dataset.objects.get(name=name))).manifest.provenance.source.endswith("saved in mine.csv")
+    assert keyed(name, "language-history", "crawl language", "pages share") == EXPECTED
+    assert not stand_in.requests
+
+
+def test_a_directory_takes_blu_for_hmong():
+    index = io.BytesIO()
+    pq.write_table(pa.table({"url_host_name": ["a.org"] * 2, "content_languages": ["blu,eng", "hmn"]}), index)
+    (counted,) = count_parquet("index", index, Gaps())
+    assert counted.to_pylist() == [{"host": "a.org", "language": "hmn", "pages": 2}]
 
 
 @pytest.mark.parametrize(

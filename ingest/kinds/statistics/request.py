@@ -2,6 +2,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from django import forms
 from django.conf import settings
 
 from ingest.declared import declare
@@ -16,11 +17,20 @@ from ingest.sources.source import Source
 @dataclass(frozen=True)
 class StatisticsRequest(Request):
     command = "import_statistics"
+    title, default_name, foremost = "Import a copy of the statistics", "statistics", ("upload",)
+    introduction = "Common Crawl publishes a table of the pages in each language, for every crawl since 2018."
+    invitation = "If you have saved Common Crawl's table of languages, {link}."
 
     file: str = declare(
         "",
         option=Option(
             "file", "A copy of languages.csv, as a file or URL. By default it is fetched.", metavar="FILE", nargs="?"
+        ),
+    )
+    upload: Any = declare(
+        None,
+        forms.FileField(
+            required=False, allow_empty_file=True, label="File", help_text="languages.csv. With none, it is fetched."
         ),
     )
 
@@ -37,10 +47,16 @@ class StatisticsRequest(Request):
 
 
 class _StatisticsPlan(Plan):
+    """It reads nothing until it is started, since a form makes a plan at every change."""
+
     def __init__(self, request: StatisticsRequest, asking: Asking) -> None:
-        source = Source.named(request.file or settings.ATLAS_STATISTICS_URL)
-        self._notify, self._source = asking.notify, source.name if request.file else ""
-        self._rows = parse_statistics(source.name, source.read(MAX_FILE_BYTES, asking.patience), asking.notify)
+        self._upload, self._asking = request.upload, asking
+        self._file = Source.named(request.file or settings.ATLAS_STATISTICS_URL)
+        self._source = str(request.upload or "") or self._file.name * bool(request.file)
+
+    def fetch(self) -> None:
+        body = self._upload.read() if self._upload else self._file.read(MAX_FILE_BYTES, self._asking.patience)
+        self._rows = parse_statistics(self._source or self._file.name, body, self._asking.notify)
 
     def _is_held(self, dataset: Dataset) -> bool:
         return (
@@ -52,7 +68,7 @@ class _StatisticsPlan(Plan):
 
     def queue(self, dataset: Dataset) -> None:
         if self._is_held(dataset):
-            self._notify(f"{dataset} holds these statistics already.")
+            self._asking.notify(f"{dataset} holds these statistics already.")
         else:
             file, newest = store_rows(f"{dataset.folder}/statistics", self._rows), self._rows[-1]["date"]
             dataset.revise(particulars={"file": file, "source": self._source, "date": newest})

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, NamedTuple
 
+from django.template.defaultfilters import pluralize
+
 from ingest.errors import InputError
 from ingest.formats.language.codes import UNKNOWN
 from ingest.imports.missing_values import Gaps, saved_language
@@ -61,7 +63,7 @@ def _check_header(file_name: str, body: bytes) -> None:
         for row in islice(rows, _HEADER_WITHIN)
     )
     if names := min(lacking, key=len, default=[field.name for field in _FIELDS]):
-        cause = f"it has no column {' or '.join(names)}" if body.strip() else "it is empty"
+        cause = f"it lacks the column{pluralize(len(names))} {', '.join(names)}" if body.strip() else "it is empty"
         cause = "it is a web page" if re.match(rb"\s*<(!doctype|html)", body, re.IGNORECASE) else cause
         raise InputError(f"{file_name} is not Common Crawl's table of languages, languages.csv: {cause}.")
 
@@ -74,14 +76,14 @@ def _rows_of(file_name: str, crawl: str, lines: list[_Line]) -> Iterator[dict[st
     if sum(line.share - line.rounding for line in lines) > 100:
         raise line_error(file_name, lines[0].number, f"the shares of {crawl} add up to more than 100%")
     # The stated shares have four decimals, which leaves small languages with few digits or none. The pages give exact
-    # ones, unless someone has taken rows out.
-    total = sum(line.pages for line in lines)
+    # ones, unless someone has taken rows out. Then they only stand in for a share that was rounded to 0.
+    total, stated = sum(line.pages for line in lines), sum(line.share for line in lines)
     is_whole = all(abs(100 * line.pages / total - line.share) <= line.rounding for line in lines)
     day = day_of_crawl(*weeks[0])
     for language in sorted({line.language for line in lines}):
         own = [line for line in lines if line.language == language]  # two codes may mean one language
         pages = sum(line.pages for line in own)
-        share = 100 * pages / total if is_whole else sum(line.share for line in own)
+        share = 100 * pages / total if is_whole else sum(line.share for line in own) or stated * pages / total
         yield {"crawl": crawl, "date": str(day), "language": language, "pages": pages, "share": share}
 
 

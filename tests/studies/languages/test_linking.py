@@ -9,11 +9,14 @@ from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.registry import CHARTS, TABLES
 from tests.studies.languages.test_measures import NO_PART, PLATFORMS, found_pairs, host_languages
-from tests.support import in_process
+from tests.support import cdx, in_process
+from tests.support.archives import response
 from tests.support.in_process import build_of, cut, keyed, rows, select
 from tests.support.random_crawls import HREFLANGS, domain_of, random_crawl, shard_files, with_alternates
 
 pytestmark = pytest.mark.slow
+
+WELSH = "Cerddodd y plant ar hyd yr afon a gwylio'r cychod a oedd yn dod i mewn i'r harbwr ar ddiwedd y dydd."
 
 # Around both thresholds, with the languages that each host then has besides its own.
 DIRECTORY = {
@@ -204,3 +207,23 @@ def test_pages_keep_the_way_and_quote_its_figures(visitor, bilingual, german):
         )
     for url in (f"/d/{german}/languages/de/", f"/d/{german}/report.html", f"/d/{name}/compare/?with={german}"):
         assert "by the language of the linking page" in visitor.get(url).text
+
+
+@pytest.mark.usefixtures("own_directory")
+def test_the_welsh_pages_of_a_council_that_is_mostly_english_count_as_welsh(name, stand_in):
+    """Its Welsh pages link to a Welsh broadcaster and to a second such council, and its English ones to a ministry."""
+
+    def site(host, english, welsh, links=()):
+        html = f"<p>{WELSH}</p>" + "".join(f'<a href="https://{linked}/"></a>' for linked in links)
+        in_welsh = [cdx.Fetch(url := f"https://{host}/cy/{n}", response(html, url), "cym") for n in range(welsh)]
+        return [cdx.page(f"https://{host}/en/{n}", "en", ["ministry.uk"]) for n in range(english)] + in_welsh
+
+    council = site("council.uk", 28, 12, ["radio.cymru", "neighbour.uk"])
+    others = site("neighbour.uk", 28, 12) + site("radio.cymru", 0, 3) + site("ministry.uk", 3, 0)
+    cdx.publish_crawl(stand_in, council + others, block_lines=40)
+    cdx.ingest_sites(name, language="Welsh", domains=["council.uk"])
+    assert keyed(name, "language-pairs", "source target", "pairs") == {("cy", "cy"): 2}
+    assert keyed(name, "language-pairs", "source target", "pairs", linking="hosts") == {
+        ("en", "cy"): 1,
+        ("en", "en"): 1,
+    }
