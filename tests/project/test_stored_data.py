@@ -47,11 +47,13 @@ PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.co
 PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}
 MOVES = {"library-moves", "library-switches", "site-moves"}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table in COMPARISON.all_tables)}
+OF_OTHER_KINDS = {"selection", "language-history"}
 # Site types need every page table to be of today's version, which takes a `reread`.
-OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != HAS_TRAITS} - {"selection"}
+OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != HAS_TRAITS} - OF_OTHER_KINDS
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
-NO_TYPES = re.compile(
-    rb"The answer is not in this data: files of crawl were read before page tables had the column traits"
+EXPECTED_LACKS = re.compile(
+    rb"The answer is not in this data: (files of crawl were read before page tables had the column traits"
+    rb"|crawl has no statistics of crawls)"
 )
 
 EXPORT_ALL = """
@@ -304,7 +306,7 @@ def check_dataset(name, version, must_have):
         is_lacking = bool(LACKING.search(body))
         assert answer.status_code == 200 or (answer.status_code == 404 and is_lacking), (url, answer.status_code)
         if table in must_have or (table is None and has_all):
-            assert not LACKING.search(NO_TYPES.sub(b"", body) if table is None else body), url
+            assert not LACKING.search(EXPECTED_LACKS.sub(b"", body) if table is None else body), url
         if route == "package":
             assert zipfile.ZipFile(io.BytesIO(body)).testzip() is None, url
 
