@@ -140,7 +140,8 @@ def check_rereading():
     assert rows("crawl", "pages") == [row | {"captured": "2025-11-09T08:07:06Z"} for row in before]
     assert rows("crawl", "pages", v=2) == before
     assert all(
-        client.get(f"/d/crawl/{name}.csv").status_code == 200 for name in TABLES.keys() - OF_WHOLE_FILES - {"selection"}
+        client.get(f"/d/crawl/{name}.csv").status_code == 200
+        for name in TABLES.keys() - OF_WHOLE_FILES - OF_OTHER_KINDS
     )
 
 
