@@ -33,9 +33,9 @@ from studies.tables.selection import Selection
 _TITLE = "Which groups of sites load what"
 _OPENING = {"category": "tracking"}  # asked until the reader asks something else
 _COLUMNS = ["group", "sites", "matching", "share"]
-_EVIDENCE = {
-    SITE_THIRD_PARTIES.name: ["host", "owner", "what"],
-    SITE_SCRIPTS.name: ["library", "version", "advisories", "how", "script"],
+_EVIDENCE = {  # the date comes early, so that a phone shows it
+    SITE_THIRD_PARTIES.name: ["host", "captured", "page", "what", "owner"],
+    SITE_SCRIPTS.name: ["library", "version", "captured", "page", "advisories", "how", "script"],
 }
 _COMPARING = (
     "A site counts if any of its pages that were read loads a service for analytics, tag management or advertising. "
@@ -138,7 +138,7 @@ def _evidence(page: PageBuilder, name: str, chosen: Conditions, given: Mapping[s
 
     def listing(table: AnyTable, title: str, values: Mapping[str, str]) -> Listing | Absent:
         about = replace(page, fixed={"site": name, **values})
-        return about.listing(table, 25, columns=[*_EVIDENCE[table.name], "page", "captured"], title=title)
+        return about.listing(table, 25, columns=_EVIDENCE[table.name], title=title)
 
     if not chosen.is_asked:
         yield listing(SITE_THIRD_PARTIES, "Its third parties", {})

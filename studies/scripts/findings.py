@@ -12,7 +12,7 @@ from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
 from studies.scripts.tables.parameters import FILES, Combination
 from studies.scripts.tables.risk import NONE_KNOWN, VERDICTS, is_part
 from studies.scripts.tables.search import matching_pages
-from studies.scripts.tables.site_scripts import SiteFilters, count_domains
+from studies.scripts.tables.site_scripts import SiteFilters, count_domains, count_sites, has_subsites
 from studies.scripts.tables.top_lists import TopList
 from studies.tables.declaration import Query, Row
 from studies.tables.formatting import counted, listed, percent, sentences
@@ -124,13 +124,13 @@ def _leading_owner(build: OpenBuild, chosen: third_parties.PartyChoice, *, is_sp
 
 
 def describe_sites(build: OpenBuild, chosen: SiteFilters) -> str:
-    if chosen.site or not (filters := chosen.in_words()):  # one site is no share of the domains
+    if chosen.site or not (filters := chosen.in_words()):  # one site is no share of them all
         return ""
-    domains, whole = count_domains(build, chosen), chosen.totals(build).domains
-    of_all = f"{counted(whole, 'domain')}{chosen.describe(' with pages') if chosen.is_narrowed else ''}"
-    if not domains:
+    (sites, whole), unit = count_sites(build, chosen), "site" if has_subsites(build) else "domain"
+    of_all = f"{counted(whole, unit)}{chosen.describe(' with pages') if chosen.is_narrowed else ''}"
+    if not sites:
         return f"Of {of_all}, none was seen to load a script that matches: {listed(filters)}."
-    found = f"{domains:,} ({percent(100 * domains / whole)}) {'loads' if domains == 1 else 'load'}"
+    found = f"{sites:,} ({percent(100 * sites / whole)}) {'loads' if sites == 1 else 'load'}"
     return f"Of {of_all}, at least {found} a script that matches: {listed(filters)}."
 
 

@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,12 +16,16 @@ from ingest.imports.advisories import import_advisories
 from ingest.models import Shard
 from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES, OF_STATISTICS
 from ingest.sources.source import Source
+from studies import registry
 from studies.builds.engines import spark_server
 from studies.builds.plan import make_plan
 from studies.graph.scaling.requests import why_no_study
+from studies.groups.tables import GROUPS
 from studies.registry import TABLES, definitions
 from studies.versions.changes import reindex
+from tests.support.advisories import import_small_advisories
 from tests.support.archives import URL, response, revisit, sha1
+from tests.support.grouped_crawls import World
 from tests.support.in_process import (
     add_files,
     attach_file_directory,
@@ -110,6 +115,18 @@ def test_a_slice_of_real_pages_with_real_advisories(spark, web_sample, reference
     build = reindex_on(spark, dataset, configure)
     run_study(dataset, sizes="1,4")
     assert_the_same_as_the_version_before(build)
+
+
+def test_groups_of_a_random_list_agree_with_brute_force(spark, own_advisories, name, tmp_path, configure, monkeypatch):
+    import_small_advisories(tmp_path)
+    world = World(seed=3)
+    dataset = world.slice(f"{name}-listed", ingest(name, write_files(tmp_path, world.files())))
+    needed = replace(definitions(), stored={*GROUPS.reads, *TABLES["hosts"].reads})  # the rest would take minutes
+    monkeypatch.setattr(registry, "definitions", lambda: needed)
+    build = reindex_on(spark, dataset, configure)
+    assert (build.state, build.number) == ("done", 2), build.reason
+    assert "/part-" in build_of(dataset).manifest.products["read_sites"].files[0]
+    world.check(dataset.name, is_listed=True)
 
 
 def test_imported_pairs(spark, imported, name, configure):

@@ -10,12 +10,10 @@ from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES, HAS_MARKUP
 from studies.scripts.pages.frame import open_page, render
 from studies.scripts.tables import risk
 from studies.scripts.tables.caveats import script_caveats
-from studies.scripts.tables.site_scripts import SITE_SCRIPTS, SiteFilters, hints
+from studies.scripts.tables.site_scripts import SITE_SCRIPTS, SiteFilters, has_subsites, hints
 from studies.tables.basis import Basis
-from studies.tables.declaration import Query
 from studies.tables.formatting import sentences
 from studies.tables.parameters import Parameters
-from studies.tables.reading import fetch_once
 
 _FIELDS = ("library", "version", "host", "domain", "language", "suffix", "over_http")
 _FIELDS_BY_NEED = {"without_integrity": HAS_MARKUP, "vulnerable": HAS_ADVISORIES}
@@ -26,8 +24,7 @@ def site_scripts(visit: Visit) -> HttpResponse:
     selection = page.select(SITE_SCRIPTS)
     chosen, said = selection.parameters, hints(build, selection.parameters)
     fields = [*_FIELDS, *(name for name, need in _FIELDS_BY_NEED.items() if build.has(need))]
-    # Only a domain has a page to lead to, so sites are named only where some are no domains.
-    unit = "site" if fetch_once(build, Query("FROM subsites LIMIT 1")) else "domain"
+    unit = "site" if has_subsites(build) else "domain"
     fields = [unit if name == "domain" else name for name in fields]
     columns = [unit, "library", "version", "advisories", "how", "script", "page", "captured"]
     return render(

@@ -179,6 +179,26 @@ def count_domains(build: OpenBuild, chosen: SiteFilters) -> int:
     return int(fetch_once(build, Query(f"SELECT count(DISTINCT domain) AS n {loads.sql}", loads.arguments))[0]["n"])
 
 
+def has_subsites(build: OpenBuild) -> bool:
+    """If not, sites and domains are the same."""
+    return bool(fetch_once(build, Query("FROM subsites LIMIT 1")))
+
+
+def count_sites(build: OpenBuild, chosen: SiteFilters) -> tuple[int, int]:
+    """Those that have rows, and all that have any of the chosen pages."""
+    if not has_subsites(build):
+        return count_domains(build, chosen), chosen.totals(build).domains
+
+    def count(rows: Query) -> int:
+        sql = f"""
+            SELECT count(DISTINCT coalesce(subsite, domain)) AS n
+            FROM ({rows.sql}) AS kept LEFT JOIN subsites ON subsites.host = kept.site
+        """
+        return int(fetch_once(build, Query(sql, rows.arguments))[0]["n"])
+
+    return count(_passing(build, chosen).applied_to("loads")), count(chosen.condition(build).applied_to("layouts"))
+
+
 def hints(build: OpenBuild, chosen: SiteFilters) -> list[str]:
     is_unseen = chosen.file and not count_domains(build, SiteFilters(file=chosen.file))
     hint = file_hint(build, chosen.file.lower()) if is_unseen else ""
@@ -260,7 +280,11 @@ SITE_SCRIPTS = Table(
         ),
         risk.ONLY_PART,
         Column(
-            "site", Unit.TEXT, "The site of the pages: their domain, or an entry of the list below it.", holds="domain"
+            "site",
+            Unit.TEXT,
+            "The site of the pages: their domain, or an entry of the list below it.",
+            subject="site",
+            holds="domain",
         ),
     ],
     "domain, site, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",

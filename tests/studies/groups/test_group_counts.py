@@ -1,5 +1,7 @@
 """`sites` and `groups` against a count by hand. tests/spark holds Spark to the same."""
 
+import re
+
 import pytest
 from scipy.stats import binomtest
 
@@ -7,6 +9,7 @@ from ingest.models import AdvisoryList
 from tests.support.advisories import import_small_advisories
 from tests.support.grouped_crawls import World
 from tests.support.in_process import ingest, rows, select, write_files
+from tests.support.pages import link_named, text_of
 
 pytestmark = pytest.mark.slow
 
@@ -58,3 +61,19 @@ def test_a_group_leads_to_as_many_sites_as_it_counts(counted):
             group = row["group"] or "(blank)"
             sites = [select(counted[2], "sites", **asked, group=group, which=one).count() for one in ("", "others")]
             assert (sites, row["thin"]) == ([row["matching"], row["sites"] - row["matching"]], row["sites"] < 5)
+
+
+@pytest.mark.parametrize("language", ["", "de"])
+def test_which_sites_load_what_counts_the_sites_that_it_lists(counted, visitor, language):
+    world, _, listed = counted
+    chosen = {
+        site: kept
+        for site, pages in world.pages_by_site(is_listed=True).items()
+        if (kept := [page for page in pages if language in ("", page.language)])
+    }
+    loading = [
+        site for site, pages in chosen.items() if any(load.library == "Swiper" for page in pages for load in page.loads)
+    ]
+    page = visitor.get(f"/d/{listed}/scripts/sites/", {"library": "Swiper", "language": language})
+    assert re.match(rf"Of {len(chosen)} sites[^,]*, at least {len(loading)} \(", text_of(page, "#finding"))
+    assert text_of(visitor.get(link_named(page, min(loading))), "h1") == min(loading)

@@ -120,7 +120,7 @@ def test_a_bar_leads_to_its_sites_and_a_site_to_a_dated_page(bodies, visitor):
         assert [line[0] for line in table_lines(sites, "Sites")] == ["s018.org", "s019.org"]
         evidence = text_of(visitor.get(link_named(sites, "s019.org")), ".listing")
         assert "Where it was seen to load" in evidence
-        assert "https://s019.org/ 2024-05-06" in evidence
+        assert "2024-05-06 https://s019.org/" in evidence
     assert len(table_lines(visitor.get(link_named(sites, "Not seen to")), "Sites")) == 10
 
 
