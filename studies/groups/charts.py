@@ -40,7 +40,7 @@ def _draw(groups: Selection[Grouped]) -> Drawing:
 
     title, lead = "Sites", "The number of sites in each group."
     if chosen.is_asked:
-        tracking = ", where tracking is analytics, tag managers or advertising" * chosen.is_of_tracking
+        tracking = "; tracking is analytics, tag managers or advertising" * chosen.is_of_tracking
         title, lead = f"Sites that {chosen.in_words()}", f"The share of each group's sites where it was seen{tracking}."
     entries = sorted(map(bar, rows), key=lambda one: -one.value)
     drawing = bars(f"{title}, by {grouping.label}", sentences(lead, left_out), entries)

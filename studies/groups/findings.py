@@ -19,7 +19,9 @@ _SUMMARY = """
     count(*) FILTER ({is_group} AND sites > 0) AS groups,
     coalesce(list(share) FILTER ({is_group} AND NOT thin), []) AS shares,
     first({row} ORDER BY share DESC, sites DESC, "group") FILTER ({is_group} AND NOT thin) AS highest,
-    first({row} ORDER BY share, sites DESC, "group") FILTER ({is_group} AND NOT thin) AS lowest
+    first({row} ORDER BY share, sites DESC, "group") FILTER ({is_group} AND NOT thin) AS lowest,
+    first({row} ORDER BY share_low DESC, "group") FILTER ({is_group} AND NOT thin) AS surely_high,
+    first({row} ORDER BY share_high, "group") FILTER ({is_group} AND NOT thin) AS surely_low
 """
 
 
@@ -30,6 +32,8 @@ class Summary(NamedTuple):
     shares: list[float]  # of those that are not thin
     highest: Row  # the largest of those with the highest share
     lowest: Row
+    surely_high: Row  # by the low end of its interval
+    surely_low: Row
 
     @property
     def compared(self) -> int:
@@ -38,6 +42,10 @@ class Summary(NamedTuple):
     @property
     def ends(self) -> list[Row]:
         return [self.highest, self.lowest] if self.compared > 1 else []
+
+    def differ(self, higher: Row, lower: Row) -> bool:
+        high, low = (Tally(row["matching"], row["sites"]) for row in (higher, lower))
+        return higher["share"] > lower["share"] and is_a_difference(high, low, self.compared)
 
 
 def summarise(groups: Selection[Grouped]) -> Summary:
@@ -80,18 +88,23 @@ def _compare(groups: Selection[Grouped], summary: Summary, grouping: Grouping) -
     if highest["share"] == lowest["share"]:
         return f"{by}, each has the same share: {percent(highest['share'])}."
 
+    def tally(row: Row) -> str:
+        return f"{grouping.quoted(grouping.named(row['group']))}, with {out_of(row['matching'], row['sites'])}"
+
     def end(row: Row) -> str:
         tied = summary.shares.count(row["share"]) - 1
-        others = f" and tied with {counted(tied, 'other group')}" * bool(tied)
-        return f"{grouping.quoted(grouping.named(row['group']))}, with {out_of(row['matching'], row['sites'])}{others}"
+        return tally(row) + f" and tied with {counted(tied, 'other group')}" * bool(tied)
 
-    return f"{by}, the share is highest for {end(highest)}, and lowest for {end(lowest)}. {_verdict(groups, summary)}"
+    said = f"{by}, the share is highest for {end(highest)}, and lowest for {end(lowest)}. {_verdict(groups, summary)}"
+    # The ends are often small groups, and their "chance" must not read as if no groups differed.
+    if not summary.differ(highest, lowest) and summary.differ(high := summary.surely_high, low := summary.surely_low):
+        return f"{said} But that between {tally(high)}, and {tally(low)}, is too large for chance."
+    return said
 
 
 def _verdict(groups: Selection[Grouped], summary: Summary) -> str:
-    highest, lowest = (Tally(row["matching"], row["sites"]) for row in summary.ends)
     pairs = f"the {comb(summary.compared, 2):,} pairs of groups" * (summary.compared > 2)
-    if is_a_difference(highest, lowest, summary.compared):
+    if summary.differ(summary.highest, summary.lowest):
         verdict = "is a difference: it is too large for chance" + (pairs and f", even allowing for {pairs}")
     else:
         verdict = "could be chance" + (pairs and f", allowing for {pairs}")

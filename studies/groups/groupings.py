@@ -58,7 +58,7 @@ RANK = Grouping("rank", "rank", "rank", need=HAS_RANKS)
 
 def groupings(build: OpenBuild) -> list[Grouping]:
     listed = [
-        Grouping(heading, heading, f"nullif(cells[{place}], '{BLANK}')", is_listed=True)
+        Grouping(heading, heading, f"if(lower(cells[{place}]) = '{BLANK}', NULL, cells[{place}])", is_listed=True)
         for place, heading in enumerate(build.manifest.headings, 1)
     ]
     return [*listed, LANGUAGE, SUFFIX, TYPE, RANK]

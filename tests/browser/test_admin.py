@@ -145,7 +145,9 @@ def test_a_pasted_spreadsheet_becomes_an_embedded_chart_of_countries(page, commo
     page.keyboard.press("Escape")
     page.locator("[data-chart] [aria-label^=Germany]").click(position={"x": 4, "y": 4})
     press(page, "amt2.bund.de")
-    expect(page.locator("tbody tr")).to_have_text(re.compile(r"fonts.googleapis.com.*amt2.bund.de/\s+2025-10-01", re.S))
+    expect(page.locator("tbody tr")).to_have_text(
+        re.compile(r"fonts.googleapis.com\s+2025-10-01\s+https://amt2.bund.de/")
+    )
 
 
 def test_what_was_cancelled_or_damaged_says_so_and_can_be_taken_further(page, common_crawl):

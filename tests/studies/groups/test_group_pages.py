@@ -39,6 +39,8 @@ COLUMNS = {
     "Name": SITES,
     "Country": ["Germany"] * 18 + ["France"] * 12 + ["Germany"] * 2 + ["Malta"] * 4 + ["Spain"] * 160 + [None] * 4,
     "Close": ["a"] * 4 + [None] * 15 + ["b"] * 7 + ["a"] * 2 + [None] * 172,
+    "Small": ["rest"] * 2 + ["many"] * 48 + ["few"] * 5 + ["rest"] * 145,
+    "Gaps": ["(Blank)", None] * 100,
     "Even": ["a", "b"] * 100,
     "Many": ["top"] * 5 + [f"g{number % 32}" for number in range(195)],
     **{heading: [heading] * 100 + ["plain"] * 100 for heading in ODD},
@@ -94,6 +96,19 @@ def test_the_page_opens_on_tracking_by_the_first_column_that_makes_groups(bodies
 )
 def test_a_headline_says_no_more_than_the_counts_allow(bodies, asked, words):
     assert words in said(bodies, **asked)
+
+
+def test_small_groups_at_the_ends_hide_no_difference_between_large_ones(bodies):
+    assert (
+        "lowest for “few”, with 0 of 5 sites (0.0%). That is as counted, for the whole list. For other sites like "
+        "these, the gap could be chance, allowing for the 3 pairs of groups. But that between “many”, with 18 of 48 "
+        "sites (37.5%), and “rest”, with 2 of 147 sites (1.4%), is too large for chance."
+    ) in said(bodies, by="small")
+    assert "But that between" not in said(bodies, by="close") + said(bodies, by="country")
+
+
+def test_a_cell_that_says_blank_is_blank(bodies):
+    assert [(row["group"], row["sites"]) for row in rows(bodies, "groups", by="gaps")] == [(None, 200)]
 
 
 def test_a_sample_is_not_stated_as_counted(bodies):
