@@ -8,6 +8,7 @@ from studies.groups.chance import Tally, is_a_difference
 from studies.groups.conditions import Grouped
 from studies.groups.groupings import TYPE, Grouping, grouping_of
 from studies.groups.tables import OTHERS, UNREAD, SiteChoice, describe_unread
+from studies.scripts.tables.third_parties import host_hints
 from studies.site_types.tables import THIN_SITES
 from studies.tables.declaration import Row
 from studies.tables.formatting import counted, percent, sentences
@@ -17,6 +18,7 @@ _SUMMARY = """
     coalesce(sum(sites), 0)::BIGINT AS sites,
     coalesce(sum(matching), 0)::BIGINT AS matching,
     count(*) FILTER ({is_group} AND sites > 0) AS groups,
+    count(*) FILTER (sites > 0) > groups AS has_unknown,
     coalesce(list(share) FILTER ({is_group} AND NOT thin), []) AS shares,
     first({row} ORDER BY share DESC, sites DESC, "group") FILTER ({is_group} AND NOT thin) AS highest,
     first({row} ORDER BY share, sites DESC, "group") FILTER ({is_group} AND NOT thin) AS lowest,
@@ -29,6 +31,7 @@ class Summary(NamedTuple):
     sites: int
     matching: int
     groups: int  # but that of the sites which belong to none
+    has_unknown: bool  # whether there are such sites
     shares: list[float]  # of those that are not thin
     highest: Row  # the largest of those with the highest share
     lowest: Row
@@ -71,6 +74,7 @@ def headline(groups: Selection[Grouped]) -> str:
         overall = f"No site was seen to {chosen.in_words()}, out of {summary.sites:,}."
     return sentences(
         overall,
+        *host_hints(build, chosen.host),  # or a slip of the pen would read as an all-clear
         _compare(groups, summary, grouping) if 0 < summary.matching < summary.sites else "",
         describe_unread(build),
         ESTIMATE * (grouping == TYPE),
@@ -82,6 +86,8 @@ def _compare(groups: Selection[Grouped], summary: Summary, grouping: Grouping) -
     if not summary.ends:
         have = "only one group has" if summary.compared else "no group has"
         return f"{by}, {have} {THIN_SITES} sites or more, so there are too few to compare."
+    if summary.has_unknown:
+        by += ", where it is known"
     if summary.compared < summary.groups:
         by += f", among groups of {THIN_SITES} sites or more"
     highest, lowest = summary.ends
@@ -120,13 +126,19 @@ def name_sites(sites: Selection[SiteChoice]) -> str:
     if not chosen.group:
         return "Sites"
     grouping = grouping_of(sites.build, chosen.by)
-    group = chosen.group if grouping.is_listed else grouping.in_words(chosen.group.removeprefix("."))
+    group = grouping.in_words(grouping.stored(chosen.group))
     return f"Sites whose {grouping.quoted(grouping.label)} is {grouping.quoted(group)}"
+
+
+def is_of_read_sites(sites: Selection[SiteChoice]) -> bool:
+    return bool(sites.parameters.group) and grouping_of(sites.build, sites.parameters.by).is_of_pages
 
 
 def count_sites(sites: Selection[SiteChoice]) -> str:
     chosen, count = sites.parameters, sites.count()
     were = counted(count, "site was", "sites were")
+    if chosen.which == UNREAD and is_of_read_sites(sites):
+        return "A site that was not read has no language or type, so it is in no such group."
     if chosen.which == UNREAD:
         return f"{were} not read."
     if not chosen.is_asked:

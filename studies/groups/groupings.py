@@ -7,12 +7,13 @@ from django import forms
 from django.utils.text import Truncator
 
 from ingest.formats.language.codes import language_name
+from ingest.formats.language.names import code_of
 from ingest.formats.type_names import UNKNOWN, type_in_words
 from studies.builds.needs import Need
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_TEXT, HAS_TRAITS
 from studies.tables.declaration import Query
-from studies.tables.parameters import parameter
+from studies.tables.parameters import ParameterError, parameter
 from studies.tables.reading import fetch_once
 
 HAS_RANKS = Need("ranks", lambda build: False)  # no kind of dataset gives them
@@ -44,6 +45,14 @@ class Grouping(NamedTuple):
 
     def named(self, group: str | None) -> str:
         return BLANK if group is None else self.in_words(group)
+
+    def stored(self, typed: str) -> str:
+        """The group that a reader means, by its name on a page or in a file."""
+        if self != LANGUAGE:
+            return typed.removeprefix(".") if self == SUFFIX else typed
+        if not (code := code_of(typed)):
+            raise ParameterError("Group: It must be a language, such as German or de.")
+        return code
 
     def quoted(self, words: str) -> str:
         """For a sentence, in which someone's words must not pass for ours."""

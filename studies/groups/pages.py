@@ -50,6 +50,7 @@ def groups(visit: Visit) -> HttpResponse:
     page = PageBuilder(replace(visit, values=visit.values | asked), "groups")
     fields = [name for name in Grouped.form_fields() if name != "vulnerable" or build.has(HAS_ADVISORIES)]
     finding = findings.headline(selection := page.select(GROUPS))
+    has_unread = bool(count_unread(build)) and not grouping_of(build, selection.parameters.by).is_of_pages
     return page.render(
         "groups/groups.html",
         _TITLE,
@@ -64,7 +65,7 @@ def groups(visit: Visit) -> HttpResponse:
             GROUPS,
             15,
             paged=True,
-            columns=[*_COLUMNS, *["unread"] * bool(count_unread(build))],
+            columns=[*_COLUMNS, *["unread"] * has_unread],
             sort=visit.values.get("sort") or "-sites" * (selection.count() > MAX_BARS),  # as the chart chooses them
         ),
         all_sites_url=address(build, "group-sites"),
@@ -92,7 +93,7 @@ def sites(visit: Visit) -> HttpResponse:
     selection = page.select(SITES)
     chosen = selection.parameters
     views = {MATCHING: "Seen to load it", OTHERS: "Not seen to"} if chosen.is_asked else {MATCHING: "All"}
-    views |= {UNREAD: "Not read"} if count_unread(build) else {}
+    views |= {UNREAD: "Not read"} if count_unread(build) and not findings.is_of_read_sites(selection) else {}
     return page.render(
         "groups/sites.html",
         findings.name_sites(selection),

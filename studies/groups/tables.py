@@ -47,7 +47,7 @@ def _sites(basis: Basis, chosen: SiteChoice) -> Query:
     }[chosen.which]
     if chosen.group:
         grouping = grouping_of(build, chosen.by)
-        typed = {"group": chosen.group if grouping.is_listed else chosen.group.removeprefix(".")}
+        typed = {"group": grouping.stored(chosen.group)}
         kept &= Condition(f"lower(coalesce({grouping.sql}, '{BLANK}')) = lower($group)", typed)
     cells = [f"cells[{place}] AS {identifier(name)}" for place, name in enumerate(build.manifest.headings, 1)]
     columns = ", ".join(["site, pages, language, type, libraries, third_parties, vulnerable", *cells])

@@ -67,10 +67,11 @@ def said(name, **asked):
 def test_the_page_opens_on_tracking_by_the_first_column_that_makes_groups(bodies, visitor):
     page = visitor.get(f"/d/{bodies}/groups/")
     assert text_of(page, "#finding") == (
-        "In all, 20 of 200 sites (10.0%) were seen to load tracking. By “Country”, among groups of 5 sites or more, "
-        "the share is highest for “Germany”, with 18 of 20 sites (90.0%), and lowest for “Spain”, with 0 of 160 sites "
-        "(0.0%). That is as counted, for the whole list. For other sites like these, the gap is a difference: it is "
-        "too large for chance, even allowing for the 3 pairs of groups. The shares leave out 1 site that was not read."
+        "In all, 20 of 200 sites (10.0%) were seen to load tracking. By “Country”, where it is known, among groups "
+        "of 5 sites or more, the share is highest for “Germany”, with 18 of 20 sites (90.0%), and lowest for “Spain”, "
+        "with 0 of 160 sites (0.0%). That is as counted, for the whole list. For other sites like these, the gap is a "
+        "difference: it is too large for chance, even allowing for the 3 pairs of groups. The shares leave out 1 site "
+        "that was not read."
     )
     assert [(bar["label"], bar["text"]) for bar in chart_data(page, "group-shares")["bars"]] == [
         ("Germany", "90.0%: 18 of 20 sites"),
@@ -91,6 +92,7 @@ def test_the_page_opens_on_tracking_by_the_first_column_that_makes_groups(bodies
         ({"by": "even"}, "By “Even”, each has the same share: 10.0%."),
         ({"by": "name"}, "By “Name”, no group has 5 sites or more, so there are too few to compare."),
         ({"by": "suffix"}, "By suffix, only one group has 5 sites or more"),
+        ({"owner": "", "host": "google-analytcs.com"}, "Did you mean"),
         ({"library": "react"}, "No site was seen to load something from Google and load React, out of 200."),
     ],
 )
@@ -142,6 +144,19 @@ def test_a_bar_leads_to_its_sites_and_a_site_to_a_dated_page(bodies, visitor):
 def test_an_unread_site_and_a_stranger_are_not_shown_as_loading_nothing(bodies, visitor):
     assert "It was not read" in text_of(visitor.get(f"/d/{bodies}/groups/sites/gone.org/"))
     assert [visitor.get(f"/d/{bodies}/groups/sites/{name}/").status_code for name in ("else.org", "a b")] == [404, 404]
+
+
+def test_a_language_is_taken_by_name_and_has_no_unread_sites(bodies, visitor):
+    def page(**asked):
+        return visitor.get(f"/d/{bodies}/groups/sites/", {"by": "language", **asked})
+
+    assert text_of(page(group="french"), "h1") == "Sites whose language is French"
+    assert [page(group=name).status_code for name in ("Frnch", "(blank)")] == [400, 400]
+    assert (text_of(page(group="und"), ".finding")[:10], "Not read" in text_of(page(group="und"))) == (
+        "200 sites.",
+        False,
+    )
+    assert "in no such group" in text_of(page(group="und", which="unread"), ".finding")
 
 
 def test_estimate_is_in_view_wherever_a_type_is(bodies, visitor):
