@@ -30,7 +30,7 @@ from studies.pages.rights import NotAllowedError
 from studies.pages.visits import as_page
 from studies.tables.formatting import listed
 from studies.versions import current_builds
-from studies.versions.changes import add_crawl_directory, asking_for, renew
+from studies.versions.changes import add_crawl_directory, add_ranks, asking_for, renew
 
 
 def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, Iterable[Dataset]], None]:
@@ -177,10 +177,12 @@ class DatasetAdmin(NamedList):
         if not self.has_change_permission(request):
             raise PermissionDenied
         dataset, control = get_object_or_404(Dataset, pk=pk), request.POST.get("control", "")
+        asking = asking_for(dataset.name, notify=partial(messages.info, request))
         try:
             if control == "directory":
-                asking = asking_for(dataset.name, notify=partial(messages.info, request))
                 add_crawl_directory(dataset, request.POST.get("crawl", ""), asking)
+            elif control == "ranks":
+                messages.success(request, add_ranks(dataset, request.POST.get("release", "").strip(), asking))
             elif control in CONTROLS:
                 CONTROLS[control].apply(dataset)
             elif found := [one for one in kind_of(dataset).status(current_builds).renewals if one.control == control]:

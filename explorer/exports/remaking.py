@@ -62,6 +62,8 @@ def _commands(build: OpenBuild, recipe: Recipe, studies: Sequence[Run]) -> Itera
     is_of_a_crawl = origin.directory == recipe.directory_key
     if origin.directory and not origin.slice and (build.has(HAS_PAGES) or not is_of_a_crawl):
         yield ["import_languages", name, *["--crawl"] * is_of_a_crawl, origin.directory]
+    if origin.ranks and origin.ranks != asked.values.get("release"):
+        yield ["import_ranks", name, "--release", origin.ranks]
     for run in studies:
         yield ["study", name, *run.options]
 

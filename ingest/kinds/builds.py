@@ -18,6 +18,7 @@ class Version(NamedTuple):
     facts: Mapping[str, int]
     has_types: bool
     define_hosts: Callable[["DuckDBPyConnection"], None]  # as the tables `hosts` and `subsites`
+    ranks: list[str]  # their stored files
 
 
 class Arrival(Protocol):

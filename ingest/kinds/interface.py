@@ -73,6 +73,7 @@ class Status(NamedTuple):
     cost_of_a_version: str = ""  # if that is more than counting
     renewals: Sequence[Renewal] = ()
     faults: Sequence[str] = ()  # with which `ingest` ends
+    remark: str = ""  # how it falls short of its request, through no fault
 
 
 class Kind:

@@ -11,6 +11,7 @@ from ingest.formats.dataset_names import NAME_PATTERN
 from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models.directories import Directory, DirectoryPart
 from ingest.models.folders import FolderOwner
+from ingest.models.ranks import StoredRanks
 from ingest.recipes.about import About
 
 validate_name = RegexValidator(
@@ -55,6 +56,7 @@ class Dataset(FolderOwner):
     next_directory = models.ForeignKey(
         "Directory", models.PROTECT, null=True, blank=True, related_name="waiting_datasets"
     )
+    ranks = models.ForeignKey(StoredRanks, models.PROTECT, null=True, blank=True, related_name="+")
     # Counts changes to what an index is built from, so that the sweep need not compare 100,000 shards.
     revision = models.PositiveBigIntegerField(default=0)
     # When its last file went. No index from before that shows the dataset as it is.

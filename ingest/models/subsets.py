@@ -8,6 +8,7 @@ from ingest.formats.page import Skip
 from ingest.formats.site_lists import ListColumns
 from ingest.jobs.model import ACTIVE, Job, JobQuerySet, State
 from ingest.models.datasets import Dataset
+from ingest.models.ranks import StoredRanks
 from ingest.models.shards import Shard
 
 
@@ -24,6 +25,7 @@ class SiteChoice(Job):
     sites = models.PositiveIntegerField()  # at most
     pages_per_site = models.PositiveIntegerField()
     home_page = models.BooleanField(default=False)
+    ranked_by = models.ForeignKey(StoredRanks, models.PROTECT, null=True, related_name="+")  # in place of a draw
     # In a series, one choice draws the sites, and the others take them from it.
     leader = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     drawn_from = models.CharField(max_length=40, blank=True)  # the leader's crawl, which is known after it has gone

@@ -29,6 +29,15 @@ class Provenance(msgspec.Struct, omit_defaults=True):
     captured_until: str | None = None
     missing_originals: str | None = None  # what that does to the figures, if many revisits lack one
     pack: str | None = None  # the software that wrote the pack which it came from, so that all the rest is a claim
+    ranks: str | None = None  # the release of Common Crawl's domain graph whose ranks it has
+
+
+class Ranking(msgspec.Struct):
+    """What is known of that release."""
+
+    held: int  # its best domains, whose ranks were fetched
+    crawls: int
+    sizes: dict[str, tuple[int, int]]  # the vertices and edges that it states, for `domain` and for `host`
 
 
 class PageChoice(msgspec.Struct, frozen=True):
@@ -59,6 +68,7 @@ class Origin(msgspec.Struct, kw_only=True):
     request: Asked = msgspec.field(default_factory=Asked)
     lineage: list[Asked] = []  # the requests of the datasets that it was cut from, the first one first
     headings: list[str] = []  # of its list's own columns
+    ranking: Ranking | None = None
 
     def origin_fields(self) -> dict[str, Any]:
         """For another kind of `Origin` of the same data."""

@@ -5,6 +5,7 @@ SHARDS = "recipe.shards"
 DIRECTORY = "recipe.directory"
 SITES = "recipe.sites"  # if they were chosen or listed, with their `cells` under the list's headings
 PARENT_HOSTS = "recipe.parent_hosts"  # for a slice, the languages and types that its parent gives
+RANKS = "recipe.ranks"  # of Common Crawl's top million domains. No kind gives it, and any dataset of pages may have it.
 IMPORTED_PAIRS = "recipe.imported_pairs"
 STATISTICS = "recipe.statistics"  # the pages of each language in each crawl, as Common Crawl counted them
 # A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
@@ -15,4 +16,4 @@ OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, SITES, PARENT_HOSTS})
 OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
 OF_STATISTICS = frozenset({STATISTICS})
 OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
-RELATIONS = OF_PAGES | OF_AN_IMPORT | OF_STATISTICS | OF_A_WEB_GRAPH
+RELATIONS = OF_PAGES | {RANKS} | OF_AN_IMPORT | OF_STATISTICS | OF_A_WEB_GRAPH

@@ -130,6 +130,14 @@ class Source:
                 file.seek(0)
                 yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
+    def start(self, step: int, patience: Patience) -> Generator[bytes, None, None]:
+        """Of a remote file, for a reader that will stop early: it asks for `step` bytes at a time."""
+        download, position = self._download(patience), 0
+        while piece := b"".join(download.chunks(position, position + step)):
+            yield piece
+            if (position := position + len(piece)) == download.size:
+                return
+
     def open(self, patience: Patience | None = None) -> IO[bytes]:
         """The file, for reading at any offset."""
         if self.url.startswith((*HTTP, S3)):

@@ -24,6 +24,9 @@ class Measurement(msgspec.Struct):
     distributions: dict[str, Any]
     top_sites: dict[str, Any]
     degree_fits: dict[str, Any]  # by direction, at the largest size
+    # For each of the whole graph's best domains that the sample holds: its place there, its place in the sample's own
+    # top list or else 0, and its rank in the sample among these.
+    leaders: list[tuple[int, int, int]] = []
 
 
 class Run(msgspec.Struct):

@@ -29,6 +29,12 @@ def _has_languages(build: OpenBuild, of: str) -> bool:
     return not build.manifest.is_of_extracts or bool(build.facts[f"{of}_with_language"])
 
 
+def _why_no_ranks(build: OpenBuild) -> str:
+    advice = f"`crawl-atlas import_ranks {build.name}` makes a version that has them."
+    return f"{build.full_name} has no {HAS_WEB_RANKS}. {build.remedy(advice, is_a_reindex=True)}"
+
+
+HAS_WEB_RANKS = Need("ranks from Common Crawl", lambda build: build.manifest.ranking, _why_no_ranks)
 HAS_LANGUAGES = Need(
     "languages",
     lambda build: build.has(HAS_PAIRS) and _has_languages(build, "hosts") and not _would_lean(build),

@@ -7,4 +7,5 @@ PARTITION_LINKS = 3_000_000
 NETWORK_SITES = 300
 NETWORK_LINKS = 2000
 NETWORK_COMMUNITIES = 12  # as many as there are colours
+COMPARED_DOMAINS = 1000  # the longest top list that is held against the whole graph's
 MAX_REPEATS = 100

@@ -2,6 +2,7 @@
 
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
+from studies.crawl.web_ranks import describe_ranks
 from studies.graph.needs import HAS_RANKS
 from studies.graph.scaling.basis import MeasuredRun, finished_studies
 from studies.tables.formatting import counted, sentences
@@ -16,6 +17,7 @@ def describe_graph(build: OpenBuild) -> str:
         "PageRank has a damping factor of 0.85."
         if build.has(HAS_RANKS)
         else "PageRank and ranks were not measured, since they would tell only which domains were read.",
+        *describe_ranks(build),
         describe_design(leading) if leading else "",
     )
 

@@ -9,10 +9,12 @@ import numpy as np
 import pyarrow as pa
 
 from studies.builds.lists import Lists
-from studies.builds.products import Batches, PythonProducts, Rows, WorkerProduct
+from studies.builds.products import Batches, PythonProducts, Rows, WorkerProduct, text_columns
 from studies.graph.algorithms.digraph import EdgeBlocks, Int32Array
 from studies.graph.algorithms.pagerank import streamed_pagerank
 from studies.graph.algorithms.ranking import ranks
+from studies.graph.lists import ASSETS_AMONG_RANKS
+from studies.languages.lists import hosts_on
 
 PRODUCTS = PythonProducts()
 
@@ -35,6 +37,12 @@ class _EdgesOnDisk:
         for size in self._sizes:
             sources, targets = np.frombuffer(self._file.read(size), np.int32).reshape(2, -1)
             yield sources, targets
+
+
+@PRODUCTS.declare(WorkerProduct, text_columns("domain"))
+def asset_domains(lists: Lists, _: Path) -> Rows:
+    """A row is one domain that the asset list names itself, and not only by some of its hosts."""
+    yield sorted({(one.domain,) for one in hosts_on(ASSETS_AMONG_RANKS, lists) if one.host == one.domain})
 
 
 @PRODUCTS.declare(WorkerProduct, _SCHEMA, "crawl.facts", "graph.numbered_links")

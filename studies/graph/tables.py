@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_OTHER_DOMAINS
+from studies.crawl.web_ranks import describe_ranks, rank_column
 from studies.graph.limits import TOP_SITES
 from studies.graph.needs import HAS_RANKS
 from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_linkers
@@ -96,11 +97,13 @@ DOMAINS = Table(
             Unit.LANGUAGE,
             "The language of most of the domain's pages, going by their hosts, or else that of most of its hosts.",
         ),
+        rank_column("harmonic_rank", "rank in the web"),
     ],
     "pagerank_rank, unranked_place, domain",
     _domains,
     DomainFilters,
     reads=["domains"],
+    caveats=lambda basis, _: describe_ranks(basis.build),
     present=_present,
 )
 

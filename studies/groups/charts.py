@@ -42,7 +42,8 @@ def _draw(groups: Selection[Grouped]) -> Drawing:
     if chosen.is_asked:
         tracking = "; tracking is analytics, tag managers or advertising" * chosen.is_of_tracking
         title, lead = f"Sites that {chosen.in_words()}", f"The share of each group's sites where it was seen{tracking}."
-    entries = sorted(map(bar, rows), key=lambda one: -one.value)
+    drawn = "share" if chosen.is_asked else "sites"
+    entries = [bar(row) for row in sorted(rows, key=lambda row: (grouping.place(row["group"]), -row[drawn]))]
     drawing = bars(f"{title}, by {grouping.label}", sentences(lead, left_out), entries)
     only_scripts = bool(chosen.owner or chosen.host) and not build.has(HAS_RESOURCES)
     warning = sentences(ESTIMATE * (grouping == TYPE), _ONLY_SCRIPTS * only_scripts, drawing.warning)

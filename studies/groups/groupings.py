@@ -11,18 +11,29 @@ from ingest.formats.language.names import code_of
 from ingest.formats.type_names import UNKNOWN, type_in_words
 from studies.builds.needs import Need
 from studies.builds.reader import OpenBuild
-from studies.crawl.needs import HAS_TEXT, HAS_TRAITS
+from studies.crawl.needs import HAS_TEXT, HAS_TRAITS, HAS_WEB_RANKS
 from studies.tables.declaration import Query
 from studies.tables.parameters import ParameterError, parameter
 from studies.tables.reading import fetch_once
 
-HAS_RANKS = Need("ranks", lambda build: False)  # no kind of dataset gives them
 BLANK = "(blank)"  # the group of an empty cell, as spreadsheets name it
 
 _LONGEST_QUOTE = 100  # characters; a cell may be a long remark
 
 # What was not measured of an unread site is null.
 ALL_SITES = "(FROM read_sites UNION ALL BY NAME SELECT *, 0 AS pages FROM unread_sites)"
+
+_BANDS = {
+    "top 1,000": "the top 1,000",
+    "top 10,000": "1,001 to 10,000",
+    "top 100,000": "10,001 to 100,000",
+    "top 1,000,000": "100,001 to 1,000,000",
+    "the rest": "the rest",
+}
+_BAND = """
+    CASE WHEN rank <= 1000 THEN 'top 1,000' WHEN rank <= 10000 THEN 'top 10,000' WHEN rank <= 100000 THEN 'top 100,000'
+    WHEN rank <= 1000000 THEN 'top 1,000,000' ELSE 'the rest' END
+"""
 
 
 class Grouping(NamedTuple):
@@ -32,6 +43,7 @@ class Grouping(NamedTuple):
     in_words: Callable[[str], str] = str
     need: Need | None = None
     is_listed: bool = False  # so its label and its groups are someone's own words
+    scale: tuple[str, ...] = ()  # its groups, if they have an order of their own
 
     @property
     def is_of_pages(self) -> bool:
@@ -42,6 +54,9 @@ class Grouping(NamedTuple):
     def unknown(self) -> str | None:
         """The group of those that belong to none."""
         return UNKNOWN if self.is_of_pages else None
+
+    def place(self, group: str | None) -> int:
+        return self.scale.index(group) if group in self.scale else 0
 
     def named(self, group: str | None) -> str:
         return BLANK if group is None else self.in_words(group)
@@ -62,7 +77,7 @@ class Grouping(NamedTuple):
 LANGUAGE = Grouping("language", "language", "language", language_name, HAS_TEXT)
 SUFFIX = Grouping("suffix", "suffix", "suffix", ".{}".format)
 TYPE = Grouping("type", "estimated type", "type", type_in_words, HAS_TRAITS)
-RANK = Grouping("rank", "rank", "rank", need=HAS_RANKS)
+RANK = Grouping("rank", "rank", _BAND, lambda band: _BANDS.get(band, band), HAS_WEB_RANKS, scale=tuple(_BANDS))
 
 
 def groupings(build: OpenBuild) -> list[Grouping]:

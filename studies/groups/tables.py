@@ -3,8 +3,9 @@ from dataclasses import dataclass
 from ingest.formats.type_names import ESTIMATE
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_TEXT, HAS_TRAITS
+from studies.crawl.web_ranks import describe_ranks, rank_column
 from studies.groups.conditions import READS, Grouped
-from studies.groups.groupings import ALL_SITES, BLANK, HAS_RANKS, TYPE, grouping_of
+from studies.groups.groupings import ALL_SITES, BLANK, RANK, TYPE, grouping_of
 from studies.scripts.needs import HAS_ADVISORIES, HAS_RESOURCES
 from studies.scripts.tables.risk import version_caveats
 from studies.site_types.tables import THIN_SITES
@@ -22,6 +23,7 @@ MATCHING, OTHERS, UNREAD = "", "others", "unread"
 
 _READS = ("read_sites", "unread_sites", *READS)
 _NOT_READ = "not read"
+_BANDED = "A site is in the best band that holds it, and in no other. One with no rank is among the rest."
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def _sites(basis: Basis, chosen: SiteChoice) -> Query:
         typed = {"group": grouping.stored(chosen.group)}
         kept &= Condition(f"lower(coalesce({grouping.sql}, '{BLANK}')) = lower($group)", typed)
     cells = [f"cells[{place}] AS {identifier(name)}" for place, name in enumerate(build.manifest.headings, 1)]
-    columns = ", ".join(["site, pages, language, type, libraries, third_parties, vulnerable", *cells])
+    columns = ", ".join(["site, pages, language, type, rank, libraries, third_parties, vulnerable", *cells])
     # The list's columns are named last, so that none can be taken for one that the conditions name.
     return Query(f"SELECT {columns} FROM (FROM {ALL_SITES} WHERE {kept.sql})", kept.arguments)
 
@@ -61,7 +63,8 @@ def _list_columns(build: OpenBuild) -> list[Column]:
 
 def _site_caveats(basis: Basis, chosen: SiteChoice) -> list[str]:
     build = basis.build
-    return list(dict.fromkeys([*[ESTIMATE] * build.has(HAS_TRAITS), *chosen.caveats(build), *version_caveats(build)]))
+    of_columns = [*[ESTIMATE] * build.has(HAS_TRAITS), *describe_ranks(build)]
+    return list(dict.fromkeys([*of_columns, *chosen.caveats(build), *version_caveats(build)]))
 
 
 SITES = Table(
@@ -79,7 +82,7 @@ SITES = Table(
             blank=_NOT_READ,
         ),
         type_column(f"The kind of site, if most of its pages agree. {ESTIMATE}"),
-        Column("rank", Unit.COUNT, "The domain's position in Common Crawl's domain graph.", HAS_RANKS),
+        rank_column("rank"),
         Column("libraries", Unit.COUNT, "The libraries and services that its pages load.", blank=_NOT_READ),
         Column(
             "third_parties",
@@ -111,7 +114,8 @@ _COUNTS = f"""
     FROM {ALL_SITES} GROUP BY ALL ORDER BY ALL
 """
 _SHARES = f"""
-    SELECT *, {bounds_sql("share", "nullif(sites, 0)")}, sites < {THIN_SITES} AS thin
+    SELECT *, {bounds_sql("share", "nullif(sites, 0)")}, sites < {THIN_SITES} AS thin,
+        list_position($scale::VARCHAR[], "group") AS place
     FROM (SELECT *, 100 * matching / nullif(sites, 0) AS share FROM counts WHERE {{kept}})
 """
 
@@ -121,7 +125,8 @@ def _groups(basis: Basis, chosen: Grouped) -> Query:
     build, met = basis.build, chosen.met(basis.build)
     grouping = grouping_of(build, chosen.by)
     counts = fetch_columns_once(build, Query(_COUNTS.format(group=grouping.sql, met=met.sql), met.arguments))
-    return Query(_SHARES.format(kept="sites > 0" if grouping.is_of_pages else "true"), frames={"counts": counts})
+    shares = _SHARES.format(kept="sites > 0" if grouping.is_of_pages else "true")
+    return Query(shares, {"scale": list(grouping.scale)}, {"counts": counts})
 
 
 def count_unread(build: OpenBuild) -> int:
@@ -141,6 +146,7 @@ def _group_caveats(basis: Basis, chosen: Grouped) -> list[str]:
     build = basis.build
     return [
         *[ESTIMATE] * (chosen.by == TYPE.name),
+        *[*describe_ranks(build), _BANDED] * (chosen.by == RANK.name),
         *filter(None, [describe_unread(build)]),
         *chosen.caveats(build),
         *interval_caveats(build),
@@ -166,7 +172,7 @@ GROUPS = Table(
     "Groups",
     "The share of the sites in each group that meet all the conditions.",
     [
-        Column("group", Unit.TEXT, "A language, a suffix, a type, or a value in a column of the list.", blank=BLANK),
+        Column("group", Unit.TEXT, "A language, a suffix, a type, a band of ranks, or a list's own.", blank=BLANK),
         Column("sites", Unit.COUNT, "The group's sites that have pages in the dataset."),
         Column("matching", Unit.COUNT, "Those of them that meet all the conditions.", evidence=sites_of),
         _SHARE,
@@ -180,7 +186,7 @@ GROUPS = Table(
         ),
         Column("thin", Unit.FLAG, f"Whether the group has fewer than {THIN_SITES} sites that were read."),
     ],
-    'share DESC NULLS LAST, sites DESC, "group" NULLS LAST',
+    'place, share DESC NULLS LAST, sites DESC, "group" NULLS LAST',
     _groups,
     Grouped,
     reads=_READS,

@@ -76,6 +76,7 @@ class SampleShape(msgspec.Struct):
     distributions: dict[str, list[tuple[_Count, _Count]]]
     top_sites: dict[str, list[_TopSite]]
     degree_fits: dict[str, dict[str, object] | None]
+    leaders: list[tuple[_Count, _Count, _Count]] = []
 
 
 def faults_of_contents(contents: Contents) -> Iterator[str]:
@@ -105,6 +106,8 @@ def faults_of_manifest(manifest: Manifest) -> Iterator[str]:
         chosen = (step.choice.language, step.choice.suffix, step.choice.type)
         if not all(isinstance(one, str | int) for one in step.values.values()) or {*map(type, chosen)} != {str}:
             yield "its request has the wrong shape"
+    if bool(origin.ranks) != bool(manifest.ranking):
+        yield "what it says of its ranks is incomplete"
     names = {one.casefold() for one in manifest.headings if _is_a_line(one, MAX_HEADING)} - OUR_COLUMNS
     if not len(names) == len(manifest.headings) <= MAX_COLUMNS:
         yield "the headings of its list cannot name columns"

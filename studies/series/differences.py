@@ -180,8 +180,8 @@ def _choices(build: OpenBuild) -> dict[str, _Trait]:
         for each in build.manifest.choices
     )
     pages = "pages" + "".join(dict.fromkeys(steps))
-    if any(step.values.get("home_page") for step in (*build.manifest.lineage, build.manifest.request)):
-        pages += ", home pages first"
+    for option, words in (("home_page", ", home pages first"), ("release", ", of the best ranked")):
+        pages += words * any(step.values.get(option) for step in (*build.manifest.lineage, build.manifest.request))
     return {
         _KIND: _Trait("synthetic" if origin.synthetic else "real"),
         _DOMAINS: _Trait(key=origin.domain_list),

@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from ingest.commoncrawl.columnar_index import attach_crawl_directory, part_locations
+from ingest.commoncrawl.ranks import fetch_ranks, ranking_of
 from ingest.datasets.shards import delete_shards, outdated_shards, read_again
 from ingest.errors import InputError, NoConsentError
 from ingest.imports.directories import store_directory
@@ -135,6 +136,20 @@ def add_file_directory(dataset: Dataset, source: Source, asking: Asking) -> Dire
         part.save()
         dataset.use_directory(part.directory)
     return part.directory
+
+
+def add_ranks(dataset: Dataset, release: str, asking: Asking) -> str:
+    """Those of the release that is named, or else of the nearest to its date. Returns a sentence that says which."""
+    if not (kind := kind_of(dataset)).has_pages:
+        raise InputError(f"{dataset} holds {kind.label}, and only a dataset of pages can be given ranks.")
+    kind.check(Action.REINDEX)
+    date = current_builds.date(dataset)
+    ranks = fetch_ranks(asking.catalogue, release, date, asking.notify)
+    with _changing(dataset):
+        if dataset.ranks != ranks:
+            dataset.revise(ranks=ranks)
+    why = f", the nearest to its date of {date}" if date else ", the newest, since it has no date"
+    return f"{dataset} gets the top {ranking_of(ranks).held:,} ranks of {ranks}{why * (not release)}."
 
 
 @contextmanager

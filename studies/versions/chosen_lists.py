@@ -9,6 +9,7 @@ from django.conf import settings
 from ingest.jobs.model import State
 from ingest.kinds.registry import kind_of
 from ingest.models import AdvisoryList, Dataset
+from ingest.recipes.relations import RANKS
 from studies.builds.errors import LostFileError
 from studies.builds.lists import ListContents, RecipeList, TextFile, version_of
 from studies.builds.reader import OpenBuild
@@ -22,7 +23,9 @@ def all_lists() -> list[RecipeList]:
 
 
 def lists_for(dataset: Dataset) -> list[RecipeList]:
-    return [one for one in all_lists() if kind_of(dataset).gives.intersection(one.used_with)]
+    """One of pages may be given ranks at any time, as by the cut of a slice."""
+    relations = (kind := kind_of(dataset)).gives.union([RANKS] * kind.has_pages)
+    return [one for one in all_lists() if relations.intersection(one.used_with)]
 
 
 def choose_lists(dataset: Dataset) -> dict[str, ListContents]:

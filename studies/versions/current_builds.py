@@ -6,8 +6,11 @@ from ingest.jobs.model import State
 from ingest.kinds.builds import Arrival, Version
 from ingest.models import Dataset
 from ingest.recipes.connections import Connection
+from ingest.recipes.dates import month_of_crawls
+from ingest.recipes.relations import RANKS
 from studies.builds.needs import page_fact
 from studies.builds.reader import OpenBuild, readable_manifest
+from studies.builds.recipe import stored_recipe
 from studies.versions.schedule import current_build, is_awaiting_index
 
 is_awaited = is_awaiting_index
@@ -26,6 +29,13 @@ def is_whole(dataset: Dataset) -> bool:
     return not OpenBuild.of_folder(row.folder).products.lost_files()
 
 
+def date(dataset: Dataset) -> str | None:
+    """That of its latest count, or else of the crawls that it is from."""
+    row = dataset.builds.filter(state=State.DONE).order_by("pk").last()
+    origin = manifest.provenance if row and (manifest := readable_manifest(row.folder)) else None
+    return (origin and (origin.date or month_of_crawls(origin.source))) or month_of_crawls(dataset.crawl)
+
+
 def number(dataset: Dataset) -> int | None:
     return row.number if (row := current_build(dataset)) else None
 
@@ -39,5 +49,7 @@ def open(dataset: Dataset) -> Version | None:
         build.check_files()
         build.products.define(connection, ["hosts", "subsites", *build.products.queries.keys() & {"other_languages"}])
 
+    recipe = stored_recipe(row.folder) if build.manifest.ranking else None
+    ranks = recipe.tables[RANKS] if recipe else []
     has_types = build.has(page_fact("traits")) and build.holds(["site_types"])
-    return Version(row.number, build.manifest, build.facts, has_types, define_hosts)
+    return Version(row.number, build.manifest, build.facts, has_types, define_hosts, ranks)

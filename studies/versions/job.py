@@ -149,6 +149,7 @@ def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, re
         request=recipe.request,
         lineage=recipe.lineage,
         headings=recipe.headings,
+        ranking=recipe.ranking,
         skipped=dict(sum((Counter(table.skipped) for table in recipe.page_tables), Counter())),
     )
 

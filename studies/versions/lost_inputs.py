@@ -6,6 +6,7 @@ from ingest.errors import InputError
 from ingest.jobs.model import FINISHED
 from ingest.kinds.registry import holdings_of
 from ingest.models import Dataset
+from ingest.recipes.relations import RANKS
 from studies.builds.recipe import Recipe
 
 WAITING = "waiting for files to be read again, since their page tables are missing from storage"
@@ -15,6 +16,9 @@ def are_inputs_stored(dataset: Dataset, recipe: Recipe, has_waited: bool) -> boo
     """False while lost page tables are being made again. What cannot be made again is an error."""
     if storage.missing(recipe.directory_files):
         raise InputError(f"The directory of {dataset} is missing from storage. Restore it, or remove the directory.")
+    if storage.missing(recipe.tables.get(RANKS, [])):
+        advice = f"`crawl-atlas import_ranks {dataset} --release {recipe.provenance.ranks}` fetches them again."
+        raise InputError(f"The ranks of {dataset} are missing from storage. {advice}")
     files = [*(table.file for table in recipe.page_tables), *(file for some in recipe.tables.values() for file in some)]
     if not (lost := set(storage.missing(files))):
         return True

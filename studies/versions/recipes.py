@@ -5,12 +5,13 @@ from typing import NamedTuple
 from django.db import transaction
 from msgspec.structs import asdict
 
+from ingest.commoncrawl.ranks import with_ranks
 from ingest.jobs.model import FINISHED
 from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from ingest.recipes.inputs import PageTable, ShardEntry
 from ingest.recipes.origin import Asked
-from ingest.recipes.relations import DIRECTORY
+from ingest.recipes.relations import DIRECTORY, RANKS
 from studies.builds.recipe import Recipe
 from studies.versions.chosen_lists import choose_lists, chosen_lists, lists_for
 
@@ -25,20 +26,23 @@ def gather_recipe(dataset_id: int) -> Gathered:
     with transaction.atomic():
         # A shard that finishes must wait for this lock, so the revision matches the rows read.
         kind = kind_of(dataset := Dataset.objects.select_for_update().get(pk=dataset_id))
-        used, contents = lists_for(dataset), chosen_lists(dataset)
-        if any(one.name not in contents for one in used):
-            contents = choose_lists(dataset)  # the build was asked for before an upgrade
         if not kind.has_input():
             return Gathered(dataset, None, not kind.is_settled())
         shards, directory = shard_entries(dataset), dataset.directory
         inputs = kind.inputs(shards)
+        inputs = with_ranks(inputs, dataset.ranks) if dataset.ranks else inputs
+        relations = kind.gives | (inputs.tables.keys() & {RANKS})
+        used = [one for one in lists_for(dataset) if relations.intersection(one.used_with)]
+        contents = chosen_lists(dataset)
+        if any(one.name not in contents for one in used):
+            contents = choose_lists(dataset)  # the build was asked for before an upgrade
         own_directory = inputs.tables.pop(DIRECTORY, [])
         recipe = Recipe(
             **asdict(inputs),
             shards=shards,
             directory_files=[part.file for part in directory.parts.order_by("pk")] if directory else own_directory,
             lists={one.name: contents[one.name] for one in used},
-            relations=sorted(kind.gives),
+            relations=sorted(relations),
         )
         if recipe.request == Asked():  # a pack has the one that made its data
             recipe.request = Asked(kind.name, kind.request.of(dataset).as_data())

@@ -12,7 +12,7 @@ import pytest
 from explorer.exports.rendering import render
 from explorer.web import downloads
 from studies.builds.needs import HAS_LINKS
-from studies.crawl.needs import HAS_LANGUAGES, HAS_SITES
+from studies.crawl.needs import HAS_LANGUAGES, HAS_SITES, HAS_WEB_RANKS
 from studies.registry import CHARTS, TABLES
 from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
 from tests.support.in_process import body_of, parse_csv, rows
@@ -25,6 +25,8 @@ def dataset(request):
 
 def is_answerable(dataset, table):
     answered = {"imported": [HAS_LANGUAGES], "web-graph": [HAS_LANGUAGES, HAS_LINKS]}
+    if table.further_need == HAS_WEB_RANKS:
+        return dataset == "demo"
     return table.need in (None, *answered.get(dataset, {table.need} - {HAS_SITES, HAS_ADVISORIES, HAS_COMPROMISES}))
 
 

@@ -27,6 +27,7 @@ from tests.project.stored.mended import mended
 from tests.project.stored.write import publish_sources
 from tests.support import advisories, cdx, web_graphs
 from tests.support.archives import response, revisit, sha1
+from tests.support.domain_graphs import publish_ranks
 from tests.support.every_page import dataset_addresses
 from tests.support.in_process import body_of, build_of, cut, export, rows, run_study, work_on
 from tests.support.installation import Installation
@@ -50,12 +51,14 @@ MAKING = f"""
     import_advisories .
     ingest crawl --crawl {CRAWL} --files 3 --kind warc --detector cld2 --public
     import_languages crawl hosts.csv --public
+    import_ranks crawl
     study crawl --repeats 2
     study crawl --sizes 1,2 --level host
     describe crawl --title "Three files" --author "Crawl Atlas tests" --licence CC-BY-4.0
     ingest own own.warc part-00.warc.gz --detector cld2 --public
     slice part crawl --suffix com --domains domains.txt --public
     ingest sites --crawl {cdx.CRAWL} --language de --sites 5 --detector cld2 --public
+    ingest best --crawl {cdx.CRAWL} --top 3 --detector cld2 --public
     ingest web --webgraph latest --crawl {web_graphs.CRAWLS[0]} --public
     import_pairs paper pairs.csv --date 2012 --public
     import_statistics shares languages.csv --public
@@ -76,6 +79,7 @@ def run_in(home, check, **variables):
 
 def test_every_kind_gives_the_same_answers_in_an_empty_home_and_can_be_made_again(stand_in, tmp_path):
     publish_sources(stand_in)
+    publish_ranks(stand_in, ["facebook.com", "site1.de", "long.org", "site2.com"], release=web_graphs.RELEASE)
     html, date = "<a href='https://linked.org/'>a</a>", "2024-03-01T00:00:00Z"
     own = response(html, "https://site.org/", date=date, digest=sha1(html)) + revisit(
         "https://site.org/", date, sha1(html)

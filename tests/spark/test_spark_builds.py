@@ -14,7 +14,7 @@ from ingest.formats.hosts.urls import site_of_host
 from ingest.formats.site_lists import ListColumns
 from ingest.imports.advisories import import_advisories
 from ingest.models import Shard
-from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES, OF_STATISTICS
+from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES, OF_STATISTICS, RANKS
 from ingest.sources.source import Source
 from studies import registry
 from studies.builds.engines import spark_server
@@ -43,6 +43,7 @@ from tests.support.in_process import (
 from tests.support.installation import Installation
 from tests.support.packs import check_shapes_are_listed, open_as, pack_of
 from tests.support.random_crawls import random_crawl, shard_files, with_alternates, with_frameworks, with_resources
+from tests.support.ranks import rank_for_good
 from tests.support.spark import Spark
 from tests.support.waiting import free_port, wait_until
 
@@ -98,7 +99,7 @@ def has_made(dataset, share):
 
 def test_the_builds_below_make_every_product_but_those_of_a_web_graph_which_never_runs_on_spark():
     declared = definitions()
-    kinds = OF_PAGES, OF_AN_IMPORT, OF_STATISTICS, OF_A_WEB_GRAPH
+    kinds = OF_PAGES, OF_PAGES | {RANKS}, OF_AN_IMPORT, OF_STATISTICS, OF_A_WEB_GRAPH
     made = [one for given in kinds for one in make_plan(declared.products, given, declared.stored, {}).products]
     assert [one.name for one in declared.products if one not in made] == []
 
@@ -109,6 +110,7 @@ def test_a_slice_of_real_pages_with_real_advisories(spark, web_sample, reference
     listed = sorted({one.domain for one in places} | {one.host for one in places[::2]})
     columns = ListColumns(["Length"], {site: [str(len(site) % 3) if "e" in site else None] for site in listed})
     dataset = cut(name, build_of(web_sample).dataset, domains=listed, columns=columns, latest=True)
+    rank_for_good(dataset, ["gstatic.com", "facebook.com", "unseen.org", *listed[::3]])
     run_study(dataset, sizes="1,4")
     assert len(stored_rows(build_of(name))["subsites"]) > 10
     assert build_of(name).facts["pages"] > 2700
@@ -119,14 +121,14 @@ def test_a_slice_of_real_pages_with_real_advisories(spark, web_sample, reference
 
 def test_groups_of_a_random_list_agree_with_brute_force(spark, own_advisories, name, tmp_path, configure, monkeypatch):
     import_small_advisories(tmp_path)
-    world = World(seed=3)
-    dataset = world.slice(f"{name}-listed", ingest(name, write_files(tmp_path, world.files())))
+    best = (world := World(seed=3)).ranking()
+    dataset = world.slice(f"{name}-listed", rank_for_good(add_files(name, write_files(tmp_path, world.files())), best))
     needed = replace(definitions(), stored={*GROUPS.reads, *TABLES["hosts"].reads})  # the rest would take minutes
     monkeypatch.setattr(registry, "definitions", lambda: needed)
     build = reindex_on(spark, dataset, configure)
     assert (build.state, build.number) == ("done", 2), build.reason
     assert "/part-" in build_of(dataset).manifest.products["read_sites"].files[0]
-    world.check(dataset.name, is_listed=True)
+    world.check(dataset.name, is_listed=True, best=best)
 
 
 def test_imported_pairs(spark, imported, name, configure):

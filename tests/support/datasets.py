@@ -4,11 +4,13 @@ import pytest
 from django.test import override_settings
 
 from ingest.kinds.files.request import FilesRequest
-from ingest.models import Dataset, Directory, StoredBlockList
+from ingest.models import Dataset, Directory, StoredBlockList, StoredRanks
 from ingest.sources.source import Source
 from tests.support.archives import record
+from tests.support.domain_graphs import RELEASES
 from tests.support.in_process import ask, import_pairs, ingest, run_study, work_on, write_files
 from tests.support.random_crawls import random_crawl, shard_files, with_frameworks, with_resources
+from tests.support.ranks import rank_for_good
 from tests.support.services import serving_common_crawl
 from tests.support.web_graphs import CRAWL, CRAWLS, ingest_graph, publish_graph, random_graph
 
@@ -26,7 +28,11 @@ def babel(reference_data):
 
 @pytest.fixture(scope="session")
 def demo():
-    dataset = work_on(ask("demo", FilesRequest(Source.of_demo(), detector="cld2", synthetic=True), public=True))
+    """Unlike the one that a new installation has, it has ranks."""
+    dataset = ask("demo", FilesRequest(Source.of_demo(), detector="cld2", synthetic=True), public=True)
+    endings = {"en": "com", "de": "de", "fr": "fr", "ja": "jp"}
+    best = [f"synthetic-{code}-{number}.{ending}" for number in range(1, 300) for code, ending in endings.items()]
+    rank_for_good(dataset, ["facebook.com", "youtube.com", *best])
     run_study(dataset, repeats=2)
     return dataset.name
 
@@ -77,6 +83,15 @@ def own_directory(name):
     for directory in Directory.objects.filter(crawl__in=CRAWLS):
         directory.delete()
     StoredBlockList.objects.all().delete()
+
+
+@pytest.fixture
+def own_ranks(name):
+    """A release's ranks are fetched once and for all, and each test publishes others."""
+    yield
+    for dataset in Dataset.objects.filter(name__startswith=name):
+        dataset.delete()
+    StoredRanks.objects.filter(release__in=RELEASES).delete()
 
 
 @pytest.fixture

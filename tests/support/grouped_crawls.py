@@ -61,6 +61,7 @@ TESTS = {
     ("host", "cdn.scripts.net"): lambda load: load.host == "cdn.scripts.net",
     ("vulnerable", "1"): lambda load: load.is_vulnerable,
 }
+BANDS = {"top 1,000": 10**3, "top 10,000": 10**4, "top 100,000": 10**5, "top 1,000,000": 10**6}
 QUESTIONS = [
     {},
     *(dict([one]) for one in TESTS),
@@ -105,6 +106,15 @@ class World:
         columns = ListColumns(["Name", "Country"], {site: list(cells.values()) for site, cells in self.list.items()})
         return cut(name, parent, domains=sorted(self.list), columns=columns)
 
+    def ranking(self):
+        """The best first, among domains that no page has. It fills three bands, and leaves some sites out."""
+        random, best = Random(1), [f"filler{number}.net" for number in range(10_020)]
+        domains = sorted({*self.pages_by_site(is_listed=False), "gone.org"})
+        places = [*range(985, 1015), *range(9995, 10_005)]
+        for place, domain in zip(places, random.sample(domains, len(places)), strict=True):
+            best[place] = domain
+        return best
+
     def pages_by_site(self, is_listed):
         found = {site: [] for site in self.list} if is_listed else defaultdict(list)
         for page in self.pages:
@@ -114,19 +124,21 @@ class World:
                 found[max(above, key=len)].append(page)
         return found
 
-    def check(self, name, *, is_listed):
+    def check(self, name, *, is_listed, best=()):
         """The dataset's sites and groups, for every grouping and question. It must have the small advisories."""
         types, by_site = keyed(name, "hosts", "host", "type"), self.pages_by_site(is_listed)
         sites = {
             site: _row(site, pages, types) | (self.list[site] if is_listed else {}) for site, pages in by_site.items()
         }
+        for site in sites.keys() & set(best):
+            sites[site]["rank"] = best.index(site) + 1
         for question in QUESTIONS:
             matching = {site for site, pages in by_site.items() if _meets(pages, question)}
             found = rows(name, "sites", **question)
             assert sorted(row["site"] for row in found) == sorted(matching), question
             for row in found:
                 assert row == sites[row["site"]], (row, sites[row["site"]])
-            for by in ("language", "suffix", "type", *(("Name", "Country") if is_listed else ())):
+            for by in ("language", "suffix", "type", *["rank"] * bool(best), *["Name", "Country"] * is_listed):
                 found = keyed(name, "groups", "group", "sites matching unread share", by=by.upper(), **question)
                 assert found == _groups(sites, matching, by), (by, question)
 
@@ -151,11 +163,15 @@ def _meets(pages, question):
     return all(any(TESTS[one](load) for page in pages for load in page.loads) for one in question.items())
 
 
+def band_of(rank):
+    return next((band for band, last in BANDS.items() if rank and rank <= last), "the rest")
+
+
 def _groups(sites, matching, by):
     members = defaultdict(list)
     for site, row in sites.items():
         if row["pages"] or by not in ("language", "type"):
-            members[site.rpartition(".")[2] if by == "suffix" else row[by]].append(row)
+            members[(row | {"suffix": site.rpartition(".")[2], "rank": band_of(row["rank"])})[by]].append(row)
     counts = {}
     for group, of_group in members.items():
         read = {row["site"] for row in of_group if row["pages"]}

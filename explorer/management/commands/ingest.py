@@ -33,6 +33,9 @@ class Command(RequestCommand):
 
     def finish(self, datasets: list[Dataset], faults: list[str]) -> None:
         faults = [*faults, *(self._finish_series(datasets) if datasets[1:] else self._finish_one(*datasets))]
+        for remark in dict.fromkeys(kind_of(dataset).status(current_builds).remark for dataset in datasets):
+            if remark:
+                self.say(remark)
         if faults:
             raise InputError("\n".join(faults))
 

@@ -10,6 +10,7 @@ from django.db import transaction
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.commoncrawl.columnar_index import attach_crawl_directory, complete_directory
+from ingest.commoncrawl.ranks import ranked_domains, ranking_of
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError, MustWaitError, OutOfPatienceError
 from ingest.formats.cdx import BlockList
@@ -18,7 +19,7 @@ from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import State
 from ingest.kinds.sites import candidates
 from ingest.kinds.sites.cdx_index import block_list, look_ups, widest_name
-from ingest.models import ChosenSite, Dataset, Directory, SiteChoice
+from ingest.models import ChosenSite, Dataset, Directory, SiteChoice, StoredRanks
 from ingest.network.patience import RangesPatience
 from ingest.sources.source import Source
 
@@ -67,6 +68,8 @@ def choose_sites(attempt: Attempt[SiteChoice]) -> None:
 
 def _draw(attempt: Attempt[SiteChoice], criteria: Criteria, blocks: BlockList) -> _Draw:
     choice = attempt.job
+    if choice.ranked_by:
+        return _take_best(attempt, criteria, choice.ranked_by)
     groups, ruled_out = _candidates(attempt, criteria, blocks), []
     if criteria.domains:
         groups = [matching := {domain for group in groups for domain in group}]
@@ -75,6 +78,21 @@ def _draw(attempt: Attempt[SiteChoice], criteria: Criteria, blocks: BlockList) -
     if not drawn:
         raise InputError(f"{choice.dataset.crawl} has no {criteria}.")
     return _Draw(drawn, total, ruled_out)
+
+
+def _take_best(attempt: Attempt[SiteChoice], criteria: Criteria, ranks: StoredRanks) -> _Draw:
+    """Only a language needs the directory. Otherwise a domain that the crawl lacks is chosen, as one on a list is."""
+    best, ruled_out = list(filter(criteria.may_allow_domain, ranked_domains(ranks))), []
+    if criteria.language:
+        unseen = set(criteria.domains or best)
+        for group in candidates.sites_in_directory(_directory(attempt), criteria, attempt.report):
+            unseen.difference_update(group)
+        best, ruled_out = [one for one in best if one not in unseen], [one for one in criteria.domains if one in unseen]
+    if listed := set(criteria.domains):
+        best = [domain for domain in best if domain in listed]
+    if not best:
+        raise InputError(f"No domain among the top {ranking_of(ranks).held:,} of {ranks} has {criteria}.")
+    return _Draw(best[: attempt.job.sites], len(best), ruled_out)
 
 
 def _take_over(choice: SiteChoice, criteria: Criteria) -> _Draw:

@@ -6,6 +6,7 @@ from django.template.defaultfilters import pluralize
 from msgspec.structs import replace
 
 from ingest.commoncrawl.catalogue import CRAWL_PREFIX
+from ingest.commoncrawl.ranks import ranking_of
 from ingest.formats.criteria import Criteria
 from ingest.jobs.model import JobQuerySet, State
 from ingest.kinds.builds import Builds
@@ -45,7 +46,8 @@ class Sites(Kind):
         listed = "; ".join(f"{outcome or UNREAD}: {count:,}" for outcome, count in outcomes.items())
         failed = outcomes.get(_FAILED, 0)
         fault = f"No page could be fetched of {failed:,} site{pluralize(failed)}. Run this again to try once more."
-        return Status([("Sites", listed)] if listed else [], faults=[fault] if failed else [])
+        remark = _shortfall(choice) if (choice := self.preparation.filter(state=State.DONE).first()) else ""
+        return Status([("Sites", listed)] if listed else [], faults=[fault] if failed else [], remark=remark)
 
     def inputs(self, shards: list[ShardEntry]) -> Inputs:
         usual, choice = super().inputs(shards), self.dataset.site_choice
@@ -55,18 +57,36 @@ class Sites(Kind):
         sites = _describe(choice, criteria, chosen)
         source = f"Common Crawl, {self.dataset.crawl}; {sites}"
         provenance = replace(usual.provenance, source=source, sites=sites, domain_list=criteria.list_digest or None)
-        inputs = replace(usual, provenance=provenance, is_sample=chosen < choice.candidates, sites=_entries(choice))
+        is_sample = chosen < choice.candidates and not choice.ranked_by_id
+        inputs = replace(usual, provenance=provenance, is_sample=is_sample, sites=_entries(choice))
         return inputs.with_columns(KeptColumns.of(self.dataset))
+
+
+def _shortfall(choice: SiteChoice) -> str:
+    if not choice.ranked_by or choice.candidates >= choice.sites:
+        return ""
+    return (
+        f"Of the top {ranking_of(choice.ranked_by).held:,} domains of {choice.ranked_by}, only {choice.candidates:,} "
+        f"{pluralize(choice.candidates, 'matches,match')}, so there are fewer sites than were asked for."
+    )
 
 
 def _describe(choice: SiteChoice, criteria: Criteria, chosen: int) -> str:
     pages = criteria.up_to(choice.pages_per_site) + HOME_FIRST * choice.home_page
     pool = "on a list" if criteria.domains else "with such pages" if criteria else "in the crawl"
-    if criteria.domains and choice.candidates != len(criteria.domains):
+    if choice.ranked_by_id and not (criteria.domains or criteria.language):
+        pool = f"under .{criteria.suffix}" if criteria.suffix else ""
+    elif criteria.domains and choice.candidates != len(criteria.domains):
         pool = f"eligible on a list of {len(criteria.domains):,}"
-    if choice.drawn_from and (criteria.language or not criteria.domains):
+    if choice.drawn_from and (criteria.language or not (criteria.domains or choice.ranked_by_id)):
         pool += f"{' in the crawl' * bool(criteria)} {choice.drawn_from.removeprefix(CRAWL_PREFIX)}"
     domains, drawn = f"{chosen:,} {criteria.unit}{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
+    if choice.ranked_by_id:
+        best = " ".join(filter(None, [domains, pool, f"that rank{'s' * (chosen == 1)} best in {choice.ranked_by_id}"]))
+        best += f", whose top {ranking_of(choice.ranked_by).held:,} hold no more" * (
+            chosen == choice.candidates < choice.sites
+        )
+        return f"chosen sites: {pages}, {drawn}, from {'each of ' * (chosen > 1)}the {best}"
     if chosen < choice.candidates:
         return f"chosen sites: {pages} from each of {domains}, {drawn} from {choice.candidates:,} {pool}"
     return f"chosen sites: {pages}, {drawn}, from {'each of ' * (chosen > 1)}the {domains} {pool}"

@@ -8,6 +8,7 @@ from django.template.defaultfilters import capfirst, filesizeformat, pluralize
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, is_arc_crawl
 from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration, request_interval
+from ingest.commoncrawl.ranks import fetch_ranks
 from ingest.datasets.language_model import choose_detector
 from ingest.datasets.shards import read_again
 from ingest.errors import InputError
@@ -20,7 +21,8 @@ from ingest.kinds.fields import choose_crawl, choose_seed
 from ingest.kinds.requests import Asking, Effort, Plan
 from ingest.kinds.sites.candidates import MAX_SCANNED_BLOCKS, enclosing_sites
 from ingest.kinds.sites.cdx_index import has_block_list
-from ingest.models import Dataset, KeptColumns, SiteChoice
+from ingest.models import Dataset, KeptColumns, SiteChoice, StoredRanks
+from ingest.recipes.dates import month_of_crawls
 from ingest.sources.source import Source
 
 if TYPE_CHECKING:
@@ -42,13 +44,21 @@ class SitePlan(Plan):
     def __init__(self, request: "SitesRequest", asking: Asking) -> None:
         if request.kind == Dataset.Format.WAT:
             raise InputError("WAT files have no index, so chosen sites are read as whole pages.")
-        self._request, self._asking, sites, pages_per_site = request, asking, request.sites, request.pages_per_site
+        if request.sites is not None and request.top is not None:
+            raise InputError("Give a number of sites to draw, or of the best ranked, but not both.")
+        sites = request.sites if request.top is None else request.top
+        self._request, self._asking, pages_per_site = request, asking, request.pages_per_site
         self.criteria = criteria = Criteria.typed(request.language, request.suffix, request.domains)
         dataset, catalogue = asking.find_dataset(), asking.catalogue
         choice = dataset.site_choice if dataset.pk and dataset.sites.exists() else None
         dataset = dataset if choice else Dataset(name=dataset.name)  # until sites are drawn, all may change
         self.crawl = crawl = choose_crawl(catalogue, dataset, request.crawl or "latest")
         _check_request(crawl, criteria, sites, pages_per_site)
+        self._ranks = choice.ranked_by if choice else None
+        self.is_ranked = request.top is not None or bool(self._ranks and request.sites is None)
+        if request.release and not self.is_ranked:
+            raise InputError("A release only ranks sites, so say how many of the best ranked to choose, as with --top.")
+        self._release = _release_meant(catalogue, request.release or "", self._ranks)
 
         listed, kept = len(criteria.domains), choice.sites if choice else 0
         is_whole_list = listed and (not choice or kept == len(choice.criteria["domains"]))
@@ -66,11 +76,14 @@ class SitePlan(Plan):
     @property
     def needs_directory(self) -> bool:
         """A suffix may turn out to need it too."""
-        return bool(self.criteria.language) or not (self.criteria or self.drawn_from)
+        return bool(self.criteria.language) or not (self.criteria or self.drawn_from or self.is_ranked)
 
     def _describe(self) -> str:
-        sites = f"{self.sites:,} {'listed ' * bool(self.criteria.domains)}site{pluralize(self.sites)}"
-        each = "" if self.sites == 1 else "each of " if self.criteria.domains else "each of up to "
+        which = "best-ranked " * self.is_ranked + "listed " * bool(self.criteria.domains)
+        sites = f"{self.sites:,} {which}site{pluralize(self.sites)}"
+        each = (
+            "" if self.sites == 1 else "each of " if self.criteria.domains and not self.is_ranked else "each of up to "
+        )
         pages = capfirst(self.criteria.up_to(self.pages_per_site)) + HOME_FIRST * self.home_page
         return f"{pages} from {each}{sites} of {self.crawl}."
 
@@ -82,7 +95,8 @@ class SitePlan(Plan):
 
     def effort(self) -> Effort:
         _, size, seconds = self._reading()
-        remarks = [f"The sites are drawn once, from {self.drawn_from or self.crawl}, and are the same in each."]
+        how = "chosen" if self.is_ranked else "drawn"
+        remarks = [f"The sites are {how} once, from {self.drawn_from or self.crawl}, and are the same in each."]
         downloads = 0.0
         if self.sites_left and not has_block_list(self.crawl):
             downloads += _CLUSTER_INDEX_BYTES
@@ -92,7 +106,9 @@ class SitePlan(Plan):
             seconds += columnar_index.least_seconds(parts)
             whose = "each crawl" if self.criteria.language else self.crawl
             remarks.append(f"That includes the directory of {whose}, which has the language of every host.")
-        if self.sites_left and not (self.needs_directory or self.criteria.domains or self.drawn_from):
+        if self.is_ranked:
+            remarks += self._cost_of_ranks()
+        elif self.sites_left and not (self.needs_directory or self.criteria.domains or self.drawn_from):
             remarks += [f"That leaves out finding the sites. {line}" for line in self._cost_of_finding_sites()]
         return Effort(self._describe(), size + downloads, seconds + downloads / BYTES_A_SECOND, remarks)
 
@@ -107,15 +123,22 @@ class SitePlan(Plan):
         if not has_block_list(self.crawl):
             once = filesizeformat(_CLUSTER_INDEX_BYTES)
             lines.append(f"The crawl's list of index blocks is downloaded first, once: about {once}.")
-        return [*lines, *self._cost_of_finding_sites()]
+        return [*lines, *self._cost_of_ranks(), *self._cost_of_finding_sites()]
+
+    def _cost_of_ranks(self) -> list[str]:
+        if not self.is_ranked or self._ranks or self.drawn_from:
+            return []
+        release = {"": f"the release nearest to {self.crawl}", "latest": "the latest release"}.get(self._release)
+        return [f"The ranks are the top million of {release or self._release}, which is downloaded once: about 30 MB."]
 
     def _cost_of_finding_sites(self) -> list[str]:
         directory = f"the directory of {self.crawl}"
         if self.directory_parts_left:
             directory += f", which first downloads {columnar_index.describe_cost(self.directory_parts_left)}"
+        are_known = bool(self.criteria.domains) or self.is_ranked
         if self.needs_directory:
-            return [f"The {'languages' if self.criteria.domains else 'sites'} come from {directory}."]
-        if self.criteria.domains or self.drawn_from:
+            return [f"The {'languages' if are_known else 'sites'} come from {directory}."]
+        if are_known or self.drawn_from:
             return []
         scan = f"up to {filesizeformat(MAX_SCANNED_BLOCKS * _BLOCK_BYTES)} of the index"
         return [f"The sites are found in {scan}. Under a larger suffix, they come from {directory}."]
@@ -123,6 +146,8 @@ class SitePlan(Plan):
     def fetch(self) -> None:
         dataset, notify = self._asking.find_dataset(), self._asking.notify
         self._detector = choose_detector(dataset, self._request.detector, Dataset.Format.FULL, notify)
+        if self.is_ranked and not self.drawn_from:
+            self._ranks = fetch_ranks(self._asking.catalogue, self._release, month_of_crawls(self.crawl), notify)
 
     def needs_consent(self, dataset: Dataset) -> bool:
         if self._request.columns and KeptColumns.would_change(dataset, self._request.columns):
@@ -134,17 +159,21 @@ class SitePlan(Plan):
         sizes = {"sites": self.sites, "pages_per_site": self.pages_per_site}
         wanted = {"location": self.index_location, "criteria": msgspec.to_builtins(self.criteria), **sizes}
         wanted |= {"home_page": self.home_page, "drawn_from": self.drawn_from}
+        leader = self._leader()
+        wanted["ranked_by"] = self._ranks = leader.ranked_by if leader else self._ranks
         choice, _ = SiteChoice.objects.get_or_create(dataset=dataset, defaults=wanted)
         if dataset.sites.exists():  # someone may have been quicker
             self._check_extends(choice)
         dataset.update(format=Dataset.Format.FULL, crawl=self.crawl, seed=self.seed, **self._detector)
+        if self._ranks and dataset.ranks in (None, choice.ranked_by):  # unless it was given others since
+            dataset.update(ranks=self._ranks)
         if choice.state != State.DONE or any(getattr(choice, name) != value for name, value in wanted.items()):
             if self.needs_directory and not (dataset.directory and columnar_index.complete_directory(self.crawl)):
                 if dataset.directory:
                     self._asking.notify(f"The directory of {self.crawl} will take the place of {dataset.directory}.")
                 columnar_index.attach_crawl_directory(dataset, self._asking.catalogue, self.crawl)
             row = SiteChoice.objects.filter(pk=choice.pk)
-            row.update(**wanted, leader=self._leader(), has_asked_for_directory=self.needs_directory)
+            row.update(**wanted, leader=leader, has_asked_for_directory=self.needs_directory)
             row.restart()
         if KeptColumns.keep(dataset, self._request.columns) and dataset.sites.exists():
             dataset.revise()
@@ -163,6 +192,9 @@ class SitePlan(Plan):
             source = choice.drawn_from or choice.dataset.crawl
             advice = "Ask for it together with that crawl, or choose" if choice.drawn_from else "Choose"
             raise InputError(f"The sites of {choice.dataset} were drawn from {source}. {advice} another name.")
+        if self.is_ranked != bool(choice.ranked_by) or self._release not in ("", choice.ranked_by_id):
+            way = f"the best ranked in {choice.ranked_by}" if choice.ranked_by else "drawn at random"
+            raise InputError(f"The sites of {choice.dataset} are {way}. Any other choice needs another name.")
         if self.home_page != choice.home_page:
             raise InputError(f"{choice.dataset} was read without home pages first. With them, it needs another name.")
         old, new = msgspec.convert(choice.criteria, Criteria), self.criteria
@@ -182,6 +214,14 @@ class SitePlan(Plan):
                 f"{choice.dataset} has {pages} from each of {source}. It can take more sites, or a longer list if "
                 "it takes all of it. Any other choice needs another name."
             )
+
+
+def _release_meant(catalogue: Catalogue, typed: str, own: StoredRanks | None) -> str:
+    """Empty for the nearest. A dataset keeps its own, so that the same command resumes after a new one appears."""
+    typed = typed.strip().lower()
+    if own and typed in ("", "latest", own.release):
+        return own.release
+    return typed if typed in ("", "latest") else catalogue.release(typed).id
 
 
 def _sites_left(choice: SiteChoice, criteria: Criteria, sites: int) -> int:

@@ -19,7 +19,7 @@ _ROOM_BEFORE_A_CRAWL = MAX_NAME_LENGTH - len("-2025-47")
 
 @dataclass(frozen=True)
 class SitesRequest(CrawlRequest):
-    named_by, needs = ("language", "suffix", "domains", "sites", "pages_per_site", "home_page"), ("crawl",)
+    named_by, needs = ("language", "suffix", "domains", "sites", "top", "pages_per_site", "home_page"), ("crawl",)
     usage = (
         "Sites are chosen from a crawl, so give --crawl, and no files. To narrow a dataset of files, use "
         "`crawl-atlas slice`."
@@ -39,7 +39,7 @@ class SitesRequest(CrawlRequest):
         button="Choose sites",
         place=2,
     )
-    foremost = ("language", "suffix", "domains", "list_file", "skip_bad_lines", "sites")
+    foremost = ("language", "suffix", "domains", "list_file", "skip_bad_lines", "sites", "top")
     prepare_form = staticmethod(fields.offer_crawls)
 
     kind: str = declare("", option=fields.FORMAT)
@@ -58,6 +58,26 @@ class SitesRequest(CrawlRequest):
         option=Option(
             "--sites", f"How many sites to choose: {DEFAULT_SITES:,}, or all of a list.", metavar="N", type=int
         ),
+    )
+    top: int | None = declare(
+        None,
+        forms.IntegerField(
+            required=False,
+            label="Or the best ranked",
+            help_text="How many, in place of a draw. They come from Common Crawl's top million domains.",
+        ),
+        option=Option(
+            "--top",
+            "Choose the N best-ranked sites that pass the other filters, and keep the ranks.",
+            metavar="N",
+            type=int,
+        ),
+    )
+    release: str | None = fields.text_field(
+        60,
+        "The release of the domain graph that ranks them. By default, the nearest to the crawl.",
+        Option("--release", "With --top, the release that ranks them. By default, the nearest.", metavar="ID"),
+        label="Ranks from",
     )
     pages_per_site: int | None = declare(
         None,
@@ -88,7 +108,8 @@ class SitesRequest(CrawlRequest):
         leader = max(drawn.values_list("dataset__name", flat=True), default=max(crawls))
         leading = replace(self, crawl=crawls[leader], crawls="", home_page=True, drawn_from="")
         plan = leading.plan(replace(asking, name=leader))  # which settles what was left open
-        same = replace(leading, sites=plan.sites, pages_per_site=plan.pages_per_site, seed=plan.seed)
+        same = replace(leading, pages_per_site=plan.pages_per_site, seed=plan.seed)
+        same = replace(same, top=plan.sites) if plan.is_ranked else replace(same, sites=plan.sites)
         following = {name: replace(same, crawl=crawls[name], drawn_from=plan.crawl) for name in crawls}
         del following[leader]
         return {leader: leading, **following}
@@ -109,9 +130,11 @@ class SitesRequest(CrawlRequest):
     def of(cls, dataset: Dataset) -> Self:
         choice = dataset.site_choice
         criteria = {name: value for name, value in choice.criteria.items() if value}
-        sizes = {"sites": choice.sites, "pages_per_site": choice.pages_per_site}
+        sizes = {"top" if choice.ranked_by_id else "sites": choice.sites, "pages_per_site": choice.pages_per_site}
         ways = {"detector": dataset.detector, "home_page": choice.home_page, "drawn_from": choice.drawn_from}
-        return cls.of_values({"crawl": dataset.crawl, "seed": dataset.seed} | ways | criteria | sizes)
+        return cls.of_values(
+            {"crawl": dataset.crawl, "seed": dataset.seed, "release": choice.ranked_by_id} | ways | criteria | sizes
+        )
 
     @classmethod
     def is_meant(cls, given: Mapping[str, Any], asking: Asking) -> bool:
@@ -134,7 +157,7 @@ class SitesRequest(CrawlRequest):
     @classmethod
     def from_form(cls, form: RequestForm, asking: Asking) -> Self:
         request = replace(super().from_form(form, asking), **criteria_fields.listed_in_form(form, asking))
-        if not (request.language or request.suffix or request.domains or request.sites):
+        if not (request.language or request.suffix or request.domains or request.sites or request.top):
             raise IncompleteError(
                 "Give a language, a suffix, a list of domains or a number of sites.",
                 hint="Give a language, a suffix or a list, to see what it will cost.",

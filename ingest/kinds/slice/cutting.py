@@ -33,6 +33,7 @@ from ingest.recipes.connections import Connection, literal, parquet
 from ingest.recipes.inputs import READ, SiteEntry
 from ingest.recipes.origin import Asked, Origin
 from ingest.recipes.page_rows import page_template
+from ingest.recipes.relations import RANKS
 
 # What it may tell of its parent's request. A count, a seed or a list's digest would tell what else the parent holds.
 _INHERITED = {
@@ -41,6 +42,7 @@ _INHERITED = {
     "detector",
     "pages_per_site",
     "home_page",
+    "release",
     "language",
     "suffix",
     "type",
@@ -86,7 +88,8 @@ def cut_slice(builds: Builds, attempt: Attempt[Slice]) -> None:
         _check_consent(attempt, connection, parent, version.origin, tables)
         origin = _inheritance(parent, version.origin, filters, shards, list(copies), matching.describe_missing())
         hosts_file = _store_hosts(attempt, connection, version, tables)
-        inheritance = msgspec.to_builtins({**origin.origin_fields(), "sites": _sites(connection, filters, tables)})
+        besides = {"sites": _sites(connection, filters, tables), "tables": _copy_ranks(attempt, parent, version)}
+        inheritance = msgspec.to_builtins(origin.origin_fields() | besides)
     _replace_shards(attempt, version.number, copies.values(), inheritance=inheritance, hosts_file=hosts_file)
 
 
@@ -169,6 +172,16 @@ def _store_hosts(attempt: Attempt[Slice], connection: Connection, parent: Versio
     return attempt.store(local, attempt.job.dataset.pages_folder)
 
 
+def _copy_ranks(attempt: Attempt[Slice], parent: Dataset, version: Version) -> dict[str, list[str]]:
+    """Whole, so that they tell nothing of the parent. Those of a pack would go with it."""
+    if not version.ranks:
+        return {}
+    if storage.missing(version.ranks):
+        raise InputError(f"The ranks of {parent} are missing from storage. Import them again.")
+    (local := attempt.scratch / "ranks.parquet").write_bytes(storage.read(version.ranks[0]))
+    return {RANKS: [attempt.store(local, attempt.job.dataset.pages_folder)]}
+
+
 def _sites(connection: Connection, filters: SliceFilters, page_tables: list[str]) -> list[SiteEntry]:
     """Those with pages, among the entries of its own list, or else among its parent's sites below a domain."""
     listed = set(filters.domains or (site for (site,) in connection.sql("SELECT subsite FROM subsites").fetchall()))
@@ -213,5 +226,6 @@ def _inheritance(
         provenance=provenance,
         directory_key=origin.directory_key,
         is_sample=origin.is_sample or is_sample(parent, [shard.source for shard in shards]),
+        ranking=origin.ranking,
         lineage=[*origin.lineage, Asked(origin.request.kind, told)],
     )

@@ -13,13 +13,13 @@ from ingest.kinds.slice.parents import is_behind, is_of_latest_version
 from ingest.kinds.slice.request import SliceRequest
 from ingest.models import KeptColumns, Slice
 from ingest.recipes.inputs import Inputs, ShardEntry
-from ingest.recipes.relations import PARENT_HOSTS
+from ingest.recipes.relations import PARENT_HOSTS, RANKS
 
 
 class _Copies(Holdings):
     def besides_shards(self) -> set[str]:
-        row = self.dataset.slice
-        return {row.hosts_file, (row.inheritance or {}).get("directory_key") or ""}
+        inherited = (row := self.dataset.slice).inheritance or {}
+        return {row.hosts_file, inherited.get("directory_key") or "", *inherited.get("tables", {}).get(RANKS, [])}
 
     def outgoing(self, states: Collection[str], builds: Builds) -> set[str]:
         """Contents that its parent has lost."""
@@ -54,7 +54,8 @@ class Sliced(Kind):
 
     def inputs(self, shards: list[ShardEntry]) -> Inputs:
         row = self.dataset.slice
-        inputs = msgspec.convert((row.inheritance or {}) | {"tables": {PARENT_HOSTS: [row.hosts_file]}}, Inputs)
+        inputs = msgspec.convert(row.inheritance, Inputs)
+        inputs.tables[PARENT_HOSTS] = [row.hosts_file]
         return inputs.with_columns(KeptColumns.of(self.dataset))
 
     @property

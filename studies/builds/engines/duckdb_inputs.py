@@ -14,7 +14,7 @@ from ingest.imports.host_languages import DIRECTORY_SCHEMA
 from ingest.recipes.connections import Connection, literal, parquet
 from ingest.recipes.inputs import PARENT_HOST_SCHEMA, PageTable, shard_frame, site_frame
 from ingest.recipes.page_rows import numbered_pages, page_template
-from ingest.recipes.relations import DIRECTORY, PAGE_TABLES, PARENT_HOSTS, SHARDS, SITES
+from ingest.recipes.relations import DIRECTORY, PAGE_TABLES, PARENT_HOSTS, RANKS, SHARDS, SITES
 from studies.builds.products import Batches
 from studies.builds.recipe import IN_BLOCKS, Recipe
 
@@ -50,6 +50,8 @@ def recipe_rows(
     }
     if PAGE_TABLES not in recipe.relations:
         return shared | {name: _stored(files, IN_BLOCKS.get(name)) for name, files in recipe.tables.items()}
+    if RANKS in recipe.relations:
+        shared[RANKS] = _stored(recipe.tables[RANKS], None)
     template = page_template(folder)
     pages = Rows(_numbered_pages(0, recipe.page_tables, template))
     if groups > 1:

@@ -121,8 +121,9 @@ class SparkEngine:
         recipe = self._recipe
         directory = recipe.directory_files or [self._upload(DIRECTORY_SCHEMA.empty_table(), DIRECTORY)]
         shared = {SHARDS: self._read([self._folders[SHARDS]]), DIRECTORY: self._read(directory, DIRECTORY_SCHEMA)}
+        shared |= {name: self._read(files) for name, files in recipe.tables.items() if files and name != PARENT_HOSTS}
         if PAGE_TABLES not in recipe.relations:
-            return shared | {name: self._read(files) for name, files in recipe.tables.items()}
+            return shared
         tables = [table.file for table in recipe.page_tables]
         names = [PurePosixPath(table).name for table in tables]
         numbers = pa.table({"file_name": names, "shard": pa.array(range(len(names)), pa.int32())})

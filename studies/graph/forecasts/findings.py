@@ -1,6 +1,6 @@
 """What a scaling study says in words."""
 
-from studies.graph.forecasts.parameters import GROWTH_MEASURES
+from studies.graph.forecasts.parameters import GROWTH_MEASURES, WHOLE_CRAWL_FILES
 from studies.graph.forecasts.study_forecasts import DENSITY_MODEL, Forecast, obstacle, ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredRun
 from studies.tables.formatting import counted, number, sentences
@@ -42,6 +42,29 @@ def forecast_finding(measured: MeasuredRun, measure: str, to: int) -> str:
         f"For {counted(last.size, 'file')}, the forecast of {_subject(measure)} is {rough(last.value)}, {source}.",
         f"Allowing for the draw of files and the errors of back-tests, it is {rough(low)} to {rough(high)}.",
         explain_untested(forecasts),
+    )
+
+
+def beside_the_release(measured: MeasuredRun) -> str:
+    """The forecast for a whole crawl, and the size that the release of its ranks states. Empty if none is stated."""
+    manifest, level, largest = measured.build.manifest, measured.run.level, measured.run.sizes[-1]
+    if not (manifest.ranking and (stated := manifest.ranking.sizes.get(level))):
+        return ""
+    whole = max(manifest.crawl_files or WHOLE_CRAWL_FILES, largest)
+    crawl = f"{'the' if manifest.crawl_files else 'a'} whole crawl, of {'about ' * (not manifest.crawl_files)}{whole:,}"
+    forecasts = study_forecasts(measured, whole) if measured.measurements else {}
+    ends = {
+        noun: forecasts[one][-1] for one, noun in (("vertices", f"{level}s"), ("edges", "links")) if forecasts.get(one)
+    }
+    values = " and ".join(f"{rough(end.value)} {noun}" for noun, end in ends.items())
+    doubt = ", which is untested and may be far off" * (not all(end.band for end in ends.values()))
+    return sentences(
+        f"For {crawl} files, this study forecasts {values}{doubt}." if ends else "",
+        f"Common Crawl states that its graph {manifest.provenance.ranks} has {stated[0]:,} {level}s and {stated[1]:,} "
+        "links.",
+        f"{'The two are not the same quantity' if ends else 'That is not what a study measures'}: that graph joins "
+        f"{counted(manifest.ranking.crawls, 'crawl')} and has links of every kind, where a study counts the hyperlinks "
+        f"of {'a slice of one' if manifest.provenance.slice else 'one'}.",
     )
 
 

@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from ingest.formats.hosts.urls import site_of_typed
 from studies.builds.errors import NotFoundError
 from studies.crawl.tables import LINKS
+from studies.crawl.web_ranks import describe_rank
 from studies.graph.tables import DOMAINS, describe_place
 from studies.languages.hosts import HOSTS
 from studies.pages.addresses import address
@@ -39,6 +40,7 @@ def domain(visit: Visit, host: str) -> HttpResponse:
         type_finding=describe_domain(visit.build, rows[0]),
         doubts=page.select(DOMAINS).presentation.doubts(rows[0]),
         finding=describe_place(visit.build, rows[0]),
+        web_rank=describe_rank(visit.build, rows[0].get("harmonic_rank")),
         incoming=links(columns=["source", "pages"], title="Linked from", note=f"Only links to {name}.", target=name),
         outgoing=links(columns=["target", "pages"], title="Links to", note=f"Only links from {name}.", source=name),
         third_parties=rows[0]["pages"]

@@ -8,6 +8,7 @@ from studies.graph.forecasts.tables import FORECASTS, HYPOTHESES
 from studies.graph.methods import describe_design
 from studies.graph.needs import HAS_RANKS
 from studies.graph.networks.captions import describe_communities
+from studies.graph.scaling.agreement import AGREEMENT, RANK_AGREEMENT, describe_agreement
 from studies.graph.scaling.basis import finished_studies
 from studies.graph.scaling.charts import BOW_TIE, DEGREE
 from studies.graph.scaling.degree_fits import DEGREE_FITS
@@ -29,6 +30,7 @@ _HYPOTHESES = (
     "An earlier study of Common Crawl's graph had hypotheses about its growth, which are tried on this data. Here "
     "communities are found as it found them, by label propagation, so their number is not that of the Leiden algorithm."
 )
+_AGREEMENT_COLUMNS = ["files", "repeat", "found", "overlap", "correlation"]
 _BOW_TIE_COLUMNS = ["files", "repeat", "bow_tie_core", "bow_tie_in", "bow_tie_out", "bow_tie_rest"]
 
 
@@ -59,12 +61,16 @@ def scaling(build: OpenBuild) -> Chapter | None:
     study = {"study": str(measured.found.number)}
     largest_first, incoming = study | {"sort": "-files"}, study | {"direction": "in"}
     reach = Selection(FORECASTS, build, study).parameters.reach(measured)
+    is_compared = measured.run.level == "domain" and RANK_AGREEMENT.is_in(build)
+    agreement = describe_agreement(Selection(RANK_AGREEMENT, build, study)) if is_compared else ""
+    forecast = sentences(findings.forecast_finding(measured, "edges", reach), findings.beside_the_release(measured))
     return Chapter(
         "How the link graph grows",
         findings.headline(measured),
-        [sentences(_GROWTH, describe_design(measured)), findings.forecast_finding(measured, "edges", reach)],
+        [sentences(_GROWTH, describe_design(measured)), forecast],
         [
             Exhibit(GROWTH, ["files", "repeat", "vertices", "edges", "largest_weak"], largest_first),
+            *[Exhibit(AGREEMENT, _AGREEMENT_COLUMNS, largest_first, agreement, rows=6)] * is_compared,
             Exhibit(BOW_TIE, _BOW_TIE_COLUMNS, largest_first, _BOW_TIE, "The bow-tie's parts, in sites", rows=6),
             Exhibit(DEGREE, values=incoming, text=_DEGREES),
             Exhibit(DEGREE_FITS, ["repeat", "verdict", "sentence"], incoming | {"only": "repeat:1"}),

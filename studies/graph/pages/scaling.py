@@ -11,6 +11,7 @@ from studies.builds.errors import LostFileError, NotFoundError, NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.builds.runs import DISTANCES, FITS, NAMED_COMMUNITIES
+from studies.crawl.needs import HAS_WEB_RANKS
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
@@ -19,6 +20,7 @@ from studies.graph.needs import HAS_RANDOM_FILES, HAS_RANKS, why_no_study
 from studies.graph.networks.captions import describe_communities, describe_network
 from studies.graph.networks.d3graph_page import framed, page_of_run
 from studies.graph.scaling import charts, network_tables, tables
+from studies.graph.scaling.agreement import AGREEMENT, RANK_AGREEMENT, TopList, describe_agreement
 from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.distances import DIAMETER
 from studies.graph.scaling.requests import RunRequest, default_sizes, request_run
@@ -76,6 +78,7 @@ def overview(visit: Visit) -> HttpResponse:
         context = {"latest": latest.found, "finding": findings.headline(latest), "growth": page.figure(GROWTH)}
     except (NotInDataError, LostFileError) as error:
         context = {"no_study": str(error)}
+    web_rank = ["harmonic_rank"] * build.has(HAS_WEB_RANKS)
     response = page.render(
         "graph/overview.html",
         title(build),
@@ -86,7 +89,7 @@ def overview(visit: Visit) -> HttpResponse:
         form=ParameterForm(RunRequest, asked, build),
         studies=ScalingRun.objects.filter(build__in=builds).select_related("build").order_by("-pk")[:_STUDIES_LISTED],
         domains=page.listing(
-            DOMAINS, columns=["domain", "pagerank", "in_degree", "pages", "out_degree"], title="Top domains"
+            DOMAINS, columns=["domain", "pagerank", "in_degree", "pages", "out_degree", *web_rank], title="Top domains"
         ),
         **context,
     )
@@ -95,10 +98,11 @@ def overview(visit: Visit) -> HttpResponse:
 
 
 def study(visit: Visit, number: int) -> HttpResponse:
-    page = _study_page(visit.taking(*_GROWTH_OPTIONS, *PAGING), number)
+    page = _study_page(visit.taking(*_GROWTH_OPTIONS, "top", *PAGING), number)
     forecasts = page.select(FORECASTS)
     measured, measure = forecasts.basis, forecasts.parameters.measure or "edges"
     reach, run = forecasts.parameters.reach(measured), measured.run
+    is_compared = run.level == ScalingRun.Level.DOMAIN and measured.build.has(HAS_WEB_RANKS)
     return page.render(
         "graph/study.html",
         f"Scaling study {number}",
@@ -108,7 +112,7 @@ def study(visit: Visit, number: int) -> HttpResponse:
         may_ask=_may_ask(page.visit),
         may_cancel=visit.build.sees_private and may_change_studies(visit.request),
         finding=findings.headline(measured),
-        filters=page.filters(GrowthOptions, fields=_GROWTH_OPTIONS),
+        filters=page.filters(GrowthOptions, TopList, fields=[*_GROWTH_OPTIONS, *["top"] * is_compared]),
         models=page.listing(
             GROWTH_MODELS, columns=["rank", "model", "formula", "r_squared", "back_test_error"], measure=measure
         ),
@@ -122,6 +126,10 @@ def study(visit: Visit, number: int) -> HttpResponse:
             measure=measure,
         ),
         no_forecast=findings.why_no_forecast(measured, measure, reach),
+        beside_the_release=findings.beside_the_release(measured),
+        agreement=is_compared and describe_agreement(page.select(RANK_AGREEMENT)),
+        agreement_figures=is_compared and [page.figure(AGREEMENT), page.figure(AGREEMENT, show="correlation")],
+        ranked_version=visit.build.has(HAS_WEB_RANKS) and visit.build.version,
         hypotheses=page.listing(HYPOTHESES),
         scaling=page.listing(tables.SCALING, 15, paged=True),
         degrees=[page.figure(charts.DEGREE, direction=direction) for direction in ("in", "out")],

@@ -1,7 +1,7 @@
 """A worker's part in a scaling study: measure each sample, and store it at once."""
 
 import io
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from typing import Any
@@ -22,6 +22,7 @@ from studies.graph.limits import TOP_SITES
 from studies.graph.networks.drawn_sites import draw_network
 from studies.graph.networks.membership import Site, find_membership
 from studies.graph.scaling.degree_fits import fit_degrees
+from studies.graph.scaling.leaders import COMPARED, Leaders
 from studies.graph.scaling.nested_samples import SAMPLED_PRODUCTS, Sample, load_samples
 from studies.graph.scaling.site_languages import look_up_sites
 from studies.models import ScalingRun
@@ -32,6 +33,7 @@ def run_study(columns: Mapping[str, dict[str, str]], attempt: Attempt[ScalingRun
     run = resume_run(attempt.job.folder, attempt.job.request)
     run.columns = dict(columns)
     traced: list[int] = []
+    leaders = _leaders(attempt)
     for repeat in range(1, run.repeats + 1):
         with _reading_build(attempt) as connection:
             samples = load_samples(connection, run, repeat)
@@ -40,13 +42,19 @@ def run_study(columns: Mapping[str, dict[str, str]], attempt: Attempt[ScalingRun
         for band, files in enumerate(run.sizes):
             if (repeat - 1) * len(run.sizes) + band == run.measured:  # an earlier attempt stored those before it
                 attempt.report()
-                _measure_and_store(attempt, run, samples.sample(band), files, repeat, traced)
+                _measure_and_store(attempt, run, samples.sample(band), files, repeat, traced, leaders)
         del samples  # before the next repeat's arrive
     attempt.finish()
 
 
 def _measure_and_store(
-    attempt: Attempt[ScalingRun], run: Run, sample: Sample, files: int, repeat: int, traced: list[int]
+    attempt: Attempt[ScalingRun],
+    run: Run,
+    sample: Sample,
+    files: int,
+    repeat: int,
+    traced: list[int],
+    leaders: Leaders | None,
 ) -> None:
     measures = measure(sample.graph, run.seed)
     is_largest = files == run.sizes[-1]
@@ -58,6 +66,7 @@ def _measure_and_store(
         {name: counts.pairs() for name, counts in measures.distributions.items()},
         _top_sites(attempt, sample, measures.scores, traced),
         {direction: fit_degrees(measures.distributions[f"{direction}_degree"], run.seed) for direction in fitted},
+        leaders.places_in(sample.site_ids, measures.scores["pagerank"]) if leaders else [],
     )
     files_beside = {}
     if is_largest and repeat == 1:
@@ -89,13 +98,24 @@ def _sites(attempt: Attempt[ScalingRun], sample: Sample, vertices: Int32Array) -
         return look_up_sites(connection, attempt.job.level, sample.site_ids[vertices])
 
 
-@contextmanager
-def _reading_build(attempt: Attempt[ScalingRun]) -> Iterator[Connection]:
-    """Closed between reads, so that DuckDB and the graph never hold their memory at once."""
+def _leaders(attempt: Attempt[ScalingRun]) -> Leaders | None:
+    if attempt.job.level != ScalingRun.Level.DOMAIN or not _build_of(attempt).holds([COMPARED]):
+        return None
+    with _reading_build(attempt, [COMPARED, "domains"]) as connection:
+        return Leaders.load(connection)
+
+
+def _build_of(attempt: Attempt[ScalingRun]) -> OpenBuild:
     row = attempt.job.build
-    build = OpenBuild(row.dataset.name, row.number, row.folder)
+    return OpenBuild(row.dataset.name, row.number, row.folder)
+
+
+@contextmanager
+def _reading_build(attempt: Attempt[ScalingRun], products: Sequence[str] = SAMPLED_PRODUCTS) -> Iterator[Connection]:
+    """Closed between reads, so that DuckDB and the graph never hold their memory at once."""
+    build = _build_of(attempt)
     with job_database(attempt) as connection:
-        if not build.products.define(connection, SAMPLED_PRODUCTS):
+        if not build.products.define(connection, products):
             build.check_files()
         yield connection
 

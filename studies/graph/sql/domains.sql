@@ -41,8 +41,10 @@ SELECT
     out_degree_rank,
     pagerank_rank,
     if(100 * typed_pages >= $type_share * pages, type, 'und') AS type,
-    coalesce(language, 'und') AS language
+    coalesce(language, 'und') AS language,
+    harmonic_rank
 FROM crawl.numbered_domains
 JOIN graph.domain_ranks USING (domain_id)
 LEFT JOIN types USING (domain_id)
 LEFT JOIN elected USING (domain_id)
+LEFT JOIN crawl.harmonic_ranks USING (domain)

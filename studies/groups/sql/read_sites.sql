@@ -22,8 +22,10 @@ SELECT
     coalesce(libraries, 0) AS libraries,
     coalesce(third_parties, 0) AS third_parties,
     coalesce(vulnerable, false) AS vulnerable,
-    cells
+    cells,
+    harmonic_rank AS rank
 FROM groups.numbered_sites
 LEFT JOIN loaded USING (site_id)
 LEFT JOIN contacted USING (site_id)
 LEFT JOIN recipe.sites USING (site)
+LEFT JOIN crawl.harmonic_ranks ON harmonic_ranks.domain = site

@@ -46,6 +46,15 @@ def test_diameter(demo):
     assert_points(Picture(demo, "diameter"), values)
 
 
+def test_rank_agreement(demo):
+    found = rows(demo, "rank-agreement", top=20)
+    values = means(found, lambda row: row["found"]) + means(found, lambda row: row["overlap"])
+    assert_points(Picture(demo, "rank-agreement", top=20), values)
+    picture = Picture(demo, "rank-agreement", top=20, show="correlation")
+    read = [picture.value_at(position(point)[1]) for point in picture.marks()]
+    assert read == pytest.approx(means(found, lambda row: row["correlation"]), abs=1e-3)
+
+
 def test_degree_distribution(demo):
     values = []
     for files in SIZES:

@@ -15,10 +15,11 @@ from studies.builds.reader import OpenBuild
 from studies.builds.stored import StoredProducts
 from studies.registry import CHARTS, TABLES, definitions
 from tests.support.advisories import import_small_advisories
-from tests.support.in_process import body_of, build_of, export, ingest, parse_csv, write_files
+from tests.support.in_process import add_files, body_of, build_of, export, ingest, parse_csv, run_study, write_files
 from tests.support.manifests import changed_manifest, stored_manifest
 from tests.support.pages import text_of
 from tests.support.random_crawls import random_crawl, shard_files
+from tests.support.ranks import rank_for_good
 
 OF_ONE_BUILD = [
     table
@@ -39,7 +40,8 @@ def aged(tmp_path_factory):
 @pytest.fixture(scope="module")
 def advised(tmp_path_factory):
     import_small_advisories(tmp_path_factory.mktemp("advisories"))
-    dataset = ingest("advised", write_files(tmp_path_factory.mktemp("advised"), shard_files(random_crawl(seed=2))))
+    dataset = add_files("advised", write_files(tmp_path_factory.mktemp("advised"), shard_files(random_crawl(seed=2))))
+    run_study(rank_for_good(dataset, ["facebook.com", "site1.com", "site2.de"]), sizes=1)
     AdvisoryList.objects.all().delete()  # or every later build would use them
     yield dataset.name
     dataset.delete()
