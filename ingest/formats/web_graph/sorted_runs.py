@@ -17,6 +17,8 @@ from ingest.formats.batches import batches
 
 BLOCK_ROWS = 2**17
 RUN_KEYS = 2**23
+LONG_RUN_KEYS = 2**25  # for runs that all overlap, since a block of each is then held
+MERGED_KEYS = 2**20  # taken in between two sorts
 
 KEY = "key"
 Keys = NDArray[np.int64]  # two numbers in each: the first in the high 32 bits, and the second in the low ones
@@ -30,11 +32,11 @@ def halves(keys: Keys) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     return keys >> 32, keys & 0xFFFFFFFF
 
 
-def write_keys(pieces: Iterable[Keys], path: Path) -> None:
+def write_keys(pieces: Iterable[Keys], path: Path, run_keys: int | None = None) -> None:
     encoding = {"use_dictionary": False, "column_encoding": "DELTA_BINARY_PACKED", "compression": "none"}
     schema = pa.schema([pa.field(KEY, pa.int64(), nullable=False)])
     with pq.ParquetWriter(path, schema, write_batch_size=BLOCK_ROWS, **encoding) as writer:
-        for run in map(np.concatenate, batches(pieces, len, RUN_KEYS)):
+        for run in map(np.concatenate, batches(pieces, len, run_keys or RUN_KEYS)):
             if (run[1:] < run[:-1]).any():  # Common Crawl's parts are sorted already
                 run.sort()
             if len(run):
@@ -53,3 +55,29 @@ def blocks_by_least(files: Sequence[str], column: str, filesystem: Any = None) -
         # Opened for each block, since there are more files than some systems let a process hold open.
         with pq.ParquetFile(file, metadata=footers[file], filesystem=filesystem, pre_buffer=False) as parquet:
             yield from parquet.read_row_group(number, use_threads=False).combine_chunks().to_batches()
+
+
+def sorted_keys(pieces: Iterable[Keys], scratch: Path) -> Iterator[Keys]:
+    """Keys in any order, given back in order. All that have the same first half come together.
+
+    It takes all the pieces when it is called, and holds them in the file `scratch` until the last is given back.
+    """
+    write_keys(pieces, scratch, LONG_RUN_KEYS)
+    return _merged(scratch)
+
+
+def _merged(file: Path) -> Iterator[Keys]:
+    held: list[Keys] = []
+    for blocks in batches(blocks_by_least([str(file)], KEY), len, MERGED_KEYS):
+        new = [block[KEY].to_numpy() for block in blocks]
+        cuts = [(keys, keys.searchsorted(new[-1][0] >> 32 << 32)) for keys in held + new]
+        held = [keys[cut:] for keys, cut in cuts if cut < len(keys)]
+        yield from _sorted([keys[:cut] for keys, cut in cuts if cut])
+    yield from _sorted(held)
+    file.unlink()
+
+
+def _sorted(pieces: list[Keys]) -> Iterator[Keys]:
+    if pieces:
+        (keys := np.concatenate(pieces)).sort()
+        yield keys

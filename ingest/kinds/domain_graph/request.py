@@ -1,0 +1,42 @@
+from dataclasses import dataclass
+from typing import Self
+
+from ingest.kinds.domain_graph.held import Held
+from ingest.kinds.domain_graph.plan import DomainGraphPlan
+from ingest.kinds.fields import offer_releases, release_field
+from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
+from ingest.models import Dataset
+
+
+@dataclass(frozen=True)
+class DomainGraphRequest(Request):
+    named_by = ("domaingraph",)
+    usage = "A domain graph is read whole, so --domaingraph takes only --public."
+    title, default_name, adds_own_data = "Every domain and its links", "domains", False
+    introduction = (
+        "Common Crawl publishes the links between all the domains that it saw, with their ranks. This keeps them, so "
+        "that any domain can be looked up. With a second release under another name, its page shows what changed."
+    )
+    offer = Offer(
+        "Who links to any domain, whom it links to, and how it ranks among all that Common Crawl saw.",
+        download="10 to 26 GB. For a while it needs four times that in disk, and 4 GB of memory",
+        time="Half an hour to an hour and a half",
+        command="ingest domains --domaingraph latest --public",
+        button="Index every domain",
+        place=5,
+    )
+
+    release: str = release_field(
+        Option("--domaingraph", "Keep every domain and link of this release, or 'latest'.", metavar="RELEASE")
+    )
+
+    def plan(self, asking: Asking) -> DomainGraphPlan:
+        return DomainGraphPlan(asking, self.release)
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> Self:
+        return cls(Held.by(dataset).release.id)
+
+    @classmethod
+    def prepare_form(cls, form: RequestForm, asking: Asking) -> None:
+        offer_releases(form, asking)
