@@ -1,0 +1,36 @@
+"""A distribution of degrees and its power law, as lines on a chart."""
+
+import numpy as np
+
+from studies.charts.lines import Axis, Point
+from studies.graph.algorithms.distribution import Distribution
+from studies.graph.algorithms.power_law import PowerLaw
+from studies.tables.formatting import percent
+
+_CURVE_POINTS = 12
+_FEWEST_EXPECTED = 0.5  # sites, below which a fitted curve is not drawn
+
+
+def degree_axes(direction: str) -> tuple[Axis, Axis]:
+    return Axis(f"Links {direction}", logarithmic=True), Axis("Sites, %", logarithmic=True)
+
+
+def observed_curve(series: str, degrees: Distribution, direction: str) -> list[Point]:
+    """The share of sites that have at least each power of two."""
+    points = []
+    for degree in (2**power for power in range(int(degrees.values.max(initial=0)).bit_length())):
+        share = 100 * degrees.at_least(degree).total / degrees.total
+        as_text = percent(share) if share >= 10 else np.format_float_positional(share, 3, fractional=False, trim="-") + "%"
+        tip = f"{series}: {as_text} of sites have {degree:,} or more links {direction}"
+        points.append(Point(series, degree, share, tip))
+    return points
+
+
+def power_law_curve(series: str, law: PowerLaw, degrees: Distribution) -> list[Point]:
+    places = np.geomspace(law.cut_off, degrees.values.max(), _CURVE_POINTS)
+    expected = law.share_from(places) * degrees.at_least(law.cut_off).total
+    return [
+        Point(f"{series}, exponent {law.exponent:.2f}", degree, 100 * sites / degrees.total, dashed=True)
+        for degree, sites in zip(places.tolist(), expected.tolist(), strict=True)
+        if sites >= _FEWEST_EXPECTED
+    ]
