@@ -17,6 +17,8 @@ class Study:
     tables: Sequence[AnyTable | CountedTable]
     charts: Sequence[AnyChart] = ()  # besides those that its counted tables bring
     products: Sequence[PythonProduct] = ()
+    # Each answers for another study's table of its name, with the same parameters, in a build that meets its need.
+    stand_ins: Sequence[AnyTable] = ()
     keeps: Sequence[str] = ()  # products to store, besides those that its tables read
     constants: Mapping[str, int] = field(default_factory=dict)  # the $names in its SQL
     spans_datasets: bool = False  # its tables are of several, so no dataset's overview lists them

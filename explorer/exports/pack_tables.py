@@ -38,7 +38,9 @@ class PackedTables(AbstractContextManager["PackedTables"]):
         for name in sorted(stored.queries):
             is_current = name in stored.products and stored.products[name].version == today[name]
             if is_current and not self._have_credentials(stored.files_of(name)):
-                packed[name] = stored.products[name]
+                packed[name] = one = stored.products[name]
+                if one.shared_folder:
+                    packed[name] = replace(one, files=[f"{name}.parquet"], shared_folder="")
                 self._copy(dict(zip(packed[name].files, stored.files_of(name), strict=True)))
             else:
                 stored.define(self._connection, [name])

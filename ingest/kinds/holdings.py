@@ -1,8 +1,10 @@
 """What a dataset holds, for deciding which versions visitors get and which stored files are spare."""
 
 from collections.abc import Collection
+from typing import Any
 
 from ingest.formats.site_lists import ListColumns
+from ingest.jobs.attempt import Attempt
 from ingest.kinds.builds import Builds
 from ingest.models import Dataset, KeptColumns
 from ingest.models.shards import READ
@@ -36,8 +38,8 @@ class Holdings:
     def approve(self, builds: Builds) -> None:
         """It is being made public. Raise to refuse that."""
 
-    def count_once(self) -> None:
-        """A build is about to start."""
+    def prepare(self, attempt: Attempt[Any]) -> None:
+        """This attempt at a build is about to start."""
 
     def recover(self, lost: list[str]) -> None:
         """Storage lacks these files of its recipe. Unless this raises, lost page tables are read again."""

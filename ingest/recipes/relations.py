@@ -11,9 +11,12 @@ STATISTICS = "recipe.statistics"  # the pages of each language in each crawl, as
 # A `WorkerProduct` gets these two as `sorted_runs` reads them: in blocks, by their least host and their least key.
 GRAPH_VERTICES = "recipe.graph_vertices"
 GRAPH_EDGES = "recipe.graph_edges"
+# A domain graph's tables are stored as they will be read, and every version shares them.
+WHOLE_TABLES = frozenset(f"recipe.whole_{table}" for table in ("domains", "names", "links_out", "links_in"))
 
 OF_PAGES = frozenset({PAGE_TABLES, SHARDS, DIRECTORY, SITES, PARENT_HOSTS})
 OF_AN_IMPORT = frozenset({IMPORTED_PAIRS})
 OF_STATISTICS = frozenset({STATISTICS})
 OF_A_WEB_GRAPH = frozenset({GRAPH_VERTICES, GRAPH_EDGES, SHARDS, DIRECTORY})
-RELATIONS = OF_PAGES | {RANKS} | OF_AN_IMPORT | OF_STATISTICS | OF_A_WEB_GRAPH
+OF_A_DOMAIN_GRAPH = WHOLE_TABLES | {SHARDS}
+RELATIONS = OF_PAGES | {RANKS} | OF_A_DOMAIN_GRAPH | OF_AN_IMPORT | OF_STATISTICS | OF_A_WEB_GRAPH

@@ -13,10 +13,11 @@ MANIFEST_FILE = "manifest.json"  # in the build's folder
 RUNS_FOLDER = "studies"  # likewise, with a folder for each scaling run, named by its number
 
 
-class StoredProduct(msgspec.Struct):
+class StoredProduct(msgspec.Struct, omit_defaults=True):
     version: int
     files: list[str]  # in the build's folder
     order: str = ""  # of its rows from the first file to the last, if that is known. It is compared, and never run.
+    shared_folder: str = ""  # in storage, if its files are there instead, since other versions have them too
 
 
 class Manifest(Origin, kw_only=True):

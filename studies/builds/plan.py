@@ -1,6 +1,6 @@
 """Which products a build makes, and in what order. Both follow from what each product reads."""
 
-from collections import defaultdict
+from collections import ChainMap, defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from functools import cache
@@ -21,6 +21,10 @@ class Definitions:
     constants: Mapping[str, int]
     columns: Mapping[str, dict[str, str]]  # each table's, with their definitions
     made_from: Mapping[str, list[str]]  # of the tables that declare it
+    stand_in_columns: Mapping[str, dict[str, dict[str, str]]]  # in place of `columns`, if a build has this product
+
+    def columns_with(self, products: Iterable[str]) -> dict[str, dict[str, str]]:
+        return dict(ChainMap(*(self.stand_in_columns.get(name, {}) for name in products), dict(self.columns)))
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ class Product:
 @dataclass(frozen=True, kw_only=True)
 class SqlProduct(Product):
     sql: str
+    is_shared: bool = False  # it is all of one relation of the recipe, whose files the build names and does not copy
 
     def sql_with(self, constants: Mapping[str, int]) -> str:
         """With a number for each $name."""

@@ -39,7 +39,7 @@ class SqlFile(NamedTuple):
 
 @cache
 def product_files() -> list[SqlFile]:
-    files = list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "counts", "again"}))
+    files = list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "counts", "again", "shared"}))
     repeated = [file for file in files if "again" in file.settings]
     names = {file.path.stem for file in files} | {f"{file.path.stem}_{file.settings['again']}" for file in repeated}
     return [*(_again(file, names) for file in repeated), *files]
@@ -103,6 +103,7 @@ def _product(file: SqlFile, nodes: list[dict[str, Any]]) -> SqlProduct:
         order=file.settings.get("order") or file.settings.get("runs", ""),
         in_runs="runs" in file.settings,
         sql=file.sql,
+        is_shared="shared" in file.settings,
     )
 
 

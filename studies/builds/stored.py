@@ -63,4 +63,5 @@ class StoredProducts:
         return storage.missing([file for name in self.products for file in self.files_of(name)])
 
     def files_of(self, name: str) -> list[str]:
-        return [f"{self.folder}/{file}" for file in self.products[name].files]
+        product = self.products[name]
+        return [f"{product.shared_folder or self.folder}/{file}" for file in product.files]

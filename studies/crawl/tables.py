@@ -5,8 +5,8 @@ from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.crawl.needs import HAS_DATES, HAS_SITES
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
-from studies.tables.fields import choice_field, domain_field
-from studies.tables.filters import Search, equal_to_given
+from studies.tables.fields import choice_field, domain_field, host_suffix_field
+from studies.tables.filters import Condition, Search, equal_to_given
 from studies.tables.parameters import Parameters
 
 
@@ -14,7 +14,7 @@ def _shards(basis: Basis, _: Parameters) -> Query:
     build = basis.build
     if not build.pinned and (rows := build.files_now()) is not None:
         return Query("FROM shard_rows", frames={"shard_rows": rows})
-    if not build.has(HAS_LINKS):  # it has no files
+    if not (build.has(HAS_LINKS) or build.holds(["shards"])):  # it has no files
         return Query("FROM shard_rows", frames={"shard_rows": shard_frame([])})
     build.require_products(["shards"])
     return Query("FROM shards" if build.has(HAS_PAGES) else "SELECT * REPLACE (NULL::BIGINT AS pages) FROM shards")
@@ -77,10 +77,17 @@ PAGES = Table(
 class LinkFilters(Parameters):
     source: str = domain_field("From", "Only links from this domain.")
     target: str = domain_field("To", "Only links to this domain.")
+    suffix: str = host_suffix_field(
+        "Ending", "Only links from domains that end so, such as gov.uk. If only a linking domain is named, links to them."
+    )
+
+    def with_suffix(self) -> Condition:
+        end = "target" if self.source and not self.target else "source"
+        return Condition(f"ends_with('.' || {end}, $end)", {"end": f".{self.suffix}"}) if self.suffix else Condition()
 
 
 def _links(_: Basis, filters: LinkFilters) -> Query:
-    chosen = equal_to_given(source=filters.source, target=filters.target)
+    chosen = equal_to_given(source=filters.source, target=filters.target) & filters.with_suffix()
     if filters.target:
         return chosen.applied_to("links_by_target")
     return chosen.applied_to("links", follows=("links", "source, target"))

@@ -7,8 +7,8 @@ from studies.graph.algorithms.distribution import Distribution
 from studies.graph.algorithms.power_law import PowerLaw
 from studies.tables.formatting import percent
 
-_CURVE_POINTS = 12
-_FEWEST_EXPECTED = 0.5  # sites, below which a fitted curve is not drawn
+_CURVE_POINTS = 24
+_FEWEST_EXPECTED = 0.1  # sites: a fitted curve that went on would squash the data
 
 
 def degree_axes(direction: str) -> tuple[Axis, Axis]:

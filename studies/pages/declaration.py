@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponseBase
 from django.urls import URLPattern
 
 from studies.builds.needs import Need
@@ -35,6 +35,14 @@ class Tab(NamedTuple):
     card: Callable[["PageBuilder"], Card | None] = lambda page: None
     has_chart: Callable[[OpenBuild], object] = lambda build: False  # the admin leads on to the first that has
     is_wanted: Callable[[OpenBuild], bool] = lambda build: False  # unless the dataset was plainly made for this one
+
+
+class StandIn(NamedTuple):
+    """It answers for another study's page, in a build that meets its need."""
+
+    route: str
+    need: Need
+    view: Callable[..., HttpResponseBase]
 
 
 class Suggestions(NamedTuple):
@@ -80,6 +88,7 @@ Target = Callable[..., str | None]
 class Pages:
     routes: Sequence[URLPattern]
     tabs: Sequence[Tab] = ()
+    stand_ins: Sequence[StandIn] = ()
     targets: Mapping[str, Target] = field(default_factory=dict)  # by the kind of subject
     suggestions: Mapping[str, Suggestions] = field(default_factory=dict)  # by a field's `names`
     downloads: Sequence[Download] = ()

@@ -12,7 +12,7 @@ from django.urls import URLPattern, path
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.charts.declaration import AnyChart
 from studies.pages.addresses import address
-from studies.pages.declaration import all_tabs
+from studies.pages.declaration import all_pages, all_tabs
 from studies.pages.directory_offer import directory_offer
 from studies.pages.figure import Figure, make_figure
 from studies.pages.filters import Filters, make_filters
@@ -111,8 +111,9 @@ def page_route(
 
     @wraps(view)
     def explained(visit: Visit, **arguments: Any) -> HttpResponseBase:
+        stand_ins = (one for pages in all_pages() for one in pages.stand_ins if one.route == name)
         try:
-            return view(visit, **arguments)
+            return next((one.view for one in stand_ins if visit.build.has(one.need)), view)(visit, **arguments)
         except NotInDataError as error:
             title = "Not in this version" if isinstance(error, NotInVersionError) else "Not in this data"
             title = title if visit.build.exists else "Not indexed yet"

@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from studies.builds.needs import HAS_PAGES, Need
 from studies.builds.reader import OpenBuild
+from studies.folders import declared
 from studies.tables.basis import Basis, one_build
 from studies.tables.parameters import Parameters
 from studies.tables.presentation import Presentation
@@ -117,6 +118,11 @@ class Table(Generic[P, B]):
     present: Callable[[B, P], Presentation] = lambda basis, parameters: Presentation()
     own_columns: Callable[[OpenBuild], Sequence[Column]] = lambda build: ()  # that one build adds after the others
 
+    def as_in(self, build: OpenBuild) -> "Table[P, B]":
+        """Itself, unless a study has a stand-in for it in such a build."""
+        stand_ins = (one for study in declared("study") for one in study.stand_ins if one.name == self.name)
+        return next((one for one in stand_ins if build.has(one.need)), self)
+
     def with_columns_of(self, build: OpenBuild) -> "Table[P, B]":
         own = self.own_columns(build)
         return replace(self, columns=[*self.columns, *own], own_columns=lambda _: ()) if own else self
@@ -132,7 +138,8 @@ class Table(Generic[P, B]):
         return [*self.parameters.form_fields(), "only", "sort"]
 
     def is_in(self, build: OpenBuild) -> bool:
-        return build.has(self.need) and build.has(self.further_need) and build.holds(self.reads)
+        table = self.as_in(build)
+        return build.has(table.need) and build.has(table.further_need) and build.holds(table.reads)
 
     def column(self, name: str) -> Column:
         return next(column for column in self.columns if column.name == name)

@@ -41,6 +41,7 @@ class _Head(NamedTuple):
 class Selection(Generic[P_co, B_co]):
     def __init__(self, table: Table[P_co, B_co], build: OpenBuild, values: Mapping[str, str]) -> None:
         """`values` may hold other parameters too."""
+        table = table.as_in(build)
         build.require(table.need)
         build.require(table.further_need)
         build.require_products(table.reads)

@@ -7,7 +7,7 @@ file too.
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -62,13 +62,19 @@ class DuckDbEngine:
                 self._make_whole(products[0])
             for product in products:
                 if product in plan.stored:
-                    files = [file.name for file in self._rows[product.name].files if file.parent == self._folder]
-                    built.products[product.short_name] = StoredProduct(product.version, files, product.whole_order)
+                    built.products[product.short_name] = self._as_stored(product)
                 if product in plan.facts:
                     built.add_facts(self._batches(self._connection, self._rows[product.name].whole))
             if not self._is_streamed(products[-1]):
                 self._discard(self._rows, still_to_make=left)
         return built
+
+    def _as_stored(self, product: Product) -> StoredProduct:
+        if isinstance(product, SqlProduct) and product.is_shared:
+            (file,) = map(PurePosixPath, self._recipe.tables[product.reads[0]])
+            return StoredProduct(product.version, [file.name], product.whole_order, str(file.parent))
+        files = [file.name for file in self._rows[product.name].files if file.parent == self._folder]
+        return StoredProduct(product.version, files, product.whole_order)
 
     def _make_whole(self, product: Product) -> None:
         inputs = {name: self._rows[name].whole for name in product.reads}
@@ -126,6 +132,8 @@ class DuckDbEngine:
                     writer.write_batch(batch)
             return Rows.in_file(file)
         assert isinstance(product, SqlProduct)
+        if product.is_shared:
+            return Rows(inputs[product.reads[0]])
         for name, rows in inputs.items() - self._views.items():
             self._connection.execute(f"CREATE OR REPLACE VIEW {name} AS {rows}")
         self._views |= inputs

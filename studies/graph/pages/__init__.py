@@ -28,7 +28,7 @@ PAGES = Pages(
         page_route("domains/<str:host>/", domains.domain, "domain"),
     ],
     [Tab("Graph", "graph", HAS_PAGES, _card)],
-    targets={"domain": lambda build, _, name: address(build, "domain", name) if build.has(HAS_PAGES) else None},
+    targets={"domain": lambda build, _, name: address(build, "domain", name) if DOMAINS.is_in(build) else None},
     suggestions={Names.DOMAINS: Suggestions(DOMAINS)},
     downloads=[Download("graph.graphml", "graphml", "application/graphml+xml", write_graphml, HAS_PAGES)],
     glossary=Glossary("The link graph", "on-the-graph", "graph/glossary.html"),
