@@ -10,6 +10,7 @@ import msgspec
 import pytest
 
 from ingest import storage
+from ingest.recipes.relations import WHOLE_TABLES
 from studies import registry
 from studies.builds.reader import OpenBuild
 from studies.versions import job
@@ -27,6 +28,8 @@ def _reused_builds(request, tmp_path_factory):
     on_duckdb = job._on_duckdb
 
     def once(attempt, recipe, plan, local):
+        if not WHOLE_TABLES.isdisjoint(recipe.relations):  # its build names its own dataset's files
+            return on_duckdb(attempt, recipe, plan, local)
         contents = _STORED_FILE.sub(
             lambda name: hashlib.sha256(storage.read(name[0].decode())).hexdigest().encode(),
             msgspec.json.encode(recipe),
