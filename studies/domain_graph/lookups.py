@@ -1,108 +1,140 @@
-"""Finding a domain, and the domains at the other end of its links.
+"""Finding a domain, and the domains at the other end of its links."""
 
-Ids are written into the SQL, since only then does DuckDB read just the blocks that hold them.
-"""
-
-from collections.abc import Collection, Iterable
+import hashlib
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
+from itertools import islice, takewhile
+from typing import TypeVar, cast
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from django.core.cache import cache
+from numpy.typing import NDArray
 
 from ingest.formats.hosts.urls import parse_url, site_of_typed
 from studies.builds.reader import OpenBuild
+from studies.domain_graph.blocks import Blocks
 from studies.tables.declaration import Query, Row
-from studies.tables.reading import fetch_once
 
 FIRST_ROWS = 51  # a table's first page, and one to show that more follow
-FEW = 1000  # of more domains than this, most blocks hold some
-WELL_RANKED = 2**20
+FEW = 1000  # for more domains than this, a scan of all names is no slower than looking each up
+COMMON_SUFFIX = 1 / 6  # of all domains. Enough with such a suffix are soon met, and to list them all would be slow.
 
+NEIGHBOUR = pa.schema({"id": pa.int32(), "domain": pa.string(), "harmonic_rank": pa.int32()})
 
-def reverse(name: str) -> str:
-    return ".".join(reversed(name.split(".")))
+T = TypeVar("T")
+Ids = NDArray[np.int32]
 
 
 def find_domain(build: OpenBuild, name: str) -> Row | None:
-    ids = _ids_of(build, [name])
-    return fetch_once(build, Query(f"FROM whole_domains WHERE {_among('id', ids)}"))[0] if ids else None
+    """Its row of `whole_domains`."""
+
+    def find() -> list[Row]:
+        return Blocks(build, "whole_domains", "id").rows(list(_ids_of(build, [name])))
+
+    return next(iter(_once(find, build, name)), None)
 
 
 def spelled(build: OpenBuild, typed: str) -> str:
     """The domain that was meant. The publisher's list of suffixes may not be ours, so its own names come first."""
     url, site = parse_url(typed if "://" in typed else f"http://{typed}/"), site_of_typed(typed)
-    spellings = list(dict.fromkeys(filter(None, [typed, url and url.hostname, site and site.host, site and site.domain])))
-    return next((name for name in spellings if _ids_of(build, [name])), spellings[-1] if spellings else "")
+    spellings = [one for one in (typed, url and url.hostname, site and site.host, site and site.domain) if one]
+    return next((name for name in spellings if find_domain(build, name)), spellings[-1] if spellings else "")
 
 
 @dataclass(frozen=True)
 class Neighbours:
-    """The domains that link to one (`in`), or that it links to (`out`)."""
+    """The domains that link to one (`in`), or that it links to (`out`). They come with the best ranked first."""
 
     build: OpenBuild
-    domain: Row | None  # of `whole_domains`, if the graph has it
+    domain: Row | None  # if the graph has it
     direction: str
     suffix: str = ""
 
-    @property
-    def arguments(self) -> dict[str, str]:
-        """Of the queries for its rows. In reversed names, all that have a suffix lie together."""
-        name = reverse(self.suffix)
-        return {"suffix": name, "first": f"{name}.", "beyond": f"{name}/"} if name else {}
-
     def count(self) -> int | None:
         """If that takes no search through all of them."""
-        if self.domain and not self.suffix:
-            return int(self.domain[f"{self.direction}_degree"])
-        return found if (found := len(self._best_ids(FIRST_ROWS))) < FIRST_ROWS else None
+        if not self.suffix:
+            return self._degree
+        return found if (found := len(self.best())) < FIRST_ROWS else None
 
     def best(self, count: int = FIRST_ROWS) -> list[Row]:
-        return fetch_once(self.build, self._named(self._best_ids(max(count, FIRST_ROWS))))[:count]
-
-    def first_rows(self) -> Query:
-        return self._named(self._best_ids(FIRST_ROWS))
+        wanted = max(count, FIRST_ROWS)
+        asked = (self.domain, self.direction, self.suffix, wanted)
+        return _once(lambda: list(islice(self._named(wanted), wanted)), self.build, *asked)[:count]
 
     def all_rows(self, prefix: str = "") -> Query:
-        """`prefix` is that of its build's products, in a query of another build."""
-        if len(ids := self._best_ids(FIRST_ROWS)) < FIRST_ROWS or len(ids := self._best_ids(FEW)) < FEW:
-            return self._named(ids, prefix)
-        return Query(f"{_NAMED.format(prefix)} WHERE id IN ({self._ids(prefix)})", self.arguments)
+        """With at least those that have the suffix. `prefix` is that of its products, in a query of another build."""
+        if self.domain and (self._degree >= FEW and (not self.suffix or len(self.best(FEW)) == FEW)):
+            ids = f"SELECT other FROM {prefix}whole_links_{self.direction} WHERE id = {self.domain['id']:d}"
+            return Query(f"SELECT {', '.join(NEIGHBOUR.names)} FROM {prefix}whole_domains WHERE id IN ({ids})")
+        return as_query(self.best() if len(self.best()) < FIRST_ROWS else self.best(FEW), f"{prefix}found")
 
     def among(self, names: Collection[str]) -> set[str]:
-        """Those of these few domains that are neighbours. They have the suffix."""
-        best = {row["domain"] for row in self.best()}
-        if len(best) < FIRST_ROWS or not (rest := sorted(set(names) - best)) or not self.domain:
-            return best.intersection(names)
-        ids = _ids_of(self.build, rest)
-        links = f"FROM whole_links_{self.direction} WHERE id = {self.domain['id']:d} AND {_among('other', ids)}"
-        return best.intersection(names) | {ids[row["other"]] for row in fetch_once(self.build, Query(links))}
+        """Those of a few domains with the suffix that are neighbours."""
+        found = {row["domain"] for row in self.best()}.intersection(names)
+        if len(self.best()) == FIRST_ROWS and (sought := _ids_of(self.build, sorted(set(names) - found))):
+            for ids in takewhile(lambda ids: ids[0] <= max(sought), self._ids()):
+                found |= {name for one, name in sought.items() if ids[ids[:-1].searchsorted(np.int32(one))] == one}
+        return found
 
-    def _best_ids(self, count: int) -> list[int]:
-        """A common suffix is found among the well ranked, which spares matching millions of links with its domains."""
-        for limit in [f"AND {{0}} < {WELL_RANKED}", ""] if self.suffix else [""]:
-            query = Query(f"{self._ids(limit=limit)} ORDER BY other LIMIT {count:d}", self.arguments)
-            if len(found := fetch_once(self.build, query) if self.domain else []) == count:
-                break
-        return [row["other"] for row in found]
+    @property
+    def _degree(self) -> int:
+        return self.domain[f"{self.direction}_degree"] if self.domain else 0
 
-    def _ids(self, prefix: str = "", limit: str = "") -> str:
-        own = self.domain["id"] if self.domain else -1
-        links = f"SELECT other FROM {prefix}whole_links_{self.direction} WHERE id = {own:d} {limit.format('other')}"
-        names = f"SELECT id FROM {prefix}whole_names WHERE"
-        with_suffix = f"{names} name = $suffix UNION ALL {names} name >= $first AND name < $beyond {limit.format('id')}"
-        return f"{links} AND other IN ({with_suffix})" if self.suffix else links
+    def _ids(self) -> Iterator[Ids]:
+        """Some at a time, and never none."""
+        if self.domain:
+            blocks, own = Blocks(self.build, f"whole_links_{self.direction}", "id"), self.domain["id"]
+            for block in blocks.read(blocks.holding(own), ["id", "other"], at_a_time=1):
+                start, stop = block["id"].to_numpy().searchsorted(np.array([own, own + 1], np.int32))
+                if start < stop:
+                    yield block["other"].to_numpy()[start:stop]
 
-    @staticmethod
-    def _named(ids: Iterable[int], prefix: str = "") -> Query:
-        return Query(f"{_NAMED.format(prefix)} WHERE {_among('id', ids)} ORDER BY id")
+    def _named(self, step: int) -> Iterator[Row]:
+        domains = Blocks(self.build, "whole_domains", "id")
+        for ids in self._candidates():
+            for start in range(0, len(ids), step):
+                named = domains.rows(ids[start : start + step], NEIGHBOUR.names)
+                yield from (row for row in named if not self.suffix or f".{row['domain']}".endswith(f".{self.suffix}"))
+
+    def _candidates(self) -> Iterator[Ids]:
+        """Names are stored with their labels reversed, so those that have a suffix lie together."""
+        if not self.suffix or self._degree <= FIRST_ROWS:
+            return self._ids()
+        names, suffix = Blocks(self.build, "whole_names", "name"), _reverse(self.suffix)
+        may_have = (names.most >= suffix) & (names.least < f"{suffix}/")  # "/" follows "."
+        if may_have.mean() > COMMON_SUFFIX:
+            return self._ids()
+        is_neighbour = np.zeros(Blocks(self.build, "whole_domains", "id").most[-1] + 1, np.bool_)
+        for ids in self._ids():
+            is_neighbour[ids] = True
+        all_have = (names.least >= f"{suffix}.") & (names.most < f"{suffix}/")
+        tables = [
+            *names.read(np.flatnonzero(all_have), ["id"]),
+            *(
+                table.filter(pc.starts_with(table["name"], suffix))
+                for table in names.read(np.flatnonzero(may_have & ~all_have), None)
+            ),
+        ]
+        found = [ids[is_neighbour[ids]] for table in tables for ids in [table["id"].to_numpy()]]
+        return iter([np.unique(np.concatenate(found))] if found else [])
 
 
-_NAMED = "SELECT id, domain, harmonic_rank FROM {}whole_domains"
+def as_query(neighbours: list[Row], name: str = "found", schema: pa.Schema = NEIGHBOUR) -> Query:
+    return Query(f"FROM {name}", frames={name: pa.Table.from_pylist(neighbours, schema)})
 
 
-def _ids_of(build: OpenBuild, names: Iterable[str]) -> dict[int, str]:
-    arguments = {f"name{place}": reverse(name) for place, name in enumerate(names)}
-    query = Query(f"FROM whole_names WHERE name IN ({', '.join(f'${key}' for key in arguments)})", arguments)
-    return {row["id"]: reverse(row["name"]) for row in fetch_once(build, query)}
+def _ids_of(build: OpenBuild, names: list[str]) -> dict[int, str]:
+    rows = Blocks(build, "whole_names", "name").rows([_reverse(name) for name in names])
+    return {row["id"]: _reverse(row["name"]) for row in rows}
 
 
-def _among(column: str, ids: Iterable[int]) -> str:
-    listed = ", ".join(f"{one:d}" for one in ids)
-    return f"{column} IN ({listed})" if listed else "false"
+def _reverse(name: str) -> str:
+    return ".".join(reversed(name.split(".")))
+
+
+def _once(find: Callable[[], T], build: OpenBuild, *asked: object) -> T:
+    """A page's parts ask for the same several times."""
+    key = hashlib.sha256(repr((build.products, asked)).encode()).hexdigest()
+    return cast("T", cache.get_or_set(f"whole-{key}", find))

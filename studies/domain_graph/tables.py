@@ -2,21 +2,24 @@
 
 from dataclasses import dataclass, replace
 
+import pyarrow as pa
+
 from studies.builds.errors import NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.crawl import tables as crawl
 from studies.domain_graph.basis import HAS_WHOLE_GRAPH, Beside, release_of
-from studies.domain_graph.lookups import FEW, FIRST_ROWS, WELL_RANKED, Neighbours, find_domain, spelled
+from studies.domain_graph.lookups import FEW, FIRST_ROWS, NEIGHBOUR, Neighbours, as_query, find_domain, spelled
 from studies.graph import tables as graph
 from studies.site_types.typed_rows import of_type
 from studies.tables.basis import Basis
-from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit, computed_rows
+from studies.tables.declaration import NOT_IN_DATA, Column, Query, Table, Unit
 from studies.tables.fields import Names, choice_field, integer_field, optional_integer_field, text_field
 from studies.tables.filters import Condition, equal_to_given
 
 _READS = ["whole_domains", "whole_names", "whole_links_in", "whole_links_out"]
 _HARMONIC = "by harmonic centrality, which is high if short chains of links lead to it from many domains"
+_WELL_RANKED = 2**20  # among these, a search finds its first rows at once
 NEW, GONE = "new", "gone"
 
 
@@ -41,7 +44,7 @@ def _domains(basis: Basis, filters: DomainFilters, limit: str = "true") -> Query
 def _first_domains(basis: Basis, filters: DomainFilters, sort: str) -> Query | None:
     if sort or filters.domain:
         return None
-    rows = _domains(basis, filters, f"id < {WELL_RANKED if filters.q else FIRST_ROWS}")
+    rows = _domains(basis, filters, f"id < {_WELL_RANKED if filters.q else FIRST_ROWS}")
     return replace(rows, sql=f"{rows.sql} ORDER BY id LIMIT {FIRST_ROWS}")
 
 
@@ -95,8 +98,7 @@ class LinkFilters(crawl.LinkFilters):
         source, target = ("$own", "domain") if self.source else ("domain", "$own")
         chosen = equal_to_given(target=self.source and self.target) & self.with_suffix()
         links = chosen.applied_to(f"(SELECT *, {source} AS source, {target} AS target FROM ({rows.sql}))")
-        arguments = {**rows.arguments, **links.arguments, "own": self.source or self.target}
-        return replace(rows, sql=links.sql, arguments=arguments)
+        return replace(rows, sql=links.sql, arguments={**links.arguments, "own": self.source or self.target})
 
 
 def _links(basis: Basis, filters: LinkFilters) -> Query:
@@ -104,7 +106,7 @@ def _links(basis: Basis, filters: LinkFilters) -> Query:
 
 
 def _first_links(basis: Basis, filters: LinkFilters, sort: str) -> Query | None:
-    return None if sort else _with_pages(filters.ends(filters.neighbours(basis.build).first_rows()))
+    return None if sort else _with_pages(filters.ends(as_query(filters.neighbours(basis.build).best())))
 
 
 def _with_pages(links: Query) -> Query:
@@ -160,12 +162,12 @@ def _changes(both: Beside, filters: ChangeFilters) -> Query:
             best = sides[change][0].best(filters.top)
             kept = sides[change][1].among([row["domain"] for row in best])
             rows += [row | {"change": change} for row in best if row["domain"] not in kept]
-        return filters.ends(computed_rows([_ID, DOMAINS.column("domain"), _RANK, _CHANGE], rows))
+        return filters.ends(as_query(rows, schema=NEIGHBOUR.append(pa.field("change", pa.string()))))
     new, old = (one.all_rows("" if one.build is both.build else "other_") for one in (newer, older))
     differences = {NEW: "newer ANTI JOIN older", GONE: "older ANTI JOIN newer"}
     parts = (f"SELECT *, '{change}' AS change FROM {differences[change]} USING (domain)" for change in wanted)
     sql = f"WITH newer AS ({new.sql}), older AS ({old.sql}) {' UNION ALL '.join(parts)}"
-    return filters.ends(Query(sql, {**new.arguments, **old.arguments}, beside={"other": both.builds()[1]}))
+    return filters.ends(Query(sql, frames={**new.frames, **old.frames}, beside={"other": both.builds()[1]}))
 
 
 def _describe_changes(both: Beside, filters: ChangeFilters) -> list[str]:
@@ -178,7 +180,6 @@ def _describe_changes(both: Beside, filters: ChangeFilters) -> list[str]:
     ]
 
 
-_ID = Column("id", Unit.COUNT, "")
 _CHANGE = Column("change", Unit.TEXT, "A link is new if only the newer release has it, and gone if only the older does.")
 
 LINK_CHANGES = Table(

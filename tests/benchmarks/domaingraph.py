@@ -169,7 +169,7 @@ def _visit_pages():
     for place in (0, 1000, 100_000, build.facts["whole_domains"] // 2):
         linking = f"id BETWEEN {place} AND {place + 1000} AND out_degree > 15" if place else "id = 0"
         (row,) = fetch(build, Query(f"FROM whole_domains WHERE {linking} ORDER BY id LIMIT 1"))
-        for suffix in ("", "com", "cy"):
+        for suffix in ("", "com", "de", "cy"):
             label = f"{row['in_degree']:,} in, {row['out_degree']:,} out" + f", only .{suffix}" * bool(suffix)
             pages[label] = median_of_three(f"{row['domain']}/?suffix={suffix}")
     return pages

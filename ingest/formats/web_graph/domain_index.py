@@ -18,8 +18,8 @@ from ingest.formats.web_graph.sorted_runs import Keys, keys_of, sorted_keys
 
 DOMAINS, NAMES, LINKS_OUT, LINKS_IN = TABLES = "whole_domains", "whole_names", "whole_links_out", "whole_links_in"
 
-# A look-up reads a whole block, and every query goes through the list of blocks.
-DOMAIN_BLOCK_ROWS, LINK_BLOCK_ROWS = 2**15, 2**19
+# A look-up reads a whole block. A page reads one of links, and one of domains for each link that it shows.
+DOMAIN_BLOCK_ROWS, LINK_BLOCK_ROWS = 2**14, 2**19
 
 _WHOLE, _DELTAS = pa.int32(), "DELTA_BINARY_PACKED"
 _VERTICES = pa.schema({"id": _WHOLE, "name": pa.string()})

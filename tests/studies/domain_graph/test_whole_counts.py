@@ -21,10 +21,10 @@ SMALL = {
     "ingest.formats.web_graph.sorted_runs.LONG_RUN_KEYS": 200,
     "ingest.formats.web_graph.sorted_runs.MERGED_KEYS": 40,
     "ingest.formats.web_graph.domain_numbers.HASHES": 200,  # so that many names share one
-    "ingest.formats.web_graph.domain_index.DOMAIN_BLOCK_ROWS": 20,
+    "ingest.formats.web_graph.domain_index.DOMAIN_BLOCK_ROWS": 6,
     "ingest.formats.web_graph.domain_index.LINK_BLOCK_ROWS": 50,
     "studies.domain_graph.lookups.FEW": 60,
-    "studies.domain_graph.lookups.WELL_RANKED": 125,
+    "studies.domain_graph.lookups.COMMON_SUFFIX": 0.3,
 }
 OTHER_END = {"source": "target", "target": "source"}
 
@@ -57,7 +57,7 @@ def test_domains_links_and_degrees_agree_with_brute_force(name, stand_in, seed):
 
     for domain in [HUB, *Random(seed).sample(graph.by_harmonic, 3)]:
         for end, other in OTHER_END.items():
-            for suffix in ("", "com", "uk", "co.uk"):
+            for suffix in ("", "com", "cy", "co.uk"):
                 expected, links = graph.neighbours(domain, end, suffix), select(name, "links", **{end: domain}, suffix=suffix)
                 found = [(row[end], row[other], row["harmonic_rank"], row["pages"]) for row in links.rows()]
                 assert found == [(domain, one, graph.rank(one), None) for one in expected]
