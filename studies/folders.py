@@ -11,6 +11,7 @@ FOLDERS = [
     "languages",
     "history",
     "graph",
+    "domain_graph",
     "scripts",
     "site_types",
     "groups",

@@ -1,5 +1,7 @@
 """What the requests of several kinds share."""
 
+from contextlib import suppress
+
 from django import forms
 
 from ingest.commoncrawl.catalogue import Catalogue
@@ -59,6 +61,20 @@ def offer_crawls(form: RequestForm, asking: Asking) -> None:
     chosen = form.data.get("crawl") or form.initial["crawl"]
     unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
     form.fields["crawl"].widget = forms.Select(choices=[*crawls, *unlisted])
+
+
+def release_field(option: Option, label: str) -> str:
+    form = forms.CharField(
+        max_length=60, initial="latest", label=label, help_text="Each joins the links of three crawls."
+    )
+    return declare("latest", form, option=option)
+
+
+def offer_releases(form: RequestForm, asking: Asking) -> None:
+    """Makes the field `release` a list to choose from, if there is one."""
+    with suppress(InputError):  # the estimate says why there is no list
+        choices = [("latest", "The latest"), *((one.id, one.id) for one in asking.catalogue.releases())]
+        form.fields["release"].widget = forms.Select(choices=choices)
 
 
 def choose_crawl(catalogue: Catalogue, dataset: Dataset, asked: str) -> str:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # A command takes the first whose request its options name.
 FOLDERS = [
     "web_graph",
+    "domain_graph",
     "sites",
     "sample",
     "files",

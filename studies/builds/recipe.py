@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ingest import storage
 from ingest.formats.web_graph.sorted_runs import KEY
 from ingest.recipes.inputs import Inputs, PageTable, ShardEntry
-from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES, IMPORTED_PAIRS, PARENT_HOSTS
+from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES, IMPORTED_PAIRS, PARENT_HOSTS, WHOLE_TABLES
 from studies.builds.lists import ListContents
 
 RECIPE_FILE = "recipe.json"  # in the build's folder
@@ -30,6 +30,11 @@ class Recipe(Inputs, kw_only=True):
     def is_counted_in_arrays(self) -> bool:
         """On the worker, and beside DuckDB."""
         return not IN_BLOCKS.keys().isdisjoint(self.relations)
+
+    @property
+    def suits_spark(self) -> bool:
+        """A domain graph comes indexed, so a cluster would only copy it."""
+        return not self.is_counted_in_arrays and WHOLE_TABLES.isdisjoint(self.relations)
 
     @property
     def files(self) -> list[str]:

@@ -78,7 +78,8 @@ class LinkFilters(Parameters):
     source: str = domain_field("From", "Only links from this domain.")
     target: str = domain_field("To", "Only links to this domain.")
     suffix: str = host_suffix_field(
-        "Ending", "Only links from domains that end so, such as gov.uk. If only a linking domain is named, links to them."
+        "Ending",
+        "Only links from domains that end so, such as gov.uk. If only a linking domain is named, links to them.",
     )
 
     def with_suffix(self) -> Condition:

@@ -57,7 +57,6 @@ def _as_published(column: Column) -> Column:
         "in_degree": "The number of domains that link to this one, also called its in-degree.",
         "out_degree": "The number of domains that this one links to, also called its out-degree. It is 0 for a "
         "domain of which Common Crawl read no page.",
-        "harmonic_rank": f"The domain's place {_HARMONIC}.",
     }
     need = column.need if column.name == "type" else None
     return replace(column, description=meanings.get(column.name, column.description), need=need)
@@ -67,7 +66,10 @@ DOMAINS = Table(
     graph.DOMAINS.name,
     graph.DOMAINS.title,
     "Every domain of the graph, with the best ranked first.",
-    [_as_published(column) for column in graph.DOMAINS.columns],
+    [
+        *(_as_published(column) for column in graph.DOMAINS.columns if column.name != "harmonic_rank"),
+        Column("harmonic_rank", Unit.COUNT, f"The domain's place {_HARMONIC}.", label="rank"),
+    ],
     "id",
     _domains,
     DomainFilters,
@@ -87,7 +89,7 @@ class LinkFilters(crawl.LinkFilters):
     def neighbours(self, build: OpenBuild) -> Neighbours:
         if not (name := self.source or self.target):
             raise NotInDataError(
-                "A domain graph has too many links to list them all. Name a domain, with the parameter source or target."
+                "A domain graph has too many links to list. Name a domain, with the parameter source or target."
             )
         # Between two domains, the second is sought as a suffix is.
         suffix = self.target if self.source and self.target else self.suffix
@@ -180,7 +182,9 @@ def _describe_changes(both: Beside, filters: ChangeFilters) -> list[str]:
     ]
 
 
-_CHANGE = Column("change", Unit.TEXT, "A link is new if only the newer release has it, and gone if only the older does.")
+_CHANGE = Column(
+    "change", Unit.TEXT, "A link is new if only the newer release has it, and gone if only the older does."
+)
 
 LINK_CHANGES = Table(
     "link-changes",

@@ -20,7 +20,9 @@ def observed_curve(series: str, degrees: Distribution, direction: str) -> list[P
     points = []
     for degree in (2**power for power in range(int(degrees.values.max(initial=0)).bit_length())):
         share = 100 * degrees.at_least(degree).total / degrees.total
-        as_text = percent(share) if share >= 10 else np.format_float_positional(share, 3, fractional=False, trim="-") + "%"
+        as_text = (
+            percent(share) if share >= 10 else np.format_float_positional(share, 3, fractional=False, trim="-") + "%"
+        )
         tip = f"{series}: {as_text} of sites have {degree:,} or more links {direction}"
         points.append(Point(series, degree, share, tip))
     return points

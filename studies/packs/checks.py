@@ -121,7 +121,9 @@ def faults_of_figures(manifest: Manifest) -> Iterator[str]:
     for name, product in manifest.products.items():
         if not (re.fullmatch("[a-z_0-9]+", name) and product.files) or name == RUNS_FOLDER:
             yield f"the product {name[:40]!a} has no valid name, or no files"
-        elif not all(re.fullmatch(rf"{name}(-[0-9]+|/[^/]+)?\.parquet", file) for file in product.files):
+        elif product.shared_folder or not all(
+            re.fullmatch(rf"{name}(-[0-9]+|/[^/]+)?\.parquet", file) for file in product.files
+        ):
             yield f"the product {name} names a file that is not its own"
 
 

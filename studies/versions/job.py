@@ -36,7 +36,7 @@ from studies.versions.recipes import gather_recipe
 
 
 def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
-    holdings_of(attempt.job.dataset).count_once()
+    holdings_of(attempt.job.dataset).prepare(attempt)
     dataset, recipe, provisional = gather_recipe(attempt.job.dataset_id)
     shard_count = len(recipe.page_tables) if recipe else 0
     attempt.commit(revision=dataset.revision, shard_count=shard_count, provisional=provisional, made=0)
@@ -57,7 +57,7 @@ def build_index(definitions: Definitions, attempt: Attempt[Build]) -> None:
     (local / RECIPE_FILE).write_bytes(msgspec.json.encode(recipe))
     with _shared_scratch(dataset, folder) as scratch:
         whole = _with_revisits(attempt, recipe, scratch)
-        if (url := settings.ATLAS_SPARK_URL) and not recipe.is_counted_in_arrays:
+        if (url := settings.ATLAS_SPARK_URL) and recipe.suits_spark:
             built = _on_spark(url, attempt, whole, plan, folder, scratch)
         else:
             built = _on_duckdb(attempt, whole, plan, local)
@@ -141,7 +141,7 @@ def _manifest(definitions: Definitions, dataset: Dataset, number: int | None, re
         page_table_versions=versions,
         page_facts=page_facts,
         products=built.products,
-        columns=dict(definitions.columns),
+        columns=definitions.columns_with(built.products),
         made_from=dict(definitions.made_from),
         facts=built.facts,
         is_sample=recipe.is_sample,

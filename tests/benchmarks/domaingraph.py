@@ -98,7 +98,8 @@ def _scan(graph):
     own = graph.domains // 2  # as if its id were known, which spares a pass over the vertices
     with measured() as cost, duckdb.connect(config={"threads": 1}) as connection:
         connection.execute(f"""
-            CREATE TABLE links AS SELECT source + target - {own} AS id FROM {lines("edges")} WHERE {own} IN (source, target);
+            CREATE TABLE links AS SELECT source + target - {own} AS id FROM {lines("edges")}
+                WHERE {own} IN (source, target);
             CREATE TABLE names AS SELECT name FROM {lines("vertices")} WHERE id IN (FROM links);
             CREATE TABLE found AS FROM {lines("ranks")} WHERE name IN (FROM names) ORDER BY rank;
         """)

@@ -133,7 +133,9 @@ def test_mis_sorted_and_repeated_vertices_give_the_same_graph(name, stand_in, fi
     ids=lambda value: value if isinstance(value, str) and "\n" not in value else "",
 )
 def test_a_bad_file_is_named_and_nothing_is_shown(name, stand_in, file, content, sentence):
-    stand_in.files[domain_path(NEWEST, file)] = content if isinstance(content, bytes) else gzip.compress(content.encode())
+    stand_in.files[domain_path(NEWEST, file)] = (
+        content if isinstance(content, bytes) else gzip.compress(content.encode())
+    )
     dataset = work_on(add_whole_graph(name))
     assert dataset.builds.get().reason.startswith(f"{NEWEST} is no whole graph, since its file of {sentence}")
     assert not build_of(name).exists

@@ -71,7 +71,7 @@ class DomainGraph(Kind):
     def status(self, builds: Builds) -> Status:
         return Status(
             [("Domain graph", Held.by(self.dataset).release.id)],
-            "A domain graph is shown only when all of its three files have come, and the list below says which has not.",
+            "A domain graph is shown only when its three files are whole. The list below says what is missing.",
         )
 
     @property

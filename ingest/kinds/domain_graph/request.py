@@ -27,7 +27,8 @@ class DomainGraphRequest(Request):
     )
 
     release: str = release_field(
-        Option("--domaingraph", "Keep every domain and link of this release, or 'latest'.", metavar="RELEASE")
+        Option("--domaingraph", "Keep every domain and link of this release, or 'latest'.", metavar="RELEASE"),
+        "Release",
     )
 
     def plan(self, asking: Asking) -> DomainGraphPlan:

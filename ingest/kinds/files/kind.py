@@ -1,6 +1,7 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from ingest.datasets.older_readings import recognise_among_older
+from ingest.jobs.attempt import Attempt
 from ingest.kinds.files.reader import read_shard
 from ingest.kinds.files.request import FilesRequest
 from ingest.kinds.holdings import Holdings
@@ -9,7 +10,7 @@ from ingest.kinds.requests import Request
 
 
 class _Archives(Holdings):
-    def count_once(self) -> None:
+    def prepare(self, attempt: Attempt[Any]) -> None:
         recognise_among_older(self.dataset)
 
 

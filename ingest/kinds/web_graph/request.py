@@ -1,12 +1,7 @@
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Self
 
-from django import forms
-
-from ingest.declared import declare
-from ingest.errors import InputError
-from ingest.kinds.fields import CRAWL, text_field
+from ingest.kinds.fields import CRAWL, offer_releases, release_field, text_field
 from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
 from ingest.kinds.web_graph.plan import GraphPlan
 from ingest.models import Dataset
@@ -33,12 +28,8 @@ class GraphRequest(Request):
         place=3,
     )
 
-    release: str = declare(
-        "latest",
-        forms.CharField(
-            max_length=60, initial="latest", label="Web graph", help_text="Each joins the links of three crawls."
-        ),
-        option=Option("--webgraph", "Count this web graph of Common Crawl, or 'latest'.", metavar="RELEASE"),
+    release: str = release_field(
+        Option("--webgraph", "Count this web graph of Common Crawl, or 'latest'.", metavar="RELEASE"), "Web graph"
     )
     crawl: str | None = text_field(40, _CRAWL_HELP, CRAWL, label="Languages from")
 
@@ -51,6 +42,4 @@ class GraphRequest(Request):
 
     @classmethod
     def prepare_form(cls, form: RequestForm, asking: Asking) -> None:
-        with suppress(InputError):  # the estimate says why there is no list
-            choices = [("latest", "The latest"), *((one.id, one.id) for one in asking.catalogue.releases())]
-            form.fields["release"].widget = forms.Select(choices=choices)
+        offer_releases(form, asking)

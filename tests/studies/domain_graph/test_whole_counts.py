@@ -58,7 +58,10 @@ def test_domains_links_and_degrees_agree_with_brute_force(name, stand_in, seed):
     for domain in [HUB, *Random(seed).sample(graph.by_harmonic, 3)]:
         for end, other in OTHER_END.items():
             for suffix in ("", "com", "cy", "co.uk"):
-                expected, links = graph.neighbours(domain, end, suffix), select(name, "links", **{end: domain}, suffix=suffix)
+                expected, links = (
+                    graph.neighbours(domain, end, suffix),
+                    select(name, "links", **{end: domain}, suffix=suffix),
+                )
                 found = [(row[end], row[other], row["harmonic_rank"], row["pages"]) for row in links.rows()]
                 assert found == [(domain, one, graph.rank(one), None) for one in expected]
                 assert ([row[other] for row in links.rows(15)], links.count()) == (expected[:15], len(expected))
@@ -70,7 +73,9 @@ def test_links_need_a_domain_and_take_two(name, stand_in):
         rows(name, "links")
     linked = graph.neighbours(HUB, "source")
     unlinked = next(one for one in graph.by_harmonic[1:] if one not in linked)
-    assert keyed(name, "links", "source", "target", source=f"https://www.{HUB}/a", target=linked[-1]) == {HUB: linked[-1]}
+    assert keyed(name, "links", "source", "target", source=f"https://www.{HUB}/a", target=linked[-1]) == {
+        HUB: linked[-1]
+    }
     assert rows(name, "links", source=HUB, target=unlinked) == rows(name, "links", source="absent.org") == []
     assert select(name, "links", source="absent.org").count() == 0
     found = [row["domain"] for row in select(name, "domains", q="1-SHOP").rows(5)]
