@@ -27,7 +27,7 @@ from tests.project.stored.mended import mended
 from tests.project.stored.write import publish_sources
 from tests.support import advisories, cdx, web_graphs
 from tests.support.archives import response, revisit, sha1
-from tests.support.domain_graphs import publish_ranks
+from tests.support.domain_graphs import OLDEST, publish_domain_graph
 from tests.support.every_page import dataset_addresses
 from tests.support.in_process import body_of, build_of, cut, export, rows, run_study, work_on
 from tests.support.installation import Installation
@@ -60,6 +60,8 @@ MAKING = f"""
     ingest sites --crawl {cdx.CRAWL} --language de --sites 5 --detector cld2 --public
     ingest best --crawl {cdx.CRAWL} --top 3 --detector cld2 --public
     ingest web --webgraph latest --crawl {web_graphs.CRAWLS[0]} --public
+    ingest whole --domaingraph latest --public
+    ingest earlier --domaingraph {OLDEST} --public
     import_pairs paper pairs.csv --date 2012 --public
     import_statistics shares languages.csv --public
     pack sites first.atlas
@@ -67,6 +69,7 @@ MAKING = f"""
 """
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "sites,own", "library": "jQuery", "host": "scripts.net"}
+OF_TWO_RELEASES = {"whole": {"other": "earlier", "target": "facebook.com"}}
 SAME_AGAIN = {"parquet", "json", "embed", "table", "image", "chart-file", "package", "pack"}  # as the rest
 
 
@@ -79,7 +82,9 @@ def run_in(home, check, **variables):
 
 def test_every_kind_gives_the_same_answers_in_an_empty_home_and_can_be_made_again(stand_in, tmp_path):
     publish_sources(stand_in)
-    publish_ranks(stand_in, ["facebook.com", "site1.de", "long.org", "site2.com"], release=web_graphs.RELEASE)
+    best = ["facebook.com", "site1.de", "long.org", "site2.com"]
+    for release, linking in ((web_graphs.RELEASE, best[1:3]), (OLDEST, best[2:])):
+        publish_domain_graph(stand_in, best, [(one, best[0]) for one in linking], release=release)
     html, date = "<a href='https://linked.org/'>a</a>", "2024-03-01T00:00:00Z"
     own = response(html, "https://site.org/", date=date, digest=sha1(html)) + revisit(
         "https://site.org/", date, sha1(html)
@@ -129,7 +134,7 @@ def make_and_pack():
 
 def answers(name):
     visitor, found = Client(SERVER_NAME="localhost"), {}
-    for route, _, url in dataset_addresses(name, None, PATH_PARTS, PARAMETERS):
+    for route, _, url in dataset_addresses(name, None, PATH_PARTS, PARAMETERS | OF_TWO_RELEASES.get(name, {})):
         if route not in SAME_AGAIN:
             answer = visitor.get(url, follow=True)
             found[url] = f"{answer.status_code} {as_read(answer)}"
@@ -203,7 +208,7 @@ def check_counting_again(expected):
 def check_making_again():
     """The slice is cut from the dataset that came from a pack."""
     run_commands("import_advisories .")
-    for name in ("crawl", "own", "part", "sites", "web", "paper", "shares"):
+    for name in ("crawl", "own", "part", "sites", "web", "whole", "paper", "shares"):
         files = unzipped(Path(f"{name}.atlas").read_bytes())
         lines = [line.strip() for line in files["README.txt"].decode().splitlines() if line.startswith("    ")]
         for member in (member for member in files if member.endswith((".toml", "domains.txt"))):
