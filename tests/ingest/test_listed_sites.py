@@ -16,7 +16,7 @@ from studies.builds.recipe import stored_recipe
 from studies.versions.changes import asking_for, reindex
 from studies.versions.publishing import publish
 from tests.support.archives import response
-from tests.support.cdx import add_sites, ingest_sites, page, publish_crawl
+from tests.support.cdx import add_sites, ingest_sites, page, publish_crawl, robots
 from tests.support.chosen_sites import read_only, selection, urls
 from tests.support.in_process import ask, build_of, cut, ingest, keyed, rows, stored_rows, work_on, write_files
 from tests.support.listed_sites import longest_entry, random_hosts, random_list
@@ -67,6 +67,15 @@ def test_a_site_is_found_among_the_blocks_of_those_that_are_listed_below_it(name
         build_of(name).facts["crawled_domains"],
         "the 6 sites on a list" in build_of(name).manifest.provenance.sites,
     ) == (2, True)
+
+
+@pytest.mark.parametrize("small", ["b", "d", "f"])
+@pytest.mark.parametrize("size", [29, 32])  # with 32, its robots.txt starts a block, and its page ends the one before
+def test_a_small_host_is_found_between_large_listed_sites(name, stand_in, small, size):
+    large = [f"{letter}.bund.de" for letter in "aceg"]
+    fetches = [page(f"https://{host}/{n}") for host in large for n in range(size - (host == "a.bund.de"))]
+    publish_crawl(stand_in, [*fetches, page(f"https://{small}.bund.de/"), robots(f"{small}.bund.de")])
+    assert read_only(name, domains=[*large, "bund.de"])["bund.de"] == ("read", 1)
 
 
 def test_a_longer_list_cannot_part_a_site_that_was_read(name, places):

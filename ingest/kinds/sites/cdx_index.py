@@ -86,10 +86,16 @@ def _drawn_blocks(blocks: BlockList, name: str, host: str | None, seed: int, inn
 
 
 def _blocks_beside(blocks: BlockList, name: str, inner: Sequence[str], seed: int) -> set[int]:
-    """The sites that are listed below a site may fill most of its blocks. This takes its first, and one of its own."""
-    holding, theirs = blocks.holding(name), {block for site in inner for block in blocks.holding(site)[1:]}
-    own = {f"{name}:{block}": block for block in holding[1:] if block not in theirs}  # which start with a line of it
-    return {holding[0], own[draw_sample(list(own), 1, seed)[0]] if own else holding[-1]}
+    """The sites that are listed below a site may fill most of its blocks. This takes its first, and one of its own.
+
+    If it has few lines, they may lie between any two of those sites, so it takes every block that none of them fills.
+    """
+    holding, theirs = blocks.holding(name), [blocks.holding(site) for site in inner]
+    started = {block for its in theirs for block in its[1:]}
+    own = {f"{name}:{block}": block for block in holding[1:] if block not in started}  # which start with a line of it
+    if len(own) < BLOCKS_PER_SITE:
+        return set(holding).difference(*(its[1:-1] for its in theirs))
+    return {holding[0], own[draw_sample(list(own), 1, seed)[0]]}
 
 
 def fetch_captures(index_location: str, spans: Iterable[Span], name: str, patience: Patience) -> Iterator[Capture]:

@@ -67,15 +67,18 @@ class _Fetcher:
     def of(self, site: ChosenSite) -> Iterator[Record]:
         """The site's records. It sets the outcome that holds if none of them turns out to be a page."""
         spans = [Span(*span) for span in site.look_ups]
+        captures, outcome = [], _Outcome.NOT_IN_CRAWL
         try:
-            found = fetch_captures(self._choice.location, spans, site.domain, self._patience)
-            captures = [capture for capture in found if site_among(capture.site, [site.domain]) == site.domain]
+            for capture in fetch_captures(self._choice.location, spans, site.domain, self._patience):
+                if site_among(capture.site, [site.domain]) == site.domain:
+                    outcome = _Outcome.NO_MATCH
+                    if site_among(capture.site, self.listed) == site.domain:
+                        captures.append(capture)
         except InputError:
             site.outcome = _Outcome.FAILED
             return
         self._count(sum(span.length for span in spans))
-        site.outcome = _Outcome.NO_MATCH if captures else _Outcome.NOT_IN_CRAWL
-        captures = [one for one in captures if site_among(one.site, self.listed) == site.domain]
+        site.outcome = outcome
         # Lines are in the order of time, so a URL that was captured twice keeps its last record.
         records = {one.url: one.record for one in captures if one.record and is_wanted(one, self._criteria)}
         for url in self._draw(list(records), site):
