@@ -1,6 +1,7 @@
 """What sites can be grouped by: what we know of each, or a column of the list."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import NamedTuple
 
 from django import forms
@@ -98,8 +99,8 @@ def _most_telling(build: OpenBuild) -> Grouping:
     if listed := [one for one in groupings(build) if one.is_listed]:
         counts = ", ".join(f"count(DISTINCT {one.sql}) BETWEEN 2 AND count({one.sql}) / 2" for one in listed)
         (row,) = fetch_once(build, Query(f"SELECT [{counts}] AS tells FROM {ALL_SITES}"))
-        if any(row["tells"]):
-            return listed[row["tells"].index(True)]
+        if telling := list(compress(listed, row["tells"])):
+            return telling[0]
     return LANGUAGE if build.has(HAS_TEXT) and not build.manifest.chosen_language else SUFFIX
 
 

@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Self, TypeVar
 
 from django import forms
+from django.utils.choices import CallableChoiceIterator
 
 from ingest.declared import Declared, declare
 from ingest.errors import InputError
@@ -81,7 +82,8 @@ class ParameterForm(forms.Form):
         super().__init__(defaults | parameters.given_in(values), label_suffix="")
         self.fields = declared
         for name, offers in parameters.declared("offers").items():
-            declared[name].widget = OpenSelect(choices=partial(offers, build))  # asked only if it is shown
+            lazily = CallableChoiceIterator(partial(offers, build))  # asked only if it is shown
+            declared[name].widget = OpenSelect(choices=lazily)
         self._checks = parameters.declared("check")
         self._build = build
 
