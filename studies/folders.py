@@ -9,6 +9,7 @@ from typing import Any
 FOLDERS = [
     "crawl",
     "languages",
+    "census",
     "history",
     "graph",
     "domain_graph",

@@ -42,7 +42,7 @@ start_up()
 _WITH_FIXTURES = """
     services datasets chosen_sites cheap_builds disks scheduling set_ups trends advisories typed_crawls statistics
 """
-_WITH_FIXTURES += " crawl_series moves"
+_WITH_FIXTURES += " crawl_series moves censuses"
 pytest_plugins = [f"tests.support.{module}" for module in _WITH_FIXTURES.split()]
 
 _names = (f"set-{number}" for number in itertools.count(1))

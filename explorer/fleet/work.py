@@ -14,6 +14,7 @@ from ingest.kinds.interface import Kind
 from ingest.kinds.registry import kind_of
 from ingest.models import Dataset, DirectoryPart
 from ingest.models.shards import UNREAD
+from ingest.recipes.relations import SHARDS
 from studies.models import Build
 from studies.tables.formatting import counted, sentences
 from studies.versions import current_builds
@@ -48,7 +49,10 @@ class Work(NamedTuple):
     @property
     def share(self) -> float:
         """Of its work, what is behind it. Counting takes the last tenth."""
-        return 0.9 * self.progress.completed / max(1, self.progress.total) if self.is_busy else 1
+        done, total = self.progress.completed, self.progress.total
+        if SHARDS not in kind_of(self.dataset).gives:  # all that it reads is its directory
+            done, total = (self.parts["done"], self.parts["total"]) if self.parts["total"] else (1, 1)
+        return 0.9 * done / max(1, total) if self.is_busy else 1
 
     @property
     def remark(self) -> str:

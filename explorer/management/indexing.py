@@ -77,7 +77,8 @@ def _wait_until_whole(dataset: Dataset, command: str) -> None:
     dataset.refresh_from_db()
     if dataset.next_directory:
         wait_for_directory(dataset.next_directory, dataset)
-    wait_for_shards(dataset)
+    if dataset.shards.exists():
+        wait_for_shards(dataset)
     if faults := explain_files(dataset, list(UNREAD)):
         summary = f"{dataset} is not counted while a part is missing. {command} tries those files again."
         raise InputError("\n".join([*faults, summary]))

@@ -152,7 +152,8 @@ def wait_for_series(datasets: list[Dataset]) -> None:
         members = list(map(Work.of, datasets))
         busy = [one for one in members if one.is_busy]
         pages, size = sum(one.progress.pages for one in members), sum(one.progress.bytes_read for one in members)
-        detail = f"{len(members) - len(busy)}/{len(members)} crawls, {pages:,} pages, {filesizeformat(size)}"
+        detail = f"{len(members) - len(busy)}/{len(members)} crawls"
+        detail += f", {pages:,} pages, {filesizeformat(size)}" * bool(pages or size)
         return Reading(sum(one.share for one in members), len(members), detail, not busy, held_up(members))
 
     _watch("Reading", read, datasets[0], downloads=True)

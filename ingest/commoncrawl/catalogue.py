@@ -4,7 +4,7 @@ import gzip
 import hashlib
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TypeVar
@@ -23,6 +23,7 @@ CRAWL_PREFIX = "CC-MAIN-"
 
 _CRAWL_ID = re.compile(r"CC-MAIN-\d{4}(-\d\d|-\d{4})?")
 _RELEASE_ID = re.compile(r"[a-z0-9-]{1,60}")
+_PART_NUMBER = re.compile(r"/part-(\d{1,9})\D[^/]*$")
 _CRAWL_LIST_LIFE = timedelta(days=1)
 _PART_LIST_LIFE = timedelta(minutes=1)  # a graph counts only whole, so a mended list must be seen
 _CRAWL_LIST_PATIENCE = 30  # seconds; an older list or a crawl's id does as well
@@ -124,6 +125,12 @@ class Catalogue:
 
 def is_arc_crawl(crawl: str) -> bool:
     return crawl < "CC-MAIN-2013"
+
+
+def skipped_part(paths: Iterable[str]) -> str:
+    """The first that a list of files named part-00000, part-00001 and so on leaves out. Empty if there is none."""
+    numbers = {int(found[1]) for found in map(_PART_NUMBER.search, paths) if found}
+    return next((f"part-{number:05}" for number in range(len(numbers)) if number not in numbers), "")
 
 
 def draw_sample(paths: list[str], files: int, seed: int) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from django.db import transaction
 from django.template.defaultfilters import filesizeformat, pluralize
 
-from ingest.commoncrawl.catalogue import Catalogue
+from ingest.commoncrawl.catalogue import Catalogue, skipped_part
 from ingest.commoncrawl.costs import request_interval
 from ingest.errors import InputError
 from ingest.imports.host_languages import count_parquet, write_part
@@ -67,6 +67,11 @@ def attach_crawl_directory(
 def complete_directory(crawl: str) -> Directory | None:
     directory = Directory.objects.filter(crawl=crawl).first()
     return directory if directory and directory.is_complete() else None
+
+
+def is_of_a_whole_crawl(directory: Directory) -> bool:
+    """One from a file may hold any hosts, and a crawl's list of files may have had a gap."""
+    return bool(directory.crawl) and not skipped_part(directory.parts.values_list("location", flat=True))
 
 
 def parts_left(catalogue: Catalogue, crawl: str) -> int:

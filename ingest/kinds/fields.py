@@ -15,7 +15,7 @@ MAX_SEED = 10**15
 CRAWL = Option(
     "--crawl",
     "Sample the files or sites of this crawl, or 'latest'. Several ids with commas, or years such as 2021..2025, make "
-    "a dataset of each crawl, for a trend. With --webgraph, the crawl of the languages.",
+    "a dataset of each crawl, for a trend. With --webgraph or --census, the crawl of the languages.",
     metavar="ID",
 )
 FORMAT = Option("--kind", "wat (the default) is smaller; warc has whole pages.", choices=["wat", "warc"])

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 FOLDERS = [
     "web_graph",
     "domain_graph",
+    "census",
     "sites",
     "sample",
     "files",

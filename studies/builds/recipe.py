@@ -8,7 +8,14 @@ from msgspec.structs import replace
 from ingest import storage
 from ingest.formats.web_graph.sorted_runs import KEY
 from ingest.recipes.inputs import Inputs, PageTable, ShardEntry
-from ingest.recipes.relations import GRAPH_EDGES, GRAPH_VERTICES, IMPORTED_PAIRS, PARENT_HOSTS, WHOLE_TABLES
+from ingest.recipes.relations import (
+    GRAPH_EDGES,
+    GRAPH_VERTICES,
+    IMPORTED_PAIRS,
+    PARENT_HOSTS,
+    WHOLE_CRAWL,
+    WHOLE_TABLES,
+)
 from studies.builds.lists import ListContents
 
 RECIPE_FILE = "recipe.json"  # in the build's folder
@@ -29,7 +36,7 @@ class Recipe(Inputs, kw_only=True):
     @property
     def is_counted_in_arrays(self) -> bool:
         """On the worker, and beside DuckDB."""
-        return not IN_BLOCKS.keys().isdisjoint(self.relations)
+        return not {*IN_BLOCKS, WHOLE_CRAWL}.isdisjoint(self.relations)
 
     @property
     def suits_spark(self) -> bool:

@@ -1,19 +1,17 @@
 from dataclasses import dataclass
+from functools import partial
 
 from ingest.formats.language.codes import language_name
-from studies.builds.errors import NotInDataError
-from studies.charts.colours import language_colour
 from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
 from studies.crawl.needs import HAS_OTHER_LANGUAGES
 from studies.languages.filters import LinkFilters, OneLinkFilters
-from studies.languages.measured import as_measured, why_unmeasured
-from studies.languages.pair_charts import ChordOptions, caption, draw_chord, draw_matrix, share_of, titled
+from studies.languages.measured import as_measured
+from studies.languages.pair_charts import ChordOptions, caption, draw_chord, draw_matrix, draw_partners, titled
 from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.tables.declaration import Row
-from studies.tables.formatting import DRAWN, first_of
-from studies.tables.intervals import interval_of
+from studies.tables.formatting import DRAWN
 from studies.tables.selection import Selection
 
 
@@ -22,35 +20,12 @@ class LinkChordOptions(OneLinkFilters, ChordOptions):
     pass
 
 
-def _partners(pairs: Selection[OneLinkFilters]) -> Drawing:
-    measure, source, target = pairs.parameters.measure, pairs.parameters.source, pairs.parameters.target
-    if reason := why_unmeasured(pairs):
-        raise NotInDataError(reason)
-    rows = pairs.rows(MAX_BARS, sort=f"-{measure}")
-    # A label leaves out an end only where the title names exactly that language for every bar.
-    ends = [end for end, code in (("source", source), ("target", target)) if {row[end] for row in rows} != {code}]
-    entries = [
-        Bar(
-            " → ".join(language_name(row[end]) for end in ends or ("source", "target")),
-            row[measure],
-            pairs.readable(row, measure),
-            ("pair", row["source"], row["target"]),
-            colour=language_colour(row["target" if source else "source"]),
-            doubts=pairs.presentation.doubts(row),
-            interval=interval_of(row, measure),
-        )
-        for row in rows
-    ]
-    note = caption(pairs, f"Each bar is {share_of(pairs.parameters)}.", first_of(len(rows), pairs.count()))
-    return bars(titled(_partners_title(source, target), pairs.parameters), note, entries)
-
-
 def _partners_title(source: str, target: str) -> str:
     if source and target:
-        return f"Links from {language_name(source)} to {language_name(target)}"
+        return f"Links from {source} to {target}"
     if source:
-        return f"Whom {language_name(source)} links to"
-    return f"Who links to {language_name(target)}" if target else "The language pairs with the highest shares"
+        return f"Whom {source} links to"
+    return f"Who links to {target}" if target else "The language pairs with the highest shares"
 
 
 def _balance(languages: Selection[LinkFilters]) -> Drawing:
@@ -89,7 +64,7 @@ PARTNERS = Chart(
     "language-partners",
     "The pairs with the highest shares, or those from or to one language.",
     LANGUAGE_PAIRS,
-    _partners,
+    partial(draw_partners, title=_partners_title),
     OneLinkFilters,
 )
 BALANCE = Chart(

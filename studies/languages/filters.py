@@ -1,8 +1,8 @@
 """The filters that every view of language pairs shares."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from django import forms
 
@@ -22,6 +22,20 @@ from studies.tables.reading import fetch_once
 COUNT_OF = {"pair_share": "pairs", "domain_share": "domains"}
 COUNTED_AS = {"pair_share": "link", "domain_share": "linking domain"}
 COUNT_NAMES = {"pair_share": "links", "domain_share": "domains"}
+
+
+class Tie(NamedTuple):
+    """What joins the two ends of a pair, in the words of charts. By default it is links."""
+
+    counted_as: Mapping[str, str] = COUNTED_AS
+    roles: tuple[str, str] = ("linking", "linked")  # of the source and the target
+    between: str = "to"
+    involving: str = "to or from"
+    chord_title: str = "Which {nouns} link to which"
+    ribbon: str = "A ribbon points where links go, and its width is {width}."
+    matrix_title: str = "The matrix of {noun} links"
+    cell: str = "Rows link to columns, and a cell is {share}, in percent."
+    is_mutual: bool = False  # a pair has the same count in both directions
 
 
 def _refuse_without_domains(build: OpenBuild) -> None:
@@ -50,10 +64,21 @@ class OfPairs(Parameters):
     product: ClassVar[str] = "language_pairs"
     linked_sites: ClassVar[str] = "sites of known language"  # whose links are a share's denominator
     linked_hosts: ClassVar[str] = "two hosts of known language"
+    tie: ClassVar[Tie] = Tie()
 
     @property
     def way(self) -> Way:
         return Way.HOSTS
+
+    @property
+    def unit(self) -> str:
+        """A sentence on what counts as one."""
+        return self.way.unit
+
+    @property
+    def where(self) -> str:
+        """To end a title, if only a part of the data is counted."""
+        return ""
 
     def name_of(self, code: str) -> str:
         return language_name(code)
@@ -153,13 +178,13 @@ class PairFilters(OfPairs):
         if self.min_share:
             yield f"a share of at least {self.min_share:.15g}% of {COUNT_NAMES[self.measure]}"
         if self.min_count:
-            yield f"at least {counted(self.min_count, COUNTED_AS[self.measure])}"
+            yield f"at least {counted(self.min_count, self.tie.counted_as[self.measure])}"
         if self.min_domains:
-            yield f"at least {counted(self.min_domains, 'linking domain')}"
+            yield f"at least {counted(self.min_domains, self.tie.counted_as['domain_share'])}"
         if self.exclude:
             yield f"without {listed([self.name_of(code) for code in self.exclude])}"
         if self.focus:
-            yield f"to or from {self.name_of(self.focus)}"
+            yield f"{self.tie.involving} {self.name_of(self.focus)}"
         if self.same == "0":
             yield f"between different {self.nouns}"
 

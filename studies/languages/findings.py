@@ -11,10 +11,8 @@ from studies.languages.measured import why_unmeasured
 from studies.languages.tables import LANGUAGE_PAIRS
 from studies.tables.declaration import AnyTable, Row
 from studies.tables.description import date_of
-from studies.tables.filters import all_of
 from studies.tables.formatting import counted, listed
 from studies.tables.intervals import interval_clause
-from studies.tables.reading import fetch
 from studies.tables.selection import Selection
 
 ALL_PAIRS = {"same": "1"}
@@ -115,17 +113,20 @@ def describe_totals(languages: Selection[PairFilters], row: Row) -> str:
 
 
 def why_empty(pairs: Selection[PairFilters]) -> str:
-    """Names each filter that no pair passes or, if there is none, some that no pair passes together."""
+    none_at_all = f"This dataset has no link between {pairs.parameters.linked_hosts}."
+    return why_unmeasured(pairs) or why_none_passes(pairs) or none_at_all
+
+
+def why_none_passes(pairs: Selection[PairFilters]) -> str:
+    """Names each filter that no pair passes or else some that no pair passes together. Empty if there are no pairs."""
     conditions = pairs.parameters.conditions(pairs.build)
-    if reason := why_unmeasured(pairs):
-        return reason
 
     def passes(names: list[str]) -> bool:
-        combined = all_of(conditions[name] for name in names)
-        return bool(fetch(pairs.build, combined.applied_to(pairs.parameters.way.of(pairs.parameters.product))))
+        values = {name: value for name, value in pairs.given.items() if name in names or name not in conditions}
+        return bool(Selection(pairs.table, pairs.build, values).count())
 
     if not passes([]):
-        return f"This dataset has no link between {pairs.parameters.linked_hosts}."
+        return ""
     if not (culprits := [name for name in conditions if not passes([name])]):
         culprits = list(conditions)
         for name in conditions:

@@ -1,20 +1,24 @@
-"""The chord diagram and the matrix, of pairs of languages or of suffixes, and what charts of pairs say."""
+"""The chord diagram, the matrix and the bars of any pairs, whatever joins them, and what those say."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
-from studies.charts.colours import OTHER, ring_colours
+from studies.builds.errors import NotInDataError
+from studies.charts.colours import OTHER, language_colour, ring_colours
+from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import Drawing
-from studies.charts.shapes import Cell, explain_doubts, heat_map, with_doubts
+from studies.charts.shapes import Bar, Cell, bars, explain_doubts, heat_map, with_doubts
 from studies.languages.chord import REST, Flow, lay_out, mound_path, ribbon_path
-from studies.languages.filters import COUNT_OF, COUNTED_AS, OnePairFilters, PairFilters
+from studies.languages.filters import COUNT_OF, OnePairFilters, PairFilters
+from studies.languages.measured import why_unmeasured
 from studies.tables.declaration import Row
 from studies.tables.fields import choice_field, integer_field
-from studies.tables.formatting import DRAWN, counted, listed, sentences, whole_percent
-from studies.tables.intervals import interval_clause
+from studies.tables.formatting import DRAWN, counted, first_of, listed, sentences, whole_percent
+from studies.tables.intervals import interval_clause, interval_of
 from studies.tables.selection import Selection
 
 MAX_RIBBONS = 600
@@ -43,10 +47,11 @@ class _Ribbon(NamedTuple):
 
 
 def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
-    options = pairs.parameters
+    options, tie = pairs.parameters, pairs.parameters.tie
     weight = options.measure if options.size == "share" else COUNT_OF[options.measure]
-    coloured, owner = ("source", "linking") if options.direction == "outgoing" else ("target", "linked")
-    rows, rest, _, left_out = _largest(pairs, weight, options.ribbons)
+    coloured, owner = ("source", tie.roles[0]) if options.direction == "outgoing" else ("target", tie.roles[1])
+    once = tie.is_mutual and options.size == "count"
+    rows, rest, _, left_out = _largest(pairs, weight, options.ribbons, once=once)
     ribbons = [_own_ribbon(pairs, row, weight) for row in rows]
     if rest and weight == "pairs":  # shares, and domains that link to several targets, cannot be added up
         ribbons += _grouped_ribbons(options, rest, coloured, {row[end] for row in rows for end in ("source", "target")})
@@ -69,17 +74,18 @@ def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
         {"code": code, **span._asdict(), "middle": span.middle, "colour": colours[code], **_arc(options, ribbons, code)}
         for code, span in chord.arcs.items()
     ]
-    width = share_of(options) if options.size == "share" else f"the number of {COUNTED_AS[options.measure]}s"
+    width = share_of(options) if options.size == "share" else f"the number of {tie.counted_as[options.measure]}s"
     note = caption(
         pairs,
-        f"A ribbon points where links go, and its width is {width}.",
+        tie.ribbon.format(width=width),
+        f"A pair has one ribbon, from the smaller {options.noun} unless the filters hide that direction." * once,
         f"It has the {owner} {options.noun}'s colour.",
         left_out,
     )
     warning = explain_doubts("A pale, dashed ribbon", map(pairs.presentation.doubts, rows))
     data = {"arcs": arcs, "ribbons": marks}
     return Drawing(
-        titled(f"Which {options.nouns} link to which", options),
+        titled(tie.chord_title.format(nouns=options.nouns), options),
         note,
         "chord",
         data,
@@ -105,10 +111,35 @@ def draw_matrix(pairs: Selection[OnePairFilters]) -> Drawing:
         )
         for row in rows
     ]
-    note = caption(pairs, f"Rows link to columns, and a cell is {share_of(filters)}, in percent.", left_out)
-    return heat_map(
-        titled(f"The matrix of {filters.noun} links", filters), note, cells, [filters.name_of(code) for code in codes]
-    )
+    note = caption(pairs, filters.tie.cell.format(share=share_of(filters)), left_out)
+    title = titled(filters.tie.matrix_title.format(noun=filters.noun), filters)
+    return heat_map(title, note, cells, [filters.name_of(code) for code in codes])
+
+
+def draw_partners(pairs: Selection[OnePairFilters], title: Callable[[str, str], str]) -> Drawing:
+    """`title` takes the names of the source and the target that were asked for."""
+    filters = pairs.parameters
+    measure, source, target = filters.measure, filters.source, filters.target
+    if reason := why_unmeasured(pairs):
+        raise NotInDataError(reason)
+    rows = pairs.rows(MAX_BARS, sort=f"-{measure}")
+    # A label leaves out an end only where the title names exactly that language for every bar.
+    ends = [end for end, code in (("source", source), ("target", target)) if {row[end] for row in rows} != {code}]
+    entries = [
+        Bar(
+            " → ".join(filters.name_of(row[end]) for end in ends or ("source", "target")),
+            row[measure],
+            pairs.readable(row, measure),
+            filters.subject_of(row["source"], row["target"]),
+            colour=language_colour(row["target" if source else "source"]),
+            doubts=pairs.presentation.doubts(row),
+            interval=interval_of(row, measure),
+        )
+        for row in rows
+    ]
+    note = caption(pairs, f"Each bar is {share_of(filters)}.", first_of(len(rows), pairs.count()))
+    names = (code and filters.name_of(code) for code in (source, target))
+    return bars(titled(title(*names), filters), note, entries)
 
 
 def titled(title: str, filters: PairFilters) -> str:
@@ -116,22 +147,25 @@ def titled(title: str, filters: PairFilters) -> str:
     names = [filters.name_of(code) for code in filters.exclude]
     if len(names) > _MOST_NAMES:
         names[_MOST_NAMES - 1 :] = [f"{len(names) - _MOST_NAMES + 1} more"]
-    focus = f"only to or from {filters.name_of(filters.focus)}" if filters.focus else ""
-    return ", ".join(filter(None, [title, focus, f"without {listed(names)}" if names else ""]))
+    focus = f"only {filters.tie.involving} {filters.name_of(filters.focus)}" if filters.focus else ""
+    return ", ".join(filter(None, [title + filters.where, focus, f"without {listed(names)}" if names else ""]))
 
 
 def share_of(filters: PairFilters) -> str:
     whole = f"links to {filters.linked_sites}" if filters.measure == "pair_share" else "domains (a lower bound)"
-    return f"a share of the linking {filters.noun}'s {whole}"
+    return f"a share of the {filters.tie.roles[0]} {filters.noun}'s {whole}"
 
 
 def caption(pairs: Selection[PairFilters], *reading: str) -> str:
-    return sentences(*reading, pairs.parameters.way.unit, pairs.presentation.note, pairs.parameters.in_words())
+    return sentences(*reading, pairs.parameters.unit, pairs.presentation.note, pairs.parameters.in_words())
 
 
-def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[list[Row], pa.Table, list[str], str]:
+def _largest(
+    pairs: Selection[PairFilters], weight: str, most: int, *, once: bool = False
+) -> tuple[list[Row], pa.Table, list[str], str]:
     """As many pairs as a picture can hold, the rest, the codes that it has room for, and a note if there is a rest."""
     rows = pairs.in_columns(sort=f"-{weight}")
+    rows = _one_direction(rows) if once else rows
     names = pa.concat_arrays([rows[end].combine_chunks() for end in ("source", "target")])
     # Row by row, so that a tie goes to the code with the larger pair.
     ends = names.take(np.arange(len(names)).reshape(2, -1).T.ravel()).dictionary_encode()
@@ -146,10 +180,16 @@ def _largest(pairs: Selection[PairFilters], weight: str, most: int) -> tuple[lis
     return kept, rest, codes, f"{DRAWN} {len(kept):,} of {len(rows):,} pairs, the largest{among}." if rest else ""
 
 
+def _one_direction(rows: pa.Table) -> pa.Table:
+    """Of two rows with the same ends, the first."""
+    ends = np.sort([rows[end].to_numpy() for end in ("source", "target")], axis=0)
+    return rows.take(np.sort(np.unique(ends[0] + " " + ends[1], return_index=True)[1]))
+
+
 def _tip(pairs: Selection[PairFilters], row: Row) -> str:
     filters, measure = pairs.parameters, pairs.parameters.measure
-    count, share = counted(row[COUNT_OF[measure]], COUNTED_AS[measure]), pairs.readable(row, measure)
-    pair = f"{filters.name_of(row['source'])} to {filters.name_of(row['target'])}"
+    count, share = counted(row[COUNT_OF[measure]], filters.tie.counted_as[measure]), pairs.readable(row, measure)
+    pair = f"{filters.name_of(row['source'])} {filters.tie.between} {filters.name_of(row['target'])}"
     return f"{pair}: {count}, {share}{interval_clause(row, measure)}"
 
 
@@ -160,7 +200,7 @@ def _own_ribbon(pairs: Selection[PairFilters], row: Row, weight: str) -> _Ribbon
         "tip": with_doubts(_tip(pairs, row), doubts),
         "subject": pairs.parameters.subject_of(*ends),
     }
-    return _Ribbon(Flow(*ends, row[weight]), row["pairs"], details)
+    return _Ribbon(Flow(*ends, row[weight]), row.get("pairs", 0), details)
 
 
 def _grouped_ribbons(filters: PairFilters, rest: pa.Table, end: str, drawn: set[str]) -> list[_Ribbon]:
@@ -189,5 +229,7 @@ def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
     # A side with no ribbon may never have been read.
     sides = f"{counted(outgoing, 'link')} out" if outgoing else f"{counted(incoming, 'link')} in"
     sides += f" and {incoming:,} in" if outgoing and incoming else ""
+    if filters.tie.is_mutual:  # a domain may be in several pairs, so theirs cannot be added up
+        sides = counted(len({frozenset(one.flow[:2]) for one in ribbons if code in one.flow[:2]}), "pair")
     tip = f"{filters.name_of(code)}: {sides}, among those drawn"
     return {"name": filters.short_name_of(code), "tip": tip, "subject": filters.subject_of(code)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from studies.builds.needs import HAS_PAIRS, Need
 from studies.builds.reader import OpenBuild
 from studies.series.basis import Comparing, Series, Trending
 from studies.tables.declaration import AnyTable, Column, Query, Row
@@ -28,7 +29,7 @@ class Measure:
 
 
 class Topic(ABC):
-    """A line is one thing that has a share in each dataset: a pair of languages, or a library."""
+    """A line is one thing that has a share in each dataset: a language, a pair of them, or a library."""
 
     own_table: AnyTable  # has these shares in one dataset, and gives its name to the tables of a series
     chart_name: str
@@ -40,6 +41,7 @@ class Topic(ABC):
     chart_options: type[Trending]
     comparing: type[Comparing] = Comparing
     is_of_links: bool = False
+    shown_with: Need = HAS_PAIRS  # the page of a comparison has it if any of the datasets meets this
 
     gap_means: str
     thin_means: str
@@ -67,13 +69,13 @@ class Topic(ABC):
     def figures(self, series: Series, build: OpenBuild, filters: Any) -> Query:
         """For each of `lines` that it measured, if only as zero: each measure with its interval, and `thin`."""
 
-    @abstractmethod
     def wholes(self, series: Series) -> str:
-        """SQL for each `whole` that shares are of, by `of_whole` and `domain_group`."""
+        """If its shares have intervals: SQL for each `whole` that they are of, by `of_whole` and `domain_group`."""
+        raise NotImplementedError
 
-    @abstractmethod
     def parts(self, series: Series, build: OpenBuild) -> str:
-        """SQL for each line's `part` of its whole, by `domain_group`."""
+        """Likewise, SQL for each line's `part` of its whole, by `domain_group`."""
+        raise NotImplementedError
 
     @abstractmethod
     def caveats(self, series: Series) -> Iterator[str]: ...

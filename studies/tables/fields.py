@@ -104,8 +104,8 @@ def flag_field(label: str, help_text: str) -> str:
     return parameter(field, "")
 
 
-def host_suffix_field(label: str, help_text: str) -> str:
-    return parameter(_Parsed(typed_suffix, Names.SUFFIXES, label, help_text, 300), "")
+def host_suffix_field(label: str, help_text: str, check: Check[str] | None = None) -> str:
+    return parameter(_Parsed(typed_suffix, Names.SUFFIXES, label, help_text, 300), "", check)
 
 
 def host_field(label: str, help_text: str, names: Names = Names.SCRIPT_HOSTS) -> str:

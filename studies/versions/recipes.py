@@ -5,13 +5,14 @@ from typing import NamedTuple
 from django.db import transaction
 from msgspec.structs import asdict
 
+from ingest.commoncrawl.columnar_index import is_of_a_whole_crawl
 from ingest.commoncrawl.ranks import with_ranks
 from ingest.jobs.model import FINISHED
 from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from ingest.recipes.inputs import PageTable, ShardEntry
 from ingest.recipes.origin import Asked
-from ingest.recipes.relations import DIRECTORY, RANKS
+from ingest.recipes.relations import DIRECTORY, RANKS, WHOLE_CRAWL
 from studies.builds.recipe import Recipe
 from studies.versions.chosen_lists import choose_lists, chosen_lists, lists_for
 
@@ -32,6 +33,8 @@ def gather_recipe(dataset_id: int) -> Gathered:
         inputs = kind.inputs(shards)
         inputs = with_ranks(inputs, dataset.ranks) if dataset.ranks else inputs
         relations = kind.gives | (inputs.tables.keys() & {RANKS})
+        if directory and not is_of_a_whole_crawl(directory):
+            relations -= {WHOLE_CRAWL}
         used = [one for one in lists_for(dataset) if relations.intersection(one.used_with)]
         contents = chosen_lists(dataset)
         if any(one.name not in contents for one in used):

@@ -25,7 +25,7 @@ def says_what_it_is(text):
 def test_a_page_names_the_release_and_leads_nowhere_that_the_data_lacks(visitor, web_graph, demo, path):
     page = visitor.get(f"/d/{web_graph}/{path}", follow=True)
     assert says_what_it_is(text_of(page, "#source"))
-    assert text_of(page, ".tabs .links") == "Overview Languages Suffixes Compare"
+    assert text_of(page, ".tabs .links") == "Overview Languages Suffixes Census Compare"
     links = {link.attributes["href"] for link in LexborHTMLParser(page.text).css("a[href]")}
     assert not [link for link in links for part in ("domains", "graph", "scripts") if f"/{web_graph}/{part}/" in link]
 
@@ -34,7 +34,8 @@ def test_so_does_every_chart_and_a_comparison_from_either_side(visitor, web_grap
     charts = [chart.name for chart in CHARTS.values() if chart.table.is_in(build_of(web_graph))]
     assert {"chord", "suffix-chord", "language-change"} < set(charts)
     for chart in charts:
-        assert says_what_it_is(text_of(visitor.get(f"/d/{web_graph}/{chart}/embed", {"other": demo}), "body")), chart
+        other = demo if CHARTS[chart].table.is_in(build_of(demo)) else web_graph
+        assert says_what_it_is(text_of(visitor.get(f"/d/{web_graph}/{chart}/embed", {"other": other}), "body")), chart
     for one, other in ((web_graph, demo), (demo, web_graph)):
         document = visitor.get(f"/d/{one}/compare-language-pairs.json", {"other": other}).json()
         assert says_what_it_is(caveats := " ".join(document["caveats"]))

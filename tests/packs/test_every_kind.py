@@ -62,6 +62,7 @@ MAKING = f"""
     ingest web --webgraph latest --crawl {web_graphs.CRAWLS[0]} --public
     ingest whole --domaingraph latest --public
     ingest earlier --domaingraph {OLDEST} --public
+    ingest sizes --census --crawl {web_graphs.CRAWLS[0]} --public
     import_pairs paper pairs.csv --date 2012 --public
     import_statistics shares languages.csv --public
     pack sites first.atlas
@@ -69,7 +70,7 @@ MAKING = f"""
 """
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "sites,own", "library": "jQuery", "host": "scripts.net"}
-OF_TWO_RELEASES = {"whole": {"other": "earlier", "target": "facebook.com"}}
+OWN_PARAMETERS = {"whole": {"other": "earlier", "target": "facebook.com"}, "sizes": {"other": "web", "with": "web"}}
 SAME_AGAIN = {"parquet", "json", "embed", "table", "image", "chart-file", "package", "pack"}  # as the rest
 
 
@@ -134,7 +135,7 @@ def make_and_pack():
 
 def answers(name):
     visitor, found = Client(SERVER_NAME="localhost"), {}
-    for route, _, url in dataset_addresses(name, None, PATH_PARTS, PARAMETERS | OF_TWO_RELEASES.get(name, {})):
+    for route, _, url in dataset_addresses(name, None, PATH_PARTS, PARAMETERS | OWN_PARAMETERS.get(name, {})):
         if route not in SAME_AGAIN:
             answer = visitor.get(url, follow=True)
             found[url] = f"{answer.status_code} {as_read(answer)}"
@@ -195,8 +196,8 @@ def exports(name):
 
 
 def check_counting_again(expected):
-    assert [name for name in expected if not kind_of(build_of(name).dataset).has_input()] == ["web", "again"]
-    for name in set(expected) - {"web", "again"}:
+    assert [name for name in expected if not kind_of(build_of(name).dataset).has_input()] == ["web", "sizes", "again"]
+    for name in set(expected) - {"web", "sizes", "again"}:
         before, version = exports(name), build_of(name).version
         run_commands(f"reindex {name}")
         assert (build_of(name).version, exports(name)) == (version + 1, before), name
@@ -208,7 +209,7 @@ def check_counting_again(expected):
 def check_making_again():
     """The slice is cut from the dataset that came from a pack."""
     run_commands("import_advisories .")
-    for name in ("crawl", "own", "part", "sites", "web", "whole", "paper", "shares"):
+    for name in ("crawl", "own", "part", "sites", "web", "whole", "sizes", "paper", "shares"):
         files = unzipped(Path(f"{name}.atlas").read_bytes())
         lines = [line.strip() for line in files["README.txt"].decode().splitlines() if line.startswith("    ")]
         for member in (member for member in files if member.endswith((".toml", "domains.txt"))):

@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from ingest.formats.hosts.urls import MAX_HOST_LENGTH, public_suffixes, site_of_typed
+from ingest.formats.hosts.urls import MAX_HOST_LENGTH, public_suffixes, site_of_typed, suffix_endings
 
 _LABEL = r"-?(?:[a-z0-9_]+-?)+"  # with no two hyphens together, so it is no punycode
 _PLAIN_NAME = rf"^{_LABEL}(?:\.{_LABEL})+$"
@@ -44,6 +44,20 @@ def sites_of(names: pa.StringArray) -> Sites:
     return Sites(hosts, domain_lengths)
 
 
+def domains_of(hosts: pa.StringArray) -> pa.StringArray:
+    """Of hosts that `sites_of` gave, in their usual order. Most domains are their last two labels."""
+    (top_level, longer), offsets = _endings(), _offsets(hosts)
+    characters = np.frombuffer(hosts.buffers()[2], np.uint8, offsets[-1])
+    dots = np.append([-1, -1], np.flatnonzero(characters == ord(".")))
+    last = np.searchsorted(dots, offsets[1:]) - 1
+    labels, endings = (_pieces(hosts, np.maximum(dots[last - back] + 1, offsets[:-1]), 1) for back in (0, 1))
+    is_plain = as_mask(pc.is_in(labels, top_level)) & ~as_mask(pc.is_in(endings, longer))
+    is_other = pa.array(~is_plain | as_mask(pc.starts_with(endings, "xn--")))
+    found = sites_of(reversed_labels(hosts.filter(is_other)))
+    others = pc.if_else(found.hosts.is_valid(), reversed_labels(starts_of(*found)), None)
+    return pc.replace_with_mask(endings, is_other, others)
+
+
 def reversed_labels(names: pa.StringArray) -> pa.StringArray:
     labels = pc.split_pattern(names, ".")
     offsets = labels.offsets.to_numpy()
@@ -53,12 +67,15 @@ def reversed_labels(names: pa.StringArray) -> pa.StringArray:
 
 
 def starts_of(texts: pa.StringArray, lengths: NDArray[np.integer]) -> pa.StringArray:
+    return _pieces(texts, _offsets(texts)[:-1] + lengths, 0)
+
+
+def _pieces(texts: pa.StringArray, cuts: NDArray[np.integer], side: int) -> pa.StringArray:
     """Arrow cuts all strings at one length only. So this reads each as two strings, and takes every other one."""
-    offsets = _offsets(texts)
     split = np.empty(2 * len(texts) + 1, np.int32)
-    split[::2], split[1::2] = offsets, offsets[:-1] + lengths
+    split[::2], split[1::2] = _offsets(texts), cuts
     halves = pa.StringArray.from_buffers(2 * len(texts), pa.py_buffer(split), texts.buffers()[2])
-    return halves.take(np.arange(0, len(halves), 2))
+    return halves.take(np.arange(side, len(halves), 2))
 
 
 def as_mask(flags: pa.BooleanArray) -> NDArray[np.bool_]:
@@ -87,6 +104,11 @@ def _domain_lengths(hosts: pa.StringArray, lengths: NDArray[np.integer]) -> NDAr
 
 def _offsets(texts: pa.StringArray) -> NDArray[np.int32]:
     return np.frombuffer(texts.buffers()[1], np.int32)[texts.offset : texts.offset + len(texts) + 1]
+
+
+@cache
+def _endings() -> list[pa.StringArray]:
+    return [pa.array(names, pa.string()) for names in suffix_endings()]
 
 
 @cache

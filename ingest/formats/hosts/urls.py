@@ -42,14 +42,14 @@ def _domain_of(name: str) -> str:
     """Most hosts end in a suffix of one label, such as "com", and need no search of the list."""
     rest, _, last = name.rpartition(".")
     ending = f"{rest.rpartition('.')[2]}.{last}"
-    top_level, longer = _suffix_endings()
+    top_level, longer = suffix_endings()
     if rest and last in top_level and ending not in longer and "xn--" not in ending:
         return ending
     return _split_name(name).top_domain_under_public_suffix
 
 
 @cache
-def _suffix_endings() -> tuple[frozenset[str], frozenset[str]]:
+def suffix_endings() -> tuple[frozenset[str], frozenset[str]]:
     """The suffixes of one label that have no wildcard under them, and the last two labels of all longer ones."""
     suffixes = public_suffixes()
     longer = frozenset(".".join(suffix.split(".")[-2:]) for suffix in suffixes if "." in suffix)

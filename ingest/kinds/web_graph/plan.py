@@ -1,14 +1,11 @@
 """Which web graph is asked for, its parts, and what it will cost."""
 
-import re
-from itertools import count
-
 import msgspec
 from django.db.models import Sum
 from django.template.defaultfilters import filesizeformat
 
 from ingest.commoncrawl import columnar_index
-from ingest.commoncrawl.catalogue import Catalogue, Release
+from ingest.commoncrawl.catalogue import Catalogue, Release, skipped_part
 from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError
@@ -17,7 +14,6 @@ from ingest.kinds.requests import Asking, Plan
 from ingest.models import Dataset
 from ingest.sources.source import Source
 
-_PART_NUMBER = re.compile(r"/part-(\d{1,9})\D[^/]*$")
 _USUAL_HOSTS, _USUAL_EDGES = 300_000_000, 6_000_000_000  # for a release whose size is not stated
 
 # For a host and for an edge. The download is from Common Crawl's announcements, and the rest from the benchmark,
@@ -69,7 +65,7 @@ class GraphPlan(Plan):
             f"It downloads {self.paths_left:,} of its {len(self.paths):,} files, about {filesizeformat(download)}"
             f"{'' if size.arcs else ' if it is of the usual size'}.",
             f"Until it is counted, it needs about {filesizeformat(self._estimate(_DISK_BYTES))} of disk and "
-            f"{filesizeformat(self._estimate(_MEMORY_BYTES))} of memory. Then only the tables of pairs are kept.",
+            f"{filesizeformat(self._estimate(_MEMORY_BYTES))} of memory. Then only its tables are kept.",
             f"At 100 Mbit/s it takes about {describe_duration(waiting + self._estimate(_COUNTING_SECONDS))}.",
         ]
 
@@ -122,7 +118,6 @@ def _newest_crawl(release: Release) -> str:
 
 def _whole_list(catalogue: Catalogue, release: str, kind: str) -> list[str]:
     paths = [path for path in catalogue.graph_paths(release, kind) if f"/{kind}/" in path and path.endswith(".gz")]
-    numbers = {int(found[1]) for found in map(_PART_NUMBER.search, paths) if found}
-    if (absent := next(number for number in count() if number not in numbers)) < len(numbers) or not paths:
-        raise InputError(f"The list of the {kind} of {release} lacks part-{absent:05}, so the graph is not whole.")
+    if absent := skipped_part(paths) if paths else "part-00000":
+        raise InputError(f"The list of the {kind} of {release} lacks {absent}, so the graph is not whole.")
     return paths

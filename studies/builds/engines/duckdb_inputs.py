@@ -14,7 +14,7 @@ from ingest.imports.host_languages import DIRECTORY_SCHEMA
 from ingest.recipes.connections import Connection, literal, parquet
 from ingest.recipes.inputs import PARENT_HOST_SCHEMA, PageTable, shard_frame, site_frame
 from ingest.recipes.page_rows import numbered_pages, page_template
-from ingest.recipes.relations import DIRECTORY, PAGE_TABLES, PARENT_HOSTS, RANKS, SHARDS, SITES
+from ingest.recipes.relations import DIRECTORY, PAGE_TABLES, PARENT_HOSTS, RANKS, SHARDS, SITES, WHOLE_CRAWL
 from studies.builds.products import Batches
 from studies.builds.recipe import IN_BLOCKS, Recipe
 
@@ -46,7 +46,7 @@ def recipe_rows(
     directory.append(_written(DIRECTORY_SCHEMA.empty_table(), folder / "no-directory.parquet"))
     shared = {
         SHARDS: Rows(f"FROM {parquet([_written(shard_frame(recipe.shards), folder / 'shards.parquet')])}"),
-        DIRECTORY: Rows(f"FROM {parquet(directory)}"),
+        **dict.fromkeys([DIRECTORY, WHOLE_CRAWL], Rows(f"FROM {parquet(directory)}")),
     }
     if PAGE_TABLES not in recipe.relations:
         return shared | {name: _stored(files, IN_BLOCKS.get(name)) for name, files in recipe.tables.items()}

@@ -1,13 +1,16 @@
 """The pages of one language, and of one pair."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.http import HttpResponse
 
 from ingest.formats.language.codes import MIXED, UNKNOWN, language_name
 from ingest.formats.language.names import code_of, covers
 from studies.builds.errors import NotFoundError, NotInDataError
-from studies.builds.reader import OpenBuild
+from studies.census.filters import Under
+from studies.census.needs import is_only_a_census
+from studies.census.pages import views as census
 from studies.languages import charts, findings, paper
 from studies.languages.filters import LinkFilters, OfLinks
 from studies.languages.limits import THIN_DOMAINS
@@ -21,6 +24,7 @@ from studies.pages.rows import Link
 from studies.pages.visits import Visit
 from studies.tables.declaration import Row
 from studies.tables.formatting import sentences
+from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
 
 _SIDES = {"source": "Outgoing", "target": "Incoming"}  # by the end at which a language stands
@@ -28,8 +32,23 @@ _EVIDENCE_COLUMNS = ["host", "pairs", "share", "language_source", "example"]
 
 
 def language(visit: Visit, code: str) -> HttpResponse:
-    visit, build = visit.taking(LinkFilters), visit.build
-    page, (code, sizes) = PageBuilder(visit, "languages"), _find_language(build, code, visit.values.get("linking", ""))
+    """All that the dataset has on it: its links, its part of a census, or both."""
+    build = visit.build
+    has_census = census.has_language(build, code)
+    if has_census and not (LANGUAGE_PAIRS.is_in(build) and _rows_of(visit, code)):
+        page, code = PageBuilder(visit.taking(Under), "census"), census.find_language(build, code)
+        context: dict[str, Any] = {"filters": page.filters(Under)}
+    else:
+        code, sizes = _find_language(visit, code)
+        beside = [Under] * has_census
+        page = PageBuilder(visit.taking(LinkFilters, *beside), "languages")
+        context = _links(page, code, sizes, *beside)
+    published = has_census and census.of_language(page.visit, code)
+    return page.render("languages/language.html", language_name(code), **context, census=published)
+
+
+def _links(page: PageBuilder, code: str, sizes: list[Row], *others_take: type[Parameters]) -> dict[str, Any]:
+    visit, build = page.visit, page.visit.build
     languages = page.select(LANGUAGES)
     measure = languages.parameters.measure
     is_one_code = [row["language"] for row in sizes] == [code]  # with regions, a row must say which it is about
@@ -42,22 +61,20 @@ def language(visit: Visit, code: str) -> HttpResponse:
     if measured and not (finding and measured == [*_SIDES]):
         finding.append(findings.headline(ends[measured[0]]))
     shown, both_ways = ["pairs", measure, "domains", "lift"], ["pairs", "pair_share", "back_share"]
-    return page.render(
-        "languages/language.html",
-        language_name(code),
-        finding="These hosts take no part in language pairs."
+    return {
+        "finding": "These hosts take no part in language pairs."
         if code in (UNKNOWN, MIXED)
         else sentences(*finding, *absences.values()),
-        sizes=[row | {"name": language_name(row["language"])} for row in sizes],
-        filters=pair_filters(page, LinkFilters),
-        sides=[
+        "sizes": [row | {"name": language_name(row["language"])} for row in sizes],
+        "filters": pair_filters(page, LinkFilters, beside=others_take),
+        "sides": [
             (
                 pages[end].figure(charts.PARTNERS),
                 pages[end].listing(LANGUAGE_PAIRS, 15, columns=[*others[end], *shown], title=_SIDES[end]),
             )
             for end in measured
         ],
-        returns=[
+        "returns": [
             page.listing(
                 RETURNED_PAIRS, columns=[*others["source"], *both_ways], title="Returned", source=code, returned="1"
             ),
@@ -65,8 +82,8 @@ def language(visit: Visit, code: str) -> HttpResponse:
         ]
         if measured == [*_SIDES]
         else [],
-        focus_url=address(build, "languages", values=visit.values | {"focus": code}),
-    )
+        "focus_url": address(build, "languages", values=own_values(visit.values, LinkFilters) | {"focus": code}),
+    }
 
 
 def _describe_totals(languages: Selection[LinkFilters], sizes: list[Row]) -> str:
@@ -80,7 +97,8 @@ def _describe_totals(languages: Selection[LinkFilters], sizes: list[Row]) -> str
 def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     """Only the way of counting changes a pair's figures. Filters are only handed on, to the pages of its languages."""
     visit, build = visit.taking(LinkFilters), visit.build
-    ends = {"source": _find_language(build, source)[0], "target": _find_language(build, target)[0]}
+    build.require(LANGUAGE_PAIRS.need)
+    ends = {"source": _find_language(visit, source)[0], "target": _find_language(visit, target)[0]}
     LinkFilters.read(visit.values, build)  # refuses a bad one
     page = PageBuilder(replace(visit, values=own_values(visit.values, OfLinks)), "languages", ends)
     names, pairs = [language_name(code) for code in ends.values()], page.select(LANGUAGE_PAIRS)
@@ -112,9 +130,14 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     )
 
 
-def _find_language(build: OpenBuild, text: str, linking: str = "") -> tuple[str, list[Row]]:
-    """The code that a URL means, and the dataset's rows for it: one for each of its regions."""
-    code, languages = code_of(text), Selection(LANGUAGES, build, {"linking": linking}).rows()
-    if code and (rows := [row for row in languages if covers(code, row["language"])]):
-        return code, rows
-    raise NotFoundError(f"{build.name} has no language with the code or name {text}.")
+def _find_language(visit: Visit, text: str) -> tuple[str, list[Row]]:
+    """The code that a URL means, and the dataset's rows for it."""
+    if not is_only_a_census(visit.build) and (rows := _rows_of(visit, text)):
+        return code_of(text) or "", rows
+    raise NotFoundError(f"{visit.build.name} has no language with the code or name {text}.")
+
+
+def _rows_of(visit: Visit, text: str) -> list[Row]:
+    """One for each of its regions."""
+    code, way = code_of(text), own_values(visit.taking(OfLinks).values, OfLinks)
+    return [row for row in Selection(LANGUAGES, visit.build, way).rows() if code and covers(code, row["language"])]

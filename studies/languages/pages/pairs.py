@@ -1,6 +1,6 @@
 """The two pages with a chord diagram: that of languages, and that of suffixes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.http import HttpResponse
@@ -18,6 +18,7 @@ from studies.pages.filters import Filters
 from studies.pages.page import PAGING, PageBuilder
 from studies.pages.rows import Link
 from studies.pages.visits import Visit
+from studies.tables.parameters import Parameters
 
 _SIZE_COLUMNS = ["language", "pages", "hosts", "incoming", "outgoing", "coverage"]
 _PAPERS_PRESETS = {
@@ -57,11 +58,14 @@ def of_suffixes(visit: Visit) -> HttpResponse:
     return page.render("languages/pairs.html", "Links between top-level domains", **context)
 
 
-def pair_filters(page: PageBuilder, options: type[PairFilters], *more: str) -> Filters:
+def pair_filters(
+    page: PageBuilder, options: type[PairFilters], *more: str, beside: Sequence[type[Parameters]] = ()
+) -> Filters:
+    """`beside` are those of other tables on the page."""
     of_domains = ["min_domains", "measure"] if page.visit.build.has(HAS_LINKS) else []
     linking = ["linking"] if issubclass(options, OfLinks) and page.visit.build.has(HAS_PAGES) else []
     fields = ["min_share", "min_count", *of_domains, *linking, "same", "exclude", "focus", *more]
-    return page.filters(options, fields=fields)
+    return page.filters(options, *beside, fields=[*fields, *(name for one in beside for name in one.form_fields())])
 
 
 def _reopen(page: PageBuilder, filters: dict[str, str]) -> HttpResponse:

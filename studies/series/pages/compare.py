@@ -51,22 +51,25 @@ def compare(visit: Visit) -> HttpResponse:
     measures = [topic.measure(topic.chart_options.read(visit.values, build)) for topic in TOPICS]
     chosen = Trending.read(visit.values, build)
     trend = open_trend(build, chosen)
+    topics = [topic for topic in TOPICS if any(one.has(topic.shown_with) for one in trend.builds())] or TOPICS
+    options = [topic.chart_options for topic in reversed(topics)]  # the first one's label for a field wins
+    fields = [name for name in _DEFAULTS if any(name in one.form_fields() for one in options)]
     context: dict[str, object] = {
         "choices": dataset_choices(build, chosen.with_),
         "own": mention_as_asked(build),
         "limit": MAX_DATASETS,
-        "filters": page.filters(*_OPTIONS, fields=list(_DEFAULTS)),
+        "filters": page.filters(*options, fields=fields),
     }
     if len(trend.points) > 1:
         of_domains = any(measure.is_of_domains for measure in measures)
-        methods = compare_methods(trend.points, [topic.own_table for topic in TOPICS], of_domains=of_domains)
+        methods = compare_methods(trend.points, [topic.own_table for topic in topics], of_domains=of_domains)
         context |= {
             "made_up": listed([one.label for one in trend.points if one.build.manifest.provenance.synthetic]),
             "provisional": listed([one.label for one in trend.points if one.build.version is None]),
             "undated": listed([one.label for one in trend.points if not one.date]),
             "differences": methods.in_words(),
             "moves": link_to_moves(trend, visit.values.get("library", "")),
-            "sections": [_section(visit, trend, topic) for topic in TOPICS],
+            "sections": [_section(visit, trend, topic) for topic in topics],
         }
     return page.render("series/compare.html", "Compare", **context)
 

@@ -134,3 +134,34 @@ def test_library_switchers():
     top = rows("now", "library-switches", other="then")[:15]
     labels = [f"{row['dropped']} → {row['added']}" for row in top]
     assert_bars(Picture("now", "library-switchers", other="then"), labels, [row["sites"] for row in top])
+
+
+def test_largest_languages(census):
+    top = rows(census, "language-sizes", suffix="ua")
+    labels = [language_name(row["language"]) for row in top]
+    assert_bars(Picture(census, "largest-languages", suffix="ua"), labels, [row["pages"] for row in top])
+
+
+def test_language_homes(census):
+    top = [row for row in rows(census, "language-suffixes", language="ca", sort="-domains") if row["domains"]]
+    picture = Picture(census, "language-homes", language="ca", by="domains")
+    assert_bars(picture, [f".{row['suffix']}" for row in top], [row["domains"] for row in top])
+
+
+def test_shared_partners(census):
+    top = rows(census, "shared-sites", source="ca", sort="-domain_share")
+    labels = [language_name(row["target"]) for row in top]
+    assert_bars(Picture(census, "shared-partners", source="ca"), labels, [row["domain_share"] for row in top])
+
+
+@pytest.mark.parametrize(
+    ("chart", "table", "keys"),
+    [("size-change", "language-sizes", ["language"]), ("shared-change", "shared-sites", ["source", "target"])],
+)
+def test_a_change_between_censuses(censuses, chart, table, keys):
+    found = rows(censuses[0], f"compare-{table}", other=censuses[1])
+    top, largest = found[:12], max((row for row in found if not row["thin"]), key=lambda row: abs(row["change"]))
+    top = top if largest in top else [*top[:11], largest]
+    labels = [" → ".join(language_name(row[key]) for key in keys) for row in top]
+    values = [row[share] for row in top for share in ("share", "other_share")]
+    assert_bars(Picture(censuses[0], chart, other=censuses[1]), labels, values)

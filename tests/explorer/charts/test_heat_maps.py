@@ -29,6 +29,11 @@ def test_a_matrix_of_links(demo, kind):
     assert_cells(Picture(demo, f"{kind}-matrix", min_share=3), table, "source", "target", "pair_share")
 
 
+def test_a_matrix_of_shared_sites(census):
+    table = select(census, "shared-sites", min_domains=3)
+    assert_cells(Picture(census, "shared-matrix", min_domains=3), table, "source", "target", "domain_share")
+
+
 @pytest.mark.parametrize(
     ("item", "among"),
     [

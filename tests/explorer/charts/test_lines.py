@@ -94,3 +94,12 @@ def test_library_trend():
 def test_language_timeline(statistics):
     shares = [row["share"] for code in ("de", "fr") for row in rows(statistics, "language-history", language=code)]
     assert_points(Picture(statistics, "language-timeline", language="de,fr"), shares)
+
+
+@pytest.mark.parametrize(
+    ("chart", "table", "share"),
+    [("size-trend", "trend-language-sizes", "page_share"), ("shared-trend", "trend-shared-sites", "domain_share")],
+)
+def test_a_trend_of_censuses(censuses, chart, table, share):
+    first_six = rows(censuses[0], table, **{"with": censuses[1]})[: 6 * 2]
+    assert_points(Picture(censuses[0], chart, **{"with": censuses[1]}), [row[share] for row in first_six])

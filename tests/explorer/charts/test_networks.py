@@ -18,12 +18,25 @@ def test_every_chart_has_a_snapshot():
 @pytest.mark.parametrize(("chart", "table"), [("chord", "language-pairs"), ("suffix-chord", "suffix-pairs")])
 def test_a_ribbon_leaves_as_wide_as_its_count(demo, chart, table):
     pairs, picture = select(demo, table, same=0, min_count=15), Picture(demo, chart, same=0, min_count=15)
+    counts = {f"{pairs.readable(r, 'source')} to {pairs.readable(r, 'target')}": r["pairs"] for r in pairs.rows()}
+    assert_ribbons(picture, counts)
+
+
+def test_a_pair_that_shares_sites_has_one_ribbon_from_its_smaller_language(census):
+    pairs, counts = select(census, "shared-sites", min_domains=3), {}
+    for row in sorted(pairs.rows(), key=lambda row: (row["source_domains"], row["source"])):
+        source, target = (pairs.readable(row, end) for end in ("source", "target"))
+        if f"{target} with {source}" not in counts:
+            counts[f"{source} with {target}"] = row["domains"]
+    assert_ribbons(Picture(census, "shared-chord", min_domains=3), counts)
+
+
+def assert_ribbons(picture, counts):
     angles = {}
     for ribbon in picture.marks("focusable_ribbons"):
         start_x, start_y, *_, end_x, end_y = numbers_in(ribbon.get("d").partition("Q")[0])
         name = ribbon.get("aria-label").partition(":")[0]
         angles[name] = (math.atan2(end_x, -end_y) - math.atan2(start_x, -start_y)) % math.tau
-    counts = {f"{pairs.readable(r, 'source')} to {pairs.readable(r, 'target')}": r["pairs"] for r in pairs.rows()}
     per_link = sum(angles.values()) / sum(counts.values())
     assert len(counts) > 5
     assert angles == pytest.approx({name: count * per_link for name, count in counts.items()}, abs=0.001)

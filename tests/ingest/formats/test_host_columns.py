@@ -3,14 +3,17 @@ from random import Random
 import pyarrow as pa
 import pytest
 
-from ingest.formats.hosts.columns import reversed_labels, sites_of
+from ingest.formats.hosts.columns import domains_of, reversed_labels, sites_of
 from ingest.formats.hosts.urls import public_suffixes, site_of_typed
 
 
 def in_bulk(names):
     hosts, lengths = sites_of(reversed_labels(pa.array(["sliced.off", *names], pa.string())[1:]))
     found = zip(reversed_labels(hosts).to_pylist(), lengths.tolist(), strict=True)
-    return [host and (host, host[-length:]) for host, length in found]
+    sites = [host and (host, host[-length:]) for host, length in found]
+    valid = pa.array(["sliced.off", *(site[0] for site in sites if site)], pa.string())[1:]
+    assert domains_of(valid).to_pylist() == [site[1] for site in sites if site]
+    return sites
 
 
 def test_names_around_every_public_suffix_get_the_sites_that_they_get_one_by_one():

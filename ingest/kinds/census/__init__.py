@@ -1,0 +1,1 @@
+"""The languages of a whole crawl, from its directory alone."""

@@ -1,0 +1,1 @@
+"""How large each language's web is, and which languages share their sites."""

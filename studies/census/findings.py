@@ -1,0 +1,73 @@
+"""What a census says in words."""
+
+from ingest.formats.language.codes import language_name
+from studies.builds.reader import OpenBuild
+from studies.census.filters import OfLanguage, SharedFilters, Under
+from studies.census.tables import SHARED_SITES
+from studies.languages.findings import why_none_passes
+from studies.languages.limits import THIN_DOMAINS
+from studies.tables.declaration import Row
+from studies.tables.formatting import counted, listed, percent, sentences
+from studies.tables.intervals import interval_clause
+from studies.tables.selection import Selection
+
+_NAMED = 3
+_ENOUGH_PAIRS = 6  # rows, of which each pair has two
+
+
+def sound_pairs(build: OpenBuild, suffix: str = "") -> dict[str, str]:
+    """The filter that a page opens with, if enough pairs pass it."""
+    sound = {"min_domains": str(THIN_DOMAINS)}
+    return sound if Selection(SHARED_SITES, build, sound | {"suffix": suffix}).count() >= _ENOUGH_PAIRS else {}
+
+
+def of_sizes(sizes: Selection[Under]) -> str:
+    if not (rows := [row for row in sizes.rows(sort="") if row["pages"]]):
+        return f"No page{sizes.parameters.where} has a known language."
+    whole = counted(sum(row["pages"] for row in rows), "page")
+    shares = listed([f"{percent(row['page_share'])} in {language_name(row['language'])}" for row in rows[:_NAMED]])
+    return f"Of {whole} of known language{sizes.parameters.where}, {shares.replace(' in ', ' are in ', 1)}."
+
+
+def of_one_language(sizes: Selection[Under], code: str) -> str:
+    name, where = language_name(code), sizes.parameters.where
+    if not (row := next((row for row in sizes.rows(sort="") if row["language"] == code), None)):
+        return f"No page{where} is in {name}."
+    share = f", {percent(row['page_share'])} of those of known language" if row["pages"] else ""
+    pages = f"{name} has {counted(row['pages'], 'page')}{where}{share}"
+    if not row["domains"]:
+        return f"{pages}, but no domain{' that is not counted apart' * bool(row['apart_domains'])} publishes in it."
+    publishing = counted(row["domains"], "domain publishes", "domains publish")
+    if not row["multilingual_domains"]:
+        return f"{pages}, and {publishing} in it. None is seen to publish in another language."
+    others = sizes.readable(row, "multilingual_share")
+    return f"{pages}, and {publishing} in it. Of those, {others} publish in another language too."
+
+
+def of_homes(suffixes: Selection[OfLanguage]) -> str:
+    rows = [row for row in suffixes.rows(_NAMED, sort="") if row["pages"]]
+    shares = listed([f"{percent(row['share'])} under .{row['suffix']}" for row in rows])
+    return f"Of its pages{suffixes.parameters.where}, {shares.replace(' under ', ' are under ', 1)}." if rows else ""
+
+
+def of_pairs(pairs: Selection[SharedFilters]) -> str:
+    """Quotes the pair with the most domains, from the side of its smaller language."""
+    filters = pairs.parameters
+    if not (rows := pairs.rows(3, sort="")):
+        return why_none_passes(pairs) or f"No domain{filters.where} is seen to publish in two languages."
+    first, *others = rows
+    if pairs.presentation.doubts(first):
+        return f"No pair of languages here shares enough domains{filters.where} to quote."
+    ends = {first["source"], first["target"]}
+    is_tied = any(row["domains"] == first["domains"] and {row["source"], row["target"]} != ends for row in others)
+    shown = " shown" * filters.hides_flows(pairs.build)
+    return sentences(describe_pair(pairs, first), f"No other pair{shown} shares {'more' if is_tied else 'as many'}.")
+
+
+def describe_pair(pairs: Selection[SharedFilters], row: Row) -> str:
+    source, target = (language_name(row[end]) for end in ("source", "target"))
+    evidence = f"{row['domains']:,} of {counted(row['source_domains'], 'domain')}{interval_clause(row, 'domain_share')}"
+    return (
+        f"Of the domains{pairs.parameters.where} that publish in {source}, {pairs.readable(row, 'domain_share')} also "
+        f"publish in {target} ({evidence})."
+    )

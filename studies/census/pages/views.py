@@ -1,0 +1,119 @@
+"""The census as a whole or under a suffix, one pair of languages, and its part of a language's page."""
+
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpResponse
+
+from ingest.formats.language.codes import language_name
+from ingest.formats.language.names import code_of
+from studies.builds.errors import NotFoundError
+from studies.builds.reader import OpenBuild
+from studies.census import charts, findings
+from studies.census.filters import SharedChordOptions, Under
+from studies.census.tables import LANGUAGE_DOMAINS, LANGUAGE_SIZES, LANGUAGE_SUFFIXES, SHARED_SITES
+from studies.pages.addresses import address, own_values
+from studies.pages.page import PAGING, PageBuilder
+from studies.pages.rows import Link
+from studies.pages.visits import Visit
+from studies.tables.formatting import sentences
+from studies.tables.selection import Selection
+
+SIZE_COLUMNS = ["language", "pages", "page_share", "domains", "multilingual_share"]
+PAIR_COLUMNS = ["source", "target", "domains", "domain_share"]
+
+_FIELDS = ["suffix", "focus", "exclude", "by", "min_share", "min_domains"]
+_AS_FOR_LINKS = ("suffix", "focus", "exclude", "min_share", "min_domains")
+_DOMAIN_COLUMNS = ["domain", "pages", "share"]
+
+
+def census(visit: Visit) -> HttpResponse:
+    page = PageBuilder(visit.taking(SharedChordOptions, charts.SizeOptions, *PAGING), "census")
+    sizes, pairs = page.select(LANGUAGE_SIZES), page.select(SHARED_SITES)
+    suffix, in_use = (
+        sizes.parameters.suffix,
+        [name for name in ("min_count", "source", "target") if name in pairs.given],
+    )
+    return page.render(
+        "census/census.html",
+        f"The languages of .{suffix}" if suffix else "A census of languages",
+        finding=findings.of_sizes(sizes),
+        filters=page.filters(
+            SharedChordOptions, charts.SizeOptions, fields=[*_FIELDS, *in_use, "size", "direction", "ribbons"]
+        ),
+        largest=page.figure(charts.SIZES),
+        sizes=page.listing(LANGUAGE_SIZES, 15, columns=SIZE_COLUMNS),
+        sharing=findings.of_pairs(pairs),
+        chord=page.figure(charts.CHORD),
+        pairs=page.listing(SHARED_SITES, 20, paged=True, columns=PAIR_COLUMNS),
+        matrix=page.figure(charts.MATRIX),
+        caveats=sizes.caveats(),
+    )
+
+
+def pair(visit: Visit, source: str, target: str) -> HttpResponse:
+    visit, build = visit.taking(Under, *PAGING), visit.build
+    codes = [find_language(build, text) for text in (source, target)]
+    if codes[0] == codes[1]:
+        raise NotFoundError("A pair has two different languages.")
+    page, names = PageBuilder(visit, "census"), [language_name(code) for code in codes]
+    sides = [page.select(SHARED_SITES, source=one, target=other) for one, other in (codes, codes[::-1])]
+    found = [findings.describe_pair(side, row) for side in sides for row in side.rows()]
+    where, under = sides[0].parameters.where, own_values(visit.values, Under)
+    return page.render(
+        "census/pair.html",
+        f"{names[0]} and {names[1]}{where}",
+        finding=sentences(*found) or f"No domain{where} is seen to publish in both.",
+        filters=page.filters(Under),
+        ends=[Link(language_name(code), address(build, "language", code, values=under)) for code in codes],
+        domains=replace(page, fixed={"language": codes[0], "also": codes[1]}).listing(
+            LANGUAGE_DOMAINS,
+            25,
+            paged=True,
+            columns=[*_DOMAIN_COLUMNS, "other_pages"],
+            title=f"The largest {names[0]} domains that also publish in {names[1]}",
+        ),
+        caveats=sides[0].caveats(),
+    )
+
+
+def of_language(visit: Visit, code: str) -> dict[str, Any]:
+    """The page may have links too, of whose filters it takes those that mean the same here."""
+    values = {name: value for name, value in visit.values.items() if name in _AS_FOR_LINKS}
+    page, name = PageBuilder(replace(visit, values=values), "census"), language_name(code)
+    sizes, own = page.select(LANGUAGE_SIZES), replace(page, fixed={"language": code})
+    beside, where = replace(page, fixed={"source": code}), sizes.parameters.where
+    pairs, homes = beside.select(SHARED_SITES), own.select(LANGUAGE_SUFFIXES)
+    nearest = [findings.describe_pair(pairs, row) for row in pairs.rows(1) if not pairs.presentation.doubts(row)]
+    return {
+        "finding": sentences(findings.of_one_language(sizes, code), findings.of_homes(homes), *nearest),
+        "beside": beside.figure(charts.PARTNERS),
+        "pairs": beside.listing(SHARED_SITES, 15, columns=PAIR_COLUMNS[1:], title=f"Beside {name}{where}"),
+        "homes": own.figure(charts.HOMES),
+        "suffixes": own.listing(
+            LANGUAGE_SUFFIXES, 15, columns=["suffix", "pages", "domains", "share", "suffix_share"], title="Suffixes"
+        ),
+        "domains": own.listing(LANGUAGE_DOMAINS, columns=_DOMAIN_COLUMNS, title=f"Its largest domains{where}"),
+        "apart": own.listing(
+            LANGUAGE_DOMAINS,
+            columns=_DOMAIN_COLUMNS,
+            title=f"Counted apart{where}",
+            note="These have so many languages that they are mostly platforms or machine translation.",
+            apart="1",
+        ),
+        "caveats": sizes.caveats(),
+        "suffix": sizes.parameters.suffix,
+    }
+
+
+def has_language(build: OpenBuild, text: str) -> bool:
+    sizes = Selection(LANGUAGE_SIZES, build, {}).rows() if LANGUAGE_SIZES.is_in(build) else []
+    return code_of(text) in {row["language"] for row in sizes}
+
+
+def find_language(build: OpenBuild, text: str) -> str:
+    """The code that a URL means."""
+    build.require(LANGUAGE_SIZES.need)
+    if has_language(build, text) and (code := code_of(text)):
+        return code
+    raise NotFoundError(f"{build.name} has no language with the code or name {text}.")
