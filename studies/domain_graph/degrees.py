@@ -15,7 +15,6 @@ from studies.charts.declaration import Chart, Drawing
 from studies.charts.lines import lines
 from studies.domain_graph.basis import HAS_WHOLE_GRAPH, Beside
 from studies.graph.algorithms.distribution import Distribution
-from studies.graph.algorithms.power_law import fit_power_law
 from studies.graph.degree_curves import degree_axes, observed_curve, power_law_curve
 from studies.graph.needs import HAS_RANKS
 from studies.graph.scaling.degree_fits import DEGREE_FITS, fit_degrees, judge_fit
@@ -109,8 +108,8 @@ def _draw(selection: Selection[DegreeFilters, Beside]) -> Drawing:
     for build in both.builds():
         degrees, title = _degrees_of(build, direction), title_among(build, both.builds())
         points += observed_curve(title, degrees, direction)
-        if law := fit_power_law(degrees):
-            points += power_law_curve(f"{title}, fitted", law, degrees)
+        if fit := _fit_of(build, direction):
+            points += power_law_curve(f"{title}, fitted", fit, degrees.total)
     note = (
         f"The share of domains that have at least so many links {direction}. A power law, in which a few have very "
         "many, would be a straight line. Each dashed one is the power law that fits best."
@@ -132,7 +131,7 @@ WHOLE_DEGREES = Table(
     lambda both, filters: computed_rows(WHOLE_DEGREES.columns, list(_degree_rows(both, filters))),
     DegreeFilters,
     HAS_WHOLE_GRAPH,
-    reads=["whole_degrees"],
+    reads=["whole_degrees", "whole_fits"],
     rests_on=_beside,
     caveats=_caveats,
 )

@@ -21,6 +21,7 @@ _READS = ["whole_domains", "whole_names", "whole_links_in", "whole_links_out"]
 _HARMONIC = "by harmonic centrality, which is high if short chains of links lead to it from many domains"
 _WELL_RANKED = 2**20  # among these, a search finds its first rows at once
 NEW, GONE = "new", "gone"
+SEEN_OR_MISSED = "Each release reads other pages, so a link may be new or gone only in that it was seen or missed."
 
 
 def _domain_field(label: str, help_text: str) -> str:
@@ -51,6 +52,8 @@ def _first_domains(basis: Basis, filters: DomainFilters, sort: str) -> Query | N
 def _as_published(column: Column) -> Column:
     if column.name in ("pages", "language"):
         return replace(column, need=HAS_PAGES)
+    if column.name == "harmonic_rank":  # which every domain has here
+        return Column(column.name, Unit.COUNT, f"The domain's place {_HARMONIC}.", label="rank")
     meanings = {
         "domain": "A registered domain that Common Crawl read or saw a link to.",
         "pagerank_rank": "The domain's place by Common Crawl's PageRank.",
@@ -66,10 +69,7 @@ DOMAINS = Table(
     graph.DOMAINS.name,
     graph.DOMAINS.title,
     "Every domain of the graph, with the best ranked first.",
-    [
-        *(_as_published(column) for column in graph.DOMAINS.columns if column.name != "harmonic_rank"),
-        Column("harmonic_rank", Unit.COUNT, f"The domain's place {_HARMONIC}.", label="rank"),
-    ],
+    [_as_published(column) for column in graph.DOMAINS.columns],
     "id",
     _domains,
     DomainFilters,
@@ -175,8 +175,7 @@ def _changes(both: Beside, filters: ChangeFilters) -> Query:
 def _describe_changes(both: Beside, filters: ChangeFilters) -> list[str]:
     older, newer = map(release_of, both.oldest_first())
     return [
-        f"From {older} to {newer}. Each release reads other pages, so a link may be new or gone only in that it was "
-        "seen or missed.",
+        f"From {older} to {newer}. {SEEN_OR_MISSED}",
         *[f"Only the {filters.top:,} best ranked links of each release were compared."] * bool(filters.top),
         *both.describe_other(),
     ]

@@ -5,6 +5,7 @@ import numpy as np
 from studies.charts.lines import Axis, Point
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.algorithms.power_law import PowerLaw
+from studies.tables.declaration import Row
 from studies.tables.formatting import percent
 
 _CURVE_POINTS = 24
@@ -28,11 +29,13 @@ def observed_curve(series: str, degrees: Distribution, direction: str) -> list[P
     return points
 
 
-def power_law_curve(series: str, law: PowerLaw, degrees: Distribution) -> list[Point]:
-    places = np.geomspace(law.cut_off, degrees.values.max(), _CURVE_POINTS)
-    expected = law.share_from(places) * degrees.at_least(law.cut_off).total
+def power_law_curve(series: str, fit: Row, all_sites: float) -> list[Point]:
+    """`fit` is as `fit_degrees` gives it."""
+    law = PowerLaw(fit["cut_off"], fit["exponent"], fit["ks_distance"])
+    places = np.geomspace(law.cut_off, fit["largest_degree"], _CURVE_POINTS)
+    expected = law.share_from(places) * fit["tail_vertices"]
     return [
-        Point(f"{series}, exponent {law.exponent:.2f}", degree, 100 * sites / degrees.total, dashed=True)
+        Point(f"{series}, exponent {law.exponent:.2f}", degree, 100 * sites / all_sites, dashed=True)
         for degree, sites in zip(places.tolist(), expected.tolist(), strict=True)
         if sites >= _FEWEST_EXPECTED
     ]

@@ -52,7 +52,8 @@ class InstalledBuild(OpenBuild):
             return super().manifest
         if self.dataset.builds.exclude(number=None).exists():
             raise NotInDataError(f"{self.name} has no version to show at present.")
-        raise NotInDataError(f"{self.name} has no index yet. It gets one when its first files have been read.")
+        files = "all its" if self.kind.words.resumed_by else "its first"
+        raise NotInDataError(f"{self.name} has no index yet. It gets one when {files} files have been read.")
 
     def open_other(self, name: str, version: int | None) -> "InstalledBuild":
         self.others.append(other := open_build(name, version, sees_private=self.sees_private))

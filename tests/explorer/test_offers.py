@@ -21,10 +21,10 @@ from tests.support.in_process import add_files, import_pairs, keyed, work_on, wr
 from tests.support.pages import text_of
 from tests.support.web_graphs import CRAWL
 
-SAMPLE, SITES, CENSUS, WEB, FILES = (
-    all_kinds()[name].request.offer for name in ("sample", "sites", "census", "graph", "files")
+SAMPLE, SITES, CENSUS, WEB, DOMAINS, FILES = (
+    all_kinds()[name].request.offer for name in ("sample", "sites", "census", "graph", "domain_graph", "files")
 )
-OFFERS = [SAMPLE, SITES, WEB, CENSUS, FILES, STATISTICS, BABEL]
+OFFERS = [SAMPLE, SITES, WEB, CENSUS, DOMAINS, FILES, STATISTICS, BABEL]
 ADD = "/admin/ingest/dataset/add"
 
 
@@ -53,7 +53,7 @@ def test_each_command_is_valid_and_none_publishes_what_is_ones_own():
         command, *arguments = shlex.split(offer.command)
         if load_command_class("explorer", command).create_parser("", command).parse_args(arguments).public:
             public.append(offer)
-    assert public == [SAMPLE, WEB, CENSUS, STATISTICS, BABEL]
+    assert public == [SAMPLE, WEB, CENSUS, DOMAINS, STATISTICS, BABEL]
 
 
 def test_the_readme_states_the_same_costs():

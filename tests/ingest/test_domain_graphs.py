@@ -138,6 +138,7 @@ def test_a_bad_file_is_named_and_nothing_is_shown(name, stand_in, file, content,
     )
     dataset = work_on(add_whole_graph(name))
     assert dataset.builds.get().reason.startswith(f"{NEWEST} is no whole graph, since its file of {sentence}")
+    assert "Trying again fetches only its " in dataset.builds.get().reason
     assert not build_of(name).exists
     assert dataset.shards.filter(state="failed", source__startswith=domain_path(NEWEST, file)).exists()
 

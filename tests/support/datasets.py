@@ -7,12 +7,13 @@ from ingest.kinds.files.request import FilesRequest
 from ingest.models import Dataset, Directory, StoredBlockList, StoredRanks
 from ingest.sources.source import Source
 from tests.support.archives import record
-from tests.support.domain_graphs import RELEASES
+from tests.support.domain_graphs import NEWEST, OLDER, RELEASES
 from tests.support.in_process import ask, import_pairs, ingest, run_study, work_on, write_files
 from tests.support.random_crawls import random_crawl, shard_files, with_frameworks, with_resources
 from tests.support.ranks import rank_for_good
 from tests.support.services import serving_common_crawl
 from tests.support.web_graphs import CRAWL, CRAWLS, ingest_graph, publish_graph, random_graph
+from tests.support.whole_graphs import ingest_whole_graph, random_whole_graph
 
 
 @pytest.fixture(scope="session")
@@ -72,6 +73,16 @@ def web_graph():
         dataset = ingest_graph("web-graph")
     Directory.objects.filter(crawl=CRAWL).update(crawl="CC-MAIN-2025-99")  # other tests publish their own
     return dataset.name
+
+
+@pytest.fixture(scope="session")
+def two_releases():
+    """Of a domain graph, the newer first. Their seeds are 1 and 2."""
+    with serving_common_crawl() as (server, settings), override_settings(**settings):
+        return [
+            ingest_whole_graph(f"domain-graph-{seed}", server, random_whole_graph(seed), release).name
+            for seed, release in ((1, NEWEST), (2, OLDER))
+        ]
 
 
 @pytest.fixture

@@ -31,10 +31,13 @@ def fetch_piece(attempt: Attempt[Shard]) -> None:
     attempt.report(bytes_read=0, bytes_total=piece.stop - piece.start)
     with local.open("wb") as file, closing(download.chunks(piece.start, piece.stop)) as chunks:
         for chunk in chunks:
+            if Published(download.size or 0, download.validator) != expected:
+                raise InputError(
+                    f"{shard.source} has changed on the server. To fetch it anew, ask for the domain graph again "
+                    f"under the name {shard.dataset}."
+                )
             file.write(chunk)
             attempt.report(bytes_read=file.tell())
-    if Published(download.size or 0, download.validator) != expected:
-        raise InputError(f"{shard.source} has changed on the server. Start the ingestion again, to fetch it anew.")
 
     Dataset.objects.filter(pk=shard.dataset_id).update(may_have_spare_tables=True)
     stored = attempt.store(local, shard.dataset.pages_folder)
@@ -63,7 +66,8 @@ def index_pieces(dataset: Dataset, attempt: Attempt[Any]) -> None:
             with attempt.committing():
                 for file in error.files:
                     held.shards(dataset, file).fail(f"the file of {error}")  # type: ignore[attr-defined]
-        raise InputError(f"{held.release.id} is no whole graph, since its file of {error}.") from None
+        advice = f"Trying again fetches only its {' and '.join(error.files)} anew."
+        raise InputError(f"{held.release.id} is no whole graph, since its file of {error}. {advice}") from None
 
     dataset.update(may_have_spare_tables=True)
     held.tables = {name: attempt.store(folder / f"{name}.parquet", dataset.pages_folder) for name in TABLES}

@@ -10,7 +10,7 @@ from ingest.models import Dataset
 
 @dataclass(frozen=True)
 class DomainGraphRequest(Request):
-    named_by = ("domaingraph",)
+    named_by, foremost = ("domaingraph",), ("release",)
     usage = "A domain graph is read whole, so --domaingraph takes only --public."
     title, default_name, adds_own_data = "Every domain and its links", "domains", False
     introduction = (
@@ -23,7 +23,7 @@ class DomainGraphRequest(Request):
         time="Half an hour to an hour and a half",
         command="ingest domains --domaingraph latest --public",
         button="Index every domain",
-        place=5,
+        place=4,
     )
 
     release: str = release_field(

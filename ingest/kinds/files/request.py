@@ -52,7 +52,7 @@ class FilesRequest(Request):
         time="A minute or two for each GB",
         command="ingest mine archives/",
         button="Choose files",
-        place=4,
+        place=5,
     )
     foremost = ("all_local_files", "local_files")
 

@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-import numpy as np
 from django.utils.text import capfirst
 
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.lines import Axis, Point, lines
 from studies.charts.shapes import Bar, bars
-from studies.graph.algorithms.power_law import PowerLaw
+from studies.graph.algorithms.distribution import Distribution
+from studies.graph.degree_curves import degree_axes, observed_curve, power_law_curve
 from studies.graph.limits import TOP_SITES
 from studies.graph.scaling.basis import MeasuredRun, OneStudy, by_size
 from studies.graph.scaling.tables import (
@@ -32,8 +32,6 @@ from studies.tables.selection import Selection
 
 _TRACED_SITES = 8
 _SIZES_COMPARED = 5
-_CURVE_POINTS = 24
-_FEWEST_EXPECTED = 0.1  # sites: a fitted curve that went on would squash the data
 _SIZE_CLASS_STARTS = [1, 2, 3, 5, 9, 17, 33, 65]
 FILES_AXIS = Axis("Files in the sample", logarithmic=True)
 _BOW_TIE = {"core": "Core", "in": "In: leads to the core", "out": "Out: reached from it", "rest": "Rest"}
@@ -109,11 +107,7 @@ def _degrees(selection: Selection[DegreeOptions, MeasuredRun]) -> Drawing:
     pooled = _pooled(selection.rows(sort=""), "degree", "vertices", _SIZES_COMPARED)
     points = []
     for files, counts in pooled.items():
-        for degree in (2**power for power in range(max(counts).bit_length())):
-            share = 100 * sum(count for value, count in counts.items() if value >= degree) / counts.total()
-            as_text = percent(share) if share >= 10 else f"{share:.3g}%"  # the tail needs its digits
-            tip = f"{counted(files, 'file')}: {as_text} of sites have {degree:,} or more links {direction}"
-            points.append(Point(counted(files, "file"), degree, share, tip))
+        points += observed_curve(counted(files, "file"), Distribution.from_pairs(sorted(counts.items())), direction)
     note = (
         f"The share of sites that have at least so many links {direction}, over all repeats. A power law, in which a "
         "few sites have very many, would be a straight line."
@@ -122,21 +116,13 @@ def _degrees(selection: Selection[DegreeOptions, MeasuredRun]) -> Drawing:
     points += fitted
     dashed = "The dashed one fits the first repeat's largest sample best." if fitted else ""
     note = sentences(note, dashed, _sizes_left_out(selection.basis, len(pooled)))
-    axes = Axis(f"Links {direction}", logarithmic=True), Axis("Sites, %", logarithmic=True)
-    return lines(f"Sites by their number of links {direction}", note, points, *axes)
+    return lines(f"Sites by their number of links {direction}", note, points, *degree_axes(direction))
 
 
 def _fitted_power_law(measured: MeasuredRun, direction: str) -> list[Point]:
     if not (largest := measured.largest_sample) or not (fit := largest.degree_fits.get(direction)):
         return []
-    law = PowerLaw(fit["cut_off"], fit["exponent"], fit["ks_distance"])
-    degrees = np.geomspace(law.cut_off, fit["largest_degree"], _CURVE_POINTS)
-    expected = law.share_from(degrees) * fit["tail_vertices"]
-    return [
-        Point(f"Power law, exponent {law.exponent:.2f}", degree, 100 * sites / largest.figures["vertices"], dashed=True)
-        for degree, sites in zip(degrees.tolist(), expected.tolist(), strict=True)
-        if sites >= _FEWEST_EXPECTED
-    ]
+    return power_law_curve("Power law", fit, largest.figures["vertices"])
 
 
 def _community_histogram(selection: Selection[OneStudy, MeasuredRun]) -> Drawing:

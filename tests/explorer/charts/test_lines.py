@@ -64,6 +64,15 @@ def test_degree_distribution(demo):
     assert_points(Picture(demo, "degree-distribution"), values, logarithmic=True)
 
 
+def test_the_degrees_of_a_whole_graph_and_a_sample(two_releases, demo):
+    values = []
+    for dataset in (two_releases[0], demo):
+        degrees = [row["in_degree"] for row in rows(dataset, "domains")]
+        tails = [sum(degree >= 2**power for degree in degrees) for power in range(20)]
+        values += [100 * tail / len(degrees) for tail in tails if tail]
+    assert_points(Picture(two_releases[0], "whole-degree-distribution", other=demo), values, logarithmic=True)
+
+
 def test_site_traces(demo):
     found = rows(demo, "top-sites", measure="in_degree")
     leaders = [row["site"] for row in found if (row["files"], row["repeat"]) == (16, 1)][:8]
