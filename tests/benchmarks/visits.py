@@ -37,13 +37,12 @@ _LOOK_UPS = [
     "scripts/?language=de",
     "scripts/trust/?host=googleapis.com",
     "scripts/sites/",
-    "groups/",
-    "groups/?by=suffix&owner=Google",
-    "groups/?by=type&library=jQuery&host=googleapis.com",
     "groups/sites/?by=language&group=en&category=tracking",
     "groups/sites/{domain}/",
     "scripts/sites/?library=jQuery&version=1.12.4",
 ]
+_GROUPS = ["groups/", "groups/?by=suffix&owner=Google", "groups/?by=type&library=jQuery&host=googleapis.com"]
+_MOVES = ["compare/moves/?other={other}", "compare/moves/sites/?other={other}&library=jQuery&move=kept"]
 _SEARCHES = [
     ["jQuery"],
     ["jQuery", "WordPress"],  # the two most used
@@ -90,6 +89,15 @@ def compare_latency(large, small):
             report.note(f"/{route}", _both(*(median(_latencies(name, [route])[route]) for name in (large, small))))
         except RefusedError as error:
             report.note(f"/{route}", str(error))
+
+
+def time_groups_and_moves(name, other):
+    start_django()
+    report.heading(f"Groups of {name}, and its moves beside {other}: wall time, uncached")
+    for route, times in _latencies(name, _GROUPS).items():
+        report.at_most("The page of groups", route.partition("?")[2][:35], median(times), 0.5, " s")
+    for route, times in _latencies(name, [one.format(other=other) for one in _MOVES]).items():
+        report.note(f"/{route.partition('?')[0]}", f"{median(times):.2f} s")
 
 
 def compare_search(name, folder):

@@ -2,11 +2,13 @@
 
 from collections import Counter, defaultdict
 from dataclasses import replace
+from itertools import product
 
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from ingest.formats.hosts.urls import ascii_url
+from studies.builds.sql_files import adapter_files, product_files
 from studies.registry import CHARTS
 from studies.scripts.recognition.recogniser import OTHER_PACKAGE
 from studies.tables.parameters import ParameterError
@@ -126,6 +128,22 @@ def test_filters_and_charts_keep_the_tables_figures(moved):
     assert {(bar["label"], bar["series"]): bar["value"] for bar in bars} == {
         (row["library"], move): row[move] for row in whole[:10] for move in ("kept", "added", "dropped")
     }
+
+
+def test_the_sites_of_one_library_and_move_are_those_rows_of_the_whole(moved):
+    whole = rows("now", "site-moves", other="then")
+    assert all(row["evidence"].startswith("needed by ") == row["implied"] for row in whole)
+    switched, implied = (next(row for row in whole if row[column]) for column in ("switched_with", "implied"))
+    for library, move in product((switched["library"], implied["library"]), ("", "added", "dropped")):
+        expected = [row for row in whole if row["library"] == library and move in ("", row["move"])]
+        assert rows("now", "site-moves", other="then", library=library, move=move) == expected
+
+
+def test_an_older_build_knows_a_challenge_by_the_same_scripts():
+    files = product_files, adapter_files
+    today, older = (next(one.sql for one in its() if one.path.stem == "challenges") for its in files)
+    assert "orchestrate" in older
+    assert older.partition("\n\n")[2].replace("stored.loads", "scripts.loads") in today
 
 
 def test_a_private_dataset_is_compared_only_for_staff(moved, visitor, staff):

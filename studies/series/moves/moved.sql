@@ -7,22 +7,24 @@ WITH addressed AS (
     SELECT true, page, url, host FROM newer_pages
 ),
 
+-- Few addresses have a port, a query or an escape, and each `if` spares the others the search for one.
 taken_apart AS (
     SELECT
         is_newer, page, host,
-        split_part(substr(url, strpos(url, '//') + 2), '#', 1) AS rest,
-        split_part(rest, '?', 1) AS location,
-        split_part(location, '/', 1) AS authority,
-        split_part(authority, ':', 2) AS port,
-        substr(location, length(authority) + 1) AS path,
-        substr(rest, length(location) + 2) AS query
+        substr(url, strpos(url, '//') + 2) AS whole,
+        if(contains(whole, '#'), split_part(whole, '#', 1), whole) AS rest,
+        if(contains(rest, '?'), split_part(rest, '?', 1), rest) AS location,
+        if(contains(location, ':'), split_part(split_part(location, '/', 1), ':', 2), '') AS port,
+        if(contains(location, '/'), substr(location, strpos(location, '/')), '') AS path,
+        if(contains(rest, '?'), substr(rest, strpos(rest, '?') + 1), '') AS query
     FROM addressed
 ),
 
 unescaped AS (
     SELECT
         is_newer, page, host, port,
-        lower(if(contains(path, '%'), coalesce(try(url_decode(path)), path), path)) AS path,
+        lower(if(contains(path, '%'), coalesce(try(url_decode(path)), path), path)) AS plain,
+        if(contains(plain, ';'), split_part(plain, ';jsessionid=', 1), plain) AS folders,
         lower(if(contains(query, '%'), coalesce(try(url_decode(query)), query), query)) AS query
     FROM taken_apart
 ),
@@ -32,7 +34,8 @@ keyed AS MATERIALIZED (
     SELECT is_newer, page, hash(concat(
         if(starts_with(host, 'www'), regexp_replace(host, '^www\d*\.', ''), host),
         if(port IN ('', '80', '443'), '', ':' || port),
-        rtrim(split_part(path, ';jsessionid=', 1), '/'),
+        folders,
+        if(ends_with(folders, '/'), '', '/'),
         '?',
         if(query = '', '', array_to_string(list_sort(list_filter(
             string_split(query, '&'), lambda one: one <> '' AND NOT regexp_full_match(one, $session)
@@ -55,32 +58,10 @@ captures AS MATERIALIZED (
     LEFT JOIN newer_subsites USING (host)
 ),
 
-loaded AS NOT MATERIALIZED (
-    SELECT false AS is_newer, layout, library, category, fact, script FROM older_loads
-    UNION ALL
-    SELECT true, layout, library, category, fact, script FROM newer_loads
-),
-
--- A challenge has few scripts, and to search the addresses of all would take as long as all the rest.
-with_few_scripts AS (
-    SELECT is_newer, layout
-    FROM loaded SEMI JOIN captures USING (is_newer, layout)
-    WHERE fact = 'scripts'
-    GROUP BY is_newer, layout
-    HAVING count(*) <= 4
-),
-
--- A guard's script is on ordinary pages too, so it marks a challenge only where there is no other.
 challenges AS (
-    SELECT is_newer, layout
-    FROM loaded SEMI JOIN with_few_scripts USING (is_newer, layout)
-    WHERE fact = 'scripts'
-    GROUP BY is_newer, layout
-    HAVING bool_or(regexp_matches(script, $challenge_script)) OR bool_and(regexp_matches(script, $guard_script))
+    SELECT false AS is_newer, layout FROM older_challenges
     UNION ALL
-    SELECT false, layout FROM older_marked_challenges
-    UNION ALL
-    SELECT true, layout FROM newer_marked_challenges
+    SELECT true, layout FROM newer_challenges
 ),
 
 answered AS MATERIALIZED (
@@ -95,14 +76,22 @@ compared_urls AS MATERIALIZED (
     HAVING bool_or(is_newer) AND bool_or(NOT is_newer)
 ),
 
+-- From here on, a site is the hash of its name.
 compared AS MATERIALIZED (
-    SELECT is_newer, compared_urls.site, layout, min(page) AS page
+    SELECT is_newer, hash(compared_urls.site) AS site, layout, min(page) AS page
     FROM answered JOIN compared_urls USING (key)
     GROUP BY ALL
 ),
 
 visible AS NOT MATERIALIZED (
-    FROM loaded JOIN compared USING (is_newer, layout) WHERE list_contains($facts::VARCHAR[], fact)
+    FROM (
+        SELECT its.*, library, category, fact, script
+        FROM older_loads JOIN (FROM compared WHERE NOT is_newer) AS its USING (layout)
+        UNION ALL
+        SELECT its.*, library, category, fact, script
+        FROM newer_loads JOIN (FROM compared WHERE is_newer) AS its USING (layout)
+    )
+    WHERE list_contains($facts::VARCHAR[], fact)
 ),
 
 -- A script that is still there has not moved, whatever other rules make of it.
@@ -116,28 +105,45 @@ read_otherwise AS (
     )
 ),
 
-seen AS MATERIALIZED (
-    SELECT is_newer, site, layout, page, library, category, script
-    FROM visible ANTI JOIN read_otherwise USING (site, script, library)
+-- Scripts' addresses are most of a build's bytes, so they are not read unless the rules differ.
+seen AS NOT MATERIALIZED (
+    SELECT is_newer, site, layout, page, library AS shown, category
+    FROM (SELECT * REPLACE (if($rules_differ, script, '') AS script) FROM visible)
+    ANTI JOIN read_otherwise USING (site, script, library)
     WHERE library IS NOT NULL AND (NOT $rules_differ OR library IN (FROM shared_libraries))
 ),
 
-stood_in AS (
+stood_in AS MATERIALIZED (
     SELECT is_newer, layout, stand_ins
-    FROM seen JOIN (SELECT DISTINCT stand_ins, unnest(string_split(stand_ins, ' or ')) AS library FROM shared_needs)
-        USING (library)
+    FROM seen
+    JOIN (SELECT DISTINCT stand_ins, unnest(string_split(stand_ins, ' or ')) AS shown FROM shared_needs) USING (shown)
 ),
 
--- What a build itself implied may rest on something that the other could not see.
-implied AS (
-    SELECT is_newer, site, layout, page, need AS library, 'needed by ' || library AS script
-    FROM seen JOIN shared_needs USING (library) ANTI JOIN stood_in USING (is_newer, layout, stand_ins)
+categories AS (
+    SELECT library, category, false AS is_newer FROM older_libraries
+    UNION ALL
+    SELECT library, category, true FROM newer_libraries
 ),
 
-found AS (
-    SELECT *, false AS is_implied FROM seen
-    UNION ALL BY NAME
-    SELECT *, true AS is_implied FROM implied
+-- A library's switches rest only on those of its category.
+wanted AS (
+    SELECT library FROM categories WHERE category IN (SELECT category FROM categories WHERE library = $about)
+    UNION
+    SELECT $about
+),
+
+-- A library shows itself and all that it needs. What a build itself implied may rest on what the other could not see.
+showing AS (
+    FROM (
+        SELECT DISTINCT library AS shown, library, false AS is_implied, NULL AS stand_ins FROM categories
+        UNION ALL
+        SELECT library, need, true, stand_ins FROM shared_needs
+    )
+    WHERE $about = '' OR library IN (FROM wanted)
+),
+
+found AS NOT MATERIALIZED (
+    FROM seen JOIN showing USING (shown) ANTI JOIN stood_in USING (is_newer, layout, stand_ins)
 ),
 
 -- A row is one library on one site. Unless that kept it, it has one category, which is null if it was only implied.
@@ -146,7 +152,7 @@ moved AS MATERIALIZED (
         site,
         library,
         CASE WHEN bool_and(is_newer) THEN 'added' WHEN bool_or(is_newer) THEN 'kept' ELSE 'dropped' END AS move,
-        any_value(category) AS own_category
+        any_value(category) FILTER (NOT is_implied) AS own_category
     FROM found
     GROUP BY site, library
 ),

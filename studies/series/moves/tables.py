@@ -12,7 +12,6 @@ from studies.series.moves.counting import READS, Moves, open_moves
 from studies.tables.declaration import Column, Query, Row, Subject, Table, Unit, computed_rows
 from studies.tables.description import describe_source
 from studies.tables.fields import Names, choice_field, text_field
-from studies.tables.filters import Condition, equal_to_given
 from studies.tables.formatting import counted
 from studies.tables.presentation import Presentation
 
@@ -150,10 +149,7 @@ LIBRARY_SWITCHES = _table(
 
 
 def _sites(moves: Moves, filters: SiteMoveFilters) -> Query:
-    kept = equal_to_given(library=spelled(moves, filters.library), move=filters.move)
-    if partner := spelled(moves, filters.switched_with):
-        kept &= Condition("list_contains(partners, $partner)", {"partner": partner})
-    return moves.sites(kept)
+    return moves.sites(spelled(moves, filters.library), filters.move, spelled(moves, filters.switched_with))
 
 
 def _captured(when: str, dataset: str) -> Column:

@@ -101,4 +101,4 @@ def test_making_products_a_group_of_domains_at_a_time_changes_no_row(name, tmp_p
     monkeypatch.setattr(duckdb_inputs, "BATCH_PAGES", 70)
     assert stored_rows(build_of(ingest(f"{name}2", files))) == whole
     empty = {product for product, found in whole.items() if not found}
-    assert empty == {"selection", "subsites", "unread_sites", "version_advisories", "marked_challenges"}
+    assert empty == {"selection", "subsites", "unread_sites", "version_advisories", "challenges"}
