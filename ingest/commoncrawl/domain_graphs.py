@@ -13,6 +13,7 @@ from ingest.sources.source import Source
 FILES = ("vertices", "edges", "ranks")
 
 _MOST_TRIED = 4  # releases, when none is named
+_EARLY = "cc-main-2017-"  # these releases may name their files otherwise
 
 
 class Chosen(NamedTuple):
@@ -36,13 +37,16 @@ def choose_release(
     if wanted.strip().lower() != "latest":
         candidates = [catalogue.release(wanted)]
     else:
-        candidates = sorted(catalogue.releases(), key=lambda release: _days_between(release, near))[:_MOST_TRIED]
+        in_order = sorted(catalogue.releases(), key=lambda one: (one.id.startswith(_EARLY), _days_between(one, near)))
+        candidates = in_order[:_MOST_TRIED]
     lacks: list[str] = []
     for release in candidates:
         if is_stored(release) or not (lacking := _first_lacking(catalogue, release, files)):
             return Chosen(release, [f"{lack}, so {release.id} is used." for lack in lacks])
         lacks.append(f"Common Crawl lists {release.id}, but does not serve its file of domain {lacking}")
     advice = "A new release gets its domain files some days later. Name another, or try again then."
+    if candidates[0].id.startswith(_EARLY):
+        advice = "The releases of 2017 have another layout. Name a later one."
     raise InputError(f"{'. '.join(lacks)}. {advice}")
 
 

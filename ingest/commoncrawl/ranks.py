@@ -71,7 +71,9 @@ def _download(release: Release, patience: float, notify: Callable[[str], object]
         with closing(source.start(_STEP_BYTES, PersonPatience(source.name, patience))) as chunks:
             table, held = read_top(chunks)
     except UnusableFileError as error:
-        raise InputError(f"{source.name} {error}.") from None
+        raise InputError(
+            f"{source.name} {error}. Nothing of it was kept. Try again, or name another release."
+        ) from None
     except TemporaryError as error:
         raise InputError(f"{error}. Try again.") from None
     if held < min(TOP, stated := release.stats.domain.nodes or 0):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from ingest.formats.type_names import ESTIMATE
 from studies.groups.chance import Tally, is_a_difference
 from studies.groups.conditions import Grouped
-from studies.groups.groupings import TYPE, Grouping, grouping_of
+from studies.groups.groupings import RANK, TYPE, Grouping, grouping_of
 from studies.groups.tables import OTHERS, UNREAD, SiteChoice, describe_unread
 from studies.scripts.tables.third_parties import host_hints
 from studies.site_types.tables import THIN_SITES
@@ -127,6 +127,8 @@ def name_sites(sites: Selection[SiteChoice]) -> str:
         return "Sites"
     grouping = grouping_of(sites.build, chosen.by)
     group = grouping.in_words(grouping.stored(chosen.group))
+    if grouping == RANK:
+        return f"Sites by rank: {group}"
     return f"Sites whose {grouping.quoted(grouping.label)} is {grouping.quoted(group)}"
 
 

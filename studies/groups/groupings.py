@@ -1,7 +1,7 @@
 """What sites can be grouped by: what we know of each, or a column of the list."""
 
 from collections.abc import Callable
-from itertools import compress
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from django import forms
@@ -24,17 +24,13 @@ _LONGEST_QUOTE = 100  # characters; a cell may be a long remark
 # What was not measured of an unread site is null.
 ALL_SITES = "(FROM read_sites UNION ALL BY NAME SELECT *, 0 AS pages FROM unread_sites)"
 
-_BANDS = {
-    "top 1,000": "the top 1,000",
-    "top 10,000": "1,001 to 10,000",
-    "top 100,000": "10,001 to 100,000",
-    "top 1,000,000": "100,001 to 1,000,000",
-    "the rest": "the rest",
+_LAST_RANKS = (10**3, 10**4, 10**5, 10**6)
+_REST = "the rest"
+_BAND = "CASE " + "".join(f"WHEN rank <= {last} THEN 'top {last:,}' " for last in _LAST_RANKS) + f"ELSE '{_REST}' END"
+_BANDS = {  # as files name them, and as pages do
+    **{f"top {last:,}": f"ranks {before + 1:,} to {last:,}" for before, last in pairwise((0, *_LAST_RANKS))},
+    _REST: _REST,
 }
-_BAND = """
-    CASE WHEN rank <= 1000 THEN 'top 1,000' WHEN rank <= 10000 THEN 'top 10,000' WHEN rank <= 100000 THEN 'top 100,000'
-    WHEN rank <= 1000000 THEN 'top 1,000,000' ELSE 'the rest' END
-"""
 
 
 class Grouping(NamedTuple):
@@ -64,6 +60,8 @@ class Grouping(NamedTuple):
 
     def stored(self, typed: str) -> str:
         """The group that a reader means, by its name on a page or in a file."""
+        if self == RANK:
+            return _band_named(typed)
         if self != LANGUAGE:
             return typed.removeprefix(".") if self == SUFFIX else typed
         if not (code := code_of(typed)):
@@ -79,6 +77,13 @@ LANGUAGE = Grouping("language", "language", "language", language_name, HAS_TEXT)
 SUFFIX = Grouping("suffix", "suffix", "suffix", ".{}".format)
 TYPE = Grouping("type", "estimated type", "type", type_in_words, HAS_TRAITS)
 RANK = Grouping("rank", "rank", _BAND, lambda band: _BANDS.get(band, band), HAS_WEB_RANKS, scale=tuple(_BANDS))
+
+
+def _band_named(typed: str) -> str:
+    for band, in_words in _BANDS.items():
+        if _plain(typed.replace(",", "")) in (_plain(name.replace(",", "")) for name in (band, in_words)):
+            return band
+    raise ParameterError(f"Group: It must be one of {'; '.join(_BANDS)}.")
 
 
 def groupings(build: OpenBuild) -> list[Grouping]:

@@ -100,7 +100,7 @@ SITES = Table(
             blank=_NOT_READ,
         ),
     ],
-    "pages DESC, site",
+    "pages DESC, rank NULLS LAST, site",
     _sites,
     SiteChoice,
     reads=_READS,

@@ -148,8 +148,9 @@ def add_ranks(dataset: Dataset, release: str, asking: Asking) -> str:
     with _changing(dataset):
         if dataset.ranks != ranks:
             dataset.revise(ranks=ranks)
-    why = f", the nearest to its date of {date}" if date else ", the newest, since it has no date"
-    return f"{dataset} gets the top {ranking_of(ranks).held:,} ranks of {ranks}{why * (not release)}."
+    which = f"the nearest to its date of {date}" if date else "the newest, since it has no date"
+    why = f" Of the releases that have ranks, that is {which}." * (not release)
+    return f"{dataset} gets the top {ranking_of(ranks).held:,} ranks of {ranks}.{why}"
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from studies.versions import changes, current_builds
 from tests.support.cdx import add_sites, ingest_sites
 from tests.support.chosen_sites import selection
 from tests.support.domain_graphs import NEWEST, OLDER, OLDEST, publish_ranks
-from tests.support.in_process import build_of, keyed, work_on
+from tests.support.in_process import build_of, keyed, rows, work_on
 from tests.support.packs import pack_of, unzipped
 from tests.support.pages import text_of
 from tests.support.ranks import add_ranks
@@ -57,6 +57,7 @@ def test_it_brings_its_ranks_and_says_how_it_was_chosen(ranked, name):
     ingest_sites(name, top=10, detector="cld2")
     assert keyed(name, "sites", "site", "rank") == {site: BEST.index(site) + 1 for site in BEST}
     assert keyed(name, "sites", "site", "rank", which="unread") == {"gstatic.com": 2}
+    assert [row["site"] for row in rows(name, "sites", only="pages:3")] == ["long.org", "site7.de", *BEST[4:7]]
     assert selection(name)["gstatic.com"] == ("not in this crawl", 0)
     manifest = build_of(name).manifest
     assert manifest.provenance.source.endswith(f"8 domains that rank best in {OLDER}, whose top 8 hold no more")

@@ -1,6 +1,7 @@
 """Fetching a release's top million, and giving it to datasets."""
 
 import gzip
+import json
 from random import Random
 
 import pyarrow.parquet as pq
@@ -122,7 +123,10 @@ def test_a_dataset_gets_the_nearest_release_and_its_versions_keep_theirs(stand_i
     publish_ranks(stand_in, BEST, release=OLDER)
     publish_ranks(stand_in, BEST[::-1], release=NEWEST)
     before = export(name, "domains")
-    assert add_ranks(dated, "") == f"{name} gets the top 33 ranks of {OLDER}, the nearest to its date of 2025-06-01."
+    assert add_ranks(dated, "") == (
+        f"{name} gets the top 33 ranks of {OLDER}. Of the releases that have ranks, that is the nearest to its date of "
+        "2025-06-01."
+    )
     work_on(dated)
     assert rank(dated, OLDER).builds.count() == 2  # nothing changed
     rank(dated)
@@ -192,3 +196,12 @@ def test_only_a_dataset_of_pages_takes_them(stand_in, imported):
     with pytest.raises(InputError, match="only a dataset of pages can be given ranks"):
         add_ranks(Dataset.objects.get(name=imported))
     assert not stand_in.requests
+
+
+def test_old_pages_do_not_get_stuck_on_the_releases_of_2017(stand_in):
+    publish_ranks(stand_in, ["a.com"], release=OLDEST)
+    early = [{"id": f"cc-main-2017-{week}", "crawls": [f"CC-MAIN-2017-{week}"]} for week in (13, 26, 39, 51)]
+    stand_in.files["graphinfo.json"] = json.dumps([*json.loads(stand_in.files["graphinfo.json"]), *early]).encode()
+    assert fetch_ranks(Catalogue(patience=1), "", "2015", print).release == OLDEST
+    with pytest.raises(InputError, match="The releases of 2017 have another layout"):
+        fetch("cc-main-2017-26")

@@ -58,13 +58,14 @@ def beside_the_release(measured: MeasuredRun) -> str:
     }
     values = " and ".join(f"{rough(end.value)} {noun}" for noun, end in ends.items())
     doubt = ", which is untested and may be far off" * (not all(end.band for end in ends.values()))
+    read = "one" if manifest.provenance.crawl else "its own files"
     return sentences(
         f"For {crawl} files, this study forecasts {values}{doubt}." if ends else "",
         f"Common Crawl states that its graph {manifest.provenance.ranks} has {stated[0]:,} {level}s and {stated[1]:,} "
         "links.",
         f"{'The two are not the same quantity' if ends else 'That is not what a study measures'}: that graph joins "
         f"{counted(manifest.ranking.crawls, 'crawl')} and has links of every kind, where a study counts the hyperlinks "
-        f"of {'a slice of one' if manifest.provenance.slice else 'one'}.",
+        f"of {'a slice of ' * bool(manifest.provenance.slice)}{read}.",
     )
 
 

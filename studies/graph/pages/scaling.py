@@ -12,6 +12,7 @@ from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.builds.runs import DISTANCES, FITS, NAMED_COMMUNITIES
 from studies.crawl.needs import HAS_WEB_RANKS
+from studies.crawl.web_ranks import describe_ranks
 from studies.graph.forecasts import findings
 from studies.graph.forecasts.charts import GROWTH, GrowthOptions
 from studies.graph.forecasts.tables import FORECASTS, GROWTH_MODELS, HYPOTHESES
@@ -91,6 +92,7 @@ def overview(visit: Visit) -> HttpResponse:
         domains=page.listing(
             DOMAINS, columns=["domain", "pagerank", "in_degree", "pages", "out_degree", *web_rank], title="Top domains"
         ),
+        of_ranks=describe_ranks(build),
         **context,
     )
     response.status_code = 400 if refusal else 200

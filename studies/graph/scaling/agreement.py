@@ -19,17 +19,17 @@ from studies.graph.scaling.leaders import COMPARED
 from studies.graph.scaling.tables import FILES, REPEAT, describe_setup, study_table
 from studies.tables.declaration import Column, Query, Row, Unit
 from studies.tables.fields import choice_field, integer_field
-from studies.tables.formatting import counted, percent, sentences
+from studies.tables.formatting import DRAWN, counted, percent, sentences
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
 ENOUGH = 80  # percent of overlap
 
 _NOT_ALL = (
-    "100% is not expected: the whole graph has links of every kind, such as images, scripts and redirects, and a "
-    "sample has only hyperlinks."
+    "An overlap of 100% is not expected: the whole graph has links of every kind, such as images, scripts and "
+    "redirects, and a sample has only hyperlinks."
 )
-_SHARES = {"found": "Found in the sample", "overlap": "In its own top list"}
+_SHARES = {"found": "Found", "overlap": "Overlap"}
 
 
 @dataclass(frozen=True)
@@ -110,11 +110,12 @@ def _caveats(measured: MeasuredRun, chosen: TopList) -> list[str]:
     remarks = [
         describe_setup(measured),
         f"The whole graph is Common Crawl's {manifest.provenance.ranks}. Both top lists are by PageRank, and leave out "
-        "the domains on the asset list, which serve scripts, fonts and images.",
+        "the domains on the asset list, which serve scripts, fonts and images. A tie at the end of a sample's list is "
+        "cut in order of name.",
         _NOT_ALL,
         f"Its ranks give a top list of only {counted(top, 'domain')}." * (top < chosen.top),
-        f"The whole graph's list passes over {counted(unfetched, 'domain')} outside its top {held:,} by harmonic "
-        "centrality, since only those ranks were fetched." * bool(unfetched),
+        f"The whole graph's list passes over {counted(unfetched, 'place')} by PageRank, since it can hold only the "
+        f"domains among the top {held:,} by harmonic centrality." * bool(unfetched),
         "This dataset is no random sample of a crawl, so its top domains need not be the web's."
         * bool(manifest.provenance.slice or not (manifest.is_sample or manifest.provenance.crawl)),
     ]
@@ -158,15 +159,18 @@ def describe_agreement(selection: Selection[TopList, MeasuredRun]) -> str:
     overlaps = by_size((row["files"], row["overlap"]) for row in rows)
     if not (least := {files: min(values) for files, values in overlaps.items() if len(values) == run.repeats}):
         return ""
-    aim = f"an overlap of {ENOUGH}% with the whole graph's top {rows[0]['top']:,} in every repeat"
+    aim = f"an overlap of {ENOUGH}% with the whole graph's top {rows[0]['top']:,}"
+    aim += " in every repeat" if run.repeats > 1 else " in the study's one repeat"
     if not (enough := [files for files in least if least[files] >= ENOUGH]):
         sizes = "these sizes" if len(least) == len(run.sizes) else "the sizes that are measured so far"
         low, high = (percent(end(overlaps[max(least)])) for end in (min, max))
         reached = f"At {counted(max(least), 'file')} it is {low if low == high else f'{low} to {high}'}."
         return sentences(f"None of {sizes} gives {aim}.", reached, _NOT_ALL)
     relapse = next((files for files in least if files > enough[0] and files not in enough), None)
+    is_one_sample = run.repeats > 1 and enough[0] == selection.basis.build.facts["whole_shards"]
     return sentences(
         f"{counted(enough[0], 'file gives', 'files give')} {aim}.",
+        "But the dataset has no more files, so those repeats are all the same sample." * is_one_sample,
         f"At {counted(relapse, 'file')} it falls below that again." if relapse else "",
         _NOT_ALL,
     )
@@ -185,10 +189,11 @@ def _draw(selection: Selection[AgreementOptions, MeasuredRun]) -> Drawing:
         points = mean_points("Correlation", series("correlation"))
     else:
         title, y = f"How much of {best} a sample finds", Axis("Top domains, %")
-        note = "The share of them that the sample holds at all, and the overlap: the share in its own top list."
+        note = "Found is the share of them that the sample holds at all, and overlap the share in its own top list."
         points = [point for column, label in _SHARES.items() for point in mean_points(label, series(column), percent)]
         ends = sorted({end(series("found")) for end in (min, max) if rows})
-        points += [Point(f"{ENOUGH}%", files, ENOUGH, dashed=True) for files in ends]
+        points += [Point(f"{ENOUGH}% overlap", files, ENOUGH, dashed=True) for files in ends]
+    note = sentences(note, f"{DRAWN} the samples against Common Crawl's {measured.build.manifest.provenance.ranks}.")
     return lines(title, sentences(note, explain_repeats(measured)), points, FILES_AXIS, y, measured.run.sizes)
 
 

@@ -78,12 +78,14 @@ def test_a_study_says_what_it_can_of_the_whole_graph(stand_in, name, crawl_files
     assert "Run it again as a new study of version 2" in page(earlier)
 
     said = page(run_study(name, sizes="1,2"))
-    assert "with the whole graph's top 2 in every repeat" in said
+    assert "with the whole graph's top 2 in the study's one repeat" in said
+    assert f"against Common Crawl's {NEWEST}" in said
     assert "100% is not expected" in said
     assert "has 121,091,933 domains and 3,902,808,757 links. That is not what a study measures" in said
+    assert "where a study counts the hyperlinks of its own files" in said
     assert ("Run it again" in said, advise_new_study(build_of(name))) == (False, "")
     caveats = " ".join(select(name, "rank-agreement").caveats())
-    assert "passes over 1 domain outside its top 2" in caveats
+    assert "passes over 1 place by PageRank, since it can hold only the domains among the top 2" in caveats
     assert "top list of only 2 domains" in caveats
     assert "no random sample of a crawl" in caveats
 
@@ -106,15 +108,20 @@ def test_the_forecast_for_a_whole_crawl_stands_beside_the_stated_size(demo, visi
 @pytest.mark.parametrize(
     ("overlaps", "said"),
     [
-        ({1: [80, 90], 2: [85, 90]}, "1 file gives AIM. 100%"),
-        ({1: [79, 99], 2: [80, 80], 4: [90, 90]}, "2 files give AIM. 100%"),
-        ({1: [80, 80], 2: [70, 90]}, "1 file gives AIM. At 2 files it falls below that again. 100%"),
-        ({1: [10, 20], 2: [79, 90]}, "None of these sizes gives AIM. At 2 files it is 79.0% to 90.0%. 100%"),
-        ({1: [10, 10], 2: [95]}, "None of the sizes that are measured so far gives AIM. At 1 file it is 10.0%. 100%"),
+        ({1: [80, 90], 2: [85, 90]}, "1 file gives AIM. An overlap"),
+        ({1: [79, 99], 2: [80, 80], 4: [90, 90]}, "2 files give AIM. An overlap"),
+        ({1: [80, 80], 2: [70, 90]}, "1 file gives AIM. At 2 files it falls below that again. An overlap"),
+        ({1: [9, 9], 8: [80, 80]}, "8 files give AIM. But the dataset has no more files, so those repeats are all"),
+        ({1: [10, 20], 2: [79, 90]}, "None of these sizes gives AIM. At 2 files it is 79.0% to 90.0%. An overlap"),
+        (
+            {1: [10, 10], 2: [95]},
+            "None of the sizes that are measured so far gives AIM. At 1 file it is 10.0%. An overlap",
+        ),
     ],
 )
 def test_the_sentence_holds_for_every_repeat(overlaps, said):
     table = [{"files": files, "top": 100, "overlap": one} for files, some in overlaps.items() for one in some]
     run = SimpleNamespace(repeats=2, sizes=list(overlaps))
-    sentence = describe_agreement(SimpleNamespace(rows=lambda sort: table, basis=SimpleNamespace(run=run)))
+    basis = SimpleNamespace(run=run, build=SimpleNamespace(facts={"whole_shards": 8}))
+    sentence = describe_agreement(SimpleNamespace(rows=lambda sort: table, basis=basis))
     assert sentence.startswith(said.replace("AIM", "an overlap of 80% with the whole graph's top 100 in every repeat"))

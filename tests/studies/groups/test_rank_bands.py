@@ -42,7 +42,10 @@ def test_each_site_is_in_the_band_of_its_own_rank(stand_in, name, own_ranks, tmp
 
     page = visitor.get(f"/d/{name}/groups/?by=rank&library=jQuery")
     assert [bar["label"] for bar in chart_data(page, "group-shares")["bars"]][:2] == [
-        "the top 1,000",
-        "1,001 to 10,000",
+        "ranks 1 to 1,000",
+        "ranks 1,001 to 10,000",
     ]
     assert f"the top 1,000,000 in Common Crawl's domain graph {NEWEST}" in text_of(page)
+    for typed in ("Ranks 1,001 to 10,000", "top 10000"):
+        assert rows(name, "sites", by="rank", group=typed) == rows(name, "sites", by="rank", group="top 10,000") != []
+    assert "must be one of top 1,000; top 10,000" in visitor.get(f"/d/{name}/sites.csv?by=rank&group=top+5").text
