@@ -13,6 +13,13 @@ def rank_column(name: str, label: str = "") -> Column:
     return Column(name, Unit.COUNT, description, HAS_WEB_RANKS, blank="none", label=label)
 
 
+def is_of_the_best_ranked(build: OpenBuild) -> bool:
+    """Whether its sites, or its parent's, were chosen by their ranks. A graph's request names a release too."""
+    manifest = build.manifest
+    steps = (*manifest.lineage, manifest.request)
+    return bool(manifest.provenance.sites) and any(step.values.get("release") for step in steps)
+
+
 def describe_ranks(build: OpenBuild) -> list[str]:
     """As a caveat, if it has any."""
     if not (build.exists and (ranking := build.manifest.ranking)):

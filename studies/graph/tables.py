@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from studies.builds.reader import OpenBuild
-from studies.crawl.needs import HAS_OTHER_DOMAINS
+from studies.crawl.needs import HAS_OTHER_DOMAINS, HAS_WEB_RANKS
 from studies.crawl.web_ranks import describe_ranks, rank_column
 from studies.graph.limits import TOP_SITES
 from studies.graph.needs import HAS_RANKS
@@ -112,7 +112,7 @@ def describe_place(build: OpenBuild, domain: Row) -> str:
     """From its row of `domains`."""
     name, rank = domain["domain"], domain["pagerank_rank"]
     if rank is None:
-        return f"{name} has no rank here: {why_no_ranks(build)}."
+        return f"{name} has no {'PageRank' if build.has(HAS_WEB_RANKS) else 'rank'} here: {why_no_ranks(build)}."
     ties = Selection(DOMAINS, build, {}).summarise(f"count(*) FILTER (pagerank_rank = {rank:d}) - 1 AS n")["n"]
     tied = f", tied with {counted(ties, 'other')}" if ties else ""
     return f"{name} is number {rank:,} of {counted(build.facts['domains'], 'domain')} by PageRank{tied}."

@@ -4,6 +4,7 @@ from math import comb
 from typing import NamedTuple
 
 from ingest.formats.type_names import ESTIMATE
+from studies.crawl.web_ranks import is_of_the_best_ranked
 from studies.groups.chance import Tally, is_a_difference
 from studies.groups.conditions import Grouped
 from studies.groups.groupings import RANK, TYPE, Grouping, grouping_of
@@ -117,7 +118,8 @@ def _verdict(groups: Selection[Grouped], summary: Summary) -> str:
     manifest = groups.build.manifest
     if manifest.is_sample:
         return f"That gap {verdict}."
-    whole = "the whole list" if manifest.request.choice.is_listed else "this dataset"
+    is_all_listed = manifest.request.choice.is_listed and not is_of_the_best_ranked(groups.build)
+    whole = "the whole list" if is_all_listed else "this dataset"
     return f"That is as counted, for {whole}. For other sites like these, the gap {verdict}."
 
 

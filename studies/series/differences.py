@@ -13,6 +13,7 @@ from ingest.formats.page import LAST_WITH_OTHER_VALUES, facts_kept
 from ingest.recipes.relations import DIRECTORY
 from studies.builds.needs import HAS_LINKS, HAS_PAGES, HAS_PAIRS
 from studies.builds.reader import OpenBuild
+from studies.crawl.web_ranks import is_of_the_best_ranked
 from studies.folders import declared
 from studies.series.basis import Point
 from studies.site_types.lists import TYPE_MODEL
@@ -180,8 +181,9 @@ def _choices(build: OpenBuild) -> dict[str, _Trait]:
         for each in build.manifest.choices
     )
     pages = "pages" + "".join(dict.fromkeys(steps))
-    for option, words in (("home_page", ", home pages first"), ("release", ", of the best ranked")):
-        pages += words * any(step.values.get(option) for step in (*build.manifest.lineage, build.manifest.request))
+    if any(step.values.get("home_page") for step in (*build.manifest.lineage, build.manifest.request)):
+        pages += ", home pages first"
+    pages += ", of the best ranked" * is_of_the_best_ranked(build)
     return {
         _KIND: _Trait("synthetic" if origin.synthetic else "real"),
         _DOMAINS: _Trait(key=origin.domain_list),

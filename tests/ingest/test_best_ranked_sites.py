@@ -53,7 +53,7 @@ def test_the_best_that_pass_the_filters_are_chosen(ranked, stand_in, name, asked
 
 
 @pytest.mark.slow
-def test_it_brings_its_ranks_and_says_how_it_was_chosen(ranked, name):
+def test_it_brings_its_ranks_and_says_how_it_was_chosen(ranked, name, visitor):
     ingest_sites(name, top=10, detector="cld2")
     assert keyed(name, "sites", "site", "rank") == {site: BEST.index(site) + 1 for site in BEST}
     assert keyed(name, "sites", "site", "rank", which="unread") == {"gstatic.com": 2}
@@ -62,6 +62,8 @@ def test_it_brings_its_ranks_and_says_how_it_was_chosen(ranked, name):
     manifest = build_of(name).manifest
     assert manifest.provenance.source.endswith(f"8 domains that rank best in {OLDER}, whose top 8 hold no more")
     assert not manifest.is_sample
+    said = text_of(visitor.get(f"/d/{name}/domains/site7.de/"))
+    assert ("has no PageRank here" in said, "it is number 3 by harmonic centrality" in said) == (True, True)
     assert f"--top 10 --release {OLDER}" in unzipped(pack_of(name))["README.txt"].decode()
 
 

@@ -218,6 +218,11 @@ def test_the_order_of_undated_datasets_and_of_equal_dates_is_stated(years):
             {"manifest": {"request": {"values": {"home_page": True}}}},
             "choice of pages: all pages, home pages first against all pages",
         ),
+        (
+            {"sites": "some", "directory": "hosts.csv", "manifest": {"request": {"values": {"release": "one"}}}},
+            "language directory: hosts.csv against none; in choice of pages: chosen sites' pages, of the best ranked",
+        ),
+        ({"manifest": {"request": {"values": {"release": "as a graph has"}}}}, None),
         ({"detector": "CLD2"}, "language detector: CLD2 against fastText"),
         ({"missing_originals": "Many."}, "revisits without their originals: many against few or none"),
         ({"directory": "hosts.csv"}, "language directory: hosts.csv against none"),

@@ -122,6 +122,14 @@ def test_a_sample_is_not_stated_as_counted(bodies):
     assert "as counted" not in text
 
 
+def test_the_best_ranked_of_a_list_are_not_called_the_whole_list(bodies):
+    best, changed = replace(build := build_of(bodies)), msgspec.structs.replace
+    origin, asked = build.manifest.provenance, build.manifest.request
+    asked = changed(asked, values=asked.values | {"release": "one"})
+    vars(best)["manifest"] = changed(build.manifest, provenance=changed(origin, sites="some"), request=asked)
+    assert "as counted, for this dataset" in headline(Selection(GROUPS, best, {"by": "close", "owner": "Google"}))
+
+
 def test_the_headlines_groups_are_drawn_however_small_and_the_cut_is_in_view(bodies, visitor):
     page = visitor.get(f"/d/{bodies}/groups/?by=many")
     assert "highest for “top”, with 5 of 5 sites" in text_of(page, "#finding")
