@@ -83,6 +83,6 @@ def typed_suffix(text: str) -> str:
     name = text.strip().rpartition("://")[2].removeprefix("*").strip("./")
     url = None if any(sign in name for sign in "/\\?#@:") else parse_url(f"http://{name}/")
     if not (url and site_of_name(f"a.b.{url.hostname}")):
-        raise InputError(f"{text[:80]!r} is not the end of a host name. Give one such as uk, gov.uk or ox.ac.uk.")
+        raise InputError(f"{text[:80]!r} is not the end of a host name. Give one such as uk or gov.uk.")
     site = site_of_name(url.hostname)
     return site.host if site and is_under(url.hostname, site.host) else url.hostname

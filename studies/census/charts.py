@@ -1,8 +1,9 @@
 from dataclasses import dataclass
 from functools import partial
 
+from ingest.formats.hosts.urls import suffix_name
 from ingest.formats.language.codes import language_name
-from studies.census.filters import OfLanguage, SharedChordOptions, SharedFilters, Under
+from studies.census.filters import DrawnFilters, OfLanguage, SharedChordOptions, Under
 from studies.census.tables import LANGUAGE_SIZES, LANGUAGE_SUFFIXES, SHARED_SITES
 from studies.charts.colours import language_colour
 from studies.charts.counted import MAX_BARS
@@ -51,7 +52,7 @@ def _suffixes(suffixes: Selection[SuffixOptions]) -> Drawing:
     (drawn, left_out), options = _largest(suffixes, "share"), suffixes.parameters
     entries = [
         Bar(
-            f".{row['suffix']}" if options.language else f"{language_name(row['language'])} under .{row['suffix']}",
+            ("" if options.language else f"{language_name(row['language'])} under ") + suffix_name(row["suffix"]),
             row[options.by],
             text,
             ("census", row["suffix"]),
@@ -78,13 +79,13 @@ SIZES = Chart(
 )
 HOMES = Chart("language-homes", "The suffixes where a language lives.", LANGUAGE_SUFFIXES, _suffixes, SuffixOptions)
 CHORD = Chart("shared-chord", "The chord diagram of shared sites.", SHARED_SITES, draw_chord, SharedChordOptions)
-MATRIX = Chart("shared-matrix", "Shared sites as a heat map.", SHARED_SITES, draw_matrix, SharedFilters)
+MATRIX = Chart("shared-matrix", "Shared sites as a heat map.", SHARED_SITES, draw_matrix, DrawnFilters)
 PARTNERS = Chart(
     "shared-partners",
     "The pairs that share most of their sites, or the languages beside one.",
     SHARED_SITES,
     partial(draw_partners, title=_partners_title),
-    SharedFilters,
+    DrawnFilters,
 )
 
 CHARTS: list[AnyChart] = [SIZES, HOMES, CHORD, MATRIX, PARTNERS]

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from django import forms
 
 from ingest.formats.criteria import is_under
-from ingest.formats.hosts.urls import site_of_name
+from ingest.formats.hosts.urls import site_of_name, suffix_name
+from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
+from studies.census.needs import why_no_share
 from studies.languages.filters import OnePairFilters, Tie
 from studies.languages.pair_charts import ChordOptions
 from studies.tables.declaration import Subject
@@ -17,7 +19,7 @@ from studies.tables.parameters import Parameters
 
 _SHARING = Tie(
     counted_as={"domain_share": "shared domain"},
-    roles=("starting", "receiving"),
+    roles=("first", "second"),
     between="with",
     involving="with",
     chord_title="Which {nouns} share their sites",
@@ -52,7 +54,7 @@ class Under(Parameters):
     @property
     def where(self) -> str:
         """To follow a noun."""
-        return f" under .{self.suffix}" if self.suffix else ""
+        return f" under {suffix_name(self.suffix)}" if self.suffix else ""
 
 
 @dataclass(frozen=True)
@@ -104,7 +106,17 @@ class SharedFilters(Under, OnePairFilters):
 
 
 @dataclass(frozen=True)
-class SharedChordOptions(SharedFilters, ChordOptions):
+class DrawnFilters(SharedFilters):
+    """A chart has only the pairs that have a share."""
+
+    def condition(self, build: OpenBuild) -> Condition:
+        if reason := why_no_share(build, self.source):
+            raise NotInDataError(reason)
+        return super().condition(build) & Condition("domain_share IS NOT NULL")
+
+
+@dataclass(frozen=True)
+class SharedChordOptions(DrawnFilters, ChordOptions):
     direction: str = choice_field(
         "View",
         "Whose colour a ribbon takes: that of the language where it starts, or where it ends.",

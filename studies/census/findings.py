@@ -1,8 +1,11 @@
 """What a census says in words."""
 
+from ingest.formats.hosts.urls import suffix_name
 from ingest.formats.language.codes import language_name
+from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.census.filters import OfLanguage, SharedFilters, Under
+from studies.census.needs import why_no_share
 from studies.census.tables import SHARED_SITES
 from studies.languages.findings import why_none_passes
 from studies.languages.limits import THIN_DOMAINS
@@ -30,23 +33,29 @@ def of_sizes(sizes: Selection[Under]) -> str:
 
 
 def of_one_language(sizes: Selection[Under], code: str) -> str:
-    name, where = language_name(code), sizes.parameters.where
+    name, where, build = language_name(code), sizes.parameters.where, sizes.build
     if not (row := next((row for row in sizes.rows(sort="") if row["language"] == code), None)):
         return f"No page{where} is in {name}."
-    share = f", {percent(row['page_share'])} of those of known language" if row["pages"] else ""
-    pages = f"{name} has {counted(row['pages'], 'page')}{where}{share}"
+    if reason := why_no_share(build, code):
+        return f"{name} is found on {counted(row['domains'], 'domain')}{where}. {reason}"
+    if not row["pages"]:
+        declaring = counted(row["domains"] + row["apart_domains"], "domain declares", "domains declare")
+        return f"No page{where or ' here'} is in {name}, but {declaring} it with hreflang."
+    share = "" if build.manifest.chosen_language else f", {percent(row['page_share'])} of those of known language"
+    pages = f"{'In this dataset, ' * build.has(HAS_PAGES)}{name} has {counted(row['pages'], 'page')}{where}{share}"
     if not row["domains"]:
         return f"{pages}, but no domain{' that is not counted apart' * bool(row['apart_domains'])} publishes in it."
-    publishing = counted(row["domains"], "domain publishes", "domains publish")
-    if not row["multilingual_domains"]:
-        return f"{pages}, and {publishing} in it. None is seen to publish in another language."
-    others = sizes.readable(row, "multilingual_share")
-    return f"{pages}, and {publishing} in it. Of those, {others} publish in another language too."
+    publishing = f"{pages}, and {counted(row['domains'], 'domain publishes', 'domains publish')} in it."
+    if not (several := row["multilingual_domains"]):
+        return f"{publishing} None is seen to publish in another language."
+    if row["domains"] < THIN_DOMAINS:
+        return f"{publishing} At least {counted(several, 'publishes', 'publish')} in another language too."
+    return f"{publishing} Of those, {sizes.readable(row, 'multilingual_share')} publish in another language too."
 
 
 def of_homes(suffixes: Selection[OfLanguage]) -> str:
     rows = [row for row in suffixes.rows(_NAMED, sort="") if row["pages"]]
-    shares = listed([f"{percent(row['share'])} under .{row['suffix']}" for row in rows])
+    shares = listed([f"{percent(row['share'])} under {suffix_name(row['suffix'])}" for row in rows])
     return f"Of its pages{suffixes.parameters.where}, {shares.replace(' under ', ' are under ', 1)}." if rows else ""
 
 
@@ -61,11 +70,16 @@ def of_pairs(pairs: Selection[SharedFilters]) -> str:
     ends = {first["source"], first["target"]}
     is_tied = any(row["domains"] == first["domains"] and {row["source"], row["target"]} != ends for row in others)
     shown = " shown" * filters.hides_flows(pairs.build)
-    return sentences(describe_pair(pairs, first), f"No other pair{shown} shares {'more' if is_tied else 'as many'}.")
+    most = "more" if is_tied else "as many"
+    return sentences(describe_pair(pairs, first), f"No other pair{shown} shares {most} domains.")
 
 
 def describe_pair(pairs: Selection[SharedFilters], row: Row) -> str:
     source, target = (language_name(row[end]) for end in ("source", "target"))
+    if row["domain_share"] is None:
+        return (
+            f"{source} and {target} are found together on {counted(row['domains'], 'domain')}{pairs.parameters.where}."
+        )
     evidence = f"{row['domains']:,} of {counted(row['source_domains'], 'domain')}{interval_clause(row, 'domain_share')}"
     return (
         f"Of the domains{pairs.parameters.where} that publish in {source}, {pairs.readable(row, 'domain_share')} also "

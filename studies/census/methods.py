@@ -1,7 +1,9 @@
 """What a census rests on, in words."""
 
+from ingest.formats.language.codes import language_name
+from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
-from studies.census.needs import HAS_CENSUS, is_only_a_census
+from studies.census.needs import HAS_CENSUS, HAS_PUBLISHING, is_only_a_census
 from studies.languages.limits import MOST_LANGUAGES, PUBLISHED_PAGES, PUBLISHED_SHARE
 from studies.tables.description import crawl_of_directory
 from studies.tables.formatting import counted, sentences
@@ -15,6 +17,8 @@ _INVENTED = (
 def rests_on(build: OpenBuild) -> list[str]:
     """For every table, and for the methods paragraph."""
     apart = build.facts["apart_domains"]
+    if build.has(HAS_PAGES):
+        return _rests_on_pages(build, apart)
     return [
         f"A domain publishes in a language that has at least {PUBLISHED_PAGES} of its pages, and {PUBLISHED_SHARE}% of "
         f"those of known language, in Common Crawl's index of {crawl_of_directory(build)}.",
@@ -26,6 +30,29 @@ def rests_on(build: OpenBuild) -> list[str]:
     ]
 
 
+def _rests_on_pages(build: OpenBuild, apart: int) -> list[str]:
+    return [
+        "A domain publishes in the languages of its pages here, and in those that their hreflang alternates declare on "
+        "the same domain.",
+        *filter(None, [only_alternates(build)]),
+        "Some sites declare a country in place of a language, so that kr for Korea reads as Kanuri.",
+        "A few pages may not show a site's second language, so shares of domains are lower bounds.",
+        f"A domain with over {MOST_LANGUAGES} languages is mostly a platform or machine translation, and is counted "
+        f"apart: its pages count, but it is not among any language's domains. This dataset has "
+        f"{counted(apart, 'such domain')}.",
+    ]
+
+
+def only_alternates(build: OpenBuild) -> str:
+    if not (chosen := build.manifest.chosen_language):
+        return ""
+    strays = ", or a page that the detector reads otherwise," * bool(build.manifest.provenance.sites)
+    return (
+        f"The pages were chosen as {language_name(chosen)}, so only their alternates{strays} can show a second "
+        "language, and the domains of other languages have no shares."
+    )
+
+
 def describe_contents(build: OpenBuild) -> str:
     if not is_only_a_census(build):
         return ""
@@ -34,7 +61,7 @@ def describe_contents(build: OpenBuild) -> str:
 
 def describe_census(build: OpenBuild) -> str:
     if not build.has(HAS_CENSUS):
-        return ""
+        return sentences(*rests_on(build)) if build.has(HAS_PUBLISHING) else ""
     origin = build.manifest.provenance
     data = (
         f"The data are {describe_contents(build)}, from all of {origin.source}. A domain is the registered name by the "

@@ -3,19 +3,20 @@
 from dataclasses import replace
 from typing import Any
 
+from ingest.formats.hosts.urls import suffix_name
 from ingest.recipes.relations import DIRECTORY
 from studies.census.filters import DomainFilters, OfLanguage, SharedFilters, Under
 from studies.census.methods import rests_on
 from studies.census.needs import HAS_PUBLISHING
 from studies.languages.limits import MOST_LANGUAGES, THIN_DOMAINS
 from studies.tables.basis import Basis
-from studies.tables.declaration import AnyTable, Column, Query, Table, Unit
+from studies.tables.declaration import NOT_IN_DATA, AnyTable, Column, Query, Table, Unit
 from studies.tables.filters import Condition, equal_to_given
-from studies.tables.intervals import bounds_sql, interval_columns
+from studies.tables.intervals import bounds_sql, interval_caveats, interval_columns
 from studies.tables.presentation import Presentation, thin_doubts
 from studies.tables.reading import fetch_once
 
-_MADE_FROM = ["language", DIRECTORY]
+_MADE_FROM = ["language", "alternates", DIRECTORY]
 
 _LANGUAGE = Column("language", Unit.LANGUAGE, "The language.", subject="published", holds="language")
 _PAGES = Column("pages", Unit.COUNT, "All pages in the language, whether or not their domain publishes in it.")
@@ -26,16 +27,22 @@ def _caveats(basis: Basis, _: Any) -> list[str]:
     return rests_on(basis.build)
 
 
-def _sizes(_: Basis, chosen: Under) -> Query:
+def _is_read(basis: Basis) -> Condition:
+    """Where pages were chosen by language, all domains have that one, so any other would seem to share all of its."""
+    return Condition("$chosen IN ('', language)", {"chosen": basis.build.manifest.chosen_language})
+
+
+def _sizes(basis: Basis, chosen: Under) -> Query:
+    is_read = _is_read(basis)
     sql = f"""
         SELECT *, 100 * pages / nullif(sum(pages) OVER (), 0) AS page_share,
-            100 * multilingual_domains / nullif(domains, 0) AS multilingual_share
+            if({is_read.sql}, 100 * multilingual_domains / nullif(domains, 0), NULL) AS multilingual_share
         FROM (
             SELECT language, sum(COLUMNS('^pages$|domains$'))::BIGINT
             FROM language_sizes WHERE {chosen.under_suffix.sql} GROUP BY language
         )
     """
-    return Query(sql, chosen.under_suffix.arguments)
+    return Query(sql, (chosen.under_suffix & is_read).arguments)
 
 
 LANGUAGE_SIZES = Table(
@@ -75,7 +82,7 @@ LANGUAGE_SIZES = Table(
             label="counted apart",
         ),
     ],
-    order="pages DESC, language",
+    order="pages DESC, domains DESC, language",
     query=_sizes,
     parameters=Under,
     need=HAS_PUBLISHING,
@@ -95,13 +102,13 @@ def _suffixes(_: Basis, chosen: OfLanguage) -> Query:
             FROM language_sizes WHERE {chosen.under_suffix.sql} GROUP BY 1, 2
         )
     )"""
-    return _picked(equal_to_given(language=chosen.language), rows, chosen)
+    return _picked(equal_to_given(language=chosen.language), rows, chosen.under_suffix)
 
 
-def _picked(condition: Condition, rows: str, chosen: Under) -> Query:
-    """Of rows that were counted under the suffix."""
+def _picked(condition: Condition, rows: str, counted: Condition) -> Query:
+    """Of rows that were `counted` under a condition of their own."""
     query = condition.applied_to(rows)
-    return replace(query, arguments={**query.arguments, **chosen.under_suffix.arguments})
+    return replace(query, arguments={**query.arguments, **counted.arguments})
 
 
 LANGUAGE_SUFFIXES = Table(
@@ -134,7 +141,7 @@ LANGUAGE_SUFFIXES = Table(
     need=HAS_PUBLISHING,
     reads=["language_sizes"],
     caveats=_caveats,
-    present=lambda *_: Presentation(formats={"suffix": ".{}".format}),
+    present=lambda *_: Presentation(formats={"suffix": suffix_name}),
 )
 
 _DOMAIN_SHARE = Column(
@@ -142,23 +149,24 @@ _DOMAIN_SHARE = Column(
     Unit.PERCENT,
     "Of the domains that publish in one language, the share that publishes in the other too. More pages would show "
     "more languages, so the true share is at least this.",
+    blank=NOT_IN_DATA,
     lower_bound=True,
     label="share of domains",
 )
 
 
 def _shared_sites(basis: Basis, filters: SharedFilters) -> Query:
-    under = filters.under_suffix.sql
+    under, read = filters.under_suffix.sql, filters.under_suffix & _is_read(basis)
     rows = f"""(
         SELECT *, 100 * domains / source_domains AS domain_share, domains < {THIN_DOMAINS} AS thin,
             {bounds_sql("domain_share", "source_domains")}
         FROM (SELECT source, target, sum(domains)::BIGINT AS domains FROM shared_sites WHERE {under} GROUP BY ALL)
-        JOIN (
+        LEFT JOIN (
             SELECT language AS source, sum(domains)::BIGINT AS source_domains
-            FROM language_sizes WHERE {under} GROUP BY ALL
+            FROM language_sizes WHERE {read.sql} GROUP BY ALL
         ) USING (source)
     )"""
-    return _picked(filters.condition(basis.build), rows, filters)
+    return _picked(filters.condition(basis.build), rows, read)
 
 
 SHARED_SITES = Table(
@@ -169,7 +177,7 @@ SHARED_SITES = Table(
         replace(_LANGUAGE, name="source", description="The language whose domains the share is of.", label="language"),
         replace(_LANGUAGE, name="target", description="The language that they also publish in.", label="also in"),
         replace(_DOMAINS, description="The domains that publish in both languages."),
-        replace(_DOMAINS, name="source_domains", description="All domains of the first language.", label="out of"),
+        Column("source_domains", Unit.COUNT, "All domains of the first language.", blank=NOT_IN_DATA, label="out of"),
         _DOMAIN_SHARE,
         Column("thin", Unit.FLAG, f"Whether fewer than {THIN_DOMAINS} domains publish in both.", label="thin evidence"),
         *interval_columns(_DOMAIN_SHARE),
@@ -181,7 +189,7 @@ SHARED_SITES = Table(
     reads=["shared_sites", "language_sizes"],
     made_from=_MADE_FROM,
     row_subject=lambda row: ("shared", row["source"], row["target"]),
-    caveats=_caveats,
+    caveats=lambda basis, _: [*rests_on(basis.build), *interval_caveats(basis.build)],
     present=lambda *_: Presentation(thin_doubts),
 )
 
@@ -216,7 +224,7 @@ LANGUAGE_DOMAINS = Table(
             "domain", Unit.TEXT, "A registered name, such as example.org.", subject="published-domain", holds="domain"
         ),
         _LANGUAGE,
-        Column("pages", Unit.COUNT, "The domain's pages in the language."),
+        Column("pages", Unit.COUNT, "The domain's pages in the language. With 0, only its alternates declare it."),
         Column(
             "share",
             Unit.PERCENT,

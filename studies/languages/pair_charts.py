@@ -78,7 +78,7 @@ def draw_chord(pairs: Selection[ChordOptions]) -> Drawing:
     note = caption(
         pairs,
         tie.ribbon.format(width=width),
-        f"A pair has one ribbon, from the smaller {options.noun} unless the filters hide that direction." * once,
+        f"A pair has one ribbon, from the smaller {options.noun} unless that direction is left out." * once,
         f"It has the {owner} {options.noun}'s colour.",
         left_out,
     )

@@ -38,6 +38,9 @@ class _OfCensuses(Topic):
 
     shown_with = HAS_CENSUS
     narrowing_means = "Only domains {} are counted."
+    caution = (
+        "A census's shares also move with the crawler, which changes the sites that it visits and how deep it goes."
+    )
     is_thin_by_line = True
     compares_gaps = False
 
@@ -52,7 +55,7 @@ class _OfCensuses(Topic):
             yield from fetch_once(build, Query(sql, {**own.arguments, **asked.arguments}))
 
     def caveats(self, series: Series) -> Iterator[str]:
-        yield "Shares also move with the crawler, which changes the sites that it visits and how deep it goes."
+        yield self.caution
 
     def doubts(self, row: Mapping[str, Any], builds: Sequence[OpenBuild]) -> list[Doubt]:
         return thin_doubts(row)

@@ -46,6 +46,7 @@ class Topic(ABC):
     gap_means: str
     thin_means: str
     narrowing_means: str = ""  # with {} for its `narrowing`
+    caution: str = ""  # which the page shows above all its figures
     is_thin_by_line: bool  # or else all of a dataset's shares are thin, or none
     compares_gaps: bool  # whether a comparison has the lines that only one of its datasets measured
 

@@ -105,3 +105,9 @@ def without_credentials(url: str) -> str:
 def ascii_url(url: str) -> str:
     """The same address as a browser would send it, which every spreadsheet reads alike."""
     return url if url.isascii() else can_ada.parse(url).href
+
+
+def suffix_name(suffix: str) -> str:
+    """For readers: .de, or .рф (xn--p1ai), since not every font has every script."""
+    written = can_ada.idna_decode(suffix.encode())
+    return f".{suffix}" if written == suffix else f".{written} ({suffix})"

@@ -7,7 +7,8 @@ from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.census import charts, findings
 from studies.census.filters import Under
-from studies.census.needs import HAS_PUBLISHING, is_only_a_census
+from studies.census.methods import only_alternates
+from studies.census.needs import HAS_CENSUS, HAS_SITES_LANGUAGES, is_only_a_census
 from studies.census.pages import views
 from studies.census.tables import LANGUAGE_SIZES, LANGUAGE_SUFFIXES, SHARED_SITES
 from studies.languages.limits import MOST_LANGUAGES, PUBLISHED_PAGES, PUBLISHED_SHARE
@@ -19,24 +20,27 @@ from studies.tables.fields import Names, typeable_name
 from studies.tables.formatting import sentences
 from studies.tables.selection import Selection
 
-_TITLE = "How large each language is, and which share their sites"
 _SHARING = "A site that publishes in two languages is a sign that the same people read both."
 
 
-def _finding(build: OpenBuild) -> str:
-    sizes, pairs = Selection(LANGUAGE_SIZES, build, {}), Selection(SHARED_SITES, build, {})
-    return sentences(findings.of_sizes(sizes), findings.of_pairs(pairs))
+def _summary(build: OpenBuild) -> tuple[str, str]:
+    """A title and its finding."""
+    sharing = findings.of_pairs(Selection(SHARED_SITES, build, {}))
+    if not build.has(HAS_CENSUS):
+        return "Sites that publish in two languages", sentences(sharing, only_alternates(build))
+    sizes = findings.of_sizes(Selection(LANGUAGE_SIZES, build, {}))
+    return "How large each language is, and which share their sites", sentences(sizes, sharing)
 
 
 def _card(page: PageBuilder) -> Card:
     build = page.visit.build
-    return Card(_TITLE, _finding(build), page.figure(charts.SIZES) if is_only_a_census(build) else None)
+    return Card(*_summary(build), page.figure(charts.SIZES) if is_only_a_census(build) else None)
 
 
 def _chapter(build: OpenBuild) -> Chapter:
     sizes = Exhibit(charts.SIZES, views.SIZE_COLUMNS)
     pairs = Exhibit(charts.CHORD, views.PAIR_COLUMNS, findings.sound_pairs(build), _SHARING)
-    return Chapter(_TITLE, _finding(build), exhibits=[sizes, pairs])
+    return Chapter(*_summary(build), exhibits=[sizes, pairs] if build.has(HAS_CENSUS) else [pairs])
 
 
 def _under_the_suffix(route: str, build: OpenBuild, values: Mapping[str, str], *codes: str) -> str:
@@ -58,7 +62,10 @@ PAGES = Pages(
         page_route("census/", views.census, "census"),
         page_route("census/<str:source>/<str:target>/", views.pair, "shared"),
     ],
-    [Tab("Census", "census", HAS_PUBLISHING, _card, lambda build: build.facts.get("census_pages"))],
+    [
+        Tab("Census", "census", HAS_CENSUS, _card, lambda build: build.facts.get("census_pages")),
+        Tab("Shared sites", "census", HAS_SITES_LANGUAGES, _card),
+    ],
     targets={
         "census": lambda build, _, suffix: address(build, "census", values={"suffix": suffix}),
         "published": partial(_under_the_suffix, "language"),

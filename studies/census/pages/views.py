@@ -5,12 +5,14 @@ from typing import Any
 
 from django.http import HttpResponse
 
+from ingest.formats.hosts.urls import suffix_name
 from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import code_of
 from studies.builds.errors import NotFoundError
 from studies.builds.reader import OpenBuild
 from studies.census import charts, findings
 from studies.census.filters import SharedChordOptions, Under
+from studies.census.needs import HAS_CENSUS
 from studies.census.tables import LANGUAGE_DOMAINS, LANGUAGE_SIZES, LANGUAGE_SUFFIXES, SHARED_SITES
 from studies.pages.addresses import address, own_values
 from studies.pages.page import PAGING, PageBuilder
@@ -34,20 +36,24 @@ def census(visit: Visit) -> HttpResponse:
         sizes.parameters.suffix,
         [name for name in ("min_count", "source", "target") if name in pairs.given],
     )
+    is_whole = visit.build.has(HAS_CENSUS)  # the sizes in a sample say little, so its shared sites come first
+    chosen = visit.build.manifest.chosen_language
+    with_shares = {"source": chosen} if chosen and not pairs.parameters.source else {}
+    title = f"The languages of {suffix_name(suffix)}" if suffix else "A census of languages"
     return page.render(
         "census/census.html",
-        f"The languages of .{suffix}" if suffix else "A census of languages",
-        finding=findings.of_sizes(sizes),
+        title if is_whole else f"Sites{sizes.parameters.where} that publish in two languages",
+        finding=is_whole and findings.of_sizes(sizes),
         filters=page.filters(
             SharedChordOptions, charts.SizeOptions, fields=[*_FIELDS, *in_use, "size", "direction", "ribbons"]
         ),
-        largest=page.figure(charts.SIZES),
-        sizes=page.listing(LANGUAGE_SIZES, 15, columns=SIZE_COLUMNS),
+        largest=not chosen and page.figure(charts.SIZES),
+        sizes=not chosen and page.listing(LANGUAGE_SIZES, 15, columns=SIZE_COLUMNS),
         sharing=findings.of_pairs(pairs),
         chord=page.figure(charts.CHORD),
-        pairs=page.listing(SHARED_SITES, 20, paged=True, columns=PAIR_COLUMNS),
+        pairs=page.listing(SHARED_SITES, 20, paged=True, columns=PAIR_COLUMNS, **with_shares),
         matrix=page.figure(charts.MATRIX),
-        caveats=sizes.caveats(),
+        caveats=pairs.caveats(),
     )
 
 
@@ -58,7 +64,12 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
         raise NotFoundError("A pair has two different languages.")
     page, names = PageBuilder(visit, "census"), [language_name(code) for code in codes]
     sides = [page.select(SHARED_SITES, source=one, target=other) for one, other in (codes, codes[::-1])]
-    found = [findings.describe_pair(side, row) for side in sides for row in side.rows()]
+    rows = [(side, row) for side in sides for row in side.rows()]
+    with_shares = [(side, row) for side, row in rows if row["domain_share"] is not None]
+    found = [findings.describe_pair(side, row) for side, row in with_shares or rows[:1]]
+    declared = (
+        "" if build.has(HAS_CENSUS) else "A language with no pages is one that the domain declares with hreflang."
+    )
     where, under = sides[0].parameters.where, own_values(visit.values, Under)
     return page.render(
         "census/pair.html",
@@ -72,6 +83,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
             paged=True,
             columns=[*_DOMAIN_COLUMNS, "other_pages"],
             title=f"The largest {names[0]} domains that also publish in {names[1]}",
+            note=sentences(f"Pages are those in {names[0]}, and the other language is {names[1]}.", declared),
         ),
         caveats=sides[0].caveats(),
     )
@@ -101,7 +113,7 @@ def of_language(visit: Visit, code: str) -> dict[str, Any]:
             note="These have so many languages that they are mostly platforms or machine translation.",
             apart="1",
         ),
-        "caveats": sizes.caveats(),
+        "caveats": pairs.caveats(),
         "suffix": sizes.parameters.suffix,
     }
 

@@ -53,7 +53,7 @@ def compare(visit: Visit) -> HttpResponse:
     trend = open_trend(build, chosen)
     topics = [topic for topic in TOPICS if any(one.has(topic.shown_with) for one in trend.builds())] or TOPICS
     options = [topic.chart_options for topic in reversed(topics)]  # the first one's label for a field wins
-    fields = [name for name in _DEFAULTS if any(name in one.form_fields() for one in options)]
+    fields = list(dict.fromkeys(name for one in reversed(options) for name in one.form_fields() if name in _DEFAULTS))
     context: dict[str, object] = {
         "choices": dataset_choices(build, chosen.with_),
         "own": mention_as_asked(build),
@@ -68,6 +68,7 @@ def compare(visit: Visit) -> HttpResponse:
             "provisional": listed([one.label for one in trend.points if one.build.version is None]),
             "undated": listed([one.label for one in trend.points if not one.date]),
             "differences": methods.in_words(),
+            "cautions": dict.fromkeys(topic.caution for topic in topics if topic.caution),
             "moves": link_to_moves(trend, visit.values.get("library", "")),
             "sections": [_section(visit, trend, topic) for topic in topics],
         }

@@ -101,6 +101,13 @@ def test_the_languages_of_a_suffix_are_a_page(census, visitor):
     assert shown == sorted(sharing, key=lambda domain: (-expected.pages[domain][source], domain))
 
 
+def test_a_suffix_in_another_script_is_shown_as_it_is_written(census, visitor):
+    assert (
+        page_of(visitor, f"/d/{census}/census/?suffix=рф").css_first("h1").text() == "The languages of .рф (xn--p1ai)"
+    )
+    assert "under .рф (xn--p1ai)" in page_of(visitor, f"/d/{census}/languages/ru/").css_first("#size").text()
+
+
 def test_a_languages_page_says_where_it_lives(census, visitor):
     page, sizes = page_of(visitor, f"/d/{census}/languages/Catalan/"), BruteForce(random_index(0)).sizes()
     (pages, domains, several, _), in_cat = sizes["ca"], BruteForce(random_index(0), "cat").sizes()["ca"][0]
@@ -131,6 +138,7 @@ def test_censuses_make_a_trend(censuses, visitor, suffix):
     }
     page = page_of(visitor, f"/d/{two}/compare/?with={one}&suffix={suffix}")
     assert len(page.css(".finding")) == 2
+    assert "shares also move with the crawler" in page.css_first("#results > p").text()
     assert "not in this data:" not in page.text()
     assert "made differently" not in page.text()
 
