@@ -2,6 +2,7 @@
 
 import pytest
 
+from ingest.formats.hosts.urls import suffix_name
 from ingest.formats.language.codes import language_name
 from studies.registry import CHARTS
 from tests.support.in_process import rows, select
@@ -145,7 +146,7 @@ def test_largest_languages(census):
 def test_language_homes(census):
     top = [row for row in rows(census, "language-suffixes", language="ca", sort="-domains") if row["domains"]]
     picture = Picture(census, "language-homes", language="ca", by="domains")
-    assert_bars(picture, [f".{row['suffix']}" for row in top], [row["domains"] for row in top])
+    assert_bars(picture, [suffix_name(row["suffix"]) for row in top], [row["domains"] for row in top])
 
 
 def test_shared_partners(census):
