@@ -22,26 +22,31 @@ taken_apart AS (
 
 unescaped AS (
     SELECT
-        is_newer, page, host, port,
+        is_newer, page, host, port, query,
         lower(if(contains(path, '%'), coalesce(try(url_decode(path)), path), path)) AS plain,
-        if(contains(plain, ';'), split_part(plain, ';jsessionid=', 1), plain) AS folders,
-        lower(if(contains(query, '%'), coalesce(try(url_decode(query)), query), query)) AS query
+        if(contains(plain, ';'), split_part(plain, ';jsessionid=', 1), plain) AS folders
     FROM taken_apart
 ),
 
 -- As in a CDX key: no scheme, www, letter case, last slash, session or fragment, and the query's parts in order.
-keyed AS MATERIALIZED (
-    SELECT is_newer, page, hash(concat(
+placed AS MATERIALIZED (
+    SELECT is_newer, page, query, hash(concat(
         if(starts_with(host, 'www'), regexp_replace(host, '^www\d*\.', ''), host),
         if(port IN ('', '80', '443'), '', ':' || port),
         folders,
-        if(ends_with(folders, '/'), '', '/'),
-        '?',
-        if(query = '', '', array_to_string(list_sort(list_filter(
-            string_split(query, '&'), lambda one: one <> '' AND NOT regexp_full_match(one, $session)
-        )), '&'))
-    )) AS key
+        if(ends_with(folders, '/'), '', '/')
+    )) AS place
     FROM unescaped
+),
+
+-- Queries take as long as all the rest of the keys, and two samples share few places.
+keyed AS MATERIALIZED (
+    SELECT is_newer, page, hash(place, if(query = '', '', array_to_string(list_sort(list_filter(
+        string_split(lower(if(contains(query, '%'), coalesce(try(url_decode(query)), query), query)), '&'),
+        lambda one: one <> '' AND NOT regexp_full_match(one, $session)
+    )), '&'))) AS key
+    FROM placed
+    SEMI JOIN (FROM placed WHERE is_newer AND place IN (SELECT place FROM placed WHERE NOT is_newer)) USING (place)
 ),
 
 captures AS MATERIALIZED (
