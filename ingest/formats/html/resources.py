@@ -59,14 +59,15 @@ def kind_by_ending(href: str) -> str | None:
 
 
 def kind_of_link(rel: str, href: str, destination: str = "") -> str | None:
-    """Of a `link` element. WAT keeps no `as`, so there the file's ending tells what is preloaded."""
+    """Of a `link` element. The ending tells what is preloaded, and failing that `as`, which WAT does not keep."""
     words = rel.lower().split()
     if "stylesheet" in words:
         return STYLE
     if "preload" not in words:
         return None
-    kind = destination.lower() or kind_by_ending(href)
-    return kind if kind in (STYLE, FONT) else None
+    if destination.lower() not in (STYLE, FONT, ""):
+        return None
+    return kind_by_ending(href) or destination.lower() or None  # pages preload a font service's CSS as a font
 
 
 def _references_in_css(css: str) -> Iterator[Reference]:

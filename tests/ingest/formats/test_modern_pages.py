@@ -92,6 +92,7 @@ def test_a_page_with_too_many_modules_keeps_the_first():
             [("style", "b.com"), ("font", "b.com")],
         ),
         ('<link rel=preload as=image href="//b.com/a.css">', []),
+        ('<link rel=preload as=font href="//b.com/css2?family=A">', [("style", "b.com")]),
         ('<link rel=preconnect href="//b.com"><a href="//b.com/a.css">', []),
         (
             "<style>@import url('//b.com/a?x=1;2'); @import \"//c.com/a\";</style>",
