@@ -36,7 +36,7 @@ def read_shards(name, files):
     requests = (FilesRequest([Source.named(str(file))]) for file in files)
     datasets = (submit(request, asking_for(f"{name}-{number}")) for number, request in enumerate(requests))
     shards = [dataset.shards.get() for dataset in datasets]
-    return [(_perform(shard, read_shard), resident_megabytes()) for shard in shards]
+    return [(perform(shard, read_shard), resident_megabytes()) for shard in shards]
 
 
 def build_index(name, page_tables, only_for_studies=False):
@@ -61,7 +61,7 @@ def build_index(name, page_tables, only_for_studies=False):
         of_scripts = "scripts."
         products = [product for product in wanted.products if not product.name.startswith(of_scripts)]
         wanted = replace(wanted, products=products, stored=set(SAMPLED_PRODUCTS))
-    return _perform(build, partial(job.build_index, wanted)), OpenBuild.of_folder(build.folder).facts
+    return perform(build, partial(job.build_index, wanted)), OpenBuild.of_folder(build.folder).facts
 
 
 def run_study(name, level):
@@ -73,10 +73,10 @@ def run_study(name, level):
     from studies.versions.access import open_build
 
     study = request_run(open_build(name, sees_private=True), {"level": level})
-    return _perform(study, partial(job.run_study, STUDY_COLUMNS))
+    return perform(study, partial(job.run_study, STUDY_COLUMNS))
 
 
-def _perform(job, work):
+def perform(job, work):
     from ingest.jobs import attempt
 
     with measured() as cost:

@@ -81,11 +81,9 @@ def _describe(choice: SiteChoice, criteria: Criteria, chosen: int) -> str:
     if choice.drawn_from and (criteria.language or not (criteria.domains or choice.ranked_by_id)):
         pool += f"{' in the crawl' * bool(criteria)} {choice.drawn_from.removeprefix(CRAWL_PREFIX)}"
     domains, drawn = f"{chosen:,} {criteria.unit}{'s' * (chosen > 1)}", f"drawn with seed {choice.dataset.seed}"
-    if choice.ranked_by_id:
-        best = " ".join(filter(None, [domains, pool, f"that rank{'s' * (chosen == 1)} best in {choice.ranked_by_id}"]))
-        best += f", whose top {ranking_of(choice.ranked_by).held:,} hold no more" * (
-            chosen == choice.candidates < choice.sites
-        )
+    if ranks := choice.ranked_by:
+        best = " ".join(filter(None, [domains, pool, f"that rank{'s' * (chosen == 1)} best in {ranks}"]))
+        best += f", whose top {ranking_of(ranks).held:,} hold no more" * (chosen == choice.candidates < choice.sites)
         return f"chosen sites: {pages}, {drawn}, from {'each of ' * (chosen > 1)}the {best}"
     if chosen < choice.candidates:
         return f"chosen sites: {pages} from each of {domains}, {drawn} from {choice.candidates:,} {pool}"
