@@ -89,7 +89,7 @@ def test_intervals_are_wilsons_over_domains(sites):
 def test_a_languages_page_sets_publishing_beside_linking(crawl, sites, visitor):
     page, domains = visitor.get(f"/d/{sites}/languages/de/"), published(crawl)
     assert f"{sum('de' in codes for codes in domains.values())} domains publish in it." in text_of(page, "#size")
-    assert page.text.index("What else German sites publish in") < page.text.index("Whom German links to")
+    assert page.text.index("Whom German links to") < page.text.index("What else German sites publish in")
     declared_only = text_of(visitor.get(f"/d/{sites}/languages/Cornish/"), "#size")
     assert declared_only.startswith("No page here is in Cornish, but 3 domains declare it with hreflang.")
 

@@ -150,7 +150,7 @@ def test_a_web_graph_has_the_census_of_its_directory_beside_its_links(stand_in, 
     dataset, expected = web_graphs.ingest_graph(name), BruteForce(votes)
     assert (sizes_of(name), pairs_of(name)) == (expected.sizes(), expected.pairs())
     titles = [heading.text() for heading in page_of(visitor, f"/d/{name}/languages/de/").css("h2")]
-    assert titles[:2] == ["What else German sites publish in", "Whom German links to"]
+    assert titles[:2] == ["Whom German links to", "What else German sites publish in"]
     assert page_of(visitor, f"/d/{name}/languages/ca/").css("#size")  # though no host of the graph is in it
 
     requests = len(stand_in.requests)
