@@ -145,9 +145,8 @@ class _Shared(_OfCensuses):
         return SHARED_SITES.title
 
     def figures(self, series: Series, build: OpenBuild, filters: Under) -> Query:
-        sizes, pairs = (
-            Selection(one, build, {"suffix": filters.suffix}).query for one in (LANGUAGE_SIZES, SHARED_SITES)
-        )
+        under = {"suffix": filters.suffix}
+        sizes, pairs = Selection(LANGUAGE_SIZES, build, under).query, Selection(SHARED_SITES, build, under).query
         sql = f"""
             SELECT source, target, coalesce(domains, 0) AS domains, coalesce(domain_share, 0) AS domain_share,
                 coalesce(thin, whole < {THIN_ZERO_LINKS}) AS thin, {_NO_INTERVAL.format("domain_share")}

@@ -109,5 +109,8 @@ def ascii_url(url: str) -> str:
 
 def suffix_name(suffix: str) -> str:
     """For readers: .de, or .рф (xn--p1ai), since not every font has every script."""
-    written = can_ada.idna_decode(suffix.encode())
+    try:
+        written = suffix.encode().decode("idna")
+    except UnicodeError:
+        written = suffix
     return f".{suffix}" if written == suffix else f".{written} ({suffix})"

@@ -38,7 +38,6 @@ def census(visit: Visit) -> HttpResponse:
     )
     is_whole = visit.build.has(HAS_CENSUS)  # the sizes in a sample say little, so its shared sites come first
     chosen = visit.build.manifest.chosen_language
-    with_shares = {"source": chosen} if chosen and not pairs.parameters.source else {}
     title = f"The languages of {suffix_name(suffix)}" if suffix else "A census of languages"
     return page.render(
         "census/census.html",
@@ -51,7 +50,9 @@ def census(visit: Visit) -> HttpResponse:
         sizes=not chosen and page.listing(LANGUAGE_SIZES, 15, columns=SIZE_COLUMNS),
         sharing=findings.of_pairs(pairs),
         chord=page.figure(charts.CHORD),
-        pairs=page.listing(SHARED_SITES, 20, paged=True, columns=PAIR_COLUMNS, **with_shares),
+        pairs=page.listing(
+            SHARED_SITES, 20, paged=True, columns=PAIR_COLUMNS, source=pairs.parameters.source or chosen
+        ),
         matrix=page.figure(charts.MATRIX),
         caveats=pairs.caveats(),
     )
