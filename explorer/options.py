@@ -53,7 +53,7 @@ OPTIONS: dict[str, forms.Field] = {
         "http://",
         "https://",
         "s3://",
-        help_text="Common Crawl's data host, by default `https://data.commoncrawl.org`. When set to an http(s) URL, "
+        help_text="Common Crawl's data host, by default `https://data.commoncrawl.org`. If it is another http(s) URL, "
         "`collinfo.json` and `graphinfo.json` are read from it too. Inside AWS, use `s3://commoncrawl`.",
     ),
     "ATLAS_CC_ACCESS_KEY_ID": _text(

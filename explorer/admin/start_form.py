@@ -44,7 +44,7 @@ class StartForm(RequestForm):
         if not name:
             self.fields["name"].required = False
             self.fields["name"].help_text = "It becomes part of the dataset's address. By default, it keeps its own."
-        declared.prepare_form(self, asking_for(""))
+        declared.prepare_form(self, asking_for("", notify=lambda _: None))
         for field in self.fields.values():
             if isinstance(field, forms.FileField):
                 field.widget.attrs |= {"data-most-bytes": MOST_BYTES, "data-too-large": TOO_LARGE}

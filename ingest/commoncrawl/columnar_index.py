@@ -45,7 +45,7 @@ def attach_crawl_directory(
     dataset: Dataset, catalogue: Catalogue, crawl: str, notify: Callable[[str], object] = lambda _: None
 ) -> Directory:
     """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet."""
-    locations = part_locations(catalogue, crawl := catalogue.crawl_id(crawl))
+    locations = part_locations(catalogue, crawl := catalogue.crawl_id(crawl, "cc-index-table"))
     with transaction.atomic():
         dataset.lock()
         directories = Directory.objects.select_for_update()

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from ingest.commoncrawl.catalogue import Catalogue, Release
+from ingest.commoncrawl.catalogue import MOST_TRIED, Catalogue, Release
 from ingest.errors import InputError
 from ingest.network.patience import PersonPatience
 from ingest.recipes.dates import month_of_crawls
@@ -12,7 +12,6 @@ from ingest.sources.source import Source
 
 FILES = ("vertices", "edges", "ranks")
 
-_MOST_TRIED = 4  # releases, when none is named
 _EARLY = "cc-main-2017-"  # these releases may name their files otherwise
 
 
@@ -38,7 +37,7 @@ def choose_release(
         candidates = [catalogue.release(wanted)]
     else:
         in_order = sorted(catalogue.releases(), key=lambda one: (one.id.startswith(_EARLY), _days_between(one, near)))
-        candidates = in_order[:_MOST_TRIED]
+        candidates = in_order[:MOST_TRIED]
     lacks: list[str] = []
     for release in candidates:
         if is_stored(release) or not (lacking := _first_lacking(catalogue, release, files)):

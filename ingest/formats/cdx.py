@@ -14,7 +14,7 @@ from ingest.formats.hosts.urls import site_of_host, site_of_url
 from ingest.formats.language.codes import UNKNOWN, detected_code
 from ingest.formats.page import Site, reason_to_skip
 
-_WWW = re.compile(r"\Awww\d*\.")  # which a key leaves out
+_WWW = re.compile(r"\A(?:www\d*\.)+")  # which a key leaves out
 _CLUSTER_LINE = re.compile(rb"([^)\t]*\)?)[^\t]*\t(cdx-\d{1,9}\.gz)\t(\d{1,15})\t([1-9]\d{0,6})\t")
 _FILE_OF_PAGES = re.compile(r"crawl-data/(?:[\w-][\w.-]*/)+warc/[\w-][\w.-]*", re.ASCII)
 _LINES_AT_A_TIME = 50_000  # of a million, which as Python objects would take 400 MB
@@ -41,7 +41,7 @@ class _Line(msgspec.Struct, rename="kebab"):
     filename: str
     offset: int
     length: int
-    status: str = ""
+    status: str = ""  # two crawls of 2015 give none, and no type, so their records decide
     mime: str = ""
     mime_detected: str = ""
     languages: str = ""
@@ -116,7 +116,7 @@ def captures_in(text: bytes, name: str) -> Iterator[Capture]:
             is_page = (
                 _FILE_OF_PAGES.fullmatch(line.filename)
                 and line.offset >= 0 < line.length
-                and not reason_to_skip(line.status, line.mime_detected, line.mime)
+                and not (line.status and reason_to_skip(line.status, line.mime_detected, line.mime))
             )
             language = detected_code(line.languages.partition(",")[0]) if line.languages else UNKNOWN
             yield Capture(line.url, site, language, Span(line.filename, line.offset, line.length) if is_page else None)

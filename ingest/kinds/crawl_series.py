@@ -118,7 +118,7 @@ def _crawls_of(item: str, catalogue: Catalogue) -> list[str]:
     if not (years := _YEARS.fullmatch(item)):
         if ".." in item:
             raise InputError(f"{item[:80]!r} is no range of years. Give one such as 2021..2025, or ids with commas.")
-        return [catalogue.crawl_id(item)]
+        return [catalogue.crawl_id(item, "wat")]
     first, last = int(years[1]), int(years[2] or years[1])
     if first > last:
         raise InputError(f"{item} runs backwards. Give the earlier year first: {last}..{first}.")

@@ -57,6 +57,8 @@ def offer_crawls(form: RequestForm, asking: Asking) -> None:
     except InputError as error:
         form.offline, form.fields["crawl"].help_text = str(error), "Type a crawl's id."
         return
+    with suppress(InputError):  # the estimate says what is wrong with the server
+        form.initial.setdefault("crawl", form.data.get("crawl") or asking.catalogue.crawl_id("latest", "wat"))
     form.initial.setdefault("crawl", crawls[0][0])
     chosen = form.data.get("crawl") or form.initial["crawl"]
     unlisted = [(chosen, chosen)] if chosen and chosen not in dict(crawls) else []
@@ -77,9 +79,9 @@ def offer_releases(form: RequestForm, asking: Asking) -> None:
         form.fields["release"].widget = forms.Select(choices=choices)
 
 
-def choose_crawl(catalogue: Catalogue, dataset: Dataset, asked: str) -> str:
+def choose_crawl(catalogue: Catalogue, dataset: Dataset, asked: str, kind: str) -> str:
     """For a dataset, "latest" keeps the meaning it had, so that the same command resumes after a new crawl appears."""
-    return catalogue.crawl_id((asked.lower() == "latest" and dataset.crawl) or asked)
+    return catalogue.crawl_id((asked.lower() == "latest" and dataset.crawl) or asked, kind)
 
 
 def choose_seed(dataset: Dataset, crawl: str, seed: int | None) -> int:

@@ -29,7 +29,7 @@ class Asking:
 
     @property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.patience)
+        return Catalogue(self.patience, self.notify)
 
     def find_dataset(self) -> Dataset:
         """If there is none of that name, one that has not been saved."""

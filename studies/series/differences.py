@@ -90,6 +90,8 @@ def _differences(one: OpenBuild, two: OpenBuild, made_from: Set[str]) -> Differe
         found = {aspect: sides for aspect, sides in found.items() if aspect not in (_DOMAINS, "seed")}
     if _are_far_apart(sizes := [build.facts["pages"] for build in (one, two) if build.has(HAS_PAGES)]):
         found["sample size"] = " against ".join(counted(size, "page") for size in sizes)
+    if _are_far_apart(sizes := [edges for build in (one, two) if (edges := build.facts.get("edges"))]):
+        found["size of the web graph"] = " against ".join(counted(size, "link") for size in sizes)
     return found
 
 

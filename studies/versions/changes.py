@@ -121,7 +121,8 @@ def remove_shards(shards: QuerySet[Shard]) -> int:
 
 def add_crawl_directory(dataset: Dataset, crawl: str, asking: Asking) -> Directory:
     kind_of(dataset).check(Action.ADD_DIRECTORY)
-    part_locations(asking.catalogue, crawl := asking.catalogue.crawl_id(crawl))  # no transaction may wait on a server
+    crawl = asking.catalogue.crawl_id(crawl, "cc-index-table")
+    part_locations(asking.catalogue, crawl)  # no transaction may wait on a server
     with _changing(dataset):
         return attach_crawl_directory(dataset, asking.catalogue, crawl, asking.notify)
 

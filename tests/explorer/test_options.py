@@ -1,6 +1,9 @@
+import runpy
+
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from explorer import settings
 from explorer.options import read_option
 
 
@@ -38,3 +41,15 @@ def test_a_bad_value_is_told_what_it_must_be(monkeypatch, variable, text, expect
     with pytest.raises(ImproperlyConfigured) as caught:
         read_option(variable)
     assert str(caught.value) == f"{variable} must be {expected}."
+
+
+@pytest.mark.parametrize(
+    ("address", "lists"),
+    [
+        *((one, "https://index.commoncrawl.org") for one in ("", "https://data.commoncrawl.org/", "s3://commoncrawl")),
+        ("http://127.0.0.1:9", "http://127.0.0.1:9"),
+    ],
+)
+def test_only_another_web_server_is_asked_for_the_list_of_crawls(monkeypatch, address, lists):
+    monkeypatch.setenv("ATLAS_CC_URL", address)
+    assert runpy.run_path(settings.__file__)["ATLAS_CRAWL_LIST_URL"] == f"{lists}/collinfo.json"

@@ -1,4 +1,7 @@
+import csv
+import json
 from datetime import timedelta
+from itertools import product
 
 import pytest
 from django.utils import timezone
@@ -6,12 +9,13 @@ from django.utils import timezone
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.errors import InputError
 from ingest.kinds.sample.request import SampleRequest
-from ingest.models import StoredList
+from ingest.models import Server, StoredList
 from tests.support.in_process import ask, plan, rows, work_on
 from tests.support.random_crawls import random_crawl, shard_files
-from tests.support.stand_in import CRAWL
+from tests.support.stand_in import CRAWL, refuse
 
 CATALOGUE = Catalogue(patience=5)
+NEWER = "CC-MAIN-2026-04"
 
 
 @pytest.fixture
@@ -25,22 +29,46 @@ def real_listings(stand_in, reference_data):
 
 def test_the_list_of_crawls_is_fetched_once_and_latest_is_its_first(real_listings):
     assert len(CATALOGUE.crawls()) == 118
-    assert CATALOGUE.crawl_id("latest") == CATALOGUE.crawl_id("cc-main-2025-47") == CRAWL
-    assert len(real_listings.requests) == 1
+    assert CATALOGUE.crawl_id("latest", "wat") == CATALOGUE.crawl_id("cc-main-2025-47", "wat") == CRAWL
+    assert len(real_listings.requests_for("collinfo.json")) == 1
+
+
+@pytest.mark.parametrize("lost", ["wat.paths.gz", "segments/1.0/wat/a"])
+@pytest.mark.parametrize("status", [403, 404])
+def test_latest_is_the_newest_crawl_that_is_served(stand_in, name, staff, lost, status):
+    stand_in.files["collinfo.json"] = json.dumps([{"id": one, "name": one} for one in (NEWER, CRAWL)]).encode()
+    for crawl in (NEWER, CRAWL):
+        stand_in.publish({"a": b"a"}, "wat", crawl)
+    stand_in.faults[f"crawl-data/{NEWER}/{lost}"] = [refuse(status)] * 100
+    said = []
+    assert Catalogue(1, said.append).crawl_id("latest", "wat") == plan(name, SampleRequest("latest", 1)).crawl == CRAWL
+    assert said == [f"Common Crawl lists {NEWER}, but does not serve its files yet, so {CRAWL} is used."]
+    assert f'value="{CRAWL}" selected' in staff.get("/admin/ingest/dataset/add-sample/").text
+    assert not Server.in_trouble()
+    stand_in.faults.clear()
+    assert CATALOGUE.crawl_id("latest", "wat") == NEWER
+
+
+def test_files_are_priced_near_their_published_mean(stand_in, reference_data, name):
+    with (reference_data / "indexes" / "crawl-sizes.csv").open() as file:
+        for row, kind in product(csv.DictReader(file), ("warc", "wat")):
+            stand_in.publish({"a": b"a"}, kind, row["crawl"])
+            mean = float(row[f"{kind}_tib"]) * 2**40 / int(row["files"])
+            assert plan(name, SampleRequest(row["crawl"], 1, kind)).file_bytes == pytest.approx(mean, rel=0.1)
 
 
 def test_an_old_list_serves_while_the_new_one_comes_back_empty(stand_in):
     CATALOGUE.crawls()
     StoredList.objects.update(fetched_at=timezone.now() - timedelta(days=9))
     stand_in.files["collinfo.json"] = b"[]"
-    assert CATALOGUE.crawl_id("latest") == CRAWL
+    assert CATALOGUE.crawl_id("latest", "wat") == CRAWL
     assert len(stand_in.requests) == 2
 
 
 def test_being_offline_gets_a_clear_message():
     with pytest.raises(InputError, match=r"list of crawls is not available.*offline.*id, such as .* works"):
         CATALOGUE.crawls()
-    assert CATALOGUE.crawl_id(CRAWL) == CRAWL
+    assert CATALOGUE.crawl_id(CRAWL, "wat") == CRAWL
 
 
 def test_a_missing_crawl_is_not_found_and_nothing_is_remembered(stand_in, name):

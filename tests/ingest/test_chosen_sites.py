@@ -10,7 +10,8 @@ from ingest.models import Dataset, DirectoryPart, SiteChoice
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.versions.changes import remove_shards
-from tests.support.cdx import CLUSTER, add_sites, ingest_sites, page, publish_crawl, requests_for_sites
+from tests.support.archives import response
+from tests.support.cdx import CLUSTER, Fetch, add_sites, ingest_sites, page, publish_crawl, requests_for_sites
 from tests.support.chosen_sites import GERMAN_SITES, read_only, selection, urls
 from tests.support.in_process import (
     add_files,
@@ -146,6 +147,18 @@ def test_a_whole_list_may_grow_and_nothing_else_may_change(name, places, crawl_f
     add_files(f"{name}-files", crawl_files)
     with pytest.raises(InputError, match="holds whole files"):
         add_sites(f"{name}-files", suffix="de")
+
+
+def test_the_record_decides_where_an_index_gives_no_status_or_type(name, stand_in):
+    moved, picture = "https://a.org/moved", "https://b.org/a.png"
+    others = [
+        Fetch(moved, response("", moved, "301 Moved")),
+        Fetch(picture, response("PNG", picture, headers={"Content-Type": "image/png"})),
+    ]
+    publish_crawl(stand_in, [one._replace(status="") for one in [page("https://a.org/"), *others]])
+    ingest_sites(name, domains=["a.org", "b.org"])
+    assert [row["url"] for row in rows(name, "pages")] == ["https://a.org/"]
+    assert dict(Dataset.objects.get(name=name).sites.values_list("domain", "pages")) == {"a.org": 1, "b.org": 0}
 
 
 def test_a_large_sites_language_is_found_on_its_main_host(name, stand_in):

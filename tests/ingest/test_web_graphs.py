@@ -14,10 +14,13 @@ from ingest.kinds.web_graph.request import GraphRequest
 from ingest.models import Dataset, DirectoryPart, Shard
 from studies.tables.description import describe_source
 from studies.versions.changes import remove_shards
-from tests.support.in_process import add_files, build_of, export, keyed, plan, work_on
+from tests.support.in_process import add_files, build_of, export, keyed, plan, rows, work_on
+from tests.support.manifests import changed_manifest
 from tests.support.pages import text_of
+from tests.support.stand_in import refuse
 from tests.support.web_graphs import (
     CRAWLS,
+    FOLDER,
     RELEASE,
     Graph,
     add_graph,
@@ -71,6 +74,37 @@ def test_the_plan_states_download_disk_and_time_before_anything_starts(server, n
     assert [words for words in said if words not in cost] == [], cost
     assert not Dataset.objects.filter(name=name).exists()
     assert not server.requests_for(EDGES)
+
+
+def test_a_named_release_and_crawl_need_no_list_of_releases(server, name):
+    del server.files["graphinfo.json"]
+    with pytest.raises(InputError, match=f"web graphs is not available.* Nor is the size of {RELEASE}"):
+        plan(name, GraphRequest(RELEASE, CRAWLS[-1]))
+    server.files[f"{FOLDER}/{RELEASE}-host.stats"] = b"nodes=4\narcs=5\nloops=0\nmaxoutdegreenode=3\n"
+    with pytest.raises(InputError, match="Name the crawl that gives its languages"):
+        plan(name, GraphRequest(RELEASE))
+    assert "of several crawls: 4 hosts and 5 links." in plan(name, GraphRequest(RELEASE, CRAWLS[-1])).cost()[0]
+    work_on(add_graph(name, RELEASE, CRAWLS[-1]))
+    assert (pairs(name), build_of(name).manifest.provenance.stated_edges) == (PAIRS, 5)
+
+
+@pytest.mark.parametrize("status", [403, 404])
+def test_latest_is_the_newest_release_that_is_served(server, name, status):
+    newer = "cc-main-2026-newer"
+    server.files["graphinfo.json"] = json.dumps([{"id": one, "crawls": CRAWLS} for one in (newer, RELEASE)]).encode()
+    server.faults[f"{FOLDER}/{RELEASE}-host-edges.paths.gz".replace(RELEASE, newer)] = [refuse(status)] * 100
+    assert plan(name, GraphRequest("latest")).release.id == RELEASE
+
+
+@pytest.mark.slow
+def test_a_trend_marks_a_release_of_far_more_links_and_gives_the_sizes(server, name, visitor):
+    ingest_graph(name), ingest_graph(other := f"{name}-other")
+    for edges, marked in ((6, set()), (16, {"size of the web graph"})):
+        with changed_manifest(other, facts=build_of(other).facts | {"edges": edges}):
+            found = rows(name, "trend-language-pairs", **{"with": other})
+            page = visitor.get(f"/d/{name}/tables/trend-language-pairs/", {"with": other})
+        assert {row["made_differently"] for row in found if row["made_differently"]} == marked
+        assert ("5 links against 16 links" in text_of(page)) == bool(marked)
 
 
 def test_only_the_pairs_are_kept_and_running_it_again_downloads_nothing(server, name, configure, tmp_path):

@@ -45,7 +45,7 @@ def robots(host):
 
 def surt(url):
     parts = urlsplit(url.lower())
-    host = ",".join(re.sub(r"^www\d*\.", "", parts.hostname).split(".")[::-1])
+    host = ",".join(re.sub(r"^(www\d*\.)*", "", parts.hostname).split(".")[::-1])
     port = f":{parts.port}" if parts.port not in (None, 80, 443) else ""
     return f"{host}{port}){parts.path or '/'}{'?' * bool(parts.query)}{parts.query}"
 
@@ -58,6 +58,7 @@ def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL):
         path = f"crawl-data/{crawl}/segments/1759.{number % 3}/{fetch.subset}/CC-MAIN-0000{number % 3}.warc.gz"
         member = gzip.compress(fetch.record, 1, mtime=0)
         fields = {"url": fetch.url, "mime": fetch.mime, "mime-detected": fetch.mime, "status": fetch.status}
+        fields = fields if fetch.status else {"url": fetch.url}  # as in two crawls of 2015
         fields |= {"digest": "A" * 32, "length": str(len(member)), "offset": str(len(files[path])), "filename": path}
         fields |= {"languages": fetch.languages} if fetch.languages else {}
         lines.append(f"{surt(fetch.url)} {20251001000000 + number} {json.dumps(fields)}\n".encode())

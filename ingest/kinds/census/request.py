@@ -50,7 +50,7 @@ class CensusRequest(CrawlRequest):
 class _CensusPlan(Plan):
     def __init__(self, crawl: str, asking: Asking) -> None:
         self._catalogue, dataset = asking.catalogue, asking.find_dataset()
-        self._crawl = fields.choose_crawl(self._catalogue, dataset, crawl)
+        self._crawl = fields.choose_crawl(self._catalogue, dataset, crawl, "cc-index-table")
         self._check_crawl(dataset)
         if absent := skipped_part(columnar_index.part_locations(self._catalogue, self._crawl)):
             raise InputError(f"The list of the index files of {self._crawl} lacks {absent}, so the crawl is not whole.")

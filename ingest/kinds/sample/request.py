@@ -26,7 +26,8 @@ _FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-34"
 # Means for one file, from Common Crawl's announcements: the first crawl each row is used for,
 # then megabytes of WARC, megabytes of WAT, and pages.
 _FILE_MEANS = [
-    ("CC-MAIN-2026", 1000, 265, 20_000),
+    ("CC-MAIN-2026", 910, 155, 20_000),
+    ("CC-MAIN-2025-13", 965, 185, 33_000),
     ("CC-MAIN-2022", 1140, 265, 33_000),
     ("CC-MAIN-2018", 940, 360, 50_000),
     ("CC-MAIN-2013", 1050, 375, 57_000),
@@ -49,7 +50,7 @@ class SampleRequest(CrawlRequest):
     offer = Offer(
         "Which languages link to which, how the graph of links grows, and which JavaScript sites load, from a few "
         "random files of the latest crawl.",
-        download="About 1 GB",
+        download="About 0.6 GB",
         time="A few minutes",
         command="ingest sample --crawl latest --files 4 --public",
         button="Take a sample",
@@ -115,8 +116,9 @@ class SamplePlan(FilesPlan):
             raise InputError("Give a crawl.")
         if request.file_count is None and not takes_all:
             raise InputError("Give a number of files, or take all of them.")
-        self.crawl = crawl = fields.choose_crawl(asking.catalogue, dataset, request.crawl)
-        format = request.kind or dataset.format or (Dataset.Format.FULL if is_arc_crawl(crawl) else Dataset.Format.WAT)
+        kind = request.kind or dataset.format
+        self.crawl = crawl = fields.choose_crawl(asking.catalogue, dataset, request.crawl, kind or Dataset.Format.WAT)
+        format = kind or (Dataset.Format.FULL if is_arc_crawl(crawl) else Dataset.Format.WAT)
         self.seed = fields.choose_seed(dataset, crawl, request.seed)
         dataset.check_format(format)
         self.crawl_files = total = len(paths := asking.catalogue.paths(crawl, format))

@@ -52,7 +52,7 @@ class SitePlan(Plan):
         dataset, catalogue = asking.find_dataset(), asking.catalogue
         choice = dataset.site_choice if dataset.pk and dataset.sites.exists() else None
         dataset = dataset if choice else Dataset(name=dataset.name)  # until sites are drawn, all may change
-        self.crawl = crawl = choose_crawl(catalogue, dataset, request.crawl or "latest")
+        self.crawl = crawl = choose_crawl(catalogue, dataset, request.crawl or "latest", "cc-index")
         _check_request(crawl, criteria, sites, pages_per_site)
         self._ranks = choice.ranked_by if choice else None
         self.is_ranked = request.top is not None or bool(self._ranks and request.sites is None)

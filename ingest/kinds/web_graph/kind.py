@@ -44,7 +44,7 @@ class WebGraph(Kind):
         parts = sorted(self.dataset.shards.values_list("source", "page_table", "suffix_list"))
         provenance = replace(
             usual.provenance,
-            source=f"Common Crawl's web graph {release.id} (links of every kind, from {', '.join(release.crawls)})",
+            source=f"Common Crawl's web graph {release.id} (links of every kind, from {release.named_crawls})",
             files=len(parts),
             detector=RECORDED if directory and directory.crawl else None,
             suffix_list=", ".join(sorted({suffix_list for _, _, suffix_list in parts})),
@@ -63,7 +63,7 @@ class WebGraph(Kind):
             "images, scripts and redirects.",
             resumed_by="--webgraph latest",
             why_directory="A web graph does not say what language a host is in.",
-            directory_crawl=max(self._release.crawls),
+            directory_crawl=max(self._release.crawls, default="latest"),
         )
 
     def status(self, builds: Builds) -> Status:

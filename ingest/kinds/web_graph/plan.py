@@ -30,14 +30,16 @@ class GraphPlan(Plan):
     def __init__(self, asking: Asking, release_id: str, crawl: str | None) -> None:
         self._asking, dataset, catalogue = asking, asking.find_dataset(), asking.catalogue
         # "latest" keeps the meaning it had, so that the same command still resumes after a new release appears.
-        self.release = catalogue.release(
+        self.release = catalogue.host_graph(
             (release_id.lower() == "latest" and dataset.particulars.get("id")) or release_id
         )
         self._check_release(dataset)
         directory = dataset.next_directory or dataset.directory
         # Empty if the dataset keeps a directory that came from a file.
         self.crawl = (
-            catalogue.crawl_id(crawl) if crawl else directory.crawl if directory else _newest_crawl(self.release)
+            catalogue.crawl_id(crawl, "cc-index-table")
+            if crawl
+            else (directory.crawl if directory else _newest_crawl(self.release))
         )
         self.paths = [path for kind in ("vertices", "edges") for path in _whole_list(catalogue, self.release.id, kind)]
         self.paths_left = len(self.paths)  # to download
@@ -49,7 +51,7 @@ class GraphPlan(Plan):
     def cost(self) -> list[str]:
         release, size = self.release, self.release.stats.host
         stated = f"{size.nodes:,} hosts and {size.arcs:,} links" if size.nodes and size.arcs else "size not stated"
-        lines = [f"The web graph {release.id}, of {', '.join(release.crawls)}: {stated}."]
+        lines = [f"The web graph {release.id}, of {release.named_crawls}: {stated}."]
         if self.directory_parts_left:
             cost = columnar_index.describe_cost(self.directory_parts_left)
             lines.append(f"Its languages come from the directory of {self.crawl}, which downloads {cost}.")
@@ -108,6 +110,11 @@ def describe_second_download(dataset: Dataset) -> str:
 
 
 def _newest_crawl(release: Release) -> str:
+    if not release.crawls:
+        raise InputError(
+            f"The list of web graphs is not available, so the crawls of {release.id} are not known. "
+            "Name the crawl that gives its languages, as with --crawl."
+        )
     if (crawl := max(release.crawls)) < columnar_index.FIRST_CRAWL_WITH_LANGUAGES:
         raise InputError(
             f"{release.id} is from before Common Crawl recorded languages: its newest crawl is {crawl}, and they start "

@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from ingest.commoncrawl.catalogue import draw_sample
-from ingest.formats.cdx import BlockList, Span, captures_in, parse_cluster_index
+from ingest.formats.cdx import BlockList, Span, captures_in, key_of, parse_cluster_index
 from ingest.kinds.sites.candidates import draw_domains
 from tests.support.cdx import surt
 
@@ -22,6 +22,19 @@ def test_real_lines_give_their_pages(reference_data):
         Span(one["filename"], int(one["offset"]), int(one["length"])) for one in pages
     ]
     assert sum(one.language == "fr" for one in captures) == sum(one.get("languages", "")[:3] == "fra" for one in lines)
+
+
+def test_a_real_line_with_no_status_or_type_leaves_them_to_its_record(reference_data):
+    text = (reference_data / "indexes" / "CC-MAIN-2015-11.cdx-line.txt").read_bytes()
+    (capture,) = captures_in(text, "commoncrawl.org")
+    assert capture.record[1:] == (53235662, 2526)
+
+
+@pytest.mark.parametrize(
+    ("host", "key"), [("www.www2.example.org", b"org,example"), ("a.www.example.org", b"org,example,www,a")]
+)
+def test_a_key_has_no_leading_www(host, key):
+    assert key_of(host) == key
 
 
 def test_real_blocks_are_joined_where_they_touch(reference_data):
@@ -50,7 +63,9 @@ def test_a_line_cannot_lead_outside_the_crawls_files(fields):
 def test_a_domains_blocks_hold_all_its_lines_and_at_most_one_holds_none(seed):
     random, size = Random(seed), 1 + seed % 4
     domains = ["a.org", "a-b.org", "a0.org", "ab.org", "a.org.uk", "b.org", "a.com"]
-    found = [(random.choice(domains), random.choice(["", "www.", "www2.", "x.", "z.y."])) for _ in range(40)]
+    found = [
+        (random.choice(domains), random.choice(["", "www.", "www2.", "www.www2.", "x.", "z.y."])) for _ in range(40)
+    ]
     lines = sorted((surt(f"http://{prefix}{domain}/{n}"), domain) for n, (domain, prefix) in enumerate(found))
     blocks = BlockList(parse_cluster_index(f"{key} 1\tcdx-0.gz\t0\t1\t1".encode() for key, _ in lines[::size]))
     for domain in domains:
