@@ -95,7 +95,7 @@ def time_groups_and_moves(name, other):
     start_django()
     report.heading(f"Groups of {name}, and its moves beside {other}: wall time, uncached")
     for route, times in _latencies(name, _GROUPS).items():
-        report.at_most("The page of groups", route.partition("?")[2][:35], median(times), 0.5, " s")
+        report.at_most(f"/{route}", "", median(times), 0.5, " s")
     for route, times in _latencies(name, [one.format(other=other) for one in _MOVES]).items():
         report.note(f"/{route.partition('?')[0]}", f"{median(times):.2f} s")
 
