@@ -1,6 +1,7 @@
 """Where a host's language comes from: the platform list, a directory or the sample."""
 
 import io
+from pathlib import Path
 from random import Random
 
 import pyarrow as pa
@@ -14,6 +15,7 @@ from ingest.models import DirectoryPart
 from ingest.sources.source import Source
 from studies.builds.errors import NotInDataError
 from studies.languages.coverage import coverage_caveat
+from studies.languages.lists import LISTS, hosts_on
 from tests.support.archives import gzipped, wat_records
 from tests.support.in_process import (
     attach_file_directory,
@@ -66,6 +68,16 @@ def test_platforms_create_no_pairs_in_the_web_sample(web_sample):
     assert {row["domain"] for row in hosts} == platforms
     assert {(row["language"], row["language_source"]) for row in hosts} == {("mul", "platform list")}
     assert not {row["host"] for row in hosts} & {row["host"] for row in rows(web_sample, "pair-hosts")}
+
+
+def test_the_lists_have_as_many_of_the_real_top_1000_as_the_manual_says(reference_data):
+    lines = (reference_data / "indexes" / "cc-main-2026-apr-may-jun-domain-ranks.top1000.tsv").read_text().splitlines()
+    top = {".".join(line.split("\t")[4].split(".")[::-1]) for line in lines[1:]}
+    lists = {one.name: one.read() for one in LISTS}
+    listed = top & {entry.domain for one in LISTS for entry in hosts_on(one, lists)}
+    assert {"trustpilot.com", "icann.org", "cloudflare.com", "google.de", "mzstatic.com"} <= listed
+    assert not {"wikipedia.org", "spiegel.de", "blogspot.se", "amazon.de"} & listed
+    assert f"and {len(listed)} have a host on one" in (Path(__file__).parents[3] / "docs" / "web-graphs.md").read_text()
 
 
 def test_an_operator_extends_the_platform_list(name, tmp_path, configure):
