@@ -21,6 +21,6 @@ def store_rows(folder: str, rows: list[dict[str, Any]]) -> str:
 def stored_rows(file: str) -> list[dict[str, Any]]:
     """Empty if the file is lost, so that importing it again mends that."""
     try:
-        return pq.read_table(pa.py_buffer(storage.read(file))).to_pylist()
+        return list(pq.read_table(pa.py_buffer(storage.read(file))).to_pylist())
     except FileNotFoundError:
         return []
