@@ -46,7 +46,9 @@ ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}
 MOVES = {"library-moves", "library-switches", "site-moves"}
-NOT_STORED = {"growth-models", "forecasts", "hypotheses", *(table.name for table in COMPARISON.all_tables)}
+# No released format counted the sizes of languages, so it has none to compare.
+COMPARED = {table.name for table in COMPARISON.all_tables if "language_sizes" not in table.reads}
+NOT_STORED = {"growth-models", "forecasts", "hypotheses", *COMPARED}
 OF_OTHER_KINDS = {"selection", "language-history"}
 # Site types need every page table to be of today's version, which takes a `reread`.
 OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != HAS_TRAITS} - OF_OTHER_KINDS
