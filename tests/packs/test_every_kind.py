@@ -58,7 +58,7 @@ MAKING = f"""
     ingest own own.warc part-00.warc.gz --detector cld2 --public
     slice part crawl --suffix com --domains domains.txt --public
     ingest sites --crawl {cdx.CRAWL} --language de --sites 5 --detector cld2 --public
-    ingest best --crawl {cdx.CRAWL} --top 3 --detector cld2 --public
+    ingest best --crawl {cdx.CRAWL} --language de --top 3 --detector cld2 --public
     ingest web --webgraph latest --crawl {web_graphs.CRAWLS[0]} --public
     ingest whole --domaingraph latest --public
     ingest earlier --domaingraph {OLDEST} --public
@@ -83,7 +83,7 @@ def run_in(home, check, **variables):
 
 def test_every_kind_gives_the_same_answers_in_an_empty_home_and_can_be_made_again(stand_in, tmp_path):
     publish_sources(stand_in)
-    best = ["facebook.com", "site1.de", "long.org", "site2.com"]
+    best = ["facebook.com", "site1.de", "site2.de", "site2.com", "site3.de"]
     for release, linking in ((web_graphs.RELEASE, best[1:3]), (OLDEST, best[2:])):
         publish_domain_graph(stand_in, best, [(one, best[0]) for one in linking], release=release)
     html, date = "<a href='https://linked.org/'>a</a>", "2024-03-01T00:00:00Z"
