@@ -25,11 +25,12 @@ class _ListFile(_Path):
 
 
 class _Address(forms.RegexField):
-    def __init__(self, *starts: str, help_text: str) -> None:
+    def __init__(self, *starts: str, word: str = "", help_text: str) -> None:
+        expected = f"{word}, or " * bool(word) + f"something that starts with {' or '.join(starts)}"
         super().__init__(
-            f"^({'|'.join(map(re.escape, starts))})",
+            f"^({'|'.join(map(re.escape, starts))}|{word}$)",
             help_text=help_text,
-            error_messages=_must_be(f"something that starts with {' or '.join(starts)}"),
+            error_messages=_must_be(expected),
         )
 
     def clean(self, value: Any) -> str:
@@ -55,6 +56,13 @@ OPTIONS: dict[str, forms.Field] = {
         "s3://",
         help_text="Common Crawl's data host, by default `https://data.commoncrawl.org`. If it is another http(s) URL, "
         "`collinfo.json` and `graphinfo.json` are read from it too. Inside AWS, use `s3://commoncrawl`.",
+    ),
+    "ATLAS_CC_MIRROR": _Address(
+        "http://",
+        "https://",
+        word="none",
+        help_text="A second address for Common Crawl's paths, or `none`. By default Common Crawl's own "
+        "[mirror](operations.md#the-mirror), or `none` if `ATLAS_CC_URL` names another server.",
     ),
     "ATLAS_CC_ACCESS_KEY_ID": _text(
         help_text="An AWS key for `s3://commoncrawl` alone. With it, `AWS_ENDPOINT_URL` does not apply to that bucket."

@@ -35,9 +35,12 @@ ATLAS_VISITOR_MAX_STUDIES: int = read_option("ATLAS_VISITOR_MAX_STUDIES")
 ATLAS_IMAGES_PER_MINUTE: int = read_option("ATLAS_IMAGES_PER_MINUTE")
 
 _DATA_HOST = "https://data.commoncrawl.org"  # which has no list of crawls
+_OFFICIAL_MIRROR = "https://huggingface.co/buckets/commoncrawl/commoncrawl/resolve"
 ATLAS_CC_URL: str = read_option("ATLAS_CC_URL") or _DATA_HOST
 _has_lists = ATLAS_CC_URL.startswith("http") and ATLAS_CC_URL != _DATA_HOST
 ATLAS_CRAWL_LIST_URL = f"{ATLAS_CC_URL if _has_lists else 'https://index.commoncrawl.org'}/collinfo.json"
+_mirror: str = read_option("ATLAS_CC_MIRROR") or (_OFFICIAL_MIRROR if ATLAS_CC_URL == _DATA_HOST else "none")
+ATLAS_CC_MIRROR = "" if _mirror == "none" else _mirror
 ATLAS_CC_ACCESS_KEY_ID: str | None = read_option("ATLAS_CC_ACCESS_KEY_ID")
 ATLAS_CC_SECRET_ACCESS_KEY: str | None = read_option("ATLAS_CC_SECRET_ACCESS_KEY")
 ATLAS_CC_S3_ENDPOINT: str | None = read_option("ATLAS_CC_S3_ENDPOINT")

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from explorer.fleet.status import why_waiting
 from explorer.fleet.work import FINISHED, Work, awaited_parts, builds_of, held_up, trend_address
 from explorer.models import Worker
-from ingest.commoncrawl.columnar_index import USUAL_PARTS, describe_cost
+from ingest.commoncrawl.columnar_index import DirectoryCost
 from ingest.jobs.model import State
 from ingest.kinds.crawl_series import series_of
 from ingest.kinds.registry import kind_of
@@ -80,7 +80,7 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         "workers": Worker.alive().count(),
         "obstacle": why_waiting(dataset) if is_busy else "",
         "remarks": [job for jobs in remarkable for job in jobs[:_REMARKS_OF_A_KIND]],
-        "directory_cost": describe_cost(USUAL_PARTS),
+        "directory_cost": DirectoryCost(),
     }
 
 

@@ -5,6 +5,7 @@ import hashlib
 import re
 import zlib
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import TypeVar
@@ -15,6 +16,7 @@ from django.utils import timezone
 
 from ingest.errors import InputError, MissingFileError
 from ingest.models import StoredList
+from ingest.network import mirror
 from ingest.network.patience import PersonPatience
 from ingest.sources.source import Source
 
@@ -91,6 +93,14 @@ class Catalogue:
             else:
                 message = f"Crawl not found: the server has no list of {kind} files for {crawl}."
             raise InputError(message) from None
+
+    def is_mirrored(self, path: str) -> bool:
+        return mirror.has(path, PersonPatience(path, self.patience))
+
+    def has_mirrored_records(self, crawl: str) -> bool:
+        with suppress(InputError):  # reading them needs no list
+            return bool(settings.ATLAS_CC_MIRROR) and self.is_mirrored(self.paths(crawl, "warc")[0])
+        return False
 
     def releases(self) -> list[Release]:
         """Newest first."""

@@ -1,49 +1,80 @@
 """Giving a dataset the language directory of a crawl, from two columns of its columnar index."""
 
-from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
 
 from django.db import transaction
 from django.template.defaultfilters import filesizeformat, pluralize
 
 from ingest.commoncrawl.catalogue import Catalogue, skipped_part
-from ingest.commoncrawl.costs import request_interval
+from ingest.commoncrawl.costs import UNPACED_REQUEST_SECONDS, download_seconds, request_interval
 from ingest.errors import InputError
 from ingest.imports.host_languages import count_parquet, write_part
 from ingest.imports.missing_values import Gaps
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import State
 from ingest.models import Dataset, Directory, DirectoryPart
-from ingest.network.patience import JobPatience
+from ingest.network import mirror
+from ingest.network.patience import JobPatience, Patience
 from ingest.sources.source import Source
 
 USUAL_PARTS = 300
 FIRST_CRAWL_WITH_LANGUAGES = "CC-MAIN-2018-39"
-BYTES_PER_PART = 2**30 / USUAL_PARTS  # of its two columns
 
+_BYTES_PER_PART = 2**30 / USUAL_PARTS  # of its two columns
 _REQUESTS_PER_PART = 11  # its footer, and two columns of five row groups; older files have more groups
 
 
-def describe_cost(parts: int) -> str:
-    requests = parts * _REQUESTS_PER_PART
-    cost = (
-        f"two columns of {parts:,} index file{pluralize(parts)}, "
-        f"about {filesizeformat(parts * BYTES_PER_PART)} in {requests:,} requests or more"
-    )
-    if not (seconds := least_seconds(parts)):
-        return cost
-    minutes = max(1, round(seconds / 60))
-    pace = f"one request every {request_interval():g} s"
-    return f"{cost}. At {pace}, allow at least {minutes:,} minute{pluralize(minutes)}"
+@dataclass(frozen=True)
+class DirectoryCost:
+    """It is false if nothing is left to download."""
+
+    parts: int = USUAL_PARTS
+    is_mirrored: bool = False
+
+    @classmethod
+    def of(cls, catalogue: Catalogue, crawl: str) -> Self:
+        read = DirectoryPart.objects.filter(directory__crawl=crawl, state=State.DONE).count()
+        left = len(locations := part_locations(catalogue, crawl)) - read
+        return cls(left, left > 0 and catalogue.is_mirrored(Source(locations[0]).name))
+
+    def __bool__(self) -> bool:
+        return self.parts > 0
+
+    @property
+    def size(self) -> float:
+        return self.parts * _BYTES_PER_PART
+
+    @property
+    def paced_seconds(self) -> float:
+        """What its requests alone take. With the mirror, only the footers come from Common Crawl."""
+        if self.is_mirrored:
+            return self.parts * max(request_interval(), _REQUESTS_PER_PART * UNPACED_REQUEST_SECONDS)
+        return self.parts * _REQUESTS_PER_PART * request_interval()
+
+    @property
+    def seconds(self) -> float:
+        return max(self.paced_seconds, download_seconds(self.size))
+
+    def __str__(self) -> str:
+        cost = (
+            f"two columns of {self.parts:,} index file{pluralize(self.parts)}, "
+            f"about {filesizeformat(self.size)} in {self.parts * _REQUESTS_PER_PART:,} requests or more"
+        )
+        if not self.paced_seconds:
+            return cost
+        minutes = max(1, round(self.seconds / 60))
+        way = "From Common Crawl's mirror" if self.is_mirrored else f"At one request every {request_interval():g} s"
+        return f"{cost}. {way}, allow at least {minutes:,} minute{pluralize(minutes)}"
+
+    def announcement(self, crawl: str) -> str:
+        return f"The directory of {crawl} " + (
+            f"will download {self}." if self else "was read before, so nothing is downloaded."
+        )
 
 
-def least_seconds(parts: int) -> float:
-    """What the pause between requests alone makes them take."""
-    return parts * _REQUESTS_PER_PART * request_interval()
-
-
-def attach_crawl_directory(
-    dataset: Dataset, catalogue: Catalogue, crawl: str, notify: Callable[[str], object] = lambda _: None
-) -> Directory:
+def attach_crawl_directory(dataset: Dataset, catalogue: Catalogue, crawl: str) -> Directory:
     """Give the dataset the crawl's directory, and queue whatever parts of it are not read yet."""
     locations = part_locations(catalogue, crawl := catalogue.crawl_id(crawl, "cc-index-table"))
     with transaction.atomic():
@@ -55,11 +86,9 @@ def attach_crawl_directory(
             parts.bulk_create(DirectoryPart(directory=directory, location=location) for location in locations)
         parts.exclude(location__in=locations).delete()
         parts.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
-        if left := parts.exclude(state=State.DONE).count():
-            notify(f"The directory of {crawl} will download {describe_cost(left)}.")
+        if parts.exclude(state=State.DONE).exists():
             dataset.wait_for(directory)
         else:
-            notify(f"The directory of {crawl} was read before, so nothing is downloaded.")
             dataset.use_directory(directory)
     return directory
 
@@ -74,11 +103,6 @@ def is_of_a_whole_crawl(directory: Directory) -> bool:
     return bool(directory.crawl) and not skipped_part(directory.parts.values_list("location", flat=True))
 
 
-def parts_left(catalogue: Catalogue, crawl: str) -> int:
-    read = DirectoryPart.objects.filter(directory__crawl=crawl, state=State.DONE).count()
-    return len(part_locations(catalogue, crawl)) - read
-
-
 def crawl_to_offer(dataset: Dataset) -> str:
     """Whose directory would serve a dataset of pages that has none and awaits none. Otherwise nothing."""
     if not dataset.format or dataset.synthetic or dataset.directory_id or dataset.next_directory_id:
@@ -87,11 +111,7 @@ def crawl_to_offer(dataset: Dataset) -> str:
 
 
 def describe_offer(crawl: str) -> str:
-    cost = (
-        "This crawl's needs no download."
-        if complete_directory(crawl)
-        else f"It downloads {describe_cost(USUAL_PARTS)}."
-    )
+    cost = "This crawl's needs no download." if complete_directory(crawl) else f"It downloads {DirectoryCost()}."
     return f"A language directory gives the languages of linked hosts that were not crawled. {cost}"
 
 
@@ -109,12 +129,23 @@ def _is_file_of_pages(path: str) -> bool:
     return "/subset=warc/" in path and path.endswith(".parquet")
 
 
+def _count_part(source: Source, local: Path, patience: Patience) -> None:
+    """Columns from the mirror must fit Common Crawl's footer, and their own checksums."""
+    with source.open(
+        patience, lambda span, size: mirror.read(source.name, span.start, len(span), patience, size)
+    ) as file:
+        write_part(count_parquet(source.name, file, Gaps()), local)
+
+
 def read_part(attempt: Attempt[DirectoryPart]) -> None:
     part = attempt.job
-    source = Source(part.location)
-    local = attempt.scratch / "hosts.parquet"
-    with source.open(JobPatience(attempt.pause)) as file:
-        write_part(count_parquet(source.name, file, Gaps()), local)
+    source, local, patience = Source(part.location), attempt.scratch / "hosts.parquet", JobPatience(attempt.pause)
+    try:
+        _count_part(source, local, patience)
+    except InputError:
+        if not mirror.distrust(source.name):
+            raise
+        _count_part(source, local, patience)
     stored = attempt.store(local, part.directory.folder)
     with transaction.atomic():
         list(part.directory.waiting_datasets.select_for_update().order_by("pk"))  # see `Dataset.lock`

@@ -1,5 +1,7 @@
 """Common Crawl's CDX files: sorted lines, in gzipped blocks, and the `cluster.idx` that lists the blocks."""
 
+import base64
+import hashlib
 import re
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -8,7 +10,7 @@ from typing import NamedTuple
 import msgspec
 import pyarrow as pa
 
-from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.archives.record import Record, UnusableFileError
 from ingest.formats.batches import batches
 from ingest.formats.hosts.urls import site_of_host, site_of_url
 from ingest.formats.language.codes import UNKNOWN, detected_code
@@ -34,6 +36,12 @@ class Capture(NamedTuple):
     site: Site
     language: str
     record: Span | None  # none for what is no page: a redirect, an error, robots.txt or a PDF
+    digest: str  # of the page's bytes
+
+    def is_in(self, record: Record) -> bool:
+        """By the record's own bytes, whatever its header says of them."""
+        digest = base64.b32encode(hashlib.sha1(record.block.partition(b"\r\n\r\n")[2]).digest()).decode()
+        return (record.url, digest) == (self.url, self.digest)
 
 
 class _Line(msgspec.Struct, rename="kebab"):
@@ -45,6 +53,7 @@ class _Line(msgspec.Struct, rename="kebab"):
     mime: str = ""
     mime_detected: str = ""
     languages: str = ""
+    digest: str = ""
 
 
 _decode_line = msgspec.json.Decoder(_Line, strict=False).decode  # its numbers are strings
@@ -119,7 +128,8 @@ def captures_in(text: bytes, name: str) -> Iterator[Capture]:
                 and not (line.status and reason_to_skip(line.status, line.mime_detected, line.mime))
             )
             language = detected_code(line.languages.partition(",")[0]) if line.languages else UNKNOWN
-            yield Capture(line.url, site, language, Span(line.filename, line.offset, line.length) if is_page else None)
+            record = Span(line.filename, line.offset, line.length) if is_page else None
+            yield Capture(line.url, site, language, record, line.digest)
 
 
 def _parsed(raw: bytes) -> _Line | None:

@@ -1,6 +1,6 @@
 """What all workers share about the servers they download from."""
 
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -15,6 +15,9 @@ class Trouble(models.TextChoices):
     UNREACHABLE = "unreachable", "it cannot be reached"
     BROKEN = "broken", "the connection breaks"
     STALLED = "stalled", "it has stopped sending"
+
+    def with_status(self, status: int | None) -> str:
+        return self.label + (f" ({status})" if status else "")
 
 
 class Server(models.Model):
@@ -51,7 +54,7 @@ class Server(models.Model):
 
     @property
     def cause(self) -> str:
-        return Trouble(self.trouble).label + (f" ({self.status})" if self.status else "")
+        return Trouble(self.trouble).with_status(self.status)
 
     def may_be_asked(self) -> bool:
         """In trouble, it gets one request at a time, each after a cool-down, until one succeeds."""
@@ -74,12 +77,32 @@ class ServerTurn(models.Model):
 
 
 class CrawlPace(models.Model):
-    """One row. Whoever moves this time forward sends the next request to Common Crawl, to any of its hosts."""
+    """A row for all of Common Crawl's hosts, and one for its mirror. Whoever moves the time sends the next request."""
+
+    COMMON_CRAWL, MIRROR = 1, 2
 
     asked_at = models.DateTimeField()
+    resting_until = models.DateTimeField(null=True)  # the mirror, after it failed
+    bytes_a_second = models.FloatField(null=True)  # as last measured
 
     def __str__(self) -> str:
-        return f"Common Crawl was asked at {self.asked_at}"
+        return f"asked at {self.asked_at}"
+
+    @classmethod
+    def of(cls, server: int) -> "CrawlPace":
+        return cls.objects.get_or_create(pk=server, defaults={"asked_at": datetime.fromtimestamp(0, UTC)})[0]
+
+
+class MirroredFile(models.Model):
+    """What the mirror last answered for a file."""
+
+    url = models.TextField(primary_key=True)
+    collection = models.TextField(db_index=True)
+    address = models.TextField(blank=True)  # to which it redirects; empty if it lacks the file, or sent other bytes
+    asked_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.url
 
 
 class RefusedFile(models.Model):

@@ -17,6 +17,7 @@ class Question(NamedTuple):
     name: str  # for messages, since the URL may hold credentials
     byte_range: str | None
     stall_seconds: float
+    is_anonymous: bool = False
 
 
 class Answer(NamedTuple):

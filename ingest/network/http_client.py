@@ -20,13 +20,24 @@ _NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
 _open_connections = HTTPAdapter()  # the whole process's, unlike a session and its cookies
 
 
+class _AnonymousSession(requests.Session):
+    """Any other sends what an address or ~/.netrc has for a host, at first and after each redirect."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.auth = lambda request: request
+
+    def rebuild_auth(self, prepared_request: Any, response: Any) -> None:
+        pass
+
+
 @contextmanager
 def ask(question: Question, before_redirect: Callable[[str], None]) -> Iterator[Answer]:
     def on_response(response: requests.Response, **_: Any) -> None:
         if response.is_redirect:
             before_redirect(urljoin(response.url, response.headers["Location"]))
 
-    session = requests.Session()
+    session = _AnonymousSession() if question.is_anonymous else requests.Session()
     for scheme in HTTP:
         session.mount(scheme, _open_connections)
     try:

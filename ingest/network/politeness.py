@@ -1,11 +1,11 @@
-"""The cap on open requests to a server, and the interval between those to Common Crawl, for the whole fleet."""
+"""The cap on open requests to a server, and the pauses that Common Crawl and its mirror get, for the whole fleet."""
 
 import os
 import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import DatabaseError, connection, transaction
@@ -15,6 +15,8 @@ from ingest.jobs.attempt import worker_name
 from ingest.models import CrawlPace, Server, ServerTurn
 from ingest.network.patience import Patience
 from ingest.network.servers import is_common_crawl, server_name
+
+MIRROR_INTERVAL = 0.105  # it resolves 3,000 files in five minutes
 
 _POLL_SECONDS = 0.25
 
@@ -35,10 +37,21 @@ class Turn:
                 connection.close()
 
     def keep_interval(self, url: str) -> None:
-        """Return at a moment when a request may go to this address."""
-        while seconds := _seconds_until_allowed(url):
-            self.renew()
-            self._patience.queue(seconds)
+        keep_interval(url, self._patience, self.renew)
+
+
+def keep_interval(url: str, patience: Patience, meanwhile: Callable[[], None] = lambda: None) -> None:
+    """Return at a moment when a request may go to this address."""
+    if settings.ATLAS_CC_MIRROR and url.startswith(f"{settings.ATLAS_CC_MIRROR}/"):
+        server, interval = CrawlPace.MIRROR, MIRROR_INTERVAL
+    elif settings.ATLAS_REQUEST_INTERVAL and is_common_crawl(url):
+        server, interval = CrawlPace.COMMON_CRAWL, settings.ATLAS_REQUEST_INTERVAL
+    else:
+        return
+    CrawlPace.of(server)
+    while seconds := _seconds_until_allowed(server, interval):
+        meanwhile()
+        patience.queue(seconds)
 
 
 @contextmanager
@@ -71,18 +84,15 @@ def _take_turn(name: str) -> tuple[Server, ServerTurn | None]:
         return server, server.turns.create(worker=worker_name(os.getpid()), expires_at=_expiry())
 
 
-def _seconds_until_allowed(url: str) -> float:
+def _seconds_until_allowed(server: int, interval: float) -> float:
     """Zero means now, and starts the next interval."""
-    if not (settings.ATLAS_REQUEST_INTERVAL and is_common_crawl(url)):
-        return 0
-    CrawlPace.objects.get_or_create(pk=1, defaults={"asked_at": datetime.fromtimestamp(0, UTC)})
     with transaction.atomic():
-        pace = CrawlPace.objects.select_for_update().get()
+        pace = CrawlPace.objects.select_for_update().get(pk=server)
         # Far in the future, the time was written before the clock was put back.
         passed = (timezone.now() - pace.asked_at).total_seconds()
-        if -settings.ATLAS_LEASE_SECONDS < passed < settings.ATLAS_REQUEST_INTERVAL:
-            return float(settings.ATLAS_REQUEST_INTERVAL - passed)
-        CrawlPace.objects.update(asked_at=timezone.now())
+        if -settings.ATLAS_LEASE_SECONDS < passed < interval:
+            return interval - passed
+        CrawlPace.objects.filter(pk=server).update(asked_at=timezone.now())
     return 0
 
 

@@ -1,11 +1,13 @@
 """A remote file of which only what is read is fetched, in as few requests as that allows."""
 
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from ingest.errors import InputError
 from ingest.network.download import Download
 from ingest.network.servers import is_common_crawl
+
+FromMirror = Callable[[range, int], bytes | None]  # some bytes of a file of that size, if it has them
 
 _TAIL_BYTES = 8  # where a Parquet file gives the length of its footer
 _CRAWL_TAIL_BYTES = 2**16  # room for a footer, since Common Crawl counts requests and not bytes
@@ -14,8 +16,9 @@ _MAX_GAP_BYTES = 2**22
 
 
 class RangedFile(io.RawIOBase):
-    def __init__(self, download: Download) -> None:
-        self._download = download
+    def __init__(self, download: Download, from_mirror: FromMirror | None = None) -> None:
+        """The mirror is asked only for what is expected, so a Parquet file's footer is never its word."""
+        self._download, self._from_mirror = download, from_mirror
         self._tail = b"".join(download.chunks(-(_CRAWL_TAIL_BYTES if is_common_crawl(download.url) else _TAIL_BYTES)))
         if download.size is None:  # some servers refuse a range that counts from the end
             self._fetch(0, 1)
@@ -60,8 +63,10 @@ class RangedFile(io.RawIOBase):
         if start == stop:
             return b""
         if not self._held_start <= start < stop <= self._held_start + len(self._held):
-            span = next((span for span in self._spans if start in span and stop <= span.stop), range(start, stop))
-            self._held_start, self._held = span.start, self._fetch(span.start, min(span.stop, self._tail_start))
+            expected = next((span for span in self._spans if start in span and stop <= span.stop), None)
+            span = range(expected.start, min(expected.stop, self._tail_start)) if expected else range(start, stop)
+            mirrored = self._from_mirror(span, self._size) if expected and self._from_mirror else None
+            self._held_start, self._held = span.start, mirrored or self._fetch(span.start, span.stop)
         return self._held[start - self._held_start : stop - self._held_start]
 
     def _fetch(self, start: int, stop: int) -> bytes:

@@ -22,7 +22,7 @@ def open_parquet(file: IO[bytes]) -> pq.ParquetFile:
         raise pa.ArrowInvalid("it has no Parquet footer")
     file.seek(size - _ENDING_BYTES - length)
     metadata = pq.read_metadata(pa.BufferReader(_MAGIC + file.read(length) + ending))
-    return pq.ParquetFile(file, metadata=metadata, pre_buffer=False)
+    return pq.ParquetFile(file, metadata=metadata, pre_buffer=False, page_checksum_verification=True)
 
 
 def expect_columns(file: IO[bytes], metadata: pq.FileMetaData, columns: list[str]) -> None:

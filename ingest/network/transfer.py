@@ -15,12 +15,13 @@ from ingest.network.servers import S3, is_common_crawl
 
 _BUSY = {408, 429, 502, 503, 504, *range(520, 525)}  # the last are Cloudflare's, for a server that is away
 _REFUSED_RANGE = {400, 416, 501}
+_SPENT_LIMIT = re.compile(r"\br=0; ?t=(\d{1,9})")  # no request remains, for so many seconds
 _CONTENT_RANGE = re.compile(r"bytes (\d+)-\d+/(\d+)")
 
 
 class Transfer:
-    def __init__(self, url: str, name: str) -> None:
-        self.url, self.name = url, name
+    def __init__(self, url: str, name: str, *, is_anonymous: bool = False) -> None:
+        self.url, self.name, self._is_anonymous = url, name, is_anonymous
         self.size: int | None = None
         self.position = 0  # below zero it counts from the end, until an answer gives the size
         self.stop: int | None = None
@@ -30,7 +31,8 @@ class Transfer:
     def ask(self, stall_seconds: float, before_redirect: Callable[[str], None]) -> AbstractContextManager[Answer]:
         last = "" if self.stop is None else self.stop - 1
         wanted = str(self.position) if self.position < 0 else f"{self.position}-{last}"
-        question = Question(self.url, self.name, None if wanted == "0-" else f"bytes={wanted}", stall_seconds)
+        byte_range = None if wanted == "0-" else f"bytes={wanted}"
+        question = Question(self.url, self.name, byte_range, stall_seconds, self._is_anonymous)
         if self.url.startswith(S3):
             from ingest.network import s3_client  # slow to import, and most installations never need it
 
@@ -97,4 +99,5 @@ class Transfer:
 def _retry_after(answer: Answer) -> float | None:
     with suppress(KeyError, urllib3.exceptions.InvalidHeader):
         return urllib3.Retry().parse_retry_after(answer.headers["retry-after"])
-    return None
+    spent = _SPENT_LIMIT.search(answer.headers.get("ratelimit", ""))
+    return float(spent[1]) if spent else None

@@ -19,7 +19,7 @@ from ingest.errors import InputError, MissingFileError, TemporaryError
 from ingest.jobs.interruptions import describe_interruption, despite_interruptions
 from ingest.network.download import Download
 from ingest.network.patience import Patience, PersonPatience
-from ingest.network.ranged_file import RangedFile
+from ingest.network.ranged_file import FromMirror, RangedFile
 from ingest.network.servers import COMMON_CRAWL, HTTP, S3
 from ingest.sources.demo import crawl as demo
 from ingest.sources.folders import archives_meant_in
@@ -138,10 +138,10 @@ class Source:
             if (position := position + len(piece)) == download.size:
                 return
 
-    def open(self, patience: Patience | None = None) -> IO[bytes]:
+    def open(self, patience: Patience | None = None, from_mirror: FromMirror | None = None) -> IO[bytes]:
         """The file, for reading at any offset."""
         if self.url.startswith((*HTTP, S3)):
-            return cast("IO[bytes]", RangedFile(self._download(patience)))
+            return cast("IO[bytes]", RangedFile(self._download(patience), from_mirror))
         try:
             return Path(self.location).open("rb")
         except FileNotFoundError:

@@ -8,7 +8,7 @@ from functools import partial
 from django.db import transaction
 from django.db.models import QuerySet
 
-from ingest.commoncrawl.columnar_index import attach_crawl_directory, part_locations
+from ingest.commoncrawl.columnar_index import DirectoryCost, attach_crawl_directory
 from ingest.commoncrawl.ranks import fetch_ranks, ranking_of
 from ingest.datasets.shards import delete_shards, outdated_shards, read_again
 from ingest.errors import InputError, NoConsentError
@@ -122,9 +122,9 @@ def remove_shards(shards: QuerySet[Shard]) -> int:
 def add_crawl_directory(dataset: Dataset, crawl: str, asking: Asking) -> Directory:
     kind_of(dataset).check(Action.ADD_DIRECTORY)
     crawl = asking.catalogue.crawl_id(crawl, "cc-index-table")
-    part_locations(asking.catalogue, crawl)  # no transaction may wait on a server
+    asking.notify(DirectoryCost.of(asking.catalogue, crawl).announcement(crawl))  # no transaction may wait on a server
     with _changing(dataset):
-        return attach_crawl_directory(dataset, asking.catalogue, crawl, asking.notify)
+        return attach_crawl_directory(dataset, asking.catalogue, crawl)
 
 
 def add_file_directory(dataset: Dataset, source: Source, asking: Asking) -> Directory:

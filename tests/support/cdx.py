@@ -1,6 +1,8 @@
 """A crawl with its CDX files, cluster.idx and columnar index, in Common Crawl's formats and layout."""
 
+import base64
 import gzip
+import hashlib
 import json
 import re
 from collections import defaultdict
@@ -50,6 +52,11 @@ def surt(url):
     return f"{host}{port}){parts.path or '/'}{'?' * bool(parts.query)}{parts.query}"
 
 
+def digest_of(record):
+    """Of the body, which follows the record's header and the response's, and comes before the record's ending."""
+    return base64.b32encode(hashlib.sha1(record.split(b"\r\n\r\n", 2)[-1][:-4]).digest()).decode()
+
+
 def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL):
     """Returns where each URL's record is."""
     files, lines, places = defaultdict(bytearray), [], {}
@@ -59,7 +66,12 @@ def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL):
         member = gzip.compress(fetch.record, 1, mtime=0)
         fields = {"url": fetch.url, "mime": fetch.mime, "mime-detected": fetch.mime, "status": fetch.status}
         fields = fields if fetch.status else {"url": fetch.url}  # as in two crawls of 2015
-        fields |= {"digest": "A" * 32, "length": str(len(member)), "offset": str(len(files[path])), "filename": path}
+        fields |= {
+            "digest": digest_of(fetch.record),
+            "length": str(len(member)),
+            "offset": str(len(files[path])),
+            "filename": path,
+        }
         fields |= {"languages": fetch.languages} if fetch.languages else {}
         lines.append(f"{surt(fetch.url)} {20251001000000 + number} {json.dumps(fields)}\n".encode())
         places[fetch.url] = path, len(files[path]), len(member)
@@ -75,6 +87,8 @@ def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL):
     listed = [*(path for path in files if path.startswith(indexes)), f"cc-index/collections/{crawl}/metadata.yaml"]
     stand_in.files |= {path: bytes(data) for path, data in files.items()}
     stand_in.files[f"crawl-data/{crawl}/cc-index.paths.gz"] = gzip.compress("\n".join(listed).encode())
+    archives = "\n".join(path for path in files if "/warc/" in path)
+    stand_in.files[f"crawl-data/{crawl}/warc.paths.gz"] = gzip.compress(archives.encode())
     stand_in.files["collinfo.json"] = json.dumps([{"id": CRAWL, "name": "October 2025 Index"}]).encode()
     votes = [(urlsplit(fetch.url).hostname, fetch.languages or None) for fetch in fetches if fetch.subset == "warc"]
     publish_index(stand_in, votes, crawl)

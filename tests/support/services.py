@@ -12,7 +12,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from ingest.models import RefusedFile, Server, StoredList
+from ingest.models import CrawlPace, MirroredFile, RefusedFile, Server, StoredList
 from tests.support.stand_in import StandIn
 from tests.support.waiting import free_port, is_listening, wait_until
 
@@ -31,7 +31,7 @@ def serving_common_crawl():
     server = StandIn()
     yield server, {"ATLAS_CC_URL": server.url, "ATLAS_CRAWL_LIST_URL": f"{server.url}/collinfo.json"}
     server.close()
-    for model in (RefusedFile, Server, StoredList):  # the next stand-in may get the same port
+    for model in (CrawlPace, MirroredFile, RefusedFile, Server, StoredList):  # the next stand-in may get the same port
         model.objects.all().delete()
 
 

@@ -65,7 +65,11 @@ def list_release(stand_in, **entry):
 def publish_index(stand_in, votes, crawl=CRAWL):
     def part(rows):
         columns = {"url_host_name": [host for host, _ in rows], "content_languages": [codes for _, codes in rows]}
-        pq.write_table(pa.table(columns, pa.schema(dict.fromkeys(columns, "string"))), file := io.BytesIO())
+        pq.write_table(
+            pa.table(columns, pa.schema(dict.fromkeys(columns, "string"))),
+            file := io.BytesIO(),
+            write_page_checksum=True,
+        )
         return file.getvalue()
 
     files = {f"part-{number:05}.zstd.parquet": part(votes[number::2]) for number in range(2)}

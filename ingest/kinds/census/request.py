@@ -3,7 +3,6 @@ from typing import Self
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import skipped_part
-from ingest.commoncrawl.costs import BYTES_A_SECOND
 from ingest.declared import declare
 from ingest.errors import InputError
 from ingest.kinds import fields
@@ -54,16 +53,11 @@ class _CensusPlan(Plan):
         self._check_crawl(dataset)
         if absent := skipped_part(columnar_index.part_locations(self._catalogue, self._crawl)):
             raise InputError(f"The list of the index files of {self._crawl} lacks {absent}, so the crawl is not whole.")
-        self._parts_left = columnar_index.parts_left(self._catalogue, self._crawl)
+        self._directory = columnar_index.DirectoryCost.of(self._catalogue, self._crawl)
 
     def effort(self) -> Effort:
-        if not (parts := self._parts_left):
-            what = f"The directory of {self._crawl} was read before, so nothing is downloaded."
-            return Effort(what, 0, _COUNTING_SECONDS, [_COUNTING])
-        size = parts * columnar_index.BYTES_PER_PART
-        seconds = max(size / BYTES_A_SECOND, columnar_index.least_seconds(parts)) + _COUNTING_SECONDS
-        what = f"The directory of {self._crawl} will download {columnar_index.describe_cost(parts)}."
-        return Effort(what, size, seconds, [_COUNTING])
+        cost = self._directory
+        return Effort(cost.announcement(self._crawl), cost.size, cost.seconds + _COUNTING_SECONDS, [_COUNTING])
 
     def cost(self) -> list[str]:
         effort = self.effort()

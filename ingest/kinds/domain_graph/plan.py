@@ -2,7 +2,7 @@
 
 from django.template.defaultfilters import filesizeformat
 
-from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
+from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.commoncrawl.domain_graphs import FILES, choose_release, domain_file
 from ingest.errors import InputError
 from ingest.jobs.model import State
@@ -47,14 +47,14 @@ class DomainGraphPlan(Plan):
             return [*lines, "It is indexed, so nothing is downloaded."]
         whole = sum(file.size for file in self._held.files.values())
         left = f"the last {filesizeformat(whole - self._fetched)} of " * bool(self._fetched)
-        seconds = (whole - self._fetched) / BYTES_A_SECOND + self._estimate(_INDEXING_SECONDS)
+        seconds = download_seconds(whole - self._fetched) + self._estimate(_INDEXING_SECONDS)
         return [
             *lines,
             f"It downloads {left}three files, {filesizeformat(whole)} in all.",
             f"Until it is indexed, it needs about {filesizeformat(whole + self._estimate(_PASSING_BYTES))} of disk and "
             f"{filesizeformat(self._estimate(_MEMORY_BYTES))} of memory. "
             f"Then it keeps about {filesizeformat(self._estimate(_KEPT_BYTES))}, which all its versions share.",
-            f"At 100 Mbit/s it takes about {describe_duration(seconds)}.",
+            f"At {assumed_speed()} it takes about {describe_duration(seconds)}.",
         ]
 
     def _estimate(self, each: tuple[float, float]) -> float:

@@ -7,7 +7,7 @@ from django import forms
 from django.template.defaultfilters import filesizeformat, pluralize
 
 from ingest.commoncrawl.catalogue import draw_sample, is_arc_crawl
-from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
+from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.declared import declare
 from ingest.errors import InputError
 from ingest.kinds import fields
@@ -145,7 +145,9 @@ class SamplePlan(FilesPlan):
 
     def effort(self) -> Effort:
         (what, *gaps), size = self.announcement(), len(set(self.paths) - self._held()) * self.file_bytes
-        return Effort(what, size, size / BYTES_A_SECOND, ["The time is that of a download at 100 Mbit/s.", *gaps])
+        return Effort(
+            what, size, download_seconds(size), [f"The time is that of a download at {assumed_speed()}.", *gaps]
+        )
 
     def cost(self) -> list[str]:
         dataset, drawn, total, held = self.dataset, len(self.paths), self.crawl_files, self._held()
@@ -153,11 +155,12 @@ class SamplePlan(FilesPlan):
         if not (new := len(set(self.paths) - held)):
             advice = " For more, raise the number of files." if drawn < total else ""
             return [*lines, f"That includes these {drawn:,}, so nothing will be downloaded.{advice}"]
+        duration = describe_duration(download_seconds(new * self.file_bytes))
         of_them, more = (f", {new:,} of them new", "more ") if held else ("", "")
         lines += [
             f"{drawn:,} of the {total:,} file{pluralize(total)} of {self.crawl}{of_them}: a download of about "
             f"{filesizeformat(new * self.file_bytes)}, with about {new * self.file_pages:,} {more}pages.",
-            f"At 100 Mbit/s the download takes about {describe_duration(new * self.file_bytes / BYTES_A_SECOND)}.",
+            f"At {assumed_speed()} the download takes about {duration}.",
         ]
         gaps = "; ".join(self.cannot_answer)
         return [*lines, f"These files are extracts of pages, which lack: {gaps}."] if gaps else lines

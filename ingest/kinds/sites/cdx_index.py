@@ -3,7 +3,7 @@
 import io
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from gzip import decompress
 
 import pyarrow.parquet as pq
@@ -13,13 +13,15 @@ from ingest import storage
 from ingest.commoncrawl.catalogue import draw_sample
 from ingest.errors import InputError, MustWaitError
 from ingest.formats.archives.decompression import ChunkStream
-from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.archives.record import DamagedArchiveError, Record, UnusableFileError
+from ingest.formats.archives.records import read_records
 from ingest.formats.cdx import BlockList, Capture, Span, captures_in, key_of, parse_cluster_index
 from ingest.formats.criteria import Criteria, is_under
-from ingest.formats.hosts.urls import parse_url
+from ingest.formats.hosts.urls import parse_url, site_of_url
 from ingest.jobs.attempt import Attempt
 from ingest.jobs.model import State
 from ingest.models import SiteChoice, StoredBlockList
+from ingest.network import mirror
 from ingest.network.patience import JobPatience, Patience
 from ingest.sources.source import Source
 
@@ -108,6 +110,25 @@ def fetch_captures(index_location: str, spans: Iterable[Span], name: str, patien
         except (OSError, EOFError, zlib.error):
             raise InputError(f"{source.name} has no whole block at byte {span.offset:,}.") from None
         yield from captures_in(text, name)
+
+
+def fetch_record(capture: Capture, span: Span, patience: Patience) -> tuple[Record, bytes]:
+    """With the bytes that it came in."""
+    if data := mirror.read(*span, patience):
+        if (record := response_in(data)) and capture.is_in(record):
+            return record, data
+        mirror.distrust(span.file)
+    data = Source.in_common_crawl(span.file).read_range(span.offset, span.length, patience)
+    if (record := response_in(data)) and site_of_url(record.url) == capture.site:
+        return record, data
+    raise InputError(f"{span.file} does not have at byte {span.offset:,} what the index says.")
+
+
+def response_in(data: bytes) -> Record | None:
+    with suppress(UnusableFileError, DamagedArchiveError):
+        if (record := next(read_records([data]), None)) and record.type == "response":
+            return record
+    return None
 
 
 def is_wanted(capture: Capture, criteria: Criteria) -> bool:

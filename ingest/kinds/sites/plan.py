@@ -3,11 +3,13 @@
 from typing import TYPE_CHECKING
 
 import msgspec
+from django.conf import settings
 from django.template.defaultfilters import capfirst, filesizeformat, pluralize
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, is_arc_crawl
-from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration, request_interval
+from ingest.commoncrawl.columnar_index import DirectoryCost
+from ingest.commoncrawl.costs import UNPACED_REQUEST_SECONDS, describe_duration, download_seconds, request_interval
 from ingest.commoncrawl.ranks import fetch_ranks
 from ingest.datasets.language_model import choose_detector
 from ingest.datasets.shards import read_again
@@ -35,7 +37,15 @@ HOME_FIRST = " (the home page first)"
 # Means, from Common Crawl's own files.
 _BLOCK_BYTES, _RECORD_BYTES, _CLUSTER_INDEX_BYTES = 230_000, 35_000, 125_000_000
 _BLOCKS_A_LOOK_UP = 1.2
-_UNPACED_REQUEST_SECONDS = 0.1
+_MIRRORED_RECORD_SECONDS = 0.25  # to resolve its file, and to fetch it
+
+
+def cost_of_reading(sites: int, pages_per_site: int, *, is_mirrored: bool) -> tuple[float, float]:
+    """The bytes, and the seconds that the requests alone take."""
+    size, each = pages_per_site * _RECORD_BYTES + _BLOCKS_A_LOOK_UP * _BLOCK_BYTES, request_interval()
+    if is_mirrored:  # the two servers work at the same time
+        return sites * size, sites * max(_BLOCKS_A_LOOK_UP * each, pages_per_site * _MIRRORED_RECORD_SECONDS)
+    return sites * size, sites * (pages_per_site + 1) * max(each, UNPACED_REQUEST_SECONDS)
 
 
 class SitePlan(Plan):
@@ -69,7 +79,8 @@ class SitePlan(Plan):
         self.seed = choose_seed(dataset, crawl, request.seed)
         self.index_location = _index_location(catalogue, crawl)
         self.sites_left = _sites_left(choice, criteria, self.sites) if choice else self.sites  # at most
-        self.directory_parts_left = _directory_parts_left(catalogue, crawl, self.needs_directory)
+        self._directory = _directory_cost(catalogue, crawl, self.needs_directory)
+        self._is_mirrored = self.sites_left > 0 and catalogue.has_mirrored_records(crawl)
         if choice:
             self._check_extends(choice)
 
@@ -89,9 +100,14 @@ class SitePlan(Plan):
 
     def _reading(self) -> tuple[int, float, float]:
         """The requests, bytes and seconds of the sites that are left."""
-        requests = self.sites_left * (self.pages_per_site + 1)
-        size = self.sites_left * (self.pages_per_site * _RECORD_BYTES + _BLOCKS_A_LOOK_UP * _BLOCK_BYTES)
-        return requests, size, requests * max(request_interval(), _UNPACED_REQUEST_SECONDS)
+        size, seconds = cost_of_reading(self.sites_left, self.pages_per_site, is_mirrored=self._is_mirrored)
+        return self.sites_left * (self.pages_per_site + 1), size, max(seconds, download_seconds(size))
+
+    def _servers(self) -> list[str]:
+        if self._is_mirrored:
+            return ["The pages come from Common Crawl's mirror, and the index from Common Crawl itself."]
+        lack = f"The mirror does not serve {self.crawl} now, so the pages come from Common Crawl itself."
+        return [lack] if settings.ATLAS_CC_MIRROR and self.sites_left else []
 
     def effort(self) -> Effort:
         _, size, seconds = self._reading()
@@ -101,16 +117,17 @@ class SitePlan(Plan):
         if self.sites_left and not has_block_list(self.crawl):
             downloads += _CLUSTER_INDEX_BYTES
             remarks.append(f"That includes about {filesizeformat(downloads)} for each new list of index blocks.")
-        if self.sites_left and self.needs_directory and (parts := self.directory_parts_left):
-            downloads += parts * columnar_index.BYTES_PER_PART
-            seconds += columnar_index.least_seconds(parts)
+        if self.sites_left and self.needs_directory and self._directory:
+            size, seconds = size + self._directory.size, seconds + self._directory.seconds
             whose = "each crawl" if self.criteria.language else self.crawl
             remarks.append(f"That includes the directory of {whose}, which has the language of every host.")
         if self.is_ranked:
             remarks += self._cost_of_ranks()
         elif self.sites_left and not (self.needs_directory or self.criteria.domains or self.drawn_from):
             remarks += [f"That leaves out finding the sites. {line}" for line in self._cost_of_finding_sites()]
-        return Effort(self._describe(), size + downloads, seconds + downloads / BYTES_A_SECOND, remarks)
+        return Effort(
+            self._describe(), size + downloads, seconds + download_seconds(downloads), [*remarks, *self._servers()]
+        )
 
     def cost(self) -> list[str]:
         lines = [self._describe()]
@@ -123,7 +140,7 @@ class SitePlan(Plan):
         if not has_block_list(self.crawl):
             once = filesizeformat(_CLUSTER_INDEX_BYTES)
             lines.append(f"The crawl's list of index blocks is downloaded first, once: about {once}.")
-        return [*lines, *self._cost_of_ranks(), *self._cost_of_finding_sites()]
+        return [*lines, *self._servers(), *self._cost_of_ranks(), *self._cost_of_finding_sites()]
 
     def _cost_of_ranks(self) -> list[str]:
         if not self.is_ranked or self._ranks or self.drawn_from:
@@ -133,8 +150,8 @@ class SitePlan(Plan):
 
     def _cost_of_finding_sites(self) -> list[str]:
         directory = f"the directory of {self.crawl}"
-        if self.directory_parts_left:
-            directory += f", which first downloads {columnar_index.describe_cost(self.directory_parts_left)}"
+        if self._directory:
+            directory += f", which first downloads {self._directory}"
         are_known = bool(self.criteria.domains) or self.is_ranked
         if self.needs_directory:
             return [f"The {'languages' if are_known else 'sites'} come from {directory}."]
@@ -251,7 +268,7 @@ def _index_location(catalogue: Catalogue, crawl: str) -> str:
     raise InputError(f"The index of {crawl} has no cluster.idx, so its sites cannot be looked up.")
 
 
-def _directory_parts_left(catalogue: Catalogue, crawl: str, is_needed: bool) -> int:
+def _directory_cost(catalogue: Catalogue, crawl: str, is_needed: bool) -> DirectoryCost:
     if is_needed:
-        return columnar_index.parts_left(catalogue, crawl)
-    return 0 if columnar_index.complete_directory(crawl) else columnar_index.USUAL_PARTS
+        return DirectoryCost.of(catalogue, crawl)
+    return DirectoryCost(0) if columnar_index.complete_directory(crawl) else DirectoryCost()

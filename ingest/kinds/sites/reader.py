@@ -3,7 +3,6 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 
 import msgspec
 import pyarrow.parquet as pq
@@ -12,18 +11,16 @@ from ingest.commoncrawl.catalogue import draw_sample
 from ingest.datasets.page_readers import reader_for
 from ingest.datasets.shard_results import commit_reading, counting_pages
 from ingest.errors import InputError, TemporaryError
-from ingest.formats.archives.record import DamagedArchiveError, Record, UnusableFileError
-from ingest.formats.archives.records import read_records
-from ingest.formats.cdx import Span
+from ingest.formats.archives.record import Record
+from ingest.formats.cdx import Capture, Span
 from ingest.formats.criteria import Criteria
-from ingest.formats.hosts.urls import site_of_url
 from ingest.formats.page import MAX_PAGE_BYTES, Site, Skip, newly_skipped
 from ingest.formats.page_table import write_page_table
 from ingest.formats.readers.archive import ArchiveKind, pages_among
 from ingest.formats.readers.sandbox import ParserLostError
 from ingest.formats.site_lists import site_among
 from ingest.jobs.attempt import Attempt
-from ingest.kinds.sites.cdx_index import fetch_captures, is_home_page, is_wanted, widest_name
+from ingest.kinds.sites.cdx_index import fetch_captures, fetch_record, is_home_page, is_wanted, widest_name
 from ingest.models import ChosenSite, Shard
 from ingest.network.patience import RangesPatience
 from ingest.sources.source import Source
@@ -80,11 +77,11 @@ class _Fetcher:
         self._count(sum(span.length for span in spans))
         site.outcome = outcome
         # Lines are in the order of time, so a URL that was captured twice keeps its last record.
-        records = {one.url: one.record for one in captures if one.record and is_wanted(one, self._criteria)}
-        for url in self._draw(list(records), site):
-            if records[url].length > MAX_PAGE_BYTES:
+        pages = {one.url: (one, one.record) for one in captures if one.record and is_wanted(one, self._criteria)}
+        for capture, span in map(pages.__getitem__, self._draw(list(pages), site)):
+            if span.length > MAX_PAGE_BYTES:
                 self.skipped[Skip.TOO_LARGE] += 1
-            elif record := self._record(records[url], url):
+            elif record := self._record(capture, span):
                 yield record
             else:
                 self.skipped[Skip.NOT_FETCHED] += 1
@@ -98,16 +95,15 @@ class _Fetcher:
         others = [url for url in urls if url not in homes]
         return first + draw_sample(others, choice.pages_per_site - len(first), choice.dataset.seed or 0)
 
-    def _record(self, span: Span, url: str) -> Record | None:
+    def _record(self, capture: Capture, span: Span) -> Record | None:
         """None if the file is gone, or does not hold there what the index says."""
-        with suppress(InputError, UnusableFileError, DamagedArchiveError):
-            data = Source.in_common_crawl(span.file).read_range(span.offset, span.length, self._patience)
-            self._count(len(data))
-            record = next(read_records([data]), None)
-            if record and record.type == "response" and site_of_url(record.url) == site_of_url(url):
-                self.digest.update(data)
-                return record
-        return None
+        try:
+            record, data = fetch_record(capture, span, self._patience)
+        except InputError:
+            return None
+        self._count(len(data))
+        self.digest.update(data)
+        return record
 
     def _count(self, size: int) -> None:
         self._bytes += size

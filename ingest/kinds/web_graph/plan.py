@@ -6,7 +6,8 @@ from django.template.defaultfilters import filesizeformat
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, Release, skipped_part
-from ingest.commoncrawl.costs import BYTES_A_SECOND, describe_duration
+from ingest.commoncrawl.columnar_index import DirectoryCost
+from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError
 from ingest.jobs.model import State
@@ -45,15 +46,14 @@ class GraphPlan(Plan):
         self.paths_left = len(self.paths)  # to download
         if dataset.pk and not (dataset.has_shed_tables and self._has_other_parts(dataset)):
             self.paths_left -= dataset.shards.filter(state=State.DONE, source__in=self.paths).count()
-        self.directory_parts_left = columnar_index.parts_left(catalogue, self.crawl) if self.crawl else 0
+        self._directory = DirectoryCost.of(catalogue, self.crawl) if self.crawl else DirectoryCost(0)
         self.second_download, self.was_short = describe_second_download(dataset), self._is_short(dataset)
 
     def cost(self) -> list[str]:
         release, size = self.release, self.release.stats.host
         stated = f"{size.nodes:,} hosts and {size.arcs:,} links" if size.nodes and size.arcs else "size not stated"
         lines = [f"The web graph {release.id}, of {release.named_crawls}: {stated}."]
-        if self.directory_parts_left:
-            cost = columnar_index.describe_cost(self.directory_parts_left)
+        if cost := self._directory:
             lines.append(f"Its languages come from the directory of {self.crawl}, which downloads {cost}.")
         if self.was_short:
             lines.append("Its last count found fewer links than Common Crawl stated, so it is counted again.")
@@ -61,14 +61,14 @@ class GraphPlan(Plan):
             counted = f"It is counted. Only another directory or other lists make a new version. {self.second_download}"
             return [*lines, counted if self.second_download else "Its files have been read."]
         download = self._estimate(_DOWNLOAD_BYTES) * self.paths_left / len(self.paths)
-        waiting = max(download / BYTES_A_SECOND, columnar_index.least_seconds(self.directory_parts_left))
+        waiting = max(download_seconds(download), self._directory.seconds)
         return [
             *lines,
             f"It downloads {self.paths_left:,} of its {len(self.paths):,} files, about {filesizeformat(download)}"
             f"{'' if size.arcs else ' if it is of the usual size'}.",
             f"Until it is counted, it needs about {filesizeformat(self._estimate(_DISK_BYTES))} of disk and "
             f"{filesizeformat(self._estimate(_MEMORY_BYTES))} of memory. Then only its tables are kept.",
-            f"At 100 Mbit/s it takes about {describe_duration(waiting + self._estimate(_COUNTING_SECONDS))}.",
+            f"At {assumed_speed()} it takes about {describe_duration(waiting + self._estimate(_COUNTING_SECONDS))}.",
         ]
 
     def _estimate(self, each: tuple[float, float]) -> float:
