@@ -72,7 +72,15 @@ def _page(random: Random, host: str, language: str, years_ago: int) -> str:
         targets.append(_popular_host(random, linked, skew=1.0))
     text = " ".join(random.sample(languages[language]["sentences"], 3))
     links = "".join(f'<a href="https://{target}/">→</a>' for target in targets)
-    return f"<!doctype html><head>{_scripts(host, years_ago)}</head><body><p>{text}</p>{links}{_embeds(host)}</body>"
+    head = _scripts(host, years_ago) + _alternates(host, language)
+    return f"<!doctype html><head>{head}</head><body><p>{text}</p>{links}{_embeds(host)}</body>"
+
+
+def _alternates(host: str, language: str) -> str:
+    random = Random(f"alternates of {host}")
+    chances = dict.fromkeys(_world()["languages"][language]["reads"], 0.05) | {"en": 0.15}
+    codes = [code for code, chance in chances.items() if random.random() < chance]
+    return "".join(f'<link rel="alternate" hreflang="{code}" href="/{code}/">' for code in codes)
 
 
 def _embeds(host: str) -> str:

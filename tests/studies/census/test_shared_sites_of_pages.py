@@ -118,6 +118,10 @@ def test_real_pages_show_their_bilingual_domains(web_sample):
     assert build_of(web_sample).facts["apart_domains"] == 3
 
 
+def test_the_demo_has_a_pair_to_quote(demo, visitor):
+    assert "also publish in English (" in text_of(visitor.get(f"/d/{demo}/census/"), "#finding")
+
+
 def test_wat_does_not_measure_it(known, visitor):
     with pytest.raises(NotInDataError, match="WAT extracts do not measure which languages a site publishes in"):
         rows(known[2], "shared-sites")
