@@ -29,7 +29,7 @@ def urls_of(name, study, every=False):
         "number": [study],
         "code": ["de"],
         "source": ["de"],
-        "target": ["de"],
+        "target": ["en"],
         "host": ["facebook.com"],
         "extension": ["svg"],
     }

@@ -28,6 +28,7 @@ from tests.support.pages import chart_data, table_lines, text_of
 READ, LANGUAGES, SUFFIXES = "What was read", "Which languages link to which", "Which top-level domains link to which"
 DOMAINS, GROWTH = "Whom these sites link to", "How the link graph grows"
 SCRIPTS, PARTIES, TYPES = "What the web runs", "Whom pages depend on", "What kinds of site there are"
+CENSUS, SHARING = "How large each language is, and which share their sites", "Sites that publish in two languages"
 GROUPS = "Which groups of sites load what"
 
 
@@ -61,7 +62,7 @@ def chapters(answer):
 @pytest.mark.slow
 def test_it_has_the_findings_figures_and_rows_of_the_pages(visitor, demo, capsysbinary):
     answer = visitor.get(f"/d/{demo}/report.html")
-    expected = [READ, LANGUAGES, SUFFIXES, DOMAINS, GROWTH, SCRIPTS, PARTIES, GROUPS]  # no host of it has a type
+    expected = [READ, LANGUAGES, SUFFIXES, SHARING, DOMAINS, GROWTH, SCRIPTS, PARTIES, GROUPS]  # no host has a type
     assert chapters(answer) == expected
     assert "its sites and links were made up" in text_of(answer, "header .notice")
     assert " ".join(texts(answer, "#methods p")) == describe_methods(build_of(demo))
@@ -118,8 +119,8 @@ def test_the_papers_counts_are_credited_at_the_top(visitor, babel):
 
 
 @pytest.mark.slow
-def test_a_web_graph_has_only_its_links(visitor, web_graph):
-    assert chapters(visitor.get(f"/d/{web_graph}/report.html")) == [LANGUAGES, SUFFIXES]
+def test_a_web_graph_has_only_its_links_and_its_census(visitor, web_graph):
+    assert chapters(visitor.get(f"/d/{web_graph}/report.html")) == [LANGUAGES, SUFFIXES, CENSUS]
 
 
 @pytest.mark.slow

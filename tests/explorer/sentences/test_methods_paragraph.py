@@ -8,6 +8,7 @@ from explorer.exports.methods import describe_methods
 from ingest.kinds.provenance import describe_files, is_sample
 from ingest.kinds.sample.request import SampleRequest
 from ingest.models import Dataset
+from studies.census.methods import describe_census
 from tests.support.archives import arc_record, response
 from tests.support.in_process import ask, build_of, ingest, rows, run_study, work_on, write_files
 from tests.support.manifests import made_otherwise
@@ -108,7 +109,9 @@ def test_data_without_pages_claims_nothing_that_needs_them(web_graph, imported):
     graph, pairs = methods_of(web_graph), methods_of(imported)
     assert all(words in graph for words in ("links of every kind", "hosts of assets", "index of CC-MAIN-"))
     assert "(114 imported pairs), from the file pairs.csv" in pairs
-    for said in (graph, pairs):
+    of_its_directory = describe_census(build_of(web_graph))
+    assert "A small site cannot show two languages" in graph
+    for said in (graph.replace(of_its_directory, ""), pairs):
         assert not any(words in said for words in ("JavaScript", "PageRank", "Wilson", "its pages", "hyperlink"))
         assert "were not measured" in said
 

@@ -105,7 +105,7 @@ def test_a_languages_page_states_only_the_sides_that_were_read(visitor, parts):
             assert re.findall(r"(\d+)(?: links?)? going out", said) == [str(outgoing)] * (outgoing is not None)
             assert (f"Links to {language_name(code)} from other languages are not in" in said) == (incoming is None)
             assert (f"Links from {language_name(code)} are not in this data" in said) == (outgoing is None)
-            listed = re.findall(r'data-part="table ([^"]+)"', page.text)
+            listed = re.findall(r'data-part="table (Outgoing|Incoming|Returned|One way)"', page.text)
             assert listed == ["Outgoing"] * (outgoing is not None) + ["Incoming"] * (incoming is not None)
 
 
