@@ -1,5 +1,26 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
 class InputError(Exception):
     """Something that a person asked for or gave cannot be used. The message says why, in their terms."""
+
+    field = ""  # of a request, if one is at fault. A form says it there.
+
+
+@contextmanager
+def at_field(name: str) -> Iterator[None]:
+    """What is refused within is the fault of this field, unless it names another."""
+    try:
+        yield
+    except InputError as error:
+        error.field = error.field or name
+        raise
+
+
+def refusal_at(field: str, message: str) -> InputError:
+    (error := InputError(message)).field = field
+    return error
 
 
 class TemporaryError(Exception):

@@ -118,12 +118,13 @@ class DatasetAdmin(NamedList):
         )
         extended = Dataset.objects.filter(name=request.GET.get("extend", "").replace("\0", "")).first()
         form = StartForm(declared, data, request.FILES if request.POST else None, extended)
-        context: dict[str, Any] = {"form": form, "is_starting": is_starting}
+        form.is_starting = is_starting
+        context: dict[str, Any] = {"form": form}
         status = HTTPStatus.OK
         try:
             for existing in form.existing.values():
                 form.check_rights(request, existing)
-            if form.is_valid() and is_starting:
+            if form.is_valid() and is_starting and form.has_shown_cost():
                 warnings: list[str] = []
                 datasets = form.start(request, warnings.append)
                 for warning in warnings:
@@ -135,12 +136,12 @@ class DatasetAdmin(NamedList):
                 progress = reverse(f"admin:ingest_dataset_{route}", args=[key])
                 # A page that moves on by itself could take a warning away before it was read.
                 return redirect(progress if warnings or any(form.existing.values()) else f"{progress}?onward=1")
-            context["plan"] = form.estimate()
+            context |= {"plan": form.estimate(), "asks_again": is_starting and form.is_valid()}
         except NotAllowedError as error:
             context |= {"problem": str(error), "is_refused": True}
             status = HTTPStatus.FORBIDDEN if is_starting else status
         except InputError as error:
-            context["problem"] = str(error)
+            form.refusal, context["problem"] = error, str(error)
         response = self.render(request, "admin/start.html", declared.title, context)
         response.status_code = status
         return response

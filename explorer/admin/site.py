@@ -5,6 +5,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
+from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group, User
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
@@ -13,9 +14,13 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path
 
 from explorer.web.offers import offers
+from ingest.errors import InputError
 from studies.models import ScalingRun
+from studies.pages.visits import answering_errors
 
 _SECTIONS = {"ingest": "Data", "studies": "Results", "auth": "Accounts"}
+_KEYS_TO_USERS = ("is_active", "is_staff", "is_superuser")
+_LOCKED_OUT = "Nobody would be left to manage the users. First make another active staff account a superuser."
 
 
 class AtlasSite(admin.AdminSite):
@@ -68,10 +73,37 @@ class NamedList(admin.ModelAdmin):  # type: ignore[type-arg]
         return super().changelist_view(request, {"title": self.title, "description": self.description})
 
 
+def _are_the_last_superusers(users: Iterable[User]) -> bool:
+    able = set(User.objects.filter(**dict.fromkeys(_KEYS_TO_USERS, True)))
+    return bool(able) and able <= set(users)
+
+
+class _UserForm(UserChangeForm):  # type: ignore[type-arg]
+    def clean(self) -> dict[str, Any] | None:
+        if _are_the_last_superusers([self.instance]):
+            for key in _KEYS_TO_USERS:
+                if not self.cleaned_data.get(key):
+                    self.add_error(key, _LOCKED_OUT)
+        return super().clean()
+
+
 @admin.register(User, site=site)
 class Users(NamedList, UserAdmin):  # type: ignore[type-arg]
     title = "Users"
     description = "Those who may sign in. A colleague needs staff status, and a group."
+    form = _UserForm
+
+    def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
+        """Django asks this before it deletes one user or several."""
+        if _are_the_last_superusers(objs):
+            raise InputError(_LOCKED_OUT)
+        return super().get_deleted_objects(objs, request)
+
+    def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> Any:
+        return answering_errors(super().delete_view)(request, object_id=object_id)
+
+    def changelist_view(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> Any:
+        return answering_errors(super().changelist_view)(request)
 
 
 @admin.register(Group, site=site)

@@ -1,20 +1,22 @@
 """The form of any request: the kind's own fields, the dataset's name, and who will see it."""
 
+import hashlib
+import json
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
 from enum import StrEnum
 from itertools import chain, count, starmap
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.http import HttpRequest
 from django.utils.functional import cached_property
 
 from explorer.server.form_limits import MOST_BYTES, TOO_LARGE
-from ingest.errors import InputError, NoConsentError
+from ingest.errors import InputError, NoConsentError, refusal_at
 from ingest.kinds.crawl_series import CrawlRequest, crawls_by_name, member_name, members, names_several, series_of
-from ingest.kinds.requests import IncompleteError, Request, RequestForm
+from ingest.kinds.requests import Asking, IncompleteError, Request, RequestForm
 from ingest.models import Dataset
 from ingest.models.datasets import validate_name
 from studies.pages.rights import check_may_publish, check_may_write
@@ -26,6 +28,11 @@ class Standing(StrEnum):
     NEW = "new"
     PRIVATE = "private"
     PUBLIC = "public"
+
+
+class Row(NamedTuple):
+    field: forms.BoundField
+    faults: list[str]
 
 
 class StartForm(RequestForm):
@@ -41,6 +48,10 @@ class StartForm(RequestForm):
         if extended and issubclass(declared, CrawlRequest) and (series := series_of(extended)):
             initial |= {"name": series, "crawls": ", ".join(one.crawl for one in members(series))}
         super().__init__(declared, data, files, initial)
+        self.is_starting = False
+        self.refusal: InputError | None = None
+        self.costs_shown: str = self.data.get("costs_shown", "")  # the page sends back these marks of its estimate
+        self._remarks: list[str] = []
         if not name:
             self.fields["name"].required = False
             self.fields["name"].help_text = "It becomes part of the dataset's address. By default, it keeps its own."
@@ -50,19 +61,32 @@ class StartForm(RequestForm):
                 field.widget.attrs |= {"data-most-bytes": MOST_BYTES, "data-too-large": TOO_LARGE}
 
     @property
-    def main_fields(self) -> list[forms.BoundField]:
+    def main_fields(self) -> list[Row]:
         """A list with nothing to choose is left out."""
         shown = (self[name] for name in (*self.declared.foremost, *self.base_fields))
-        return [field for field in shown if getattr(field.field, "choices", True) != [] or field.errors]
+        return [self._row(field) for field in shown if getattr(field.field, "choices", True) != [] or field.errors]
 
     @property
-    def more_fields(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.declared.form_fields() if name not in self.declared.foremost]
+    def more_fields(self) -> list[Row]:
+        return [self._row(self[name]) for name in self.declared.form_fields() if name not in self.declared.foremost]
+
+    def _row(self, field: forms.BoundField) -> Row:
+        """Until Start is pressed, it is no fault to have left a field empty."""
+        errors = [one for one in field.errors.as_data() if self.is_starting or one.code != "required"]
+        faults = [message for error in errors for message in error.messages]
+        if self.refusal and not faults and field.name == self._field_at_fault(self.refusal.field):
+            faults.append(str(self.refusal))
+        return Row(field, faults)
+
+    def _field_at_fault(self, name: str) -> str:
+        """Two of a request's values can each be given in another field."""
+        other = {"crawl": "crawls", "sites": "top"}.get(name, "")
+        return other if self.values.get(other) else name
 
     @property
     def shows_more(self) -> bool:
         """No fault, and no field that must be filled in, is folded away."""
-        return bool(self.offline or self.values.get("crawls")) or any(field.errors for field in self.more_fields)
+        return bool(self.offline or self.values.get("crawls")) or any(row.faults for row in self.more_fields)
 
     def check_rights(self, request: HttpRequest, existing: Dataset | None) -> None:
         check_may_write(request, existing)
@@ -114,12 +138,33 @@ class StartForm(RequestForm):
 
     def estimate(self) -> list[str]:
         """What the fields as they stand would read, and what that costs."""
-        remarks: list[str] = []
-        asking = asking_for(self.values.get("name", ""), notify=remarks.append)
         try:
-            return [*estimate(self.declared.from_form(self, asking), asking), *remarks]
+            self.costs_shown = f"{_mark(self._cost)} {self._mark_of_request()}"
         except IncompleteError as error:
             return [error.hint]
+        return [*self._cost, *self._remarks]
+
+    def has_shown_cost(self) -> bool:
+        """When Start was pressed. An estimate moves as downloads go on, so one of the same request will do."""
+        if "costs_shown" not in self.data:  # it came from no page
+            return True
+        shown = self.data["costs_shown"].split()
+        return self._mark_of_request() in shown or _mark(self._cost) in shown
+
+    @cached_property
+    def _asking(self) -> Asking:
+        return asking_for(self.values.get("name", ""), notify=self._remarks.append)
+
+    @cached_property
+    def _request(self) -> Request:
+        return self.declared.from_form(self, self._asking)
+
+    @cached_property
+    def _cost(self) -> list[str]:
+        return estimate(self._request, self._asking)
+
+    def _mark_of_request(self) -> str:
+        return _mark([vars(self._request), [name for name, one in self.existing.items() if one]])
 
     def start(self, request: HttpRequest, notify: Callable[[str], object]) -> list[Dataset]:
         def guard(existing: Dataset | None) -> None:
@@ -131,11 +176,14 @@ class StartForm(RequestForm):
                 raise InputError("The form had not said this yet. If it is what you want, press Start again.")
 
         name, public = self.values["name"], self.values["public"]
-        asked = self.declared.from_form(self, asking_for(name, notify=lambda _: None))  # the estimate had its remarks
         try:
-            return submit_all(asked, asking_for(name, public, notify=notify), guard)
+            return submit_all(self._request, asking_for(name, public, notify=notify), guard)
         except NoConsentError as error:
-            raise InputError(f"{error.dataset} is public, and Public is not ticked.") from None
+            raise refusal_at("public", f"{error.dataset} is public, and Public is not ticked.") from None
+
+
+def _mark(value: object) -> str:
+    return hashlib.sha256(json.dumps(value, default=str).encode()).hexdigest()[:16]
 
 
 def _unused_name(wanted: str) -> str:

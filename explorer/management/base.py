@@ -1,4 +1,6 @@
 import math
+from argparse import Namespace
+from collections.abc import Sequence
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
@@ -16,6 +18,17 @@ class AtlasCommand(BaseCommand):
     suppressed_base_arguments = {
         "--version", "--verbosity", "--settings", "--pythonpath", "--traceback", "--no-color", "--force-color",
     }  # fmt: skip
+
+    def create_parser(self, prog_name: str, subcommand: str, **kwargs: Any) -> CommandParser:
+        """argparse alone takes no more files once an option has come, as in `ingest NAME --public FILE`."""
+        parser = super().create_parser(prog_name, subcommand, **kwargs)
+
+        def parse(args: Sequence[str]) -> Namespace:
+            options, left_over = parser.parse_known_args(args)  # first, since the other way can lose a `--`
+            return parser.parse_intermixed_args(args) if left_over else options
+
+        parser.parse_args = parse  # type: ignore[assignment]
+        return parser
 
     def say(self, message: str) -> None:
         self.stdout.write(message)

@@ -9,7 +9,7 @@ from django.template.defaultfilters import filesizeformat, pluralize
 
 from ingest.commoncrawl.catalogue import Catalogue, skipped_part
 from ingest.commoncrawl.costs import UNPACED_REQUEST_SECONDS, download_seconds, request_interval
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field
 from ingest.imports.host_languages import count_parquet, write_part
 from ingest.imports.missing_values import Gaps
 from ingest.jobs.attempt import Attempt
@@ -115,6 +115,7 @@ def describe_offer(crawl: str) -> str:
     return f"A language directory gives the languages of linked hosts that were not crawled. {cost}"
 
 
+@at_field("crawl")
 def part_locations(catalogue: Catalogue, crawl: str) -> list[str]:
     if crawl < FIRST_CRAWL_WITH_LANGUAGES:
         raise InputError(f"The index of {crawl} has no languages. They start with {FIRST_CRAWL_WITH_LANGUAGES}.")

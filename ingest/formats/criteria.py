@@ -7,7 +7,7 @@ import msgspec
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field
 from ingest.formats.hosts.urls import parse_url, site_of_host, site_of_name
 from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import code_of
@@ -71,6 +71,7 @@ def is_under(name: str, suffix: str) -> bool:
     return f".{name}".endswith(f".{suffix}")
 
 
+@at_field("language")
 def _language(text: str) -> str:
     if not (code := code_of(text)):
         raise InputError(f"{text[:40]!r} is not a language. Give a code or an English name, such as cy or Welsh.")
@@ -79,6 +80,7 @@ def _language(text: str) -> str:
     return code
 
 
+@at_field("suffix")
 def typed_suffix(text: str) -> str:
     name = text.strip().rpartition("://")[2].removeprefix("*").strip("./")
     url = None if any(sign in name for sign in "/\\?#@:") else parse_url(f"http://{name}/")

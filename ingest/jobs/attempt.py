@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Generic
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import DatabaseError, InterfaceError, connection, transaction
 from django.utils import timezone
 
@@ -109,6 +110,9 @@ class Attempt(Generic[AnyJob]):
                     storage.remove(name)
 
     def _settle(self, error: Exception) -> None:
+        if self._is_deleted():  # whatever then went wrong, since its rows and files are gone
+            logger.info("%s: stopped, since it was deleted", self.job)
+            return
         if isinstance(error, ClaimLostError) or self._lost.is_set():
             logger.info("%s: stopped, no longer ours", self.job)
             return
@@ -116,6 +120,11 @@ class Attempt(Generic[AnyJob]):
         shutil.rmtree(self.scratch, ignore_errors=True)  # the database may need the room
         # Unrecorded, the attempt would lapse, and count as the job's fault.
         despite_interruptions(record, lambda reason: logger.warning("%s: %s", self.job, reason))
+
+    def _is_deleted(self) -> bool:
+        with suppress(DatabaseError, InterfaceError):
+            return not type(self.job).objects.filter(pk=self.job.pk).exists()
+        return False
 
     def _outcome_of(self, error: Exception) -> Callable[[], None]:
         if isinstance(error, MustWaitError):
@@ -148,5 +157,9 @@ class Attempt(Generic[AnyJob]):
 def perform(model: type[AnyJob], pk: int, work: Callable[[Attempt[AnyJob]], None]) -> None:
     """Do the job if it is still waiting. A message that comes twice, or too late, does nothing."""
     if job := model.objects.claim(pk, worker_name(os.getpid())):
-        logger.info("%s: attempt %d", job, job.attempts)
+        try:
+            name = str(job)  # which loads the rows that it belongs to, for every later line of the log
+        except ObjectDoesNotExist:
+            return
+        logger.info("%s: attempt %d", name, job.attempts)
         Attempt(job).run(work)

@@ -10,7 +10,7 @@ from django.template.defaultfilters import filesizeformat, pluralize
 
 from ingest.commoncrawl.catalogue import CRAWL_PREFIX, Catalogue
 from ingest.commoncrawl.costs import describe_duration
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.dataset_names import MAX_DATASETS, MAX_NAME_LENGTH
 from ingest.kinds.fields import crawl_field
 from ingest.kinds.requests import Asking, Plan, Request
@@ -59,7 +59,7 @@ def crawls_by_name(text: str, asking: Asking) -> dict[str, str]:
     check_name(asking.name)
     crawls = _as_first_meant(text, asking)
     if len(crawls) > MAX_DATASETS:
-        raise InputError(f"That is {len(crawls)} crawls, and a trend has at most {MAX_DATASETS}.")
+        raise refusal_at("crawls", f"That is {len(crawls)} crawls, and a trend has at most {MAX_DATASETS}.")
     named = {member_name(asking.name, crawl): crawl for crawl in reversed(crawls)}
     if (excess := len(longest := max(named, key=len)) - MAX_NAME_LENGTH) > 0:
         room = len(asking.name) - excess
@@ -99,6 +99,7 @@ def describe_cost(plans: Mapping[str, Plan]) -> list[str]:
     ]
 
 
+@at_field("crawls")
 def _as_first_meant(text: str, asking: Asking) -> list[str]:
     """A year's last crawl, and the latest, move on. The same command must still resume what it began."""
     items = [item for item in map(str.strip, text.split(",")) if item]

@@ -7,7 +7,7 @@ from django import forms
 from django.conf import settings
 
 from ingest.declared import declare
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field
 from ingest.formats.criteria import Criteria
 from ingest.imports.domain_lists import MAX_LIST_BYTES, read_list
 from ingest.kinds.fields import text_field
@@ -65,6 +65,7 @@ def listed_in_command(given: Mapping[str, Any], asking: Asking) -> dict[str, Any
     return _listed(source.name, source.read(MAX_LIST_BYTES, asking.patience), given, asking)
 
 
+@at_field("domains")
 def listed_in_form(form: RequestForm, asking: Asking) -> dict[str, Any]:
     upload, pasted = form.values.get("list_file"), form.values.get("domains", "")
     if upload is None:

@@ -6,7 +6,7 @@ from django import forms
 
 from ingest.commoncrawl.catalogue import Catalogue
 from ingest.declared import declare
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field, refusal_at
 from ingest.kinds.requests import Asking, Option, RequestForm
 from ingest.models import Dataset
 
@@ -79,17 +79,20 @@ def offer_releases(form: RequestForm, asking: Asking) -> None:
         form.fields["release"].widget = forms.Select(choices=choices)
 
 
+@at_field("crawl")
 def choose_crawl(catalogue: Catalogue, dataset: Dataset, asked: str, kind: str) -> str:
     """For a dataset, "latest" keeps the meaning it had, so that the same command resumes after a new crawl appears."""
     return catalogue.crawl_id((asked.lower() == "latest" and dataset.crawl) or asked, kind)
 
 
+@at_field("seed")
 def choose_seed(dataset: Dataset, crawl: str, seed: int | None) -> int:
     seed = (dataset.seed or 0) if seed is None else seed
     if abs(seed) > MAX_SEED:
         raise InputError(f"A seed can be at most {MAX_SEED:,}.")
     if dataset.crawl and (dataset.crawl, dataset.seed) != (crawl, seed):
-        raise InputError(
-            f"{dataset} samples {dataset.crawl} with seed {dataset.seed}. Another crawl or seed needs another name."
+        raise refusal_at(
+            "seed" if dataset.crawl == crawl else "crawl",
+            f"{dataset} samples {dataset.crawl} with seed {dataset.seed}. Another crawl or seed needs another name.",
         )
     return seed

@@ -6,7 +6,7 @@ from django.core.validators import RegexValidator
 from django.db import models, transaction
 from django.db.models import F, Q
 
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field
 from ingest.formats.dataset_names import NAME_PATTERN
 from ingest.jobs.model import Job, JobQuerySet, State
 from ingest.models.directories import Directory, DirectoryPart
@@ -108,6 +108,7 @@ class Dataset(FolderOwner):
         elif unchanged.exists():
             self.revise()  # so that a count follows even if the directory is given up
 
+    @at_field("kind")
     def check_format(self, format: str) -> None:
         if self.format not in ("", format):
             raise InputError(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from isal.isal_zlib import crc32
 
 from ingest.formats.archives.wacz import ARCHIVE_ENDINGS, is_archive_name
-from ingest.formats.readers.archive import holds_archive
+from ingest.formats.readers.archive import why_no_archive
 
 _UNFINISHED = (".open", ".part", ".crdownload")  # a crawler or a browser is still writing it
 _CHUNK_BYTES = 2**14
@@ -20,18 +20,19 @@ _CHUNKS_LOOKED_AT = 2**8
 
 
 class _Contents(NamedTuple):
-    is_archive: bool
+    flaw: str  # why it is no archive
     packed: tuple[tuple[str, int, int], ...] = ()  # the path, size and checksum of each archive in a zip
 
 
-def archives_in(folder: Path) -> list[Path]:
-    return _without_packed_twins([file for file in _files_in(folder) if _look_into(file).is_archive])
+def flaws_in(folder: Path) -> dict[Path, str]:
+    """For each file that is meant as an archive, why it is none. That is empty for those that are."""
+    return {file: _look_into(file).flaw for file in archives_meant_in(folder)}
 
 
 def archives_meant_in(folder: Path) -> list[Path]:
     """With the files that are only named like one, so that whoever reads the folder is told what is wrong with them."""
     files = _files_in(folder)
-    meant = [file for file in files if file.name.lower().endswith(ARCHIVE_ENDINGS) or _look_into(file).is_archive]
+    meant = [file for file in files if file.name.lower().endswith(ARCHIVE_ENDINGS) or not _look_into(file).flaw]
     return _without_packed_twins(meant)
 
 
@@ -83,17 +84,18 @@ def _checksum(file: Path, stamp: object) -> int:
 def _look_into(file: Path) -> _Contents:
     try:
         status = file.stat()
-        return _contents(file, (status.st_size, status.st_ctime_ns))
+        return _contents(file, status.st_size, status.st_ctime_ns)
     except OSError:
-        return _Contents(is_archive=False)
+        return _Contents("is not a file that may be read")
 
 
 @lru_cache(maxsize=2**17)
-def _contents(file: Path, stamp: object) -> _Contents:
+def _contents(file: Path, size: int, stamp: object) -> _Contents:
     """The admin's form asks again at every change, so the answer is kept while the stamp holds."""
     # A zip's archives may come after gigabytes of other files, so its directory is asked.
     with suppress(zipfile.BadZipFile, NotImplementedError, ValueError), zipfile.ZipFile(file) as package:
         if entries := [entry for entry in package.infolist() if is_archive_name(entry.filename)]:
-            return _Contents(True, tuple((one.filename, one.file_size, one.CRC) for one in entries))
+            return _Contents("", tuple((one.filename, one.file_size, one.CRC) for one in entries))
     with file.open("rb") as data:
-        return _Contents(holds_archive(islice(iter(lambda: data.read(_CHUNK_BYTES), b""), _CHUNKS_LOOKED_AT)))
+        start = islice(iter(lambda: data.read(_CHUNK_BYTES), b""), _CHUNKS_LOOKED_AT)
+        return _Contents(why_no_archive(start, is_whole_file=size <= _CHUNKS_LOOKED_AT * _CHUNK_BYTES))

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from ingest.commoncrawl.columnar_index import DirectoryCost, attach_crawl_directory
 from ingest.commoncrawl.ranks import fetch_ranks, ranking_of
 from ingest.datasets.shards import delete_shards, outdated_shards, read_again
-from ingest.errors import InputError, NoConsentError
+from ingest.errors import InputError, NoConsentError, at_field
 from ingest.imports.directories import store_directory
 from ingest.kinds import crawl_series
 from ingest.kinds.interface import Action, Kind
@@ -166,6 +166,7 @@ def _kind_asked(request: Request) -> type[Kind]:
     return next(kind for kind in all_kinds().values() if kind.request is type(request))
 
 
+@at_field("name")
 def _check_fits(asked: type[Kind], dataset: Dataset) -> None:
     if (held := kind_of(dataset)).label == asked.label:
         return

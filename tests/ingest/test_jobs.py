@@ -1,4 +1,5 @@
 import errno
+import logging
 import os
 from pathlib import Path
 
@@ -8,8 +9,11 @@ from ingest import storage
 from ingest.errors import TemporaryError
 from ingest.jobs.attempt import Attempt, perform
 from ingest.jobs.model import MAX_ATTEMPTS
+from ingest.kinds.files import reader
 from ingest.kinds.files.reader import read_shard
-from ingest.models import Shard
+from ingest.models import Dataset, Shard
+from studies.models import Build
+from studies.versions import job as indexing
 from tests.support.in_process import add_files, work_on
 
 
@@ -92,3 +96,23 @@ def test_deleting_a_dataset_frees_its_files(shard):
     assert len(stored_files(dataset)) > 10
     dataset.delete()
     assert stored_files(dataset) == []
+
+
+@pytest.mark.parametrize(
+    ("module", "step"),
+    [(reader, "reader_for"), (reader, "commit_reading"), (indexing, "gather_recipe"), (indexing, "_on_duckdb")],
+)
+def test_a_dataset_that_is_deleted_in_mid_work_leaves_one_line_in_the_log(shard, monkeypatch, caplog, module, step):
+    def once_deleted(*arguments):
+        Dataset.objects.get(pk=shard.dataset_id).delete()
+        caplog.clear()
+        return going_on(*arguments)
+
+    going_on = getattr(module, step)
+    monkeypatch.setattr(module, step, once_deleted)
+    with pytest.raises(Dataset.DoesNotExist):
+        work_on(shard.dataset, [Shard, Build])
+    (line,) = caplog.records
+    assert (line.levelno, line.exc_info, stored_files(shard.dataset)) == (logging.INFO, None, [])
+    assert line.message.startswith(f"dataset {shard.dataset}, ")
+    assert line.message.endswith(": stopped, since it was deleted")

@@ -2,6 +2,7 @@
 //   form[data-live]  fetches as its fields change, and swaps the [data-swap] regions
 //   [data-answer]    is hidden while what the form asks is refused
 //   [data-most-bytes] keeps its form from being sent with more
+//   [data-unfold]    opens the <details> that it arrives in
 //   a[data-live]     swaps the whole page's content
 //   [data-poll]      fetches again after a moment, for as long as the attribute keeps coming back
 
@@ -73,6 +74,7 @@ function swap(fresh, whole) {
     markupById.set(region.id, markup);
     region.toggleAttribute("data-poll", replacement.hasAttribute("data-poll"));
     region.replaceChildren(...replacement.childNodes);
+    region.querySelector("[data-unfold]")?.closest("details")?.setAttribute("open", "");
   }
   if (!restoreReader() && (whole || lacksRegion)) main.focus({ preventScroll: true });
   dispatchEvent(new Event("atlas:swapped"));

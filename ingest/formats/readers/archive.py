@@ -3,7 +3,6 @@
 import io
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from enum import StrEnum
 from itertools import chain, groupby, islice
 from operator import itemgetter
@@ -28,6 +27,7 @@ from ingest.formats.readers.wat import is_wat, read_wat
 _FILE_HEADERS = ("warcinfo", "arc_header")
 _MOST_JOINED = 1000  # some tools write a header before every record
 _REQUEST_HEAD_BYTES = 2**16
+_IS_WET = "is a WET file, which has text but no links or scripts"
 
 
 class ArchiveKind(StrEnum):
@@ -130,13 +130,17 @@ def _part_of(record: Record) -> Part | None:
     return Part(record.type == "request", record.url, record.record_id, record.concurrent_to, objection)
 
 
-def holds_archive(chunks: Iterable[bytes]) -> bool:
-    """Whether the bytes start with a whole record, and are no WET file."""
-    types = []
-    with suppress(DamagedArchiveError, UnusableFileError):
+def why_no_archive(chunks: Iterable[bytes], *, is_whole_file: bool) -> str:
+    """Empty if the bytes start with a record, and are no WET file. The reason goes after the file's name."""
+    types, flaw = [], "holds no record"
+    try:
         for record in islice(read_records(chunks), 2):  # the first may only describe the file
             types.append(record.type)
-    return bool(types) and "conversion" not in types
+    except DamagedArchiveError as error:
+        flaw = f"is damaged: {error}" if is_whole_file else ""  # its first record may only be long
+    except UnusableFileError as error:
+        flaw = str(error)
+    return _IS_WET if "conversion" in types else "" if types else flaw
 
 
 def pages_among(outcomes: Iterable[Page | Skip], skipped: Counter[str]) -> Iterator[Page]:
@@ -150,7 +154,7 @@ def pages_among(outcomes: Iterable[Page | Skip], skipped: Counter[str]) -> Itera
 
 def _kind_shown_by(record: Record) -> ArchiveKind | None:
     if record.type == "conversion":
-        raise UnusableFileError("is a WET file, which has text but no links or scripts")
+        raise UnusableFileError(_IS_WET)
     if _is_extract(record):
         return ArchiveKind.WAT
     return ArchiveKind.FULL if record.is_capture else None

@@ -1,6 +1,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from ingest.errors import at_field
 from ingest.kinds.domain_graph.held import Held
 from ingest.kinds.domain_graph.plan import DomainGraphPlan
 from ingest.kinds.fields import offer_releases, release_field
@@ -31,6 +32,7 @@ class DomainGraphRequest(Request):
         "Release",
     )
 
+    @at_field("release")
     def plan(self, asking: Asking) -> DomainGraphPlan:
         return DomainGraphPlan(asking, self.release)
 

@@ -1,7 +1,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import islice
+from pathlib import Path
 from typing import Any, Self
 
 from django import forms
@@ -12,7 +14,7 @@ from ingest.datasets.changed_files import changed_urls
 from ingest.datasets.language_model import choose_detector
 from ingest.datasets.shards import queue_sources
 from ingest.declared import declare
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.archives.record import UnusableFileError
 from ingest.formats.readers.archive import Archive
 from ingest.kinds.fields import detector_field
@@ -21,7 +23,7 @@ from ingest.models import Dataset
 from ingest.models.shards import READ
 from ingest.network.servers import COMMON_CRAWL
 from ingest.recipes.inputs import ShardEntry
-from ingest.sources.folders import archives_in
+from ingest.sources.folders import flaws_in
 from ingest.sources.source import Source
 
 _COMMON_CRAWL_URL = "https://data.commoncrawl.org"
@@ -101,8 +103,14 @@ class FilesRequest(Request):
     def prepare_form(cls, form: RequestForm, asking: Asking) -> None:
         """A link that leads out of the folder is not offered."""
         folder = settings.ATLAS_IMPORT_FOLDER.resolve()
-        names = [str(file.relative_to(folder)) for file in archives_in(folder) if file.resolve().is_relative_to(folder)]
-        form.fields["all_local_files"].help_text = f"That is {len(names):,} archive{pluralize(names)} in {folder}."
+        inside = ((file, flaw) for file, flaw in flaws_in(folder).items() if file.resolve().is_relative_to(folder))
+        flaws = {str(file.relative_to(folder)): flaw for file, flaw in inside}
+        names = [name for name, flaw in flaws.items() if not flaw]
+        others = [f"{name.encode(errors='replace').decode()} {flaw}." for name, flaw in flaws.items() if flaw]
+        if others[_MOST_NAMED:]:
+            others[_MOST_NAMED:] = [f"And {len(others) - _MOST_NAMED:,} more."]
+        count = f"That is {len(names):,} archive{pluralize(names)} in {folder}.{' It leaves out:' * bool(others)}"
+        form.fields["all_local_files"].help_text = "\n".join([count, *others])
         form.fields["local_files"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
 
     @classmethod
@@ -112,15 +120,17 @@ class FilesRequest(Request):
             raise InputError(f"The import folder holds no archives. Put some in {folder}, and reload this page.")
         # A ticked file wins over "All files", which is ticked from the start.
         if not (names := request.local_files or (offered if request.all_local_files else ())):
-            raise InputError("Tick some files, or take all of them.")
+            raise refusal_at("local_files", "Tick some files, or take all of them.")
         return replace(request, sources=[Source(str((folder / name).resolve())) for name in names])
 
 
 class FilesPlan(Plan):
     def __init__(self, request: FilesRequest, asking: Asking, format: str = "") -> None:
-        self.request, self.asking, self.format, self.dataset = request, asking, format, asking.find_dataset()
+        self.request, self.asking, self.dataset = request, asking, asking.find_dataset()
         if self.dataset.pk and self.dataset.synthetic != request.synthetic:
             raise InputError(f"{self.dataset} is the synthetic demo. Give real files a dataset of their own.")
+        with at_field("local_files"):
+            self.format = format or _common_format(request.sources, self.dataset)
 
     def cost(self) -> list[str]:
         count, unless = len(self.request.sources), ", if they are new to the dataset or have changed"
@@ -133,7 +143,6 @@ class FilesPlan(Plan):
 
     def fetch(self) -> None:
         request, notify = self.request, self.asking.notify
-        self.format = self.format or _common_format(request.sources)
         self._detector = choose_detector(self.dataset, request.detector, self.format, notify)
         self._changed = changed_urls(self.dataset if self.dataset.pk else None, request.sources, notify)
 
@@ -147,7 +156,7 @@ class FilesPlan(Plan):
         queue_sources(dataset, self.request.sources, self.asking.notify, self._changed)
 
 
-def _common_format(sources: Iterable[Source]) -> str:
+def _common_format(sources: Iterable[Source], dataset: Dataset) -> str:
     """Look into local files now: left to the workers, a race would decide which of two formats is kept."""
     examples: dict[str, str] = {}
     for source in sources:
@@ -158,6 +167,11 @@ def _common_format(sources: Iterable[Source]) -> str:
             f"{examples[Dataset.Format.WAT]} is a WAT file and {examples[Dataset.Format.FULL]} holds full pages, "
             "but a dataset takes only one of the two kinds."
         )
+    for format, example in examples.items():
+        try:
+            dataset.check_format(format)
+        except InputError as error:
+            raise InputError(f"{example} does not fit: {error}") from None
     return next(iter(examples), "")
 
 
@@ -165,7 +179,14 @@ def _format_of(source: Source) -> str | None:
     if not source.is_local:
         return Dataset.Format.WAT if source.name.endswith((".wat", ".wat.gz", ".wat.zst")) else None
     try:
-        with closing(source.chunks()) as chunks:
-            return Archive(islice(chunks, 8)).kind  # some packings give no record until their end
-    except (UnusableFileError, InputError):
+        status = Path(source.location).stat()
+        return _local_format(source.location, (status.st_size, status.st_ctime_ns))
+    except (UnusableFileError, InputError, OSError):
         return None  # its worker will record the reason
+
+
+@lru_cache(maxsize=2**17)
+def _local_format(location: str, stamp: object) -> str | None:
+    """The admin's form asks again at every change, so the answer is kept while the stamp holds."""
+    with closing(Source(location).chunks()) as chunks:
+        return Archive(islice(chunks, 8)).kind  # some packings give no record until their end

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import DataError, IntegrityError
 
 from ingest.declared import declare
-from ingest.errors import InputError, TemporaryError
+from ingest.errors import InputError, TemporaryError, refusal_at
 from ingest.formats.pack_files import EXTENSION, check_size
 from ingest.jobs.model import ACTIVE, FINISHED, State
 from ingest.kinds.builds import Arrival
@@ -86,7 +86,7 @@ class PackRequest(Request):
         if request.local_file:
             return replace(request, location=str(settings.ATLAS_IMPORT_FOLDER / request.local_file))
         if request.location and not request.location.startswith(HTTP):  # staff may read no other file of the server's
-            raise InputError("An address starts with https:// or http://.")
+            raise refusal_at("location", "An address starts with https:// or http://.")
         return request
 
 
@@ -102,7 +102,8 @@ class _PackPlan(Plan):
         self._place = Dataset()  # for its key: the files are stored before there is a row to lock
 
     def cost(self) -> list[str]:
-        return [f"{self._file_name} will be checked, and become a dataset. Nothing is counted again."]
+        download = ["It is downloaded first, while this page waits."] * self._source.location.startswith(HTTP)
+        return [f"{self._file_name} will be checked, and become a dataset. Nothing is counted again.", *download]
 
     def announcement(self) -> list[str]:
         return []

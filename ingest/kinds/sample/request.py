@@ -9,7 +9,7 @@ from django.template.defaultfilters import filesizeformat, pluralize
 from ingest.commoncrawl.catalogue import draw_sample, is_arc_crawl
 from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.declared import declare
-from ingest.errors import InputError
+from ingest.errors import refusal_at
 from ingest.kinds import fields
 from ingest.kinds.crawl_series import CrawlRequest
 from ingest.kinds.files.request import FilesPlan, FilesRequest
@@ -113,9 +113,9 @@ class SamplePlan(FilesPlan):
     def __init__(self, request: SampleRequest, asking: Asking) -> None:
         dataset, takes_all = asking.find_dataset(), request.all_files or request.file_count == "all"
         if not request.crawl:
-            raise InputError("Give a crawl.")
+            raise refusal_at("crawl", "Give a crawl.")
         if request.file_count is None and not takes_all:
-            raise InputError("Give a number of files, or take all of them.")
+            raise refusal_at("file_count", "Give a number of files, or take all of them.")
         kind = request.kind or dataset.format
         self.crawl = crawl = fields.choose_crawl(asking.catalogue, dataset, request.crawl, kind or Dataset.Format.WAT)
         format = kind or (Dataset.Format.FULL if is_arc_crawl(crawl) else Dataset.Format.WAT)
@@ -123,7 +123,7 @@ class SamplePlan(FilesPlan):
         dataset.check_format(format)
         self.crawl_files = total = len(paths := asking.catalogue.paths(crawl, format))
         if not (takes_all or 1 <= request.file_count <= total):
-            raise InputError(f"{crawl} has {total:,} {format} files, so choose from 1 to {total:,}.")
+            raise refusal_at("file_count", f"{crawl} has {total:,} {format} files, so choose from 1 to {total:,}.")
         self.paths = draw_sample(paths, total if takes_all else request.file_count, self.seed)
         warc_megabytes, wat_megabytes, self.file_pages = next(row[1:] for row in _FILE_MEANS if crawl >= row[0])
         self.file_bytes = (wat_megabytes if format == Dataset.Format.WAT else warc_megabytes) * 10**6

@@ -13,7 +13,7 @@ from ingest.commoncrawl.costs import UNPACED_REQUEST_SECONDS, describe_duration,
 from ingest.commoncrawl.ranks import fetch_ranks
 from ingest.datasets.language_model import choose_detector
 from ingest.datasets.shards import read_again
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.criteria import Criteria
 from ingest.formats.language.codes import MIXED, UNKNOWN
 from ingest.formats.site_lists import MAX_SITES
@@ -55,7 +55,7 @@ class SitePlan(Plan):
         if request.kind == Dataset.Format.WAT:
             raise InputError("WAT files have no index, so chosen sites are read as whole pages.")
         if request.sites is not None and request.top is not None:
-            raise InputError("Give a number of sites to draw, or of the best ranked, but not both.")
+            raise refusal_at("top", "Give a number of sites to draw, or of the best ranked, but not both.")
         sites = request.sites if request.top is None else request.top
         self._request, self._asking, pages_per_site = request, asking, request.pages_per_site
         self.criteria = criteria = Criteria.typed(request.language, request.suffix, request.domains)
@@ -67,7 +67,9 @@ class SitePlan(Plan):
         self._ranks = choice.ranked_by if choice else None
         self.is_ranked = request.top is not None or bool(self._ranks and request.sites is None)
         if request.release and not self.is_ranked:
-            raise InputError("A release only ranks sites, so say how many of the best ranked to choose, as with --top.")
+            raise refusal_at(
+                "release", "A release only ranks sites, so say how many of the best ranked to choose, as with --top."
+            )
         self._release = _release_meant(catalogue, request.release or "", self._ranks)
 
         listed, kept = len(criteria.domains), choice.sites if choice else 0
@@ -213,7 +215,9 @@ class SitePlan(Plan):
             way = f"the best ranked in {choice.ranked_by}" if choice.ranked_by else "drawn at random"
             raise InputError(f"The sites of {choice.dataset} are {way}. Any other choice needs another name.")
         if self.home_page != choice.home_page:
-            raise InputError(f"{choice.dataset} was read without home pages first. With them, it needs another name.")
+            raise refusal_at(
+                "home_page", f"{choice.dataset} was read without home pages first. With them, it needs another name."
+            )
         old, new = msgspec.convert(choice.criteria, Criteria), self.criteria
         if parts := enclosing_sites(set(new.domains) - set(old.domains), set(old.domains)):
             site, around = min(parts.items())
@@ -233,6 +237,7 @@ class SitePlan(Plan):
             )
 
 
+@at_field("release")
 def _release_meant(catalogue: Catalogue, typed: str, own: StoredRanks | None) -> str:
     """Empty for the nearest. A dataset keeps its own, so that the same command resumes after a new one appears."""
     typed = typed.strip().lower()
@@ -251,15 +256,15 @@ def _sites_left(choice: SiteChoice, criteria: Criteria, sites: int) -> int:
 
 def _check_request(crawl: str, criteria: Criteria, sites: int | None, pages_per_site: int | None) -> None:
     if is_arc_crawl(crawl):
-        raise InputError(f"{crawl} has ARC files only. Sites can be chosen from the crawls since 2013.")
+        raise refusal_at("crawl", f"{crawl} has ARC files only. Sites can be chosen from the crawls since 2013.")
     if criteria.language in (UNKNOWN, MIXED):
-        raise InputError("Sites can be chosen by a known language only.")
+        raise refusal_at("language", "Sites can be chosen by a known language only.")
     if sites is not None and not 1 <= sites <= MAX_SITES:
-        raise InputError(f"Choose from 1 to {MAX_SITES:,} sites.")
+        raise refusal_at("sites", f"Choose from 1 to {MAX_SITES:,} sites.")
     if pages_per_site is not None and not 1 <= pages_per_site <= MAX_PAGES_PER_SITE:
-        raise InputError(f"Choose from 1 to {MAX_PAGES_PER_SITE} pages for each site.")
+        raise refusal_at("pages_per_site", f"Choose from 1 to {MAX_PAGES_PER_SITE} pages for each site.")
     if criteria.domains and not any(map(criteria.may_allow_domain, criteria.domains)):
-        raise InputError(f"No domain on the list is under .{criteria.suffix}.")
+        raise refusal_at("suffix", f"No domain on the list is under .{criteria.suffix}.")
 
 
 def _index_location(catalogue: Catalogue, crawl: str) -> str:

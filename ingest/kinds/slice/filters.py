@@ -5,7 +5,7 @@ from typing import NamedTuple, Self
 
 from msgspec.structs import asdict
 
-from ingest.errors import InputError
+from ingest.errors import at_field, refusal_at
 from ingest.formats.criteria import Criteria
 from ingest.formats.dates import describe_span, first_day, last_day, typed_period
 
@@ -39,9 +39,9 @@ class SliceFilters(Criteria, omit_defaults=True):
         type: str = "",
     ) -> Self:
         """None is a date that was not given."""
-        start, end = ("" if text is None else typed_period(text) for text in (since, until))
+        start, end = _period("since", since), _period("until", until)
         if start and end and first_day(start) > last_day(end):
-            raise InputError(f"The slice would start ({start}) after it ends ({end}).")
+            raise refusal_at("until", f"The slice would start ({start}) after it ends ({end}).")
         return cls(**asdict(criteria), since=start, until=end, latest=latest, type=type)
 
     @property
@@ -81,3 +81,8 @@ class SliceFilters(Criteria, omit_defaults=True):
         """A query for their `shard` and `page`. The last capture is the last of those that pass the other filters."""
         sql, arguments = self.condition()
         return Filter(f"SELECT shard, page FROM ({pages}) WHERE {sql} {_LAST_CAPTURES * self.latest}", arguments)
+
+
+def _period(field: str, text: str | None) -> str:
+    with at_field(field):
+        return "" if text is None else typed_period(text)

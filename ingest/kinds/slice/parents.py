@@ -1,6 +1,6 @@
 """How a slice stands to its parent."""
 
-from ingest.errors import InputError
+from ingest.errors import refusal_at
 from ingest.formats.page import facts_kept
 from ingest.jobs.model import FINISHED
 from ingest.kinds.builds import Builds
@@ -17,7 +17,8 @@ def check_has_facts(parent: Dataset, filters: SliceFilters) -> None:
         if words and any(fact not in facts_kept(version, from_wat=True) for version in versions):
             remedy = f"Run `crawl-atlas reread {parent}`, and ask again."
             remedy = kind_of(parent).refusals.get(Action.REREAD, remedy)
-            raise InputError(f"Files of {parent} were read before {words} were kept. {remedy}")
+            field = "type" if fact == "traits" else "since" if filters.since else "until" if filters.until else "latest"
+            raise refusal_at(field, f"Files of {parent} were read before {words} were kept. {remedy}")
 
 
 def is_of_latest_version(row: Slice, builds: Builds) -> bool:

@@ -54,6 +54,14 @@ class _StatisticsPlan(Plan):
         self._file = Source.named(request.file or settings.ATLAS_STATISTICS_URL)
         self._source = str(request.upload or "") or self._file.name * bool(request.file)
 
+    def cost(self) -> list[str]:
+        if self._source:
+            return [f"{self._source} will be read, which takes a few seconds."]
+        return ["Common Crawl's table will be downloaded: 0.5 MB, in a few seconds."]
+
+    def announcement(self) -> list[str]:
+        return []
+
     def fetch(self) -> None:
         body = self._upload.read() if self._upload else self._file.read(MAX_FILE_BYTES, self._asking.patience)
         self._rows = parse_statistics(self._source or self._file.name, body, self._asking.notify)

@@ -9,7 +9,7 @@ from ingest.commoncrawl.catalogue import Catalogue, Release, skipped_part
 from ingest.commoncrawl.columnar_index import DirectoryCost
 from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.datasets.shards import queue_sources
-from ingest.errors import InputError
+from ingest.errors import InputError, at_field
 from ingest.jobs.model import State
 from ingest.kinds.requests import Asking, Plan
 from ingest.models import Dataset
@@ -31,17 +31,19 @@ class GraphPlan(Plan):
     def __init__(self, asking: Asking, release_id: str, crawl: str | None) -> None:
         self._asking, dataset, catalogue = asking, asking.find_dataset(), asking.catalogue
         # "latest" keeps the meaning it had, so that the same command still resumes after a new release appears.
-        self.release = catalogue.host_graph(
-            (release_id.lower() == "latest" and dataset.particulars.get("id")) or release_id
-        )
-        self._check_release(dataset)
+        with at_field("release"):
+            self.release = catalogue.host_graph(
+                (release_id.lower() == "latest" and dataset.particulars.get("id")) or release_id
+            )
+            self._check_release(dataset)
         directory = dataset.next_directory or dataset.directory
         # Empty if the dataset keeps a directory that came from a file.
-        self.crawl = (
-            catalogue.crawl_id(crawl, "cc-index-table")
-            if crawl
-            else (directory.crawl if directory else _newest_crawl(self.release))
-        )
+        with at_field("crawl"):
+            self.crawl = (
+                catalogue.crawl_id(crawl, "cc-index-table")
+                if crawl
+                else (directory.crawl if directory else _newest_crawl(self.release))
+            )
         self.paths = [path for kind in ("vertices", "edges") for path in _whole_list(catalogue, self.release.id, kind)]
         self.paths_left = len(self.paths)  # to download
         if dataset.pk and not (dataset.has_shed_tables and self._has_other_parts(dataset)):
