@@ -7,14 +7,17 @@ from django.contrib import admin
 from django.contrib.auth.admin import GroupAdmin, UserAdmin
 from django.contrib.auth.forms import UserChangeForm
 from django.contrib.auth.models import Group, User
+from django.core.exceptions import PermissionDenied
 from django.db.models import Model
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path
 
+from explorer.server.turns import stand_aside
 from explorer.web.offers import offers
 from ingest.errors import InputError
+from ingest.kinds.source_check import SourceCheck
 from studies.models import ScalingRun
 from studies.pages.visits import answering_errors
 
@@ -33,7 +36,18 @@ class AtlasSite(admin.AdminSite):
     def get_urls(self) -> list[URLResolver | URLPattern]:
         """The list of scaling runs is named as readers name them. Of two routes with one name, the last is reversed."""
         *urls, catch_all = super().get_urls()
-        return [*urls, path("studies/study/", include(self.get_model_admin(ScalingRun).urls)), catch_all]
+        studies = path("studies/study/", include(self.get_model_admin(ScalingRun).urls))
+        return [*urls, studies, path("sources/", self.admin_view(self.sources_view), name="sources"), catch_all]
+
+    def sources_view(self, request: HttpRequest) -> HttpResponse:
+        if not request.user.has_perm("ingest.add_dataset"):
+            raise PermissionDenied
+        context = self.each_context(request) | {"title": "Check the sources"}
+        if request.method == "POST":
+            stand_aside()
+            sources = list((check := SourceCheck()).run())
+            context |= {"heading": check.heading, "tables": {"Ways to data": check.ways(), "What they read": sources}}
+        return render(request, "admin/sources.html", context)
 
     def get_app_list(self, request: HttpRequest, app_label: str | None = None) -> list[Any]:
         apps = super().get_app_list(request, app_label)

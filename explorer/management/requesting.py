@@ -7,10 +7,11 @@ from django.core.management.base import CommandParser
 from explorer.management.base import PATIENCE_SECONDS, DatasetCommand
 from explorer.management.indexing import finish_indexing
 from explorer.management.watching import wait_for_preparation
+from ingest.errors import InputError
 from ingest.kinds.registry import all_kinds
 from ingest.kinds.requests import Option, Request
 from ingest.models import Dataset
-from studies.versions.changes import asking_for, submit_all
+from studies.versions.changes import asking_for, estimate, submit_all
 
 
 class RequestCommand(DatasetCommand):
@@ -30,7 +31,13 @@ class RequestCommand(DatasetCommand):
         values = {option.key: options[option.key] for option in self._options()}
         given = {key: value for key, value in values.items() if value not in (None, []) and value is not False}
         meant = next(request for request in self._requests() if request.is_meant(given, asking))
-        self.finish(submit_all(meant.from_command(given, asking), asking, announce=self.say), asking.faults)
+        request = meant.from_command(given, asking)
+        if options.get("dry_run"):
+            self.say("\n".join([*estimate(request, asking), "Nothing was started."]))
+            if asking.faults:
+                raise InputError("\n".join(asking.faults))
+        else:
+            self.finish(submit_all(request, asking, announce=self.say), asking.faults)
 
     def finish(self, datasets: list[Dataset], faults: list[str]) -> None:
         for dataset in datasets:

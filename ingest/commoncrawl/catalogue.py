@@ -66,6 +66,7 @@ class Release(msgspec.Struct):
 class Catalogue:
     patience: float  # seconds to wait on a busy server
     notify: Callable[[str], object] = lambda _: None
+    uses_stored: bool = True
 
     def crawls(self) -> list[Crawl]:
         """Newest first."""
@@ -166,7 +167,7 @@ class Catalogue:
     def _listing(
         self, source: Source, parse: Callable[[bytes], list[Entry]], life: timedelta | None = None
     ) -> list[Entry]:
-        stored = StoredList.objects.filter(url=source.url).first()
+        stored = StoredList.objects.filter(url=source.url).first() if self.uses_stored else None
         if stored and (life is None or timezone.now() - stored.fetched_at < life):
             return parse(bytes(stored.body))
         try:

@@ -44,7 +44,7 @@ def count_parquet(file_name: str, file: IO[bytes], gaps: Gaps) -> Iterator[pa.Ta
     """Reads two columns only. An index holds IP addresses and pages with no language, which are passed over."""
     try:
         parquet = open_parquet(file)
-        columns = [_column(file_name, parquet.schema_arrow.names, field) for field in _FIELDS]
+        columns = columns_of(file_name, parquet)
         expect_columns(file, parquet.metadata, columns)
         for row_group in range(parquet.num_row_groups):
             rows = parquet.read_row_group(row_group, columns=columns, use_threads=False)
@@ -70,6 +70,11 @@ def _by_host_and_language(
     rows = pa.table([hosts, languages.take(places), pages], schema=DIRECTORY_SCHEMA).drop_null()
     totals = rows.group_by(["host", "language"], use_threads=False).aggregate([("pages", "sum")])
     return totals.rename_columns(DIRECTORY_SCHEMA.names)
+
+
+def columns_of(file_name: str, parquet: pq.ParquetFile) -> list[str]:
+    """That of hosts, and that of languages."""
+    return [_column(file_name, parquet.schema_arrow.names, field) for field in _FIELDS]
 
 
 def _column(file_name: str, names: list[str], field: Field) -> str:

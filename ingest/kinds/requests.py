@@ -12,6 +12,7 @@ from ingest.commoncrawl.catalogue import Catalogue
 from ingest.declared import Declared
 from ingest.errors import InputError
 from ingest.kinds.builds import Builds
+from ingest.kinds.probes import Probe
 from ingest.models import Dataset
 from ingest.recipes.inputs import ShardEntry
 
@@ -124,6 +125,7 @@ class Request(Declared):
     default_name: ClassVar[str] = "new"  # if empty, it makes only new datasets, which its plan may name
     adds_own_data: ClassVar[bool] = True  # so that its form asks for consent beforehand
     offer: ClassVar[Offer | None] = None
+    probes: ClassVar[Sequence[Probe]] = ()  # of what it downloads, for `check_sources`
     invitation: ClassVar[str] = "You can also {link}."  # in the admin, if there is no offer
 
     def plan(self, asking: Asking) -> Plan:

@@ -11,8 +11,12 @@ from django.core.management import load_command_class
 from explorer.options import OPTIONS
 from explorer.web import babel_import
 from explorer.web.offers import BABEL, STATISTICS
+from ingest.commoncrawl.columnar_index import DirectoryCost
+from ingest.commoncrawl.costs import describe_duration
+from ingest.kinds.census.request import COUNTING_SECONDS
 from ingest.kinds.files.request import FilesRequest
 from ingest.kinds.registry import all_kinds
+from ingest.kinds.sites.plan import cost_of_reading
 from ingest.models import Dataset
 from ingest.sources.source import Source
 from studies.models import Build
@@ -66,8 +70,13 @@ def test_the_stated_costs_are_the_forms_own_rounded(staff, stand_in, configure):
         sizes = re.findall(r"([\d.]+)\s([MG])B", text)
         return [float(number) * {"M": 1, "G": 1024}[unit] for number, unit in sizes]
 
-    stand_in.publish(dict.fromkeys("abcde", b""), "wat")
-    estimate = text_of(staff.get(f"{ADD}-sample/"), "#estimate")
+    def minutes(text):
+        return [int(number) for number in re.findall(r"(\d+) minutes", text)]
+
+    stand_in.publish(dict.fromkeys("abcde", b""), "wat", "CC-MAIN-2026-30")
+    estimate = text_of(
+        staff.get(f"{ADD}-sample/", {"name": "new", "crawl": "CC-MAIN-2026-30", "file_count": 4}), "#estimate"
+    )
     assert megabytes(SAMPLE.download) == pytest.approx(megabytes(estimate), rel=0.1)
 
     publish_crawl(stand_in, small_web())
@@ -76,8 +85,17 @@ def test_the_stated_costs_are_the_forms_own_rounded(staff, stand_in, configure):
     estimate = text_of(staff.get(f"{ADD}-sites/", fields), "#estimate")
     pages, list_of_blocks, _, directory = megabytes(estimate)
     assert megabytes(SITES.download) == pytest.approx([pages + list_of_blocks, directory], rel=0.1)
-    minutes = [int(number) for number in re.findall(r"(\d+) minutes", estimate)]
-    assert [int(number) for number in re.findall(r"\d+", SITES.time)] == pytest.approx(minutes, rel=0.1)
+    (sites, languages), mirrored = minutes(estimate), DirectoryCost(is_mirrored=True)
+    (quick_sites,) = minutes(describe_duration(cost_of_reading(1000, 3, is_mirrored=True)[1]))
+    (quick_languages,) = minutes(str(mirrored))
+    assert SITES.time == (
+        f"About {quick_sites} minutes, and {quick_languages} more for the languages. "
+        f"For a crawl before 2026, {sites} and {languages}"
+    )
+    counting = round(COUNTING_SECONDS / 60)
+    assert (
+        CENSUS.time == f"About {quick_languages + counting} minutes, or {languages + counting} for a crawl before 2026"
+    )
 
 
 def test_a_form_opens_on_a_new_private_dataset(staff, name, crawl_files, configure, monkeypatch):

@@ -1,3 +1,5 @@
+from django.core.management.base import CommandParser
+
 from explorer.fleet.work import trend_address
 from explorer.management.indexing import explain_files, finish_indexing, finish_series
 from explorer.management.requesting import RequestCommand
@@ -30,6 +32,10 @@ class Command(RequestCommand):
         "reads a file again if it has changed. The exit code is 0 only if every file, or a copy of it, was read whole, "
         "and a web graph has all its stated links."
     )
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--dry-run", action="store_true", help="Say what it would read and cost, and stop.")
 
     def finish(self, datasets: list[Dataset], faults: list[str]) -> None:
         faults = [*faults, *(self._finish_series(datasets) if datasets[1:] else self._finish_one(*datasets))]

@@ -7,10 +7,12 @@ from ingest.declared import declare
 from ingest.errors import InputError
 from ingest.kinds import fields
 from ingest.kinds.crawl_series import CrawlRequest
+from ingest.kinds.directory_probe import DIRECTORY
+from ingest.kinds.probes import CRAWLS
 from ingest.kinds.requests import Asking, Effort, Offer, Option, Plan
 from ingest.models import Dataset
 
-_COUNTING_SECONDS = 180  # from the benchmark
+COUNTING_SECONDS = 180  # from the benchmark
 _COUNTING = "Counting a crawl takes a few minutes, and for that time about 5 GB of disk."
 
 
@@ -26,11 +28,12 @@ class CensusRequest(CrawlRequest):
     offer = Offer(
         "How large each language's web is, where it lives, and which languages share their sites, over a whole crawl.",
         download="About 1 GB, or nothing if the crawl's language directory is here",
-        time="About 35 minutes",
+        time="About 9 minutes, or 33 for a crawl before 2026",
         command="ingest census --census --crawl latest --public",
         button="Take a census",
         place=3,
     )
+    probes = (CRAWLS, DIRECTORY)
     foremost = ("crawl",)
     prepare_form = staticmethod(fields.offer_crawls)
 
@@ -57,7 +60,7 @@ class _CensusPlan(Plan):
 
     def effort(self) -> Effort:
         cost = self._directory
-        return Effort(cost.announcement(self._crawl), cost.size, cost.seconds + _COUNTING_SECONDS, [_COUNTING])
+        return Effort(cost.announcement(self._crawl), cost.size, cost.seconds + COUNTING_SECONDS, [_COUNTING])
 
     def cost(self) -> list[str]:
         effort = self.effort()

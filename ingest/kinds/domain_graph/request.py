@@ -1,12 +1,23 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
+from ingest.commoncrawl.domain_graphs import FILES, choose_release, domain_file
 from ingest.errors import at_field
+from ingest.formats.web_graph.lines import DOMAIN_VERTICES, EDGES, parse, parse_ranks
 from ingest.kinds.domain_graph.held import Held
 from ingest.kinds.domain_graph.plan import DomainGraphPlan
 from ingest.kinds.fields import offer_releases, release_field
+from ingest.kinds.probes import RELEASES, Probe, Trial
 from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
 from ingest.models import Dataset
+
+
+def _start_of_each_file(trial: Trial) -> str:
+    release, notices = choose_release(trial.catalogue, "latest")
+    parsers = partial(parse, lines=DOMAIN_VERTICES), partial(parse, lines=EDGES), parse_ranks
+    read = [trial.first_lines(domain_file(release.id, file), one) for file, one in zip(FILES, parsers, strict=True)]
+    return " ".join([*notices, "{:,} domains, {:,} links and {:,} ranks of {} were read.".format(*read, release.id)])
 
 
 @dataclass(frozen=True)
@@ -26,6 +37,7 @@ class DomainGraphRequest(Request):
         button="Index every domain",
         place=4,
     )
+    probes = (RELEASES, Probe("The graph of domains", _start_of_each_file))
 
     release: str = release_field(
         Option("--domaingraph", "Keep every domain and link of this release, or 'latest'.", metavar="RELEASE"),

@@ -18,6 +18,7 @@ from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.archives.record import UnusableFileError
 from ingest.formats.readers.archive import Archive
 from ingest.kinds.fields import detector_field
+from ingest.kinds.probes import MODEL
 from ingest.kinds.requests import Asking, Offer, Option, Plan, Request, RequestForm
 from ingest.models import Dataset
 from ingest.models.shards import READ
@@ -56,6 +57,7 @@ class FilesRequest(Request):
         button="Choose files",
         place=5,
     )
+    probes = (MODEL,)
     foremost = ("all_local_files", "local_files")
 
     sources: Sequence[Source] = declare(

@@ -14,6 +14,7 @@ from ingest.kinds import fields
 from ingest.kinds.crawl_series import CrawlRequest
 from ingest.kinds.files.request import FilesPlan, FilesRequest
 from ingest.kinds.requests import Asking, Effort, Offer, Option
+from ingest.kinds.sample.probes import PROBES
 from ingest.models import Dataset
 from ingest.models.shards import READ, UNREAD
 from ingest.recipes.inputs import ShardEntry
@@ -56,6 +57,7 @@ class SampleRequest(CrawlRequest):
         button="Take a sample",
         place=1,
     )
+    probes = PROBES
     foremost = ("file_count",)
     prepare_form = staticmethod(fields.offer_crawls)
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 from django.conf import settings
 
 from ingest import storage
-from ingest.commoncrawl.catalogue import draw_sample
+from ingest.commoncrawl.catalogue import Catalogue, draw_sample
 from ingest.errors import InputError, MustWaitError
 from ingest.formats.archives.decompression import ChunkStream
 from ingest.formats.archives.record import DamagedArchiveError, Record, UnusableFileError
@@ -27,6 +27,12 @@ from ingest.sources.source import Source
 
 BLOCKS_PER_SITE = 2
 LONGEST_REQUEST = 2**23  # bytes
+
+
+def index_location(catalogue: Catalogue, crawl: str) -> str:
+    if path := next((path for path in catalogue.paths(crawl, "cc-index") if path.endswith("/cluster.idx")), None):
+        return Source.in_common_crawl(path).location
+    raise InputError(f"The index of {crawl} has no cluster.idx, so its sites cannot be looked up.")
 
 
 def has_block_list(crawl: str) -> bool:
@@ -118,6 +124,10 @@ def fetch_record(capture: Capture, span: Span, patience: Patience) -> tuple[Reco
         if (record := response_in(data)) and capture.is_in(record):
             return record, data
         mirror.distrust(span.file)
+    return record_from_crawl(capture, span, patience)
+
+
+def record_from_crawl(capture: Capture, span: Span, patience: Patience) -> tuple[Record, bytes]:
     data = Source.in_common_crawl(span.file).read_range(span.offset, span.length, patience)
     if (record := response_in(data)) and site_of_url(record.url) == capture.site:
         return record, data

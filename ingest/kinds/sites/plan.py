@@ -22,10 +22,9 @@ from ingest.kinds.crawl_series import member_name
 from ingest.kinds.fields import choose_crawl, choose_seed
 from ingest.kinds.requests import Asking, Effort, Plan
 from ingest.kinds.sites.candidates import MAX_SCANNED_BLOCKS, enclosing_sites
-from ingest.kinds.sites.cdx_index import has_block_list
+from ingest.kinds.sites.cdx_index import has_block_list, index_location
 from ingest.models import Dataset, KeptColumns, SiteChoice, StoredRanks
 from ingest.recipes.dates import month_of_crawls
-from ingest.sources.source import Source
 
 if TYPE_CHECKING:
     from ingest.kinds.sites.request import SitesRequest
@@ -79,7 +78,7 @@ class SitePlan(Plan):
         self.home_page = request.home_page or bool(choice and choice.home_page)
         self.drawn_from = request.drawn_from
         self.seed = choose_seed(dataset, crawl, request.seed)
-        self.index_location = _index_location(catalogue, crawl)
+        self.index_location = index_location(catalogue, crawl)
         self.sites_left = _sites_left(choice, criteria, self.sites) if choice else self.sites  # at most
         self._directory = _directory_cost(catalogue, crawl, self.needs_directory)
         self._is_mirrored = self.sites_left > 0 and catalogue.has_mirrored_records(crawl)
@@ -265,12 +264,6 @@ def _check_request(crawl: str, criteria: Criteria, sites: int | None, pages_per_
         raise refusal_at("pages_per_site", f"Choose from 1 to {MAX_PAGES_PER_SITE} pages for each site.")
     if criteria.domains and not any(map(criteria.may_allow_domain, criteria.domains)):
         raise refusal_at("suffix", f"No domain on the list is under .{criteria.suffix}.")
-
-
-def _index_location(catalogue: Catalogue, crawl: str) -> str:
-    if path := next((path for path in catalogue.paths(crawl, "cc-index") if path.endswith("/cluster.idx")), None):
-        return Source.in_common_crawl(path).location
-    raise InputError(f"The index of {crawl} has no cluster.idx, so its sites cannot be looked up.")
 
 
 def _directory_cost(catalogue: Catalogue, crawl: str, is_needed: bool) -> DirectoryCost:

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from ingest.declared import declare
 from ingest.kinds.imported import store_rows, stored_rows
+from ingest.kinds.probes import PATIENCE_SECONDS, Probe, Trial
 from ingest.kinds.requests import Asking, Option, Plan, Request
 from ingest.kinds.statistics.table import MAX_FILE_BYTES, parse_statistics
 from ingest.models import Dataset
@@ -14,11 +15,18 @@ from ingest.recipes.inputs import ShardEntry
 from ingest.sources.source import Source
 
 
+def _table(trial: Trial) -> str:
+    source = Source.named(settings.ATLAS_STATISTICS_URL)
+    rows = parse_statistics(source.name, source.read(MAX_FILE_BYTES, PATIENCE_SECONDS), trial.notices.append)
+    return f"They have {len(rows):,} rows, up to {rows[-1]['crawl']}."
+
+
 @dataclass(frozen=True)
 class StatisticsRequest(Request):
     command = "import_statistics"
     title, default_name, foremost = "Import a copy of the statistics", "statistics", ("upload",)
     introduction = "Common Crawl publishes a table of the pages in each language, for every crawl since 2018."
+    probes = (Probe("The statistics of languages", _table),)
     invitation = "If you have saved Common Crawl's table of languages, {link}."
 
     file: str = declare(

@@ -44,7 +44,7 @@ class GraphPlan(Plan):
                 if crawl
                 else (directory.crawl if directory else _newest_crawl(self.release))
             )
-        self.paths = [path for kind in ("vertices", "edges") for path in _whole_list(catalogue, self.release.id, kind)]
+        self.paths = [path for kind in ("vertices", "edges") for path in whole_list(catalogue, self.release.id, kind)]
         self.paths_left = len(self.paths)  # to download
         if dataset.pk and not (dataset.has_shed_tables and self._has_other_parts(dataset)):
             self.paths_left -= dataset.shards.filter(state=State.DONE, source__in=self.paths).count()
@@ -125,7 +125,7 @@ def _newest_crawl(release: Release) -> str:
     return crawl
 
 
-def _whole_list(catalogue: Catalogue, release: str, kind: str) -> list[str]:
+def whole_list(catalogue: Catalogue, release: str, kind: str) -> list[str]:
     paths = [path for path in catalogue.graph_paths(release, kind) if f"/{kind}/" in path and path.endswith(".gz")]
     if absent := skipped_part(paths) if paths else "part-00000":
         raise InputError(f"The list of the {kind} of {release} lacks {absent}, so the graph is not whole.")

@@ -1,12 +1,24 @@
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
+from ingest.formats.web_graph.lines import EDGES, VERTICES, parse
+from ingest.kinds.directory_probe import DIRECTORY
 from ingest.kinds.fields import CRAWL, offer_releases, release_field, text_field
+from ingest.kinds.probes import RELEASES, Probe, Trial
 from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
-from ingest.kinds.web_graph.plan import GraphPlan
+from ingest.kinds.web_graph.plan import GraphPlan, whole_list
 from ingest.models import Dataset
+from ingest.sources.source import Source
 
 _CRAWL_HELP = "The id of a crawl, such as CC-MAIN-2025-47. By default, the newest crawl of the web graph."
+
+
+def _start_of_each_list(trial: Trial) -> str:
+    release = trial.catalogue.host_graph("latest").id
+    parts = (Source.in_common_crawl(whole_list(trial.fresh, release, kind)[0]) for kind in ("vertices", "edges"))
+    hosts, links = map(trial.first_lines, parts, (partial(parse, lines=VERTICES), partial(parse, lines=EDGES)))
+    return f"{hosts:,} hosts and {links:,} links of {release} were read."
 
 
 @dataclass(frozen=True)
@@ -27,6 +39,7 @@ class GraphRequest(Request):
         button="Count the whole web",
         place=3,
     )
+    probes = (RELEASES, Probe("The graph of hosts", _start_of_each_list), DIRECTORY)
 
     release: str = release_field(
         Option("--webgraph", "Count this web graph of Common Crawl, or 'latest'.", metavar="RELEASE"), "Web graph"
