@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 PARTS = (
     "reading", "cores", "memory", "hostile", "graphs", "tricks", "scale", "packs", "study", "spark", "load", "webgraph",
-    "domaingraph", "census", "ranks",
+    "domaingraph", "census", "ranks", "mirror",
 )  # fmt: skip
 
 

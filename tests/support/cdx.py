@@ -57,12 +57,12 @@ def digest_of(record):
     return base64.b32encode(hashlib.sha1(record.split(b"\r\n\r\n", 2)[-1][:-4]).digest()).decode()
 
 
-def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL):
+def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL, archives=3):
     """Returns where each URL's record is."""
     files, lines, places = defaultdict(bytearray), [], {}
     indexes, cluster = INDEXES.replace(CRAWL, crawl), CLUSTER.replace(CRAWL, crawl)
     for number, fetch in enumerate(fetches):
-        path = f"crawl-data/{crawl}/segments/1759.{number % 3}/{fetch.subset}/CC-MAIN-0000{number % 3}.warc.gz"
+        path = f"crawl-data/{crawl}/segments/1759.{number % 3}/{fetch.subset}/CC-MAIN-{number % archives:05}.warc.gz"
         member = gzip.compress(fetch.record, 1, mtime=0)
         fields = {"url": fetch.url, "mime": fetch.mime, "mime-detected": fetch.mime, "status": fetch.status}
         fields = fields if fetch.status else {"url": fetch.url}  # as in two crawls of 2015
@@ -87,8 +87,8 @@ def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL):
     listed = [*(path for path in files if path.startswith(indexes)), f"cc-index/collections/{crawl}/metadata.yaml"]
     stand_in.files |= {path: bytes(data) for path, data in files.items()}
     stand_in.files[f"crawl-data/{crawl}/cc-index.paths.gz"] = gzip.compress("\n".join(listed).encode())
-    archives = "\n".join(path for path in files if "/warc/" in path)
-    stand_in.files[f"crawl-data/{crawl}/warc.paths.gz"] = gzip.compress(archives.encode())
+    warcs = "\n".join(path for path in files if "/warc/" in path)
+    stand_in.files[f"crawl-data/{crawl}/warc.paths.gz"] = gzip.compress(warcs.encode())
     stand_in.files["collinfo.json"] = json.dumps([{"id": CRAWL, "name": "October 2025 Index"}]).encode()
     votes = [(urlsplit(fetch.url).hostname, fetch.languages or None) for fetch in fetches if fetch.subset == "warc"]
     publish_index(stand_in, votes, crawl)
