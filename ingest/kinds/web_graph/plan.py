@@ -23,6 +23,7 @@ _DOWNLOAD_BYTES = 8, 4.5
 _DISK_BYTES = 12, 8
 _MEMORY_BYTES = 25, 0
 _COUNTING_SECONDS = 1e-6, 2.4e-7
+_LARGEST_HOST_BYTES = 18 * 71_000_000  # all links of one host are held at once, and none has had more
 
 
 class GraphPlan(Plan):
@@ -63,13 +64,14 @@ class GraphPlan(Plan):
             counted = f"It is counted. Only another directory or other lists make a new version. {self.second_download}"
             return [*lines, counted if self.second_download else "Its files have been read."]
         download = self._estimate(_DOWNLOAD_BYTES) * self.paths_left / len(self.paths)
+        memory = self._estimate(_MEMORY_BYTES) + _LARGEST_HOST_BYTES
         waiting = max(download_seconds(download), self._directory.seconds)
         return [
             *lines,
             f"It downloads {self.paths_left:,} of its {len(self.paths):,} files, about {filesizeformat(download)}"
             f"{'' if size.arcs else ' if it is of the usual size'}.",
             f"Until it is counted, it needs about {filesizeformat(self._estimate(_DISK_BYTES))} of disk and "
-            f"{filesizeformat(self._estimate(_MEMORY_BYTES))} of memory. Then only its tables are kept.",
+            f"{filesizeformat(memory)} of memory. Then only its tables are kept.",
             f"At {assumed_speed()} it takes about {describe_duration(waiting + self._estimate(_COUNTING_SECONDS))}.",
         ]
 

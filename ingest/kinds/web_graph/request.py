@@ -33,7 +33,7 @@ class GraphRequest(Request):
     offer = Offer(
         "The links between all languages, and between endings such as .de and .fr, over every site that Common Crawl "
         "saw.",
-        download="15 to 60 GB. For a while it needs twice that in disk, and 6 to 9 GB of memory",
+        download="15 to 60 GB. For a while it needs twice that in disk, and 7 to 9 GB of memory",
         time="One to three hours",
         command="ingest web --webgraph latest --public",
         button="Count the whole web",

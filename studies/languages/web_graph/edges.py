@@ -9,7 +9,15 @@ from numpy.typing import NDArray
 from ingest.errors import MisfitPartsError
 from ingest.formats.web_graph.sorted_runs import KEY, Keys, blocks_by_least, halves, keys_of, write_keys
 from studies.builds.products import Batches
-from studies.languages.web_graph.ordered_keys import BEYOND_ALL, Backlog, distinct, key_blocks, totals
+from studies.languages.web_graph.ordered_keys import (
+    BEYOND_ALL,
+    Backlog,
+    distinct,
+    distinct_pieces,
+    key_blocks,
+    merged_totals,
+    totals,
+)
 from studies.languages.web_graph.top_hosts import Numbers, TopHosts
 from studies.languages.web_graph.vertices import FIRST_KNOWN, NO_HOST, OF_ASSETS, OF_PLATFORM, Vertices
 
@@ -42,7 +50,7 @@ class EdgeCount:
 
     def read(self, blocks: Batches, scratch: Path) -> None:
         by_target = scratch / "by-target.parquet"
-        write_keys((self._count(*links) for links in self._host_links(blocks)), by_target)
+        write_keys((keys for links in self._host_links(blocks) for keys in self._count(*links)), by_target)
         backlog = Backlog()
         for block, settled_below in key_blocks(blocks_by_least([str(by_target)], KEY)):
             for keys, _ in backlog.add(block, settled_below):
@@ -53,7 +61,7 @@ class EdgeCount:
         by_target.unlink()
 
     def _host_links(self, blocks: Batches) -> Iterator[tuple[Keys, int]]:
-        """The distinct links between hosts of two domains, by source, with the id below which all have come."""
+        """The links between hosts of two domains, by source, with the id below which all have come."""
         places, backlog = self._vertices.places, Backlog()
         for block, settled_below in key_blocks(blocks):
             self.edges += len(block)
@@ -66,22 +74,23 @@ class EdgeCount:
             keys = keys[(source["domain"] != target["domain"]) & (keys > NO_HOST)]
             for ordered, limit in backlog.add(keys, settled_below):
                 if len(ordered) or limit == BEYOND_ALL:
-                    yield distinct(ordered), limit
+                    yield ordered, limit
 
-    def _count(self, links: Keys, settled_below: int) -> Keys:
-        """Returns a key for each link that is part of a language pair: its target, and its source's language."""
-        labels = self._vertices.labels
-        sources, targets = halves(links)
-        target_labels = labels.take(targets)
-        source_languages = labels.take(sources) >> 16
-        takes_part = (source_languages >= FIRST_KNOWN) & (target_labels >= FIRST_KNOWN << 16)
-
-        # From here on, a host's links to hosts of one language and suffix are one item.
-        (groups := keys_of(sources, target_labels)).sort()
-        groups, sizes = totals(groups)
+    def _count(self, links: Keys, settled_below: int) -> Iterator[Keys]:
+        """Yields a key for each link that is part of a language pair: its target, and its source's language."""
+        labels, counted = self._vertices.labels, []
+        for piece in distinct_pieces(links):
+            sources, targets = halves(piece)
+            target_labels = labels.take(targets)
+            source_languages = labels.take(sources) >> 16
+            takes_part = (source_languages >= FIRST_KNOWN) & (target_labels >= FIRST_KNOWN << 16)
+            yield keys_of(targets, source_languages)[takes_part]
+            # From here on, a host's links to hosts of one language and suffix are one item.
+            (groups := keys_of(sources, target_labels)).sort()
+            counted.append(totals(groups))
+        groups, sizes = merged_totals(counted)
         self._count_languages(*totals(groups >> 16, sizes), settled_below)
         self._count_suffixes(groups, sizes, settled_below)
-        return keys_of(targets, source_languages)[takes_part]
 
     def _count_languages(self, groups: Keys, links: Numbers, settled_below: int) -> None:
         hosts, targets = groups >> 16, groups & 0xFFFF

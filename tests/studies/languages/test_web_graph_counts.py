@@ -1,7 +1,10 @@
 """A web graph's figures, against brute force and against the real pages that it was made from."""
 
+import tracemalloc
 from collections import Counter
 
+import numpy as np
+import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
@@ -9,6 +12,8 @@ from ingest import storage
 from ingest.commoncrawl.columnar_index import attach_crawl_directory
 from ingest.models import Dataset, Directory
 from studies.languages.lists import ASSET_LIST
+from studies.languages.web_graph.edges import EdgeCount
+from studies.languages.web_graph.vertices import FIRST_KNOWN, Vertices
 from tests.support.in_process import build_of, keyed, rows, twin_of, work_on
 from tests.support.web_graphs import (
     CATALOGUE,
@@ -36,6 +41,7 @@ def small_steps(monkeypatch):
         "studies.builds.engines.duckdb_engine.BATCH_ROWS": 7,
         "studies.languages.web_graph.ordered_keys.ROUND_KEYS": 40,
         "studies.languages.web_graph.ordered_keys.SLICE_KEYS": 25,
+        "studies.languages.web_graph.ordered_keys.PIECE_KEYS": 4,
         "studies.languages.web_graph.product.SLICE_KEYS": 25,
         "studies.languages.web_graph.vertices.ROUND_HOSTS": 5,
         "studies.languages.web_graph.top_hosts._LEAST_BACKLOG": 5,
@@ -130,6 +136,20 @@ def test_an_asset_host_that_every_site_loads_changes_no_pair(name, stand_in):
             keyed(one, table, "source target", "pairs source_pairs domains") for one in (name, f"{name}2")
         )
         assert without == loading
+
+
+def test_a_host_that_links_to_all_others_costs_no_more_memory_than_the_estimate_allows(tmp_path, monkeypatch):
+    monkeypatch.setattr("ingest.formats.web_graph.sorted_runs.RUN_KEYS", 2**18)
+    hosts = np.arange(2**22)
+    vertices = Vertices(len(hosts), [], [])
+    vertices._languages["de"], vertices._suffixes["de"] = FIRST_KNOWN, 0
+    vertices.places["host"], vertices.places["domain"], vertices.labels[:] = hosts, hosts, FIRST_KNOWN << 16
+    count, blocks = EdgeCount(vertices), (pa.record_batch([block], ["key"]) for block in np.split(hosts, 32))
+    tracemalloc.start()
+    count.read(blocks, tmp_path)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (count.languages.links.sum(), peak <= 18 * len(hosts)) == (len(hosts) - 1, True)
 
 
 def test_a_graph_with_no_edges_has_no_pairs(name, stand_in):
