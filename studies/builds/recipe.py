@@ -39,6 +39,13 @@ class Recipe(Inputs, kw_only=True):
         return not {*IN_BLOCKS, WHOLE_CRAWL}.isdisjoint(self.relations)
 
     @property
+    def duckdb_memory_share(self) -> float:
+        """The rest is for arrays beside it: a web graph's are large, and a census holds a batch at a time."""
+        if not IN_BLOCKS.keys().isdisjoint(self.relations):
+            return 1 / 4
+        return 2 / 3 if WHOLE_CRAWL in self.relations else 1
+
+    @property
     def suits_spark(self) -> bool:
         """A domain graph comes indexed, so a cluster would only copy it."""
         return not self.is_counted_in_arrays and WHOLE_TABLES.isdisjoint(self.relations)

@@ -104,8 +104,7 @@ def _with_revisits(attempt: Attempt[Build], recipe: Recipe, scratch: str) -> Rec
 
 
 def _on_duckdb(attempt: Attempt[Build], recipe: Recipe, plan: Plan, local: Path) -> Built:
-    memory_share = 1 / 4 if recipe.is_counted_in_arrays else 1
-    with job_database(attempt, memory_share) as connection:
+    with job_database(attempt, recipe.duckdb_memory_share) as connection:
         engine = DuckDbEngine(connection, recipe, plan, attempt.scratch, local, lambda made: attempt.report(made=made))
         try:
             return engine.run()

@@ -54,8 +54,8 @@ def holding(name, wanted):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("table", OF_ONE_BUILD, ids=lambda table: table.name)
-def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, advised, table):
-    name = aged if table.is_in(build_of(aged)) else advised
+def test_a_table_and_its_charts_need_only_the_products_that_it_declares(aged, advised, statistics, table):
+    name = next(name for name in (aged, advised, statistics) if table.is_in(build_of(name)))
 
     def answers():
         asking = {} if table.name == "links" else ASKING
