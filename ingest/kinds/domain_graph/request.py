@@ -2,7 +2,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
-from ingest.commoncrawl.domain_graphs import FILES, choose_release, domain_file
+from ingest.commoncrawl.domain_graphs import choose_release, domain_file
 from ingest.errors import at_field
 from ingest.formats.web_graph.lines import DOMAIN_VERTICES, EDGES, parse, parse_ranks
 from ingest.kinds.domain_graph.held import Held
@@ -15,9 +15,10 @@ from ingest.models import Dataset
 
 def _start_of_each_file(trial: Trial) -> str:
     release, notices = choose_release(trial.catalogue, "latest")
-    parsers = partial(parse, lines=DOMAIN_VERTICES), partial(parse, lines=EDGES), parse_ranks
-    read = [trial.first_lines(domain_file(release.id, file), one) for file, one in zip(FILES, parsers, strict=True)]
-    return " ".join([*notices, "{:,} domains, {:,} links and {:,} ranks of {} were read.".format(*read, release.id)])
+    domains = trial.first_lines(domain_file(release.id, "vertices"), partial(parse, lines=DOMAIN_VERTICES))
+    links = trial.first_lines(domain_file(release.id, "edges"), partial(parse, lines=EDGES))
+    ranks = trial.first_lines(domain_file(release.id, "ranks"), parse_ranks)
+    return " ".join([*notices, f"{domains:,} domains, {links:,} links and {ranks:,} ranks of {release.id} were read."])
 
 
 @dataclass(frozen=True)
