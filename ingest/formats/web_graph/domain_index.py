@@ -37,6 +37,7 @@ _DOMAIN_COLUMNS = {
 _NAME_COLUMNS = {"name": (pa.string(), "DELTA_BYTE_ARRAY"), "id": (_WHOLE, _DELTAS)}
 _LINK_COLUMNS = dict.fromkeys(["id", "other"], (_WHOLE, _DELTAS))
 
+_WORK_OF_A_DOMAIN = 4  # in links
 _NO_VERTEX = -1
 Ints = NDArray[np.int32]
 
@@ -51,15 +52,18 @@ class Stated(NamedTuple):
 class DomainIndex:
     """Writes TABLE.parquet into the folder, for each of the `TABLES`.
 
-    `report` is told how many rows were handled since its last call, and raises if the work is to stop.
+    `report` is told how much of the `work` was done since its last call, and raises if that is to stop.
     """
-
-    PASSES = 3  # over the links, which are nearly all of the work
 
     def __init__(
         self, files: Mapping[str, Iterable[bytes]], stated: Stated, folder: Path, report: Callable[[int], None]
     ) -> None:
         self._files, self._stated, self._folder, self._report = files, stated, folder, report
+
+    @staticmethod
+    def work(domains: float, links: float) -> float:
+        """Each domain is read twice and written twice. Each link is read once and written twice."""
+        return 4 * _WORK_OF_A_DOMAIN * domains + 3 * links
 
     def write(self) -> None:
         read_vertices = self._read("vertices", partial(parse, lines=DOMAIN_VERTICES), self._stated.vertices)
@@ -86,7 +90,7 @@ class DomainIndex:
         try:
             for batch in parser(self._files[file]):
                 count += len(batch)
-                self._report(len(batch) * (file == "edges"))
+                self._report(len(batch) * (1 if file == "edges" else _WORK_OF_A_DOMAIN))
                 yield batch
         except UnusableFileError as error:
             raise BadGraphError(f"{file} {error}", file) from None
@@ -105,7 +109,7 @@ class DomainIndex:
                 if is_taken.any():
                     raise BadGraphError(f"vertices gives the id {ids[is_taken][0]} to two domains", "vertices")
                 table.add([batch["name"], own])
-                self._report(0)
+                self._report(len(batch) * _WORK_OF_A_DOMAIN)
         if by_id[-1] != _NO_VERTEX:
             raise BadGraphError(f"vertices lacks the id {by_id.argmin()}", "vertices")
         return by_id
@@ -142,7 +146,7 @@ class DomainIndex:
                     ids, batch = ids[is_first := ~np.isin(ids, repeated)], batch.filter(is_first)
                 counted = [(one[ids], place[one[ids]]) for one, place in zip(degrees, places, strict=True)]
                 table.add([ids, reversed_labels(batch["name"]), *batch.columns[1:], *counted[0], *counted[1]])
-                self._report(0)
+                self._report(len(batch) * _WORK_OF_A_DOMAIN)
 
     def _writing(
         self, name: str, columns: Mapping[str, Any], block_rows: int, sought: list[str], compression: str = "zstd"

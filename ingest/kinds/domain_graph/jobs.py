@@ -50,11 +50,11 @@ def fetch_piece(attempt: Attempt[Shard]) -> None:
 def index_pieces(dataset: Dataset, attempt: Attempt[Any]) -> None:
     """The tables take the place of the pieces. A file that is at fault fails whole, so that a retry fetches it anew."""
     held, handled = Held.by(dataset), 0
-    size, total = held.release.stats.domain, DomainIndex.PASSES * stated_or_likely(held)[1]
+    size, total = held.release.stats.domain, DomainIndex.work(*stated_or_likely(held))
 
-    def report(rows: int) -> None:
+    def report(work: int) -> None:
         nonlocal handled
-        attempt.report(made=min((handled := handled + rows) / total, 1))
+        attempt.report(made=min((handled := handled + work) / total, 1))
 
     files = {file: _bytes_of(list(held.shards(dataset, file).values_list("page_table", flat=True))) for file in FILES}
     (folder := attempt.scratch / "graph").mkdir()
