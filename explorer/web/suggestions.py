@@ -26,7 +26,8 @@ def suggestions(visit: Visit) -> JsonResponse:
     refuse_unknown(visit.values, _Typing)
     typing = _Typing.read(visit.values, visit.build)
     offered = [pages.suggestions[typing.of] for pages in all_pages() if typing.of in pages.suggestions]
-    found = next((one for one in offered if one.table.is_in(visit.build)), None)
+    own = (one for one in offered if one.table.as_in(visit.build) is one.table)  # a stand-in brings its own
+    found = next((one for one in own if one.table.is_in(visit.build)), None)
     names = found.names(Selection(found.table, visit.build, {"q": typing.q})) if found else []
     return JsonResponse({"names": [name for name in names if typing.q.lower() in name.lower()][:_MOST]})
 

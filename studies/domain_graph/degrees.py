@@ -117,7 +117,7 @@ def _draw(selection: Selection[DegreeFilters, Beside]) -> Drawing:
     return lines(f"Domains by their number of links {direction}", note, points, *degree_axes(direction))
 
 
-WHOLE_DEGREES = Table(
+WHOLE_DEGREES: Table[DegreeFilters, Beside] = Table(
     "whole-degrees",
     "Domains by number of links",
     "How many domains have each number of links, in the whole graph and in a dataset beside it.",

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
-from itertools import islice, takewhile
+from itertools import chain, islice, takewhile
 from typing import TypeVar, cast
 
 import numpy as np
@@ -19,7 +19,7 @@ from studies.tables.declaration import Query, Row
 
 FIRST_ROWS = 51  # a table's first page, and one to show that more follow
 FEW = 1000  # for more domains than this, a scan of all names is no slower than looking each up
-COMMON_SUFFIX = 1 / 6  # of all domains. Enough with such a suffix are soon met, and to list them all would be slow.
+_NAME_BLOCKS_A_READ = 2  # whose ids are read in the time of one block of domains
 
 NEIGHBOUR = pa.schema({"id": pa.int32(), "domain": pa.string(), "harmonic_rank": pa.int32()})
 
@@ -99,26 +99,41 @@ class Neighbours:
                 yield from (row for row in named if not self.suffix or f".{row['domain']}".endswith(f".{self.suffix}"))
 
     def _candidates(self) -> Iterator[Ids]:
-        """Names are stored with their labels reversed, so those that have a suffix lie together."""
-        if not self.suffix or self._degree <= FIRST_ROWS:
-            return self._ids()
+        """Names are stored with their labels reversed, so those that have a suffix lie together.
+
+        To list them all is slow if they are many, and then enough are soon met among the best ranked neighbours.
+        """
+        if not (self.suffix and self._degree):
+            yield from self._ids()
+            return
         names, suffix = Blocks(self.build, "whole_names", "name"), _reverse(self.suffix)
         may_have = (names.most >= suffix) & (names.least < f"{suffix}/")  # "/" follows "."
-        if may_have.mean() > COMMON_SUFFIX:
-            return self._ids()
-        is_neighbour = np.zeros(Blocks(self.build, "whole_domains", "id").most[-1] + 1, np.bool_)
+        best = self._named_by(reads=int(may_have.sum() / _NAME_BLOCKS_A_READ))
+        if len(best) < self._degree and len(best) * may_have.mean() < FIRST_ROWS:
+            best = best[:0]
+        yield best
+        if len(best) == self._degree:
+            return
+        is_left = np.zeros(Blocks(self.build, "whole_domains", "id").most[-1] + 1, np.bool_)
         for ids in self._ids():
-            is_neighbour[ids] = True
+            is_left[ids] = True
+        is_left[best] = False
         all_have = (names.least >= f"{suffix}.") & (names.most < f"{suffix}/")
-        tables = [
-            *names.read(np.flatnonzero(all_have), ["id"]),
-            *(
-                table.filter(pc.starts_with(table["name"], suffix))
-                for table in names.read(np.flatnonzero(may_have & ~all_have), None)
-            ),
-        ]
-        found = [ids[is_neighbour[ids]] for table in tables for ids in [table["id"].to_numpy()]]
-        return iter([np.unique(np.concatenate(found))] if found else [])
+        some_have = names.read(np.flatnonzero(may_have & ~all_have), None)
+        tables = chain(
+            names.read(np.flatnonzero(all_have), ["id"]),
+            (table.filter(pc.starts_with(table["name"], suffix)) for table in some_have),
+        )
+        found = [ids[is_left[ids]] for ids in (table["id"].to_numpy() for table in tables)]
+        in_order = np.sort(np.concatenate([best[:0], *found]))  # np.unique takes twenty times as long
+        yield in_order[np.diff(in_order, prepend=-1) > 0]
+
+    def _named_by(self, reads: int) -> Ids:
+        """The first neighbours, as many as so many reads of a block of domains would name."""
+        ids = np.concatenate(list(islice(self._ids(), 2)))[: reads * FIRST_ROWS]
+        blocks = Blocks(self.build, "whole_domains", "id").most.searchsorted(ids)
+        is_a_read = (np.diff(blocks, prepend=-1) > 0) | (np.arange(len(ids)) % FIRST_ROWS == 0)
+        return ids[: is_a_read.cumsum().searchsorted(reads, "right")]
 
 
 def as_query(neighbours: list[Row], name: str = "found", schema: pa.Schema = NEIGHBOUR) -> Query:

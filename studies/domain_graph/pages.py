@@ -6,8 +6,10 @@ from dataclasses import replace
 from itertools import islice
 
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
 from ingest.errors import InputError
+from ingest.formats.hosts.urls import site_of_typed
 from ingest.kinds.interface import Kind
 from ingest.kinds.registry import kind_of
 from ingest.recipes.relations import WHOLE_TABLES
@@ -30,7 +32,7 @@ from studies.domain_graph.tables import (
 )
 from studies.pages.addresses import address
 from studies.pages.chapters import Chapter, Exhibit
-from studies.pages.declaration import Card, Pages, StandIn, Suggestions, Tab, first_names
+from studies.pages.declaration import Card, Pages, StandIn, Suggestions, Tab
 from studies.pages.filters import Filters
 from studies.pages.listing import Listing, make_listing
 from studies.pages.page import PageBuilder, page_route
@@ -68,6 +70,14 @@ def whole_graph(visit: Visit) -> HttpResponse:
         figure=page.figure(DEGREE_CHART),
         fits=page.listing(WHOLE_FITS, columns=["dataset", "verdict", "sentence"]),
     )
+
+
+def search(visit: Visit) -> HttpResponse:
+    """A whole name is only looked up, since a search through all of them takes seconds."""
+    text = (visit := visit.taking("q")).values.get("q", "").strip()
+    if "." in text and site_of_typed(text):
+        return redirect(address(visit.build, "domain", spelled(visit.build, text), values=visit.ignored))
+    return redirect(address(visit.build, "table", DOMAINS.name, values={**visit.ignored, "q": text}))
 
 
 def domain(visit: Visit, host: str) -> HttpResponse:
@@ -239,13 +249,17 @@ def _chapter(build: OpenBuild) -> Chapter:
 def _suggested(found: Selection) -> list[str]:
     """Of a whole graph, only the well ranked: a search of all takes seconds, and this runs at every key."""
     first = found.table.shortcut(found.basis, found.parameters, "")
-    return [row["domain"] for row in fetch_once(found.build, first)] if first else first_names(found)
+    return [row["domain"] for row in fetch_once(found.build, first)] if first else []
 
 
 PAGES = Pages(
     [page_route("whole-graph/", whole_graph, "whole-graph")],
     [Tab("Domains", "whole-graph", HAS_WHOLE_GRAPH, _card)],
-    stand_ins=[StandIn("domain", HAS_WHOLE_GRAPH, domain), StandIn("domain", _HAS_ONLY_COUNTS, domain_of_a_web_graph)],
+    stand_ins=[
+        StandIn("find-domain", HAS_WHOLE_GRAPH, search),
+        StandIn("domain", HAS_WHOLE_GRAPH, domain),
+        StandIn("domain", _HAS_ONLY_COUNTS, domain_of_a_web_graph),
+    ],
     suggestions={Names.DOMAINS: Suggestions(DOMAINS, _suggested)},
     chapters=[_chapter],
 )

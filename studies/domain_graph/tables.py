@@ -34,7 +34,9 @@ class DomainFilters(graph.DomainFilters):
 
 
 def _domains(basis: Basis, filters: DomainFilters, limit: str = "true") -> Query:
-    chosen = filters.matching("domain") & of_type(basis.build, filters.type) & Condition(limit)
+    chosen = of_type(basis.build, filters.type) & Condition(limit)
+    if filters.q:  # the names are in lower case already, and to make them so would be most of the work
+        chosen &= Condition("contains(domain, $q)", {"q": filters.q.lower()})
     if filters.domain:
         found = find_domain(basis.build, filters.domain)
         chosen &= Condition(f"id = {found['id']:d}" if found else "false")

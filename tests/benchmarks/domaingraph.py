@@ -98,6 +98,7 @@ def _scan(graph):
     own = graph.domains // 2  # as if its id were known, which spares a pass over the vertices
     with measured() as cost, duckdb.connect(config={"threads": 1}) as connection:
         connection.execute(f"""
+            SET enable_progress_bar = false;
             CREATE TABLE links AS SELECT source + target - {own} AS id FROM {lines("edges")}
                 WHERE {own} IN (source, target);
             CREATE TABLE names AS SELECT name FROM {lines("vertices")} WHERE id IN (FROM links);

@@ -74,6 +74,19 @@ def test_every_page_says_what_a_link_and_a_domain_are(visitor, two_releases, pat
     assert ("of every kind" in text, "customers count as the platform" in text) == (True, True)
 
 
+def test_neither_a_whole_name_nor_a_suggestion_searches_all_domains(visitor, two_releases, monkeypatch):
+    monkeypatch.setattr("studies.domain_graph.tables._WELL_RANKED", 9)
+    start = f"/d/{two_releases[0]}"
+    suggested = visitor.get(f"{start}/suggestions", {"of": "domains", "q": "shop"}).json()["names"]
+    assert suggested == [one for one in NEW.by_harmonic[:9] if "shop" in one]
+    for typed, path in {
+        f"https://www.{HUB}/me": f"domains/{HUB}/",
+        "absent.org": "domains/absent.org/",
+        "shop": "tables/domains/?q=shop",
+    }.items():
+        assert visitor.get(f"{start}/domains/", {"q": typed}).url == f"{start}/{path}"
+
+
 def test_a_sample_stands_beside_the_whole(visitor, two_releases, demo):
     page = visitor.get(f"/d/{two_releases[0]}/whole-graph/", {"other": demo, "direction": "out"})
     assert [line[0] for line in table_lines(page, "Is the whole graph a power law?")] == [two_releases[0], demo]

@@ -26,7 +26,7 @@ class _Tables(Holdings):
         if Held.by(self.dataset).tables or not DomainGraph(self.dataset).has_input():
             return
         if lost := storage.missing(list(self.dataset.shards.values_list("page_table", flat=True))):
-            self.dataset.shards.filter(page_table__in=lost).restart()  # type: ignore[attr-defined]
+            self.dataset.shards.filter(page_table__in=lost).restart()
         else:
             index_pieces(self.dataset, attempt)
 

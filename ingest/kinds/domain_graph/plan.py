@@ -15,10 +15,11 @@ from ingest.network.patience import PersonPatience
 # For a domain and for a link. The download is from Common Crawl's announcements, and the rest from the benchmark,
 # with the time of a slow machine.
 _DOWNLOAD_BYTES = 8, 3.6  # in the files of vertices and of edges
-_PASSING_BYTES = 55, 12
-_KEPT_BYTES = 28, 6
-_MEMORY_BYTES = 30, 0
+_PASSING_BYTES = 45, 11
+_KEPT_BYTES = 31, 6.1
+_MEMORY_BYTES = 20, 0
 _INDEXING_SECONDS = 3e-6, 4e-7
+_LEAST_MEMORY_BYTES = 2**30  # for sorting
 
 
 class DomainGraphPlan(Plan):
@@ -52,7 +53,7 @@ class DomainGraphPlan(Plan):
             *lines,
             f"It downloads {left}three files, {filesizeformat(whole)} in all.",
             f"Until it is indexed, it needs about {filesizeformat(whole + self._estimate(_PASSING_BYTES))} of disk and "
-            f"{filesizeformat(self._estimate(_MEMORY_BYTES))} of memory. "
+            f"{filesizeformat(_LEAST_MEMORY_BYTES + self._estimate(_MEMORY_BYTES))} of memory. "
             f"Then it keeps about {filesizeformat(self._estimate(_KEPT_BYTES))}, which all its versions share.",
             f"At {assumed_speed()} it takes about {describe_duration(seconds)}.",
         ]

@@ -6,10 +6,11 @@ from random import Random
 import pytest
 
 from studies.builds.errors import NotInDataError
+from studies.domain_graph.lookups import Neighbours, find_domain
 from studies.graph.algorithms.distribution import Distribution
 from studies.graph.scaling.degree_fits import fit_degrees
 from tests.support.domain_graphs import OLDER
-from tests.support.in_process import export, keyed, parse_csv, rows, select
+from tests.support.in_process import build_of, export, keyed, parse_csv, rows, select
 from tests.support.whole_graphs import HUB, ingest_whole_graph, random_whole_graph
 
 pytestmark = pytest.mark.slow
@@ -24,7 +25,6 @@ SMALL = {
     "ingest.formats.web_graph.domain_index.DOMAIN_BLOCK_ROWS": 6,
     "ingest.formats.web_graph.domain_index.LINK_BLOCK_ROWS": 50,
     "studies.domain_graph.lookups.FEW": 60,
-    "studies.domain_graph.lookups.COMMON_SUFFIX": 0.3,
 }
 OTHER_END = {"source": "target", "target": "source"}
 
@@ -65,6 +65,16 @@ def test_domains_links_and_degrees_agree_with_brute_force(name, stand_in, seed):
                 found = [(row[end], row[other], row["harmonic_rank"], row["pages"]) for row in links.rows()]
                 assert found == [(domain, one, graph.rank(one), None) for one in expected]
                 assert ([row[other] for row in links.rows(15)], links.count()) == (expected[:15], len(expected))
+
+
+def test_a_suffix_finds_the_same_links_however_many_are_first_tried_by_rank(name, stand_in, monkeypatch):
+    build = build_of(ingest_whole_graph(name, stand_in, graph := random_whole_graph(1)))
+    monkeypatch.setattr("studies.domain_graph.lookups.FIRST_ROWS", 2)
+    for number, blocks_a_read in enumerate((1000, 1, 0.25, 0.001)):
+        monkeypatch.setattr("studies.domain_graph.lookups._NAME_BLOCKS_A_READ", blocks_a_read)
+        for suffix in ("com", "uk", "co.uk", "fr"):
+            found = Neighbours(build, find_domain(build, HUB), "in", suffix).best(1000 + number)  # so it is not cached
+            assert [row["domain"] for row in found] == graph.neighbours(HUB, "target", suffix)
 
 
 def test_links_need_a_domain_and_take_two(name, stand_in):
