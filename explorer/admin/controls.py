@@ -10,16 +10,12 @@ from ingest.kinds.registry import kind_of
 from ingest.models import Dataset
 from studies.versions.changes import reindex
 from studies.versions.publishing import publish
+from studies.versions.stopping import cancel, retry
 
 
 class Control(NamedTuple):
     apply: Callable[[Dataset], object]
     report: str  # goes before the names of the datasets
-
-
-def _retry_failed(dataset: Dataset) -> None:
-    kind_of(dataset).check(Action.RETRY)
-    dataset.retry_failed()
 
 
 def _retry_damaged(dataset: Dataset) -> None:
@@ -29,18 +25,19 @@ def _retry_damaged(dataset: Dataset) -> None:
 
 
 def _remove_directory(dataset: Dataset) -> None:
-    if dataset.next_directory or Action.DROP_DIRECTORY not in kind_of(dataset).refusals:
+    if dataset.lacks_directory or Action.DROP_DIRECTORY not in kind_of(dataset).refusals:
         dataset.drop_directory()
 
 
 CONTROLS = {
     "pause": Control(Dataset.pause, "Paused"),
     "resume": Control(Dataset.resume, "Resumed"),
-    "cancel": Control(Dataset.cancel, "Cancelled any unread files of"),
-    "retry_failed": Control(_retry_failed, "Queued any failed or cancelled files of"),
+    "cancel": Control(cancel, "Cancelled any work on"),
+    "retry_failed": Control(retry, "Queued whatever failed or was cancelled of"),
     "retry_damaged": Control(_retry_damaged, "Queued any damaged files of"),
     "reindex": Control(reindex, "Asked for a new index of"),
-    "remove_directory": Control(_remove_directory, "Stopped or removed any language directory of"),
+    "stop_directory": Control(Dataset.stop_directory, "Stopped waiting for any language directory of"),
+    "remove_directory": Control(_remove_directory, "Removed any language directory of"),
     "publish": Control(publish, "Everyone can now see"),
     "make_private": Control(lambda dataset: dataset.update(public=False), "Only staff can now see"),
 }

@@ -20,6 +20,7 @@ from explorer.admin.progress import describe_progress, describe_series
 from explorer.admin.site import NamedList, site
 from explorer.admin.start_form import StartForm
 from explorer.admin.words_form import WordsForm
+from explorer.fleet.work import Work
 from explorer.web.offers import offers
 from ingest.errors import InputError
 from ingest.kinds.crawl_series import members
@@ -31,14 +32,24 @@ from studies.pages.visits import as_page
 from studies.tables.formatting import listed
 from studies.versions import current_builds
 from studies.versions.changes import add_crawl_directory, add_ranks, asking_for, renew
+from studies.versions.stopping import retry
+
+
+def _unseen_cost(control: str, dataset: Dataset) -> str:
+    """Of a large download that the control would start, which only the dataset's own page states."""
+    if control not in ("reindex", "retry_failed"):
+        return ""
+    status = kind_of(dataset).status(current_builds)
+    return status.cost_of_a_version if control == "reindex" or status.faults else ""
 
 
 def _action(control: str) -> Callable[[DatasetAdmin, HttpRequest, Iterable[Dataset]], None]:
     def apply(model_admin: DatasetAdmin, request: HttpRequest, datasets: Iterable[Dataset]) -> None:
         changed = []
         for dataset in datasets:
-            if control == "reindex" and (cost := kind_of(dataset).status(current_builds).cost_of_a_version):
-                messages.warning(request, cost)
+            if cost := _unseen_cost(control, dataset):
+                messages.warning(request, f"{cost} Nothing has started. To go ahead, use the button on its own page.")
+                continue
             try:
                 CONTROLS[control].apply(dataset)
             except InputError as error:
@@ -167,12 +178,24 @@ class DatasetAdmin(NamedList):
         if not (datasets := members(name.replace("\0", ""))):
             return as_page(request, "These datasets were deleted, or never were.", HTTPStatus.NOT_FOUND)
         if request.method == "POST":
-            if (control := request.POST.get("control", "")) in CONTROLS:
-                with transaction.atomic():  # or a choice of sites could be tried again before the one that it follows
+            if (control := request.POST.get("control", "")) == "retry_failed":
+                self._retry_together(request, datasets)
+            elif control in CONTROLS:
+                with transaction.atomic():  # or a choice of sites could start when the one that it follows is cancelled
                     _action(control)(self, request, datasets)
             return redirect(request.path)
         context = describe_series(datasets) | {"can_change": can_change, "goes_onward": "onward" in request.GET}
         return self.render(request, "admin/series.html", name, context)
+
+    def _retry_together(self, request: HttpRequest, datasets: list[Dataset]) -> None:
+        unfinished = [dataset for dataset in datasets if "retry_failed" in Work.of(dataset).controls]
+        try:
+            retry(*unfinished)
+        except InputError as error:
+            messages.error(request, str(error))
+            return
+        for dataset in unfinished:
+            self.log_change(request, dataset, "retry_failed")
 
     def control_view(self, request: HttpRequest, pk: int) -> HttpResponse:
         if not self.has_change_permission(request):

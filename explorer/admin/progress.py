@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from itertools import chain
 
-from django.db.models import QuerySet
-
 from explorer.fleet.status import why_waiting
-from explorer.fleet.work import FINISHED, Work, awaited_parts, builds_of, held_up, trend_address
+from explorer.fleet.work import FINISHED, LABELS, Work, builds_of, held_up, trend_address
 from explorer.models import Worker
 from ingest.commoncrawl.columnar_index import DirectoryCost
 from ingest.jobs.model import State
 from ingest.kinds.crawl_series import series_of
+from ingest.kinds.interface import Action
 from ingest.kinds.registry import kind_of
-from ingest.models import Dataset, DirectoryPart, Shard
-from ingest.models.shards import DUPLICATE
+from ingest.models import Dataset
 from studies.builds.errors import LostFileError, NotInDataError, explaining_outage
 from studies.pages.addresses import address
 from studies.pages.declaration import all_tabs
@@ -22,23 +20,16 @@ from studies.tables.formatting import listed
 from studies.versions import current_builds
 from studies.versions.access import open_build
 
-_REMARKS_OF_A_KIND = 10
-
 
 def describe_series(datasets: Sequence[Dataset]) -> dict[str, object]:
     members = list(map(Work.of, datasets))
-    finished = sum(one.outcome == FINISHED and not one.remark for one in members)
+    finished = sum(one.outcome == FINISHED for one in members)
     waiting, is_paused = held_up(members), any(one.paused for one in datasets)
     word = "Paused" if is_paused and waiting else "Working" if waiting else "Incomplete"
     private = [one.name for one in datasets if not one.public]
-    offered = {
-        ("resume", "Resume"): is_paused,
-        ("pause", "Pause"): waiting and not is_paused,
-        ("cancel", "Cancel"): waiting,
-        ("retry_failed", "Retry"): not waiting and finished < len(members),
-        ("publish", "Make public"): private,
-        ("make_private", "Make private"): len(private) < len(datasets),
-    }
+    controls = {control: label for control, label in LABELS.items() if any(control in one.controls for one in members)}
+    controls |= {"publish": "Make public"} if private else {}
+    controls |= {"make_private": "Make private"} if len(private) < len(datasets) else {}
     but_some = f", but only staff see {listed(private)}" if private else ""
     return {
         "members": members,
@@ -51,26 +42,22 @@ def describe_series(datasets: Sequence[Dataset]) -> dict[str, object]:
         "obstacle": why_waiting(waiting) if waiting and not is_paused else "",
         "result_url": trend_address(datasets),
         "audience": "staff only" if len(private) == len(datasets) else f"everyone{but_some}",
-        "controls": dict(control for control, is_offered in offered.items() if is_offered),
+        "controls": controls,
     }
 
 
 def describe_progress(dataset: Dataset) -> dict[str, object]:
-    kind, (_, progress, parts, build, is_busy, outcome) = kind_of(dataset), Work.of(dataset)
-    remarkable: list[QuerySet[DirectoryPart] | QuerySet[Shard]] = [
-        awaited_parts(dataset).filter(state=State.FAILED).order_by("pk"),
-        dataset.shards.filter(state__in=[State.FAILED, State.DAMAGED]).order_by("source"),
-        dataset.shards.filter(state=DUPLICATE).order_by("source"),
-    ]
+    kind, work = kind_of(dataset), Work.of(dataset)
+    progress, parts, is_busy = work.progress, work.parts, work.is_busy
     return {
         "dataset": dataset,
         "series": series_of(dataset),
         "progress": progress,
         "bar": {"value": progress.read + parts["done"], "max": progress.total + parts["total"]},
-        "build": build,
+        "build": work.build,
         "result_url": _first_chart(dataset) if builds_of(dataset).filter(state=State.DONE).exists() else "",
-        "outcome": outcome,
-        "is_finished": outcome == FINISHED,
+        "outcome": work.outcome,
+        "is_finished": work.outcome == FINISHED,
         "parts": dataset.next_directory and parts,
         "kind": kind,
         "status": kind.status(current_builds),
@@ -79,7 +66,9 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         "is_busy": is_busy,
         "workers": Worker.alive().count(),
         "obstacle": why_waiting(dataset) if is_busy else "",
-        "remarks": [job for jobs in remarkable for job in jobs[:_REMARKS_OF_A_KIND]],
+        "reasons": work.reasons,
+        "controls": work.controls,
+        "needs_directory": Action.DROP_DIRECTORY in kind.refusals and not dataset.directory,
         "directory_cost": DirectoryCost(),
     }
 

@@ -43,8 +43,7 @@ def _interruption(dataset: Dataset | None) -> str:
     if connection.vendor == "sqlite" and is_disk_full():  # then no worker can say so, or that it is alive
         return FULL_DISK
     if dataset:
-        parts = DirectoryPart.objects.filter(directory__waiting_datasets=dataset)
-        for jobs in (dataset.shards, parts, kind_of(dataset).preparation, dataset.builds):
+        for jobs in (dataset.shards, dataset.awaited_parts(), kind_of(dataset).preparation, dataset.builds):
             if job := jobs.filter(state=State.QUEUED, reason__in=[FULL_DISK, NO_STORAGE]).first():
                 return job.reason
     return ""

@@ -14,14 +14,13 @@ from explorer.management.watching import (
     wait_for_shards,
 )
 from ingest.errors import InputError
-from ingest.jobs.model import State
 from ingest.models import Dataset
 from ingest.models.shards import UNREAD
 from ingest.sources.source import Source
 from studies.tables.description import graph_shortfall
 from studies.versions.access import open_build
 from studies.versions.chosen_lists import list_versions
-from studies.versions.schedule import current_build
+from studies.versions.stopping import count_again_if_stopped
 
 _FILES_LISTED = 20
 
@@ -59,8 +58,7 @@ def finish_series(datasets: list[Dataset]) -> dict[Dataset, str | InputError]:
 def _begin(dataset: Dataset) -> object:
     """Returns the lists that it is asked to have."""
     # A command that is run again may change nothing, and should still end with an index.
-    if (build := current_build(dataset)) and build.state in (State.FAILED, State.CANCELLED):
-        dataset.revise()
+    count_again_if_stopped(dataset)
     return list_versions(dataset)
 
 

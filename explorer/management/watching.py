@@ -162,7 +162,9 @@ def wait_for_series(datasets: list[Dataset]) -> None:
 def wait_for_directory(directory: Directory, dataset: Dataset) -> None:
     def read() -> Reading:
         total, left = directory.parts.count(), directory.parts.filter(state__in=ACTIVE).count()
-        return Reading(total - left, total, f"{total - left}/{total} parts", not left)
+        return Reading(
+            total - left, total, f"{total - left}/{total} parts", not left or bool(dataset.stopped_directory)
+        )
 
     _watch("Directory", read, dataset, downloads=True)
     unread = directory.parts.exclude(state=State.DONE)

@@ -72,7 +72,8 @@ class Status(NamedTuple):
     why_empty: str = ""  # for anyone, while it has no version
     cost_of_a_version: str = ""  # if that is more than counting
     renewals: Sequence[Renewal] = ()
-    faults: Sequence[str] = ()  # with which `ingest` ends
+    faults: Sequence[str] = ()  # what was not read and why, with which `ingest` ends
+    gaps: Sequence[str] = ()  # likewise, but too small to make `ingest` fail
     remark: str = ""  # how it falls short of its request, through no fault
 
 
@@ -84,6 +85,7 @@ class Kind:
     request: ClassVar[type[Request]]
     gives: frozenset[str] = OF_PAGES  # to a build. The products and the lists follow from these relations.
     holdings: ClassVar[type[Holdings]] = Holdings
+    is_retried_by_request: ClassVar[bool] = False  # its plan mends more than its failed jobs, so a retry queues it
 
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset

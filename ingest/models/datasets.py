@@ -56,6 +56,7 @@ class Dataset(FolderOwner):
     next_directory = models.ForeignKey(
         "Directory", models.PROTECT, null=True, blank=True, related_name="waiting_datasets"
     )
+    stopped_directory = models.CharField(max_length=40, blank=True)  # the crawl of one that a retry asks for again
     ranks = models.ForeignKey(StoredRanks, models.PROTECT, null=True, blank=True, related_name="+")
     # Counts changes to what an index is built from, so that the sweep need not compare 100,000 shards.
     revision = models.PositiveBigIntegerField(default=0)
@@ -78,6 +79,11 @@ class Dataset(FolderOwner):
     @property
     def pages_folder(self) -> str:
         return f"{self.folder}/pages"
+
+    @property
+    def lacks_directory(self) -> bool:
+        """It asked for one that it has not got."""
+        return bool(self.next_directory_id or self.stopped_directory)
 
     def lock(self) -> None:
         """For the transaction. A dataset is locked before its jobs and its directory, or two could deadlock."""
@@ -124,7 +130,7 @@ class Dataset(FolderOwner):
     def wait_for(self, directory: Directory | None) -> None:
         self.refresh_from_db(fields=["next_directory"])
         given_up = self.next_directory
-        self.update(next_directory=directory)
+        self.update(next_directory=directory, stopped_directory="")
         if given_up:
             given_up.stop_if_unwanted()
 
@@ -133,9 +139,17 @@ class Dataset(FolderOwner):
         if self.directory != directory:
             self.revise(directory=directory)
 
+    def stop_directory(self) -> None:
+        """Its download goes on only if another dataset waits for it."""
+        with transaction.atomic():
+            self.lock()
+            if awaited := self.next_directory:
+                self.wait_for(None)
+                self.update(stopped_directory=awaited.crawl)
+
     def drop_directory(self) -> None:
-        """Stop waiting for the directory that is being read or, if there is none, drop the one in use."""
-        if self.next_directory:
+        """Do without the directory that it lacks or, if there is none, drop the one in use."""
+        if self.lacks_directory:
             self.wait_for(None)
         elif self.directory:
             self.revise(directory=None)
@@ -152,14 +166,19 @@ class Dataset(FolderOwner):
         for jobs in self._jobs():
             jobs.filter(state=State.QUEUED, sent_at__isnull=False).update(sent_at=None)
 
-    def cancel(self) -> None:
-        for jobs in self._jobs():
-            jobs.cancel()
+    def cancel(self) -> bool:
+        """Says whether anything was still to be read."""
+        was_waiting = self.awaited_parts().active().exists()
+        cancelled = sum(jobs.cancel() for jobs in self._jobs())
+        self.stop_directory()
         self.update(paused=False)
+        return bool(cancelled or was_waiting)
+
+    def awaited_parts(self) -> JobQuerySet[Any]:
+        return DirectoryPart.objects.filter(directory__waiting_datasets=self)
 
     def retry_failed(self) -> None:
-        awaited = DirectoryPart.objects.filter(directory__waiting_datasets=self)
-        for jobs in (awaited, *self._jobs()):
+        for jobs in (self.awaited_parts(), *self._jobs()):
             jobs.filter(state__in=[State.FAILED, State.CANCELLED]).restart()
 
     def _jobs(self) -> list[JobQuerySet[Any]]:

@@ -55,6 +55,7 @@ class ChosenSite(models.Model):
     batch = models.CharField(max_length=20)  # the source of the shard that reads it
     look_ups = models.JSONField()  # spans of the CDX files
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
+    reason = models.TextField(blank=True)  # why it, or one of its pages, could not be fetched
     pages = models.PositiveIntegerField(default=0)
 
     class Meta:

@@ -180,6 +180,34 @@ def test_what_was_cancelled_or_damaged_says_so_and_can_be_taken_further(page, co
     expect(page.locator(".messagelist")).to_have_text("Everyone can now see ten.")
 
 
+def test_a_fault_shows_at_its_field_and_a_start_waits_until_its_cost_was_shown(page, common_crawl):
+    url = "https://amt.de/"
+    publish_crawl(common_crawl, [Fetch(url, response("<p>", url, date=CAPTURED), languages="deu")])
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.goto(f"{DATASETS}add-sites/")
+    page.get_by_label("Language").fill("German")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("To go ahead, press Start again.")).to_be_in_viewport()
+    expect(page.locator("#estimate")).to_contain_text("about 4,000 requests")
+
+    page.get_by_text("More", exact=True).click()
+    # It is folded away before the answer can come.
+    page.get_by_label("Pages per site").evaluate(
+        """field => {
+            field.value = 500;
+            field.dispatchEvent(new Event("input", { bubbles: true }));
+            field.closest("details").open = false;
+        }"""
+    )
+    expect(page.locator(".field-pages_per_site .errorlist")).to_be_visible()
+    page.get_by_label("Pages per site").fill("1")
+    expect(page.locator(".errorlist")).to_have_count(0)
+    common_crawl.outage = refuse(404)
+    press(page, "Start")
+    expect(page.locator("#progress")).to_contain_text(re.compile(r"Stopped\..*not found on the server", re.S))
+    expect(page.get_by_role("button", name="Retry")).to_be_visible()
+
+
 def test_a_failed_dataset_stays_on_its_page(page, common_crawl):
     common_crawl.publish({"text.warc.gz": b"no archive"}, crawl="CC-MAIN-2025-43")
     page.goto(f"{DATASETS}add-sample/?name=bad&crawl=CC-MAIN-2025-43&kind=warc&detector=cld2&file_count=1")

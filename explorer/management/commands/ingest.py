@@ -23,7 +23,12 @@ def _wait_for_pages(dataset: Dataset) -> None:
 
 
 def _faults(dataset: Dataset) -> list[str]:
-    return [*kind_of(dataset).status(current_builds).faults, *explain_files(dataset, [State.DAMAGED, *UNREAD])]
+    faults = kind_of(dataset).status(current_builds).faults
+    return [
+        *faults,
+        *["Run this again to try once more."] * bool(faults),
+        *explain_files(dataset, [State.DAMAGED, *UNREAD]),
+    ]
 
 
 class Command(RequestCommand):
@@ -39,7 +44,8 @@ class Command(RequestCommand):
 
     def finish(self, datasets: list[Dataset], faults: list[str]) -> None:
         faults = [*faults, *(self._finish_series(datasets) if datasets[1:] else self._finish_one(*datasets))]
-        for remark in dict.fromkeys(kind_of(dataset).status(current_builds).remark for dataset in datasets):
+        statuses = (kind_of(dataset).status(current_builds) for dataset in datasets)
+        for remark in dict.fromkeys(line for status in statuses for line in (status.remark, *status.gaps)):
             if remark:
                 self.say(remark)
         if faults:

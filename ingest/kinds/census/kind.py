@@ -18,6 +18,7 @@ class Census(Kind):
     """It has no shards. Its dataset gets the directory only when every part of that has been read."""
 
     name, label, request, gives = "census", "a census", CensusRequest, OF_A_CENSUS
+    is_retried_by_request = True
 
     def has_input(self) -> bool:
         return self.dataset.directory_id is not None

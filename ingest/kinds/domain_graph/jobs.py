@@ -32,10 +32,7 @@ def fetch_piece(attempt: Attempt[Shard]) -> None:
     with local.open("wb") as file, closing(download.chunks(piece.start, piece.stop)) as chunks:
         for chunk in chunks:
             if Published(download.size or 0, download.validator) != expected:
-                raise InputError(
-                    f"{shard.source} has changed on the server. To fetch it anew, ask for the domain graph again "
-                    f"under the name {shard.dataset}."
-                )
+                raise InputError(f"{shard.source} has changed on the server. Trying again fetches the file anew.")
             file.write(chunk)
             attempt.report(bytes_read=file.tell())
 

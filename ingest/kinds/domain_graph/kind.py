@@ -39,7 +39,7 @@ class _Tables(Holdings):
 class DomainGraph(Kind):
     name, label, request, holdings = "domain_graph", "a domain graph", DomainGraphRequest, _Tables
     gives = OF_A_DOMAIN_GRAPH
-    read_shard = staticmethod(fetch_piece)
+    read_shard, is_retried_by_request = staticmethod(fetch_piece), True
 
     def has_input(self) -> bool:
         """With a piece missing, it would pass for the whole web."""

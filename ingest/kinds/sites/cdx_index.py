@@ -56,13 +56,19 @@ def _store_block_list(attempt: Attempt[SiteChoice]) -> None:
     source, crawl = Source(attempt.job.location), attempt.job.dataset.crawl
     try:
         with closing(source.chunks(JobPatience(attempt.pause))) as chunks:
-            table = parse_cluster_index(io.BufferedReader(ChunkStream(chunks)))
+            table = parse_cluster_index(io.BufferedReader(ChunkStream(_while_wanted(chunks, attempt))))
     except UnusableFileError as error:
         raise InputError(f"{source.name} {error}.") from None
     pq.write_table(table, local := attempt.scratch / "blocks.parquet", compression="zstd")
     stored = attempt.store(local, f"indexes/{crawl}")
     with attempt.committing():
         StoredBlockList(crawl, stored).save()
+
+
+def _while_wanted(chunks: Iterable[bytes], attempt: Attempt[SiteChoice]) -> Iterator[bytes]:
+    for chunk in chunks:
+        attempt.report()
+        yield chunk
 
 
 def widest_name(site: str, criteria: Criteria) -> str:

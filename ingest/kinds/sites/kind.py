@@ -1,7 +1,7 @@
 from typing import Any
 
 import msgspec
-from django.db.models import Count
+from django.db.models import Count, Min, QuerySet
 from django.template.defaultfilters import pluralize
 from msgspec.structs import replace
 
@@ -18,11 +18,12 @@ from ingest.models import ChosenSite, KeptColumns, SiteChoice
 from ingest.recipes.inputs import NOT_DRAWN, UNREAD, Inputs, ShardEntry, SiteEntry
 
 _FAILED = ChosenSite.Outcome.FAILED
+_REASONS_LISTED = 5
 
 
 class Sites(Kind):
     name, label, request = "sites", "chosen sites", SitesRequest
-    read_shard = staticmethod(read_sites)
+    read_shard, is_retried_by_request = staticmethod(read_sites), True
 
     @property
     def preparation(self) -> JobQuerySet[Any]:
@@ -44,10 +45,14 @@ class Sites(Kind):
     def status(self, builds: Builds) -> Status:
         outcomes = dict(self.dataset.sites.values_list("outcome").annotate(Count("pk")).order_by("-outcome"))
         listed = "; ".join(f"{outcome or UNREAD}: {count:,}" for outcome, count in outcomes.items())
-        failed = outcomes.get(_FAILED, 0)
-        fault = f"No page could be fetched of {failed:,} site{pluralize(failed)}. Run this again to try once more."
-        remark = _shortfall(choice) if (choice := self.preparation.filter(state=State.DONE).first()) else ""
-        return Status([("Sites", listed)] if listed else [], faults=[fault] if failed else [], remark=remark)
+        sites, total = self.dataset.sites, sum(outcomes.values())
+        faults = _explain("No page could be fetched of", sites.filter(outcome=_FAILED), total)
+        gaps = _explain("Some pages could not be fetched of", sites.exclude(outcome=_FAILED).exclude(reason=""), total)
+        choice = self.preparation.first()
+        if choice and not (faults or gaps) and choice.batches_with_gaps().exists():  # read before reasons were kept
+            gaps = ["Some pages could not be fetched."]
+        remark = _shortfall(choice) if choice and choice.state == State.DONE else ""
+        return Status([("Sites", listed)] if listed else [], faults=faults, gaps=gaps, remark=remark)
 
     def inputs(self, shards: list[ShardEntry]) -> Inputs:
         usual, choice = super().inputs(shards), self.dataset.site_choice
@@ -60,6 +65,20 @@ class Sites(Kind):
         is_sample = chosen < choice.candidates and not choice.ranked_by_id
         inputs = replace(usual, provenance=provenance, is_sample=is_sample, sites=_entries(choice))
         return inputs.with_columns(KeptColumns.of(self.dataset))
+
+
+def _explain(opening: str, sites: QuerySet[ChosenSite], total: int) -> list[str]:
+    """How many they are, and the commonest reasons."""
+    if not (count := sites.count()):
+        return []
+    reasons = sites.exclude(reason="").values_list("reason").annotate(count=Count("pk"), first=Min("domain"))
+    return [
+        f"{opening} {count:,} of {total:,} site{pluralize(total)}.",
+        *(
+            f"{first}{f' and {alike - 1:,} more' * (alike > 1)}: {reason}"
+            for reason, alike, first in reasons.order_by("-count", "first")[:_REASONS_LISTED]
+        ),
+    ]
 
 
 def _shortfall(choice: SiteChoice) -> str:

@@ -48,7 +48,7 @@ def read_sites(attempt: Attempt[Shard]) -> None:
         site.outcome = _Outcome.READ if site.pages else site.outcome
         fetcher.digest.update(f"{site.domain} {site.outcome}".encode())
     shard.sha256, shard.skipped = fetcher.digest.hexdigest(), fetcher.skipped
-    commit_reading(attempt, table, also=lambda: ChosenSite.objects.bulk_update(sites, ["outcome", "pages"]))
+    commit_reading(attempt, table, also=lambda: ChosenSite.objects.bulk_update(sites, ["outcome", "reason", "pages"]))
 
 
 class _Fetcher:
@@ -64,15 +64,15 @@ class _Fetcher:
     def of(self, site: ChosenSite) -> Iterator[Record]:
         """The site's records. It sets the outcome that holds if none of them turns out to be a page."""
         spans = [Span(*span) for span in site.look_ups]
-        captures, outcome = [], _Outcome.NOT_IN_CRAWL
+        captures, outcome, site.reason = [], _Outcome.NOT_IN_CRAWL, ""
         try:
             for capture in fetch_captures(self._choice.location, spans, site.domain, self._patience):
                 if site_among(capture.site, [site.domain]) == site.domain:
                     outcome = _Outcome.NO_MATCH
                     if site_among(capture.site, self.listed) == site.domain:
                         captures.append(capture)
-        except InputError:
-            site.outcome = _Outcome.FAILED
+        except InputError as error:
+            site.outcome, site.reason = _Outcome.FAILED, str(error)
             return
         self._count(sum(span.length for span in spans))
         site.outcome = outcome
@@ -81,7 +81,7 @@ class _Fetcher:
         for capture, span in map(pages.__getitem__, self._draw(list(pages), site)):
             if span.length > MAX_PAGE_BYTES:
                 self.skipped[Skip.TOO_LARGE] += 1
-            elif record := self._record(capture, span):
+            elif record := self._record(capture, span, site):
                 yield record
             else:
                 self.skipped[Skip.NOT_FETCHED] += 1
@@ -95,11 +95,12 @@ class _Fetcher:
         others = [url for url in urls if url not in homes]
         return first + draw_sample(others, choice.pages_per_site - len(first), choice.dataset.seed or 0)
 
-    def _record(self, capture: Capture, span: Span) -> Record | None:
+    def _record(self, capture: Capture, span: Span, site: ChosenSite) -> Record | None:
         """None if the file is gone, or does not hold there what the index says."""
         try:
             record, data = fetch_record(capture, span, self._patience)
-        except InputError:
+        except InputError as error:
+            site.reason = str(error)
             return None
         self._count(len(data))
         self.digest.update(data)

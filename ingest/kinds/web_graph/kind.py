@@ -8,7 +8,7 @@ from ingest.kinds.builds import Builds
 from ingest.kinds.holdings import Holdings
 from ingest.kinds.interface import Action, Kind, Status, Words
 from ingest.kinds.provenance import RECORDED
-from ingest.kinds.web_graph.plan import describe_second_download
+from ingest.kinds.web_graph.plan import describe_second_download, describe_shortfall
 from ingest.kinds.web_graph.reader import holds_edges, read_graph_part
 from ingest.kinds.web_graph.request import GraphRequest
 from ingest.recipes.dates import month_of_crawls
@@ -25,7 +25,7 @@ class _Parts(Holdings):
 
 class WebGraph(Kind):
     name, label, request, gives, holdings = "graph", "a web graph", GraphRequest, OF_A_WEB_GRAPH, _Parts
-    read_shard = staticmethod(read_graph_part)
+    read_shard, is_retried_by_request = staticmethod(read_graph_part), True
 
     @property
     def _release(self) -> Release:
@@ -74,6 +74,7 @@ class WebGraph(Kind):
             [("Web graph", self._release.id)],
             f"A web graph is counted only when all of its files and its language directory have been read, and {lack}.",
             describe_second_download(self.dataset),
+            faults=[shortfall] if (shortfall := describe_shortfall(self.dataset, builds)) else [],
         )
 
     @property

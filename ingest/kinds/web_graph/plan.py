@@ -11,6 +11,7 @@ from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError, at_field
 from ingest.jobs.model import State
+from ingest.kinds.builds import Builds
 from ingest.kinds.requests import Asking, Plan
 from ingest.models import Dataset
 from ingest.sources.source import Source
@@ -43,7 +44,7 @@ class GraphPlan(Plan):
             self.crawl = (
                 catalogue.crawl_id(crawl, "cc-index-table")
                 if crawl
-                else (directory.crawl if directory else _newest_crawl(self.release))
+                else (directory.crawl if directory else dataset.stopped_directory or _newest_crawl(self.release))
             )
         self.paths = [path for kind in ("vertices", "edges") for path in whole_list(catalogue, self.release.id, kind)]
         self.paths_left = len(self.paths)  # to download
@@ -101,8 +102,15 @@ class GraphPlan(Plan):
         return set(dataset.shards.values_list("source", flat=True)) != set(self.paths) or self._is_short(dataset)
 
     def _is_short(self, dataset: Dataset) -> bool:
-        counted = self._asking.builds.open(dataset) if dataset.pk else None
-        return counted is not None and counted.facts["edges"] < (counted.origin.provenance.stated_edges or 0)
+        return bool(dataset.pk and describe_shortfall(dataset, self._asking.builds))
+
+
+def describe_shortfall(dataset: Dataset, builds: Builds) -> str:
+    """Empty unless it was counted, and has fewer links than were stated."""
+    if not (counted := builds.open(dataset) if builds.is_whole(dataset) else None):
+        return ""
+    read, stated = counted.facts["edges"], counted.origin.provenance.stated_edges or 0
+    return f"Its files hold {read:,} of the {stated:,} edges that Common Crawl states." * (read < stated)
 
 
 def describe_second_download(dataset: Dataset) -> str:
