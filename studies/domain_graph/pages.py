@@ -145,8 +145,8 @@ def _changed_links(page: PageBuilder, name: str, direction: str, change: str) ->
     return replace(
         listing,
         description=sentences(
-            f"Only {release_of(having)} has them.",
-            f"These are among its {_COMPARED} best ranked links {direction}. The full table and the files have all."
+            f"They are in {release_of(having)} alone.",
+            f"Only the {_COMPARED} best ranked links {direction} are compared here. The full table has all."
             * is_partial,
         ),
         total=None if is_partial else listing.total,

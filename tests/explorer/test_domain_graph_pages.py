@@ -47,7 +47,7 @@ def test_changes_among_the_best_ranked_never_pass_for_all(visitor, two_releases,
         shown = [line[0] for line in table_lines(page, title)]
         assert (shown, len(shown) < len(expected)) == (expected[: len(shown)], is_partial)
         assert downloaded(visitor, page, title, "source") == expected
-        assert ("among its 50 best ranked" in text_of(page, part(title))) == is_partial
+        assert ("Only the 50 best ranked" in text_of(page, part(title))) == is_partial
         assert text_of(page, f"{part(title)} .count") == f"1–{len(shown)}" + f" of {len(shown)}" * (not is_partial)
 
 
