@@ -151,7 +151,7 @@ def _evidence(page: PageBuilder, name: str, chosen: Conditions, given: Mapping[s
 
 
 def _has_own_groups(build: OpenBuild) -> bool:
-    return GROUPS.is_in(build) and bool(build.manifest.headings and build.facts["pages"])
+    return bool(build.exists and build.manifest.headings and GROUPS.is_in(build) and build.facts["pages"])
 
 
 def _card(page: PageBuilder) -> Card | None:

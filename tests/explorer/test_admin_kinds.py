@@ -121,6 +121,7 @@ def failing_count(*_):
     raise InputError("The counting found no room.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("folder", "kind"), list(zip(FOLDERS, all_kinds().values(), strict=True)), ids=FOLDERS)
 def test_from_its_cost_to_its_finish(staff, stand_in, configure, name, tmp_path, monkeypatch, folder, kind):
     way = WAYS[kind.name]
