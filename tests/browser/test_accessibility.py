@@ -12,6 +12,7 @@ PAGES = [
     "/d/demo/languages/?min_share=100",
     "/d/demo/languages/de/",
     "/d/demo/languages/de/en/",
+    "/d/demo/census/",
     "/d/demo/graph/",
     "/d/demo/graph/1/",
     "/d/demo/graph/1/networks/",
