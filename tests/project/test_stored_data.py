@@ -15,6 +15,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
+from studies.census.needs import HAS_PUBLISHING
 from studies.crawl.needs import HAS_TRAITS
 from studies.registry import TABLES
 from studies.series.study import STUDY as COMPARISON
@@ -50,11 +51,13 @@ MOVES = {"library-moves", "library-switches", "site-moves"}
 COMPARED = {table.name for table in COMPARISON.all_tables if "language_sizes" not in table.reads}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", *COMPARED}
 OF_OTHER_KINDS = {"selection", "language-history"}
-# Site types need every page table to be of today's version, which takes a `reread`.
-OF_WHOLE_FILES = {name for name, table in TABLES.items() if table.need != HAS_TRAITS} - OF_OTHER_KINDS
+# Site types and shared sites need every page table to be of today's version, which takes a `reread`.
+OF_WHOLE_FILES = {
+    name for name, table in TABLES.items() if table.need not in (HAS_TRAITS, HAS_PUBLISHING)
+} - OF_OTHER_KINDS
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
 EXPECTED_LACKS = re.compile(
-    rb"The answer is not in this data: (files of crawl were read before page tables had the column traits"
+    rb"The answer is not in this data: (files of crawl were read before page tables had the column (traits|alternates)"
     rb"|crawl has no statistics of crawls)"
 )
 
