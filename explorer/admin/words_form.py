@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from msgspec.structs import asdict
 
+from explorer.admin.start_form import Row
 from ingest.errors import InputError
 from ingest.recipes.about import WORDINGS, About
 
@@ -18,6 +19,10 @@ class WordsForm(forms.Form):
             self.fields[name] = forms.CharField(
                 label=wording.heading, help_text=wording.help, required=False, widget=widget
             )
+
+    @property
+    def rows(self) -> list[Row]:
+        return [Row(field, list(map(str, field.errors))) for field in self]
 
     def clean(self) -> dict[str, str]:
         """Each is checked by itself, so that all faults show at once, beside their fields."""

@@ -12,10 +12,15 @@ import pytest
 from explorer.exports.rendering import render
 from explorer.web import downloads
 from studies.builds.needs import HAS_LINKS
+from studies.census.needs import HAS_CENSUS, HAS_PUBLISHING
 from studies.crawl.needs import HAS_LANGUAGES, HAS_SITES, HAS_WEB_RANKS
+from studies.domain_graph.basis import HAS_WHOLE_GRAPH
+from studies.history.tables import HAS_STATISTICS
 from studies.registry import CHARTS, TABLES
 from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
 from tests.support.in_process import body_of, parse_csv, rows
+
+OF_OTHER_DATA = {HAS_SITES, HAS_ADVISORIES, HAS_COMPROMISES, HAS_STATISTICS, HAS_WHOLE_GRAPH, HAS_CENSUS}
 
 
 @pytest.fixture(params=["empty", "demo", "imported", "web_graph"])
@@ -24,10 +29,10 @@ def dataset(request):
 
 
 def is_answerable(dataset, table):
-    answered = {"imported": [HAS_LANGUAGES], "web-graph": [HAS_LANGUAGES, HAS_LINKS]}
+    answered = {"imported": [HAS_LANGUAGES], "web-graph": [HAS_LANGUAGES, HAS_LINKS, HAS_PUBLISHING]}
     if table.further_need == HAS_WEB_RANKS:
         return dataset == "demo"
-    return table.need in (None, *answered.get(dataset, {table.need} - {HAS_SITES, HAS_ADVISORIES, HAS_COMPROMISES}))
+    return table.need in (None, *answered.get(dataset, {table.need} - OF_OTHER_DATA))
 
 
 def asked(dataset, table, request):
@@ -104,7 +109,7 @@ def test_a_dataset_downloads_whole(visitor, dataset):
         n
         for n, table in TABLES.items()
         if is_answerable(dataset, table) and {"other", "with"}.isdisjoint(table.parameters.form_fields())
-    } - {"sample-links"}
+    } - {"sample-links", "groups"}
     for table, resource in resources.items():
         stored = pq.read_table(io.BytesIO(package.read(resource["path"])))
         assert stored.column_names == [field["name"] for field in resource["schema"]["fields"]]

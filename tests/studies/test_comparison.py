@@ -95,7 +95,7 @@ def test_a_directory_on_one_side_is_named(name, crawl_files, imported, tmp_path)
             for field in Provenance.__struct_fields__
             if field not in ("files", "crawl", "synthetic", "stated_edges", "sites", "slice", "lists")
             and field not in ("date", "captured_from", "captured_until")
-            and field != "pack"  # which changes no figure
+            and field not in ("pack", "ranks")  # which change no figure that is compared
         ),
         *({name: "another"} for name in ("library_rules", "owner_list", "platform_list", "asset_list")),
         {"manifest": {"directory_key": "another"}},

@@ -52,6 +52,10 @@ class TypedPage(NamedTuple):
     linked: list
     scripts: list
 
+    @property
+    def libraries(self):
+        return {*map(SCRIPTS.get, self.scripts), *["MediaWiki"] * (self.type == "reference")}  # by its generator tag
+
     def record(self):
         path, head = LOOKS[self.type]
         tags = [f"<a href=//{one}/></a>" for one in self.linked]

@@ -195,7 +195,7 @@ def test_the_only_site_that_was_read_has_no_rank_anywhere(visitor, parts, name):
 
     assert {row["pagerank"] for row in parse_csv(body_of(visitor.get(f"/d/{name}/domains.csv")))} == {""}
     columns = visitor.get(f"/d/{name}/domains.json").json()["columns"]
-    assert {one["name"] for one in columns if not one["in_this_data"]} == set(RANKS.split())
+    assert {one["name"] for one in columns if not one["in_this_data"]} == {*RANKS.split(), "harmonic_rank"}
     graph = nx.read_graphml(io.BytesIO(body_of(visitor.get(f"/d/{name}/graph.graphml"))))
     assert {key for _, facts in graph.nodes(data=True) for key in facts} == {"pages", "language", "type"}
 

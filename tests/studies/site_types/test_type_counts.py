@@ -62,7 +62,7 @@ def test_that_a_type_is_an_estimate_is_in_view_wherever_one_is(typed, visitor, n
         **{f"{chart}/embed": "figure" for chart in CHARTS if chart.endswith("-by-type")},
         **{f"tables/{key}/": "thead" for key, table in TABLES.items() if "type" in table.definitions},
     }
-    assert len(parts) == 14
+    assert len(parts) == 15
     for path, part in parts.items():
         assert "estimate" in in_view(visitor.get(f"/d/{typed}/{path}"), part), path
     for path, part in {"scripts/": "#chosen", "top-libraries/embed": "figure"}.items():
@@ -94,8 +94,8 @@ def test_libraries_by_type(typed):
     expected = {}
     for kind in set(HOST_TYPES.values()):
         pages = [page for page in PAGES if HOST_TYPES[page.host] == kind]
-        for library in set(SCRIPTS.values()):
-            if using := [page.host for page in pages if library in map(SCRIPTS.get, page.scripts)]:
+        for library in {*SCRIPTS.values(), "MediaWiki"}:
+            if using := [page.host for page in pages if library in page.libraries]:
                 shares = 100 * len(set(using)) / len({page.host for page in pages}), 100 * len(using) / len(pages)
                 expected[kind, library] = (len(set(using)), len(using), *shares)
     assert keyed(typed, "type-libraries", "type library", "hosts pages host_share page_share") == expected
