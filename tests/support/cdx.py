@@ -57,7 +57,7 @@ def digest_of(record):
     return base64.b32encode(hashlib.sha1(record.split(b"\r\n\r\n", 2)[-1][:-4]).digest()).decode()
 
 
-def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL, archives=3):
+def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL, archives=3, digest=digest_of):
     """Returns where each URL's record is."""
     files, lines, places = defaultdict(bytearray), [], {}
     indexes, cluster = INDEXES.replace(CRAWL, crawl), CLUSTER.replace(CRAWL, crawl)
@@ -67,7 +67,7 @@ def publish_crawl(stand_in, fetches, block_lines=8, file_blocks=5, crawl=CRAWL, 
         fields = {"url": fetch.url, "mime": fetch.mime, "mime-detected": fetch.mime, "status": fetch.status}
         fields = fields if fetch.status else {"url": fetch.url}  # as in two crawls of 2015
         fields |= {
-            "digest": digest_of(fetch.record),
+            "digest": digest(fetch.record),
             "length": str(len(member)),
             "offset": str(len(files[path])),
             "filename": path,

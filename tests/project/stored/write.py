@@ -26,7 +26,7 @@ def publish_sources(server):
     server.publish(random_crawls.shard_files(pages, date="2025-11-09T08:07:06Z"))
     web_graphs.publish_graph(server, graph := web_graphs.random_graph(seed=1, domains=12, edges=200))
     web_graphs.publish_index(server, graph.votes, web_graphs.CRAWLS[0])
-    cdx.publish_crawl(server, cdx.small_web())
+    cdx.publish_crawl(server, cdx.small_web(), digest=lambda _: "A" * 32)  # stored data has its blocks' offsets
     server.files |= advisories.FILES | {"pairs.csv": b"de,en,3\nzh-tw,ja,2\n", "hosts.csv": b"never-crawled1.com,sv\n"}
 
 
