@@ -12,6 +12,7 @@ x-atlas: &atlas
     ATLAS_DATABASE_URL: postgres://atlas:${POSTGRES_PASSWORD:?Set it to a long random word}@postgres:5432/atlas
     # These are passed on if .env sets them.
     ATLAS_CC_ACCESS_KEY_ID:
+    ATLAS_CC_MIRROR:
     ATLAS_CC_S3_ENDPOINT:
     ATLAS_CC_SECRET_ACCESS_KEY:
     ATLAS_CC_URL:

@@ -34,7 +34,7 @@ def test_a_list_is_read_extended_and_sliced(embedded, stand_in, tmp_path):
     (file := tmp_path / "sites.csv").write_text("Name;Website\nEx;https://WWW.example.org/\nGone;absent.org\n")
     ingest = ["ingest", "listed", "--crawl", "latest", "--domains", file]
     *_, account, offer, summary = embedded.ok(*ingest).decode().splitlines()
-    assert account == "2 domains: 1 read, 1 not in this crawl."
+    assert account == "2 sites: 1 read, 1 not in this crawl."
     assert offer.endswith(f"To add it: crawl-atlas import_languages listed --crawl {CRAWL}")
     assert summary.startswith("listed, version 1: 3 pages on 1 domain.")
 

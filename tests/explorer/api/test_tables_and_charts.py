@@ -35,7 +35,7 @@ def test_every_table_is_its_parquet_export_in_python_and_in_sql(request, visitor
             assert opened.sql(query).equals(expected), table
             answered.add(table)
     assert "language-pairs" in answered
-    assert {table for table in opened.tables if not table.startswith("compare-")} == answered
+    assert {table for table in opened.tables if "other" not in TABLES[table].parameters.form_fields()} == answered
     shown = set(opened.sql("SHOW TABLES")["name"].to_pylist()) - {"page_tables", "directory"}
     assert shown == {table.replace("-", "_") for table in answered}
 
