@@ -38,6 +38,10 @@ def declared_code(tag: str) -> str | None:
 
 @lru_cache(maxsize=4096)
 def language_name(code: str) -> str:
+    """A reader's filter may hold any text, which stays as it is."""
     import langcodes
 
-    return _NAMES.get(code) or langcodes.Language.get(code, normalize=False).display_name()
+    try:
+        return _NAMES.get(code) or langcodes.Language.get(code, normalize=False).display_name()
+    except langcodes.LanguageTagError:
+        return code
