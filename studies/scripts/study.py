@@ -1,7 +1,7 @@
 from studies.declaration import Study
 from studies.scripts import charts, inline_domains, owners, products
 from studies.scripts.methods import describe_scripts
-from studies.scripts.tables import cooccurrence, counts, dependencies, hosts, risk, third_parties
+from studies.scripts.tables import cooccurrence, counts, hosts, risk, third_parties
 from studies.scripts.tables.by_type import LIBRARIES_BY_TYPE, TYPE_LIBRARIES
 from studies.scripts.tables.chosen_pages import NARROWING
 from studies.scripts.tables.parameters import COMMON_NAMES, TOP_FILES
@@ -20,7 +20,7 @@ STUDY = Study(
     ],
     [*charts.CHARTS, LIBRARIES_BY_TYPE],
     products=[*products.PRODUCTS, *inline_domains.PRODUCTS, *owners.PRODUCTS],
-    keeps=[*NARROWING, dependencies.NEEDS],
+    keeps=NARROWING,
     constants={"common_names": COMMON_NAMES, "top_files": TOP_FILES},
     methods=describe_scripts,
 )

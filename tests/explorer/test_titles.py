@@ -23,7 +23,8 @@ def picture(demo, **values):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("chart", CHARTS.values(), ids=CHARTS)
-def test_every_chart_takes_one_and_passes_it_to_no_other(visitor, demo, chart):
+def test_every_chart_takes_one_and_passes_it_to_no_other(visitor, demo, statistics, census, two_releases, chart):
+    demo = next(name for name in (demo, statistics, census, two_releases[0]) if chart.table.is_in(build_of(name)))
     values = {"other": demo} if "other" in chart.takes else {}
     own, titled = (chart.draw(chart.select(build_of(demo), values | more)) for more in ({}, {"title": TITLE}))
     assert titled == replace(own, readers_title=TITLE)

@@ -14,7 +14,7 @@ from ingest.formats.hosts.urls import site_of_host
 from ingest.formats.site_lists import ListColumns
 from ingest.imports.advisories import import_advisories
 from ingest.models import Shard
-from ingest.recipes.relations import OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES, OF_STATISTICS, RANKS
+from ingest.recipes.relations import OF_A_DOMAIN_GRAPH, OF_A_WEB_GRAPH, OF_AN_IMPORT, OF_PAGES, OF_STATISTICS, RANKS
 from ingest.sources.source import Source
 from studies import registry
 from studies.builds.engines import spark_server
@@ -97,9 +97,9 @@ def has_made(dataset, share):
     return dataset.builds.filter(state="running", made__gte=share).exists()
 
 
-def test_the_builds_below_make_every_product_but_those_of_a_web_graph_which_never_runs_on_spark():
+def test_the_builds_below_make_every_product_but_those_of_whole_graphs_which_never_run_on_spark():
     declared = definitions()
-    kinds = OF_PAGES, OF_PAGES | {RANKS}, OF_AN_IMPORT, OF_STATISTICS, OF_A_WEB_GRAPH
+    kinds = OF_PAGES, OF_PAGES | {RANKS}, OF_AN_IMPORT, OF_STATISTICS, OF_A_WEB_GRAPH, OF_A_DOMAIN_GRAPH
     made = [one for given in kinds for one in make_plan(declared.products, given, declared.stored, {}).products]
     assert [one.name for one in declared.products if one not in made] == []
 

@@ -50,7 +50,7 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
             )
             SELECT pair.*, 100 * pages / one.total AS share,
                 (pages::HUGEINT * $all_pages) / (one.total::HUGEINT * two.total) AS lift,
-                {dependencies.pair_cell(basis.build, items)} AS dependency
+                {dependencies.pair_cell(items)} AS dependency
             FROM ({chosen.sql}) pair JOIN totals one ON one.name = {key.name} JOIN totals two ON two.name = other
         """
         return Query(sql, {**chosen.arguments, "all_pages": basis.build.facts["pages"]})
@@ -77,7 +77,7 @@ def _pairs_table(key: Column, description: str, kind: type[Pairs]) -> Table[Pair
         *([dependencies.OF_A_PAIR] if items == LIBRARIES else []),
     ]
     title, order = f"{key.name.capitalize()} pairs", f"pages DESC, {key.name}, other"
-    reads = ["name_pairs", *items.naming]
+    reads = ["name_pairs", *items.naming, *dependencies.reads(items)]
     caveats = tag_caveats if items == FILES else script_caveats
     return Table(
         f"{key.name}-pairs",
@@ -105,7 +105,7 @@ def search_caveats(basis: Basis, search: Combination) -> list[str]:
 
 
 def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combination]]:
-    reads = ["name_sets", "common_names", *kind.items.naming]
+    reads = ["name_sets", "common_names", *kind.items.naming, *dependencies.reads(kind.items)]
     companions = Table(
         f"{key.name}-search",
         f"{key.name.capitalize()} search",

@@ -10,7 +10,7 @@ from studies.tables.parameters import Parameters
 from studies.tables.presentation import Doubt, Presentation
 from studies.tables.reading import fetch_once
 
-NEEDS = "library_needs"  # the product, which older builds lack along with the columns below
+NEEDS = "library_needs"
 
 OF_A_PAIR = Column(
     "dependency", Unit.FLAG, "Whether one of the two cannot run without the other, so that the pair is no finding."
@@ -24,19 +24,19 @@ _DEPENDENCY = Doubt("dependency", "a pair in which one needs the other, which is
 _BOTH_WAYS = f"(SELECT library AS one, need AS two FROM {NEEDS} UNION ALL SELECT need, library FROM {NEEDS})"
 
 
-def pair_cell(build: OpenBuild, items: Items) -> str:
+def reads(items: Items) -> list[str]:
+    return [NEEDS] if items == LIBRARIES else []
+
+
+def pair_cell(items: Items) -> str:
     """Over the columns `library` and `other`."""
-    return f"(library, other) IN (SELECT (one, two) FROM {_BOTH_WAYS})" if _are_known(build, items) else "NULL"
+    return f"(library, other) IN (SELECT (one, two) FROM {_BOTH_WAYS})" if reads(items) else "NULL"
 
 
-def companion_cell(build: OpenBuild, items: Items) -> str:
+def companion_cell(items: Items) -> str:
     """Over the column `name` and the argument `searched`."""
     paired = f"SELECT one FROM {_BOTH_WAYS} WHERE list_contains($searched::VARCHAR[], two)"
-    return f"name IN ({paired})" if _are_known(build, items) else "NULL"
-
-
-def _are_known(build: OpenBuild, items: Items) -> bool:
-    return items == LIBRARIES and build.holds([NEEDS])
+    return f"name IN ({paired})" if reads(items) else "NULL"
 
 
 def present(_: Basis, __: Parameters) -> Presentation:
@@ -45,7 +45,7 @@ def present(_: Basis, __: Parameters) -> Presentation:
 
 def remarks(build: OpenBuild, search: Combination) -> Iterator[str]:
     """On the names of a search whose count the rules decide."""
-    if not search.having or not _are_known(build, search.items):
+    if not search.having or not reads(search.items):
         return
     query = Query(
         f"FROM {NEEDS} WHERE library IN $having AND need IN $named ORDER BY library, need",

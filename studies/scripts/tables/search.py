@@ -116,7 +116,7 @@ def _measured(basis: Basis, search: Combination, companions: Query, above: int) 
             matching_pages,
             100 * found.pages / matching_pages AS share,
             (found.pages::HUGEINT * $dataset_pages) / (matching_pages::HUGEINT * totals.pages) AS lift,
-            {dependencies.companion_cell(build, items)} AS dependency
+            {dependencies.companion_cell(items)} AS dependency
         FROM found JOIN totals USING (name), (SELECT $matching_pages::BIGINT AS matching_pages)
         WHERE found.pages > {above:d} AND NOT list_contains($searched::VARCHAR[], name)
     """

@@ -27,8 +27,9 @@ def test_the_order_of_naming_and_finishing_changes_no_byte(name, crawl_files, tm
     ingest(f"{name}2", crawl_files[:1])
     for dataset in (name, f"{name}2"):
         run_study(dataset, sizes="1,2,4")
-    for table in TABLES:
-        if not table.startswith(("compare-", "trend-", "selection")):
+    of_other_data = ("selection", "language-history", "rank-agreement")
+    for table, declared in TABLES.items():
+        if table not in of_other_data and {"other", "with"}.isdisjoint(declared.takes):
             assert export(name, table) == export(f"{name}2", table), table
 
 

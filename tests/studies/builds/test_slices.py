@@ -85,7 +85,7 @@ def test_a_slice_has_the_figures_of_its_pages_and_the_host_languages_of_its_pare
             ours, theirs = (
                 [
                     row | dict.fromkeys(["language_source", *unmeasured])
-                    for row in rows(one, table.name, linking="hosts")
+                    for row in rows(one, table.name, linking="hosts", by="suffix")
                 ]
                 for one in (name, alone.name)
             )
