@@ -16,6 +16,7 @@ import psycopg
 from tests.support.waiting import free_port, wait_until
 
 PROGRAM = str(Path(sys.executable).with_name("crawl-atlas"))
+_HUNG_SECONDS = 600  # some commands make every kind of dataset, beside two other processes of tests
 
 
 class Running:
@@ -28,7 +29,7 @@ class Running:
         return os.pread(self._output.fileno(), 2**24, 0).decode()
 
     def succeeds(self):
-        assert self.process.wait(180) == 0, self.output
+        assert self.process.wait(_HUNG_SECONDS) == 0, self.output
         return True
 
 
@@ -50,7 +51,9 @@ class Installation:
 
     def run(self, *arguments):
         command = [self.program, *map(str, arguments)]
-        return subprocess.run(command, env=self.environment, cwd=self.home.parent, capture_output=True, timeout=180)
+        return subprocess.run(
+            command, env=self.environment, cwd=self.home.parent, capture_output=True, timeout=_HUNG_SECONDS
+        )
 
     def ok(self, *arguments):
         result = self.run(*arguments)
