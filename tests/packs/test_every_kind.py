@@ -221,7 +221,7 @@ def check_making_again():
         with override_settings(**{setting: Path(file) for setting, file in settings.items()}):
             run_commands(script)
         assert exports(f"{name}-again") == exports(name), name
-    assert export("crawl-again", "scaling") == export("crawl", "scaling", v=2)
+    assert export("crawl-again", "scaling") == export("crawl", "scaling", v=3)
 
 
 @pytest.mark.parametrize("archive", sorted(STORED.glob("format-*.tar.xz")), ids=lambda path: path.name)

@@ -54,6 +54,7 @@ def compare(visit: Visit) -> HttpResponse:
     topics = [topic for topic in TOPICS if any(one.has(topic.shown_with) for one in trend.builds())] or TOPICS
     options = [topic.chart_options for topic in reversed(topics)]  # the first one's label for a field wins
     fields = list(dict.fromkeys(name for one in reversed(options) for name in one.form_fields() if name in _DEFAULTS))
+    fields.sort(key=lambda name: name == "linking")  # so that the library stays in view
     context: dict[str, object] = {
         "choices": dataset_choices(build, chosen.with_),
         "own": mention_as_asked(build),
