@@ -15,8 +15,9 @@ from django.contrib.auth.models import User
 from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
-from studies.census.needs import HAS_PUBLISHING
+from studies.census.needs import HAS_CENSUS, HAS_PUBLISHING
 from studies.crawl.needs import HAS_TRAITS
+from studies.domain_graph.basis import HAS_WHOLE_GRAPH
 from studies.registry import TABLES
 from studies.series.study import STUDY as COMPARISON
 from studies.versions.changes import reindex, reread
@@ -50,7 +51,9 @@ MOVES = {"library-moves", "library-switches", "site-moves"}
 # No released format counted the sizes of languages, so it has none to compare.
 COMPARED = {table.name for table in COMPARISON.all_tables if "language_sizes" not in table.reads}
 NOT_STORED = {"growth-models", "forecasts", "hypotheses", *COMPARED}
-OF_OTHER_KINDS = {"selection", "language-history"}
+OF_OTHER_KINDS = {"selection", "language-history", "rank-agreement"} | {
+    name for name, table in TABLES.items() if table.need in (HAS_CENSUS, HAS_WHOLE_GRAPH)
+}
 # Site types and shared sites need every page table to be of today's version, which takes a `reread`.
 OF_WHOLE_FILES = {
     name for name, table in TABLES.items() if table.need not in (HAS_TRAITS, HAS_PUBLISHING)
@@ -58,7 +61,7 @@ OF_WHOLE_FILES = {
 LACKING = re.compile(rb"The answer is not in this (data|version)|has no (scaling )?study")
 EXPECTED_LACKS = re.compile(
     rb"The answer is not in this data: (files of crawl were read before page tables had the column (traits|alternates)"
-    rb"|crawl has no statistics of crawls)"
+    rb"|crawl has no (statistics of crawls|domain graph))"
 )
 
 EXPORT_ALL = """
