@@ -40,8 +40,9 @@ def declared_code(tag: str) -> str | None:
 def language_name(code: str) -> str:
     """A reader's filter may hold any text, which stays as it is."""
     import langcodes
+    from langcodes.tag_parser import LanguageTagError
 
     try:
         return _NAMES.get(code) or langcodes.Language.get(code, normalize=False).display_name()
-    except langcodes.LanguageTagError:
+    except LanguageTagError:
         return code
