@@ -29,7 +29,7 @@ def dataset(request):
 
 
 def is_answerable(dataset, table):
-    answered = {"imported": [HAS_LANGUAGES], "web-graph": [HAS_LANGUAGES, HAS_LINKS, HAS_PUBLISHING]}
+    answered = {"imported": [HAS_LANGUAGES], "web-graph": [HAS_LANGUAGES, HAS_LINKS, HAS_PUBLISHING, HAS_CENSUS]}
     if table.further_need == HAS_WEB_RANKS:
         return dataset == "demo"
     return table.need in (None, *answered.get(dataset, {table.need} - OF_OTHER_DATA))
