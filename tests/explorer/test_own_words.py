@@ -166,8 +166,9 @@ def test_hostile_words_stay_text(describe, years, name, staff):
         "tables/trend-libraries/?with=spring",
         "chord.html",
     ]
-    admin = ["/admin/ingest/dataset/", form_of(name), form_of(name).replace("describe", "change")]
-    for url in ["/", "/datasets/", *admin, *(f"/d/{name}/{path}" for path in [*own, "chord/embed", "report.html"])]:
+    lists = ["/", f"/datasets/?q={name}", f"/admin/ingest/dataset/?q={name}"]  # other tests leave pages of datasets
+    admin = [form_of(name), form_of(name).replace("describe", "change")]
+    for url in [*lists, *admin, *(f"/d/{name}/{path}" for path in [*own, "chord/embed", "report.html"])]:
         page = LexborHTMLParser(body_of(staff.get(url)).decode())
         assert not page.css("x-evil"), url
         assert HOSTILE in page.body.text(), url
