@@ -22,10 +22,13 @@ def all_lists() -> list[RecipeList]:
     return [one for lists in declared("lists") for one in lists]
 
 
-def lists_for(dataset: Dataset, *, with_ranks: bool = True) -> list[RecipeList]:
-    """One of pages may be given ranks at any time, as by the cut of a slice."""
-    relations = (kind := kind_of(dataset)).gives.union([RANKS] * (kind.has_pages and with_ranks))
+def lists_used_with(relations: frozenset[str]) -> list[RecipeList]:
     return [one for one in all_lists() if relations.intersection(one.used_with)]
+
+
+def lists_for(dataset: Dataset) -> list[RecipeList]:
+    """One of pages may be given ranks at any time, as by the cut of a slice."""
+    return lists_used_with((kind := kind_of(dataset)).gives.union([RANKS] * kind.has_pages))
 
 
 def choose_lists(dataset: Dataset) -> dict[str, ListContents]:
@@ -34,8 +37,8 @@ def choose_lists(dataset: Dataset) -> dict[str, ListContents]:
     chosen = {one.name: read_list(one, kept.get(one.name)) for one in lists_for(dataset)}
     before = {name: contents.version for name, contents in kept.items()} or _last_built_with(dataset)
     ChosenLists.objects.update_or_create(dataset=dataset, defaults={"contents": msgspec.to_builtins(chosen)})
-    used = (one.name for one in lists_for(dataset, with_ranks=dataset.ranks_id is not None))
-    if before and any(before.get(name, "") != chosen[name].version for name in used):
+    used = lists_used_with(kind_of(dataset).gives.union([RANKS] * bool(dataset.ranks_id)))
+    if before and any(before.get(one.name, "") != chosen[one.name].version for one in used):
         dataset.revise()
     return chosen
 

@@ -14,7 +14,7 @@ from ingest.recipes.inputs import PageTable, ShardEntry
 from ingest.recipes.origin import Asked
 from ingest.recipes.relations import DIRECTORY, RANKS, WHOLE_CRAWL
 from studies.builds.recipe import Recipe
-from studies.versions.chosen_lists import choose_lists, chosen_lists, lists_for
+from studies.versions.chosen_lists import choose_lists, chosen_lists, lists_used_with
 
 
 class Gathered(NamedTuple):
@@ -35,7 +35,7 @@ def gather_recipe(dataset_id: int) -> Gathered:
         relations = kind.gives | (inputs.tables.keys() & {RANKS})
         if directory and not is_of_a_whole_crawl(directory):
             relations -= {WHOLE_CRAWL}
-        used = [one for one in lists_for(dataset) if relations.intersection(one.used_with)]
+        used = lists_used_with(relations)
         contents = chosen_lists(dataset)
         if any(one.name not in contents for one in used):
             contents = choose_lists(dataset)  # the build was asked for before an upgrade

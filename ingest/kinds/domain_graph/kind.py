@@ -47,7 +47,7 @@ class DomainGraph(Kind):
 
     def inputs(self, shards: list[ShardEntry]) -> Inputs:
         usual, held = super().inputs(shards), Held.by(self.dataset)
-        crawls = ", ".join(held.release.crawls)
+        crawls = held.release.named_crawls
         provenance = replace(
             usual.provenance,
             source=f"Common Crawl's domain graph {held.release.id} (from {crawls})",

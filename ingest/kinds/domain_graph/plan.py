@@ -43,7 +43,7 @@ class DomainGraphPlan(Plan):
     def cost(self) -> list[str]:
         release, size = self._held.release, self._held.release.stats.domain
         stated = f"{size.nodes:,} domains and {size.arcs:,} links" if size.nodes and size.arcs else "size not stated"
-        lines = [*self._notices, f"The domain graph {release.id}, of {', '.join(release.crawls)}: {stated}."]
+        lines = [*self._notices, f"The domain graph {release.id}, of {release.named_crawls}: {stated}."]
         if self._held.tables:
             return [*lines, "It is indexed, so nothing is downloaded."]
         whole = sum(file.size for file in self._held.files.values())
