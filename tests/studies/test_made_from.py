@@ -34,7 +34,6 @@ READER = "version of the reader"
         ({"suffix_list": "another"}, "public suffix list", {LINKS, LIBRARIES, PARTIES}),
         ({"advisories": "newer", "type_model": "newer"}, None, set()),
     ],
-    ids=str,
 )
 def test_a_change_marks_only_the_figures_that_it_can_move(change, aspect, moved):
     with made_otherwise("frost", **change):
