@@ -8,18 +8,30 @@ from contextlib import suppress
 from django.core.management import execute_from_command_line
 
 from explorer.failures import describe_failure, is_lack_of_room
+from explorer.management.overview import overview
 from explorer.start_up import start_up
+from ingest import __version__
 
-_NEED_NO_DATABASE = {"help", "--help", "-h", "version", "--version", "check", "makemigrations", "reference"}
+_NEED_NO_DATABASE = {"help", "check", "makemigrations", "reference"}
 
 
 def main() -> None:
+    match sys.argv[1:]:
+        case [] | ["help"] | ["--help" | "-h", *_]:
+            print(overview())
+        case ["version" | "--version", *_]:
+            print(__version__)
+        case _:
+            _run_command()
+
+
+def _run_command() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "explorer.settings"
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
         start_up()
-        if sys.argv[1:] and sys.argv[1] not in _NEED_NO_DATABASE and "--help" not in sys.argv:
+        if sys.argv[1] not in _NEED_NO_DATABASE and "--help" not in sys.argv:
             from explorer.database import migrate
 
             migrate()

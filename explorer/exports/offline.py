@@ -1,5 +1,7 @@
 """A page as one file that holds its own styles and scripts, and may ask no server for anything."""
 
+import re
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
@@ -13,11 +15,12 @@ import frontend
 from explorer.exports.vega_bundle import bundle
 from studies.tables.basis import Basis
 
-POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:"
-CHART_STYLES = ("theme.css", "figures.css")
+POLICY = "default-src 'none'; script-src 'unsafe-inline'; style-src 'unsafe-inline'; img-src data:; font-src data:"
+CHART_STYLES = ("fonts.css", "theme.css", "figures.css")
 CHART_MODULES = ("marks.js", "overflow.js", "charts.js")
 
 _FRONTEND = Path(frontend.__file__).parent
+_STATIC = _FRONTEND / "static" / "atlas"
 _TAGS = {name: f"frontend.templatetags.{name}" for name in ("buttons", "figures")} | {"humanize": humanize.__name__}
 
 
@@ -26,7 +29,7 @@ def offline_page(template: str, context: Mapping[str, object], styles: Sequence[
     held = {
         "is_offline": True,
         "policy": POLICY,
-        "styles": [_static_text(name) for name in styles],
+        "styles": [_with_fonts(name) for name in styles],
         "modules": [_static_text(name) for name in modules],
         "vega": bundle().decode() if "charts.js" in modules else "",
     }
@@ -49,4 +52,12 @@ def _engine() -> Engine:
 
 @cache
 def _static_text(name: str) -> str:
-    return (_FRONTEND / "static" / "atlas" / name).read_text(encoding="utf-8")
+    return (_STATIC / name).read_text(encoding="utf-8")
+
+
+@cache
+def _with_fonts(style: str) -> str:
+    def held(path: re.Match[str]) -> str:
+        return f"data:font/woff2;base64,{b64encode((_STATIC / path[0]).read_bytes()).decode()}"
+
+    return re.sub(r"fonts/[\w-]+\.woff2", held, _static_text(style))

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from django import forms
-from django.core.management import get_commands, load_command_class
+from django.core.management import load_command_class
 
+from explorer.management.overview import PURPOSES
 from explorer.options import OPTIONS
 from studies.registry import CHARTS, TABLES
 from studies.tables.declaration import AnyTable, Column
@@ -19,7 +20,7 @@ def reference() -> str:
 def _commands() -> Iterator[str]:
     yield "## Commands"
     yield "`crawl-atlas` and `python manage.py` are the same program. Each command prepares the database itself."
-    for name in sorted(name for name, app in get_commands().items() if app == "explorer"):
+    for name in (name for commands in PURPOSES.values() for name in commands):
         command = load_command_class("explorer", name)
         shared = {"--help", "--skip-checks", *command.suppressed_base_arguments}
         actions = [a for a in command.create_parser("", name)._actions if shared.isdisjoint(a.option_strings)]

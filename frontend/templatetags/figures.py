@@ -15,6 +15,7 @@ register.filter("number", formatting.number)
 register.filter("counted", formatting.counted)
 register.filter("listed", formatting.listed)
 register.filter("caveats", describe_caveats)
+register.filter("beside", lambda firsts, seconds: zip(firsts, seconds, strict=True))
 
 
 @register.filter

@@ -5,7 +5,6 @@ from ingest.formats.hosts.urls import suffix_name
 from ingest.formats.language.codes import language_name
 from studies.census.filters import DrawnFilters, OfLanguage, SharedChordOptions, Under
 from studies.census.tables import LANGUAGE_SIZES, LANGUAGE_SUFFIXES, SHARED_SITES
-from studies.charts.colours import language_colour
 from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import AnyChart, Chart, Drawing
 from studies.charts.shapes import Bar, bars
@@ -40,9 +39,7 @@ def _largest(selection: Selection[SizeOptions], share: str) -> tuple[list[tuple[
 def _sizes(sizes: Selection[SizeOptions]) -> Drawing:
     (drawn, left_out), options = _largest(sizes, "page_share"), sizes.parameters
     entries = [
-        Bar(language_name(code), row[options.by], text, ("published", code), colour=language_colour(code))
-        for row, text in drawn
-        for code in [row["language"]]
+        Bar(language_name(row["language"]), row[options.by], text, ("published", row["language"])) for row, text in drawn
     ]
     note = sentences(f"Each bar is the number of {_MEANINGS[options.by]} one language{options.where}.", left_out)
     return bars(f"The largest languages{options.where}", note, entries)
@@ -56,7 +53,6 @@ def _suffixes(suffixes: Selection[SuffixOptions]) -> Drawing:
             row[options.by],
             text,
             ("census", row["suffix"]),
-            colour=language_colour(row["language"]),
         )
         for row, text in drawn
     ]

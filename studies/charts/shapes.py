@@ -1,6 +1,6 @@
 """The shapes that several charts share: bars and heat maps."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from django.utils.text import capfirst
@@ -14,6 +14,7 @@ from studies.tables.presentation import Doubt
 
 WHISKERS = "A whisker is the 95% interval."
 
+_QUIET_BELOW = 1  # percent; a wall of "<1" would hide the cells that matter
 _KEY_HEIGHT = 30
 _MANY_ROWS = 25
 _HEAT_MAP_MARGINS = 190  # pixels, for the columns' names, the legend and a scroll bar
@@ -87,15 +88,24 @@ class Cell(NamedTuple):
     doubts: Sequence[Doubt] = ()
 
 
-def heat_map(title: str, note: str, cells: Sequence[Cell], order: Sequence[str]) -> Drawing:
+def heat_map(
+    title: str, note: str, cells: Sequence[Cell], order: Sequence[str], groups: Mapping[str, Sequence[str]] = {}
+) -> Drawing:
+    """`groups` names runs of the labels, which are ruled off from each other."""
+    cells = [cell._replace(text="") if cell.value < _QUIET_BELOW else cell for cell in cells]
     rows, columns = {cell.row for cell in cells}, {cell.column for cell in cells}
     row_height = 26 if len(rows) <= _MANY_ROWS else 19
     signals = {
         "rows": [label for label in order if label in rows],
         "columns": [label for label in order if label in columns],
         "rowHeight": row_height,
-        "leastWidth": max(20, 6 * max((len(cell.text) for cell in cells), default=0) + 4),  # so that every number shows
+        "leastWidth": max(18, 7 * max((len(cell.text) for cell in cells), default=0) + 4),  # so that every number shows
     }
     data = {"cells": [cell._asdict() | {"tip": with_doubts(cell.tip, cell.doubts)} for cell in cells]}
-    warning = explain_doubts("A dashed cell", (cell.doubts for cell in cells))
+    for side, labels in (("row", rows), ("column", columns)):
+        firsts = {name: next((one for one in members if one in labels), "") for name, members in groups.items()}
+        data[f"{side}_groups"] = [{"name": name, "first": first} for name, first in firsts.items() if first]
+    if not all(cell.text for cell in cells):
+        note = sentences(note, f"{DRAWN} shares under {_QUIET_BELOW}% as pale cells with no number.")
+    warning = explain_doubts("A dashed cell", (cell.doubts for cell in cells if cell.text))
     return Drawing(title, note, "heat-map", data, signals, _HEAT_MAP_MARGINS + row_height * len(rows), warning=warning)

@@ -13,11 +13,13 @@ def _would_lean(build: OpenBuild) -> bool:
 def _why_no_languages(build: OpenBuild) -> str:
     if not build.has(HAS_PAIRS):
         return f"{build.name} has no {HAS_PAIRS}."
-    if not (origin := build.manifest.provenance).sites:
-        return ""
+    origin = build.manifest.provenance
     crawl = origin.crawl if (origin.crawl or "") >= FIRST_CRAWL_WITH_LANGUAGES else "latest"
     advice = f"`crawl-atlas import_languages {build.name} --crawl {crawl}` adds one."
-    remedy = "" if origin.slice else f" {build.remedy(advice)}"
+    remedy = " " + build.remedy("Give its parent one, and cut it again." if origin.slice else advice)
+    if not origin.sites:
+        lack = f"{build.name} has no languages, since its WAT files state none"
+        return f"{lack} and it has no language directory{' that knows its hosts' * bool(origin.directory)}.{remedy}"
     return (
         f"{build.full_name} has chosen sites and no language directory. Only the chosen hosts would have a language, "
         f"so the shares would lean towards them.{remedy}"

@@ -10,7 +10,7 @@ REST = "*"  # the code of the arc for all that has no ribbon of its own, which c
 _RADIUS = 100
 _ARROW_BASE = 91
 _ARROW_TIP = 97.5  # short of the ring, so that the gap too shows which end receives
-_LABEL_ANGLE = 0.085
+_LABEL_ANGLE = 0.095
 _MOST_OF_CIRCLE_IN_GAPS = 0.48
 
 

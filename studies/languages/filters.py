@@ -10,6 +10,7 @@ from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import covers
 from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
+from studies.languages.families import by_family
 from studies.languages.linking import Way, linking_field, settled
 from studies.tables.declaration import Query, Subject
 from studies.tables.fields import choice_field, integer_field, language_field, language_list_field, percent_field
@@ -86,6 +87,10 @@ class OfPairs(Parameters):
     def short_name_of(self, code: str) -> str:
         language, _, region = code.partition("-")
         return f"{language_name(language)} ({region})" if region else language_name(code)
+
+    def grouped(self, codes: Sequence[str]) -> dict[str, list[str]]:
+        """As a matrix orders them."""
+        return by_family(codes)
 
     def subject_of(self, *codes: str) -> Subject:
         return ("language" if len(codes) == 1 else "pair", *codes)

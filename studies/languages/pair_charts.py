@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 
 from studies.builds.errors import NotInDataError
-from studies.charts.colours import OTHER, language_colour, ring_colours
+from studies.charts.colours import OTHER, ring_colours
 from studies.charts.counted import MAX_BARS
 from studies.charts.declaration import Drawing
 from studies.charts.shapes import Bar, Cell, bars, explain_doubts, heat_map, with_doubts
@@ -25,6 +25,7 @@ MAX_RIBBONS = 600
 MAX_NAMES = 60
 
 _MOST_NAMES = 3  # in a title
+_BRIEF_CHARACTERS = 4
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,9 @@ def draw_matrix(pairs: Selection[OnePairFilters]) -> Drawing:
     ]
     note = caption(pairs, filters.tie.cell.format(share=share_of(filters)), left_out)
     title = titled(filters.tie.matrix_title.format(noun=filters.noun), filters)
-    return heat_map(title, note, cells, [filters.name_of(code) for code in codes])
+    groups = {name: [filters.name_of(code) for code in members] for name, members in filters.grouped(codes).items()}
+    order = [name for members in groups.values() for name in members]
+    return heat_map(title, note, cells, order, groups if len(groups) > 1 else {})
 
 
 def draw_partners(pairs: Selection[OnePairFilters], title: Callable[[str, str], str]) -> Drawing:
@@ -131,7 +134,6 @@ def draw_partners(pairs: Selection[OnePairFilters], title: Callable[[str, str], 
             row[measure],
             pairs.readable(row, measure),
             filters.subject_of(row["source"], row["target"]),
-            colour=language_colour(row["target" if source else "source"]),
             doubts=pairs.presentation.doubts(row),
             interval=interval_of(row, measure),
         )
@@ -224,7 +226,7 @@ def _grouped_ribbons(filters: PairFilters, rest: pa.Table, end: str, drawn: set[
 def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
     if code == REST:
         total = sum(ribbon.pairs for ribbon in ribbons if REST in ribbon.flow)
-        return {"name": "The rest", "tip": f"The rest: {counted(total, 'link')}"}
+        return {"name": "The rest", "brief": "Rest", "tip": f"The rest: {counted(total, 'link')}"}
     outgoing, incoming = (sum(one.pairs for one in ribbons if one.flow[end] == code) for end in (0, 1))
     # A side with no ribbon may never have been read.
     sides = f"{counted(outgoing, 'link')} out" if outgoing else f"{counted(incoming, 'link')} in"
@@ -232,4 +234,6 @@ def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
     if filters.tie.is_mutual:  # a domain may be in several pairs, so theirs cannot be added up
         sides = counted(len({frozenset(one.flow[:2]) for one in ribbons if code in one.flow[:2]}), "pair")
     tip = f"{filters.name_of(code)}: {sides}, among those drawn"
-    return {"name": filters.short_name_of(code), "tip": tip, "subject": filters.subject_of(code)}
+    name = filters.short_name_of(code)
+    brief = name if len(name) <= _BRIEF_CHARACTERS else code.rpartition("-")[2]  # where a phone has no room for names
+    return {"name": name, "brief": brief, "tip": tip, "subject": filters.subject_of(code)}

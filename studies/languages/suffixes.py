@@ -38,6 +38,9 @@ class SuffixFilters(OnePairFilters):
     def short_name_of(self, code: str) -> str:
         return self.name_of(code)
 
+    def grouped(self, codes: Sequence[str]) -> dict[str, list[str]]:
+        return {"": list(codes)}
+
     def subject_of(self, *codes: str) -> Subject:
         return ("suffixes", *codes)
 
@@ -101,6 +104,7 @@ SUFFIX_PAIRS = Table(
     parameters=SuffixFilters,
     need=HAS_LINKS,
     reads=["suffix_pairs"],
+    row_subject=lambda row: ("suffix-links", row["source"], row["target"]),
     caveats=_caveats,
     present=lambda _, filters: Presentation(_doubts, dict.fromkeys(["source", "target"], filters.name_of)),
 )

@@ -5,11 +5,12 @@ import re
 from collections.abc import Sequence
 from ipaddress import ip_address
 from typing import NamedTuple
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from ingest.recipes.about import About
 from studies.builds.needs import HAS_LINKS, HAS_PAIRS
 from studies.builds.reader import OpenBuild
+from studies.pages.file_names import digest_of
 from studies.tables.basis import Basis
 from studies.tables.description import (
     crawl_of_directory,
@@ -59,7 +60,9 @@ def cite(basis: Basis, chart_name: str, title: str, url: str) -> Citation:
     ]
     # Without its host, the address still says which filters were used, to whoever opens the dataset elsewhere.
     chart = "" if _is_reachable(url) else f"Chart: {address.path}?{address.query}"
-    return _citation(builds, chart_name, title, sentences(*dict.fromkeys([*sources, *other_dois]), chart), url)
+    chosen = {name: value for name, value in parse_qsl(address.query) if name != "v"}
+    part = f"{chart_name}-{digest_of(chosen)}" if chosen else chart_name  # a paper may cite two views of one chart
+    return _citation(builds, part, title, sentences(*dict.fromkeys([*sources, *other_dois]), chart), url)
 
 
 def terms(build: OpenBuild) -> str:

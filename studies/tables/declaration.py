@@ -55,7 +55,7 @@ class Column:
     subject: str | None = None  # the kind of page that a cell leads to
     blank: str = ""  # what an empty cell means
     lower_bound: bool = False
-    evidence: Callable[[Row], Subject] | None = None  # for a count, where the things that it counts are listed
+    evidence: Callable[[Row], Subject | None] | None = None  # where the things that a cell counts are listed
     label: str = ""  # a short heading, where the name is no plain word
     words: Mapping[str, str] = field(default_factory=dict)  # what readers see in place of these values
     holds: str | None = None  # the `subject` that it would have, if it led anywhere: it tells how a value may be typed

@@ -15,7 +15,10 @@ from ingest.formats.hosts.urls import is_ip_address, parse_url, public_suffixes,
 from ingest.formats.language.codes import language_name
 from ingest.formats.language.names import code_of
 from ingest.formats.page import Site
+from studies.builds.reader import OpenBuild
+from studies.tables.declaration import Query
 from studies.tables.parameters import Check, parameter, split_list
+from studies.tables.reading import fetch_once
 
 MAX_INTEGER = 10**15
 
@@ -122,11 +125,12 @@ def site_field(label: str, help_text: str) -> str:
 
 
 def language_field(label: str, help_text: str) -> str:
-    return parameter(_LanguageField(language_code, Names.LANGUAGES, label, help_text), "")
+    return parameter(_LanguageField(language_code, Names.LANGUAGES, label, help_text), "", language_in)
 
 
 def language_list_field(label: str, help_text: str) -> tuple[str, ...]:
-    return parameter(_LanguageField(_language_codes, Names.LANGUAGES, label, help_text, 500, several=True), ())
+    field = _LanguageField(_language_codes, Names.LANGUAGES, label, help_text, 500, several=True)
+    return parameter(field, (), lambda build, codes: tuple(dict.fromkeys(language_in(build, one) for one in codes)))
 
 
 def suffix_field(label: str, help_text: str) -> str:
@@ -208,7 +212,8 @@ def typeable_name(code: str) -> str:
 
 
 def _host(text: str) -> str:
-    """A name, an IP address or a whole URL. It keeps a www., as script hosts do."""
+    """A name, an IP address or a whole URL. It keeps a www., as script hosts do, and covers all under it anyway."""
+    text = text.removeprefix("*").removeprefix(".")
     url = parse_url(text if "://" in text else f"http://{text.removeprefix('//')}/")
     host = url.hostname.removesuffix(".") if url else ""
     if not (site_of_host(host) or (is_ip_address(host) and host in text)):
@@ -254,6 +259,13 @@ def top_level_domain(text: str) -> str:
 def _top_level_domains() -> set[str]:
     labels = {suffix.rpartition(".")[2] for suffix in public_suffixes()}
     return {url.hostname for label in labels if (url := parse_url(f"http://{label}/"))}
+
+
+def language_in(build: OpenBuild, code: str) -> str:
+    """de-DE means German, unless the data tells that language's regions apart."""
+    language, has_region, _ = code.partition("-")
+    regional = Query("SELECT 1 FROM languages WHERE starts_with(language, $start) LIMIT 1", {"start": f"{language}-"})
+    return code if has_region and build.holds(["languages"]) and fetch_once(build, regional) else language
 
 
 def language_code(text: str) -> str:

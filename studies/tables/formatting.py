@@ -1,6 +1,7 @@
 """Figures as people read them."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 
 # A caption's sentences that start with one of these say what a chart leaves out, and are never folded away.
 DRAWN, PAIRS_SHOWN = "Drawn:", "Pairs shown:"
@@ -20,7 +21,7 @@ def whole_percent(share: float) -> str:
 def number(value: float) -> str:
     if 0.99 < value < 1:  # where R² tells good fits apart
         return f"{value:.4f}"
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{Decimal(f'{value:.3g}'):f}"  # never 8.59e-05
 
 
 def signed(difference: float) -> str:

@@ -29,7 +29,8 @@ async function draw(container) {
     if (THEME_COLOURS.includes(signal.name)) signal.value = themeColour(container, signal.name);
   }
   try {
-    await loadVega(container.dataset.vega);
+    // Vega measures each label once, so the font must be there by then.
+    await Promise.all([loadVega(container.dataset.vega), document.fonts.load("12px Inter").catch(reportError)]);
     chart.drawn?.finalize();
     // `ast` interprets expressions, where Vega would otherwise need unsafe-eval.
     const options = { ast: true, renderer: "svg", actions: false, defaultStyle: false, tooltip: false };

@@ -15,7 +15,7 @@ async function holdBack(event) {
   event.preventDefault();
   event.stopImmediatePropagation();
   const findTarget = placeOf(target);
-  const followsFilters = target.closest("[data-swap]");
+  const followsFilters = target.closest("[data-swap]") && !target.closest("nav"); // tabs are a way out of a refusal
   if (!(await catchUp()) && followsFilters) return;
   // A row that the filters took away has no successor.
   const successor = findTarget();

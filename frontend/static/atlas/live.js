@@ -167,6 +167,7 @@ function applySoon({ target: field, type }) {
   keepSliderAndNumberTogether(field);
   // Half a language code or a library's name means nothing, so such fields wait until they are left.
   const waitsUntilLeft = field.type === "text" && field.name !== "q";
+  if (type === "input") clearTimeout(typingTimer); // the field that was just left must wait for this one
   if (type !== (waitsUntilLeft ? "change" : "input")) return;
   clearTimeout(typingTimer);
   typingTimer = setTimeout(() => form.isConnected && hasChanged(form) && apply(form), TYPING_PAUSE);

@@ -2,7 +2,7 @@
 // A finger cannot hover, so its first tap shows a mark's value, and a second one opens it.
 // A chart's own file holds this as it is, so it imports nothing.
 
-const STEP_BY_KEY = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
+const DIRECTIONS = { ArrowRight: [1, 0], ArrowDown: [0, 1], ArrowLeft: [-1, 0], ArrowUp: [0, -1] };
 const DRAG_PIXELS = 8;
 
 const tip = Object.assign(document.createElement("div"), { className: "tip", hidden: true });
@@ -31,6 +31,17 @@ const datumOf = (element) => element.__data__?.datum ?? {};
 function follow({ link, subject }) {
   if (!link || !dispatchEvent(new CustomEvent("atlas:follow", { cancelable: true, detail: subject }))) return;
   open(link, window === window.top ? "_self" : "_blank");
+}
+
+// The next cell in a grid's row or column. If there is none, the nearest on that side, so that every cell can be reached.
+function nextCell(cells, from, [across, down]) {
+  const [{ x, y }, ahead] = [from.__data__, []];
+  for (const cell of cells) {
+    const [dx, dy] = [cell.__data__.x - x, cell.__data__.y - y];
+    const [along, aside] = [dx * across + dy * down, Math.abs(dx * down + dy * across)];
+    if (along > 0) ahead.push({ cell, along, aside });
+  }
+  return ahead.sort((one, other) => one.aside - other.aside || one.along - other.along)[0]?.cell ?? from;
 }
 
 function makeExplorable({ target: container, detail: view }) {
@@ -62,10 +73,11 @@ function makeExplorable({ target: container, detail: view }) {
     if (position < 0) return;
     if (event.key === "Enter") follow(datumOf(event.target));
     if (event.key === "Escape") hideTip();
-    if (event.key in STEP_BY_KEY) {
-      event.preventDefault();
-      marks.at((position + STEP_BY_KEY[event.key]) % marks.length).focus();
-    }
+    const direction = DIRECTIONS[event.key];
+    if (!direction) return;
+    event.preventDefault();
+    const inTurn = marks.at((position + direction[0] + direction[1]) % marks.length);
+    (container.matches(".heat-map") ? nextCell(marks, event.target, direction) : inTurn).focus();
   };
   for (const mark of marks) {
     mark.onfocus = () => {

@@ -22,4 +22,8 @@ addEventListener("click", ({ target }) => {
   const preview = target.closest("details")?.querySelector("template[data-preview]");
   preview?.replaceWith(preview.content);
 });
-addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus(null));
+addEventListener("keydown", ({ key, target }) => {
+  if (key !== "Escape") return;
+  target.closest(".menu > details[open]")?.querySelector("summary").focus();
+  closeMenus(null);
+});

@@ -14,9 +14,11 @@ from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.columns import OWN_DOMAIN
 from studies.scripts.tables.counts import LIBRARIES, SCRIPT_FILES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS
+from studies.scripts.tables.risk import ADVISORIES
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 from studies.scripts.tables.third_parties import SITE_THIRD_PARTIES, THIRD_PARTIES, THIRD_PARTY_OWNERS
 from studies.tables.fields import Names
+from studies.tables.only import write_only
 from studies.tables.parameters import join_list
 from studies.tables.selection import Selection
 
@@ -26,7 +28,13 @@ def _file(build: OpenBuild, values: Mapping[str, str], *names: str) -> str:
 
 
 def _script_host(build: OpenBuild, _: Mapping[str, str], host: str) -> str | None:
+    host = host.removeprefix("*.")
     return address(build, "trust", values={"host": host}) if site_of_name(host) or is_ip_address(host) else None
+
+
+def _advisories(build: OpenBuild, _: Mapping[str, str], library: str, version: str) -> str:
+    values = {"library": library, "only": write_only([("version", version)])}
+    return address(build, "table", ADVISORIES.name, values=values)
 
 
 def _sites(build: OpenBuild, values: Mapping[str, str], *names_and_values: str) -> str | None:
@@ -73,6 +81,7 @@ PAGES = Pages(
     ],
     targets={
         "library": lambda build, _, name: address(build, "library", values={"library": name}),
+        "advisories": _advisories,
         "file": _file,
         "script-host": _script_host,
         "owner": lambda build, _, name: address(build, "trust", values={"owner": name}),

@@ -29,6 +29,7 @@ ADVISORY_LIST = Column(
     "judged has no entry, which does not make it safe.",
     HAS_ADVISORIES,
     blank="unknown",
+    evidence=lambda row: None if row["advisories"] == NONE_KNOWN else ("advisories", row["library"], row["version"]),
 )
 ONLY_PART = Column(
     "only_part",

@@ -1,9 +1,10 @@
 """Which domain loads what from where: the rows behind every count of domains in the study."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
 from operator import and_
+from typing import Self
 
 from studies.builds.reader import OpenBuild
 from studies.crawl.needs import HAS_DATES
@@ -16,7 +17,7 @@ from studies.scripts.tables.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN
 from studies.scripts.tables.hosts import host_hints, under_host
 from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import OneLibrary
-from studies.scripts.tables.version_series import of_version
+from studies.scripts.tables.version_series import meant_version, of_version
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Table, Unit
 from studies.tables.fields import choice_field, domain_field, flag_field, host_field, site_field, text_field
@@ -87,6 +88,11 @@ class SiteFilters(PageChoice, OneLibrary):
         "Protocol", "Only tags whose address begins in this way.", [("", "Any"), *((one, one) for one in _PROTOCOLS)]
     )
     category: tuple[str, ...] = category_field()
+
+    @classmethod
+    def read(cls, values: Mapping[str, str], build: OpenBuild) -> Self:
+        chosen = super().read(values, build)
+        return replace(chosen, version=meant_version(build, chosen.library, chosen.version))
 
     def in_words(self) -> list[str]:
         """Each filter in use, but the choice of pages."""
@@ -206,9 +212,10 @@ def hints(build: OpenBuild, chosen: SiteFilters) -> list[str]:
 
 
 def _caveats(basis: Basis, chosen: SiteFilters) -> list[str]:
-    build = basis.build
+    build, is_short = basis.build, chosen.version.replace(".", "", 1).isdecimal()
     return [
         *hints(build, chosen),
+        *[f"Only what states just {chosen.version} counts. The whole series is {chosen.version}.x."] * is_short,
         *script_caveats(basis, chosen),
         *risk.version_caveats(build),
         *risk.host_caveats(build),
@@ -290,7 +297,7 @@ SITE_SCRIPTS = Table(
     "domain, site, library NULLS LAST, version NULLS LAST, how DESC, script, without_integrity DESC",
     lambda basis, chosen: _rows(basis.build, _passing(basis.build, chosen)),
     SiteFilters,
-    reads=[*NARROWING, "subsites", "host_notes", "version_advisories", "known_libraries", "known_hosts"],
+    reads=[*NARROWING, "subsites", "host_notes", "library_versions", "version_advisories", "known_libraries", "known_hosts"],
     costly=True,
     shortcut=_first_rows,
     caveats=_caveats,

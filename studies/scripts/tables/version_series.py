@@ -7,8 +7,10 @@ from django import forms
 
 from studies.builds.reader import OpenBuild
 from studies.scripts.tables.parameters import OneLibrary
+from studies.tables.declaration import Query
 from studies.tables.fields import choice_field, text_field
-from studies.tables.filters import Condition
+from studies.tables.filters import Condition, equal_to_given
+from studies.tables.reading import fetch_once
 
 # As the product library_versions, with each version's major series in its place.
 BY_MAJOR = """(
@@ -42,6 +44,15 @@ def _typed(_: OpenBuild, text: str) -> str:
 def series_field() -> str:
     help_text = "Only this series of the library, such as 3 or 3.x, or this one version, such as 3.6.0."
     return text_field("Library version", help_text, 100, check=_typed)
+
+
+def meant_version(build: OpenBuild, library: str, typed: str) -> str:
+    """v1.12.4 is 1.12.4, and 1.12 is the series 1.12.x, unless a page states just what was typed."""
+    if not (found := _TYPED.fullmatch(typed.lower())) or (meant := found[2] or found[1] + _ANY) == typed:
+        return typed
+    stated = equal_to_given(library=library, version=typed.lower().removeprefix("v")).applied_to("library_versions")
+    rows = fetch_once(build, Query(f"SELECT version {stated.sql} LIMIT 1", stated.arguments))
+    return str(rows[0]["version"]) if rows else meant
 
 
 def is_series(version: str) -> bool:
