@@ -16,12 +16,13 @@ from studies.versions.access import open_build
 from studies.versions.changes import asking_for, reread, submit
 
 NAME = "demo"
+NAMES = {NAME: YEAR} | {f"{NAME}-{year}": year for year in EARLIER_YEARS}
 
 
-def create_demo(name: str = NAME, year: int = YEAR) -> None:
+def create_demo(name: str = NAME) -> None:
     """Once only: a demo that was deleted stays deleted."""
     if not (Dataset.objects.filter(name=name).exists() or BuildCounter.objects.filter(pk=name).exists()):
-        request = FilesRequest(Source.of_demo(year), detector=Dataset.Detector.CLD2, synthetic=True)
+        request = FilesRequest(Source.of_demo(NAMES[name]), detector=Dataset.Detector.CLD2, synthetic=True)
         submit(request, asking_for(name, public=True))
 
 
@@ -37,6 +38,6 @@ def complete_demo() -> None:
         time.sleep(1)
     if dataset := demo.first():
         reread(dataset)  # one that an older version read has no dates
-        for year in EARLIER_YEARS:
-            create_demo(f"{NAME}-{year}", year)
+        for name in NAMES:
+            create_demo(name)
     connection.close()

@@ -105,6 +105,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "explorer.fleet.status.fleet_status",
+                "explorer.web.search.other_answers",
             ]
         },
     }

@@ -23,5 +23,8 @@ FOLDERS = [
 @cache
 def declared(module: str) -> list[Any]:
     """`STUDY` in each folder's `study`, `LISTS` in its `lists` or `PAGES` in its `pages`, if it has that module."""
-    names = (f"studies.{folder}.{module}" for folder in FOLDERS)
-    return [getattr(import_module(name), module.upper()) for name in names if find_spec(name)]
+    return [one for folder in FOLDERS if (one := declared_by(folder, module)) is not None]
+
+
+def declared_by(folder: str, module: str) -> Any:
+    return getattr(import_module(name), module.upper()) if find_spec(name := f"studies.{folder}.{module}") else None

@@ -21,7 +21,7 @@ from explorer.admin.site import NamedList, site
 from explorer.admin.start_form import StartForm
 from explorer.admin.words_form import WordsForm
 from explorer.fleet.work import Work
-from explorer.web.offers import offers
+from explorer.web.offers import ways_to_data
 from ingest.errors import InputError
 from ingest.kinds.crawl_series import members
 from ingest.kinds.registry import FOLDERS, all_kinds, kind_in, kind_of
@@ -117,7 +117,9 @@ class DatasetAdmin(NamedList):
                 others.append(
                     format_html(asked.invitation, link=format_html('<a href="{}">{}</a>', url, asked.title.lower()))
                 )
-        return self.render(request, "admin/add.html", "Add a dataset", {"offers": offers(request), "others": others})
+        return self.render(
+            request, "admin/add.html", "Add a dataset", {"ways": ways_to_data(request), "others": others}
+        )
 
     def start_view(self, request: HttpRequest, declared: type[Request]) -> HttpResponse:
         """As it is filled in, the form asks for its estimate, with `preview` or with GET."""

@@ -15,7 +15,7 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, URLResolver, include, path
 
 from explorer.server.turns import stand_aside
-from explorer.web.offers import offers
+from explorer.web.offers import ways_to_data
 from ingest.errors import InputError
 from ingest.kinds.source_check import SourceCheck
 from studies.models import ScalingRun
@@ -31,7 +31,7 @@ class AtlasSite(admin.AdminSite):
     index_title = "Overview"
 
     def index(self, request: HttpRequest, extra_context: dict[str, Any] | None = None) -> TemplateResponse:
-        return super().index(request, {"offers": offers(request)})
+        return super().index(request, {"ways": ways_to_data(request)})
 
     def get_urls(self) -> list[URLResolver | URLPattern]:
         """The list of scaling runs is named as readers name them. Of two routes with one name, the last is reversed."""

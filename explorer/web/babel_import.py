@@ -21,7 +21,7 @@ from studies.builds.reader import readable_manifest
 from studies.tables.description import publication_of
 from studies.versions.access import open_build, visible_builds, visible_datasets
 
-NAME = "babel-2012"
+NAME, TITLE = "babel-2012", "Babel 2012"
 
 
 def find_imported(*, sees_private: bool) -> Dataset | None:
@@ -53,4 +53,4 @@ def _has_the_total(folder: str) -> bool:
 @staff_member_required
 def import_babel(request: HttpRequest) -> HttpResponse:
     source = Source(settings.ATLAS_BABEL_URL)
-    return import_once(request, NAME, PairsRequest(source.location), imports(source.name), "languages")
+    return import_once(request, NAME, TITLE, PairsRequest(source.location), imports(source.name), "languages")

@@ -12,6 +12,7 @@ from studies.pages.kept_rows import KeptRows
 from studies.pages.listing import Listing, make_listing
 from studies.pages.page import PAGING, Absent, PageBuilder
 from studies.pages.rows import Link
+from studies.pages.shelves import switches, tab_of, title_of
 from studies.pages.visits import Visit, dataset_view
 from studies.registry import CHARTS, TABLES
 from studies.tables.declaration import AnyTable
@@ -29,7 +30,7 @@ TABLE, CHART = one_of("table", TABLES), one_of("chart", CHARTS)
 
 def table_page(visit: Visit, table: str) -> HttpResponse:
     declared = TABLES[table]
-    page = PageBuilder(visit := visit.taking(*declared.takes, *PAGING), "")
+    page = PageBuilder(visit := visit.taking(*declared.takes, *PAGING), tab_of(visit.build, declared))
     charts = [
         Link(
             chart.description,
@@ -40,7 +41,9 @@ def table_page(visit: Visit, table: str) -> HttpResponse:
     ]
     listing = _own_listing(page, declared)
     filters = page.filters(declared.parameters, Only) if declared.is_in(visit.build) else None
-    return page.render("dataset/table.html", listing.title, listing=listing, filters=filters, charts=charts)
+    kin = switches(visit.build, declared, visit.values)
+    title = title_of(declared) if kin else listing.title
+    return page.render("dataset/table.html", title, listing=listing, filters=filters, charts=charts, switches=kin)
 
 
 def _own_listing(page: PageBuilder, table: AnyTable) -> Listing | Absent:
@@ -55,7 +58,7 @@ def _own_listing(page: PageBuilder, table: AnyTable) -> Listing | Absent:
 
 def chart_page(visit: Visit, chart: str) -> HttpResponse:
     declared = CHARTS[chart]
-    page = PageBuilder(visit.taking(*declared.takes, *PAGING), "")
+    page = PageBuilder(visit.taking(*declared.takes, *PAGING), tab_of(visit.build, declared.table))
     figure, listing = page.figure(declared), page.listing(declared.table, 25, paged=True)
     return page.render(
         "dataset/chart.html",

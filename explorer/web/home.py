@@ -1,55 +1,72 @@
-"""The home page, and the list of all datasets. Each opens only a few, however many there are."""
+"""The home page, which opens on questions, and the list of all datasets."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
-from itertools import chain
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from django.core.paginator import Paginator
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from explorer import demo
-from explorer.web.offers import offers
+from explorer.web.candidates import candidates, is_readable, opened, passing_over
+from explorer.web.offers import Ways, ways_to_data
+from ingest.kinds.crawl_series import series_name
+from ingest.kinds.offers import Question
 from ingest.models import Dataset
-from studies.builds.errors import NotFoundError
-from studies.builds.reader import readable_manifest
 from studies.pages.arguments import whole_number
-from studies.pages.declaration import Showcase, all_pages
-from studies.pages.visits import is_staff, untracked
+from studies.pages.declaration import Card, all_pages
+from studies.pages.page import ShownCard, show_card
+from studies.pages.visits import Visit, is_staff, untracked
 from studies.tables.description import describe_contents
-from studies.versions.access import InstalledBuild, open_build, visible_builds, visible_datasets
+from studies.versions.access import InstalledBuild, visible_datasets
 
 ON_HOME_PAGE = 9
 ON_EACH_PAGE = 24
 
+_EXAMPLES = ("German", "jQuery", "wikipedia.org", ".fr")  # of a search
+_MOST_FOLDED = 60  # of the newest datasets, among which the home page finds its own
 
-class Card(NamedTuple):
+
+class Entry(NamedTuple):
+    """A dataset, or the newest of a series."""
+
     opened: InstalledBuild
     contents: str  # empty if it has no figures
+    series: str = ""
+    others: Sequence[Dataset] = ()  # of its series
+
+
+class Answer(NamedTuple):
+    question: Question
+    card: ShownCard | None
+    ways: Ways
 
 
 @require_safe
 def home(request: HttpRequest) -> HttpResponse:
-    staff = bool(is_staff(request))
-    visible = visible_datasets(staff)
-    cards = _cards(sorted(visible.order_by("-pk")[:ON_HOME_PAGE], key=str), staff)
-    total = visible.count()
-    context: dict[str, object] = {
-        "cards": cards,
-        "total": total if total > ON_HOME_PAGE else None,
-        "offers": offers(request),
+    staff, ways = bool(is_staff(request)), ways_to_data(request)
+    visible, builds = visible_datasets(staff), candidates(staff)[0]
+    if has_real_data := any(not build.dataset.synthetic for build in builds):
+        builds = [build for build in builds if not build.dataset.synthetic]
+    # The demo comes before its earlier years, and the whole web before a chosen part.
+    builds.sort(key=lambda build: (build.name != demo.NAME, bool(build.manifest.choices)))
+    entries = _entries(_folded(visible.filter(synthetic=False) if has_real_data else visible), staff)
+    asked = [question for question in Question if any(question in pages.answers for pages in all_pages())]
+    answers = [Answer(one, _best_card(request, builds, one), ways.answering(one)) for one in asked]
+    listed, total = sum(1 + len(entry.others) for entry in entries), visible.count()
+    context = {
+        "answers": sorted(answers, key=lambda answer: not (answer.card and answer.card.figure)),
+        "entries": sorted(entries, key=lambda entry: entry.opened.title.casefold()),
+        "total": total if total > listed else None,
+        "ways": ways,
+        "examples": _EXAMPLES,
+        "has_real_data": has_real_data,
         "ignored": untracked(request),
-        "is_filling": any(build.dataset.synthetic and not build.exists for build, _ in cards),
+        "is_filling": any(entry.opened.dataset.synthetic and not entry.opened.exists for entry in entries),
+        "preview": next((answer.card.figure for answer in answers if answer.card), None),
     }
-    try:
-        shown = _showcase(request, staff, with_packs=True)
-    except Exception:  # a pack's values are not checked. Any other fault comes again.
-        shown = _showcase(request, staff, with_packs=False)
-    if shown:
-        context |= {"shown": shown, "dataset": shown.build.dataset, "figure": shown.figure, "preview": shown.figure}
     return render(request, "home.html", context)
 
 
@@ -57,37 +74,49 @@ def home(request: HttpRequest) -> HttpResponse:
 def all_datasets(request: HttpRequest) -> HttpResponse:
     staff, values = bool(is_staff(request)), untracked(request)
     text = values.get("q", "").replace("\0", "").strip()[:100]
-    found = visible_datasets(staff).filter(Q(name__icontains=text) | Q(own_words__title__icontains=text))
-    page = Paginator(found, ON_EACH_PAGE).get_page(whole_number(values, "page"))
+    page = Paginator(named_like(text, staff), ON_EACH_PAGE).get_page(whole_number(values, "page"))
     ignored = {name: value for name, value in values.items() if name not in ("q", "page")}
-    return render(request, "datasets.html", {"cards": _cards(page, staff), "page": page, "q": text, "ignored": ignored})
+    entries = _entries(([dataset] for dataset in page), staff)
+    return render(request, "datasets.html", {"entries": entries, "page": page, "q": text, "ignored": ignored})
 
 
-def _cards(datasets: Iterable[Dataset], staff: bool) -> list[Card]:
-    return [Card(build, describe_contents(build) if _is_readable(build) else "") for build in _opened(datasets, staff)]
+def named_like(text: str, staff: bool) -> QuerySet[Dataset]:
+    return visible_datasets(staff).filter(Q(name__icontains=text) | Q(own_words__title__icontains=text))
 
 
-def _opened(datasets: Iterable[Dataset], staff: bool) -> Iterator[InstalledBuild]:
-    for dataset in datasets:
-        with suppress(NotFoundError):  # deleted this moment
-            yield open_build(dataset.name, sees_private=staff)
+def _folded(datasets: QuerySet[Dataset]) -> list[list[Dataset]]:
+    """The newest few. Those of a series go together, with the latest crawl first."""
+    by_series: dict[str, list[Dataset]] = {}
+    for dataset in datasets.order_by("-pk")[:_MOST_FOLDED]:
+        by_series.setdefault(_series_of(dataset), []).append(dataset)
+    return [
+        sorted(members, key=lambda one: (one.name == demo.NAME, one.name), reverse=True)
+        for members in by_series.values()
+    ][:ON_HOME_PAGE]
 
 
-def _is_readable(build: InstalledBuild) -> bool:
-    return build.exists and readable_manifest(build.folder) is not None
+def _series_of(dataset: Dataset) -> str:
+    return demo.NAME if dataset.synthetic and dataset.name in demo.NAMES else series_name(dataset)
 
 
-def _showcase(request: HttpRequest, staff: bool, *, with_packs: bool) -> Showcase | None:
-    for pages in all_pages():
-        candidates = (one for one in _candidates(staff) if with_packs or not one.is_from_a_pack)
-        if shown := pages.showcase(request, candidates):
-            return shown
+def _entries(groups: Iterable[Sequence[Dataset]], staff: bool) -> list[Entry]:
+    return [
+        Entry(build, describe_contents(build) if is_readable(build) else "", _series_of(first) * bool(others), others)
+        for first, *others in groups
+        for build in opened([first], staff)
+    ]
+
+
+def _best_card(request: HttpRequest, builds: Iterable[InstalledBuild], question: Question) -> ShownCard | None:
+    """That of the first with enough for a chart, or else of the first with any answer."""
+    makers = [pages.answers[question] for pages in all_pages() if question in pages.answers]
+    thin: list[tuple[InstalledBuild, Card]] = []
+    for build, make in ((build, make) for build in builds for make in makers):
+        with passing_over(build):
+            if (card := make(build)) and not card.is_thin:
+                return show_card(Visit(request, build, {}), card)
+            thin += [(build, card)] if card else []
+    for build, card in thin:
+        with passing_over(build):
+            return show_card(Visit(request, build, {}), card)
     return None
-
-
-def _candidates(staff: bool) -> Iterator[InstalledBuild]:
-    """The newest real datasets that have figures, then the demo, and then other made-up ones."""
-    built = visible_datasets(staff).filter(Exists(visible_builds(staff).filter(dataset=OuterRef("pk"))))
-    kinds = Q(synthetic=False), Q(synthetic=True, name=demo.NAME), Q(synthetic=True)
-    in_order = chain.from_iterable(built.filter(kind).order_by("-pk")[:ON_HOME_PAGE] for kind in kinds)
-    return filter(_is_readable, _opened(in_order, staff))

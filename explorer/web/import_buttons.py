@@ -16,12 +16,14 @@ from studies.pages.visits import as_page
 from studies.versions.access import visible_datasets
 from studies.versions.changes import asking_for, submit
 
-STATISTICS_NAME = "language-statistics"
+STATISTICS_NAME, STATISTICS_TITLE = "language-statistics", "Languages since 2018"
 
 _PATIENCE_SECONDS = 10
 
 
-def import_once(request: HttpRequest, name: str, asked: Request, alike: QuerySet[Dataset], route: str) -> HttpResponse:
+def import_once(
+    request: HttpRequest, name: str, title: str, asked: Request, alike: QuerySet[Dataset], route: str
+) -> HttpResponse:
     """A dataset that has the name must be among those `alike`. To import would replace any other, and publish it."""
 
     def guard(existing: Dataset | None) -> None:
@@ -32,7 +34,7 @@ def import_once(request: HttpRequest, name: str, asked: Request, alike: QuerySet
     try:
         guard(existing := Dataset.objects.filter(name=name).first())  # before the download, as well as under the lock
         if not existing:
-            submit(asked, asking_for(name, True, _PATIENCE_SECONDS), guard)
+            submit(asked, asking_for(name, True, _PATIENCE_SECONDS), guard).describe({"title": title})
     except NotAllowedError as error:
         return as_page(request, str(error), 403)
     return redirect(route, name)
@@ -45,4 +47,4 @@ def find_statistics(*, sees_private: bool) -> Dataset | None:
 @require_POST
 @staff_member_required
 def import_statistics(request: HttpRequest) -> HttpResponse:
-    return import_once(request, STATISTICS_NAME, StatisticsRequest(), fetched(), "history")
+    return import_once(request, STATISTICS_NAME, STATISTICS_TITLE, StatisticsRequest(), fetched(), "history")

@@ -3,7 +3,7 @@
 import re
 
 from django import template
-from django.utils.html import escape
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString
 
 from studies.tables import formatting
@@ -22,6 +22,12 @@ register.filter("beside", lambda firsts, seconds: zip(firsts, seconds, strict=Tr
 def with_code(text: str) -> SafeString:
     """A sentence that the command line prints too has its commands in backticks."""
     return SafeString(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+
+
+@register.filter
+def as_finding(text: str) -> SafeString:
+    finding, _, remarks = text.partition("\n")
+    return format_html("{} <small>{}</small>", finding, remarks) if remarks else escape(finding)
 
 
 @register.filter

@@ -80,9 +80,14 @@ def members(series: str) -> list[Dataset]:
     return [dataset for dataset in named if dataset.name == member_name(series, dataset.crawl)]
 
 
+def series_name(dataset: Dataset) -> str:
+    """Its own name, less any crawl at the end."""
+    return dataset.name.removesuffix(member_name("", dataset.crawl))
+
+
 def series_of(dataset: Dataset) -> str:
     """The name of its series. Empty if it stands alone."""
-    series = dataset.name.removesuffix(member_name("", dataset.crawl))
+    series = series_name(dataset)
     return series if series != dataset.name and len(members(series)) > 1 else ""
 
 

@@ -12,6 +12,7 @@ from ingest.commoncrawl.catalogue import Catalogue
 from ingest.declared import Declared
 from ingest.errors import InputError
 from ingest.kinds.builds import Builds
+from ingest.kinds.offers import Offer
 from ingest.kinds.probes import Probe
 from ingest.models import Dataset
 from ingest.recipes.inputs import ShardEntry
@@ -45,17 +46,6 @@ class Option:
     ) -> None:
         self.flag, self.read, self.settings = flag, read, {"help": help, **settings}
         self.key = flag.removeprefix("--").replace("-", "_")
-
-
-class Offer(NamedTuple):
-    """A way to real data, as the home page and the admin offer it."""
-
-    answers: str
-    download: str
-    time: str
-    command: str  # after `crawl-atlas`
-    button: str
-    place: int = 9  # among the others
 
 
 class Effort(NamedTuple):

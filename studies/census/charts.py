@@ -39,7 +39,8 @@ def _largest(selection: Selection[SizeOptions], share: str) -> tuple[list[tuple[
 def _sizes(sizes: Selection[SizeOptions]) -> Drawing:
     (drawn, left_out), options = _largest(sizes, "page_share"), sizes.parameters
     entries = [
-        Bar(language_name(row["language"]), row[options.by], text, ("published", row["language"])) for row, text in drawn
+        Bar(language_name(row["language"]), row[options.by], text, ("published", row["language"]))
+        for row, text in drawn
     ]
     note = sentences(f"Each bar is the number of {_MEANINGS[options.by]} one language{options.where}.", left_out)
     return bars(f"The largest languages{options.where}", note, entries)

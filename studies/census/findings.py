@@ -10,6 +10,7 @@ from studies.census.tables import SHARED_SITES
 from studies.languages.findings import why_none_passes
 from studies.languages.limits import THIN_DOMAINS
 from studies.tables.declaration import Row
+from studies.tables.description import dated
 from studies.tables.formatting import counted, listed, percent, sentences
 from studies.tables.intervals import interval_clause
 from studies.tables.selection import Selection
@@ -28,8 +29,9 @@ def of_sizes(sizes: Selection[Under]) -> str:
     if not (rows := [row for row in sizes.rows(sort="") if row["pages"]]):
         return f"No page{sizes.parameters.where} has a known language."
     whole = counted(sum(row["pages"] for row in rows), "page")
-    shares = listed([f"{percent(row['page_share'])} in {language_name(row['language'])}" for row in rows[:_NAMED]])
-    return f"Of {whole} of known language{sizes.parameters.where}, {shares.replace(' in ', ' are in ', 1)}."
+    first, *others = [(percent(row["page_share"]), language_name(row["language"])) for row in rows[:_NAMED]]
+    largest = f"{first[0]} of the {whole} of known language{sizes.parameters.where} were in {first[1]}"
+    return dated(sizes.build, listed([largest, *(f"{share} in {name}" for share, name in others)]))
 
 
 def of_one_language(sizes: Selection[Under], code: str) -> str:
@@ -41,16 +43,20 @@ def of_one_language(sizes: Selection[Under], code: str) -> str:
     if not row["pages"]:
         declaring = counted(row["domains"] + row["apart_domains"], "domain declares", "domains declare")
         return f"No page{where or ' here'} is in {name}, but {declaring} it with hreflang."
-    share = "" if build.manifest.chosen_language else f", {percent(row['page_share'])} of those of known language"
-    pages = f"{'In this dataset, ' * build.has(HAS_PAGES)}{name} has {counted(row['pages'], 'page')}{where}{share}"
+    if build.manifest.chosen_language:
+        pages = dated(build, f"{counted(row['pages'], 'page')} in {name}{where} could be read")
+    else:
+        whole = f"pages of known language{where}{' in this dataset' * build.has(HAS_PAGES)}"
+        pages = dated(
+            build, f"{percent(row['page_share'])} of the {whole} were in {name}: {counted(row['pages'], 'page')}"
+        )
     if not row["domains"]:
-        return f"{pages}, but no domain{' that is not counted apart' * bool(row['apart_domains'])} publishes in it."
-    publishing = f"{pages}, and {counted(row['domains'], 'domain publishes', 'domains publish')} in it."
+        return f"{pages} No domain{' that is not counted apart' * bool(row['apart_domains'])} published in it."
+    publishing = f"{pages} It was published on {counted(row['domains'], 'domain')}"
     if not (several := row["multilingual_domains"]):
-        return f"{publishing} None is seen to publish in another language."
-    if row["domains"] < THIN_DOMAINS:
-        return f"{publishing} At least {counted(several, 'publishes', 'publish')} in another language too."
-    return f"{publishing} Of those, {sizes.readable(row, 'multilingual_share')} publish in another language too."
+        return f"{publishing}, and none was seen to publish in another language."
+    share = f"at least {several:,}" if row["domains"] < THIN_DOMAINS else sizes.readable(row, "multilingual_share")
+    return f"{publishing}, {share} of which published in another language too."
 
 
 def of_homes(suffixes: Selection[OfLanguage]) -> str:
@@ -69,19 +75,18 @@ def of_pairs(pairs: Selection[SharedFilters]) -> str:
         return f"No pair of languages here shares enough domains{filters.where} to quote."
     ends = {first["source"], first["target"]}
     is_tied = any(row["domains"] == first["domains"] and {row["source"], row["target"]} != ends for row in others)
-    shown = " shown" * filters.hides_flows(pairs.build)
-    most = "more" if is_tied else "as many"
-    return sentences(describe_pair(pairs, first), f"No other pair{shown} shares {most} domains.")
+    shown, most = " shown here" * filters.hides_flows(pairs.build), "more" if is_tied else "as many"
+    return sentences(describe_pair(pairs, first), f"No other pair of languages{shown} shared {most} domains.")
 
 
 def describe_pair(pairs: Selection[SharedFilters], row: Row) -> str:
-    source, target = (language_name(row[end]) for end in ("source", "target"))
+    (source, target), where = (language_name(row[end]) for end in ("source", "target")), pairs.parameters.where
     if row["domain_share"] is None:
-        return (
-            f"{source} and {target} are found together on {counted(row['domains'], 'domain')}{pairs.parameters.where}."
-        )
-    evidence = f"{row['domains']:,} of {counted(row['source_domains'], 'domain')}{interval_clause(row, 'domain_share')}"
-    return (
-        f"Of the domains{pairs.parameters.where} that publish in {source}, {pairs.readable(row, 'domain_share')} also "
-        f"publish in {target} ({evidence})."
-    )
+        return dated(pairs.build, f"{counted(row['domains'], 'domain')}{where} had both {source} and {target}")
+    share, whole = pairs.readable(row, "domain_share"), counted(row["source_domains"], "domain")
+    return dated(pairs.build, f"{share} of the {whole}{where} that published in {source} also published in {target}")
+
+
+def describe_evidence(row: Row) -> str:
+    """To follow `describe_pair`."""
+    return f"That is {counted(row['domains'], 'domain')}{interval_clause(row, 'domain_share')}."

@@ -8,7 +8,7 @@ from django.utils.text import capfirst
 from studies.charts.colours import PALETTE
 from studies.charts.declaration import Drawing
 from studies.tables.declaration import Row, Subject
-from studies.tables.formatting import sentences
+from studies.tables.formatting import DRAWN, sentences
 from studies.tables.intervals import Interval, as_clause
 from studies.tables.presentation import Doubt
 

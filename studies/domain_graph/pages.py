@@ -36,12 +36,13 @@ from studies.pages.declaration import Card, Pages, StandIn, Suggestions, Tab
 from studies.pages.filters import Filters
 from studies.pages.listing import Listing, make_listing
 from studies.pages.page import PageBuilder, page_route
+from studies.pages.searching import DOMAIN, Found
 from studies.pages.table_files import table_files
 from studies.pages.visits import Visit
 from studies.tables.declaration import Row
-from studies.tables.description import date_of
+from studies.tables.description import date_of, dated
 from studies.tables.fields import Names
-from studies.tables.formatting import counted, listed, sentences
+from studies.tables.formatting import counted, listed, sentences, with_remarks
 from studies.tables.parameters import OpenSelect
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
@@ -156,10 +157,8 @@ def _changed_links(page: PageBuilder, name: str, direction: str, change: str) ->
 
 
 def _describe_place(build: OpenBuild, row: Row) -> str:
-    return (
-        f"{row['domain']} is number {row['harmonic_rank']:,} of {counted(build.facts['whole_domains'], 'domain')} by "
-        f"harmonic centrality, and number {row['pagerank_rank']:,} by PageRank."
-    )
+    place = f"number {row['harmonic_rank']:,} of {build.facts['whole_domains']:,} by harmonic centrality"
+    return dated(build, f"the domain {row['domain']} was {place}, and number {row['pagerank_rank']:,} by PageRank")
 
 
 def _describe_change(both: Beside, name: str) -> str:
@@ -222,14 +221,20 @@ def _offering(filters: Filters, others: list[OpenBuild]) -> Filters:
 
 def _finding(build: OpenBuild) -> str:
     (first,) = Selection(DOMAINS, build, {}).rows(1)
-    return (
-        f"The graph has {describe_size(build)}. {first['domain']} ranks first, with links from "
-        f"{counted(first['in_degree'], 'domain')}."
-    )
+    leader = f"{first['domain']} ranked first, with links from {counted(first['in_degree'], 'domain')}."
+    return sentences(dated(build, f"the graph had {describe_size(build)}"), leader)
 
 
-def _card(page: PageBuilder) -> Card:
-    return Card(_TITLE, f"{_finding(page.visit.build)} Look any domain up.", page.figure(DEGREE_CHART))
+def _card(build: OpenBuild) -> Card:
+    build.require(HAS_WHOLE_GRAPH)
+    return Card(_TITLE, with_remarks(_finding(build), "Look any domain up."), "whole-graph", DEGREE_CHART)
+
+
+def _find_domain(build: OpenBuild, name: str) -> Found | None:
+    if not (build.has(HAS_WHOLE_GRAPH) and (row := find_domain(build, spelled(build, name)))):
+        return None
+    evidence = f"links from {counted(row['in_degree'], 'domain')}, and to {row['out_degree']:,}"
+    return Found(address(build, "domain", row["domain"]), evidence, row["in_degree"] + row["out_degree"])
 
 
 def _chapter(build: OpenBuild) -> Chapter:
@@ -254,7 +259,9 @@ def _suggested(found: Selection) -> list[str]:
 
 PAGES = Pages(
     [page_route("whole-graph/", whole_graph, "whole-graph")],
-    [Tab("Domains", "whole-graph", HAS_WHOLE_GRAPH, _card)],
+    [Tab("Domains", "whole-graph", HAS_WHOLE_GRAPH)],
+    cards=[_card],
+    finders={DOMAIN: _find_domain},
     stand_ins=[
         StandIn("find-domain", HAS_WHOLE_GRAPH, search),
         StandIn("domain", HAS_WHOLE_GRAPH, domain),

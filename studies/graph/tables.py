@@ -11,6 +11,7 @@ from studies.graph.small_samples import FEW_LINKERS, doubt_pagerank, has_few_lin
 from studies.site_types.typed_rows import of_type, type_column, type_field
 from studies.tables.basis import Basis
 from studies.tables.declaration import NOT_IN_DATA, Column, Query, Row, Table, Unit
+from studies.tables.description import dated
 from studies.tables.fields import domain_field
 from studies.tables.filters import Search, equal_to_given
 from studies.tables.formatting import counted
@@ -115,7 +116,7 @@ def describe_place(build: OpenBuild, domain: Row) -> str:
         return f"{name} has no {'PageRank' if build.has(HAS_WEB_RANKS) else 'rank'} here: {why_no_ranks(build)}."
     ties = Selection(DOMAINS, build, {}).summarise(f"count(*) FILTER (pagerank_rank = {rank:d}) - 1 AS n")["n"]
     tied = f", tied with {counted(ties, 'other')}" if ties else ""
-    return f"{name} is number {rank:,} of {counted(build.facts['domains'], 'domain')} by PageRank{tied}."
+    return dated(build, f"the domain {name} was number {rank:,} of {build.facts['domains']:,} by PageRank{tied}")
 
 
 def why_no_ranks(build: OpenBuild) -> str:

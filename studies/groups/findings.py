@@ -12,7 +12,8 @@ from studies.groups.tables import OTHERS, UNREAD, SiteChoice, describe_unread
 from studies.scripts.tables.third_parties import host_hints
 from studies.site_types.tables import THIN_SITES
 from studies.tables.declaration import Row
-from studies.tables.formatting import counted, percent, sentences
+from studies.tables.description import dated
+from studies.tables.formatting import counted, percent, sentences, with_remarks
 from studies.tables.selection import Selection
 
 _SUMMARY = """
@@ -69,31 +70,29 @@ def headline(groups: Selection[Grouped]) -> str:
     if not summary.sites:
         return "No site has a page in this dataset."
     if summary.matching:
-        overall = f"In all, {out_of(summary.matching, summary.sites)} were seen to {chosen.in_words()}."
-        overall = overall.replace(" were ", " was ", 1) if summary.matching == 1 else overall
+        verb = "was" if summary.matching == 1 else "were"
+        overall = dated(build, f"{out_of(summary.matching, summary.sites)} {verb} seen to {chosen.in_words()}")
     else:
         overall = f"No site was seen to {chosen.in_words()}, out of {summary.sites:,}."
-    return sentences(
-        overall,
-        *host_hints(build, chosen.host),  # or a slip of the pen would read as an all-clear
-        _compare(groups, summary, grouping) if 0 < summary.matching < summary.sites else "",
-        describe_unread(build),
-        ESTIMATE * (grouping == TYPE),
-    )
+    compared, *verdicts = _compare(groups, summary, grouping) if 0 < summary.matching < summary.sites else [""]
+    hints = host_hints(build, chosen.host)  # or a slip of the pen would read as an all-clear
+    remarks = [*hints, *verdicts, describe_unread(build), ESTIMATE * (grouping == TYPE)]
+    return with_remarks(sentences(overall, compared), *remarks)
 
 
-def _compare(groups: Selection[Grouped], summary: Summary, grouping: Grouping) -> str:
+def _compare(groups: Selection[Grouped], summary: Summary, grouping: Grouping) -> list[str]:
+    """A sentence, and then whether it could be chance."""
     by = f"By {grouping.quoted(grouping.label)}"
     if not summary.ends:
         have = "only one group has" if summary.compared else "no group has"
-        return f"{by}, {have} {THIN_SITES} sites or more, so there are too few to compare."
+        return [f"{by}, {have} {THIN_SITES} sites or more, so there are too few to compare."]
     if summary.has_unknown:
         by += ", where it is known"
     if summary.compared < summary.groups:
         by += f", among groups of {THIN_SITES} sites or more"
     highest, lowest = summary.ends
     if highest["share"] == lowest["share"]:
-        return f"{by}, each has the same share: {percent(highest['share'])}."
+        return [f"{by}, each has the same share: {percent(highest['share'])}."]
 
     def tally(row: Row) -> str:
         return f"{grouping.quoted(grouping.named(row['group']))}, with {out_of(row['matching'], row['sites'])}"
@@ -102,10 +101,10 @@ def _compare(groups: Selection[Grouped], summary: Summary, grouping: Grouping) -
         tied = summary.shares.count(row["share"]) - 1
         return tally(row) + f" and tied with {counted(tied, 'other group')}" * bool(tied)
 
-    said = f"{by}, the share is highest for {end(highest)}, and lowest for {end(lowest)}. {_verdict(groups, summary)}"
+    said = [f"{by}, the share was highest for {end(highest)}, and lowest for {end(lowest)}.", _verdict(groups, summary)]
     # The ends are often small groups, and their "chance" must not read as if no groups differed.
     if not summary.differ(highest, lowest) and summary.differ(high := summary.surely_high, low := summary.surely_low):
-        return f"{said} But that between {tally(high)}, and {tally(low)}, is too large for chance."
+        said.append(f"But that between {tally(high)}, and {tally(low)}, is too large for chance.")
     return said
 
 

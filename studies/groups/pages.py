@@ -154,11 +154,11 @@ def _has_own_groups(build: OpenBuild) -> bool:
     return bool(build.exists and build.manifest.headings and GROUPS.is_in(build) and build.facts["pages"])
 
 
-def _card(page: PageBuilder) -> Card | None:
+def _card(build: OpenBuild) -> Card | None:
     """Only a list's own groups are a finding of the whole dataset."""
-    if not _has_own_groups(page.visit.build):
+    if not _has_own_groups(build):
         return None
-    return Card(_TITLE, findings.headline(page.select(GROUPS, **_OPENING)))
+    return Card(_TITLE, findings.headline(Selection(GROUPS, build, _OPENING)), "groups", GROUP_SHARES, _OPENING)
 
 
 def _chapter(build: OpenBuild) -> Chapter | None:
@@ -179,7 +179,8 @@ PAGES = Pages(
         page_route("groups/sites/", sites, "group-sites"),
         page_route("groups/sites/<str:host>/", site, "site"),
     ],
-    [Tab("Groups", "groups", HAS_PAGES, _card, is_wanted=_has_own_groups)],
+    [Tab("Groups", "groups", HAS_PAGES, is_wanted=_has_own_groups)],
+    cards=[_card],
     targets={
         "group": _group,
         "site": lambda build, values, name: address(build, "site", name, values=own_values(values, Conditions)),

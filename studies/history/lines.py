@@ -9,7 +9,7 @@ from studies.charts.declaration import Chart, Drawing
 from studies.charts.timeline import MAX_LINES, Moment, Reading, timeline
 from studies.history.tables import LANGUAGE_HISTORY, MOVES_WITH_THE_CRAWLER, Languages, codes_of, fine_percent
 from studies.tables.declaration import Query, Row
-from studies.tables.formatting import DRAWN, counted, listed, sentences
+from studies.tables.formatting import DRAWN, counted, listed, sentences, with_remarks
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
@@ -41,7 +41,8 @@ def _lines(history: Selection[Languages]) -> Lines:
 def headline(history: Selection[Languages]) -> str:
     lines = _lines(history)
     found = [_describe(code, [*rows.values()]) for code, rows in lines.items() if rows]
-    return sentences(*found[: _NAMED if history.parameters.language else 1], _absent(lines))
+    found = found[: _NAMED if history.parameters.language else 1]
+    return with_remarks(sentences(*found[:2]), *found[2:], _absent(lines))
 
 
 def _describe(code: str, rows: list[Row]) -> str:

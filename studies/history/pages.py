@@ -7,11 +7,15 @@ from ingest.formats.language.codes import declared_code
 from studies.builds.reader import OpenBuild
 from studies.history.lines import HISTORY_CHART, headline, known_languages
 from studies.history.tables import DETECTION, HAS_STATISTICS, LANGUAGE_HISTORY, Languages
+from studies.pages.addresses import address
 from studies.pages.chapters import Chapter, Exhibit
 from studies.pages.declaration import Card, Pages, Suggestions, Tab
 from studies.pages.page import PAGING, PageBuilder, page_route
+from studies.pages.searching import LANGUAGE, Found
 from studies.pages.visits import Visit
 from studies.tables.fields import Names, typeable_name
+from studies.tables.formatting import counted
+from studies.tables.selection import Selection
 
 _TITLE = "How much of each crawl is in which language"
 _COLUMNS = ["date", "language", "pages", "share"]
@@ -42,8 +46,14 @@ def _own_language(visit: Visit) -> str:
     return next((code for tag, weight in asked if weight and (code := declared_code(tag) or "") in known), "")
 
 
-def _card(page: PageBuilder) -> Card:
-    return Card(_TITLE, headline(page.select(LANGUAGE_HISTORY)), page.figure(HISTORY_CHART))
+def _card(build: OpenBuild) -> Card:
+    return Card(_TITLE, headline(HISTORY_CHART.select(build, {})), "history", HISTORY_CHART)
+
+
+def _find_language(build: OpenBuild, code: str) -> Found | None:
+    crawls = Selection(LANGUAGE_HISTORY, build, {"language": code}).count()
+    url = address(build, "history", values={"language": code})
+    return Found(url, f"its share of {counted(crawls, 'crawl')}", None) if crawls else None
 
 
 def _chapter(build: OpenBuild) -> Chapter:
@@ -53,7 +63,9 @@ def _chapter(build: OpenBuild) -> Chapter:
 
 PAGES = Pages(
     [page_route("history/", history, "history")],
-    [Tab("Languages since 2018", "history", HAS_STATISTICS, _card, lambda build: build.has(HAS_STATISTICS))],
+    [Tab("Languages since 2018", "history", HAS_STATISTICS, lambda build: build.has(HAS_STATISTICS))],
+    cards=[_card],
+    finders={LANGUAGE: _find_language},
     suggestions={
         Names.LANGUAGES: Suggestions(LANGUAGE_HISTORY, lambda found: map(typeable_name, known_languages(found.build)))
     },

@@ -25,9 +25,7 @@ _MEMBERS = {
     "Austronesian": "id ms min jv su tl ceb war ilo mg fj to sm mi haw",
     "Niger-Congo": "sw rw rn lg ln ny sn zu xh ss nr st nso tn ts ve yo ig ak wo",
 }
-_PLACES = {
-    code: (family, place) for family, members in _MEMBERS.items() for place, code in enumerate(members.split())
-}
+_PLACES = {code: (family, place) for family, members in _MEMBERS.items() for place, code in enumerate(members.split())}
 
 
 def by_family(codes: Sequence[str]) -> dict[str, list[str]]:

@@ -3,22 +3,25 @@
 from ingest.formats.language.codes import language_name
 from studies.builds.needs import HAS_LINKS
 from studies.builds.reader import OpenBuild
-from studies.languages import paper
+from studies.charts.declaration import AnyChart
+from studies.languages.charts import CHORD, PARTNERS
 from studies.languages.filters import COUNT_OF, COUNTED_AS, PairFilters
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.linking import Way
 from studies.languages.measured import why_unmeasured
 from studies.languages.tables import LANGUAGE_PAIRS
-from studies.tables.declaration import AnyTable, Row
-from studies.tables.description import date_of
-from studies.tables.formatting import counted, listed
+from studies.tables.declaration import AnyTable, Query, Row
+from studies.tables.description import dated
+from studies.tables.formatting import counted, listed, percent
 from studies.tables.intervals import interval_clause
+from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
 ALL_PAIRS = {"same": "1"}
 
 _ENOUGH_PAIRS = 3
 _LEADING_PAIRS = 200
+_NEARLY_ALL = 0.95
 
 
 def is_too_small(build: OpenBuild, table: AnyTable = LANGUAGE_PAIRS, linking: str = "") -> bool:
@@ -33,42 +36,40 @@ def _sound_filters(build: OpenBuild) -> dict[str, str]:
     return {"same": "0"} | ({"min_domains": str(THIN_DOMAINS)} if build.has(HAS_LINKS) else {})
 
 
+def opening_chart(build: OpenBuild) -> AnyChart:
+    """Where nearly all links start in one language, a chord diagram is a disc, and bars say more."""
+    sql = "SELECT max(pairs) / sum(pairs) AS part FROM (SELECT sum(pairs) AS pairs FROM language_pairs GROUP BY source)"
+    is_of_one = build.manifest.chosen_language or (fetch_once(build, Query(sql))[0]["part"] or 0) >= _NEARLY_ALL
+    return PARTNERS if is_of_one else CHORD
+
+
 def headline(pairs: Selection[PairFilters]) -> str:
     """Quotes the largest flow between two names that is not in doubt, and says where it stands among all."""
-    count, doubts = COUNT_OF[pairs.parameters.measure], pairs.presentation.doubts
-    flows = _leading_flows(pairs, count)
-    if quoted := next((row for row in flows if not doubts(row)), None):
-        finding = f"{describe_pair(pairs, quoted)} {_standing(pairs, quoted, flows)}"
-    else:
-        finding = f"No pair of different {pairs.parameters.nouns} here has enough evidence to quote."
-    if suspects := [pair_name(row, "to") for row in flows if paper.CHARSET_ERROR in doubts(row)]:
-        verdict = "is a probable charset error" if len(suspects) == 1 else "are probable charset errors"
-        finding += f" {listed(suspects)} {verdict}."
-    return finding
+    flows = _leading_flows(pairs, COUNT_OF[pairs.parameters.measure])
+    if quoted := next((row for row in flows if not pairs.presentation.doubts(row)), None):
+        return f"{describe_pair(pairs, quoted)} {_standing(pairs, quoted, flows)}"
+    return f"No pair of different {pairs.parameters.nouns} here has enough evidence to quote."
 
 
 def _leading_flows(pairs: Selection[PairFilters], count: str) -> list[Row]:
-    """Largest first, and at least down to one that is smaller than a sound one. Of the paper's, all are judged."""
+    """Largest first, and at least down to one that is smaller than a sound one."""
 
     def flows(limit: int | None) -> list[Row]:
         return [row for row in pairs.rows(limit, sort=f"-{count}") if row["source"] != row["target"]]
 
-    leading = [] if paper.is_the_papers(pairs.build) else flows(_LEADING_PAIRS)
+    leading = flows(_LEADING_PAIRS)
     is_enough = any(row[count] > leading[-1][count] and not pairs.presentation.doubts(row) for row in leading)
     return leading if is_enough else flows(None)
 
 
 def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> str:
-    measure = pairs.parameters.measure
-    count = COUNT_OF[measure]
-    larger = [row for row in flows if row[count] > quoted[count]]
-    tied = any(row is not quoted and row[count] == quoted[count] for row in flows)
-    shown = " among the pairs shown" if pairs.parameters.hides_flows(pairs.build) else ""
-    opening = f"By number of {COUNTED_AS[measure]}s, that {'ties for' if tied else 'is'} the"
-    if not larger:
-        return f"{opening} largest flow between {pairs.parameters.nouns}{shown}."
-    evidence = "thin" if all(row["thin"] for row in larger) else "doubtful"
-    return f"{opening} next largest{shown} after {counted(len(larger), 'flow')} with {evidence} evidence."
+    filters, count = pairs.parameters, COUNT_OF[pairs.parameters.measure]
+    things, shown = f"{COUNTED_AS[filters.measure]}s", " shown here" * filters.hides_flows(pairs.build)
+    if larger := [row for row in flows if row[count] > quoted[count]]:
+        evidence = "thin" if all(row["thin"] for row in larger) else "doubtful"
+        return f"Only {counted(len(larger), 'pair')}{shown} had more {things}, on {evidence} evidence."
+    is_tied = any(row is not quoted and row[count] == quoted[count] for row in flows)
+    return f"No other pair of {filters.nouns}{shown} had {'more' if is_tied else 'as many'} {things}."
 
 
 def pair_name(row: Row, between: str = "→") -> str:
@@ -79,21 +80,19 @@ def describe_pair(pairs: Selection[PairFilters], row: Row) -> str:
     source, target = (pairs.parameters.name_of(row[end]) for end in ("source", "target"))
     linking = f"{source} {pairs.parameters.way.noun}"
     linked = f"{target} {'ones' if pairs.parameters.way is Way.HOSTS else 'sites'}"
+    share = pairs.readable(row, pairs.parameters.measure)
     if pairs.parameters.measure == "domain_share":
-        return (
-            f"Of the domains with {linking}, {pairs.readable(row, 'domain_share')} link to {linked} "
-            f"({row['domains']:,} of {counted(row['source_domains'], 'domain')})."
-        )
-    evidence = counted(row["pairs"], "link")
-    if row["domains"] is not None:
-        evidence += f" from {counted(row['domains'], 'domain')}"
-    share = pairs.readable(row, "pair_share")
-    whole = f"the links from {linking} to {pairs.parameters.linked_sites}"
-    evidence += interval_clause(row, "pair_share")
-    # An import can be of any age, and has no crawl in its source to tell it.
-    if not pairs.build.has(HAS_LINKS) and (date := date_of(pairs.build)):
-        return f"In the counts of {date}, of {whole}, {share} went to {linked} ({evidence})."
-    return f"Of {whole}, {share} go to {linked} ({evidence})."
+        whole = f"{counted(row['source_domains'], 'domain')} with {linking}"
+        return dated(pairs.build, f"{share} of the {whole} linked to {linked}")
+    whole = f"{counted(row['source_pairs'], 'link')} from {linking} to {pairs.parameters.linked_sites}"
+    return dated(pairs.build, f"{share} of the {whole} went to {linked}")
+
+
+def describe_evidence(row: Row) -> str:
+    """To follow `describe_pair`."""
+    domains = "" if row["domains"] is None else f" from {counted(row['domains'], 'domain')}"
+    top = "" if (share := row["top_target_share"]) is None else f" The most linked host has {percent(share)} of them."
+    return f"That is {counted(row['pairs'], 'link')}{domains}{interval_clause(row, 'pair_share')}.{top}"
 
 
 def describe_totals(languages: Selection[PairFilters], row: Row) -> str:

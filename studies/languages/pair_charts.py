@@ -126,6 +126,8 @@ def draw_partners(pairs: Selection[OnePairFilters], title: Callable[[str, str], 
     if reason := why_unmeasured(pairs):
         raise NotInDataError(reason)
     rows = pairs.rows(MAX_BARS, sort=f"-{measure}")
+    if not (source or target) and len(sources := pairs.summarise("list(DISTINCT source) AS all")["all"] or []) == 1:
+        (source,) = sources
     # A label leaves out an end only where the title names exactly that language for every bar.
     ends = [end for end, code in (("source", source), ("target", target)) if {row[end] for row in rows} != {code}]
     entries = [

@@ -2,37 +2,41 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import IO, TYPE_CHECKING, NamedTuple
+from typing import IO, NamedTuple
 
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpResponseBase
 from django.urls import URLPattern
 
+from ingest.kinds.offers import Question
 from studies.builds.needs import Need
 from studies.builds.reader import OpenBuild
+from studies.charts.declaration import AnyChart
 from studies.folders import declared
 from studies.pages.chapters import WriteChapter
+from studies.pages.searching import Find, Sought
 from studies.tables.declaration import AnyTable
 from studies.tables.selection import Selection
-from studies.versions.access import InstalledBuild
-
-if TYPE_CHECKING:
-    from studies.pages.figure import Figure
-    from studies.pages.page import Absent, PageBuilder
 
 
 class Card(NamedTuple):
-    """A tab's finding, on a dataset's overview."""
+    """A finding, for a dataset's overview or the home page."""
 
     title: str
     finding: str
-    figure: "Figure | Absent | None" = None
+    route: str  # of the page that it leads to
+    chart: AnyChart | None = None
+    values: Mapping[str, str] = {}  # of the chart and that page
+    is_thin: bool = False  # the home page would rather show another dataset's
+
+
+# It gives None, or raises `NotInDataError`, if the build has nothing to say.
+MakeCard = Callable[[OpenBuild], Card | None]
 
 
 class Tab(NamedTuple):
     label: str
     route: str
     need: Need | None = None
-    card: Callable[["PageBuilder"], Card | None] = lambda page: None
     has_chart: Callable[[OpenBuild], object] = lambda build: False  # the admin leads on to the first that has
     is_wanted: Callable[[OpenBuild], bool] = lambda build: False  # unless the dataset was plainly made for this one
 
@@ -71,13 +75,11 @@ class Glossary(NamedTuple):
     context: Mapping[str, object] = {}
 
 
-class Showcase(NamedTuple):
-    """What the home page opens on."""
+class Family(NamedTuple):
+    """Tables that readers see as one, with switches."""
 
-    build: InstalledBuild
-    finding: str
-    figure: "Figure | Absent"
-    url: str
+    title: str
+    members: Mapping[tuple[str, ...], AnyTable]  # by the position of each switch
 
 
 # From a build, the values of the page that links, and what identifies a `Subject`, to its address, if it has one.
@@ -88,13 +90,17 @@ Target = Callable[..., str | None]
 class Pages:
     routes: Sequence[URLPattern]
     tabs: Sequence[Tab] = ()
+    cards: Sequence[MakeCard] = ()  # of a dataset's overview
+    answers: Mapping[Question, MakeCard] = field(default_factory=dict)  # on the home page
+    finders: Mapping[Sought, Find] = field(default_factory=dict)  # for the search
+    tables: Mapping[str, Sequence[AnyTable]] = field(default_factory=dict)  # by route, those not listed under its tab
+    families: Sequence[Family] = ()
     stand_ins: Sequence[StandIn] = ()
     targets: Mapping[str, Target] = field(default_factory=dict)  # by the kind of subject
     suggestions: Mapping[str, Suggestions] = field(default_factory=dict)  # by a field's `names`
     downloads: Sequence[Download] = ()
     glossary: Glossary | None = None
     chapters: Sequence[WriteChapter] = ()  # of the report
-    showcase: Callable[[HttpRequest, Iterable[InstalledBuild]], Showcase | None] = lambda request, candidates: None
     # Patterns for robots.txt, below /d/NAME/. No address with parameters is crawled unless it is named here.
     not_for_robots: Sequence[str] = ()
     for_robots: Sequence[str] = ()

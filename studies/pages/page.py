@@ -12,17 +12,19 @@ from django.urls import URLPattern, path
 from studies.builds.errors import NotInDataError, NotInVersionError
 from studies.charts.declaration import AnyChart
 from studies.pages.addresses import address
-from studies.pages.declaration import all_pages, all_tabs
+from studies.pages.declaration import Card, all_pages, all_tabs
 from studies.pages.directory_offer import directory_offer
 from studies.pages.figure import Figure, make_figure
 from studies.pages.filters import Filters, make_filters
 from studies.pages.listing import Listing, make_listing
 from studies.pages.rows import Link
+from studies.pages.shelves import tables_under
 from studies.pages.visits import View, Visit, as_text, dataset_view
 from studies.tables.declaration import AnyTable, B, P, Row, Table
 from studies.tables.description import describe_source, graph_shortfall
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
+from studies.versions.access import InstalledBuild
 
 PAGING = ("sort", "page")  # what a page with a paged listing takes
 
@@ -94,11 +96,27 @@ class PageBuilder:
                 for tab in all_tabs()
                 if build.has(tab.need)
             ],
+            "tables": tables_under(build, match.url_name or "") if (match := self.visit.request.resolver_match) else [],
             "suggestions_url": address(build, "suggestions"),
             "pin": f"?v={build.version}" if build.pinned else "",
             "preview": next((value for value in context.values() if isinstance(value, Figure)), None),
         }
         return render(self.visit.request, template, context)
+
+
+class ShownCard(NamedTuple):
+    build: InstalledBuild
+    title: str
+    finding: str
+    url: str
+    figure: Figure | Absent | None
+
+
+def show_card(visit: Visit, card: Card, *, with_chart: bool = True) -> ShownCard:
+    figure = PageBuilder(visit, card.route).figure(card.chart, **card.values) if card.chart and with_chart else None
+    return ShownCard(
+        visit.build, card.title, card.finding, address(visit.build, card.route, values=card.values), figure
+    )
 
 
 def page_route(

@@ -22,6 +22,8 @@ from studies.versions.access import InstalledBuild
 View = Callable[..., HttpResponseBase]
 Refusal = Callable[[HttpRequest, str, int], HttpResponse]
 
+SEARCHED = "searched"  # the parameter by which a search marks the page that it leads to
+
 # The parameters that mail programs, advertisers and social networks add to a link.
 _TRACKING_PREFIXES = ("utm_", "mtm_", "pk_", "hsa_", "_hs", "__hs", "gad_", "vero_", "oly_")
 _TRACKING_NAMES = {
@@ -59,7 +61,7 @@ def _given(request: HttpRequest) -> list[tuple[str, str]]:
 
 
 def untracked(request: HttpRequest) -> dict[str, str]:
-    return {name: value for name, value in _given(request) if not _is_tracking(name.lower())}
+    return {name: value for name, value in _given(request) if name != SEARCHED and not _is_tracking(name.lower())}
 
 
 def _is_tracking(name: str) -> bool:

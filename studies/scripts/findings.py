@@ -1,11 +1,13 @@
 """What the JavaScript study says in words."""
 
 from collections.abc import Mapping
+from typing import NamedTuple
 
 from ingest.formats.criteria import is_under
 from studies.builds.reader import OpenBuild
 from studies.scripts.needs import HAS_ADVISORIES, HAS_COMPROMISES
 from studies.scripts.tables import third_parties
+from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.columns import SCRIPT_WAYS, WAY
 from studies.scripts.tables.counts import LIBRARIES
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, SCRIPT_OWNERS
@@ -15,46 +17,82 @@ from studies.scripts.tables.search import matching_pages
 from studies.scripts.tables.site_scripts import SiteFilters, count_domains, count_sites, has_subsites
 from studies.scripts.tables.top_lists import TopList
 from studies.tables.declaration import Query, Row
-from studies.tables.formatting import counted, listed, percent, sentences
-from studies.tables.intervals import interval_of
+from studies.tables.description import dated
+from studies.tables.formatting import counted, listed, percent, sentences, with_remarks
+from studies.tables.intervals import interval_clause
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
 _SHARES = {"domains": "domain_share", "pages": "page_share"}
-_TOP_LIBRARY = "By {by}, {name} {verb} the most used library: at least {share} load it{margin}."
-_TOP_OF_CATEGORY = "By {by}, {name} {verb} the most used library of this kind: at least {share} load it{margin}."
-_LEADERS = [
-    (LIBRARIES, _TOP_LIBRARY),
-    (SCRIPT_HOSTS, "By {by}, {name} {verb} the host most depended on: at least {share} run its code."),
-    (SCRIPT_OWNERS, "{name} {verb} the listed owner most depended on for scripts, at {share}."),
-]
 
 
 def headline(build: OpenBuild, values: Mapping[str, str] | None = None) -> str:
     """`values` may narrow it, as they do the top lists."""
     if not (LIBRARIES.table.is_in(build) and SCRIPT_HOSTS.table.is_in(build)):
         return "Some of the counts of scripts are not in this version."
-    given = {name: value for name, value in (values or {}).items() if name in ("language", "suffix", "category", "by")}
+    given = _narrowing(values)
     choice = LIBRARIES.chart.select(build, given).parameters
-    if not (totals := choice.totals(build)).pages:
+    if not choice.totals(build).pages:
         return f"This sample has no {choice.describe()}."
-    among = f"This is of {choice.describe(counted(totals.pages, 'page'))}." if choice.is_narrowed else ""
-    if "category" in given:
-        found = _leader(LIBRARIES, build, given, _TOP_OF_CATEGORY if given["category"] else _TOP_LIBRARY)
-        return sentences(found or "No page loads a library of that category.", among)
-    found = sentences(*(_leader(top, build, given, sentence) for top, sentence in _LEADERS))
-    return sentences(found or "No page in this sample loads a known library or an external script.", among)
+    kind = "library of this kind" if given.get("category") else "library"
+    if not (leader := _leader(LIBRARIES, build, given)):
+        return f"No page was seen to load a known {kind}."
+    whole = _whole(build, choice, given["by"])
+    first = dated(build, f"at least {leader.share} of the {whole} loaded {leader.name}")
+    return f"{first} No other {kind} was {'more' if leader.is_tied else 'as'} common."
 
 
-def _leader(top: TopList, build: OpenBuild, values: Mapping[str, str], sentence: str) -> str:
-    """The sentence, filled in from the list's first row. Empty if it has none."""
-    by = values.get("by") or "domains"
-    if not (top.table.is_in(build) and (rows := Selection(top.table, build, values).rows(2, sort=f"-{by}"))):
+def describe_dependence(build: OpenBuild, values: Mapping[str, str] | None = None) -> str:
+    """The leading owner and the leading host of scripts."""
+    given = _narrowing(values)
+    if given.get("category") or not (host := _leader(SCRIPT_HOSTS, build, given)):
         return ""
+    whole = _whole(build, SCRIPT_HOSTS.chart.select(build, given).parameters, given["by"])
+    if not (owner := _leader(SCRIPT_OWNERS, build, given)):
+        first = dated(build, f"at least {host.share} of the {whole} ran code from {host.name}")
+        return f"{first} No other host served {'more' if host.is_tied else 'as many'}."
+    first = dated(build, f"at least {owner.share} of the {whole} ran code from {owner.name}")
+    return f"{first} No single host served more of them than {host.name}, at {host.share}."
+
+
+class _Leader(NamedTuple):
+    name: str
+    share: str
+    is_tied: bool
+
+
+def _narrowing(values: Mapping[str, str] | None) -> dict[str, str]:
+    given = {
+        name: one for name, one in (values or {}).items() if one and name in ("language", "suffix", "category", "by")
+    }
+    return {"by": "domains"} | given
+
+
+def _whole(build: OpenBuild, choice: PageChoice, by: str) -> str:
+    totals = choice.totals(build)
+    if by == "pages":
+        pages = counted(totals.pages, "page")
+        return choice.describe(pages) if choice.is_narrowed else f"{pages} examined"
+    return counted(totals.domains, "domain") + (choice.describe(" with pages") if choice.is_narrowed else " examined")
+
+
+def _leader(top: TopList, build: OpenBuild, values: Mapping[str, str]) -> _Leader | None:
+    by = values["by"]
+    if not (top.table.is_in(build) and (rows := Selection(top.table, build, values).rows(2, sort=f"-{by}"))):
+        return None
     first, *others = rows
-    verb = "ties for" if any(row[by] == first[by] for row in others) else "is"
-    margin = f" (95% interval {interval})" if (interval := interval_of(first, _SHARES[by])) else ""
-    return sentence.format(by=by, name=first[top.key.name], verb=verb, share=percent(first[_SHARES[by]]), margin=margin)
+    return _Leader(first[top.key.name], percent(first[_SHARES[by]]), any(row[by] == first[by] for row in others))
+
+
+def describe_library(build: OpenBuild, row: Row) -> str:
+    whole, pages = _whole(build, PageChoice(), "domains"), counted(row["pages"], "page")
+    return with_remarks(
+        dated(build, f"at least {percent(row['domain_share'])} of the {whole} loaded {row['library']}"),
+        f"That is {counted(row['domains'], 'domain')}{interval_clause(row, 'domain_share')}.",
+        f"Its category is {row['category'].lower()}.",
+        f"It runs on at least {pages} ({percent(row['page_share'])}{interval_clause(row, 'page_share')}).",
+        describe_ways(row),
+    )
 
 
 def describe_ways(library: Row) -> str:
@@ -74,10 +112,8 @@ def describe_ways(library: Row) -> str:
 
 def describe_search(build: OpenBuild, search: Combination) -> str:
     pages, whole = matching_pages(build, search), search.totals(build).pages
-    of_those = f" of the {search.describe(counted(whole, 'page'))}" if search.is_narrowed else ""
-    share = f"{percent(100 * pages / max(whole, 1))}{of_those}"
-    verbs = ("has a script tag for", "have a script tag for") if search.items == FILES else ("loads", "load")
-    return f"{counted(pages, 'page')} ({share}) {verbs[pages != 1]} {search.in_words()}."
+    share, verb = percent(100 * pages / max(whole, 1)), "had a script tag for" if search.items == FILES else "loaded"
+    return dated(build, f"{pages:,} of the {_whole(build, search, 'pages')} ({share}) {verb} {search.in_words()}")
 
 
 def describe_compromise(build: OpenBuild, host: str) -> str:
@@ -97,29 +133,26 @@ def describe_contacts(build: OpenBuild, chosen: third_parties.HostChoice) -> str
     by_kind = ", ".join(f"count(DISTINCT domain) FILTER (what = '{what}') AS {what}" for what in kinds)
     (found,) = fetch_once(build, Query(f"SELECT count(DISTINCT domain) AS total, {by_kind} {rows.sql}", rows.arguments))
     whom = chosen.in_words() + (f" for a {kinds[only]}" if only else "")
-    of_all = f"Of {counted(whole, 'domain')}{chosen.describe(' with pages') if chosen.is_narrowed else ''}"
+    of_all = _whole(build, chosen, "domains")
     if not (total := found["total"]):
-        unseen = f"{of_all}, none was seen to load from {whom}, though static HTML can miss it."
+        unseen = f"None of the {of_all} was seen to load from {whom}, though static HTML can miss it."
         return sentences(*third_parties.host_hints(build, chosen.host)) or unseen
     split = "" if only else ": " + listed([f"{found[what]:,} for a {kinds[what]}" for what in kinds if found[what]])
-    return sentences(
-        f"{of_all}, at least {total:,} ({percent(100 * total / whole)}) {'loads' if total == 1 else 'load'} from "
-        f"{whom}{split}.",
-        "" if chosen.host or chosen.owner else _leading_owner(build, chosen, is_split=not only),
-    )
+    owner, of_owner = ("", "") if chosen.host or chosen.owner else _leading_owner(build, chosen, is_split=not only)
+    finding = dated(build, f"at least {percent(100 * total / whole)} of the {of_all} loaded from {whom}")
+    return with_remarks(sentences(finding, owner), f"That is {counted(total, 'domain')}{split}.", of_owner)
 
 
-def _leading_owner(build: OpenBuild, chosen: third_parties.PartyChoice, *, is_split: bool) -> str:
+def _leading_owner(build: OpenBuild, chosen: third_parties.PartyChoice, *, is_split: bool) -> tuple[str, str]:
+    """A sentence, and a remark."""
     values = {"what": chosen.what, "language": chosen.language, "suffix": chosen.suffix}
-    if not (rows := Selection(third_parties.THIRD_PARTY_OWNERS, build, values).rows(2, sort="-domains")):
-        return ""
-    first, *others = rows
-    verb = "ties for" if any(row["domains"] == first["domains"] for row in others) else "is"
+    if not (rows := Selection(third_parties.THIRD_PARTY_OWNERS, build, values).rows(1, sort="-domains")):
+        return "", ""
+    (first,) = rows
     no_script = is_split and first["domains"] - first["script_domains"]
     return (
-        f"{first['owner']} {verb} the listed owner most depended on, by {counted(first['domains'], 'domain')} "
-        f"({percent(first['domain_share'])})"
-        + (f", {no_script:,} of them with no script from it." if no_script else ".")
+        f"No listed owner reached more than {first['owner']}, at {percent(first['domain_share'])}.",
+        f"{first['owner']} reached {first['domains']:,}, and {no_script:,} of those with no script." * bool(no_script),
     )
 
 
@@ -130,12 +163,12 @@ def describe_sites(build: OpenBuild, chosen: SiteFilters) -> str:
     of_all = f"{counted(whole, unit)}{chosen.describe(' with pages') if chosen.is_narrowed else ''}"
     if not sites:
         return f"Of {of_all}, none was seen to load a script that matches: {listed(filters)}."
-    found = f"{sites:,} ({percent(100 * sites / whole)}) {'loads' if sites == 1 else 'load'}"
-    return f"Of {of_all}, at least {found} a script that matches: {listed(filters)}."
+    found = f"at least {sites:,} of {of_all} ({percent(100 * sites / whole)})"
+    return dated(build, f"{found} loaded a script that matches: {listed(filters)}")
 
 
 def describe_risk(build: OpenBuild) -> str:
-    parts = []
+    parts, remarks = [], []
     if build.has(HAS_ADVISORIES):
         judged = Query(f"""
             SELECT count(DISTINCT domain) AS judged,
@@ -144,16 +177,16 @@ def describe_risk(build: OpenBuild) -> str:
             FROM loads JOIN {VERDICTS} USING (library, version)
         """)
         (row,) = fetch_once(build, judged)
-        parts.append(
-            f"Of {counted(build.facts['crawled_domains'], 'domain')}, {row['judged']:,} state a version that can be "
-            f"judged, and {row['in_range']:,} of those load one in an advisory's range. Nothing is known of the rest."
-        )
+        whole = f"{counted(row['judged'], 'domain')} whose versions could be judged"
+        parts.append(dated(build, f"{row['in_range']:,} of the {whole} loaded one with a published security flaw"))
+        if rest := build.facts["crawled_domains"] - row["judged"]:
+            remarks.append(f"Nothing is known of the other {counted(rest, 'domain')}.")
         if in_parts := row["in_range"] - row["whole"]:
-            parts.append(
-                f"On {counted(in_parts, 'domain')} in a range, only parts of the library were seen, so the flawed "
-                "part may be absent."
+            remarks.append(
+                f"On {counted(in_parts, 'domain')} with such a version, only parts of the library were seen, so the "
+                "flawed part may be absent."
             )
     if build.has(HAS_COMPROMISES):
         domains = counted(count_domains(build, SiteFilters(compromised="1")), "domain was", "domains were")
         parts.append(f"{domains} seen to load from a host on the list of compromised ones.")
-    return sentences(*parts)
+    return with_remarks(sentences(*parts), *remarks)

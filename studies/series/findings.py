@@ -6,7 +6,7 @@ from typing import NamedTuple
 from studies.series.basis import Comparing, Series
 from studies.series.topic import Nouns, Topic
 from studies.tables.declaration import Row
-from studies.tables.formatting import counted, percent, points, signed
+from studies.tables.formatting import counted, percent, points, signed, with_remarks
 from studies.tables.intervals import Interval, interval_of
 from studies.tables.selection import Selection
 
@@ -39,14 +39,14 @@ def find_in_comparison(topic: Topic, compared: Comparison, rows: Sequence[Row]) 
         return Change(name, row["share"], row["other_share"], interval_of(row, "change"), is_sound, row)
 
     changes = [change(row) for row in rows if topic.is_notable(row) and row["change"] is not None]
-    return find(compared.basis, changes, topic.notable_nouns)
+    return find(compared.basis, changes, topic.notable_nouns, topic.measures[0].meaning)
 
 
-def find(both: Series, changes: Sequence[Change], nouns: Nouns) -> Finding:
+def find(both: Series, changes: Sequence[Change], nouns: Nouns, meaning: str) -> Finding:
     one, two = both.points
 
     def figures(change: Change) -> str:
-        return f"{percent(change.before)} in {one.label} and {percent(change.after)} in {two.label}."
+        return f"Its {meaning} was {percent(change.before)} in {one} and {percent(change.after)} in {two}."
 
     if not (sound := [change for change in changes if change.is_sound]):
         return Finding(f"No {nouns.one} has enough evidence in both datasets to compare.")
@@ -55,8 +55,8 @@ def find(both: Series, changes: Sequence[Change], nouns: Nouns) -> Finding:
     if not any(point.build.manifest.is_sample or point.lacks_margins for point in both.points):
         if not (largest := _largest(sound)).size:
             return Finding(f"{among}, none has a different share in the two datasets.")
-        text = f"{among}, {largest.name} differs most, as counted: {figures(largest)} {_as_counted(largest)}"
-        return Finding(text, largest.row)
+        text = f"{among}, {largest.name} differs most. {figures(largest)}"
+        return Finding(with_remarks(text, _as_counted(largest)), largest.row)
     if not any(change.interval for change in sound):
         return Finding("These versions have no intervals, so a difference between them may be sampling error.")
     if not (changed := [change for change in sound if change.interval and not _includes_zero(change.interval)]):
@@ -65,10 +65,11 @@ def find(both: Series, changes: Sequence[Change], nouns: Nouns) -> Finding:
     finding = (
         f"{largest.name} alone differs {beyond}"
         if len(changed) == 1
-        else f"{len(changed):,} differ {beyond}. The largest such change is {largest.name}"
+        else f"{len(changed):,} differ {beyond}, and {largest.name} most"
     )
-    chance = " By chance, about one in twenty would pass that test." * (len(sound) > 1)
-    return Finding(f"{among}, {finding}: {figures(largest)} That is {_with_interval(largest)}.{chance}", largest.row)
+    chance = "By chance, about one in twenty would pass that test." * (len(sound) > 1)
+    text = with_remarks(f"{among}, {finding}. {figures(largest)}", f"That is {_with_interval(largest)}.", chance)
+    return Finding(text, largest.row)
 
 
 def _largest(changes: Sequence[Change]) -> Change:
@@ -77,9 +78,9 @@ def _largest(changes: Sequence[Change]) -> Change:
 
 def _as_counted(change: Change) -> str:
     if not change.interval:
-        return f"That is {points(change.size)}."
+        return f"That is {points(change.size)}, as counted."
     verdict = ", which includes zero" if _includes_zero(change.interval) else ""
-    return f"For sites like these, that is {_with_interval(change)}{verdict}."
+    return f"That is as counted. For sites like these, it is {_with_interval(change)}{verdict}."
 
 
 def _includes_zero(interval: Interval) -> bool:

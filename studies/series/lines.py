@@ -10,7 +10,7 @@ from studies.series.findings import Change, find
 from studies.series.queries import side_by_side
 from studies.series.topic import Topic
 from studies.tables.declaration import Row
-from studies.tables.formatting import sentences
+from studies.tables.formatting import sentences, with_remarks
 from studies.tables.intervals import Interval, has_intervals, interval_of
 from studies.tables.reading import fetch
 from studies.tables.selection import Selection
@@ -59,12 +59,12 @@ class Lines:
         changes = [change for line in lines if (change := self.change(line))]
         changes = [change for change in changes if change.before or change.after] or changes  # not those seen between
         nouns = self.topic.notable_nouns if any(map(self.topic.is_notable, afters)) else self.topic.nouns
-        text, row = find(self._ends, changes, nouns)
+        text, row = find(self._ends, changes, nouns, self.measure.meaning)
         quoted = table.slice(afters.index(row) * size, size).to_pylist() if row else []
-        span = f"Changes in the {self.measure.meaning} run from {first} to {last}."
+        span = "" if row else f"Changes in the {self.measure.meaning} run from {first} to {last}."
         if why := self.trend.why_no_series:
             span = f"These datasets are no series in time: {why}. Here {first.label} is held against {last.label}."
-        return f"{span} {text}", dict(zip(self._labels, quoted, strict=True)) if quoted else None
+        return with_remarks(text, span), dict(zip(self._labels, quoted, strict=True)) if quoted else None
 
     def _last_row(self, line: Line) -> Row:
         """For what all of a line's rows share."""

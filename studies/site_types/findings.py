@@ -5,7 +5,8 @@ from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
 from studies.site_types.tables import DESCRIBES_PAGES, TYPES
 from studies.tables.declaration import Row
-from studies.tables.formatting import counted, listed, percent
+from studies.tables.description import dated
+from studies.tables.formatting import counted, listed, percent, sentences, with_remarks
 from studies.tables.selection import Selection
 
 _NOUNS = ("publication", "shop", "forum")  # the other types need "site" after them
@@ -24,7 +25,10 @@ def headline(build: OpenBuild) -> str:
     hosts, crawled = sum(row["hosts"] for row in typed), build.facts["crawled_hosts"]
     counts = listed([counted(row["hosts"], row["type"] + ("" if row["type"] in _NOUNS else " site")) for row in typed])
     share = percent(100 * hosts / crawled)
-    return f"A type was found for {hosts:,} of {counted(crawled, 'crawled host')} ({share}): {counts}. {ESTIMATE}"
+    top = max(typed, key=lambda row: row["hosts"])
+    commonest = f"No type was more common than {top['type']}, at {percent(100 * top['hosts'] / hosts)} of those."
+    found = dated(build, f"{hosts:,} of the {counted(crawled, 'host')} examined ({share}) had a clear type")
+    return with_remarks(sentences(found, commonest * (len(typed) > 1)), f"They are {counts}.", ESTIMATE)
 
 
 def describe_domain(build: OpenBuild, domain: Row) -> str:

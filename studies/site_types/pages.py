@@ -63,7 +63,8 @@ def _rows_of_type(table: str, build: OpenBuild, _: Mapping[str, str], name: str)
 
 PAGES = Pages(
     [page_route("types/", study, "types")],
-    [Tab("Site types", "types", HAS_PAGES, lambda page: Card(_TITLE, findings.headline(page.visit.build)))],
+    [Tab("Site types", "types", HAS_PAGES)],
+    cards=[lambda build: Card(_TITLE, findings.headline(build), "types") if build.has(HAS_PAGES) else None],
     targets={f"{table}-of-type": partial(_rows_of_type, table) for table in ("hosts", "domains")},
     chapters=[_chapter],
 )

@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ingest.formats.dates import describe_span
+from django.utils.text import capfirst
+
+from ingest.formats.dates import describe_span, first_day
 from ingest.recipes.dates import month_of_crawls
 from studies.builds.needs import HAS_LINKS, HAS_PAGES
 from studies.builds.reader import OpenBuild
@@ -100,6 +102,22 @@ def date_of(build: OpenBuild) -> str | None:
     if origin.date:
         return origin.date
     return published.date if (published := publication_of(build)) else month_of_crawls(origin.source)
+
+
+def dated(build: OpenBuild, clause: str) -> str:
+    """The sentence "In March 2024, …". The clause must not start with a name, which may need its small letter."""
+    origin = build.manifest.provenance
+    first, last = origin.captured_from or date_of(build), origin.captured_until or date_of(build)
+    return f"{_when(first, last)}, {clause}." if first and last else f"{capfirst(clause)}."
+
+
+def _when(first: str, last: str) -> str:
+    start, end = first_day(first), first_day(last)
+    if start.year != end.year:
+        return f"From {start.year} to {end.year}"
+    if "-" not in first or end.month > start.month + 1:
+        return f"In {end.year}"
+    return f"In {end:%B %Y}" if start.month == end.month else f"In {start:%B} and {end:%B %Y}"
 
 
 def list_version(build: OpenBuild, name: str) -> str:

@@ -248,11 +248,15 @@ def ending_of(text: str) -> str:
 
 def top_level_domain(text: str) -> str:
     """In any letter case, Unicode or punycode, with or without its dot."""
-    if (label := ending_of(text)) in _top_level_domains():
+    if is_top_level(label := ending_of(text)):
         return label
     raise forms.ValidationError(
         f"“{text[:40]}” is not a top-level domain. Give the last part of a name, such as de or uk."
     )
+
+
+def is_top_level(suffix: str) -> bool:
+    return suffix in _top_level_domains()
 
 
 @cache

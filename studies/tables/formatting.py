@@ -49,5 +49,10 @@ def first_of(shown: int, total: int | None) -> str:
     return f"{DRAWN} the first {shown:,} of {total:,}." if shown < total else ""
 
 
+def with_remarks(finding: str, *remarks: str) -> str:
+    """A finding is one or two sentences that could be printed alone. Pages set what follows the line's end smaller."""
+    return "\n".join(filter(None, [finding, sentences(*remarks)]))
+
+
 def sentences(*parts: str) -> str:
     return " ".join(filter(None, parts))

@@ -1,17 +1,18 @@
-// Suggests the dataset's own names in a [data-suggests] field. In one that takes several, it completes the last.
+// Suggests names in a [data-suggests] field: the dataset's own, unless it has a [data-source].
+// In one that takes several, it completes the last.
 
 const suggestions = Object.assign(document.createElement("datalist"), { id: "suggestions" });
 document.body.append(suggestions);
 let request;
 
 async function suggest({ target: field, inputType, type }) {
-  if (!field.dataset?.suggests) return;
+  if (field.dataset?.suggests === undefined) return;
   if (type === "input" && (!inputType || inputType === "insertReplacementText")) {
     field.dispatchEvent(new Event("change", { bubbles: true })); // a suggestion was picked
   }
   const takesSeveral = "several" in field.dataset;
   const [, chosen, typed] = field.value.match(takesSeveral ? /^(.*(?<!\\),\s*|)(.*)$/ : /^()(.*)$/);
-  const url = new URL(document.querySelector("main").dataset.suggestions, location);
+  const url = new URL(field.dataset.source ?? document.querySelector("main").dataset.suggestions, location);
   url.searchParams.set("of", field.dataset.suggests);
   url.searchParams.set("q", typed.trim());
   request?.abort();

@@ -7,7 +7,7 @@ import re
 from functools import cache
 from typing import Any
 
-from ingest.formats.language.codes import standard_code
+from ingest.formats.language.codes import UNKNOWN, detected_code, standard_code
 
 _NAME_AND_QUALIFIERS = re.compile(r"([^()]+)\(([^()]+)\)")
 
@@ -34,6 +34,15 @@ def covers(asked: str, code: str) -> bool:
     if wanted.language != found.language or not found.territory or not (wanted.script or wanted.territory):
         return False
     return wanted.script in (None, found.maximize().script) and wanted.territory in (None, found.territory)
+
+
+@cache
+def detectable_codes() -> frozenset[str]:
+    """The languages that Common Crawl tells apart, which it does with CLD2."""
+    import pycld2
+
+    codes = (code for name, code in pycld2.LANGUAGES if name in pycld2.DETECTED_LANGUAGES)
+    return frozenset(map(detected_code, codes)) - {UNKNOWN}
 
 
 def _subtag(name: str, kind: str) -> str | None:

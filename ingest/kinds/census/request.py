@@ -8,8 +8,9 @@ from ingest.errors import InputError
 from ingest.kinds import fields
 from ingest.kinds.crawl_series import CrawlRequest
 from ingest.kinds.directory_probe import DIRECTORY
+from ingest.kinds.offers import Offer, Question, Wait
 from ingest.kinds.probes import CRAWLS
-from ingest.kinds.requests import Asking, Effort, Offer, Option, Plan
+from ingest.kinds.requests import Asking, Effort, Option, Plan
 from ingest.models import Dataset
 
 COUNTING_SECONDS = 180  # from the benchmark
@@ -27,11 +28,14 @@ class CensusRequest(CrawlRequest):
     )
     offer = Offer(
         "How large each language's web is, where it lives, and which languages share their sites, over a whole crawl.",
+        [Question.SHARING, Question.SIZES],
+        Wait.MINUTES,
         download="About 1 GB, or nothing if the crawl's language directory is here",
         time="About 9 minutes, or 33 for a crawl before 2026",
         command="ingest census --census --crawl latest --public",
         button="Take a census",
         place=3,
+        finds={"language": "", "suffix": ""},
     )
     probes = (CRAWLS, DIRECTORY)
     foremost = ("crawl",)

@@ -8,8 +8,9 @@ from ingest.formats.web_graph.lines import DOMAIN_VERTICES, EDGES, parse, parse_
 from ingest.kinds.domain_graph.held import Held
 from ingest.kinds.domain_graph.plan import DomainGraphPlan
 from ingest.kinds.fields import offer_releases, release_field
+from ingest.kinds.offers import Offer, Question, Wait
 from ingest.kinds.probes import RELEASES, Probe, Trial
-from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
+from ingest.kinds.requests import Asking, Option, Request, RequestForm
 from ingest.models import Dataset
 
 
@@ -32,11 +33,14 @@ class DomainGraphRequest(Request):
     )
     offer = Offer(
         "Who links to any domain, whom it links to, and how it ranks among all that Common Crawl saw.",
+        [Question.DOMAIN],
+        Wait.HOURS,
         download="10 to 26 GB. For a while it needs four times that in disk, and 4 GB of memory",
         time="Half an hour to an hour and a half",
         command="ingest domains --domaingraph latest --public",
         button="Index every domain",
         place=4,
+        finds={"domain": ""},
     )
     probes = (RELEASES, Probe("The graph of domains", _start_of_each_file))
 

@@ -18,8 +18,9 @@ from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.archives.record import UnusableFileError
 from ingest.formats.readers.archive import Archive
 from ingest.kinds.fields import detector_field
+from ingest.kinds.offers import Offer, Question, Wait
 from ingest.kinds.probes import MODEL
-from ingest.kinds.requests import Asking, Offer, Option, Plan, Request, RequestForm
+from ingest.kinds.requests import Asking, Option, Plan, Request, RequestForm
 from ingest.models import Dataset
 from ingest.models.shards import READ
 from ingest.network.servers import COMMON_CRAWL
@@ -51,6 +52,8 @@ class FilesRequest(Request):
     )
     offer = Offer(
         "All that a sample answers, for web archives that you have: WARC, WACZ, WAT or ARC files.",
+        [Question.LINKS, Question.SHARING, Question.GROWTH, Question.SCRIPTS],
+        Wait.MINUTES,
         download="Only a language model of 1 MB",
         time="A minute or two for each GB",
         command="ingest mine archives/",

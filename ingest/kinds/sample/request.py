@@ -13,7 +13,8 @@ from ingest.errors import refusal_at
 from ingest.kinds import fields
 from ingest.kinds.crawl_series import CrawlRequest
 from ingest.kinds.files.request import FilesPlan, FilesRequest
-from ingest.kinds.requests import Asking, Effort, Offer, Option
+from ingest.kinds.offers import Offer, Question, Wait
+from ingest.kinds.requests import Asking, Effort, Option
 from ingest.kinds.sample.probes import PROBES
 from ingest.models import Dataset
 from ingest.models.shards import READ, UNREAD
@@ -51,11 +52,14 @@ class SampleRequest(CrawlRequest):
     offer = Offer(
         "Which languages link to which, how the graph of links grows, and which JavaScript sites load, from a few "
         "random files of the latest crawl.",
+        [Question.LINKS, Question.GROWTH, Question.SCRIPTS],
+        Wait.MINUTES,
         download="About 0.6 GB",
         time="A few minutes",
         command="ingest sample --crawl latest --files 4 --public",
         button="Take a sample",
         place=1,
+        finds={"library": "", "owner": ""},
     )
     probes = PROBES
     foremost = ("file_count",)

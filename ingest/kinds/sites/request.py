@@ -9,7 +9,8 @@ from ingest.formats.dataset_names import MAX_NAME_LENGTH
 from ingest.formats.site_lists import ListColumns
 from ingest.kinds import criteria_fields, fields
 from ingest.kinds.crawl_series import CrawlRequest, member_name
-from ingest.kinds.requests import Asking, IncompleteError, Offer, Option, RequestForm
+from ingest.kinds.offers import Offer, Question, Wait
+from ingest.kinds.requests import Asking, IncompleteError, Option, RequestForm
 from ingest.kinds.sites.plan import DEFAULT_PAGES_PER_SITE, DEFAULT_SITES, SitePlan
 from ingest.kinds.sites.probes import PROBES
 from ingest.models import Dataset, KeptColumns, SiteChoice
@@ -34,11 +35,18 @@ class SitesRequest(CrawlRequest):
     offer = Offer(
         "Whom they link to and which JavaScript they load, from a few pages of each site in a language, under an "
         "ending such as gov.uk, or on your list.",
+        [Question.LINKS, Question.SHARING, Question.SCRIPTS],
+        Wait.MINUTES,
         download="About 0.5 GB for 1,000 sites, and 1 GB more to know their languages",
         time="About 12 minutes, and 6 more for the languages. For a crawl before 2026, 37 and 30",
         command="ingest welsh --crawl latest --language Welsh",
         button="Choose sites",
         place=2,
+        finds={
+            "language": "ingest mine --crawl latest --language {}",
+            "suffix": "ingest mine --crawl latest --suffix {}",
+            "domain": "ingest mine --crawl latest --domains FILE",
+        },
     )
     probes = PROBES
     foremost = ("language", "suffix", "domains", "list_file", "skip_bad_lines", "sites", "top")

@@ -5,8 +5,9 @@ from typing import Self
 from ingest.formats.web_graph.lines import EDGES, VERTICES, parse
 from ingest.kinds.directory_probe import DIRECTORY
 from ingest.kinds.fields import CRAWL, offer_releases, release_field, text_field
+from ingest.kinds.offers import Offer, Question, Wait
 from ingest.kinds.probes import RELEASES, Probe, Trial
-from ingest.kinds.requests import Asking, Offer, Option, Request, RequestForm
+from ingest.kinds.requests import Asking, Option, Request, RequestForm
 from ingest.kinds.web_graph.plan import GraphPlan, whole_list
 from ingest.models import Dataset
 from ingest.sources.source import Source
@@ -33,11 +34,14 @@ class GraphRequest(Request):
     offer = Offer(
         "The links between all languages, and between endings such as .de and .fr, over every site that Common Crawl "
         "saw.",
+        [Question.LINKS, Question.SHARING, Question.SIZES],
+        Wait.HOURS,
         download="15 to 60 GB. For a while it needs twice that in disk, and 7 to 9 GB of memory",
         time="One to three hours",
         command="ingest web --webgraph latest --public",
         button="Count the whole web",
         place=3,
+        finds={"language": "", "suffix": ""},
     )
     probes = (RELEASES, Probe("The graph of hosts", _start_of_each_list), DIRECTORY)
 

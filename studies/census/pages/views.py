@@ -18,7 +18,7 @@ from studies.pages.addresses import address, own_values
 from studies.pages.page import PAGING, PageBuilder
 from studies.pages.rows import Link
 from studies.pages.visits import Visit
-from studies.tables.formatting import sentences
+from studies.tables.formatting import sentences, with_remarks
 from studies.tables.selection import Selection
 
 SIZE_COLUMNS = ["language", "pages", "page_share", "domains", "multilingual_share"]
@@ -68,6 +68,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     rows = [(side, row) for side in sides for row in side.rows()]
     with_shares = [(side, row) for side, row in rows if row["domain_share"] is not None]
     found = [findings.describe_pair(side, row) for side, row in with_shares or rows[:1]]
+    evidence = [findings.describe_evidence(row) for _, row in with_shares[:1]]
     declared = (
         "" if build.has(HAS_CENSUS) else "A language with no pages is one that the domain declares with hreflang."
     )
@@ -75,7 +76,8 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     return page.render(
         "census/pair.html",
         f"{names[0]} and {names[1]}{where}",
-        finding=sentences(*found) or f"No domain{where} is seen to publish in both.",
+        finding=with_remarks("".join(found[:1]), *evidence, *found[1:])
+        or f"No domain{where} is seen to publish in both.",
         filters=page.filters(Under),
         ends=[Link(language_name(code), address(build, "language", code, values=under)) for code in codes],
         domains=replace(page, fixed={"language": codes[0], "also": codes[1]}).listing(
@@ -97,9 +99,8 @@ def of_language(visit: Visit, code: str) -> dict[str, Any]:
     sizes, own = page.select(LANGUAGE_SIZES), replace(page, fixed={"language": code})
     beside, where = replace(page, fixed={"source": code}), sizes.parameters.where
     pairs, homes = beside.select(SHARED_SITES), own.select(LANGUAGE_SUFFIXES)
-    nearest = [findings.describe_pair(pairs, row) for row in pairs.rows(1) if not pairs.presentation.doubts(row)]
     return {
-        "finding": sentences(findings.of_one_language(sizes, code), findings.of_homes(homes), *nearest),
+        "finding": with_remarks(findings.of_one_language(sizes, code), findings.of_homes(homes)),
         "beside": beside.figure(charts.PARTNERS),
         "pairs": beside.listing(SHARED_SITES, 15, columns=PAIR_COLUMNS[1:], title=f"Beside {name}{where}"),
         "homes": own.figure(charts.HOMES),
@@ -121,12 +122,17 @@ def of_language(visit: Visit, code: str) -> dict[str, Any]:
 
 def has_language(build: OpenBuild, text: str) -> bool:
     sizes = Selection(LANGUAGE_SIZES, build, {}).rows() if LANGUAGE_SIZES.is_in(build) else []
-    return code_of(text) in {row["language"] for row in sizes}
+    return _code_of(text) in {row["language"] for row in sizes}
 
 
 def find_language(build: OpenBuild, text: str) -> str:
     """The code that a URL means."""
     build.require(LANGUAGE_SIZES.need)
-    if has_language(build, text) and (code := code_of(text)):
-        return code
+    if has_language(build, text):
+        return _code_of(text)
     raise NotFoundError(f"{build.name} has no language with the code or name {text}.")
+
+
+def _code_of(text: str) -> str:
+    """A census has no regions."""
+    return (code_of(text) or "").partition("-")[0]

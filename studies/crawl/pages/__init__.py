@@ -1,8 +1,12 @@
 """A dataset's overview."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+
 from django.http import HttpResponse
 
 from ingest.datasets.progress import measure_progress
+from studies.builds.errors import NotInDataError
 from studies.builds.reader import OpenBuild
 from studies.crawl.findings import describe_repeats, describe_selection, skipped_records, why_no_dates, why_no_pages
 from studies.crawl.needs import HAS_LANGUAGES
@@ -10,11 +14,9 @@ from studies.crawl.pages.report import what_was_read
 from studies.crawl.tables import SELECTION, SHARDS
 from studies.pages.addresses import absolute, address
 from studies.pages.citation import cite_dataset, terms
-from studies.pages.declaration import Pages, Tab, all_tabs
-from studies.pages.page import PageBuilder, page_route
-from studies.pages.rows import Link
+from studies.pages.declaration import Card, Pages, Tab, all_pages
+from studies.pages.page import PageBuilder, page_route, show_card
 from studies.pages.visits import Visit
-from studies.registry import STUDIES
 from studies.tables.description import describe_dates
 from studies.tables.formatting import counted
 from studies.tables.intervals import interval_caveats
@@ -41,8 +43,8 @@ def overview(visit: Visit) -> HttpResponse:
         "shards": None if progress and progress.total > _MOST_SHARDS_LISTED else page.listing(SHARDS, columns=columns),
     }
     if build.exists:
-        tabs, stated = (tab for tab in all_tabs() if build.has(tab.need)), build.manifest.provenance.lists
-        cards = [(address(build, tab.route), card) for tab in tabs if (card := tab.card(page))]
+        stated, found = build.manifest.provenance.lists, list(_cards(build))
+        cards = [show_card(visit, card, with_chart=card is found[0]) for card in found]
         builds = visible_builds(build.sees_private).filter(dataset=build.dataset)
         pinned_address = address(build, "dataset", values={"v": build.version})
         context |= {
@@ -53,27 +55,22 @@ def overview(visit: Visit) -> HttpResponse:
             "dates": describe_dates(build) or why_no_dates(build),
             "remarks": list(filter(None, [why_no_pages(build), describe_repeats(build)])),
             "versions": builds.exclude(number=None).order_by("-number")[:20],
-            "tables": _tables(build),
             "selection": describe_selection(build) if SELECTION.is_in(build) else "",
             "interval_caveats": interval_caveats(build, of_links=build.has(HAS_LANGUAGES)),
             "lists": [(one.title, stated[one.name]) for one in all_lists() if one.title and one.name in stated],
             "cards": cards,
             "terms": terms(build),
             "citation": build.version and cite_dataset(build, absolute(visit.request, pinned_address)),
-            "leading_figure": next((card.figure for _, card in cards if card.figure), None),
+            "leading_figure": cards[0].figure if cards else None,
         }
     return page.render("crawl/overview.html", build.title, **context)
 
 
-def _tables(build: OpenBuild) -> dict[str, list[Link]]:
-    groups = {
-        study.title: [
-            Link(table.title, address(build, "table", table.name)) for table in study.all_tables if table.is_in(build)
-        ]
-        for study in STUDIES
-        if not study.spans_datasets
-    }
-    return {group: links for group, links in groups.items() if links}
+def _cards(build: OpenBuild) -> Iterator[Card]:
+    for make in (make for pages in all_pages() for make in pages.cards):
+        with suppress(NotInDataError):
+            if card := make(build):
+                yield card
 
 
 PAGES = Pages(

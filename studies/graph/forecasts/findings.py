@@ -3,6 +3,7 @@
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, WHOLE_CRAWL_FILES
 from studies.graph.forecasts.study_forecasts import DENSITY_MODEL, Forecast, obstacle, ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredRun
+from studies.tables.description import dated
 from studies.tables.formatting import counted, number, sentences
 
 
@@ -11,16 +12,17 @@ def headline(measured: MeasuredRun) -> str:
     if not edges:
         return f"No sample has been measured{' yet' if measured.found.is_active else ''}."
     first, last = min(edges), max(edges)
-    sites, mean = f"{measured.run.level}s", ", on average over the repeats" if measured.run.repeats > 1 else ""
-    size = (
-        f"At {counted(last, 'file')} the graph has {number(vertices[last])} {sites} and {number(edges[last])} "
-        f"links{mean}."
-    )
+    is_a_mean = (
+        measured.run.repeats > 1 and last < measured.build.manifest.provenance.files
+    )  # or else each is all files
+    sites, mean = f"{measured.run.level}s", ", on average" * is_a_mean
+    held = f"{number(vertices[last])} {sites} and {number(edges[last])} links"
+    size = dated(measured.build, f"the graph of {counted(last, 'file')} had {held}{mean}")
     if first == last or not edges[first]:
         return size
     return (
         f"{size} That is {number(vertices[last] / vertices[first])} times the {sites} and "
-        f"{number(edges[last] / edges[first])} times the links that it has at {counted(first, 'file')}."
+        f"{number(edges[last] / edges[first])} times the links of {counted(first, 'file')}."
     )
 
 

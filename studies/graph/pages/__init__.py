@@ -1,20 +1,39 @@
 """The pages of the graph study, and where the rest of the site leads to them."""
 
+from ingest.kinds.offers import Question
 from studies.builds.needs import HAS_PAGES
+from studies.builds.reader import OpenBuild
+from studies.graph.forecasts import findings
+from studies.graph.forecasts.charts import GROWTH
 from studies.graph.graphml import write_graphml
 from studies.graph.needs import HAS_RANDOM_FILES
 from studies.graph.pages import domains, report, scaling
+from studies.graph.scaling.basis import finished_studies
 from studies.graph.tables import DOMAINS
 from studies.pages.addresses import address
 from studies.pages.declaration import Card, Download, Glossary, Pages, Suggestions, Tab
-from studies.pages.page import PageBuilder, page_route
+from studies.pages.page import page_route
+from studies.pages.searching import DOMAIN, Found
 from studies.tables.fields import Names
+from studies.tables.formatting import counted, with_remarks
+from studies.tables.selection import Selection
 
 
-def _card(page: PageBuilder) -> Card:
-    build = page.visit.build
-    offer = " Measure the graph at smaller sizes, and forecast larger ones." * build.has(HAS_RANDOM_FILES)
-    return Card(scaling.title(build), report.count_domains(build) + offer)
+def _card(build: OpenBuild) -> Card:
+    build.require(HAS_PAGES)
+    if build.facts["pages"] and (measured := next(finished_studies(build), None)):
+        return Card(scaling.title(build), findings.headline(measured), "graph", GROWTH)
+    offer = "A study measures the graph at smaller sizes, and forecasts larger ones." * build.has(HAS_RANDOM_FILES)
+    return Card(scaling.title(build), with_remarks(report.count_domains(build), offer), "graph", is_thin=True)
+
+
+def _find_domain(build: OpenBuild, name: str) -> Found | None:
+    build.require(HAS_PAGES)
+    for row in Selection(DOMAINS, build, {"domain": name}).rows(1):
+        linking, linked = row["in_degree"] or 0, row["out_degree"] or 0
+        evidence = f"{counted(row['pages'], 'page')}, and links from {counted(linking, 'domain')}"
+        return Found(address(build, "domain", name), evidence, linking + linked)
+    return None
 
 
 PAGES = Pages(
@@ -27,7 +46,10 @@ PAGES = Pages(
         page_route("domains/", domains.find_domain, "find-domain"),
         page_route("domains/<str:host>/", domains.domain, "domain"),
     ],
-    [Tab("Graph", "graph", HAS_PAGES, _card)],
+    [Tab("Graph", "graph", HAS_PAGES)],
+    cards=[_card],
+    answers={Question.GROWTH: lambda build: _card(build) if build.has(HAS_RANDOM_FILES) else None},
+    finders={DOMAIN: _find_domain},
     targets={"domain": lambda build, _, name: address(build, "domain", name) if DOMAINS.is_in(build) else None},
     suggestions={Names.DOMAINS: Suggestions(DOMAINS)},
     downloads=[Download("graph.graphml", "graphml", "application/graphml+xml", write_graphml, HAS_PAGES)],

@@ -15,6 +15,7 @@ from studies.graph.scaling.degree_fits import DEGREE_FITS
 from studies.graph.scaling.network_tables import COMMUNITIES
 from studies.graph.tables import DOMAINS
 from studies.pages.chapters import Chapter, Exhibit
+from studies.tables.description import dated
 from studies.tables.formatting import counted, sentences
 from studies.tables.selection import Selection
 
@@ -36,7 +37,7 @@ _BOW_TIE_COLUMNS = ["files", "repeat", "bow_tie_core", "bow_tie_in", "bow_tie_ou
 
 def count_domains(build: OpenBuild) -> str:
     count = build.facts["domains"]
-    return f"{counted(count, 'domain')} {'was' if count == 1 else 'were'} crawled or linked to."
+    return dated(build, f"{counted(count, 'domain was', 'domains were')} read or linked to")
 
 
 def top_domains(build: OpenBuild) -> Chapter:
@@ -44,7 +45,7 @@ def top_domains(build: OpenBuild) -> Chapter:
     first, *others = Selection(DOMAINS, build, {}).rows(2, sort="-in_degree") or [{}]
     leader = ""
     if linking := first.get("in_degree"):
-        verb = "ties for" if any(row["in_degree"] == linking for row in others) else "has"
+        verb = "tied for" if any(row["in_degree"] == linking for row in others) else "had"
         leader = f"{first['domain']} {verb} the most links in, from {counted(linking, 'domain')}."
     ranks = ["pagerank"] if build.has(HAS_RANKS) else []
     return Chapter(

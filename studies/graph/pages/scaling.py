@@ -139,13 +139,13 @@ def study(visit: Visit, number: int) -> HttpResponse:
         and page.listing(
             DEGREE_FITS, 2, columns=["verdict", "sentence"], note="Shown: the first repeat." * (run.repeats > 1)
         ),
-        figures=[
+        shapes=[
             page.figure(charts.OVERLAP),
             page.figure(charts.BOW_TIE),
             *([] if DISTANCES in run.lacks else [page.figure(DIAMETER)]),
             page.figure(charts.COMMUNITIES),
-            *(page.figure(charts.TRACES, measure=ranking) for ranking in ("in_degree", "out_degree", "pagerank")),
         ],
+        leaders=[page.figure(charts.TRACES, measure=ranking) for ranking in ("in_degree", "out_degree", "pagerank")],
     )
 
 

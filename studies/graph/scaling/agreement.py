@@ -19,7 +19,7 @@ from studies.graph.scaling.leaders import COMPARED
 from studies.graph.scaling.tables import FILES, REPEAT, describe_setup, study_table
 from studies.tables.declaration import Column, Query, Row, Unit
 from studies.tables.fields import choice_field, integer_field
-from studies.tables.formatting import DRAWN, counted, percent, sentences
+from studies.tables.formatting import DRAWN, counted, percent, sentences, with_remarks
 from studies.tables.reading import fetch_once
 from studies.tables.selection import Selection
 
@@ -165,10 +165,10 @@ def describe_agreement(selection: Selection[TopList, MeasuredRun]) -> str:
         sizes = "these sizes" if len(least) == len(run.sizes) else "the sizes that are measured so far"
         low, high = (percent(end(overlaps[max(least)])) for end in (min, max))
         reached = f"At {counted(max(least), 'file')} it is {low if low == high else f'{low} to {high}'}."
-        return sentences(f"None of {sizes} gives {aim}.", reached, _NOT_ALL)
+        return with_remarks(f"None of {sizes} gives {aim}. {reached}", _NOT_ALL)
     relapse = next((files for files in least if files > enough[0] and files not in enough), None)
     is_one_sample = run.repeats > 1 and enough[0] == selection.basis.build.facts["whole_shards"]
-    return sentences(
+    return with_remarks(
         f"{counted(enough[0], 'file gives', 'files give')} {aim}.",
         "But the dataset has no more files, so those repeats are all the same sample." * is_one_sample,
         f"At {counted(relapse, 'file')} it falls below that again." if relapse else "",

@@ -23,7 +23,8 @@ from studies.pages.page import PageBuilder
 from studies.pages.rows import Link
 from studies.pages.visits import Visit
 from studies.tables.declaration import Row
-from studies.tables.formatting import sentences
+from studies.tables.fields import language_in
+from studies.tables.formatting import sentences, with_remarks
 from studies.tables.parameters import Parameters
 from studies.tables.selection import Selection
 
@@ -57,14 +58,11 @@ def _links(page: PageBuilder, code: str, sizes: list[Row], *others_take: type[Pa
     ends = {end: pages[end].select(LANGUAGE_PAIRS) for end in _SIDES}
     absences = {end: why_unmeasured(pairs) for end, pairs in ends.items()}
     measured = [end for end in _SIDES if not absences[end]]
-    finding = [_describe_totals(languages, sizes)] if measure == "pair_share" else []
-    if measured and not (finding and measured == [*_SIDES]):
-        finding.append(findings.headline(ends[measured[0]]))
+    totals = _describe_totals(languages, sizes) if measure == "pair_share" else ""
+    finding = with_remarks(findings.headline(ends[measured[0]]) if measured else "", totals, *absences.values())
     shown, both_ways = ["pairs", measure, "domains", "lift"], ["pairs", "pair_share", "back_share"]
     return {
-        "finding": "These hosts take no part in language pairs."
-        if code in (UNKNOWN, MIXED)
-        else sentences(*finding, *absences.values()),
+        "finding": "These hosts take no part in language pairs." if code in (UNKNOWN, MIXED) else finding,
         "sizes": [row | {"name": language_name(row["language"])} for row in sizes],
         "filters": pair_filters(page, LinkFilters, beside=others_take),
         "sides": [
@@ -114,7 +112,7 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
     return page.render(
         "languages/pair.html",
         " → ".join(names),
-        findings=[(findings.describe_pair(pairs, row), row) for row in rows],
+        findings=[with_remarks(findings.describe_pair(pairs, row), findings.describe_evidence(row)) for row in rows],
         is_thin=any(row["thin"] for row in rows),
         unmeasured=why_unmeasured(pairs),
         is_suspect=any(paper.CHARSET_ERROR in pairs.presentation.doubts(row) for row in rows),
@@ -133,11 +131,15 @@ def pair(visit: Visit, source: str, target: str) -> HttpResponse:
 def _find_language(visit: Visit, text: str) -> tuple[str, list[Row]]:
     """The code that a URL means, and the dataset's rows for it."""
     if not is_only_a_census(visit.build) and (rows := _rows_of(visit, text)):
-        return code_of(text) or "", rows
+        return _code_in(visit, text), rows
     raise NotFoundError(f"{visit.build.name} has no language with the code or name {text}.")
 
 
 def _rows_of(visit: Visit, text: str) -> list[Row]:
     """One for each of its regions."""
-    code, way = code_of(text), own_values(visit.taking(OfLinks).values, OfLinks)
+    code, way = _code_in(visit, text), own_values(visit.taking(OfLinks).values, OfLinks)
     return [row for row in Selection(LANGUAGES, visit.build, way).rows() if code and covers(code, row["language"])]
+
+
+def _code_in(visit: Visit, text: str) -> str:
+    return language_in(visit.build, code_of(text) or "")

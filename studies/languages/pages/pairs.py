@@ -40,6 +40,7 @@ def of_languages(visit: Visit) -> HttpResponse:
         "Links between languages",
         **_pairs(page, charts.CHORD, charts.MATRIX, opening, _PAPERS_PRESETS if is_the_papers else {}),
         too_small=opening == findings.ALL_PAIRS,
+        bars=findings.opening_chart(build) is charts.PARTNERS and page.figure(charts.PARTNERS),
         paper=paper if is_the_papers else None,
         balance=build.has(HAS_OTHER_LANGUAGES) and page.figure(charts.BALANCE),
         languages=page.listing(
@@ -55,7 +56,10 @@ def of_suffixes(visit: Visit) -> HttpResponse:
         return _reopen(page, opening)
     presets = {"Without .com, .org and .net": opening | {"exclude": "com,org,net"}}
     context = _pairs(page, SUFFIX_CHORD, SUFFIX_MATRIX, opening, presets)
-    return page.render("languages/pairs.html", "Links between top-level domains", **context)
+    source = page.select(SUFFIX_PAIRS).parameters.source
+    return page.render(
+        "languages/pairs.html", f"Links from .{source}" if source else "Links between top-level domains", **context
+    )
 
 
 def pair_filters(

@@ -38,7 +38,7 @@ def languages(build: OpenBuild) -> Chapter:
         findings.headline(CHORD.select(build, filters)),
         [counting, sentences(which, _THIN)] if build.has(HAS_LINKS) else [sentences(_IMPORTED, which)],
         [
-            Exhibit(CHORD, _pair_columns(build), filters),
+            Exhibit(findings.opening_chart(build), _pair_columns(build), filters),
             Exhibit(BALANCE, ["language", "incoming", "outgoing", "pages", "hosts"], {"sort": "-incoming"}, _BALANCE),
         ],
     )

@@ -3,24 +3,36 @@
 from collections.abc import Mapping, Sequence
 
 from ingest.formats.hosts.urls import is_ip_address, site_of_name
+from ingest.kinds.offers import Question
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.pages.addresses import address, own_values
 from studies.pages.declaration import Card, Glossary, Pages, Suggestions, Tab, first_names
 from studies.pages.page import page_route
 from studies.scripts import findings
-from studies.scripts.pages import lists, report, search, sites, third_parties
+from studies.scripts.charts import BREAKDOWNS
+from studies.scripts.pages import finders, lists, report, search, sites, third_parties
+from studies.scripts.tables import cooccurrence
 from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.columns import OWN_DOMAIN
 from studies.scripts.tables.counts import LIBRARIES, SCRIPT_FILES
-from studies.scripts.tables.hosts import SCRIPT_HOSTS
-from studies.scripts.tables.risk import ADVISORIES
+from studies.scripts.tables.hosts import EXPOSED_DOMAINS, SCRIPT_HOSTS, SCRIPT_OWNERS
+from studies.scripts.tables.risk import ADVISORIES, COMPROMISED_HOSTS
 from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 from studies.scripts.tables.third_parties import SITE_THIRD_PARTIES, THIRD_PARTIES, THIRD_PARTY_OWNERS
 from studies.tables.fields import Names
 from studies.tables.only import write_only
 from studies.tables.parameters import join_list
 from studies.tables.selection import Selection
+
+_ENOUGH_DOMAINS = 100  # for the home page to say what sites run
+
+
+def _card(build: OpenBuild) -> Card:
+    build.require(HAS_PAGES)
+    chart = LIBRARIES.chart if LIBRARIES.table.is_in(build) else None
+    is_thin = not chart or build.facts["crawled_domains"] < _ENOUGH_DOMAINS
+    return Card(report.TITLE, findings.headline(build), "scripts", chart, {"by": "domains"}, is_thin)
 
 
 def _file(build: OpenBuild, values: Mapping[str, str], *names: str) -> str:
@@ -70,15 +82,25 @@ PAGES = Pages(
         page_route("scripts/sites/", sites.site_scripts, "sites"),
         page_route("scripts/risk/", sites.risks, "risk"),
     ],
-    [
-        Tab(
-            "JavaScript",
-            "scripts",
-            HAS_PAGES,
-            lambda page: Card(report.TITLE, findings.headline(page.visit.build)),
-            has_chart=lambda build: build.facts.get("pages"),
-        )
-    ],
+    [Tab("JavaScript", "scripts", HAS_PAGES, has_chart=lambda build: build.facts.get("pages"))],
+    cards=[_card],
+    answers={Question.SCRIPTS: _card},
+    finders=finders.FINDERS,
+    tables={
+        "library-search": cooccurrence.TABLES,
+        "library": [chart.table for chart in BREAKDOWNS],
+        "trust": [
+            SCRIPT_HOSTS.table,
+            SCRIPT_OWNERS.table,
+            EXPOSED_DOMAINS,
+            THIRD_PARTIES,
+            THIRD_PARTY_OWNERS,
+            SITE_THIRD_PARTIES,
+        ],
+        "sites": [SITE_SCRIPTS],
+        "risk": [ADVISORIES, COMPROMISED_HOSTS],
+    },
+    families=[search.SEARCHES],
     targets={
         "library": lambda build, _, name: address(build, "library", values={"library": name}),
         "advisories": _advisories,

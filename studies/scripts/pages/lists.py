@@ -6,21 +6,24 @@ from django.http import HttpResponse
 
 from studies.builds.errors import NotFoundError
 from studies.pages.addresses import address, own_values, subject_address
-from studies.pages.caption import split_first_sentence
 from studies.pages.page import PageBuilder
 from studies.pages.visits import Visit
 from studies.scripts import charts, findings
 from studies.scripts.pages.frame import open_page, render
-from studies.scripts.tables import cooccurrence, counts, hosts, risk
+from studies.scripts.tables import counts, hosts, risk
 from studies.scripts.tables.parameters import OneLibrary
 from studies.scripts.tables.top_lists import CategoryFilters, CategoryOptions, ListFilters, sites
 from studies.tables.fields import choice_field
-from studies.tables.intervals import interval_clause
 from studies.tables.parameters import join_list
 
 _DRAWN = [counts.LIBRARIES, hosts.SCRIPT_OWNERS, hosts.SCRIPT_HOSTS]
-_DRAWN_UNLESS_NARROWED = [counts.SCRIPT_FILES, counts.SCRIPT_URLS, counts.SCRIPT_PROTOCOLS]  # which is slow to count
-_LINKED = [counts.WIDGETS, counts.UNRECOGNISED_SCRIPTS]
+_LINKED = [
+    counts.SCRIPT_FILES,
+    counts.SCRIPT_URLS,
+    counts.SCRIPT_PROTOCOLS,
+    counts.WIDGETS,
+    counts.UNRECOGNISED_SCRIPTS,
+]
 
 
 @dataclass(frozen=True)
@@ -33,15 +36,13 @@ class _Opening(CategoryOptions):
 def what_runs(visit: Visit) -> HttpResponse:
     page = open_page(visit := visit.taking(_Opening))
     options, build = _Opening.read(visit.values, visit.build), visit.build
-    drawn = _DRAWN if options.is_narrowed else [*_DRAWN, *_DRAWN_UNLESS_NARROWED]
-    shown = [one for one in drawn if one.parameters is CategoryFilters or not options.category]
-    first, *figures = [page.figure(one.chart, by=options.by) for one in shown]
-    finding, further_findings = split_first_sentence(findings.headline(build, visit.values))
+    shown = [one for one in _DRAWN if one.parameters is CategoryFilters or not options.category]
+    figures = [page.figure(one.chart, by=options.by) for one in shown]
     others = {
         one.title: address(
             build, "chart", one.chart.name, values=own_values(visit.values, ListFilters) | {"by": options.by}
         )
-        for one in (*_DRAWN, *_DRAWN_UNLESS_NARROWED, *_LINKED)
+        for one in (*_DRAWN, *_LINKED)
         if one not in shown and one.table.is_in(build)
     }
     return render(
@@ -50,11 +51,10 @@ def what_runs(visit: Visit) -> HttpResponse:
         "study",
         "What the web runs",
         page.select(counts.LIBRARIES.table).caveats() if counts.LIBRARIES.table.is_in(build) else [],
-        first=first,
         figures=figures,
         others=others,
-        finding=finding,
-        further_findings=further_findings,
+        finding=findings.headline(build, visit.values),
+        dependence=findings.describe_dependence(build, visit.values),
         filters=page.filters(_Opening, fields=("category", "language", "suffix", "by", "q")),
     )
 
@@ -74,10 +74,8 @@ def library(visit: Visit) -> HttpResponse:
         [*libraries.caveats(), *risk.version_caveats(build)],
         companions=page.figure(charts.LIBRARY_COMPANIONS),
         row=row,
-        page_interval=interval_clause(row, "page_share"),
-        domain_interval=interval_clause(row, "domain_share"),
+        finding=findings.describe_library(build, row),
         sites_url=subject_address(build, sites(library=name), {}),
-        ways=findings.describe_ways(row),
         figures=[
             page.figure(chart)
             for chart in charts.BREAKDOWNS
@@ -88,7 +86,7 @@ def library(visit: Visit) -> HttpResponse:
         ),
         advisories=risk.ADVISORIES.is_in(build)
         and page.listing(risk.ADVISORIES, columns=["version", "advisory", "severity", "domains", "link"]),
-        examples=page.listing(cooccurrence.LIBRARY_EXAMPLES, title="Example pages"),
+        examples_url=address(build, "library-search", values={**page.fixed, "show": "examples"}),
         search_url=address(build, "library-search", values=page.fixed),
         majors_url=build.holds(["loads"])
         and address(build, "chart", "top-library-versions", values={"library": name, "major": 1}),

@@ -1,7 +1,6 @@
 """The JavaScript study's chapters of the report."""
 
 from studies.builds.reader import OpenBuild
-from studies.pages.caption import split_first_sentence
 from studies.pages.chapters import Chapter, Exhibit
 from studies.scripts import charts, findings
 from studies.scripts.needs import HAS_RESOURCES
@@ -39,9 +38,9 @@ _RISKS: list[tuple[AnyTable, list[str]]] = [
 
 def what_runs(build: OpenBuild) -> Chapter:
     build.require(LIBRARIES.need)
-    finding, further_findings = split_first_sentence(findings.headline(build))
-    exhibits = [_top(LIBRARIES), _top(SCRIPT_HOSTS, sentences(_HOSTS, further_findings)), _top(SCRIPT_OWNERS, _OWNERS)]
-    return Chapter(TITLE, finding, [_LOADING], exhibits)
+    of_hosts = sentences(_HOSTS, findings.describe_dependence(build))
+    exhibits = [_top(LIBRARIES), _top(SCRIPT_HOSTS, of_hosts), _top(SCRIPT_OWNERS, _OWNERS)]
+    return Chapter(TITLE, findings.headline(build), [_LOADING], exhibits)
 
 
 def third_parties(build: OpenBuild) -> Chapter | None:

@@ -2,11 +2,12 @@
 
 from django.http import HttpResponse
 
-from studies.builds.reader import OpenBuild
 from studies.charts.declaration import Chart
 from studies.pages.addresses import address, own_values, subject_address
+from studies.pages.declaration import Family
 from studies.pages.page import PAGING
 from studies.pages.rows import Link
+from studies.pages.shelves import Choice
 from studies.pages.visits import Visit
 from studies.scripts import charts, findings
 from studies.scripts.pages.frame import open_page, render
@@ -14,33 +15,42 @@ from studies.scripts.tables import cooccurrence, counts
 from studies.scripts.tables.chosen_pages import PageChoice
 from studies.scripts.tables.parameters import Combination, Pairs
 from studies.scripts.tables.search import hints
-from studies.scripts.tables.site_scripts import SITE_SCRIPTS
 from studies.scripts.tables.top_lists import TopList, sites
-from studies.tables.declaration import Row, Table
-from studies.tables.formatting import sentences
-from studies.tables.parameters import join_list, split_list
+from studies.tables.declaration import Row
+from studies.tables.formatting import with_remarks
+from studies.tables.parameters import ParameterError, join_list, split_list
 
-_SWITCH = {"library-search": "Libraries", "file-search": "Files"}
+_COMPANIONS, _EXAMPLES, _ALL = "What else they load", "Example pages", "All pages"
+_VIEWS = {"": _COMPANIONS, "examples": _EXAMPLES, "pages": _ALL}  # by the parameter `show`
+_ROUTES = {"Libraries": "library-search", "Files": "file-search"}
+
+SEARCHES = Family(
+    "Search results",
+    {
+        ("Libraries", _COMPANIONS): cooccurrence.LIBRARY_SEARCH,
+        ("Libraries", _EXAMPLES): cooccurrence.LIBRARY_EXAMPLES,
+        ("Libraries", _ALL): cooccurrence.LIBRARY_PAGES,
+        ("Files", _COMPANIONS): cooccurrence.FILE_SEARCH,
+        ("Files", _EXAMPLES): cooccurrence.FILE_EXAMPLES,
+        ("Files", _ALL): cooccurrence.FILE_PAGES,
+    },
+)
 
 
 def library_search(visit: Visit) -> HttpResponse:
-    return _search(
-        visit, charts.LIBRARY_COMPANIONS, cooccurrence.LIBRARY_EXAMPLES, charts.LIBRARY_MATRIX, counts.LIBRARIES
-    )
+    return _search(visit, "Libraries", charts.LIBRARY_COMPANIONS, charts.LIBRARY_MATRIX, counts.LIBRARIES)
 
 
 def file_search(visit: Visit) -> HttpResponse:
-    return _search(visit, charts.FILE_COMPANIONS, cooccurrence.FILE_EXAMPLES, charts.FILE_MATRIX, counts.SCRIPT_FILES)
+    return _search(visit, "Files", charts.FILE_COMPANIONS, charts.FILE_MATRIX, counts.SCRIPT_FILES)
 
 
 def _search(
-    visit: Visit,
-    companions: Chart[Combination],
-    examples: Table[Combination],
-    matrix: Chart[Pairs],
-    names: TopList,
+    visit: Visit, kind: str, companions: Chart[Combination], matrix: Chart[Pairs], names: TopList
 ) -> HttpResponse:
-    visit, build, route = visit.taking(companions.parameters, "among"), visit.build, companions.table.name
+    visit, build, route = visit.taking(companions.parameters, "among", "show"), visit.build, _ROUTES[kind]
+    if (view := _VIEWS.get(visit.values.get("show", ""))) is None:
+        raise ParameterError("The parameter show is not valid. It must be examples or pages.")
     is_searching = any(split_list(visit.values.get(side, "")) for side in ("having", "lacking"))
     page = open_page(visit.taking(*PAGING) if is_searching else visit)
     selection = companions.select(build, page.values)
@@ -62,16 +72,24 @@ def _search(
 
     context: dict[str, object] = {}
     if is_searching:
-        columns = [key, "pages", "share", "lift"]
+        is_of_one = len(search.having) == 1 and not search.lacking
         context = {
-            "companion_chart": page.figure(companions),
-            "finding": sentences(findings.describe_search(build, search), *said),
-            "lists": _lists(build, search, selection.given),
-            "companions": page.listing(
-                companions.table, 15, paged=True, columns=columns, title="What else they load", actions=narrow
-            ),
-            "examples": page.listing(examples, title="Example pages"),
+            "finding": with_remarks(findings.describe_search(build, search), *said),
+            "views": [
+                Choice(label, address(build, route, values=selection.given | {"show": show}), label == view)
+                for show, label in _VIEWS.items()
+                if SEARCHES.members[kind, label].is_in(build)
+            ],
+            "sites_url": is_of_one and subject_address(build, sites(**{key: search.having[0]}), selection.given),
         }
+        if view == _COMPANIONS:
+            columns = [key, "pages", "share", "lift"]
+            context["figure"] = page.figure(companions)
+            context["listing"] = page.listing(
+                companions.table, 15, paged=True, columns=columns, title=view, actions=narrow
+            )
+        else:
+            context["listing"] = page.listing(SEARCHES.members[kind, view], 15, paged=True, title=view)
     else:
         context["starters"] = page.listing(
             names.table,
@@ -90,17 +108,9 @@ def _search(
         "What runs together",
         [caveat for caveat in selection.caveats() if caveat not in said],
         **context,
-        switch=[(label, address(build, name, values=choice), name == route) for name, label in _SWITCH.items()],
+        switches=[
+            [Choice(label, address(build, name, values=choice), name == route) for label, name in _ROUTES.items()]
+        ],
         filters=filters,
         matrix=page.figure(matrix),
     )
-
-
-def _lists(build: OpenBuild, search: Combination, given: dict[str, str]) -> list[Link]:
-    key = search.items.column
-    is_of_one = len(search.having) == 1 and not search.lacking
-    urls = {
-        "All matching pages": SITE_SCRIPTS.is_in(build) and address(build, "table", f"{key}-pages", values=given),
-        "The sites that load it": is_of_one and subject_address(build, sites(**{key: search.having[0]}), given),
-    }
-    return [Link(text, url) for text, url in urls.items() if url]

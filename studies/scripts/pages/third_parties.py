@@ -22,7 +22,7 @@ from studies.scripts.tables.third_parties import (
     kind_caveats,
 )
 from studies.scripts.tables.top_lists import sites
-from studies.tables.formatting import sentences
+from studies.tables.formatting import sentences, with_remarks
 
 _TITLE = "Whom pages depend on"
 _FIELDS = ("host", "what", "owner", "language", "suffix")
@@ -55,7 +55,7 @@ def third_parties(visit: Visit) -> HttpResponse:
             listings.append(page.listing(SCRIPT_HOSTS.table, sort="-domains"))
         elif (exposed := page.select(EXPOSED_DOMAINS)).count():
             listings.append(page.listing(EXPOSED_DOMAINS))
-            finding, scripts_url = sentences(finding, describe_exposure(exposed)), _scripts_url(page, chosen.host)
+            finding, scripts_url = with_remarks(finding, describe_exposure(exposed)), _scripts_url(page, chosen.host)
         caveats.append(_PLAIN_HTTP)
     compromise = chosen.host and findings.describe_compromise(build, chosen.host)
     return render(
@@ -64,7 +64,7 @@ def third_parties(visit: Visit) -> HttpResponse:
         "hosts",
         _TITLE,
         caveats + (risk.host_caveats(build) if compromise else []),
-        finding=sentences(finding, compromise),
+        finding=with_remarks(finding, compromise),
         lacking=sentences(*lacking),
         filters=open_page(visit).filters(HostChoice, fields=_FIELDS),
         chart=None if chosen.host else page.figure(charts.TOP_OWNERS),
@@ -83,7 +83,7 @@ def _of_scripts_alone(visit: Visit) -> HttpResponse:
     if host:
         compromise = findings.describe_compromise(build, host)
         caveats += risk.host_caveats(build) if compromise else []
-        finding = sentences(describe_exposure(exposed), compromise)
+        finding = with_remarks(describe_exposure(exposed), compromise)
         listings = [page.listing(EXPOSED_DOMAINS, 25, paged=True)]
     else:
         listings = [page.listing(top.table, 15, sort="-domains") for top in (SCRIPT_OWNERS, SCRIPT_HOSTS)]

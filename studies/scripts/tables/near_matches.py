@@ -79,6 +79,9 @@ def host_hint(build: OpenBuild, typed: str, hosts: str = "script_hosts") -> str:
     if fetch_once(build, Query(f"FROM ({listed}) AS listed(name) WHERE name = $typed", {"typed": typed})):
         return ""
     names = f"{_HOSTS.format(hosts=hosts)} UNION ALL {listed}"
-    bare = Query(f"FROM ({names}) WHERE name = $bare AND name <> $typed LIMIT 1", {"typed": typed, "bare": typed.removeprefix("www.")})
+    bare = Query(
+        f"FROM ({names}) WHERE name = $bare AND name <> $typed LIMIT 1",
+        {"typed": typed, "bare": typed.removeprefix("www.")},
+    )
     rows = fetch_once(build, bare) or fetch_once(build, Query(_NEAREST.format(names=names), {"typed": typed}))
     return f"Did you mean {rows[0]['name']}?" if rows else ""

@@ -27,7 +27,7 @@ from studies.series.moves.tables import (
     spelled,
 )
 from studies.tables.declaration import Row
-from studies.tables.formatting import counted, sentences
+from studies.tables.formatting import counted, sentences, with_remarks
 
 _TITLE = "Who moved"
 _ROWS, _SITES = 15, 50
@@ -42,13 +42,16 @@ def moves(visit: Visit) -> HttpResponse:
         library = spelled(both, libraries.parameters.library)
         context |= {
             "back_url": address(visit.build, "compare", values={"with": mention_as_asked(both.others[0])}),
-            "reach": describe_reach(both),
+            "finding": describe_reach(both),
             "limits": describe_limits(both),
         }
         if both.reach.sites:
             charts = [MOVES_CHART, SWITCHES_CHART] if switches.count() else [MOVES_CHART]
             context |= {
-                "finding": sentences(_of_moves(libraries.rows(1), library), _of_switches(switches.rows(2))),
+                "finding": with_remarks(
+                    sentences(_of_moves(both, libraries.rows(1), library), _of_switches(switches.rows(2))),
+                    describe_reach(both),
+                ),
                 "parts": [(page.figure(chart), page.listing(chart.table, _ROWS)) for chart in charts],
             }
     return page.render("series/moves.html", _TITLE, **context)
@@ -83,16 +86,15 @@ def link_to_moves(trend: Series, library: str) -> Link | None:
     return Link(text, address(newer, "moves", values=values))
 
 
-def _of_moves(rows: list[Row], library: str) -> str:
+def _of_moves(both: Moves, rows: list[Row], library: str) -> str:
     if not rows:
-        return f"None of those pages loads {library or 'such a library'}."
-    row = rows[0]
-    counts = f"{counted(row[KEPT], 'site')} kept it, {row[ADDED]:,} added it and {row[DROPPED]:,} dropped it."
-    if library:
-        return f"{library}: {counts}"
-    if not row[ADDED] + row[DROPPED]:
-        return "None of them added or dropped a library that is listed here."
-    return f"No library listed here has more moves than {row['library']}: {counts}"
+        return f"None of the pages that could be compared loads {library or 'such a library'}."
+    row, (older, newer) = rows[0], both.points
+    among = f"From {older} to {newer}, of {counted(both.reach.sites, 'site')} compared"
+    if not (library or row[ADDED] + row[DROPPED]):
+        return f"{among}, none added or dropped a library that is listed here."
+    counts = f"{row[KEPT]:,} kept {library or row['library']}, {row[ADDED]:,} added it and {row[DROPPED]:,} dropped it"
+    return f"{among}, {counts}{'' if library else ': no library listed here had more moves'}."
 
 
 def _of_switches(rows: list[Row]) -> str:
