@@ -21,6 +21,23 @@ _SETTING = re.compile(r"([a-z]+): (.+)")
 _COUNTED = "SELECT {keys}, sum(pages) AS pages, count(DISTINCT domain) AS domains FROM (\n{rows}) GROUP BY {keys}"
 _AS_COUNTED = {"split": "domain", "sums": "pages, domains", "order": "pages DESC"}
 
+# What `-- parts: KEYS` stands for: the same for each top-level domain, in each language and in all, and then the sums.
+_BY_PART = """
+WITH by_language AS (
+    SELECT {keys}, domain, language, sum(pages) AS pages FROM (\n{rows}) GROUP BY {keys}, domain, language
+),
+by_domain AS (
+    SELECT {keys}, domain, language, pages FROM by_language
+    UNION ALL
+    SELECT {keys}, domain, '', sum(pages) FROM by_language GROUP BY {keys}, domain
+)
+SELECT language, split_part(domain, '.', -1) AS tld, {keys}, sum(pages) AS pages, count(*) AS domains
+FROM by_domain GROUP BY language, tld, {keys}
+"""
+_OF_ALL_PARTS = (
+    "SELECT {keys}, sum(pages) AS pages, sum(domains) AS domains FROM {parts} WHERE language = '' GROUP BY {keys}"
+)
+
 
 class SqlFile(NamedTuple):
     path: Path
@@ -39,10 +56,25 @@ class SqlFile(NamedTuple):
 
 @cache
 def product_files() -> list[SqlFile]:
-    files = list(_sql_files("sql/**/*.sql", {"version", "split", "sums", "order", "runs", "counts", "again", "shared"}))
+    settings = {"version", "split", "sums", "order", "runs", "counts", "parts", "again", "shared"}
+    files = [one for file in _sql_files("sql/**/*.sql", settings) for one in _with_parts(file)]
     repeated = [file for file in files if "again" in file.settings]
     names = {file.path.stem for file in files} | {f"{file.path.stem}_{file.settings['again']}" for file in repeated}
     return [*(_again(file, names) for file in repeated), *files]
+
+
+def _with_parts(file: SqlFile) -> list[SqlFile]:
+    """`-- parts: KEYS` makes a second product, NAME_by_part, of which the first is the sum."""
+    if not (keys := file.settings.get("parts")):
+        return [file]
+    by_part = file._replace(
+        path=file.path.with_stem(f"{file.path.stem}_by_part"),
+        comment=f"{file.comment} It is counted by language and top-level domain.",
+        settings=file.settings | _AS_COUNTED | {"order": "language, tld"},
+        sql=_BY_PART.format(keys=keys, rows=file.sql),
+    )
+    whole = _OF_ALL_PARTS.format(keys=keys, parts=f"{file.study}.{by_part.path.stem}")
+    return [by_part, file._replace(settings=file.settings | {"order": _AS_COUNTED["order"]}, sql=whole)]
 
 
 def _again(file: SqlFile, names: Set[str]) -> SqlFile:
@@ -121,10 +153,12 @@ def over_part_of_inputs(products: list[str], given: Mapping[str, str]) -> str:
 
     It is a WITH clause, in which each product has its short name.
     """
-    steps = {name: f"{name} AS NOT MATERIALIZED ({query})" for name, query in given.items()}
+    steps: dict[str, str] = {}
 
     def add(name: str) -> None:
-        if name not in steps:
+        if name in given:
+            steps.setdefault(name, f"{name} AS NOT MATERIALIZED ({given[name]})")
+        elif name not in steps:
             for _, read in _INPUT.findall(sql := _sql_by_name()[name]):
                 add(read)
             steps[name] = f"{name} AS (\n" + _INPUT.sub(r"\1 \2", sql) + "\n)"

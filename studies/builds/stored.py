@@ -32,7 +32,7 @@ class StoredProducts:
 
     def named_in(self, sql: str, prefix: str = "") -> set[str]:
         """All that a query reads. It names each right after FROM or JOIN."""
-        named = re.findall(rf"\b(?:FROM|JOIN)[\s(]+(?=(?:stored\.)?{prefix}(\w+))", sql)
+        named = re.findall(rf"\b(?:FROM|JOIN)[\s(]+(?=(?:stored\.|main\.)?{prefix}(\w+))", sql)
         return set(named) & {*self.products, *self.queries}
 
     def define(self, connection: Connection, names: Collection[str]) -> bool:

@@ -129,12 +129,10 @@ def describe_contacts(build: OpenBuild, chosen: third_parties.HostChoice) -> str
     if not (whole := chosen.totals(build).domains):
         return f"This sample has no {chosen.describe()}."
     kinds, only = third_parties.KINDS, third_parties.counted_kind(build, chosen.what)
-    rows = third_parties.chosen_contacts(build, chosen).applied_to("contacts")
-    by_kind = ", ".join(f"count(DISTINCT domain) FILTER (what = '{what}') AS {what}" for what in kinds)
-    (found,) = fetch_once(build, Query(f"SELECT count(DISTINCT domain) AS total, {by_kind} {rows.sql}", rows.arguments))
+    found = third_parties.count_by_kind(build, chosen)
     whom = chosen.in_words() + (f" for a {kinds[only]}" if only else "")
     of_all = _whole(build, chosen, "domains")
-    if not (total := found["total"]):
+    if not (total := found["any"]):
         unseen = f"None of the {of_all} was seen to load from {whom}, though static HTML can miss it."
         return sentences(*third_parties.host_hints(build, chosen.host)) or unseen
     split = "" if only else ": " + listed([f"{found[what]:,} for a {kinds[what]}" for what in kinds if found[what]])

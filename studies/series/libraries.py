@@ -186,7 +186,8 @@ def _of_a_version(series: Series, build: OpenBuild, version: str) -> Query:
         chosen &= Condition("fact IN ('scripts', 'traits')")
     given = {
         "loads": f"FROM stored_loads WHERE {chosen.sql}",
-        "crawled_domains": "SELECT domain, '' AS domain_group, sum(pages) AS pages FROM layouts GROUP BY domain",
+        "layouts": "FROM main.layouts",
+        "crawled_domains": "SELECT domain, '' AS domain_group, sum(pages) AS pages FROM main.layouts GROUP BY domain",
     }
     steps = over_part_of_inputs(["libraries", "library_spreads"], given)
     return Query(f"WITH stored_loads AS NOT MATERIALIZED (FROM loads) FROM ({steps} {_WHOLE})", chosen.arguments)

@@ -183,5 +183,7 @@ class Selection(Generic[P_co, B_co]):
     def _order(self, sort: str) -> str:
         if sort and self.has(column := self.table.column(self._sorted_by(sort))):
             direction = "ASC" if sort == column.name else "DESC"
+            if self.table.order.startswith(f"{column.name} {direction},"):  # so that both share one run
+                return self.table.order
             return f"{identifier(column.name)} {direction} NULLS LAST, {self.table.order}"
         return self.table.order

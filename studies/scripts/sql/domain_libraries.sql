@@ -1,4 +1,4 @@
--- A row is one library on one domain. src_pages are those on which a WAT file would show it.
+-- A row is one library on one domain.
 -- version: 2
 -- split: domain
 
@@ -8,13 +8,13 @@ WITH counted AS (
         category,
         domain,
         sum(pages) AS pages,
-        sum(if(by_tag, pages, 0)) AS tag_pages,
-        sum(if(is_deferred, pages, 0)) AS deferred_pages,
-        sum(if(is_inline, pages, 0)) AS inline_pages,
-        sum(if(by_markup, pages, 0)) AS markup_pages,
-        sum(if(is_implied, pages, 0)) AS implied_pages,
-        sum(if(in_wat, pages, 0)) AS src_pages
-    FROM scripts.layout_libraries
+        sum(tag_pages) AS tag_pages,
+        sum(deferred_pages) AS deferred_pages,
+        sum(inline_pages) AS inline_pages,
+        sum(markup_pages) AS markup_pages,
+        sum(implied_pages) AS implied_pages,
+        sum(src_pages) AS src_pages
+    FROM scripts.language_libraries
     GROUP BY library, category, domain
 )
 

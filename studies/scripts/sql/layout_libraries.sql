@@ -7,6 +7,7 @@ SELECT
     category,
     layout,
     domain,
+    language,
     pages,
     bool_or(how = 'tag') AS by_tag,
     bool_or(how = 'deferred') AS is_deferred,
@@ -16,4 +17,4 @@ SELECT
     bool_or(in_wat) AS in_wat
 FROM scripts.loads
 WHERE library IS NOT NULL
-GROUP BY library, category, layout, domain, pages
+GROUP BY library, category, layout, domain, language, pages

@@ -1,5 +1,5 @@
--- A row is all the names of one kind that a layout loads, in the form of name_sets. A search reads these if no
--- row of part_totals is its choice of pages.
+-- A row is all the names of one kind that a layout loads, in the form of name_sets. A search reads these if part_sets
+-- lacks its choice of pages.
 -- version: 1
 -- split: domain
 -- order: kind, language, tld, common

@@ -1,7 +1,8 @@
 -- A row is one library on the pages of one language.
 -- version: 1
--- counts: library, language
+-- order: pages DESC
 
-SELECT library, language, layouts.domain, layouts.pages
-FROM scripts.layout_libraries
-JOIN scripts.layouts USING (layout)
+SELECT library, language, sum(pages) AS pages, sum(domains) AS domains
+FROM scripts.libraries_by_part
+WHERE language <> ''
+GROUP BY library, language

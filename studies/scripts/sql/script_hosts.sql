@@ -5,8 +5,9 @@
 SELECT
     host,
     sum(pages) AS pages,
-    count(*) AS domains,
-    100 * count(*) FILTER (WHERE without_integrity > 0) / nullif(count(without_integrity), 0) AS without_integrity_share,
-    100 * count(*) FILTER (WHERE over_http > 0) / nullif(count(over_http), 0) AS over_http_share
-FROM scripts.exposure
+    sum(domains) AS domains,
+    100 * sum(unchecked) / nullif(sum(checkable), 0) AS without_integrity_share,
+    100 * sum(plain) / nullif(sum(tagged), 0) AS over_http_share
+FROM scripts.script_hosts_by_part
+WHERE language = ''
 GROUP BY host

@@ -1,8 +1,8 @@
 -- A row is one company or project behind external script hosts.
 -- version: 1
--- counts: owner
+-- parts: owner
 
-SELECT DISTINCT owner, layout, domain, pages
+SELECT DISTINCT owner, layout, domain, language, pages
 FROM scripts.loads
 JOIN scripts.noted_hosts USING (host)
 WHERE external AND owner IS NOT NULL

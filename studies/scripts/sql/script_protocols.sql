@@ -1,7 +1,7 @@
 -- A row is one way in which script tags name their source.
 -- version: 1
--- counts: protocol
+-- parts: protocol
 
-SELECT DISTINCT protocol, layout, domain, pages
+SELECT DISTINCT protocol, layout, domain, language, pages
 FROM scripts.loads
 WHERE protocol IS NOT NULL

@@ -1,6 +1,6 @@
 -- A row is one host of another domain, with one kind of thing that pages take from it.
 -- version: 1
--- counts: host, host_domain, owner, what
+-- parts: host, host_domain, owner, what
 
-SELECT host, host_domain, owner, what, domain, pages
+SELECT host, host_domain, owner, what, domain, language, pages
 FROM scripts.contacts

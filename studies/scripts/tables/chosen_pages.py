@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from ingest.formats.criteria import Criteria
 from studies.builds.reader import OpenBuild
+from studies.builds.sql_files import over_part_of_inputs
 from studies.crawl.needs import HAS_TEXT
 from studies.tables.declaration import Query
 from studies.tables.fields import host_suffix_field, language_field
@@ -12,7 +13,15 @@ from studies.tables.filters import Condition, equal_to_given
 from studies.tables.parameters import Parameters
 from studies.tables.reading import fetch_once
 
-NARROWING = ("layouts", "loads", "layout_sets", "part_sets", "part_totals")  # the products that a choice reads
+NARROWING = ("layouts", "loads", "layout_sets", "part_sets")  # the products that a choice reads
+# Where a build has one of these, a choice of a language or a top-level domain only adds some of its rows up.
+BY_PART = [
+    f"{name}_by_part"
+    for name in (
+        *("pages", "libraries", "script_hosts", "script_owners", "script_protocols", "widgets"),
+        *("third_parties", "third_party_owners", "contact_kinds"),
+    )
+]
 
 
 class Totals(NamedTuple):
@@ -36,7 +45,7 @@ class PageChoice(Parameters):
 
     @property
     def part(self) -> str | None:
-        """Its name in the products that are counted for each language and each top-level domain, if it is one."""
+        """Its name in `part_sets`, if it is one language or one top-level domain."""
         if self.language and not self.suffix:
             return self.language
         return f".{self.suffix}" if self.suffix and not self.language and "." not in self.suffix else None
@@ -53,8 +62,35 @@ class PageChoice(Parameters):
     def totals(self, build: OpenBuild) -> Totals:
         if not self.is_narrowed:
             return Totals(build.facts["pages"], build.facts["crawled_domains"])
-        rows, domains = self.condition(build).applied_to("layouts"), "count(DISTINCT domain)"
-        if self.part:
-            rows, domains = equal_to_given(part=self.part).applied_to("part_totals"), "coalesce(sum(domains), 0)"
+        if parts := self._stored_parts(build, "pages"):
+            rows, domains = parts.applied_to("pages_by_part"), "coalesce(sum(domains), 0)"
+        else:
+            rows, domains = self.condition(build).applied_to("layouts"), "count(DISTINCT domain)"
         sql = f"SELECT coalesce(sum(pages), 0) AS pages, {domains} AS domains {rows.sql}"
         return Totals(**fetch_once(build, Query(sql, rows.arguments))[0])
+
+    def counted_again(self, build: OpenBuild, products: list[str], rows: Query) -> Query:
+        """The rows, from products that their own SQL has counted among the chosen pages."""
+        if chosen := self._stored_parts(build, products[0]):
+            given = {one: f"SELECT * REPLACE ('' AS language) FROM stored.{one} WHERE {chosen.sql}" for one in BY_PART}
+            given["grouped_pages"] = given["pages_by_part"]
+        else:
+            chosen = self.condition(build)
+            given = {
+                "loads": f"FROM main.loads WHERE {chosen.sql}",
+                "layouts": f"FROM main.layouts WHERE {chosen.sql}",
+                "contacts": f"FROM stored.contacts WHERE {self.condition(build, 'page_host').sql}",
+                "crawled_domains": f"""
+                    SELECT domain, '' AS domain_group, sum(pages) AS pages FROM main.layouts WHERE {chosen.sql}
+                    GROUP BY domain
+                """,
+                "noted_hosts": "FROM host_notes",
+            }
+        return Query(f"{over_part_of_inputs(products, given)} {rows.sql}", {**chosen.arguments, **rows.arguments})
+
+    def _stored_parts(self, build: OpenBuild, product: str) -> Condition | None:
+        build.require(HAS_TEXT if self.language else None)
+        build.require_products(NARROWING)
+        if "." in self.suffix or not build.holds([f"{product}_by_part"]):
+            return None
+        return Condition("language = $language", {"language": self.language}) & equal_to_given(tld=self.suffix)

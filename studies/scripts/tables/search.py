@@ -1,5 +1,6 @@
 """Exact searches over the distinct sets of libraries or files that pages load. name_sets.sql explains their shape."""
 
+from dataclasses import replace
 from itertools import islice
 
 from studies.builds.reader import OpenBuild
@@ -10,7 +11,7 @@ from studies.scripts.tables.parameters import COMMON_NAMES, LIBRARIES, TOP_FILES
 from studies.tables.basis import Basis
 from studies.tables.declaration import Query
 from studies.tables.filters import Condition, equal_to_given
-from studies.tables.reading import fetch_once
+from studies.tables.reading import fetch_columns_once, fetch_once
 
 EXAMPLES = 100
 
@@ -18,8 +19,8 @@ _MOST_HINTS = 5
 
 
 def matching_pages(build: OpenBuild, search: Combination) -> int:
-    sets = _sets(build, search, _matching(build, search))
-    (row,) = fetch_once(build, Query(f"SELECT sum(pages) AS total FROM ({sets.sql})", sets.arguments))
+    sets = _matching_sets(build, search)
+    (row,) = fetch_once(build, replace(sets, sql=f"SELECT sum(pages) AS total FROM ({sets.sql})"))
     return int(row["total"] or 0)
 
 
@@ -88,7 +89,7 @@ def leading_companions_query(basis: Basis, search: Combination) -> Query | None:
         return None
     if _is_for_one_name(search) and having[0] in most_used(build, items, TOP_FILES):
         counted, companions = TOP_FILES, _stored_pairs(items, having[0])
-    elif {*having, *search.lacking} <= _flags(build, items).keys():
+    elif {*having} <= _flags(build, items).keys():
         counted, companions = COMMON_NAMES, _companions(build, search, with_rare=False)
     else:
         return None
@@ -106,7 +107,7 @@ def _measured(basis: Basis, search: Combination, companions: Query, above: int) 
     build, items = basis.build, search.items
     totals = Query(f"SELECT {items.column} AS name, pages FROM {items.counts} WHERE pages > {above:d}")
     if search.is_narrowed:
-        totals = _pages_by_name(_sets(build, search, Condition()), with_rare=not above)
+        totals = _pages_by_name(items, _sets(build, search, Condition()), with_rare=not above)
     sql = f"""
         WITH totals AS ({totals.sql}),
         found AS ({companions.sql})
@@ -121,16 +122,19 @@ def _measured(basis: Basis, search: Combination, companions: Query, above: int) 
         WHERE found.pages > {above:d} AND NOT list_contains($searched::VARCHAR[], name)
     """
     pages = {"dataset_pages": search.totals(build).pages, "matching_pages": matching_pages(build, search)}
-    return Query(sql, {**totals.arguments, **companions.arguments, **pages, "searched": list(search.having)})
+    arguments = {**totals.arguments, **companions.arguments, **pages, "searched": list(search.having)}
+    return Query(sql, arguments, companions.frames)
 
 
 def _companions(build: OpenBuild, search: Combination, *, with_rare: bool) -> Query:
     """Each name with the matching pages that load it. It may read the `totals` of `_measured`."""
-    matching = _matching(build, search)
     if search.having:
-        return _pages_by_name(_sets(build, search, matching), with_rare)
+        return _pages_by_name(search.items, _matching_sets(build, search), with_rare)
+    matching = _matching(build, search)
     # Most sets match a search that only excludes, so this counts the others.
-    others = _pages_by_name(_sets(build, search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare)
+    others = _pages_by_name(
+        search.items, _sets(build, search, Condition(f"NOT ({matching.sql})", matching.arguments)), with_rare
+    )
     sql = f"""
         SELECT name, totals.pages - coalesce(others.pages, 0) AS pages
         FROM totals LEFT JOIN ({others.sql}) AS others USING (name)
@@ -143,7 +147,7 @@ def _stored_pairs(items: Items, name: str) -> Query:
     return Query(sql, {"kind": items.column, "name": name})
 
 
-def _pages_by_name(sets: Query, with_rare: bool) -> Query:
+def _pages_by_name(items: Items, sets: Query, with_rare: bool) -> Query:
     # Adding up each byte of the masks first leaves few values to test against each flag.
     sql = f"""
         WITH masks AS (SELECT common::UBIGINT AS common, sum(pages) AS pages FROM ({sets.sql}) GROUP BY ALL),
@@ -163,7 +167,7 @@ def _pages_by_name(sets: Query, with_rare: bool) -> Query:
         WHERE name <> ''
         GROUP BY name
     """
-    return Query(sql + rare if with_rare else sql, sets.arguments)
+    return Query(sql + rare if with_rare else sql, {**sets.arguments, "kind": items.column}, sets.frames)
 
 
 def _flags(build: OpenBuild, items: Items) -> dict[str, int]:
@@ -184,6 +188,15 @@ def _matching(build: OpenBuild, search: Combination) -> Condition:
         if name not in flags:
             condition &= Condition(f"{negation} contains(rare, $term{number})", {f"term{number}": f"\n{name}\n"})
     return condition
+
+
+def _matching_sets(build: OpenBuild, search: Combination) -> Query:
+    """To find a rare name means to read all sets, and few match. So those are kept for every part of the page."""
+    sets = _sets(build, search, _matching(build, search))
+    if {*search.having} <= _flags(build, search.items).keys():
+        return sets
+    found = fetch_columns_once(build, replace(sets, sql=f"SELECT common, rare, pages {sets.sql} ORDER BY ALL"))
+    return Query("FROM matching_sets", frames={"matching_sets": found})
 
 
 def _sets(build: OpenBuild, search: Combination, condition: Condition) -> Query:

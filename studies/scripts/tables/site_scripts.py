@@ -19,7 +19,7 @@ from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import OneLibrary
 from studies.scripts.tables.version_series import meant_version, of_version
 from studies.tables.basis import Basis
-from studies.tables.declaration import Column, Query, Table, Unit
+from studies.tables.declaration import Column, Query, Row, Table, Unit
 from studies.tables.fields import choice_field, domain_field, flag_field, host_field, site_field, text_field
 from studies.tables.filters import Condition, equal_to_given
 from studies.tables.formatting import sentences
@@ -28,7 +28,8 @@ from studies.tables.reading import fetch_once
 
 _URL_END = 32  # characters
 _MANY_PAGES = 100_000  # below that, counting all the rows is quick
-_FIRST_LAYOUTS = 2000  # their domains have more rows than most readers page through
+# Either gives more rows than most readers page through.
+_FIRST_LAYOUTS, _FIRST_DOMAINS = 2000, 110
 
 _ROWS = f"""
     WITH once_for_each_layout AS (
@@ -170,19 +171,30 @@ def _rows(build: OpenBuild, condition: Condition) -> Query:
     return Query(_ROWS.format(condition=condition.sql, is_part=risk.is_part(build)), condition.arguments)
 
 
+def early_domain(build: OpenBuild) -> str:
+    """Of a large build, one that comes so early by name that the rows up to it are quick to make."""
+    query = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
+    return next((row["domain"] for row in fetch_once(build, query)), "") if build.facts["pages"] >= _MANY_PAGES else ""
+
+
 def _first_rows(basis: Basis, chosen: SiteFilters, sort: str) -> Query | None:
     """Of a large table, those of the first domains."""
-    last = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
-    is_large = not (chosen.domain or chosen.site) and basis.build.facts["pages"] >= _MANY_PAGES
-    if sort or not is_large or not (found := fetch_once(basis.build, last)):
+    build = basis.build
+    if sort or chosen.domain or chosen.site or build.facts["pages"] < _MANY_PAGES:
         return None
-    first = Condition("domain <= $last", {"last": found[0]["domain"]})
-    return _rows(basis.build, _passing(basis.build, chosen) & first)
+    last = _matching_domains(build, chosen)["last"] if chosen.in_words() else early_domain(build)
+    return _rows(build, _passing(build, chosen) & Condition("domain <= $last", {"last": last})) if last else None
+
+
+def _matching_domains(build: OpenBuild, chosen: SiteFilters) -> Row:
+    """Their `count`, and the `last` of the first few by name."""
+    loads = _passing(build, chosen).applied_to("loads")
+    summary = f"count(*) AS count, list_max(min(domain, {_FIRST_DOMAINS})) AS last"
+    return fetch_once(build, Query(f"SELECT {summary} FROM (SELECT DISTINCT domain {loads.sql})", loads.arguments))[0]
 
 
 def count_domains(build: OpenBuild, chosen: SiteFilters) -> int:
-    loads = _passing(build, chosen).applied_to("loads")
-    return int(fetch_once(build, Query(f"SELECT count(DISTINCT domain) AS n {loads.sql}", loads.arguments))[0]["n"])
+    return int(_matching_domains(build, chosen)["count"])
 
 
 def has_subsites(build: OpenBuild) -> bool:

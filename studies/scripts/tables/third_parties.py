@@ -7,7 +7,6 @@ from django import forms
 
 from ingest.formats.hosts.urls import site_of_name
 from studies.builds.reader import OpenBuild
-from studies.builds.sql_files import over_part_of_inputs
 from studies.charts.counted import Counts
 from studies.crawl.needs import HAS_DATES
 from studies.scripts.needs import HAS_RESOURCES, OF_SCRIPTS
@@ -16,7 +15,7 @@ from studies.scripts.tables.caveats import describe_whole, gaps
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, under_host
 from studies.scripts.tables.near_matches import host_hint
-from studies.scripts.tables.site_scripts import without_middle
+from studies.scripts.tables.site_scripts import early_domain, without_middle
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Subject, Table, Unit
 from studies.tables.fields import Names, choice_field, domain_field, host_field, site_field, text_field
@@ -29,7 +28,6 @@ from studies.tables.reading import fetch_once
 KINDS = {"script": "script", "style": "stylesheet", "font": "font", "frame": "frame"}  # in words, by `what`
 READS = ("contacts", "third_parties", "third_party_owners", "known_owners", "known_hosts", "script_hosts", *NARROWING)
 
-_FIRST_CONTACTS = 20_000  # their sites have more rows than most readers page through
 _MADE_FROM = (*OF_SCRIPTS, "resources", OWNER_LIST.name)
 _BY_OWNER = """
     SELECT owner, sum(pages) FILTER (what = $total)::BIGINT AS pages,
@@ -147,11 +145,7 @@ def _caveats(basis: Basis, chosen: PartyChoice) -> list[str]:
 
 
 def _with_shares(build: OpenBuild, chosen: PageChoice, product: str, rows: Query) -> Query:
-    """If pages were chosen, the product that the rows are from is counted again, by its own SQL."""
-    if chosen.is_narrowed:
-        pages = chosen.condition(build, "page_host")
-        recounted = over_part_of_inputs([product], {"contacts": f"FROM stored.contacts WHERE {pages.sql}"})
-        rows = Query(f"{recounted} {rows.sql}", {**pages.arguments, **rows.arguments})
+    rows = chosen.counted_again(build, [product], rows) if chosen.is_narrowed else rows
     return Counts(rows, *chosen.totals(build)).with_shares(intervals=False)
 
 
@@ -182,10 +176,24 @@ def _sites(basis: Basis, chosen: SiteChoice, *more: Condition) -> Query:
 
 def _first_sites(basis: Basis, chosen: SiteChoice, sort: str) -> Query | None:
     """Of a large table, the rows of the first sites."""
-    last = Query(f"SELECT site FROM contacts ORDER BY site LIMIT 1 OFFSET {_FIRST_CONTACTS}")
-    if sort or chosen.site or chosen.domain or not (found := fetch_once(basis.build, last)):
+    if sort or chosen.site or chosen.domain or not (last := early_domain(basis.build)):
         return None
-    return _sites(basis, chosen, Condition("site <= $last", {"last": found[0]["site"]}))
+    return _sites(basis, chosen, Condition("site <= $last", {"last": last}))
+
+
+def count_by_kind(build: OpenBuild, chosen: HostChoice) -> dict[str, int]:
+    """The domains that contact any of the chosen hosts, and under `any` those that do for any kind that counts."""
+    only = counted_kind(build, chosen.what)
+    if chosen.host or chosen.q or not build.holds(["contact_kinds"]):
+        rows = chosen_contacts(build, chosen).applied_to("contacts")
+        by_kind = "SELECT coalesce(what, 'any') AS what, count(DISTINCT domain) AS domains"
+        rows = replace(rows, sql=f"{by_kind} {rows.sql} GROUP BY ROLLUP (what)")
+    else:
+        product = "third_party_owners" if chosen.owner else "contact_kinds"
+        rows = equal_to_given(owner=chosen.owner).applied_to(product)
+        rows = chosen.counted_again(build, [product], rows) if chosen.is_narrowed else rows
+    found = {row["what"]: row["domains"] for row in fetch_once(build, rows)}
+    return {what: found.get(what, 0) for what in KINDS} | {"any": found.get(only or "any", 0)}
 
 
 def _present_sites(basis: Basis, _: Parameters) -> Presentation:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from studies.builds.reader import OpenBuild
-from studies.builds.sql_files import over_part_of_inputs
 from studies.charts.counted import DOMAINS, CountedTable, CountOptions, Counts
 from studies.scripts.tables.categories import category_field, describe_categories, of_categories
 from studies.scripts.tables.caveats import script_caveats
@@ -57,22 +56,12 @@ class TopList(CountedTable):
     caveats: Callable[[Basis, Any], Sequence[str]] = script_caveats
 
     def counts(self, build: OpenBuild, filters: ListFilters) -> Counts:
-        rows = self._recounted(build, filters) if filters.is_narrowed else super().counts(build, filters).rows
+        rows = super().counts(build, filters).rows
+        rows = filters.counted_again(build, self.products, rows) if filters.is_narrowed else rows
         if filters.category:
             kept = of_categories(filters.category)
             rows = Query(f"FROM ({rows.sql}) WHERE {kept.sql}", {**rows.arguments, **kept.arguments})
         return Counts(rows, *filters.totals(build))
-
-    def _recounted(self, build: OpenBuild, filters: ListFilters) -> Query:
-        chosen = filters.condition(build)
-        given = {
-            "loads": f"FROM main.loads WHERE {chosen.sql}",
-            "crawled_domains": f"""
-                SELECT domain, '' AS domain_group, sum(pages) AS pages FROM layouts WHERE {chosen.sql} GROUP BY domain
-            """,
-            "noted_hosts": "FROM host_notes",
-        }
-        return Query(f"{over_part_of_inputs(self.products, given)} {self.rows_sql}", chosen.arguments)
 
     def is_costly(self, filters: ListFilters) -> bool:
         return filters.is_narrowed
