@@ -91,6 +91,6 @@ class PageChoice(Parameters):
     def _stored_parts(self, build: OpenBuild, product: str) -> Condition | None:
         build.require(HAS_TEXT if self.language else None)
         build.require_products(NARROWING)
-        if "." in self.suffix or not build.holds([f"{product}_by_part"]):
+        if "." in self.suffix or not build.holds(["pages_by_part", f"{product}_by_part"]):
             return None
         return Condition("language = $language", {"language": self.language}) & equal_to_given(tld=self.suffix)
