@@ -37,6 +37,8 @@ def run(bench):
         report.at_most(label, f"{whole:,.1f} against {tenth:,.1f}", whole / tenth, 12)
 
     in_fresh_process(visits.compare_latency, "whole", "real")
+    for name in ("real", "whole"):
+        in_fresh_process(visits.time_interfaces, name)
     in_fresh_process(visits.time_groups_and_moves, "whole", "tenth")
     in_fresh_process(visits.compare_search, "whole", bench.folder)
 

@@ -1,8 +1,12 @@
 """What a visitor waits for, in wall time: pages and charts, and the library search."""
 
+import subprocess
+import sys
 import time
 from functools import partial
+from pathlib import Path
 from statistics import median
+from urllib.parse import urlencode, urljoin
 
 import numpy as np
 
@@ -10,6 +14,7 @@ from tests.benchmarks import report
 from tests.benchmarks.jobs import start_django
 
 _ROUNDS = 3
+_MANAGE = Path(__file__).parents[2] / "manage.py"
 _PAGES = [
     "",
     "languages/",
@@ -23,24 +28,46 @@ _PAGES = [
     "scripts/files/",
     "scripts/trust/",
 ]
-# These count their answer when they are asked, so no target for precomputed pages covers them.
+# These count their answer when they are asked.
 _LOOK_UPS = [
+    "/",
+    "/search/?q=Polish",
+    "/search/?q={domain}",
+    "/search/?q=.ru",
     "domains/{domain}/",
     "scripts/library/?library=jQuery",
     "scripts/libraries/?having=jQuery",
     "scripts/libraries/?lacking=jQuery",
+    "scripts/libraries/?having=jQuery&language=en",
     "scripts/files/?having=jquery.min.js",
     "scripts/files/?lacking=jquery.min.js",
-    "scripts/libraries/?having=jQuery&language=en",
+    "scripts/files/?having=jquery.min.js,bootstrap.min.js",
+    "scripts/files/?having={rare_file}",
     "scripts/files/?having=jquery.min.js&language=de",
     "scripts/files/?having=jquery.min.js&suffix=com",
     "scripts/?language=de",
+    "scripts/?language=en&suffix=com",
+    "scripts/?suffix=co.uk",
+    "scripts/trust/?language=en",
     "scripts/trust/?host=googleapis.com",
     "scripts/sites/",
+    "scripts/sites/?library=jQuery&version=1.12.4",
+    "scripts/risk/",
+    "top-script-files/?language=de",
     "groups/sites/?by=language&group=en&category=tracking",
     "groups/sites/{domain}/",
-    "scripts/sites/?library=jQuery&version=1.12.4",
 ]
+# One of each study, to be had through every interface.
+_TABLES = {
+    "language-pairs": {"source": "pl"},
+    "shared-sites": {"focus": "fr"},
+    "libraries": {"language": "ru"},
+    "library-search": {"having": "Swiper"},
+    "third-parties": {"what": "font"},
+    "groups": {"by": "suffix", "owner": "Meta"},
+    "scaling": {},
+    "domains": {"q": "77"},
+}
 _GROUPS = ["groups/", "groups/?by=suffix&owner=Google", "groups/?by=type&library=jQuery&host=googleapis.com"]
 _MOVES = ["compare/moves/?other={other}", "compare/moves/sites/?other={other}&library=jQuery&move=kept"]
 _SEARCHES = [
@@ -86,9 +113,34 @@ def compare_latency(large, small):
         report.note(f"/{route}", _both(median(ours[route]), median(baseline[route])))
     for route in _LOOK_UPS:
         try:
-            report.note(f"/{route}", _both(*(median(_latencies(name, [route])[route]) for name in (large, small))))
+            slow, usual = (median(_latencies(name, [route])[route]) for name in (large, small))
+            report.at_most(f"/{route.lstrip('/')}", _both(slow, usual), slow, 1, " s")
         except RefusedError as error:
             report.note(f"/{route}", str(error))
+
+
+def time_interfaces(name):
+    """The command's time includes its start. A script pays that once."""
+    start_django()
+    from django.core.cache import cache
+
+    import crawl_atlas
+
+    def in_python(table, values):
+        cache.clear()
+        dataset.table(table, **values)
+
+    report.heading(f"Interfaces to {name}: milliseconds, uncached, for the page, the CSV, the command and Python")
+    dataset = crawl_atlas.open(name)
+    for table, values in _TABLES.items():
+        routes = [f"tables/{table}/?{urlencode(values)}", f"{table}.csv?{urlencode(values)}"]
+        command = [sys.executable, _MANAGE, "export", name, table, *(f"{key}={one}" for key, one in values.items())]
+        times = [
+            *(times[0] for times in _latencies(name, routes).values()),  # a second download is from the cache
+            median(_timings(partial(subprocess.run, command, check=True, stdout=subprocess.DEVNULL))),
+            median(_timings(partial(in_python, table, values))),
+        ]
+        report.note(table, ", ".join(f"{1000 * one:,.0f}" for one in times))
 
 
 def time_groups_and_moves(name, other):
@@ -135,15 +187,20 @@ def _latencies(name, routes):
     from django.test import Client
 
     from studies.graph.tables import DOMAINS
+    from studies.scripts.tables.counts import SCRIPT_FILES
     from studies.tables.selection import Selection
     from studies.versions.access import open_build
 
     build, client = open_build(name, sees_private=True), Client(headers={"host": "localhost"})
-    subjects = {"study": build.row.runs.last().pk, "domain": Selection(DOMAINS, build, {}).rows(1)[0]["domain"]}
+    subjects = {
+        "study": build.row.runs.last().pk,
+        "domain": Selection(DOMAINS, build, {}).rows(1)[0]["domain"],
+        "rare_file": Selection(SCRIPT_FILES.table, build, {}).rows(1, offset=500)[0]["file"],
+    }
 
     def visit(route):
         cache.clear()
-        response = client.get(f"/d/{name}/{route.format(**subjects)}", follow=True)
+        response = client.get(urljoin(f"/d/{name}/", route.format(**subjects)), follow=True)
         if response.status_code != 200:
             raise RefusedError(f"status {response.status_code} from {name} for /{route}")
 

@@ -7,10 +7,11 @@ AXE_OPTIONS = {"resultTypes": ["violations"], "preload": {"assets": ["media"]}}
 PAGES = [
     "/",
     "/methods/",
+    "/search/?q=Basque",
+    "/d/demo/languages/de/?searched=de",
     "/d/demo/",
     "/d/demo/languages/",
     "/d/demo/languages/?min_share=100",
-    "/d/demo/languages/de/",
     "/d/demo/languages/de/en/",
     "/d/demo/census/",
     "/d/demo/graph/",
@@ -50,6 +51,7 @@ def test_a_page_is_accessible_and_fits_its_screen(used_page, path, width, theme)
     page.set_viewport_size({"width": width, "height": 850})
     page.emulate_media(color_scheme=theme)
     assert page.goto(path).status == 200
+    page.evaluate("document.querySelectorAll('details.fold').forEach((fold) => (fold.open = true))")
     assert serious_violations(page) == []
     assert page.evaluate("document.documentElement.scrollWidth") <= width
 

@@ -3,10 +3,17 @@ import pytest
 
 @pytest.mark.parametrize(
     ("path", "selector", "font"),
-    [("/", ".lead", "DejaVu Sans"), ("/", ".offers code", "DejaVu Sans Mono"), ("/admin/", "label", "DejaVu Sans")],
+    [
+        ("/", ".lead", "Inter"),
+        ("/", "h1", "Noto Serif"),
+        ("/methods/", "code", "DejaVu Sans Mono"),
+        ("/admin/", "label", "DejaVu Sans"),
+    ],
 )
-def test_text_is_in_the_tests_own_fonts_whatever_the_machine_has(page, path, selector, font):
+def test_text_is_in_the_shipped_fonts_or_the_tests_own_whatever_the_machine_has(page, path, selector, font):
     page.goto(path)
+    page.evaluate("document.querySelectorAll('details').forEach((one) => (one.open = true))")
+    page.evaluate("document.fonts.ready")
     tools = page.context.new_cdp_session(page)
     root = tools.send("DOM.getDocument")["root"]["nodeId"]
     tools.send("CSS.enable")

@@ -37,3 +37,26 @@ def test_a_page_that_polls_keeps_its_open_menu_and_its_focus(page):
     expect(menu).to_be_focused()
     expect(page.get_by_label("BibTeX").first).to_be_visible()
     page.unroute_all(behavior="ignoreErrors")
+
+
+def test_escape_closes_a_menu_and_gives_it_the_focus(page):
+    page.goto("/d/demo/chord/")
+    menu = page.locator("summary", has_text="Cite").first
+    menu.press("Enter")
+    page.get_by_label("BibTeX").press("Escape")
+    expect(page.get_by_label("BibTeX")).to_be_hidden()
+    expect(menu).to_be_focused()
+
+
+def test_arrows_move_through_a_matrix_by_direction(page):
+    def pair_after(key):
+        page.keyboard.press(key)
+        return page.evaluate("document.activeElement.ariaLabel").partition(":")[0]
+
+    page.goto("/d/paper/language-matrix/")
+    page.locator(".focusable path[aria-label^='German to English']").focus()
+    keys = ["ArrowRight", "ArrowLeft", "ArrowLeft", "ArrowUp", "ArrowDown"]
+    assert list(map(pair_after, keys)) == [
+        *("German to Dutch", "German to English", "German to English"),
+        *("Dutch to German", "German to Dutch"),
+    ]

@@ -4,6 +4,13 @@ from itertools import pairwise
 import pytest
 from playwright.sync_api import expect
 
+CUT_NUMBERS = """(chart) => {
+  const edges = [chart, chart.querySelector(".left_cover path")].map((one) => one.getBoundingClientRect().right);
+  const isCut = ({ left, right }) => edges.some((edge) => left < edge - 1 && edge + 1 < right);
+  const shown = [...chart.querySelectorAll(".numbers text:not([opacity='0'])")];
+  return shown.filter((text) => isCut(text.getBoundingClientRect())).map((text) => text.textContent);
+}"""
+
 
 @pytest.fixture
 def phone(new_page):
@@ -17,18 +24,17 @@ def is_whole_in(inner, outer):
 
 def test_a_wide_table_says_so_shows_its_links_and_doubts_and_has_no_towering_rows(phone):
     phone.goto("/d/demo/scripts/files/?having=jquery.min.js")
-    examples, companions = (
-        phone.locator(f"[data-part='table {title}']") for title in ("Example pages", "What else they load")
-    )
-    expect(examples.get_by_text("Scroll sideways")).to_be_visible()
-    assert max(row.bounding_box()["height"] for row in examples.locator("tbody tr").all()) < 120
+    companions = phone.locator("[data-part='table What else they load']")
     assert is_whole_in(companions.get_by_text("without").first, companions.locator(".scroller"))
-    phone.set_viewport_size({"width": 1280, "height": 800})
-    expect(examples.get_by_text("Scroll sideways")).to_be_hidden()
+    phone.goto("/d/demo/scripts/files/?having=jquery.min.js&show=examples")
+    assert max(row.bounding_box()["height"] for row in phone.locator(".listing tbody tr").all()) < 150
 
-    phone.set_viewport_size({"width": 390, "height": 800})
     phone.goto("/d/demo/graph/")
-    expect(phone.locator(".panel", has_text="Studies so far").get_by_text("Scroll sideways")).to_be_visible()
+    hint = phone.locator(".panel", has_text="Top domains").get_by_text("Scroll sideways")
+    expect(hint).to_be_visible()
+    phone.set_viewport_size({"width": 1280, "height": 800})
+    expect(hint).to_be_hidden()
+    phone.set_viewport_size({"width": 390, "height": 800})
     phone.goto("/d/demo/tables/language-pairs/?sort=domains")
     row = phone.locator("tbody tr").first
     remarks = [row.locator(".badge", has_text="thin"), row.get_by_role("link", name="evidence")]
@@ -44,12 +50,17 @@ def test_a_heat_map_has_all_its_numbers_and_keeps_its_row_names_when_scrolled(ph
     drawn = phone.locator(".chart")
     expect(phone.locator(".figure").get_by_text("Scroll sideways")).to_be_visible()
     numbers = drawn.locator(".numbers text").all_text_contents()
-    assert len(numbers) == drawn.locator(".focusable path").count() > 20
-    assert all(re.fullmatch(r"[<>]?\d+", number) for number in numbers)
-    drawn.evaluate("chart => (chart.scrollLeft = 999)")
+    assert len(numbers) == drawn.locator(".focusable path[fill-opacity='1']").count() > 20
+    assert all(re.fullmatch(r">?\d+", number) for number in numbers)
+    assert drawn.evaluate(CUT_NUMBERS) == []
+    drawn.evaluate("chart => (chart.scrollLeft = 47)")
     name = drawn.locator(".rows_kept_in_view text").first
     expect(name).to_be_visible()
     assert is_whole_in(name, drawn)
+    assert drawn.evaluate(CUT_NUMBERS) == []
+    drawn.evaluate("chart => scrollBy(0, chart.getBoundingClientRect().top + 150)")
+    expect(drawn.locator(".columns_kept_in_view text").nth(5)).to_be_attached()
+    assert all(0 <= one.bounding_box()["y"] < 120 for one in drawn.locator(".columns_kept_in_view text").all())
     phone.set_viewport_size({"width": 1280, "height": 800})
     expect(phone.locator(".figure").get_by_text("Scroll sideways")).to_be_hidden()
 
@@ -73,3 +84,16 @@ def test_lines_are_named_at_their_ends_and_no_name_covers_another(phone):
     boxes = sorted((name.bounding_box() for name in names.all()), key=lambda box: box["y"])
     assert all(upper["y"] + upper["height"] <= lower["y"] for upper, lower in pairwise(boxes))
     assert all(is_whole_in(name, phone.locator(".chart")) for name in names.all())
+
+
+@pytest.mark.parametrize(
+    "chart", ["demo/chord/", "babel/chord/?same=0", "babel/chord/?exclude=en&ribbons=100&size=share"]
+)
+@pytest.mark.usefixtures("site_with_babel")
+def test_a_chords_names_are_whole_and_large_enough(phone, chart):
+    phone.goto(f"/d/{chart}")
+    names = phone.locator(".chart text")
+    expect(names.nth(10)).to_be_visible()
+    assert min(names.evaluate_all("all => all.map((one) => parseFloat(one.getAttribute('font-size')))")) >= 10
+    assert [name for name in names.all_text_contents() if "…" in name] == []
+    assert all(is_whole_in(name, phone.locator(".chart svg")) for name in names.all())

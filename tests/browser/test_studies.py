@@ -18,7 +18,7 @@ def test_staff_sample_one_language_open_it_and_take_a_slice(staff_page):
     expect(page.locator("#estimate")).to_contain_text("about 80 requests")
     page.get_by_role("button", name="Start").click()
     expect(page.locator("#chosen")).to_contain_text("up to 3 pages in German from each of 20 domains")
-    expect(page.locator("[data-chart=chord]")).to_contain_text("German")
+    expect(page.locator("[data-part='chart language-partners']")).to_contain_text("Whom German links to")
 
     page.go_back()
     page.get_by_role("link", name="Take a slice").click()
@@ -88,16 +88,16 @@ def test_a_search_for_three_libraries_is_completed_narrowed_and_exported(page):
     page.get_by_label("With all of").fill("JQUERY, bootstrap")
     page.get_by_label("And none of").fill("swiper")
     page.get_by_role("button", name="Search").click()
-    expect(page.locator("#finding")).to_contain_text("load jQuery and Bootstrap but not Swiper")
+    expect(page.locator("#finding")).to_contain_text("loaded jQuery and Bootstrap but not Swiper")
 
     with page.expect_download() as download:
         page.locator(".listing", has_text="What else they load").get_by_role("link", name="CSV").click()
     saved = parse_csv(download.value.path().read_bytes())
-    expect(page.locator("#finding")).to_contain_text(f"{int(saved[0]['matching_pages']):,} pages")
+    expect(page.locator("#finding")).to_contain_text(f", {int(saved[0]['matching_pages']):,} of the")
     assert not {"jQuery", "Bootstrap", "Swiper"} & {row["library"] for row in saved}
 
     page.get_by_role("button", name=f"with {saved[0]['library']}", exact=True).click()
-    expect(page.locator("#finding")).to_contain_text(f"{int(saved[0]['pages']):,} pages")
+    expect(page.locator("#finding")).to_contain_text(f", {int(saved[0]['pages']):,} of the")
 
 
 def test_old_results_do_not_stay_under_a_refused_search_and_the_switch_keeps_the_language(new_page):
@@ -114,3 +114,38 @@ def test_old_results_do_not_stay_under_a_refused_search_and_the_switch_keeps_the
     page.faults.clear()
     page.get_by_role("link", name="Files", exact=True).click()
     expect(page).to_have_url(re.compile(r"/scripts/files/\?language=German$"))
+
+
+def test_the_tabs_work_over_a_refused_name(page):
+    page.goto("/d/demo/scripts/libraries/")
+    page.get_by_label("With all of").fill("no such thing")
+    page.keyboard.press("Enter")
+    expect(page.locator("[data-problem]")).to_contain_text("No rule and no page knows")
+    page.get_by_role("link", name="Known risks").click()
+    expect(page).to_have_url(re.compile("/scripts/risk/$"))
+    assert all("400" in fault for fault in page.faults)
+    page.faults.clear()
+
+
+def test_a_field_that_was_just_left_waits_for_the_next(page):
+    page.clock.install()
+    page.goto("/d/demo/scripts/libraries/")
+    page.clock.pause_at(page.evaluate("Date.now() / 1000 + 60"))
+    page.get_by_label("With all of").press_sequentially("jQuery")
+    page.keyboard.press("Tab")
+    page.keyboard.type("R")
+    page.clock.run_for(5000)
+    page.clock.resume()
+    page.keyboard.type("eact\n")
+    expect(page.locator("#finding")).to_contain_text("jQuery but not React")  # and no request was refused
+
+
+def test_the_reason_for_a_refused_study_is_in_view_and_no_older_result_is(new_page):
+    page = new_page(viewport={"width": 390, "height": 800})
+    page.goto("/d/demo/graph/")
+    page.get_by_label("Sample sizes").fill("1,999")
+    page.get_by_role("button", name="Run the study").click()
+    expect(page.get_by_role("alert")).to_contain_text("999 files is more than")
+    expect(page.get_by_role("alert")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".finding:visible, [data-chart]")).to_have_count(0)
+    assert page.faults.pop().endswith("400 (Bad Request)")

@@ -69,9 +69,11 @@ def test_copy_link_embed_and_cite_have_the_typed_filter(page):
 
 def test_links_and_marks_lead_on_with_the_typed_filter(page):
     languages = part(page, "table Languages")
+    page.get_by_text("Each language's links in and out").click()
     languages.get_by_role("link", name="German").click()
     expect(page).to_have_url(re.compile("/languages/de/.*exclude=en"))
     before = page.locator("#finding").inner_text()
+    page.get_by_text("Its links in figures").click()
     retype(page, "fr")
     part(page, "table Outgoing").get_by_role("link", name="Full table").click()
     expect(page).to_have_url(re.compile("/tables/language-pairs/.*exclude=fr"))
@@ -86,6 +88,7 @@ def test_links_and_marks_lead_on_with_the_typed_filter(page):
     expect(page.locator("#finding")).not_to_have_text(before)
 
     page.goto(START)
+    page.get_by_text("Each language's links in and out").click()
     retype(page, "en")
     page.locator("[data-chart=language-balance] path[aria-label^='German, Incoming']").click()
     expect(page).to_have_url(re.compile("/languages/de/.*exclude=en"))

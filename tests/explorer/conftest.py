@@ -1,5 +1,8 @@
 import pytest
 from django.contrib.auth.models import Permission, User
+from django.db.models import Q
+
+from studies.versions.access import visible_datasets
 
 
 @pytest.fixture
@@ -12,3 +15,17 @@ def staff_who_may(visitor, name):
         return visitor
 
     return sign_in
+
+
+@pytest.fixture
+def only_these(name, monkeypatch):
+    """Leaves the home page and the search with the datasets that are named, and those of this test."""
+
+    def keep(*names):
+        def visible(sees_private):
+            return visible_datasets(sees_private).filter(Q(name__in=names) | Q(name__startswith=name))
+
+        for module in ("home", "candidates", "babel_import", "import_buttons"):
+            monkeypatch.setattr(f"explorer.web.{module}.visible_datasets", visible)
+
+    return keep

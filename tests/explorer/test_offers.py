@@ -28,7 +28,7 @@ from tests.support.web_graphs import CRAWL
 SAMPLE, SITES, CENSUS, WEB, DOMAINS, FILES = (
     all_kinds()[name].request.offer for name in ("sample", "sites", "census", "graph", "domain_graph", "files")
 )
-OFFERS = [SAMPLE, SITES, WEB, CENSUS, DOMAINS, FILES, STATISTICS, BABEL]
+OFFERS = [STATISTICS, BABEL, SAMPLE, SITES, CENSUS, FILES, WEB, DOMAINS]
 ADD = "/admin/ingest/dataset/add"
 
 
@@ -51,13 +51,26 @@ def test_staff_get_buttons_and_visitors_commands(staff, visitor, no_babel):
     ]
 
 
+def test_the_ways_are_offered_by_question_and_by_wait(visitor):
+    page = visitor.get("/")
+    assert texts(page, ".ways thead th") == ["To learn", "In seconds", "In minutes", "In hours"]
+    assert texts(page, ".ways tbody tr:nth-child(5) > *") == [
+        *("How large is a language's web?", "Languages since 2018", "A census of languages", "The whole web"),
+    ]
+    document = BeautifulSoup(page.text, "html.parser")
+    assert {link["href"][1:] for link in document.select(".ways a")} == {
+        one["id"] for one in document.select(".offers > li")
+    }
+    assert all(offer.wait.removeprefix("In ").removesuffix("s") in offer.time for offer in OFFERS)
+
+
 def test_each_command_is_valid_and_none_publishes_what_is_ones_own():
     public = []
     for offer in OFFERS:
         command, *arguments = shlex.split(offer.command)
         if load_command_class("explorer", command).create_parser("", command).parse_args(arguments).public:
             public.append(offer)
-    assert public == [SAMPLE, WEB, CENSUS, DOMAINS, STATISTICS, BABEL]
+    assert public == [STATISTICS, BABEL, SAMPLE, CENSUS, WEB, DOMAINS]
 
 
 def test_the_readme_states_the_same_costs():
@@ -115,7 +128,8 @@ def test_staff_import_the_paper_in_one_click(staff, stand_in, configure, no_babe
     assert keyed(work_on(Dataset.objects.get(name=name)), "language-pairs", "source target", "pairs") == {
         ("de", "en"): 5
     }
-    assert texts(staff.get("/"), ".offers .button")[-1] == "Open Babel 2012"
+    assert texts(staff.get("/"), ".offers .button")[1] == "Open Babel 2012"
+    assert Dataset.objects.get(name=name).about.title == "Babel 2012"
 
 
 def test_the_button_neither_replaces_nor_publishes_a_dataset_of_that_name(
@@ -124,6 +138,6 @@ def test_the_button_neither_replaces_nor_publishes_a_dataset_of_that_name(
     stand_in.files["counts.tsv"] = b"de\ten\t5\n"
     configure(ATLAS_BABEL_URL=f"{stand_in.url}/counts.tsv")
     import_pairs(name, Source(str(*write_files(tmp_path, {"mine.csv": b"de,en,1"}))), public=False, patience=1)
-    assert texts(staff.get("/"), ".offers .button")[-1] == "Import Babel 2012"
+    assert texts(staff.get("/"), ".offers .button")[1] == "Import Babel 2012"
     assert f"Another dataset is named {name}" in staff.post("/import-babel").text
     assert Dataset.objects.values_list("public", "particulars__source").get(name=name) == (False, "mine.csv")

@@ -92,7 +92,7 @@ def test_a_pair_leads_to_its_pages(visitor, known):
     evidence = rows(known[1], "pair-hosts")[0]
     page = visitor.get(f"/d/{known[1]}/languages/{evidence['source']}/{evidence['target']}/")
     assert f'href="{evidence["example"]}"' in page.text
-    assert "The most linked host accounts for" in text_of(page)
+    assert "The most linked host has" in text_of(page)
 
 
 def test_the_search_box_leads_to_a_domain_or_to_the_names_that_match(visitor, demo):

@@ -5,7 +5,7 @@ import pytest
 _SLOW_FOLDERS = ("browser", "fleet", "spark")
 # Each goes to one process, and they start first. Most share a site, or the datasets of `tests.support.datasets`.
 # Fleet tests mostly wait, so one at a time runs beside the others from the start.
-_GROUPED_FOLDERS = ("fleet", "explorer", "spark", "studies", "browser")
+_GROUPED_FOLDERS = ("fleet", "explorer", "spark", "studies", "packs", "browser")
 
 
 def pytest_configure(config):

@@ -14,10 +14,11 @@ def assert_cells(picture, table, down, across, share):
     shown = {(nearest(1, position(text)), nearest(0, position(text))): text.text for text in picture.marks("numbers")}
     stated = {(table.readable(row, down), table.readable(row, across)): row[share] for row in table.rows()}
     assert len(stated) > 5
-    assert shown.keys() == stated.keys()
-    for cell, value in stated.items():
-        assert value < 1 if shown[cell] == "<1" else float(shown[cell]) == pytest.approx(value, abs=0.5), cell
-    lightness = [sum(numbers_in(cell.get("fill"))) for cell in picture.marks()]
+    assert shown.keys() == {cell for cell, value in stated.items() if value >= 1}
+    assert len(picture.marks()) == len(stated)
+    for cell, text in shown.items():
+        assert float(text) == pytest.approx(stated[cell], abs=0.5), cell
+    lightness = [sum(numbers_in(cell.get("fill"))) for cell in picture.marks() if cell.get("fill-opacity") == "1"]
     by_value = [light for _, light in sorted(zip(map(stated.get, shown), lightness, strict=True))]
     assert by_value == sorted(lightness, reverse=True)
     picture.assert_is_as_reviewed()

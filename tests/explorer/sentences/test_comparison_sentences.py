@@ -88,7 +88,8 @@ def test_none_of_eight_links_is_thin_and_the_pair_of_the_headline_is_on_the_page
     assert (thin["cy", "en"], thin["nl", "de"]) == ((0, True), (0, False))
 
     page = visitor.get(f"/d/{one}/compare/?with={two}")
-    assert f"Dutch to German differs most, as counted: 0.0% in {one} and 40.0% in {two}" in text_of(page, ".finding")
+    figures = f"Its share of the linking language's links was 0.0% in {one} (2010) and 40.0% in {two} (2020)."
+    assert f"Dutch to German differs most. {figures} That is +40.0 points, as counted." in text_of(page, ".finding")
     assert table_lines(page, "Language pairs compared")[-1][:6] == ["Dutch", "German", "0", "0.0%", "20", "40.0%"]
     assert [bar["value"] for bar in chart_data(page, "language-change")["bars"] if "Dutch" in bar["label"]] == [0, 40]
 
@@ -102,7 +103,7 @@ def test_whatever_a_headline_names_is_in_its_table_and_its_chart(visitor, crawls
     named = 0
     for one, other in zip([*crawls, *imports], [*imports, *crawls], strict=True):
         page = visitor.get(f"/d/{one}/compare/?other={other}")
-        if pair := re.search(r"(\w+) to (\w+)(?: differs most| alone differs|: \S+% in)", text_of(page, ".finding")):
+        if pair := re.search(r"(\w+) to (\w+)(?: differs most| alone differs| most\.)", text_of(page, ".finding")):
             assert list(pair.groups()) in [line[:2] for line in table_lines(page, "Language pairs compared")]
             assert " → ".join(pair.groups()) in [bar["label"] for bar in chart_data(page, "language-change")["bars"]]
             named += 1

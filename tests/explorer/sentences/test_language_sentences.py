@@ -114,27 +114,25 @@ def draw(name, chart, filters):
 
 
 def quoted_by_links(quote, flows):
-    source, share, target, pairs, domains, interval = re.fullmatch(
-        r"Of the links from (.+) (?:sites|pages) to sites of known language, (\S+)% go to (.+) (?:ones|sites) "
-        r"\(([\d,]+) links?"
-        r"(?: from (\d+) domains?)?(; 95% interval .+)?\)",
+    share, whole, source, target = re.fullmatch(
+        r"(?:In \w+ \d{4}, )?(\S+)% of the ([\d,]+) links? from (.+) (?:sites|pages) to sites of known language "
+        r"went to (.+) (?:ones|sites)",
         quote,
     ).groups()
     row = flows[CODES[source], CODES[target]]
-    assert (number(pairs), domains and number(domains)) == (row["pairs"], row["domains"])
+    assert number(whole) == row["source_pairs"]
     assert float(share.lstrip("<>")) == pytest.approx(row["pair_share"], abs=0.1)
-    assert is_interval_of(interval, row)
     return row
 
 
 def quoted_by_domains(quote, flows):
-    source, share, target, domains, whole = re.fullmatch(
-        r"Of the domains with (.+) (?:sites|pages), at least (\S+)% link to (.+) (?:ones|sites) "
-        r"\((\d+) of (\d+) domains\)",
+    share, whole, source, target = re.fullmatch(
+        r"(?:In .+ \d{4}, a|A)t least (\S+)% of the (\d+) domains? with (.+) (?:sites|pages) linked to (.+) "
+        r"(?:ones|sites)",
         quote,
     ).groups()
     row = flows[CODES[source], CODES[target]]
-    assert (number(domains), number(whole)) == (row["domains"], row["source_domains"])
+    assert number(whole) == row["source_domains"]
     assert float(share) == pytest.approx(row["domain_share"], abs=0.1)
     return row
 
@@ -149,21 +147,35 @@ def test_the_headline_is_true_of_its_table(cases, is_doubted):
             assert all(is_doubted(name, row) for row in flows.values())
             seen["nothing"] += 1
             continue
-        quote, unit, verb, standing = re.fullmatch(
-            r"(.+)\. By number of (link|linking domain)s, that (is|ties for) the (.+)\.", headline
+        quote, standing, unit = re.fullmatch(
+            r"(.+?)\. ((?:No other|Only) .+ (link|linking domain)s.*)\.", headline
         ).groups()
         row, count = (quoted_by_domains if "measure" in filters else quoted_by_links)(quote, flows), COUNTS[unit]
         assert not is_doubted(name, flows.pop(ends(row)))
         assert (count == "domains") == ("measure" in filters)
-        assert (verb == "ties for") == any(other[count] == row[count] for other in flows.values())
+        verb = "more" if any(other[count] == row[count] for other in flows.values()) else "as many"
         larger = [other for other in flows.values() if other[count] > row[count]]
         assert all(is_doubted(name, other) for other in larger)
         evidence = "thin" if all(other["thin"] for other in larger) else "doubtful"
-        shown = " among the pairs shown" if filters.keys() - {"same", "measure"} else ""
-        after = f"next largest{shown} after {len(larger)} flow{'s' * (len(larger) > 1)} with {evidence} evidence"
-        assert standing == (after if larger else f"largest flow between languages{shown}")
-        seen.update([verb, unit, "after thin" if larger else "largest"])
-    assert seen.keys() == {"nothing", "is", "ties for", "link", "linking domain", "after thin", "largest"}
+        shown = " shown here" if filters.keys() - {"same", "measure"} else ""
+        after = f"Only {len(larger)} pair{'s' * (len(larger) > 1)}{shown} had more {unit}s, on {evidence} evidence"
+        assert standing == (after if larger else f"No other pair of languages{shown} had {verb} {unit}s")
+        seen.update([unit, "after thin" if larger else verb])
+    assert seen.keys() == {"nothing", "as many", "more", "link", "linking domain", "after thin"}
+
+
+def test_a_pairs_page_gives_the_evidence_of_its_row(visitor, crawls):
+    for name in crawls:
+        row = rows(name, "language-pairs", same=0)[0]
+        quote, pairs, domains, interval, top = re.fullmatch(
+            r"(.+?)\. That is (\d+) links? from (\d+) domains?(; 95% interval .+?)?\. "
+            r"The most linked host has (\S+)% of them\.",
+            text_of(visitor.get(f"/d/{name}/languages/{row['source']}/{row['target']}/"), ".finding"),
+        ).groups()
+        assert quoted_by_links(quote, {ends(row): row})
+        assert (int(pairs), int(domains)) == (row["pairs"], row["domains"])
+        assert is_interval_of(interval, row)
+        assert float(top) == pytest.approx(row["top_target_share"], abs=0.1)
 
 
 def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path):
@@ -175,9 +187,8 @@ def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path)
     crawl += [page(f"site{n}.fr", "fr", english[n]) for n in range(5)]
     ingest(name, write_files(tmp_path, shard_files(crawl, "wat")))
     assert findings.headline(select(name, "language-pairs")) == (
-        "Of the links from French sites to sites of known language, 100.0% go to English ones (5 links from 5 "
-        "domains; 95% interval 52.0% to 100.0%). By number of links, that is the next largest after 1 flow with thin "
-        "evidence."
+        "In January 2024, 100.0% of the 5 links from French sites to sites of known language went to English ones. "
+        "Only 1 pair had more links, on thin evidence."
     )
 
 
@@ -273,7 +284,8 @@ def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visito
         code = random.choice(sorted(table.keys() & NAMES.keys()))
         page = visitor.get(link_named(visitor.get(f"/d/{name}/tables/languages/", filters), NAMES[code]))
         said = re.findall(
-            r"(\w.*?) has (\S+) links? coming in from other languages and (\S+) going.*?\.", text_of(page, "#finding")
+            r"(\w.*?) has (\S+) links? coming in from other languages and (\S+) going.*?\.",
+            text_of(page, "#finding small"),
         )
         codes = {language_name(one): one for one in keyed(name, "languages", "language", "incoming")}
         assert code in [codes[region] for region, _, _ in said]
@@ -286,7 +298,7 @@ def test_a_language_page_opens_with_the_figures_of_the_row_that_led_to_it(visito
 def test_a_language_page_is_of_the_measure_that_is_chosen(visitor, parts):
     page = visitor.get("/d/strays/languages/de/?measure=domain_share")
     flows = {ends(row): row for row in rows("strays", "language-pairs", source="de", same=0)}
-    row = quoted_by_domains(text_of(page, "#finding").partition(". By number of linking domains")[0], flows)
+    row = quoted_by_domains(text_of(page, "#finding").partition(". ")[0], flows)
     line = next(line for line in table_lines(page, "Outgoing") if line[0] == NAMES[row["target"]])
     assert line[2] == f"at least {row['domain_share']:.1f}%"
 
@@ -322,8 +334,8 @@ def test_a_bare_code_leads_to_the_pages_of_all_its_regions(visitor, imports):
     finding = text_of(visitor.get(f"/d/{name}/languages/chinese/"), "#finding")
     assert re.findall(r"\((\S+)\) has", finding) in (["China", "Taiwan"], ["Taiwan", "China"])
     source, target = next(pair for pair in counts if pair[0] == "zh-TW")
-    finding = text_of(visitor.get(f"/d/{name}/languages/zh/{NAMES[target]}/"), ".finding")
-    assert re.search(rf"from Chinese \(Taiwan\) sites.*?\({counts[source, target]:,} link", finding)
+    finding = text_of(visitor.get(f"/d/{name}/languages/zh/{NAMES[target]}/"))
+    assert re.search(rf"from Chinese \(Taiwan\) sites.*?That is {counts[source, target]:,} link", finding)
     assert not {"zh-CN", "zh-TW"} & keyed(name, "languages", "language", "incoming", exclude="zh").keys()
 
 

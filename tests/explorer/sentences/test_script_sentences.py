@@ -32,20 +32,28 @@ def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path
     )
     verbs = Counter()
     for dataset, measure in product([*crawls, name], ["domains", "pages"]):
-        claims = re.findall(
-            r"By (pages|domains), (.+?) (is|ties for) the (?:most )?(used library|host most depended on): "
-            r"at least (\S+)%",
-            findings.headline(build_of(dataset), {"by": measure}),
-        )
-        assert [claim[0] for claim in claims] == [measure, measure]
-        for by, leader, verb, kind, share in claims:
-            table, key = ("libraries", "library") if kind == "used library" else ("script-hosts", "host")
-            shares = keyed(dataset, table, key, f"{by[:-1]}_share")
-            assert float(share) == pytest.approx(shares[leader], abs=0.051)
-            assert shares[leader] == max(shares.values())
-            assert (verb == "ties for") == (list(shares.values()).count(shares[leader]) > 1)
-            verbs[kind, verb] += 1
-    assert len(verbs) == 4
+        build, share_of = build_of(dataset), f"{measure[:-1]}_share"
+        whole = rf"In \w+ \d{{4}}, at least (\S+)% of the (\d+) {measure}? examined"
+        share, total, leader, verb = re.fullmatch(
+            rf"{whole} loaded (.+)\. No other library was (more|as) common\.", findings.headline(build, {"by": measure})
+        ).groups()
+        assert int(total) == build.facts["pages" if measure == "pages" else "crawled_domains"]
+        shares = keyed(dataset, "libraries", "library", share_of)
+        assert (verb == "more") == (list(shares.values()).count(shares[leader]) > 1)
+        verbs[verb] += 1
+        owner_share, _, owner, host, host_share = re.fullmatch(
+            rf"{whole} ran code from (.+)\. No single host served more of them than (.+), at (\S+)%\.",
+            findings.describe_dependence(build, {"by": measure}),
+        ).groups()
+        for table, key, named, said in [
+            ("libraries", "library", leader, share),
+            ("script-owners", "owner", owner, owner_share),
+            ("script-hosts", "host", host, host_share),
+        ]:
+            shares = keyed(dataset, table, key, share_of)
+            assert float(said) == pytest.approx(shares[named], abs=0.051)
+            assert shares[named] == max(shares.values())
+    assert len(verbs) == 2
 
 
 @pytest.mark.parametrize(
@@ -136,7 +144,7 @@ def test_a_search_counts_the_pages_that_its_sentence_describes(visitor, crawls):
             *having, lacking = random.sample(names, random.randint(1, 3))
             page = visitor.get(f"/d/{name}/scripts/libraries/", {"having": ",".join(having), "lacking": lacking})
             count, wanted, unwanted = re.match(
-                r"(\d+) pages? \S+ loads? (.+) but not (.+?)\.", text_of(page, "#finding")
+                r"In .+?, (\d+) of the \d+ pages examined \S+ loaded (.+) but not (.+?)\.", text_of(page, "#finding")
             ).groups()
             loaded = [libraries(one if build_of(name).has(HAS_LOADS) else as_wat_shows(one)) for one in pages]
             required = set(wanted.split(" and ")) - {"any library"}

@@ -97,16 +97,16 @@ def test_pages_open_without_any_one_product(aged, products_by_page, visitor, pro
 
 
 def test_the_rest_of_a_page_and_of_the_package_is_whole(aged, visitor):
-    with holding(aged, lambda product: product != "script_protocols"):
+    with holding(aged, lambda product: product != "script_owners"):
         page = text_of(visitor.get(f"/d/{aged}/scripts/?v=1"))
-        table = visitor.get(f"/d/{aged}/script-protocols.csv?v=1")
+        table = visitor.get(f"/d/{aged}/script-owners.csv?v=1")
         package = zipfile.ZipFile(io.BytesIO(body_of(visitor.get(f"/d/{aged}/dataset.zip?v=1"))))
     sentence = "The answer is not in this version: version 1 of aged was indexed before it was counted."
     assert (page.count(sentence), "The most used libraries" in page) == (1, True)
     assert (table.status_code, table.text.startswith(sentence)) == (404, True)
     listed = [resource["path"] for resource in json.loads(package.read("datapackage.json"))["resources"]]
     assert (package.testzip(), package.namelist()) == (None, ["datapackage.json", *listed])
-    assert ("libraries.parquet" in listed, "script-protocols.parquet" in listed) == (True, False)
+    assert ("libraries.parquet" in listed, "script-owners.parquet" in listed) == (True, False)
 
 
 def test_a_product_of_another_version_with_no_adapter_is_not_read(aged):

@@ -33,7 +33,7 @@ def test_a_site_counts_once_in_each_series(known, visitor):
     behind = rows(name, "site-scripts", library="jQuery", version="1.x")
     assert len({row["domain"] for row in behind}) == found["jQuery", "1.x"][1]
     library = visitor.get(f"/d/{name}/scripts/library/?library=jQuery")
-    assert "version=1.x" in visitor.get(link_named(library, "see its versions by major series")).text
+    assert "version=1.x" in visitor.get(link_named(library, "Its versions by major series")).text
 
 
 def test_a_trend_follows_one_series(moved, visitor):
