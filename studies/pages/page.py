@@ -113,7 +113,8 @@ class ShownCard(NamedTuple):
 
 
 def show_card(visit: Visit, card: Card, *, with_chart: bool = True) -> ShownCard:
-    figure = PageBuilder(visit, card.route).figure(card.chart, **card.values) if card.chart and with_chart else None
+    page = PageBuilder(replace(visit, values=dict(card.values)), card.route)
+    figure = page.figure(card.chart) if card.chart and with_chart else None
     return ShownCard(
         visit.build, card.title, card.finding, address(visit.build, card.route, values=card.values), figure
     )

@@ -34,8 +34,9 @@ def points(difference: float) -> str:
     return f"{signed(difference)} points"
 
 
-def counted(count: int, singular: str, plural: str | None = None) -> str:
-    return f"{count:,} {singular if count == 1 else plural or singular + 's'}"
+def counted(count: float, singular: str, plural: str | None = None) -> str:
+    """A mean or a forecast need not be whole."""
+    return f"{f'{count:,}' if isinstance(count, int) else number(count)} {singular if count == 1 else plural or singular + 's'}"
 
 
 def listed(names: Sequence[str], joined_by: str = "and") -> str:

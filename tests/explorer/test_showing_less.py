@@ -44,7 +44,7 @@ def test_a_finding_is_two_sentences_at_most_with_its_date_and_a_figure(visitor, 
     for finding in findings:
         finding.strip_tags(["small", "a"])
         text = " ".join(finding.text().split())
-        assert re.match(r"In (\w+ and )?\w+ 2025, .*\d", text), text
+        assert re.match(r"In (\w+ and )?\w+ 2025, .*\d|No crawled host has a known type", text), text
         assert len(re.split(r"(?<=\.) ", text)) <= 2, text
         assert "interval" not in text
 

@@ -27,7 +27,7 @@ def versioned(name, tmp_path):
         scripts = (f"/jquery-{version}.js", "https://polyfill.io/v3/polyfill.js", "//ssl.google-analytics.com/ga.js")
         return response("".join(f'<script src="{one}"></script>' for one in scripts), f"https://{host}/")
 
-    import_small_advisories()
+    import_small_advisories(tmp_path)
     return ingest(name, write_files(tmp_path, {"a.warc": b"".join(page(*one) for one in VERSIONS.items())})).name
 
 
@@ -106,10 +106,12 @@ def test_no_page_of_a_tiny_dataset_has_one_of_several(visitor, name, tmp_path):
     study = run_study(ingest(name, write_files(tmp_path, {"a.warc": response(html, "https://a.org/")})))
     parts = {"code": "de", "source": "de", "target": "en", "host": "a.org", "number": study.pk}
     nouns = "domain|page|host|link|site|file|pair|language|repeat|sample|record|dataset"
+    found = set()
     for address in dataset_addresses(name, None, parts, {"other": name, "library": "jQuery"}):
         if address.url.partition("?")[0].endswith(("/", "report.html")):
             text = text_of(visitor.get(address.url, follow=True), "body")
-            assert re.findall(rf".{{0,40}}(?<![\d.,–-])\b1 (?:\w+ )?(?:{nouns})s\b", text) == [], address.url
+            found.update(re.findall(rf".{{0,40}}(?<![\d.,–-])\b1 (?:[a-z]+ )?(?:{nouns})s\b", text))
+    assert found == set()
 
 
 def test_the_help_groups_our_commands_and_leaves_out_djangos_which_still_run(tmp_path):

@@ -16,7 +16,7 @@ def headline(measured: MeasuredRun) -> str:
         measured.run.repeats > 1 and last < measured.build.manifest.provenance.files
     )  # or else each is all files
     sites, mean = f"{measured.run.level}s", ", on average" * is_a_mean
-    held = f"{number(vertices[last])} {sites} and {number(edges[last])} links"
+    held = f"{counted(vertices[last], measured.run.level)} and {counted(edges[last], 'link')}"
     size = dated(measured.build, f"the graph of {counted(last, 'file')} had {held}{mean}")
     if first == last or not edges[first]:
         return size
