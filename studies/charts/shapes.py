@@ -106,6 +106,6 @@ def heat_map(
         firsts = {name: next((one for one in members if one in labels), "") for name, members in groups.items()}
         data[f"{side}_groups"] = [{"name": name, "first": first} for name, first in firsts.items() if first]
     if not all(cell.text for cell in cells):
-        note = sentences(note, f"{DRAWN} shares under {_QUIET_BELOW}% as pale cells with no number.")
+        note = sentences(note, f"{DRAWN} shares under {_QUIET_BELOW}% without their numbers.")
     warning = explain_doubts("A dashed cell", (cell.doubts for cell in cells if cell.text))
     return Drawing(title, note, "heat-map", data, signals, _HEAT_MAP_MARGINS + row_height * len(rows), warning=warning)

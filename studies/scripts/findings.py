@@ -159,10 +159,11 @@ def describe_sites(build: OpenBuild, chosen: SiteFilters) -> str:
         return ""
     (sites, whole), unit = count_sites(build, chosen), "site" if has_subsites(build) else "domain"
     of_all = f"{counted(whole, unit)}{chosen.describe(' with pages') if chosen.is_narrowed else ''}"
+    what = chosen.library if chosen.library and len(filters) == 1 else f"a script that matches: {listed(filters)}"
     if not sites:
-        return f"Of {of_all}, none was seen to load a script that matches: {listed(filters)}."
+        return f"Of {of_all}, none was seen to load {what}."
     found = f"at least {sites:,} of {of_all} ({percent(100 * sites / whole)})"
-    return dated(build, f"{found} loaded a script that matches: {listed(filters)}")
+    return dated(build, f"{found} loaded {what}")
 
 
 def describe_risk(build: OpenBuild) -> str:

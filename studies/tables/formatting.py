@@ -36,7 +36,8 @@ def points(difference: float) -> str:
 
 def counted(count: float, singular: str, plural: str | None = None) -> str:
     """A mean or a forecast need not be whole."""
-    return f"{f'{count:,}' if isinstance(count, int) else number(count)} {singular if count == 1 else plural or singular + 's'}"
+    figure = number(count) if isinstance(count, float) else f"{count:,}"
+    return f"{figure} {singular if count == 1 else plural or singular + 's'}"
 
 
 def listed(names: Sequence[str], joined_by: str = "and") -> str:

@@ -22,7 +22,7 @@ VERSIONS = {"a.org": "1.12.4", "b.org": "1.12.0", "c.org": "1.2.6", "d.org": "3.
 
 
 @pytest.fixture
-def versioned(name, tmp_path):
+def versioned(name, tmp_path, own_advisories):
     def page(host, version):
         scripts = (f"/jquery-{version}.js", "https://polyfill.io/v3/polyfill.js", "//ssl.google-analytics.com/ga.js")
         return response("".join(f'<script src="{one}"></script>' for one in scripts), f"https://{host}/")

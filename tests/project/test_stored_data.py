@@ -103,7 +103,7 @@ def test_a_stored_home_gives_its_exports_and_its_page_tables_can_be_indexed_agai
     assert parse_csv(stored.ok("export", "crawl", "pages")) == todays_pages(tmp_path / "exports" / "crawl.2.pages")
 
 
-@every_format
+@pytest.mark.parametrize("archive_name", [FORMAT_1, "format-2.tar.xz"])
 def test_a_reindex_adds_implied_libraries_and_leaves_the_stored_versions_alone(stored, tmp_path):
     rule = b'[Bootstrap]\ncategory = "Interface"\nfiles = ["bootstrap"]\nneeds = ["Popper"]'
     stored.environment["ATLAS_LIBRARY_RULES"] = str(*write_files(tmp_path, {"rules.toml": rule}))

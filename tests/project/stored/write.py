@@ -33,11 +33,15 @@ def publish_sources(server):
 def fill(home):
     """With a dataset of each kind, by the commands that a user would run."""
     from ingest.imports.advisories import VERSIONS_FILE
-    from tests.support import cdx, stand_in, web_graphs
+    from tests.support import cdx, domain_graphs, stand_in, statistics, web_graphs
     from tests.support.installation import Installation
 
     server, graph_crawl = stand_in.StandIn(), web_graphs.CRAWLS[0]
     publish_sources(server)
+    best = ["facebook.com", "site1.de", "site2.de", "site2.com", "site3.de"]
+    domain_graphs.publish_domain_graph(server, best, [(one, best[0]) for one in best[1:]], release=web_graphs.RELEASE)
+    server.files["languages.csv"] = statistics.random_statistics()[0].encode()
+    (home.parent / "list.csv").write_text("site,country\nsite1.de,DE\nsite2.de,DE\nsite3.de,AT\nunread.de,AT\n")
 
     with closing(server), Installation(home, ATLAS_CC_URL=server.url, ATLAS_REQUEST_INTERVAL=0) as atlas:
         atlas.ok("import_advisories", f"{server.url}/{VERSIONS_FILE}")
@@ -48,6 +52,14 @@ def fill(home):
         atlas.ok("ingest", "sites", "--crawl", cdx.CRAWL, "--language", "de", "--sites", 5, "--detector", "cld2")
         atlas.ok("ingest", "web", "--webgraph", "latest", "--crawl", graph_crawl)
         atlas.ok("import_pairs", "paper", f"{server.url}/pairs.csv", "--date", "2012")
+        atlas.ok("describe", "paper", "--title", "Two pairs", "--licence", "CC0-1.0")
+        atlas.ok("ingest", "listed", "--crawl", cdx.CRAWL, "--domains", "list.csv", "--detector", "cld2")
+        atlas.ok("import_ranks", "listed")
+        atlas.ok("ingest", "whole", "--domaingraph", "latest")
+        atlas.ok("ingest", "sizes", "--census", "--crawl", graph_crawl)
+        atlas.ok("import_statistics", "shares", f"{server.url}/languages.csv")
+        atlas.ok("pack", "paper", "paper.atlas")
+        atlas.ok("open", "paper.atlas", "--as", "opened")
 
 
 def write_exports(folder):
@@ -55,12 +67,13 @@ def write_exports(folder):
     from studies.builds.errors import NotFoundError
     from studies.models import Build
     from studies.registry import TABLES
+    from studies.tables.parameters import ParameterError
     from tests.support.in_process import export
 
     folder.mkdir()
     for name, version in Build.objects.exclude(number=None).values_list("dataset__name", "number"):
         for table in (table for table in TABLES if not table.startswith(_WORKED_OUT)):
-            with suppress(NotFoundError):
+            with suppress(NotFoundError, ParameterError):  # a domain graph's links need one end
                 data = export(name, table, v=version)
                 (folder / f"{name}.{version}.{table}").write_bytes(data)
     connection.close()
