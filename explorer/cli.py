@@ -8,7 +8,7 @@ from contextlib import suppress
 from django.core.management import execute_from_command_line
 
 from explorer.failures import describe_failure, is_lack_of_room
-from explorer.management.overview import overview
+from explorer.manual.overview import overview
 from explorer.start_up import start_up
 from ingest import __version__
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from django import forms
 from django.core.management import load_command_class
 
-from explorer.management.overview import PURPOSES
+from explorer.manual.overview import PURPOSES
 from explorer.options import OPTIONS
 from studies.registry import CHARTS, TABLES
 from studies.tables.declaration import AnyTable, Column

@@ -23,7 +23,6 @@ from explorer.web.home import named_like
 from explorer.web.offers import ways_to_data
 from ingest.errors import InputError
 from ingest.models import Dataset
-from studies.languages.limits import THIN_DOMAINS
 from studies.pages.arguments import whole_number
 from studies.pages.declaration import all_pages
 from studies.pages.rows import Link
@@ -34,6 +33,7 @@ from studies.versions.access import InstalledBuild
 
 MOST_CHARACTERS = 300
 
+_HANDFUL = 4  # of sites
 _MOST_NAMED = 12  # datasets by their names, and suggestions
 _MOST_BESIDE = 5  # other answers, on the page that a search led to
 
@@ -53,7 +53,7 @@ class Hit(NamedTuple):
     @property
     def strength(self) -> tuple[bool, int, int, bool]:
         """Real data wins, and then the most sites. Published counts have none, and beat only a handful."""
-        standing = 1 if self.sites is None else 2 if self.sites >= THIN_DOMAINS else 0
+        standing = 1 if self.sites is None else 2 if self.sites > _HANDFUL else 0
         return not self.is_synthetic, standing, self.sites or 0, not self.is_a_part
 
 

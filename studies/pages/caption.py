@@ -44,11 +44,6 @@ def split_note(note: str) -> tuple[str, str, str]:
     return lead, sentences(*left_out), sentences(*(sentence for sentence in others if sentence not in left_out))
 
 
-def split_first_sentence(text: str) -> tuple[str, str]:
-    first, *rest = _BETWEEN_SENTENCES.split(text, maxsplit=1)
-    return first, "".join(rest)
-
-
 def _short_source(basis: Basis) -> str:
     builds = basis.builds()
     if len(legend := basis.legend()) > 1:

@@ -6,7 +6,7 @@ import re
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
-from studies.pages.caption import split_first_sentence
+from studies.pages.caption import split_note
 from studies.registry import CHARTS, TABLES
 from tests.support.every_page import dataset_addresses
 from tests.support.in_process import rows, select
@@ -79,7 +79,7 @@ def test_pages_show_no_internal_name_and_open_each_caption_with_a_short_sentence
         if url.partition("?")[0].endswith("/"):
             chosen = url.replace("exclude=fr", "exclude=.fr") if table == "suffix-pairs" else url
             page = LexborHTMLParser(visitor.get(chosen, follow=True).text)
-            leads += [split_first_sentence(note.text())[0] for note in page.css("figure .note")]
+            leads += [split_note(note.text())[0] for note in page.css("figure .note")]
             found |= {(url, *name) for name in internal_names(shown_texts(page))}
     assert found == set()
     assert len(leads) > len(CHARTS)

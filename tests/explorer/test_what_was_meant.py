@@ -7,7 +7,7 @@ import pytest
 from django.core.management import get_commands
 from selectolax.lexbor import LexborHTMLParser
 
-from explorer.management.overview import PURPOSES
+from explorer.manual.overview import PURPOSES
 from ingest import __version__
 from studies.tables.formatting import number
 from tests.support.advisories import import_small_advisories
