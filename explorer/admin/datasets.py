@@ -29,7 +29,7 @@ from ingest.kinds.requests import Request
 from ingest.models import Dataset
 from studies.pages.rights import NotAllowedError
 from studies.pages.visits import as_page
-from studies.tables.formatting import listed
+from studies.tables.formatting import counted, listed
 from studies.versions import current_builds
 from studies.versions.changes import add_crawl_directory, add_ranks, asking_for, renew
 from studies.versions.stopping import retry
@@ -237,7 +237,8 @@ class DatasetAdmin(NamedList):
     def get_deleted_objects(self, objs: Sequence[Dataset] | QuerySet[Dataset], request: HttpRequest) -> Any:
         """Django would list every shard by name."""
         summaries = [
-            f"{dataset}, with its {dataset.shards.count():,} files' results, its versions and its studies"
+            f"{dataset}, with the results of its {counted(dataset.shards.count(), 'file')}, "
+            "its versions and its studies"
             for dataset in objs
         ]
         return summaries, {"datasets": len(summaries)}, set(), []

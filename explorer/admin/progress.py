@@ -16,7 +16,7 @@ from ingest.models import Dataset
 from studies.builds.errors import LostFileError, NotInDataError, explaining_outage
 from studies.pages.addresses import address
 from studies.pages.declaration import all_tabs
-from studies.tables.formatting import listed
+from studies.tables.formatting import counted, listed
 from studies.versions import current_builds
 from studies.versions.access import open_build
 
@@ -30,13 +30,14 @@ def describe_series(datasets: Sequence[Dataset]) -> dict[str, object]:
     controls = {control: label for control, label in LABELS.items() if any(control in one.controls for one in members)}
     controls |= {"publish": "Make public"} if private else {}
     controls |= {"make_private": "Make private"} if len(private) < len(datasets) else {}
+    crawls = counted(len(members), "crawl")
     but_some = f", but only staff see {listed(private)}" if private else ""
     return {
         "members": members,
         "newest": datasets[-1],
         "kind": kind_of(datasets[-1]),
         "share": sum(one.share for one in members) / len(members),
-        "outcome": FINISHED if finished == len(members) else f"{word}: {finished} of {len(members)} crawls finished.",
+        "outcome": FINISHED if finished == len(members) else f"{word}: {finished} of {crawls} finished.",
         "is_finished": finished == len(members),
         "is_busy": bool(waiting),
         "obstacle": why_waiting(waiting) if waiting and not is_paused else "",

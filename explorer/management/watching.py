@@ -110,7 +110,7 @@ def wait_for_shards(dataset: Dataset) -> None:
     def read() -> Reading:
         progress = measure_progress(dataset)
         detail = f"{progress.total - progress.active:,}/{progress.total:,} {kind.words.units}, "
-        detail += f"{progress.pages:,} pages, " if kind.has_pages else ""
+        detail += f"{counted(progress.pages, 'page')}, " if kind.has_pages else ""
         detail += filesizeformat(progress.bytes_read) + (f", {progress.time_left} left" if progress.time_left else "")
         return Reading(progress.completed, progress.total, detail, not progress.active)
 
@@ -153,7 +153,7 @@ def wait_for_series(datasets: list[Dataset]) -> None:
         busy = [one for one in members if one.is_busy]
         pages, size = sum(one.progress.pages for one in members), sum(one.progress.bytes_read for one in members)
         detail = f"{len(members) - len(busy)}/{len(members)} crawls"
-        detail += f", {pages:,} pages, {filesizeformat(size)}" * bool(pages or size)
+        detail += f", {counted(pages, 'page')}, {filesizeformat(size)}" * bool(pages or size)
         return Reading(sum(one.share for one in members), len(members), detail, not busy, held_up(members))
 
     _watch("Reading", read, datasets[0], downloads=True)

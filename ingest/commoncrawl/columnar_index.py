@@ -5,11 +5,12 @@ from pathlib import Path
 from typing import Self
 
 from django.db import transaction
-from django.template.defaultfilters import filesizeformat, pluralize
+from django.template.defaultfilters import filesizeformat
 
 from ingest.commoncrawl.catalogue import Catalogue, skipped_part
 from ingest.commoncrawl.costs import UNPACED_REQUEST_SECONDS, download_seconds, request_interval
 from ingest.errors import InputError, at_field
+from ingest.formats.plurals import counted
 from ingest.imports.host_languages import count_parquet, write_part
 from ingest.imports.missing_values import Gaps
 from ingest.jobs.attempt import Attempt
@@ -59,14 +60,14 @@ class DirectoryCost:
 
     def __str__(self) -> str:
         cost = (
-            f"two columns of {self.parts:,} index file{pluralize(self.parts)}, "
+            f"two columns of {counted(self.parts, 'index file')}, "
             f"about {filesizeformat(self.size)} in {self.parts * _REQUESTS_PER_PART:,} requests or more"
         )
         if not self.paced_seconds:
             return cost
         minutes = max(1, round(self.seconds / 60))
         way = "From Common Crawl's mirror" if self.is_mirrored else f"At one request every {request_interval():g} s"
-        return f"{cost}. {way}, allow at least {minutes:,} minute{pluralize(minutes)}"
+        return f"{cost}. {way}, allow at least {counted(minutes, 'minute')}"
 
     def announcement(self, crawl: str) -> str:
         return f"The directory of {crawl} " + (

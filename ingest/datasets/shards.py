@@ -5,11 +5,11 @@ from typing import Any
 
 from django.db import connection
 from django.db.models import Q, QuerySet
-from django.template.defaultfilters import pluralize
 
 from ingest.datasets.changed_files import local_file_looks_changed
 from ingest.datasets.copies import counting_each_once
 from ingest.formats.page import PAGE_TABLE_VERSION
+from ingest.formats.plurals import counted
 from ingest.jobs.model import ACTIVE, FINISHED, UNCLAIMED, State
 from ingest.models import Dataset, Shard
 from ingest.models.shards import READ, UNREAD
@@ -46,7 +46,7 @@ def queue_sources(
         notify(f"Modified since the last reading, and now read again: {names}.")
     busy = set(dataset.shards.filter(state__in=ACTIVE).values_list("location", flat=True))
     if kept := len(known.intersection(named) - busy):
-        notify(f"Read already, and not read again: {kept:,} file{pluralize(kept)}.")
+        notify(f"Read already, and not read again: {counted(kept, 'file')}.")
     _insert_shards(dataset, [source for location, source in named.items() if location not in known])
 
 

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from django.template.defaultfilters import pluralize
 
 from ingest.errors import InputError
+from ingest.formats.plurals import counted
 from ingest.formats.site_lists import MAX_CELL, MAX_COLUMNS, MAX_SITES, ListColumns
 from ingest.imports import list_layout
 from ingest.imports.list_columns import columns_of
@@ -49,7 +50,7 @@ def read_list(file_name: str, body: bytes, notify: Notify, *, skip_bad_lines: bo
         remedy = " To pass over such lines, add --skip-bad-lines, or tick Skip bad lines." * bool(reading.sites)
         raise InputError("\n".join([*_named(file_name, reading.faults), f"Nothing has started.{remedy}"]))
     if count := len(reading.faults):
-        notify("\n".join([f"Passed over {count:,} bad line{pluralize(count)}:", *_named(file_name, reading.faults)]))
+        notify("\n".join([f"Passed over {counted(count, 'bad line')}:", *_named(file_name, reading.faults)]))
     for remark in _named(file_name, reading.remarks):
         notify(remark)
     reading.gaps.tell(file_name, notify)
@@ -151,8 +152,8 @@ class _Reading:
         is_data = self._has_fixed_width and row.line >= self._data_line
         if is_data and self._header and (used := max(row.filled) + 1) > len(self._header.cells):
             return (
-                f"it has {used:,} cells under {len(self._header.cells)} headings. Give each column a heading, and put "
-                f"a cell that holds {self._separator!r} in quotation marks"
+                f"it has {used:,} cells under {counted(len(self._header.cells), 'heading')}. "
+                f"Give each column a heading, and put a cell that holds {self._separator!r} in quotation marks"
             )
         return ""
 

@@ -3,9 +3,8 @@
 from collections import Counter
 from collections.abc import Callable
 
-from django.template.defaultfilters import pluralize
-
 from ingest.formats.language.codes import standard_code
+from ingest.formats.plurals import counted
 
 _SPELLINGS = {
     *("", "-", "–", "—", ".", "?", "\\n", "n/a", "n.a.", "#n/a", "#na", "<na>", "-nan", "null", "none", "unknown"),
@@ -33,5 +32,5 @@ class Gaps(Counter[str]):
     def tell(self, file_name: str, notify: Callable[[str], object]) -> None:
         if rows := self.total():
             hints = [hint for code, hint in _LOOKALIKES.items() if code in map(str.lower, self)]
-            note = f"{file_name}: passed over {rows:,} row{pluralize(rows)} with a missing value ({self.spellings})."
+            note = f"{file_name}: passed over {counted(rows, 'row')} with a missing value ({self.spellings})."
             notify(" ".join([note, *hints]))

@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from django.template.defaultfilters import pluralize
-
 from ingest.errors import InputError
+from ingest.formats.plurals import counted
 from ingest.imports.missing_values import Gaps, is_missing
 from ingest.imports.saved_tables import SEPARATORS, Row, heading_key, line_error, split_table
 
@@ -40,7 +39,7 @@ def read_rows(file_name: str, body: bytes, fields: Fields, gaps: Gaps) -> Iterat
         if (filled := row.filled) == header_cells:  # as in two files joined together
             continue
         if len(row.cells) <= last or not allowed.issuperset(filled):
-            problem = f"expected {expected}, but found {len(filled)} cell{pluralize(len(filled))}"
+            problem = f"expected {expected}, but found {counted(len(filled), 'cell')}"
             raise line_error(file_name, row.line, problem)
         cells = [row.cells[column] for column in columns]
         if missing := list(filter(is_missing, cells)):

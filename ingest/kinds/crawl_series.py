@@ -6,12 +6,13 @@ from dataclasses import dataclass, field, replace
 from typing import Self
 
 from django import forms
-from django.template.defaultfilters import filesizeformat, pluralize
+from django.template.defaultfilters import filesizeformat
 
 from ingest.commoncrawl.catalogue import CRAWL_PREFIX, Catalogue
 from ingest.commoncrawl.costs import describe_duration
 from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.dataset_names import MAX_DATASETS, MAX_NAME_LENGTH
+from ingest.formats.plurals import counted
 from ingest.kinds.fields import crawl_field
 from ingest.kinds.requests import Asking, Plan, Request
 from ingest.models import Dataset
@@ -97,7 +98,7 @@ def describe_cost(plans: Mapping[str, Plan]) -> list[str]:
     size, seconds = sum(one.size for one in efforts.values()), sum(one.seconds for one in efforts.values())
     total = f"In all, expect up to about {filesizeformat(size)} and {describe_duration(seconds)}."
     return [
-        f"This asks the same of {len(plans)} crawl{pluralize(plans)}:",
+        f"This asks the same of {counted(len(plans), 'crawl')}:",
         *(f"{name}: {effort.what}" for name, effort in efforts.items()),
         total if size else "All of that has been read, so nothing will be downloaded.",
         *dict.fromkeys(remark for effort in efforts.values() for remark in effort.remarks),

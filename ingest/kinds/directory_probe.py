@@ -4,6 +4,7 @@ import pyarrow as pa
 
 from ingest.commoncrawl.columnar_index import part_locations
 from ingest.errors import InputError
+from ingest.formats.plurals import counted
 from ingest.imports.host_languages import columns_of
 from ingest.kinds.probes import Probe, Trial
 from ingest.network.ranged_parquet import open_parquet
@@ -17,8 +18,8 @@ def _footer(trial: Trial) -> str:
             columns = columns_of(source.name, parquet := open_parquet(file))
         except (pa.ArrowException, OSError) as error:
             raise InputError(f"{source.name} is not a readable Parquet file: {error}.") from None
-    rows = parquet.metadata.num_rows
-    return f"{trial.crawl} has {len(parts):,} files. The first has {rows:,} rows, with {' and '.join(columns)}."
+    files, rows = counted(len(parts), "file"), counted(parquet.metadata.num_rows, "row")
+    return f"{trial.crawl} has {files}. The first has {rows}, with {' and '.join(columns)}."
 
 
 DIRECTORY = Probe("The language directory", _footer)

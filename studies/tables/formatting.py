@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
+from ingest.formats.plurals import counted as counted  # ingestion words its counts too
+
 # A caption's sentences that start with one of these say what a chart leaves out, and are never folded away.
 DRAWN, PAIRS_SHOWN = "Drawn:", "Pairs shown:"
 
@@ -32,12 +34,6 @@ def signed(difference: float) -> str:
 
 def points(difference: float) -> str:
     return f"{signed(difference)} points"
-
-
-def counted(count: float, singular: str, plural: str | None = None) -> str:
-    """A mean or a forecast need not be whole."""
-    figure = number(count) if isinstance(count, float) else f"{count:,}"
-    return f"{figure} {singular if count == 1 else plural or singular + 's'}"
 
 
 def listed(names: Sequence[str], joined_by: str = "and") -> str:

@@ -64,7 +64,7 @@ def test_all_works_and_it_names_what_it_tried_and_asks_again_each_time(server):
     for words in (f"A block of {CRAWL} lists 2 pages", "The mirror: works. A page of site", f"{DOMAINS}: works."):
         assert words in said
     assert f"2 hosts and 2 links of {RELEASE}" in said
-    assert f"3 domains, 1 links and 3 ranks of {RELEASE}" in said
+    assert f"3 domains, 1 link and 3 ranks of {RELEASE}" in said
     server.files["graphinfo.json"] = b"<html>"
     with pytest.raises(InputError, match="do not work from here"):
         said_by("check_sources")

@@ -1,6 +1,7 @@
 from msgspec.structs import replace
 
 from ingest.formats.hosts.urls import SUFFIX_LIST_VERSION
+from ingest.formats.plurals import counted
 from ingest.jobs.model import State
 from ingest.kinds.builds import Builds
 from ingest.kinds.census.request import CensusRequest
@@ -44,8 +45,9 @@ class Census(Kind):
             return Status(facts)
         parts = DirectoryPart.objects.filter(directory__crawl=self.dataset.crawl)
         why_empty = (
-            f"A census is counted only when all of its crawl's index has been read. Of the {parts.count():,} files of "
-            f"{self.dataset.crawl}, that is so for {parts.filter(state=State.DONE).count():,}."
+            f"A census is counted only when all of its crawl's index has been read. "
+            f"Of the {counted(parts.count(), 'file')} of {self.dataset.crawl}, "
+            f"that is so for {parts.filter(state=State.DONE).count():,}."
         )
         failed = parts.filter(state=State.FAILED).order_by("pk")[:_FAILURES_LISTED]
         return Status(facts, why_empty, faults=[part.explanation for part in failed])

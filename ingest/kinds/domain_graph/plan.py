@@ -5,6 +5,7 @@ from django.template.defaultfilters import filesizeformat
 from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.commoncrawl.domain_graphs import FILES, choose_release, domain_file
 from ingest.errors import InputError
+from ingest.formats.plurals import counted
 from ingest.jobs.model import State
 from ingest.kinds.domain_graph.held import Held, Published
 from ingest.kinds.requests import Asking, Plan
@@ -42,7 +43,9 @@ class DomainGraphPlan(Plan):
 
     def cost(self) -> list[str]:
         release, size = self._held.release, self._held.release.stats.domain
-        stated = f"{size.nodes:,} domains and {size.arcs:,} links" if size.nodes and size.arcs else "size not stated"
+        stated = "size not stated"
+        if size.nodes and size.arcs:
+            stated = f"{counted(size.nodes, 'domain')} and {counted(size.arcs, 'link')}"
         lines = [*self._notices, f"The domain graph {release.id}, of {release.named_crawls}: {stated}."]
         if self._held.tables:
             return [*lines, "It is indexed, so nothing is downloaded."]

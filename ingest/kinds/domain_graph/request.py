@@ -4,6 +4,7 @@ from typing import Self
 
 from ingest.commoncrawl.domain_graphs import choose_release, domain_file
 from ingest.errors import at_field
+from ingest.formats.plurals import counted
 from ingest.formats.web_graph.lines import DOMAIN_VERTICES, EDGES, parse, parse_ranks
 from ingest.kinds.domain_graph.held import Held
 from ingest.kinds.domain_graph.plan import DomainGraphPlan
@@ -19,7 +20,8 @@ def _start_of_each_file(trial: Trial) -> str:
     domains = trial.first_lines(domain_file(release.id, "vertices"), partial(parse, lines=DOMAIN_VERTICES))
     links = trial.first_lines(domain_file(release.id, "edges"), partial(parse, lines=EDGES))
     ranks = trial.first_lines(domain_file(release.id, "ranks"), parse_ranks)
-    return " ".join([*notices, f"{domains:,} domains, {links:,} links and {ranks:,} ranks of {release.id} were read."])
+    read = f"{counted(domains, 'domain')}, {counted(links, 'link')} and {counted(ranks, 'rank')}"
+    return " ".join([*notices, f"{read} of {release.id} were read."])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 from django import forms
 from django.conf import settings
-from django.template.defaultfilters import pluralize
 
 from ingest.datasets.changed_files import changed_urls
 from ingest.datasets.language_model import choose_detector
@@ -16,6 +15,7 @@ from ingest.datasets.shards import queue_sources
 from ingest.declared import declare
 from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.archives.record import UnusableFileError
+from ingest.formats.plurals import counted
 from ingest.formats.readers.archive import Archive
 from ingest.kinds.fields import detector_field
 from ingest.kinds.offers import Offer, Question, Wait
@@ -114,7 +114,7 @@ class FilesRequest(Request):
         others = [f"{name.encode(errors='replace').decode()} {flaw}." for name, flaw in flaws.items() if flaw]
         if others[_MOST_NAMED:]:
             others[_MOST_NAMED:] = [f"And {len(others) - _MOST_NAMED:,} more."]
-        count = f"That is {len(names):,} archive{pluralize(names)} in {folder}.{' It leaves out:' * bool(others)}"
+        count = f"That is {counted(len(names), 'archive')} in {folder}.{' It leaves out:' * bool(others)}"
         form.fields["all_local_files"].help_text = "\n".join([count, *others])
         form.fields["local_files"].choices = [(name, name) for name in names]  # type: ignore[attr-defined]
 
@@ -139,9 +139,7 @@ class FilesPlan(Plan):
 
     def cost(self) -> list[str]:
         count, unless = len(self.request.sources), ", if they are new to the dataset or have changed"
-        return [
-            f"{count:,} file{pluralize(count)} will be read{unless * bool(self.dataset.pk)}. No archive is downloaded."
-        ]
+        return [f"{counted(count, 'file')} will be read{unless * bool(self.dataset.pk)}. No archive is downloaded."]
 
     def announcement(self) -> list[str]:
         return []

@@ -34,7 +34,8 @@ def _start_of_a_file(trial: Trial) -> str:
         raise InputError(f"{source.name} {error}.") from None
     if not pages:
         raise InputError(f"{source.name} has no page in its first {size + len(chunks[0]):,} bytes.")
-    found = f"{trial.crawl} has {len(paths):,}. The first {pages} pages of one were read."
+    read = "page of one was" if pages == 1 else f"{pages} pages of one were"
+    found = f"{trial.crawl} has {len(paths):,}. The first {read} read."
     if size >= _LEAST_BYTES or (size and seconds >= _MOST_SECONDS):
         note_speed(size / seconds)
         return f"{found} It came at {describe_speed(size / seconds)}."

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from django import forms
-from django.template.defaultfilters import filesizeformat, pluralize
+from django.template.defaultfilters import filesizeformat
 
 from ingest.commoncrawl.catalogue import draw_sample, is_arc_crawl
 from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.declared import declare
 from ingest.errors import refusal_at
+from ingest.formats.plurals import counted
 from ingest.kinds import fields
 from ingest.kinds.crawl_series import CrawlRequest
 from ingest.kinds.files.request import FilesPlan, FilesRequest
@@ -157,14 +158,14 @@ class SamplePlan(FilesPlan):
 
     def cost(self) -> list[str]:
         dataset, drawn, total, held = self.dataset, len(self.paths), self.crawl_files, self._held()
-        lines = [f"{dataset} has {len(held):,} file{pluralize(held)}."] if held else []
+        lines = [f"{dataset} has {counted(len(held), 'file')}."] if held else []
         if not (new := len(set(self.paths) - held)):
             advice = " For more, raise the number of files." if drawn < total else ""
             return [*lines, f"That includes these {drawn:,}, so nothing will be downloaded.{advice}"]
         duration = describe_duration(download_seconds(new * self.file_bytes))
         of_them, more = (f", {new:,} of them new", "more ") if held else ("", "")
         lines += [
-            f"{drawn:,} of the {total:,} file{pluralize(total)} of {self.crawl}{of_them}: a download of about "
+            f"{drawn:,} of the {counted(total, 'file')} of {self.crawl}{of_them}: a download of about "
             f"{filesizeformat(new * self.file_bytes)}, with about {new * self.file_pages:,} {more}pages.",
             f"At {assumed_speed()} the download takes about {duration}.",
         ]

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from ingest.commoncrawl.catalogue import CRAWL_PREFIX
 from ingest.commoncrawl.ranks import ranking_of
 from ingest.formats.criteria import Criteria
+from ingest.formats.plurals import counted
 from ingest.jobs.model import JobQuerySet, State
 from ingest.kinds.builds import Builds
 from ingest.kinds.interface import Kind, Preparing, Status, Words
@@ -73,7 +74,7 @@ def _explain(opening: str, sites: QuerySet[ChosenSite], total: int) -> list[str]
         return []
     reasons = sites.exclude(reason="").values_list("reason").annotate(count=Count("pk"), first=Min("domain"))
     return [
-        f"{opening} {count:,} of {total:,} site{pluralize(total)}.",
+        f"{opening} {count:,} of {counted(total, 'site')}.",
         *(
             f"{first}{f' and {alike - 1:,} more' * (alike > 1)}: {reason}"
             for reason, alike, first in reasons.order_by("-count", "first")[:_REASONS_LISTED]

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 from django.conf import settings
-from django.template.defaultfilters import capfirst, filesizeformat, pluralize
+from django.template.defaultfilters import capfirst, filesizeformat
 
 from ingest.commoncrawl import columnar_index
 from ingest.commoncrawl.catalogue import Catalogue, is_arc_crawl
@@ -16,6 +16,7 @@ from ingest.datasets.shards import read_again
 from ingest.errors import InputError, at_field, refusal_at
 from ingest.formats.criteria import Criteria
 from ingest.formats.language.codes import MIXED, UNKNOWN
+from ingest.formats.plurals import counted
 from ingest.formats.site_lists import MAX_SITES
 from ingest.jobs.model import State
 from ingest.kinds.crawl_series import member_name
@@ -92,7 +93,7 @@ class SitePlan(Plan):
 
     def _describe(self) -> str:
         which = "best-ranked " * self.is_ranked + "listed " * bool(self.criteria.domains)
-        sites = f"{self.sites:,} {which}site{pluralize(self.sites)}"
+        sites = counted(self.sites, f"{which}site")
         each = (
             "" if self.sites == 1 else "each of " if self.criteria.domains and not self.is_ranked else "each of up to "
         )
@@ -136,7 +137,8 @@ class SitePlan(Plan):
             return [*lines, "They have been read."]
         requests, size, seconds = self._reading()
         lines.append(
-            f"Expect up to about {requests:,} requests, {filesizeformat(size)} and {describe_duration(seconds)}."
+            f"Expect up to about {counted(requests, 'request')}, {filesizeformat(size)} "
+            f"and {describe_duration(seconds)}."
         )
         if not has_block_list(self.crawl):
             once = filesizeformat(_CLUSTER_INDEX_BYTES)

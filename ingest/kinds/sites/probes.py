@@ -8,6 +8,7 @@ from ingest.errors import InputError
 from ingest.formats.archives.record import Record, UnusableFileError
 from ingest.formats.cdx import BlockList, Capture, Span, parse_cluster_index
 from ingest.formats.page import Page
+from ingest.formats.plurals import counted
 from ingest.formats.readers.full_pages import PageReader
 from ingest.kinds.directory_probe import DIRECTORY
 from ingest.kinds.probes import CRAWLS, MODEL, Probe, Trial
@@ -35,7 +36,7 @@ def _pages(trial: Trial) -> list[tuple[Capture, Span]]:
 
 
 def _block(trial: Trial) -> str:
-    return f"A block of {trial.crawl} lists {len(trial.once(_pages)):,} pages."
+    return f"A block of {trial.crawl} lists {counted(len(trial.once(_pages)), 'page')}."
 
 
 def _page(trial: Trial) -> str:

@@ -6,6 +6,7 @@ from django import forms
 from django.conf import settings
 
 from ingest.declared import declare
+from ingest.formats.plurals import counted
 from ingest.kinds.imported import store_rows, stored_rows
 from ingest.kinds.probes import PATIENCE_SECONDS, Probe, Trial
 from ingest.kinds.requests import Asking, Option, Plan, Request
@@ -18,7 +19,7 @@ from ingest.sources.source import Source
 def _table(trial: Trial) -> str:
     source = Source.named(settings.ATLAS_STATISTICS_URL)
     rows = parse_statistics(source.name, source.read(MAX_FILE_BYTES, PATIENCE_SECONDS), trial.notices.append)
-    return f"They have {len(rows):,} rows, up to {rows[-1]['crawl']}."
+    return f"They have {counted(len(rows), 'row')}, up to {rows[-1]['crawl']}."
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from ingest.commoncrawl.columnar_index import DirectoryCost
 from ingest.commoncrawl.costs import assumed_speed, describe_duration, download_seconds
 from ingest.datasets.shards import queue_sources
 from ingest.errors import InputError, at_field
+from ingest.formats.plurals import counted
 from ingest.jobs.model import State
 from ingest.kinds.builds import Builds
 from ingest.kinds.requests import Asking, Plan
@@ -55,22 +56,24 @@ class GraphPlan(Plan):
 
     def cost(self) -> list[str]:
         release, size = self.release, self.release.stats.host
-        stated = f"{size.nodes:,} hosts and {size.arcs:,} links" if size.nodes and size.arcs else "size not stated"
+        stated = "size not stated"
+        if size.nodes and size.arcs:
+            stated = f"{counted(size.nodes, 'host')} and {counted(size.arcs, 'link')}"
         lines = [f"The web graph {release.id}, of {release.named_crawls}: {stated}."]
         if cost := self._directory:
             lines.append(f"Its languages come from the directory of {self.crawl}, which downloads {cost}.")
         if self.was_short:
             lines.append("Its last count found fewer links than Common Crawl stated, so it is counted again.")
         if not self.paths_left:
-            counted = f"It is counted. Only another directory or other lists make a new version. {self.second_download}"
-            return [*lines, counted if self.second_download else "Its files have been read."]
+            done = f"It is counted. Only another directory or other lists make a new version. {self.second_download}"
+            return [*lines, done if self.second_download else "Its files have been read."]
         download = self._estimate(_DOWNLOAD_BYTES) * self.paths_left / len(self.paths)
         memory = self._estimate(_MEMORY_BYTES) + _LARGEST_HOST_BYTES
         waiting = max(download_seconds(download), self._directory.seconds)
         return [
             *lines,
-            f"It downloads {self.paths_left:,} of its {len(self.paths):,} files, about {filesizeformat(download)}"
-            f"{'' if size.arcs else ' if it is of the usual size'}.",
+            f"It downloads {self.paths_left:,} of its {counted(len(self.paths), 'file')}, "
+            f"about {filesizeformat(download)}{'' if size.arcs else ' if it is of the usual size'}.",
             f"Until it is counted, it needs about {filesizeformat(self._estimate(_DISK_BYTES))} of disk and "
             f"{filesizeformat(memory)} of memory. Then only its tables are kept.",
             f"At {assumed_speed()} it takes about {describe_duration(waiting + self._estimate(_COUNTING_SECONDS))}.",
@@ -107,9 +110,9 @@ class GraphPlan(Plan):
 
 def describe_shortfall(dataset: Dataset, builds: Builds) -> str:
     """Empty unless it was counted, and has fewer links than were stated."""
-    if not (counted := builds.open(dataset) if builds.is_whole(dataset) else None):
+    if not (build := builds.open(dataset) if builds.is_whole(dataset) else None):
         return ""
-    read, stated = counted.facts["edges"], counted.origin.provenance.stated_edges or 0
+    read, stated = build.facts["edges"], build.origin.provenance.stated_edges or 0
     return f"Its files hold {read:,} of the {stated:,} edges that Common Crawl states." * (read < stated)
 
 

@@ -2,6 +2,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Self
 
+from ingest.formats.plurals import counted
 from ingest.formats.web_graph.lines import EDGES, VERTICES, parse
 from ingest.kinds.directory_probe import DIRECTORY
 from ingest.kinds.fields import CRAWL, offer_releases, release_field, text_field
@@ -19,7 +20,7 @@ def _start_of_each_list(trial: Trial) -> str:
     release = trial.catalogue.host_graph("latest").id
     parts = (Source.in_common_crawl(whole_list(trial.fresh, release, kind)[0]) for kind in ("vertices", "edges"))
     hosts, links = map(trial.first_lines, parts, (partial(parse, lines=VERTICES), partial(parse, lines=EDGES)))
-    return f"{hosts:,} hosts and {links:,} links of {release} were read."
+    return f"{counted(hosts, 'host')} and {counted(links, 'link')} of {release} were read."
 
 
 @dataclass(frozen=True)
