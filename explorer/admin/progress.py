@@ -36,7 +36,7 @@ def describe_series(datasets: Sequence[Dataset]) -> dict[str, object]:
         "members": members,
         "newest": datasets[-1],
         "kind": kind_of(datasets[-1]),
-        "share": sum(one.share for one in members) / len(members),
+        "share": sum(one.share for one in members if not one.has_fallen_short) / len(members),
         "outcome": FINISHED if finished == len(members) else f"{word}: {finished} of {crawls} finished.",
         "is_finished": finished == len(members),
         "is_busy": bool(waiting),
@@ -54,7 +54,7 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         "dataset": dataset,
         "series": series_of(dataset),
         "progress": progress,
-        "bar": {"value": progress.read + parts["done"], "max": progress.total + parts["total"]},
+        "bar": _bar(work),
         "build": work.build,
         "result_url": _first_chart(dataset) if builds_of(dataset).filter(state=State.DONE).exists() else "",
         "outcome": work.outcome,
@@ -72,6 +72,12 @@ def describe_progress(dataset: Dataset) -> dict[str, object]:
         "needs_directory": Action.DROP_DIRECTORY in kind.refusals and not dataset.directory,
         "directory_cost": DirectoryCost(),
     }
+
+
+def _bar(work: Work) -> dict[str, float]:
+    """None that is full stands over a failure, such as that of a site in a batch that was read."""
+    read, total = work.progress.read + work.parts["done"], work.progress.total + work.parts["total"]
+    return {} if work.has_fallen_short and read == total else {"value": read, "max": total}
 
 
 def _withheld_versions(dataset: Dataset) -> list[int | None]:

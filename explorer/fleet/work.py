@@ -61,8 +61,10 @@ class Work(NamedTuple):
     @property
     def outcome(self) -> str:
         """It is finished only if all that it asked for was read and counted."""
+        if self.dataset.paused and (self.progress.active or self.parts["active"]):
+            return "Paused."
         if self.progress.active:
-            return "Paused." if self.dataset.paused else "Reading."
+            return "Reading."
         if self.is_busy:
             return "Working."
         shortfalls = sentences(
@@ -71,6 +73,10 @@ class Work(NamedTuple):
             "The directory is incomplete." * self.dataset.lacks_directory,
         )
         return shortfalls or self._of_counting() or ("Incomplete." if self.faults else FINISHED)
+
+    @property
+    def has_fallen_short(self) -> bool:
+        return not self.is_busy and self.outcome != FINISHED
 
     def _of_counting(self) -> str:
         """Empty if it has a version of all that it holds."""
@@ -87,12 +93,13 @@ class Work(NamedTuple):
         """The buttons that steer it now, with their labels."""
         dataset, shards, refusals = self.dataset, self.progress.shards, kind_of(self.dataset).refusals
         has_unread = self.parts["failed"] or any(shards[state] for state in UNREAD)
+        is_reading = self.progress.active or self.parts["active"] or (self.preparation and self.preparation.is_active)
         has_ended_short = not self.is_busy and (
             self.preparation or dataset.lacks_directory or self.faults or self._of_counting()
         )
         is_offered = {
             "resume": dataset.paused,
-            "pause": not dataset.paused and (self.progress.active or (self.preparation and self.preparation.is_active)),
+            "pause": not dataset.paused and is_reading,
             "cancel": self.is_busy,
             "retry_failed": Action.RETRY not in refusals and (has_unread or has_ended_short),
             "retry_damaged": Action.REREAD not in refusals and shards[State.DAMAGED] and not self.progress.active,
@@ -108,7 +115,7 @@ class Work(NamedTuple):
         for states in ([State.FAILED, State.DAMAGED], [DUPLICATE]):
             for shard in shards.filter(state__in=states)[:_REASONS_OF_A_KIND]:
                 lines.append(sentences(shard.explanation, shard.folder and f"It is in {shard.folder}."))
-        if not self.is_busy and self.outcome != FINISHED and Action.RETRY in kind.refusals:
+        if self.has_fallen_short and Action.RETRY in kind.refusals:
             lines.append(kind.refusals[Action.RETRY])
         return list(dict.fromkeys(lines))
 
@@ -128,7 +135,7 @@ class Work(NamedTuple):
             return f"Of its directory, {parts['done']:,} of {counted(parts['total'], 'part')} are read."
         if job := self.preparation:
             return f"{kind.words.preparing.under_way}." if job.is_active else capfirst(job.reason)
-        if self.is_busy or self.outcome == FINISHED:
+        if not self.has_fallen_short:
             return ""
         return sentences(*self.reasons[:2]) or (capfirst(self.build.reason) if self.build else "")
 

@@ -163,7 +163,7 @@ class Dataset(FolderOwner):
 
     def resume(self) -> None:
         self.update(paused=False)
-        for jobs in self._jobs():
+        for jobs in (self.awaited_parts(), *self._jobs()):
             jobs.filter(state=State.QUEUED, sent_at__isnull=False).update(sent_at=None)
 
     def cancel(self) -> bool:

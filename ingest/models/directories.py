@@ -32,6 +32,9 @@ class Directory(FolderOwner):
 
 
 class DirectoryPart(Job):
+    # Unless all who wait for it are paused. Under a negation each side is a subquery, so no part comes twice.
+    may_start = ~(Q(directory__waiting_datasets__paused=True) & ~Q(directory__waiting_datasets__paused=False))
+
     directory = models.ForeignKey(Directory, models.CASCADE, related_name="parts")
     location = models.TextField()
     file = models.TextField(blank=True)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+from django.urls import reverse
 from selectolax.lexbor import LexborHTMLParser
 
 from explorer.fleet.celery_app import JOB_KINDS
@@ -18,7 +19,7 @@ from ingest.kinds.registry import FOLDERS, all_kinds
 from ingest.kinds.sites.drawing import choose_sites
 from ingest.models import Dataset, DirectoryPart, Shard, SiteChoice, StoredBlockList
 from ingest.sources.source import Source
-from studies.versions import job
+from studies.versions import changes, job
 from tests.ingest.test_web_graphs import EDGES, GRAPH
 from tests.support.archives import response
 from tests.support.cdx import INDEXES, add_sites, publish_crawl, small_web
@@ -198,7 +199,7 @@ def test_sites_that_the_server_lacks_are_not_finished_and_can_be_retried(staff, 
     (page := Page(staff, name)).work()
     assert page.outcome == "Incomplete."
     assert re.search(rf"{words}: \S*{gone} was not found on the server \(404\)", page.said())
-    assert "data-onward" not in staff.get(f"{page.url}/change/?onward=1").text
+    assert not re.search("data-onward|<progress", staff.get(f"{page.url}/change/?onward=1").text)
     stand_in.files |= lacked
     page.press("Retry")
     page.work()
@@ -242,6 +243,32 @@ def test_cancel_stops_a_directory_unless_another_dataset_waits(staff, places, na
     second.press("Retry")
     second.work(DirectoryPart)
     assert (second.dataset.directory, first.dataset.directory) == (directory, None)
+
+
+def test_pause_holds_a_directory_unless_another_dataset_waits(staff, places, name):
+    first, second = (Page(staff, ask(name + ending, CensusRequest(CRAWL)).name) for ending in "ab")
+    parts = first.dataset.next_directory.parts
+    assert parts.due().count() == 2
+    first.press("Pause")
+    assert parts.due().count() == 2
+    second.press("Pause")
+    assert (parts.due().count(), DirectoryPart.objects.claim(parts.first().pk, "a worker")) == (0, None)
+    assert second.outcome == "Paused."
+    second.press("Resume")
+    second.work(DirectoryPart)
+    assert second.dataset.directory.is_complete()
+
+
+def test_the_bar_of_a_series_leaves_out_a_crawl_that_failed(staff, stand_in, name):
+    for crawl in CRAWLS[:2]:
+        publish_index(stand_in, GRAPH.votes, crawl)
+    datasets = changes.submit_all(CensusRequest(",".join(CRAWLS[:2])), changes.asking_for(name))
+    del stand_in.files[next(path for path in stand_in.files if path.endswith(".parquet") and CRAWLS[0] in path)]
+    for dataset in datasets:
+        work_on(dataset)
+    page = staff.get(reverse("admin:ingest_dataset_series", args=[name]))
+    assert text_of(page, ".atlas-summary") == "Incomplete: 1 of 2 crawls finished."
+    assert '<progress value="0.500" max="1"' in page.text
 
 
 def test_cancel_stops_the_download_of_the_list_of_blocks(places, name, monkeypatch):
