@@ -64,7 +64,7 @@ class PackedTables(AbstractContextManager["PackedTables"]):
             lists={name: one for name, one in stored.lists.items() if name in manifest.provenance.lists},
             relations=stored.relations or sorted(_relations_of(build)),
         )
-        if not with_pages or recipe.is_counted_in_arrays:
+        if not with_pages or recipe.is_of_whole_crawls:
             return recipe.with_files(lambda _: "")
         if not recipe.files and manifest.provenance.pack:
             raise InputError(f"{build.name} came from a pack without its pages.")

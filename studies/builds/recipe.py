@@ -34,8 +34,8 @@ class Recipe(Inputs, kw_only=True):
         return [shard.page_table for shard in self.shards if shard.page_table]
 
     @property
-    def is_counted_in_arrays(self) -> bool:
-        """On the worker, and beside DuckDB."""
+    def is_of_whole_crawls(self) -> bool:
+        """A web graph or a census. Either is counted on the worker, in arrays beside DuckDB."""
         return not {*IN_BLOCKS, WHOLE_CRAWL}.isdisjoint(self.relations)
 
     @property
@@ -48,7 +48,7 @@ class Recipe(Inputs, kw_only=True):
     @property
     def suits_spark(self) -> bool:
         """A domain graph comes indexed, so a cluster would only copy it."""
-        return not self.is_counted_in_arrays and WHOLE_TABLES.isdisjoint(self.relations)
+        return not self.is_of_whole_crawls and WHOLE_TABLES.isdisjoint(self.relations)
 
     @property
     def files(self) -> list[str]:

@@ -20,10 +20,6 @@ def shape_of_facts(facts: Iterable[str]) -> Shape:
     return frozenset(f"{name}:number" for name in facts)
 
 
-def as_line(relation: str, version: int, shape: Shape) -> str:
-    return " ".join([relation, str(version), *sorted(shape)])
-
-
 def is_listed(relation: str, version: int, shape: Shape) -> bool:
     return shape in _listed().get((relation, version), [])
 

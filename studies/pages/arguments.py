@@ -30,11 +30,15 @@ def open_version(name: str, values: Mapping[str, str], *, sees_private: bool) ->
 
 
 def open_mentioned(mention: str, *, sees_private: bool) -> InstalledBuild:
+    return open_build(*split_mention(mention), sees_private=sees_private)
+
+
+def split_mention(mention: str) -> tuple[str, int | None]:
     """NAME, or NAME@VERSION."""
     name, is_pinned, version = mention.partition("@")
     if is_pinned and not (version.isdecimal() and len(version) < 10):
         raise ParameterError(f"{mention[:80]!r} is neither NAME nor NAME@VERSION, as in web@3.")
-    return open_build(name, int(version) if is_pinned else None, sees_private=sees_private)
+    return name, int(version) if is_pinned else None
 
 
 def refuse_unknown(

@@ -54,7 +54,7 @@ def test_a_pdf_has_the_parts_of_the_urls(export, visitor, demo):
 
 def test_a_version_may_follow_the_name(export, imported):
     assert export(f"{imported}@1", "language-pairs.json") == export(imported, "language-pairs.json", "v=1")
-    for mention, cause in (("@9", "has no version 9"), ("@", "must be a whole number")):
+    for mention, cause in (("@9", "has no version 9"), ("@", "neither NAME nor NAME@VERSION")):
         with pytest.raises(InputError, match=cause):
             export(imported + mention, "language-pairs")
 

@@ -79,7 +79,11 @@ def check_shapes_are_listed(data):
     found = {(shapes.FACTS, 0, shapes.shape_of_facts(pack.manifest.facts))}
     for member, relation in pack.relations.items():
         found.add((*relation, shapes.shape_of(pq.read_schema(pa.py_buffer(files[member])))))
-    lines = {shapes.as_line(*one) for one in found if not shapes.is_listed(*one)}
+    lines = {
+        " ".join([relation, str(version), *sorted(shape)])
+        for relation, version, shape in found
+        if not shapes.is_listed(relation, version, shape)
+    }
     if lines and os.environ.get("ATLAS_TEST_REDRAW"):
         listing = Path(shapes.__file__).with_suffix(".txt")
         listing.write_text("".join(f"{line}\n" for line in sorted({*lines, *listing.read_text().splitlines()})))

@@ -12,7 +12,7 @@ from explorer.management.base import DatasetCommand
 from explorer.sign_in import site_address
 from ingest.errors import InputError
 from studies.builds.errors import blaming_pack
-from studies.pages.arguments import collect, open_version
+from studies.pages.arguments import collect, open_version, split_mention
 
 
 class Command(DatasetCommand):
@@ -32,9 +32,9 @@ class Command(DatasetCommand):
         ask_for = find_file(options["file"], site_address())
         if bare := [text for text in options["parameters"] if "=" not in text]:
             raise InputError(f"Write the parameter {bare[0]} as key=value.")
-        name, is_pinned, version = options["name"].partition("@")  # as `pack` and `sql` take it
+        name, version = split_mention(options["name"])
         pairs = [text.split("=", 1) for text in options["parameters"]]
-        values = collect([*pairs, ["v", version or "none"]] if is_pinned else pairs)
+        values = collect(pairs if version is None else [*pairs, ["v", str(version)]])
         with blaming_pack(build := open_version(name, values, sees_private=True)):
             file = ask_for(build, values)
             if not file.is_text and sys.stdout.isatty():

@@ -7,6 +7,7 @@ WITH with_few_scripts AS (
     SELECT layout FROM stored.loads WHERE protocol IS NOT NULL GROUP BY layout HAVING count(*) <= 4
 )
 
+-- These patterns repeat those of sql/challenges.sql on purpose. Leave them, so that pinned versions keep their figures.
 -- The first scripts are only a challenge's. The others are a guard's, which ordinary pages load beside their own.
 SELECT layout
 FROM stored.loads
