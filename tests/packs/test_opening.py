@@ -1,35 +1,22 @@
-"""Writing a pack and opening one, by command, by URL and in the admin."""
+"""Opening a pack, and the dataset that it makes."""
 
-import errno
-import io
-import shlex
 import time
 
 import boto3
-import pyarrow as pa
-import pyarrow.parquet as pq
 import pytest
-from django.conf import settings
-from django.contrib.auth.models import Permission, User
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.core.management import call_command
 
 from explorer import demo
 from ingest import storage
 from ingest.errors import InputError
 from ingest.kinds.pack.request import PackRequest
 from ingest.models import Dataset
-from ingest.sources.source import Source
 from studies.builds.manifest import read_manifest
 from studies.graph.scaling.requests import request_run
 from studies.packs.reader import open_pack
-from studies.versions.changes import asking_for, reindex, remove_shards, submit
+from studies.versions.changes import asking_for, reindex, submit
 from studies.versions.publishing import publish
 from studies.versions.unpacking import Unpacking
-from tests.support.archives import response, revisit, sha1
 from tests.support.in_process import (
-    add_files,
-    attach_file_directory,
     body_of,
     build_of,
     cut,
@@ -41,15 +28,8 @@ from tests.support.in_process import (
     write_files,
 )
 from tests.support.installation import Installation
-from tests.support.packs import all_text, installation_state, open_as, pack_of, sealed, unzipped, with_json, with_table
+from tests.support.packs import all_text, command, installation_state, open_as, pack_of, sealed, unzipped, with_json
 from tests.support.pages import text_of
-
-FORM = "/admin/ingest/dataset/add-pack/"
-
-
-def command(*arguments):
-    call_command(*map(str, arguments), stdout=(said := io.StringIO()), stderr=said)
-    return said.getvalue()
 
 
 def test_a_pack_is_written_and_opened_by_command(packed, visitor, name, tmp_path):
@@ -120,38 +100,6 @@ def test_what_a_killed_opening_left_goes_after_a_day(pack, name, tmp_path, monke
     assert (installation_state()[2] - before, storage.names_in("arriving")) == ({str(whole.key)}, [])
 
 
-def test_a_disk_that_fills_gets_a_sentence_in_the_admin(pack, staff, name, monkeypatch):
-    def fill(*_):
-        raise OSError(errno.ENOSPC, "No space left on device")
-
-    monkeypatch.setattr("studies.versions.unpacking.write_manifest", fill)
-    before, upload = installation_state(), SimpleUploadedFile("a.atlas", pack)
-    assert "a.atlas was not opened, since the disk is full" in staff.post(FORM, {"upload": upload, "name": name}).text
-    assert installation_state() == before
-
-
-@pytest.mark.slow
-def test_files_that_were_not_read_stay_unread_and_out_of_the_command(staff, name, tmp_path):
-    html, date = "<p>Hello</p>", "2024-03-01T00:00:00Z"
-    pages = response(html, "https://a.org/", date=date, digest=sha1(html)) + revisit("https://a.org/", date, sha1(html))
-    ingest(name, write_files(tmp_path, {"it's.warc": pages, "junk.warc": b"junk"}), "cld2")
-    (dataset := add_files(name, write_files(tmp_path, {"later.warc": response(html)}), "cld2")).pause()
-    reindex(dataset)
-    data = pack_of(work_on(dataset).name, pages=True)
-    script, _, remarks = unzipped(data)["README.txt"].decode().partition("AGAIN\n\n")[2].partition("\n\n")
-    assert shlex.split(script.splitlines()[-1])[1:] == ["ingest", f"{name}-again", "it's.warc", "--detector", "cld2"]
-    assert "was not read, and these figures lack it" in " ".join(remarks.split())
-
-    copy = open_as(f"{name}-copy", data, tmp_path)
-    page = text_of(staff.get(f"/admin/ingest/dataset/{copy.pk}/change/"), "#content")
-    assert ("Pages 2 " in page, "Retry" in page, "0 bytes" in page.replace("\xa0", " ")) == (True, False, False)
-    answer = staff.post(f"/admin/ingest/dataset/{copy.pk}/control/", {"control": "retry_failed"}, follow=True)
-    assert ("came from a pack, so its files" in answer.text, copy.shards.active().exists()) == (True, False)
-
-    ingest(f"{name}-2", [*write_files(tmp_path / "b", {"it's.warc": response(html)}), tmp_path / "it's.warc"], "cld2")
-    assert f"ingest {name}-2-again FOLDER " in all_text(pack_of(f"{name}-2"))
-
-
 def test_no_advice_is_given_that_its_dataset_would_refuse(packed, name, tmp_path):
     for pages in (False, True):
         files = unzipped(pack_of(packed, pages=pages))
@@ -180,14 +128,6 @@ def test_what_no_release_writes_is_refused(pack, name, tmp_path, member, change,
         open_as(name, sealed(with_json(unzipped(pack), member, change)), tmp_path)
 
 
-def test_to_pack_a_strangers_odd_values_again_gives_a_sentence(pack, name, tmp_path):
-    files = with_table(unzipped(pack), "shards.parquet", lambda one: one.set_column(1, "shard", pa.repeat(9, len(one))))
-    open_as(name, sealed(files), tmp_path)
-    with pytest.raises(InputError, match="may hold values that Crawl Atlas did not write"):
-        command("pack", name, tmp_path)
-    assert [file.name for file in tmp_path.iterdir()] == ["given.atlas"]
-
-
 def test_a_table_that_cannot_be_read_leaves_the_home_page_standing(pack, visitor, name, tmp_path):
     pairs = (files := unzipped(pack))["language_pairs.parquet"]
     copy = open_as(name, sealed(files | {"language_pairs.parquet": pairs[:4] + bytes(400) + pairs[404:]}), tmp_path)
@@ -203,36 +143,12 @@ def test_a_pack_of_the_demo_is_not_taken_for_the_demo(pack, name, tmp_path, monk
     assert [*Dataset.objects.filter(name__startswith=name)] == [copy]
 
 
-def test_packing_says_what_is_wrong_and_overwrites_only_a_pack(packed, pack, tmp_path):
-    (notes := tmp_path / "notes.txt").write_text("mine")
-    for arguments, sentence in [
-        ((packed, notes), "notes.txt exists, and is no pack"),
-        ((packed, tmp_path / "none" / "a.atlas"), "cannot be written: No such file"),
-        ((f"{packed}@9", tmp_path), "has no version 9"),
-        ((f"{packed}@x", tmp_path), "neither NAME nor NAME@VERSION"),
-        (("nothing", tmp_path), "There is no dataset named nothing"),
-    ]:
-        with pytest.raises(InputError, match=sentence):
-            command("pack", *arguments)
-    assert ([*tmp_path.iterdir()], notes.read_text()) == ([notes], "mine")
-    (earlier := tmp_path / "earlier.zip").write_bytes(pack)
-    command("pack", packed, earlier)
-    assert earlier.read_bytes() == pack_of(packed)
-
-
 @pytest.mark.parametrize("fixture", ["empty", "demo"])
 @pytest.mark.slow
 def test_a_dataset_with_no_page_and_the_demo_stay_what_they_are(request, visitor, name, tmp_path, fixture):
     original = request.getfixturevalue(fixture)
     assert open_as(name, pack_of(original), tmp_path).synthetic == (fixture == "demo")
     assert export(name, "scaling") == export(original, "scaling")
-
-
-def test_a_build_that_was_counted_in_groups_is_packed_whole(known, name, tmp_path):
-    for original in known[1:]:
-        assert len(build_of(original).manifest.products["loads"].files) > 1 or original.endswith("-3")  # of one group
-        copy = open_as(f"{name}-{original}", pack_of(original), tmp_path)
-        assert export(copy.name, "site-scripts") == export(original, "site-scripts")
 
 
 @pytest.mark.slow
@@ -287,50 +203,6 @@ def test_it_has_the_finished_studies_and_opens_on_the_same_one(visitor, name, cr
 
 
 @pytest.mark.slow
-def test_a_slice_tells_nothing_of_its_private_parent_and_no_pack_has_a_secret(visitor, name, tmp_path):
-    pages = [response("<a href='https://linked.org/'>a</a>", f"https://{host}/") for host in ("open.de", "secret.org")]
-    given = {"secret-file.warc": b"".join(pages), "secret-hosts.csv": b"linked.org,de\nsecret-host.org,fr\n"}
-    archive, hosts = write_files(tmp_path / "secret-folder", given)
-    parent = ingest(f"{name}-secret", [archive], public=False)
-    attach_file_directory(parent, Source.named(str(hosts)), patience=1)
-    part = cut(name, parent := work_on(parent), domains=["open.de", "secret-absent.de"])
-
-    hidden = [str(tmp_path), str(settings.ATLAS_HOME), settings.SECRET_KEY, str(part.key), str(parent.key)]
-    text = all_text(data := pack_of(name, pages=True))
-    assert [one for one in [*hidden, "secret-", "secret.org", parent.shards.get().sha256] if one in text] == []
-    assert (unzipped(data)["domains.txt"], "crawl-atlas slice" in text) == (b"open.de\n", True)
-    text = all_text(pack_of(parent.name, pages=True))
-    assert ([one for one in [*hidden, "secret-host.org"] if one in text], "secret.org" in text) == ([], True)
-    assert visitor.get(f"/d/{parent}/dataset.atlas").status_code == 404
-
-
-@pytest.mark.slow
-def test_passwords_that_an_earlier_release_stored_stay_behind(name, tmp_path):
-    html = "<script src='https://cdn.net/jquery.js'></script>"
-    dataset = ingest(name, write_files(tmp_path, {"a.warc": response(html, "https://site.org/a")}))
-    (row,) = (table := pq.read_table(file := storage.address(dataset.shards.get().page_table))).to_pylist()
-    for address, key in ((row, "url"), (row["scripts"][0], "url"), (row["scripts"][0], "src")):
-        address[key] = address[key].replace("://", "://alice:PASSWORD@")
-    pq.write_table(pa.Table.from_pylist([row], table.schema), file)
-    dataset.shards.update(page_table_version=2)
-    reindex(dataset)
-    data = pack_of(work_on(dataset).name, pages=True)
-    assert "PASSWORD" not in all_text(data)
-    reindex(copy := open_as(f"{name}-copy", data, tmp_path))
-    assert rows(work_on(copy), "site-scripts") == rows(name, "site-scripts") != []
-
-
-@pytest.mark.slow
-def test_pages_that_a_version_has_lost_are_not_made_up(name, crawl_files):
-    dataset = ingest(name, crawl_files[:2])
-    storage.remove((shard := dataset.shards.first()).page_table)
-    remove_shards(dataset.shards.filter(pk=shard.pk))
-    with pytest.raises(InputError, match=r"Some page tables of version 1 .* are gone"):
-        pack_of(name, 1, pages=True)
-    assert "links.parquet" in unzipped(pack_of(name, 1))
-
-
-@pytest.mark.slow
 def test_with_pages_it_is_sliced_and_published_like_any_other(packed, pack, visitor, name, tmp_path):
     reindex(dataset := open_as(name, pack, tmp_path, public=False))
     publish(dataset := work_on(dataset))
@@ -350,53 +222,6 @@ def test_a_pack_is_opened_from_its_address(pack, stand_in, name):
             command("open", f"{address}/{file}", "--as", name)
     assert installation_state() == before
     assert command("open", f"{address}/a.atlas", "--as", name).startswith(f"{name}, version 1: ")
-
-
-def test_the_admin_opens_an_upload_an_address_or_a_file_of_the_import_folder(
-    pack, staff, stand_in, configure, name, tmp_path
-):
-    configure(ATLAS_IMPORT_FOLDER=write_files(tmp_path / "import", {"a.atlas": pack})[0].parent)
-    stand_in.files["a.atlas"], upload = pack, io.BytesIO(pack)
-    upload.name, address = "a.atlas", f"{stand_in.url}/a.atlas"
-    assert "a.atlas will be checked" in staff.get(FORM, {"location": address}).text
-    assert stand_in.requests == []
-    form = text_of(staff.get(FORM, {"name": "packed"}), "form.atlas-start")
-    assert ("This makes a new dataset" in form, "More" in form) == (True, False)
-    for way, value in {"upload": upload, "location": address, "local_file": "a.atlas"}.items():
-        answer = staff.post(FORM, {way: value, "name": f"{name}-{way}"}, follow=True)
-        assert "Finished. Open the result" in text_of(answer, "#progress"), way
-    assert "Reindex" in answer.text
-
-
-@pytest.mark.parametrize(
-    ("values", "sentence"),
-    [
-        ({}, "Give one pack"),
-        ({"location": "FILE"}, "An address starts with https://"),
-        ({"location": "s3://bucket/a.atlas"}, "An address starts with https://"),
-        ({"local_file": "../a.atlas"}, "Select a valid choice"),
-        ({"local_file": "a.atlas", "location": "https://example.org/"}, "Give one pack"),
-        ({"local_file": "a.atlas", "name": ""}, "There is a dataset named packed already"),
-        ({"local_file": "cut.atlas"}, "cut.atlas cannot be opened: it is cut short"),
-    ],
-)
-def test_the_admin_says_why_it_opens_nothing(pack, staff, configure, name, tmp_path, values, sentence):
-    configure(
-        ATLAS_IMPORT_FOLDER=write_files(tmp_path / "import", {"a.atlas": pack, "cut.atlas": pack[:999]})[0].parent
-    )
-    (outside := tmp_path / "a.atlas").write_bytes(pack)
-    before, given = installation_state(), {key: value.replace("FILE", str(outside)) for key, value in values.items()}
-    assert sentence in text_of(staff.post(FORM, {"name": name} | given), "form.atlas-start")
-    assert installation_state() == before
-
-
-def test_staff_who_may_only_change_datasets_open_none(pack, visitor, configure, name, tmp_path):
-    configure(ATLAS_IMPORT_FOLDER=write_files(tmp_path, {"a.atlas": pack})[0].parent)
-    user = User.objects.create(username=name, is_staff=True)
-    user.user_permissions.add(Permission.objects.get(codename="change_dataset"))
-    visitor.force_login(user)
-    assert visitor.post(FORM, {"local_file": "a.atlas", "name": name}).status_code == 403
-    assert not Dataset.objects.filter(name=name).exists()
 
 
 @pytest.mark.slow

@@ -10,6 +10,7 @@ from unittest.mock import patch
 
 import pyarrow as pa
 import pyarrow.parquet as pq
+from django.core.management import call_command
 
 from explorer.exports.pack import write_pack
 from ingest import storage
@@ -67,6 +68,11 @@ def all_text(data):
     return "\n".join([*files, *(content.decode("latin-1") for content in files.values()), *map(str, tables)])
 
 
+def command(*arguments):
+    call_command(*map(str, arguments), stdout=(said := io.StringIO()), stderr=said)
+    return said.getvalue()
+
+
 def installation_state():
     folders = set(storage.names_in("datasets"))
     return set(Dataset.objects.values_list("name", flat=True)), set(BuildCounter.objects.values_list()), folders
@@ -79,11 +85,8 @@ def check_shapes_are_listed(data):
     found = {(shapes.FACTS, 0, shapes.shape_of_facts(pack.manifest.facts))}
     for member, relation in pack.relations.items():
         found.add((*relation, shapes.shape_of(pq.read_schema(pa.py_buffer(files[member])))))
-    lines = {
-        " ".join([relation, str(version), *sorted(shape)])
-        for relation, version, shape in found
-        if not shapes.is_listed(relation, version, shape)
-    }
+    unlisted = (one for one in found if not shapes.is_listed(*one))
+    lines = {" ".join([relation, str(version), *sorted(shape)]) for relation, version, shape in unlisted}
     if lines and os.environ.get("ATLAS_TEST_REDRAW"):
         listing = Path(shapes.__file__).with_suffix(".txt")
         listing.write_text("".join(f"{line}\n" for line in sorted({*lines, *listing.read_text().splitlines()})))

@@ -12,10 +12,11 @@ from studies.crawl.needs import HAS_LANGUAGES
 from studies.languages import findings
 from studies.languages.charts import CHORD, PARTNERS
 from studies.languages.filters import LinkFilters, PairFilters
+from studies.languages.host_tables import HOST_LINKS
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.pages import languages, pairs, report
 from studies.languages.suffixes import SUFFIX_PAIRS
-from studies.languages.tables import HOST_LINKS, LANGUAGE_PAIRS, LANGUAGES
+from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.pages.addresses import address, own_values
 from studies.pages.declaration import Card, Glossary, Pages, Suggestions, Tab
 from studies.pages.page import page_route

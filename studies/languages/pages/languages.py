@@ -13,11 +13,12 @@ from studies.census.needs import is_only_a_census
 from studies.census.pages import views as census
 from studies.languages import charts, findings, paper
 from studies.languages.filters import LinkFilters, OfLinks
+from studies.languages.host_tables import PAIR_HOSTS
 from studies.languages.limits import THIN_DOMAINS
 from studies.languages.measured import as_measured, why_unmeasured
 from studies.languages.pages.pairs import pair_filters
 from studies.languages.returned import RETURNED_PAIRS
-from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES, PAIR_HOSTS
+from studies.languages.tables import LANGUAGE_PAIRS, LANGUAGES
 from studies.pages.addresses import address, own_values
 from studies.pages.page import PageBuilder
 from studies.pages.rows import Link
