@@ -269,6 +269,7 @@ def test_the_bar_of_a_series_leaves_out_a_crawl_that_failed(staff, stand_in, nam
     page = staff.get(reverse("admin:ingest_dataset_series", args=[name]))
     assert text_of(page, ".atlas-summary") == "Incomplete: 1 of 2 crawls finished."
     assert '<progress value="0.500" max="1"' in page.text
+    assert f"{datasets[1]} Finished." in text_of(page, "#progress")  # a census keeps no pages, so no 0 stands between
 
 
 def test_cancel_stops_the_download_of_the_list_of_blocks(places, name, monkeypatch):
