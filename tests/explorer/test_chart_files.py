@@ -3,7 +3,7 @@
 from selectolax.lexbor import LexborHTMLParser
 
 from explorer.exports.vega_bundle import bundle
-from studies.pages.caption import split_first_sentence
+from studies.pages.caption import split_note
 from tests.support.in_process import build_of, cut, ingest
 from tests.support.pages import chart_data, text_of
 
@@ -46,11 +46,10 @@ def test_it_runs_with_no_origin_and_what_was_typed_stays_text(visitor, demo):
 
 
 def test_a_caption_breaks_after_its_first_sentence_and_not_in_a_name_or_in_what_was_typed():
-    assert split_first_sentence("Of jquery.js, 1.5%. example.com is next. So on.") == (
-        "Of jquery.js, 1.5%.",
-        "example.com is next. So on.",
+    assert split_note("Of jquery.js, 1.5%. example.com is next. So on.") == (
+        *("Of jquery.js, 1.5%.", "", "example.com is next. So on."),
     )
-    assert split_first_sentence("Names with “a. b” in them.") == ("Names with “a. b” in them.", "")
+    assert split_note("Names with “a. b” in them.") == ("Names with “a. b” in them.", "", "")
 
 
 def test_what_narrows_a_chart_is_not_folded_away(visitor, demo, name):

@@ -1,5 +1,7 @@
 """What a scaling study says in words."""
 
+from django.template.defaultfilters import pluralize
+
 from studies.graph.forecasts.parameters import GROWTH_MEASURES, WHOLE_CRAWL_FILES
 from studies.graph.forecasts.study_forecasts import DENSITY_MODEL, Forecast, obstacle, ranking_of, study_forecasts
 from studies.graph.scaling.basis import MeasuredRun
@@ -16,7 +18,8 @@ def headline(measured: MeasuredRun) -> str:
         measured.run.repeats > 1 and last < measured.build.manifest.provenance.files
     )  # or else each is all files
     sites, mean = f"{measured.run.level}s", ", on average" * is_a_mean
-    held = f"{counted(vertices[last], measured.run.level)} and {counted(edges[last], 'link')}"
+    sizes = {measured.run.level: vertices[last], "link": edges[last]}  # means, which need not be whole
+    held = " and ".join(f"{number(size)} {noun}{pluralize(size)}" for noun, size in sizes.items())
     size = dated(measured.build, f"the graph of {counted(last, 'file')} had {held}{mean}")
     if first == last or not edges[first]:
         return size
