@@ -4,11 +4,13 @@ import sys
 from pathlib import Path
 
 import duckdb
+import pyarrow as pa
 import pytest
 from django.core.management import call_command
 
 from explorer.fleet.spare_tables import remove_spare_tables
 from ingest import storage
+from ingest.formats.page_table import SCHEMA
 from ingest.jobs.attempt import Attempt
 from ingest.kinds.files import reader
 from ingest.models import Dataset, Shard
@@ -67,3 +69,22 @@ def test_no_table_goes_from_under_a_build(name, crawl_files):
     remove_shards(dataset.shards.filter(source=crawl_files[0].name))
     assert stored_after_tidying(dataset) == 2
     assert stored_after_tidying(work_on(dataset)) == 1
+
+
+def athena_type(arrow):
+    if pa.types.is_list(arrow):
+        return f"array<{athena_type(arrow.value_type)}>"
+    if pa.types.is_struct(arrow):
+        fields = ", ".join(f"{field.name}: {athena_type(field.type)}" for field in arrow)
+        return f"struct<{fields}>"
+    return {pa.string(): "string", pa.int32(): "int", pa.float32(): "float", pa.bool_(): "boolean"}[arrow]
+
+
+def test_the_manual_declares_the_real_schema_for_athena():
+    declared = re.search(r"CREATE EXTERNAL TABLE pages \((.*?)\) STORED AS PARQUET", MANUAL, re.DOTALL)[1]
+    assert " ".join(declared.split()) == ", ".join(f"{field.name} {athena_type(field.type)}" for field in SCHEMA)
+
+
+def test_the_manual_describes_every_column():
+    first_cells = "".join(re.findall(r"^\| (`.*?) \|", MANUAL, re.MULTILINE))
+    assert re.findall(r"`(\w+)`", first_cells) == SCHEMA.names
