@@ -75,8 +75,11 @@ def of_pairs(pairs: Selection[SharedFilters]) -> str:
         return f"No pair of languages here shares enough domains{filters.where} to quote."
     ends = {first["source"], first["target"]}
     is_tied = any(row["domains"] == first["domains"] and {row["source"], row["target"]} != ends for row in others)
-    shown, most = " shown here" * filters.hides_flows(pairs.build), "more" if is_tied else "as many"
-    return sentences(describe_pair(pairs, first), f"No other pair of languages{shown} shared {most} domains.")
+    pair = f"pair of languages{' shown here' * filters.hides_flows(pairs.build)}"
+    standing = (
+        f"That tied for the most domains of any {pair}." if is_tied else f"No other {pair} shared as many domains."
+    )
+    return sentences(describe_pair(pairs, first), standing)
 
 
 def describe_pair(pairs: Selection[SharedFilters], row: Row) -> str:

@@ -68,8 +68,9 @@ def _standing(pairs: Selection[PairFilters], quoted: Row, flows: list[Row]) -> s
     if larger := [row for row in flows if row[count] > quoted[count]]:
         evidence = "thin" if all(row["thin"] for row in larger) else "doubtful"
         return f"Only {counted(len(larger), 'pair')}{shown} had more {things}, on {evidence} evidence."
-    is_tied = any(row is not quoted and row[count] == quoted[count] for row in flows)
-    return f"No other pair of {filters.nouns}{shown} had {'more' if is_tied else 'as many'} {things}."
+    if any(row is not quoted and row[count] == quoted[count] for row in flows):
+        return f"That tied for the most {things} of any pair of {filters.nouns}{shown}."
+    return f"No other pair of {filters.nouns}{shown} had as many {things}."
 
 
 def pair_name(row: Row, between: str = "→") -> str:

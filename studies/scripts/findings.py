@@ -39,7 +39,11 @@ def headline(build: OpenBuild, values: Mapping[str, str] | None = None) -> str:
         return f"No page was seen to load a known {kind}."
     whole = _whole(build, choice, given["by"])
     first = dated(build, f"at least {leader.share} of the {whole} loaded {leader.name}")
-    return f"{first} No other {kind} was {'more' if leader.is_tied else 'as'} common."
+    return (
+        f"{first} That tied for the most of any {kind}."
+        if leader.is_tied
+        else f"{first} No other {kind} was as common."
+    )
 
 
 def describe_dependence(build: OpenBuild, values: Mapping[str, str] | None = None) -> str:
@@ -50,7 +54,7 @@ def describe_dependence(build: OpenBuild, values: Mapping[str, str] | None = Non
     whole = _whole(build, SCRIPT_HOSTS.chart.select(build, given).parameters, given["by"])
     if not (owner := _leader(SCRIPT_OWNERS, build, given)):
         first = dated(build, f"at least {host.share} of the {whole} ran code from {host.name}")
-        return f"{first} No other host served {'more' if host.is_tied else 'as many'}."
+        return f"{first} No other host served more."
     first = dated(build, f"at least {owner.share} of the {whole} ran code from {owner.name}")
     return f"{first} No single host served more of them than {host.name}, at {host.share}."
 
@@ -150,7 +154,8 @@ def _leading_owner(build: OpenBuild, chosen: third_parties.PartyChoice, *, is_sp
     no_script = is_split and first["domains"] - first["script_domains"]
     return (
         f"No listed owner reached more than {first['owner']}, at {percent(first['domain_share'])}.",
-        f"{first['owner']} reached {first['domains']:,}, and {no_script:,} of those with no script." * bool(no_script),
+        f"Of the {first['domains']:,} that {first['owner']} reached, {no_script:,} took no script from it."
+        * bool(no_script),
     )
 
 

@@ -1,6 +1,9 @@
 """The pages of the graph study, and where the rest of the site leads to them."""
 
+from contextlib import suppress
+
 from ingest.kinds.offers import Question
+from studies.builds.errors import LostFileError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.graph.forecasts import findings
@@ -21,8 +24,9 @@ from studies.tables.selection import Selection
 
 def _card(build: OpenBuild) -> Card:
     build.require(HAS_PAGES)
-    if build.facts["pages"] and (measured := next(finished_studies(build), None)):
-        return Card(scaling.title(build), findings.headline(measured), "graph", GROWTH)
+    with suppress(LostFileError):  # the study's own page says so
+        if build.facts["pages"] and (measured := next(finished_studies(build), None)):
+            return Card(scaling.title(build), findings.headline(measured), "graph", GROWTH)
     offer = "A study measures the graph at smaller sizes, and forecasts larger ones." * build.has(HAS_RANDOM_FILES)
     return Card(scaling.title(build), with_remarks(report.count_domains(build), offer), "graph", is_thin=True)
 

@@ -17,8 +17,8 @@ def test_the_headline_gives_the_means_of_its_table(crawls):
     for name, (sizes, repeats) in zip(crawls, [("1,4", 1), ("2,3", 3)], strict=False):
         study = run_study(name, sizes=sizes, repeats=repeats).pk
         last, vertices, edges, average, more_vertices, more_edges, first = re.fullmatch(
-            r"At (\d) files the graph has (\S+) domains and (\S+) links(, on average over the repeats)?\. "
-            r"That is (\S+) times the domains and (\S+) times the links that it has at (\d) files?\.",
+            r"The graph of (\d) files had (\S+) domains and (\S+) links(, on average)?\. "
+            r"That is (\S+) times the domains and (\S+) times the links of (\d) files?\.",
             findings.headline(select(name, "scaling", study=study).basis),
         ).groups()
         assert (f"{first},{last}", bool(average)) == (sizes, repeats > 1)
@@ -34,7 +34,7 @@ def test_a_domain_owns_up_to_sharing_its_rank(visitor, crawls):
     ties = {domain: list(ranks.values()).count(rank) - 1 for domain, rank in ranks.items()}
     for domain in (min(ties, key=ties.get), max(ties, key=ties.get)):
         tie = f", tied with {ties[domain]} others" if ties[domain] else ""
-        said = f"is number {ranks[domain]} of {len(ranks)} domains by PageRank{tie}."
+        said = f"The domain {domain} was number {ranks[domain]} of {len(ranks)} by PageRank{tie}."
         page = visitor.get(f"/d/{name}/domains/{domain}/")
         assert said in text_of(page)
         assert f"Only links to {domain}." in text_of(page, "[data-part='table Linked from'] .note")
@@ -58,13 +58,13 @@ def test_nothing_says_that_there_is_no_study_when_there_is_one(visitor, name, cr
     visitors = request_run(open_build(name, sees_private=False), {"sizes": "2"}).pk
     assert finding() == f"No sample has been measured yet. Open study {visitors}"
     work_on(dataset)
-    assert finding().startswith("At 2 files the graph has")
+    assert finding().startswith("The graph of 2 files had")
     assert [row["files"] for row in visitor.get(f"/d/{name}/scaling.json").json()["rows"]] == [2]
 
     run_study(name, sizes="3")
     request_run(open_build(name, sees_private=False), {"sizes": "4"})
     work_on(dataset)
-    assert finding().startswith("At 3 files the graph has")
+    assert finding().startswith("The graph of 3 files had")
 
 
 def test_an_empty_forecast_gives_its_own_reason(visitor, demo):

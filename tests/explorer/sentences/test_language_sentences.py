@@ -148,20 +148,24 @@ def test_the_headline_is_true_of_its_table(cases, is_doubted):
             seen["nothing"] += 1
             continue
         quote, standing, unit = re.fullmatch(
-            r"(.+?)\. ((?:No other|Only) .+ (link|linking domain)s.*)\.", headline
+            r"(.+?)\. ((?:No other|Only|That tied) .+ (link|linking domain)s.*)\.", headline
         ).groups()
         row, count = (quoted_by_domains if "measure" in filters else quoted_by_links)(quote, flows), COUNTS[unit]
         assert not is_doubted(name, flows.pop(ends(row)))
         assert (count == "domains") == ("measure" in filters)
-        verb = "more" if any(other[count] == row[count] for other in flows.values()) else "as many"
+        verb = "tied" if any(other[count] == row[count] for other in flows.values()) else "as many"
         larger = [other for other in flows.values() if other[count] > row[count]]
         assert all(is_doubted(name, other) for other in larger)
         evidence = "thin" if all(other["thin"] for other in larger) else "doubtful"
         shown = " shown here" if filters.keys() - {"same", "measure"} else ""
         after = f"Only {len(larger)} pair{'s' * (len(larger) > 1)}{shown} had more {unit}s, on {evidence} evidence"
-        assert standing == (after if larger else f"No other pair of languages{shown} had {verb} {unit}s")
+        first = {
+            "tied": f"That tied for the most {unit}s of any pair of languages{shown}",
+            "as many": f"No other pair of languages{shown} had as many {unit}s",
+        }
+        assert standing == (after if larger else first[verb])
         seen.update([unit, "after thin" if larger else verb])
-    assert seen.keys() == {"nothing", "as many", "more", "link", "linking domain", "after thin"}
+    assert seen.keys() == {"nothing", "as many", "tied", "link", "linking domain", "after thin"}
 
 
 def test_a_pairs_page_gives_the_evidence_of_its_row(visitor, crawls):
@@ -187,7 +191,7 @@ def test_a_small_sound_flow_is_not_called_larger_than_a_thin_one(name, tmp_path)
     crawl += [page(f"site{n}.fr", "fr", english[n]) for n in range(5)]
     ingest(name, write_files(tmp_path, shard_files(crawl, "wat")))
     assert findings.headline(select(name, "language-pairs")) == (
-        "In January 2024, 100.0% of the 5 links from French sites to sites of known language went to English ones. "
+        "100.0% of the 5 links from French sites to sites of known language went to English ones. "
         "Only 1 pair had more links, on thin evidence."
     )
 

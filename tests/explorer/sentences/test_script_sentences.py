@@ -33,13 +33,14 @@ def test_the_headline_names_a_leader_and_owns_up_to_a_tie(crawls, name, tmp_path
     verbs = Counter()
     for dataset, measure in product([*crawls, name], ["domains", "pages"]):
         build, share_of = build_of(dataset), f"{measure[:-1]}_share"
-        whole = rf"In \w+ \d{{4}}, at least (\S+)% of the (\d+) {measure}? examined"
+        whole = rf"At least (\S+)% of the (\d+) {measure}? examined"
         share, total, leader, verb = re.fullmatch(
-            rf"{whole} loaded (.+)\. No other library was (more|as) common\.", findings.headline(build, {"by": measure})
+            rf"{whole} loaded (.+)\. (That tied for the most of any library|No other library was as common)\.",
+            findings.headline(build, {"by": measure}),
         ).groups()
         assert int(total) == build.facts["pages" if measure == "pages" else "crawled_domains"]
         shares = keyed(dataset, "libraries", "library", share_of)
-        assert (verb == "more") == (list(shares.values()).count(shares[leader]) > 1)
+        assert ("tied" in verb) == (list(shares.values()).count(shares[leader]) > 1)
         verbs[verb] += 1
         owner_share, _, owner, host, host_share = re.fullmatch(
             rf"{whole} ran code from (.+)\. No single host served more of them than (.+), at (\S+)%\.",
@@ -144,7 +145,7 @@ def test_a_search_counts_the_pages_that_its_sentence_describes(visitor, crawls):
             *having, lacking = random.sample(names, random.randint(1, 3))
             page = visitor.get(f"/d/{name}/scripts/libraries/", {"having": ",".join(having), "lacking": lacking})
             count, wanted, unwanted = re.match(
-                r"In .+?, (\d+) of the \d+ pages examined \S+ loaded (.+) but not (.+?)\.", text_of(page, "#finding")
+                r"(\d+) of the \d+ pages examined \S+ loaded (.+) but not (.+?)\.", text_of(page, "#finding")
             ).groups()
             loaded = [libraries(one if build_of(name).has(HAS_LOADS) else as_wat_shows(one)) for one in pages]
             required = set(wanted.split(" and ")) - {"any library"}
