@@ -17,7 +17,7 @@ WHISKERS = "A whisker is the 95% interval."
 _QUIET_BELOW = 1  # percent; a wall of "<1" would hide the cells that matter
 _KEY_HEIGHT = 30
 _MANY_ROWS = 25
-_HEAT_MAP_MARGINS = 190  # pixels, for the columns' names, the legend and a scroll bar
+_HEAT_MAP_MARGINS = 175  # pixels, for the columns' names, the legend and a scroll bar
 
 
 def with_doubts(tip: str, doubts: Sequence[Doubt]) -> str:

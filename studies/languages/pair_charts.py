@@ -25,7 +25,6 @@ MAX_RIBBONS = 600
 MAX_NAMES = 60
 
 _MOST_NAMES = 3  # in a title
-_BRIEF_CHARACTERS = 4
 
 
 @dataclass(frozen=True)
@@ -228,7 +227,7 @@ def _grouped_ribbons(filters: PairFilters, rest: pa.Table, end: str, drawn: set[
 def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
     if code == REST:
         total = sum(ribbon.pairs for ribbon in ribbons if REST in ribbon.flow)
-        return {"name": "The rest", "brief": "Rest", "tip": f"The rest: {counted(total, 'link')}"}
+        return {"name": "The rest", "brief": "rest", "tip": f"The rest: {counted(total, 'link')}"}
     outgoing, incoming = (sum(one.pairs for one in ribbons if one.flow[end] == code) for end in (0, 1))
     # A side with no ribbon may never have been read.
     sides = f"{counted(outgoing, 'link')} out" if outgoing else f"{counted(incoming, 'link')} in"
@@ -236,6 +235,5 @@ def _arc(filters: PairFilters, ribbons: list[_Ribbon], code: str) -> Row:
     if filters.tie.is_mutual:  # a domain may be in several pairs, so theirs cannot be added up
         sides = counted(len({frozenset(one.flow[:2]) for one in ribbons if code in one.flow[:2]}), "pair")
     tip = f"{filters.name_of(code)}: {sides}, among those drawn"
-    name = filters.short_name_of(code)
-    brief = name if len(name) <= _BRIEF_CHARACTERS else code.rpartition("-")[2]  # where a phone has no room for names
-    return {"name": name, "brief": brief, "tip": tip, "subject": filters.subject_of(code)}
+    brief = code.rpartition("-")[2]  # where a phone has no room for names
+    return {"name": filters.short_name_of(code), "brief": brief, "tip": tip, "subject": filters.subject_of(code)}

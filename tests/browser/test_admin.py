@@ -242,7 +242,7 @@ def test_the_operator_sets_a_password_and_a_colleague_gets_a_group(page, site, n
     colleague.get_by_label("Password").fill(PASSWORD)
     press(colleague, "Log in")
     expect(colleague.locator("#content")).to_contain_text("can add it to Viewers or Operators")
-    expect(colleague.locator(".offers code").first).to_contain_text("crawl-atlas ingest sample")
+    expect(colleague.locator("#a-quick-sample code")).to_contain_text("crawl-atlas ingest sample")
     page.locator("#id_groups_from option", has_text="Operators").dblclick()
     press(page, "Save")
     colleague.goto("/")

@@ -1,3 +1,5 @@
+import re
+
 import requests
 
 from tests.support.waiting import wait_until
@@ -22,4 +24,5 @@ def test_the_demo_opens_on_a_trend_over_its_years(site):
         ("2025", None),
     ]
     assert rows[0]["page_share_low"] > rows[2]["page_share_high"]
-    assert "run from demo-2015 (2015-06-09) to demo (2025-06-08)" in requests.get(f"{site.site}/d/demo/compare/").text
+    opening = requests.get(f"{site.site}/d/demo/compare/").text
+    assert re.search(r"% in demo-2015 \(2015-06-09\) and \S+% in demo \(2025-06-08\)", opening)

@@ -29,10 +29,10 @@ def test_a_wide_table_says_so_shows_its_links_and_doubts_and_has_no_towering_row
     phone.goto("/d/demo/scripts/files/?having=jquery.min.js&show=examples")
     assert max(row.bounding_box()["height"] for row in phone.locator(".listing tbody tr").all()) < 150
 
-    phone.goto("/d/demo/graph/")
-    hint = phone.locator(".panel", has_text="Top domains").get_by_text("Scroll sideways")
+    phone.goto("/d/demo/tables/languages/")
+    hint = phone.get_by_text("Scroll sideways")
     expect(hint).to_be_visible()
-    phone.set_viewport_size({"width": 1280, "height": 800})
+    phone.set_viewport_size({"width": 1400, "height": 800})
     expect(hint).to_be_hidden()
     phone.set_viewport_size({"width": 390, "height": 800})
     phone.goto("/d/demo/tables/language-pairs/?sort=domains")

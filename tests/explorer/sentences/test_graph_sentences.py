@@ -85,7 +85,7 @@ def test_the_forecast_leads_with_its_measure_and_model_and_quotes_only_what_was_
     )
     assert [float(text.replace(",", "")) for text in said.groups()] == pytest.approx(figures, rel=0.005)
     assert table_lines(page, f"Forecast of sites: {model.lower()}")[5][-3:] == ["–", "–", "no"]
-    assert "Quadratic in log-log space" in text_of(page, "#results > details.folded:not([open])")
+    assert "Quadratic in log-log space" in text_of(page, "#results > details.fold:not([open])")
 
 
 def test_a_small_sample_says_that_its_bow_tie_and_pagerank_mean_little(visitor, web_sample):

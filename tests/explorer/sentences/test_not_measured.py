@@ -113,7 +113,7 @@ def test_chosen_german_sites_open_on_whom_german_links_to(visitor, parts):
     page, links = visitor.get("/d/chosen-de/languages/de/?linking=hosts"), language_links(parts["chosen-de"])
     outgoing = sum(count for (source, target), count in links.items() if source == "de" != target)
     said = text_of(page, "#finding")
-    assert said.startswith(f"German has {outgoing} links going out to other languages. Of the links from German sites")
+    assert re.search(f"links from German sites to .+ German has {outgoing} links going out to other languages", said)
     assert said.endswith("from other languages are not in this data: only pages in German were read.")
     assert text_of(page, "#results h2") == "Whom German links to"
     page = visitor.get("/d/chosen-de/tables/returned-pairs/")
@@ -146,7 +146,7 @@ def test_german_pages_on_other_hosts_count_as_german_by_default(visitor, parts):
         text_of(visitor.get("/d/chosen-de/languages/de/"), "#finding"),
         expected.total() - expected["de", "de"],
     )
-    assert said.startswith(f"German has {outgoing} links going out to other languages. Of the links from German pages")
+    assert re.search(f"links from German pages to .+ German has {outgoing} links going out to other languages", said)
     assert "the detector found none to be so" in text_of(visitor.get("/d/chosen-one/languages/nl/"), "#finding")
 
 
@@ -239,7 +239,9 @@ def test_the_files_of_a_web_graph_have_no_count_of_pages(web_graph):
 
 
 def test_chosen_sites_and_their_slices_are_offered_no_scaling_table(visitor, parts):
-    offered = {name: "/tables/scaling/" in visitor.get(f"/d/{name}/").text for name in ("strays-de", "chosen-de-de")}
+    offered = {
+        name: "/tables/scaling/" in visitor.get(f"/d/{name}/graph/").text for name in ("strays-de", "chosen-de-de")
+    }
     assert offered == {"strays-de": True, "chosen-de-de": False}
     assert not re.search(
         "/tables/(degree|distance|forecast|communit|top-sites|network)", visitor.get("/d/chosen-de/").text

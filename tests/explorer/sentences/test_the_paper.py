@@ -112,9 +112,10 @@ def test_suspect_pairs_say_so_wherever_they_are_shown(visitor, babel):
         assert {tuple(mark["subject"][1:]) for mark in marks if mark["doubts"]} == SUSPECTS
     names = {tuple(map(language_name, pair)) for pair in SUSPECTS}
     assert {tuple(line[:2]) for line in table_lines(page, "Language pairs") if "charset error" in line[-1]} == names
-    assert all(f"{source} to {target}" in text_of(page, "#finding") for source, target in names)
-    assert "probable charset error" in text_of(visitor.get(f"/d/{babel}/languages/Farsi/Danish/"), ".finding")
-    assert "charset" not in text_of(visitor.get(f"/d/{babel}/languages/da/fa/"), ".finding")
+    assert "charset" not in text_of(page, "#finding")
+    assert "a probable charset error" in text_of(page, "[data-part='chart chord'] .warning")
+    assert "probable charset error" in text_of(visitor.get(f"/d/{babel}/languages/Farsi/Danish/"), "main > p.notice")
+    assert "This is a probable charset error" not in text_of(visitor.get(f"/d/{babel}/languages/da/fa/"))
     compared = select(babel, "compare-language-pairs", other=babel)
     marked = [row for row in compared.rows() if paper.CHARSET_ERROR in compared.presentation.doubts(row)]
     assert {(row["source"], row["target"]) for row in marked} == SUSPECTS
@@ -122,6 +123,6 @@ def test_suspect_pairs_say_so_wherever_they_are_shown(visitor, babel):
 
 def test_a_headline_never_quotes_a_suspect_pair(visitor, babel):
     finding = text_of(visitor.get(f"/d/{babel}/languages/?source=fa&same=0"), "#finding")
-    assert finding.startswith("In the counts of 2012, of the links from Persian sites")
+    assert finding.startswith("In 2012, 33.9% of the 303,187 links from Persian sites")
     assert "went to English ones" in finding
-    assert finding.endswith("after 1 flow with doubtful evidence. Persian to Danish is a probable charset error.")
+    assert finding.endswith("Only 1 pair shown here had more links, on doubtful evidence.")

@@ -88,7 +88,7 @@ def test_intervals_are_wilsons_over_domains(sites):
 
 def test_a_languages_page_sets_publishing_beside_linking(crawl, sites, visitor):
     page, domains = visitor.get(f"/d/{sites}/languages/de/"), published(crawl)
-    assert f"{sum('de' in codes for codes in domains.values())} domains publish in it." in text_of(page, "#size")
+    assert f"It was published on {sum('de' in codes for codes in domains.values())} domains" in text_of(page, "#size")
     assert page.text.index("Whom German links to") < page.text.index("What else German sites publish in")
     declared_only = text_of(visitor.get(f"/d/{sites}/languages/Cornish/"), "#size")
     assert declared_only.startswith("No page here is in Cornish, but 3 domains declare it with hreflang.")
@@ -119,7 +119,7 @@ def test_real_pages_show_their_bilingual_domains(web_sample):
 
 
 def test_the_demo_has_a_pair_to_quote(demo, visitor):
-    assert "also publish in English (" in text_of(visitor.get(f"/d/{demo}/census/"), "#finding")
+    assert "also published in English." in text_of(visitor.get(f"/d/{demo}/census/"), "#finding")
 
 
 def test_wat_does_not_measure_it(known, visitor):
