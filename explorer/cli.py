@@ -16,26 +16,12 @@ _NEED_NO_DATABASE = {"help", "check", "makemigrations", "reference"}
 
 
 def main() -> None:
-    match sys.argv[1:]:
-        case [] | ["help"] | ["--help" | "-h", *_]:
-            print(overview())
-        case ["version" | "--version", *_]:
-            print(__version__)
-        case _:
-            _run_command()
-
-
-def _run_command() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "explorer.settings"
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, signal.default_int_handler)
     try:
         start_up()
-        if sys.argv[1] not in _NEED_NO_DATABASE and "--help" not in sys.argv:
-            from explorer.database import migrate
-
-            migrate()
-        execute_from_command_line(["crawl-atlas", *sys.argv[1:]])
+        _run(sys.argv[1:])
         sys.stdout.flush()  # while a failure can still be explained
     except KeyboardInterrupt:
         sys.exit(130)
@@ -48,3 +34,17 @@ def _run_command() -> None:
         if sentence := describe_failure(error):
             sys.exit(sentence)
         raise
+
+
+def _run(arguments: list[str]) -> None:
+    match arguments:
+        case [] | ["help"] | ["--help" | "-h", *_]:
+            print(overview())
+        case ["version" | "--version", *_]:
+            print(__version__)
+        case [command, *_]:
+            if command not in _NEED_NO_DATABASE and "--help" not in arguments:
+                from explorer.database import migrate
+
+                migrate()
+            execute_from_command_line(["crawl-atlas", *arguments])

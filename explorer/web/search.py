@@ -156,7 +156,7 @@ def _dataset_meant(text: str, named: QuerySet[Dataset], meanings: Sequence[Meani
     """A part of its name will do, unless the text means something else too."""
     exact = named.filter(Q(name__iexact=text) | Q(own_words__title__iexact=text))
     for datasets in (exact, *[named] * (not meanings)):
-        if len(names := datasets.values_list("name", flat=True)[:2]) == 1:
+        if len(names := list(datasets.values_list("name", flat=True)[:2])) == 1:
             return reverse("dataset", args=names)
     return ""
 

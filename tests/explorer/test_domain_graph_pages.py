@@ -33,7 +33,7 @@ def test_a_page_shows_the_best_ranked_links_and_its_files_have_all(visitor, two_
         assert table_lines(page, title) == [[one, str(NEW.rank(one))] for one in expected[:15]]
         assert downloaded(visitor, page, title, other) == expected
     places = NEW.by_pagerank.index(HUB) + 1, OLD.by_pagerank.index(HUB) + 1
-    assert f"is number 1 of 136 domains by harmonic centrality, and number {places[0]} by PageRank" in text_of(page)
+    assert f"was number 1 of 136 by harmonic centrality, and number {places[0]} by PageRank" in text_of(page)
     assert f"From {OLDER} to {NEWEST}, it stayed number 1 by harmonic centrality" in text_of(page)
     assert f"{'rose' if places[0] < places[1] else 'fell'} from number {places[1]} to {places[0]} by" in text_of(page)
 
@@ -97,7 +97,7 @@ def test_a_sample_stands_beside_the_whole(visitor, two_releases, demo):
 
 def test_a_web_graph_says_where_a_domain_has_a_page(visitor, two_releases, web_graph):
     named = text_of(visitor.get(f"/d/{web_graph}/domains/{HUB}/")).partition("The dataset ")[2].split()[0]
-    assert text_of(visitor.get(f"/d/{named}/whole-graph/"), ".finding").startswith("The graph has")
+    assert text_of(visitor.get(f"/d/{named}/whole-graph/"), ".finding").startswith("In May 2025, the graph had")
 
 
 def test_the_admin_gives_the_cost_and_pauses_and_resumes(staff, stand_in, name):

@@ -52,8 +52,8 @@ def test_a_field_shows_a_language_by_a_name_that_it_takes_back(visitor, demo, ba
     assert (shown["exclude"], shown["focus"]) == ("English, Chinese (Taiwan)", "German")
     codes = tuple(row["language"] for row in rows(babel, "languages"))
     for some in (codes[start : start + 20] for start in range(0, len(codes), 20)):
-        typed = fields(visitor.get(f"/d/{demo}/tables/language-pairs/", {"exclude": ",".join(some)}), "form")
-        assert select(demo, "language-pairs", exclude=typed["exclude"]).parameters.exclude == some
+        typed = fields(visitor.get(f"/d/{babel}/tables/language-pairs/", {"exclude": ",".join(some)}), "form")
+        assert select(babel, "language-pairs", exclude=typed["exclude"]).parameters.exclude == some
 
 
 def test_a_refusal_names_the_field_on_a_page_and_the_parameter_in_a_file(visitor, demo):

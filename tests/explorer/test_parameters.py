@@ -3,6 +3,7 @@
 import pytest
 
 from ingest.formats.language.names import code_of, covers
+from studies.languages.filters import LinkFilters
 from studies.registry import CHARTS, TABLES
 from studies.tables.filters import Search
 from studies.tables.reading import fetch
@@ -80,7 +81,7 @@ def test_names_are_matched_whole(text, code):
     ],
 )
 def test_a_list_of_languages_keeps_names_together(demo, text, codes):
-    assert select(demo, "language-pairs", exclude=text).parameters.exclude == tuple(codes)
+    assert LinkFilters.form_fields()["exclude"].clean(text) == tuple(codes)
 
 
 def test_a_code_covers_its_regions_and_a_script_those_that_write_in_it():

@@ -115,7 +115,7 @@ def test_the_papers_counts_are_credited_at_the_top(visitor, babel):
     answer = visitor.get(f"/d/{babel}/report.html")
     assert chapters(answer) == [LANGUAGES]
     assert "by Hannes Mühleisen" in text_of(answer, "header")
-    assert "probable charset errors" in text_of(answer, "#findings")
+    assert "decoded with the wrong charset" in text_of(answer, "#caveats")
 
 
 @pytest.mark.slow
@@ -128,7 +128,7 @@ def test_an_empty_dataset_says_why_and_carries_no_vega(visitor, empty):
     answer = visitor.get(f"/d/{empty}/report.html")
     assert chapters(answer) == [READ]
     assert "has no page. Every record was skipped" in text_of(answer, "#findings")
-    assert len(answer.content) < 50_000
+    assert len(re.sub(r"data:font/woff2;base64,[\w+/=]+", "", answer.text)) < 50_000
 
 
 @pytest.mark.slow

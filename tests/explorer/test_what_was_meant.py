@@ -109,7 +109,9 @@ def test_no_page_of_a_tiny_dataset_has_one_of_several(visitor, name, tmp_path):
     found = set()
     for address in dataset_addresses(name, None, parts, {"other": name, "library": "jQuery"}):
         if address.url.partition("?")[0].endswith(("/", "report.html")):
-            text = text_of(visitor.get(address.url, follow=True), "body")
+            page = visitor.get(address.url, follow=True)
+            page.content = re.sub(rb"</(t[dh]|li|h\d)>", rb"|</\1>", page.content)  # a cell's 1 is not the next one's
+            text = text_of(page, "body")
             found.update(re.findall(rf".{{0,40}}(?<![\d.,–-])\b1 (?:[a-z]+ )?(?:{nouns})s\b", text))
     assert found == set()
 

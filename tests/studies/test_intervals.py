@@ -83,7 +83,8 @@ def test_pages_and_charts_show_the_intervals_of_their_rows_and_what_those_leave_
     ] == "{pair_share:.1f}% {pair_share_low:.1f}–{pair_share_high:.1f}".format(**pair)
     assert "leave out the crawl's own bias, and links to hosts of unknown language" in text_of(page)
     library, page = rows(demo, "libraries")[0], visitor.get(f"/d/{demo}/scripts/")
-    assert f"load it (95% interval {said(library, 'domain_share')})" in text_of(page, "#finding")
+    own_page = visitor.get(f"/d/{demo}/scripts/library/?library={library['library']}")
+    assert f"domains; 95% interval {said(library, 'domain_share')}." in text_of(own_page, "#finding small")
     assert "Intervals cover sampling error alone" in text_of(page, "#caveat")
 
     chart, build = CHARTS["top-libraries"], build_of(demo)
@@ -140,13 +141,15 @@ def test_a_difference_is_called_a_change_only_beyond_its_interval_or_as_counted(
         return find_in_comparison(LIBRARIES, compared, compared.rows()).text
 
     before, same_sites, other_sites = harvest("a", 0, 40), harvest("b", 0, 50), harvest("c", 100, 50)
-    figures = f"React differs most, as counted: 40.0% in {before} and 50.0% in {other_sites}. For sites like these"
+    figures = f"was 40.0% in {before} (undated) and 50.0% in {other_sites} (undated).\nThat is as counted. For sites"
     assert (figures in headline(other_sites), headline(other_sites).endswith("which includes zero.")) == (True, True)
     assert "change" not in headline(other_sites)
 
     change_manifest(before, is_sample=True)
     assert headline(other_sites) == "Of 1 library compared, none differs by more than sampling error allows."
-    assert "React alone differs by more than sampling error allows: 40.0%" in headline(same_sites)
+    assert "React alone differs by more than sampling error allows. Its share of pages was 40.0%" in headline(
+        same_sites
+    )
 
 
 def coverage(parts, wholes, domains, size, random):

@@ -328,10 +328,10 @@ def test_the_sentence_names_what_changed_most_from_the_oldest_to_the_newest(name
         return lines_of(LIBRARIES, f"{name}2003", values).headline()[0].replace(name, "")
 
     assert said().startswith(
-        "Changes in the share of pages run from 2001 (2001-01-01) to 2003 (2003-01-01). Of 2 libraries compared, React "
-        "differs most, as counted: 10.0% in 2001 and 45.0% in 2003. For sites like these, that is +35.0 points, with"
+        "Of 2 libraries compared, React differs most. Its share of pages was 10.0% in 2001 (2001-01-01) and 45.0% in "
+        "2003 (2003-01-01).\nThat is as counted. For sites like these, it is +35.0 points, with"
     )
-    assert "that is −10.0 points" in said(library="bootstrap")
+    assert "it is −10.0 points" in said(library="bootstrap")
     # Newcombe's interval for 10 and 45 of 100, at the effective size of 99.0.
     assert said(by="domains").endswith("+35.0 points, with a 95% interval of +23.0 to +45.8.")
 

@@ -61,6 +61,7 @@ def light_builds(monkeypatch):
         return holds(build, products)
 
     monkeypatch.setattr(registry, "definitions", lambda: replace(whole, stored=whole.stored - left_out))
+    monkeypatch.setattr("studies.pages.page.tables_under", lambda build, route: [])  # which asks after every table
     monkeypatch.setattr(OpenBuild, "holds", noting_what_is_missed)
     yield
     assert not missed, "This test needs whole builds."

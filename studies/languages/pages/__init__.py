@@ -46,15 +46,15 @@ def _links_card(build: OpenBuild) -> Card:
     filters, has_others = report.showing_filters(build), Selection(LANGUAGE_PAIRS, build, {"same": "0"}).count()
     is_thin = filters == findings.ALL_PAIRS
     chart, filters = findings.opening_chart(build), {"same": "0"} if is_thin and has_others else filters
-    finding = findings.headline(Selection(LANGUAGE_PAIRS, build, filters))
-    drawn = chart if has_others else PARTNERS
+    pairs, drawn = Selection(LANGUAGE_PAIRS, build, filters), chart if has_others else PARTNERS
+    finding = findings.headline(pairs)
     return Card(report.LANGUAGES_TITLE, finding, "languages", drawn, filters, is_thin or chart is not CHORD)
 
 
 def _suffixes_card(build: OpenBuild) -> Card:
     filters = findings.opening_filters(build, SUFFIX_PAIRS)
-    finding = findings.headline(Selection(SUFFIX_PAIRS, build, filters))
-    return Card(report.SUFFIXES_TITLE, finding, "suffixes", values=filters)
+    pairs = Selection(SUFFIX_PAIRS, build, filters)
+    return Card(report.SUFFIXES_TITLE, findings.headline(pairs), "suffixes", values=filters)
 
 
 def _find_language(build: OpenBuild, code: str) -> Found | None:

@@ -1,5 +1,7 @@
 """What runs together: one page, with a switch between libraries and files."""
 
+from dataclasses import dataclass
+
 from django.http import HttpResponse
 
 from studies.charts.declaration import Chart
@@ -17,11 +19,12 @@ from studies.scripts.tables.parameters import Combination, Pairs
 from studies.scripts.tables.search import hints
 from studies.scripts.tables.top_lists import TopList, sites
 from studies.tables.declaration import Row
+from studies.tables.fields import choice_field
 from studies.tables.formatting import with_remarks
-from studies.tables.parameters import ParameterError, join_list, split_list
+from studies.tables.parameters import Parameters, join_list, split_list
 
 _COMPANIONS, _EXAMPLES, _ALL = "What else they load", "Example pages", "All pages"
-_VIEWS = {"": _COMPANIONS, "examples": _EXAMPLES, "pages": _ALL}  # by the parameter `show`
+_VIEWS = {"": _COMPANIONS, "examples": _EXAMPLES, "pages": _ALL}
 _ROUTES = {"Libraries": "library-search", "Files": "file-search"}
 
 SEARCHES = Family(
@@ -37,6 +40,11 @@ SEARCHES = Family(
 )
 
 
+@dataclass(frozen=True)
+class _View(Parameters):
+    show: str = choice_field("Show", "Which of a search's tables.", list(_VIEWS.items()))
+
+
 def library_search(visit: Visit) -> HttpResponse:
     return _search(visit, "Libraries", charts.LIBRARY_COMPANIONS, charts.LIBRARY_MATRIX, counts.LIBRARIES)
 
@@ -48,9 +56,8 @@ def file_search(visit: Visit) -> HttpResponse:
 def _search(
     visit: Visit, kind: str, companions: Chart[Combination], matrix: Chart[Pairs], names: TopList
 ) -> HttpResponse:
-    visit, build, route = visit.taking(companions.parameters, "among", "show"), visit.build, _ROUTES[kind]
-    if (view := _VIEWS.get(visit.values.get("show", ""))) is None:
-        raise ParameterError("The parameter show is not valid. It must be examples or pages.")
+    visit, build, route = visit.taking(companions.parameters, "among", _View), visit.build, _ROUTES[kind]
+    view = _VIEWS[_View.read(visit.values, build).show]
     is_searching = any(split_list(visit.values.get(side, "")) for side in ("having", "lacking"))
     page = open_page(visit.taking(*PAGING) if is_searching else visit)
     selection = companions.select(build, page.values)

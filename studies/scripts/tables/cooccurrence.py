@@ -23,6 +23,7 @@ from studies.scripts.tables.search import (
     EXAMPLES,
     companions_query,
     examples_query,
+    first_pages_query,
     hints,
     leading_companions_query,
     pages_query,
@@ -163,6 +164,7 @@ def _search_tables(key: Column, kind: type[Combination]) -> list[Table[Combinati
         kind,
         reads=[*reads, *NARROWING, "page_layouts", "pages"],
         costly=True,
+        shortcut=first_pages_query,
         caveats=search_caveats,
     )
     return [companions, examples, pages]

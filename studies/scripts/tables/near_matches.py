@@ -6,6 +6,7 @@ from difflib import get_close_matches
 from studies.builds.reader import OpenBuild
 from studies.scripts.needs import HAS_LOADS
 from studies.scripts.recognition.file_names import file_key, stem_of
+from studies.scripts.tables.large_builds import is_large
 from studies.tables.declaration import Query
 from studies.tables.formatting import counted
 from studies.tables.reading import fetch_once
@@ -63,13 +64,15 @@ def file_hint(build: OpenBuild, typed: str) -> str:
     if len(words := typed.split()) > 1 and all(map(stem_of, words)):
         return f"Put commas between names: {', '.join(words)}."
     name = typed.rpartition("/")[2].partition("?")[0]
-    if build.has(HAS_LOADS) and (others := fetch_once(build, Query(_LOADED_OTHERWISE, {"name": name}))[0]["domains"]):
-        return f"Deferred scripts or inline code load it on {counted(others, 'domain')}."
     # With a wrong letter, or else with no ending or with a folder.
     guesses = Query(
         f"FROM ({_FILES}) WHERE name IN ($name, $name || '.js', $name || '.min.js') LIMIT 1", {"name": name}
     )
     rows = fetch_once(build, guesses) or fetch_once(build, Query(_NEAREST.format(names=_FILES), {"typed": name}))
+    # This reads every script's address, which in a large build is not worth it once there is a guess.
+    is_worth_asking = build.has(HAS_LOADS) and not (rows and is_large(build))
+    if is_worth_asking and (others := fetch_once(build, Query(_LOADED_OTHERWISE, {"name": name}))[0]["domains"]):
+        return f"Deferred scripts or inline code load it on {counted(others, 'domain')}."
     return f"Did you mean {rows[0]['name']}?" if rows else ""
 
 

@@ -6,6 +6,7 @@ from itertools import islice
 from studies.builds.reader import OpenBuild
 from studies.scripts.needs import HAS_LOADS
 from studies.scripts.tables import dependencies
+from studies.scripts.tables.large_builds import early_domain
 from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import COMMON_NAMES, LIBRARIES, TOP_FILES, Combination, Items, most_used
 from studies.tables.basis import Basis
@@ -74,6 +75,13 @@ def pages_query(basis: Basis, search: Combination) -> Query:
     sets = (kind & _matching(basis.build, search) & search.condition(basis.build)).applied_to("layout_sets")
     pages = f"SELECT page FROM page_layouts WHERE layout IN (SELECT layout {sets.sql})"
     return Query(f"FROM pages WHERE page IN ({pages})", sets.arguments)
+
+
+def first_pages_query(basis: Basis, search: Combination, sort: str) -> Query | None:
+    if sort or not (last := early_domain(basis.build)):
+        return None
+    pages = pages_query(basis, search)
+    return Query(f"{pages.sql} AND domain <= $last", {**pages.arguments, "last": last})
 
 
 def companions_query(basis: Basis, search: Combination) -> Query:

@@ -15,6 +15,7 @@ from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
 from studies.scripts.tables.columns import HOST, LIBRARY, NO_VERSION, OWN_DOMAIN, SCRIPT_WAYS, VERSION, WAY, WAY_NEEDS
 from studies.scripts.tables.hosts import host_hints, under_host
+from studies.scripts.tables.large_builds import early_domain, is_large
 from studies.scripts.tables.near_matches import file_hint
 from studies.scripts.tables.parameters import OneLibrary
 from studies.scripts.tables.version_series import meant_version, of_version
@@ -27,9 +28,7 @@ from studies.tables.presentation import Presentation
 from studies.tables.reading import fetch_once
 
 _URL_END = 32  # characters
-_MANY_PAGES = 100_000  # below that, counting all the rows is quick
-# Either gives more rows than most readers page through.
-_FIRST_LAYOUTS, _FIRST_DOMAINS = 2000, 110
+_FIRST_DOMAINS = 110  # they have more rows than most readers page through
 
 _ROWS = f"""
     WITH once_for_each_layout AS (
@@ -109,7 +108,7 @@ class SiteFilters(PageChoice, OneLibrary):
 
 
 # In `loads`, `site` is the page's host.
-_ON_SITE = """tld = $site_tld AND (
+_ON_SITE = """tld = $site_tld AND domain IN (SELECT unnest($above_site)) AND (
     loads.site IN (SELECT host FROM subsites WHERE subsite = $site)
     OR (domain = $site AND loads.site NOT IN (SELECT host FROM subsites))
 )"""
@@ -146,7 +145,9 @@ def _conditions(build: OpenBuild, chosen: SiteFilters) -> Iterator[Condition]:
     if chosen.domain:  # so that DuckDB skips most rows
         yield Condition("tld = $its_tld", {"its_tld": chosen.domain.rpartition(".")[2]})
     if chosen.site:
-        yield Condition(_ON_SITE, {"site": chosen.site, "site_tld": chosen.site.rpartition(".")[2]})
+        labels = chosen.site.split(".")
+        above = [".".join(labels[start:]) for start in range(len(labels) - 1)]  # so that DuckDB skips most rows
+        yield Condition(_ON_SITE, {"site": chosen.site, "site_tld": labels[-1], "above_site": above})
     if chosen.version:
         yield (
             Condition("version IS NULL") if chosen.version.lower() == NO_VERSION else of_version(chosen.version.lower())
@@ -171,16 +172,10 @@ def _rows(build: OpenBuild, condition: Condition) -> Query:
     return Query(_ROWS.format(condition=condition.sql, is_part=risk.is_part(build)), condition.arguments)
 
 
-def early_domain(build: OpenBuild) -> str:
-    """Of a large build, one that comes so early by name that the rows up to it are quick to make."""
-    query = Query(f"SELECT domain FROM layouts ORDER BY domain LIMIT 1 OFFSET {_FIRST_LAYOUTS}")
-    return next((row["domain"] for row in fetch_once(build, query)), "") if build.facts["pages"] >= _MANY_PAGES else ""
-
-
 def _first_rows(basis: Basis, chosen: SiteFilters, sort: str) -> Query | None:
     """Of a large table, those of the first domains."""
     build = basis.build
-    if sort or chosen.domain or chosen.site or build.facts["pages"] < _MANY_PAGES:
+    if sort or chosen.domain or chosen.site or not is_large(build):
         return None
     last = _matching_domains(build, chosen)["last"] if chosen.in_words() else early_domain(build)
     return _rows(build, _passing(build, chosen) & Condition("domain <= $last", {"last": last})) if last else None

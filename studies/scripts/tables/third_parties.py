@@ -14,8 +14,9 @@ from studies.scripts.owners import OWNER_LIST
 from studies.scripts.tables.caveats import describe_whole, gaps
 from studies.scripts.tables.chosen_pages import NARROWING, PageChoice
 from studies.scripts.tables.hosts import SCRIPT_HOSTS, under_host
+from studies.scripts.tables.large_builds import early_domain
 from studies.scripts.tables.near_matches import host_hint
-from studies.scripts.tables.site_scripts import early_domain, without_middle
+from studies.scripts.tables.site_scripts import without_middle
 from studies.tables.basis import Basis
 from studies.tables.declaration import AnyTable, Column, Query, Subject, Table, Unit
 from studies.tables.fields import Names, choice_field, domain_field, host_field, site_field, text_field

@@ -88,9 +88,11 @@ def test_the_languages_of_a_suffix_are_a_page(census, visitor):
     assert page.css_first("h1").text() == "The languages of .ua"
     assert pages.most_common(1)[0][0] == "en"
     share = 100 * pages["en"] / pages.total()
-    assert f"Of {pages.total():,} pages of known language under .ua, {share:.1f}% are in English, " in page.text()
+    assert f"{share:.1f}% of the {pages.total():,} pages of known language under .ua were in English, " in page.text()
     (source, target), (both, whole, share) = min(expected.pairs().items(), key=lambda one: (-one[1][0], one[1][1]))
-    assert f"at least {share:.1f}% also publish in" in page.css_first("#sharing").text()
+    assert (
+        f"at least {share:.1f}% of the {whole} domains under .ua that published in" in page.css_first("#sharing").text()
+    )
     assert f"({both} of {whole} domains)" in page.css_first("#sharing").text()
     assert all(words in page.text() for words in ("cannot show two languages", "counted apart", "such as Latin"))
 
@@ -112,8 +114,8 @@ def test_a_languages_page_says_where_it_lives(census, visitor):
     page, sizes = page_of(visitor, f"/d/{census}/languages/Catalan/"), BruteForce(random_index(0)).sizes()
     (pages, domains, several, _), in_cat = sizes["ca"], BruteForce(random_index(0), "cat").sizes()["ca"][0]
     finding = page.css_first("#size").text()
-    assert f"Catalan has {pages:,} pages, " in finding
-    assert f"{domains} domains publish in it. Of those, at least {100 * several / domains:.1f}% publish in" in finding
+    assert f"were in Catalan: {pages:,} pages." in finding
+    assert f"published on {domains} domains, at least {100 * several / domains:.1f}% of which published in" in finding
     assert f"Of its pages, {100 * in_cat / pages:.1f}% are under .cat, " in finding
     titles = {heading.text() for heading in page.css("h2")}
     assert titles >= {"Where Catalan lives", "Its largest domains", "Beside Catalan", "Counted apart"}
@@ -150,7 +152,7 @@ def test_a_web_graph_has_the_census_of_its_directory_beside_its_links(stand_in, 
     dataset, expected = web_graphs.ingest_graph(name), BruteForce(votes)
     assert (sizes_of(name), pairs_of(name)) == (expected.sizes(), expected.pairs())
     titles = [heading.text() for heading in page_of(visitor, f"/d/{name}/languages/de/").css("h2")]
-    assert titles[:2] == ["Whom German links to", "What else German sites publish in"]
+    assert titles[:3] == ["Whom German links to", "Who links to German", "What else German sites publish in"]
     assert page_of(visitor, f"/d/{name}/languages/ca/").css("#size")  # though no host of the graph is in it
 
     requests = len(stand_in.requests)

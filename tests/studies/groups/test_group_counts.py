@@ -75,5 +75,5 @@ def test_which_sites_load_what_counts_the_sites_that_it_lists(counted, visitor, 
         site for site, pages in chosen.items() if any(load.library == "Swiper" for page in pages for load in page.loads)
     ]
     page = visitor.get(f"/d/{listed}/scripts/sites/", {"library": "Swiper", "language": language})
-    assert re.match(rf"Of {len(chosen)} sites[^,]*, at least {len(loading)} \(", text_of(page, "#finding"))
+    assert re.search(rf"at least {len(loading)} of {len(chosen)} sites[^,]* \(", text_of(page, "#finding"))
     assert text_of(visitor.get(link_named(page, min(loading))), "h1") == min(loading)

@@ -67,8 +67,9 @@ def said(name, **asked):
 def test_the_page_opens_on_tracking_by_the_first_column_that_makes_groups(bodies, visitor):
     page = visitor.get(f"/d/{bodies}/groups/")
     assert text_of(page, "#finding") == (
-        "In all, 20 of 200 sites (10.0%) were seen to load tracking. By “Country”, where it is known, among groups "
-        "of 5 sites or more, the share is highest for “Germany”, with 18 of 20 sites (90.0%), and lowest for “Spain”, "
+        "In May 2024, 20 of 200 sites (10.0%) were seen to load tracking. By “Country”, where it is known, among "
+        "groups of 5 sites or more, the share was highest for “Germany”, with 18 of 20 sites (90.0%), and lowest for "
+        "“Spain”, "
         "with 0 of 160 sites (0.0%). That is as counted, for the whole list. For other sites like these, the gap is a "
         "difference: it is too large for chance, even allowing for the 3 pairs of groups. The shares leave out 1 site "
         "that was not read."
@@ -102,7 +103,7 @@ def test_a_headline_says_no_more_than_the_counts_allow(bodies, asked, words):
 
 def test_small_groups_at_the_ends_hide_no_difference_between_large_ones(bodies):
     assert (
-        "lowest for “few”, with 0 of 5 sites (0.0%). That is as counted, for the whole list. For other sites like "
+        "lowest for “few”, with 0 of 5 sites (0.0%).\nThat is as counted, for the whole list. For other sites like "
         "these, the gap could be chance, allowing for the 3 pairs of groups. But that between “many”, with 18 of 48 "
         "sites (37.5%), and “rest”, with 2 of 147 sites (1.4%), is too large for chance."
     ) in said(bodies, by="small")
@@ -118,7 +119,7 @@ def test_a_sample_is_not_stated_as_counted(bodies):
     sample = replace(build)
     vars(sample)["manifest"] = msgspec.structs.replace(build.manifest, is_sample=True)
     text = headline(Selection(GROUPS, sample, {"by": "close", "owner": "Google"}))
-    assert "(14.3%). That gap could be chance." in text
+    assert "(14.3%).\nThat gap could be chance." in text
     assert "as counted" not in text
 
 

@@ -200,11 +200,10 @@ def test_pages_keep_the_way_and_quote_its_figures(visitor, bilingual, german):
     page = visitor.get(f"/d/{name}/languages/?linking=pages", follow=True).text
     assert f"/d/{name}/languages/de/en/?" in page
     assert "linking=pages" in page.partition("/languages/de/en/?")[2][:60]
-    share = expected_pairs(crawl)["de", "en"]["pair_share"]
+    share, whole = (expected_pairs(crawl)["de", "en"][column] for column in ("pair_share", "source_pairs"))
     for url in (f"/d/{name}/languages/de/en/?linking=pages", f"/d/{german}/languages/de/en/"):
-        assert (
-            f"from German pages to sites of known language, {share:.1f}% go to English sites" in visitor.get(url).text
-        )
+        said = f"{share:.1f}% of the {whole} links from German pages to sites of known language went to English sites"
+        assert said in visitor.get(url).text
     for url in (f"/d/{german}/languages/de/", f"/d/{german}/report.html", f"/d/{name}/compare/?with={german}"):
         assert "by the language of the linking page" in visitor.get(url).text
 

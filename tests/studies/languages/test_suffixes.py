@@ -44,8 +44,8 @@ def videos(name, tmp_path):
 
 def test_a_platform_is_not_quoted_as_a_country(videos, visitor):
     assert findings.headline(select(videos, "suffix-pairs")) == (
-        "Of the links from .de sites to other domains, 45.5% go to .xn--p1ai ones (5 links from 5 domains). "
-        "By number of links, that is the next largest after 1 flow with doubtful evidence."
+        "45.5% of the 11 links from .de sites to other domains went to .xn--p1ai ones. "
+        "Only 1 pair had more links, on doubtful evidence."
     )
     page = visitor.get(f"/d/{videos}/suffixes/", follow=True)
     assert table_lines(page, "Suffix pairs")[0] == [".de", ".be", "6", "54.5%", "6", "platforms"]

@@ -91,7 +91,7 @@ def test_a_dependency_is_marked_in_charts_and_the_search(frameworks, visitor):
     assert {cell["row"] for cell in cells if cell["doubts"]} == {"Next.js", "React"}
     remark = "Next.js needs React unless Preact is seen, so this pair is no finding."
     page = visitor.get(f"/d/{frameworks}/scripts/libraries/?having=Next.js&lacking=React")
-    assert text_of(page, "#finding").endswith(f"loads Next.js but not React. {remark}")
+    assert text_of(page, "#finding").endswith(f"loaded Next.js but not React. {remark}")
     assert remark in select(frameworks, "library-search", having="React,Next.js").caveats()
     assert remark not in select(frameworks, "library-search", having="React", lacking="Vue").caveats()
 

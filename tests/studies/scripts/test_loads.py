@@ -83,7 +83,7 @@ def test_a_narrowed_page_names_its_pages_and_their_number(demo, visitor):
         ("scripts/files/?having=jquery.min.js&lacking=modernizr", 200, "Did you mean modernizr.js?"),
         ("scripts/files/?having=main.js app.js", 200, "Put commas between names: main.js, app.js."),
         ("scripts/files/?having=fbevents.js", 200, "fbevents.js. Deferred scripts or inline code load it on "),
-        ("scripts/files/?having=main.js", 200, "have a script tag for main.js."),
+        ("scripts/files/?having=main.js", 200, "had a script tag for main.js."),
         ("file-search.json?lacking=main.js", 200, "This counts script tags alone."),
         ("scripts/sites/?file=mian.js.", 200, "none was seen to load"),
         ("scripts/libraries/?having=jquery.min.js", 400, "Did you mean jQuery?"),

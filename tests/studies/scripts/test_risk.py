@@ -84,9 +84,8 @@ def test_versions_and_hosts_are_judged_by_the_advisories_that_a_build_had(sites,
     assert keyed(name, "site-scripts", "domain", "compromised", compromised=1) == {"s9.com": True}
 
     risk = text_of(visitor.get(f"/d/{name}/scripts/risk/"))
-    assert (
-        "Of 11 domains, 6 state a version that can be judged, and 4 of those load one in an advisory's range." in risk
-    )
+    assert "4 of the 6 domains whose versions could be judged loaded one with a published security flaw." in risk
+    assert "Nothing is known of the other 5 domains." in risk
     assert f"as of their import on {timezone.now().date()}. A version in a range is no proof" in risk
     assert "at some time: cdn.polyfill.io." in text_of(visitor.get(f"/d/{name}/scripts/trust/?host=polyfill.io"))
     assert rows(cut(f"{name}-part", sites, domains=["s0.com"]), "site-scripts")[0]["advisories"] == VERDICTS["1.12.4"]
@@ -188,8 +187,8 @@ def test_a_part_of_a_library_is_said_to_perhaps_lack_the_flaw(finer_advisories, 
         ("whole.com", False),
     }
     risk = text_of(visitor.get(f"/d/{name}/scripts/risk/"))
-    assert "3 of those load one in an advisory's range" in risk
-    assert "On 1 domain in a range, only parts of the library were seen, so the flawed part may be absent." in risk
+    assert "3 of the 3 domains whose versions could be judged loaded one" in risk
+    assert "On 1 domain with such a version, only parts of the library were seen, so the flawed part" in risk
     pages = {site: visitor.get(f"/d/{name}/scripts/sites/?domain={site}.com").text for site in sites}
     assert [site for site, page in pages.items() if ">part</span>" in page] == ["part", "both"]
     assert "“Part” marks only a part of the library, so the flawed part may be absent." in pages["part"]

@@ -7,7 +7,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from studies.scripts.study import STUDY
-from studies.scripts.tables import site_scripts
+from studies.scripts.tables import large_builds, site_scripts
 from tests.support.archives import response
 from tests.support.in_process import ingest, keyed, rows, select, write_files
 from tests.support.known_loads import chosen, loads, page_choices
@@ -75,8 +75,9 @@ def test_every_filter_gives_its_rows(known):
 
 
 def test_the_first_rows_of_a_large_table_are_found_without_the_rest(known, monkeypatch):
-    monkeypatch.setattr(site_scripts, "_FIRST_LAYOUTS", 30)
-    monkeypatch.setattr(site_scripts, "_MANY_PAGES", 100)
+    monkeypatch.setattr(large_builds, "_FIRST_LAYOUTS", 30)
+    monkeypatch.setattr(large_builds, "_MANY_PAGES", 100)
+    monkeypatch.setattr(site_scripts, "_FIRST_DOMAINS", 8)
     for filters in ({}, {"library": "jQuery"}):
         selection = select(known[1], "site-scripts", **filters)
         assert selection.count_if_needed(10) is None
@@ -110,7 +111,8 @@ def test_a_row_has_a_page_with_its_date_and_the_pages_say_what_they_list(name, t
     }
     page = visitor.get(f"/d/{name}/scripts/sites/?library=jquery&version=1.12.4")
     assert text_of(page, "#finding") == (
-        "Of 3 domains, at least 2 (66.7%) load a script that matches: library jQuery and version 1.12.4."
+        "From 2021 to 2024, at least 2 of 3 domains (66.7%) loaded a script that matches: library jQuery and version "
+        "1.12.4."
     )
     assert "A //host/ tag on an http page counts as plain http." in text_of(page)
     assert table_lines(visitor.get(f"/d/{name}/domains/b.com/"), "What it loads") == [

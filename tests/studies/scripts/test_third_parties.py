@@ -108,9 +108,10 @@ def test_a_filter_keeps_its_rows(alike, values, keeps):
 
 
 def test_the_first_rows_of_a_large_table_are_found_without_the_rest(alike, monkeypatch):
-    monkeypatch.setattr("studies.scripts.tables.third_parties._FIRST_CONTACTS", 150)
-    for filters in ({}, {"owner": "Google"}):
-        selection = select(alike[1], "site-third-parties", **filters)
+    monkeypatch.setattr("studies.scripts.tables.large_builds._MANY_PAGES", 1)
+    monkeypatch.setattr("studies.scripts.tables.large_builds._FIRST_LAYOUTS", 25)
+    for table, filters in [("site-third-parties", {}), ("site-third-parties", {"owner": "Google"}), ("file-pages", {})]:
+        selection = select(alike[1], table, **filters)
         assert selection.count_if_needed(5) is None
         assert all(selection.rows(10, offset) == selection.rows()[offset : offset + 10] for offset in (0, 15, 30, 90))
 
@@ -146,16 +147,19 @@ def test_the_page_counts_each_domain_once(alike, visitor):
 
     whole, google = len({page.domain for page in crawl}), domains(lambda one: one.owner == "Google")
     by_kind = [domains(lambda one, what=what: (one.owner, one.what) == ("Google", what)) for what in KINDS]
-    assert finding().startswith(f"Of {whole} domains, at least {len(domains(bool))} (")
-    assert f"by {len(google)} domains (" in finding()
-    assert f"{len(google - by_kind[0])} of them with no script from it." in finding()
-    assert finding("?owner=google").startswith(f"Of {whole} domains, at least {len(google)} (")
-    assert "from Google: {} for a script, {} for a stylesheet, {} for a font and {} for a frame.".format(
-        *map(len, by_kind)
-    ) in finding("?owner=google")
-    assert finding("?host=gstatic.com").endswith(
-        f"load from gstatic.com or a host under it: {len(by_kind[2])} for a font."
+    of_google = f"{100 * len(google) / whole:.1f}%"
+    assert f"of the {whole} domains examined loaded from a third party." in finding()
+    assert f"more than Google, at {of_google}. That is {len(domains(bool))} domains: " in finding()
+    assert f"Of the {len(google)} that Google reached, {len(google - by_kind[0])} took no script from it." in finding()
+    kinds = "{} for a script, {} for a stylesheet, {} for a font and {} for a frame".format(*map(len, by_kind))
+    assert finding("?owner=google").endswith(
+        f"{of_google} of the {whole} domains examined loaded from Google. That is {len(google)} domains: {kinds}."
     )
+    assert finding("?host=gstatic.com").endswith(
+        f"from gstatic.com or a host under it. That is {len(by_kind[2])} domains: {len(by_kind[2])} for a font."
+    )
+    german = {page.domain for page in crawl if page.language == "de" and contacts(page)}
+    assert f"That is {len(german)} domains: " in finding("?language=de")
     assert "would run code from unpkg.com" in finding("?host=unpkg.com")
     assert finding("?host=fonts.gstatik.com").endswith("Did you mean fonts.gstatic.com?")
     assert finding("?language=cy") == "This sample has no pages in Welsh."

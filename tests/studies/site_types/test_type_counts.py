@@ -126,7 +126,7 @@ def test_the_pages_state_the_counts_and_a_domains_type(typed, visitor):
     hosts = Counter(HOST_TYPES[host] for host in {page.host for page in PAGES})
     for path in ("", "types/"):
         text = text_of(visitor.get(f"/d/typed/{path}"))
-        assert f"A type was found for {hosts.total() - hosts['und']} of {hosts.total()} crawled hosts" in text
+        assert f"{hosts.total() - hosts['und']} of the {hosts.total()} hosts examined" in text
         assert f"{hosts['shop']} shops" in text
     forum = next(domain for domain, kind in DOMAIN_TYPES.items() if kind == "forum")
     assert "Its type is forum, by a model's estimate. A type describes the pages sampled" in text_of(
