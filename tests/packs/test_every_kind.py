@@ -261,7 +261,10 @@ def test_the_packs_of_earlier_releases_open_with_their_exports(archive, visitor,
         copy, in_place = open_as(f"{name}-{pack.stem}", pack.read_bytes(), tmp_path), crawl_atlas.open(pack)
         for file in (tmp_path / "exports").glob(f"{pack.stem}.*"):
             assert export(copy.name, file.suffix[1:]) == file.read_bytes(), file.name
-        assert len(in_place.table("language-pairs")) == len(rows(copy, "language-pairs")) > 0
+        table = {"whole": "domains", "sizes": "shared-sites", "shares": "language-history"}.get(
+            pack.stem, "language-pairs"
+        )
+        assert len(in_place.table(table)) == len(rows(copy, table)) > 0
         assert visitor.get(f"/d/{copy}/").status_code == 200
     assert len(packs) >= 5
     reindex(copy := build_of(f"{name}-crawl").dataset)

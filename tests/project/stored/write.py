@@ -88,7 +88,7 @@ def write_packs(folder, exports):
     folder.mkdir()
     latest = [build_of(dataset) for dataset in Dataset.objects.all()]
     for build in latest:
-        (folder / f"{build.name}.atlas").write_bytes(pack_of(build.name, pages=True))
+        (folder / f"{build.name}.atlas").write_bytes(pack_of(build.name, pages=not build.manifest.provenance.pack))
     for file in exports.iterdir():
         if not file.name.startswith(tuple(f"{build.name}.{build.version}." for build in latest)):
             file.unlink()

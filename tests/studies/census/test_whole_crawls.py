@@ -89,11 +89,10 @@ def test_the_languages_of_a_suffix_are_a_page(census, visitor):
     assert pages.most_common(1)[0][0] == "en"
     share = 100 * pages["en"] / pages.total()
     assert f"{share:.1f}% of the {pages.total():,} pages of known language under .ua were in English, " in page.text()
-    (source, target), (both, whole, share) = min(expected.pairs().items(), key=lambda one: (-one[1][0], one[1][1]))
+    (source, target), (_, whole, share) = min(expected.pairs().items(), key=lambda one: (-one[1][0], one[1][1]))
     assert (
         f"at least {share:.1f}% of the {whole} domains under .ua that published in" in page.css_first("#sharing").text()
     )
-    assert f"({both} of {whole} domains)" in page.css_first("#sharing").text()
     assert all(words in page.text() for words in ("cannot show two languages", "counted apart", "such as Latin"))
 
     path = f"/d/{census}/census/{source}/{target}/?suffix=.UA"

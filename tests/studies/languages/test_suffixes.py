@@ -3,9 +3,10 @@ from collections import defaultdict
 import pytest
 
 from studies.languages import findings
+from studies.languages.host_tables import HOST_LINKS
 from studies.tables.parameters import ParameterError
 from tests.support.in_process import ingest, keyed, select, write_files
-from tests.support.pages import chart_data, table_lines
+from tests.support.pages import chart_data, link_named, table_lines
 from tests.support.random_crawls import KnownPage, domain_of, shard_files
 
 
@@ -48,9 +49,11 @@ def test_a_platform_is_not_quoted_as_a_country(videos, visitor):
         "Only 1 pair had more links, on doubtful evidence."
     )
     page = visitor.get(f"/d/{videos}/suffixes/", follow=True)
-    assert table_lines(page, "Suffix pairs")[0] == [".de", ".be", "6", "54.5%", "6", "platforms"]
+    assert table_lines(page, "Suffix pairs")[0] == [".de", ".be", "6", "54.5%", "6", "platforms evidence"]
     to_belgium = chart_data(page, "suffix-chord")["ribbons"][0]
-    assert table_lines(visitor.get(to_belgium["link"]), "Suffix pairs") == table_lines(page, "Suffix pairs")[:1]
+    assert to_belgium["link"] == link_named(page, "evidence")
+    links = table_lines(visitor.get(to_belgium["link"]), HOST_LINKS.title)
+    assert sorted(line[:2] for line in links) == [[f"s{n}.de", "youtu.be"] for n in range(6)]
 
 
 def test_a_suffix_is_taken_as_people_write_it(videos):

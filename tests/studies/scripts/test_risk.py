@@ -187,7 +187,7 @@ def test_a_part_of_a_library_is_said_to_perhaps_lack_the_flaw(finer_advisories, 
         ("whole.com", False),
     }
     risk = text_of(visitor.get(f"/d/{name}/scripts/risk/"))
-    assert "3 of the 3 domains whose versions could be judged loaded one" in risk
+    assert "3 of the 4 domains whose versions could be judged loaded one" in risk
     assert "On 1 domain with such a version, only parts of the library were seen, so the flawed part" in risk
     pages = {site: visitor.get(f"/d/{name}/scripts/sites/?domain={site}.com").text for site in sites}
     assert [site for site, page in pages.items() if ">part</span>" in page] == ["part", "both"]

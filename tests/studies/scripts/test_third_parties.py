@@ -109,7 +109,7 @@ def test_a_filter_keeps_its_rows(alike, values, keeps):
 
 def test_the_first_rows_of_a_large_table_are_found_without_the_rest(alike, monkeypatch):
     monkeypatch.setattr("studies.scripts.tables.large_builds._MANY_PAGES", 1)
-    monkeypatch.setattr("studies.scripts.tables.large_builds._FIRST_LAYOUTS", 25)
+    monkeypatch.setattr("studies.scripts.tables.large_builds._FIRST_LAYOUTS", 10)
     for table, filters in [("site-third-parties", {}), ("site-third-parties", {"owner": "Google"}), ("file-pages", {})]:
         selection = select(alike[1], table, **filters)
         assert selection.count_if_needed(5) is None
@@ -159,7 +159,7 @@ def test_the_page_counts_each_domain_once(alike, visitor):
         f"from gstatic.com or a host under it. That is {len(by_kind[2])} domains: {len(by_kind[2])} for a font."
     )
     german = {page.domain for page in crawl if page.language == "de" and contacts(page)}
-    assert f"That is {len(german)} domains: " in finding("?language=de")
+    assert (len(german), "That is 1 domain: " in finding("?language=de")) == (1, True)
     assert "would run code from unpkg.com" in finding("?host=unpkg.com")
     assert finding("?host=fonts.gstatik.com").endswith("Did you mean fonts.gstatic.com?")
     assert finding("?language=cy") == "This sample has no pages in Welsh."
