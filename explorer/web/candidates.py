@@ -13,12 +13,14 @@ from studies.versions.access import InstalledBuild, open_build, visible_builds, 
 
 MOST_ASKED = 24
 
+_LATEST_FIRST = ("-crawl", "-pk")  # a series makes its oldest crawl last
+
 
 def candidates(staff: bool, skipped: int = 0) -> tuple[list[InstalledBuild], int]:
-    """Some that have figures, and how many have. Real ones come first, and of those the newest of every kind."""
+    """Some that have figures, and how many have. Real ones come first, and of those the latest of every kind."""
     built = visible_datasets(staff).filter(Exists(visible_builds(staff).filter(dataset=OuterRef("pk"))))
-    age = Window(RowNumber(), partition_by=["synthetic", "made_of"], order_by="-pk")
-    chosen = built.annotate(age=age).order_by("synthetic", "age", "-pk")[skipped : skipped + MOST_ASKED]
+    age = Window(RowNumber(), partition_by=["synthetic", "made_of"], order_by=_LATEST_FIRST)
+    chosen = built.annotate(age=age).order_by("synthetic", "age", *_LATEST_FIRST)[skipped : skipped + MOST_ASKED]
     return list(filter(is_readable, opened(chosen, staff))), built.count()
 
 

@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from explorer import demo
+from explorer.fleet.work import trend_address
 from explorer.web.candidates import candidates, is_readable, opened, passing_over
 from explorer.web.offers import Ways, ways_to_data
 from ingest.kinds.crawl_series import series_name
@@ -25,6 +26,7 @@ from studies.versions.access import InstalledBuild, visible_datasets
 ON_HOME_PAGE = 9
 ON_EACH_PAGE = 24
 
+_ALWAYS_ASKED = (Question.LINKS, Question.SHARING, Question.GROWTH, Question.SCRIPTS)
 _EXAMPLES = ("German", "jQuery", "wikipedia.org", ".fr")  # of a search
 _MOST_FOLDED = 60  # of the newest datasets, among which the home page finds its own
 
@@ -35,7 +37,11 @@ class Entry(NamedTuple):
     opened: InstalledBuild
     contents: str  # empty if it has no figures
     series: str = ""
-    others: Sequence[Dataset] = ()  # of its series
+    others: Sequence[Dataset] = ()  # of its series, the latest first
+
+    @property
+    def trend(self) -> str:
+        return trend_address([*reversed(self.others), self.opened.dataset])
 
 
 class Answer(NamedTuple):
@@ -53,8 +59,8 @@ def home(request: HttpRequest) -> HttpResponse:
     # The demo comes before its earlier years, and the whole web before a chosen part.
     builds.sort(key=lambda build: (build.name != demo.NAME, bool(build.manifest.choices)))
     entries = _entries(_folded(visible.filter(synthetic=False) if has_real_data else visible), staff)
-    asked = [question for question in Question if any(question in pages.answers for pages in all_pages())]
-    answers = [Answer(one, _best_card(request, builds, one), ways.answering(one)) for one in asked]
+    cards = {question: _best_card(request, builds, question) for question in Question}
+    answers = [Answer(one, card, ways.answering(one)) for one, card in cards.items() if card or one in _ALWAYS_ASKED]
     listed, total = sum(1 + len(entry.others) for entry in entries), visible.count()
     context = {
         "answers": sorted(answers, key=lambda answer: not (answer.card and answer.card.figure)),
@@ -86,9 +92,9 @@ def named_like(text: str, staff: bool) -> QuerySet[Dataset]:
 
 def _folded(datasets: QuerySet[Dataset]) -> list[list[Dataset]]:
     """The newest few. Those of a series go together, with the latest crawl first."""
-    by_series: dict[str, list[Dataset]] = {}
+    by_series: dict[str | int, list[Dataset]] = {}
     for dataset in datasets.order_by("-pk")[:_MOST_FOLDED]:
-        by_series.setdefault(_series_of(dataset), []).append(dataset)
+        by_series.setdefault(_series_of(dataset) or dataset.pk, []).append(dataset)
     return [
         sorted(members, key=lambda one: (one.name == demo.NAME, one.name), reverse=True)
         for members in by_series.values()
@@ -96,12 +102,15 @@ def _folded(datasets: QuerySet[Dataset]) -> list[list[Dataset]]:
 
 
 def _series_of(dataset: Dataset) -> str:
-    return demo.NAME if dataset.synthetic and dataset.name in demo.NAMES else series_name(dataset)
+    """Empty if its name is not that of a series' member."""
+    if dataset.synthetic and dataset.name in demo.NAMES:
+        return demo.NAME
+    return series if (series := series_name(dataset)) != dataset.name else ""
 
 
 def _entries(groups: Iterable[Sequence[Dataset]], staff: bool) -> list[Entry]:
     return [
-        Entry(build, describe_contents(build) if is_readable(build) else "", _series_of(first) * bool(others), others)
+        Entry(build, describe_contents(build) if is_readable(build) else "", _series_of(first), others)
         for first, *others in groups
         for build in opened([first], staff)
     ]

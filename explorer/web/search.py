@@ -2,10 +2,10 @@
 
 import hashlib
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from itertools import islice
 from typing import NamedTuple, cast
 from urllib.parse import urlencode
 
@@ -23,6 +23,7 @@ from explorer.web.home import named_like
 from explorer.web.offers import ways_to_data
 from ingest.errors import InputError
 from ingest.models import Dataset
+from studies.builds.errors import explaining_outage
 from studies.pages.arguments import whole_number
 from studies.pages.declaration import all_pages
 from studies.pages.rows import Link
@@ -108,7 +109,7 @@ def search(request: HttpRequest) -> HttpResponse:
         "has_more_datasets": named[_MOST_NAMED:].exists(),
         "near": [] if meanings or not text else _near(text),
         "unasked": max(0, total - page * MOST_ASKED) if meanings else 0,
-        "is_all_asked": total <= MOST_ASKED,
+        "is_all_asked": page == 1 and total <= MOST_ASKED,
         "next_page": page + 1,
         "ignored": {name: value for name, value in values.items() if name not in ("q", "all", "page")},
     }
@@ -134,9 +135,10 @@ def other_answers(request: HttpRequest) -> dict[str, object]:
         return {}
 
     def others() -> list[Link]:
-        staff = bool(is_staff(request))
-        hits = (hit for meaning in _meanings(text, candidates(staff)[0]) for hit in meaning.hits)
-        links = [Link(f"{hit.name} in {hit.title}", hit.url, hit.evidence) for hit in islice(hits, _MOST_BESIDE)]
+        staff, hits = bool(is_staff(request)), []
+        with suppress(InputError), explaining_outage():  # the page may be the one that reports this very fault
+            hits = [hit for meaning in _meanings(text, candidates(staff)[0]) for hit in meaning.hits]
+        links = [Link(f"{hit.name} in {hit.title}", hit.url, hit.evidence) for hit in hits[:_MOST_BESIDE]]
         for dataset in named_like(text, staff)[:2]:
             links.append(Link(f"The dataset {dataset.about.title or dataset}", reverse("dataset", args=[dataset.name])))
         return [link for link in links if _marked(link.url, text) != request.get_full_path()]

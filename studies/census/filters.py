@@ -30,11 +30,16 @@ _SHARING = Tie(
 )
 
 
+def domain_of_suffix(suffix: str) -> str:
+    """The one domain that it lies in. Empty if many share it."""
+    site = site_of_name(suffix) if suffix else None
+    return site.domain if site and is_under(suffix, site.domain) else ""
+
+
 def _check_suffix(_: OpenBuild, suffix: str) -> str:
-    if suffix and (site := site_of_name(suffix)) and is_under(suffix, site.domain):
+    if domain := domain_of_suffix(suffix):
         raise forms.ValidationError(
-            f"{site.domain} is a single domain. Give an ending that many share, such as "
-            f".{site.domain.partition('.')[2]}."
+            f"{domain} is a single domain. Give an ending that many share, such as .{domain.partition('.')[2]}."
         )
     return suffix
 

@@ -11,6 +11,7 @@ from django.shortcuts import redirect
 from ingest.errors import InputError
 from ingest.formats.hosts.urls import site_of_typed
 from ingest.kinds.interface import Kind
+from ingest.kinds.offers import Question
 from ingest.kinds.registry import kind_of
 from ingest.recipes.relations import WHOLE_TABLES
 from studies.builds.errors import NotFoundError, NotInDataError
@@ -261,6 +262,7 @@ PAGES = Pages(
     [page_route("whole-graph/", whole_graph, "whole-graph")],
     [Tab("Domains", "whole-graph", HAS_WHOLE_GRAPH)],
     cards=[_card],
+    answers={Question.DOMAIN: _card},
     finders={DOMAIN: _find_domain},
     stand_ins=[
         StandIn("find-domain", HAS_WHOLE_GRAPH, search),

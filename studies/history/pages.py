@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.utils.translation.trans_real import parse_accept_lang_header
 
 from ingest.formats.language.codes import declared_code
+from ingest.kinds.offers import Question
 from studies.builds.reader import OpenBuild
 from studies.history.lines import HISTORY_CHART, headline, known_languages
 from studies.history.tables import DETECTION, HAS_STATISTICS, LANGUAGE_HISTORY, Languages
@@ -65,6 +66,7 @@ PAGES = Pages(
     [page_route("history/", history, "history")],
     [Tab("Languages since 2018", "history", HAS_STATISTICS, lambda build: build.has(HAS_STATISTICS))],
     cards=[_card],
+    answers={Question.SIZES: _card},
     finders={LANGUAGE: _find_language},
     suggestions={
         Names.LANGUAGES: Suggestions(LANGUAGE_HISTORY, lambda found: map(typeable_name, known_languages(found.build)))

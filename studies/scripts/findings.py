@@ -182,8 +182,9 @@ def describe_risk(build: OpenBuild) -> str:
         """)
         (row,) = fetch_once(build, judged)
         whole = f"{counted(row['judged'], 'domain')} whose versions could be judged"
-        parts.append(dated(build, f"{row['in_range']:,} of the {whole} loaded one with a published security flaw"))
-        if rest := build.facts["crawled_domains"] - row["judged"]:
+        flawed = f"{row['in_range']:,} of the {whole} loaded one with a published security flaw"
+        parts.append(dated(build, flawed) if row["judged"] else "No domain stated a version that could be judged.")
+        if row["judged"] and (rest := build.facts["crawled_domains"] - row["judged"]):
             remarks.append(f"Nothing is known of the other {counted(rest, 'domain')}.")
         if in_parts := row["in_range"] - row["whole"]:
             remarks.append(

@@ -1,12 +1,15 @@
 """The home page: which dataset answers each question, and which datasets it lists."""
 
+import re
+
 import pytest
 from selectolax.lexbor import LexborHTMLParser
 
 from explorer.web.home import ON_HOME_PAGE
 from ingest.kinds.offers import Question
 from ingest.models import Dataset
-from tests.support.in_process import cut
+from studies.versions.changes import reindex
+from tests.support.in_process import build_of, cut, ingest, run_study, work_on
 from tests.support.many_datasets import copies_of
 from tests.support.pages import chart_data, link_named, text_of
 
@@ -77,4 +80,28 @@ def test_datasets_stand_by_title_and_a_series_is_folded_into_its_latest(imported
     assert text_of(home, ".cards details") == (
         f"2 earlier datasets of the series {name} {name}-2025-47 {name}-2024-51 The trend"
     )
-    assert link_named(home, "The trend") == f"/d/{name}-2026-30/compare/"
+    assert link_named(home, "The trend") == f"/d/{name}-2026-30/compare/?with={name}-2024-51,{name}-2025-47"
+    assert answers(home)[Question.LINKS][0] == f"{name}-2026-30"  # which was not made last
+
+    copies_of(imported, [name], crawl="CC-MAIN-2026-51")
+    assert listed(visitor.get("/")) == ["A study", name, f"{name}-2026-30", "zoo sites"]
+
+
+def test_statistics_and_a_domain_graph_add_their_own_questions(statistics, two_releases, visitor, only_these):
+    only_these(statistics, newer := two_releases[0])
+    assert answers(visitor.get("/")) == dict.fromkeys(ASKED) | {
+        Question.SIZES: (statistics, "language-timeline"),
+        Question.DOMAIN: (newer, "whole-degree-distribution"),
+    }
+
+
+@pytest.mark.slow
+def test_a_study_still_answers_after_its_dataset_is_indexed_again(name, crawl_files, visitor, only_these):
+    only_these()
+    run_study(dataset := ingest(name, crawl_files))
+    before = text_of(visitor.get("/"), ".questions")
+    reindex(dataset)
+    assert build_of(work_on(dataset)).version == 2
+    home = visitor.get("/")
+    assert answers(home)[Question.GROWTH] == (name, "growth")
+    assert re.search(r"graph of 4 files had .+? links", before)[0] in text_of(home)

@@ -4,13 +4,16 @@ import shlex
 from urllib.parse import unquote
 
 import pytest
+from django.core.cache import cache
 from django.core.management import load_command_class
 from selectolax.lexbor import LexborHTMLParser
 
 from explorer.web import candidates
 from ingest import storage
 from ingest.models import Dataset
-from tests.support.in_process import build_of, keyed
+from ingest.sources.source import Source
+from studies.tables import reading
+from tests.support.in_process import build_of, import_pairs, keyed, work_on, write_files
 from tests.support.many_datasets import copies_of
 from tests.support.pages import link_named, text_of
 
@@ -56,6 +59,36 @@ def test_the_most_evidence_wins_and_the_others_are_one_click_away(visitor, demo,
     assert visitor.get(link_named(page, f"German in {imported}")).status_code == 200
     everything = visitor.get(link_named(page, "All answers"))
     assert texts(everything, "#found h3 a") == [best, second, imported, demo]
+
+
+def test_a_census_answers_for_a_suffix_of_two_labels(visitor, census, only_these):
+    only_these(census)
+    assert leads_to(visitor, ".gov.uk") == f"/d/{census}/census/?suffix=gov.uk"
+
+
+def test_links_that_were_not_measured_are_not_quoted_as_none(visitor, name, tmp_path, only_these):
+    only_these()
+    (file,) = write_files(tmp_path, {"pairs.csv": b"de,en,3\n"})
+    work_on(import_pairs(name, Source.named(str(file)), public=True, patience=1))
+    said = {text: text_of(visitor.get("/search/", {"q": text, "all": 1}), "#found") for text in ("German", "English")}
+    assert "3 links to other languages" in said["German"]
+    assert "3 links from other languages" in said["English"]
+
+
+def test_a_page_past_the_last_denies_nothing(visitor, imported, only_these):
+    only_these(imported)
+    assert "No dataset here has it" not in text_of(visitor.get("/search/?q=German&page=2"))
+
+
+def test_a_page_that_a_search_led_to_can_still_say_that_it_took_too_long(visitor, demo, only_these, monkeypatch):
+    def refuse(*_):
+        raise reading.took_too_long(15)
+
+    only_these(demo)
+    cache.clear()
+    monkeypatch.setattr(reading, "fetch", refuse)
+    page = visitor.get(f"/d/{demo}/languages/de/?searched=German")
+    assert (page.status_code, "took more than 15 seconds" in page.text) == (503, True)
 
 
 def test_a_domain_graph_answers_for_a_domain(visitor, two_releases, only_these):

@@ -3,12 +3,11 @@
 from collections.abc import Mapping
 from functools import partial
 
-from ingest.formats.hosts.urls import site_of_name
 from ingest.kinds.offers import Question
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.census import charts, findings
-from studies.census.filters import Under
+from studies.census.filters import Under, domain_of_suffix
 from studies.census.methods import only_alternates
 from studies.census.needs import HAS_CENSUS, HAS_SITES_LANGUAGES
 from studies.census.pages import views
@@ -62,7 +61,7 @@ def _find_language(build: OpenBuild, code: str) -> Found | None:
 def _find_suffix(build: OpenBuild, suffix: str) -> Found | None:
     """The languages of a sample's few pages under a suffix say little."""
     build.require(HAS_CENSUS)
-    if site_of_name(suffix) or not (rows := Selection(LANGUAGE_SIZES, build, {"suffix": suffix}).rows()):
+    if domain_of_suffix(suffix) or not (rows := Selection(LANGUAGE_SIZES, build, {"suffix": suffix}).rows()):
         return None
     evidence = f"the languages of {counted(sum(row['pages'] for row in rows), 'page')}"
     return Found(address(build, "census", values={"suffix": suffix}), evidence, max(row["domains"] for row in rows))
@@ -92,7 +91,7 @@ PAGES = Pages(
         Tab("Shared sites", "census", HAS_SITES_LANGUAGES),
     ],
     cards=[_sizes_card, _sharing_card],
-    answers={Question.SHARING: _sharing_card},
+    answers={Question.SHARING: _sharing_card, Question.SIZES: _sizes_card},
     finders={LANGUAGE: _find_language, SUFFIX: _find_suffix},
     targets={
         "census": lambda build, _, suffix: address(build, "census", values={"suffix": suffix}),

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ingest.kinds.offers import Question
-from studies.builds.errors import LostFileError
+from studies.builds.errors import LostFileError, NotInDataError
 from studies.builds.needs import HAS_PAGES
 from studies.builds.reader import OpenBuild
 from studies.graph.forecasts import findings
@@ -11,7 +11,7 @@ from studies.graph.forecasts.charts import GROWTH
 from studies.graph.graphml import write_graphml
 from studies.graph.needs import HAS_RANDOM_FILES
 from studies.graph.pages import domains, report, scaling
-from studies.graph.scaling.basis import finished_studies
+from studies.graph.scaling.basis import OneStudy, measured_run
 from studies.graph.tables import DOMAINS
 from studies.pages.addresses import address
 from studies.pages.declaration import Card, Download, Glossary, Pages, Suggestions, Tab
@@ -24,8 +24,8 @@ from studies.tables.selection import Selection
 
 def _card(build: OpenBuild) -> Card:
     build.require(HAS_PAGES)
-    with suppress(LostFileError):  # the study's own page says so
-        if build.facts["pages"] and (measured := next(finished_studies(build), None)):
+    with suppress(LostFileError, NotInDataError):  # the study's own page says so
+        if build.facts["pages"] and not (measured := measured_run(build, OneStudy())).found.awaited:
             return Card(scaling.title(build), findings.headline(measured), "graph", GROWTH)
     offer = "A study measures the graph at smaller sizes, and forecasts larger ones." * build.has(HAS_RANDOM_FILES)
     return Card(scaling.title(build), with_remarks(report.count_domains(build), offer), "graph", is_thin=True)
@@ -34,9 +34,10 @@ def _card(build: OpenBuild) -> Card:
 def _find_domain(build: OpenBuild, name: str) -> Found | None:
     build.require(HAS_PAGES)
     for row in Selection(DOMAINS, build, {"domain": name}).rows(1):
-        linking, linked = row["in_degree"] or 0, row["out_degree"] or 0
-        evidence = f"{counted(row['pages'], 'page')}, and links from {counted(linking, 'domain')}"
-        return Found(address(build, "domain", name), evidence, linking + linked)
+        evidence = counted(row["pages"], "page")
+        if row["in_degree"] is not None:
+            evidence += f", and links from {counted(row['in_degree'], 'domain')}"
+        return Found(address(build, "domain", name), evidence, (row["in_degree"] or 0) + (row["out_degree"] or 0))
     return None
 
 

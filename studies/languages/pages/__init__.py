@@ -26,6 +26,7 @@ from studies.tables.formatting import counted
 from studies.tables.only import write_only
 from studies.tables.selection import Selection
 
+_WAYS = {"outgoing": "to", "incoming": "from"}
 _OPENING_FILTERS = ("same=0", "same=1", f"same=0&min_domains={THIN_DOMAINS}")  # without which a page redirects
 
 
@@ -61,12 +62,15 @@ def _find_language(build: OpenBuild, code: str) -> Found | None:
     rows = [row for row in Selection(LANGUAGES, build, {}).rows() if covers(code, row["language"])]
     if not rows:
         return None
-    links, hosts, pages = (
-        sum(row[name] or 0 for row in rows for name in names)
-        for names in (["incoming", "outgoing"], ["hosts"], ["pages"])
-    )
+
+    def total(*names: str) -> int:
+        return sum(row[name] or 0 for row in rows for name in names)
+
+    hosts, pages = total("hosts"), total("pages")
     sites = min(hosts, pages) if build.has(HAS_PAGES) else hosts  # one that is only linked to shows no links of its own
-    evidence = f"{counted(links, 'link')} to and from other languages"
+    ways = {name: way for name, way in _WAYS.items() if any(row[name] is not None for row in rows)}  # those measured
+    links = f"{counted(total(*ways), 'link')} {' and '.join(ways.values())} other languages"
+    evidence = links if ways else counted(pages, "page") if build.has(HAS_PAGES) else "its links within the language"
     return Found(address(build, "language", code), evidence, sites if build.has(HAS_LINKS) else None)
 
 

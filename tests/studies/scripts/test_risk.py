@@ -260,6 +260,12 @@ def test_the_bundled_owners_are_domains_and_an_operator_can_change_them(sites, n
         reindex(sites)
 
 
+def test_with_no_version_to_judge_there_is_no_all_clear(finer_advisories, name, tmp_path, visitor):
+    ingest(name, write_files(tmp_path, {"a.warc": response('<script src="/jquery.js"></script>', "https://a.com/")}))
+    risk = text_of(visitor.get(f"/d/{name}/scripts/risk/"))
+    assert ("No domain stated a version that could be judged." in risk, "0 of the 0" in risk) == (True, False)
+
+
 def test_a_version_from_markup_is_judged_and_an_implied_library_is_not(name, tmp_path, reference_data):
     store(reference_data / "advisories")
     pages = ['<app-root ng-version="10.0.0"></app-root>', '<script src="/jquery-migrate-1.2.1.js"></script>']
