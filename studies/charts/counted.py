@@ -108,6 +108,7 @@ class CountedTable:
             reads=self.products,
             made_from=self.made_from,
             costly=self.is_costly,
+            shortcut=self._first_rows,
             caveats=self.caveats,
         )
 
@@ -124,10 +125,14 @@ class CountedTable:
     def rows_sql(self) -> str:
         return f"FROM {self.products[0]}" + (f" NATURAL JOIN {self.spreads}, {WHOLE_SQUARES}" if self.spreads else "")
 
-    # A subclass with more parameters overrides the next five.
+    # A subclass with more parameters overrides the next six.
 
     def counts(self, build: OpenBuild, search: Any) -> Counts:
         return Counts(Query(self.rows_sql), build.facts["pages"], build.facts["crawled_domains"])
+
+    def leading(self, build: OpenBuild, search: Any, by: str) -> Counts | None:
+        """The rows with the most pages, or the most domains, if there is a quicker way to those."""
+        return None
 
     def is_costly(self, search: Any) -> bool:
         return False
@@ -142,7 +147,14 @@ class CountedTable:
         return f"The number of {by} that use each, and their share of all {by}."
 
     def _query(self, basis: Basis, search: Search) -> Query:
-        counts = self.counts(basis.build, search)
+        return self._searched(self.counts(basis.build, search), search)
+
+    def _first_rows(self, basis: Basis, search: Search, sort: str) -> Query | None:
+        by = {"": "pages", "-pages": "pages", "-domains": "domains"}.get(sort)
+        counts = by and self.leading(basis.build, search, by)
+        return self._searched(counts, search) if counts else None
+
+    def _searched(self, counts: Counts, search: Search) -> Query:
         found = search.matching(self.key.name).applied_to(f"({counts.rows.sql})")
         rows = Query(found.sql, {**counts.rows.arguments, **found.arguments})
         query = counts._replace(rows=rows).with_shares(intervals=bool(self.spreads))
@@ -166,6 +178,6 @@ class CountedTable:
         note = sentences(
             self.describe(by, options),
             self.chart_note,
-            first_of(len(entries), selection.count(f"-{by}")),
+            first_of(len(entries), selection.count_if_needed(len(entries), f"-{by}")),
         )
         return bars(self.titled(options), note, entries, getattr(self.counts(selection.build, options), by))

@@ -22,6 +22,7 @@ BY_PART = [
         *("third_parties", "third_party_owners", "contact_kinds"),
     )
 ]
+_ALL = Condition()
 
 
 class Totals(NamedTuple):
@@ -69,15 +70,15 @@ class PageChoice(Parameters):
         sql = f"SELECT coalesce(sum(pages), 0) AS pages, {domains} AS domains {rows.sql}"
         return Totals(**fetch_once(build, Query(sql, rows.arguments))[0])
 
-    def counted_again(self, build: OpenBuild, products: list[str], rows: Query) -> Query:
-        """The rows, from products that their own SQL has counted among the chosen pages."""
+    def counted_again(self, build: OpenBuild, products: list[str], rows: Query, only: Condition = _ALL) -> Query:
+        """The rows, from products that their own SQL has counted among the chosen pages, and of `only` some loads."""
         if chosen := self._stored_parts(build, products[0]):
             given = {one: f"SELECT * REPLACE ('' AS language) FROM stored.{one} WHERE {chosen.sql}" for one in BY_PART}
             given["grouped_pages"] = given["pages_by_part"]
         else:
             chosen = self.condition(build)
             given = {
-                "loads": f"FROM main.loads WHERE {chosen.sql}",
+                "loads": f"FROM main.loads WHERE {(chosen & only).sql}",
                 "layouts": f"FROM main.layouts WHERE {chosen.sql}",
                 "contacts": f"FROM stored.contacts WHERE {self.condition(build, 'page_host').sql}",
                 "crawled_domains": f"""
@@ -86,7 +87,8 @@ class PageChoice(Parameters):
                 """,
                 "noted_hosts": "FROM host_notes",
             }
-        return Query(f"{over_part_of_inputs(products, given)} {rows.sql}", {**chosen.arguments, **rows.arguments})
+        arguments = {**chosen.arguments, **only.arguments, **rows.arguments}
+        return Query(f"{over_part_of_inputs(products, given)} {rows.sql}", arguments)
 
     def _stored_parts(self, build: OpenBuild, product: str) -> Condition | None:
         build.require(HAS_TEXT if self.language else None)

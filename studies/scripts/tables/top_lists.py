@@ -9,12 +9,18 @@ from studies.charts.counted import DOMAINS, CountedTable, CountOptions, Counts
 from studies.scripts.tables.categories import category_field, describe_categories, of_categories
 from studies.scripts.tables.caveats import script_caveats
 from studies.scripts.tables.chosen_pages import PageChoice
+from studies.scripts.tables.large_builds import is_large
 from studies.tables.basis import Basis
 from studies.tables.declaration import Column, Query, Row, Subject, Unit
-from studies.tables.filters import Search
+from studies.tables.filters import Condition, Search
 from studies.tables.formatting import listed, sentences
+from studies.tables.reading import fetch_once
 
 PAGES = Column("pages", Unit.COUNT, "The pages that load it, each counted once.")
+
+_OF_MILLIONS = ("file", "url")  # the keys of the lists that are too long to store for each language
+_CANDIDATES = 300
+_LEAST_PART = 0.1  # of all pages; in a smaller one, too few of the candidates would be sure of their place
 
 
 @dataclass(frozen=True)
@@ -62,6 +68,22 @@ class TopList(CountedTable):
             kept = of_categories(filters.category)
             rows = Query(f"FROM ({rows.sql}) WHERE {kept.sql}", {**rows.arguments, **kept.arguments})
         return Counts(rows, *filters.totals(build))
+
+    def leading(self, build: OpenBuild, filters: ListFilters, by: str) -> Counts | None:
+        """No name has more among some pages than among all, so only those that lead among all need counting."""
+        key, product = self.key.name, self.products[0]
+        if key not in _OF_MILLIONS or filters.q or not (filters.is_narrowed and is_large(build)):
+            return None
+        totals = filters.totals(build)
+        if totals.pages < _LEAST_PART * build.facts["pages"]:
+            return None
+        in_order = Query(f"SELECT {key}, {by} FROM {product} ORDER BY {by} DESC, {key} LIMIT {_CANDIDATES + 1}")
+        if len(first := fetch_once(build, in_order)) <= _CANDIDATES:
+            return None
+        *candidates, next_one = first
+        only = Condition(f"{key} IN (SELECT unnest($candidates))", {"candidates": [row[key] for row in candidates]})
+        sure = Query(f"{self.rows_sql} WHERE {by} > {next_one[by]:d}")
+        return Counts(filters.counted_again(build, self.products, sure, only), *totals)
 
     def is_costly(self, filters: ListFilters) -> bool:
         return filters.is_narrowed

@@ -124,4 +124,5 @@ def test_the_sentence_holds_for_every_repeat(overlaps, said):
     run = SimpleNamespace(repeats=2, sizes=list(overlaps))
     basis = SimpleNamespace(run=run, build=SimpleNamespace(facts={"whole_shards": 8}))
     sentence = describe_agreement(SimpleNamespace(rows=lambda sort: table, basis=basis))
-    assert sentence.startswith(said.replace("AIM", "an overlap of 80% with the whole graph's top 100 in every repeat"))
+    aim = "an overlap of 80% with the whole graph's top 100 in every repeat"
+    assert " ".join(sentence.split()).startswith(said.replace("AIM", aim))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from itertools import cycle, permutations, product
+from random import Random
 
 import pytest
 
@@ -91,6 +92,24 @@ def test_a_narrowed_list_is_that_of_a_slice_with_its_intervals(known, name):
     cut(name, build_of(known[1]).dataset, language="de", suffix="com")
     for table in TOP_LISTS:
         assert export(known[1], table, language="German", suffix=".COM") == export(name, table), table
+
+
+def test_the_first_rows_of_a_long_narrowed_list_are_those_of_the_whole_list(name, tmp_path, monkeypatch):
+    random, records = Random(1), []
+    for number in range(90):
+        tld, order = ("de", range(1, 25)) if number % 3 else ("com", range(24, 0, -1))  # they favour other files
+        used = [file for rank, file in enumerate(order, 1) if random.random() < 1 / rank]
+        html = "".join(f'<script src="//cdn.net/own{file}.js"></script>' for file in used)
+        records.append(response(html, f"https://s{number // 6}.{tld}/{number}"))
+    ingest(name, write_files(tmp_path, {"a.warc": b"".join(records)}))
+    monkeypatch.setattr("studies.scripts.tables.large_builds._MANY_PAGES", 1)
+    monkeypatch.setattr("studies.scripts.tables.top_lists._CANDIDATES", 8)
+    tables = ("script-files", "unrecognised-scripts", "script-urls")
+    for table, sort, suffix in product(tables, ("", "-domains"), ("de", "com")):
+        selection = select(name, table, sort=sort, suffix=suffix)
+        whole = selection.rows()
+        assert selection.count_if_needed(0) is None
+        assert all(selection.rows(count) == whole[:count] for count in range(1, 10)), (table, sort, suffix)
 
 
 def test_libraries_are_split_by_how_they_are_loaded(known):
