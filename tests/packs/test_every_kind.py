@@ -71,6 +71,7 @@ MAKING = f"""
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "sites,own", "library": "jQuery", "host": "scripts.net"}
 OWN_PARAMETERS = {"whole": {"other": "earlier", "target": "facebook.com"}, "sizes": {"other": "web", "with": "web"}}
+WITHOUT_PAIRS = {"whole": "domains", "sizes": "shared-sites", "shares": "language-history", "listed": "sites"}
 SAME_AGAIN = {"parquet", "json", "embed", "table", "image", "chart-file", "package", "pack"}  # as the rest
 
 
@@ -134,7 +135,8 @@ def make_and_pack():
 
 
 def answers(name):
-    visitor, found = Client(SERVER_NAME="localhost"), {}
+    """Each dataset has a visitor of its own, who stays within the rate limits on however fast a machine."""
+    visitor, found = Client(SERVER_NAME="localhost", REMOTE_ADDR=f"127.1.0.{names().index(name) + 1}"), {}
     for route, _, url in dataset_addresses(name, None, PATH_PARTS, PARAMETERS | OWN_PARAMETERS.get(name, {})):
         if route not in SAME_AGAIN:
             answer = visitor.get(url, follow=True)
@@ -231,13 +233,19 @@ def test_the_versions_of_released_formats_keep_their_exports_through_a_pack(arch
     run_in(tmp_path / "home", pack_stored_versions)
 
 
+def renamed(stored, file, copy):
+    """The tables that set a sample beside the whole graph name their datasets."""
+    name, _, table = file.name.split(".")
+    return stored.replace(f"\n{name},".encode(), f"\n{copy},".encode()) if table.startswith("whole-") else stored
+
+
 def pack_stored_versions():
     for name, version in list(Build.objects.exclude(number=None).values_list("dataset__name", "number")):
         data = pack_of(name, version, pages=bool(stored_recipe(build_of(name, version).folder)))
         check_shapes_are_listed(data)
         copy = open_as(f"{name}-{version}", data, Path.cwd())
         for file in Path("exports").glob(f"{name}.{version}.*"):
-            assert export(copy.name, file.suffix[1:]) == mended(file), file.name
+            assert export(copy.name, file.suffix[1:]) == renamed(mended(file), file, copy), file.name
         visitor = Client(SERVER_NAME="localhost")
         for run in build_of(copy).finished_runs():
             assert "node_name" in visitor.get(f"/d/{copy}/graph/{run.number}/d3graph").text
@@ -260,10 +268,8 @@ def test_the_packs_of_earlier_releases_open_with_their_exports(archive, visitor,
     for pack in packs:
         copy, in_place = open_as(f"{name}-{pack.stem}", pack.read_bytes(), tmp_path), crawl_atlas.open(pack)
         for file in (tmp_path / "exports").glob(f"{pack.stem}.*"):
-            assert export(copy.name, file.suffix[1:]) == file.read_bytes(), file.name
-        table = {"whole": "domains", "sizes": "shared-sites", "shares": "language-history"}.get(
-            pack.stem, "language-pairs"
-        )
+            assert export(copy.name, file.suffix[1:]) == renamed(file.read_bytes(), file, copy), file.name
+        table = WITHOUT_PAIRS.get(pack.stem, "language-pairs")
         assert len(in_place.table(table)) == len(rows(copy, table)) > 0
         assert visitor.get(f"/d/{copy}/").status_code == 200
     assert len(packs) >= 5

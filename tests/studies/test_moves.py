@@ -1,5 +1,6 @@
 """Who kept, added and dropped a library, against a count of the pages that went in."""
 
+import re
 from collections import Counter, defaultdict
 from dataclasses import replace
 from itertools import product
@@ -143,7 +144,8 @@ def test_an_older_build_knows_a_challenge_by_the_same_scripts():
     files = product_files, adapter_files
     today, older = (next(one.sql for one in its() if one.path.stem == "challenges") for its in files)
     assert "orchestrate" in older
-    assert older.partition("\n\n")[2].replace("stored.loads", "scripts.loads") in today
+    older, today = (re.sub(r"(?m)^--.*\n", "", sql).strip() for sql in (older, today))
+    assert older.replace("stored.loads", "scripts.loads") in today
 
 
 def test_a_private_dataset_is_compared_only_for_staff(moved, visitor, staff):
