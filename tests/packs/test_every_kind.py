@@ -71,7 +71,7 @@ MAKING = f"""
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
 PARAMETERS = {"other": "crawl", "with": "sites,own", "library": "jQuery", "host": "scripts.net"}
 OWN_PARAMETERS = {"whole": {"other": "earlier", "target": "facebook.com"}, "sizes": {"other": "web", "with": "web"}}
-WITHOUT_PAIRS = {"whole": "domains", "sizes": "shared-sites", "shares": "language-history", "listed": "sites"}
+WITHOUT_PAIRS = {"whole": "domains", "sizes": "language-sizes", "shares": "language-history", "listed": "sites"}
 SAME_AGAIN = {"parquet", "json", "embed", "table", "image", "chart-file", "package", "pack"}  # as the rest
 
 
@@ -241,7 +241,7 @@ def renamed(stored, file, copy):
 
 def pack_stored_versions():
     for name, version in list(Build.objects.exclude(number=None).values_list("dataset__name", "number")):
-        data = pack_of(name, version, pages=bool(stored_recipe(build_of(name, version).folder)))
+        data = pack_of(name, version, pages=name != "opened" and bool(stored_recipe(build_of(name, version).folder)))
         check_shapes_are_listed(data)
         copy = open_as(f"{name}-{version}", data, Path.cwd())
         for file in Path("exports").glob(f"{name}.{version}.*"):
