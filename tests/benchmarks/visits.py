@@ -99,9 +99,12 @@ class RefusedError(Exception):
 def compare_latency(large, small):
     start_django()
     from studies.registry import CHARTS
+    from studies.versions.access import open_build
 
     report.heading(f"Site: milliseconds, uncached, {large} against {small}")
-    charts = [name for name, chart in CHARTS.items() if {"other", "with"}.isdisjoint(chart.takes)]
+    build = open_build(small, sees_private=True)
+    of_one = (name for name, chart in CHARTS.items() if {"other", "with"}.isdisjoint(chart.takes))
+    charts = [name for name in of_one if CHARTS[name].table.is_in(build)]
     searched = [name for name in charts if CHARTS[name].table.name.endswith("-search")]
     routes = _PAGES + [f"{name}{ending}" for name in charts if name not in searched for ending in ("/", ".svg")]
     ours, baseline = (_latencies(name, routes) for name in (large, small))

@@ -15,6 +15,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from selectolax.lexbor import LexborHTMLParser
 
+from ingest.models import Dataset
 from studies.census.needs import HAS_CENSUS, HAS_PUBLISHING
 from studies.crawl.needs import HAS_TRAITS
 from studies.domain_graph.basis import HAS_WHOLE_GRAPH
@@ -46,6 +47,7 @@ pytestmark = pytest.mark.slow
 
 ROOT = Path(__file__).parents[2]
 PATH_PARTS = {"code": "de", "source": "de", "target": "en", "host": "facebook.com", "number": 1}
+A_READ_SITE = random_crawl(seed=1, shards=3, pages=15)[0].domain
 PARAMETERS = {"other": "crawl", "with": "crawl@1", "library": "jQuery", "host": "scripts.net"}
 MOVES = {"library-moves", "library-switches", "site-moves"}
 # No released format counted the sizes of languages, so it has none to compare.
@@ -302,7 +304,7 @@ def staff_client():
 
 def check_home_and_admin():
     client = staff_client()
-    for url in ("/", *admin_addresses()):
+    for url in ("/", *(f"/d/{dataset}/" for dataset in Dataset.objects.all()), *admin_addresses()):
         assert client.get(url).status_code == 200, url
 
 
@@ -310,7 +312,7 @@ def check_dataset(name, version, must_have):
     """Every address opens, or says what the data lacks. None of the tables in `must_have` is lacking."""
     client, has_all = staff_client(), OF_WHOLE_FILES.issubset(must_have)
     for route, table, url in dataset_addresses(name, version, PATH_PARTS, PARAMETERS):
-        answer = client.get(url, follow=True)
+        answer = client.get(url.replace(PATH_PARTS["host"], A_READ_SITE) if route == "site" else url, follow=True)
         body = body_of(answer)
         is_lacking = bool(LACKING.search(body))
         assert answer.status_code == 200 or (answer.status_code == 404 and is_lacking), (url, answer.status_code)
