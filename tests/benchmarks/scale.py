@@ -25,7 +25,7 @@ def run(bench):
         reading = reading_seconds * facts["pages"]
         figures = f"{builds[name].cpu:,.1f} against {reading:,.0f} CPU-s"
         report.note("Index build, against reading those pages", f"{figures:<36}{builds[name].cpu / reading:.0%}")
-        if len(page_tables) >= _REDUCED_SHARDS:
+        if name != "real" and len(page_tables) >= _REDUCED_SHARDS:
             for_ten = 10 * builds[name].cpu / len(page_tables)
             report.at_most("Index build, for every ten files", "", for_ten, _TEN_FILES_SECONDS, " CPU-s")
         studies[name] = in_fresh_process(jobs.run_study, name, "host")

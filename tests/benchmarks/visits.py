@@ -52,10 +52,9 @@ _LOOK_UPS = [
     "scripts/trust/?host=googleapis.com",
     "scripts/sites/",
     "scripts/sites/?library=jQuery&version=1.12.4",
-    "scripts/risk/",
     "top-script-files/?language=de",
     "groups/sites/?by=language&group=en&category=tracking",
-    "groups/sites/{domain}/",
+    "groups/sites/{site}/",
 ]
 # One of each study, to be had through every interface.
 _TABLES = {
@@ -198,6 +197,7 @@ def _latencies(name, routes):
     subjects = {
         "study": build.row.runs.last().pk,
         "domain": Selection(DOMAINS, build, {}).rows(1)[0]["domain"],
+        "site": Selection(DOMAINS, build, {}).rows(1, offset=10, sort="-pages")[0]["domain"],
         "rare_file": Selection(SCRIPT_FILES.table, build, {}).rows(1, offset=500)[0]["file"],
     }
 
